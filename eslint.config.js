@@ -1,0 +1,79 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
+import globals from 'globals';
+import { builtinModules } from 'node:module';
+import tseslint from 'typescript-eslint';
+
+const tests = ['**/*.test.ts', 'e2e/**', 'testing/**'];
+
+// The folders of electron/, top first. A folder imports only from the rows below its own.
+const layers = [
+  ['desktop', 'cli'],
+  ['web'],
+  ['workbench'],
+  ['agent'],
+  ['actions'],
+  ['runs'],
+  ['devices'],
+  ['practice'],
+  ['home'],
+];
+
+const folders = (names, message) => ({ regex: `^(\\.\\./)+(electron/)?(${names.join('|')})(/|$)`, message });
+const noElectron = { regex: '^electron(/|$)', message: 'Only electron/desktop may import Electron.' };
+const noNode = { regex: `^(node:|(${builtinModules.join('|')})$)`, message: 'This code runs in a browser.' };
+const noTesting = folders(['testing', 'e2e'], 'Test support is not part of the product.');
+const noRenderer = folders(['renderer'], 'Reach the renderer through the contract in shared/.');
+const noMain = folders(['electron'], 'Reach the main process through the contract in shared/.');
+
+const boundary = (folder, patterns) => ({
+  files: [`${folder}/**`],
+  ignores: tests,
+  rules: { 'no-restricted-imports': ['error', { patterns: [noTesting, ...patterns] }] },
+});
+
+const layerBoundaries = layers.flatMap((row, depth) =>
+  row.map((folder) => {
+    const notBelow = layers
+      .slice(0, depth + 1)
+      .flat()
+      .filter((other) => other !== folder);
+    const startsPracticePhone = folder === 'workbench' || folder === 'cli';
+    return boundary(`electron/${folder}`, [
+      noRenderer,
+      folders(notBelow, 'Imports point down the list of layers in eslint.config.js.'),
+      {
+        regex: startsPracticePhone ? '/practice/(?!start$)' : '/practice/',
+        message: 'Reach the practice phone through its sockets.',
+      },
+      ...(folder === 'desktop' ? [] : [noElectron]),
+    ]);
+  }),
+);
+
+export default defineConfig(
+  { ignores: ['dist', 'test-results'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
+  {
+    files: ['{electron,renderer,shared}/**/*.{ts,tsx}'],
+    ignores: tests,
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
+    },
+  },
+  { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
+  boundary('shared', [noElectron, noNode, noMain, noRenderer]),
+  boundary('renderer', [noElectron, noNode, noMain]),
+  layerBoundaries,
+);

@@ -1,0 +1,38 @@
+// Runs before anything is installed, so it uses only what Node brings.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Runs a program in the project's folder, and gives its exit code. */
+export function run(program, args, options = {}) {
+  return spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options }).status ?? 1;
+}
+
+const packagesIn = (file) => JSON.parse(readFileSync(path.join(root, file), 'utf8')).packages;
+
+function isInstalled() {
+  if (!existsSync(path.join(root, 'node_modules', '.package-lock.json'))) return false;
+  const installed = packagesIn('node_modules/.package-lock.json');
+  return Object.entries(packagesIn('package-lock.json')).every(
+    ([folder, { version, optional }]) => folder === '' || optional || installed[folder]?.version === version,
+  );
+}
+
+/** Installs the dependencies unless they match the lock file. */
+export function ensureInstalled() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    console.error(
+      `Tapwarden needs Node 20.19 or later, and this is ${process.version}. See https://nodejs.org.`,
+    );
+    process.exit(1);
+  }
+  if (isInstalled()) return;
+  console.error('Installing dependencies…');
+  // On Windows npm is a batch file, which only a shell can run.
+  const status = run('npm ci --include=dev --no-audit --no-fund --loglevel=error', [], { shell: true });
+  if (status !== 0) process.exit(status);
+}

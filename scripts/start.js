@@ -1,0 +1,2 @@
+await import('./build.js');
+await import('../bin/tapwarden.js');
