@@ -1,0 +1,47 @@
+import { issuesOf, TapwardenError } from '../errors';
+import { quoted } from '../words';
+import { argumentsOf } from './arguments';
+import { type Action, type ActionName, actionNames, definitionOf } from './catalogue';
+
+const byAnyName = new Map<string, ActionName>(
+  actionNames.flatMap((name) => [name, ...(definitionOf(name).aliases ?? [])].map((alias) => [alias, name])),
+);
+
+/** Validates a flat action object from a model, the window or the command line. */
+export function parseAction(input: Record<string, unknown>): Action {
+  const spelled = typeof input.action === 'string' ? input.action : '';
+  const action = byAnyName.get(spelled.trim().toLowerCase().replaceAll('-', '_'));
+  if (!action) {
+    const message = spelled
+      ? `There is no action ${quoted(spelled)}.`
+      : '"action" must be the name of an action.';
+    throw new TapwardenError('INVALID_ACTION', message, `Use one of: ${actionNames.join(', ')}.`);
+  }
+  const { args, description } = definitionOf(action);
+  const parsed = args.safeParse(normalised(action, input));
+  if (!parsed.success) {
+    const message = `Bad arguments for ${action} (${issuesOf(parsed.error)}).`;
+    throw new TapwardenError('INVALID_ACTION', message, `${description}.`);
+  }
+  return { action, ...parsed.data } as Action;
+}
+
+/** Accepts spellings that can mean only one thing: other tools' names, `null` for absent, `"7"` for 7. */
+function normalised(action: ActionName, input: Record<string, unknown>): Record<string, unknown> {
+  const { argAliases = {} } = definitionOf(action);
+  const args = new Map(Object.entries(input).filter(([, value]) => value !== null && value !== undefined));
+  for (const [alias, name] of Object.entries(argAliases)) {
+    if (args.has(alias) && !args.has(name)) args.set(name, args.get(alias));
+  }
+  const { coordinates } = input;
+  if (Array.isArray(coordinates) && coordinates.length === 2)
+    args.set('x', coordinates[0]).set('y', coordinates[1]);
+
+  for (const { name, type } of argumentsOf(action)) {
+    const value = args.get(name);
+    if (type === 'integer' && typeof value === 'string' && /^-?\d+$/.test(value))
+      args.set(name, Number(value));
+    if (type === 'string' && Number.isSafeInteger(value)) args.set(name, String(value));
+  }
+  return Object.fromEntries(args);
+}

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { deviceListSchema } from './devices';
+import { problemSchema } from './errors';
+import { askSchema, frameFilesSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
+import { runSummarySchema } from './runs/fold';
+import { frameSchema } from './screen/model';
+import { maxStepsSchema, settingsSchema } from './settings';
+
+export const LONGEST_GOAL = 10_000;
+
+const none = z.null();
+const device = z.string().min(1).max(500);
+const run = runIdSchema;
+
+export const goalSchema = z.object({
+  device,
+  goal: z.string().trim().min(1, 'must not be empty').max(LONGEST_GOAL),
+  ask: askSchema,
+  /** Texts that must be on the final screen. */
+  expect: z.array(z.string().trim().min(1, 'must not be empty').max(1000)).max(100),
+  app: z.string().trim().min(1).max(500).optional(),
+  maxSteps: maxStepsSchema.optional(),
+  model: z.string().trim().min(1).max(500).optional(),
+});
+export type GoalRequest = z.infer<typeof goalSchema>;
+
+/** A frame of the live view. `serial` lets a click say which frame its index came from. */
+const liveFrameSchema = frameSchema.extend({ device, serial: z.int() });
+export type LiveFrame = z.infer<typeof liveFrameSchema>;
+
+const setupSchema = z.object({
+  settings: settingsSchema,
+  planner: plannerInfoSchema,
+  modelFromVariables: z.boolean(),
+  /** Where the key of the model in the settings is kept. */
+  key: z.enum(['none', 'keychain', 'memory']),
+  problem: problemSchema.optional(),
+});
+export type Setup = z.infer<typeof setupSchema>;
+
+/** All that the renderer can ask of the main process. Both ends validate what arrives against this. */
+export const methods = {
+  'devices.list': { params: none, result: deviceListSchema },
+  'devices.observe': { params: z.object({ device }), result: liveFrameSchema },
+  'devices.act': {
+    params: z.object({ device, frame: z.int(), action: z.looseObject({ action: z.string() }) }),
+    result: none,
+  },
+  'runs.start': { params: goalSchema, result: z.object({ run }) },
+  'runs.decide': {
+    params: z.object({ run, step: z.int(), approved: z.boolean(), reason: z.string().max(2000).optional() }),
+    result: none,
+  },
+  'runs.stop': { params: z.object({ run }), result: none },
+  'runs.active': { params: none, result: z.array(run) },
+  'runs.list': { params: none, result: z.array(runSummarySchema) },
+  'runs.read': {
+    params: z.object({ run }),
+    result: z.object({ events: z.array(runEventSchema), abandoned: z.boolean(), damagedLines: z.int() }),
+  },
+  'runs.frame': { params: z.object({ run, files: frameFilesSchema }), result: frameSchema },
+  'setup.read': { params: none, result: setupSchema },
+  'setup.save': {
+    // An absent key keeps the saved one; an empty one forgets it.
+    params: z.object({ settings: settingsSchema, key: z.string().max(4096).optional() }),
+    result: setupSchema,
+  },
+};
+
+export type Method = keyof typeof methods;
+export type Params<Name extends Method> = z.infer<(typeof methods)[Name]['params']>;
+export type Result<Name extends Method> = z.infer<(typeof methods)[Name]['result']>;
+
+export const requestSchema = z.object({
+  method: z.enum(Object.keys(methods) as Method[]),
+  params: z.unknown(),
+});
+
+export const replySchema = z.union([z.object({ problem: problemSchema }), z.object({ result: z.unknown() })]);
+export type Reply = z.infer<typeof replySchema>;
+
+/** What the main process tells the renderer unasked. */
+export const noticeSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('devices'), list: deviceListSchema }),
+  z.object({ type: z.literal('frame'), frame: liveFrameSchema }),
+  z.object({ type: z.literal('event'), run, position: z.int(), event: runEventSchema }),
+  z.object({ type: z.literal('thinking'), run, text: z.string() }),
+]);
+export type Notice = z.infer<typeof noticeSchema>;
+
+/** What Electron IPC and the loopback WebSocket each provide to the renderer. */
+export interface Transport {
+  request(request: unknown): Promise<unknown>;
+  listen(onNotice: (notice: unknown) => void): void;
+}

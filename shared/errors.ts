@@ -1,0 +1,113 @@
+import { z } from 'zod';
+
+/**
+ * Every error code, by whose trouble it is. `refused` is about the screen or the action, so a planner can
+ * try something else; `usage` means that nothing ran; `trouble` says nothing about the app under test.
+ */
+export const errorKinds = {
+  TARGET_NOT_FOUND: 'refused',
+  TARGET_AMBIGUOUS: 'refused',
+  TARGET_STALE: 'refused',
+  TARGET_DISABLED: 'refused',
+  TARGET_OFF_SCREEN: 'refused',
+  NO_FIELD: 'refused',
+  TEXT_UNSUPPORTED: 'refused',
+  TEXT_NOT_TYPED: 'refused',
+  KEYBOARD_STUCK: 'refused',
+  APP_NOT_FOUND: 'refused',
+  LAUNCH_FAILED: 'refused',
+  SECRET_MISSING: 'refused',
+  USAGE: 'usage',
+  INVALID_ACTION: 'usage',
+  INVALID_DUMP: 'usage',
+  INVALID_SETTINGS: 'usage',
+  DEVICE_AMBIGUOUS: 'usage',
+  NO_SNAPSHOT: 'usage',
+  RUN_NOT_FOUND: 'usage',
+  RUN_DAMAGED: 'usage',
+  RUN_TOO_NEW: 'usage',
+  ADB_NOT_FOUND: 'trouble',
+  ADB_SERVER_UNREACHABLE: 'trouble',
+  ADB_OFFLINE: 'trouble',
+  ADB_UNAUTHORIZED: 'trouble',
+  ADB_NO_PERMISSIONS: 'trouble',
+  DEVICE_NOT_FOUND: 'trouble',
+  DEVICE_BUSY: 'trouble',
+  DEVICE_TIMEOUT: 'trouble',
+  COMMAND_FAILED: 'trouble',
+  UI_NOT_IDLE: 'trouble',
+  UI_ROOT_UNAVAILABLE: 'trouble',
+  UI_AUTOMATION_CONFLICT: 'trouble',
+  UI_DUMP_TIMEOUT: 'trouble',
+  UI_DUMP_FAILED: 'trouble',
+  SCREENSHOT_FAILED: 'trouble',
+  MODEL_UNREACHABLE: 'trouble',
+  MODEL_UNAUTHORIZED: 'trouble',
+  MODEL_REFUSED: 'trouble',
+  MODEL_TIMEOUT: 'trouble',
+  MODEL_BAD_REPLY: 'trouble',
+  PORT_IN_USE: 'trouble',
+  FILE_ERROR: 'trouble',
+  DISCONNECTED: 'trouble',
+  INTERNAL: 'trouble',
+  STOPPED: 'stopped',
+} as const;
+
+export type ErrorCode = keyof typeof errorKinds;
+export type ErrorKind = (typeof errorKinds)[ErrorCode];
+
+/** An error as plain data. The code is any string, because a stored run may come from a later release. */
+export const problemSchema = z.object({ code: z.string(), message: z.string(), next: z.string() });
+export type Problem = z.infer<typeof problemSchema>;
+
+export class TapwardenError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly next: string,
+  ) {
+    super(message);
+  }
+
+  get kind(): ErrorKind {
+    return errorKinds[this.code];
+  }
+
+  get problem(): Problem {
+    return { code: this.code, message: this.message, next: this.next };
+  }
+
+  static fromProblem({ code, message, next }: Problem): TapwardenError {
+    return new TapwardenError(code in errorKinds ? (code as ErrorCode) : 'INTERNAL', message, next);
+  }
+
+  static from(error: unknown): TapwardenError {
+    if (error instanceof TapwardenError) return error;
+    if (error instanceof Error && 'syscall' in error && /^(listen|bind)$/.test(String(error.syscall))) {
+      return new TapwardenError('PORT_IN_USE', `${error.message}.`, 'Choose another port with --port.');
+    }
+    if (error instanceof Error && 'syscall' in error) {
+      const next = 'Check the path, its permissions and the free disk space.';
+      return new TapwardenError('FILE_ERROR', `${error.message}.`, next);
+    }
+    return new TapwardenError(
+      'INTERNAL',
+      messageOf(error),
+      'This is a fault in Tapwarden. Please report it.',
+    );
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const explain = ({ message, next }: Problem): string => `${message} ${next}`.trim();
+
+export const stopped = (why: string): TapwardenError => new TapwardenError('STOPPED', why, '');
+
+/** A schema's complaints on one line. */
+export function issuesOf(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+    .join('; ');
+}

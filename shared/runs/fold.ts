@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { problemSchema } from '../errors';
+import { type Ending, type EventOf, type FrameFiles, outcomeSchema, type RunEvent } from './events';
+
+export interface Step {
+  kind: 'step';
+  number: number;
+  before?: FrameFiles;
+  proposal: EventOf<'proposed'>;
+  decision?: EventOf<'decided'>;
+  startedAt?: string;
+  result?: EventOf<'action_finished'>;
+  after?: FrameFiles;
+}
+
+export interface CheckEntry {
+  kind: 'check';
+  before?: FrameFiles;
+  result: EventOf<'checked'>;
+}
+
+export type Entry = Step | CheckEntry;
+
+export interface Run {
+  start: EventOf<'run_started'>;
+  timeline: Entry[];
+  lastFrame?: FrameFiles;
+  lastAt: string;
+  ending?: Ending;
+}
+
+/** A run's events as the store hands them out. `abandoned` is set when its writer is gone before the end. */
+export interface RunLog {
+  events: RunEvent[];
+  abandoned: boolean;
+}
+
+const CUT_OFF: Ending = {
+  outcome: 'stopped',
+  reason: 'Cut off: Tapwarden quit before the run ended. Every step up to then is kept.',
+};
+
+/** The one reading of a log, shared by the live window, saved runs and the command line. */
+export function foldRun({ events, abandoned }: RunLog): Run {
+  const [start] = events;
+  if (start?.type !== 'run_started') throw new Error('A run begins with run_started.');
+  const run: Run = { start, timeline: [], lastAt: start.at };
+  let step: Step | undefined;
+
+  for (const event of events) {
+    run.lastAt = event.at;
+    switch (event.type) {
+      case 'observed':
+        run.lastFrame = event.frame;
+        if (step?.result) step.after ??= event.frame;
+        break;
+      case 'proposed':
+        step = { kind: 'step', number: event.step, before: run.lastFrame, proposal: event };
+        run.timeline.push(step);
+        break;
+      case 'decided':
+        if (step) step.decision = event;
+        break;
+      case 'action_started':
+        if (step) step.startedAt = event.at;
+        break;
+      case 'action_finished':
+        if (step) step.result = event;
+        break;
+      case 'checked':
+        run.timeline.push({ kind: 'check', before: run.lastFrame, result: event });
+        break;
+      case 'run_ended':
+        run.ending = { outcome: event.outcome, reason: event.reason, problem: event.problem };
+        break;
+      case 'run_started':
+      case 'model_replied':
+        break;
+    }
+  }
+  if (abandoned) run.ending ??= CUT_OFF;
+  return run;
+}
+
+export const stepsOf = ({ timeline }: Run): Step[] => timeline.filter((entry) => entry.kind === 'step');
+
+export type StepStatus = 'waiting' | 'running' | 'ok' | 'failed' | 'rejected' | 'not run' | 'interrupted';
+
+export function statusOf({ proposal, decision, startedAt, result }: Step, { ending }: Run): StepStatus {
+  if (result) return result.ok ? 'ok' : 'failed';
+  if (decision?.approved === false) return 'rejected';
+  if (ending) return startedAt ? 'interrupted' : 'not run';
+  return proposal.needsDecision && !decision ? 'waiting' : 'running';
+}
+
+/** What came of a step, as a sentence; empty while there is nothing to say. */
+export function resultInWords(step: Step, run: Run): string {
+  switch (statusOf(step, run)) {
+    case 'rejected':
+      return step.decision?.reason ? `Rejected: ${step.decision.reason}` : 'Rejected.';
+    case 'not run':
+      return 'Not sent to the device.';
+    case 'interrupted':
+      return 'The run ended during this action. It may have reached the device.';
+    default:
+      return step.result?.message ?? '';
+  }
+}
+
+export const runSummarySchema = z.object({
+  id: z.string(),
+  goal: z.string(),
+  device: z.string(),
+  simulated: z.boolean(),
+  startedAt: z.string(),
+  steps: z.int(),
+  /** Null while the run goes on, and when it cannot be read. */
+  outcome: outcomeSchema.nullable(),
+  reason: z.string(),
+  unreadable: problemSchema.optional(),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export function summarise(run: Run): RunSummary {
+  const { id, goal, device, at } = run.start;
+  return {
+    id,
+    goal,
+    device: device.name,
+    simulated: device.simulated,
+    startedAt: at,
+    steps: stepsOf(run).length,
+    outcome: run.ending?.outcome ?? null,
+    reason: run.ending?.reason ?? '',
+  };
+}

@@ -1,0 +1,62 @@
+import { type Bounds, heightOf, overlaps } from '../geometry';
+import type { UiNode } from './model';
+import { has, isInteractive } from './node-traits';
+
+const TALLEST_ROW_SHARE = 0.25;
+
+/**
+ * Finds the text that says what a control is for: the heading next to a field or toggle, else the first
+ * plain text of the row around it. It names unlabelled controls, and tells one row's "Delete" from another's.
+ */
+export function captionFinder(
+  nodes: UiNode[],
+  texts: string[][],
+  screen: Bounds,
+): (position: number) => string | undefined {
+  const isLabel = (node: UiNode, position: number): boolean =>
+    Boolean(texts[position]?.length) && !has(node, 'editable') && !node.className.endsWith('Button');
+
+  // In document order a subtree is a range, so two passes make every later look-up constant time.
+  const subtreeEnd = nodes.map((_, position) => position + 1);
+  const nextLabel: number[] = [];
+  for (let position = nodes.length - 1; position >= 0; position--) {
+    const node = nodes[position] as UiNode;
+    nextLabel[position] = isLabel(node, position) ? position : (nextLabel[position + 1] ?? Infinity);
+    if (node.parent === null) continue;
+    subtreeEnd[node.parent] = Math.max(subtreeEnd[node.parent] ?? 0, subtreeEnd[position] ?? 0);
+  }
+
+  function heading(position: number, { bounds: [left, top, right, bottom] }: UiNode): string | undefined {
+    const before = nodes[position - 1];
+    if (!before || isInteractive(before) || !isLabel(before, position - 1)) return undefined;
+    const above: Bounds = [left, top - (bottom - top), right, top];
+    return overlaps(before.bounds, above) ? texts[position - 1]?.[0] : undefined;
+  }
+
+  function rowText(position: number, { parent }: UiNode): string | undefined {
+    for (let row = parent; row !== null; row = nodes[row]?.parent ?? null) {
+      if (heightOf(nodes[row]?.bounds ?? screen) > heightOf(screen) * TALLEST_ROW_SHARE) return undefined;
+      const first = nextLabel[row] ?? Infinity;
+      const found = first < position ? first : (nextLabel[subtreeEnd[position] ?? 0] ?? Infinity);
+      if (found < (subtreeEnd[row] ?? 0)) return texts[found]?.[0];
+    }
+    return undefined;
+  }
+
+  function beside(position: number, { bounds: [, top, , bottom] }: UiNode): string | undefined {
+    const line: Bounds = [screen[0], top, screen[2], bottom];
+    const neighbour = [position - 1, subtreeEnd[position] ?? 0].find((other) => {
+      const node = nodes[other];
+      return node && !isInteractive(node) && isLabel(node, other) && overlaps(node.bounds, line);
+    });
+    return neighbour === undefined ? undefined : texts[neighbour]?.[0];
+  }
+
+  return (position) => {
+    const node = nodes[position] as UiNode;
+    if (has(node, 'editable'))
+      return heading(position, node) ?? beside(position, node) ?? rowText(position, node);
+    const inRow = rowText(position, node) ?? beside(position, node);
+    return inRow ?? (has(node, 'checkable') ? heading(position, node) : undefined);
+  };
+}

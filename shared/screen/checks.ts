@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { containsPhrase, quoted } from '../words';
+import { findByText } from './find';
+import { type Element, isToggle, type Screen } from './model';
+
+export const checkSchema = z.object({
+  text: z.string(),
+  is: z.enum(['visible', 'not visible', 'on', 'off', 'enabled', 'disabled', 'selected']),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+export interface CheckResult {
+  held: boolean;
+  /** What the screen showed, as a sentence. */
+  found: string;
+}
+
+export const checkInWords = ({ text, is }: Check): string => `Check that ${quoted(text)} is ${is}`;
+
+/** The elements that a check is about. */
+export function subjectsOf({ text, is }: Check, screen: Screen): Element[] {
+  if (is === 'visible' || is === 'not visible') {
+    return screen.elements.filter(({ label }) => containsPhrase(label, text));
+  }
+  return findByText(screen, text, { among: is === 'on' || is === 'off' ? isToggle : undefined });
+}
+
+export function evaluateCheck(check: Check, screen: Screen): CheckResult {
+  const { is } = check;
+  const name = quoted(check.text);
+  const subjects = subjectsOf(check, screen);
+  const [subject] = subjects;
+  if (is === 'visible' || is === 'not visible') {
+    const found = `${name} is ${subject ? '' : 'not '}on the screen.`;
+    return { held: (subject !== undefined) === (is === 'visible'), found };
+  }
+  if (!subject) {
+    return {
+      held: false,
+      found: `No ${is === 'on' || is === 'off' ? 'switch' : 'element'} matches ${name}.`,
+    };
+  }
+  if (subjects.length > 1) return { held: false, found: `${name} matches ${subjects.length} elements.` };
+  const held = is === 'enabled' ? !subject.state.includes('disabled') : subject.state.includes(is);
+  const opposite = {
+    on: 'off',
+    off: 'on',
+    enabled: 'disabled',
+    disabled: 'enabled',
+    selected: 'not selected',
+  };
+  return { held, found: `${name} is ${held ? is : opposite[is]}.` };
+}

@@ -1,0 +1,58 @@
+import { holds, type Point } from '../geometry';
+import { comparable, containsPhrase } from '../words';
+import { ancestorsOf, type Element, isControl, isToggle, type Screen, shortId } from './model';
+
+type Matcher = (element: Element, wanted: string) => boolean;
+
+const same = (text: string | undefined, wanted: string): boolean =>
+  text !== undefined && comparable(text) === wanted;
+
+// Flutter merges a title and its subtitle into one label, a line each.
+const linesOf = ({ texts }: Element): string[] => texts.flatMap((text) => [text, ...text.split('\n')]);
+
+/** From the closest kind of match to the loosest. */
+const matchers: Matcher[] = [
+  (element, wanted) =>
+    same(element.label, wanted) ||
+    linesOf(element).some((line) => same(line, wanted)) ||
+    ((element.role === 'field' || isToggle(element)) && same(element.caption, wanted)),
+  ({ texts: [title = ''] }, wanted) => containsPhrase(title, wanted),
+  ({ label }, wanted) => containsPhrase(label, wanted),
+];
+
+export interface TextSearch {
+  among?: (element: Element) => boolean;
+  /** Leave out matches that lie only in a row's summary line. */
+  titlesOnly?: boolean;
+}
+
+/** The equally good best matches for some words. Controls beat plain text, and a row beats its own parts. */
+export function findByText(screen: Screen, text: string, { among, titlesOnly }: TextSearch = {}): Element[] {
+  const wanted = comparable(text);
+  const pool = among ? screen.elements.filter(among) : screen.elements;
+  for (const matches of titlesOnly ? matchers.slice(0, 2) : matchers) {
+    const found = pool.filter((element) => wanted !== '' && matches(element, wanted));
+    if (found.length === 0) continue;
+    const best = found.some(isControl) ? found.filter(isControl) : found;
+    const candidates = new Set(best);
+    return best.filter((element) => !ancestorsOf(element, screen).some((above) => candidates.has(above)));
+  }
+  return [];
+}
+
+export function findById({ elements }: Screen, id: string): Element[] {
+  return elements.filter((element) => element.id === id || shortId(element.id) === id);
+}
+
+/** What a touch at this point lands on: the topmost control, else the topmost element. */
+export function elementAt({ elements }: Screen, point: Point): Element | undefined {
+  const under = elements.filter(({ bounds }) => holds(bounds, point));
+  const control = under.findLast(({ touchable }) => touchable);
+  // A page that is clickable as a whole says less about the touch than the text under the finger.
+  return control?.label
+    ? control
+    : (under.findLast(({ index }) => index >= (control?.index ?? 0)) ?? control);
+}
+
+export const focusedField = ({ elements }: Screen): Element | undefined =>
+  elements.find(({ role, state }) => role === 'field' && state.includes('focused'));

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import { problemSchema } from '../errors';
+import { type Bounds, boundsSchema } from '../geometry';
+
+export const nodeFlags = [
+  'clickable',
+  'long-clickable',
+  'checkable',
+  'checked',
+  'scrollable',
+  'editable',
+  'disabled',
+  'focusable',
+  'focused',
+  'selected',
+  'password',
+] as const;
+export type NodeFlag = (typeof nodeFlags)[number];
+
+/** One node of the device's tree. Nodes are kept as a flat list in document order. */
+const nodeSchema = z.object({
+  /** Position of the parent in the list. */
+  parent: z.number().nullable(),
+  className: z.string(),
+  id: z.string(),
+  app: z.string(),
+  text: z.string(),
+  description: z.string(),
+  hint: z.string(),
+  bounds: boundsSchema,
+  flags: z.array(z.enum(nodeFlags)),
+});
+export type UiNode = z.infer<typeof nodeSchema>;
+
+const roleSchema = z.enum([
+  'button',
+  'field',
+  'switch',
+  'checkbox',
+  'radio',
+  'slider',
+  'dropdown',
+  'list',
+  'web',
+  'image',
+  'text',
+]);
+export type Role = z.infer<typeof roleSchema>;
+
+const stateSchema = z.enum(['on', 'off', 'disabled', 'focused', 'selected', 'password']);
+export type ElementState = z.infer<typeof stateSchema>;
+
+const elementSchema = z.object({
+  /** Counts from 1, and is valid for this screen alone. */
+  index: z.number(),
+  role: roleSchema,
+  /** All of `texts`, whole, in one string. */
+  label: z.string(),
+  /** Its own text and description, then the texts folded into it. */
+  texts: z.array(z.string()),
+  /** What a field holds. */
+  value: z.string().optional(),
+  /** A text beside a control that says what it is for: a switch's row, a field's heading. */
+  caption: z.string().optional(),
+  id: z.string(),
+  state: z.array(stateSchema),
+  bounds: boundsSchema,
+  /** Whether it takes touches itself. */
+  touchable: z.boolean(),
+  scrollable: z.boolean(),
+  /** Index of the element that contains it. */
+  parent: z.number().nullable(),
+  /** Position of its node in `nodes`. */
+  node: z.number(),
+});
+export type Element = z.infer<typeof elementSchema>;
+
+export const screenSchema = z.object({
+  app: z.string(),
+  /** Tells one window from another, such as a dialog from the page behind it. */
+  window: z.string(),
+  width: z.number(),
+  height: z.number(),
+  /** Quarter turns. */
+  rotation: z.number(),
+  /** What the soft keyboard covers; empty while it is hidden. */
+  keyboard: z.array(boundsSchema),
+  elements: z.array(elementSchema),
+  nodes: z.array(nodeSchema),
+  /** Why there is no tree. Keys and points still work on such a screen. */
+  unreadable: problemSchema.optional(),
+});
+export type Screen = z.infer<typeof screenSchema>;
+
+/** A screen with its PNG, which is missing when the device would not give one. */
+export const frameSchema = z.object({
+  screen: screenSchema,
+  image: z.custom<Uint8Array>((value) => value instanceof Uint8Array).optional(),
+});
+export type Frame = z.infer<typeof frameSchema>;
+
+export const screenBounds = ({ width, height }: Pick<Screen, 'width' | 'height'>): Bounds => [
+  0,
+  0,
+  width,
+  height,
+];
+
+export const isToggle = ({ state }: Element): boolean => state.includes('on') || state.includes('off');
+
+export const isControl = (element: Element): boolean =>
+  element.touchable || element.role === 'slider' || isToggle(element);
+
+/** `com.example:id/save` as `save`. */
+export const shortId = (id: string): string => id.replace(/^.*:id\//, '');
+
+/** The elements that contain this one, nearest first. */
+export function ancestorsOf(element: Element, { elements }: Screen): Element[] {
+  const ancestors: Element[] = [];
+  const parentOf = ({ parent }: Element): Element | undefined => (parent ? elements[parent - 1] : undefined);
+  for (let above = parentOf(element); above; above = parentOf(above)) ancestors.push(above);
+  return ancestors;
+}

@@ -1,0 +1,49 @@
+import type { ElementState, NodeFlag, Role, UiNode } from './model';
+
+export const has = (node: UiNode, flag: NodeFlag): boolean => node.flags.includes(flag);
+
+export const isTouchable = (node: UiNode): boolean =>
+  has(node, 'clickable') || has(node, 'long-clickable') || has(node, 'editable');
+
+/** Whether the node is an element even without a label. */
+export function isInteractive(node: UiNode): boolean {
+  return isTouchable(node) || has(node, 'checkable') || has(node, 'scrollable') || isSlider(node);
+}
+
+const isSlider = (node: UiNode): boolean => /(SeekBar|Slider|RatingBar)$/.test(node.className);
+
+export const isContainer = (node: UiNode): boolean =>
+  has(node, 'scrollable') ||
+  /(WebView|ScrollView|ListView|RecyclerView|GridView|ViewPager2?)$/.test(node.className);
+
+/** A field's name comes before what it holds; anything else leads with the text that is drawn. */
+export function textsOf(node: UiNode): string[] {
+  const texts = has(node, 'editable')
+    ? [node.description, node.hint, node.text]
+    : [node.text, node.description];
+  return [...new Set(texts.filter((text) => text.trim() !== ''))];
+}
+
+/** Android reports the hint as the text of an empty field. */
+export const valueOf = (node: UiNode): string => (node.text === node.hint ? '' : node.text);
+
+export function roleOf(node: UiNode): Role {
+  const { className } = node;
+  if (has(node, 'editable')) return 'field';
+  if (isSlider(node)) return 'slider';
+  if (has(node, 'checkable')) {
+    if (/Switch|Toggle/.test(className)) return 'switch';
+    return className.includes('Radio') ? 'radio' : 'checkbox';
+  }
+  if (className.endsWith('Spinner')) return 'dropdown';
+  if (className.endsWith('WebView')) return 'web';
+  if (has(node, 'scrollable')) return 'list';
+  if (isTouchable(node) || className.endsWith('Button')) return 'button';
+  return /Image(View)?$/.test(className) ? 'image' : 'text';
+}
+
+export function stateOf(node: UiNode): ElementState[] {
+  const toggle: ElementState[] = has(node, 'checkable') ? [has(node, 'checked') ? 'on' : 'off'] : [];
+  const others = (['disabled', 'focused', 'selected', 'password'] as const).filter((flag) => has(node, flag));
+  return [...toggle, ...others];
+}

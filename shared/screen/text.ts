@@ -1,0 +1,71 @@
+import { centreOf, holds } from '../geometry';
+import { count, oneLine, quoted, shorten } from '../words';
+import { ancestorsOf, type Element, isControl, type Screen, shortId } from './model';
+
+const LONGEST_LABEL = 400;
+const LONGEST_TEXT = 16_000;
+
+/** The screen as a model reads it. Whatever is left out is announced. */
+export function screenText(screen: Screen): string {
+  const twins = twinLabels(screen);
+  const lines = new Map<Element, string>();
+  let room = LONGEST_TEXT;
+  // When not everything fits, controls get the room before plain text does.
+  const byNeed = [...screen.elements].sort((a, b) => Number(isControl(b)) - Number(isControl(a)));
+  for (const element of byNeed) {
+    const line = elementLine(element, screen, twins.has(element.label));
+    room -= line.length + 1;
+    if (room < 0) break;
+    lines.set(element, line);
+  }
+
+  const missing = screen.elements.length - lines.size;
+  return [
+    `App: ${screen.app || 'unknown'} (${screen.width}x${screen.height})${screen.keyboard.length ? ', keyboard shown' : ''}`,
+    ...screen.elements.flatMap((element) => lines.get(element) ?? []),
+    ...(screen.elements.length === 0 ? ['No elements: this screen exposes nothing to read.'] : []),
+    ...(missing > 0 ? [`[cut: ${count(missing, 'more element')} not shown; they can be named by text]`] : []),
+  ].join('\n');
+}
+
+function twinLabels({ elements }: Screen): Set<string> {
+  const seen = new Set<string>();
+  const twins = new Set<string>();
+  for (const { label } of elements.filter(isControl)) (seen.has(label) ? twins : seen).add(label);
+  return twins;
+}
+
+function elementLine(element: Element, screen: Screen, hasTwin: boolean): string {
+  const { index, role, value, caption, id, state, bounds } = element;
+  const name = value ? element.texts.filter((text) => text !== value).join(' · ') : element.label;
+  const centre = centreOf(bounds);
+  const parts = [`[${index}]`];
+  if (role !== 'text') parts.push(role);
+  if (name) parts.push(literal(name));
+  if (caption && (!name || hasTwin)) parts.push(`near ${literal(caption)}`);
+  // A toggle or field with a caption is named well enough; an icon needs all that there is.
+  const isNamed = name !== '' || (caption !== undefined && role !== 'button');
+  if (!isNamed && id) parts.push(`#${oneLine(shortId(id))}`);
+  if (!isNamed && !id && isControl(element)) parts.push(`at ${centre.x},${centre.y}`);
+  if (value !== undefined) parts.push(value ? `= ${literal(value)}` : 'empty');
+  parts.push(...state);
+  if (element.scrollable && role !== 'list') parts.push('scrollable');
+  if (screen.keyboard.some((area) => holds(area, centre))) parts.push('behind-keyboard');
+  return ' '.repeat(Math.min(ancestorsOf(element, screen).length, 4)) + parts.join(' ');
+}
+
+/** JSON quoting keeps a label from posing as another line of the list. */
+function literal(text: string): string {
+  const flat = oneLine(text);
+  const cut = flat.length > LONGEST_LABEL ? ` [cut from ${flat.length} characters]` : '';
+  return JSON.stringify(shorten(flat, LONGEST_LABEL)) + cut;
+}
+
+/** How a sentence refers to an element, such as `the "Dark theme" switch`. */
+export function elementName(element: Element): string {
+  const { role, texts, value, caption, id, index } = element;
+  const own = texts.find((text) => text !== value);
+  if (own && (role === 'button' || role === 'text')) return quoted(own);
+  const name = own ?? (role === 'button' ? undefined : caption) ?? (id ? shortId(id) : undefined);
+  return name ? `the ${quoted(name)} ${role}` : `${role} ${index}`;
+}
