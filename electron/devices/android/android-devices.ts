@@ -1,0 +1,86 @@
+import { pause } from '../../../shared/abort';
+import type { DeviceInfo, DeviceList } from '../../../shared/devices';
+import { TapwardenError } from '../../../shared/errors';
+import type { Device } from '../device';
+import { stateError } from './adb-errors';
+import type { AdbServer, AttachedDevice } from './adb-server';
+import { AndroidDevice } from './android-device';
+
+const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
+const NAME_WITHIN_MS = 2000;
+
+/** The devices of one adb server. */
+export class AndroidDevices {
+  private readonly opened = new Map<string, Device>();
+
+  constructor(private readonly server: AdbServer) {}
+
+  async open(serial: string, signal: AbortSignal): Promise<Device> {
+    const attached = await this.server.devices(signal);
+    const state = attached.find((device) => device.serial === serial)?.state;
+    if (state === undefined) {
+      const choices = attached.map((device) => device.serial).join(', ') || 'none';
+      const next = `Attached devices: ${choices}. Plug it in with USB debugging on, or use "adb connect".`;
+      throw new TapwardenError('DEVICE_NOT_FOUND', `${serial} is not attached.`, next);
+    }
+    const error = stateError(serial, state);
+    if (error) throw error;
+    return this.connect(serial, signal);
+  }
+
+  async list(signal: AbortSignal): Promise<DeviceInfo[]> {
+    return this.describe(await this.server.devices(signal));
+  }
+
+  /** Reports the list whenever it changes, and goes on across restarts of the server until aborted. */
+  async watch(onChange: (list: DeviceList) => void, signal: AbortSignal): Promise<void> {
+    const report = (list: DeviceList): void => {
+      if (!signal.aborted) onChange(list);
+    };
+    let retryMs = FIRST_RETRY_MS;
+    while (!signal.aborted) {
+      try {
+        for await (const attached of this.server.track(signal)) {
+          retryMs = FIRST_RETRY_MS;
+          report({ devices: await this.describe(attached) });
+        }
+      } catch (error) {
+        this.opened.clear();
+        report({ devices: [], problem: TapwardenError.from(error).problem });
+      }
+      await pause(retryMs, signal).catch(() => undefined);
+      retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
+    }
+  }
+
+  private async describe(attached: AttachedDevice[]): Promise<DeviceInfo[]> {
+    // Another phone may come back under the same address.
+    for (const known of this.opened.keys()) {
+      if (!attached.some(({ serial, state }) => serial === known && state === 'device'))
+        this.opened.delete(known);
+    }
+    return Promise.all(
+      attached.map(async ({ serial, state }) => {
+        const problem = stateError(serial, state)?.problem;
+        // One phone that hangs must not hold up the list, so it goes by its serial.
+        const device = problem
+          ? undefined
+          : await this.connect(serial, AbortSignal.timeout(NAME_WITHIN_MS)).catch(() => undefined);
+        return {
+          id: serial,
+          name: device?.name ?? serial,
+          simulated: device?.simulated ?? false,
+          state,
+          problem,
+        };
+      }),
+    );
+  }
+
+  private async connect(serial: string, signal: AbortSignal): Promise<Device> {
+    const fresh = this.opened.get(serial) ?? (await AndroidDevice.open(this.server, serial, signal));
+    const device = this.opened.get(serial) ?? fresh;
+    this.opened.set(serial, device);
+    return device;
+  }
+}

@@ -1,0 +1,108 @@
+import { randomUUID } from 'node:crypto';
+import { pause } from '../../../shared/abort';
+import { TapwardenError } from '../../../shared/errors';
+import { quoted } from '../../../shared/words';
+import { type Dump, parseDump } from './dump-parser';
+import type { Shell } from './shell';
+
+/** A dump succeeds only after the screen has been quiet for this long. */
+export const IDLE_WAIT_MS = 1000;
+const TIMEOUT_MS = 30_000;
+const ATTEMPTS = 3;
+const PASSING_FAULTS = ['UI_ROOT_UNAVAILABLE', 'UI_AUTOMATION_CONFLICT'];
+
+/** Reads the tree with nothing installed on the phone. */
+export class Uiautomator {
+  private queue: Promise<unknown> = Promise.resolve();
+  private needsFile = false;
+
+  constructor(private readonly shell: Shell) {}
+
+  /** Dumps take turns, because Android kills a second one. `ms` is how long the successful one took. */
+  dump(signal: AbortSignal): Promise<Dump & { ms: number }> {
+    const turn = this.queue.then(() => this.dumpWithRetries(signal));
+    this.queue = turn.catch(() => undefined);
+    return turn;
+  }
+
+  private async dumpWithRetries(signal: AbortSignal): Promise<Dump & { ms: number }> {
+    for (let attempt = 1; ; attempt++) {
+      const started = performance.now();
+      try {
+        return { ...(await this.dumpOnce(signal)), ms: performance.now() - started };
+      } catch (error) {
+        const { code } = TapwardenError.from(error);
+        if (code === 'DEVICE_TIMEOUT') {
+          const message = `uiautomator gave no answer within ${TIMEOUT_MS / 1000} s.`;
+          throw new TapwardenError(
+            'UI_DUMP_TIMEOUT',
+            message,
+            'Check that the phone responds, or restart it.',
+          );
+        }
+        if (attempt === ATTEMPTS || !PASSING_FAULTS.includes(code)) throw error;
+        await pause(250 * attempt, signal);
+      }
+    }
+  }
+
+  private async dumpOnce(signal: AbortSignal): Promise<Dump> {
+    if (!this.needsFile) {
+      // Printing to the terminal leaves no file behind, and no old file to read by mistake.
+      const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true };
+      const { stdout, output } = await this.shell.run(['uiautomator', 'dump', '/dev/tty'], options);
+      this.needsFile = !output.includes('<hierarchy') && output.includes('dumped to');
+      if (!this.needsFile) return this.read(stdout, signal);
+    }
+    const file = `/data/local/tmp/tapwarden-${randomUUID()}.xml`;
+    try {
+      const { output } = await this.shell.run(['uiautomator', 'dump', file], {
+        signal,
+        timeoutMs: TIMEOUT_MS,
+      });
+      if (!output.includes('dumped to')) throw failureOf(output);
+      return await this.read((await this.shell.run(['cat', file], { signal })).stdout, signal);
+    } finally {
+      void this.shell
+        .run(['rm', '-f', file], { signal: new AbortController().signal })
+        .catch(() => undefined);
+    }
+  }
+
+  private async read(bytes: Buffer, signal: AbortSignal): Promise<Dump> {
+    try {
+      return parseDump(bytes);
+    } catch (error) {
+      // On a terminal a killed dump and a pulled cable look alike. This throws if it was the cable.
+      await this.shell.run(['true'], { signal });
+      if (!bytes.includes('<hierarchy')) throw failureOf(bytes.toString());
+      throw new TapwardenError('UI_DUMP_FAILED', TapwardenError.from(error).message, 'Try again.');
+    }
+  }
+}
+
+/** uiautomator exits with 0 when it fails, so its words are all there is to go by. */
+function failureOf(output: string): TapwardenError {
+  if (output.includes('could not get idle state')) {
+    return new TapwardenError(
+      'UI_NOT_IDLE',
+      'The screen kept changing, so Android would not list its elements.',
+      'Pause the video or animation, or turn animations off in Developer options.',
+    );
+  }
+  if (output.includes('null root node')) {
+    return new TapwardenError(
+      'UI_ROOT_UNAVAILABLE',
+      'The device has no window to read.',
+      'Wake and unlock it, by hand or with "tapwarden press wakeup".',
+    );
+  }
+  if (/^\s*$|Killed|already registered/.test(output)) {
+    return new TapwardenError(
+      'UI_AUTOMATION_CONFLICT',
+      'Android killed the screen dump, as it does while another tool holds UiAutomation.',
+      'Close Appium, Maestro or any other automation session on this device.',
+    );
+  }
+  return new TapwardenError('UI_DUMP_FAILED', `uiautomator answered ${quoted(output)}.`, 'Try again.');
+}

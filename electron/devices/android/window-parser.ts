@@ -1,0 +1,60 @@
+import { areaOf, type Bounds } from '../../../shared/geometry';
+
+export interface Focus {
+  window: string;
+  /** Missing for windows that belong to no activity, such as a pop-up menu. */
+  app?: string;
+}
+
+/** From `dumpsys window displays`, or `windows` before Android 10. With several displays the line repeats. */
+export function parseFocus(dumpsys: string): Focus | undefined {
+  const [, token, title] = /mCurrentFocus=Window\{(\w+) u\d+ (.+?)\}/.exec(dumpsys) ?? [];
+  if (token === undefined || title === undefined) return undefined;
+  return { window: `${title} ${token}`, app: /^([\w.]+)\//.exec(title)?.[1] };
+}
+
+export interface KeyboardWindow {
+  visible?: boolean;
+  /** Where it takes touches. Its frame would not do: that spans the screen, and a keyboard can float. */
+  region: Bounds[];
+}
+
+/** From `dumpsys window windows`. */
+export function parseKeyboardWindow(dumpsys: string): KeyboardWindow {
+  const blocks = dumpsys
+    .split(/^\s*Window #\d+ /m)
+    .filter((block) => /^Window\{\w+ u\d+ InputMethod\}/.test(block));
+  const block = blocks.find((candidate) => candidate.includes('isVisible=true')) ?? blocks[0] ?? '';
+  const visible = /\bisVisible=(\w+)/.exec(block)?.[1];
+  const region = /touchable region=SkRegion\((.*)\)/.exec(block)?.[1] ?? '';
+  return {
+    visible: visible === undefined ? undefined : visible === 'true',
+    region: allBounds(region, /\((-?\d+),(-?\d+),(-?\d+),(-?\d+)\)/g),
+  };
+}
+
+/** The strip that the keyboard takes from apps, from `dumpsys window displays` on Android 11 and later. */
+export function parseKeyboardInset(dumpsys: string): Bounds[] {
+  const inset = /type=(?:ime|ITYPE_IME) frame=\[(\d+),(\d+)\]\[(\d+),(\d+)\].* visible=true/g;
+  return allBounds(dumpsys, inset).slice(0, 1);
+}
+
+/** From `wm size`, unrotated. An override wins, because touches are given in its pixels. */
+export function parseSize(output: string): [width: number, height: number] | undefined {
+  const match = /Override size: (\d+)x(\d+)/.exec(output) ?? /Physical size: (\d+)x(\d+)/.exec(output);
+  return match ? [Number(match[1]), Number(match[2])] : undefined;
+}
+
+/** Quarter turns, for when there is no dump to say. Android prints either degrees or turns. */
+export function parseRotation(dumpsys: string): number {
+  const value = Number(
+    /mCurrentRotation=(?:ROTATION_)?(\d+)|^\s*mRotation=(\d)/m.exec(dumpsys)?.slice(1).join(''),
+  );
+  return (value >= 90 ? value / 90 : value) || 0;
+}
+
+function allBounds(text: string, pattern: RegExp): Bounds[] {
+  return [...text.matchAll(pattern)]
+    .map((match) => match.slice(1).map(Number) as Bounds)
+    .filter((bounds) => areaOf(bounds) > 0);
+}

@@ -1,0 +1,51 @@
+import { mkdir, rename } from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { issuesOf, messageOf, TapwardenError } from '../../shared/errors';
+import { type Settings, SETTINGS_VERSION, settingsSchema } from '../../shared/settings';
+import { readText, unlessMissing } from './data-folder';
+
+class NewerSettings extends TapwardenError {}
+
+const newerSchema = z.object({ version: z.number().gt(SETTINGS_VERSION) });
+
+export class SettingsFile {
+  private readonly file: string;
+
+  constructor(private readonly home: string) {
+    this.file = path.join(home, 'settings.json');
+  }
+
+  async read(): Promise<Settings> {
+    const text = await unlessMissing(readText(this.file));
+    let stored: unknown;
+    try {
+      stored = JSON.parse(text?.trim() || '{}');
+    } catch (error) {
+      throw this.invalid(messageOf(error));
+    }
+    if (newerSchema.safeParse(stored).success) {
+      const message = `${this.file} was written by a newer Tapwarden.`;
+      throw new NewerSettings('INVALID_SETTINGS', message, 'Update Tapwarden. The file is left as it is.');
+    }
+    const parsed = settingsSchema.safeParse(stored);
+    if (!parsed.success) throw this.invalid(issuesOf(parsed.error));
+    return parsed.data;
+  }
+
+  /** Saving over a file that cannot be read sets that file aside first. */
+  async write(settings: Settings): Promise<void> {
+    await mkdir(this.home, { recursive: true, mode: 0o700 });
+    await this.read().catch(async (error: unknown) => {
+      if (error instanceof NewerSettings || !(error instanceof TapwardenError)) throw error;
+      await rename(this.file, path.join(this.home, `settings.unreadable-${Date.now()}.json`));
+    });
+    await writeFileAtomic(this.file, `${JSON.stringify(settings, null, 2)}\n`);
+  }
+
+  private invalid(cause: string): TapwardenError {
+    const next = 'Correct the file, or save the Settings in the window, which keeps a copy of it.';
+    return new TapwardenError('INVALID_SETTINGS', `${this.file} cannot be read (${cause}).`, next);
+  }
+}
