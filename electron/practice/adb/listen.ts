@@ -1,0 +1,35 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { ByteReader, type Channel } from './channel';
+
+export interface Door {
+  port: number;
+  close: () => Promise<void>;
+}
+
+/** Serves each connection to a loopback port as a channel. A client that breaks the protocol is cut off. */
+export async function listen(port: number, serve: (channel: Channel) => Promise<void>): Promise<Door> {
+  const sockets = new Set<Socket>();
+  const server = createServer({ noDelay: true }, (socket) => {
+    const hangUp = new AbortController();
+    sockets.add(socket);
+    socket.on('error', () => undefined);
+    socket.on('close', () => {
+      sockets.delete(socket);
+      hangUp.abort();
+    });
+    const input = new ByteReader((socket as AsyncIterable<Buffer>)[Symbol.asyncIterator]());
+    serve({ input, write: (data) => socket.write(data), hangUp: hangUp.signal }).then(
+      () => socket.end(() => socket.destroy()),
+      () => socket.destroy(),
+    );
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return {
+    port: (server.address() as AddressInfo).port,
+    close: async () => {
+      for (const socket of sockets) socket.destroy();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}

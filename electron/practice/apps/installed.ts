@@ -1,0 +1,28 @@
+import { LAUNCHER } from '../state';
+import { type App, defineApp } from './app';
+import { contacts } from './contacts';
+import { settings } from './settings';
+import { shop } from './shop';
+
+export const launchableApps: App[] = [contacts, settings, shop];
+
+export const launcher = defineApp({
+  id: LAUNCHER,
+  label: 'Launcher',
+  badge: { colour: '#000' },
+  activity: '.Launcher',
+  system: true,
+  freshData: () => null,
+  pages: {
+    main: ({ launch }) => ({
+      title: 'Practice phone',
+      rows: [],
+      icons: launchableApps.map(({ id, label, badge }) => ({ label, badge, onTap: () => launch(id) })),
+    }),
+  },
+});
+
+export const installedApps: App[] = [launcher, ...launchableApps];
+
+export const appById = (id: string | undefined): App | undefined =>
+  installedApps.find((app) => app.id === id);

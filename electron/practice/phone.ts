@@ -1,0 +1,236 @@
+import { holds, type Point } from '../../shared/geometry';
+import type { App, Context, Dialog, Page } from './apps/app';
+import { appById, launcher } from './apps/installed';
+import { Files } from './files';
+import { freshState, LAUNCHER, NIGHT_MODE, type PhoneState, type Visit } from './state';
+import type { StateFile } from './state-file';
+import type { Scene } from './ui/draw';
+import { KEYBOARD, keyboardView } from './ui/keyboard';
+import { dialogView, pageView } from './ui/layout';
+import { type View, viewsAt } from './ui/view';
+
+export interface Window {
+  view: View;
+  /** The package that a dump reports. */
+  app: string;
+  title: string;
+  token: string;
+}
+
+const LONG_PRESS_MS = 400;
+const TOUCH_SLOP = 21;
+const LOG_LINES = 500;
+
+/** The simulated device: its apps' back stacks, its windows, and what touches and keys do to them. */
+export class Phone {
+  state: PhoneState = freshState();
+  readonly files = new Files();
+  private picture?: { scene: string; png: Promise<Buffer> };
+
+  constructor(private readonly stateFile?: StateFile) {}
+
+  /** Runs one command on the latest state, and stores what it changed. */
+  transact<T>(work: () => T): T {
+    this.state = this.stateFile?.changes() ?? this.state;
+    const before = this.stateFile && JSON.stringify(this.state);
+    const result = work();
+    if (this.stateFile && JSON.stringify(this.state) !== before) this.stateFile.save(this.state);
+    return result;
+  }
+
+  get frontApp(): App {
+    return appById(this.state.front) ?? launcher;
+  }
+
+  /** The window that has the focus, which is the only one that a dump shows. */
+  activeWindow(): Window {
+    const { state, frontApp: app, visit } = this;
+    const title = `${app.id}/${app.id}${app.activity}`;
+    const token = (0x1a0000 + visit.token * 2).toString(16);
+    const crashed = appById(state.crashed);
+    const dialog: Dialog | undefined = crashed
+      ? {
+          title: `${crashed.label} keeps stopping`,
+          message: '',
+          buttons: [{ label: 'Close app', onTap: () => undefined }],
+        }
+      : this.page().dialogs?.[visit.dialog ?? ''];
+    if (!dialog) return { view: this.pageView(), app: app.id, title, token };
+    const view = dialogView(dialog, () => this.dismissDialog());
+    return crashed
+      ? { view, app: 'android', title: `Application Error: ${crashed.id}`, token: 'dead00' }
+      : { view, app: app.id, title, token: `${token}d` };
+  }
+
+  async screenshot(): Promise<Buffer> {
+    const scene = this.scene();
+    const key = JSON.stringify(scene);
+    if (this.picture?.scene !== key) {
+      // Loading the canvas takes a while, and most commands never draw.
+      this.picture = { scene: key, png: import('./ui/draw').then(({ draw }) => draw(scene).encode('png')) };
+    }
+    return this.picture.png;
+  }
+
+  scene(): Scene {
+    const { awake, keyboardShown, settings } = this.state;
+    const windows: Scene['windows'] = [{ view: this.pageView() }];
+    if (this.hasDialog) windows.push({ view: this.activeWindow().view, dimmed: true });
+    if (keyboardShown) windows.push({ view: this.keyboard() });
+    const time = new Date().toTimeString().slice(0, 5);
+    return { windows: awake ? windows : [], dark: settings[NIGHT_MODE] === '2', time };
+  }
+
+  /** One finger, from down to up. */
+  touch(from: Point, to: Point, durationMs: number): void {
+    if (!this.state.awake) return;
+    const onKeyboard = this.state.keyboardShown && holds(KEYBOARD, from);
+    const views = viewsAt(onKeyboard ? this.keyboard() : this.activeWindow().view, from);
+    if (Math.hypot(to.x - from.x, to.y - from.y) > TOUCH_SLOP) {
+      const range = views.find(({ scrollRange }) => scrollRange)?.scrollRange;
+      const { visit } = this;
+      if (range) visit.scroll = Math.max(0, Math.min(range, Math.min(visit.scroll, range) + from.y - to.y));
+      return;
+    }
+    if (views.length === 0) return this.dismissDialog();
+    const view = views.find(({ onTap, onHold }) => onTap ?? onHold);
+    if (!view?.disabled) ((durationMs >= LONG_PRESS_MS ? view?.onHold : undefined) ?? view?.onTap)?.();
+  }
+
+  /** The cursor is always at the end of the field. */
+  type(text: string): void {
+    const { visit } = this;
+    const field = this.fields().find(({ id }) => id === visit.focus);
+    if (!field || this.hasDialog || !this.state.awake) return;
+    const accepted = field.digitsOnly ? text.replace(/[^\d +()-]/g, '') : text;
+    visit.fields[field.id] = (visit.fields[field.id] ?? '') + accepted;
+  }
+
+  /** Takes a key's name without `KEYCODE_`. */
+  press(key: string): void {
+    const { state, visit } = this;
+    if (key === 'WAKEUP' || key === 'SLEEP' || key === 'POWER') {
+      state.awake = key === 'POWER' ? !state.awake : key === 'WAKEUP';
+    }
+    if (!state.awake) return;
+    if (key === 'HOME') this.launch(launcher);
+    else if (key === 'BACK') this.back();
+    else if (key === 'SPACE') this.type(' ');
+    else if (/^[A-Z\d]$/.test(key)) this.type(key.toLowerCase());
+    else if (visit.focus === undefined) return;
+    else if (key === 'DEL') visit.fields[visit.focus] = (visit.fields[visit.focus] ?? '').slice(0, -1);
+    else if (key === 'TAB' || key === 'ENTER') this.advance(key === 'ENTER');
+  }
+
+  /** Brings an app to the front as it was left, or on its first page. */
+  launch(app: App, fresh = false): void {
+    if (fresh) this.state.tasks[app.id] = [];
+    Object.assign(this.state, { front: app.id, keyboardShown: false, crashed: undefined });
+    this.stack();
+  }
+
+  stop(app: App): void {
+    this.state.tasks[app.id] = [];
+    if (this.state.front === app.id) this.launch(launcher);
+  }
+
+  log(level: 'I' | 'E', tag: string, lines: string[], pid: number): void {
+    const stamp = new Date().toISOString().slice(5, 23).replace('T', ' ');
+    const process = String(pid).padStart(5);
+    this.state.log.push(...lines.map((line) => `${stamp} ${process} ${process} ${level} ${tag}: ${line}`));
+    this.state.log = this.state.log.slice(-LOG_LINES);
+  }
+
+  private get visit(): Visit {
+    return this.stack().at(-1) as Visit;
+  }
+
+  private get hasDialog(): boolean {
+    return (this.state.crashed ?? this.visit.dialog) !== undefined;
+  }
+
+  private stack(): Visit[] {
+    const stack = (this.state.tasks[this.frontApp.id] ??= []);
+    if (stack.length === 0) stack.push(this.newVisit('main'));
+    return stack;
+  }
+
+  private newVisit(page: string, subject = '', fields = {}): Visit {
+    this.state.keyboardShown = false;
+    return { page, subject, fields, token: ++this.state.lastToken, scroll: 0 };
+  }
+
+  private page(): Page {
+    const { state, frontApp: app, visit } = this;
+    const context: Context<unknown> = {
+      data: (state.appData[app.id] ??= app.freshData()),
+      visit,
+      settings: state.settings,
+      field: (id) => visit.fields[id] ?? '',
+      open: (...page) => {
+        this.stack().push(this.newVisit(...page));
+        return this.visit;
+      },
+      restart: () => this.launch(app, true),
+      close: () => this.closePage(),
+      launch: (id) => this.launch(appById(id) ?? launcher),
+      crash: (exception, frames) => this.crash(app, exception, frames),
+    };
+    return (app.pages[visit.page] ?? app.pages.main)(context);
+  }
+
+  private pageView(): View {
+    const { visit } = this;
+    const focus = (field: string): void => {
+      visit.focus = field;
+      this.state.keyboardShown = true;
+    };
+    const goUp = this.stack().length > 1 ? () => this.closePage() : undefined;
+    return pageView(this.page(), { app: this.frontApp.id, visit, focus }, goUp);
+  }
+
+  private keyboard(): View {
+    return keyboardView((key) => (key.length === 1 ? this.type(key) : this.press(key.toUpperCase())));
+  }
+
+  private fields(): Extract<Page['rows'][number], { kind: 'field' }>[] {
+    return this.page().rows.filter((row) => row.kind === 'field');
+  }
+
+  private advance(submits: boolean): void {
+    const { visit } = this;
+    const ids = this.fields().map(({ id }) => id);
+    const next = ids[ids.indexOf(visit.focus ?? '') + 1];
+    if (next !== undefined) visit.focus = next;
+    else if (submits) {
+      this.state.keyboardShown = false;
+      this.page().onEnter?.();
+    }
+  }
+
+  private back(): void {
+    if (this.state.keyboardShown) this.state.keyboardShown = false;
+    else if (this.hasDialog) this.dismissDialog();
+    else if (this.state.front !== LAUNCHER) this.closePage();
+  }
+
+  private closePage(): void {
+    const stack = this.stack();
+    stack.pop();
+    this.state.keyboardShown = false;
+    if (stack.length === 0) this.launch(launcher);
+  }
+
+  private dismissDialog(): void {
+    this.state.crashed = undefined;
+    this.visit.dialog = undefined;
+  }
+
+  private crash(app: App, exception: string, frames: string[]): void {
+    const pid = 4000 + (this.stack()[0]?.token ?? 0);
+    const lines = ['FATAL EXCEPTION: main', `Process: ${app.id}, PID: ${pid}`, exception];
+    this.log('E', 'AndroidRuntime', [...lines, ...frames.map((frame) => `\tat ${frame}`)], pid);
+    this.stop(app);
+    this.state.crashed = app.id;
+  }
+}

@@ -1,0 +1,99 @@
+import type { App } from '../apps/app';
+import { appById, installedApps, launchableApps, launcher } from '../apps/installed';
+import { type Call, fail, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
+
+// As on a real phone, some packages have nothing to launch.
+const BACKGROUND_PACKAGES = [
+  'android',
+  'com.android.providers.contacts',
+  'com.android.providers.settings',
+  'com.android.systemui',
+];
+
+const componentOf = (app: App): string => `${app.id}/${app.activity}`;
+const launchable = (id: string | undefined): App | undefined => launchableApps.find((app) => app.id === id);
+
+/** A failure is only printed: the exit code stays 0. */
+function start({ args, phone }: Call): Output {
+  const [component, action] = [
+    valueAfter(args, '-n') ?? args.find((arg) => /^[\w.]+\/[\w.]+$/.test(arg)),
+    valueAfter(args, '-a'),
+  ];
+  const waits = args.includes('-W');
+  const intent = `Intent { ${[action && `act=${action}`, component && `cmp=${component}`].filter(Boolean).join(' ')} }`;
+  const starting = lines(`Starting: ${intent}`);
+  const app = installedApps.find((candidate) =>
+    component === undefined
+      ? candidate ===
+        (args.includes('android.intent.category.HOME')
+          ? launcher
+          : action === 'android.settings.SETTINGS' && appById('com.android.settings'))
+      : [componentOf(candidate), `${candidate.id}/${candidate.id}${candidate.activity}`].includes(component),
+  );
+  if (!app) {
+    const error = component
+      ? lines('Error type 3', `Error: Activity class {${component}} does not exist.`)
+      : lines(`Error: Activity not started, unable to resolve ${intent}`);
+    return waits ? { stdout: starting + error } : { stdout: starting, stderr: error };
+  }
+  const fresh = args.includes('--activity-clear-task') || args.includes('-S');
+  const warning =
+    phone.frontApp === app && !fresh
+      ? lines(
+          'Warning: Activity not started, intent has been delivered to currently running top-most instance.',
+        )
+      : '';
+  phone.launch(app, fresh);
+  phone.log('I', 'ActivityTaskManager', [`START u0 {cmp=${componentOf(app)}} from uid 2000`], 560);
+  const report = lines('Status: ok', `Activity: ${componentOf(app)}`, 'TotalTime: 0', 'Complete');
+  return waits ? { stdout: starting + warning + report } : { stdout: starting, stderr: warning };
+}
+
+function am(call: Call): Output {
+  const [command = '', ...rest] = call.args;
+  if (command === 'start' || command === 'start-activity') return start({ ...call, args: rest });
+  if (command === 'broadcast') return print('Broadcasting: Intent { }', 'Broadcast completed: result=0');
+  if (command !== 'force-stop') return fail(`Unknown command: ${command}`, 255);
+  const app = appById(rest.at(-1));
+  if (app) call.phone.stop(app);
+  return {};
+}
+
+function pm({ args, phone }: Call): Output {
+  const [command = '', ...rest] = operands(args);
+  if (command === 'list' && rest[0] === 'packages') {
+    const own = installedApps.filter(({ system }) => !system).map(({ id }) => id);
+    const all = args.includes('-3') ? own : [...BACKGROUND_PACKAGES, ...installedApps.map(({ id }) => id)];
+    return print(...all.filter((id) => id.includes(rest[1] ?? '')).map((id) => `package:${id}`));
+  }
+  if (command === 'list' && rest[0] === 'features') return print('feature:android.hardware.touchscreen');
+  if (command === 'resolve-activity') {
+    const app = launchable(rest.at(-1));
+    const detail = 'priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true';
+    return app ? print(detail, componentOf(app)) : print('No activity found');
+  }
+  if (command !== 'clear') return fail(`Unknown command: ${command}`, 255);
+  const app = appById(rest.at(-1));
+  if (!app) return fail('Failed');
+  phone.stop(app);
+  phone.state.appData[app.id] = app.freshData();
+  return print('Success');
+}
+
+function monkey({ args, phone }: Call): Output {
+  const app = launchable(valueAfter(args, '-p'));
+  if (!app) return { ...print('** No activities found to run, monkey aborted.'), exitCode: 252 };
+  phone.launch(app);
+  phone.state.settings['system/accelerometer_rotation'] = '1';
+  return print('Events injected: 1');
+}
+
+function cmd(call: Call): Output {
+  const [service = '', ...args] = call.args;
+  if (service === 'package') return pm({ ...call, args });
+  if (service === 'activity') return am({ ...call, args });
+  if (service === 'clipboard') return fail('No shell command implementation.', 0);
+  return fail(`cmd: Can't find service: ${service}`, 20);
+}
+
+export const appTools: Record<string, Tool> = { am, pm, cmd, monkey };

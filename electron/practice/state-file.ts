@@ -1,0 +1,29 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { type PhoneState, stateSchema } from './state';
+
+/** Lets the window and successive commands, each with a phone of its own, act as one phone. */
+export class StateFile {
+  private known = '';
+
+  constructor(private readonly file: string) {}
+
+  /** The stored state, if another process has changed it. A damaged file counts as none. */
+  changes(): PhoneState | undefined {
+    try {
+      const text = readFileSync(this.file, 'utf8');
+      if (text === this.known) return undefined;
+      this.known = text;
+      return stateSchema.parse(JSON.parse(text));
+    } catch {
+      return undefined;
+    }
+  }
+
+  save(state: PhoneState): void {
+    this.known = JSON.stringify(state);
+    mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(this.file, this.known, { fsync: false });
+  }
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+
+const strings = z.record(z.string(), z.string());
+
+/** One page on an app's back stack. */
+const visitSchema = z.object({
+  page: z.string(),
+  subject: z.string(),
+  /** Numbers the window, as Android's tokens do. */
+  token: z.number(),
+  scroll: z.number(),
+  fields: strings,
+  focus: z.string().optional(),
+  dialog: z.string().optional(),
+  error: z.string().optional(),
+});
+export type Visit = z.infer<typeof visitSchema>;
+
+/** All that the phone remembers, as plain data so that it can be kept between commands. */
+export const stateSchema = z.object({
+  front: z.string(),
+  tasks: z.record(z.string(), z.array(visitSchema)),
+  appData: z.record(z.string(), z.unknown()),
+  /** Keyed `namespace/name`, as the `settings` command sees them. */
+  settings: strings,
+  keyboardShown: z.boolean(),
+  awake: z.boolean(),
+  /** The app whose crash dialog is up. */
+  crashed: z.string().optional(),
+  lastToken: z.number(),
+  log: z.array(z.string()),
+});
+export type PhoneState = z.infer<typeof stateSchema>;
+
+export const LAUNCHER = 'com.android.launcher3';
+export const NIGHT_MODE = 'secure/ui_night_mode';
+
+export const freshState = (): PhoneState => ({
+  front: LAUNCHER,
+  tasks: {},
+  appData: {},
+  settings: { [NIGHT_MODE]: '1', 'global/wifi_on': '1', 'system/accelerometer_rotation': '1' },
+  keyboardShown: false,
+  awake: true,
+  lastToken: 0,
+  log: [],
+});

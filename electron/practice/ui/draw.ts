@@ -1,0 +1,174 @@
+import { type Canvas, createCanvas, GlobalFonts, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
+import { createRequire } from 'node:module';
+import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '../../../shared/geometry';
+import { type Icon, icons } from './icons';
+import { type Colour, HEIGHT, type Look, type View, WIDTH } from './view';
+
+export interface Scene {
+  /** Bottom first. A `dimmed` window darkens those below it. Empty while the screen is off. */
+  windows: { view: View; dimmed?: boolean }[];
+  dark: boolean;
+  time: string;
+}
+
+const palettes: Record<'light' | 'dark', Record<Colour, string>> = {
+  light: {
+    page: '#f8f9fe',
+    card: '#ffffff',
+    text: '#1a1c20',
+    muted: '#646973',
+    accent: '#2b5cc4',
+    onAccent: '#ffffff',
+    tint: '#e0e6f5',
+    danger: '#ba1a1a',
+    white: '#ffffff',
+  },
+  dark: {
+    page: '#111318',
+    card: '#33363e',
+    text: '#e3e4ea',
+    muted: '#a2a7b3',
+    accent: '#aec6ff',
+    onAccent: '#002e6a',
+    tint: '#22262f',
+    danger: '#ffb4ab',
+    white: '#ffffff',
+  },
+};
+
+// A font of our own makes the picture the same on every machine, including those that have none.
+for (const weight of [400, 600]) {
+  const file = `@fontsource/inter/files/inter-latin-${weight}-normal.woff2`;
+  GlobalFonts.registerFromPath(createRequire(import.meta.url).resolve(file), `Practice${weight}`);
+}
+
+export function draw({ windows, dark, time }: Scene): Canvas {
+  const canvas = createCanvas(WIDTH, HEIGHT);
+  const painter = new Painter(canvas.getContext('2d'), palettes[dark ? 'dark' : 'light']);
+  painter.box([0, 0, WIDTH, HEIGHT], '#000');
+  for (const { view, dimmed } of windows) {
+    if (dimmed) painter.box([0, 0, WIDTH, HEIGHT], '#0009');
+    painter.view(view);
+  }
+  if (windows[0]) painter.systemBars(time, windows[0].view.look?.fill === 'wallpaper' ? 'white' : 'text');
+  return canvas;
+}
+
+class Painter {
+  constructor(
+    private readonly context: SKRSContext2D,
+    private readonly palette: Record<Colour, string>,
+  ) {}
+
+  view(view: View): void {
+    const { context, palette } = this;
+    const { bounds, look = {} } = view;
+    const { fill, outline, radius, badge, icon, stacked } = look;
+    if (fill === 'wallpaper') this.wallpaper();
+    else if (fill) this.box(bounds, palette[fill], radius);
+    if (outline) this.box(bounds, palette[outline], radius, view.focused ? 6 : 3);
+    if (badge)
+      this.badge(
+        stacked ? { x: centreOf(bounds).x, y: bounds[1] + 100 } : centreOf(bounds),
+        stacked ? 88 : heightOf(bounds) / 2,
+        badge,
+      );
+    if (icon) this.icon(icon, centreOf(bounds), 68, palette[look.colour ?? 'text']);
+    if (view.checked !== undefined) this.toggle(view);
+    if (view.text)
+      this.text(view.text, stacked ? [bounds[0], bounds[1] + 200, bounds[2], bounds[3]] : bounds, look);
+
+    context.save();
+    context.beginPath();
+    context.rect(bounds[0], bounds[1], widthOf(bounds), heightOf(bounds));
+    context.clip();
+    for (const child of view.children ?? []) if (overlaps(child.bounds, bounds)) this.view(child);
+    context.restore();
+  }
+
+  systemBars(time: string, colour: Colour): void {
+    const ink = this.palette[colour];
+    this.text(time, [64, 20, 300, 90], { size: 38, bold: true, colour });
+    this.text('Simulated', [600, 20, 850, 90], { size: 32, centred: true, colour });
+    this.icon('wifi', { x: 900, y: 54 }, 50, ink);
+    this.box([952, 40, 1014, 70], ink, 8);
+    this.box([400, 2366, 680, 2376], ink, 5);
+  }
+
+  box(bounds: Bounds, colour: string, radius = 0, lineWidth = 0): void {
+    const { context } = this;
+    context.beginPath();
+    context.roundRect(bounds[0], bounds[1], widthOf(bounds), heightOf(bounds), radius);
+    Object.assign(context, { fillStyle: colour, strokeStyle: colour, lineWidth: lineWidth || 1 });
+    if (lineWidth) context.stroke();
+    else context.fill();
+  }
+
+  private disc({ x, y }: Point, radius: number, colour: string, lineWidth = 0): void {
+    this.box([x - radius, y - radius, x + radius, y + radius], colour, radius, lineWidth);
+  }
+
+  // Flat shapes keep the PNG small, which a gradient would not.
+  private wallpaper(): void {
+    this.box([0, 0, WIDTH, HEIGHT], '#23366f');
+    this.disc({ x: 1000, y: 1500 }, 720, '#2c4590');
+    this.disc({ x: 60, y: 2250 }, 820, '#3a57ad');
+    this.disc({ x: 820, y: 1130 }, 110, '#f3c969');
+  }
+
+  private badge(
+    centre: Point,
+    radius: number,
+    { colour, icon, initial = '' }: NonNullable<Look['badge']>,
+  ): void {
+    this.disc(centre, radius, colour);
+    const { x, y } = centre;
+    if (icon) this.icon(icon, centre, radius * 1.15, '#fff');
+    else
+      this.text(initial, [x - radius, y - radius, x + radius, y + radius], {
+        colour: 'white',
+        centred: true,
+      });
+  }
+
+  private toggle({ bounds, checked, className }: View): void {
+    const { accent, onAccent, muted } = this.palette;
+    const centre = centreOf(bounds);
+    if (className.endsWith('Switch')) {
+      this.box(bounds, checked ? accent : muted, 42, checked ? 0 : 5);
+      this.disc(
+        { x: centre.x + (checked ? 28 : -28), y: centre.y },
+        checked ? 32 : 22,
+        checked ? onAccent : muted,
+      );
+    } else {
+      this.disc(centre, 28, checked ? accent : muted, 5);
+      if (checked) this.disc(centre, 15, accent);
+    }
+  }
+
+  private icon(name: Icon, { x, y }: Point, size: number, colour: string): void {
+    const { context } = this;
+    context.save();
+    context.translate(x - size / 2, y - size / 2);
+    context.scale(size / 24, size / 24);
+    Object.assign(context, { strokeStyle: colour, lineWidth: 2, lineCap: 'round', lineJoin: 'round' });
+    context.stroke(new Path2D(icons[name]));
+    context.restore();
+  }
+
+  private text(
+    text: string,
+    bounds: Bounds,
+    { size = 48, bold, centred, inset = 0, colour = 'text' }: Look,
+  ): void {
+    const { context } = this;
+    const { x, y } = centreOf(bounds);
+    context.font = `${size}px Practice${bold ? 600 : 400}`;
+    context.fillStyle = this.palette[colour];
+    context.textAlign = centred ? 'center' : 'left';
+    // The font has no non-breaking hyphen.
+    const drawn = text.slice(0, 200).replaceAll('\u2011', '-');
+    context.fillText(drawn, centred ? x : bounds[0] + inset, y + size * 0.36, widthOf(bounds) - 2 * inset);
+  }
+}

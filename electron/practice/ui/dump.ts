@@ -1,0 +1,50 @@
+import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
+import type { View } from './view';
+
+const ENTITIES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&quot;',
+  '\n': '&#10;',
+};
+
+/** A window as `uiautomator dump` writes it: one line, visible views only, bounds clipped. */
+export function dumpXml(root: View, app: string): string {
+  const declaration = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
+  return `${declaration}<hierarchy rotation="0">${nodeXml(root, 0, root.bounds, app)}</hierarchy>`;
+}
+
+function nodeXml(view: View, index: number, clip: Bounds, app: string): string {
+  const bounds = intersect(view.bounds, clip);
+  if (areaOf(bounds) === 0) return '';
+  const attributes = Object.entries({
+    index,
+    text: view.text ?? '',
+    'resource-id': view.id ?? '',
+    class: view.className,
+    package: app,
+    'content-desc': view.description ?? '',
+    checkable: view.checked !== undefined,
+    checked: view.checked === true,
+    clickable: view.onTap !== undefined,
+    enabled: view.disabled !== true,
+    focusable: view.onTap !== undefined,
+    focused: view.focused === true,
+    scrollable: Boolean(view.scrollRange),
+    'long-clickable': view.onHold !== undefined,
+    password: view.password === true,
+    selected: false,
+    bounds: `[${bounds[0]},${bounds[1]}][${bounds[2]},${bounds[3]}]`,
+    'drawing-order': index + 1,
+    hint: view.hint ?? '',
+  })
+    .map(
+      ([name, value]) => `${name}="${String(value).replace(/[&<>"\n]/g, (found) => ENTITIES[found] ?? '')}"`,
+    )
+    .join(' ');
+  const children = (view.children ?? [])
+    .map((child, position) => nodeXml(child, position, bounds, app))
+    .join('');
+  return children ? `<node ${attributes}>${children}</node>` : `<node ${attributes} />`;
+}

@@ -1,0 +1,59 @@
+import { type Bounds, holds, type Point } from '../../../shared/geometry';
+import type { Badge } from '../apps/app';
+import type { Icon } from './icons';
+
+export const [WIDTH, HEIGHT] = [1080, 2400];
+export const STATUS_BAR = 100;
+export const NAVIGATION_BAR = 2340;
+
+/** Names in the light and dark palettes. */
+export type Colour = 'page' | 'card' | 'text' | 'muted' | 'accent' | 'onAccent' | 'tint' | 'danger' | 'white';
+
+export interface Look {
+  fill?: Colour | 'wallpaper';
+  outline?: Colour;
+  radius?: number;
+  colour?: Colour;
+  size?: number;
+  bold?: boolean;
+  centred?: boolean;
+  /** Room to the left of the text. */
+  inset?: number;
+  icon?: Icon;
+  badge?: Badge & { initial?: string };
+  /** Draws the badge above the text, as the launcher does. */
+  stacked?: boolean;
+}
+
+/** One node. Both the dump and the picture are made from these. */
+export interface View {
+  className: string;
+  bounds: Bounds;
+  id?: string;
+  text?: string;
+  description?: string;
+  hint?: string;
+  /** Set on a view that can be checked. */
+  checked?: boolean;
+  disabled?: boolean;
+  focused?: boolean;
+  password?: boolean;
+  /** How far a list can scroll. */
+  scrollRange?: number;
+  onTap?: () => void;
+  onHold?: () => void;
+  look?: Look;
+  children?: View[];
+}
+
+export const widget = (name: string, bounds: Bounds, rest: Partial<View> = {}): View => ({
+  className: `android.widget.${name}`,
+  bounds,
+  ...rest,
+});
+
+/** The views under a point, from the one on top down to the root. */
+export function viewsAt(view: View, point: Point): View[] {
+  if (!holds(view.bounds, point)) return [];
+  return [...[...(view.children ?? [])].reverse().flatMap((child) => viewsAt(child, point)), view];
+}
