@@ -1,0 +1,37 @@
+import type { Bounds } from '../../shared/geometry';
+import { buildElements } from '../../shared/screen/elements';
+import { type Screen, screenBounds } from '../../shared/screen/model';
+
+const CONCEALED = '${secret.';
+
+/** The screen with references in place of any secret that it shows. */
+export function concealScreen(screen: Screen, conceal: (text: string) => string): Screen {
+  const nodes = screen.nodes.map((node) => {
+    const [text, description, hint] = [conceal(node.text), conceal(node.description), conceal(node.hint)];
+    const same = text === node.text && description === node.description && hint === node.hint;
+    return same ? node : { ...node, text, description, hint };
+  });
+  if (nodes.every((node, position) => node === screen.nodes[position])) return screen;
+  return { ...screen, nodes, elements: buildElements(nodes, screenBounds(screen)) };
+}
+
+/** Paints over the nodes of a concealed screen that showed a secret. */
+export async function concealImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
+  const areas: Bounds[] = screen.nodes
+    .filter(({ text, description, hint }) => (text + description + hint).includes(CONCEALED))
+    .map(({ bounds }) => bounds);
+  if (areas.length === 0) return png;
+
+  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
+  const image = await loadImage(png);
+  const canvas = createCanvas(image.width, image.height);
+  const context = canvas.getContext('2d');
+  context.drawImage(image, 0, 0);
+  context.scale(image.width / screen.width, image.height / screen.height);
+  context.fillStyle = '#444';
+  // A keyboard repeats what was typed among its suggestions.
+  for (const [left, top, right, bottom] of [...areas, ...screen.keyboard]) {
+    context.fillRect(left, top, right - left, bottom - top);
+  }
+  return canvas.encode('png');
+}

@@ -1,0 +1,35 @@
+import type { ActionName, ActionOf } from '../../shared/actions/catalogue';
+import type { Point } from '../../shared/geometry';
+import type { Screen } from '../../shared/screen/model';
+import type { Device } from '../devices/device';
+import type { Secrets } from '../home/secrets';
+import type { Target } from './target';
+
+export interface Scene {
+  screen: Screen;
+  target: Target;
+}
+
+/** What the gate hands an executor. */
+export interface ExecutionContext extends Scene {
+  device: Device;
+  secrets: Secrets;
+  signal: AbortSignal;
+  /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
+  settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
+  /** Hides the keyboard if it lies over the place, and gives the target as it is afterwards. */
+  uncover: (place: (scene: Scene) => Point) => Promise<Scene>;
+}
+
+export interface Effect {
+  path?: Point[];
+  /** What to wait for afterwards. */
+  ready?: (after: Screen) => boolean;
+  /** Reads the effect back and says what happened. Throws if the action did not work. */
+  confirm?: (after: Screen) => string;
+}
+
+export type Executor<Name extends ActionName> = (
+  action: ActionOf<Name>,
+  context: ExecutionContext,
+) => Promise<Effect>;

@@ -1,0 +1,77 @@
+import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '../../shared/geometry';
+import { fingerprint } from '../../shared/screen/current';
+import { isToggle, screenBounds } from '../../shared/screen/model';
+import { touchPoint } from '../../shared/screen/touch-point';
+import type { Executor, Scene } from './executor';
+
+type Direction = 'up' | 'down' | 'left' | 'right';
+
+const opposite = { up: 'down', down: 'up', left: 'right', right: 'left' } as const;
+// Slow enough not to fling, which would carry rows past unseen.
+const SCROLL_MS = 700;
+
+export function placeOf({ screen, target: { point, element } }: Scene): Point {
+  return point ?? (element ? touchPoint(element, screen) : centreOf(screenBounds(screen)));
+}
+
+/** A stroke across the middle half of an area, clear of the edges where system gestures start. */
+function stroke(area: Bounds, finger: Direction): [Point, Point] {
+  const { x, y } = centreOf(area);
+  const dx = Math.round(widthOf(area) / 4) * { left: -1, right: 1, up: 0, down: 0 }[finger];
+  const dy = Math.round(heightOf(area) / 4) * { up: -1, down: 1, left: 0, right: 0 }[finger];
+  return [
+    { x: x - dx, y: y - dy },
+    { x: x + dx, y: y + dy },
+  ];
+}
+
+export const tap: Executor<'tap'> = async (_, { device, signal, uncover }) => {
+  const scene = await uncover(placeOf);
+  const point = placeOf(scene);
+  await device.tap(point, signal);
+  const { element } = scene.target;
+  if (!element || !isToggle(element) || element.role === 'radio') return { path: [point] };
+  // A switch such as Wi-Fi may move only once its setting has been applied.
+  return { path: [point], ready: (after) => fingerprint(after) !== fingerprint(scene.screen) };
+};
+
+export const longPress: Executor<'long_press'> = async (
+  { duration_ms = 800 },
+  { device, signal, uncover },
+) => {
+  const point = placeOf(await uncover(placeOf));
+  await device.swipe(point, point, duration_ms, signal);
+  return { path: [point] };
+};
+
+export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover }) => {
+  const { direction, x1 = 0, y1 = 0, x2 = 0, y2 = 0, duration_ms = 300 } = action;
+  const pathOn = ({ screen }: Scene): [Point, Point] =>
+    direction
+      ? stroke(screenBounds(screen), direction)
+      : [
+          { x: x1, y: y1 },
+          { x: x2, y: y2 },
+        ];
+  const path = pathOn(await uncover((scene) => pathOn(scene)[0]));
+  await device.swipe(...path, duration_ms, signal);
+  return { path };
+};
+
+export const scroll: Executor<'scroll'> = async ({ direction }, { device, signal, uncover }) => {
+  const pathOn = ({ screen, target }: Scene): [Point, Point] =>
+    stroke(
+      intersect(target.element?.bounds ?? screenBounds(screen), screenBounds(screen)),
+      opposite[direction],
+    );
+  const scene = await uncover((current) => pathOn(current)[0]);
+  const path = pathOn(scene);
+  await device.swipe(...path, SCROLL_MS, signal);
+  return {
+    path,
+    confirm: (after) =>
+      !after.unreadable && fingerprint(after) === fingerprint(scene.screen)
+        ? `Nothing moved: there is no more to see ${direction === 'up' || direction === 'down' ? direction : `to the ${direction}`}.`
+        : 'Scrolled.',
+  };
+};

@@ -1,0 +1,144 @@
+import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import { TapwardenError } from '../../shared/errors';
+import { areaOf, holds, type Point } from '../../shared/geometry';
+import { findCurrent } from '../../shared/screen/current';
+import { elementAt, findById, findByText, focusedField } from '../../shared/screen/find';
+import { type Element, type Screen, screenBounds } from '../../shared/screen/model';
+import { elementName } from '../../shared/screen/text';
+import { quoted } from '../../shared/words';
+
+/** What an action is aimed at on one screen. For a point, `element` is what lies under it. */
+export interface Target {
+  element?: Element;
+  point?: Point;
+}
+
+interface Naming {
+  index?: number;
+  id?: string;
+  text?: string;
+}
+
+const LOOK_AGAIN = 'Look at the screen again and choose from what it shows now.';
+
+export function resolveTarget(action: DeviceAction, screen: Screen): Target {
+  switch (action.action) {
+    case 'tap':
+    case 'long_press': {
+      const element = named(action, screen);
+      return element
+        ? { element: enabled(element) }
+        : atPoint({ x: action.x ?? 0, y: action.y ?? 0 }, screen);
+    }
+    case 'swipe':
+      if (action.direction) return {};
+      return atPoint({ x: action.x1 ?? 0, y: action.y1 ?? 0 }, screen);
+    case 'type':
+    case 'clear':
+      return { element: fieldFor({ index: action.index, id: action.id }, screen) };
+    case 'scroll':
+      return { element: named(action, screen) ?? mainList(screen) };
+    default:
+      return definitionOf(action.action).risk === 'submit' ? { element: focusedOn(screen) } : {};
+  }
+}
+
+/** The same target on a newer screen. Refuses if it is no longer current. */
+export function refreshTarget(action: DeviceAction, target: Target, seen: Screen, now: Screen): Target {
+  const { element, point } = target;
+  const sameWindow = seen.window === now.window && seen.rotation === now.rotation;
+  if (!element || (action.action === 'scroll' && (action.index ?? action.id) === undefined)) {
+    if (!sameWindow) throw stale('The screen has changed since this was proposed');
+    const fresh = resolveTarget(action, now);
+    if (!element && fresh.element) throw stale(`It would now go to ${elementName(fresh.element)}`);
+    return fresh;
+  }
+  if (now.unreadable) throw TapwardenError.fromProblem(now.unreadable);
+  const current = findCurrent(element, seen, now);
+  // A point or a key goes wherever it goes, so it must still go to the same element.
+  const followsScreen = point !== undefined || definitionOf(action.action).risk === 'submit';
+  if (!current || (followsScreen && resolveTarget(action, now).element !== current)) {
+    throw stale(`The screen has changed, and ${elementName(element)} is no longer as it was`);
+  }
+  return { element: current, point };
+}
+
+export function targetInWords({ element, point }: Target, screen: Screen): string {
+  if (!element) return point ? `${point.x},${point.y}` : 'the focused field';
+  const name = elementName(element);
+  const hasTwin = screen.elements.some((other) => other !== element && elementName(other) === name);
+  const row = hasTwin && element.label && element.caption ? ` next to ${quoted(element.caption)}` : '';
+  return `${point ? `${point.x},${point.y} on ` : ''}${name}${row}`;
+}
+
+const stale = (why: string): TapwardenError =>
+  new TapwardenError('TARGET_STALE', `${why}, so the action was not taken.`, LOOK_AGAIN);
+
+function named({ index, id, text }: Naming, screen: Screen): Element | undefined {
+  if ((index ?? id ?? text) === undefined) return undefined;
+  if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
+  if (index !== undefined) {
+    const element = screen.elements[index - 1];
+    if (element) return element;
+    const message = `There is no element ${index}: this screen has ${screen.elements.length}.`;
+    throw new TapwardenError('TARGET_NOT_FOUND', message, LOOK_AGAIN);
+  }
+
+  const withId = id === undefined ? undefined : findById(screen, id);
+  const among = withId && ((element: Element) => withId.includes(element));
+  const matches = text === undefined ? (withId ?? []) : findByText(screen, text, { among });
+  const name = text === undefined ? `the id ${quoted(id ?? '')}` : quoted(text);
+  if (matches.length === 0) {
+    const next = 'Scroll to it first, or name it as the screen spells it.';
+    throw new TapwardenError('TARGET_NOT_FOUND', `Nothing on the screen matches ${name}.`, next);
+  }
+  if (matches.length > 1) {
+    const indices = matches.slice(0, 10).map((match) => match.index);
+    const message = `${matches.length} elements match ${name} (${indices.join(', ')}).`;
+    throw new TapwardenError('TARGET_AMBIGUOUS', message, 'Name the one you mean by its index.');
+  }
+  return matches[0];
+}
+
+function enabled(element: Element): Element {
+  if (!element.state.includes('disabled')) return element;
+  const message = `Android reports ${elementName(element)} as disabled.`;
+  throw new TapwardenError(
+    'TARGET_DISABLED',
+    message,
+    'Do first whatever enables it, such as filling in the form.',
+  );
+}
+
+function atPoint(point: Point, screen: Screen): Target {
+  if (screen.width > 0 && !holds(screenBounds(screen), point)) {
+    const message = `${point.x},${point.y} is outside the ${screen.width}x${screen.height} screen.`;
+    throw new TapwardenError('TARGET_OFF_SCREEN', message, 'Give pixels of the screen as it is now rotated.');
+  }
+  return { point, element: elementAt(screen, point) };
+}
+
+function fieldFor(naming: Naming, screen: Screen): Element | undefined {
+  const element = named(naming, screen) ?? focusedField(screen);
+  // A web page or a game may take text without showing a field in the tree.
+  if (!element && screen.keyboard.length > 0) return undefined;
+  if (!element)
+    throw new TapwardenError('NO_FIELD', 'No field has the focus.', 'Name the field by index or id.');
+  const [field, ...others] = [
+    element,
+    ...screen.elements.filter(({ parent }) => parent === element.index),
+  ].filter(({ role }) => role === 'field');
+  if (field && (field === element || others.length === 0)) return enabled(field);
+  const message = `Element ${element.index}, ${elementName(element)}, is not a text field.`;
+  throw new TapwardenError('NO_FIELD', message, 'Name a field, or tap this first if it opens one.');
+}
+
+const focusedOn = ({ elements }: Screen): Element | undefined =>
+  elements.findLast(({ state }) => state.includes('focused'));
+
+/** The largest list; of two that are as large, such as a page inside a pager, the inner one. */
+function mainList({ elements }: Screen): Element | undefined {
+  return elements
+    .filter(({ scrollable }) => scrollable)
+    .sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds) || b.index - a.index)[0];
+}

@@ -1,0 +1,63 @@
+import { parseAction } from '../../../shared/actions/parse';
+import { TapwardenError } from '../../../shared/errors';
+import type { Action } from '../../../shared/actions/catalogue';
+
+export interface Reply {
+  action: Action;
+  think?: string;
+  plan?: string[];
+}
+
+const bad = (message: string): TapwardenError =>
+  new TapwardenError('INVALID_ACTION', message, 'Reply with exactly one JSON object that has an "action".');
+
+/** Finds the one action in a reply, past think tags, code fences and prose. Broken JSON is never guessed at. */
+export function parseReply(text: string): Reply {
+  const answer = withoutThinking(text);
+  if (answer.trim() === '') throw bad('The reply was empty.');
+  const candidates = objectsIn(answer).filter((object) => 'action' in object);
+  const [object] = candidates;
+  if (!object) throw bad('The reply held no complete JSON object with an "action".');
+  if (new Set(candidates.map((candidate) => JSON.stringify(candidate))).size > 1) {
+    throw bad(`The reply held ${candidates.length} actions.`);
+  }
+
+  const action = parseAction(object);
+  const think = [object.think, action.action === 'done' ? undefined : object.reason].find(isText);
+  const plan = [object.plan].flat().filter(isText);
+  return { action, think, plan: plan.length > 0 ? plan : undefined };
+}
+
+const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
+
+/** An action that the model only mused about must not run. Some chat templates open the tag themselves. */
+function withoutThinking(text: string): string {
+  if (/^\s*(```\w*\s*)?\{/.test(text)) return text;
+  const end = text.indexOf('</think>');
+  if (end >= 0) return text.slice(end + '</think>'.length);
+  return /^\s*<think>/.test(text) ? '' : text;
+}
+
+/** The outermost balanced `{…}` spans that are valid JSON. */
+function objectsIn(text: string): Record<string, unknown>[] {
+  const objects: Record<string, unknown>[] = [];
+  let [depth, start, inString] = [0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (inString) {
+      if (character === '\\') at++;
+      else if (character === '"') inString = false;
+    } else if (character === '{') {
+      if (depth++ === 0) start = at;
+    } else if (depth > 0 && character === '"') {
+      inString = true;
+    } else if (depth > 0 && character === '}' && --depth === 0) {
+      try {
+        objects.push(JSON.parse(text.slice(start, at + 1)) as Record<string, unknown>);
+      } catch {
+        // Braces in prose.
+      }
+    }
+  }
+  return objects;
+}

@@ -1,0 +1,19 @@
+import type { NewEvent } from '../../shared/runs/events';
+import type { Frame } from '../../shared/screen/model';
+
+/** Where the gate and the agent write what happens. Each call resolves once it is written. */
+export interface Journal {
+  nextStep(): number;
+  record(event: NewEvent): Promise<void>;
+  recordFrame(frame: Frame): Promise<void>;
+  /** Keeps a value as JSON beside the log, and gives its file name. */
+  attach(value: unknown): Promise<string>;
+}
+
+/** For a single verb on the command line, which is no run. */
+export const unrecorded: Journal = {
+  nextStep: () => 1,
+  record: () => Promise.resolve(),
+  recordFrame: () => Promise.resolve(),
+  attach: () => Promise.resolve(''),
+};

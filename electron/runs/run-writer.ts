@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { access, type FileHandle } from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Ending, NewEvent, RunEvent } from '../../shared/runs/events';
+import type { Frame } from '../../shared/screen/model';
+import type { Release } from '../home/leases';
+import type { Journal } from './journal';
+
+export type EventListener = (run: string, position: number, event: RunEvent) => void;
+
+/** Appends to one run's log. */
+export class RunWriter implements Journal {
+  private position = 0;
+  private lastStep = 0;
+
+  constructor(
+    readonly id: string,
+    readonly folder: string,
+    private readonly log: FileHandle,
+    private readonly release: Release,
+    private readonly onEvent: EventListener,
+  ) {}
+
+  get steps(): number {
+    return this.lastStep;
+  }
+
+  nextStep(): number {
+    return ++this.lastStep;
+  }
+
+  async record(fresh: NewEvent): Promise<void> {
+    const event = stamped(fresh);
+    await this.log.appendFile(`${JSON.stringify(event)}\n`);
+    // Whatever reaches the device must be on disk first, even if the power fails.
+    if (event.type === 'action_started') await this.log.datasync();
+    this.onEvent(this.id, this.position++, event);
+  }
+
+  async recordFrame({ screen, image }: Frame): Promise<void> {
+    const frame = { tree: await this.attach(screen), image: image && (await this.store(image, 'png')) };
+    await this.record({ type: 'observed', frame });
+  }
+
+  attach(value: unknown): Promise<string> {
+    return this.store(Buffer.from(JSON.stringify(value)), 'json');
+  }
+
+  /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
+  async end(ending: Ending): Promise<void> {
+    const event = stamped({ type: 'run_ended', ...ending });
+    await this.log.appendFile(`${JSON.stringify(event)}\n`).catch(() => undefined);
+    await this.log.close().catch(() => undefined);
+    await this.release();
+    this.onEvent(this.id, this.position++, event);
+  }
+
+  private async store(bytes: Uint8Array, extension: string): Promise<string> {
+    const name = `${createHash('sha256').update(bytes).digest('hex')}.${extension}`;
+    const file = path.join(this.folder, name);
+    await access(file).catch(() => writeFileAtomic(file, Buffer.from(bytes), { fsync: false }));
+    return name;
+  }
+}
+
+const stamped = (event: NewEvent): RunEvent => ({ ...event, at: new Date().toISOString() });
