@@ -1,0 +1,113 @@
+import { type Command, Option } from 'commander';
+import { type Argument, argumentsOf } from '../../shared/actions/arguments';
+import {
+  type ActionName,
+  actionNames,
+  type DeviceAction,
+  definitionOf,
+  LONGEST_TYPED_TEXT,
+} from '../../shared/actions/catalogue';
+import { parseAction } from '../../shared/actions/parse';
+import { TapwardenError } from '../../shared/errors';
+import { Gate } from '../actions/gate';
+import { Observer } from '../actions/observer';
+import { Snapshots } from '../home/snapshots';
+import { unrecorded } from '../runs/journal';
+import { readInput } from './input-file';
+import type { Session } from './session';
+
+type Values = Record<string, unknown>;
+
+const hyphenated = (name: string): string => name.replaceAll('_', '-');
+
+/** One verb per action, derived from the catalogue. */
+export function addActionVerbs(program: Command, session: Session): void {
+  for (const name of actionNames.filter((action) => action !== 'done')) {
+    const { description, aliases = [], positional = [], aim } = definitionOf(name);
+    const forms = positional.map((form) => form.join(' ').toUpperCase());
+    const command = program
+      .command(hyphenated(name))
+      .aliases(
+        [...new Set([name, ...aliases].flatMap((alias) => [alias, hyphenated(alias)]))].filter(
+          (alias) => alias !== hyphenated(name),
+        ),
+      )
+      .helpGroup('Actions:')
+      .description(description)
+      .usage(`[options] ${forms.length > 0 ? `[${forms.join(' | ')}]` : ''}`)
+      .allowExcessArguments();
+    const options = argumentsOf(name).map((argument) => [argument.name, optionFor(argument)] as const);
+    for (const [, option] of options) command.addOption(option);
+    if (aim === 'field') command.option('--at <x y...>', 'tap this point first');
+    if (name === 'type') {
+      command
+        .option('--stdin', 'read the text from standard input')
+        .option('--file <path>', 'read the text from a file');
+    }
+
+    command.action(async (given: Values) => {
+      const flags = Object.fromEntries(options.map(([key, option]) => [key, given[option.attributeName()]]));
+      const sources = [flags, byPosition(name, command.args), await textFromFile(given)];
+      const action = parseAction({ ...merged(sources), action: name }) as DeviceAction;
+      const tapFirst = Array.isArray(given.at)
+        ? [parseAction({ action: 'tap', coordinates: given.at }) as DeviceAction]
+        : [];
+      await perform(session, [...tapFirst, action]);
+    });
+  }
+}
+
+function optionFor({ name, type, choices, description }: Argument): Option {
+  const value = type === 'boolean' ? '' : ` <${choices?.join('|') ?? (type === 'integer' ? 'n' : 'text')}>`;
+  return new Option(`--${hyphenated(name)}${value}`, description);
+}
+
+function byPosition(name: ActionName, words: string[]): Values {
+  if (words.length === 0) return {};
+  const form = definitionOf(name).positional?.find((names) => names.length === words.length);
+  if (form) return Object.fromEntries(form.map((key, position) => [key, words[position]]));
+  const next = `Put text that has spaces in quotes, and see "tapwarden ${hyphenated(name)} --help".`;
+  throw new TapwardenError(
+    'USAGE',
+    `${hyphenated(name)} does not take these ${words.length} arguments.`,
+    next,
+  );
+}
+
+/** The line end that editors and `echo` add is not part of the text. */
+async function textFromFile({ stdin, file }: Values): Promise<Values> {
+  const source = stdin ? '-' : file;
+  if (typeof source !== 'string') return {};
+  return {
+    text: new TextDecoder().decode(await readInput(source, LONGEST_TYPED_TEXT * 4)).replace(/[\r\n]+$/, ''),
+  };
+}
+
+function merged(sources: Values[]): Values {
+  const entries = sources
+    .flatMap((source) => Object.entries(source))
+    .filter(([, value]) => value !== undefined);
+  const twice = entries.find(([key], position) => entries.findIndex(([other]) => other === key) !== position);
+  if (twice) throw new TapwardenError('USAGE', `The ${twice[0]} is given twice.`, 'Give it once.');
+  return Object.fromEntries(entries);
+}
+
+async function perform(session: Session, actions: DeviceAction[]): Promise<void> {
+  const { core, signal } = session;
+  const device = await core.devices.open(await session.deviceId(), signal);
+  const release = await core.devices.claim(device.id);
+  try {
+    const gate = new Gate(new Observer(device, core.secrets, { pictures: false }), unrecorded, signal);
+    for (const action of actions) {
+      const byIndex = 'index' in action && action.index !== undefined;
+      const seen = byIndex ? await new Snapshots(core.home).last(device.id) : undefined;
+      const result = await gate.submit({ action, by: 'person', seen });
+      if (result.status === 'refused') throw result.error;
+      const { words, message } = result;
+      if (action === actions.at(-1))
+        session.print({ ok: true, action: action.action, words, message }, `${words}: ${message}`);
+    }
+  } finally {
+    await release();
+  }
+}

@@ -1,0 +1,46 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { oneLine, shorten } from '../../shared/words';
+import type { Environment } from '../home/data-folder';
+
+const DOWNLOAD_WITHIN_MS = 10 * 60_000;
+// An exit with an error this soon means that the window never opened.
+const START_UP_MS = 10_000;
+
+/** Runs the window until it is closed. Gives the reason if there can be none. */
+export async function launchDesktop(
+  root: string,
+  env: Environment,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return 'there is no display';
+  const electron = await electronBinary(root, signal);
+  if (electron === undefined) return "Electron's binary is not installed and could not be downloaded";
+
+  // Chromium will not start its sandbox as root.
+  const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const started = performance.now();
+  const child = spawn(electron, [...flags, root], {
+    env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  signal.addEventListener('abort', () => child.kill());
+  let complaints = '';
+  child.stderr.on('data', (data: Buffer) => (complaints = (complaints + data.toString()).slice(-2000)));
+  const [exitCode] = (await once(child, 'exit').catch(() => [1])) as [number | null];
+  if (exitCode === 0 || signal.aborted) return undefined;
+  const cause = shorten(oneLine(complaints.trim().split('\n').at(-1) ?? ''), 200) || 'it gave no reason';
+  return `Electron ${performance.now() - started < START_UP_MS ? 'did not start' : 'crashed'} (${cause})`;
+}
+
+/** The `electron` package downloads its binary when first asked for it, noisily, so it is asked in a child. */
+async function electronBinary(root: string, signal: AbortSignal): Promise<string | undefined> {
+  const options = { cwd: root, signal, timeout: DOWNLOAD_WITHIN_MS };
+  const asked = await promisify(execFile)(process.execPath, ['-p', 'require("electron")'], options).catch(
+    () => undefined,
+  );
+  const binary = asked?.stdout.trim().split('\n').at(-1);
+  return binary && existsSync(binary) ? binary : undefined;
+}

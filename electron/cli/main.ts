@@ -1,0 +1,81 @@
+import { Command, CommanderError, Option } from 'commander';
+import path from 'node:path';
+import { version } from '../../package.json';
+import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
+import { createCore } from '../workbench/core';
+import { addActionVerbs } from './action-verbs';
+import { addRunCommand } from './run-command';
+import { addRunsCommands } from './runs-commands';
+import { addScreenCommands } from './screen-commands';
+import { addServingCommands } from './serving-commands';
+import { type GlobalOptions, Session } from './session';
+
+const exitCodes: Record<ErrorKind, number> = { refused: 1, usage: 2, trouble: 3, stopped: 4 };
+
+function buildProgram(session: Session): Command {
+  const program = new Command('tapwarden')
+    .description('Supervised device automation. With no command, opens the window.')
+    .version(version)
+    .option('-d, --device <id>', 'the device; "practice" is the built-in simulated phone')
+    .option('--json', 'print one JSON value')
+    .addOption(new Option('--json-out').implies({ json: true }).hideHelp())
+    .helpCommand(true)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride()
+    .hook('preAction', () => {
+      session.options = program.opts<GlobalOptions>();
+    });
+  addRunCommand(program, session);
+  addScreenCommands(program, session);
+  addRunsCommands(program, session);
+  addActionVerbs(program, session);
+  addServingCommands(program, session, path.join(__dirname, '..', '..'));
+  return program;
+}
+
+function report(thrown: unknown, session: Session): number {
+  if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
+  const error =
+    thrown instanceof CommanderError
+      ? new TapwardenError('USAGE', usageMessage(thrown), 'See "tapwarden --help".')
+      : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
+  session.note(`${error.code}: ${explain(error)}`);
+  // The options are not parsed yet when the fault is in them.
+  if (process.argv.some((arg) => /^--json(-out)?$/.test(arg))) {
+    session.options.json = true;
+    session.print({ ok: false, error: error.problem }, '');
+  }
+  return exitCodes[error.kind];
+}
+
+function usageMessage({ code, message }: CommanderError): string {
+  if (code === 'commander.help') return 'A subcommand is missing.';
+  return `${message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase()).replace(/\.$/, '')}.`;
+}
+
+async function main(): Promise<void> {
+  const interruption = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    // The lock library ends the process on a signal that has no other listener, so this one stays.
+    process.on(name, () => {
+      if (interruption.signal.aborted && name === 'SIGINT')
+        setTimeout(() => process.exit(exitCodes.stopped), 1000);
+      interruption.abort(stopped('Stopped by you.'));
+    });
+  }
+  // A reader such as `head` may leave early.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+  const session = new Session(createCore(process.env), process.env, interruption.signal);
+  const exitCode = await buildProgram(session)
+    .parseAsync()
+    .then(
+      () => session.exitCode,
+      (error: unknown) => report(error, session),
+    );
+  // A request that was stopped may leave a retry timer behind, so the process does not wait for its loop.
+  process.stderr.write('', () => process.stdout.write('', () => process.exit(exitCode)));
+}
+
+void main();

@@ -1,0 +1,83 @@
+import type { Command } from 'commander';
+import {
+  type Entry,
+  foldRun,
+  resultInWords,
+  type Run,
+  statusOf,
+  stepsOf,
+  summarise,
+} from '../../shared/runs/fold';
+import { checkInWords } from '../../shared/screen/checks';
+import { count, oneLine, shorten } from '../../shared/words';
+import { type Session, table } from './session';
+
+export function addRunsCommands(program: Command, session: Session): void {
+  const { runs } = session.core;
+  const group = program.command('runs').description('Saved runs');
+
+  group
+    .command('list')
+    .description('List the saved runs, newest first')
+    .action(async () => {
+      const summaries = await runs.list();
+      const rows = summaries.map(({ id, outcome, steps, goal, unreadable }) =>
+        unreadable
+          ? [id, 'unreadable', '', unreadable.message]
+          : [id, outcome ?? 'running', count(steps, 'step'), shorten(oneLine(goal), 70)],
+      );
+      session.print(summaries, table(rows) || 'No runs yet.');
+    });
+
+  group
+    .command('show')
+    .description('Show a run step by step')
+    .argument('<id>')
+    .action(async (id: string) => {
+      const log = await runs.read(id);
+      const run = foldRun(log);
+      const folder = runs.folderOf(id);
+      if (log.damagedLines > 0)
+        session.note(`${count(log.damagedLines, 'damaged line')} of the log could not be read.`);
+      session.print(runJson(run, folder), runText(run, folder));
+    });
+}
+
+function runJson(run: Run, folder: string): unknown {
+  const steps = stepsOf(run).map((step) => {
+    const { proposal, decision } = step;
+    return {
+      step: step.number,
+      by: proposal.by,
+      action: proposal.action,
+      words: proposal.words,
+      think: proposal.think,
+      decision: decision && { approved: decision.approved, by: decision.by, reason: decision.reason },
+      status: statusOf(step, run),
+      message: resultInWords(step, run),
+      before: step.before,
+      after: step.after,
+    };
+  });
+  const checks = run.timeline
+    .filter((entry) => entry.kind === 'check')
+    .map(({ result: { check, held, found } }) => ({ ...check, held, found }));
+  return { ...summarise(run), planner: run.start.planner, error: run.ending?.problem, folder, steps, checks };
+}
+
+function runText(run: Run, folder: string): string {
+  const { goal, device, planner, at } = run.start;
+  const entryText = (entry: Entry): string =>
+    entry.kind === 'check'
+      ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
+      : `${entry.number}. ${entry.proposal.words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
+  const facts = table([
+    ['Goal', oneLine(goal)],
+    ['Device', `${device.name}${device.simulated ? ' (simulated)' : ''}`],
+    ['Planner', planner?.name ?? 'none'],
+    ['Started', at],
+    ['Folder', folder],
+    ['Outcome', run.ending ? `${run.ending.outcome}: ${run.ending.reason}` : 'running'],
+  ]);
+  return [facts, '', ...run.timeline.map(entryText)].join('\n');
+}

@@ -1,0 +1,90 @@
+import { type Command, Option } from 'commander';
+import { writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { explain, TapwardenError } from '../../shared/errors';
+import { centreOf } from '../../shared/geometry';
+import type { Screen } from '../../shared/screen/model';
+import { screenText } from '../../shared/screen/text';
+import { Observer } from '../actions/observer';
+import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
+import { Snapshots } from '../home/snapshots';
+import { readInput } from './input-file';
+import { type Session, table } from './session';
+
+/** The commands that only look. */
+export function addScreenCommands(program: Command, session: Session): void {
+  const { core, signal } = session;
+  const observe = async (): Promise<Observer> =>
+    new Observer(await core.devices.open(await session.deviceId(), signal), core.secrets);
+
+  async function liveScreen(out: string | undefined): Promise<Screen> {
+    const observer = await observe();
+    const screen = await observer.settled(signal);
+    if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
+    await new Snapshots(core.home).keep(observer.device.id, screen);
+    if (out !== undefined) await writeFile(out, await observer.picture(screen, signal));
+    return screen;
+  }
+
+  program
+    .command('devices')
+    .description('List the devices')
+    .action(async () => {
+      const { devices, problem } = await core.devices.list(signal);
+      const rows = devices.map(({ id, state, name, simulated }) => [
+        id,
+        state,
+        simulated ? `${name} (simulated)` : name,
+      ]);
+      session.print(devices, table(rows));
+      for (const trouble of [problem, ...devices.map((device) => device.problem)]) {
+        if (trouble) session.note(`${trouble.code}: ${explain(trouble)}`);
+      }
+    });
+
+  program
+    .command('snapshot')
+    .description('Print the elements on the screen, as a model reads them')
+    .option('--from <dump.xml>', 'read a saved dump instead of a device')
+    .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
+    .action(async ({ from, out }: { from?: string; out?: string }) => {
+      const screen =
+        from === undefined
+          ? await liveScreen(out)
+          : screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
+      session.print(snapshotJson(screen), screenText(screen));
+    });
+
+  program
+    .command('screenshot')
+    .description('Save a PNG of the screen')
+    .option('--out <shot.png>', 'where to save it; without this it is printed as base64')
+    .action(async ({ out }: { out?: string }) => {
+      const observer = await observe();
+      // The tree is needed only to find secrets, and a playing video has none to give.
+      const png = core.secrets.any
+        ? await observer.picture(await observer.settled(signal), signal)
+        : await observer.device.screenshot(signal);
+      if (out === undefined) {
+        const base64 = Buffer.from(png).toString('base64');
+        return session.print({ base64 }, base64);
+      }
+      await writeFile(out, png);
+      session.print({ path: path.resolve(out) }, path.resolve(out));
+    });
+}
+
+/** Fields are named one by one, because scripts will rely on whatever is printed. */
+function snapshotJson({ app, width, height, rotation, keyboard, elements }: Screen): unknown {
+  return {
+    app,
+    width,
+    height,
+    rotation,
+    keyboard,
+    elements: elements.map(({ index, role, label, value, caption, id, state, bounds, parent }) => {
+      const { x, y } = centreOf(bounds);
+      return { index, role, label, value, caption, id, state, bounds, center: [x, y], parent };
+    }),
+  };
+}

@@ -1,0 +1,70 @@
+import { InvalidArgumentError } from 'commander';
+import { PRACTICE_DEVICE } from '../../shared/devices';
+import { explain, TapwardenError } from '../../shared/errors';
+import type { Environment } from '../home/data-folder';
+import type { Core } from '../workbench/core';
+
+export interface GlobalOptions {
+  device?: string;
+  json?: boolean;
+}
+
+/** What every command gets: the core, the global options, and the two streams. */
+export class Session {
+  exitCode = 0;
+  options: GlobalOptions = {};
+
+  constructor(
+    readonly core: Core,
+    readonly env: Environment,
+    /** Aborts on Ctrl+C. */
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** The result: `value` under `--json`, else `text`. */
+  print(value: unknown, text: string): void {
+    process.stdout.write(`${this.options.json ? JSON.stringify(value) : printable(text)}\n`);
+  }
+
+  note(text: string): void {
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  async deviceId(): Promise<string> {
+    const named = this.options.device ?? this.env.ANDROID_SERIAL;
+    if (named) return named;
+    const { devices, problem } = await this.core.devices.list(this.signal);
+    const [only, ...others] = devices.filter(({ id }) => id !== PRACTICE_DEVICE);
+    if (only && others.length === 0) return only.id;
+    const choices = `Choose with -d: ${devices.map(({ id, simulated }) => (simulated ? `${id} (simulated)` : id)).join(', ')}.`;
+    if (only) throw new TapwardenError('DEVICE_AMBIGUOUS', 'Several devices are attached.', choices);
+    if (problem) throw TapwardenError.fromProblem({ ...problem, message: explain(problem), next: choices });
+    throw new TapwardenError(
+      'DEVICE_NOT_FOUND',
+      'No device is attached.',
+      `Plug one in with USB debugging on. ${choices}`,
+    );
+  }
+}
+
+/** Text from a screen or a model must not reach the terminal as control codes. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+
+export const integerFrom =
+  (lowest: number, highest: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && +text >= lowest && +text <= highest) return +text;
+    throw new InvalidArgumentError(`Give a whole number from ${lowest} to ${highest}.`);
+  };
+
+export function table(rows: string[][]): string {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

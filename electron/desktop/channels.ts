@@ -1,0 +1,2 @@
+export const REQUEST_CHANNEL = 'tapwarden:request';
+export const NOTICE_CHANNEL = 'tapwarden:notice';

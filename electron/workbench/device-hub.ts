@@ -1,0 +1,85 @@
+import { type DeviceInfo, type DeviceList, PRACTICE_DEVICE } from '../../shared/devices';
+import { TapwardenError } from '../../shared/errors';
+import type { Settings } from '../../shared/settings';
+import { adbLocation } from '../devices/android/adb-location';
+import { AdbServer } from '../devices/android/adb-server';
+import { AndroidDevices } from '../devices/android/android-devices';
+import type { Device } from '../devices/device';
+import type { Environment } from '../home/data-folder';
+import type { Leases, Release } from '../home/leases';
+import { type Door, startBuiltInPhone } from '../practice/start';
+
+const practiceInfo: DeviceInfo = {
+  id: PRACTICE_DEVICE,
+  name: 'Practice phone',
+  simulated: true,
+  state: 'device',
+};
+
+/** Every device by its id: those of the user's adb server, and the built-in practice phone. */
+export class DeviceHub {
+  private attached?: { address: string; devices: AndroidDevices };
+  private practice?: Promise<{ door: Door; devices: AndroidDevices }>;
+
+  constructor(
+    private readonly home: string,
+    private readonly env: Environment,
+    private readonly adbSettings: () => Promise<Settings['adb']>,
+    private readonly leases: Leases,
+  ) {}
+
+  async open(id: string, signal: AbortSignal): Promise<Device> {
+    return (await (id === PRACTICE_DEVICE ? this.builtIn() : this.real())).open(id, signal);
+  }
+
+  /** The right to act on a device, which one process has at a time. */
+  async claim(id: string): Promise<Release> {
+    const location = id === PRACTICE_DEVICE ? undefined : adbLocation(this.env, await this.adbSettings());
+    const release = await this.leases.take(`device ${location?.host ?? ''}:${location?.port ?? ''} ${id}`);
+    if (release) return release;
+    const message = `${id} is being driven by another run or command.`;
+    throw new TapwardenError('DEVICE_BUSY', message, 'Wait for that to end, or stop it.');
+  }
+
+  async list(signal: AbortSignal): Promise<DeviceList> {
+    try {
+      return withPractice({ devices: await (await this.real()).list(signal) });
+    } catch (error) {
+      return withPractice({ devices: [], problem: TapwardenError.from(error).problem });
+    }
+  }
+
+  async watch(onChange: (list: DeviceList) => void, signal: AbortSignal): Promise<void> {
+    onChange(withPractice({ devices: [] }));
+    try {
+      await (await this.real()).watch((list) => onChange(withPractice(list)), signal);
+    } catch (error) {
+      onChange(withPractice({ devices: [], problem: TapwardenError.from(error).problem }));
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.practice)?.door.close();
+  }
+
+  private async real(): Promise<AndroidDevices> {
+    const location = adbLocation(this.env, await this.adbSettings());
+    const address = JSON.stringify(location);
+    if (this.attached?.address !== address) {
+      this.attached = { address, devices: new AndroidDevices(new AdbServer(location)) };
+    }
+    return this.attached.devices;
+  }
+
+  private async builtIn(): Promise<AndroidDevices> {
+    this.practice ??= startBuiltInPhone(this.home).then((door) => {
+      const server = new AdbServer({ host: '127.0.0.1', port: door.port, binaries: [] });
+      return { door, devices: new AndroidDevices(server) };
+    });
+    return (await this.practice).devices;
+  }
+}
+
+function withPractice({ devices, problem }: DeviceList): DeviceList {
+  return { devices: [...devices.filter(({ id }) => id !== PRACTICE_DEVICE), practiceInfo], problem };
+}

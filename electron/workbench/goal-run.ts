@@ -1,0 +1,66 @@
+import type { GoalRequest } from '../../shared/contract';
+import type { Ending } from '../../shared/runs/events';
+import type { Frame } from '../../shared/screen/model';
+import { Gate, type Supervision } from '../actions/gate';
+import { Observer } from '../actions/observer';
+import { pursueGoal } from '../agent/loop';
+import type { EventListener } from '../runs/run-writer';
+import type { Core } from './core';
+
+export interface GoalHooks {
+  /** Aborting it stops the run; its reason becomes the run's. */
+  signal: AbortSignal;
+  decide: Supervision['decide'];
+  onEvent: EventListener;
+  onFrame?: (frame: Frame) => void;
+  onThinking?: (run: string, text: string) => void;
+}
+
+export interface GoalRun {
+  id: string;
+  folder: string;
+  /** Never rejects. */
+  ended: Promise<Ending & { steps: number }>;
+}
+
+/** Starts a goal on a device. Throws only if no run could begin. */
+export async function startGoal(core: Core, request: GoalRequest, hooks: GoalHooks): Promise<GoalRun> {
+  const { ask, app } = request;
+  const { signal, decide } = hooks;
+  const maxSteps = request.maxSteps ?? (await core.preferences.settings()).maxSteps;
+  const choice = await core.preferences.planner(request.model);
+  // Loads the secrets that the goal names, so that a missing one is found before anything runs.
+  await core.secrets.reveal(request.goal);
+  const conceal = core.secrets.concealer();
+  const goal = conceal(request.goal);
+  const device = await core.devices.open(request.device, signal);
+  const release = await core.devices.claim(device.id);
+
+  const { id, name, simulated } = device;
+  const header = { goal, device: { id, name, simulated }, planner: choice.info, ask, maxSteps, app };
+  const journal = await core.runs
+    .create({ kind: 'goal', ...header }, hooks.onEvent)
+    .catch(async (error: unknown) => {
+      await release();
+      throw error;
+    });
+
+  const pursue = async (): Promise<Ending & { steps: number }> => {
+    const planner = choice.create(goal, {
+      journal,
+      findApps: (appName) => device.findApps(appName, signal),
+      onThinking: (text) => hooks.onThinking?.(journal.id, text),
+    });
+    const gate = new Gate(new Observer(device, core.secrets, { onFrame: hooks.onFrame }), journal, signal, {
+      ask,
+      decide,
+    });
+    const checks = request.expect.map((text) => ({ text: conceal(text), is: 'visible' as const }));
+    const ending = await pursueGoal({ planner, gate, journal, signal, maxSteps, checks, app });
+    // The device is free by the time anybody hears that the run has ended.
+    await release();
+    await journal.end(ending);
+    return { ...ending, steps: journal.steps };
+  };
+  return { id: journal.id, folder: journal.folder, ended: pursue() };
+}

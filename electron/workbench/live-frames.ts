@@ -1,0 +1,27 @@
+import type { LiveFrame } from '../../shared/contract';
+import { TapwardenError } from '../../shared/errors';
+import type { Frame } from '../../shared/screen/model';
+
+const KEPT_PER_DEVICE = 3;
+
+/** The frames lately sent to the window, so that a click's index is read on the one that was clicked. */
+export class LiveFrames {
+  private readonly recent = new Map<string, LiveFrame[]>();
+  private lastSerial = 0;
+
+  add(device: string, frame: Frame): LiveFrame {
+    const live = { ...frame, device, serial: ++this.lastSerial };
+    this.recent.set(device, [...(this.recent.get(device) ?? []), live].slice(-KEPT_PER_DEVICE));
+    return live;
+  }
+
+  get(device: string, serial: number): Frame {
+    const found = this.recent.get(device)?.find((frame) => frame.serial === serial);
+    if (found) return found;
+    throw new TapwardenError(
+      'TARGET_STALE',
+      'That picture of the screen is out of date.',
+      'Refresh it and try again.',
+    );
+  }
+}

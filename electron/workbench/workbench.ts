@@ -1,0 +1,130 @@
+import { parseAction } from '../../shared/actions/parse';
+import {
+  type Method,
+  methods,
+  type Notice,
+  type Params,
+  type Reply,
+  requestSchema,
+  type Result,
+} from '../../shared/contract';
+import type { DeviceList } from '../../shared/devices';
+import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
+import type { Frame } from '../../shared/screen/model';
+import { Observer } from '../actions/observer';
+import type { Core } from './core';
+import { LiveFrames } from './live-frames';
+import { ManualRuns } from './manual-runs';
+import { SupervisedRuns } from './supervised-runs';
+
+type Handlers = { [Name in Method]: (params: Params<Name>) => Promise<Result<Name>> | Result<Name> };
+
+/** The main process's side of the contract. Electron IPC and the WebSocket both lead here. */
+export class Workbench {
+  private readonly listeners = new Set<(notice: Notice) => void>();
+  private readonly closing = new AbortController();
+  private readonly frames = new LiveFrames();
+  private readonly goals: SupervisedRuns;
+  private readonly manual: ManualRuns;
+  private watching = new AbortController();
+  private deviceList: DeviceList = { devices: [] };
+
+  constructor(private readonly core: Core) {
+    this.goals = new SupervisedRuns(core, (notice) => this.notify(notice));
+    this.manual = new ManualRuns(core, (run, position, event) =>
+      this.notify({ type: 'event', run, position, event }),
+    );
+    this.watchDevices();
+  }
+
+  /** Takes a request as it came from the renderer, and never rejects. */
+  async handle(request: unknown): Promise<Reply> {
+    try {
+      const envelope = requestSchema.safeParse(request);
+      const params = envelope.data && methods[envelope.data.method].params.safeParse(envelope.data.params);
+      if (!envelope.data || !params?.success) {
+        const error = envelope.error ?? params?.error;
+        throw new TapwardenError('USAGE', `The request is not valid (${error ? issuesOf(error) : ''}).`, '');
+      }
+      return { result: await this.handlers[envelope.data.method](params.data as never) };
+    } catch (error) {
+      return { problem: TapwardenError.from(error).problem };
+    }
+  }
+
+  subscribe(listener: (notice: Notice) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Stops what is running, and ends its logs properly. */
+  async close(): Promise<void> {
+    this.closing.abort(stopped('Tapwarden was closed.'));
+    this.watching.abort();
+    await Promise.all([this.goals.close(), this.manual.close()]);
+    await this.core.devices.close();
+  }
+
+  private readonly handlers: Handlers = {
+    'devices.list': () => this.deviceList,
+    'devices.observe': async ({ device }) => {
+      const observer = new Observer(
+        await this.core.devices.open(device, this.closing.signal),
+        this.core.secrets,
+      );
+      return this.frames.add(device, await observer.observe(this.closing.signal));
+    },
+    'devices.act': async ({ device, frame, action: input }) => {
+      const { signal } = this.closing;
+      const action = parseAction(input);
+      if (action.action === 'done')
+        throw new TapwardenError('INVALID_ACTION', 'Only a planner says done.', '');
+      const seen = this.frames.get(device, frame);
+      const observer = new Observer(await this.core.devices.open(device, signal), this.core.secrets, {
+        onFrame: this.showOn(device),
+      });
+      await this.manual.act(observer, action, seen, signal);
+      return null;
+    },
+    'runs.start': async (request) => {
+      await this.manual.end(request.device);
+      return { run: await this.goals.start(request, this.showOn(request.device)) };
+    },
+    'runs.decide': (decision) => {
+      this.goals.decide(decision);
+      return null;
+    },
+    'runs.stop': ({ run }) => this.goals.stop(run).then(() => null),
+    'runs.active': () => [...this.manual.ids, ...this.goals.ids],
+    'runs.list': () => this.core.runs.list(),
+    'runs.read': ({ run }) => this.core.runs.read(run),
+    'runs.frame': ({ run, files }) => this.core.runs.frame(run, files),
+    'setup.read': () => this.core.preferences.setup(),
+    'setup.save': async ({ settings, key }) => {
+      const before = await this.core.preferences.setup();
+      await this.core.preferences.save(settings, key);
+      if (before.problem || JSON.stringify(before.settings.adb) !== JSON.stringify(settings.adb))
+        this.watchDevices();
+      return this.core.preferences.setup();
+    },
+  };
+
+  private showOn(device: string): (frame: Frame) => void {
+    return (frame) => this.notify({ type: 'frame', frame: this.frames.add(device, frame) });
+  }
+
+  private watchDevices(): void {
+    this.watching.abort();
+    this.watching = new AbortController();
+    void this.core.devices.watch((list) => {
+      if (JSON.stringify(list) === JSON.stringify(this.deviceList)) return;
+      this.goals.devicesChanged(this.deviceList, list);
+      this.deviceList = list;
+      this.notify({ type: 'devices', list });
+    }, this.watching.signal);
+  }
+
+  private notify(notice: Notice): void {
+    for (const listener of this.listeners) listener(notice);
+  }
+}
