@@ -27,5 +27,5 @@ const executors: { [Key in Name]: Executor<Key> } = {
 };
 
 export function execute(action: DeviceAction, context: ExecutionContext): Promise<Effect> {
-  return (executors[action.action] as Executor<Name>)(action as never, context);
+  return (executors[action.action] as Executor<Name>)(action, context);
 }

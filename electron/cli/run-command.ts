@@ -32,7 +32,7 @@ export function addRunCommand(program: Command, session: Session): void {
     .option(
       '--expect <text>',
       'text that must be on the final screen; may be repeated',
-      (text, all: string[] = []) => [...all, text],
+      (text, all?: string[]) => [...(all ?? []), text],
     )
     .option('--max-steps <n>', 'fail after this many steps', integerFrom(1, 1000))
     .option('--model <name>', 'the model to ask at the configured endpoint')

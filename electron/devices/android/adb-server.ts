@@ -1,6 +1,6 @@
 import { Adb, type Client } from '@devicefarmer/adbkit';
-import type { Socket } from 'node:net';
 import os from 'node:os';
+import type { Duplex } from 'node:stream';
 import { abortable, withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { deviceError, serverError } from './adb-errors';
@@ -46,13 +46,13 @@ export class AdbServer {
   }
 
   /** A byte stream to one of the device's services. The caller destroys it. */
-  async open(serial: string, service: string, signal: AbortSignal): Promise<Socket> {
+  async open(serial: string, service: string, signal: AbortSignal): Promise<Duplex> {
     const { parser } = await this.request([`host:transport:${serial}`, service], signal).catch(
       (error: unknown) => {
         throw deviceError(error, serial);
       },
     );
-    return parser.raw() as Socket;
+    return parser.raw() as Duplex;
   }
 
   private async query(request: string, signal: AbortSignal): Promise<string> {

@@ -18,13 +18,24 @@ export interface Dump {
 type Attributes = Partial<Record<string, string>>;
 type Tag = { ':@'?: Attributes } & Record<string, unknown>;
 
+const NAMED_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+/** The parser's own decoder drops an emoji that is written as two surrogate halves, as some serialisers do. */
+function decodeEntities(value: string): string {
+  return value.replace(/&(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);/g, (entity, name: string) => {
+    const codePoint = Number(name.replace('#', '0'));
+    return NAMED_ENTITIES[name] ?? (codePoint <= 0x10ffff ? String.fromCodePoint(codePoint) : entity);
+  });
+}
+
 const parser = new XMLParser({
   preserveOrder: true,
   ignoreAttributes: false,
   attributeNamePrefix: '',
   ignoreDeclaration: true,
   trimValues: false,
-  htmlEntities: true,
+  processEntities: false,
+  attributeValueProcessor: (_name, value) => decodeEntities(value),
   maxNestedTags: DEEPEST_NESTING,
   jPath: false,
 });

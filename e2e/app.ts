@@ -1,0 +1,100 @@
+import { _electron, test as base, chromium, expect } from '@playwright/test';
+import { mkdtempSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { cleanEnv, startCli } from '../testing/processes';
+import { find, lacks, root } from '../testing/requirements';
+import { startScriptedModel } from '../testing/scripted-model';
+import { startTestPhone } from '../testing/test-phone';
+
+export const SIZE = { width: 1280, height: 720 };
+
+export async function openElectron(env, size = SIZE) {
+  const electron = await _electron.launch({
+    args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root],
+    env: { ...cleanEnv(), ...env },
+  });
+  const page = await electron.firstWindow();
+  await electron.evaluate(
+    ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0].setContentSize(width, height),
+    size,
+  );
+  return { page, electron, close: () => electron.close() };
+}
+
+async function openBrowser(env) {
+  const server = startCli(['serve', '--json'], env);
+  const { url } = JSON.parse(await server.firstLine());
+  const browser = await chromium.launch({ executablePath: find.Chromium() });
+  const page = await browser.newPage({ viewport: SIZE });
+  await page.goto(url);
+  return { page, close: () => browser.close().then(() => server.stop()) };
+}
+
+/** Each test runs twice: in Electron, and through `tapwarden serve` in Chromium. */
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  app: async ({}, use, { project }) => {
+    const inElectron = project.name === 'electron';
+    base.skip(
+      inElectron
+        ? lacks('the window in Electron', "Electron's binary", 'a display')
+        : lacks('the window through serve', 'Chromium'),
+    );
+    const home = mkdtempSync(path.join(os.tmpdir(), 'tapwarden-e2e-'));
+    const device = await startTestPhone();
+    const env = { TAPWARDEN_HOME: home, ...device.env };
+    const complaints = [];
+    let opened, model;
+
+    const app = {
+      device,
+      env,
+      inElectron,
+      complaints,
+      get electron() {
+        return opened.electron;
+      },
+      model: async (replies) => (model = await startScriptedModel(replies)),
+      /** Starts the app, closing it first if it is running. */
+      async start(extraEnv = {}) {
+        await opened?.close();
+        opened = await (inElectron ? openElectron : openBrowser)({ ...env, ...extraEnv });
+        const { page } = opened;
+        page.on('pageerror', (error) => complaints.push(error.message));
+        page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+        await expect(page.getByRole('treeitem').first()).toBeVisible();
+        return page;
+      },
+    };
+    await use(app);
+    const heard = [...complaints];
+    await opened?.close();
+    await Promise.all([device.close(), model?.close()]);
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    expect(heard).toEqual([]);
+  },
+});
+
+export async function chooseTestPhone(page) {
+  await page.getByRole('button', { name: /Choose a device/ }).click();
+  await page.getByRole('menuitemradio', { name: /test-phone/ }).click();
+  await expect(page.getByRole('treeitem').first()).toBeVisible();
+}
+
+export async function runGoal(page, goal: string) {
+  await page.getByRole('textbox', { name: 'Goal' }).fill(goal);
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+}
+
+export const proposal = (page) => page.getByRole('region', { name: 'Proposal' });
+export const outcome = (page) => page.getByRole('status', { name: 'Outcome' });
+
+export async function awaitProposal(page, words: string) {
+  await expect(proposal(page).getByRole('heading')).toHaveText(words);
+}
+
+export async function approve(page, words: string) {
+  await awaitProposal(page, words);
+  await proposal(page).getByRole('button', { name: 'Approve' }).click();
+}

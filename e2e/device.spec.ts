@@ -1,0 +1,84 @@
+import { expect } from '@playwright/test';
+import { awaitProposal, chooseTestPhone, outcome, runGoal, test } from './app';
+
+test('boxes and tree are linked, and a click taps the element', async ({ app }) => {
+  const page = await app.start();
+  await chooseTestPhone(page);
+  const box = (label) => page.locator(`.box[title="${label}"]`);
+  const row = (name) => page.getByRole('treeitem', { name });
+
+  await row(/Shop/).hover();
+  await expect(box('Shop')).toHaveAttribute('data-hovered', 'true');
+  await box('Settings').hover();
+  await expect(row(/Settings/)).toHaveAttribute('data-hovered', 'true');
+  await box('Settings').click({ modifiers: ['Alt'] });
+  await expect(row(/Settings/)).toHaveAttribute('aria-selected', 'true');
+  expect(app.device.inputs()).toEqual([]);
+
+  await box('Contacts').click();
+  await expect(row(/Bakery/)).toBeVisible();
+  expect(app.device.phone.state.front).toBe('com.android.contacts');
+
+  const log = page.getByRole('listbox', { name: 'Action log' });
+  await expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute(
+    'aria-busy',
+    'false',
+  );
+  await row(/Search contacts/).click();
+  await page.getByLabel('Text to type').fill('zoo');
+  await page.keyboard.press('Enter');
+  await expect(log).toContainText('The field now holds "zoo"');
+  await expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute(
+    'aria-busy',
+    'false',
+  );
+  await page.getByRole('tree').press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => app.device.phone.state.tasks['com.android.contacts'].at(-1).subject).toBe('Zoo');
+});
+
+test('a click on a picture that is out of date is refused', async ({ app }) => {
+  const page = await app.start();
+  await chooseTestPhone(page);
+  await expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute(
+    'aria-busy',
+    'false',
+  );
+  app.device.open('com.android.settings');
+  await page.locator('.box[title="Shop"]').click();
+  await expect(page.getByRole('alert')).toContainText('TARGET_STALE');
+  await expect(page.getByRole('treeitem', { name: /Display/ })).toBeVisible();
+  expect(app.device.inputs()).toEqual([]);
+});
+
+test('the window follows a phone that is unplugged and comes back unauthorized', async ({ app }) => {
+  const page = await app.start();
+  await chooseTestPhone(page);
+  await runGoal(page, 'open Settings');
+  await awaitProposal(page, 'Open Settings');
+  const screen = page.getByRole('region', { name: 'Screen', exact: true });
+
+  app.device.setState(undefined);
+  await expect(outcome(page)).toContainText('test-phone was disconnected');
+  await expect(screen).toContainText('is unplugged');
+  app.device.setState('unauthorized');
+  await expect(screen).toContainText('tap Allow');
+  await expect(page.getByRole('button', { name: 'Run', exact: true })).toBeDisabled();
+  app.device.setState('device');
+  await expect(screen.getByRole('img', { name: "The device's screen" })).toBeVisible();
+  expect(app.device.inputs()).toEqual([]);
+});
+
+test('the theme and the widths of the panes can be changed', async ({ app }) => {
+  const page = await app.start();
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const before = await background();
+  await page.getByRole('button', { name: 'Switch between light and dark' }).click();
+  await expect.poll(background).not.toBe(before);
+
+  const width = async () =>
+    (await page.getByRole('region', { name: 'Run', exact: true }).boundingBox()).width;
+  const narrow = await width();
+  await page.getByRole('separator').first().press('ArrowRight');
+  await expect.poll(width).toBeGreaterThan(narrow);
+});

@@ -1,0 +1,41 @@
+import { X } from 'lucide-react';
+import { type JSX, useEffect } from 'react';
+import { LibraryView } from '../library/LibraryView';
+import { LiveView } from '../live/LiveView';
+import { SettingsDialog } from '../settings/SettingsDialog';
+import { useSetup } from '../settings/setup-store';
+import { IconButton } from '../ui/Button';
+import { ProblemText } from '../ui/messages';
+import { dismissAlert, useApp } from './app-store';
+import './app.css';
+import { TopBar } from './TopBar';
+
+export function App(): JSX.Element {
+  const { view, settingsOpen, alert } = useApp();
+  const theme = useSetup((state) => state.setup?.settings.theme ?? 'system');
+
+  useEffect(() => {
+    const system = matchMedia('(prefers-color-scheme: dark)');
+    const apply = (): void => {
+      document.documentElement.dataset.theme =
+        theme === 'system' ? (system.matches ? 'dark' : 'light') : theme;
+    };
+    apply();
+    system.addEventListener('change', apply);
+    return () => system.removeEventListener('change', apply);
+  }, [theme]);
+
+  return (
+    <div className="app">
+      <TopBar />
+      <main>{view === 'device' ? <LiveView /> : <LibraryView />}</main>
+      {settingsOpen && <SettingsDialog />}
+      {alert && (
+        <div className="alert" role="alert">
+          <ProblemText problem={alert} />
+          <IconButton icon={X} label="Dismiss" onClick={dismissAlert} />
+        </div>
+      )}
+    </div>
+  );
+}

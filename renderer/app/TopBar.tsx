@@ -1,0 +1,64 @@
+import { History, ListChecks, Moon, Settings, Smartphone, Sparkles, Sun } from 'lucide-react';
+import type { JSX } from 'react';
+import { DevicePicker } from '../devices/DevicePicker';
+import { isWaiting, useLive } from '../live/live-store';
+import { saveSetup, useSetup } from '../settings/setup-store';
+import { Button, IconButton } from '../ui/Button';
+import { useKey } from '../ui/keys';
+import { openSettings, report, show, useApp } from './app-store';
+
+export function TopBar(): JSX.Element {
+  const view = useApp((state) => state.view);
+  const setup = useSetup((state) => state.setup);
+  const waiting = useLive((state) => Object.values(state.runs).some(({ run }) => isWaiting(run)));
+  useKey('1', () => show('device'));
+  useKey('2', () => show('runs'));
+  useKey('comma', openSettings);
+
+  const switchTheme = (): void => {
+    const theme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark';
+    if (setup) saveSetup({ ...setup.settings, theme }).catch(report);
+  };
+
+  return (
+    <header className="top-bar">
+      <h1 className="brand">
+        <img src="./icon.svg" alt="" />
+        Tapwarden
+      </h1>
+      <nav className="segments" aria-label="Views">
+        <button aria-current={view === 'device'} title="Device (1)" onClick={() => show('device')}>
+          <Smartphone /> Device
+          {waiting && view !== 'device' && (
+            <span className="dot warn" role="img" aria-label="waiting for you" />
+          )}
+        </button>
+        <button aria-current={view === 'runs'} title="Runs (2)" onClick={() => show('runs')}>
+          <History /> Runs
+        </button>
+      </nav>
+      <DevicePicker />
+      <span className="spacer" />
+      {setup && (
+        <Button
+          variant="quiet"
+          icon={setup.planner.kind === 'model' ? Sparkles : ListChecks}
+          title="What proposes the actions. Choose a model in Settings."
+          onClick={openSettings}
+        >
+          {setup.planner.name}
+        </Button>
+      )}
+      <button
+        className="button quiet icon-only"
+        aria-label="Switch between light and dark"
+        title="Light or dark"
+        onClick={switchTheme}
+      >
+        <Moon className="only-light" />
+        <Sun className="only-dark" />
+      </button>
+      <IconButton icon={Settings} label="Settings" shortcut="," onClick={openSettings} />
+    </header>
+  );
+}

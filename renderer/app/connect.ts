@@ -1,0 +1,30 @@
+import { call, listen } from '../api/client';
+import { receiveDevices, receiveFrame } from '../devices/device-store';
+import { loadRuns } from '../library/library-store';
+import { loadLog, receiveEvent, receiveThinking } from '../live/live-store';
+import { loadSetup } from '../settings/setup-store';
+import { report, useApp } from './app-store';
+
+/** Fills the stores, and keeps them current. Runs go on in the main process, so a reload picks them up. */
+export async function connect(): Promise<void> {
+  listen((notice) => {
+    switch (notice.type) {
+      case 'devices':
+        return receiveDevices(notice.list);
+      case 'frame':
+        return receiveFrame(notice.frame);
+      case 'thinking':
+        return receiveThinking(notice.run, notice.text);
+      case 'event':
+        receiveEvent(notice.run, notice.position, notice.event);
+        if (notice.event.type === 'run_ended' && useApp.getState().view === 'runs') void loadRuns();
+    }
+  });
+  try {
+    const [active] = await Promise.all([call('runs.active', null), loadSetup()]);
+    await Promise.all(active.map(loadLog));
+    receiveDevices(await call('devices.list', null));
+  } catch (error) {
+    report(error);
+  }
+}

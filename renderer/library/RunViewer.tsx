@@ -1,0 +1,129 @@
+import { ChevronLeft, ChevronRight, Hash, ImageOff } from 'lucide-react';
+import { type JSX, useState } from 'react';
+import { Panel } from 'react-resizable-panels';
+import type { Run } from '../../shared/runs/fold';
+import { count } from '../../shared/words';
+import { AnnotatedScreen } from '../screen/AnnotatedScreen';
+import { ElementPane } from '../screen/ElementPane';
+import { usePointing } from '../screen/pointing';
+import { OutcomeBadge, OutcomeCard } from '../timeline/Outcome';
+import { Timeline } from '../timeline/Timeline';
+import { IconButton } from '../ui/Button';
+import { useKey } from '../ui/keys';
+import { Empty, Failure, Loading } from '../ui/messages';
+import { Divider, Panes } from '../ui/Panes';
+import { dateInWords } from './RunList';
+import { useSavedFrame } from './saved-frame';
+
+export function RunViewer({
+  id,
+  run,
+  damagedLines = 0,
+}: {
+  id: string;
+  run: Run;
+  damagedLines?: number;
+}): JSX.Element {
+  const { start, timeline, ending } = run;
+  const [position, setPosition] = useState(0);
+  const [side, setSide] = useState<'before' | 'after'>('before');
+  const [boxes, setBoxes] = useState(true);
+  const entry = timeline[position];
+  const step = entry?.kind === 'step' ? entry : undefined;
+  const showsAfter = side === 'after' && step?.after !== undefined;
+  const files = showsAfter ? step.after : (entry?.before ?? run.lastFrame);
+  const { frame, problem, current } = useSavedFrame(id, files);
+  const pointing = usePointing(frame?.screen);
+  const marked = current && !showsAfter ? step : undefined;
+
+  const move = (by: number): void => setPosition(Math.max(0, Math.min(timeline.length - 1, position + by)));
+  useKey('left', () => move(-1));
+  useKey('right', () => move(1));
+  useKey('b', () => setSide(side === 'before' ? 'after' : 'before'));
+  useKey('n', () => setBoxes(!boxes));
+
+  const facts = [
+    `${start.device.name}${start.device.simulated ? ' (simulated)' : ''}`,
+    start.planner?.name,
+    dateInWords(start.at),
+  ];
+  return (
+    <Panes id="viewer">
+      <Panel id="steps" defaultSize="34%" minSize={230}>
+        <section className="pane" aria-label="Steps">
+          <header>
+            <h2>Steps</h2>
+            {!ending && <OutcomeBadge outcome={null} />}
+            <span className="spacer" />
+            <IconButton
+              icon={ChevronLeft}
+              label="Previous step"
+              shortcut="ArrowLeft"
+              onClick={() => move(-1)}
+            />
+            <IconButton icon={ChevronRight} label="Next step" shortcut="ArrowRight" onClick={() => move(1)} />
+          </header>
+          <div className="goal-text">
+            <p>{start.goal}</p>
+            <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
+            {damagedLines > 0 && (
+              <p className="notice warn">
+                {count(damagedLines, 'damaged line')} of the log could not be read.
+              </p>
+            )}
+          </div>
+          <Timeline run={run} selected={entry && position} onSelect={setPosition} />
+          {ending && <OutcomeCard ending={ending} />}
+        </section>
+      </Panel>
+      <Divider />
+      <Panel id="screen" minSize={260}>
+        <section className="pane screen-pane" aria-label="Screen">
+          <header>
+            <h2>Screen</h2>
+            <span className="spacer" />
+            <div
+              className="segments"
+              role="group"
+              aria-label="Which screen of the step"
+              title="Before or after (B)"
+            >
+              <button aria-pressed={!showsAfter} onClick={() => setSide('before')}>
+                Before
+              </button>
+              <button aria-pressed={showsAfter} disabled={!step?.after} onClick={() => setSide('after')}>
+                After
+              </button>
+            </div>
+            <IconButton
+              icon={Hash}
+              label="Numbered boxes"
+              shortcut="N"
+              aria-pressed={boxes}
+              onClick={() => setBoxes(!boxes)}
+            />
+          </header>
+          {frame ? (
+            <AnnotatedScreen
+              frame={frame}
+              pointing={pointing}
+              boxes={boxes}
+              outline={marked?.proposal.target?.bounds}
+              path={marked?.result?.path}
+            />
+          ) : problem ? (
+            <Failure problem={problem} />
+          ) : files ? (
+            <Loading>Opening…</Loading>
+          ) : (
+            <Empty icon={ImageOff} title="The run ended before the screen was read" />
+          )}
+        </section>
+      </Panel>
+      <Divider />
+      <Panel id="elements" defaultSize="31%" minSize={200}>
+        <ElementPane screen={frame?.screen} pointing={pointing} />
+      </Panel>
+    </Panes>
+  );
+}

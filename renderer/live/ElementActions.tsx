@@ -1,0 +1,41 @@
+import { type JSX, useState } from 'react';
+import type { DeviceAction } from '../../shared/actions/catalogue';
+import type { Element } from '../../shared/screen/model';
+import { Button } from '../ui/Button';
+
+interface ElementActionsProps {
+  element: Element;
+  onAct?: (action: DeviceAction) => void;
+}
+
+export function ElementActions({ element: { index, role }, onAct }: ElementActionsProps): JSX.Element {
+  const [text, setText] = useState('');
+  return (
+    <>
+      {role === 'field' && (
+        <form
+          className="row"
+          onSubmit={(event) => {
+            event.preventDefault();
+            if (!onAct || text === '') return;
+            onAct({ action: 'type', index, text });
+            setText('');
+          }}
+        >
+          <input
+            aria-label="Text to type"
+            placeholder="Text to type"
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+          <Button type="submit">Type</Button>
+          <Button onClick={() => onAct?.({ action: 'clear', index })}>Clear</Button>
+        </form>
+      )}
+      <div className="row">
+        <Button onClick={() => onAct?.({ action: 'tap', index })}>Tap element {index}</Button>
+        <Button onClick={() => onAct?.({ action: 'long_press', index })}>Long press</Button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import { Play } from 'lucide-react';
+import { type JSX, useRef, useState } from 'react';
+import { LONGEST_GOAL } from '../../shared/contract';
+import { askSchema } from '../../shared/runs/events';
+import { useSetup } from '../settings/setup-store';
+import { Button } from '../ui/Button';
+import { useKey } from '../ui/keys';
+import { ProblemText } from '../ui/messages';
+import { editDraft, startGoal, useLive } from './live-store';
+
+const examples = {
+  'Dark theme': 'open Settings, tap Display, turn on Dark theme, check that "Dark theme" is on',
+  'New contact':
+    'open Contacts, tap Create contact, type "Corner Cafe" into Name, type "5550199" into Phone, tap Save, check that "Corner Cafe" is visible',
+  'Shop order':
+    'open Shop, tap Sign out if it appears, type "demo@example.com" into Email, type "practice" into Password, tap Sign in, tap "Add" next to "Desk Lamp", tap Cart, tap Pay now, check that "Order placed" is visible',
+};
+
+export function GoalBox({ device, ready }: { device: string; ready: boolean }): JSX.Element {
+  const { goal, expect, ask } = useLive((state) => state.draft);
+  const setup = useSetup((state) => state.setup);
+  const [starting, setStarting] = useState(false);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const canStart = ready && !starting && goal.trim() !== '';
+  useKey('g', () => box.current?.focus());
+
+  const start = (): void => {
+    if (!canStart) return;
+    setStarting(true);
+    void startGoal(device).finally(() => setStarting(false));
+  };
+
+  return (
+    <form
+      className="goal-box"
+      onSubmit={(event) => {
+        event.preventDefault();
+        start();
+      }}
+    >
+      {setup?.problem && (
+        <div className="notice bad" role="alert">
+          <ProblemText problem={setup.problem} />
+        </div>
+      )}
+      <textarea
+        ref={box}
+        aria-label="Goal"
+        aria-keyshortcuts="G"
+        rows={3}
+        maxLength={LONGEST_GOAL}
+        placeholder={
+          setup?.planner.kind === 'model'
+            ? 'What should the agent do?'
+            : 'No model is set up, so write plain steps: open Settings, tap Display, turn on Dark theme'
+        }
+        value={goal}
+        onChange={(event) => editDraft({ goal: event.target.value })}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') event.currentTarget.blur();
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          start();
+        }}
+      />
+      <div className="examples" role="group" aria-label="Examples">
+        <span className="muted">Try</span>
+        {Object.entries(examples).map(([name, example]) => (
+          <button
+            key={name}
+            type="button"
+            title={example}
+            onClick={() => {
+              editDraft({ goal: example });
+              box.current?.focus();
+            }}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      <input
+        aria-label="Text expected on the final screen"
+        placeholder="Text expected on the final screen (optional)"
+        maxLength={1000}
+        value={expect}
+        onChange={(event) => editDraft({ expect: event.target.value })}
+      />
+      <div className="row">
+        <select
+          aria-label="When to ask"
+          value={ask}
+          onChange={(event) => editDraft({ ask: askSchema.parse(event.target.value) })}
+        >
+          <option value="every">Ask before every action</option>
+          <option value="risky">Ask before risky actions</option>
+          <option value="never">Never ask</option>
+        </select>
+        <Button type="submit" variant="primary" icon={Play} disabled={!canStart} title="Run (Enter)">
+          Run
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,83 @@
+import { type JSX, useEffect } from 'react';
+import { Panel } from 'react-resizable-panels';
+import type { DeviceAction } from '../../shared/actions/catalogue';
+import type { DeviceInfo } from '../../shared/devices';
+import { act, refresh, useDevices, useSight } from '../devices/device-store';
+import { useSavedFrame } from '../library/saved-frame';
+import { ElementPane } from '../screen/ElementPane';
+import { usePointing } from '../screen/pointing';
+import { Loading } from '../ui/messages';
+import { Divider, Panes } from '../ui/Panes';
+import { DevicePane } from './DevicePane';
+import { ElementActions } from './ElementActions';
+import { isPursuingGoal, type LiveRun, useLive, waitingStep } from './live-store';
+import './live.css';
+import { RunPane } from './RunPane';
+
+export function LiveView(): JSX.Element {
+  const device = useDevices((state) => state.chosen);
+  return device ? (
+    <DeviceWorkspace key={device.id} device={device} />
+  ) : (
+    <Loading>Looking for devices…</Loading>
+  );
+}
+
+function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
+  const { id } = device;
+  const ready = !device.problem;
+  const live = useLive((state): LiveRun | undefined => state.runs[id]);
+  const driven = isPursuingGoal(live?.run);
+  const sight = useSight(id);
+  // After a reload in the middle of a run, the run's own last frame is the one that its proposal is about.
+  const recorded = useSavedFrame(
+    live?.run.start.id,
+    driven && !sight.frame ? live?.run.lastFrame : undefined,
+  ).frame;
+  const frame = ready ? (sight.frame ?? recorded) : undefined;
+  const pointing = usePointing(frame?.screen);
+
+  // Reading a real phone's tree is slow, so it is read when the person comes back to it and never polled.
+  useEffect(() => {
+    if (!ready || driven) return;
+    const reload = (): void => void refresh(id);
+    reload();
+    window.addEventListener('focus', reload);
+    return () => window.removeEventListener('focus', reload);
+  }, [id, ready, driven]);
+
+  const seen = ready && !driven && !sight.acting ? sight.frame : undefined;
+  const onAct = seen && ((action: DeviceAction): void => void act(seen, action));
+
+  return (
+    <Panes id="live">
+      <Panel id="run" defaultSize="31%" minSize={330}>
+        <RunPane device={device} live={live} />
+      </Panel>
+      <Divider />
+      <Panel id="screen" minSize={340}>
+        <DevicePane
+          device={device}
+          frame={frame}
+          sight={sight}
+          pointing={pointing}
+          outline={live && waitingStep(live.run)?.proposal.target?.bounds}
+          driven={driven}
+          onAct={onAct}
+        />
+      </Panel>
+      <Divider />
+      <Panel id="elements" defaultSize="31%" minSize={250}>
+        <ElementPane
+          screen={frame?.screen}
+          pointing={pointing}
+          onActivate={({ index }) => onAct?.({ action: 'tap', index })}
+        >
+          {pointing.selected && !driven && (
+            <ElementActions key={pointing.selected.index} element={pointing.selected} onAct={onAct} />
+          )}
+        </ElementPane>
+      </Panel>
+    </Panes>
+  );
+}

@@ -1,0 +1,64 @@
+import { ArrowRight, Route } from 'lucide-react';
+import { type JSX, useState } from 'react';
+import type { DeviceInfo } from '../../shared/devices';
+import type { Run } from '../../shared/runs/fold';
+import { reviewRun } from '../library/library-store';
+import { OutcomeCard } from '../timeline/Outcome';
+import { Timeline } from '../timeline/Timeline';
+import { Button } from '../ui/Button';
+import { Empty } from '../ui/messages';
+import { GoalBox } from './GoalBox';
+import { isPursuingGoal, type LiveRun } from './live-store';
+import { ProposalCard } from './ProposalCard';
+
+export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
+  const run = live?.run;
+  const pursuing = live !== undefined && isPursuingGoal(run);
+  return (
+    <section className="pane" aria-label="Run">
+      <header>
+        <h2>Goal</h2>
+        <span className="spacer" />
+        {pursuing && <span className="badge active">Running</span>}
+      </header>
+      {pursuing ? (
+        <div className="goal-text">
+          <p>{live.run.start.goal}</p>
+        </div>
+      ) : (
+        <GoalBox device={device.id} ready={!device.problem} />
+      )}
+      {run ? (
+        <Log key={run.start.id} run={run} />
+      ) : (
+        <Empty icon={Route} title="No actions yet">
+          <span>
+            Run a goal and approve each step, or click the screen to tap by hand. Both are saved under Runs.
+          </span>
+        </Empty>
+      )}
+      {pursuing && <ProposalCard live={live} />}
+      {run?.ending && (
+        <OutcomeCard ending={run.ending}>
+          <Button variant="quiet" onClick={() => reviewRun(run.start.id)}>
+            Review <ArrowRight />
+          </Button>
+        </OutcomeCard>
+      )}
+    </section>
+  );
+}
+
+/** Follows the newest step, until the person picks another; the next new step takes over again. */
+function Log({ run }: { run: Run }): JSX.Element {
+  const { length } = run.timeline;
+  const [picked, setPicked] = useState<{ position: number; length: number }>();
+  const selected = picked?.length === length ? picked.position : length - 1;
+  return (
+    <Timeline
+      run={run}
+      selected={length > 0 ? selected : undefined}
+      onSelect={(position) => setPicked({ position, length })}
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { create } from 'zustand';
+import type { Ask, RunEvent } from '../../shared/runs/events';
+import { foldRun, type Run, statusOf, type Step } from '../../shared/runs/fold';
+import { call } from '../api/client';
+import { dismissAlert, report } from '../app/app-store';
+
+export interface LiveRun {
+  events: RunEvent[];
+  run: Run;
+  /** The end of a model's reply while it streams. */
+  thinking: string;
+}
+
+export interface Draft {
+  goal: string;
+  expect: string;
+  ask: Ask;
+}
+
+interface LiveState {
+  /** The latest run of this window on each device. */
+  runs: Record<string, LiveRun>;
+  draft: Draft;
+}
+
+export const useLive = create<LiveState>(() => ({ runs: {}, draft: { goal: '', expect: '', ask: 'every' } }));
+
+export const liveRunOf = (state: LiveState, id: string | undefined): LiveRun | undefined =>
+  Object.values(state.runs).find(({ run }) => run.start.id === id);
+
+export function waitingStep(run: Run): Step | undefined {
+  const last = run.timeline.at(-1);
+  return last?.kind === 'step' && statusOf(last, run) === 'waiting' ? last : undefined;
+}
+
+export const isWaiting = (run: Run): boolean => waitingStep(run) !== undefined;
+export const isPursuingGoal = (run: Run | undefined): boolean => run?.start.kind === 'goal' && !run.ending;
+
+function keep(events: RunEvent[], thinking = ''): void {
+  const run = foldRun({ events, abandoned: false });
+  useLive.setState(({ runs }) => {
+    const known = runs[run.start.device.id];
+    const isOlder =
+      known &&
+      (known.run.start.id === run.start.id
+        ? known.events.length > events.length
+        : known.run.start.at > run.start.at);
+    return isOlder ? {} : { runs: { ...runs, [run.start.device.id]: { events, run, thinking } } };
+  });
+}
+
+export async function loadLog(run: string): Promise<void> {
+  keep((await call('runs.read', { run })).events);
+}
+
+export function receiveEvent(run: string, position: number, event: RunEvent): void {
+  const events = liveRunOf(useLive.getState(), run)?.events ?? [];
+  if (position === events.length) keep([...events, event]);
+  // The run began before this page did.
+  else if (position > events.length) loadLog(run).catch(report);
+}
+
+export function receiveThinking(run: string, text: string): void {
+  const live = liveRunOf(useLive.getState(), run);
+  if (live) keep(live.events, text);
+}
+
+export const editDraft = (change: Partial<Draft>): void =>
+  useLive.setState(({ draft }) => ({ draft: { ...draft, ...change } }));
+
+export async function startGoal(device: string): Promise<void> {
+  const { goal, expect, ask } = useLive.getState().draft;
+  dismissAlert();
+  await call('runs.start', { device, goal, ask, expect: expect.trim() ? [expect] : [] }).catch(report);
+}

@@ -1,0 +1,111 @@
+import { type CSSProperties, type JSX, type MouseEvent, useEffect, useRef } from 'react';
+import { areaOf, type Bounds, centreOf, heightOf, holds, type Point, widthOf } from '../../shared/geometry';
+import { type Element, type Frame, isControl, type Screen } from '../../shared/screen/model';
+import type { Pointing } from './pointing';
+import './screen.css';
+
+interface AnnotatedScreenProps {
+  frame: Frame;
+  pointing: Pointing;
+  boxes: boolean;
+  /** The target of a proposal. */
+  outline?: Bounds;
+  /** Where a finger went. */
+  path?: Point[];
+  /** With this, a click taps; without it, or with Alt held, a click selects. */
+  onTap?: (element: Element | undefined, point: Point) => void;
+}
+
+function placed(bounds: Bounds, { width, height }: Screen): CSSProperties {
+  const percent = (value: number, whole: number): string => `${(100 * value) / whole}%`;
+  return {
+    left: percent(bounds[0], width),
+    top: percent(bounds[1], height),
+    width: percent(widthOf(bounds), width),
+    height: percent(heightOf(bounds), height),
+  };
+}
+
+export function AnnotatedScreen({
+  frame,
+  pointing,
+  boxes,
+  outline,
+  path,
+  onTap,
+}: AnnotatedScreenProps): JSX.Element {
+  const { screen, image } = frame;
+  const { hovered, selected, hover, select } = pointing;
+  // Small boxes come last, so that they lie on top and can be clicked.
+  const stacked = [...screen.elements].sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds));
+
+  const click = (event: MouseEvent<HTMLElement>): void => {
+    const { left, top, width, height } = event.currentTarget.getBoundingClientRect();
+    const point = {
+      x: Math.round(((event.clientX - left) / width) * screen.width),
+      y: Math.round(((event.clientY - top) / height) * screen.height),
+    };
+    const element = screen.elements[Number((event.target as HTMLElement).dataset.index) - 1];
+    select(element);
+    if (!event.altKey) onTap?.(element, point);
+  };
+
+  return (
+    <div className="stage">
+      <div
+        className={`phone ${onTap ? 'tappable' : ''} ${boxes ? '' : 'bare'}`}
+        style={{ '--ratio': screen.width / screen.height || 0.45 } as CSSProperties}
+        onClick={click}
+      >
+        {image ? <Picture png={image} /> : <p className="no-picture">The device gave no screenshot.</p>}
+        {stacked.map((element) => (
+          <div
+            key={element.index}
+            className="box"
+            aria-hidden
+            data-index={element.index}
+            data-kind={isControl(element) ? 'control' : element.scrollable ? 'list' : 'text'}
+            data-covered={screen.keyboard.some((area) => holds(area, centreOf(element.bounds)))}
+            data-hovered={element === hovered}
+            data-selected={element === selected}
+            title={element.label || element.caption}
+            style={placed(element.bounds, screen)}
+            onMouseEnter={() => hover(element)}
+            onMouseLeave={() => hover()}
+          >
+            <span>{element.index}</span>
+          </div>
+        ))}
+        {outline && (
+          <div
+            className="outline"
+            role="img"
+            aria-label="Target of the action"
+            style={placed(outline, screen)}
+          />
+        )}
+        {path && <Gesture path={path} screen={screen} />}
+      </div>
+    </div>
+  );
+}
+
+function Picture({ png }: { png: Uint8Array }): JSX.Element {
+  const ref = useRef<HTMLImageElement>(null);
+  useEffect(() => {
+    const url = URL.createObjectURL(new Blob([png as Uint8Array<ArrayBuffer>], { type: 'image/png' }));
+    if (ref.current) ref.current.src = url;
+    return () => URL.revokeObjectURL(url);
+  }, [png]);
+  return <img ref={ref} alt="The device's screen" draggable={false} />;
+}
+
+function Gesture({ path: [from, to], screen }: { path: Point[]; screen: Screen }): JSX.Element {
+  const radius = Math.min(screen.width, screen.height) / 40;
+  return (
+    <svg className="gesture" viewBox={`0 0 ${screen.width} ${screen.height}`} aria-hidden>
+      {from && to && <line x1={from.x} y1={from.y} x2={to.x} y2={to.y} strokeWidth={radius / 2} />}
+      {from && <circle cx={from.x} cy={from.y} r={radius} strokeWidth={radius / 4} />}
+    </svg>
+  );
+}

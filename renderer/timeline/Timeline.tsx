@@ -1,0 +1,97 @@
+import { Ban, Check, CircleDashed, Hourglass, type LucideIcon, ShieldCheck, ShieldX, X } from 'lucide-react';
+import type { JSX } from 'react';
+import {
+  type Entry,
+  resultInWords,
+  type Run,
+  statusOf,
+  type Step,
+  type StepStatus,
+} from '../../shared/runs/fold';
+import { checkInWords } from '../../shared/screen/checks';
+import { useListSelection } from '../ui/keys';
+import { Spinner } from '../ui/messages';
+import './timeline.css';
+
+interface TimelineProps {
+  run: Run;
+  selected?: number;
+  onSelect: (position: number) => void;
+}
+
+const marks: Record<Exclude<StepStatus, 'running'>, [LucideIcon, tone: string]> = {
+  waiting: [Hourglass, 'warn'],
+  ok: [Check, 'good'],
+  failed: [X, 'bad'],
+  rejected: [Ban, 'warn'],
+  'not run': [CircleDashed, 'neutral'],
+  interrupted: [CircleDashed, 'warn'],
+};
+
+/** A run's steps and checks, the same for a live run and a saved one. The selected step shows its reasoning. */
+export function Timeline({ run, selected, onSelect }: TimelineProps): JSX.Element {
+  const { listProps, itemProps } = useListSelection(run.timeline.length, selected, onSelect);
+  return (
+    <ul className="timeline scrolls" role="listbox" aria-label="Action log" {...listProps}>
+      {run.timeline.map((entry, position) => (
+        <li key={position} role="option" {...itemProps(position)}>
+          <EntryRow entry={entry} run={run} expanded={position === selected} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: boolean }): JSX.Element {
+  if (entry.kind === 'check') {
+    const { check, held, found } = entry.result;
+    return (
+      <>
+        <span className={`mark ${held ? 'good' : 'bad'}`} role="img" aria-label={held ? 'held' : 'failed'}>
+          {held ? <ShieldCheck /> : <ShieldX />}
+        </span>
+        <div>
+          <p className="words">{checkInWords(check)}</p>
+          <p className="muted">{found}</p>
+        </div>
+      </>
+    );
+  }
+  const status = statusOf(entry, run);
+  const [Icon, tone] = status === 'running' ? [Spinner, 'active'] : marks[status];
+  const { words, think } = entry.proposal;
+  return (
+    <>
+      <span className={`mark ${tone}`} role="img" aria-label={status}>
+        <Icon />
+      </span>
+      <div>
+        <p className="words">
+          <span className="muted">{entry.number}</span> {words}
+        </p>
+        <p className="muted">
+          {status === 'waiting' ? 'Waiting for your decision' : resultInWords(entry, run)}
+        </p>
+        {expanded && entry.decision && (
+          <div className="why">
+            {think && <p>{think}</p>}
+            <p className="muted">{deciderOf(entry)}</p>
+          </div>
+        )}
+      </div>
+      <span className="took muted">{timeOf(entry)}</span>
+    </>
+  );
+}
+
+function deciderOf({ proposal, decision }: Step): string {
+  if (proposal.by === 'person') return 'Your own action';
+  if (decision?.by === 'policy') return 'Ran without asking';
+  return decision?.approved ? 'Approved by you' : 'Rejected by you';
+}
+
+function timeOf({ startedAt, result }: Step): string {
+  return startedAt && result
+    ? `${((Date.parse(result.at) - Date.parse(startedAt)) / 1000).toFixed(1)} s`
+    : '';
+}

@@ -1,0 +1,58 @@
+import { type KeyboardEvent, useEffect, useId } from 'react';
+import { useHotkeys } from 'react-hotkeys-hook';
+
+/** A shortcut that is silent while the person types, and that fires once however long it is held. */
+export function useKey(key: string, action: () => void, enabled = true): void {
+  useHotkeys(
+    key,
+    (event) => {
+      event.preventDefault();
+      if (!event.repeat) action();
+    },
+    {
+      enabled,
+      // A letter goes by what it types, so that A is A on every layout.
+      useKey: /^[a-z]$/.test(key),
+      ignoreEventWhen: ({ target }) =>
+        target instanceof Element && target.closest('dialog, [role=menu]') !== null,
+    },
+  );
+}
+
+interface Selection {
+  listProps: {
+    tabIndex: number;
+    'aria-activedescendant': string | undefined;
+    onKeyDown: (event: KeyboardEvent) => void;
+  };
+  itemProps: (position: number) => { id: string; 'aria-selected': boolean; onClick: () => void };
+}
+
+/** A list that is one tab stop, with its selection on the arrow keys and kept in view. */
+export function useListSelection(
+  length: number,
+  selected: number | undefined,
+  select: (position: number) => void,
+): Selection {
+  const prefix = useId();
+  const activeId = selected === undefined ? undefined : `${prefix}-${selected}`;
+  useEffect(() => {
+    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: 'nearest' });
+  }, [activeId]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const at = selected ?? -1;
+    const wanted = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: length - 1 }[event.key];
+    if (wanted === undefined || length === 0) return;
+    event.preventDefault();
+    select(Math.max(0, Math.min(length - 1, wanted)));
+  };
+  return {
+    listProps: { tabIndex: 0, 'aria-activedescendant': activeId, onKeyDown },
+    itemProps: (position) => ({
+      id: `${prefix}-${position}`,
+      'aria-selected': position === selected,
+      onClick: () => select(position),
+    }),
+  };
+}

@@ -1,0 +1,30 @@
+// Installs, builds, and runs both test runners. With --no-skips, a suite that cannot run is a failure.
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { run } from './project.js';
+
+await import('./build.js');
+const { default: which } = await import('which');
+
+const scratch = mkdtempSync(path.join(os.tmpdir(), 'tapwarden-test-'));
+const skipLog = path.join(scratch, 'skipped');
+writeFileSync(skipLog, '');
+const options = { env: { ...process.env, TAPWARDEN_SKIP_LOG: skipLog } };
+
+const usesXvfb = process.platform === 'linux' && which.sync('xvfb-run', { nothrow: true });
+const onDisplay = usesXvfb ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
+const runners = [
+  [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
+  [...onDisplay, process.execPath, 'node_modules/@playwright/test/cli.js', 'test'],
+];
+const failed = runners
+  .map(([program, ...args]) => run(program, args, options))
+  .some((status) => status !== 0);
+
+const skipped = [...new Set(readFileSync(skipLog, 'utf8').split('\n').filter(Boolean))];
+rmSync(scratch, { recursive: true });
+for (const line of skipped) console.log(`Skipped: ${line}`);
+const skipsForbidden = skipped.length > 0 && process.argv.includes('--no-skips');
+if (skipsForbidden) console.error('A skipped suite is a failure under --no-skips.');
+process.exit(failed || skipsForbidden ? 1 : 0);

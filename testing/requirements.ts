@@ -1,0 +1,36 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import which from 'which';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+export const corpus = path.join(root, '..', 'shared', 'corpus');
+
+const onPath = (...names) =>
+  names.map((name) => which.sync(name, { nothrow: true })).find(Boolean) ?? undefined;
+
+/** Asks for Electron only if it is already there, since asking for it would start a download. */
+function electron() {
+  const present =
+    process.env.ELECTRON_OVERRIDE_DIST_PATH || existsSync(path.join(root, 'node_modules/electron/path.txt'));
+  return present ? createRequire(import.meta.url)('electron') : undefined;
+}
+
+export const find = {
+  adb: () => onPath('adb'),
+  mksh: () => onPath('mksh'),
+  Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
+  "Electron's binary": electron,
+  'a display': () => process.platform !== 'linux' || process.env.DISPLAY,
+  'POSIX signals': () => process.platform !== 'win32',
+  '../shared': () => existsSync(corpus),
+};
+
+/** Whether a suite must be skipped. `npm test` names such suites at its end. */
+export function lacks(suite: string, ...needs: (keyof typeof find)[]) {
+  const missing = needs.filter((need) => !find[need]());
+  const log = process.env.TAPWARDEN_SKIP_LOG;
+  if (missing.length > 0 && log) appendFileSync(log, `${suite} (needs ${missing.join(' and ')})\n`);
+  return missing.length > 0;
+}

@@ -1,0 +1,61 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { createCore } from '../electron/workbench/core';
+import { startGoal } from '../electron/workbench/goal-run';
+import { foldRun } from '../shared/runs/fold';
+import { startCli } from './processes';
+import { startScriptedModel } from './scripted-model';
+import { SERIAL, startTestPhone } from './test-phone';
+
+export function scratchFolder() {
+  const folder = mkdtempSync(path.join(os.tmpdir(), 'tapwarden é '));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+/** The whole product, with a phone and perhaps a model faked at their sockets. */
+export async function rig({ replies = undefined, env: extra = {} } = {}) {
+  const home = scratchFolder();
+  const device = await startTestPhone();
+  const model = replies && (await startScriptedModel(replies));
+  const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
+  const core = createCore(env);
+  onTestFinished(async () => {
+    await Promise.all([device.close(), model?.close(), core.devices.close()]);
+  });
+
+  async function begin(goal: string, { decide = async () => ({ approved: true }), ...request } = {}) {
+    const control = new AbortController();
+    const hooks = { signal: control.signal, decide, onEvent: () => undefined };
+    const { id, folder, ended } = await startGoal(
+      core,
+      { device: SERIAL, goal, ask: 'never', expect: [], ...request },
+      hooks,
+    );
+    const finished = ended.then(async (ending) => {
+      const log = await core.runs.read(id);
+      return { ...ending, id, folder, events: log.events, run: foldRun(log) };
+    });
+    return { id, control, finished };
+  }
+
+  return {
+    home,
+    env,
+    core,
+    device,
+    model,
+    begin,
+    run: async (goal: string, options = {}) => (await begin(goal, options)).finished,
+    cli: (...args: string[]) => startCli(args, env).ended,
+  };
+}
+
+/** Every byte under a folder, for proving that something is in none of its files. */
+export const everythingIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(path.join(entry.parentPath, entry.name), 'latin1'))
+    .join('\n');

@@ -1,0 +1,88 @@
+import { once } from 'node:events';
+import type { Service } from '../electron/practice/adb/channel';
+import { DeviceRack, openServerDoor } from '../electron/practice/adb/server-door';
+import { servicesOf } from '../electron/practice/adb/services';
+import { appById } from '../electron/practice/apps/installed';
+import { Phone } from '../electron/practice/phone';
+import { Interpreter } from '../electron/practice/shell/interpreter';
+
+export const SERIAL = 'test-phone';
+
+/** A practice phone behind an adb server's socket, with a record of what it was sent and room for faults. */
+export async function startTestPhone(serial = SERIAL) {
+  const phone = new Phone();
+  const real = servicesOf(phone);
+  const commands: string[] = [];
+  const faults: { pattern: RegExp; times: number; service: (name: string, real: Service) => Service }[] = [];
+
+  const services = (name: string) => {
+    const command = name.slice(name.indexOf(':') + 1);
+    commands.push(command);
+    const fault = faults.find(({ pattern, times }) => times > 0 && pattern.test(command));
+    if (!fault) return real(name);
+    fault.times--;
+    return fault.service(name, real(name));
+  };
+  const rack = new DeviceRack([{ serial, state: 'device', services }]);
+  const door = await openServerDoor(rack);
+  const intercept = (pattern: RegExp, service, times = Infinity) =>
+    void faults.push({ pattern, times, service });
+
+  return {
+    phone,
+    rack,
+    services,
+    commands,
+    port: door.port,
+    env: { ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}` },
+    close: door.close,
+    intercept,
+    /** The commands that change something. */
+    inputs: () => commands.filter((command) => /^(input|am) /.test(command)),
+    open: (app: string) => phone.launch(appById(app), true),
+    setState: (state?: string) => rack.replace(state ? [{ serial, state, services }] : []),
+
+    /** Answers matching commands with this output, in the framing that was asked for. */
+    answer(
+      pattern: RegExp,
+      output: string | Buffer | (() => string),
+      { times = Infinity, exitCode = 0 } = {},
+    ) {
+      const service =
+        (name) =>
+        async ({ write }) => {
+          const data = Buffer.from(typeof output === 'function' ? output() : output);
+          if (!name.startsWith('shell,v2')) return write(data);
+          const header = Buffer.of(1, 0, 0, 0, 0);
+          header.writeUInt32LE(data.length, 1);
+          write(Buffer.concat([header, data, Buffer.of(3, 1, 0, 0, 0, exitCode)]));
+        };
+      intercept(pattern, service, times);
+    },
+
+    /** Never answers the next matching command. */
+    hang(pattern: RegExp) {
+      const seen = { started: false, hungUp: false };
+      const service =
+        () =>
+        async ({ hangUp, input }) => {
+          seen.started = true;
+          await Promise.race([once(hangUp, 'abort'), input.take(1).catch(() => undefined)]);
+          seen.hungUp = true;
+        };
+      intercept(pattern, service, 1);
+      return seen;
+    },
+
+    /** Runs a command on the phone itself, as a person holding it might. */
+    async shell(script: string) {
+      const [stdout, stderr] = [[], []];
+      const shell = new Interpreter({ phone, terminal: false, hangUp: new AbortController().signal });
+      const exitCode = await shell.run(script, {
+        stdout: (data) => stdout.push(data),
+        stderr: (data) => stderr.push(data),
+      });
+      return { stdout: String(Buffer.concat(stdout)), stderr: String(Buffer.concat(stderr)), exitCode };
+    },
+  };
+}
