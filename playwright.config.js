@@ -7,5 +7,5 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: [{ name: 'electron' }, { name: 'browser' }],
+  projects: [{ name: 'electron' }, { name: 'browser' }, { name: 'screenshot', testMatch: 'screenshot.ts' }],
 });

@@ -7,9 +7,9 @@ import { find, lacks, root } from '../testing/requirements';
 import { startScriptedModel } from '../testing/scripted-model';
 import { startTestPhone } from '../testing/test-phone';
 
-export const SIZE = { width: 1280, height: 720 };
+const SIZE = { width: 1280, height: 720 };
 
-export async function openElectron(env, size = SIZE) {
+async function openElectron(env) {
   const electron = await _electron.launch({
     args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root],
     env: { ...cleanEnv(), ...env },
@@ -17,7 +17,7 @@ export async function openElectron(env, size = SIZE) {
   const page = await electron.firstWindow();
   await electron.evaluate(
     ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0].setContentSize(width, height),
-    size,
+    SIZE,
   );
   return { page, electron, close: () => electron.close() };
 }
@@ -35,7 +35,7 @@ async function openBrowser(env) {
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   app: async ({}, use, { project }) => {
-    const inElectron = project.name === 'electron';
+    const inElectron = project.name !== 'browser';
     base.skip(
       inElectron
         ? lacks('the window in Electron', "Electron's binary", 'a display')

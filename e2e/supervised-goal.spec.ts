@@ -98,6 +98,7 @@ test('the built-in phone and the literal planner are driven by keyboard alone', 
   await page.keyboard.press('2');
   const selected = page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true });
   await expect(selected).toContainText('Open Settings');
+  await page.getByRole('listbox', { name: 'Action log' }).focus();
   await page.keyboard.press('ArrowRight');
   await expect(selected).toContainText('Rejected: tap Display instead');
 });

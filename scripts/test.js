@@ -16,7 +16,14 @@ const usesXvfb = process.platform === 'linux' && which.sync('xvfb-run', { nothro
 const onDisplay = usesXvfb ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
 const runners = [
   [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
-  [...onDisplay, process.execPath, 'node_modules/@playwright/test/cli.js', 'test'],
+  [
+    ...onDisplay,
+    process.execPath,
+    'node_modules/@playwright/test/cli.js',
+    'test',
+    '--project=electron',
+    '--project=browser',
+  ],
 ];
 const failed = runners
   .map(([program, ...args]) => run(program, args, options))

@@ -47,7 +47,7 @@ export const longPress: Executor<'long_press'> = async (
 export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover }) => {
   const { direction, x1 = 0, y1 = 0, x2 = 0, y2 = 0, duration_ms = 300 } = action;
   const pathOn = ({ screen }: Scene): [Point, Point] =>
-    direction
+    direction && action.x1 === undefined
       ? stroke(screenBounds(screen), direction)
       : [
           { x: x1, y: y1 },

@@ -31,8 +31,8 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
         : atPoint({ x: action.x ?? 0, y: action.y ?? 0 }, screen);
     }
     case 'swipe':
-      if (action.direction) return {};
-      return atPoint({ x: action.x1 ?? 0, y: action.y1 ?? 0 }, screen);
+      if (action.x1 === undefined) return {};
+      return atPoint({ x: action.x1, y: action.y1 ?? 0 }, screen);
     case 'type':
     case 'clear':
       return { element: fieldFor({ index: action.index, id: action.id }, screen) };

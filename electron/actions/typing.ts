@@ -54,11 +54,13 @@ export const clear: Executor<'clear'> = async (_, context) => {
   await erase(field, context);
   return {
     confirm: (after) => {
-      const value = sameField(field, after)?.value;
-      if (value === undefined) return 'Cleared. The field could not be read back.';
-      if (value === '') return 'The field is empty.';
-      // Where a dump has no hint attribute, an empty field's text is its hint.
-      return `The field now shows ${quoted(value)}, which is its hint if it is empty.`;
+      const now = sameField(field, after);
+      if (!now) return 'Cleared. The field could not be read back.';
+      if (!now.value) return 'The field is empty.';
+      const shows = isMasked(now) ? 'text' : quoted(now.value);
+      // Older dumps have no hint attribute, and give the hint as the text of an empty field.
+      if (!after.nodes[now.node]?.hint) return `The field shows ${shows}, which may be its hint.`;
+      throw new TapwardenError('TEXT_NOT_TYPED', `The field still holds ${shows}.`, 'It may be read-only.');
     },
   };
 };

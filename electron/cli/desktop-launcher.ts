@@ -3,20 +3,18 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { oneLine, shorten } from '../../shared/words';
-import type { Environment } from '../home/data-folder';
+import type { Session } from './session';
 
 const DOWNLOAD_WITHIN_MS = 10 * 60_000;
 // An exit with an error this soon means that the window never opened.
 const START_UP_MS = 10_000;
 
 /** Runs the window until it is closed. Gives the reason if there can be none. */
-export async function launchDesktop(
-  root: string,
-  env: Environment,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+export async function launchDesktop(root: string, session: Session): Promise<string | undefined> {
+  const { env, signal } = session;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return 'there is no display';
-  const electron = await electronBinary(root, signal);
+  const slow = setTimeout(() => session.note('Downloading Electron, which happens only once…'), 5000);
+  const electron = await electronBinary(root, signal).finally(() => clearTimeout(slow));
   if (electron === undefined) return "Electron's binary is not installed and could not be downloaded";
 
   // Chromium will not start its sandbox as root.

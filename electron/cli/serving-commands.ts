@@ -53,7 +53,7 @@ export function addServingCommands(program: Command, session: Session, root: str
   program.allowExcessArguments().action(async () => {
     const [unknown] = program.args;
     if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
-    const obstacle = await launchDesktop(root, session.env, signal);
+    const obstacle = await launchDesktop(root, session);
     if (obstacle === undefined || signal.aborted) return;
     session.note(`No window, because ${obstacle}: serving the same interface to your browser instead.`);
     await serveInterface(0);

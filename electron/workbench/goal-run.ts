@@ -1,4 +1,5 @@
 import type { GoalRequest } from '../../shared/contract';
+import { TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import type { Frame } from '../../shared/screen/model';
 import { Gate, type Supervision } from '../actions/gate';
@@ -30,7 +31,10 @@ export async function startGoal(core: Core, request: GoalRequest, hooks: GoalHoo
   const maxSteps = request.maxSteps ?? (await core.preferences.settings()).maxSteps;
   const choice = await core.preferences.planner(request.model);
   // Loads the secrets that the goal names, so that a missing one is found before anything runs.
-  await core.secrets.reveal(request.goal);
+  await core.secrets.reveal(request.goal).catch((error: unknown) => {
+    const { message, next } = TapwardenError.from(error);
+    throw new TapwardenError('USAGE', message, next);
+  });
   const conceal = core.secrets.concealer();
   const goal = conceal(request.goal);
   const device = await core.devices.open(request.device, signal);

@@ -47,7 +47,7 @@ export function GoalBox({ device, ready }: { device: string; ready: boolean }): 
         ref={box}
         aria-label="Goal"
         aria-keyshortcuts="G"
-        rows={3}
+        rows={goal.length > 130 ? 5 : 3}
         maxLength={LONGEST_GOAL}
         placeholder={
           setup?.planner.kind === 'model'

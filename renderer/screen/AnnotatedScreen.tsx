@@ -66,6 +66,7 @@ export function AnnotatedScreen({
             data-index={element.index}
             data-kind={isControl(element) ? 'control' : element.scrollable ? 'list' : 'text'}
             data-covered={screen.keyboard.some((area) => holds(area, centreOf(element.bounds)))}
+            data-small={widthOf(element.bounds) < screen.width / 4 && element.bounds[0] > screen.width / 50}
             data-hovered={element === hovered}
             data-selected={element === selected}
             title={element.label || element.caption}

@@ -1,6 +1,8 @@
 import { type KeyboardEvent, useEffect, useId } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 
+const OWN_KEYS = 'dialog, [role=menu]';
+
 /** A shortcut that is silent while the person types, and that fires once however long it is held. */
 export function useKey(key: string, action: () => void, enabled = true): void {
   useHotkeys(
@@ -14,7 +16,8 @@ export function useKey(key: string, action: () => void, enabled = true): void {
       // A letter goes by what it types, so that A is A on every layout.
       useKey: /^[a-z]$/.test(key),
       ignoreEventWhen: ({ target }) =>
-        target instanceof Element && target.closest('dialog, [role=menu]') !== null,
+        target instanceof Element &&
+        target.closest(/^(left|right)$/.test(key) ? `${OWN_KEYS}, [role=separator]` : OWN_KEYS) !== null,
     },
   );
 }
@@ -37,7 +40,13 @@ export function useListSelection(
   const prefix = useId();
   const activeId = selected === undefined ? undefined : `${prefix}-${selected}`;
   useEffect(() => {
-    if (activeId) document.getElementById(activeId)?.scrollIntoView({ block: 'nearest' });
+    const item = activeId && document.getElementById(activeId);
+    if (!item || !item.parentElement) return;
+    // The list shrinks when a card opens below it, and an item grows when its result arrives.
+    const observer = new ResizeObserver(() => item.scrollIntoView({ block: 'nearest' }));
+    observer.observe(item);
+    observer.observe(item.parentElement);
+    return () => observer.disconnect();
   }, [activeId]);
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -77,7 +77,7 @@ export const catalogue = {
     description: 'Move a finger across the screen, in a direction or from x1,y1 to x2,y2',
     args: z
       .object({
-        direction: direction.optional().describe('where the finger moves'),
+        direction: direction.optional().describe('where the finger moves, unless points are given'),
         x1: pixel.optional().describe('start, from the left'),
         y1: pixel.optional().describe('start, from the top'),
         x2: pixel.optional().describe('end, from the left'),
@@ -86,7 +86,8 @@ export const catalogue = {
       })
       .refine(
         ({ direction, x1, y1, x2, y2 }) =>
-          [x1, y1, x2, y2].every((value) => (value === undefined) === (direction !== undefined)),
+          [y1, x2, y2].every((value) => (value === undefined) === (x1 === undefined)) &&
+          (x1 ?? direction) !== undefined,
         'give either a direction or all of x1, y1, x2 and y2',
       ),
     aim: 'window',
@@ -94,7 +95,7 @@ export const catalogue = {
     argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
     positional: [['direction'], ['x1', 'y1', 'x2', 'y2'], ['x1', 'y1', 'x2', 'y2', 'duration_ms']],
     inWords: ({ direction, x1, y1, x2, y2 }) =>
-      direction ? `Swipe ${direction}` : `Swipe from ${[x1, y1].join()} to ${[x2, y2].join()}`,
+      x1 === undefined ? `Swipe ${direction ?? ''}` : `Swipe from ${[x1, y1].join()} to ${[x2, y2].join()}`,
   }),
   scroll: define({
     description: 'Scroll the main list, or the list named by index or id; down reveals what is below',

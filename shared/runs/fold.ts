@@ -59,13 +59,13 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         run.timeline.push(step);
         break;
       case 'decided':
-        if (step) step.decision = event;
+        if (step?.number === event.step) step.decision = event;
         break;
       case 'action_started':
-        if (step) step.startedAt = event.at;
+        if (step?.number === event.step) step.startedAt = event.at;
         break;
       case 'action_finished':
-        if (step) step.result = event;
+        if (step?.number === event.step) step.result = event;
         break;
       case 'checked':
         run.timeline.push({ kind: 'check', before: run.lastFrame, result: event });

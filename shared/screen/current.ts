@@ -1,5 +1,7 @@
 import { ancestorsOf, type Element, type Screen } from './model';
 
+const TIME = /\d+(:\d\d)+(\.\d+)?/g;
+
 /** Focus is left out: it moves by itself, and does not change what a touch does. */
 function signatureOf({ role, id, label, state }: Element): string {
   return JSON.stringify([role, id, label, state.filter((flag) => flag !== 'focused')]);
@@ -19,8 +21,11 @@ export function findCurrent(element: Element, seen: Screen, now: Screen): Elemen
   // Lists repeat their controls, so there the row is part of the identity.
   const repeats = before.length > 1 || after.length > 1;
   if (repeats || ancestorsOf(element, seen).some(({ scrollable }) => scrollable)) {
-    before = before.filter(({ caption }) => caption === element.caption);
-    after = after.filter(({ caption }) => caption === element.caption);
+    // Beside a lone control a time is a clock that ticks; among twins it names the row, as in a list of alarms.
+    const rowOf = ({ caption }: Element): string | undefined =>
+      repeats ? caption : caption?.replace(TIME, '');
+    before = before.filter((other) => rowOf(other) === rowOf(element));
+    after = after.filter((other) => rowOf(other) === rowOf(element));
   }
   if (before.length === 1 && after.length === 1) return after[0];
   // Nothing but their places tells these apart, so none of them may have moved.

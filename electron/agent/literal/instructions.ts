@@ -68,7 +68,7 @@ export function parseGoal(goal: string): ParsedGoal {
     text.replace(HELD, (_, position: string) => quotations[Number(position)]?.[form] ?? '');
 
   const parsed: ParsedGoal = { instructions: [], notUnderstood: [] };
-  for (const part of masked.replace(/^\s*\d+[.)]\s/gm, '').split(BETWEEN)) {
+  for (const part of masked.replace(/^[ \t]*\d+[.)] /gm, '').split(BETWEEN)) {
     const clause = part.replace(FILLER, '').replace(/\s+/g, ' ').trim();
     if (clause === '') continue;
     const words = restore(clause, 'written');

@@ -1,12 +1,14 @@
+import type { Action } from '../../../shared/actions/catalogue';
 import { parseAction } from '../../../shared/actions/parse';
 import { TapwardenError } from '../../../shared/errors';
-import type { Action } from '../../../shared/actions/catalogue';
 
 export interface Reply {
   action: Action;
   think?: string;
   plan?: string[];
 }
+
+const THINKING_ENDS = '</think>';
 
 const bad = (message: string): TapwardenError =>
   new TapwardenError('INVALID_ACTION', message, 'Reply with exactly one JSON object that has an "action".');
@@ -32,10 +34,13 @@ const isText = (value: unknown): value is string => typeof value === 'string' &&
 
 /** An action that the model only mused about must not run. Some chat templates open the tag themselves. */
 function withoutThinking(text: string): string {
-  if (/^\s*(```\w*\s*)?\{/.test(text)) return text;
-  const end = text.indexOf('</think>');
-  if (end >= 0) return text.slice(end + '</think>'.length);
-  return /^\s*<think>/.test(text) ? '' : text;
+  const opens = /^\s*<think>/.test(text);
+  const end = text.indexOf(THINKING_ENDS);
+  if (end < 0) return opens ? '' : text;
+  // A tag that only occurs inside the reply's own strings is text from the screen.
+  const quotedTags = JSON.stringify(objectsIn(text)).split(THINKING_ENDS).length;
+  const isQuoted = !opens && quotedTags === text.split(THINKING_ENDS).length;
+  return isQuoted ? text : text.slice(end + THINKING_ENDS.length);
 }
 
 /** The outermost balanced `{…}` spans that are valid JSON. */

@@ -52,7 +52,7 @@ export class AdbServer {
         throw deviceError(error, serial);
       },
     );
-    return parser.raw() as Duplex;
+    return parser.raw();
   }
 
   private async query(request: string, signal: AbortSignal): Promise<string> {

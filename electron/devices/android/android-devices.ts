@@ -5,6 +5,7 @@ import type { Device } from '../device';
 import { stateError } from './adb-errors';
 import type { AdbServer, AttachedDevice } from './adb-server';
 import { AndroidDevice } from './android-device';
+import { LinkWatch } from './link-watch';
 
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
 const NAME_WITHIN_MS = 2000;
@@ -37,12 +38,20 @@ export class AndroidDevices {
     const report = (list: DeviceList): void => {
       if (!signal.aborted) onChange(list);
     };
+    // Lists come from two sources, and must be reported in the order in which they were learnt.
+    let reported = Promise.resolve();
+    const update = (attached: AttachedDevice[]): Promise<void> =>
+      (reported = reported.then(async () => report({ devices: await this.describe(attached) })));
+    const links = new LinkWatch(this.server, signal, () => {
+      this.server.devices(signal).then(update, () => undefined);
+    });
     let retryMs = FIRST_RETRY_MS;
     while (!signal.aborted) {
       try {
         for await (const attached of this.server.track(signal)) {
           retryMs = FIRST_RETRY_MS;
-          report({ devices: await this.describe(attached) });
+          links.follow(attached);
+          await update(attached);
         }
       } catch (error) {
         this.opened.clear();

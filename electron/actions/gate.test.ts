@@ -1,0 +1,226 @@
+import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { describe, expect, it } from 'vitest';
+import { parseAction } from '../../shared/actions/parse';
+import { everythingIn, rig } from '../../testing/rig';
+import { button, dumpOf, label, node, screenOf } from '../../testing/screens';
+import { SERIAL } from '../../testing/test-phone';
+import { unrecorded } from '../runs/journal';
+import { Gate } from './gate';
+import { Observer } from './observer';
+import { riskOf } from './policy';
+import { resolveTarget } from './target';
+
+async function atGate(app = 'com.android.contacts') {
+  const { core, device } = await rig();
+  const signal = new AbortController().signal;
+  const gate = new Gate(
+    new Observer(await core.devices.open(SERIAL, signal), core.secrets, { pictures: false }),
+    unrecorded,
+    signal,
+  );
+  device.open(app);
+  return {
+    device,
+    look: async () => (await gate.observe()).screen,
+    act: (action, seen?) => gate.submit({ action: parseAction(action), by: 'person', seen }),
+    page: () => device.phone.state.tasks[app].at(-1),
+  };
+}
+
+describe('the keyboard', () => {
+  it('is hidden first when it covers the target, and only then', async () => {
+    const { act, device, page } = await atGate();
+    await act({ action: 'tap', text: 'Create contact' });
+    await act({ action: 'type', id: 'name', text: 'Cafe' });
+    await act({ action: 'tap', text: 'Company' });
+    expect(device.inputs()).not.toContain('input keyevent 4');
+    await act({ action: 'tap', text: 'Save' });
+    expect(device.inputs().slice(-2)).toEqual(['input keyevent 4', 'input tap 540 1855']);
+    expect(page()).toMatchObject({ page: 'details', subject: 'Cafe' });
+  });
+
+  it('is not hidden with Back when it is not there', async () => {
+    const { act, device } = await atGate();
+    expect(await act({ action: 'hide_keyboard' })).toMatchObject({
+      status: 'ok',
+      message: 'The keyboard was not shown.',
+    });
+    expect(device.inputs()).toEqual([]);
+  });
+
+  it('stops the tap if it will not hide', async () => {
+    const { act, device } = await atGate();
+    await act({ action: 'tap', id: 'search' });
+    device.answer(/keyevent 4/, '');
+    expect(await act({ action: 'tap', text: 'Create contact' })).toMatchObject({
+      error: { code: 'KEYBOARD_STUCK' },
+    });
+    expect(device.inputs().at(-1)).toBe('input keyevent 4');
+  });
+});
+
+describe('typing', () => {
+  it.each([
+    '#general ~/notes $HOME `id`',
+    `it's "50%s" & 100% \\ ; | *`,
+    '-leading  two spaces ',
+    'long '.repeat(70),
+  ])('delivers %j exactly', async (text) => {
+    const { act, page } = await atGate();
+    expect(await act({ action: 'type', id: 'search', text })).toMatchObject({ status: 'ok' });
+    expect(page().fields.search).toBe(text);
+  });
+
+  it('appends, replaces and clears', async () => {
+    const { act, page } = await atGate();
+    await act({ action: 'type', id: 'search', text: 'ba' });
+    await act({ action: 'type', text: 'nk' });
+    expect(page().fields.search).toBe('bank');
+    await act({ action: 'type', text: 'zoo', clear: true });
+    expect(page().fields.search).toBe('zoo');
+    expect(await act({ action: 'clear' })).toMatchObject({ message: 'The field is empty.' });
+    expect(page().fields.search).toBe('');
+  });
+
+  it.each([
+    [{ id: 'search', text: 'café' }, 'TEXT_UNSUPPORTED'],
+    [{ id: 'search', text: 'two\nlines' }, 'TEXT_UNSUPPORTED'],
+    [{ id: 'search', text: '${secret.NONE}' }, 'SECRET_MISSING'],
+    [{ text: 'nowhere' }, 'NO_FIELD'],
+    [{ index: 5, text: 'a row' }, 'NO_FIELD'],
+  ])('refuses %j before touching the phone', async (args, code) => {
+    const { act, device } = await atGate();
+    expect(await act({ action: 'type', ...args })).toMatchObject({ error: { code } });
+    expect(device.inputs()).toEqual([]);
+  });
+
+  it('reads the field back, and says so when text was lost', async () => {
+    const { act } = await atGate();
+    await act({ action: 'tap', text: 'Create contact' });
+    expect(await act({ action: 'type', id: 'phone', text: '555-CAFE' })).toMatchObject({
+      error: { code: 'TEXT_NOT_TYPED' },
+      message: expect.stringContaining('"555-"'),
+    });
+  });
+
+  it('does not call a field cleared when the keys did nothing', async () => {
+    const { act, device } = await atGate();
+    await act({ action: 'type', id: 'search', text: 'zoo' });
+    device.answer(/keyevent/, '');
+    expect(await act({ action: 'clear' })).toMatchObject({ error: { code: 'TEXT_NOT_TYPED' } });
+  });
+});
+
+describe('targets', () => {
+  it.each([{ index: 4 }, { text: 'Animal Shelter' }, { x: 500, y: 750 }])(
+    '%j is refused once the list has changed under it',
+    async (target) => {
+      const { act, look, device } = await atGate();
+      const seen = await look();
+      await device.shell('input swipe 500 2000 500 600');
+      expect(await act({ action: 'tap', ...target }, seen)).toMatchObject({
+        error: { code: 'TARGET_STALE' },
+      });
+      expect(device.inputs()).toEqual([]);
+    },
+  );
+
+  it('an index follows its element when that has only moved', async () => {
+    const { act, look, device, page } = await atGate();
+    const seen = await look();
+    await device.shell('input swipe 500 2000 500 1500');
+    await act({ action: 'tap', index: seen.elements.find(({ label }) => label === 'Cinema').index }, seen);
+    expect(page().subject).toBe('Cinema');
+  });
+
+  it.each([
+    [{ index: 99 }, 'TARGET_NOT_FOUND'],
+    [{ text: 'Nothing' }, 'TARGET_NOT_FOUND'],
+    [{ text: 'Add' }, 'TARGET_AMBIGUOUS'],
+    [{ text: 'Send' }, 'TARGET_DISABLED'],
+    [{ x: 1080, y: 5 }, 'TARGET_OFF_SCREEN'],
+  ])('%j is refused with %s', async (target, code) => {
+    const { act, device } = await atGate();
+    device.answer(
+      /^uiautomator/,
+      dumpOf(button('Add', 0), button('Add', 200), button('Send', 400, { enabled: false })),
+    );
+    expect(await act({ action: 'tap', ...target })).toMatchObject({ error: { code } });
+    expect(device.inputs()).toEqual([]);
+  });
+
+  it('keys and points still work on a screen that gives no tree', async () => {
+    const { act, device } = await atGate();
+    await device.shell('input keyevent SLEEP');
+    await expect(act({ action: 'tap', text: 'Bank' })).rejects.toMatchObject({ code: 'UI_ROOT_UNAVAILABLE' });
+    await act({ action: 'press', key: 'wakeup' });
+    expect(device.phone.state.awake).toBe(true);
+  });
+});
+
+it('long press, scroll, swipe, back and home reach the phone', async () => {
+  const { act, device, page } = await atGate();
+  await act({ action: 'long_press', text: 'Bank' });
+  expect(page().dialog).toBe('Bank');
+  await act({ action: 'back' });
+  expect((await act({ action: 'scroll', direction: 'up' })).message).toContain('Nothing moved');
+  await act({ action: 'scroll', direction: 'down' });
+  expect(page().scroll).toBe(1020);
+  await act({ action: 'swipe', x1: 500, y1: 1000, x2: 500, y2: 1400 });
+  expect(page().scroll).toBe(620);
+  await act({ action: 'home' });
+  expect(device.phone.state.front).toBe('com.android.launcher3');
+});
+
+it('waits out a transition, and gives the screen that it ends on', async () => {
+  const { act, look, device } = await atGate();
+  const seen = await look();
+  let frame = 0;
+  device.intercept(/^input tap/, (_, real) => {
+    device.answer(/^uiautomator/, () => dumpOf(label('Sliding', frame++ * 10)), { times: 6 });
+    return real;
+  });
+  expect(
+    (await act({ action: 'tap', text: 'Bank' }, seen)).frame.screen.elements.map(({ label }) => label),
+  ).toContain('Edit');
+});
+
+it('a secret reaches the phone, and neither the model nor the saved run', async () => {
+  const replies = [{ action: 'type', id: 'search', text: '${secret.WORD}' }, { action: 'done' }];
+  const { run, device, model, home, core } = await rig({
+    replies,
+    env: { TAPWARDEN_SECRET_WORD: 'hunter-22' },
+  });
+  device.open('com.android.contacts');
+  const { id, run: saved } = await run('search for hunter-22');
+  expect(device.phone.state.tasks['com.android.contacts'][0].fields.search).toBe('hunter-22');
+  expect(saved.timeline[0].result.ok).toBe(true);
+  expect(model.requests[1].prompt).toContain('= "${secret.WORD}"');
+  expect(JSON.stringify(model.requests) + everythingIn(home)).not.toContain('hunter-22');
+
+  const context = createCanvas(1080, 2400).getContext('2d');
+  context.drawImage(await loadImage((await core.runs.frame(id, saved.lastFrame)).image), 0, 0);
+  expect(new Set(context.getImageData(60, 330, 900, 140).data)).toEqual(new Set([0x44, 0xff]));
+});
+
+it.each([
+  [{ action: 'tap', text: 'Pay now' }, 'pay'],
+  [{ action: 'tap', x: 50, y: 50 }, 'pay'],
+  [{ action: 'swipe', x1: 50, y1: 50, x2: 50, y2: 50 }, 'pay'],
+  [{ action: 'enter' }, 'pay'],
+  [{ action: 'press', key: 66 }, 'pay'],
+  [{ action: 'tap', id: 'btnDeleteAll' }, 'delete'],
+  [{ action: 'tap', text: 'OK' }, 'pay'],
+  [{ action: 'tap', text: 'Payload' }, undefined],
+  [{ action: 'back' }, undefined],
+])('judges the risk of %j from the screen', (input, word) => {
+  const icon = node('ImageButton', [0, 900, 100, 1000], {
+    'resource-id': 'a:id/btnDeleteAll',
+    clickable: true,
+  });
+  const screen = screenOf(button('Pay now', 0), button('Payload', 300), button('OK', 600), icon);
+  const action = parseAction(input);
+  expect(riskOf(action, resolveTarget(action, screen), screen)).toEqual(
+    word && expect.stringContaining(`"${word}"`),
+  );
+});

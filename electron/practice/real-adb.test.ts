@@ -1,0 +1,114 @@
+import { loadImage } from '@napi-rs/canvas';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { freePort, start, startCli } from '../../testing/processes';
+import { find, lacks } from '../../testing/requirements';
+import { rig, scratchFolder } from '../../testing/rig';
+import { createCore } from '../workbench/core';
+
+/** An adb server of the test's own, which Tapwarden has to start, with `tapwarden practice` connected to it. */
+async function connected() {
+  const folder = scratchFolder();
+  const env = {
+    TAPWARDEN_HOME: folder,
+    HOME: folder,
+    ANDROID_ADB_SERVER_PORT: String(await freePort()),
+    ADB_EMU: '0',
+    ADB_USB: '0',
+    ADB_MDNS: '0',
+  };
+  const adb = (...args) => start(find.adb(), args, env).ended;
+  const cli = (...args) => startCli(args, env).ended;
+  const phone = startCli(['practice', '--port', '0', '--json'], env);
+  onTestFinished(() => Promise.all([phone.stop(), adb('kill-server')]));
+  const { address } = JSON.parse(await phone.firstLine());
+
+  expect(await cli('devices')).toMatchObject({ code: 0, stderr: '' });
+  expect(await adb('connect', address)).toMatchObject({ stdout: `connected to ${address}\n`, stderr: '' });
+  await adb('wait-for-device');
+  return { adb, cli, env, folder, phone, address };
+}
+
+describe.skipIf(lacks('the real adb server and client', 'adb'))('through real adb', () => {
+  it('a goal changes the phone', async () => {
+    const { adb, cli, address } = await connected();
+    expect((await cli('devices', '--json')).json()[0]).toMatchObject({
+      id: address,
+      state: 'device',
+      simulated: true,
+    });
+    const run = await cli(
+      'run',
+      'open Settings, tap Display, turn on Dark theme, check that "Dark theme" is on',
+      '--json',
+    );
+    expect(run.json()).toMatchObject({ outcome: 'passed', steps: 4 });
+    expect((await adb('shell', 'settings get secure ui_night_mode')).stdout).toBe('2\n');
+  });
+
+  it('shell, push, pull and exec-out screencap work', async () => {
+    const { adb, env, folder } = await connected();
+    expect(await adb('shell', 'echo out; echo err >&2; exit 3')).toMatchObject({
+      stdout: 'out\n',
+      stderr: 'err\n',
+      code: 3,
+    });
+    expect(
+      await start(find.adb(), ['shell'], env, 'echo one\ngetprop ro.build.version.sdk\n').ended,
+    ).toMatchObject({ stdout: 'one\n34\n', code: 0 });
+
+    const bytes = randomBytes(3_000_000);
+    const [sent, back] = [path.join(folder, 'sent'), path.join(folder, 'back')];
+    mkdirSync(path.join(sent, 'inner'), { recursive: true });
+    writeFileSync(path.join(sent, 'inner', 'a b é.bin'), bytes);
+    writeFileSync(path.join(sent, 'empty'), '');
+    expect((await adb('push', sent, '/sdcard/Download/')).code).toBe(0);
+    expect((await adb('pull', '/sdcard/Download/sent', back)).code).toBe(0);
+    expect(readFileSync(path.join(back, 'inner', 'a b é.bin')).equals(bytes)).toBe(true);
+    expect(readFileSync(path.join(back, 'empty'))).toHaveLength(0);
+    expect(await adb('push', path.join(sent, 'empty'), '/system/x')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('Read-only'),
+    });
+    expect((await adb('pull', '/sdcard/none', back)).code).toBe(1);
+
+    const { width, height } = await loadImage((await adb('exec-out', 'screencap', '-p')).bytes);
+    expect([width, height]).toEqual([1080, 2400]);
+    expect((await adb('exec-out', 'uiautomator', 'dump', '/dev/tty')).stdout).toMatch(
+      /<\/hierarchy>UI hierchary dumped to: \/dev\/tty\n$/,
+    );
+  });
+
+  it('a phone that goes away ends the run as an error, and the list follows it', async () => {
+    const { cli, env, phone, address } = await connected();
+    const states = [];
+    const watching = new AbortController();
+    onTestFinished(() => watching.abort());
+    void createCore(env).devices.watch(
+      ({ devices }) => states.push(devices.find(({ id }) => id === address)?.state),
+      watching.signal,
+    );
+    await expect.poll(() => states.at(-1)).toBe('device');
+
+    const running = cli('run', `open Contacts${', scroll down'.repeat(25)}`, '--json');
+    await expect.poll(async () => (await cli('runs', 'list', '--json')).json()[0]?.steps).toBeGreaterThan(1);
+    await phone.stop('SIGKILL');
+    const ended = await running;
+    expect([ended.code, ended.json().error.code]).toEqual([3, 'ADB_OFFLINE']);
+    expect((await cli('runs', 'show', ended.json().id)).stdout).toContain('1. Open Contacts [ok]');
+    await expect.poll(() => states.at(-1)).not.toBe('device');
+    watching.abort();
+  });
+
+  it("the adb client also accepts the practice phone's own server", async () => {
+    const { device } = await rig();
+    const adb = (...args) => start(find.adb(), ['-P', String(device.port), ...args]).ended;
+    expect((await adb('devices')).stdout).toContain('test-phone\tdevice');
+    expect(await adb('-s', 'test-phone', 'shell', 'wm', 'size')).toMatchObject({
+      stdout: 'Physical size: 1080x2400\n',
+      code: 0,
+    });
+  });
+});
