@@ -1,9 +1,10 @@
-import { ChevronLeft, ChevronRight, Hash, ImageOff } from 'lucide-react';
+import { ChevronLeft, ChevronRight, ImageOff } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
 import type { Run } from '../../shared/runs/fold';
 import { count } from '../../shared/words';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
+import { BoxesToggle } from '../screen/BoxesToggle';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
 import { OutcomeBadge, OutcomeCard } from '../timeline/Outcome';
@@ -27,7 +28,6 @@ export function RunViewer({
   const { start, timeline, ending } = run;
   const [position, setPosition] = useState(0);
   const [side, setSide] = useState<'before' | 'after'>('before');
-  const [boxes, setBoxes] = useState(true);
   const entry = timeline[position];
   const step = entry?.kind === 'step' ? entry : undefined;
   const showsAfter = side === 'after' && step?.after !== undefined;
@@ -40,7 +40,6 @@ export function RunViewer({
   useKey('left', () => move(-1));
   useKey('right', () => move(1));
   useKey('b', () => setSide(side === 'before' ? 'after' : 'before'));
-  useKey('n', () => setBoxes(!boxes));
 
   const facts = [
     `${start.device.name}${start.device.simulated ? ' (simulated)' : ''}`,
@@ -95,19 +94,12 @@ export function RunViewer({
                 After
               </button>
             </div>
-            <IconButton
-              icon={Hash}
-              label="Numbered boxes"
-              shortcut="N"
-              aria-pressed={boxes}
-              onClick={() => setBoxes(!boxes)}
-            />
+            <BoxesToggle />
           </header>
           {frame ? (
             <AnnotatedScreen
               frame={frame}
               pointing={pointing}
-              boxes={boxes}
               outline={marked?.proposal.target?.bounds}
               path={marked?.result?.path}
             />

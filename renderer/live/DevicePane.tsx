@@ -3,7 +3,6 @@ import {
   ChevronsDown,
   ChevronsUp,
   Circle,
-  Hash,
   MousePointerClick,
   RefreshCw,
   ScanSearch,
@@ -15,6 +14,7 @@ import type { Bounds, Point } from '../../shared/geometry';
 import type { Element, Frame } from '../../shared/screen/model';
 import { refresh, type Sight } from '../devices/device-store';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
+import { BoxesToggle } from '../screen/BoxesToggle';
 import type { Pointing } from '../screen/pointing';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
@@ -42,13 +42,11 @@ export function DevicePane({
   onAct,
 }: DevicePaneProps): JSX.Element {
   const [inspects, setInspects] = useState(false);
-  const [boxes, setBoxes] = useState(true);
   const problem = device.problem ?? sight.problem;
   const busy = sight.reading || sight.acting;
   const canRefresh = !driven && !device.problem;
   const reload = (): void => void refresh(device.id);
   useKey('f', reload, canRefresh);
-  useKey('n', () => setBoxes(!boxes));
 
   const tap = (element: Element | undefined, point: Point): void =>
     onAct?.(element ? { action: 'tap', index: element.index } : { action: 'tap', ...point });
@@ -80,13 +78,7 @@ export function DevicePane({
             <ScanSearch /> Inspect
           </button>
         </div>
-        <IconButton
-          icon={Hash}
-          label="Numbered boxes"
-          shortcut="N"
-          aria-pressed={boxes}
-          onClick={() => setBoxes(!boxes)}
-        />
+        <BoxesToggle />
         <IconButton icon={RefreshCw} label="Refresh" shortcut="F" disabled={!canRefresh} onClick={reload} />
       </header>
       {problem ? (
@@ -96,7 +88,6 @@ export function DevicePane({
           <AnnotatedScreen
             frame={frame}
             pointing={pointing}
-            boxes={boxes}
             outline={outline}
             onTap={inspects || driven ? undefined : tap}
           />

@@ -1,13 +1,13 @@
 import { type CSSProperties, type JSX, type MouseEvent, useEffect, useRef } from 'react';
 import { areaOf, type Bounds, centreOf, heightOf, holds, type Point, widthOf } from '../../shared/geometry';
 import { type Element, type Frame, isControl, type Screen } from '../../shared/screen/model';
+import { useBoxes } from './BoxesToggle';
 import type { Pointing } from './pointing';
 import './screen.css';
 
 interface AnnotatedScreenProps {
   frame: Frame;
   pointing: Pointing;
-  boxes: boolean;
   /** The target of a proposal. */
   outline?: Bounds;
   /** Where a finger went. */
@@ -29,11 +29,11 @@ function placed(bounds: Bounds, { width, height }: Screen): CSSProperties {
 export function AnnotatedScreen({
   frame,
   pointing,
-  boxes,
   outline,
   path,
   onTap,
 }: AnnotatedScreenProps): JSX.Element {
+  const boxes = useBoxes((state) => state.shown);
   const { screen, image } = frame;
   const { hovered, selected, hover, select } = pointing;
   // Small boxes come last, so that they lie on top and can be clicked.
