@@ -33,9 +33,8 @@ export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
       own.length > 0 ? !absorbed.has(position) : isInteractive(node) && overlaps(node.bounds, screen);
     if (!stays) return;
 
-    const all = [
-      ...new Set([...own, ...(folded.get(position) ?? []).flatMap((inner) => texts[inner] ?? [])]),
-    ];
+    const inner = (folded.get(position) ?? []).flatMap((child) => nodes[child] ?? []);
+    const all = withFolded(own, inner);
     const element: Element = {
       index: elements.length + 1,
       role: roleOf(node),
@@ -78,4 +77,13 @@ function foldedTexts(nodes: UiNode[], texts: string[][], screen: Bounds): Map<nu
     owned.set(owner, siblings);
   });
   return new Map([...owned].filter(([, inner]) => inner.length <= MOST_FOLDED_TEXTS));
+}
+
+/** Leaves out what only repeats a name, such as an icon described as its text. Two drawn texts may be equal. */
+function withFolded(own: string[], inner: UiNode[]): string[] {
+  const drawn = inner.map(({ text }) => text);
+  const texts = inner.flatMap((node) =>
+    textsOf(node).filter((text) => text === node.text || !drawn.includes(text)),
+  );
+  return [...own, ...texts.filter((text) => !own.includes(text))];
 }

@@ -23,6 +23,13 @@ describe('elements', () => {
     ]);
   });
 
+  it('folds an icon into the text that it repeats, but keeps two equal texts', () => {
+    const icon = node('ImageView', [600, 0, 700, 100], { 'content-desc': 'Score' });
+    expect(screenOf(row('Score', 0, icon, label('0', 70), label('0', 130))).elements[0].label).toBe(
+      'Score · 0 · 0',
+    );
+  });
+
   it('keeps labelled nodes that are not clickable', () => {
     expect(lines(screenOf(node('View', [0, 0, 100, 100], { 'content-desc': '我的' })))).toEqual([
       '[1] "我的"',
