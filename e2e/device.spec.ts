@@ -82,3 +82,22 @@ test('the theme and the widths of the panes can be changed', async ({ app }) => 
   await page.getByRole('separator').first().press('ArrowRight');
   await expect.poll(width).toBeGreaterThan(narrow);
 });
+
+test('the route is shown with its reason, and one button sets up the Portal', async ({ app }) => {
+  const page = await app.start();
+  await chooseTestPhone(page);
+  await page.getByRole('button', { name: 'uiautomator' }).click();
+  const findings = page.getByRole('list', { name: 'Findings' });
+  await expect(findings).toContainText("The Portal's accessibility service is off");
+  await page.getByRole('button', { name: 'Set up the Portal' }).click();
+  await expect(findings).toContainText('Portal over TCP');
+  await page.getByRole('button', { name: 'Close' }).click();
+  await expect(page.getByRole('button', { name: 'Portal over TCP' })).toBeVisible();
+  expect(app.device.phone.state.settings['portal/overlay']).toBe('0');
+
+  await page.getByRole('button', { name: /Choose a device/ }).click();
+  await page.getByRole('menuitem', { name: 'Connect over Wi-Fi' }).click();
+  await page.getByLabel(/^Address/).fill('not an address');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('is not an address');
+});

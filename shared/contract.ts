@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { deviceListSchema } from './devices';
+import { deviceInfoSchema, deviceListSchema, findingSchema, routesSchema } from './devices';
 import { problemSchema } from './errors';
 import { askSchema, frameFilesSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
 import { runSummarySchema } from './runs/fold';
@@ -10,6 +10,7 @@ export const LONGEST_GOAL = 10_000;
 
 const none = z.null();
 const device = z.string().min(1).max(500);
+const address = z.string().max(300);
 const run = runIdSchema;
 
 export const goalSchema = z.object({
@@ -25,7 +26,7 @@ export const goalSchema = z.object({
 export type GoalRequest = z.infer<typeof goalSchema>;
 
 /** A frame of the live view. `serial` lets a click say which frame its index came from. */
-const liveFrameSchema = frameSchema.extend({ device, serial: z.int() });
+const liveFrameSchema = frameSchema.extend({ device, serial: z.int(), routes: routesSchema.optional() });
 export type LiveFrame = z.infer<typeof liveFrameSchema>;
 
 const setupSchema = z.object({
@@ -45,6 +46,15 @@ export const methods = {
   'devices.act': {
     params: z.object({ device, frame: z.int(), action: z.looseObject({ action: z.string() }) }),
     result: none,
+  },
+  'connections.remembered': { params: none, result: z.array(address) },
+  'connections.connect': { params: z.object({ address }), result: deviceInfoSchema },
+  'connections.pair': { params: z.object({ address, code: z.string().max(20) }), result: none },
+  'connections.forget': { params: z.object({ address }), result: z.array(address) },
+  'connections.diagnose': { params: z.object({ device }), result: z.array(findingSchema) },
+  'connections.setUpPortal': {
+    params: z.object({ device, apk: z.string().max(4096).optional() }),
+    result: routesSchema,
   },
   'runs.start': { params: goalSchema, result: z.object({ run }) },
   'runs.decide': {

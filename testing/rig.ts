@@ -23,7 +23,8 @@ export async function rig({ replies = undefined, env: extra = {} } = {}) {
   const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
   const core = createCore(env);
   onTestFinished(async () => {
-    await Promise.all([device.close(), model?.close(), core.devices.close()]);
+    await core.devices.close();
+    await Promise.all([device.close(), model?.close()]);
   });
 
   async function begin(goal: string, { decide = async () => ({ approved: true }), ...request } = {}) {

@@ -45,13 +45,15 @@ export async function startTestPhone(serial = SERIAL) {
     /** Answers matching commands with this output, in the framing that was asked for. */
     answer(
       pattern: RegExp,
-      output: string | Buffer | (() => string),
+      output: string | Buffer | ((command: string) => string | Promise<string>),
       { times = Infinity, exitCode = 0 } = {},
     ) {
       const service =
         (name) =>
         async ({ write }) => {
-          const data = Buffer.from(typeof output === 'function' ? output() : output);
+          const data = Buffer.from(
+            typeof output === 'function' ? await output(name.slice(name.indexOf(':') + 1)) : output,
+          );
           if (!name.startsWith('shell,v2')) return write(data);
           const header = Buffer.of(1, 0, 0, 0, 0);
           header.writeUInt32LE(data.length, 1);

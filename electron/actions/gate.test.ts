@@ -1,6 +1,7 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { describe, expect, it } from 'vitest';
 import { parseAction } from '../../shared/actions/parse';
+import { makeBare } from '../../testing/portals';
 import { everythingIn, rig } from '../../testing/rig';
 import { button, dumpOf, label, node, screenOf } from '../../testing/screens';
 import { SERIAL } from '../../testing/test-phone';
@@ -10,8 +11,9 @@ import { Observer } from './observer';
 import { riskOf } from './policy';
 import { resolveTarget } from './target';
 
-async function atGate(app = 'com.android.contacts') {
+async function atGate(app = 'com.android.contacts', arrange?) {
   const { core, device } = await rig();
+  arrange?.(device);
   const signal = new AbortController().signal;
   const gate = new Gate(
     new Observer(await core.devices.open(SERIAL, signal), core.secrets, { pictures: false }),
@@ -89,7 +91,7 @@ describe('typing', () => {
     [{ text: 'nowhere' }, 'NO_FIELD'],
     [{ index: 5, text: 'a row' }, 'NO_FIELD'],
   ])('refuses %j before touching the phone', async (args, code) => {
-    const { act, device } = await atGate();
+    const { act, device } = await atGate('com.android.contacts', makeBare);
     expect(await act({ action: 'type', ...args })).toMatchObject({ error: { code } });
     expect(device.inputs()).toEqual([]);
   });
@@ -101,6 +103,20 @@ describe('typing', () => {
       error: { code: 'TEXT_NOT_TYPED' },
       message: expect.stringContaining('"555-"'),
     });
+  });
+
+  it('does not type into the field that kept the focus, though its place in the tree has shifted', async () => {
+    const { act, device } = await atGate();
+    const field = (id, top, focused) =>
+      node('EditText', [0, top, 900, top + 100], { 'resource-id': id, focused });
+    const banner = () => (device.inputs().length > 0 ? label('Banner', 0) : '');
+    device.answer(/^uiautomator/, () =>
+      dumpOf(banner(), field('email', 200, true), field('password', 400, false)),
+    );
+    expect(await act({ action: 'type', id: 'password', text: 'x' })).toMatchObject({
+      error: { code: 'NO_FIELD' },
+    });
+    expect(device.inputs()).toEqual(['input tap 450 450']);
   });
 
   it('does not call a field cleared when the keys did nothing', async () => {
@@ -150,10 +166,23 @@ describe('targets', () => {
   });
 
   it('keys and points still work on a screen that gives no tree', async () => {
-    const { act, device } = await atGate();
+    const { act, device, page } = await atGate();
+    device.answer(/^uiautomator/, 'ERROR: could not get idle state.\n');
+    await expect(act({ action: 'tap', text: 'Bank' })).rejects.toMatchObject({ code: 'UI_NOT_IDLE' });
+    await act({ action: 'tap', x: 500, y: 1100 });
+    expect(page().subject).toBe('Bank');
+    await act({ action: 'back' });
+    expect(page().page).toBe('main');
+  });
+
+  it('a screen that went dark meanwhile is woken, but not for the power key', async () => {
+    const { act, look, device, page } = await atGate();
+    const seen = await look();
     await device.shell('input keyevent SLEEP');
-    await expect(act({ action: 'tap', text: 'Bank' })).rejects.toMatchObject({ code: 'UI_ROOT_UNAVAILABLE' });
-    await act({ action: 'press', key: 'wakeup' });
+    await act({ action: 'tap', text: 'Bank' }, seen);
+    expect(page().subject).toBe('Bank');
+    await device.shell('input keyevent SLEEP');
+    await act({ action: 'press', key: 'power' });
     expect(device.phone.state.awake).toBe(true);
   });
 });

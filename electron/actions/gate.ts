@@ -51,6 +51,10 @@ export class Gate {
     private readonly supervision?: Supervision,
   ) {}
 
+  wake(): Promise<void> {
+    return this.observer.device.wake(this.signal);
+  }
+
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
     return this.keep(await this.observer.observe(this.signal, ready));
   }
@@ -58,6 +62,7 @@ export class Gate {
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */
   async submit(proposal: Proposal): Promise<StepResult> {
     const { action } = proposal;
+    if (!proposal.seen) await this.wakeFor(action);
     const seen = proposal.seen ?? (await this.observer.look(this.signal));
     const step = this.journal.nextStep();
     const resolved = attempt(() => resolveTarget(action, seen));
@@ -71,6 +76,7 @@ export class Gate {
     let after: Frame | undefined;
     try {
       if (resolved instanceof TapwardenError) throw resolved;
+      if (proposal.seen) await this.wakeFor(action);
       const isFresh = !proposal.seen || definitionOf(action.action).aim === 'nothing';
       const screen = isFresh ? seen : await this.observer.look(this.signal, seen);
       const target = isFresh ? resolved : refreshTarget(action, resolved, seen, screen);
@@ -102,6 +108,11 @@ export class Gate {
         frame: await (after ? this.keep(after) : this.observe()),
       };
     }
+  }
+
+  /** A screen often goes dark while a person decides. A key is left alone, since it may be the power key. */
+  private async wakeFor({ action }: DeviceAction): Promise<void> {
+    if (action !== 'press') await this.wake();
   }
 
   private async propose(

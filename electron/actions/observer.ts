@@ -6,10 +6,12 @@ import type { Secrets } from '../home/secrets';
 import { concealImage, concealScreen } from './conceal';
 import { settle } from './settle';
 
+export type FrameListener = (frame: Frame, device: Device) => void;
+
 export interface ObserverOptions {
   /** False saves the screenshots that nobody would look at. */
   pictures?: boolean;
-  onFrame?: (frame: Frame) => void;
+  onFrame?: FrameListener;
 }
 
 /** Everything that is seen of a device passes here, so that no secret gets further. */
@@ -41,7 +43,7 @@ export class Observer {
       throw error;
     });
     const frame = { screen, image };
-    this.options.onFrame?.(frame);
+    this.options.onFrame?.(frame, this.device);
     return frame;
   }
 

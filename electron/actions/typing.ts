@@ -1,8 +1,10 @@
+import { abortable } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
-import { overlaps } from '../../shared/geometry';
+import { holds, overlaps } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
 import type { Element, Screen } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
+import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf } from './gestures';
@@ -13,15 +15,21 @@ const LONGEST_UNSEEN_TEXT = 64;
 
 export const type: Executor<'type'> = async (action, context) => {
   const { device, secrets, signal } = context;
-  const text = await secrets.reveal(action.text);
-  device.assertTypable(text);
-  const field = await focus(context);
-  if (action.clear) await erase(field, context);
-  else if (field?.value) await device.pressKeys([MOVE_END], signal);
-  await device.typeText(text, signal);
-
-  // Screens arrive with their secrets concealed, so the comparison is made in that form too.
+  const text = (await secrets.reveal(action.text)).replace(/\r\n?/g, '\n');
+  // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
   const shown = secrets.concealer()(text);
+  const { type: send, keyboard } = await device.typistFor(text, shown !== text, signal);
+  const field = await focus(context);
+  try {
+    if (keyboard) await keyboard.borrow(signal).then(() => reconnect(context));
+    if (action.clear) await erase(field, context);
+    else if (field?.value) await device.pressKeys([MOVE_END], signal);
+    await send(text, signal);
+  } finally {
+    // After Stop the keyboard is put back all the same, but nobody waits for it.
+    if (keyboard) await abortable(keyboard.restore(), signal);
+  }
+
   const arrived = (after: Screen): boolean => {
     const now = sameField(field, after);
     if (!now?.value) return !now || isMasked(now);
@@ -38,11 +46,11 @@ export const type: Executor<'type'> = async (action, context) => {
       if (!now || (isMasked(now) && !now.value)) return 'Typed. The field could not be read back.';
       // Part of a secret would not be recognised and concealed.
       const secret = isMasked(now) || shown !== text;
-      const holds = secret ? undefined : quoted(now.value ?? '');
-      if (arrived(after)) return holds ? `The field now holds ${holds}.` : 'The field took the text.';
+      const content = secret ? undefined : quoted(now.value ?? '');
+      if (arrived(after)) return content ? `The field now holds ${content}.` : 'The field took the text.';
       throw new TapwardenError(
         'TEXT_NOT_TYPED',
-        `The field ${holds ? `holds ${holds}, which is not` : 'does not hold'} what was typed.`,
+        `The field ${content ? `holds ${content}, which is not` : 'does not hold'} what was typed.`,
         'It may limit or reformat its input. Clear it and try again.',
       );
     },
@@ -78,12 +86,26 @@ async function focus(context: ExecutionContext): Promise<Element | undefined> {
   const taken = (now: Screen): boolean => {
     const field = focusedField(now);
     if (!field) return now.keyboard.length > 0 && !before;
-    return !before || field.node !== before.node || field.id !== before.id || now.window !== screen.window;
+    if (!before || now.window !== screen.window) return true;
+    // A place in the tree shifts as the keyboard comes and goes, so it decides only between look-alikes.
+    return looksAlike(before, element) ? field.node !== before.node : !looksAlike(before, field);
   };
   const now = await settle(taken);
   if (taken(now)) return focusedField(now);
   const message = `A tap did not give the focus to ${elementName(element)}. Nothing was typed.`;
   throw new TapwardenError('NO_FIELD', message, 'Something may cover it. Look at the screen again.');
+}
+
+const looksAlike = (a: Element, b: Element): boolean => a.id === b.id && a.label === b.label;
+
+/** Touches the focused field again, wherever the change of keyboard has left it. */
+async function reconnect({ device, signal, settle }: ExecutionContext): Promise<void> {
+  const screen = await settle();
+  const field = focusedField(screen);
+  const point = field && touchPoint(field, screen);
+  if (!point || screen.keyboard.some((area) => holds(area, point))) return;
+  await device.tap(point, signal);
+  await settle();
 }
 
 async function erase(

@@ -33,6 +33,7 @@ export async function pursueGoal(pursuit: Pursuit): Promise<Ending> {
 
 async function loop(pursuit: Pursuit): Promise<Ending> {
   const { planner, gate, signal, maxSteps, app } = pursuit;
+  await gate.wake();
   let { screen } = await gate.observe();
   if (app !== undefined) {
     const opened = await gate.submit({

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
 import { createCore } from '../workbench/core';
 import { addActionVerbs } from './action-verbs';
+import { addConnectionCommands } from './connection-commands';
 import { addRunCommand } from './run-command';
 import { addRunsCommands } from './runs-commands';
 import { addScreenCommands } from './screen-commands';
@@ -17,6 +18,7 @@ function buildProgram(session: Session): Command {
     .description('Supervised device automation. With no command, opens the window.')
     .version(version)
     .option('-d, --device <id>', 'the device; "practice" is the built-in simulated phone')
+    .option('-p, --profile <name>', 'the device that was saved under this name')
     .option('--json', 'print one JSON value')
     .addOption(new Option('--json-out').implies({ json: true }).hideHelp())
     .helpCommand(true)
@@ -28,6 +30,7 @@ function buildProgram(session: Session): Command {
     });
   addRunCommand(program, session);
   addScreenCommands(program, session);
+  addConnectionCommands(program, session);
   addRunsCommands(program, session);
   addActionVerbs(program, session);
   addServingCommands(program, session, path.join(__dirname, '..', '..'));
@@ -74,6 +77,7 @@ async function main(): Promise<void> {
       () => session.exitCode,
       (error: unknown) => report(error, session),
     );
+  await session.core.devices.close();
   // A request that was stopped may leave a retry timer behind, so the process does not wait for its loop.
   process.stderr.write('', () => process.stdout.write('', () => process.exit(exitCode)));
 }

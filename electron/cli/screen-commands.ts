@@ -14,8 +14,12 @@ import { type Session, table } from './session';
 /** The commands that only look. */
 export function addScreenCommands(program: Command, session: Session): void {
   const { core, signal } = session;
-  const observe = async (): Promise<Observer> =>
-    new Observer(await core.devices.open(await session.deviceId(), signal), core.secrets);
+
+  async function observe(): Promise<Observer> {
+    const device = await core.devices.open(await session.deviceId(), signal);
+    await device.wake(signal);
+    return new Observer(device, core.secrets);
+  }
 
   async function liveScreen(out: string | undefined): Promise<Screen> {
     const observer = await observe();

@@ -6,6 +6,7 @@ import type { Core } from '../workbench/core';
 
 export interface GlobalOptions {
   device?: string;
+  profile?: string;
   json?: boolean;
 }
 
@@ -30,8 +31,17 @@ export class Session {
     process.stderr.write(`${printable(text)}\n`);
   }
 
+  /** The device that a flag or a variable names, if one does. */
+  async namedDevice(): Promise<string | undefined> {
+    const { device, profile } = this.options;
+    if (device !== undefined) return device;
+    return profile === undefined
+      ? this.env.ANDROID_SERIAL || undefined
+      : this.core.connections.deviceOfProfile(profile);
+  }
+
   async deviceId(): Promise<string> {
-    const named = this.options.device ?? this.env.ANDROID_SERIAL;
+    const named = await this.namedDevice();
     if (named) return named;
     const { devices, problem } = await this.core.devices.list(this.signal);
     const [only, ...others] = devices.filter(({ id }) => id !== PRACTICE_DEVICE);

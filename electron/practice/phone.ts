@@ -98,12 +98,12 @@ export class Phone {
   }
 
   /** The cursor is always at the end of the field. */
-  type(text: string): void {
+  type(text: string, replaces = false): void {
     const { visit } = this;
     const field = this.fields().find(({ id }) => id === visit.focus);
     if (!field || this.hasDialog || !this.state.awake) return;
     const accepted = field.digitsOnly ? text.replace(/[^\d +()-]/g, '') : text;
-    visit.fields[field.id] = (visit.fields[field.id] ?? '') + accepted;
+    visit.fields[field.id] = (replaces ? '' : (visit.fields[field.id] ?? '')) + accepted;
   }
 
   /** Takes a key's name without `KEYCODE_`. */

@@ -48,6 +48,28 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
     expect((await adb('shell', 'settings get secure ui_night_mode')).stdout).toBe('2\n');
   });
 
+  it('connect remembers an address, the Portal works through the server, and failures are failures', async () => {
+    const { adb, cli, address } = await connected();
+    await adb('disconnect', address);
+    expect((await cli('connect', address, '--json')).json()).toEqual({ connected: [address] });
+    await adb('disconnect', address);
+    expect((await cli('connect')).stdout).toBe(`Connected to ${address}\n`);
+    expect((await cli('portal-setup')).stdout).toContain('Portal over TCP');
+    expect(
+      (await cli('run', 'open Contacts, type "你好" into Search contacts', '--expect', '你好')).code,
+    ).toBe(0);
+
+    const nobody = `127.0.0.1:${await freePort()}`;
+    expect(await cli('connect', nobody)).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining('CONNECT_FAILED'),
+    });
+    expect(await cli('pair', nobody, '123456')).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining('PAIR_FAILED'),
+    });
+  });
+
   it('shell, push, pull and exec-out screencap work', async () => {
     const { adb, env, folder } = await connected();
     expect(await adb('shell', 'echo out; echo err >&2; exit 3')).toMatchObject({

@@ -33,13 +33,19 @@ export const stateSchema = z.object({
 export type PhoneState = z.infer<typeof stateSchema>;
 
 export const LAUNCHER = 'com.android.launcher3';
+export const STOCK_KEYBOARD = 'com.android.inputmethod.latin/.LatinIME';
 export const NIGHT_MODE = 'secure/ui_night_mode';
 
 export const freshState = (): PhoneState => ({
   front: LAUNCHER,
   tasks: {},
   appData: {},
-  settings: { [NIGHT_MODE]: '1', 'global/wifi_on': '1', 'system/accelerometer_rotation': '1' },
+  settings: {
+    [NIGHT_MODE]: '1',
+    'secure/default_input_method': STOCK_KEYBOARD,
+    'global/wifi_on': '1',
+    'system/accelerometer_rotation': '1',
+  },
   keyboardShown: false,
   awake: true,
   lastToken: 0,

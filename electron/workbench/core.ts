@@ -1,9 +1,11 @@
 import { dataFolder, type Environment } from '../home/data-folder';
 import { Keychain } from '../home/keychain';
+import { KnownDevices } from '../home/known-devices';
 import { Leases } from '../home/leases';
 import { Secrets } from '../home/secrets';
 import { SettingsFile } from '../home/settings-file';
 import { RunStore } from '../runs/run-store';
+import { Connections } from './connections';
 import { DeviceHub } from './device-hub';
 import { Preferences } from './preferences';
 
@@ -13,6 +15,7 @@ export interface Core {
   preferences: Preferences;
   secrets: Secrets;
   devices: DeviceHub;
+  connections: Connections;
   runs: RunStore;
 }
 
@@ -20,11 +23,13 @@ export function createCore(env: Environment): Core {
   const home = dataFolder(env);
   const [keychain, leases] = [new Keychain(), new Leases(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
+  const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases);
   return {
     home,
     preferences,
     secrets: new Secrets(env, keychain),
-    devices: new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases),
+    devices,
+    connections: new Connections(devices, new KnownDevices(home), env),
     runs: new RunStore(home, leases),
   };
 }

@@ -3,8 +3,8 @@ import { TapwardenError } from '../../shared/errors';
 import type { Settings } from '../../shared/settings';
 import { adbLocation } from '../devices/android/adb-location';
 import { AdbServer } from '../devices/android/adb-server';
+import type { AndroidDevice } from '../devices/android/android-device';
 import { AndroidDevices } from '../devices/android/android-devices';
-import type { Device } from '../devices/device';
 import type { Environment } from '../home/data-folder';
 import type { Leases, Release } from '../home/leases';
 import { type Door, startBuiltInPhone } from '../practice/start';
@@ -28,7 +28,7 @@ export class DeviceHub {
     private readonly leases: Leases,
   ) {}
 
-  async open(id: string, signal: AbortSignal): Promise<Device> {
+  async open(id: string, signal: AbortSignal): Promise<AndroidDevice> {
     return (await (id === PRACTICE_DEVICE ? this.builtIn() : this.real())).open(id, signal);
   }
 
@@ -58,14 +58,20 @@ export class DeviceHub {
     }
   }
 
+  /** Leaves each phone as it was found. */
   async close(): Promise<void> {
-    await (await this.practice)?.door.close();
+    const [attached, starting] = [this.attached, this.practice];
+    this.attached = this.practice = undefined;
+    const practice = await starting;
+    await Promise.all([attached?.devices.close(), practice?.devices.close()]);
+    await practice?.door.close();
   }
 
-  private async real(): Promise<AndroidDevices> {
+  async real(): Promise<AndroidDevices> {
     const location = adbLocation(this.env, await this.adbSettings());
     const address = JSON.stringify(location);
     if (this.attached?.address !== address) {
+      void this.attached?.devices.close();
       this.attached = { address, devices: new AndroidDevices(new AdbServer(location)) };
     }
     return this.attached.devices;

@@ -1,9 +1,8 @@
 import type { GoalRequest } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
-import type { Frame } from '../../shared/screen/model';
 import { Gate, type Supervision } from '../actions/gate';
-import { Observer } from '../actions/observer';
+import { type FrameListener, Observer } from '../actions/observer';
 import { pursueGoal } from '../agent/loop';
 import type { EventListener } from '../runs/run-writer';
 import type { Core } from './core';
@@ -13,7 +12,7 @@ export interface GoalHooks {
   signal: AbortSignal;
   decide: Supervision['decide'];
   onEvent: EventListener;
-  onFrame?: (frame: Frame) => void;
+  onFrame?: FrameListener;
   onThinking?: (run: string, text: string) => void;
 }
 

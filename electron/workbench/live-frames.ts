@@ -1,6 +1,7 @@
 import type { LiveFrame } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
+import type { Device } from '../devices/device';
 
 const KEPT_PER_DEVICE = 3;
 
@@ -9,8 +10,8 @@ export class LiveFrames {
   private readonly recent = new Map<string, LiveFrame[]>();
   private lastSerial = 0;
 
-  add(device: string, frame: Frame): LiveFrame {
-    const live = { ...frame, device, serial: ++this.lastSerial };
+  add({ id: device, routes }: Device, frame: Frame): LiveFrame {
+    const live = { ...frame, device, routes, serial: ++this.lastSerial };
     this.recent.set(device, [...(this.recent.get(device) ?? []), live].slice(-KEPT_PER_DEVICE));
     return live;
   }

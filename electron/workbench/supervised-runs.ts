@@ -1,8 +1,8 @@
 import type { GoalRequest, Notice, Params } from '../../shared/contract';
 import type { DeviceList } from '../../shared/devices';
 import { stopped, TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
 import type { Decision } from '../actions/gate';
+import type { FrameListener } from '../actions/observer';
 import { disconnected } from '../devices/android/adb-errors';
 import type { Core } from './core';
 import { startGoal } from './goal-run';
@@ -31,7 +31,7 @@ export class SupervisedRuns {
     return [...this.live].flatMap(({ id }) => id ?? []);
   }
 
-  async start(request: GoalRequest, onFrame: (frame: Frame) => void): Promise<string> {
+  async start(request: GoalRequest, onFrame: FrameListener): Promise<string> {
     const live: Live = { device: request.device, control: new AbortController() };
     const run = await startGoal(this.core, request, {
       signal: live.control.signal,

@@ -10,9 +10,9 @@ import {
 } from '../../shared/contract';
 import type { DeviceList } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
-import { Observer } from '../actions/observer';
+import { type FrameListener, Observer } from '../actions/observer';
 import type { Core } from './core';
+import { diagnose } from './doctor';
 import { LiveFrames } from './live-frames';
 import { ManualRuns } from './manual-runs';
 import { SupervisedRuns } from './supervised-runs';
@@ -67,12 +67,11 @@ export class Workbench {
 
   private readonly handlers: Handlers = {
     'devices.list': () => this.deviceList,
-    'devices.observe': async ({ device }) => {
-      const observer = new Observer(
-        await this.core.devices.open(device, this.closing.signal),
-        this.core.secrets,
-      );
-      return this.frames.add(device, await observer.observe(this.closing.signal));
+    'devices.observe': async ({ device: id }) => {
+      const { signal } = this.closing;
+      const device = await this.core.devices.open(id, signal);
+      await device.wake(signal);
+      return this.frames.add(device, await new Observer(device, this.core.secrets).observe(signal));
     },
     'devices.act': async ({ device, frame, action: input }) => {
       const { signal } = this.closing;
@@ -81,14 +80,30 @@ export class Workbench {
         throw new TapwardenError('INVALID_ACTION', 'Only a planner says done.', '');
       const seen = this.frames.get(device, frame);
       const observer = new Observer(await this.core.devices.open(device, signal), this.core.secrets, {
-        onFrame: this.showOn(device),
+        onFrame: this.show,
       });
       await this.manual.act(observer, action, seen, signal);
       return null;
     },
+    'connections.remembered': () => this.core.connections.remembered(),
+    'connections.connect': async ({ address }) => {
+      const { signal } = this.closing;
+      const { id, name, simulated } = await this.core.devices.open(
+        await this.core.connections.connect(address, signal),
+        signal,
+      );
+      return { id, name, simulated, state: 'device' };
+    },
+    'connections.pair': ({ address, code }) =>
+      this.core.connections.pair(address, code, this.closing.signal).then(() => null),
+    'connections.forget': ({ address }) =>
+      this.core.connections.forget(address).then(() => this.core.connections.remembered()),
+    'connections.diagnose': ({ device }) => diagnose(this.core, device, this.closing.signal),
+    'connections.setUpPortal': ({ device, apk }) =>
+      this.core.connections.setUpPortal(device, apk, this.closing.signal),
     'runs.start': async (request) => {
       await this.manual.end(request.device);
-      return { run: await this.goals.start(request, this.showOn(request.device)) };
+      return { run: await this.goals.start(request, this.show) };
     },
     'runs.decide': (decision) => {
       this.goals.decide(decision);
@@ -109,9 +124,8 @@ export class Workbench {
     },
   };
 
-  private showOn(device: string): (frame: Frame) => void {
-    return (frame) => this.notify({ type: 'frame', frame: this.frames.add(device, frame) });
-  }
+  private readonly show: FrameListener = (frame, device) =>
+    this.notify({ type: 'frame', frame: this.frames.add(device, frame) });
 
   private watchDevices(): void {
     this.watching.abort();

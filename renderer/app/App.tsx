@@ -1,5 +1,8 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
+import { DoctorDialog } from '../connection/DoctorDialog';
+import { WifiDialog } from '../connection/WifiDialog';
+import { useDevices } from '../devices/device-store';
 import { LibraryView } from '../library/LibraryView';
 import { LiveView } from '../live/LiveView';
 import { SettingsDialog } from '../settings/SettingsDialog';
@@ -11,7 +14,8 @@ import './app.css';
 import { TopBar } from './TopBar';
 
 export function App(): JSX.Element {
-  const { view, settingsOpen, alert } = useApp();
+  const { view, dialog, alert } = useApp();
+  const device = useDevices((state) => state.chosen);
   const theme = useSetup((state) => state.setup?.settings.theme ?? 'system');
 
   useEffect(() => {
@@ -29,7 +33,9 @@ export function App(): JSX.Element {
     <div className="app">
       <TopBar />
       <main>{view === 'device' ? <LiveView /> : <LibraryView />}</main>
-      {settingsOpen && <SettingsDialog />}
+      {dialog === 'settings' && <SettingsDialog />}
+      {dialog === 'wifi' && <WifiDialog />}
+      {dialog === 'doctor' && device && <DoctorDialog device={device} />}
       {alert && (
         <div className="alert" role="alert">
           <ProblemText problem={alert} />

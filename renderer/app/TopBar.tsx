@@ -1,16 +1,20 @@
-import { History, ListChecks, Moon, Settings, Smartphone, Sparkles, Sun } from 'lucide-react';
+import { History, Info, ListChecks, Moon, Settings, Smartphone, Sparkles, Sun, Zap } from 'lucide-react';
 import type { JSX } from 'react';
+import { useDevices } from '../devices/device-store';
 import { DevicePicker } from '../devices/DevicePicker';
 import { isWaiting, useLive } from '../live/live-store';
 import { saveSetup, useSetup } from '../settings/setup-store';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
-import { openSettings, report, show, useApp } from './app-store';
+import { openDialog, openSettings, report, show, useApp } from './app-store';
 
 export function TopBar(): JSX.Element {
   const view = useApp((state) => state.view);
   const setup = useSetup((state) => state.setup);
   const waiting = useLive((state) => Object.values(state.runs).some(({ run }) => isWaiting(run)));
+  const route = useDevices(({ chosen, sights }) =>
+    chosen && !chosen.problem ? sights[chosen.id]?.frame?.routes?.tree : undefined,
+  );
   useKey('1', () => show('device'));
   useKey('2', () => show('runs'));
   useKey('comma', openSettings);
@@ -38,6 +42,16 @@ export function TopBar(): JSX.Element {
         </button>
       </nav>
       <DevicePicker />
+      {route && (
+        <Button
+          variant="quiet"
+          icon={route.fallback ? Info : Zap}
+          title={`How the screen is read. ${route.fallback ?? ''}`}
+          onClick={() => openDialog('doctor')}
+        >
+          {route.name}
+        </Button>
+      )}
       <span className="spacer" />
       {setup && (
         <Button

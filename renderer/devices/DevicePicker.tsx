@@ -1,9 +1,9 @@
-import { Check, ChevronDown } from 'lucide-react';
+import { Check, ChevronDown, Stethoscope, Wifi } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo } from '../../shared/devices';
 import { explain } from '../../shared/errors';
-import { show } from '../app/app-store';
+import { openDialog, show } from '../app/app-store';
 import { useKey } from '../ui/keys';
 import { choose, useDevices } from './device-store';
 import './devices.css';
@@ -52,6 +52,12 @@ export function DevicePicker(): JSX.Element {
           ))}
         </DropdownMenu.RadioGroup>
         <p className="device-help muted">{problem ? explain(problem) : HOW_TO_ATTACH}</p>
+        <DropdownMenu.Item className="device-item row" onSelect={() => openDialog('wifi')}>
+          <Wifi /> Connect over Wi-Fi…
+        </DropdownMenu.Item>
+        <DropdownMenu.Item className="device-item row" onSelect={() => openDialog('doctor')}>
+          <Stethoscope /> Check this device…
+        </DropdownMenu.Item>
       </DropdownMenu.Content>
     </DropdownMenu.Root>
   );

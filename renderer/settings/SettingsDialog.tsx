@@ -1,10 +1,10 @@
-import { type ComponentProps, type JSX, useEffect, useRef, useState } from 'react';
+import { type JSX, useState } from 'react';
 import type { Setup } from '../../shared/contract';
 import { explain, TapwardenError } from '../../shared/errors';
 import { settingsSchema } from '../../shared/settings';
-import { useApp } from '../app/app-store';
+import { closeDialog } from '../app/app-store';
 import { Button } from '../ui/Button';
-import './settings.css';
+import { closeAround, Field, Modal } from '../ui/Modal';
 import { saveSetup, useSetup } from './setup-store';
 
 const keyPlaces: Record<Setup['key'], string> = {
@@ -29,11 +29,7 @@ function settingsFrom(
 
 export function SettingsDialog(): JSX.Element {
   const setup = useSetup((state) => state.setup);
-  const dialog = useRef<HTMLDialogElement>(null);
   const [complaint, setComplaint] = useState<string>();
-  useEffect(() => {
-    if (!dialog.current?.open) dialog.current?.showModal();
-  }, []);
 
   async function save(form: HTMLFormElement, forgetsKey = false): Promise<void> {
     const data = new FormData(form);
@@ -45,19 +41,14 @@ export function SettingsDialog(): JSX.Element {
       const saved = await saveSetup(settings.data, forgetsKey ? '' : text('key'));
       setComplaint(undefined);
       // The dialog stays open for as long as it has something new to say about the key.
-      if (!forgetsKey && (saved.key !== 'memory' || setup?.key === 'memory')) dialog.current?.close();
+      if (!forgetsKey && (saved.key !== 'memory' || setup?.key === 'memory')) closeAround(form);
     } catch (error) {
       setComplaint(explain(TapwardenError.from(error)));
     }
   }
 
   return (
-    <dialog
-      ref={dialog}
-      className="settings"
-      aria-label="Settings"
-      onClose={() => useApp.setState({ settingsOpen: false })}
-    >
+    <Modal title="Settings" onClose={closeDialog}>
       {setup && (
         <form
           onSubmit={(event) => {
@@ -65,7 +56,6 @@ export function SettingsDialog(): JSX.Element {
             void save(event.currentTarget);
           }}
         >
-          <h2>Settings</h2>
           <fieldset>
             <legend>Model</legend>
             <p className="muted wide">
@@ -90,7 +80,7 @@ export function SettingsDialog(): JSX.Element {
               placeholder="gpt-4o"
               defaultValue={setup.settings.model?.name}
             />
-            <div className="key wide">
+            <div className="inline wide">
               <Field label="API key" name="key" type="password" placeholder={keyPlaces[setup.key]} />
               {setup.key !== 'none' && (
                 <Button onClick={({ currentTarget: { form } }) => form && void save(form, true)}>
@@ -154,22 +144,13 @@ export function SettingsDialog(): JSX.Element {
             <p className="spacer complaint" role="alert">
               {complaint}
             </p>
-            <Button onClick={() => dialog.current?.close()}>Close</Button>
+            <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
             <Button type="submit" variant="primary">
               Save
             </Button>
           </footer>
         </form>
       )}
-    </dialog>
-  );
-}
-
-function Field({ label, ...input }: { label: string } & ComponentProps<'input'>): JSX.Element {
-  return (
-    <label className="field">
-      <span>{label}</span>
-      <input autoComplete="off" {...input} />
-    </label>
+    </Modal>
   );
 }

@@ -2,8 +2,9 @@ import { Adb, type Client } from '@devicefarmer/adbkit';
 import os from 'node:os';
 import type { Duplex } from 'node:stream';
 import { abortable, withDeadline } from '../../../shared/abort';
-import { TapwardenError } from '../../../shared/errors';
-import { deviceError, serverError } from './adb-errors';
+import { messageOf, TapwardenError } from '../../../shared/errors';
+import { oneLine } from '../../../shared/words';
+import { deviceError, serverError, stateError } from './adb-errors';
 import { type AdbLocation, findBinary } from './adb-location';
 
 export interface AttachedDevice {
@@ -43,6 +44,31 @@ export class AdbServer {
       throw deviceError(error, serial);
     });
     return list.split(',');
+  }
+
+  /** Gives the serial. The server says OKAY to a failure too, so its words decide. */
+  async connectTo(address: string, signal: AbortSignal): Promise<string> {
+    const answer = await this.query(`host:connect:${address}`, signal).catch(answerOf);
+    const serial = /^(?:already )?connected to (.+)/.exec(answer)?.[1]?.trim();
+    if (serial) return serial;
+    const unauthorized = answer.startsWith('failed to authenticate') && stateError(address, 'unauthorized');
+    if (unauthorized) throw unauthorized;
+    const next =
+      'Check that the phone is on the same network, with Wireless debugging on or after "adb tcpip 5555". On Android 11 and later, pair first.';
+    throw new TapwardenError(
+      'CONNECT_FAILED',
+      `adb could not connect to ${address} (${oneLine(answer)}).`,
+      next,
+    );
+  }
+
+  async pair(address: string, code: string, signal: AbortSignal): Promise<void> {
+    const answer = await this.query(`host:pair:${code}:${address}`, signal).catch(answerOf);
+    if (answer.startsWith('Successfully paired')) return;
+    const next = answer.includes('unknown host service')
+      ? 'This adb is too old to pair. Install platform-tools 30 or later, and restart its server.'
+      : 'Use the address and code that "Pair device with pairing code" shows now; both change each time.';
+    throw new TapwardenError('PAIR_FAILED', `adb could not pair with ${address} (${oneLine(answer)}).`, next);
   }
 
   /** A byte stream to one of the device's services. The caller destroys it. */
@@ -101,6 +127,12 @@ export class AdbServer {
   private readonly asServerError = (error: unknown): never => {
     throw error instanceof TapwardenError ? error : serverError(error, this.location, this.binary);
   };
+}
+
+/** A refusal by the server is an answer like any other. */
+function answerOf(error: unknown): string {
+  if (error instanceof TapwardenError) throw error;
+  return messageOf(error);
 }
 
 function framed(request: string): Buffer {

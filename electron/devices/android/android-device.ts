@@ -1,22 +1,40 @@
+import { abortable, pause } from '../../../shared/abort';
+import type { Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
-import { quoted } from '../../../shared/words';
-import type { Device, LaunchOptions, Reading } from '../device';
+import { comparable, quoted } from '../../../shared/words';
+import type { Device, LaunchOptions, Reading, Typist } from '../device';
 import type { AdbServer } from './adb-server';
 import { Apps } from './apps';
-import { ScreenReader } from './screen-reader';
+import { input } from './input';
+import { Keyboards } from './keyboards';
+import { PortalError } from './portal/envelope';
+import { PORTAL_PACKAGES } from './portal/portal';
+import { enablePortal, installApk } from './portal/set-up';
+import { readScreen } from './screen-reader';
 import { Shell } from './shell';
+import { TextRoute } from './text-route';
+import { TreeRoute } from './tree-route';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 const PNG_END = Buffer.from('49454e44ae426082', 'hex');
-// Short pieces keep a stopped run from typing on, and stay within old devices' 4 KB commands.
-const CHARACTERS_PER_COMMAND = 100;
 const KEYS_PER_COMMAND = 200;
+const WAKEUP = 224;
+const PORTAL_STARTS_WITHIN_MS = 8000;
+const CLOSE_WITHIN_MS = 3000;
 
-/** An Android device with nothing of ours installed on it. */
+interface Chosen {
+  tree: TreeRoute;
+  text: TextRoute;
+}
+
+/** An Android device. It needs nothing installed, and uses the Portal or ADBKeyBoard if they are there. */
 export class AndroidDevice implements Device {
-  private readonly reader: ScreenReader;
   private readonly apps: Apps;
+  private readonly keyboards: Keyboards;
+  private readonly closing = new AbortController();
+  private choosing?: Promise<Chosen>;
+  private chosen?: Chosen;
 
   private constructor(
     private readonly shell: Shell,
@@ -24,8 +42,8 @@ export class AndroidDevice implements Device {
     readonly name: string,
     readonly simulated: boolean,
   ) {
-    this.reader = new ScreenReader(shell);
     this.apps = new Apps(shell);
+    this.keyboards = new Keyboards(shell);
   }
 
   static async open(server: AdbServer, serial: string, signal: AbortSignal): Promise<AndroidDevice> {
@@ -39,11 +57,17 @@ export class AndroidDevice implements Device {
     return new AndroidDevice(shell, serial, model || serial, simulated === '1');
   }
 
-  read(signal: AbortSignal): Promise<Reading> {
-    return this.reader.read(signal);
+  get routes(): Routes | undefined {
+    return this.chosen && { tree: this.chosen.tree.route, text: this.chosen.text.route };
+  }
+
+  async read(signal: AbortSignal): Promise<Reading> {
+    return readScreen(this.shell, (await this.connect(signal)).tree, signal);
   }
 
   async screenshot(signal: AbortSignal): Promise<Uint8Array> {
+    // Connecting hides the Portal's overlay.
+    await this.connect(signal);
     const result = await this.shell.run(['screencap', '-p'], { signal });
     // A phone with several displays prints a warning before the picture.
     const [start, end] = [result.stdout.indexOf(PNG_START), result.stdout.lastIndexOf(PNG_END)];
@@ -56,60 +80,109 @@ export class AndroidDevice implements Device {
     );
   }
 
+  async isAwake(signal: AbortSignal): Promise<boolean> {
+    const { output } = await this.shell.run(['dumpsys', 'power'], { signal });
+    return !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(output);
+  }
+
+  async wake(signal: AbortSignal): Promise<void> {
+    if (!(await this.isAwake(signal))) await this.pressKeys([WAKEUP], signal);
+  }
+
   tap({ x, y }: Point, signal: AbortSignal): Promise<void> {
-    return this.input(['tap', x, y], signal);
+    return input(this.shell, ['tap', x, y], signal);
   }
 
   swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
-    return this.input(['swipe', from.x, from.y, to.x, to.y, durationMs], signal, durationMs);
+    return input(this.shell, ['swipe', from.x, from.y, to.x, to.y, durationMs], signal, durationMs);
   }
 
   async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
     for (let at = 0; at < codes.length; at += KEYS_PER_COMMAND) {
-      await this.input(['keyevent', ...codes.slice(at, at + KEYS_PER_COMMAND)], signal);
+      await input(this.shell, ['keyevent', ...codes.slice(at, at + KEYS_PER_COMMAND)], signal);
     }
   }
 
-  assertTypable(text: string): void {
-    if (/^[ -~]*$/.test(text)) return;
-    const what = /[\r\n\t]/.test(text) ? 'a line break or a tab' : 'a character outside ASCII';
-    throw new TapwardenError(
-      'TEXT_UNSUPPORTED',
-      `The text holds ${what}, which Android's "input" cannot type. Nothing was typed.`,
-      'Type one line of ASCII, or enter this text on the phone.',
-    );
+  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist> {
+    return (await this.connect(signal)).text.typistFor(text, isSecret);
   }
 
-  async typeText(text: string, signal: AbortSignal): Promise<void> {
-    this.assertTypable(text);
-    // `input text` reads %s as a space and has no escape for it, so a literal one is sent in two halves.
-    const pieces = text
-      .split(/(?<=%)(?=s)/)
-      .flatMap((piece) => piece.match(new RegExp(`.{1,${CHARACTERS_PER_COMMAND}}`, 'g')) ?? []);
-    for (const piece of pieces) await this.input(['text', piece.replaceAll(' ', '%s')], signal);
-  }
-
-  findApps(name: string, signal: AbortSignal): Promise<string[]> {
-    return this.apps.find(name, signal);
+  async findApps(name: string, signal: AbortSignal): Promise<string[]> {
+    const { portal } = (await this.connect(signal)).tree;
+    const labelled = await portal?.apps(signal).catch((error: unknown) => {
+      if (!(error instanceof PortalError)) throw error;
+    });
+    const named = (labelled ?? []).filter(({ label }) => comparable(label) === comparable(name));
+    return named.length > 0
+      ? [...new Set(named.map(({ packageName }) => packageName))]
+      : this.apps.find(name, signal);
   }
 
   launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void> {
     return this.apps.launch(app, options, signal);
   }
 
-  private async input(words: (string | number)[], signal: AbortSignal, blocksMs = 0): Promise<void> {
-    const { output, exitCode } = await this.shell.run(['input', ...words], {
-      signal,
-      timeoutMs: 20_000 + blocksMs,
+  async installedPortal(signal: AbortSignal): Promise<string | undefined> {
+    const installed = await this.apps.installed(signal);
+    return PORTAL_PACKAGES.find((app) => installed.includes(app));
+  }
+
+  /** Installs the APK if one is given, switches the Portal on, and waits until it gives a tree. */
+  async setUpPortal(apk: string | undefined, signal: AbortSignal): Promise<Routes> {
+    if (apk !== undefined) await installApk(this.shell, apk, signal);
+    const app = await this.installedPortal(signal);
+    if (!app)
+      throw new TapwardenError(
+        'PORTAL_FAILED',
+        'The APK was installed, but it is not the Portal.',
+        'Check the file.',
+      );
+    await this.wake(signal);
+    await enablePortal(this.shell, app, await this.keyboards.installed(signal), signal);
+
+    const deadline = performance.now() + PORTAL_STARTS_WITHIN_MS;
+    for (;;) {
+      this.choosing = undefined;
+      const { tree, text } = await this.connect(signal);
+      if (tree.portal) return { tree: tree.route, text: text.route };
+      if (performance.now() > deadline) {
+        throw new TapwardenError(
+          'PORTAL_FAILED',
+          tree.route.fallback ?? '',
+          'Open the Portal on the phone once, then set it up again.',
+        );
+      }
+      await pause(300, signal);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    const signal = AbortSignal.timeout(CLOSE_WITHIN_MS);
+    await Promise.allSettled([
+      abortable(this.keyboards.idle(), signal),
+      this.chosen?.tree.portal?.showOverlay(true, signal),
+    ]);
+  }
+
+  /** Routes are chosen on first use and not when a device is listed, which must leave the phone alone. */
+  private connect(signal: AbortSignal): Promise<Chosen> {
+    // The choice is shared, so one caller's Stop does not end it for another.
+    this.choosing ??= this.choose(this.closing.signal).catch((error: unknown) => {
+      this.choosing = undefined;
+      throw error;
     });
-    const failure = /^.*(Exception|Error)\b:.*/m.exec(output)?.[0];
-    if (failure === undefined && !exitCode) return;
-    throw new TapwardenError(
-      'COMMAND_FAILED',
-      `${this.id} refused the input: ${quoted(failure ?? (output || `exit code ${exitCode ?? 0}`))}.`,
-      output.includes('INJECT_EVENTS')
-        ? 'Turn on "USB debugging (Security settings)" in Developer options, then restart the phone.'
-        : 'Try again.',
-    );
+    return abortable(this.choosing, signal);
+  }
+
+  private async choose(signal: AbortSignal): Promise<Chosen> {
+    const [installed, keyboards] = await Promise.all([
+      this.apps.installed(signal),
+      this.keyboards.installed(signal),
+      this.keyboards.restore(),
+    ]);
+    const tree = await TreeRoute.choose(this.shell, installed, signal);
+    this.chosen = { tree, text: new TextRoute(this.shell, this.keyboards, keyboards, () => tree.portal) };
+    return this.chosen;
   }
 }

@@ -1,7 +1,6 @@
 import { pause } from '../../../shared/abort';
 import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import type { Device } from '../device';
 import { stateError } from './adb-errors';
 import type { AdbServer, AttachedDevice } from './adb-server';
 import { AndroidDevice } from './android-device';
@@ -12,11 +11,11 @@ const NAME_WITHIN_MS = 2000;
 
 /** The devices of one adb server. */
 export class AndroidDevices {
-  private readonly opened = new Map<string, Device>();
+  private readonly opened = new Map<string, AndroidDevice>();
 
-  constructor(private readonly server: AdbServer) {}
+  constructor(readonly server: AdbServer) {}
 
-  async open(serial: string, signal: AbortSignal): Promise<Device> {
+  async open(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
     const attached = await this.server.devices(signal);
     const state = attached.find((device) => device.serial === serial)?.state;
     if (state === undefined) {
@@ -62,6 +61,10 @@ export class AndroidDevices {
     }
   }
 
+  async close(): Promise<void> {
+    await Promise.all([...this.opened.values()].map((device) => device.close()));
+  }
+
   private async describe(attached: AttachedDevice[]): Promise<DeviceInfo[]> {
     // Another phone may come back under the same address.
     for (const known of this.opened.keys()) {
@@ -86,7 +89,7 @@ export class AndroidDevices {
     );
   }
 
-  private async connect(serial: string, signal: AbortSignal): Promise<Device> {
+  private async connect(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
     const fresh = this.opened.get(serial) ?? (await AndroidDevice.open(this.server, serial, signal));
     const device = this.opened.get(serial) ?? fresh;
     this.opened.set(serial, device);

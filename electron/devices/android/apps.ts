@@ -9,9 +9,13 @@ const MOST_CANDIDATES = 12;
 export class Apps {
   constructor(private readonly shell: Shell) {}
 
-  async find(name: string, signal: AbortSignal): Promise<string[]> {
+  async installed(signal: AbortSignal): Promise<string[]> {
     const { output } = await this.shell.run(['pm', 'list', 'packages'], { signal });
-    const installed = [...output.matchAll(/^package:(\S+)/gm)].map(([, app = '']) => app);
+    return [...output.matchAll(/^package:(\S+)/gm)].map(([, app = '']) => app);
+  }
+
+  async find(name: string, signal: AbortSignal): Promise<string[]> {
+    const installed = await this.installed(signal);
     if (installed.includes(name)) return [name];
 
     // Android gives no labels to a shell, but most packages carry the app's name.

@@ -72,14 +72,20 @@ export function parseDump(bytes: Uint8Array): Dump {
   const nodes: UiNode[] = [];
   collect(tags, null, nodes);
   const root = tags[0]?.[':@'] ?? {};
-  const reach = (side: 2 | 3): number =>
-    nodes.reduce((most, { parent, bounds }) => (parent === null ? Math.max(most, bounds[side]) : most), 0);
+  const [right, bottom] = reachOf(nodes);
   return {
     nodes,
     rotation: Number(root.rotation) || 0,
-    width: Number(root.width) || reach(2),
-    height: Number(root.height) || reach(3),
+    width: Number(root.width) || right,
+    height: Number(root.height) || bottom,
   };
+}
+
+/** How far the top-level nodes reach, which stands in for a screen size that nothing states. */
+export function reachOf(nodes: UiNode[]): [right: number, bottom: number] {
+  const reach = (side: 2 | 3): number =>
+    nodes.reduce((most, { parent, bounds }) => (parent === null ? Math.max(most, bounds[side]) : most), 0);
+  return [reach(2), reach(3)];
 }
 
 function collect(tags: Tag[], parent: number | null, nodes: UiNode[]): void {
@@ -119,8 +125,7 @@ function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): 
 
 /** The screen that a dump shows. `known` is what only a live device can add. */
 export function screenOfDump(dump: Dump, known: Partial<Screen> = {}): Screen {
-  const { nodes, rotation } = dump;
-  const { width = dump.width, height = dump.height } = known;
+  const { nodes, rotation, width, height } = dump;
   // The status bar may come first as a window of its own.
   const app = nodes.findLast(({ parent }) => parent === null)?.app ?? '';
   const elements = buildElements(nodes, [0, 0, width, height]);

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import { withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { disconnected } from './adb-errors';
@@ -52,8 +53,23 @@ export class Shell {
     return framed ? this.unframe(bytes) : { stdout: bytes, output: bytes.toString() };
   }
 
+  /** A byte stream to another of the device's services. The caller destroys it. */
+  openService(service: string, signal: AbortSignal): Promise<Duplex> {
+    return this.server.open(this.serial, service, signal);
+  }
+
+  /** One of Android's secure settings. */
+  async setting(name: string, signal: AbortSignal): Promise<string | undefined> {
+    const value = (await this.run(['settings', 'get', 'secure', name], { signal })).stdout.toString().trim();
+    return value === 'null' || value === '' ? undefined : value;
+  }
+
+  async putSetting(name: string, value: string, signal: AbortSignal): Promise<void> {
+    await this.run(['settings', 'put', 'secure', name, value], { signal });
+  }
+
   private async readAll(service: string, program: string, signal: AbortSignal): Promise<Buffer> {
-    const socket = await this.server.open(this.serial, service, signal);
+    const socket = await this.openService(service, signal);
     // Closing the stream hangs up on the command, so a stopped dump does not run on.
     signal.addEventListener('abort', () => socket.destroy(), { once: true });
     const chunks: Buffer[] = [];

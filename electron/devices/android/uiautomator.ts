@@ -90,13 +90,7 @@ function failureOf(output: string): TapwardenError {
       'Pause the video or animation, or turn animations off in Developer options.',
     );
   }
-  if (output.includes('null root node')) {
-    return new TapwardenError(
-      'UI_ROOT_UNAVAILABLE',
-      'The device has no window to read.',
-      'Wake and unlock it, by hand or with "tapwarden press wakeup".',
-    );
-  }
+  if (output.includes('null root node')) return noWindow();
   if (/^\s*$|Killed|already registered/.test(output)) {
     return new TapwardenError(
       'UI_AUTOMATION_CONFLICT',
@@ -106,3 +100,10 @@ function failureOf(output: string): TapwardenError {
   }
   return new TapwardenError('UI_DUMP_FAILED', `uiautomator answered ${quoted(output)}.`, 'Try again.');
 }
+
+export const noWindow = (): TapwardenError =>
+  new TapwardenError(
+    'UI_ROOT_UNAVAILABLE',
+    'The device has no window to read.',
+    'Wake and unlock it, then try again.',
+  );

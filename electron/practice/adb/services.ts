@@ -1,4 +1,5 @@
 import type { Phone } from '../phone';
+import { answerAsPortal, isListening, serveHttp } from '../portal/http';
 import { Interpreter, type Streams } from '../shell/interpreter';
 import { type Channel, type Services, uint32s } from './channel';
 import { serveSync } from './sync';
@@ -8,10 +9,13 @@ export const FEATURES = 'shell_v2,cmd';
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
 const LARGEST_FRAME = 32 * 1024;
 
-/** What adbd offers: a shell in its three forms, and file transfer. */
+/** What adbd offers: a shell in its three forms, file transfer, and the Portal's port. */
 export function servicesOf(phone: Phone): Services {
   return (name) => {
     if (name === 'sync:') return (channel) => serveSync(phone.files, channel);
+    if (name === 'tcp:8080' && phone.transact(() => isListening(phone))) {
+      return (channel) => serveHttp(channel, (request) => answerAsPortal(phone, request));
+    }
     const [, kind, script = ''] = /^(exec|shell(?:,[^:]*)?):([^]*)$/.exec(name) ?? [];
     if (kind === undefined) return undefined;
     const options = kind.split(',');

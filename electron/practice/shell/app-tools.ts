@@ -1,5 +1,8 @@
 import type { App } from '../apps/app';
 import { appById, installedApps, launchableApps, launcher } from '../apps/installed';
+import { PORTAL } from '../portal/api';
+import { content } from '../portal/provider';
+import { broadcast, ime } from './keyboard-tools';
 import { type Call, fail, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
 
 // As on a real phone, some packages have nothing to launch.
@@ -52,7 +55,7 @@ function start({ args, phone }: Call): Output {
 function am(call: Call): Output {
   const [command = '', ...rest] = call.args;
   if (command === 'start' || command === 'start-activity') return start({ ...call, args: rest });
-  if (command === 'broadcast') return print('Broadcasting: Intent { }', 'Broadcast completed: result=0');
+  if (command === 'broadcast') return broadcast(call);
   if (command !== 'force-stop') return fail(`Unknown command: ${command}`, 255);
   const app = appById(rest.at(-1));
   if (app) call.phone.stop(app);
@@ -62,8 +65,13 @@ function am(call: Call): Output {
 function pm({ args, phone }: Call): Output {
   const [command = '', ...rest] = operands(args);
   if (command === 'list' && rest[0] === 'packages') {
-    const own = installedApps.filter(({ system }) => !system).map(({ id }) => id);
-    const all = args.includes('-3') ? own : [...BACKGROUND_PACKAGES, ...installedApps.map(({ id }) => id)];
+    const apps = installedApps.filter(({ system }) => !system || !args.includes('-3')).map(({ id }) => id);
+    const all = [
+      ...(args.includes('-3') ? [] : BACKGROUND_PACKAGES),
+      ...apps,
+      PORTAL,
+      'com.android.adbkeyboard',
+    ];
     return print(...all.filter((id) => id.includes(rest[1] ?? '')).map((id) => `package:${id}`));
   }
   if (command === 'list' && rest[0] === 'features') return print('feature:android.hardware.touchscreen');
@@ -96,4 +104,4 @@ function cmd(call: Call): Output {
   return fail(`cmd: Can't find service: ${service}`, 20);
 }
 
-export const appTools: Record<string, Tool> = { am, pm, cmd, monkey };
+export const appTools: Record<string, Tool> = { am, pm, cmd, monkey, content, ime };

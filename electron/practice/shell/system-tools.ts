@@ -81,6 +81,8 @@ function dumpsys({ args: [service = '', section], phone }: Call): Output {
 function settings({ args: [command, namespace = '', name = '', value], phone: { state } }: Call): Output {
   const key = `${namespace}/${name}`;
   if (command === 'get') return print(state.settings[key] ?? 'null');
+  if (command === 'delete')
+    return print(`Deleted ${Number(Reflect.deleteProperty(state.settings, key))} rows`);
   if (command !== 'put' || value === undefined) return fail('Bad arguments', 255);
   state.settings[key] = value;
   return {};

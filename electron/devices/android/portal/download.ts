@@ -1,0 +1,36 @@
+import { createWriteStream } from 'node:fs';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { z } from 'zod';
+import { messageOf, TapwardenError } from '../../../../shared/errors';
+
+/** The newest release whose protocol we have read. */
+export const PORTAL_RELEASE = 'https://api.github.com/repos/droidrun/mobilerun-portal/releases/tags/v0.7.2';
+
+const releaseSchema = z.object({
+  assets: z.array(z.object({ name: z.string(), browser_download_url: z.url() })),
+});
+
+/** Takes the debug build, because the release build is unsigned and cannot be installed. */
+export async function downloadPortal(release: string, file: string, signal: AbortSignal): Promise<void> {
+  const get = async (url: string): Promise<Response> => {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(`${new URL(url).host} answered ${response.status}`);
+    return response;
+  };
+  try {
+    const { assets } = releaseSchema.parse(await (await get(release)).json());
+    const asset = assets.find(({ name }) => name.endsWith('-debug.apk'));
+    if (!asset) throw new Error('the release has no debug APK');
+    const { body } = await get(asset.browser_download_url);
+    await pipeline(Readable.from(body ?? []), createWriteStream(file), { signal });
+  } catch (error) {
+    signal.throwIfAborted();
+    const next = 'Get the debug APK from github.com/droidrun/mobilerun-portal/releases, and name the file.';
+    throw new TapwardenError(
+      'PORTAL_FAILED',
+      `The Portal could not be downloaded (${messageOf(error)}).`,
+      next,
+    );
+  }
+}

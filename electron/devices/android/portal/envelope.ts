@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { oneLine, shorten } from '../../../../shared/words';
+
+/** The Portal could not be asked, or said no. The message is its own wording where it gave any. */
+export class PortalError extends Error {}
+
+const envelopeSchema = z.object({
+  status: z.string(),
+  error: z.string().optional(),
+  // The key of the payload has changed from release to release.
+  result: z.unknown().optional(),
+  data: z.unknown().optional(),
+  message: z.unknown().optional(),
+  packages: z.unknown().optional(),
+});
+
+function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
+  try {
+    // Older releases put a structure inside a string.
+    return schema.safeParse(value).data ?? schema.parse(JSON.parse(String(value)));
+  } catch {
+    const text = typeof value === 'string' ? ` (${shorten(oneLine(value), 60)})` : '';
+    throw new PortalError(`Its reply is not what a Portal sends${text}`);
+  }
+}
+
+/** The payload of a reply from any release of the Portal. */
+export function unwrap<T>(reply: string, schema: z.ZodType<T>): T {
+  const { status, error, result, data, message, packages } = parsed(envelopeSchema, reply);
+  if (status !== 'success') throw new PortalError(shorten(error ?? 'It reported an error', 200));
+  return parsed(schema, result ?? data ?? message ?? packages ?? '');
+}

@@ -1,0 +1,102 @@
+import { once } from 'node:events';
+import { type IncomingMessage, request } from 'node:http';
+import { withDeadline } from '../../../../shared/abort';
+import { messageOf } from '../../../../shared/errors';
+import type { Shell } from '../shell';
+import { PortalError } from './envelope';
+
+export type Values = Record<string, string | boolean>;
+
+/** One of the two ways to reach the Portal. */
+export interface PortalLink {
+  /** Gives the reply's envelope. */
+  get(path: string, signal: AbortSignal): Promise<string>;
+  /** Gives the envelope, if this way has one. */
+  post(path: string, values: Values, signal: AbortSignal): Promise<string | undefined>;
+}
+
+const PORT = 8080;
+const LARGEST_REPLY = 32 * 1024 * 1024;
+const REPLY_WITHIN_MS = 10_000;
+
+export function providerLink(shell: Shell, app: string): PortalLink {
+  const content = async (
+    verb: string,
+    path: string,
+    rest: string[],
+    signal: AbortSignal,
+  ): Promise<string> => {
+    const { output } = await shell.run(['content', verb, '--uri', `content://${app}/${path}`, ...rest], {
+      signal,
+    });
+    if (output.startsWith('Error while accessing provider'))
+      throw new PortalError('Its content provider is not there');
+    return output;
+  };
+  return {
+    get: async (path, signal) => (await content('query', path, [], signal)).replace(/^Row: 0 result=/, ''),
+    // An insert prints nothing whether it worked or not.
+    post: async (path, values, signal) => {
+      const bindings = Object.entries(values).flatMap(([name, value]) => [
+        '--bind',
+        `${name}:${typeof value === 'boolean' ? 'b' : 's'}:${String(value)}`,
+      ]);
+      await content('insert', path, bindings, signal);
+      return undefined;
+    },
+  };
+}
+
+/** HTTP over an adb stream, so no port is forwarded on this machine. */
+export function httpLink(shell: Shell, token: string | undefined): PortalLink {
+  async function exchange(path: string, body: string | undefined, signal: AbortSignal): Promise<string> {
+    const socket = await shell.openService(`tcp:${PORT}`, signal);
+    try {
+      const headers = {
+        ...(token && { Authorization: `Bearer ${token}` }),
+        // The Portal reads a chunked body as an empty one.
+        ...(body && { 'Content-Type': 'application/json', 'Content-Length': body.length }),
+      };
+      const sent = request({
+        method: body ? 'POST' : 'GET',
+        path: `/${path}`,
+        headers,
+        signal,
+        createConnection: () => socket,
+      });
+      const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
+      sent.on('error', () => undefined);
+      const chunks: Buffer[] = [];
+      let size = 0;
+      for await (const chunk of response as AsyncIterable<Buffer>) {
+        if ((size += chunk.length) > LARGEST_REPLY) throw new Error('the reply is larger than 32 MB');
+        chunks.push(chunk);
+      }
+      return Buffer.concat(chunks).toString();
+    } finally {
+      socket.destroy();
+    }
+  }
+
+  async function ask(path: string, body: string | undefined, outer: AbortSignal): Promise<string> {
+    const onTimeout = (): Error => new Error('no answer');
+    try {
+      return await withDeadline({ ms: REPLY_WITHIN_MS, signal: outer, onTimeout }, (signal) =>
+        exchange(path, body, signal),
+      );
+    } catch (error) {
+      outer.throwIfAborted();
+      // A refused port and a pulled cable look alike. This throws if it was the cable.
+      await shell.run(['true'], { signal: outer });
+      const refused = error instanceof Error && 'code' in error && error.code === 'ADB_OFFLINE';
+      throw new PortalError(
+        refused ? 'Its HTTP server is off' : `Its HTTP server failed (${messageOf(error)})`,
+      );
+    }
+  }
+
+  return {
+    get: (path, signal) => ask(path, undefined, signal),
+    post: (path, values, signal) => ask(path, JSON.stringify(values), signal),
+  };
+}

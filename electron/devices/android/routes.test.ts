@@ -1,0 +1,260 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import path from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { stopped } from '../../../shared/errors';
+import { screenText } from '../../../shared/screen/text';
+import { enablePortal, hidePackages, makeBare, oldPortal, SERVICES } from '../../../testing/portals';
+import { startCli } from '../../../testing/processes';
+import { rig } from '../../../testing/rig';
+import { SERIAL } from '../../../testing/test-phone';
+import { PORTAL } from '../../practice/portal/api';
+import { STOCK_KEYBOARD } from '../../practice/state';
+
+const signal = new AbortController().signal;
+const dumps = (device) => device.commands.filter((command) => command.startsWith('uiautomator'));
+const keyboardOf = ({ phone }) => phone.state.settings['secure/default_input_method'];
+const UNICODE = `Café 你好 😀 it's\n${'второй '.repeat(40)}ряд`;
+
+function withoutServer(device) {
+  enablePortal(device);
+  device.intercept(/^8080$/, () => undefined);
+}
+
+async function opened(arrange) {
+  const setup = await rig();
+  arrange(setup.device);
+  const android = await setup.core.devices.open(SERIAL, signal);
+  return { ...setup, android, read: async () => (await android.read(signal)).screen };
+}
+
+describe.each([
+  ['bare', makeBare, 'uiautomator', 'input text'],
+  ['ADBKeyBoard', (device) => hidePackages(device, PORTAL), 'uiautomator', 'ADBKeyBoard'],
+  ['Portal by TCP', enablePortal, 'Portal over TCP', 'Portal keyboard'],
+  ['Portal by provider', withoutServer, 'Portal content provider', 'Portal keyboard'],
+  ['Portal 0.4.8', (device) => oldPortal(device, '0.4.8'), 'Portal content provider', 'Portal keyboard'],
+  ['Portal 0.4.2', (device) => oldPortal(device, '0.4.2'), 'Portal over TCP', 'Portal keyboard'],
+  ['Portal 0.3.5', (device) => oldPortal(device, '0.3.5'), 'uiautomator', 'ADBKeyBoard'],
+])('conformance: %s', (_, arrange, tree, text) => {
+  it('reads a screen as every other route does, and says why it is not on a better one', async () => {
+    const [ours, bare] = [await opened(arrange), await opened(makeBare)];
+    for (const { device } of [ours, bare])
+      await device.shell(
+        'am start -n com.android.contacts/.activities.PeopleActivity; input swipe 9 900 9 870; input tap 500 380',
+      );
+    const [screen, reference] = [await ours.read(), await bare.read()];
+    expect(screen.elements).toEqual(reference.elements);
+    expect(screenText(screen)).toBe(screenText(reference));
+    expect(ours.android.routes).toMatchObject({ tree: { name: tree }, text: { name: text } });
+    expect(ours.android.routes.tree.fallback === undefined).toBe(tree === 'Portal over TCP');
+  });
+
+  it('carries a goal through, types what it can, and leaves the keyboard as it was', async () => {
+    const { run, device } = await opened(arrange);
+    const { outcome, reason } = await run(
+      `open Contacts, tap Create contact, type "#1 50%s " into Name, type "${UNICODE}" into Name, tap Save`,
+    );
+    const { fields, subject } = device.phone.state.tasks['com.android.contacts'].at(-1);
+    if (text === 'input text')
+      expect([outcome, fields.name, reason]).toEqual([
+        'failed',
+        '#1 50%s ',
+        expect.stringContaining('Nothing was typed'),
+      ]);
+    else expect([outcome, subject]).toEqual(['unverified', `#1 50%s ${UNICODE}`]);
+    expect(keyboardOf(device)).toBe(STOCK_KEYBOARD);
+    expect((await device.shell('ime list -s')).stdout).toBe(`${STOCK_KEYBOARD}\n`);
+    expect(dumps(device).length > 0).toBe(tree === 'uiautomator');
+  });
+});
+
+describe('the Portal', () => {
+  it('is left alone while it is switched off, and when a device is only listed', async () => {
+    const { read, android, device, core } = await opened(() => undefined);
+    await core.devices.list(signal);
+    expect(device.commands.filter((command) => !command.startsWith('getprop'))).toEqual([]);
+    await read();
+    expect(android.routes.tree).toEqual({
+      name: 'uiautomator',
+      fallback: "The Portal's accessibility service is off.",
+    });
+    expect(device.commands.filter((command) => command.startsWith('content insert'))).toEqual([]);
+  });
+
+  it('has its overlay hidden while we are connected', async () => {
+    const { read, device, core } = await opened(enablePortal);
+    await read();
+    expect(device.phone.state.settings['portal/overlay']).toBe('0');
+    await core.devices.close();
+    expect(device.phone.state.settings['portal/overlay']).toBe('1');
+  });
+
+  it.each([
+    [
+      'says it is enabled and gives no tree',
+      '{"status":"error","error":"No active window or root filtered out"}',
+    ],
+    ['answers with something else', '<html>'],
+    ['gives a tree of nonsense', '{"status":"success","result":{"a11y_tree":[]}}'],
+  ])('is passed over when it %s', async (_, reply) => {
+    const { read, android, device } = await opened(withoutServer);
+    device.answer(/state_full/, `Row: 0 result=${reply}\n`);
+    expect((await read()).elements).toHaveLength(5);
+    expect(android.routes.tree).toMatchObject({
+      name: 'uiautomator',
+      fallback: expect.stringContaining('gives no tree'),
+    });
+  });
+
+  it('is reached through its provider when the token is refused', async () => {
+    const { read, android, device } = await opened(enablePortal);
+    device.answer(/auth_token/, 'Row: 0 result={"status":"success","result":"wrong"}\n');
+    await read();
+    expect(android.routes.tree).toEqual({ name: 'Portal content provider', fallback: 'Unauthorized.' });
+  });
+
+  it('rides out a moment with no window, and is not given up for a dark screen', async () => {
+    const { read, device } = await opened(withoutServer);
+    await read();
+    device.answer(
+      /state_full/,
+      'Row: 0 result={"status":"error","error":"No active window or root filtered out"}\n',
+      { times: 2 },
+    );
+    expect((await read()).elements).toHaveLength(5);
+    await device.shell('input keyevent SLEEP');
+    expect((await read()).unreadable.code).toBe('UI_ROOT_UNAVAILABLE');
+    expect(dumps(device)).toEqual([]);
+  });
+
+  it('is stepped down from when it dies, and never gone back to', async () => {
+    const { read, android, device } = await opened(enablePortal);
+    await read();
+    device.phone.state.settings['portal/server'] = '0';
+    await read();
+    expect(android.routes.tree.name).toBe('Portal content provider');
+    device.phone.state.settings[SERVICES] = '';
+    await read();
+    enablePortal(device);
+    device.commands.length = 0;
+    expect((await read()).elements).toHaveLength(5);
+    expect(android.routes.tree.name).toBe('uiautomator');
+    expect(device.commands.filter((command) => /content|8080/.test(command))).toEqual([]);
+  });
+
+  it('does not mistake a pulled cable for its own death', async () => {
+    const { read, android, device } = await opened(enablePortal);
+    await read();
+    device.setState(undefined);
+    await expect(read()).rejects.toMatchObject({ code: 'ADB_OFFLINE' });
+    device.setState('device');
+    await read();
+    expect(android.routes.tree.name).toBe('Portal over TCP');
+  });
+
+  it('finds an app by its label', async () => {
+    const { android, device } = await opened(withoutServer);
+    device.answer(
+      /portal\/packages/,
+      'Row: 0 result={"status":"success","result":[{"packageName":"com.google.android.gm","label":"Gmail"}]}\n',
+    );
+    expect(await android.findApps('gmail', signal)).toEqual(['com.google.android.gm']);
+  });
+});
+
+describe('a borrowed keyboard', () => {
+  const goal = 'open Contacts, type "é" into Search contacts';
+
+  it('is given back when nothing arrives in the field, which is reported', async () => {
+    const { run, device } = await rig();
+    device.answer(/^am broadcast/, 'Broadcast completed: result=0\n');
+    expect((await run(goal)).reason).toContain('not what was typed');
+    expect(keyboardOf(device)).toBe(STOCK_KEYBOARD);
+  });
+
+  it('is given back after Stop', async () => {
+    const { begin, device } = await rig();
+    const typing = device.hang(/^am broadcast/);
+    const { control, finished } = await begin(goal);
+    await expect.poll(() => typing.started).toBe(true);
+    control.abort(stopped('Stop'));
+    expect((await finished).outcome).toBe('stopped');
+    await expect.poll(() => keyboardOf(device)).toBe(STOCK_KEYBOARD);
+  });
+
+  it('is given back by the next connection after a crash of ours', async () => {
+    const { env, cli, device } = await rig();
+    const typing = device.hang(/^am broadcast/);
+    const running = startCli(['run', goal], env);
+    await expect.poll(() => typing.started).toBe(true);
+    await running.stop('SIGKILL');
+    expect(keyboardOf(device)).toContain('adbkeyboard');
+    await cli('snapshot');
+    expect(keyboardOf(device)).toBe(STOCK_KEYBOARD);
+  });
+
+  it('is never shown a secret', async () => {
+    const { run, device } = await rig({ env: { TAPWARDEN_SECRET_WORD: 'mot-secret-é' } });
+    expect((await run('open Contacts, type "${secret.WORD}" into Search contacts')).reason).toContain(
+      'may log it',
+    );
+    expect(device.commands.filter((command) => /^(am broadcast|ime set)/.test(command))).toEqual([]);
+  });
+});
+
+describe('portal-setup', () => {
+  const APK = Buffer.alloc(300_000, 'apk');
+
+  /** A phone with no Portal, until a package of the right size is streamed to it. */
+  function awaitingInstall(device, answer = 'Success\n') {
+    const install = makeBare(device);
+    const received = [];
+    device.intercept(/^cmd package install/, (name) => async ({ input, write }) => {
+      received.push(name, await input.take(Number(/-S (\d+)/.exec(name)[1])));
+      if (answer === 'Success\n') install();
+      write(Buffer.from(answer));
+    });
+    return received;
+  }
+
+  it('switches it on beside other accessibility services', async () => {
+    const { cli, device } = await rig();
+    device.phone.state.settings[SERVICES] = 'com.talk/.Back';
+    expect((await cli('portal-setup', '--json')).json().routes.tree).toEqual({ name: 'Portal over TCP' });
+    expect(device.phone.state.settings[SERVICES]).toBe(
+      `com.talk/.Back:${PORTAL}/${PORTAL}.service.MobilerunAccessibilityService`,
+    );
+  });
+
+  it('downloads the debug build when the phone has none, and grants it nothing', async () => {
+    const releases = createServer(({ url, headers }, response) => {
+      const assets = ['release-unsigned', 'debug'].map((kind) => ({
+        name: `portal-${kind}.apk`,
+        browser_download_url: `http://${headers.host}/${kind}`,
+      }));
+      response.end(url === '/debug' ? APK : JSON.stringify({ assets }));
+    });
+    await once(releases.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void releases.close());
+    const { cli, device } = await rig({
+      env: { PORTAL_RELEASE_URL: `http://127.0.0.1:${releases.address().port}/` },
+    });
+    const received = awaitingInstall(device);
+    expect((await cli('portal-setup')).stdout).toContain('Portal over TCP');
+    expect(received[0]).toBe('exec:cmd package install -r -S 300000');
+    expect(APK.equals(received[1])).toBe(true);
+  });
+
+  it('says why an APK was not installed', async () => {
+    const { cli, device, home } = await rig();
+    awaitingInstall(device, 'Failure [INSTALL_FAILED_UPDATE_INCOMPATIBLE: signatures do not match]\n');
+    writeFileSync(path.join(home, 'a.apk'), APK);
+    expect(await cli('portal-setup', '--apk', path.join(home, 'a.apk'))).toMatchObject({
+      code: 3,
+      stderr: expect.stringContaining('UPDATE_INCOMPATIBLE'),
+    });
+    expect((await cli('portal-setup', '--apk', path.join(home, 'none.apk'))).code).toBe(2);
+  });
+});

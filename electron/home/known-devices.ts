@@ -1,0 +1,47 @@
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { TapwardenError } from '../../shared/errors';
+import { readText, unlessMissing } from './data-folder';
+
+const knownSchema = z.object({
+  version: z.literal(1).default(1),
+  /** Network addresses that have been connected to, latest first. */
+  remembered: z.array(z.string()).default([]),
+  profiles: z.array(z.object({ name: z.string(), device: z.string() })).default([]),
+});
+export type Known = z.infer<typeof knownSchema>;
+
+/** Remembered addresses and named profiles. Apart from the settings, which the window saves as a whole. */
+export class KnownDevices {
+  private readonly file: string;
+  private writing: Promise<void> = Promise.resolve();
+
+  constructor(private readonly home: string) {
+    this.file = path.join(home, 'devices.json');
+  }
+
+  async read(): Promise<Known> {
+    const text = await unlessMissing(readText(this.file));
+    try {
+      return knownSchema.parse(JSON.parse(text?.trim() || '{}'));
+    } catch {
+      const message = `${this.file} is damaged, or was written by a newer Tapwarden.`;
+      throw new TapwardenError('INVALID_SETTINGS', message, 'Correct or delete it, or update Tapwarden.');
+    }
+  }
+
+  /** Updates take turns, so that connecting to several devices at once forgets none. */
+  update(change: (known: Known) => Partial<Known>): Promise<void> {
+    const turn = this.writing.then(() => this.write(change));
+    this.writing = turn.catch(() => undefined);
+    return turn;
+  }
+
+  private async write(change: (known: Known) => Partial<Known>): Promise<void> {
+    const known = await this.read();
+    await mkdir(this.home, { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.file, `${JSON.stringify({ ...known, ...change(known) }, null, 2)}\n`);
+  }
+}

@@ -1,0 +1,23 @@
+import { type Call, fail, type Output, print, valueAfter } from '../shell/tool';
+import { change, PORTAL, PORTAL_TOKEN, query } from './api';
+
+/** Android's `content` command. An insert prints nothing, whatever came of it. */
+export function content({ args, phone }: Call): Output {
+  const [, authority = '', path = ''] =
+    /^content:\/\/([^/]*)\/?([^?]*)/.exec(valueAfter(args, '--uri') ?? '') ?? [];
+  if (authority !== PORTAL) {
+    return fail(
+      `Error while accessing provider:${authority}\njava.lang.IllegalStateException: Could not find provider: ${authority}`,
+      0,
+    );
+  }
+  if (args[0] === 'query') {
+    const envelope = path === 'auth_token' ? { status: 'success', result: PORTAL_TOKEN } : query(phone, path);
+    return print(`Row: 0 result=${JSON.stringify(envelope)}`);
+  }
+  const bindings = args
+    .filter((_, position) => args[position - 1] === '--bind')
+    .map((binding) => binding.split(':'));
+  change(phone, path, Object.fromEntries(bindings.map(([name = '', , ...value]) => [name, value.join(':')])));
+  return {};
+}

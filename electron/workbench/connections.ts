@@ -1,0 +1,96 @@
+import { mkdtemp, rm, stat } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
+import type { Routes } from '../../shared/devices';
+import { TapwardenError } from '../../shared/errors';
+import { quoted } from '../../shared/words';
+import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
+import type { Environment } from '../home/data-folder';
+import type { KnownDevices } from '../home/known-devices';
+import type { DeviceHub } from './device-hub';
+
+const ADDRESS = /^(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?$/i;
+const MOST_REMEMBERED = 20;
+
+function checked(address: string): string {
+  if (ADDRESS.test(address.trim())) return address.trim();
+  throw new TapwardenError(
+    'USAGE',
+    `${quoted(address)} is not an address.`,
+    'Give one such as 192.168.1.20:5555.',
+  );
+}
+
+/** Getting a device attached and equipped. */
+export class Connections {
+  constructor(
+    private readonly devices: DeviceHub,
+    private readonly known: KnownDevices,
+    private readonly env: Environment,
+  ) {}
+
+  async remembered(): Promise<string[]> {
+    return (await this.known.read()).remembered;
+  }
+
+  /** Connects over the network, remembers the address, and gives the device's id. */
+  async connect(address: string, signal: AbortSignal): Promise<string> {
+    const id = await (await this.devices.real()).server.connectTo(checked(address), signal);
+    // adb also says "already connected" of a link that has died.
+    await this.devices.open(id, signal);
+    await this.known.update(({ remembered }) => ({
+      remembered: [...new Set([id, ...remembered])].slice(0, MOST_REMEMBERED),
+    }));
+    return id;
+  }
+
+  async pair(address: string, code: string, signal: AbortSignal): Promise<void> {
+    const digits = code.replace(/\s/g, '');
+    if (!/^\d{6}$/.test(digits))
+      throw new TapwardenError('USAGE', 'A pairing code has six digits.', 'Read it off the phone again.');
+    await (await this.devices.real()).server.pair(checked(address), digits, signal);
+  }
+
+  /** Forgets an address or a profile. */
+  forget(name: string): Promise<void> {
+    return this.known.update(({ remembered, profiles }) => ({
+      remembered: remembered.filter((address) => address !== name),
+      profiles: profiles.filter((profile) => profile.name !== name),
+    }));
+  }
+
+  saveProfile(name: string, device: string): Promise<void> {
+    return this.known.update(({ profiles }) => ({
+      profiles: [...profiles.filter((profile) => profile.name !== name), { name, device }],
+    }));
+  }
+
+  async deviceOfProfile(name: string): Promise<string> {
+    const { profiles } = await this.known.read();
+    const device = profiles.find((profile) => profile.name === name)?.device;
+    if (device !== undefined) return device;
+    const next = `Profiles: ${profiles.map((profile) => profile.name).join(', ') || 'none'}. Make one with "tapwarden connect DEVICE -p NAME".`;
+    throw new TapwardenError('USAGE', `There is no profile ${quoted(name)}.`, next);
+  }
+
+  /** Without an APK, one is downloaded only if the phone has no Portal. */
+  async setUpPortal(id: string, apk: string | undefined, signal: AbortSignal): Promise<Routes> {
+    if (apk !== undefined && !(await stat(apk).catch(() => undefined))?.isFile()) {
+      throw new TapwardenError('USAGE', `${apk} is not a file.`, 'Check the path of the APK.');
+    }
+    const device = await this.devices.open(id, signal);
+    const release = await this.devices.claim(id);
+    let folder: string | undefined;
+    try {
+      if (apk !== undefined || (await device.installedPortal(signal)))
+        return await device.setUpPortal(apk, signal);
+      folder = await mkdtemp(path.join(os.tmpdir(), 'tapwarden-'));
+      const downloaded = path.join(folder, 'portal.apk');
+      await downloadPortal(this.env.PORTAL_RELEASE_URL || PORTAL_RELEASE, downloaded, signal);
+      return await device.setUpPortal(downloaded, signal);
+    } finally {
+      await release();
+      if (folder) await rm(folder, { recursive: true, force: true });
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { type Finding, PRACTICE_DEVICE, type Route } from '../../shared/devices';
+import { type Problem, TapwardenError } from '../../shared/errors';
+import { isControl } from '../../shared/screen/model';
+import { count } from '../../shared/words';
+import type { Core } from './core';
+
+const ok = (check: string, detail: string): Finding => ({ check, status: 'ok', detail });
+const note = (check: string, detail: string, fix: string): Finding => ({
+  check,
+  status: 'note',
+  detail,
+  fix,
+});
+const failed = (check: string, { message, next, code }: Problem): Finding => ({
+  check,
+  status: 'failed',
+  detail: message,
+  fix: next,
+  code,
+});
+
+/** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses nothing. */
+export async function diagnose(
+  core: Core,
+  chosen: string | undefined,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  const { planner, problem } = await core.preferences.setup();
+  const list = await core.devices.list(signal);
+  const attached = list.devices.filter(({ id }) => id !== PRACTICE_DEVICE);
+  const findings = [
+    problem
+      ? failed('Settings', problem)
+      : planner.kind === 'model'
+        ? ok('Planner', `${planner.name} is set up. It was not contacted.`)
+        : note(
+            'Planner',
+            'No model is set up, so the literal planner runs.',
+            'Enter an endpoint in Settings.',
+          ),
+  ];
+
+  if (list.problem) {
+    // The built-in phone needs no adb.
+    findings.push({ ...failed('adb', list.problem), status: chosen === PRACTICE_DEVICE ? 'note' : 'failed' });
+  } else if (attached.length === 0) {
+    const fix =
+      'Plug a phone in with USB debugging on, or connect over Wi-Fi. Try another cable if it only charges.';
+    findings.push(note('adb', 'The server answers, and no device is attached.', fix));
+  } else {
+    findings.push(ok('adb', `The server answers, with ${count(attached.length, 'device')}.`));
+  }
+  for (const id of chosen === undefined ? attached.map((device) => device.id) : [chosen]) {
+    try {
+      for await (const finding of examine(core, id, signal))
+        findings.push({ ...finding, check: chosen ? finding.check : `${id}: ${finding.check}` });
+    } catch (error) {
+      signal.throwIfAborted();
+      findings.push(failed(chosen ? 'Device' : id, TapwardenError.from(error)));
+    }
+  }
+  return findings;
+}
+
+async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
+  const device = await core.devices.open(id, signal);
+  yield ok('Device', `${device.name}${device.simulated ? ' (simulated)' : ''} answers.`);
+  if (!(await device.isAwake(signal))) {
+    yield note(
+      'Screen',
+      'The screen is off, so it was not read.',
+      'A goal or an action wakes it. A lock screen needs you.',
+    );
+    return;
+  }
+
+  const { screen } = await device.read(signal);
+  if (screen.unreadable) yield failed('Screen', screen.unreadable);
+  else if (screen.elements.some(isControl))
+    yield ok('Screen', `${count(screen.elements.length, 'element')} in ${screen.app}.`);
+  else yield note('Screen', `${screen.app} exposes no controls.`, 'Tap its texts, or tap by position.');
+
+  const route = (check: string, { name, fallback }: Route): Finding =>
+    fallback
+      ? note(check, `${name}. ${fallback}`, 'Set up the Portal, here or with "tapwarden portal-setup".')
+      : ok(check, `${name}.`);
+  if (device.routes) yield* [route('Tree', device.routes.tree), route('Text', device.routes.text)];
+  yield await device.screenshot(signal).then(
+    () => ok('Picture', 'Screenshots work.'),
+    (error: unknown) => failed('Picture', TapwardenError.from(error)),
+  );
+}

@@ -1,0 +1,82 @@
+import { Check, Info, X } from 'lucide-react';
+import { type JSX, useCallback, useEffect, useState } from 'react';
+import type { DeviceInfo, Finding } from '../../shared/devices';
+import { call } from '../api/client';
+import { closeDialog, report } from '../app/app-store';
+import { refresh } from '../devices/device-store';
+import { Button } from '../ui/Button';
+import { Loading } from '../ui/messages';
+import { closeAround, Field, Modal } from '../ui/Modal';
+import './connection.css';
+import { useTask } from './task';
+
+const marks = { ok: [Check, 'good'], note: [Info, 'warn'], failed: [X, 'bad'] } as const;
+
+export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
+  const { id } = device;
+  const [findings, setFindings] = useState<Finding[]>();
+  const [apk, setApk] = useState('');
+  const task = useTask();
+  const examine = useCallback(() => call('connections.diagnose', { device: id }).then(setFindings), [id]);
+  useEffect(() => void examine().catch(report), [examine]);
+
+  const setUp = async (): Promise<string> => {
+    await call('connections.setUpPortal', { device: id, apk: apk.trim() || undefined });
+    await Promise.all([examine(), refresh(id)]);
+    return 'The Portal is on.';
+  };
+
+  return (
+    <Modal title={`Check ${device.name}`} onClose={closeDialog}>
+      {findings ? (
+        <ul className="findings" aria-label="Findings">
+          {findings.map(({ check, status, detail, fix }, position) => {
+            const [Icon, tone] = marks[status];
+            return (
+              <li key={position}>
+                <span className={`mark ${tone}`} role="img" aria-label={status}>
+                  <Icon />
+                </span>
+                <strong>{check}</strong>
+                <span>
+                  {detail} <span className="muted">{fix}</span>
+                </span>
+              </li>
+            );
+          })}
+        </ul>
+      ) : (
+        <Loading>Checking…</Loading>
+      )}
+      <section>
+        <h3>Portal</h3>
+        <p className="muted">
+          An optional app by Droidrun that gives the screen’s elements quickly and types any text. This
+          installs it if need be, from GitHub or from your file, and switches on its accessibility service,
+          which can read the whole screen.
+        </p>
+        <div className="inline">
+          <Field
+            label="Path of an APK (optional)"
+            value={apk}
+            onChange={(event) => setApk(event.target.value)}
+          />
+          <Button
+            disabled={task.busy || device.problem !== undefined}
+            onClick={() => task.start('Setting up the Portal…', setUp)}
+          >
+            Set up the Portal
+          </Button>
+        </div>
+      </section>
+      {task.status}
+      <footer className="row">
+        <span className="spacer" />
+        <Button disabled={task.busy} onClick={() => task.start('Checking…', () => examine().then(() => ''))}>
+          Check again
+        </Button>
+        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+      </footer>
+    </Modal>
+  );
+}

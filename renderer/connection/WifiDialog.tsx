@@ -1,0 +1,106 @@
+import { X } from 'lucide-react';
+import { type JSX, useEffect, useState } from 'react';
+import { call } from '../api/client';
+import { closeDialog, report } from '../app/app-store';
+import { choose } from '../devices/device-store';
+import { Button, IconButton } from '../ui/Button';
+import { closeAround, Field, Modal } from '../ui/Modal';
+import { useTask } from './task';
+
+export function WifiDialog(): JSX.Element {
+  const [remembered, setRemembered] = useState<string[]>([]);
+  const [address, setAddress] = useState('');
+  const [pairing, setPairing] = useState({ address: '', code: '' });
+  const task = useTask();
+  useEffect(() => void call('connections.remembered', null).then(setRemembered, report), []);
+
+  const connect = (to: string, from: Element): void =>
+    task.start(`Connecting to ${to}…`, async () => {
+      choose(await call('connections.connect', { address: to }));
+      closeAround(from);
+      return '';
+    });
+
+  return (
+    <Modal title="Connect over Wi-Fi" onClose={closeDialog}>
+      <form
+        className="inline"
+        onSubmit={(event) => {
+          event.preventDefault();
+          connect(address, event.currentTarget);
+        }}
+      >
+        <Field
+          label="Address, from Developer options → Wireless debugging"
+          required
+          placeholder="192.168.1.20:37215"
+          value={address}
+          onChange={(event) => setAddress(event.target.value)}
+        />
+        <Button type="submit" variant="primary" disabled={task.busy}>
+          Connect
+        </Button>
+      </form>
+      {remembered.length > 0 && (
+        <ul aria-label="Remembered devices">
+          {remembered.map((known) => (
+            <li key={known} className="row">
+              <code className="spacer">{known}</code>
+              <Button
+                variant="quiet"
+                disabled={task.busy}
+                onClick={(event) => connect(known, event.currentTarget)}
+              >
+                Connect again
+              </Button>
+              <IconButton
+                icon={X}
+                label={`Forget ${known}`}
+                onClick={() =>
+                  void call('connections.forget', { address: known }).then(setRemembered, report)
+                }
+              />
+            </li>
+          ))}
+        </ul>
+      )}
+      <section>
+        <h3>The first time, pair</h3>
+        <p className="muted">
+          On Android 11 and later, tap “Pair device with pairing code”. It shows an address with another port.
+        </p>
+        <form
+          className="inline"
+          onSubmit={(event) => {
+            event.preventDefault();
+            task.start('Pairing…', () =>
+              call('connections.pair', pairing).then(() => 'Paired. Now connect, above.'),
+            );
+          }}
+        >
+          <Field
+            label="Pairing address"
+            required
+            value={pairing.address}
+            onChange={(event) => setPairing({ ...pairing, address: event.target.value })}
+          />
+          <Field
+            label="Pairing code"
+            required
+            inputMode="numeric"
+            value={pairing.code}
+            onChange={(event) => setPairing({ ...pairing, code: event.target.value })}
+          />
+          <Button type="submit" disabled={task.busy}>
+            Pair
+          </Button>
+        </form>
+      </section>
+      {task.status}
+      <footer className="row">
+        <span className="spacer" />
+        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+      </footer>
+    </Modal>
+  );
+}

@@ -1,0 +1,37 @@
+import { type ReactNode, useState } from 'react';
+import { type Problem, TapwardenError } from '../../shared/errors';
+import { ProblemText, Spinner } from '../ui/messages';
+
+interface Task {
+  busy: boolean;
+  /** `work` gives the sentence to show when it has succeeded. */
+  start: (doing: string, work: () => Promise<string>) => void;
+  status: ReactNode;
+}
+
+/** One slow request at a time, with what came of it shown inside the dialog. */
+export function useTask(): Task {
+  const [{ doing, done, problem }, setState] = useState<{ doing?: string; done?: string; problem?: Problem }>(
+    {},
+  );
+  const start: Task['start'] = (now, work) => {
+    setState({ doing: now });
+    work().then(
+      (sentence) => setState({ done: sentence }),
+      (error: unknown) => setState({ problem: TapwardenError.from(error).problem }),
+    );
+  };
+  const status = problem ? (
+    <div className="notice bad" role="alert">
+      <ProblemText problem={problem} />
+    </div>
+  ) : (
+    (doing ?? done) && (
+      <p className={`notice row ${doing ? 'neutral' : 'good'}`} role="status">
+        {doing && <Spinner />}
+        {doing ?? done}
+      </p>
+    )
+  );
+  return { busy: doing !== undefined, start, status };
+}

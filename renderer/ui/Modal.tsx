@@ -1,0 +1,36 @@
+import { type ComponentProps, type JSX, type ReactNode, useEffect, useRef } from 'react';
+import './modal.css';
+
+/** Opens when it is mounted. */
+export function Modal({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose: () => void;
+  children: ReactNode;
+}): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    if (!dialog.current?.open) dialog.current?.showModal();
+  }, []);
+  return (
+    <dialog ref={dialog} className="modal" aria-label={title} onClose={onClose}>
+      <h2>{title}</h2>
+      {children}
+    </dialog>
+  );
+}
+
+/** Closing the dialog, unlike unmounting it, gives the focus back to where it was. */
+export const closeAround = (element: Element): void => element.closest('dialog')?.close();
+
+export function Field({ label, ...input }: { label: string } & ComponentProps<'input'>): JSX.Element {
+  return (
+    <label className="field">
+      <span>{label}</span>
+      <input autoComplete="off" {...input} />
+    </label>
+  );
+}
