@@ -15,13 +15,26 @@ export interface ExecutionContext extends Scene {
   device: Device;
   secrets: Secrets;
   signal: AbortSignal;
+  /** Where a path on this computer leads. Throws if whoever acts may not go there. */
+  hostPath: (path: string) => Promise<string>;
+  by: 'planner' | 'person';
+  onProgress?: (bytes: number) => void;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
   /** Hides the keyboard if it lies over the place, and gives the target as it is afterwards. */
   uncover: (place: (scene: Scene) => Point) => Promise<Scene>;
 }
 
+/** What an action found out, whole. A planner and the log get the start of `text`. */
+export interface Output {
+  text: string;
+  /** What belongs on standard error. */
+  diagnostics?: string;
+  data?: Record<string, unknown>;
+}
+
 export interface Effect {
+  output?: Output;
   path?: Point[];
   /** What to wait for afterwards. */
   ready?: (after: Screen) => boolean;

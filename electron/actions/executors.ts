@@ -1,8 +1,11 @@
 import { pause } from '../../shared/abort';
 import type { DeviceAction } from '../../shared/actions/catalogue';
+import { appExecutors } from './apps';
+import { deviceExecutors } from './device-commands';
 import type { Effect, ExecutionContext, Executor } from './executor';
-import { longPress, scroll, swipe, tap } from './gestures';
-import { hideKeyboard, launch, pressKey } from './navigation';
+import { doubleTap, drag, longPress, scroll, swipe, tap } from './gestures';
+import { hideKeyboard, pressKey } from './navigation';
+import { findAndTap, readScreen, waitForContent } from './skills';
 import { clear, type } from './typing';
 
 type Name = DeviceAction['action'];
@@ -14,7 +17,15 @@ const executors: { [Key in Name]: Executor<Key> } = {
   scroll,
   type,
   clear,
-  launch,
+  double_tap: doubleTap,
+  drag,
+  ...appExecutors,
+  ...deviceExecutors,
+  read_screen: readScreen,
+  find_and_tap: findAndTap,
+  wait_for_content: waitForContent,
+  recents: (_, context) => pressKey('recents', context),
+  notifications: (_, { device, signal }) => device.openNotifications(signal).then(() => ({})),
   enter: (_, context) => pressKey('enter', context),
   back: (_, context) => pressKey('back', context),
   home: (_, context) => pressKey('home', context),

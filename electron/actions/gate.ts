@@ -1,17 +1,19 @@
+import { resolve } from 'node:path';
 import { abortable } from '../../shared/abort';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
-import { type Bounds, holds, type Point } from '../../shared/geometry';
+import { holds, type Point } from '../../shared/geometry';
 import type { Ask } from '../../shared/runs/events';
-import { fingerprint } from '../../shared/screen/current';
 import type { Frame, Screen } from '../../shared/screen/model';
 import type { Journal } from '../runs/journal';
-import type { Effect, ExecutionContext, Scene } from './executor';
+import type { Effect, ExecutionContext, Output, Scene } from './executor';
 import { execute } from './executors';
+import { confined } from './host-files';
 import { hideKeyboard } from './navigation';
 import type { Observer } from './observer';
 import { needsDecision, riskOf } from './policy';
-import { refreshTarget, resolveTarget, type Target, targetInWords } from './target';
+import { actionInWords, changeInWords, outlineOf, startOf } from './step-words';
+import { refreshTarget, resolveTarget, type Target } from './target';
 
 export interface Proposal {
   action: DeviceAction;
@@ -20,6 +22,7 @@ export interface Proposal {
   seen?: Screen;
   think?: string;
   plan?: string[];
+  onProgress?: (bytes: number) => void;
 }
 
 export interface Decision {
@@ -29,15 +32,28 @@ export interface Decision {
 
 export interface Supervision {
   ask: Ask;
+  /** The one folder of this computer that a planner may read and write. */
+  folder: string;
   /** Waits for a person. Throws `STOPPED` if there is none. */
   decide: (question: { step: number; words: string; risk?: string }) => Promise<Decision>;
 }
 
-export type StepResult = { words: string; message: string } & (
+export type StepResult = { words: string; message: string; output?: Output } & (
   | { status: 'ok'; frame: Frame }
   | { status: 'refused'; frame: Frame; error: TapwardenError }
   | { status: 'rejected'; frame: Frame }
 );
+
+const UNSEEN: Screen = {
+  app: '',
+  window: '',
+  width: 0,
+  height: 0,
+  rotation: 0,
+  keyboard: [],
+  elements: [],
+  nodes: [],
+};
 
 /**
  * The one path by which anybody acts on a device: resolve the target, apply the policy, make sure that the
@@ -62,8 +78,12 @@ export class Gate {
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */
   async submit(proposal: Proposal): Promise<StepResult> {
     const { action } = proposal;
-    if (!proposal.seen) await this.wakeFor(action);
-    const seen = proposal.seen ?? (await this.observer.look(this.signal));
+    const conceal = (text: string): string => this.observer.secrets.concealer()(text);
+    // A verb that has nothing to do with the screen does not pay for reading it.
+    const blind = !proposal.seen && definitionOf(action.action).aim === 'device';
+    const observe = (ready?: Effect['ready']): Promise<Frame> =>
+      blind ? Promise.resolve({ screen: UNSEEN }) : this.observer.observe(this.signal, ready);
+    const seen = proposal.seen ?? (blind ? UNSEEN : await this.look(action));
     const step = this.journal.nextStep();
     const resolved = attempt(() => resolveTarget(action, seen));
     const { words, decision } = await this.propose(step, proposal, seen, resolved);
@@ -76,43 +96,57 @@ export class Gate {
     let after: Frame | undefined;
     try {
       if (resolved instanceof TapwardenError) throw resolved;
-      if (proposal.seen) await this.wakeFor(action);
-      const isFresh = !proposal.seen || definitionOf(action.action).aim === 'nothing';
-      const screen = isFresh ? seen : await this.observer.look(this.signal, seen);
-      const target = isFresh ? resolved : refreshTarget(action, resolved, seen, screen);
+      const scene = proposal.seen
+        ? await this.current(action, { screen: seen, target: resolved })
+        : { screen: seen, target: resolved };
       await this.journal.record({ type: 'action_started', step });
-      effect = await execute(action, this.contextFor(action, { screen, target }));
-      after = await this.observer.observe(this.signal, effect.ready);
-      const message = effect.confirm?.(after.screen) ?? changeInWords(screen, after.screen);
-      await this.journal.record({ type: 'action_finished', step, ok: true, message, path: effect.path });
-      return { status: 'ok', words, message, frame: await this.keep(after) };
+      effect = await execute(action, this.contextFor(proposal, scene));
+      after = await observe(effect.ready);
+      const { output, path, confirm } = effect;
+      const message = conceal(
+        confirm?.(after.screen) ??
+          (output ? startOf(output, conceal) : changeInWords(scene.screen, after.screen)),
+      );
+      await this.journal.record({ type: 'action_finished', step, ok: true, message, path });
+      return { status: 'ok', words, message, output, frame: await this.keep(after) };
     } catch (thrown) {
       this.signal.throwIfAborted();
       const error = TapwardenError.from(thrown);
-      const { code } = error;
-      const message = explain(error);
+      const { output, path } = effect;
+      const message = conceal(`${explain(error)} ${output ? startOf(output, conceal) : ''}`.trim());
       await this.journal.record({
         type: 'action_finished',
         step,
         ok: false,
         message,
-        code,
-        path: effect.path,
+        code: error.code,
+        path,
       });
       if (error.kind !== 'refused') throw error;
       return {
         status: 'refused',
         words,
         message,
+        output,
         error,
-        frame: await (after ? this.keep(after) : this.observe()),
+        frame: await this.keep(after ?? (await observe())),
       };
     }
   }
 
+  /** The target on the screen as it is now. Refuses if it is no longer current. */
+  private async current(action: DeviceAction, { screen: seen, target }: Scene): Promise<Scene> {
+    const { aim } = definitionOf(action.action);
+    if (aim === 'nothing') await this.wake();
+    if (aim === 'nothing' || aim === 'device') return { screen: seen, target };
+    const screen = await this.look(action, seen);
+    return { screen, target: refreshTarget(action, target, seen, screen) };
+  }
+
   /** A screen often goes dark while a person decides. A key is left alone, since it may be the power key. */
-  private async wakeFor({ action }: DeviceAction): Promise<void> {
+  private async look({ action }: DeviceAction, seen?: Screen): Promise<Screen> {
     if (action !== 'press') await this.wake();
+    return this.observer.look(this.signal, seen);
   }
 
   private async propose(
@@ -122,10 +156,7 @@ export class Gate {
     resolved: Target | TapwardenError,
   ): Promise<{ words: string; decision: Decision }> {
     const target = resolved instanceof TapwardenError ? undefined : resolved;
-    const words = definitionOf(action.action).inWords(
-      action,
-      target ? targetInWords(target, seen) : unresolvedName(action),
-    );
+    const words = actionInWords(action, target, seen);
     const risk = target && riskOf(action, target, seen);
     // What a person does is their own approval, and nobody is asked about what cannot run.
     const supervisor = by === 'planner' && target ? this.supervision : undefined;
@@ -152,13 +183,17 @@ export class Gate {
     return { words, decision };
   }
 
-  private contextFor(action: DeviceAction, scene: Scene): ExecutionContext {
+  private contextFor({ action, by, onProgress }: Proposal, scene: Scene): ExecutionContext {
     const { observer, signal } = this;
     const context: ExecutionContext = {
       ...scene,
       device: observer.device,
       secrets: observer.secrets,
       signal,
+      hostPath: (given) =>
+        by === 'person' ? Promise.resolve(resolve(given)) : confined(given, this.supervision?.folder),
+      by,
+      onProgress,
       settle: (ready) => observer.settled(signal, ready),
       uncover: async (place: (scene: Scene) => Point) => {
         const { screen, target } = scene;
@@ -186,26 +221,4 @@ function attempt<T>(work: () => T): T | TapwardenError {
   } catch (error) {
     return TapwardenError.from(error);
   }
-}
-
-function unresolvedName(action: DeviceAction): string {
-  if ('index' in action && action.index !== undefined) return `element ${action.index}`;
-  if ('id' in action && action.id !== undefined) return `#${action.id}`;
-  if (action.action !== 'tap' && action.action !== 'long_press') return 'the focused field';
-  return action.text === undefined ? [action.x, action.y].join() : `"${action.text}"`;
-}
-
-function outlineOf(target: Target | undefined): { index?: number; bounds: Bounds } | undefined {
-  const { point, element } = target ?? {};
-  const RADIUS = 40;
-  if (point) return { bounds: [point.x - RADIUS, point.y - RADIUS, point.x + RADIUS, point.y + RADIUS] };
-  return element && { index: element.index, bounds: element.bounds };
-}
-
-function changeInWords(before: Screen, after: Screen): string {
-  if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
-  if (after.app !== before.app) return `${after.app} is now in front.`;
-  return fingerprint(before) === fingerprint(after)
-    ? 'Nothing on the screen changed.'
-    : 'The screen changed.';
 }

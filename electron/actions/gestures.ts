@@ -1,6 +1,6 @@
 import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
-import { isToggle, screenBounds } from '../../shared/screen/model';
+import { type Element, isToggle, type Screen, screenBounds } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
 import type { Executor, Scene } from './executor';
 
@@ -8,7 +8,7 @@ type Direction = 'up' | 'down' | 'left' | 'right';
 
 const opposite = { up: 'down', down: 'up', left: 'right', right: 'left' } as const;
 // Slow enough not to fling, which would carry rows past unseen.
-const SCROLL_MS = 700;
+export const SCROLL_MS = 700;
 
 export function placeOf({ screen, target: { point, element } }: Scene): Point {
   return point ?? (element ? touchPoint(element, screen) : centreOf(screenBounds(screen)));
@@ -25,6 +25,10 @@ function stroke(area: Bounds, finger: Direction): [Point, Point] {
   ];
 }
 
+export function scrollPath(screen: Screen, list: Element | undefined, direction: Direction): [Point, Point] {
+  return stroke(intersect(list?.bounds ?? screenBounds(screen), screenBounds(screen)), opposite[direction]);
+}
+
 export const tap: Executor<'tap'> = async (_, { device, signal, uncover }) => {
   const scene = await uncover(placeOf);
   const point = placeOf(scene);
@@ -33,6 +37,18 @@ export const tap: Executor<'tap'> = async (_, { device, signal, uncover }) => {
   if (!element || !isToggle(element) || element.role === 'radio') return { path: [point] };
   // A switch such as Wi-Fi may move only once its setting has been applied.
   return { path: [point], ready: (after) => fingerprint(after) !== fingerprint(scene.screen) };
+};
+
+export const doubleTap: Executor<'double_tap'> = async (_, { device, signal, uncover }) => {
+  const point = placeOf(await uncover(placeOf));
+  await device.doubleTap(point, signal);
+  return { path: [point] };
+};
+
+export const drag: Executor<'drag'> = async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {
+  const path: [Point, Point] = [placeOf(await uncover(placeOf)), { x: x2, y: y2 }];
+  await device.drag(...path, duration_ms, signal);
+  return { path };
 };
 
 export const longPress: Executor<'long_press'> = async (
@@ -59,11 +75,7 @@ export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover
 };
 
 export const scroll: Executor<'scroll'> = async ({ direction }, { device, signal, uncover }) => {
-  const pathOn = ({ screen, target }: Scene): [Point, Point] =>
-    stroke(
-      intersect(target.element?.bounds ?? screenBounds(screen), screenBounds(screen)),
-      opposite[direction],
-    );
+  const pathOn = ({ screen, target }: Scene): [Point, Point] => scrollPath(screen, target.element, direction);
   const scene = await uncover((current) => pathOn(current)[0]);
   const path = pathOn(scene);
   await device.swipe(...path, SCROLL_MS, signal);

@@ -37,6 +37,7 @@ const SUBMITTING_KEYS = ['enter', 'numpad_enter', 'dpad_center', 'space'].map(ke
 /** What the action may do that is hard to undo, judged from its target and never from what a planner says. */
 export function riskOf(action: DeviceAction, { element }: Target, screen: Screen): string | undefined {
   const { risk } = definitionOf(action.action);
+  if (typeof risk === 'object') return risk.always;
   if (risk === 'none') return undefined;
   if (risk === 'submit') {
     const submits = action.action !== 'press' || SUBMITTING_KEYS.includes(keyCodeOf(action.key));

@@ -24,12 +24,14 @@ const LOOK_AGAIN = 'Look at the screen again and choose from what it shows now.'
 export function resolveTarget(action: DeviceAction, screen: Screen): Target {
   switch (action.action) {
     case 'tap':
+    case 'double_tap':
     case 'long_press': {
       const element = named(action, screen);
       return element
         ? { element: enabled(element) }
         : atPoint({ x: action.x ?? 0, y: action.y ?? 0 }, screen);
     }
+    case 'drag':
     case 'swipe':
       if (action.x1 === undefined) return {};
       return atPoint({ x: action.x1, y: action.y1 ?? 0 }, screen);
@@ -137,7 +139,7 @@ const focusedOn = ({ elements }: Screen): Element | undefined =>
   elements.findLast(({ state }) => state.includes('focused'));
 
 /** The largest list; of two that are as large, such as a page inside a pager, the inner one. */
-function mainList({ elements }: Screen): Element | undefined {
+export function mainList({ elements }: Screen): Element | undefined {
   return elements
     .filter(({ scrollable }) => scrollable)
     .sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds) || b.index - a.index)[0];

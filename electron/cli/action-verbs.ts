@@ -5,10 +5,11 @@ import {
   actionNames,
   type DeviceAction,
   definitionOf,
-  LONGEST_TYPED_TEXT,
 } from '../../shared/actions/catalogue';
+import { LONGEST_SCRIPT } from '../../shared/actions/device-actions';
 import { parseAction } from '../../shared/actions/parse';
-import { TapwardenError } from '../../shared/errors';
+import { LONGEST_TYPED_TEXT } from '../../shared/actions/screen-actions';
+import { explain, TapwardenError } from '../../shared/errors';
 import { Gate } from '../actions/gate';
 import { Observer } from '../actions/observer';
 import { Snapshots } from '../home/snapshots';
@@ -45,6 +46,9 @@ export function addActionVerbs(program: Command, session: Session): void {
         .option('--file <path>', 'read the text from a file');
     }
 
+    if (name === 'shell')
+      command.option('--script <path>', 'read the command from a file; - is standard input');
+
     command.action(async (given: Values) => {
       const flags = Object.fromEntries(options.map(([key, option]) => [key, given[option.attributeName()]]));
       const sources = [flags, byPosition(name, command.args), await textFromFile(given)];
@@ -75,7 +79,13 @@ function byPosition(name: ActionName, words: string[]): Values {
 }
 
 /** The line end that editors and `echo` add is not part of the text. */
-async function textFromFile({ stdin, file }: Values): Promise<Values> {
+async function textFromFile({ stdin, file, script }: Values): Promise<Values> {
+  if (typeof script === 'string') {
+    // A shell reads the carriage returns of a script from Windows as part of its words.
+    return {
+      command: new TextDecoder().decode(await readInput(script, LONGEST_SCRIPT * 4)).replaceAll('\r\n', '\n'),
+    };
+  }
   const source = stdin ? '-' : file;
   if (typeof source !== 'string') return {};
   return {
@@ -101,13 +111,31 @@ async function perform(session: Session, actions: DeviceAction[]): Promise<void>
     for (const action of actions) {
       const byIndex = 'index' in action && action.index !== undefined;
       const seen = byIndex ? await new Snapshots(core.home).last(device.id) : undefined;
-      const result = await gate.submit({ action, by: 'person', seen });
-      if (result.status === 'refused') throw result.error;
-      const { words, message } = result;
-      if (action === actions.at(-1))
-        session.print({ ok: true, action: action.action, words, message }, `${words}: ${message}`);
+      const result = await gate.submit({ action, by: 'person', seen, onProgress: progressMeter() });
+      const { status, words, message, output } = result;
+      // What a command printed is worth having even if it failed.
+      if (status === 'refused' && !output) throw result.error;
+      if (output?.diagnostics) session.note(output.diagnostics.trimEnd());
+      if (status === 'refused') {
+        session.note(`${result.error.code}: ${explain(result.error)}`);
+        session.exitCode = 1;
+      }
+      if (action !== actions.at(-1)) continue;
+      const value = { ok: status === 'ok', action: action.action, words, message, ...output?.data };
+      if (output && !session.options.json) session.printRaw(output.text);
+      else
+        session.print(
+          status === 'refused' ? { ...value, error: result.error.problem } : value,
+          `${words}: ${message}`,
+        );
     }
   } finally {
     await release();
   }
+}
+
+function progressMeter(): ((bytes: number) => void) | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  // The cursor goes back to the start, so that the result overwrites the count.
+  return (bytes) => process.stderr.write(`${(bytes / 1e6).toFixed(1)} MB\r`);
 }

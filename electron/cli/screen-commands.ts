@@ -9,7 +9,13 @@ import { Observer } from '../actions/observer';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
 import { Snapshots } from '../home/snapshots';
 import { readInput } from './input-file';
-import { type Session, table } from './session';
+import { nodeLine, nodeRows } from './node-rows';
+import { integerFrom, type Session, table } from './session';
+
+interface Source {
+  from?: string;
+  out?: string;
+}
 
 /** The commands that only look. */
 export function addScreenCommands(program: Command, session: Session): void {
@@ -21,7 +27,8 @@ export function addScreenCommands(program: Command, session: Session): void {
     return new Observer(device, core.secrets);
   }
 
-  async function liveScreen(out: string | undefined): Promise<Screen> {
+  async function screenFrom({ from, out }: Source): Promise<Screen> {
+    if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
     const observer = await observe();
     const screen = await observer.settled(signal);
     if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
@@ -51,12 +58,25 @@ export function addScreenCommands(program: Command, session: Session): void {
     .description('Print the elements on the screen, as a model reads them')
     .option('--from <dump.xml>', 'read a saved dump instead of a device')
     .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
-    .action(async ({ from, out }: { from?: string; out?: string }) => {
-      const screen =
-        from === undefined
-          ? await liveScreen(out)
-          : screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
+    .action(async (options: Source) => {
+      const screen = await screenFrom(options);
       session.print(snapshotJson(screen), screenText(screen));
+    });
+
+  program
+    .command('dump')
+    .description('Print every node of the tree')
+    .option('--from <dump.xml>', 'read a saved dump instead of a device')
+    .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
+    .option('--clickable', 'only nodes that take touches')
+    .addOption(new Option('--all').hideHelp())
+    .option('--max <n>', 'print at most this many', integerFrom(1, 1_000_000))
+    .action(async (options: Source & { clickable?: boolean; max?: number }) => {
+      const screen = await screenFrom(options);
+      const all = nodeRows(screen).filter((row) => !options.clickable || row.touchable);
+      const nodes = all.slice(0, options.max);
+      if (nodes.length < all.length) session.note(`Cut: ${nodes.length} of ${all.length} nodes are shown.`);
+      session.print({ ...snapshotJson(screen), nodes }, nodes.map(nodeLine).join('\n'));
     });
 
   program
@@ -79,7 +99,7 @@ export function addScreenCommands(program: Command, session: Session): void {
 }
 
 /** Fields are named one by one, because scripts will rely on whatever is printed. */
-function snapshotJson({ app, width, height, rotation, keyboard, elements }: Screen): unknown {
+function snapshotJson({ app, width, height, rotation, keyboard, elements }: Screen): object {
   return {
     app,
     width,

@@ -27,6 +27,11 @@ export class Session {
     process.stdout.write(`${this.options.json ? JSON.stringify(value) : printable(text)}\n`);
   }
 
+  /** Output that came from the device, with nothing added, so that it can be piped. */
+  printRaw(text: string): void {
+    process.stdout.write(process.stdout.isTTY ? printable(text) : text);
+  }
+
   note(text: string): void {
     process.stderr.write(`${printable(text)}\n`);
   }

@@ -1,3 +1,4 @@
+import type { SettingsPage } from '../../shared/actions/app-actions';
 import type { Routes } from '../../shared/devices';
 import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
@@ -19,6 +20,49 @@ export interface LaunchOptions {
   fresh?: boolean;
 }
 
+export interface AppControl {
+  /** The installed apps that a package or an everyday name could mean; several only if they fit equally. */
+  find(name: string, signal: AbortSignal): Promise<string[]>;
+  list(withSystem: boolean, signal: AbortSignal): Promise<{ package: string; label?: string }[]>;
+  launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void>;
+  openUrl(url: string, signal: AbortSignal): Promise<void>;
+  openSettings(page: SettingsPage, signal: AbortSignal): Promise<void>;
+  stop(app: string, signal: AbortSignal): Promise<void>;
+  clearData(app: string, signal: AbortSignal): Promise<void>;
+  install(file: string, options: InstallOptions, signal: AbortSignal): Promise<void>;
+  uninstall(app: string, signal: AbortSignal): Promise<void>;
+}
+
+export interface InstallOptions {
+  reinstall?: boolean;
+  grantPermissions?: boolean;
+}
+
+export interface Transferred {
+  /** Where the file or folder now is. */
+  path: string;
+  files: number;
+  bytes: number;
+}
+
+export interface TransferOptions {
+  signal: AbortSignal;
+  onProgress?: (bytes: number) => void;
+}
+
+/** Copying into a folder that exists keeps the source's name, as `cp` does. */
+export interface FileTransfer {
+  push(local: string, remote: string, options: TransferOptions): Promise<Transferred>;
+  pull(remote: string, local: string, options: TransferOptions): Promise<Transferred>;
+}
+
+export interface CommandResult {
+  stdout: string;
+  stderr: string;
+  /** Devices before Android 7 do not tell. */
+  exitCode?: number;
+}
+
 /** What everything above needs from a device. No call sends anything once its signal has aborted. */
 export interface Device {
   readonly id: string;
@@ -26,6 +70,8 @@ export interface Device {
   readonly simulated: boolean;
   /** Known once the device has been read. */
   readonly routes: Routes | undefined;
+  readonly apps: AppControl;
+  readonly files: FileTransfer;
 
   read(signal: AbortSignal): Promise<Reading>;
   /** A PNG. */
@@ -34,6 +80,8 @@ export interface Device {
   /** Turns the screen on if it is off. */
   wake(signal: AbortSignal): Promise<void>;
   tap(point: Point, signal: AbortSignal): Promise<void>;
+  doubleTap(point: Point, signal: AbortSignal): Promise<void>;
+  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
   /** Equal points make a long press. */
   swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
   /** Takes Android's key codes. */
@@ -41,7 +89,7 @@ export interface Device {
   /** Throws if any of the text cannot be typed, so that none of it is. */
   typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist>;
 
-  /** The installed apps that a package or an everyday name could mean; several only if they fit equally. */
-  findApps(name: string, signal: AbortSignal): Promise<string[]>;
-  launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void>;
+  openNotifications(signal: AbortSignal): Promise<void>;
+  /** Runs a command line. A failing exit code is a result, not an error. */
+  runCommand(script: string, asRoot: boolean, signal: AbortSignal): Promise<CommandResult>;
 }

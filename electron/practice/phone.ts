@@ -1,6 +1,6 @@
 import { holds, type Point } from '../../shared/geometry';
 import type { App, Context, Dialog, Page } from './apps/app';
-import { appById, launcher } from './apps/installed';
+import { appById, launcher, systemUi } from './apps/installed';
 import { Files } from './files';
 import { freshState, LAUNCHER, NIGHT_MODE, type PhoneState, type Visit } from './state';
 import type { StateFile } from './state-file';
@@ -114,6 +114,7 @@ export class Phone {
     }
     if (!state.awake) return;
     if (key === 'HOME') this.launch(launcher);
+    else if (key === 'APP_SWITCH') this.show(systemUi, 'main');
     else if (key === 'BACK') this.back();
     else if (key === 'SPACE') this.type(' ');
     else if (/^[A-Z\d]$/.test(key)) this.type(key.toLowerCase());
@@ -127,6 +128,12 @@ export class Phone {
     if (fresh) this.state.tasks[app.id] = [];
     Object.assign(this.state, { front: app.id, keyboardShown: false, crashed: undefined });
     this.stack();
+  }
+
+  /** Opens one page of an app by itself, as an intent does. */
+  show(app: App, page: string, subject?: string): void {
+    this.state.tasks[app.id] = [this.newVisit(page, subject)];
+    this.launch(app);
   }
 
   stop(app: App): void {
@@ -174,6 +181,7 @@ export class Phone {
       restart: () => this.launch(app, true),
       close: () => this.closePage(),
       launch: (id) => this.launch(appById(id) ?? launcher),
+      running: Object.keys(state.tasks).filter((id) => state.tasks[id]?.length),
       crash: (exception, frames) => this.crash(app, exception, frames),
     };
     return (app.pages[visit.page] ?? app.pages.main)(context);

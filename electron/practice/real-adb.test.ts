@@ -71,7 +71,7 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
   });
 
   it('shell, push, pull and exec-out screencap work', async () => {
-    const { adb, env, folder } = await connected();
+    const { adb, cli, env, folder } = await connected();
     expect(await adb('shell', 'echo out; echo err >&2; exit 3')).toMatchObject({
       stdout: 'out\n',
       stderr: 'err\n',
@@ -95,6 +95,12 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
       stdout: expect.stringContaining('Read-only'),
     });
     expect((await adb('pull', '/sdcard/none', back)).code).toBe(1);
+
+    // Tapwarden's own transfers must agree with adb's.
+    expect((await cli('push', sent, '/sdcard/ours')).code).toBe(0);
+    expect((await adb('exec-out', "cat '/sdcard/ours/inner/a b é.bin'")).bytes.equals(bytes)).toBe(true);
+    expect((await cli('pull', '/sdcard/Download/sent/inner', folder)).code).toBe(0);
+    expect(readFileSync(path.join(folder, 'inner', 'a b é.bin')).equals(bytes)).toBe(true);
 
     const { width, height } = await loadImage((await adb('exec-out', 'screencap', '-p')).bytes);
     expect([width, height]).toEqual([1080, 2400]);

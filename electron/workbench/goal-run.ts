@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { GoalRequest } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
@@ -51,12 +52,13 @@ export async function startGoal(core: Core, request: GoalRequest, hooks: GoalHoo
   const pursue = async (): Promise<Ending & { steps: number }> => {
     const planner = choice.create(goal, {
       journal,
-      findApps: (appName) => device.findApps(appName, signal),
+      findApps: (appName) => device.apps.find(appName, signal),
       onThinking: (text) => hooks.onThinking?.(journal.id, text),
     });
     const gate = new Gate(new Observer(device, core.secrets, { onFrame: hooks.onFrame }), journal, signal, {
       ask,
       decide,
+      folder: path.join(core.home, 'files'),
     });
     const checks = request.expect.map((text) => ({ text: conceal(text), is: 'visible' as const }));
     const ending = await pursueGoal({ planner, gate, journal, signal, maxSteps, checks, app });

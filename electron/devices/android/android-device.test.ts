@@ -99,7 +99,7 @@ describe('reading the screen', () => {
 describe('no unearned success', () => {
   it('reports a launch that am only complains about', async () => {
     const { device } = await attached();
-    await expect(device.launch('com.example.shop', { activity: '.Missing' }, signal)).rejects.toThrow(
+    await expect(device.apps.launch('com.example.shop', { activity: '.Missing' }, signal)).rejects.toThrow(
       'does not exist',
     );
   });
@@ -134,8 +134,8 @@ describe('no unearned success', () => {
 
 it('finds an app by a name, passing over packages with nothing to launch', async () => {
   const { device } = await attached();
-  expect(await device.findApps('Settings', signal)).toEqual(['com.android.settings']);
-  expect(await device.findApps('sett', signal)).toEqual([]);
+  expect(await device.apps.find('Settings', signal)).toEqual(['com.android.settings']);
+  expect(await device.apps.find('sett', signal)).toEqual([]);
 });
 
 describe('the device list', () => {

@@ -2,16 +2,18 @@ import { abortable, pause } from '../../../shared/abort';
 import type { Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
-import { comparable, quoted } from '../../../shared/words';
-import type { Device, LaunchOptions, Reading, Typist } from '../device';
+import { quoted } from '../../../shared/words';
+import type { CommandResult, Device, Reading, Typist } from '../device';
 import type { AdbServer } from './adb-server';
 import { Apps } from './apps';
-import { input } from './input';
+import { Files } from './files';
+import { doubleTap, input } from './input';
 import { Keyboards } from './keyboards';
 import { PortalError } from './portal/envelope';
 import { PORTAL_PACKAGES } from './portal/portal';
-import { enablePortal, installApk } from './portal/set-up';
+import { enablePortal } from './portal/set-up';
 import { readScreen } from './screen-reader';
+import { asSuperuser } from './root';
 import { Shell } from './shell';
 import { TextRoute } from './text-route';
 import { TreeRoute } from './tree-route';
@@ -19,7 +21,8 @@ import { TreeRoute } from './tree-route';
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 const PNG_END = Buffer.from('49454e44ae426082', 'hex');
 const KEYS_PER_COMMAND = 200;
-const WAKEUP = 224;
+const [NOTIFICATION, WAKEUP] = [83, 224];
+const COMMAND_WITHIN_MS = 120_000;
 const PORTAL_STARTS_WITHIN_MS = 8000;
 const CLOSE_WITHIN_MS = 3000;
 
@@ -30,7 +33,8 @@ interface Chosen {
 
 /** An Android device. It needs nothing installed, and uses the Portal or ADBKeyBoard if they are there. */
 export class AndroidDevice implements Device {
-  private readonly apps: Apps;
+  readonly apps: Apps;
+  readonly files: Files;
   private readonly keyboards: Keyboards;
   private readonly closing = new AbortController();
   private choosing?: Promise<Chosen>;
@@ -42,7 +46,8 @@ export class AndroidDevice implements Device {
     readonly name: string,
     readonly simulated: boolean,
   ) {
-    this.apps = new Apps(shell);
+    this.apps = new Apps(shell, (signal) => this.labels(signal));
+    this.files = new Files(shell);
     this.keyboards = new Keyboards(shell);
   }
 
@@ -93,6 +98,14 @@ export class AndroidDevice implements Device {
     return input(this.shell, ['tap', x, y], signal);
   }
 
+  doubleTap(point: Point, signal: AbortSignal): Promise<void> {
+    return doubleTap(this.shell, point, signal);
+  }
+
+  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return input(this.shell, ['draganddrop', from.x, from.y, to.x, to.y, durationMs], signal, durationMs);
+  }
+
   swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
     return input(this.shell, ['swipe', from.x, from.y, to.x, to.y, durationMs], signal, durationMs);
   }
@@ -107,19 +120,20 @@ export class AndroidDevice implements Device {
     return (await this.connect(signal)).text.typistFor(text, isSecret);
   }
 
-  async findApps(name: string, signal: AbortSignal): Promise<string[]> {
-    const { portal } = (await this.connect(signal)).tree;
-    const labelled = await portal?.apps(signal).catch((error: unknown) => {
-      if (!(error instanceof PortalError)) throw error;
+  async openNotifications(signal: AbortSignal): Promise<void> {
+    const { output, exitCode } = await this.shell.run(['cmd', 'statusbar', 'expand-notifications'], {
+      signal,
     });
-    const named = (labelled ?? []).filter(({ label }) => comparable(label) === comparable(name));
-    return named.length > 0
-      ? [...new Set(named.map(({ packageName }) => packageName))]
-      : this.apps.find(name, signal);
+    if (exitCode || output.trim() !== '') await this.pressKeys([NOTIFICATION], signal);
   }
 
-  launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void> {
-    return this.apps.launch(app, options, signal);
+  async runCommand(script: string, asRoot: boolean, signal: AbortSignal): Promise<CommandResult> {
+    const words = asRoot ? await asSuperuser(this.shell, script, signal) : ['sh', '-c', script];
+    const { stdout, stderr, exitCode } = await this.shell.run(words, {
+      signal,
+      timeoutMs: COMMAND_WITHIN_MS,
+    });
+    return { stdout: stdout.toString(), stderr, exitCode };
   }
 
   async installedPortal(signal: AbortSignal): Promise<string | undefined> {
@@ -129,7 +143,8 @@ export class AndroidDevice implements Device {
 
   /** Installs the APK if one is given, switches the Portal on, and waits until it gives a tree. */
   async setUpPortal(apk: string | undefined, signal: AbortSignal): Promise<Routes> {
-    if (apk !== undefined) await installApk(this.shell, apk, signal);
+    // Nothing is granted: the Portal asks for far more than reading the screen needs.
+    if (apk !== undefined) await this.apps.install(apk, { reinstall: true }, signal);
     const app = await this.installedPortal(signal);
     if (!app)
       throw new TapwardenError(
@@ -163,6 +178,14 @@ export class AndroidDevice implements Device {
       abortable(this.keyboards.idle(), signal),
       this.chosen?.tree.portal?.showOverlay(true, signal),
     ]);
+  }
+
+  private async labels(signal: AbortSignal): Promise<Map<string, string>> {
+    const { portal } = (await this.connect(signal)).tree;
+    const apps = await portal?.apps(signal).catch((error: unknown) => {
+      if (!(error instanceof PortalError)) throw error;
+    });
+    return new Map((apps ?? []).map(({ packageName, label }) => [packageName, label]));
   }
 
   /** Routes are chosen on first use and not when a device is listed, which must leave the phone alone. */

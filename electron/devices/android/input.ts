@@ -1,9 +1,13 @@
+import { pause } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
+import type { Point } from '../../../shared/geometry';
 import { quoted } from '../../../shared/words';
 import type { Shell } from './shell';
 
 // Short pieces keep a stopped run from typing on, and stay within old devices' 4 KB commands.
 const CHARACTERS_PER_COMMAND = 100;
+// Android counts two taps as a double tap if they are 40 to 300 ms apart.
+const BETWEEN_TAPS_MS = 150;
 
 /** Runs Android's `input`, which blocks for as long as its gesture lasts. */
 export async function input(
@@ -22,6 +26,12 @@ export async function input(
       ? 'Turn on "USB debugging (Security settings)" in Developer options, then restart the phone.'
       : 'Try again.',
   );
+}
+
+/** One `input` takes longer than Android allows between two taps, so the second starts while the first runs. */
+export async function doubleTap(shell: Shell, { x, y }: Point, signal: AbortSignal): Promise<void> {
+  const tap = (): Promise<void> => input(shell, ['tap', x, y], signal);
+  await Promise.all([tap(), pause(BETWEEN_TAPS_MS, signal).then(tap)]);
 }
 
 /** Takes one line of ASCII. */

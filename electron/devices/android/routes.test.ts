@@ -160,7 +160,7 @@ describe('the Portal', () => {
       /portal\/packages/,
       'Row: 0 result={"status":"success","result":[{"packageName":"com.google.android.gm","label":"Gmail"}]}\n',
     );
-    expect(await android.findApps('gmail', signal)).toEqual(['com.google.android.gm']);
+    expect(await android.apps.find('gmail', signal)).toEqual(['com.google.android.gm']);
   });
 });
 
@@ -252,7 +252,7 @@ describe('portal-setup', () => {
     awaitingInstall(device, 'Failure [INSTALL_FAILED_UPDATE_INCOMPATIBLE: signatures do not match]\n');
     writeFileSync(path.join(home, 'a.apk'), APK);
     expect(await cli('portal-setup', '--apk', path.join(home, 'a.apk'))).toMatchObject({
-      code: 3,
+      code: 1,
       stderr: expect.stringContaining('UPDATE_INCOMPATIBLE'),
     });
     expect((await cli('portal-setup', '--apk', path.join(home, 'none.apk'))).code).toBe(2);

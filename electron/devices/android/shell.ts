@@ -7,6 +7,7 @@ import { commandLine } from './quote';
 
 export interface ShellResult {
   stdout: Buffer;
+  stderr: string;
   /** Both streams as text, because Android's tools put their errors on either. */
   output: string;
   /** Unknown without the second shell protocol. */
@@ -50,7 +51,7 @@ export class Shell {
     const bytes = await withDeadline({ ms: timeoutMs, signal, onTimeout }, (inTime) =>
       this.readAll(service, program, inTime),
     );
-    return framed ? this.unframe(bytes) : { stdout: bytes, output: bytes.toString() };
+    return framed ? this.unframe(bytes) : { stdout: bytes, stderr: '', output: bytes.toString() };
   }
 
   /** A byte stream to another of the device's services. The caller destroys it. */
@@ -105,6 +106,7 @@ export class Shell {
         const out = Buffer.concat(stdout);
         return {
           stdout: out,
+          stderr: Buffer.concat(stderr).toString(),
           exitCode: data[0],
           get output() {
             return Buffer.concat([out, ...stderr]).toString();

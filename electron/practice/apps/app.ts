@@ -59,6 +59,8 @@ export interface Context<Data> {
   restart: Handler;
   close: Handler;
   launch: (app: string) => void;
+  /** The apps that are open. */
+  running: string[];
   crash: (exception: string, frames: string[]) => void;
 }
 
@@ -68,6 +70,8 @@ export interface App<Data = unknown> {
   badge: Badge;
   activity: string;
   system: boolean;
+  /** The page that answers an intent's action or link, if one does. */
+  resolve?: (action: string, link: string) => [page: string, subject?: string] | undefined;
   freshData: () => Data;
   pages: { main: (context: Context<Data>) => Page } & Record<string, (context: Context<Data>) => Page>;
 }

@@ -22,7 +22,25 @@ export const launcher = defineApp({
   },
 });
 
-export const installedApps: App[] = [launcher, ...launchableApps];
+export const systemUi = defineApp({
+  id: 'com.android.systemui',
+  label: 'System UI',
+  badge: { colour: '#000' },
+  activity: '.SystemUI',
+  system: true,
+  freshData: () => null,
+  pages: {
+    main: ({ running, launch }) => ({
+      title: 'Recent apps',
+      rows: launchableApps
+        .filter(({ id }) => running.includes(id))
+        .map(({ id, label, badge }) => ({ kind: 'link', title: label, badge, onTap: () => launch(id) })),
+    }),
+    shade: () => ({ title: 'Notifications', rows: [{ kind: 'note', text: 'No notifications' }] }),
+  },
+});
+
+export const installedApps: App[] = [launcher, systemUi, ...launchableApps];
 
 export const appById = (id: string | undefined): App | undefined =>
   installedApps.find((app) => app.id === id);

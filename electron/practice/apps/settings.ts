@@ -139,12 +139,31 @@ const sections: [title: string, summary: string, icon: Icon, colour: string, ent
   ],
 ];
 
+const sectionsByIntent = new Map([
+  ['WIFI_SETTINGS', 'Network & internet'],
+  ['BLUETOOTH_SETTINGS', 'Connected devices'],
+  ['DISPLAY_SETTINGS', 'Display'],
+  ['SOUND_SETTINGS', 'Sound & vibration'],
+  ['POWER_USAGE_SUMMARY', 'Battery'],
+  ['LOCATION_SOURCE_SETTINGS', 'Location'],
+  ['DATE_SETTINGS', 'Date & time'],
+  ['ACCESSIBILITY_SETTINGS', 'Accessibility'],
+]);
+
 export const settings = defineApp({
   id: 'com.android.settings',
   label: 'Settings',
   badge: { colour: '#5f6b7a', icon: 'sliders' },
   activity: '.Settings',
   system: true,
+  resolve: (action) => {
+    const section = sectionsByIntent.get(action.replace(/^android\.(settings|intent\.action)\./, ''));
+    return action === 'android.settings.SETTINGS'
+      ? ['main']
+      : section === undefined
+        ? undefined
+        : ['section', section];
+  },
   freshData: () => null,
   pages: {
     main: ({ open }): Page => ({

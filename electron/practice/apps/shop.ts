@@ -146,6 +146,8 @@ export const shop = defineApp<Data>({
   badge: { colour: '#7b1fa2', icon: 'bag' },
   activity: '.MainActivity',
   system: false,
+  resolve: (_, link) =>
+    link.startsWith('shop://') ? [link.startsWith('shop://cart') ? 'cart' : 'main'] : undefined,
   freshData: () => ({ signedIn: false, cart: [], orders: [], productViews: 0 }),
   pages: { main: (context) => (context.data.signedIn ? catalogue : signIn)(context), product, cart, thanks },
 });

@@ -1,17 +1,12 @@
 import type { App } from '../apps/app';
-import { appById, installedApps, launchableApps, launcher } from '../apps/installed';
+import { appById, installedApps, launchableApps, launcher, systemUi } from '../apps/installed';
 import { PORTAL } from '../portal/api';
 import { content } from '../portal/provider';
 import { broadcast, ime } from './keyboard-tools';
 import { type Call, fail, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
 
 // As on a real phone, some packages have nothing to launch.
-const BACKGROUND_PACKAGES = [
-  'android',
-  'com.android.providers.contacts',
-  'com.android.providers.settings',
-  'com.android.systemui',
-];
+const BACKGROUND_PACKAGES = ['android', 'com.android.providers.contacts', 'com.android.providers.settings'];
 
 const componentOf = (app: App): string => `${app.id}/${app.activity}`;
 const launchable = (id: string | undefined): App | undefined => launchableApps.find((app) => app.id === id);
@@ -25,13 +20,16 @@ function start({ args, phone }: Call): Output {
   const waits = args.includes('-W');
   const intent = `Intent { ${[action && `act=${action}`, component && `cmp=${component}`].filter(Boolean).join(' ')} }`;
   const starting = lines(`Starting: ${intent}`);
-  const app = installedApps.find((candidate) =>
-    component === undefined
-      ? candidate ===
-        (args.includes('android.intent.category.HOME')
-          ? launcher
-          : action === 'android.settings.SETTINGS' && appById('com.android.settings'))
-      : [componentOf(candidate), `${candidate.id}/${candidate.id}${candidate.activity}`].includes(component),
+  const pageIn = (candidate: App): ReturnType<NonNullable<App['resolve']>> =>
+    component === undefined ? candidate.resolve?.(action ?? '', valueAfter(args, '-d') ?? '') : undefined;
+  const app = installedApps.find(
+    (candidate) =>
+      pageIn(candidate) ??
+      (component === undefined
+        ? candidate === launcher && args.includes('android.intent.category.HOME')
+        : [componentOf(candidate), `${candidate.id}/${candidate.id}${candidate.activity}`].includes(
+            component,
+          )),
   );
   if (!app) {
     const error = component
@@ -46,7 +44,9 @@ function start({ args, phone }: Call): Output {
           'Warning: Activity not started, intent has been delivered to currently running top-most instance.',
         )
       : '';
-  phone.launch(app, fresh);
+  const page = pageIn(app);
+  if (page) phone.show(app, ...page);
+  else phone.launch(app, fresh);
   phone.log('I', 'ActivityTaskManager', [`START u0 {cmp=${componentOf(app)}} from uid 2000`], 560);
   const report = lines('Status: ok', `Activity: ${componentOf(app)}`, 'TotalTime: 0', 'Complete');
   return waits ? { stdout: starting + warning + report } : { stdout: starting, stderr: warning };
@@ -80,6 +80,18 @@ function pm({ args, phone }: Call): Output {
     const detail = 'priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true';
     return app ? print(detail, componentOf(app)) : print('No activity found');
   }
+  if (command === 'query-activities') {
+    const apps = launchableApps.filter(({ id }) => !appById(rest.at(-1)) || id === rest.at(-1));
+    const details = apps.flatMap((app, position) => [
+      `  Activity #${position}:`,
+      `    ${args.includes('--brief') ? componentOf(app) : `packageName=${app.id}`}`,
+    ]);
+    return print(`${apps.length} activities found:`, ...details);
+  }
+  // Its apps are built in.
+  if (command === 'uninstall') return { ...print('Failure [DELETE_FAILED_INTERNAL_ERROR]'), exitCode: 1 };
+  if (command === 'install')
+    return { ...print('Failure [INSTALL_FAILED_INVALID_APK: the practice phone runs no APKs]'), exitCode: 1 };
   if (command !== 'clear') return fail(`Unknown command: ${command}`, 255);
   const app = appById(rest.at(-1));
   if (!app) return fail('Failed');
@@ -100,6 +112,10 @@ function cmd(call: Call): Output {
   const [service = '', ...args] = call.args;
   if (service === 'package') return pm({ ...call, args });
   if (service === 'activity') return am({ ...call, args });
+  if (service === 'statusbar' && args[0] === 'expand-notifications') {
+    call.phone.show(systemUi, 'shade');
+    return {};
+  }
   if (service === 'clipboard') return fail('No shell command implementation.', 0);
   return fail(`cmd: Can't find service: ${service}`, 20);
 }

@@ -26,7 +26,7 @@ function input({ args, phone }: Call): Output {
     for (const key of operands(rest).filter((name) => name === name.toUpperCase())) {
       phone.press(keyNames.get(keyCodeOf(key) ?? 0) ?? '');
     }
-  } else if (command === 'tap' || command === 'swipe') {
+  } else if (['tap', 'swipe', 'draganddrop'].includes(command)) {
     const numbers = rest.map(Number);
     if (numbers.length < (command === 'tap' ? 2 : 4) || numbers.some(Number.isNaN)) {
       return thrown(command, `IllegalArgumentException: Invalid arguments for command: ${command}`);

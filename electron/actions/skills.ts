@@ -1,0 +1,107 @@
+import { TapwardenError } from '../../shared/errors';
+import { centreOf } from '../../shared/geometry';
+import { fingerprint } from '../../shared/screen/current';
+import { findByText } from '../../shared/screen/find';
+import type { Screen } from '../../shared/screen/model';
+import { containsPhrase, oneLine, quoted } from '../../shared/words';
+import type { ExecutionContext, Executor } from './executor';
+import { placeOf, SCROLL_MS, scrollPath } from './gestures';
+import { riskOf } from './policy';
+import { mainList, resolveTarget, targetInWords } from './target';
+
+const MOST_SCROLLS = 20;
+
+/** The screen with the keyboard out of the way. */
+async function clearView({ uncover }: ExecutionContext): Promise<Screen> {
+  const { screen } = await uncover(({ screen: { keyboard } }) => centreOf(keyboard[0] ?? [0, 0, 0, 0]));
+  if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
+  return screen;
+}
+
+/** Each new view of the page as it is scrolled to its end. */
+async function* scrolled(
+  from: Screen,
+  direction: 'up' | 'down',
+  { device, signal, settle }: ExecutionContext,
+): AsyncGenerator<Screen> {
+  for (let screen = from, scrolls = 0; scrolls < MOST_SCROLLS && mainList(screen); scrolls++) {
+    await device.swipe(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
+    const next = await settle();
+    if (next.unreadable) throw TapwardenError.fromProblem(next.unreadable);
+    if (fingerprint(next) === fingerprint(screen) || next.window !== from.window) return;
+    yield (screen = next);
+  }
+}
+
+const textsOf = ({ elements }: Screen): string[] => elements.flatMap(({ label }) => oneLine(label) || []);
+
+export const readScreen: Executor<'read_screen'> = async (_, context) => {
+  const first = await clearView(context);
+  let previous = textsOf(first);
+  const texts = [...previous];
+  let scrolls = 0;
+  for await (const screen of scrolled(first, 'down', context)) {
+    const overlap = new Set(previous);
+    previous = textsOf(screen);
+    texts.push(...previous.filter((text) => !overlap.has(text)));
+    scrolls++;
+  }
+  const cut = scrolls === MOST_SCROLLS;
+  return {
+    output: {
+      text: [...texts, ...(cut ? [`[cut after ${MOST_SCROLLS} scrolls]`] : []), ''].join('\n'),
+      data: { texts, cut },
+    },
+  };
+};
+
+export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) => {
+  let screen = await clearView(context);
+  const inSight = (): boolean => findByText(screen, query, { titlesOnly: true }).length > 0;
+  for (const direction of ['down', 'up'] as const) {
+    if (inSight()) break;
+    for await (screen of scrolled(screen, direction, context)) if (inSight()) break;
+  }
+  if (!inSight()) {
+    throw new TapwardenError(
+      'TARGET_NOT_FOUND',
+      `Nothing on this page matches ${quoted(query)}.`,
+      'Name it as the screen spells it.',
+    );
+  }
+  const tap = { action: 'tap', text: query } as const;
+  const target = resolveTarget(tap, screen);
+  const risk = context.by === 'planner' && riskOf(tap, target, screen);
+  if (risk) {
+    const message = `${targetInWords(target, screen)} is in sight now, and was not tapped. ${risk}.`;
+    throw new TapwardenError('NEEDS_APPROVAL', message, 'Tap it with a step of its own.');
+  }
+  const point = placeOf({ screen, target });
+  await context.device.tap(point, context.signal);
+  return {
+    path: [point],
+    confirm: () => `Tapped ${targetInWords(target, screen)}.`,
+  };
+};
+
+export const waitForContent: Executor<'wait_for_content'> = async (
+  { text, duration_ms = 15_000 },
+  { screen, settle },
+) => {
+  const known = new Set(textsOf(screen));
+  const wanted = (now: Screen): string[] =>
+    textsOf(now).filter((label) => (text === undefined ? !known.has(label) : containsPhrase(label, text)));
+  const deadline = performance.now() + duration_ms;
+  do {
+    const now = await settle();
+    if (now.unreadable && performance.now() >= deadline) throw TapwardenError.fromProblem(now.unreadable);
+    const texts = wanted(now);
+    if (texts.length > 0) return { output: { text: `${texts.join('\n')}\n`, data: { texts } } };
+  } while (performance.now() < deadline);
+  const message = `${text === undefined ? 'Nothing new' : `No ${quoted(text)}`} showed within ${duration_ms / 1000} s.`;
+  throw new TapwardenError(
+    'CONTENT_TIMEOUT',
+    message,
+    'Wait again, or look at what the screen shows instead.',
+  );
+};

@@ -1,0 +1,46 @@
+import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import type { Bounds } from '../../shared/geometry';
+import { fingerprint } from '../../shared/screen/current';
+import type { Screen } from '../../shared/screen/model';
+import { shorten } from '../../shared/words';
+import type { Output } from './executor';
+import { type Target, targetInWords } from './target';
+
+const LONGEST_OUTPUT = 4000;
+
+/** Without a target, the action is described as it was proposed. */
+export const actionInWords = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
+  definitionOf(action.action).inWords(
+    action,
+    target ? targetInWords(target, screen) : unresolvedName(action),
+  );
+
+/** Secrets are concealed before the cut, which could otherwise leave half of one. */
+export function startOf({ text, diagnostics = '' }: Output, conceal: (text: string) => string): string {
+  const whole = conceal(text + diagnostics).trimEnd();
+  if (whole.length <= LONGEST_OUTPUT) return whole || 'There was no output.';
+  return `${shorten(whole, LONGEST_OUTPUT)} [cut from ${whole.length} characters]`;
+}
+
+function unresolvedName(action: DeviceAction): string {
+  if ('index' in action && action.index !== undefined) return `element ${action.index}`;
+  if ('id' in action && action.id !== undefined) return `#${action.id}`;
+  if (action.action !== 'tap' && action.action !== 'double_tap' && action.action !== 'long_press')
+    return 'the focused field';
+  return action.text === undefined ? [action.x, action.y].join() : `"${action.text}"`;
+}
+
+export function outlineOf(target: Target | undefined): { index?: number; bounds: Bounds } | undefined {
+  const { point, element } = target ?? {};
+  const RADIUS = 40;
+  if (point) return { bounds: [point.x - RADIUS, point.y - RADIUS, point.x + RADIUS, point.y + RADIUS] };
+  return element && { index: element.index, bounds: element.bounds };
+}
+
+export function changeInWords(before: Screen, after: Screen): string {
+  if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
+  if (after.app !== before.app) return `${after.app} is now in front.`;
+  return fingerprint(before) === fingerprint(after)
+    ? 'Nothing on the screen changed.'
+    : 'The screen changed.';
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { define, name } from './definition';
+
+const app = z.object({ package: name.describe('package or everyday name') });
+const byPackage = { argAliases: { app: 'package', name: 'package' }, positional: [['package']] };
+
+export const settingsPages = [
+  'main',
+  'wifi',
+  'bluetooth',
+  'display',
+  'sound',
+  'battery',
+  'location',
+  'apps',
+  'date',
+  'accessibility',
+  'developer',
+] as const;
+export type SettingsPage = (typeof settingsPages)[number];
+
+export const appActions = {
+  launch: define({
+    description: 'Open an app',
+    args: z.object({
+      package: name.describe('package or everyday name'),
+      activity: name.optional().describe('activity to start instead of the main one'),
+      fresh: z.boolean().optional().describe('start on its first page, not where it was left'),
+    }),
+    aim: 'nothing',
+    risk: 'none',
+    aliases: ['start_app'],
+    argAliases: { app: 'package', name: 'package' },
+    positional: [['package'], ['package', 'activity']],
+    inWords: (args) => `Open ${args.package}`,
+  }),
+  switch_app: define({
+    description: 'Bring an app to the front as it was left',
+    args: app,
+    aim: 'nothing',
+    risk: 'none',
+    ...byPackage,
+    inWords: (args) => `Switch to ${args.package}`,
+  }),
+  stop_app: define({
+    description: 'Force an app to stop',
+    args: app,
+    aim: 'nothing',
+    risk: 'none',
+    ...byPackage,
+    inWords: (args) => `Stop ${args.package}`,
+  }),
+  clear_app_data: define({
+    description: "Erase an app's data, as if newly installed",
+    args: app,
+    aim: 'nothing',
+    risk: { always: "Erases the app's data" },
+    ...byPackage,
+    inWords: (args) => `Erase the data of ${args.package}`,
+  }),
+  open_url: define({
+    description: 'Open a web address or a deep link',
+    args: z.object({
+      url: z
+        .string()
+        .trim()
+        .max(4000)
+        .regex(/^[a-z][\w+.-]*:[^\0]+$/i, 'must start with a scheme, such as https:')
+        .describe('with its scheme'),
+    }),
+    aim: 'nothing',
+    risk: 'none',
+    positional: [['url']],
+    inWords: ({ url }) => `Open ${url}`,
+  }),
+  open_settings: define({
+    description: 'Open a page of the system settings',
+    args: z.object({ setting: z.enum(settingsPages).optional().describe('main unless given') }),
+    aim: 'nothing',
+    risk: 'none',
+    positional: [['setting']],
+    inWords: ({ setting = 'main' }) => `Open the ${setting} settings`,
+  }),
+  list_apps: define({
+    description: 'List the packages that the user installed; with the Portal, also their labels',
+    args: z.object({ system: z.boolean().optional().describe('include system packages') }),
+    aim: 'device',
+    risk: 'none',
+    aliases: ['list_packages', 'get_apps'],
+    inWords: () => 'List the apps',
+  }),
+  install: define({
+    description: 'Install an APK from this computer',
+    args: z.object({
+      path: name.describe('the APK'),
+      reinstall: z.boolean().optional().describe('replace the app, and keep its data'),
+      grant_permissions: z.boolean().optional().describe('grant every permission that it asks for'),
+    }),
+    aim: 'device',
+    risk: { always: 'Installs an app' },
+    aliases: ['install_app'],
+    argAliases: { apk_path: 'path' },
+    positional: [['path']],
+    inWords: ({ path, grant_permissions }) =>
+      `Install ${path}${grant_permissions ? ' with all its permissions' : ''}`,
+  }),
+  uninstall: define({
+    description: 'Remove an app',
+    args: z.object({ package: name.describe('the whole package name') }),
+    aim: 'device',
+    risk: { always: 'Removes an app and its data' },
+    ...byPackage,
+    inWords: (args) => `Uninstall ${args.package}`,
+  }),
+};

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+/**
+ * What the gate resolves before the action runs. `nothing` still changes the screen; `device` has nothing
+ * to do with the screen, which is then neither woken nor read for it.
+ */
+export type Aim = 'pointer' | 'field' | 'list' | 'window' | 'nothing' | 'device';
+
+/** What the policy looks at: the control that is touched, the form that a key may submit, or nothing. */
+export type Risk = 'target' | 'submit' | 'none' | { always: string };
+
+export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
+  description: string;
+  args: Args;
+  aim: Aim;
+  risk: Risk;
+  /** Other tools' names for it: accepted everywhere, never offered to a model. */
+  aliases?: string[];
+  /** Other names for its arguments. */
+  argAliases?: Record<string, string>;
+  /** The ways to give its arguments by position on the command line. */
+  positional?: string[][];
+  inWords(args: z.infer<Args>, target: string): string;
+}
+
+export const define = <Args extends z.ZodObject>(
+  definition: ActionDefinition<Args>,
+): ActionDefinition<Args> => definition;
+
+export const name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(1000)
+  .regex(/^[^\0]*$/, 'must not hold a NUL');
+export const duration = z.int().min(0).max(60_000);
+export const noArgs = z.object({});

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { define, name, noArgs } from './definition';
+
+export const LONGEST_SCRIPT = 10_000;
+
+/** Files, the shell and the state of the device. */
+export const deviceActions = {
+  push: define({
+    description: 'Copy a file or folder from this computer to the device',
+    args: z.object({ local: name.describe('on this computer'), remote: name.describe('on the device') }),
+    aim: 'device',
+    risk: { always: 'Copies files to the device' },
+    aliases: ['push_file'],
+    argAliases: { source: 'local', dest: 'remote' },
+    positional: [['local', 'remote']],
+    inWords: ({ local, remote }) => `Push ${local} to ${remote}`,
+  }),
+  pull: define({
+    description: 'Copy a file or folder from the device to this computer',
+    args: z.object({
+      remote: name.describe('on the device'),
+      local: name.optional().describe('on this computer; the current folder unless given'),
+    }),
+    aim: 'device',
+    risk: { always: 'Copies files from the device' },
+    aliases: ['pull_file'],
+    argAliases: { path: 'remote' },
+    positional: [['remote'], ['remote', 'local']],
+    inWords: ({ remote, local }) => `Pull ${remote}${local ? ` to ${local}` : ''}`,
+  }),
+  shell: define({
+    description: "Run a command line in the device's shell",
+    args: z.object({
+      command: z
+        .string()
+        .trim()
+        .min(1)
+        .max(LONGEST_SCRIPT)
+        .regex(/^[^\0]*$/, 'must not hold a NUL')
+        .describe('as the shell should read it'),
+      root: z.boolean().optional().describe('run it through su'),
+    }),
+    aim: 'device',
+    risk: { always: 'Runs a shell command' },
+    positional: [['command']],
+    inWords: ({ command, root }) => `Run${root ? ' as root' : ''}: ${command}`,
+  }),
+  date: define({
+    description: "Read the device's date and time",
+    args: noArgs,
+    aim: 'device',
+    risk: 'none',
+    aliases: ['get_date'],
+    inWords: () => 'Read the date',
+  }),
+  wake: define({
+    description: 'Turn the screen on',
+    args: noArgs,
+    aim: 'device',
+    risk: 'none',
+    inWords: () => 'Wake the screen',
+  }),
+};

@@ -1,0 +1,185 @@
+import { z } from 'zod';
+import { quoted } from '../words';
+import { define, duration, name, noArgs } from './definition';
+import { keyCodeOf } from './keys';
+
+export const LONGEST_TYPED_TEXT = 10_000;
+
+const pixel = z.int().min(0);
+const direction = z.enum(['up', 'down', 'left', 'right']);
+const index = z.int().min(1).optional().describe('element number on the screen');
+const id = name.optional().describe('resource id');
+
+const pointer = z.object({
+  index,
+  text: name.optional().describe('label of the element'),
+  id,
+  x: pixel.optional().describe('pixels from the left'),
+  y: pixel.optional().describe('pixels from the top'),
+});
+const namesTarget = (args: z.infer<typeof pointer>): boolean =>
+  (args.x === undefined) === (args.y === undefined) &&
+  (args.index ?? args.text ?? args.id ?? args.x) !== undefined;
+const TARGET_RULE = 'name the target by index, text, id, or both x and y';
+
+/** Touches, text and keys. */
+export const screenActions = {
+  tap: define({
+    description: 'Tap an element, named by one of index, text, id, or x and y',
+    args: pointer.refine(namesTarget, TARGET_RULE),
+    aim: 'pointer',
+    risk: 'target',
+    aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap'],
+    positional: [['x', 'y']],
+    inWords: (_, target) => `Tap ${target}`,
+  }),
+  double_tap: define({
+    description: 'Tap an element twice, named as for tap',
+    args: pointer.refine(namesTarget, TARGET_RULE),
+    aim: 'pointer',
+    risk: 'target',
+    positional: [['x', 'y']],
+    inWords: (_, target) => `Double-tap ${target}`,
+  }),
+  long_press: define({
+    description: 'Touch and hold an element, named as for tap',
+    args: pointer
+      .extend({ duration_ms: duration.optional().describe('how long to hold; 800 unless given') })
+      .refine(namesTarget, TARGET_RULE),
+    aim: 'pointer',
+    risk: 'target',
+    aliases: ['longpress', 'long_tap'],
+    positional: [['x', 'y']],
+    inWords: (_, target) => `Long-press ${target}`,
+  }),
+  swipe: define({
+    description: 'Move a finger across the screen, in a direction or from x1,y1 to x2,y2',
+    args: z
+      .object({
+        direction: direction.optional().describe('where the finger moves, unless points are given'),
+        x1: pixel.optional().describe('start, from the left'),
+        y1: pixel.optional().describe('start, from the top'),
+        x2: pixel.optional().describe('end, from the left'),
+        y2: pixel.optional().describe('end, from the top'),
+        duration_ms: duration.optional().describe('300 unless given'),
+      })
+      .refine(
+        ({ direction, x1, y1, x2, y2 }) =>
+          [y1, x2, y2].every((value) => (value === undefined) === (x1 === undefined)) &&
+          (x1 ?? direction) !== undefined,
+        'give either a direction or all of x1, y1, x2 and y2',
+      ),
+    aim: 'window',
+    risk: 'target',
+    argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
+    positional: [['direction'], ['x1', 'y1', 'x2', 'y2'], ['x1', 'y1', 'x2', 'y2', 'duration_ms']],
+    inWords: ({ direction, x1, y1, x2, y2 }) =>
+      x1 === undefined ? `Swipe ${direction ?? ''}` : `Swipe from ${[x1, y1].join()} to ${[x2, y2].join()}`,
+  }),
+  drag: define({
+    description: 'Hold at x1,y1, move to x2,y2 and drop',
+    args: z.object({
+      x1: pixel.describe('start, from the left'),
+      y1: pixel.describe('start, from the top'),
+      x2: pixel.describe('end, from the left'),
+      y2: pixel.describe('end, from the top'),
+      duration_ms: duration.optional().describe('1500 unless given, the hold included'),
+    }),
+    aim: 'window',
+    risk: 'target',
+    argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
+    positional: [
+      ['x1', 'y1', 'x2', 'y2'],
+      ['x1', 'y1', 'x2', 'y2', 'duration_ms'],
+    ],
+    inWords: ({ x1, y1, x2, y2 }) => `Drag from ${x1},${y1} to ${x2},${y2}`,
+  }),
+  scroll: define({
+    description: 'Scroll the main list, or the list named by index or id; down reveals what is below',
+    args: z.object({ direction: direction.describe('where to reveal more'), index, id }),
+    aim: 'list',
+    risk: 'none',
+    positional: [['direction']],
+    inWords: ({ direction }) => `Scroll ${direction}`,
+  }),
+  type: define({
+    description: 'Type text into the field named by index or id, else into the focused field',
+    args: z.object({
+      text: z.string().min(1).max(LONGEST_TYPED_TEXT).describe('what to type'),
+      index,
+      id,
+      clear: z.boolean().optional().describe('replace what the field holds'),
+    }),
+    aim: 'field',
+    risk: 'none',
+    aliases: ['input_text', 'type_cjk'],
+    positional: [['text']],
+    inWords: ({ text, clear }, target) =>
+      clear ? `Set ${target} to ${quoted(text)}` : `Type ${quoted(text)} into ${target}`,
+  }),
+  clear: define({
+    description: 'Empty the field named by index or id, else the focused field',
+    args: z.object({ index, id }),
+    aim: 'field',
+    risk: 'none',
+    aliases: ['clear_field'],
+    inWords: (_, target) => `Clear ${target}`,
+  }),
+  enter: define({
+    description: 'Press Enter',
+    args: noArgs,
+    aim: 'window',
+    risk: 'submit',
+    inWords: () => 'Press Enter',
+  }),
+  press: define({
+    description: 'Press a key, such as tab, delete, volume_up or KEYCODE_MENU',
+    args: z.object({
+      key: z
+        .union([name, z.int()])
+        .refine((key) => keyCodeOf(key) !== undefined, "not a known key name; give Android's number for it")
+        .describe('name or Android key code'),
+    }),
+    aim: 'window',
+    risk: 'submit',
+    aliases: ['keyevent', 'press_key'],
+    argAliases: { code: 'key', keycode: 'key', button: 'key' },
+    positional: [['key']],
+    inWords: ({ key }) => `Press the ${key} key`,
+  }),
+  hide_keyboard: define({
+    description: 'Hide the soft keyboard',
+    args: noArgs,
+    aim: 'window',
+    risk: 'none',
+    inWords: () => 'Hide the keyboard',
+  }),
+  back: define({
+    description: 'Go back',
+    args: noArgs,
+    aim: 'window',
+    risk: 'none',
+    inWords: () => 'Go back',
+  }),
+  home: define({
+    description: 'Go to the home screen',
+    args: noArgs,
+    aim: 'nothing',
+    risk: 'none',
+    inWords: () => 'Go to the home screen',
+  }),
+  recents: define({
+    description: 'Show the recent apps',
+    args: noArgs,
+    aim: 'nothing',
+    risk: 'none',
+    inWords: () => 'Show the recent apps',
+  }),
+  notifications: define({
+    description: 'Open the notification shade',
+    args: noArgs,
+    aim: 'nothing',
+    risk: 'none',
+    inWords: () => 'Open the notifications',
+  }),
+};

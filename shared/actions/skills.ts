@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { quoted } from '../words';
+import { define, duration, name, noArgs } from './definition';
+
+/** Several steps in one, and the planner's own bookkeeping. */
+export const skills = {
+  read_screen: define({
+    description: 'Scroll to the end of the page, and give all its text',
+    args: noArgs,
+    aim: 'window',
+    risk: 'none',
+    inWords: () => 'Read the whole page',
+  }),
+  find_and_tap: define({
+    description: 'Scroll until an element with this label shows, and tap it',
+    args: z.object({ query: name.describe('label of the element') }),
+    aim: 'window',
+    // Its target is not known beforehand, so it stops short of one that is risky.
+    risk: 'none',
+    argAliases: { text: 'query' },
+    positional: [['query']],
+    inWords: ({ query }) => `Find ${quoted(query)} and tap it`,
+  }),
+  wait_for_content: define({
+    description: 'Wait until this text shows, or without one until any new text does',
+    args: z.object({
+      text: name.optional().describe('what to wait for'),
+      duration_ms: duration.optional().describe('at most; 15000 unless given'),
+    }),
+    aim: 'nothing',
+    risk: 'none',
+    argAliases: { query: 'text' },
+    positional: [['text']],
+    inWords: ({ text }) => `Wait for ${text ? quoted(text) : 'new content'}`,
+  }),
+  wait: define({
+    description: 'Wait for something to load',
+    args: z.object({ duration_ms: duration.optional().describe('2000 unless given') }),
+    aim: 'nothing',
+    risk: 'none',
+    positional: [['duration_ms']],
+    inWords: ({ duration_ms = 2000 }) => `Wait ${duration_ms / 1000} s`,
+  }),
+  done: define({
+    description: 'End the run: success true if the goal is reached, false if it cannot be',
+    args: z.object({
+      success: z.boolean().optional().describe('true unless given'),
+      reason: z.string().optional().describe('what shows it'),
+    }),
+    aim: 'nothing',
+    risk: 'none',
+    aliases: ['complete'],
+    inWords: ({ success }) => (success === false ? 'Give up' : 'Finish'),
+  }),
+};
