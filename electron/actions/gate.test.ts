@@ -1,4 +1,5 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { parseAction } from '../../shared/actions/parse';
 import { makeBare } from '../../testing/portals';
@@ -199,6 +200,13 @@ it('long press, scroll, swipe, back and home reach the phone', async () => {
   expect(page().scroll).toBe(620);
   await act({ action: 'home' });
   expect(device.phone.state.front).toBe('com.android.launcher3');
+});
+
+it("trusts a dump that took as long as uiautomator's own wait, and does not dump twice", async () => {
+  const { look, device } = await atGate();
+  device.intercept(/^uiautomator/, (_, real) => (channel) => setTimeout(1100).then(() => real(channel)));
+  await look();
+  expect(device.commands.filter((command) => command.startsWith('uiautomator'))).toHaveLength(1);
 });
 
 it('waits out a transition, and gives the screen that it ends on', async () => {

@@ -1,3 +1,4 @@
+import { abortable } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { fingerprint } from '../../shared/screen/current';
 import type { Frame, Screen } from '../../shared/screen/model';
@@ -48,7 +49,7 @@ export class Observer {
   }
 
   async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
-    return concealImage(await this.device.screenshot(signal), screen);
+    return abortable(concealImage(await this.device.screenshot(signal), screen), signal);
   }
 
   private readonly read = async (signal: AbortSignal): Promise<Reading> => {

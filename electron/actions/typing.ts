@@ -15,7 +15,7 @@ const LONGEST_UNSEEN_TEXT = 64;
 
 export const type: Executor<'type'> = async (action, context) => {
   const { device, secrets, signal } = context;
-  const text = (await secrets.reveal(action.text)).replace(/\r\n?/g, '\n');
+  const text = (await abortable(secrets.reveal(action.text), signal)).replace(/\r\n?/g, '\n');
   // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
   const shown = secrets.concealer()(text);
   const { type: send, keyboard } = await device.typistFor(text, shown !== text, signal);
@@ -112,7 +112,10 @@ async function erase(
   field: Element | undefined,
   { device, secrets, signal }: ExecutionContext,
 ): Promise<void> {
-  const shown = await secrets.reveal(field?.value ?? '').catch(() => field?.value ?? '');
+  const shown = await abortable(
+    secrets.reveal(field?.value ?? '').catch(() => field?.value ?? ''),
+    signal,
+  );
   const length = !field || (isMasked(field) && shown === '') ? LONGEST_UNSEEN_TEXT : shown.length;
   // MOVE_END reaches only the end of the cursor's line, so what follows is deleted forwards.
   const keys = [DELETE, FORWARD_DELETE].flatMap((key) => Array<number>(length).fill(key));

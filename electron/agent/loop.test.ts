@@ -130,6 +130,22 @@ describe('Stop', () => {
     expect(statusOf(stepsOf(run)[0], run)).toBe('not run');
   }, 25_000);
 
+  it("does not wait for a dump of the window's that is ahead of its own", async () => {
+    const { begin, device, core } = await rig({ replies: [tapSettings] });
+    const refresh = new AbortController();
+    const ahead = device.hang(/^uiautomator/);
+    const reading = (await core.devices.open(SERIAL, refresh.signal))
+      .read(refresh.signal)
+      .catch(() => undefined);
+    await expect.poll(() => ahead.started).toBe(true);
+    const running = await begin('Open the settings');
+    await expect.poll(() => device.commands.filter((command) => command === 'wm size')).toHaveLength(2);
+    await stop(running);
+    expect(ahead.hungUp).toBe(false);
+    refresh.abort(stopped('Enough'));
+    await reading;
+  });
+
   it('ends a long text between two of its pieces', async () => {
     const { begin, device } = await rig({
       replies: [{ action: 'type', id: 'search', text: 'x'.repeat(1000) }],

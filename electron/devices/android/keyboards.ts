@@ -1,3 +1,4 @@
+import { abortable } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import type { Shell } from './shell';
 
@@ -17,7 +18,7 @@ export class Keyboards {
 
   async borrow(keyboard: string, signal: AbortSignal): Promise<void> {
     const { shell } = this;
-    await this.restore();
+    await abortable(this.restore(), signal);
     const [previous, enabled] = await Promise.all([shell.setting(CURRENT, signal), this.list([], signal)]);
     if (previous === keyboard) return;
     const wasEnabled = enabled.includes(keyboard);

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { pause } from '../../../shared/abort';
+import { abortable, pause } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
 import { type Dump, parseDump } from './dump-parser';
@@ -22,7 +22,7 @@ export class Uiautomator {
   dump(signal: AbortSignal): Promise<Dump & { ms: number }> {
     const turn = this.queue.then(() => this.dumpWithRetries(signal));
     this.queue = turn.catch(() => undefined);
-    return turn;
+    return abortable(turn, signal);
   }
 
   private async dumpWithRetries(signal: AbortSignal): Promise<Dump & { ms: number }> {
