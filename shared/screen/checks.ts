@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { containsPhrase, quoted } from '../words';
 import { findByText } from './find';
-import { type Element, isToggle, type Screen } from './model';
+import { type Element, type ElementState, isToggle, type Screen } from './model';
 
 export const checkSchema = z.object({
   text: z.string(),
@@ -22,7 +22,12 @@ export function subjectsOf({ text, is }: Check, screen: Screen): Element[] {
   if (is === 'visible' || is === 'not visible') {
     return screen.elements.filter(({ label }) => containsPhrase(label, text));
   }
-  return findByText(screen, text, { among: is === 'on' || is === 'off' ? isToggle : undefined });
+  const toggles = findByText(screen, text, { among: isToggle, titlesOnly: true });
+  if (is === 'on' || is === 'off') return toggles;
+  const best = findByText(screen, text);
+  // A row stands for its own toggle.
+  const ofBest = toggles.filter((toggle) => best.some(({ index }) => index === toggle.parent));
+  return ofBest.length > 0 ? ofBest : best;
 }
 
 export function evaluateCheck(check: Check, screen: Screen): CheckResult {
@@ -41,7 +46,16 @@ export function evaluateCheck(check: Check, screen: Screen): CheckResult {
     };
   }
   if (subjects.length > 1) return { held: false, found: `${name} matches ${subjects.length} elements.` };
-  const held = is === 'enabled' ? !subject.state.includes('disabled') : subject.state.includes(is);
+  const has = (state: ElementState): boolean => subject.state.includes(state);
+  // People say "enabled" and "selected" of a switch that is on, so one that is off must not pass for either.
+  const enabled = !has('disabled') && !has('off');
+  const held = {
+    on: has('on'),
+    off: has('off'),
+    enabled,
+    disabled: !enabled,
+    selected: has('selected') || has('on'),
+  }[is];
   const opposite = {
     on: 'off',
     off: 'on',

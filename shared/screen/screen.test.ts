@@ -157,11 +157,16 @@ it.each([
   ['Wi-Fi', 'on', true],
   ['Wi-Fi', 'off', false],
   ['Bluetooth', 'off', false],
+  ['Wi-Fi', 'enabled', true],
+  ['Wi-Fi', 'selected', true],
+  ['Location', 'enabled', false],
+  ['Location', 'disabled', true],
   ['Send', 'disabled', true],
   ['Send', 'enabled', false],
 ])('checks that %s is %s: %s', (text, is, held) => {
   const screen = screenOf(
     row('Wi-Fi', 0, toggle(0, true)),
+    row('Location', 300, toggle(300, false)),
     label('Unsaved changes', 900),
     button('Send', 1500, { enabled: false }),
   );
