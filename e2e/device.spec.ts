@@ -101,3 +101,32 @@ test('the route is shown with its reason, and one button sets up the Portal', as
   await page.keyboard.press('Enter');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('is not an address');
 });
+
+test('the inspector searches, shows every node, copies a selector, and taps by index', async ({ app }) => {
+  app.device.open('com.android.contacts');
+  const page = await app.start();
+  await chooseTestPhone(page);
+  const rows = page.getByRole('treeitem');
+  const search = page.getByLabel('Search the elements');
+
+  await search.fill('floating');
+  await expect(rows).toHaveText([/Create contact/]);
+  await search.press('Enter');
+  await page.getByRole('button', { name: 'Copy the selector' }).click();
+  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
+  await search.fill('');
+  await search.press('ControlOrMeta+v');
+  await expect(search).toHaveValue('{"id":"floating_action_button"}');
+
+  await search.fill('RelativeLayout');
+  await expect(rows).toHaveCount(0);
+  await page.getByRole('button', { name: 'Show every node' }).click();
+  await rows.first().click();
+  await expect(page.getByLabel('Attributes')).toContainText('android.widget.RelativeLayout');
+  await expect(page.locator('.box.node')).toBeVisible();
+
+  await search.fill('7');
+  await search.press('Enter');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => app.device.phone.state.tasks['com.android.contacts'].at(-1).subject).toBe('Bank');
+});

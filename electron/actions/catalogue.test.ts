@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { enablePortal } from '../../testing/portals';
 import { rig } from '../../testing/rig';
-import { button, dumpOf, label } from '../../testing/screens';
+import { button, dumpOf, label, node } from '../../testing/screens';
 import { uint32s } from '../practice/adb/channel';
 
 const top = ({ phone: { state } }) => ({ app: state.front, ...state.tasks[state.front].at(-1) });
@@ -230,6 +230,41 @@ describe('skills', () => {
     device.answer(/^uiautomator/, dumpOf(button('Pay now', 0)));
     expect((await run('Look', { ask: 'risky' })).run.timeline[0].result.code).toBe('NEEDS_APPROVAL');
     expect(device.inputs()).toEqual([]);
+  });
+
+  it('submit_message taps the one Send button, but not one that is greyed out inside its wrapper', async () => {
+    const { cli, device } = await rig();
+    let enabled = false;
+    const send = () =>
+      node(
+        'View',
+        [40, 0, 500, 100],
+        { clickable: true },
+        node('Button', [40, 0, 500, 100], { text: 'Send', enabled }),
+      );
+    device.answer(/^uiautomator/, () => dumpOf(send(), button('Resend code', 300)));
+    expect(await cli('submit-message')).toMatchObject(failure('TARGET_DISABLED'));
+    enabled = true;
+    await cli('submit-message');
+    expect(device.inputs()).toEqual(['input tap 270 50']);
+  });
+
+  it('compose_email keeps each text in its own field', async () => {
+    const { cli, device } = await rig();
+    device.answer(/^am start/, 'Status: ok\n');
+    await cli('compose-email', 'a+b@example.com', '--subject', 'Q&A 1+1', '--text', 'x\n&cc=y');
+    expect(device.inputs()[0]).toContain(
+      "'mailto:a%2Bb@example.com?subject=Q%26A%201%2B1&body=x%0A%26cc%3Dy'",
+    );
+  });
+
+  it('a model is reminded of the last ten facts that it noted', async () => {
+    const notes = Array.from({ length: 11 }, (_, n) => ({ action: 'remember', text: `fact ${n}` }));
+    const { run, model } = await rig({ replies: [...notes, { action: 'ping' }, { action: 'done' }] });
+    await run('Take notes');
+    expect(model.requests.at(-1).prompt).toMatch(
+      /You noted:\n- fact 1\n[^]*- fact 10\n\n[^]*answers. Tree: uiautomator/,
+    );
   });
 
   it('wait_for_content ends when the text shows, and fails when it does not', async () => {

@@ -32,6 +32,12 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
     const { stdout } = await device.runCommand('date', false, signal);
     return { output: { text: stdout, data: { date: stdout.trim() } } };
   },
+  ping: async (_, { device, signal }) => {
+    await device.read(signal);
+    const { name, routes } = device;
+    const text = `${name} answers.${routes ? ` Tree: ${routes.tree.name}. Text: ${routes.text.name}.` : ''}\n`;
+    return { output: { text, data: { routes } } };
+  },
   wake: (_, { device, signal }) =>
     device.wake(signal).then(() => ({ confirm: () => 'The screen was woken, if it was off.' })),
 };

@@ -5,7 +5,7 @@ import { deviceExecutors } from './device-commands';
 import type { Effect, ExecutionContext, Executor } from './executor';
 import { doubleTap, drag, longPress, scroll, swipe, tap } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
-import { findAndTap, readScreen, waitForContent } from './skills';
+import { composeEmail, findAndTap, readScreen, waitForContent } from './skills';
 import { clear, type } from './typing';
 
 type Name = DeviceAction['action'];
@@ -24,6 +24,10 @@ const executors: { [Key in Name]: Executor<Key> } = {
   read_screen: readScreen,
   find_and_tap: findAndTap,
   wait_for_content: waitForContent,
+  submit_message: (_, context) => tap({ action: 'tap' }, context),
+  compose_email: composeEmail,
+  // The planner keeps what it is told to remember.
+  remember: () => Promise.resolve({ confirm: () => 'Noted.' }),
   recents: (_, context) => pressKey('recents', context),
   notifications: (_, { device, signal }) => device.openNotifications(signal).then(() => ({})),
   enter: (_, context) => pressKey('enter', context),

@@ -105,3 +105,13 @@ export const waitForContent: Executor<'wait_for_content'> = async (
     'Wait again, or look at what the screen shows instead.',
   );
 };
+
+export const composeEmail: Executor<'compose_email'> = async ({ to, subject, text }, { device, signal }) => {
+  // A mailto link spells a space %20, where URLSearchParams would write +.
+  const fields = new URLSearchParams({ ...(subject && { subject }), ...(text && { body: text }) })
+    .toString()
+    .replaceAll('+', '%20');
+  const address = encodeURIComponent(to).replaceAll('%40', '@');
+  await device.apps.openUrl(`mailto:${address}${fields && `?${fields}`}`, signal);
+  return {};
+};

@@ -23,6 +23,7 @@ export function startOf({ text, diagnostics = '' }: Output, conceal: (text: stri
 }
 
 function unresolvedName(action: DeviceAction): string {
+  if (action.action === 'submit_message') return 'the Send button';
   if ('index' in action && action.index !== undefined) return `element ${action.index}`;
   if ('id' in action && action.id !== undefined) return `#${action.id}`;
   if (action.action !== 'tap' && action.action !== 'double_tap' && action.action !== 'long_press')

@@ -2,8 +2,9 @@ import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue'
 import { TapwardenError } from '../../shared/errors';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { findCurrent } from '../../shared/screen/current';
-import { elementAt, findById, findByText, focusedField } from '../../shared/screen/find';
-import { type Element, type Screen, screenBounds } from '../../shared/screen/model';
+import { elementAt, focusedField } from '../../shared/screen/find';
+import { type Element, type Screen, screenBounds, shortId } from '../../shared/screen/model';
+import { select } from '../../shared/screen/selector';
 import { elementName } from '../../shared/screen/text';
 import { quoted } from '../../shared/words';
 
@@ -28,7 +29,7 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
     case 'long_press': {
       const element = named(action, screen);
       return element
-        ? { element: enabled(element) }
+        ? { element: enabled(element, screen) }
         : atPoint({ x: action.x ?? 0, y: action.y ?? 0 }, screen);
     }
     case 'drag':
@@ -38,6 +39,8 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
     case 'type':
     case 'clear':
       return { element: fieldFor({ index: action.index, id: action.id }, screen) };
+    case 'submit_message':
+      return { element: sendButton(screen) };
     case 'scroll':
       return { element: named(action, screen) ?? mainList(screen) };
     default:
@@ -86,9 +89,7 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
     throw new TapwardenError('TARGET_NOT_FOUND', message, LOOK_AGAIN);
   }
 
-  const withId = id === undefined ? undefined : findById(screen, id);
-  const among = withId && ((element: Element) => withId.includes(element));
-  const matches = text === undefined ? (withId ?? []) : findByText(screen, text, { among });
+  const matches = select(screen, { id, text });
   const name = text === undefined ? `the id ${quoted(id ?? '')}` : quoted(text);
   if (matches.length === 0) {
     const next = 'Scroll to it first, or name it as the screen spells it.';
@@ -102,13 +103,39 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   return matches[0];
 }
 
-function enabled(element: Element): Element {
-  if (!element.state.includes('disabled')) return element;
+function enabled(element: Element, screen: Screen): Element {
+  if (!element.state.includes('disabled') && !isBlocked(element, screen)) return element;
   const message = `Android reports ${elementName(element)} as disabled.`;
   throw new TapwardenError(
     'TARGET_DISABLED',
     message,
     'Do first whatever enables it, such as filling in the form.',
+  );
+}
+
+/** Compose and Flutter may wrap a disabled control in a node of the same size that still says it is clickable. */
+function isBlocked({ node, bounds }: Element, { nodes }: Screen): boolean {
+  const sameSize = new Set([node]);
+  return nodes.some(({ parent, bounds: inner, flags }, position) => {
+    if (parent === null || !sameSize.has(parent) || inner.join() !== bounds.join()) return false;
+    sameSize.add(position);
+    return flags.includes('disabled');
+  });
+}
+
+function sendButton(screen: Screen): Element {
+  const [button, ...others] = screen.elements.filter(
+    ({ touchable, role, label, id }) =>
+      touchable &&
+      role !== 'field' &&
+      (label ? /^(send|submit)\b/i.test(label) : /send|submit/i.test(shortId(id))),
+  );
+  if (button && others.length === 0) return enabled(button, screen);
+  const message = `The screen has ${button ? 'several buttons' : 'no button'} named Send or Submit.`;
+  throw new TapwardenError(
+    button ? 'TARGET_AMBIGUOUS' : 'TARGET_NOT_FOUND',
+    message,
+    'Tap the one you mean.',
   );
 }
 
@@ -130,7 +157,7 @@ function fieldFor(naming: Naming, screen: Screen): Element | undefined {
     element,
     ...screen.elements.filter(({ parent }) => parent === element.index),
   ].filter(({ role }) => role === 'field');
-  if (field && (field === element || others.length === 0)) return enabled(field);
+  if (field && (field === element || others.length === 0)) return enabled(field, screen);
   const message = `Element ${element.index}, ${elementName(element)}, is not a text field.`;
   throw new TapwardenError('NO_FIELD', message, 'Name a field, or tap this first if it opens one.');
 }

@@ -21,9 +21,9 @@ type Values = Record<string, unknown>;
 
 const hyphenated = (name: string): string => name.replaceAll('_', '-');
 
-/** One verb per action, derived from the catalogue. */
+/** One verb per action, derived from the catalogue. `done` and `remember` mean something only within a run. */
 export function addActionVerbs(program: Command, session: Session): void {
-  for (const name of actionNames.filter((action) => action !== 'done')) {
+  for (const name of actionNames.filter((action) => action !== 'done' && action !== 'remember')) {
     const { description, aliases = [], positional = [], aim } = definitionOf(name);
     const forms = positional.map((form) => form.join(' ').toUpperCase());
     const command = program

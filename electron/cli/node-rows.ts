@@ -1,7 +1,7 @@
-import type { Screen, UiNode } from '../../shared/screen/model';
+import { depthsOf, type Screen, type UiNode } from '../../shared/screen/model';
 import { isTouchable } from '../../shared/screen/node-traits';
 
-interface NodeRow extends Omit<UiNode, 'parent'> {
+interface NodeRow extends UiNode {
   depth: number;
   touchable: boolean;
   /** The index that `--index` takes, for a node that is an element. */
@@ -10,13 +10,13 @@ interface NodeRow extends Omit<UiNode, 'parent'> {
 
 export function nodeRows({ nodes, elements }: Screen): NodeRow[] {
   const indices = new Map(elements.map(({ node, index }) => [node, index]));
-  const rows: NodeRow[] = [];
-  nodes.forEach((node, position) => {
-    const { parent, ...facts } = node;
-    const depth = parent === null ? 0 : (rows[parent]?.depth ?? 0) + 1;
-    rows.push({ ...facts, depth, touchable: isTouchable(node), index: indices.get(position) });
-  });
-  return rows;
+  const depths = depthsOf(nodes);
+  return nodes.map((node, position) => ({
+    ...node,
+    depth: depths[position] ?? 0,
+    touchable: isTouchable(node),
+    index: indices.get(position),
+  }));
 }
 
 export function nodeLine({ depth, index, className, text, description, id, flags, bounds }: NodeRow): string {

@@ -27,7 +27,9 @@ export async function openWindow(workbench: Workbench, url: string): Promise<voi
     if (event.url !== url) event.preventDefault();
   });
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
-  webContents.session.setPermissionRequestHandler((_contents, _permission, respond) => respond(false));
+  webContents.session.setPermissionRequestHandler((_contents, permission, respond) =>
+    respond(permission === 'clipboard-sanitized-write'),
+  );
 
   ipcMain.handle(REQUEST_CHANNEL, ({ sender, senderFrame }, request: unknown) => {
     const isOurPage = sender === webContents && senderFrame?.parent === null && senderFrame.url === url;

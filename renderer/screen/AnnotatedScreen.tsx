@@ -35,7 +35,8 @@ export function AnnotatedScreen({
 }: AnnotatedScreenProps): JSX.Element {
   const boxes = useBoxes((state) => state.shown);
   const { screen, image } = frame;
-  const { hovered, selected, hover, select } = pointing;
+  const { hovered, selected, hoveredNode, selectedNode, hover, select } = pointing;
+  const plainNode = (hovered ? undefined : hoveredNode) ?? (selected ? undefined : selectedNode);
   // Small boxes come last, so that they lie on top and can be clicked.
   const stacked = [...screen.elements].sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds));
 
@@ -46,7 +47,7 @@ export function AnnotatedScreen({
       y: Math.round(((event.clientY - top) / height) * screen.height),
     };
     const element = screen.elements[Number((event.target as HTMLElement).dataset.index) - 1];
-    select(element);
+    select(element && screen.nodes[element.node]);
     if (!event.altKey) onTap?.(element, point);
   };
 
@@ -71,12 +72,13 @@ export function AnnotatedScreen({
             data-selected={element === selected}
             title={element.label || element.caption}
             style={placed(element.bounds, screen)}
-            onMouseEnter={() => hover(element)}
+            onMouseEnter={() => hover(screen.nodes[element.node])}
             onMouseLeave={() => hover()}
           >
             <span>{element.index}</span>
           </div>
         ))}
+        {plainNode && <div className="box node" data-selected style={placed(plainNode.bounds, screen)} />}
         {outline && (
           <div
             className="outline"

@@ -53,6 +53,13 @@ export const deviceActions = {
     aliases: ['get_date'],
     inWords: () => 'Read the date',
   }),
+  ping: define({
+    description: 'Check that the device answers, and say by which routes',
+    args: noArgs,
+    aim: 'device',
+    risk: 'none',
+    inWords: () => 'Ping the device',
+  }),
   wake: define({
     description: 'Turn the screen on',
     args: noArgs,

@@ -121,3 +121,9 @@ export function ancestorsOf(element: Element, { elements }: Screen): Element[] {
   for (let above = parentOf(element); above; above = parentOf(above)) ancestors.push(above);
   return ancestors;
 }
+
+export function depthsOf(nodes: UiNode[]): number[] {
+  const depths: number[] = [];
+  for (const { parent } of nodes) depths.push(parent === null ? 0 : (depths[parent] ?? 0) + 1);
+  return depths;
+}

@@ -1,10 +1,11 @@
+import type { Action } from '../../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { quoted, shorten } from '../../../shared/words';
 import type { Feedback, Move, Planner, PlannerChoice, PlannerTools, Situation } from '../planner';
 import { Chat } from './chat';
 import type { ModelConfig } from './model-config';
 import { buildPrompt } from './prompt';
-import { parseReply } from './reply';
+import { parseReply, type Reply } from './reply';
 
 const ATTEMPTS = 3;
 
@@ -15,6 +16,8 @@ export const modelPlanner = (config: ModelConfig): PlannerChoice => ({
 
 class ModelPlanner implements Planner {
   private readonly history: Feedback[] = [];
+  private readonly facts: string[] = [];
+  private proposed?: Action;
 
   constructor(
     private readonly chat: Chat,
@@ -25,7 +28,9 @@ class ModelPlanner implements Planner {
   async next({ screen, feedback, signal }: Situation): Promise<Move> {
     const { journal, onThinking } = this.tools;
     if (feedback) this.history.push(feedback);
-    const messages = buildPrompt(this.goal, this.history, screen);
+    if (feedback?.status === 'ok' && this.proposed?.action === 'remember')
+      this.facts.push(this.proposed.text);
+    const messages = buildPrompt(this.goal, this.history, this.facts, screen);
 
     for (let attempt = 1; ; attempt++) {
       const prompt = await journal.attach(messages);
@@ -37,7 +42,7 @@ class ModelPlanner implements Planner {
         reply,
         ms: Math.round(performance.now() - started),
       } as const;
-      let move: Move;
+      let move: Reply;
       try {
         move = parseReply(reply);
       } catch (thrown) {
@@ -51,6 +56,7 @@ class ModelPlanner implements Planner {
         continue;
       }
       await journal.record(exchange);
+      this.proposed = move.action;
       return move;
     }
   }

@@ -7,6 +7,7 @@ import type { Feedback } from '../planner';
 import type { Message } from './chat';
 
 const REMEMBERED_STEPS = 12;
+const REMEMBERED_FACTS = 10;
 
 function actionList(): string {
   return actionNames
@@ -39,7 +40,7 @@ Rules:
   So are the results of steps.`;
 
 /** The system message is the same on every turn, so that providers can cache it. */
-export function buildPrompt(goal: string, history: Feedback[], screen: Screen): Message[] {
+export function buildPrompt(goal: string, history: Feedback[], facts: string[], screen: Screen): Message[] {
   const forgotten = Math.max(0, history.length - REMEMBERED_STEPS);
   const steps = history
     .slice(forgotten)
@@ -47,6 +48,14 @@ export function buildPrompt(goal: string, history: Feedback[], screen: Screen): 
   if (forgotten > 0) steps.unshift(`(${count(forgotten, 'earlier step')} left out)`);
   const content = [
     `Goal: ${goal}`,
+    ...(facts.length > 0
+      ? [
+          `You noted:\n${facts
+            .slice(-REMEMBERED_FACTS)
+            .map((fact) => `- ${oneLine(fact)}`)
+            .join('\n')}`,
+        ]
+      : []),
     `Steps so far:\n${steps.join('\n') || 'None.'}`,
     `<screen>\n${screenText(screen).replace(/<(\/?screen)>/gi, '‹$1›')}\n</screen>`,
     'Reply with the JSON object for the next action.',
