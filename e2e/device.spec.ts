@@ -130,3 +130,16 @@ test('the inspector searches, shows every node, copies a selector, and taps by i
   await page.keyboard.press('Enter');
   await expect.poll(() => app.device.phone.state.tasks['com.android.contacts'].at(-1).subject).toBe('Bank');
 });
+
+test('a click on the soft keyboard does not tap what is hidden under it', async ({ app }) => {
+  app.device.open('com.android.contacts');
+  await app.device.shell('input tap 500 400');
+  const page = await app.start();
+  await chooseTestPhone(page);
+  await page.locator('.box[title="Create contact"]').click();
+  await page.locator('.box[title="Bakery"]').click();
+  await expect(page.getByRole('listbox', { name: 'Action log' }).getByRole('option')).toHaveText([
+    /Tap "Bakery"The screen changed/,
+  ]);
+  expect(app.device.inputs()).toHaveLength(1);
+});

@@ -48,7 +48,9 @@ export function AnnotatedScreen({
     };
     const element = screen.elements[Number((event.target as HTMLElement).dataset.index) - 1];
     select(element && screen.nodes[element.node]);
-    if (!event.altKey) onTap?.(element, point);
+    // Whoever clicks a drawn key does not mean the control that is hidden under it.
+    const onKeyboard = screen.keyboard.some((area) => holds(area, point));
+    if (!event.altKey && !onKeyboard) onTap?.(element, point);
   };
 
   return (
