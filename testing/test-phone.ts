@@ -34,7 +34,8 @@ export async function startTestPhone(serial = SERIAL) {
     services,
     commands,
     port: door.port,
-    env: { ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}` },
+    // With no adb to be found, nothing starts a real server on this port once the test has closed it.
+    env: { ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}`, ADB_PATH: '/nowhere/adb' },
     close: door.close,
     intercept,
     /** The commands that change something. */
