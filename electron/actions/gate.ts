@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { abortable } from '../../shared/abort';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
-import { holds, type Point } from '../../shared/geometry';
+import { type Point } from '../../shared/geometry';
 import type { Ask } from '../../shared/runs/events';
-import type { Frame, Screen } from '../../shared/screen/model';
+import { type Frame, keyboardCovers, type Screen } from '../../shared/screen/model';
 import type { Journal } from '../runs/journal';
 import type { Effect, ExecutionContext, Output, Scene } from './executor';
 import { execute } from './executors';
@@ -198,7 +198,7 @@ export class Gate {
       uncover: async (place: (scene: Scene) => Point) => {
         const { screen, target } = scene;
         const point = place(scene);
-        if (!screen.keyboard.some((area) => holds(area, point))) return scene;
+        if (!keyboardCovers(screen, point)) return scene;
         const { ready, confirm } = await hideKeyboard(context);
         const now = await context.settle(ready);
         confirm(now);

@@ -2,7 +2,7 @@ import { TapwardenError } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
-import type { Screen } from '../../shared/screen/model';
+import { readable, type Screen } from '../../shared/screen/model';
 import { containsPhrase, oneLine, quoted } from '../../shared/words';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
@@ -14,8 +14,7 @@ const MOST_SCROLLS = 20;
 /** The screen with the keyboard out of the way. */
 async function clearView({ uncover }: ExecutionContext): Promise<Screen> {
   const { screen } = await uncover(({ screen: { keyboard } }) => centreOf(keyboard[0] ?? [0, 0, 0, 0]));
-  if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
-  return screen;
+  return readable(screen);
 }
 
 /** Each new view of the page as it is scrolled to its end. */
@@ -26,8 +25,7 @@ async function* scrolled(
 ): AsyncGenerator<Screen> {
   for (let screen = from, scrolls = 0; scrolls < MOST_SCROLLS && mainList(screen); scrolls++) {
     await device.swipe(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
-    const next = await settle();
-    if (next.unreadable) throw TapwardenError.fromProblem(next.unreadable);
+    const next = readable(await settle());
     if (fingerprint(next) === fingerprint(screen) || next.window !== from.window) return;
     yield (screen = next);
   }

@@ -3,7 +3,7 @@ import { TapwardenError } from '../../shared/errors';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { findCurrent } from '../../shared/screen/current';
 import { elementAt, focusedField } from '../../shared/screen/find';
-import { type Element, type Screen, screenBounds, shortId } from '../../shared/screen/model';
+import { type Element, readable, type Screen, screenBounds, shortId } from '../../shared/screen/model';
 import { select } from '../../shared/screen/selector';
 import { elementName } from '../../shared/screen/text';
 import { quoted } from '../../shared/words';
@@ -58,8 +58,7 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
     if (!element && fresh.element) throw stale(`It would now go to ${elementName(fresh.element)}`);
     return fresh;
   }
-  if (now.unreadable) throw TapwardenError.fromProblem(now.unreadable);
-  const current = findCurrent(element, seen, now);
+  const current = findCurrent(element, seen, readable(now));
   // A point or a key goes wherever it goes, so it must still go to the same element.
   const followsScreen = point !== undefined || definitionOf(action.action).risk === 'submit';
   if (!current || (followsScreen && resolveTarget(action, now).element !== current)) {
@@ -81,11 +80,11 @@ const stale = (why: string): TapwardenError =>
 
 function named({ index, id, text }: Naming, screen: Screen): Element | undefined {
   if ((index ?? id ?? text) === undefined) return undefined;
-  if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
+  const { elements } = readable(screen);
   if (index !== undefined) {
-    const element = screen.elements[index - 1];
+    const element = elements[index - 1];
     if (element) return element;
-    const message = `There is no element ${index}: this screen has ${screen.elements.length}.`;
+    const message = `There is no element ${index}: this screen has ${elements.length}.`;
     throw new TapwardenError('TARGET_NOT_FOUND', message, LOOK_AGAIN);
   }
 

@@ -1,8 +1,8 @@
 import { abortable } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
-import { holds, overlaps } from '../../shared/geometry';
+import { overlaps } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
-import type { Element, Screen } from '../../shared/screen/model';
+import { type Element, keyboardCovers, type Screen } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
 import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
@@ -103,7 +103,7 @@ async function reconnect({ device, signal, settle }: ExecutionContext): Promise<
   const screen = await settle();
   const field = focusedField(screen);
   const point = field && touchPoint(field, screen);
-  if (!point || screen.keyboard.some((area) => holds(area, point))) return;
+  if (!point || keyboardCovers(screen, point)) return;
   await device.tap(point, signal);
   await settle();
 }

@@ -2,7 +2,7 @@ import { type ActionOf, catalogue } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import { type Check, evaluateCheck } from '../../shared/screen/checks';
-import type { Screen } from '../../shared/screen/model';
+import { readable, type Screen } from '../../shared/screen/model';
 import { count } from '../../shared/words';
 import type { Gate } from '../actions/gate';
 import type { Journal } from '../runs/journal';
@@ -117,10 +117,4 @@ async function verify(
   const { held, found } = evaluateCheck(check, screen);
   await journal.record({ type: 'checked', check, held, found });
   return { screen, failure: held ? undefined : { outcome: 'failed', reason: `A check failed: ${found}` } };
-}
-
-/** Nothing can be planned or checked on a screen without a tree. */
-function readable(screen: Screen): Screen {
-  if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
-  return screen;
 }

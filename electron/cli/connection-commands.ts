@@ -14,7 +14,7 @@ export function addConnectionCommands(program: Command, session: Session): void 
     const { devices } = await core.devices.list(signal);
     return devices.some(({ id, problem }) => id === name && !problem)
       ? name
-      : connections.connect(name, signal);
+      : (await connections.connect(name, signal)).id;
   }
 
   async function attachRemembered(): Promise<string[]> {

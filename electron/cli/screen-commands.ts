@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { explain, TapwardenError } from '../../shared/errors';
+import { explain } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
-import type { Screen } from '../../shared/screen/model';
+import { readable, type Screen } from '../../shared/screen/model';
 import { screenText } from '../../shared/screen/text';
 import { Observer } from '../actions/observer';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
@@ -30,8 +30,7 @@ export function addScreenCommands(program: Command, session: Session): void {
   async function screenFrom({ from, out }: Source): Promise<Screen> {
     if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
     const observer = await observe();
-    const screen = await observer.settled(signal);
-    if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
+    const screen = readable(await observer.settled(signal));
     await new Snapshots(core.home).keep(observer.device.id, screen);
     if (out !== undefined) await writeFile(out, await observer.picture(screen, signal));
     return screen;

@@ -5,6 +5,7 @@ import type { Routes } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/words';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
+import type { Device } from '../devices/device';
 import type { Environment } from '../home/data-folder';
 import type { KnownDevices } from '../home/known-devices';
 import type { DeviceHub } from './device-hub';
@@ -33,15 +34,15 @@ export class Connections {
     return (await this.known.read()).remembered;
   }
 
-  /** Connects over the network, remembers the address, and gives the device's id. */
-  async connect(address: string, signal: AbortSignal): Promise<string> {
+  /** Connects over the network, remembers the address, and gives the device. */
+  async connect(address: string, signal: AbortSignal): Promise<Device> {
     const id = await (await this.devices.real()).server.connectTo(checked(address), signal);
     // adb also says "already connected" of a link that has died.
-    await this.devices.open(id, signal);
+    const device = await this.devices.open(id, signal);
     await this.known.update(({ remembered }) => ({
       remembered: [...new Set([id, ...remembered])].slice(0, MOST_REMEMBERED),
     }));
-    return id;
+    return device;
   }
 
   async pair(address: string, code: string, signal: AbortSignal): Promise<void> {

@@ -87,11 +87,7 @@ export class Workbench {
     },
     'connections.remembered': () => this.core.connections.remembered(),
     'connections.connect': async ({ address }) => {
-      const { signal } = this.closing;
-      const { id, name, simulated } = await this.core.devices.open(
-        await this.core.connections.connect(address, signal),
-        signal,
-      );
+      const { id, name, simulated } = await this.core.connections.connect(address, this.closing.signal);
       return { id, name, simulated, state: 'device' };
     },
     'connections.pair': ({ address, code }) =>

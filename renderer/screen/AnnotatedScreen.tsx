@@ -1,6 +1,6 @@
 import { type CSSProperties, type JSX, type MouseEvent, useEffect, useRef } from 'react';
-import { areaOf, type Bounds, centreOf, heightOf, holds, type Point, widthOf } from '../../shared/geometry';
-import { type Element, type Frame, isControl, type Screen } from '../../shared/screen/model';
+import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '../../shared/geometry';
+import { type Element, type Frame, isControl, keyboardCovers, type Screen } from '../../shared/screen/model';
 import { useBoxes } from './BoxesToggle';
 import type { Pointing } from './pointing';
 import './screen.css';
@@ -49,7 +49,7 @@ export function AnnotatedScreen({
     const element = screen.elements[Number((event.target as HTMLElement).dataset.index) - 1];
     select(element && screen.nodes[element.node]);
     // Whoever clicks a drawn key does not mean the control that is hidden under it.
-    const onKeyboard = screen.keyboard.some((area) => holds(area, point));
+    const onKeyboard = keyboardCovers(screen, point);
     if (!event.altKey && !onKeyboard) onTap?.(element, point);
   };
 
@@ -68,7 +68,7 @@ export function AnnotatedScreen({
             aria-hidden
             data-index={element.index}
             data-kind={isControl(element) ? 'control' : element.scrollable ? 'list' : 'text'}
-            data-covered={screen.keyboard.some((area) => holds(area, centreOf(element.bounds)))}
+            data-covered={keyboardCovers(screen, centreOf(element.bounds))}
             data-small={widthOf(element.bounds) < screen.width / 4 && element.bounds[0] > screen.width / 50}
             data-hovered={element === hovered}
             data-selected={element === selected}

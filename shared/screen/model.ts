@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { problemSchema } from '../errors';
-import { type Bounds, boundsSchema } from '../geometry';
+import { problemSchema, TapwardenError } from '../errors';
+import { type Bounds, boundsSchema, holds, type Point } from '../geometry';
 
 export const nodeFlags = [
   'clickable',
@@ -105,6 +105,15 @@ export const screenBounds = ({ width, height }: Pick<Screen, 'width' | 'height'>
   width,
   height,
 ];
+
+export const keyboardCovers = ({ keyboard }: Screen, point: Point): boolean =>
+  keyboard.some((area) => holds(area, point));
+
+/** For whatever needs a tree: throws the reason if the screen has none. */
+export function readable(screen: Screen): Screen {
+  if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
+  return screen;
+}
 
 export const isToggle = ({ state }: Element): boolean => state.includes('on') || state.includes('off');
 

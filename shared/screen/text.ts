@@ -1,6 +1,6 @@
-import { centreOf, holds } from '../geometry';
+import { centreOf } from '../geometry';
 import { count, oneLine, quoted, shorten } from '../words';
-import { ancestorsOf, type Element, isControl, type Screen, shortId } from './model';
+import { ancestorsOf, type Element, isControl, keyboardCovers, type Screen, shortId } from './model';
 
 const LONGEST_LABEL = 400;
 const LONGEST_TEXT = 16_000;
@@ -50,7 +50,7 @@ function elementLine(element: Element, screen: Screen, hasTwin: boolean): string
   if (value !== undefined) parts.push(value ? `= ${literal(value)}` : 'empty');
   parts.push(...state);
   if (element.scrollable && role !== 'list') parts.push('scrollable');
-  if (screen.keyboard.some((area) => holds(area, centre))) parts.push('behind-keyboard');
+  if (keyboardCovers(screen, centre)) parts.push('behind-keyboard');
   return ' '.repeat(Math.min(ancestorsOf(element, screen).length, 4)) + parts.join(' ');
 }
 

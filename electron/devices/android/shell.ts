@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
+import { chunksUpTo } from '../../../shared/streams';
 import { disconnected } from './adb-errors';
 import type { AdbServer } from './adb-server';
 import { commandLine } from './quote';
@@ -73,18 +74,10 @@ export class Shell {
     const socket = await this.openService(service, signal);
     // Closing the stream hangs up on the command, so a stopped dump does not run on.
     signal.addEventListener('abort', () => socket.destroy(), { once: true });
-    const chunks: Buffer[] = [];
-    let size = 0;
-    try {
-      for await (const chunk of socket as AsyncIterable<Buffer>) {
-        size += chunk.length;
-        if (size > LARGEST_OUTPUT) break;
-        chunks.push(chunk);
-      }
-    } catch {
+    const chunks = await chunksUpTo<Buffer>(socket, LARGEST_OUTPUT).catch(() => {
       throw disconnected(this.serial);
-    }
-    if (size > LARGEST_OUTPUT) {
+    });
+    if (!chunks) {
       throw new TapwardenError(
         'COMMAND_FAILED',
         `"${program}" printed more than 64 MB.`,

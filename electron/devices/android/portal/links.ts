@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { withDeadline } from '../../../../shared/abort';
 import { messageOf } from '../../../../shared/errors';
+import { chunksUpTo } from '../../../../shared/streams';
 import type { Shell } from '../shell';
 import { PortalError } from './envelope';
 
@@ -66,12 +67,8 @@ export function httpLink(shell: Shell, token: string | undefined): PortalLink {
       });
       const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
       sent.on('error', () => undefined);
-      const chunks: Buffer[] = [];
-      let size = 0;
-      for await (const chunk of response as AsyncIterable<Buffer>) {
-        if ((size += chunk.length) > LARGEST_REPLY) throw new Error('the reply is larger than 32 MB');
-        chunks.push(chunk);
-      }
+      const chunks = await chunksUpTo<Buffer>(response, LARGEST_REPLY);
+      if (!chunks) throw new Error('the reply is larger than 32 MB');
       return Buffer.concat(chunks).toString();
     } finally {
       socket.destroy();

@@ -1,0 +1,14 @@
+/** Reads a stream to its end. Gives undefined, and stops reading, as soon as it is longer than `largest`. */
+export async function chunksUpTo<Chunk extends Uint8Array>(
+  stream: AsyncIterable<Chunk>,
+  largest: number,
+): Promise<Chunk[] | undefined> {
+  const chunks: Chunk[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > largest) return undefined;
+    chunks.push(chunk);
+  }
+  return chunks;
+}
