@@ -1,4 +1,5 @@
-import { change, PORTAL, PORTAL_TOKEN, query } from '../electron/practice/portal/api';
+import { change, PORTAL_TOKEN, query } from '../electron/practice/portal/api';
+import { PORTAL } from '../electron/practice/portal/presence';
 import { serveHttp } from '../electron/practice/portal/http';
 
 const OLD = 'com.droidrun.portal';

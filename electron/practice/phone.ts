@@ -1,13 +1,25 @@
 import { holds, type Point } from '../../shared/geometry';
+import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';
 import { appById, launcher, systemUi } from './apps/installed';
+import { Editor, type Field } from './editing';
 import { Files } from './files';
-import { freshState, LAUNCHER, NIGHT_MODE, type PhoneState, type Visit } from './state';
+import { showsOverlay } from './portal/presence';
+import {
+  FORCED_SIZE,
+  freshState,
+  LAUNCHER,
+  LOCK_PIN,
+  NIGHT_MODE,
+  type PhoneState,
+  type Visit,
+} from './state';
 import type { StateFile } from './state-file';
 import type { Scene } from './ui/draw';
-import { KEYBOARD, keyboardView } from './ui/keyboard';
-import { dialogView, pageView } from './ui/layout';
-import { type View, viewsAt } from './ui/view';
+import { keyboardArea, keyboardView } from './ui/keyboard';
+import { dialogView, overlayView, pageView } from './ui/layout';
+import { reported } from './ui/semantics';
+import { type Display, PHYSICAL_SIZE, type View, viewsAt } from './ui/view';
 
 export interface Window {
   view: View;
@@ -25,6 +37,8 @@ const LOG_LINES = 500;
 export class Phone {
   state: PhoneState = freshState();
   readonly files = new Files();
+  /** The local sockets that its processes listen on. */
+  readonly sockets = new Map<string, Service>();
   private picture?: { scene: string; png: Promise<Buffer> };
 
   constructor(private readonly stateFile?: StateFile) {}
@@ -39,7 +53,23 @@ export class Phone {
   }
 
   get frontApp(): App {
-    return appById(this.state.front) ?? launcher;
+    return this.state.lock ? systemUi : (appById(this.state.front) ?? launcher);
+  }
+
+  /** Nobody holds this phone, so auto-rotate keeps it upright. So does the launcher. */
+  get display(): Display {
+    const { settings } = this.state;
+    const turns = settings['system/accelerometer_rotation'] === '0' && this.frontApp !== launcher;
+    const rotation = turns ? Number(settings['system/user_rotation']) & 3 : 0;
+    const sides = (settings[FORCED_SIZE] ?? PHYSICAL_SIZE).split('x').map(Number);
+    const [width = 0, height = 0] = rotation % 2 === 1 ? sides.reverse() : sides;
+    return { width, height, rotation };
+  }
+
+  /** The active window as uiautomator and the Portal are told of it. */
+  reportedWindow(): Window {
+    const window = this.activeWindow();
+    return { ...window, view: reported(window.view, appById(window.app)?.semantics) };
   }
 
   /** The window that has the focus, which is the only one that a dump shows. */
@@ -56,7 +86,7 @@ export class Phone {
         }
       : this.page().dialogs?.[visit.dialog ?? ''];
     if (!dialog) return { view: this.pageView(), app: app.id, title, token };
-    const view = dialogView(dialog, () => this.dismissDialog());
+    const view = dialogView(dialog, this.display, () => this.dismissDialog());
     return crashed
       ? { view, app: 'android', title: `Application Error: ${crashed.id}`, token: 'dead00' }
       : { view, app: app.id, title, token: `${token}d` };
@@ -77,14 +107,15 @@ export class Phone {
     const windows: Scene['windows'] = [{ view: this.pageView() }];
     if (this.hasDialog) windows.push({ view: this.activeWindow().view, dimmed: true });
     if (keyboardShown) windows.push({ view: this.keyboard() });
+    if (showsOverlay(this.state)) windows.push({ view: overlayView(this.reportedWindow().view) });
     const time = new Date().toTimeString().slice(0, 5);
-    return { windows: awake ? windows : [], dark: settings[NIGHT_MODE] === '2', time };
+    return { windows: awake ? windows : [], display: this.display, dark: settings[NIGHT_MODE] === '2', time };
   }
 
   /** One finger, from down to up. */
   touch(from: Point, to: Point, durationMs: number): void {
     if (!this.state.awake) return;
-    const onKeyboard = this.state.keyboardShown && holds(KEYBOARD, from);
+    const onKeyboard = this.state.keyboardShown && holds(keyboardArea(this.display), from);
     const views = viewsAt(onKeyboard ? this.keyboard() : this.activeWindow().view, from);
     if (Math.hypot(to.x - from.x, to.y - from.y) > TOUCH_SLOP) {
       const range = views.find(({ scrollRange }) => scrollRange)?.scrollRange;
@@ -97,30 +128,24 @@ export class Phone {
     if (!view?.disabled) ((durationMs >= LONG_PRESS_MS ? view?.onHold : undefined) ?? view?.onTap)?.();
   }
 
-  /** The cursor is always at the end of the field. */
   type(text: string, replaces = false): void {
-    const { visit } = this;
-    const field = this.fields().find(({ id }) => id === visit.focus);
-    if (!field || this.hasDialog || !this.state.awake) return;
-    const accepted = field.digitsOnly ? text.replace(/[^\d +()-]/g, '') : text;
-    visit.fields[field.id] = (replaces ? '' : (visit.fields[field.id] ?? '')) + accepted;
+    this.editor()?.type(text, replaces || undefined);
   }
 
   /** Takes a key's name without `KEYCODE_`. */
-  press(key: string): void {
+  press(key: string, withControl = false): void {
     const { state, visit } = this;
     if (key === 'WAKEUP' || key === 'SLEEP' || key === 'POWER') {
       state.awake = key === 'POWER' ? !state.awake : key === 'WAKEUP';
     }
-    if (!state.awake) return;
+    if (!state.awake && state.settings[LOCK_PIN])
+      state.lock ??= { ...this.newVisit('lock'), focus: 'pinEntry' };
+    if (!state.awake || (state.lock && ['HOME', 'APP_SWITCH', 'BACK'].includes(key))) return;
     if (key === 'HOME') this.launch(launcher);
     else if (key === 'APP_SWITCH') this.show(systemUi, 'main');
     else if (key === 'BACK') this.back();
-    else if (key === 'SPACE') this.type(' ');
-    else if (/^[A-Z\d]$/.test(key)) this.type(key.toLowerCase());
-    else if (visit.focus === undefined) return;
-    else if (key === 'DEL') visit.fields[visit.focus] = (visit.fields[visit.focus] ?? '').slice(0, -1);
-    else if (key === 'TAB' || key === 'ENTER') this.advance(key === 'ENTER');
+    else if (key !== 'TAB' && key !== 'ENTER') this.editor()?.press(key, withControl);
+    else if (visit.focus !== undefined) this.advance(key === 'ENTER');
   }
 
   /** Brings an app to the front as it was left, or on its first page. */
@@ -149,7 +174,7 @@ export class Phone {
   }
 
   private get visit(): Visit {
-    return this.stack().at(-1) as Visit;
+    return this.state.lock ?? (this.stack().at(-1) as Visit);
   }
 
   private get hasDialog(): boolean {
@@ -180,6 +205,7 @@ export class Phone {
       },
       restart: () => this.launch(app, true),
       close: () => this.closePage(),
+      unlock: () => (state.lock = undefined),
       launch: (id) => this.launch(appById(id) ?? launcher),
       running: Object.keys(state.tasks).filter((id) => state.tasks[id]?.length),
       crash: (exception, frames) => this.crash(app, exception, frames),
@@ -190,18 +216,26 @@ export class Phone {
   private pageView(): View {
     const { visit } = this;
     const focus = (field: string): void => {
-      visit.focus = field;
+      Object.assign(visit, { focus: field, selected: undefined });
       this.state.keyboardShown = true;
     };
     const goUp = this.stack().length > 1 ? () => this.closePage() : undefined;
-    return pageView(this.page(), { app: this.frontApp.id, visit, focus }, goUp);
+    return pageView(this.page(), { app: this.frontApp.id, display: this.display, visit, focus }, goUp);
   }
 
   private keyboard(): View {
-    return keyboardView((key) => (key.length === 1 ? this.type(key) : this.press(key.toUpperCase())));
+    return keyboardView(this.display, (key) =>
+      key.length === 1 ? this.type(key) : this.press(key.toUpperCase()),
+    );
   }
 
-  private fields(): Extract<Page['rows'][number], { kind: 'field' }>[] {
+  private editor(): Editor | undefined {
+    const { visit, state } = this;
+    const field = this.fields().find(({ id }) => id === visit.focus);
+    return field && state.awake && !this.hasDialog ? new Editor(field, visit, state) : undefined;
+  }
+
+  private fields(): Field[] {
     return this.page().rows.filter((row) => row.kind === 'field');
   }
 

@@ -11,6 +11,8 @@ const visitSchema = z.object({
   scroll: z.number(),
   fields: strings,
   focus: z.string().optional(),
+  /** Whether all of the focused field is selected. */
+  selected: z.boolean().optional(),
   dialog: z.string().optional(),
   error: z.string().optional(),
 });
@@ -25,6 +27,9 @@ export const stateSchema = z.object({
   settings: strings,
   keyboardShown: z.boolean(),
   awake: z.boolean(),
+  /** The lock screen, while it is up. */
+  lock: visitSchema.optional(),
+  clipboard: z.string().optional(),
   /** The app whose crash dialog is up. */
   crashed: z.string().optional(),
   lastToken: z.number(),
@@ -34,6 +39,8 @@ export type PhoneState = z.infer<typeof stateSchema>;
 
 export const LAUNCHER = 'com.android.launcher3';
 export const STOCK_KEYBOARD = 'com.android.inputmethod.latin/.LatinIME';
+export const LOCK_PIN = 'lock/pin';
+export const FORCED_SIZE = 'global/display_size_forced';
 export const NIGHT_MODE = 'secure/ui_night_mode';
 
 export const freshState = (): PhoneState => ({

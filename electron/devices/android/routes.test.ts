@@ -9,7 +9,7 @@ import { enablePortal, hidePackages, makeBare, oldPortal, SERVICES } from '../..
 import { startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';
 import { SERIAL } from '../../../testing/test-phone';
-import { PORTAL } from '../../practice/portal/api';
+import { PORTAL } from '../../practice/portal/presence';
 import { STOCK_KEYBOARD } from '../../practice/state';
 
 const signal = new AbortController().signal;

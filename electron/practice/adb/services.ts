@@ -1,5 +1,6 @@
 import type { Phone } from '../phone';
-import { answerAsPortal, isListening, serveHttp } from '../portal/http';
+import { answerAsPortal, serveHttp } from '../portal/http';
+import { isListening } from '../portal/presence';
 import { Interpreter, type Streams } from '../shell/interpreter';
 import { type Channel, type Services, uint32s } from './channel';
 import { serveSync } from './sync';
@@ -9,11 +10,12 @@ export const FEATURES = 'shell_v2,cmd';
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
 const LARGEST_FRAME = 32 * 1024;
 
-/** What adbd offers: a shell in its three forms, file transfer, and the Portal's port. */
+/** What adbd offers: a shell in its three forms, file transfer, the Portal's port and local sockets. */
 export function servicesOf(phone: Phone): Services {
   return (name) => {
     if (name === 'sync:') return (channel) => serveSync(phone.files, channel);
-    if (name === 'tcp:8080' && phone.transact(() => isListening(phone))) {
+    if (name.startsWith('localabstract:')) return phone.sockets.get(name);
+    if (name === 'tcp:8080' && phone.transact(() => isListening(phone.state))) {
       return (channel) => serveHttp(channel, (request) => answerAsPortal(phone, request));
     }
     const [, kind, script = ''] = /^(exec|shell(?:,[^:]*)?):([^]*)$/.exec(name) ?? [];
@@ -45,11 +47,15 @@ async function serveShell(
     stdout: (data) => send(STDOUT, shown(data)),
     stderr: (data) => send(terminal ? STDOUT : STDERR, shown(data)),
   };
-  const shell = new Interpreter({ phone, terminal, hangUp: channel.hangUp });
+  const keys = keystrokes(channel, framed);
+  const readInput = async (): Promise<Buffer> => {
+    const bytes: number[] = [];
+    if (framed && script !== '') for await (const byte of keys) bytes.push(byte);
+    return Buffer.from(bytes);
+  };
+  const shell = new Interpreter({ phone, terminal, hangUp: channel.hangUp, readInput });
   const exitCode =
-    script === ''
-      ? await converse(shell, keystrokes(channel, framed), streams, interactive)
-      : await shell.run(script, streams);
+    script === '' ? await converse(shell, keys, streams, interactive) : await shell.run(script, streams);
   if (framed) send(EXIT, Buffer.of(exitCode));
 }
 

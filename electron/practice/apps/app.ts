@@ -58,6 +58,7 @@ export interface Context<Data> {
   /** Leaves only the app's first page on its stack. */
   restart: Handler;
   close: Handler;
+  unlock: Handler;
   launch: (app: string) => void;
   /** The apps that are open. */
   running: string[];
@@ -70,6 +71,8 @@ export interface App<Data = unknown> {
   badge: Badge;
   activity: string;
   system: boolean;
+  /** How little it tells accessibility services, if it does not use Android's own views. */
+  semantics?: 'sparse' | 'none';
   /** The page that answers an intent's action or link, if one does. */
   resolve?: (action: string, link: string) => [page: string, subject?: string] | undefined;
   freshData: () => Data;

@@ -1,10 +1,12 @@
-import { LAUNCHER } from '../state';
+import { LAUNCHER, LOCK_PIN } from '../state';
 import { type App, defineApp } from './app';
 import { contacts } from './contacts';
+import { dice } from './dice';
+import { notes } from './notes';
 import { settings } from './settings';
 import { shop } from './shop';
 
-export const launchableApps: App[] = [contacts, settings, shop];
+export const launchableApps: App[] = [contacts, settings, shop, notes, dice];
 
 export const launcher = defineApp({
   id: LAUNCHER,
@@ -37,6 +39,17 @@ export const systemUi = defineApp({
         .map(({ id, label, badge }) => ({ kind: 'link', title: label, badge, onTap: () => launch(id) })),
     }),
     shade: () => ({ title: 'Notifications', rows: [{ kind: 'note', text: 'No notifications' }] }),
+    lock: ({ settings, visit, field, unlock }) => ({
+      title: 'Enter your PIN',
+      rows: [
+        { kind: 'field', id: 'pinEntry', hint: 'PIN', password: true, digitsOnly: true },
+        { kind: 'error', text: visit.error ?? '' },
+      ],
+      onEnter: () => {
+        if (field('pinEntry') === settings[LOCK_PIN]) unlock();
+        else Object.assign(visit, { error: 'Wrong PIN', fields: {} });
+      },
+    }),
   },
 });
 

@@ -1,9 +1,9 @@
-import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
+import { areaOf, type Bounds, intersect, overlaps } from '../../../shared/geometry';
 import { launchableApps } from '../apps/installed';
 import type { Phone } from '../phone';
-import { HEIGHT, type View, WIDTH } from '../ui/view';
+import type { View } from '../ui/view';
+import { isRunning, PORTAL } from './presence';
 
-export const PORTAL = 'com.mobilerun.portal';
 export const PORTAL_KEYBOARD = `${PORTAL}/.input.MobilerunKeyboardIME`;
 export const PORTAL_TOKEN = '5f0c7a52-6f7e-4c1d-9a43-0d1e2f3a4b5c';
 
@@ -12,12 +12,19 @@ export type Envelope = { status: 'success'; result: unknown } | { status: 'error
 const success = (result: unknown): Envelope => ({ status: 'success', result });
 export const failure = (error: string): Envelope => ({ status: 'error', error });
 
-/** The Portal is installed, and starts switched off, as it is after a real installation. */
-export function isRunning({ state: { settings } }: Phone): boolean {
-  const services = settings['secure/enabled_accessibility_services']?.split(':') ?? [];
-  return services.some(
-    (service) => service.replace(`/${PORTAL}.`, '/.') === `${PORTAL}/.service.MobilerunAccessibilityService`,
-  );
+/** The older shape, which has no flags and makes up a text for every node. */
+function compactNode(view: View, counter: { last: number }): unknown {
+  const className = view.className.replace(/.*\./, '');
+  return {
+    index: ++counter.last,
+    resourceId: view.id ?? '',
+    className,
+    text: view.text || view.description || view.id?.replace(/.*\//, '') || className,
+    bounds: view.bounds.join(', '),
+    children: (view.children ?? [])
+      .filter(({ bounds }) => overlaps(bounds, view.bounds))
+      .map((child) => compactNode(child, counter)),
+  };
 }
 
 function fullNode(view: View, clip: Bounds, app: string): unknown {
@@ -49,10 +56,10 @@ function fullNode(view: View, clip: Bounds, app: string): unknown {
   };
 }
 
-/** What release 0.7.2 answers to a read, by either way in. Only the full tree is modelled. */
+/** What release 0.7.2 answers to a read, by either way in. */
 export function query(phone: Phone, path: string): Envelope {
   if (path === 'version') return success('0.7.2');
-  if (!isRunning(phone)) return failure('Accessibility service not available');
+  if (!isRunning(phone.state)) return failure('Accessibility service not available');
   if (path === 'ping') return success('pong');
   if (path === 'packages') {
     return success(
@@ -74,21 +81,25 @@ export function query(phone: Phone, path: string): Envelope {
     isEditable: state.keyboardShown,
   };
   if (path === 'phone_state') return success(JSON.stringify(phoneState));
+  const { view, app } = phone.reportedWindow();
+  const compact = (): unknown[] => (state.awake ? [compactNode(view, { last: 0 })] : []);
+  if (path === 'a11y_tree') return success(JSON.stringify(compact()));
+  if (path === 'state') return success(JSON.stringify({ a11y_tree: compact(), phone_state: phoneState }));
   if (path !== 'state_full') return failure(`Unknown endpoint: /${path}`);
   if (!state.awake) return failure('No active window or root filtered out');
-  const { view, app } = phone.activeWindow();
+  const { width, height } = phone.display;
   return success({
     a11y_tree: fullNode(view, view.bounds, app),
     phone_state: phoneState,
     device_context: {
-      screen_bounds: { width: WIDTH, height: HEIGHT },
+      screen_bounds: { width, height },
       filtering_params: { min_element_size: 5, overlay_offset: 0 },
       display_metrics: {
         density: 2.625,
         densityDpi: 420,
         scaledDensity: 2.625,
-        widthPixels: WIDTH,
-        heightPixels: HEIGHT,
+        widthPixels: width,
+        heightPixels: height,
       },
     },
   });
@@ -103,7 +114,7 @@ export function change(phone: Phone, path: string, values: Record<string, unknow
     settings['portal/overlay'] = flag('visible');
   else if (path !== 'keyboard/input' && path !== 'keyboard/clear')
     return failure(`Unknown endpoint: /${path}`);
-  else if (!isRunning(phone))
+  else if (!isRunning(phone.state))
     return failure('input failed (IME not active and Accessibility fallback failed)');
   else
     phone.type(

@@ -1,11 +1,8 @@
 import type { Channel } from '../adb/channel';
 import type { Phone } from '../phone';
-import { change, type Envelope, failure, isRunning, PORTAL_TOKEN, query } from './api';
+import { change, type Envelope, failure, PORTAL_TOKEN, query } from './api';
 
 const LARGEST_REQUEST = 1024 * 1024;
-
-export const isListening = (phone: Phone): boolean =>
-  isRunning(phone) && phone.state.settings['portal/server'] === '1';
 
 export interface HttpRequest {
   method: string;

@@ -1,5 +1,6 @@
 import { type Call, fail, type Output, print, valueAfter } from '../shell/tool';
-import { change, PORTAL, PORTAL_TOKEN, query } from './api';
+import { change, PORTAL_TOKEN, query } from './api';
+import { PORTAL } from './presence';
 
 /** Android's `content` command. An insert prints nothing, whatever came of it. */
 export function content({ args, phone }: Call): Output {

@@ -1,7 +1,8 @@
 import type { App } from '../apps/app';
 import { appById, installedApps, launchableApps, launcher, systemUi } from '../apps/installed';
-import { PORTAL } from '../portal/api';
+import { PORTAL } from '../portal/presence';
 import { content } from '../portal/provider';
+import { scrcpyServer } from '../scrcpy/server';
 import { broadcast, ime } from './keyboard-tools';
 import { type Call, fail, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
 
@@ -120,4 +121,12 @@ function cmd(call: Call): Output {
   return fail(`cmd: Can't find service: ${service}`, 20);
 }
 
-export const appTools: Record<string, Tool> = { am, pm, cmd, monkey, content, ime };
+export const appTools: Record<string, Tool> = {
+  am,
+  pm,
+  cmd,
+  monkey,
+  content,
+  ime,
+  app_process: scrcpyServer,
+};

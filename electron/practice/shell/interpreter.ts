@@ -4,7 +4,7 @@ import { expand, type Scope } from './expand';
 import { screenTools } from './screen-tools';
 import { type Command, parseScript, ShellSyntaxError } from './syntax';
 import { systemTools } from './system-tools';
-import { type Call, fail, type Output } from './tool';
+import { type Call, fail, operands, type Output } from './tool';
 import { unixTools } from './unix-tools';
 
 export interface Streams {
@@ -12,10 +12,14 @@ export interface Streams {
   stderr: (data: Buffer) => void;
 }
 
-export type Session = Pick<Call, 'phone' | 'terminal' | 'hangUp'>;
+export interface Session extends Pick<Call, 'phone' | 'terminal' | 'hangUp'> {
+  /** All that the client sends as standard input. */
+  readInput?: () => Promise<Buffer>;
+}
 
 const SH = '/system/bin/sh';
 const tools = new Map(Object.entries({ ...unixTools, ...screenTools, ...appTools, ...systemTools }));
+const OPERANDS_BEFORE_FILE = new Map(Object.entries({ cat: 0, sh: 0, grep: 1, head: 1 }));
 const discard = (): void => undefined;
 
 /** One shell process on the practice phone. */
@@ -50,7 +54,7 @@ export class Interpreter {
       const { after } = command;
       if (after !== '|') skips = (after === '&&' && status !== 0) || (after === '||' && status === 0);
       if (skips) continue;
-      const stdin = Buffer.concat(piped);
+      const stdin = after === '|' ? Buffer.concat(piped) : undefined;
       const next: Buffer[] = (piped = []);
       const stdout =
         commands[position + 1]?.after === '|' ? (data: Buffer) => next.push(data) : streams.stdout;
@@ -60,7 +64,11 @@ export class Interpreter {
     return status;
   }
 
-  private async execute({ words, redirects }: Command, piped: Buffer, outer: Streams): Promise<number> {
+  private async execute(
+    { words, redirects }: Command,
+    piped: Buffer | undefined,
+    outer: Streams,
+  ): Promise<number> {
     const { files } = this.session.phone;
     const scope: Scope = {
       variables: this.variables,
@@ -91,18 +99,21 @@ export class Interpreter {
     }
   }
 
-  private async invoke(argv: string[], stdin: Buffer, streams: Streams): Promise<Output> {
+  private async invoke(argv: string[], given: Buffer | undefined, streams: Streams): Promise<Output> {
     const [name, ...args] = argv;
     if (name === undefined) return {};
     const [, variable, value = ''] = /^([A-Za-z_]\w*)=([^]*)$/.exec(name) ?? [];
     if (variable !== undefined) this.variables.set(variable, value);
     if (variable !== undefined || name === 'export' || name === 'exec')
-      return this.invoke(args, stdin, streams);
+      return this.invoke(args, given, streams);
     if (name === 'exit') {
       this.hasExited = true;
       return { exitCode: Number(args[0] ?? this.variables.get('?')) & 0xff };
     }
     const program = name.replace(/^\/system\/bin\//, '');
+    // The client's input is waited for only by a program that would read it.
+    const reads = operands(args).length <= (OPERANDS_BEFORE_FILE.get(program) ?? -1);
+    const stdin = given ?? (reads ? await this.session.readInput?.() : undefined) ?? Buffer.alloc(0);
     if (program === 'sh') {
       const script =
         args[0] === '-c' ? (args[1] ?? '') : String(args[0] ? this.session.phone.files.read(args[0]) : stdin);

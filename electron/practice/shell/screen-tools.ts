@@ -1,11 +1,11 @@
-import { keyCodeOf, keyCodes } from '../../../shared/actions/keys';
+import { keyCodeOf, keyNameOf } from '../../../shared/actions/keys';
 import { FileError } from '../files';
 import type { Phone } from '../phone';
 import { dumpXml } from '../ui/dump';
-import { HEIGHT, WIDTH } from '../ui/view';
+import { screenrecord } from '../video/recorder';
 import { type Call, fail, lines, operands, type Output, type Tool } from './tool';
 
-const keyNames = new Map([...keyCodes].map(([name, code]) => [code, name]));
+const nameOf = (key: string): string => keyNameOf(keyCodeOf(key) ?? 0);
 
 const thrown = (command: string, exception: string): Output =>
   fail(`\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
@@ -24,8 +24,11 @@ function input({ args, phone }: Call): Output {
   } else if (command === 'keyevent') {
     // An unknown name is no error. Android's own names are in capitals.
     for (const key of operands(rest).filter((name) => name === name.toUpperCase())) {
-      phone.press(keyNames.get(keyCodeOf(key) ?? 0) ?? '');
+      phone.press(nameOf(key));
     }
+  } else if (command === 'keycombination') {
+    const keys = rest.map(nameOf);
+    phone.press(keys.at(-1) ?? '', keys.includes('CTRL_LEFT'));
   } else if (['tap', 'swipe', 'draganddrop'].includes(command)) {
     const numbers = rest.map(Number);
     if (numbers.length < (command === 'tap' ? 2 : 4) || numbers.some(Number.isNaN)) {
@@ -45,8 +48,8 @@ function uiautomator({ args, phone, terminal }: Call): Output {
   if (command !== 'dump') return { stderr: lines('Usage: uiautomator <subcommand> [options]') };
   if (!phone.state.awake)
     return { stderr: lines('ERROR: null root node returned by UiTestAutomationBridge.') };
-  const { view, app } = phone.activeWindow();
-  const xml = dumpXml(view, app);
+  const { view, app } = phone.reportedWindow();
+  const xml = dumpXml(view, app, phone.display.rotation);
   const success = lines(`UI hierchary dumped to: ${file}`);
   if (file === '/dev/tty') return { stdout: (terminal ? xml : '') + success };
   try {
@@ -72,9 +75,9 @@ async function rawPixels(phone: Phone): Promise<Buffer> {
   const { draw } = await import('../ui/draw');
   const [RGBA, SRGB] = [1, 1];
   return Buffer.concat([
-    Buffer.from(new Uint32Array([WIDTH, HEIGHT, RGBA, SRGB]).buffer),
+    Buffer.from(new Uint32Array([scene.display.width, scene.display.height, RGBA, SRGB]).buffer),
     draw(scene).data(),
   ]);
 }
 
-export const screenTools: Record<string, Tool> = { input, uiautomator, screencap };
+export const screenTools: Record<string, Tool> = { input, uiautomator, screencap, screenrecord };

@@ -1,6 +1,8 @@
 import type { Phone } from '../phone';
-import { KEYBOARD } from '../ui/keyboard';
-import { HEIGHT, WIDTH } from '../ui/view';
+import { SCRCPY_VERSION } from '../scrcpy/server';
+import { FORCED_SIZE, LOCK_PIN } from '../state';
+import { keyboardArea } from '../ui/keyboard';
+import { PHYSICAL_SIZE } from '../ui/view';
 import { type Call, fail, type Output, print, type Tool } from './tool';
 
 export const properties: ReadonlyMap<string, string> = new Map([
@@ -11,6 +13,9 @@ export const properties: ReadonlyMap<string, string> = new Map([
   ['ro.product.manufacturer', 'Tapwarden'],
   ['ro.product.model', 'Practice phone'],
   ['ro.product.name', 'practice'],
+  ['ro.serialno', 'PRACTICE'],
+  // Says that this version of the scrcpy server is built in, and needs no file.
+  ['ro.tapwarden.scrcpy', SCRCPY_VERSION],
   ['ro.tapwarden.simulated', '1'],
   ['sys.boot_completed', '1'],
 ]);
@@ -25,14 +30,15 @@ function focusedWindow(phone: Phone): string {
 
 function displays(phone: Phone): string[] {
   const { awake, keyboardShown } = phone.state;
-  const [left, top, right, bottom] = keyboardShown ? KEYBOARD : [0, 0, 0, 0];
+  const [left, top, right, bottom] = keyboardShown ? keyboardArea(phone.display) : [0, 0, 0, 0];
+  const { width, height, rotation } = phone.display;
   return [
     'WINDOW MANAGER DISPLAY CONTENTS (dumpsys window displays)',
     '  Display: mDisplayId=0 (organized)',
-    `    init=${WIDTH}x${HEIGHT} 420dpi cur=${WIDTH}x${HEIGHT} app=${WIDTH}x${HEIGHT}`,
+    `    init=${PHYSICAL_SIZE} 420dpi cur=${width}x${height} app=${width}x${height}`,
     `  mCurrentFocus=${awake ? focusedWindow(phone) : 'null'}`,
     `  mFocusedApp=${activityRecord(phone)}`,
-    '    mCurrentRotation=ROTATION_0',
+    `    mCurrentRotation=ROTATION_${rotation * 90}`,
     `      InsetsSource id=3 type=ime frame=[${left},${top}][${right},${bottom}] visible=${String(keyboardShown)} flags=`,
   ];
 }
@@ -42,19 +48,46 @@ function windows(phone: Phone): string[] {
   return [
     'WINDOW MANAGER WINDOWS (dumpsys window windows)',
     '  Window #0 Window{1e0001 u0 InputMethod}:',
-    `    touchable region=SkRegion(${keyboardShown ? `(${KEYBOARD.join()})` : ''})`,
+    `    touchable region=SkRegion(${keyboardShown ? `(${keyboardArea(phone.display).join()})` : ''})`,
     `    isVisible=${String(keyboardShown)}`,
     `  Window #1 ${focusedWindow(phone)}:`,
     `    isVisible=${String(awake)}`,
   ];
 }
 
+const policy = ({ state: { lock, settings } }: Phone): string[] => [
+  'WINDOW MANAGER POLICY STATE (dumpsys window policy)',
+  '    KeyguardServiceDelegate',
+  `      showing=${String(lock !== undefined)}`,
+  `      secure=${String(LOCK_PIN in settings)}`,
+];
+
+function wm({ args: [command, size], phone: { state } }: Call): Output {
+  if (command === 'density') return print('Physical density: 420');
+  if (command !== 'size') return {};
+  if (size === 'reset') Reflect.deleteProperty(state.settings, FORCED_SIZE);
+  else if (size !== undefined && !/^[1-3]\d\d[02468]x[1-3]\d\d[02468]$/.test(size))
+    return fail(`Error: bad size ${size}`, 255);
+  else if (size !== undefined) state.settings[FORCED_SIZE] = size;
+  const forced = state.settings[FORCED_SIZE];
+  return size
+    ? {}
+    : print(`Physical size: ${PHYSICAL_SIZE}`, ...(forced ? [`Override size: ${forced}`] : []));
+}
+
+function locksettings({ args: [command, pin = ''], phone: { state } }: Call): Output {
+  if (command === 'set-pin') state.settings[LOCK_PIN] = pin;
+  else Reflect.deleteProperty(state.settings, LOCK_PIN);
+  return print(command === 'set-pin' ? `Pin set to '${pin}'` : 'Lock credential cleared');
+}
+
 function dumpsys({ args: [service = '', section], phone }: Call): Output {
   switch (service) {
     case 'window':
       return print(
-        ...(section === 'windows' ? [] : displays(phone)),
-        ...(section === 'displays' ? [] : windows(phone)),
+        ...Object.entries({ policy, displays, windows }).flatMap(([name, write]) =>
+          (section ?? name) === name ? write(phone) : [],
+        ),
       );
     case 'input_method':
       return print(
@@ -95,8 +128,8 @@ export const systemTools: Record<string, Tool> = {
     name === undefined
       ? print(...[...properties].map(([key, value]) => `[${key}]: [${value}]`))
       : print(properties.get(name) ?? ''),
-  wm: ({ args }) =>
-    print(args[0] === 'density' ? 'Physical density: 420' : `Physical size: ${WIDTH}x${HEIGHT}`),
+  wm,
+  locksettings,
   // It prints the log so far and ends, as `logcat -d` does.
   logcat: ({ args, phone: { state } }) => {
     if (args.includes('-c')) state.log = [];

@@ -2,11 +2,12 @@ import { type Canvas, createCanvas, GlobalFonts, Path2D, type SKRSContext2D } fr
 import { createRequire } from 'node:module';
 import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '../../../shared/geometry';
 import { type Icon, icons } from './icons';
-import { type Colour, HEIGHT, type Look, type View, WIDTH } from './view';
+import { type Colour, type Display, type Look, type View } from './view';
 
 export interface Scene {
   /** Bottom first. A `dimmed` window darkens those below it. Empty while the screen is off. */
   windows: { view: View; dimmed?: boolean }[];
+  display: Display;
   dark: boolean;
   time: string;
 }
@@ -42,15 +43,22 @@ for (const weight of [400, 600]) {
   GlobalFonts.registerFromPath(createRequire(import.meta.url).resolve(file), `Practice${weight}`);
 }
 
-export function draw({ windows, dark, time }: Scene): Canvas {
-  const canvas = createCanvas(WIDTH, HEIGHT);
-  const painter = new Painter(canvas.getContext('2d'), palettes[dark ? 'dark' : 'light']);
-  painter.box([0, 0, WIDTH, HEIGHT], '#000');
+export function draw(
+  { windows, display, dark, time }: Scene,
+  size: Pick<Display, 'width' | 'height'> = display,
+): Canvas {
+  const canvas = createCanvas(size.width, size.height);
+  const context = canvas.getContext('2d');
+  context.scale(size.width / display.width, size.height / display.height);
+  const screen: Bounds = [0, 0, display.width, display.height];
+  const painter = new Painter(context, palettes[dark ? 'dark' : 'light']);
+  painter.box(screen, '#000');
   for (const { view, dimmed } of windows) {
-    if (dimmed) painter.box([0, 0, WIDTH, HEIGHT], '#0009');
+    if (dimmed) painter.box(screen, '#0009');
     painter.view(view);
   }
-  if (windows[0]) painter.systemBars(time, windows[0].view.look?.fill === 'wallpaper' ? 'white' : 'text');
+  if (windows[0])
+    painter.systemBars(display, time, windows[0].view.look?.fill === 'wallpaper' ? 'white' : 'text');
   return canvas;
 }
 
@@ -64,7 +72,7 @@ class Painter {
     const { context, palette } = this;
     const { bounds, look = {} } = view;
     const { fill, outline, radius, badge, icon, stacked } = look;
-    if (fill === 'wallpaper') this.wallpaper();
+    if (fill === 'wallpaper') this.wallpaper(bounds);
     else if (fill) this.box(bounds, palette[fill], radius);
     if (outline) this.box(bounds, palette[outline], radius, view.focused ? 6 : 3);
     if (badge)
@@ -86,13 +94,13 @@ class Painter {
     context.restore();
   }
 
-  systemBars(time: string, colour: Colour): void {
+  systemBars({ width, height }: Display, time: string, colour: Colour): void {
     const ink = this.palette[colour];
     this.text(time, [64, 20, 300, 90], { size: 38, bold: true, colour });
-    this.text('Simulated', [600, 20, 850, 90], { size: 32, centred: true, colour });
-    this.icon('wifi', { x: 900, y: 54 }, 50, ink);
-    this.box([952, 40, 1014, 70], ink, 8);
-    this.box([400, 2366, 680, 2376], ink, 5);
+    this.text('Simulated', [width - 480, 20, width - 230, 90], { size: 32, centred: true, colour });
+    this.icon('wifi', { x: width - 180, y: 54 }, 50, ink);
+    this.box([width - 128, 40, width - 66, 70], ink, 8);
+    this.box([width / 2 - 140, height - 34, width / 2 + 140, height - 24], ink, 5);
   }
 
   box(bounds: Bounds, colour: string, radius = 0, lineWidth = 0): void {
@@ -109,8 +117,8 @@ class Painter {
   }
 
   // Flat shapes keep the PNG small, which a gradient would not.
-  private wallpaper(): void {
-    this.box([0, 0, WIDTH, HEIGHT], '#23366f');
+  private wallpaper(screen: Bounds): void {
+    this.box(screen, '#23366f');
     this.disc({ x: 1000, y: 1500 }, 720, '#2c4590');
     this.disc({ x: 60, y: 2250 }, 820, '#3a57ad');
     this.disc({ x: 820, y: 1130 }, 110, '#f3c969');

@@ -10,9 +10,9 @@ const ENTITIES: Record<string, string> = {
 };
 
 /** A window as `uiautomator dump` writes it: one line, visible views only, bounds clipped. */
-export function dumpXml(root: View, app: string): string {
+export function dumpXml(root: View, app: string, rotation: number): string {
   const declaration = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
-  return `${declaration}<hierarchy rotation="0">${nodeXml(root, 0, root.bounds, app)}</hierarchy>`;
+  return `${declaration}<hierarchy rotation="${rotation}">${nodeXml(root, 0, root.bounds, app)}</hierarchy>`;
 }
 
 function nodeXml(view: View, index: number, clip: Bounds, app: string): string {

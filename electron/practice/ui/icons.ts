@@ -10,6 +10,7 @@ export const icons = {
   bluetooth: 'M7 8L16.5 16.5L12 20.5V3.5L16.5 7.5L7 16',
   check: 'M5 12.5L10 17.5L19 7',
   clock: `${ring(12, 12, 8.5)}M12 7.5V12L15 14`,
+  die: 'M5 5H19V19H5ZM9 9V9.1M12 12V12.1M15 15V15.1',
   info: `${ring(12, 12, 8.5)}M12 11.5V16M12 8V8.1`,
   layers: 'M5 6.5H19M5 12H19M5 17.5H19',
   lock: 'M6 11H18V20H6ZM8.5 11V8a3.5 3.5 0 0 1 7 0V11',

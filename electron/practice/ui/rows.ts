@@ -1,16 +1,16 @@
 import type { Bounds } from '../../../shared/geometry';
 import type { Button, Row } from '../apps/app';
 import type { Visit } from '../state';
-import { type Look, type View, widget, WIDTH } from './view';
+import { type Look, type Display, type View, widget } from './view';
 
 export interface RowContext {
   app: string;
+  display: Display;
   visit: Visit;
   focus: (field: string) => void;
 }
 
 const MARGIN = 56;
-const RIGHT = WIDTH - MARGIN;
 
 export function heightOfRow(row: Row): number {
   if ('summary' in row && row.summary) return 200;
@@ -28,23 +28,26 @@ export function buttonView(app: string, { label, id, onTap }: Button, bounds: Bo
   });
 }
 
-export function rowView(row: Row, top: number, { app, visit, focus }: RowContext): View {
+export function rowView(row: Row, top: number, { app, display: { width }, visit, focus }: RowContext): View {
+  const edge = width - MARGIN;
   const bottom = top + heightOfRow(row);
-  const inner: Bounds = [MARGIN, top + 24, RIGHT, bottom - 24];
+  const inner: Bounds = [MARGIN, top + 24, edge, bottom - 24];
   switch (row.kind) {
     case 'heading':
-      return widget('TextView', [MARGIN, top + 50, RIGHT, bottom - 10], {
+      return widget('TextView', [MARGIN, top + 50, edge, bottom - 10], {
         text: row.text,
         look: { size: 38, bold: true, colour: 'accent' },
       });
     case 'note':
     case 'error':
-      return widget('TextView', [MARGIN, top, RIGHT, bottom], {
+      return widget('TextView', [MARGIN, top, edge, bottom], {
         text: row.text,
         look: { size: 40, centred: true, colour: row.kind === 'error' ? 'danger' : 'muted' },
       });
     case 'picture':
-      return widget('ImageView', [380, top + 70, 700, top + 390], { look: { badge: row.badge } });
+      return widget('ImageView', [width / 2 - 160, top + 70, width / 2 + 160, top + 390], {
+        look: { badge: row.badge },
+      });
     case 'button': {
       const fill = row.disabled || row.quiet ? 'tint' : 'accent';
       const colour = row.disabled ? 'muted' : row.quiet ? 'accent' : 'onAccent';
@@ -70,12 +73,13 @@ export function rowView(row: Row, top: number, { app, visit, focus }: RowContext
       });
     }
     default:
-      return listItem(row, [0, top, WIDTH, bottom], app);
+      return listItem(row, [0, top, width, bottom], app);
   }
 }
 
 /** Shaped as Android's own preference rows are: the row takes the tap, and its toggle only shows the state. */
 function listItem(row: Extract<Row, { title: string }>, bounds: Bounds, app: string): View {
+  const edge = bounds[2] - MARGIN;
   const middle = (bounds[1] + bounds[3]) / 2;
   const box = (left: number, right: number, half: number): Bounds => [
     left,
@@ -86,7 +90,7 @@ function listItem(row: Extract<Row, { title: string }>, bounds: Bounds, app: str
   const { badge, button, onHold } =
     row.kind === 'link' ? row : { badge: undefined, button: undefined, onHold: undefined };
   const left = badge ? 210 : MARGIN;
-  const right = button || row.kind !== 'link' ? 790 : RIGHT;
+  const right = button || row.kind !== 'link' ? edge - 234 : edge;
   const texts = [
     widget('TextView', row.summary ? [left, middle - 64, right, middle] : box(left, right, 32), {
       id: 'android:id/title',
@@ -110,14 +114,14 @@ function listItem(row: Extract<Row, { title: string }>, bounds: Bounds, app: str
     const look = { badge: { ...badge, initial: row.title.charAt(0) } };
     children.unshift(widget('ImageView', box(MARGIN, MARGIN + 112, 56), { id: 'android:id/icon', look }));
   }
-  if (button) children.push(buttonView(app, button, box(800, RIGHT, 56), { fill: 'tint', size: 38 }));
+  if (button) children.push(buttonView(app, button, box(edge - 224, edge, 56), { fill: 'tint', size: 38 }));
   if (row.kind === 'switch') {
     children.push(
-      widget('Switch', box(RIGHT - 140, RIGHT, 42), { id: 'android:id/switch_widget', checked: row.on }),
+      widget('Switch', box(edge - 140, edge, 42), { id: 'android:id/switch_widget', checked: row.on }),
     );
   } else if (row.kind === 'radio') {
     children.push(
-      widget('RadioButton', box(RIGHT - 64, RIGHT, 32), { id: 'android:id/checkbox', checked: row.on }),
+      widget('RadioButton', box(edge - 64, edge, 32), { id: 'android:id/checkbox', checked: row.on }),
     );
   }
   return widget('LinearLayout', bounds, { onTap: row.onTap, onHold, children });

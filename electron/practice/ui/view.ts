@@ -2,9 +2,17 @@ import { type Bounds, holds, type Point } from '../../../shared/geometry';
 import type { Badge } from '../apps/app';
 import type { Icon } from './icons';
 
-export const [WIDTH, HEIGHT] = [1080, 2400];
+export const PHYSICAL_SIZE = '1080x2400';
 export const STATUS_BAR = 100;
-export const NAVIGATION_BAR = 2340;
+export const NAVIGATION_BAR = 60;
+
+/** The screen as it is now rotated. */
+export interface Display {
+  width: number;
+  height: number;
+  /** Quarter turns. */
+  rotation: number;
+}
 
 /** Names in the light and dark palettes. */
 export type Colour = 'page' | 'card' | 'text' | 'muted' | 'accent' | 'onAccent' | 'tint' | 'danger' | 'white';

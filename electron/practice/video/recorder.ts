@@ -1,0 +1,38 @@
+import {
+  BufferTarget,
+  EncodedPacket,
+  EncodedVideoPacketSource,
+  Mp4OutputFormat,
+  Output as Muxer,
+} from 'mediabunny';
+import { type Call, fail, type Output, valueAfter } from '../shell/tool';
+import { film, fitted } from './camera';
+import { parameterSets } from './h264';
+
+// Frames are not compressed, so they are kept small.
+const LONGEST_SIDE = 640;
+
+/** Android's `screenrecord`. It ends at its time limit or when it is hung up on. */
+export async function screenrecord({ args, phone, hangUp }: Call): Promise<Output> {
+  const [file, limit] = [args.at(-1), Number(valueAfter(args, '--time-limit') ?? 180)];
+  if (!file?.startsWith('/') || !(limit > 0 && limit <= 180))
+    return fail('Must specify output file (see --help).', 2);
+  const end = new AbortController();
+  const timer = setTimeout(() => end.abort(), limit * 1000);
+  hangUp.addEventListener('abort', () => end.abort(), { signal: end.signal });
+
+  const size = fitted(phone.display, LONGEST_SIDE);
+  const muxer = new Muxer({ format: new Mp4OutputFormat(), target: new BufferTarget() });
+  const track = new EncodedVideoPacketSource('avc');
+  muxer.addVideoTrack(track);
+  await muxer.start();
+  const decoderConfig = { codec: 'avc1.42c033', codedWidth: size.width, codedHeight: size.height };
+  for await (const { frame, seconds } of film(phone, () => size, end.signal)) {
+    const data = Buffer.concat([parameterSets(size), frame]);
+    await track.add(new EncodedPacket(data, 'key', seconds, Math.max(0, limit - seconds)), { decoderConfig });
+  }
+  clearTimeout(timer);
+  await muxer.finalize();
+  phone.files.write(file, Buffer.from(muxer.target.buffer ?? new ArrayBuffer(0)));
+  return {};
+}
