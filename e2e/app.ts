@@ -82,6 +82,9 @@ export async function chooseTestPhone(page) {
   await expect(page.getByRole('treeitem').first()).toBeVisible();
 }
 
+export const idle = (page) =>
+  expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute('aria-busy', 'false');
+
 export async function runGoal(page, goal: string) {
   await page.getByRole('textbox', { name: 'Goal' }).fill(goal);
   await page.getByRole('button', { name: 'Run', exact: true }).click();

@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect } from '@playwright/test';
-import { awaitProposal, chooseTestPhone, outcome, runGoal, test } from './app';
+import { approve, awaitProposal, chooseTestPhone, idle, outcome, runGoal, test } from './app';
 
 test('boxes and tree are linked, and a click taps the element', async ({ app }) => {
   const page = await app.start();
@@ -20,18 +22,12 @@ test('boxes and tree are linked, and a click taps the element', async ({ app }) 
   expect(app.device.phone.state.front).toBe('com.android.contacts');
 
   const log = page.getByRole('listbox', { name: 'Action log' });
-  await expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute(
-    'aria-busy',
-    'false',
-  );
+  await idle(page);
   await row(/Search contacts/).click();
   await page.getByLabel('Text to type').fill('zoo');
   await page.keyboard.press('Enter');
   await expect(log).toContainText('The field now holds "zoo"');
-  await expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute(
-    'aria-busy',
-    'false',
-  );
+  await idle(page);
   await page.getByRole('tree').press('ArrowDown');
   await page.keyboard.press('Enter');
   await expect.poll(() => app.device.phone.state.tasks['com.android.contacts'].at(-1).subject).toBe('Zoo');
@@ -40,10 +36,7 @@ test('boxes and tree are linked, and a click taps the element', async ({ app }) 
 test('a click on a picture that is out of date is refused', async ({ app }) => {
   const page = await app.start();
   await chooseTestPhone(page);
-  await expect(page.getByRole('region', { name: 'Screen', exact: true })).toHaveAttribute(
-    'aria-busy',
-    'false',
-  );
+  await idle(page);
   app.device.open('com.android.settings');
   await page.locator('.box[title="Shop"]').click();
   await expect(page.getByRole('alert')).toContainText('TARGET_STALE');
@@ -52,6 +45,7 @@ test('a click on a picture that is out of date is refused', async ({ app }) => {
 });
 
 test('the window follows a phone that is unplugged and comes back unauthorized', async ({ app }) => {
+  writeFileSync(path.join(app.env.TAPWARDEN_HOME, 'settings.json'), '{"reconnectSeconds": 1}');
   const page = await app.start();
   await chooseTestPhone(page);
   await runGoal(page, 'open Settings');
@@ -67,6 +61,27 @@ test('the window follows a phone that is unplugged and comes back unauthorized',
   app.device.setState('device');
   await expect(screen.getByRole('img', { name: "The device's screen" })).toBeVisible();
   expect(app.device.inputs()).toEqual([]);
+});
+
+test('two devices run at once, and a run waits for a phone that is unplugged meanwhile', async ({ app }) => {
+  const page = await app.start();
+  await runGoal(page, 'open Shop');
+  await awaitProposal(page, 'Open Shop');
+  await chooseTestPhone(page);
+  await runGoal(page, 'open Settings');
+  await awaitProposal(page, 'Open Settings');
+  const tabs = page.getByRole('navigation', { name: 'Open devices' });
+  await expect(tabs.getByText('Needs you')).toHaveCount(2);
+
+  app.device.setState(undefined);
+  await expect(page.getByRole('listbox', { name: 'Action log' })).toContainText('Waiting up to 30 s');
+  await approve(page, 'Open Settings');
+  app.device.setState('device');
+  await expect(outcome(page)).toContainText('Unverified');
+  expect([app.device.page().app, app.device.inputs().length]).toEqual(['com.android.settings', 1]);
+  await tabs.getByTitle('practice', { exact: true }).click();
+  await approve(page, 'Open Shop');
+  await expect(page.getByRole('treeitem', { name: /Sign in/ })).toBeVisible();
 });
 
 test('the theme and the widths of the panes can be changed', async ({ app }) => {
@@ -91,7 +106,12 @@ test('the route is shown with its reason, and one button sets up the Portal', as
   await expect(findings).toContainText("The Portal's accessibility service is off");
   await page.getByRole('button', { name: 'Set up the Portal' }).click();
   await expect(findings).toContainText('Portal over TCP');
-  await page.getByRole('button', { name: 'Close' }).click();
+  await expect(page.getByRole('dialog')).toContainText('The Portal is on.');
+  await page.getByLabel('Profile name').fill('bench');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('-p bench');
+  await page.getByRole('button', { name: 'Close', exact: true }).click();
+  await expect(page.getByRole('button', { name: /Choose a device/ })).toContainText('bench');
   await expect(page.getByRole('button', { name: 'Portal over TCP' })).toBeVisible();
   expect(app.device.phone.state.settings['portal/overlay']).toBe('0');
 

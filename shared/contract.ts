@@ -1,17 +1,30 @@
 import { z } from 'zod';
-import { deviceInfoSchema, deviceListSchema, findingSchema, routesSchema } from './devices';
+import {
+  deviceInfoSchema,
+  deviceListSchema,
+  findingSchema,
+  knownDevicesSchema,
+  profileSchema,
+  routesSchema,
+  videoPacketSchema,
+} from './devices';
 import { problemSchema } from './errors';
 import { askSchema, frameFilesSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
 import { runSummarySchema } from './runs/fold';
-import { frameSchema } from './screen/model';
+import { frameSchema, screenSchema } from './screen/model';
 import { maxStepsSchema, settingsSchema } from './settings';
+import { bytesSchema } from './streams';
 
 export const LONGEST_GOAL = 10_000;
+export const LARGEST_UPLOAD = 2 * 1024 ** 3;
+export const UPLOAD_PIECE = 512 * 1024;
 
 const none = z.null();
 const device = z.string().min(1).max(500);
 const address = z.string().max(300);
 const run = runIdSchema;
+const upload = z.uuid();
+const hostPath = z.string().max(4096);
 
 export const goalSchema = z.object({
   device,
@@ -29,6 +42,15 @@ export type GoalRequest = z.infer<typeof goalSchema>;
 const liveFrameSchema = frameSchema.extend({ device, serial: z.int(), routes: routesSchema.optional() });
 export type LiveFrame = z.infer<typeof liveFrameSchema>;
 
+/** `problem` is set when the action failed and still has output to show. */
+const actResultSchema = z.object({
+  words: z.string(),
+  message: z.string(),
+  output: z.string().optional(),
+  problem: problemSchema.optional(),
+});
+export type ActResult = z.infer<typeof actResultSchema>;
+
 const setupSchema = z.object({
   settings: settingsSchema,
   planner: plannerInfoSchema,
@@ -45,15 +67,29 @@ export const methods = {
   'devices.observe': { params: z.object({ device }), result: liveFrameSchema },
   'devices.act': {
     params: z.object({ device, frame: z.int(), action: z.looseObject({ action: z.string() }) }),
-    result: none,
+    result: actResultSchema,
   },
-  'connections.remembered': { params: none, result: z.array(address) },
+  'devices.cancel': { params: z.object({ device }), result: none },
+  'devices.connect': { params: z.object({ device }), result: routesSchema },
+  'devices.mirror': { params: z.object({ device, on: z.boolean() }), result: none },
+  'uploads.append': {
+    params: z.object({
+      upload,
+      name: z.string().min(1).max(200),
+      bytes: bytesSchema.refine(({ length }) => length <= UPLOAD_PIECE),
+    }),
+    result: hostPath,
+  },
+  'uploads.discard': { params: z.object({ upload }), result: none },
+  'dumps.read': { params: z.object({ path: hostPath }), result: screenSchema },
+  'connections.known': { params: none, result: knownDevicesSchema },
+  'connections.saveProfile': { params: profileSchema, result: knownDevicesSchema },
   'connections.connect': { params: z.object({ address }), result: deviceInfoSchema },
   'connections.pair': { params: z.object({ address, code: z.string().max(20) }), result: none },
-  'connections.forget': { params: z.object({ address }), result: z.array(address) },
+  'connections.forget': { params: z.object({ name: address }), result: knownDevicesSchema },
   'connections.diagnose': { params: z.object({ device }), result: z.array(findingSchema) },
   'connections.setUpPortal': {
-    params: z.object({ device, apk: z.string().max(4096).optional() }),
+    params: z.object({ device, apk: hostPath.optional() }),
     result: routesSchema,
   },
   'runs.start': { params: goalSchema, result: z.object({ run }) },
@@ -93,6 +129,9 @@ export type Reply = z.infer<typeof replySchema>;
 export const noticeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices'), list: deviceListSchema }),
   z.object({ type: z.literal('frame'), frame: liveFrameSchema }),
+  z.object({ type: z.literal('video'), device, packet: videoPacketSchema }),
+  z.object({ type: z.literal('video_ended'), device, problem: problemSchema }),
+  z.object({ type: z.literal('progress'), device, bytes: z.number() }),
   z.object({ type: z.literal('event'), run, position: z.int(), event: runEventSchema }),
   z.object({ type: z.literal('thinking'), run, text: z.string() }),
 ]);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { problemSchema } from './errors';
+import { bytesSchema } from './streams';
 
 export const PRACTICE_DEVICE = 'practice';
 
@@ -21,12 +22,55 @@ export const deviceListSchema = z.object({
 });
 export type DeviceList = z.infer<typeof deviceListSchema>;
 
-/** One way of doing something on a device, with the reason if it is not the best way. */
-const routeSchema = z.object({ name: z.string(), fallback: z.string().optional() });
+/** One way of doing something on a device, with the reason and the remedy if it is not the best way. */
+const routeSchema = z.object({
+  name: z.string(),
+  fallback: z.string().optional(),
+  fix: z.string().optional(),
+});
 export type Route = z.infer<typeof routeSchema>;
 
-export const routesSchema = z.object({ tree: routeSchema, text: routeSchema });
+export const routesSchema = z.object({
+  tree: routeSchema,
+  input: routeSchema,
+  text: routeSchema,
+  picture: routeSchema,
+});
 export type Routes = z.infer<typeof routesSchema>;
+
+export const namedRoutes = ({ tree, input, text, picture }: Routes): [string, Route][] =>
+  Object.entries({ Tree: tree, Input: input, Text: text, Picture: picture });
+
+export const routesInWords = (routes: Routes): string =>
+  namedRoutes(routes)
+    .map(([purpose, { name }]) => `${purpose}: ${name}.`)
+    .join(' ');
+
+/** `auto` turns to root after a refusal, `required` starts there, and `never` forbids it. */
+export const rootModeSchema = z.enum(['auto', 'required', 'never']);
+export type RootMode = z.infer<typeof rootModeSchema>;
+
+export const profileSchema = z.object({
+  name: z.string().trim().min(1).max(100),
+  device: z.string(),
+  rootMode: rootModeSchema.optional(),
+});
+export type Profile = z.infer<typeof profileSchema>;
+
+export const knownDevicesSchema = z.object({
+  /** Network addresses that have been connected to, latest first. */
+  remembered: z.array(z.string()).default([]),
+  profiles: z.array(profileSchema).default([]),
+});
+export type Known = z.infer<typeof knownDevicesSchema>;
+
+/** H.264 in Annex B form. A configuration comes first, and again after each rotation. */
+export const videoPacketSchema = z.object({
+  type: z.enum(['configuration', 'data']),
+  keyframe: z.boolean().optional(),
+  data: bytesSchema,
+});
+export type VideoPacket = z.infer<typeof videoPacketSchema>;
 
 /** One line of `doctor`. A `note` is a limit that the product works within. */
 export const findingSchema = z.object({

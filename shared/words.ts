@@ -11,6 +11,8 @@ export const quoted = (text: string): string => `"${shorten(oneLine(text), 80)}"
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
+export const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
+
 export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 
 /** Evens out what a person does not see or cannot type: Settings spells "Wi‑Fi" with U+2011. */

@@ -9,6 +9,11 @@ export function enablePortal(device) {
   device.phone.state.settings[SERVICES] = `${PORTAL}/${PORTAL}.service.MobilerunAccessibilityService`;
 }
 
+export function withoutServer(device) {
+  enablePortal(device);
+  device.intercept(/^8080$/, () => undefined);
+}
+
 /** Hides packages, with their keyboards, until the returned function is called. */
 export function hidePackages(device, ...apps: string[]) {
   let hidden = apps;

@@ -8,7 +8,8 @@ import { root } from './requirements';
 export const cleanEnv = () =>
   Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name]) => !/^(OPENAI|GROQ|OPENROUTER|OLLAMA|LLM|ADB|ANDROID|TAPWARDEN)_|^ELECTRON_RUN/.test(name),
+      ([name]) =>
+        !/^(OPENAI|GROQ|OPENROUTER|OLLAMA|LLM|ADB|ANDROID|SCRCPY|TAPWARDEN)_|^ELECTRON_RUN/.test(name),
     ),
   );
 

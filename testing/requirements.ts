@@ -19,6 +19,8 @@ function electron() {
 
 export const find = {
   adb: () => onPath('adb'),
+  ffmpeg: () => onPath('ffmpeg'),
+  'the official scrcpy server in SCRCPY_SERVER_PATH': () => process.env.SCRCPY_SERVER_PATH,
   mksh: () => onPath('mksh'),
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   "Electron's binary": electron,

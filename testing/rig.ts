@@ -1,9 +1,13 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { Gate } from '../electron/actions/gate';
+import { Observer } from '../electron/actions/observer';
+import { unrecorded } from '../electron/runs/journal';
 import { createCore } from '../electron/workbench/core';
 import { startGoal } from '../electron/workbench/goal-run';
+import { parseAction } from '../shared/actions/parse';
 import { foldRun } from '../shared/runs/fold';
 import { startCli } from './processes';
 import { startScriptedModel } from './scripted-model';
@@ -16,8 +20,9 @@ export function scratchFolder() {
 }
 
 /** The whole product, with a phone and perhaps a model faked at their sockets. */
-export async function rig({ replies = undefined, env: extra = {} } = {}) {
+export async function rig({ replies = undefined, env: extra = {}, settings = undefined } = {}) {
   const home = scratchFolder();
+  if (settings) writeFileSync(path.join(home, 'settings.json'), JSON.stringify(settings));
   const device = await startTestPhone();
   const model = replies && (await startScriptedModel(replies));
   const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
@@ -49,6 +54,19 @@ export async function rig({ replies = undefined, env: extra = {} } = {}) {
     device,
     model,
     begin,
+    /** Acts as a person does, through a gate of this process. */
+    async hand() {
+      const { signal } = new AbortController();
+      const gate = new Gate(
+        new Observer(await core.devices.open(SERIAL, signal), core.secrets),
+        unrecorded,
+        signal,
+      );
+      return {
+        look: async () => (await gate.observe()).screen,
+        act: (action, seen?) => gate.submit({ action: parseAction(action), by: 'person', seen }),
+      };
+    },
     run: async (goal: string, options = {}) => (await begin(goal, options)).finished,
     cli: (...args: string[]) => startCli(args, env).ended,
   };

@@ -13,6 +13,12 @@ export async function startTestPhone(serial = SERIAL) {
   const phone = new Phone();
   const real = servicesOf(phone);
   const commands: string[] = [];
+  const touches = [];
+  const touch = phone.touch.bind(phone);
+  phone.touch = (from, to, ms) => {
+    touches.push(from);
+    touch(from, to, ms);
+  };
   const faults: { pattern: RegExp; times: number; service: (name: string, real: Service) => Service }[] = [];
 
   const services = (name: string) => {
@@ -28,14 +34,30 @@ export async function startTestPhone(serial = SERIAL) {
   const intercept = (pattern: RegExp, service, times = Infinity) =>
     void faults.push({ pattern, times, service });
 
+  // Like a real phone it has no scrcpy server built in, until a test says so.
+  let hasScrcpy = false;
+  intercept(/^getprop ro.tapwarden.scrcpy$/, (name, service) =>
+    hasScrcpy ? service : real(name.replace(/:.*/, ':echo')),
+  );
+
   return {
+    withScrcpy: () => void (hasScrcpy = true),
     phone,
     rack,
     services,
     commands,
+    /** Where fingers have landed, by whichever route. */
+    touches,
+    /** The page in front. */
+    page: () => ({ app: phone.state.front, ...phone.state.tasks[phone.state.front]?.at(-1) }),
     port: door.port,
     // With no adb to be found, nothing starts a real server on this port once the test has closed it.
-    env: { ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}`, ADB_PATH: '/nowhere/adb' },
+    // With a scrcpy server named, none is downloaded.
+    env: {
+      ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}`,
+      ADB_PATH: '/nowhere/adb',
+      SCRCPY_SERVER_PATH: '/nowhere/scrcpy-server',
+    },
     close: door.close,
     intercept,
     /** The commands that change something. */
@@ -70,7 +92,7 @@ export async function startTestPhone(serial = SERIAL) {
         () =>
         async ({ hangUp, input }) => {
           seen.started = true;
-          await Promise.race([once(hangUp, 'abort'), input.take(1).catch(() => undefined)]);
+          await Promise.race([once(hangUp, 'abort'), input.take(Infinity).catch(() => undefined)]);
           seen.hungUp = true;
         };
       intercept(pattern, service, 1);

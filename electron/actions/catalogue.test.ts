@@ -3,11 +3,11 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { enablePortal } from '../../testing/portals';
+import { startCli } from '../../testing/processes';
 import { rig } from '../../testing/rig';
 import { button, dumpOf, label, node } from '../../testing/screens';
 import { uint32s } from '../practice/adb/channel';
 
-const top = ({ phone: { state } }) => ({ app: state.front, ...state.tasks[state.front].at(-1) });
 const failure = (code, words = '') => ({
   code: 1,
   stderr: expect.stringMatching(new RegExp(`${code}.*${words}`)),
@@ -18,11 +18,11 @@ describe('apps', () => {
     const { cli, device } = await rig();
     await cli('open-settings', 'display');
     await cli('open-url', 'shop://cart?a=1&b=$HOME #x');
-    expect(top(device)).toMatchObject({ app: 'com.example.shop', page: 'cart' });
+    expect(device.page()).toMatchObject({ app: 'com.example.shop', page: 'cart' });
     await cli('switch-app', 'Settings');
-    expect(top(device)).toMatchObject({ app: 'com.android.settings', subject: 'Display' });
+    expect(device.page()).toMatchObject({ app: 'com.android.settings', subject: 'Display' });
     await cli('stop-app', 'Settings');
-    expect(top(device).app).toBe('com.android.launcher3');
+    expect(device.page().app).toBe('com.android.launcher3');
     device.phone.state.appData['com.example.shop'].signedIn = true;
     await cli('clear-app-data', 'com.example.shop');
     expect(device.phone.state.appData['com.example.shop'].signedIn).toBe(false);
@@ -66,14 +66,14 @@ it('double tap, drag, recents and notifications reach the phone', async () => {
   const { cli, device } = await rig();
   device.open('com.android.settings');
   await cli('drag', '500', '1500', '500', '1400');
-  expect(top(device).scroll).toBe(100);
+  expect(device.page().scroll).toBe(100);
   await cli('notifications');
-  expect(top(device).page).toBe('shade');
+  expect(device.page().page).toBe('shade');
   await cli('recents');
   await cli('double-tap', '--text', 'Recent apps');
   expect(device.inputs().slice(-2)).toEqual(['input tap 540 205', 'input tap 540 205']);
   await cli('tap', '--text', 'Settings');
-  expect(top(device)).toMatchObject({ app: 'com.android.settings', scroll: 100 });
+  expect(device.page()).toMatchObject({ app: 'com.android.settings', scroll: 100 });
 });
 
 describe('shell', () => {
@@ -107,6 +107,36 @@ describe('shell', () => {
     device.answer(/^su 0 /, 'uid=0(root)\n');
     await cli('shell', '--root', 'echo a');
     expect(device.commands.filter((command) => command.includes('echo a'))).toEqual(["su 0 sh -c 'echo a'"]);
+  });
+
+  it('feeds a pipe to the command, or takes it for the script when there is no command', async () => {
+    const { env, hand } = await rig();
+    expect((await startCli(['shell', 'grep é'], env, 'a\né\n').ended).stdout).toBe('é\n');
+    expect((await startCli(['shell', 'echo early'], env, Buffer.alloc(5_000_000)).ended).stdout).toBe(
+      'early\n',
+    );
+    expect((await startCli(['shell'], env, 'echo one\r\necho two\r\n').ended).stdout).toBe('one\ntwo\n');
+    expect((await (await hand()).act({ action: 'shell', command: 'cat', input: 'given' })).message).toBe(
+      'given',
+    );
+  });
+
+  it.each([
+    [undefined, [], []],
+    [undefined, ['--root-mode', 'auto'], ['denied']],
+    ['auto', [], ['denied']],
+    ['required', [], ['fine', 'denied']],
+    ['required', ['--root-mode', 'never'], []],
+    ['never', ['--root'], []],
+  ])('with the profile mode %s and the flags %j, runs %j as root', async (mode, flags, asRoot) => {
+    const { cli, device } = await rig();
+    await cli('connect', 'test-phone', '-p', 'lab', ...(mode ? ['--root-mode', mode] : []));
+    device.answer(/^su -c/, 'uid=0(root)\n');
+    device.answer(/^sh -c denied/, 'sh: Permission denied\n', { exitCode: 1 });
+    for (const command of ['fine', 'denied']) await cli('shell', command, ...flags);
+    expect(device.commands.flatMap((command) => /^su -c (?!id)(\w+)/.exec(command)?.[1] ?? [])).toEqual(
+      asRoot,
+    );
   });
 
   it('needs approval when a planner asks for it, and its output comes back cut and without secrets', async () => {
@@ -219,7 +249,7 @@ describe('skills', () => {
     const names = device.phone.state.appData['com.android.contacts'].map(({ name }) => name);
     expect(texts.filter((text) => names.includes(text))).toEqual(names);
     await cli('find-and-tap', 'Library');
-    expect(top(device).subject).toBe('Library');
+    expect(device.page().subject).toBe('Library');
     expect(await cli('find-and-tap', 'Moon')).toMatchObject(failure('TARGET_NOT_FOUND'));
   });
 
@@ -278,9 +308,9 @@ describe('skills', () => {
 
 it('dump lists every node, with the indices that tap takes', async () => {
   const { cli } = await rig();
-  expect((await cli('dump', '--json')).json().nodes).toHaveLength(7);
+  expect((await cli('dump', '--json')).json().nodes).toHaveLength(9);
   expect(await cli('dump', '--clickable', '--max', '1')).toMatchObject({
     stdout: expect.stringMatching(/^ +\[3\] TextView "Contacts".*clickable.*\n$/),
-    stderr: 'Cut: 1 of 3 nodes are shown.\n',
+    stderr: 'Cut: 1 of 5 nodes are shown.\n',
   });
 });

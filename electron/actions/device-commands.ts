@@ -1,4 +1,6 @@
+import { Readable } from 'node:stream';
 import type { deviceActions } from '../../shared/actions/device-actions';
+import { routesInWords } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/words';
 import type { Transferred } from '../devices/device';
@@ -16,8 +18,12 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
     copied(await device.files.push(await hostPath(local), remote, { signal, onProgress })),
   pull: async ({ remote, local = '.' }, { device, signal, hostPath, onProgress }) =>
     copied(await device.files.pull(remote, await hostPath(local), { signal, onProgress })),
-  shell: async ({ command, root = false }, { device, signal }) => {
-    const result = await device.runCommand(command, root, signal);
+  shell: async ({ command, input, root, root_mode }, { device, signal, stdin }) => {
+    const result = await device.runCommand(command, {
+      signal,
+      rootMode: root_mode ?? (root ? 'required' : undefined),
+      stdin: input === undefined ? stdin && (() => stdin) : () => Readable.from([Buffer.from(input)]),
+    });
     const { stdout, stderr, exitCode } = result;
     const output = { text: stdout, diagnostics: stderr, data: { ...result } };
     if (!exitCode) return { output };
@@ -29,15 +35,12 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
     };
   },
   date: async (_, { device, signal }) => {
-    const { stdout } = await device.runCommand('date', false, signal);
+    const { stdout } = await device.runCommand('date', { signal, rootMode: 'never' });
     return { output: { text: stdout, data: { date: stdout.trim() } } };
   },
   ping: async (_, { device, signal }) => {
     await device.read(signal);
-    const { name, routes } = device;
-    const text = `${name} answers.${routes ? ` Tree: ${routes.tree.name}. Text: ${routes.text.name}.` : ''}\n`;
-    return { output: { text, data: { routes } } };
+    const routes = await device.connect(signal);
+    return { output: { text: `${device.name} answers. ${routesInWords(routes)}\n`, data: { routes } } };
   },
-  wake: (_, { device, signal }) =>
-    device.wake(signal).then(() => ({ confirm: () => 'The screen was woken, if it was off.' })),
 };

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { ActionName, ActionOf } from '../../shared/actions/catalogue';
 import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
@@ -10,15 +11,24 @@ export interface Scene {
   target: Target;
 }
 
+/** What an action has of this computer. */
+export interface Host {
+  /** Where files go that are given no whole path. The command line has none: it has a current folder, and prints. */
+  folder?: string;
+  stdin?: Readable;
+  onProgress?: (bytes: number) => void;
+}
+
 /** What the gate hands an executor. */
-export interface ExecutionContext extends Scene {
+export interface ExecutionContext extends Scene, Host {
   device: Device;
   secrets: Secrets;
   signal: AbortSignal;
   /** Where a path on this computer leads. Throws if whoever acts may not go there. */
   hostPath: (path: string) => Promise<string>;
   by: 'planner' | 'person';
-  onProgress?: (bytes: number) => void;
+  /** A screenshot with no secret in it. */
+  picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
   /** Hides the keyboard if it lies over the place, and gives the target as it is afterwards. */
@@ -36,6 +46,8 @@ export interface Output {
 export interface Effect {
   output?: Output;
   path?: Point[];
+  /** The screen afterwards, if the executor has already waited for it. */
+  settled?: Screen;
   /** What to wait for afterwards. */
   ready?: (after: Screen) => boolean;
   /** Reads the effect back and says what happened. Throws if the action did not work. */

@@ -1,7 +1,10 @@
 import { pause } from '../../shared/abort';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { appExecutors } from './apps';
+import { frames, recordScreen, screenshot } from './captures';
+import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
 import { deviceExecutors } from './device-commands';
+import { rotate, unlock, wake } from './display';
 import type { Effect, ExecutionContext, Executor } from './executor';
 import { doubleTap, drag, longPress, scroll, swipe, tap } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
@@ -17,6 +20,17 @@ const executors: { [Key in Name]: Executor<Key> } = {
   scroll,
   type,
   clear,
+  select_all: selectAll,
+  paste,
+  clipboard_get: clipboardGet,
+  clipboard_set: clipboardSet,
+  copy_visible_text: copyVisibleText,
+  wake,
+  unlock,
+  rotate,
+  screenshot,
+  record_screen: recordScreen,
+  frames,
   double_tap: doubleTap,
   drag,
   ...appExecutors,

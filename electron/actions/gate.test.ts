@@ -5,27 +5,16 @@ import { parseAction } from '../../shared/actions/parse';
 import { makeBare } from '../../testing/portals';
 import { everythingIn, rig } from '../../testing/rig';
 import { button, dumpOf, label, node, screenOf } from '../../testing/screens';
-import { SERIAL } from '../../testing/test-phone';
-import { unrecorded } from '../runs/journal';
-import { Gate } from './gate';
-import { Observer } from './observer';
 import { riskOf } from './policy';
 import { resolveTarget } from './target';
 
 async function atGate(app = 'com.android.contacts', arrange?) {
-  const { core, device } = await rig();
+  const { hand, device } = await rig();
   arrange?.(device);
-  const signal = new AbortController().signal;
-  const gate = new Gate(
-    new Observer(await core.devices.open(SERIAL, signal), core.secrets, { pictures: false }),
-    unrecorded,
-    signal,
-  );
   device.open(app);
   return {
     device,
-    look: async () => (await gate.observe()).screen,
-    act: (action, seen?) => gate.submit({ action: parseAction(action), by: 'person', seen }),
+    ...(await hand()),
     page: () => device.phone.state.tasks[app].at(-1),
   };
 }

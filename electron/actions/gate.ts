@@ -1,18 +1,16 @@
-import { resolve } from 'node:path';
 import { abortable } from '../../shared/abort';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
-import { type Point } from '../../shared/geometry';
 import type { Ask } from '../../shared/runs/events';
-import { type Frame, keyboardCovers, type Screen } from '../../shared/screen/model';
+import { type Frame, type Screen } from '../../shared/screen/model';
 import type { Journal } from '../runs/journal';
-import type { Effect, ExecutionContext, Output, Scene } from './executor';
+import { executionContext } from './context';
+import type { Effect, Host, Output, Scene } from './executor';
 import { execute } from './executors';
-import { confined } from './host-files';
-import { hideKeyboard } from './navigation';
+import { isDrop, type Link } from './link';
 import type { Observer } from './observer';
 import { needsDecision, riskOf } from './policy';
-import { actionInWords, changeInWords, outlineOf, startOf } from './step-words';
+import { actionInWords, changeInWords, forTheRecord, outlineOf, startOf } from './step-words';
 import { refreshTarget, resolveTarget, type Target } from './target';
 
 export interface Proposal {
@@ -22,7 +20,7 @@ export interface Proposal {
   seen?: Screen;
   think?: string;
   plan?: string[];
-  onProgress?: (bytes: number) => void;
+  host?: Host;
 }
 
 export interface Decision {
@@ -32,8 +30,7 @@ export interface Decision {
 
 export interface Supervision {
   ask: Ask;
-  /** The one folder of this computer that a planner may read and write. */
-  folder: string;
+  link: Link;
   /** Waits for a person. Throws `STOPPED` if there is none. */
   decide: (question: { step: number; words: string; risk?: string }) => Promise<Decision>;
 }
@@ -67,24 +64,28 @@ export class Gate {
     private readonly supervision?: Supervision,
   ) {}
 
-  wake(): Promise<void> {
-    return this.observer.device.wake(this.signal);
-  }
-
+  /** Wakes the screen if need be, and records it. */
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
-    return this.keep(await this.observer.observe(this.signal, ready));
+    return this.keep(
+      await this.reading(() => this.wake().then(() => this.observer.observe(this.signal, ready))),
+    );
   }
 
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */
   async submit(proposal: Proposal): Promise<StepResult> {
     const { action } = proposal;
-    const conceal = (text: string): string => this.observer.secrets.concealer()(text);
+    const { observer, journal, signal } = this;
+    const conceal = (text: string): string => observer.secrets.concealer()(text);
     // A verb that has nothing to do with the screen does not pay for reading it.
     const blind = !proposal.seen && definitionOf(action.action).aim === 'device';
-    const observe = (ready?: Effect['ready']): Promise<Frame> =>
-      blind ? Promise.resolve({ screen: UNSEEN }) : this.observer.observe(this.signal, ready);
+    const observe = ({ settled, ready }: Effect = {}): Promise<Frame> =>
+      blind
+        ? Promise.resolve({ screen: UNSEEN })
+        : settled
+          ? observer.frameOf(settled, signal)
+          : observer.observe(signal, ready);
     const seen = proposal.seen ?? (blind ? UNSEEN : await this.look(action));
-    const step = this.journal.nextStep();
+    const step = journal.nextStep();
     const resolved = attempt(() => resolveTarget(action, seen));
     const { words, decision } = await this.propose(step, proposal, seen, resolved);
     if (!decision.approved) {
@@ -94,44 +95,54 @@ export class Gate {
 
     let effect: Effect = {};
     let after: Frame | undefined;
+    let started = false;
     try {
       if (resolved instanceof TapwardenError) throw resolved;
-      const scene = proposal.seen
-        ? await this.current(action, { screen: seen, target: resolved })
-        : { screen: seen, target: resolved };
-      await this.journal.record({ type: 'action_started', step });
-      effect = await execute(action, this.contextFor(proposal, scene));
-      after = await observe(effect.ready);
+      const proposed = { screen: seen, target: resolved };
+      const scene = proposal.seen ? await this.reading(() => this.current(action, proposed)) : proposed;
+      await journal.record({ type: 'action_started', step });
+      started = true;
+      effect = await execute(action, executionContext(proposal, scene, observer, signal));
+      // If the device acknowledged all of the action, a link that drops now casts no doubt on it.
+      after = await (observer.device.hasUnconfirmedInput
+        ? observe(effect)
+        : this.reading(() => observe(effect)));
+      observer.device.confirmInput();
       const { output, path, confirm } = effect;
       const message = conceal(
         confirm?.(after.screen) ??
           (output ? startOf(output, conceal) : changeInWords(scene.screen, after.screen)),
       );
-      await this.journal.record({ type: 'action_finished', step, ok: true, message, path });
+      await journal.record({ type: 'action_finished', step, ok: true, message, path });
       return { status: 'ok', words, message, output, frame: await this.keep(after) };
     } catch (thrown) {
-      this.signal.throwIfAborted();
-      const error = TapwardenError.from(thrown);
+      signal.throwIfAborted();
+      const link = started && isDrop(thrown) ? this.supervision?.link : undefined;
+      const error = link ? interrupted() : TapwardenError.from(thrown);
       const { output, path } = effect;
       const message = conceal(`${explain(error)} ${output ? startOf(output, conceal) : ''}`.trim());
-      await this.journal.record({
-        type: 'action_finished',
-        step,
-        ok: false,
-        message,
-        code: error.code,
-        path,
-      });
+      await journal.record({ type: 'action_finished', step, ok: false, message, code: error.code, path });
       if (error.kind !== 'refused') throw error;
-      return {
-        status: 'refused',
-        words,
-        message,
-        output,
-        error,
-        frame: await this.keep(after ?? (await observe())),
-      };
+      if (!link)
+        return {
+          status: 'refused',
+          words,
+          message,
+          output,
+          error,
+          frame: await this.keep(after ?? (await this.reading(observe))),
+        };
+      await link.restore(TapwardenError.from(thrown));
+      return { status: 'refused', words, message, output, error, frame: await this.observe() };
     }
+  }
+
+  private wake(): Promise<void> {
+    return this.observer.device.display.wake(this.signal);
+  }
+
+  private reading<T>(work: () => Promise<T>): Promise<T> {
+    return this.supervision?.link.reading(work) ?? work();
   }
 
   /** The target on the screen as it is now. Refuses if it is no longer current. */
@@ -156,7 +167,12 @@ export class Gate {
     resolved: Target | TapwardenError,
   ): Promise<{ words: string; decision: Decision }> {
     const target = resolved instanceof TapwardenError ? undefined : resolved;
-    const words = actionInWords(action, target, seen);
+    const kept = forTheRecord(
+      action,
+      by === 'person' ? (target ?? {}) : undefined,
+      this.observer.secrets.concealer(),
+    );
+    const words = actionInWords(kept, target, seen);
     const risk = target && riskOf(action, target, seen);
     // What a person does is their own approval, and nobody is asked about what cannot run.
     const supervisor = by === 'planner' && target ? this.supervision : undefined;
@@ -164,7 +180,7 @@ export class Gate {
     const event = {
       step,
       by,
-      action,
+      action: kept,
       words,
       think,
       plan,
@@ -183,37 +199,18 @@ export class Gate {
     return { words, decision };
   }
 
-  private contextFor({ action, by, onProgress }: Proposal, scene: Scene): ExecutionContext {
-    const { observer, signal } = this;
-    const context: ExecutionContext = {
-      ...scene,
-      device: observer.device,
-      secrets: observer.secrets,
-      signal,
-      hostPath: (given) =>
-        by === 'person' ? Promise.resolve(resolve(given)) : confined(given, this.supervision?.folder),
-      by,
-      onProgress,
-      settle: (ready) => observer.settled(signal, ready),
-      uncover: async (place: (scene: Scene) => Point) => {
-        const { screen, target } = scene;
-        const point = place(scene);
-        if (!keyboardCovers(screen, point)) return scene;
-        const { ready, confirm } = await hideKeyboard(context);
-        const now = await context.settle(ready);
-        confirm(now);
-        // The page may have grown into the room that the keyboard left.
-        return { screen: now, target: refreshTarget(action, target, screen, now) };
-      },
-    };
-    return context;
-  }
-
   private async keep(frame: Frame): Promise<Frame> {
     await this.journal.recordFrame(frame);
     return frame;
   }
 }
+
+const interrupted = (): TapwardenError =>
+  new TapwardenError(
+    'ACTION_INTERRUPTED',
+    'The link dropped during this action, which may or may not have reached the device.',
+    'It was not sent again. Look at the screen to see what arrived.',
+  );
 
 function attempt<T>(work: () => T): T | TapwardenError {
   try {

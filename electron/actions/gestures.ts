@@ -32,7 +32,7 @@ export function scrollPath(screen: Screen, list: Element | undefined, direction:
 export const tap: Executor<'tap'> = async (_, { device, signal, uncover }) => {
   const scene = await uncover(placeOf);
   const point = placeOf(scene);
-  await device.tap(point, signal);
+  await device.input.tap(point, signal);
   const { element } = scene.target;
   if (!element || !isToggle(element) || element.role === 'radio') return { path: [point] };
   // A switch such as Wi-Fi may move only once its setting has been applied.
@@ -41,13 +41,13 @@ export const tap: Executor<'tap'> = async (_, { device, signal, uncover }) => {
 
 export const doubleTap: Executor<'double_tap'> = async (_, { device, signal, uncover }) => {
   const point = placeOf(await uncover(placeOf));
-  await device.doubleTap(point, signal);
+  await device.input.doubleTap(point, signal);
   return { path: [point] };
 };
 
 export const drag: Executor<'drag'> = async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {
   const path: [Point, Point] = [placeOf(await uncover(placeOf)), { x: x2, y: y2 }];
-  await device.drag(...path, duration_ms, signal);
+  await device.input.drag(...path, duration_ms, signal);
   return { path };
 };
 
@@ -56,7 +56,7 @@ export const longPress: Executor<'long_press'> = async (
   { device, signal, uncover },
 ) => {
   const point = placeOf(await uncover(placeOf));
-  await device.swipe(point, point, duration_ms, signal);
+  await device.input.swipe(point, point, duration_ms, signal);
   return { path: [point] };
 };
 
@@ -70,7 +70,7 @@ export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover
           { x: x2, y: y2 },
         ];
   const path = pathOn(await uncover((scene) => pathOn(scene)[0]));
-  await device.swipe(...path, duration_ms, signal);
+  await device.input.swipe(...path, duration_ms, signal);
   return { path };
 };
 
@@ -78,7 +78,7 @@ export const scroll: Executor<'scroll'> = async ({ direction }, { device, signal
   const pathOn = ({ screen, target }: Scene): [Point, Point] => scrollPath(screen, target.element, direction);
   const scene = await uncover((current) => pathOn(current)[0]);
   const path = pathOn(scene);
-  await device.swipe(...path, SCROLL_MS, signal);
+  await device.input.swipe(...path, SCROLL_MS, signal);
   return {
     path,
     confirm: (after) =>

@@ -4,7 +4,7 @@ import type { Screen } from '../../shared/screen/model';
 import type { Effect, ExecutionContext } from './executor';
 
 export async function pressKey(key: string | number, { device, signal }: ExecutionContext): Promise<Effect> {
-  await device.pressKeys([keyCodeOf(key) ?? 0], signal);
+  await device.input.pressKeys([keyCodeOf(key) ?? 0], signal);
   return {};
 }
 

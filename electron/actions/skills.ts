@@ -24,7 +24,7 @@ async function* scrolled(
   { device, signal, settle }: ExecutionContext,
 ): AsyncGenerator<Screen> {
   for (let screen = from, scrolls = 0; scrolls < MOST_SCROLLS && mainList(screen); scrolls++) {
-    await device.swipe(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
+    await device.input.swipe(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
     const next = readable(await settle());
     if (fingerprint(next) === fingerprint(screen) || next.window !== from.window) return;
     yield (screen = next);
@@ -75,7 +75,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
     throw new TapwardenError('NEEDS_APPROVAL', message, 'Tap it with a step of its own.');
   }
   const point = placeOf({ screen, target });
-  await context.device.tap(point, context.signal);
+  await context.device.input.tap(point, context.signal);
   return {
     path: [point],
     confirm: () => `Tapped ${targetInWords(target, screen)}.`,

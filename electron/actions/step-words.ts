@@ -7,6 +7,7 @@ import type { Output } from './executor';
 import { type Target, targetInWords } from './target';
 
 const LONGEST_OUTPUT = 4000;
+const MASK = '••••';
 
 /** Without a target, the action is described as it was proposed. */
 export const actionInWords = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
@@ -14,6 +15,25 @@ export const actionInWords = (action: DeviceAction, target: Target | undefined, 
     action,
     target ? targetInWords(target, screen) : unresolvedName(action),
   );
+
+/** An action as it may be kept: with no secret in it, nor a PIN or password that a person typed out. */
+export function forTheRecord(
+  action: DeviceAction,
+  typedByHand: Target | undefined,
+  conceal: (text: string) => string,
+): DeviceAction {
+  const kept = Object.fromEntries(
+    Object.entries(action).map(([key, value]) => [
+      key,
+      typeof value === 'string' && key !== 'action' ? conceal(value) : value,
+    ]),
+  ) as DeviceAction;
+  const masked = (text: string): string => (/^\$\{secret\.\w+\}$/.test(text) ? text : MASK);
+  if (kept.action === 'unlock' && kept.pin) return { ...kept, pin: masked(kept.pin) };
+  return kept.action === 'type' && typedByHand?.element?.state.includes('password')
+    ? { ...kept, text: masked(kept.text) }
+    : kept;
+}
 
 /** Secrets are concealed before the cut, which could otherwise leave half of one. */
 export function startOf({ text, diagnostics = '' }: Output, conceal: (text: string) => string): string {
@@ -39,6 +59,8 @@ export function outlineOf(target: Target | undefined): { index?: number; bounds:
 }
 
 export function changeInWords(before: Screen, after: Screen): string {
+  if (after.doubtful)
+    return `The picture changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
   if (after.app !== before.app) return `${after.app} is now in front.`;
   return fingerprint(before) === fingerprint(after)

@@ -6,6 +6,7 @@ import { elementAt, focusedField } from '../../shared/screen/find';
 import { type Element, readable, type Screen, screenBounds, shortId } from '../../shared/screen/model';
 import { select } from '../../shared/screen/selector';
 import { elementName } from '../../shared/screen/text';
+import { coverOf } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
 
 /** What an action is aimed at on one screen. For a point, `element` is what lies under it. */
@@ -18,6 +19,8 @@ interface Naming {
   index?: number;
   id?: string;
   text?: string;
+  x?: number;
+  y?: number;
 }
 
 const LOOK_AGAIN = 'Look at the screen again and choose from what it shows now.';
@@ -29,7 +32,7 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
     case 'long_press': {
       const element = named(action, screen);
       return element
-        ? { element: enabled(element, screen) }
+        ? { element: usable(element, screen) }
         : atPoint({ x: action.x ?? 0, y: action.y ?? 0 }, screen);
     }
     case 'drag':
@@ -38,7 +41,9 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
       return atPoint({ x: action.x1, y: action.y1 ?? 0 }, screen);
     case 'type':
     case 'clear':
-      return { element: fieldFor({ index: action.index, id: action.id }, screen) };
+    case 'select_all':
+    case 'paste':
+      return { element: fieldFor({ ...action, text: undefined }, screen) };
     case 'submit_message':
       return { element: sendButton(screen) };
     case 'scroll':
@@ -64,7 +69,10 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
   if (!current || (followsScreen && resolveTarget(action, now).element !== current)) {
     throw stale(`The screen has changed, and ${elementName(element)} is no longer as it was`);
   }
-  return { element: current, point };
+  return {
+    element: point || definitionOf(action.action).aim !== 'pointer' ? current : usable(current, now),
+    point,
+  };
 }
 
 export function targetInWords({ element, point }: Target, screen: Screen): string {
@@ -102,7 +110,16 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   return matches[0];
 }
 
-function enabled(element: Element, screen: Screen): Element {
+function usable(element: Element, screen: Screen): Element {
+  const cover = coverOf(element, screen);
+  if (cover) {
+    const message = `There is nowhere to touch ${elementName(element)}: ${elementName(cover)} lies on top of it.`;
+    throw new TapwardenError(
+      'TARGET_COVERED',
+      message,
+      'Close or scroll away what covers it. If nothing does, tap it by x and y.',
+    );
+  }
   if (!element.state.includes('disabled') && !isBlocked(element, screen)) return element;
   const message = `Android reports ${elementName(element)} as disabled.`;
   throw new TapwardenError(
@@ -129,7 +146,7 @@ function sendButton(screen: Screen): Element {
       role !== 'field' &&
       (label ? /^(send|submit)\b/i.test(label) : /send|submit/i.test(shortId(id))),
   );
-  if (button && others.length === 0) return enabled(button, screen);
+  if (button && others.length === 0) return usable(button, screen);
   const message = `The screen has ${button ? 'several buttons' : 'no button'} named Send or Submit.`;
   throw new TapwardenError(
     button ? 'TARGET_AMBIGUOUS' : 'TARGET_NOT_FOUND',
@@ -147,16 +164,21 @@ function atPoint(point: Point, screen: Screen): Target {
 }
 
 function fieldFor(naming: Naming, screen: Screen): Element | undefined {
-  const element = named(naming, screen) ?? focusedField(screen);
+  const { x, y = 0 } = naming;
+  const element =
+    named(naming, screen) ?? (x === undefined ? focusedField(screen) : atPoint({ x, y }, screen).element);
   // A web page or a game may take text without showing a field in the tree.
-  if (!element && screen.keyboard.length > 0) return undefined;
+  if (!element && x === undefined && screen.keyboard.length > 0) return undefined;
+  if (!element && x !== undefined)
+    throw new TapwardenError('NO_FIELD', `No field is at ${x},${y}.`, 'Tap there first, then name no field.');
   if (!element)
     throw new TapwardenError('NO_FIELD', 'No field has the focus.', 'Name the field by index or id.');
   const [field, ...others] = [
     element,
     ...screen.elements.filter(({ parent }) => parent === element.index),
   ].filter(({ role }) => role === 'field');
-  if (field && (field === element || others.length === 0)) return enabled(field, screen);
+  if (field && (field === element || others.length === 0))
+    return field.state.includes('focused') ? field : usable(field, screen);
   const message = `Element ${element.index}, ${elementName(element)}, is not a text field.`;
   throw new TapwardenError('NO_FIELD', message, 'Name a field, or tap this first if it opens one.');
 }

@@ -1,34 +1,24 @@
-import { abortable } from '../../shared/abort';
+import { abortable, pause } from '../../shared/abort';
+import type { ActionOf } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
-import { overlaps } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
 import { type Element, keyboardCovers, type Screen } from '../../shared/screen/model';
-import { elementName } from '../../shared/screen/text';
 import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
+import type { Typist } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
-import { placeOf } from './gestures';
+import { DELETE, erase, focus, isMasked, MOVE_END, sameField } from './fields';
 
-const [MOVE_END, DELETE, FORWARD_DELETE] = [123, 67, 112];
-// Some versions of Android do not tell how long a password is.
-const LONGEST_UNSEEN_TEXT = 64;
+const MOST_SLOW_PIECES = 40;
+const BETWEEN_SLOW_PIECES_MS = 40;
 
 export const type: Executor<'type'> = async (action, context) => {
-  const { device, secrets, signal } = context;
+  const { device, secrets, signal, settle } = context;
   const text = (await abortable(secrets.reveal(action.text), signal)).replace(/\r\n?/g, '\n');
   // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
   const shown = secrets.concealer()(text);
-  const { type: send, keyboard } = await device.typistFor(text, shown !== text, signal);
+  const typist = await device.typistFor(text, shown !== text, signal);
   const field = await focus(context);
-  try {
-    if (keyboard) await keyboard.borrow(signal).then(() => reconnect(context));
-    if (action.clear) await erase(field, context);
-    else if (field?.value) await device.pressKeys([MOVE_END], signal);
-    await send(text, signal);
-  } finally {
-    // After Stop the keyboard is put back all the same, but nobody waits for it.
-    if (keyboard) await abortable(keyboard.restore(), signal);
-  }
 
   const arrived = (after: Screen): boolean => {
     const now = sameField(field, after);
@@ -39,8 +29,30 @@ export const type: Executor<'type'> = async (action, context) => {
     if (typed === '') return changed && now.value.includes(shown);
     return changed && (action.clear ? held === typed : held.includes(typed));
   };
+
+  let settled: Screen;
+  try {
+    if (typist.borrowKeyboard) await typist.borrowKeyboard(signal).then(() => reconnect(context));
+    if (action.clear) await erase(field, context);
+    else await moveToEnd(action, field, context);
+    await typist.type(text, signal);
+    settled = await settle(arrived);
+    const lostKeys = !arrived(settled) && !typist.restore;
+    if (
+      lostKeys &&
+      (await takeBack(action.clear ? '' : (field?.value ?? ''), sameField(field, settled), text, context))
+    ) {
+      await typeSlowly(typist, text, signal);
+      settled = await settle(arrived);
+    }
+  } finally {
+    // After Stop things are put back all the same, but nobody waits for it.
+    if (typist.restore) await abortable(typist.restore(), signal);
+  }
+
   return {
-    ready: arrived,
+    // Giving a keyboard back changes the screen.
+    settled: typist.borrowKeyboard ? undefined : settled,
     confirm: (after) => {
       const now = sameField(field, after);
       if (!now || (isMasked(now) && !now.value)) return 'Typed. The field could not be read back.';
@@ -73,30 +85,40 @@ export const clear: Executor<'clear'> = async (_, context) => {
   };
 };
 
-/** Gives the target the focus, and returns the field that has it then, if the tree shows one. */
-async function focus(context: ExecutionContext): Promise<Element | undefined> {
-  const { device, signal, target, screen, settle, uncover } = context;
-  const { element } = target;
-  if (!element || element.state.includes('focused')) return element;
-  const scene = await uncover(placeOf);
-  await device.tap(placeOf(scene), signal);
-
-  // A search box may hand over to a field on another page, so any newly focused field will do.
-  const before = focusedField(screen);
-  const taken = (now: Screen): boolean => {
-    const field = focusedField(now);
-    if (!field) return now.keyboard.length > 0 && !before;
-    if (!before || now.window !== screen.window) return true;
-    // A place in the tree shifts as the keyboard comes and goes, so it decides only between look-alikes.
-    return looksAlike(before, element) ? field.node !== before.node : !looksAlike(before, field);
-  };
-  const now = await settle(taken);
-  if (taken(now)) return focusedField(now);
-  const message = `A tap did not give the focus to ${elementName(element)}. Nothing was typed.`;
-  throw new TapwardenError('NO_FIELD', message, 'Something may cover it. Look at the screen again.');
+/** A field that is named is added to. Otherwise the cursor and the selection stay as they are. */
+export async function moveToEnd(
+  { index, id, x }: Omit<ActionOf<'paste'>, 'action'>,
+  field: Element | undefined,
+  { device, signal }: ExecutionContext,
+): Promise<void> {
+  if (field?.value && (index ?? id ?? x) !== undefined) await device.input.pressKeys([MOVE_END], signal);
 }
 
-const looksAlike = (a: Element, b: Element): boolean => a.id === b.id && a.label === b.label;
+/** Removes the part of the text that did arrive. False if that cannot be done without touching what was there. */
+async function takeBack(
+  earlier: string,
+  now: Element | undefined,
+  text: string,
+  context: ExecutionContext,
+): Promise<boolean> {
+  const added = now?.value?.startsWith(earlier) ? now.value.slice(earlier.length) : '';
+  // If nothing shows, the app may have taken the text and emptied the field.
+  if (added === '' || essence(added).length >= essence(text).length) return false;
+  if (earlier === '') await erase(now, context);
+  // A field that adds separators may delete more than one character a key.
+  else if (added.split('').some((character) => !text.includes(character))) return false;
+  else await context.device.input.pressKeys(Array<number>(added.length).fill(DELETE), context.signal);
+  return true;
+}
+
+/** Fields that reformat as they go drop keys that come too fast. */
+async function typeSlowly({ type: send }: Typist, text: string, signal: AbortSignal): Promise<void> {
+  const size = Math.ceil(text.length / MOST_SLOW_PIECES);
+  for (let at = 0; at < text.length; at += size) {
+    await pause(BETWEEN_SLOW_PIECES_MS, signal);
+    await send(text.slice(at, at + size), signal);
+  }
+}
 
 /** Touches the focused field again, wherever the change of keyboard has left it. */
 async function reconnect({ device, signal, settle }: ExecutionContext): Promise<void> {
@@ -104,32 +126,9 @@ async function reconnect({ device, signal, settle }: ExecutionContext): Promise<
   const field = focusedField(screen);
   const point = field && touchPoint(field, screen);
   if (!point || keyboardCovers(screen, point)) return;
-  await device.tap(point, signal);
+  await device.input.tap(point, signal);
   await settle();
 }
-
-async function erase(
-  field: Element | undefined,
-  { device, secrets, signal }: ExecutionContext,
-): Promise<void> {
-  const shown = await abortable(
-    secrets.reveal(field?.value ?? '').catch(() => field?.value ?? ''),
-    signal,
-  );
-  const length = !field || (isMasked(field) && shown === '') ? LONGEST_UNSEEN_TEXT : shown.length;
-  // MOVE_END reaches only the end of the cursor's line, so what follows is deleted forwards.
-  const keys = [DELETE, FORWARD_DELETE].flatMap((key) => Array<number>(length).fill(key));
-  if (length > 0) await device.pressKeys([MOVE_END, ...keys], signal);
-}
-
-/** The field that was typed into, unless the app has moved on, as a code entry does after each digit. */
-function sameField(field: Element | undefined, after: Screen): Element | undefined {
-  const now = focusedField(after);
-  if (!field || now?.id !== field.id) return undefined;
-  return field.id !== '' || now.node === field.node || overlaps(now.bounds, field.bounds) ? now : undefined;
-}
-
-const isMasked = ({ state }: Element): boolean => state.includes('password');
 
 /** Letters and digits alone, because fields add spaces, brackets and capitals of their own. */
 const essence = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');

@@ -224,16 +224,20 @@ describe('trouble ends in a clear message and a run that opens', () => {
     expect(setup.device.inputs()).toEqual([]);
   });
 
-  it('a device that is unplugged during a tap, which is not sent again', async () => {
-    const setup = await rig({ replies: [tapSettings] });
+  it('a device that is unplugged during a tap and stays away', async () => {
+    const setup = await rig({ replies: [tapSettings], settings: { reconnectSeconds: 1 } });
     setup.device.intercept(/^input/, () => async () => setup.device.setState(undefined));
-    const run = await expectError(setup, 'ADB_OFFLINE', /test-phone was disconnected/);
+    const run = await expectError(
+      setup,
+      'ADB_OFFLINE',
+      /test-phone was disconnected. It did not come back within 1 s/,
+    );
     expect(setup.device.inputs()).toHaveLength(1);
     expect(stepsOf(run)[0].result.ok).toBe(false);
   });
 
-  it('a screen that never stands still', async () => {
-    const setup = await rig({ replies: [done] });
+  it('a screen that never stands still, with no model to go on by points', async () => {
+    const setup = await rig();
     setup.device.answer(/^uiautomator/, 'ERROR: could not get idle state.\n');
     await expectError(setup, 'UI_NOT_IDLE', /turn animations off/);
   });

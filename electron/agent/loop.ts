@@ -18,6 +18,8 @@ export interface Pursuit {
   checks: Check[];
   /** Opened before the planner starts. */
   app?: string;
+  /** The one folder of this computer that a planner may read and write. */
+  folder: string;
 }
 
 /** Observe, propose, approve, act, settle and feed back, until done or the step limit. Never throws. */
@@ -32,8 +34,7 @@ export async function pursueGoal(pursuit: Pursuit): Promise<Ending> {
 }
 
 async function loop(pursuit: Pursuit): Promise<Ending> {
-  const { planner, gate, signal, maxSteps, app } = pursuit;
-  await gate.wake();
+  const { planner, gate, signal, maxSteps, app, folder } = pursuit;
   let { screen } = await gate.observe();
   if (app !== undefined) {
     const opened = await gate.submit({
@@ -55,7 +56,7 @@ async function loop(pursuit: Pursuit): Promise<Ending> {
         reason: `The limit of ${count(maxSteps, 'step')} was reached before the goal.`,
       };
     }
-    const move = await planner.next({ screen: readable(screen), feedback, signal });
+    const move = await planner.next({ screen, feedback, signal });
     signal.throwIfAborted();
     feedback = undefined;
 
@@ -69,7 +70,7 @@ async function loop(pursuit: Pursuit): Promise<Ending> {
     steps++;
     const { action, think, plan } = move;
     if (action.action === 'done') return finish({ action, think }, screen, checksHeld, pursuit);
-    const result = await gate.submit({ action, think, plan, by: 'planner', seen: screen });
+    const result = await gate.submit({ action, think, plan, by: 'planner', seen: screen, host: { folder } });
     const { status, words, message } = result;
     feedback = { status, words, message, code: status === 'refused' ? result.error.code : undefined };
     screen = result.frame.screen;

@@ -1,29 +1,26 @@
 import { type Command, Option } from 'commander';
+import type { Readable } from 'node:stream';
 import { type Argument, argumentsOf } from '../../shared/actions/arguments';
-import {
-  type ActionName,
-  actionNames,
-  type DeviceAction,
-  definitionOf,
-} from '../../shared/actions/catalogue';
+import { type ActionName, type DeviceAction, definitionOf, verbs } from '../../shared/actions/catalogue';
 import { LONGEST_SCRIPT } from '../../shared/actions/device-actions';
 import { parseAction } from '../../shared/actions/parse';
-import { LONGEST_TYPED_TEXT } from '../../shared/actions/screen-actions';
+import { LONGEST_TYPED_TEXT } from '../../shared/actions/text-actions';
 import { explain, TapwardenError } from '../../shared/errors';
+import { megabytes } from '../../shared/words';
 import { Gate } from '../actions/gate';
 import { Observer } from '../actions/observer';
+import { readInput } from '../home/input-file';
 import { Snapshots } from '../home/snapshots';
 import { unrecorded } from '../runs/journal';
-import { readInput } from './input-file';
 import type { Session } from './session';
 
 type Values = Record<string, unknown>;
 
 const hyphenated = (name: string): string => name.replaceAll('_', '-');
 
-/** One verb per action, derived from the catalogue. `done` and `remember` mean something only within a run. */
+/** One verb per action, derived from the catalogue. */
 export function addActionVerbs(program: Command, session: Session): void {
-  for (const name of actionNames.filter((action) => action !== 'done' && action !== 'remember')) {
+  for (const name of verbs) {
     const { description, aliases = [], positional = [], aim } = definitionOf(name);
     const forms = positional.map((form) => form.join(' ').toUpperCase());
     const command = program
@@ -40,7 +37,7 @@ export function addActionVerbs(program: Command, session: Session): void {
     const options = argumentsOf(name).map((argument) => [argument.name, optionFor(argument)] as const);
     for (const [, option] of options) command.addOption(option);
     if (aim === 'field') command.option('--at <x y...>', 'tap this point first');
-    if (name === 'type') {
+    if (name === 'type' || name === 'clipboard_set') {
       command
         .option('--stdin', 'read the text from standard input')
         .option('--file <path>', 'read the text from a file');
@@ -51,12 +48,19 @@ export function addActionVerbs(program: Command, session: Session): void {
 
     command.action(async (given: Values) => {
       const flags = Object.fromEntries(options.map(([key, option]) => [key, given[option.attributeName()]]));
+      const pipes = name === 'shell' && !process.stdin.isTTY;
+      // With no command, what is piped in is the script; otherwise it is the command's input.
+      if (pipes && command.args.length === 0 && flags.command === undefined) given.script ??= '-';
       const sources = [flags, byPosition(name, command.args), await textFromFile(given)];
       const action = parseAction({ ...merged(sources), action: name }) as DeviceAction;
       const tapFirst = Array.isArray(given.at)
         ? [parseAction({ action: 'tap', coordinates: given.at }) as DeviceAction]
         : [];
-      await perform(session, [...tapFirst, action]);
+      await perform(
+        session,
+        [...tapFirst, action],
+        pipes && given.script !== '-' ? process.stdin : undefined,
+      );
     });
   }
 }
@@ -102,7 +106,7 @@ function merged(sources: Values[]): Values {
   return Object.fromEntries(entries);
 }
 
-async function perform(session: Session, actions: DeviceAction[]): Promise<void> {
+async function perform(session: Session, actions: DeviceAction[], stdin?: Readable): Promise<void> {
   const { core, signal } = session;
   const device = await core.devices.open(await session.deviceId(), signal);
   const release = await core.devices.claim(device.id);
@@ -111,7 +115,12 @@ async function perform(session: Session, actions: DeviceAction[]): Promise<void>
     for (const action of actions) {
       const byIndex = 'index' in action && action.index !== undefined;
       const seen = byIndex ? await new Snapshots(core.home).last(device.id) : undefined;
-      const result = await gate.submit({ action, by: 'person', seen, onProgress: progressMeter() });
+      const result = await gate.submit({
+        action,
+        by: 'person',
+        seen,
+        host: { stdin, onProgress: progressMeter(session) },
+      });
       const { status, words, message, output } = result;
       // What a command printed is worth having even if it failed.
       if (status === 'refused' && !output) throw result.error;
@@ -134,8 +143,13 @@ async function perform(session: Session, actions: DeviceAction[]): Promise<void>
   }
 }
 
-function progressMeter(): ((bytes: number) => void) | undefined {
-  if (!process.stderr.isTTY) return undefined;
-  // The cursor goes back to the start, so that the result overwrites the count.
-  return (bytes) => process.stderr.write(`${(bytes / 1e6).toFixed(1)} MB\r`);
+/** A terminal gets a running count, which the result overwrites. A log gets a line now and then. */
+function progressMeter(session: Session): (bytes: number) => void {
+  let told = performance.now();
+  return (bytes) => {
+    if (performance.now() - told < (process.stderr.isTTY ? 100 : 2000)) return;
+    told = performance.now();
+    if (process.stderr.isTTY) process.stderr.write(`${megabytes(bytes)}\r`);
+    else session.note(`${megabytes(bytes)} so far`);
+  };
 }

@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { profileSchema, type RootMode, rootModeSchema, routesInWords } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import { diagnose } from '../workbench/doctor';
 import type { Session } from './session';
@@ -18,7 +19,7 @@ export function addConnectionCommands(program: Command, session: Session): void 
   }
 
   async function attachRemembered(): Promise<string[]> {
-    const addresses = await connections.remembered();
+    const addresses = (await connections.known()).remembered;
     const attempts = await Promise.allSettled(addresses.map(attach));
     const failures = attempts.flatMap((attempt) =>
       attempt.status === 'rejected' ? [TapwardenError.from(attempt.reason)] : [],
@@ -48,12 +49,25 @@ export function addConnectionCommands(program: Command, session: Session): void 
     .command('connect')
     .description('Connect over Wi-Fi and remember the address; with -p, save it as that profile')
     .argument('[address]', 'without one: the named device, else every remembered address')
-    .action(async (address: string | undefined) => {
-      const { profile } = session.options;
+    .addOption(
+      new Option('--root-mode <mode>', "whether the profile's input and shell use root").choices(
+        rootModeSchema.options,
+      ),
+    )
+    .action(async (address: string | undefined, { rootMode }: { rootMode?: RootMode }) => {
+      const profile = profileSchema.shape.name.safeParse(session.options.profile).data;
+      if (profile === undefined && (session.options.profile ?? rootMode) !== undefined) {
+        throw new TapwardenError(
+          'USAGE',
+          'A profile needs a name of 1 to 100 characters.',
+          'Give it with -p.',
+        );
+      }
       const named = address ?? (await session.namedDevice());
       const connected = named === undefined ? await attachRemembered() : [await attach(named)];
       const [id] = connected;
-      if (profile !== undefined && id !== undefined) await connections.saveProfile(profile, id);
+      if (profile !== undefined && id !== undefined)
+        await connections.saveProfile({ name: profile, device: id, rootMode });
       session.print({ connected }, connected.map((device) => `Connected to ${device}`).join('\n'));
     });
 
@@ -85,6 +99,6 @@ export function addConnectionCommands(program: Command, session: Session): void 
     .option('--apk <file>', 'install this file instead of downloading one')
     .action(async ({ apk }: { apk?: string }) => {
       const routes = await connections.setUpPortal(await session.deviceId(), apk, signal);
-      session.print({ routes }, `The Portal is on. Tree: ${routes.tree.name}. Text: ${routes.text.name}.`);
+      session.print({ routes }, `The Portal is on. ${routesInWords(routes)}`);
     });
 }

@@ -74,6 +74,8 @@ function progressLine(event: RunEvent): string | undefined {
       return event.message && `   ${event.ok ? '✓' : '✗'} ${event.message}`;
     case 'checked':
       return `${checkInWords(event.check)}\n   ${event.held ? '✓' : '✗'} ${event.found}`;
+    case 'noted':
+      return event.text;
     case 'model_replied':
       return event.fault && `   The model's reply was not usable: ${event.fault}`;
     default:

@@ -68,9 +68,11 @@ function runJson(run: Run, folder: string): unknown {
 function runText(run: Run, folder: string): string {
   const { goal, device, planner, at } = run.start;
   const entryText = (entry: Entry): string =>
-    entry.kind === 'check'
-      ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
-      : `${entry.number}. ${entry.proposal.words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
+    entry.kind === 'note'
+      ? `   ${entry.note.text}`
+      : entry.kind === 'check'
+        ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
+        : `${entry.number}. ${entry.proposal.words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
   const facts = table([
     ['Goal', oneLine(goal)],
     ['Device', `${device.name}${device.simulated ? ' (simulated)' : ''}`],

@@ -1,38 +1,37 @@
 import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { explain } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
 import { readable, type Screen } from '../../shared/screen/model';
 import { screenText } from '../../shared/screen/text';
 import { Observer } from '../actions/observer';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
+import { readInput } from '../home/input-file';
 import { Snapshots } from '../home/snapshots';
-import { readInput } from './input-file';
 import { nodeLine, nodeRows } from './node-rows';
 import { integerFrom, type Session, table } from './session';
 
 interface Source {
   from?: string;
   out?: string;
+  /** android-bridge's older name for `out`. */
+  save?: string;
 }
 
 /** The commands that only look. */
 export function addScreenCommands(program: Command, session: Session): void {
   const { core, signal } = session;
 
-  async function observe(): Promise<Observer> {
-    const device = await core.devices.open(await session.deviceId(), signal);
-    await device.wake(signal);
-    return new Observer(device, core.secrets);
-  }
-
-  async function screenFrom({ from, out }: Source): Promise<Screen> {
+  async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
     if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
-    const observer = await observe();
+    const device = await core.devices.open(await session.deviceId(), signal);
+    await device.display.wake(signal);
+    const observer = new Observer(device, core.secrets);
     const screen = readable(await observer.settled(signal));
-    await new Snapshots(core.home).keep(observer.device.id, screen);
-    if (out !== undefined) await writeFile(out, await observer.picture(screen, signal));
+    await new Snapshots(core.home).keep(device.id, screen);
+    if (out !== undefined && screen.secure)
+      session.note('SCREEN_SECURE: The app forbids pictures of this window, so none was saved.');
+    else if (out !== undefined) await writeFile(out, await observer.picture(screen, signal));
     return screen;
   }
 
@@ -57,6 +56,8 @@ export function addScreenCommands(program: Command, session: Session): void {
     .description('Print the elements on the screen, as a model reads them')
     .option('--from <dump.xml>', 'read a saved dump instead of a device')
     .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
+    .addOption(new Option('--save <shot.png>').conflicts('from').hideHelp())
+    .addOption(new Option('--vision').hideHelp())
     .action(async (options: Source) => {
       const screen = await screenFrom(options);
       session.print(snapshotJson(screen), screenText(screen));
@@ -76,24 +77,6 @@ export function addScreenCommands(program: Command, session: Session): void {
       const nodes = all.slice(0, options.max);
       if (nodes.length < all.length) session.note(`Cut: ${nodes.length} of ${all.length} nodes are shown.`);
       session.print({ ...snapshotJson(screen), nodes }, nodes.map(nodeLine).join('\n'));
-    });
-
-  program
-    .command('screenshot')
-    .description('Save a PNG of the screen')
-    .option('--out <shot.png>', 'where to save it; without this it is printed as base64')
-    .action(async ({ out }: { out?: string }) => {
-      const observer = await observe();
-      // The tree is needed only to find secrets, and a playing video has none to give.
-      const png = core.secrets.any
-        ? await observer.picture(await observer.settled(signal), signal)
-        : await observer.device.screenshot(signal);
-      if (out === undefined) {
-        const base64 = Buffer.from(png).toString('base64');
-        return session.print({ base64 }, base64);
-      }
-      await writeFile(out, png);
-      session.print({ path: path.resolve(out) }, path.resolve(out));
     });
 }
 

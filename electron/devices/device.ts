@@ -1,5 +1,6 @@
+import type { Readable } from 'node:stream';
 import type { SettingsPage } from '../../shared/actions/app-actions';
-import type { Routes } from '../../shared/devices';
+import type { RootMode, Routes, VideoPacket } from '../../shared/devices';
 import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
 
@@ -12,7 +13,9 @@ export interface Reading {
 export interface Typist {
   type: (text: string, signal: AbortSignal) => Promise<void>;
   /** Set if the text needs another keyboard, which takes text only after the field is touched again. */
-  keyboard?: { borrow: (signal: AbortSignal) => Promise<void>; restore: () => Promise<void> };
+  borrowKeyboard?: (signal: AbortSignal) => Promise<void>;
+  /** Gives back the keyboard or the clipboard. Never rejects. */
+  restore?: () => Promise<void>;
 }
 
 export interface LaunchOptions {
@@ -63,22 +66,15 @@ export interface CommandResult {
   exitCode?: number;
 }
 
-/** What everything above needs from a device. No call sends anything once its signal has aborted. */
-export interface Device {
-  readonly id: string;
-  readonly name: string;
-  readonly simulated: boolean;
-  /** Known once the device has been read. */
-  readonly routes: Routes | undefined;
-  readonly apps: AppControl;
-  readonly files: FileTransfer;
+export interface CommandOptions {
+  signal: AbortSignal;
+  /** Without one, the device's own mode if it has been given one, else not as root. */
+  rootMode?: RootMode;
+  /** Opens what the command reads. */
+  stdin?: () => Readable;
+}
 
-  read(signal: AbortSignal): Promise<Reading>;
-  /** A PNG. */
-  screenshot(signal: AbortSignal): Promise<Uint8Array>;
-
-  /** Turns the screen on if it is off. */
-  wake(signal: AbortSignal): Promise<void>;
+export interface Input {
   tap(point: Point, signal: AbortSignal): Promise<void>;
   doubleTap(point: Point, signal: AbortSignal): Promise<void>;
   drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
@@ -86,10 +82,63 @@ export interface Device {
   swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
   /** Takes Android's key codes. */
   pressKeys(codes: number[], signal: AbortSignal): Promise<void>;
+  selectAll(signal: AbortSignal): Promise<void>;
+  /** Types one line of ASCII by key events. */
+  typeKeys(text: string, signal: AbortSignal): Promise<void>;
+}
+
+export interface ClipboardAccess {
+  /** Empty if it holds no text. */
+  read(signal: AbortSignal): Promise<string>;
+  write(text: string, signal: AbortSignal): Promise<void>;
+}
+
+export interface Display {
+  isAwake(signal: AbortSignal): Promise<boolean>;
+  /** Turns the screen on if it is off. */
+  wake(signal: AbortSignal): Promise<void>;
+  isLocked(signal: AbortSignal): Promise<boolean>;
+  /** Takes the lock screen away, or brings up its PIN pad. */
+  dismissLock(signal: AbortSignal): Promise<void>;
+  /** Fixes the screen at some quarter turns. Without any, the sensor decides again. */
+  rotate(turns: number | undefined, signal: AbortSignal): Promise<void>;
+}
+
+export interface Capture {
+  /** A PNG. */
+  screenshot(signal: AbortSignal): Promise<Uint8Array>;
+  /** Throws if the window in front forbids pictures, which would come out black. */
+  assertAllowed(signal: AbortSignal): Promise<void>;
+  /** Saves an MP4 on this computer. */
+  record(durationMs: number, file: string, options: TransferOptions): Promise<Transferred>;
+  /** Live video, until the signal aborts. Throws if there is none to be had. */
+  mirror(signal: AbortSignal): AsyncIterable<VideoPacket>;
+}
+
+/** What everything above needs from a device. No call sends anything once its signal has aborted. */
+export interface Device {
+  readonly id: string;
+  readonly name: string;
+  readonly simulated: boolean;
+  /** Known once the device has been connected to. */
+  readonly routes: Routes | undefined;
+  readonly apps: AppControl;
+  readonly files: FileTransfer;
+  readonly input: Input;
+  readonly clipboard: ClipboardAccess;
+  readonly display: Display;
+  readonly capture: Capture;
+
+  /** Chooses every route now. Otherwise each is chosen when it is first needed. */
+  connect(signal: AbortSignal): Promise<Routes>;
+  read(signal: AbortSignal): Promise<Reading>;
+  /** Whether input has gone out that the device does not acknowledge, since `confirmInput` was last called. */
+  readonly hasUnconfirmedInput: boolean;
+  /** Throws if input that seemed to be sent has been refused since. */
+  confirmInput(): void;
   /** Throws if any of the text cannot be typed, so that none of it is. */
   typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist>;
-
   openNotifications(signal: AbortSignal): Promise<void>;
   /** Runs a command line. A failing exit code is a result, not an error. */
-  runCommand(script: string, asRoot: boolean, signal: AbortSignal): Promise<CommandResult>;
+  runCommand(script: string, options: CommandOptions): Promise<CommandResult>;
 }

@@ -2,16 +2,11 @@ import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { type Known, knownDevicesSchema } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { readText, unlessMissing } from './data-folder';
 
-const knownSchema = z.object({
-  version: z.literal(1).default(1),
-  /** Network addresses that have been connected to, latest first. */
-  remembered: z.array(z.string()).default([]),
-  profiles: z.array(z.object({ name: z.string(), device: z.string() })).default([]),
-});
-export type Known = z.infer<typeof knownSchema>;
+const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevicesSchema.shape });
 
 /** Remembered addresses and named profiles. Apart from the settings, which the window saves as a whole. */
 export class KnownDevices {

@@ -54,7 +54,7 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
     expect((await cli('connect', address, '--json')).json()).toEqual({ connected: [address] });
     await adb('disconnect', address);
     expect((await cli('connect')).stdout).toBe(`Connected to ${address}\n`);
-    expect((await cli('portal-setup')).stdout).toContain('Portal over TCP');
+    expect((await cli('portal-setup')).stdout).toContain('Tree: Portal over TCP. Input: scrcpy.');
     expect(
       (await cli('run', 'open Contacts, type "你好" into Search contacts', '--expect', '你好')).code,
     ).toBe(0);
@@ -96,6 +96,9 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
     });
     expect((await adb('pull', '/sdcard/none', back)).code).toBe(1);
 
+    expect((await startCli(['shell', 'cat > /sdcard/piped'], env, bytes).ended).code).toBe(0);
+    expect((await adb('exec-out', 'cat /sdcard/piped')).bytes.equals(bytes)).toBe(true);
+
     // Tapwarden's own transfers must agree with adb's.
     expect((await cli('push', sent, '/sdcard/ours')).code).toBe(0);
     expect((await adb('exec-out', "cat '/sdcard/ours/inner/a b é.bin'")).bytes.equals(bytes)).toBe(true);
@@ -110,7 +113,8 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
   });
 
   it('a phone that goes away ends the run as an error, and the list follows it', async () => {
-    const { cli, env, phone, address } = await connected();
+    const { cli, env, phone, address, folder } = await connected();
+    writeFileSync(path.join(folder, 'settings.json'), '{"reconnectSeconds": 1}');
     const states = [];
     const watching = new AbortController();
     onTestFinished(() => watching.abort());
@@ -128,6 +132,19 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
     expect((await cli('runs', 'show', ended.json().id)).stdout).toContain('1. Open Contacts [ok]');
     await expect.poll(() => states.at(-1)).not.toBe('device');
     watching.abort();
+  });
+
+  it('a run connects again by itself when a network link is cut, and goes on', async () => {
+    const { adb, cli, address } = await connected();
+    const running = cli('run', 'open Settings, tap Display, wait 4 seconds, turn on Dark theme', '--json');
+    await expect.poll(async () => (await cli('runs', 'list', '--json')).json()[0]?.steps).toBe(3);
+    await adb('disconnect', address);
+    const ended = await running;
+    expect([ended.json().outcome, ended.stderr]).toEqual([
+      'unverified',
+      expect.stringContaining('The device is back'),
+    ]);
+    expect((await adb('shell', 'settings get secure ui_night_mode')).stdout).toBe('2\n');
   });
 
   it("the adb client also accepts the practice phone's own server", async () => {

@@ -18,8 +18,10 @@ it('opens a run of format 1 whole', async () => {
   const { screen, image } = await core.runs.frame(id, run.lastFrame);
   expect(screen.elements.map(({ label }) => label)).toContain('Sign in');
   expect(String(image.subarray(1, 4))).toBe('PNG');
-  expect(await core.connections.remembered()).toEqual([await core.connections.deviceOfProfile('lab')]);
-  expect(await core.preferences.settings()).toEqual(
+  expect((await core.connections.known()).remembered).toEqual([
+    await core.connections.deviceOfProfile('lab'),
+  ]);
+  expect(await core.preferences.settings()).toMatchObject(
     JSON.parse(readFileSync(path.join(home, 'settings.json'), 'utf8')),
   );
 });

@@ -13,6 +13,7 @@ export type EventListener = (run: string, position: number, event: RunEvent) => 
 export class RunWriter implements Journal {
   private position = 0;
   private lastStep = 0;
+  private writing: Promise<void> = Promise.resolve();
 
   constructor(
     readonly id: string,
@@ -30,12 +31,11 @@ export class RunWriter implements Journal {
     return ++this.lastStep;
   }
 
-  async record(fresh: NewEvent): Promise<void> {
-    const event = stamped(fresh);
-    await this.log.appendFile(`${JSON.stringify(event)}\n`);
-    // Whatever reaches the device must be on disk first, even if the power fails.
-    if (event.type === 'action_started') await this.log.datasync();
-    this.onEvent(this.id, this.position++, event);
+  /** Events take turns, since a note can come at any moment. */
+  record(event: NewEvent): Promise<void> {
+    const turn = this.writing.then(() => this.append(stamped(event)));
+    this.writing = turn.catch(() => undefined);
+    return turn;
   }
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
@@ -49,10 +49,18 @@ export class RunWriter implements Journal {
 
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
   async end(ending: Ending): Promise<void> {
+    await this.writing;
     const event = stamped({ type: 'run_ended', ...ending });
     await this.log.appendFile(`${JSON.stringify(event)}\n`).catch(() => undefined);
     await this.log.close().catch(() => undefined);
     await this.release();
+    this.onEvent(this.id, this.position++, event);
+  }
+
+  private async append(event: RunEvent): Promise<void> {
+    await this.log.appendFile(`${JSON.stringify(event)}\n`);
+    // Whatever reaches the device must be on disk first, even if the power fails.
+    if (event.type === 'action_started') await this.log.datasync();
     this.onEvent(this.id, this.position++, event);
   }
 

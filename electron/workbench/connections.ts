@@ -1,7 +1,7 @@
 import { mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import type { Routes } from '../../shared/devices';
+import type { Known, Profile, Routes } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/words';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
@@ -26,12 +26,12 @@ function checked(address: string): string {
 export class Connections {
   constructor(
     private readonly devices: DeviceHub,
-    private readonly known: KnownDevices,
+    private readonly store: KnownDevices,
     private readonly env: Environment,
   ) {}
 
-  async remembered(): Promise<string[]> {
-    return (await this.known.read()).remembered;
+  known(): Promise<Known> {
+    return this.store.read();
   }
 
   /** Connects over the network, remembers the address, and gives the device. */
@@ -39,7 +39,7 @@ export class Connections {
     const id = await (await this.devices.real()).server.connectTo(checked(address), signal);
     // adb also says "already connected" of a link that has died.
     const device = await this.devices.open(id, signal);
-    await this.known.update(({ remembered }) => ({
+    await this.store.update(({ remembered }) => ({
       remembered: [...new Set([id, ...remembered])].slice(0, MOST_REMEMBERED),
     }));
     return device;
@@ -54,20 +54,27 @@ export class Connections {
 
   /** Forgets an address or a profile. */
   forget(name: string): Promise<void> {
-    return this.known.update(({ remembered, profiles }) => ({
+    return this.store.update(({ remembered, profiles }) => ({
       remembered: remembered.filter((address) => address !== name),
       profiles: profiles.filter((profile) => profile.name !== name),
     }));
   }
 
-  saveProfile(name: string, device: string): Promise<void> {
-    return this.known.update(({ profiles }) => ({
-      profiles: [...profiles.filter((profile) => profile.name !== name), { name, device }],
-    }));
+  /** Saving a name again for the same device keeps its root mode, unless another is given. */
+  saveProfile({ name, device, rootMode }: Profile): Promise<void> {
+    return this.store.update(({ profiles }) => {
+      const earlier = profiles.find((profile) => profile.name === name && profile.device === device);
+      return {
+        profiles: [
+          ...profiles.filter((profile) => profile.name !== name),
+          { name, device, rootMode: rootMode ?? earlier?.rootMode },
+        ],
+      };
+    });
   }
 
   async deviceOfProfile(name: string): Promise<string> {
-    const { profiles } = await this.known.read();
+    const { profiles } = await this.known();
     const device = profiles.find((profile) => profile.name === name)?.device;
     if (device !== undefined) return device;
     const next = `Profiles: ${profiles.map((profile) => profile.name).join(', ') || 'none'}. Make one with "tapwarden connect DEVICE -p NAME".`;

@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { serverFile } from '../devices/android/scrcpy/server-file';
 import { dataFolder, type Environment } from '../home/data-folder';
 import { Keychain } from '../home/keychain';
 import { KnownDevices } from '../home/known-devices';
@@ -12,6 +14,8 @@ import { Preferences } from './preferences';
 /** What the window and the command line both stand on. */
 export interface Core {
   home: string;
+  /** Where actions read and write files, unless a person gives a whole path. */
+  files: string;
   preferences: Preferences;
   secrets: Secrets;
   devices: DeviceHub;
@@ -23,13 +27,20 @@ export function createCore(env: Environment): Core {
   const home = dataFolder(env);
   const [keychain, leases] = [new Keychain(), new Leases(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
-  const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases);
+  const known = new KnownDevices(home);
+  const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases, {
+    scrcpyServer: (signal) => serverFile(env, home, signal),
+    rootModeOf: async (serial) =>
+      (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
+        ?.rootMode,
+  });
   return {
     home,
+    files: path.join(home, 'files'),
     preferences,
     secrets: new Secrets(env, keychain),
     devices,
-    connections: new Connections(devices, new KnownDevices(home), env),
+    connections: new Connections(devices, known, env),
     runs: new RunStore(home, leases),
   };
 }

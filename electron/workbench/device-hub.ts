@@ -3,8 +3,9 @@ import { TapwardenError } from '../../shared/errors';
 import type { Settings } from '../../shared/settings';
 import { adbLocation } from '../devices/android/adb-location';
 import { AdbServer } from '../devices/android/adb-server';
-import type { AndroidDevice } from '../devices/android/android-device';
+import type { AndroidDevice, Equipment } from '../devices/android/android-device';
 import { AndroidDevices } from '../devices/android/android-devices';
+import type { Device } from '../devices/device';
 import type { Environment } from '../home/data-folder';
 import type { Leases, Release } from '../home/leases';
 import { type Door, startBuiltInPhone } from '../practice/start';
@@ -26,10 +27,16 @@ export class DeviceHub {
     private readonly env: Environment,
     private readonly adbSettings: () => Promise<Settings['adb']>,
     private readonly leases: Leases,
+    private readonly equipment: Equipment,
   ) {}
 
   async open(id: string, signal: AbortSignal): Promise<AndroidDevice> {
-    return (await (id === PRACTICE_DEVICE ? this.builtIn() : this.real())).open(id, signal);
+    return (await this.serverOf(id)).open(id, signal);
+  }
+
+  /** One try at getting a device back whose link has dropped. False if another has taken its place. */
+  async reopen(device: Device, signal: AbortSignal): Promise<boolean> {
+    return (await (await this.serverOf(device.id)).reopen(device.id, signal)) === device;
   }
 
   /** The right to act on a device, which one process has at a time. */
@@ -72,15 +79,19 @@ export class DeviceHub {
     const address = JSON.stringify(location);
     if (this.attached?.address !== address) {
       void this.attached?.devices.close();
-      this.attached = { address, devices: new AndroidDevices(new AdbServer(location)) };
+      this.attached = { address, devices: new AndroidDevices(new AdbServer(location), this.equipment) };
     }
     return this.attached.devices;
+  }
+
+  private serverOf(id: string): Promise<AndroidDevices> {
+    return id === PRACTICE_DEVICE ? this.builtIn() : this.real();
   }
 
   private async builtIn(): Promise<AndroidDevices> {
     this.practice ??= startBuiltInPhone(this.home).then((door) => {
       const server = new AdbServer({ host: '127.0.0.1', port: door.port, binaries: [] });
-      return { door, devices: new AndroidDevices(server) };
+      return { door, devices: new AndroidDevices(server, this.equipment) };
     });
     return (await this.practice).devices;
   }

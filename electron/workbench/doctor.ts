@@ -1,11 +1,11 @@
-import { type Finding, PRACTICE_DEVICE, type Route } from '../../shared/devices';
+import { type Finding, namedRoutes, PRACTICE_DEVICE } from '../../shared/devices';
 import { type Problem, TapwardenError } from '../../shared/errors';
 import { isControl } from '../../shared/screen/model';
 import { count } from '../../shared/words';
 import type { Core } from './core';
 
 const ok = (check: string, detail: string): Finding => ({ check, status: 'ok', detail });
-const note = (check: string, detail: string, fix: string): Finding => ({
+const note = (check: string, detail: string, fix?: string): Finding => ({
   check,
   status: 'note',
   detail,
@@ -65,14 +65,12 @@ export async function diagnose(
 async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
   const device = await core.devices.open(id, signal);
   yield ok('Device', `${device.name}${device.simulated ? ' (simulated)' : ''} answers.`);
-  if (!(await device.isAwake(signal))) {
-    yield note(
-      'Screen',
-      'The screen is off, so it was not read.',
-      'A goal or an action wakes it. A lock screen needs you.',
-    );
+  if (!(await device.display.isAwake(signal))) {
+    yield note('Screen', 'The screen is off, so it was not read.', 'A goal or an action wakes it.');
     return;
   }
+  if (await device.display.isLocked(signal))
+    yield note('Lock', 'The screen is locked.', 'Unlock it by hand, or with the unlock action.');
 
   const { screen } = await device.read(signal);
   if (screen.unreadable) yield failed('Screen', screen.unreadable);
@@ -80,13 +78,15 @@ async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGener
     yield ok('Screen', `${count(screen.elements.length, 'element')} in ${screen.app}.`);
   else yield note('Screen', `${screen.app} exposes no controls.`, 'Tap its texts, or tap by position.');
 
-  const route = (check: string, { name, fallback }: Route): Finding =>
-    fallback
-      ? note(check, `${name}. ${fallback}`, 'Set up the Portal, here or with "tapwarden portal-setup".')
-      : ok(check, `${name}.`);
-  if (device.routes) yield* [route('Tree', device.routes.tree), route('Text', device.routes.text)];
-  yield await device.screenshot(signal).then(
-    () => ok('Picture', 'Screenshots work.'),
-    (error: unknown) => failed('Picture', TapwardenError.from(error)),
-  );
+  for (const [purpose, { name, fallback, fix }] of namedRoutes(await device.connect(signal))) {
+    yield fallback ? note(purpose, `${name}. ${fallback}`, fix) : ok(purpose, `${name}.`);
+  }
+  try {
+    await device.capture.assertAllowed(signal);
+    await device.capture.screenshot(signal);
+    yield ok('Screenshot', 'It works.');
+  } catch (thrown) {
+    const error = TapwardenError.from(thrown);
+    yield { ...failed('Screenshot', error), status: error.code === 'SCREEN_SECURE' ? 'note' : 'failed' };
+  }
 }

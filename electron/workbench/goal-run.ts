@@ -1,8 +1,8 @@
-import path from 'node:path';
 import type { GoalRequest } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import { Gate, type Supervision } from '../actions/gate';
+import { Link } from '../actions/link';
 import { type FrameListener, Observer } from '../actions/observer';
 import { pursueGoal } from '../agent/loop';
 import type { EventListener } from '../runs/run-writer';
@@ -20,6 +20,7 @@ export interface GoalHooks {
 export interface GoalRun {
   id: string;
   folder: string;
+  link: Link;
   /** Never rejects. */
   ended: Promise<Ending & { steps: number }>;
 }
@@ -28,7 +29,8 @@ export interface GoalRun {
 export async function startGoal(core: Core, request: GoalRequest, hooks: GoalHooks): Promise<GoalRun> {
   const { ask, app } = request;
   const { signal, decide } = hooks;
-  const maxSteps = request.maxSteps ?? (await core.preferences.settings()).maxSteps;
+  const settings = await core.preferences.settings();
+  const maxSteps = request.maxSteps ?? settings.maxSteps;
   const choice = await core.preferences.planner(request.model);
   // Loads the secrets that the goal names, so that a missing one is found before anything runs.
   await core.secrets.reveal(request.goal).catch((error: unknown) => {
@@ -49,23 +51,39 @@ export async function startGoal(core: Core, request: GoalRequest, hooks: GoalHoo
       throw error;
     });
 
+  const link = new Link({
+    reopen: (inner) => core.devices.reopen(device, inner),
+    patienceMs: settings.reconnectSeconds * 1000,
+    journal,
+    signal,
+  });
+
   const pursue = async (): Promise<Ending & { steps: number }> => {
     const planner = choice.create(goal, {
       journal,
-      findApps: (appName) => device.apps.find(appName, signal),
+      findApps: (appName) => link.reading(() => device.apps.find(appName, signal)),
       onThinking: (text) => hooks.onThinking?.(journal.id, text),
     });
     const gate = new Gate(new Observer(device, core.secrets, { onFrame: hooks.onFrame }), journal, signal, {
       ask,
       decide,
-      folder: path.join(core.home, 'files'),
+      link,
     });
     const checks = request.expect.map((text) => ({ text: conceal(text), is: 'visible' as const }));
-    const ending = await pursueGoal({ planner, gate, journal, signal, maxSteps, checks, app });
+    const ending = await pursueGoal({
+      planner,
+      gate,
+      journal,
+      signal,
+      maxSteps,
+      checks,
+      app,
+      folder: core.files,
+    });
     // The device is free by the time anybody hears that the run has ended.
     await release();
     await journal.end(ending);
     return { ...ending, steps: journal.steps };
   };
-  return { id: journal.id, folder: journal.folder, ended: pursue() };
+  return { id: journal.id, folder: journal.folder, link, ended: pursue() };
 }

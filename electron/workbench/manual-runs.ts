@@ -1,14 +1,39 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
+import type { ActResult } from '../../shared/contract';
+import { stopped, TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
-import { Gate } from '../actions/gate';
+import { shorten } from '../../shared/words';
+import type { Host } from '../actions/executor';
+import { Gate, type StepResult } from '../actions/gate';
 import type { Observer } from '../actions/observer';
 import type { EventListener, RunWriter } from '../runs/run-writer';
 import type { Core } from './core';
 
+const LONGEST_SHOWN_OUTPUT = 200_000;
+
+export interface HandAction {
+  action: DeviceAction;
+  seen: Frame;
+  host: Host;
+}
+
+/** What the window shows of a step that the person took. */
+export function actResultOf(result: StepResult, conceal: (text: string) => string): ActResult {
+  const { words, message, output } = result;
+  if (result.status === 'refused' && !output) throw result.error;
+  const text = output && shorten(conceal(output.text + (output.diagnostics ?? '')), LONGEST_SHOWN_OUTPUT);
+  return {
+    words,
+    message,
+    output: text,
+    problem: result.status === 'refused' ? result.error.problem : undefined,
+  };
+}
+
 /** What a person does by hand in the window, saved as one run per device until a goal starts there. */
 export class ManualRuns {
   private readonly open = new Map<string, RunWriter>();
-  private readonly acting = new Set<Promise<unknown>>();
+  private readonly acting = new Map<string, { control: AbortController; done: Promise<unknown> }>();
 
   constructor(
     private readonly core: Core,
@@ -19,46 +44,66 @@ export class ManualRuns {
     return [...this.open.values()].map(({ id }) => id);
   }
 
-  act(observer: Observer, action: DeviceAction, seen: Frame, signal: AbortSignal): Promise<void> {
-    const work = this.submit(observer, action, seen, signal).finally(() => this.acting.delete(work));
-    this.acting.add(work);
+  async act(observer: Observer, hand: HandAction): Promise<StepResult> {
+    const { id } = observer.device;
+    // Held for one action at a time, so that the command line can use the device in between.
+    const release = await this.core.devices.claim(id);
+    const control = new AbortController();
+    const work = this.submit(observer, hand, control.signal).finally(async () => {
+      this.acting.delete(id);
+      await release();
+    });
+    this.acting.set(id, { control, done: work.catch(() => undefined) });
     return work;
   }
 
+  cancel(device: string, why = 'Stopped by you.'): void {
+    this.acting.get(device)?.control.abort(stopped(why));
+  }
+
   async end(device: string): Promise<void> {
-    await Promise.allSettled(this.acting);
+    await this.acting.get(device)?.done;
     const journal = this.open.get(device);
     this.open.delete(device);
     await journal?.end({ outcome: 'unverified', reason: 'Done by hand, with no checks.' });
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.acting);
-    for (const device of [...this.open.keys()]) await this.end(device);
+    for (const device of this.acting.keys()) this.cancel(device, 'Tapwarden was closed.');
+    await Promise.all(
+      [...new Set([...this.acting.keys(), ...this.open.keys()])].map((device) => this.end(device)),
+    );
   }
 
   private async submit(
     observer: Observer,
-    action: DeviceAction,
-    seen: Frame,
+    { action, seen, host }: HandAction,
     signal: AbortSignal,
-  ): Promise<void> {
+  ): Promise<StepResult> {
     const { id, name, simulated } = observer.device;
-    // Held for one action at a time, so that the command line can use the device in between.
-    const release = await this.core.devices.claim(id);
+    const header = { kind: 'manual', goal: 'By hand', device: { id, name, simulated } } as const;
+    const journal = this.open.get(id) ?? (await this.core.runs.create(header, this.onEvent));
+    this.open.set(id, journal);
+    await journal.recordFrame(seen);
     try {
-      const header = { kind: 'manual', goal: 'By hand', device: { id, name, simulated } } as const;
-      const journal = this.open.get(id) ?? (await this.core.runs.create(header, this.onEvent));
-      this.open.set(id, journal);
-      await journal.recordFrame(seen);
-      const result = await new Gate(observer, journal, signal).submit({
+      return await new Gate(observer, journal, signal).submit({
         action,
         by: 'person',
         seen: seen.screen,
+        host,
       });
-      if (result.status === 'refused') throw result.error;
-    } finally {
-      await release();
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      // This run goes on, so the step would otherwise seem to be running for ever.
+      const { code, message } = TapwardenError.from(signal.reason);
+      await journal.record({
+        type: 'action_finished',
+        step: journal.steps,
+        ok: false,
+        code,
+        message: `${message} It may have reached the device.`,
+      });
+      throw signal.reason;
     }
   }
 }

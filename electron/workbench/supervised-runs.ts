@@ -5,14 +5,14 @@ import type { Decision } from '../actions/gate';
 import type { FrameListener } from '../actions/observer';
 import { disconnected } from '../devices/android/adb-errors';
 import type { Core } from './core';
-import { startGoal } from './goal-run';
+import { type GoalRun, startGoal } from './goal-run';
 
 interface Live {
   id?: string;
   device: string;
   control: AbortController;
   question?: { step: number; answer: (decision: Decision) => void };
-  ended?: Promise<unknown>;
+  run?: GoalRun;
 }
 
 /** Enough of a streaming reply to show that the model is at work. */
@@ -45,7 +45,7 @@ export class SupervisedRuns {
         this.notify({ type: 'event', run: id, position, event });
       },
     });
-    live.ended = run.ended;
+    live.run = run;
     return run.id;
   }
 
@@ -62,22 +62,23 @@ export class SupervisedRuns {
   async stop(run: string): Promise<void> {
     const live = this.find(run);
     live?.control.abort(stopped('Stopped by you.'));
-    await live?.ended;
+    await live?.run?.ended;
   }
 
   /** A run that waits for a person would not otherwise notice that its device has gone. */
   devicesChanged(before: DeviceList, now: DeviceList): void {
     const ready = ({ devices }: DeviceList, id: string): boolean =>
       devices.some((device) => device.id === id && !device.problem);
-    for (const { device, control } of this.live) {
-      if (ready(before, device) && !ready(now, device)) control.abort(disconnected(device));
+    for (const { device, control, run, question } of this.live) {
+      if (!question || !ready(before, device) || ready(now, device)) continue;
+      run?.link.restore(disconnected(device)).catch((error: unknown) => control.abort(error));
     }
   }
 
   async close(): Promise<void> {
     const runs = [...this.live];
     for (const { control } of runs) control.abort(stopped('Tapwarden was closed during the run.'));
-    await Promise.all(runs.flatMap(({ ended }) => ended ?? []));
+    await Promise.all(runs.flatMap(({ run }) => run?.ended ?? []));
   }
 
   private find(run: string): Live | undefined {

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { parseAction } from '../../shared/actions/parse';
 import {
   type Method,
@@ -11,11 +12,17 @@ import {
 import type { DeviceList } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { type FrameListener, Observer } from '../actions/observer';
+import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
+import { readInput } from '../home/input-file';
 import type { Core } from './core';
 import { diagnose } from './doctor';
 import { LiveFrames } from './live-frames';
-import { ManualRuns } from './manual-runs';
+import { actResultOf, ManualRuns } from './manual-runs';
+import { Mirrors } from './mirrors';
 import { SupervisedRuns } from './supervised-runs';
+import { Uploads } from './uploads';
+
+const PROGRESS_EVERY_MS = 100;
 
 type Handlers = { [Name in Method]: (params: Params<Name>) => Promise<Result<Name>> | Result<Name> };
 
@@ -24,6 +31,8 @@ export class Workbench {
   private readonly listeners = new Set<(notice: Notice) => void>();
   private readonly closing = new AbortController();
   private readonly frames = new LiveFrames();
+  private readonly mirrors = new Mirrors((notice) => this.notify(notice));
+  private readonly uploads = new Uploads();
   private readonly goals: SupervisedRuns;
   private readonly manual: ManualRuns;
   private watching = new AbortController();
@@ -54,14 +63,19 @@ export class Workbench {
 
   subscribe(listener: (notice: Notice) => void): () => void {
     this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return () => {
+      this.listeners.delete(listener);
+      if (this.listeners.size === 0) this.mirrors.stopAll();
+    };
   }
 
   /** Stops what is running, and ends its logs properly. */
   async close(): Promise<void> {
     this.closing.abort(stopped('Tapwarden was closed.'));
     this.watching.abort();
+    this.mirrors.stopAll();
     await Promise.all([this.goals.close(), this.manual.close()]);
+    await this.uploads.close();
     await this.core.devices.close();
   }
 
@@ -70,7 +84,7 @@ export class Workbench {
     'devices.observe': async ({ device: id }) => {
       const { signal } = this.closing;
       const device = await this.core.devices.open(id, signal);
-      await device.wake(signal);
+      await device.display.wake(signal);
       return this.frames.add(device, await new Observer(device, this.core.secrets).observe(signal));
     },
     'devices.act': async ({ device, frame, action: input }) => {
@@ -81,19 +95,39 @@ export class Workbench {
       const seen = this.frames.get(device, frame);
       const observer = new Observer(await this.core.devices.open(device, signal), this.core.secrets, {
         onFrame: this.show,
+        previous: seen,
       });
-      await this.manual.act(observer, action, seen, signal);
+      const host = { folder: this.core.files, onProgress: this.progressOf(device) };
+      return actResultOf(
+        await this.manual.act(observer, { action, seen, host }),
+        this.core.secrets.concealer(),
+      );
+    },
+    'devices.cancel': ({ device }) => {
+      this.manual.cancel(device);
       return null;
     },
-    'connections.remembered': () => this.core.connections.remembered(),
+    'devices.connect': async ({ device }) =>
+      (await this.core.devices.open(device, this.closing.signal)).connect(this.closing.signal),
+    'devices.mirror': ({ device, on }) => {
+      if (on) this.mirrors.start(device, (signal) => this.core.devices.open(device, signal));
+      else this.mirrors.stop(device);
+      return null;
+    },
+    'uploads.append': (piece) => this.uploads.append(piece),
+    'uploads.discard': ({ upload }) => this.uploads.discard(upload).then(() => null),
+    'dumps.read': async ({ path }) => screenOfDump(parseDump(await readInput(resolve(path), LARGEST_DUMP))),
+    'connections.known': () => this.core.connections.known(),
+    'connections.saveProfile': (profile) =>
+      this.core.connections.saveProfile(profile).then(() => this.core.connections.known()),
     'connections.connect': async ({ address }) => {
       const { id, name, simulated } = await this.core.connections.connect(address, this.closing.signal);
       return { id, name, simulated, state: 'device' };
     },
     'connections.pair': ({ address, code }) =>
       this.core.connections.pair(address, code, this.closing.signal).then(() => null),
-    'connections.forget': ({ address }) =>
-      this.core.connections.forget(address).then(() => this.core.connections.remembered()),
+    'connections.forget': ({ name }) =>
+      this.core.connections.forget(name).then(() => this.core.connections.known()),
     'connections.diagnose': ({ device }) => diagnose(this.core, device, this.closing.signal),
     'connections.setUpPortal': ({ device, apk }) =>
       this.core.connections.setUpPortal(device, apk, this.closing.signal),
@@ -122,6 +156,15 @@ export class Workbench {
 
   private readonly show: FrameListener = (frame, device) =>
     this.notify({ type: 'frame', frame: this.frames.add(device, frame) });
+
+  private progressOf(device: string): (bytes: number) => void {
+    let told = 0;
+    return (bytes) => {
+      if (performance.now() - told < PROGRESS_EVERY_MS) return;
+      told = performance.now();
+      this.notify({ type: 'progress', device, bytes });
+    };
+  }
 
   private watchDevices(): void {
     this.watching.abort();

@@ -1,8 +1,11 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
+import { ActionDialog } from '../actions/ActionDialog';
 import { DoctorDialog } from '../connection/DoctorDialog';
 import { WifiDialog } from '../connection/WifiDialog';
 import { useDevices } from '../devices/device-store';
+import { DeviceTabs } from '../devices/DeviceTabs';
+import { DumpView } from '../dump/DumpView';
 import { LibraryView } from '../library/LibraryView';
 import { LiveView } from '../live/LiveView';
 import { SettingsDialog } from '../settings/SettingsDialog';
@@ -11,6 +14,7 @@ import { IconButton } from '../ui/Button';
 import { ProblemText } from '../ui/messages';
 import { dismissAlert, useApp } from './app-store';
 import './app.css';
+import { DropZone } from './DropZone';
 import { TopBar } from './TopBar';
 
 export function App(): JSX.Element {
@@ -30,9 +34,11 @@ export function App(): JSX.Element {
   }, [theme]);
 
   return (
-    <div className="app">
+    <DropZone>
       <TopBar />
-      <main>{view === 'device' ? <LiveView /> : <LibraryView />}</main>
+      {view === 'device' && <DeviceTabs />}
+      <main>{{ device: <LiveView />, runs: <LibraryView />, dump: <DumpView /> }[view]}</main>
+      {dialog === 'actions' && device && <ActionDialog device={device} />}
       {dialog === 'settings' && <SettingsDialog />}
       {dialog === 'wifi' && <WifiDialog />}
       {dialog === 'doctor' && device && <DoctorDialog device={device} />}
@@ -42,6 +48,6 @@ export function App(): JSX.Element {
           <IconButton icon={X} label="Dismiss" onClick={dismissAlert} />
         </div>
       )}
-    </div>
+    </DropZone>
   );
 }

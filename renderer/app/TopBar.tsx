@@ -1,5 +1,17 @@
-import { History, Info, ListChecks, Moon, Settings, Smartphone, Sparkles, Sun, Zap } from 'lucide-react';
+import {
+  FileCode,
+  History,
+  Info,
+  ListChecks,
+  Moon,
+  Settings,
+  Smartphone,
+  Sparkles,
+  Sun,
+  Zap,
+} from 'lucide-react';
 import type { JSX } from 'react';
+import { namedRoutes } from '../../shared/devices';
 import { useDevices } from '../devices/device-store';
 import { DevicePicker } from '../devices/DevicePicker';
 import { isWaiting, useLive } from '../live/live-store';
@@ -12,11 +24,13 @@ export function TopBar(): JSX.Element {
   const view = useApp((state) => state.view);
   const setup = useSetup((state) => state.setup);
   const waiting = useLive((state) => Object.values(state.runs).some(({ run }) => isWaiting(run)));
-  const route = useDevices(({ chosen, sights }) =>
-    chosen && !chosen.problem ? sights[chosen.id]?.frame?.routes?.tree : undefined,
+  const routes = useDevices(({ chosen, sights }) =>
+    chosen && !chosen.problem ? sights[chosen.id]?.routes : undefined,
   );
+  const named = routes ? namedRoutes(routes) : [];
   useKey('1', () => show('device'));
   useKey('2', () => show('runs'));
+  useKey('3', () => show('dump'));
   useKey('comma', openSettings);
 
   const switchTheme = (): void => {
@@ -40,16 +54,21 @@ export function TopBar(): JSX.Element {
         <button aria-current={view === 'runs'} title="Runs (2)" onClick={() => show('runs')}>
           <History /> Runs
         </button>
+        <button aria-current={view === 'dump'} title="Saved dump (3)" onClick={() => show('dump')}>
+          <FileCode /> Dump
+        </button>
       </nav>
       <DevicePicker />
-      {route && (
+      {routes && (
         <Button
           variant="quiet"
-          icon={route.fallback ? Info : Zap}
-          title={`How the screen is read. ${route.fallback ?? ''}`}
+          icon={named.some(([, { fallback }]) => fallback) ? Info : Zap}
+          title={named
+            .map(([purpose, { name, fallback = '' }]) => `${purpose}: ${name}. ${fallback}`)
+            .join('\n')}
           onClick={() => openDialog('doctor')}
         >
-          {route.name}
+          {routes.tree.name} · {routes.input.name}
         </Button>
       )}
       <span className="spacer" />

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import { type Problem, TapwardenError } from '../../shared/errors';
 
-export type View = 'device' | 'runs';
-type Dialog = 'settings' | 'wifi' | 'doctor';
+export type View = 'device' | 'runs' | 'dump';
+type Dialog = 'settings' | 'wifi' | 'doctor' | 'actions';
 
 interface AppState {
   view: View;

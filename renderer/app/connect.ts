@@ -1,7 +1,14 @@
 import { call, listen } from '../api/client';
-import { receiveDevices, receiveFrame } from '../devices/device-store';
+import {
+  openTab,
+  receiveDevices,
+  receiveFrame,
+  receiveKnown,
+  receiveProgress,
+} from '../devices/device-store';
 import { loadRuns } from '../library/library-store';
-import { loadLog, receiveEvent, receiveThinking } from '../live/live-store';
+import { loadLog, isPursuingGoal, receiveEvent, receiveThinking, useLive } from '../live/live-store';
+import { receiveVideo } from '../mirror/video-feed';
 import { loadSetup } from '../settings/setup-store';
 import { report, useApp } from './app-store';
 
@@ -13,6 +20,11 @@ export async function connect(): Promise<void> {
         return receiveDevices(notice.list);
       case 'frame':
         return receiveFrame(notice.frame);
+      case 'video':
+      case 'video_ended':
+        return receiveVideo(notice);
+      case 'progress':
+        return receiveProgress(notice.device, notice.bytes);
       case 'thinking':
         return receiveThinking(notice.run, notice.text);
       case 'event':
@@ -23,7 +35,10 @@ export async function connect(): Promise<void> {
   try {
     const [active] = await Promise.all([call('runs.active', null), loadSetup()]);
     await Promise.all(active.map(loadLog));
-    receiveDevices(await call('devices.list', null));
+    const list = await call('devices.list', null);
+    receiveDevices(list);
+    list.devices.filter(({ id }) => isPursuingGoal(useLive.getState().runs[id]?.run)).forEach(openTab);
+    receiveKnown(await call('connections.known', null));
   } catch (error) {
     report(error);
   }

@@ -8,6 +8,7 @@ import { Button } from '../ui/Button';
 import { Loading } from '../ui/messages';
 import { closeAround, Field, Modal } from '../ui/Modal';
 import './connection.css';
+import { ProfileForm } from './ProfileForm';
 import { useTask } from './task';
 
 const marks = { ok: [Check, 'good'], note: [Info, 'warn'], failed: [X, 'bad'] } as const;
@@ -68,6 +69,10 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
             Set up the Portal
           </Button>
         </div>
+      </section>
+      <section>
+        <h3>Profile</h3>
+        <ProfileForm device={id} task={task} />
       </section>
       {task.status}
       <footer className="row">

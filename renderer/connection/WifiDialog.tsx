@@ -2,21 +2,23 @@ import { X } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
 import { call } from '../api/client';
 import { closeDialog, report } from '../app/app-store';
-import { choose } from '../devices/device-store';
+import { choose, receiveKnown, useDevices } from '../devices/device-store';
 import { Button, IconButton } from '../ui/Button';
 import { closeAround, Field, Modal } from '../ui/Modal';
 import { useTask } from './task';
 
 export function WifiDialog(): JSX.Element {
-  const [remembered, setRemembered] = useState<string[]>([]);
+  const { remembered, profiles } = useDevices((state) => state.known);
+  const saved = [...profiles, ...remembered.map((device) => ({ name: device, device }))];
   const [address, setAddress] = useState('');
   const [pairing, setPairing] = useState({ address: '', code: '' });
   const task = useTask();
-  useEffect(() => void call('connections.remembered', null).then(setRemembered, report), []);
+  useEffect(() => void call('connections.known', null).then(receiveKnown, report), []);
 
   const connect = (to: string, from: Element): void =>
     task.start(`Connecting to ${to}…`, async () => {
-      choose(await call('connections.connect', { address: to }));
+      const attached = useDevices.getState().list.devices.find(({ id, problem }) => id === to && !problem);
+      choose(attached ?? (await call('connections.connect', { address: to })));
       closeAround(from);
       return '';
     });
@@ -41,24 +43,23 @@ export function WifiDialog(): JSX.Element {
           Connect
         </Button>
       </form>
-      {remembered.length > 0 && (
+      {saved.length > 0 && (
         <ul aria-label="Remembered devices">
-          {remembered.map((known) => (
-            <li key={known} className="row">
-              <code className="spacer">{known}</code>
+          {saved.map(({ name, device }, position) => (
+            <li key={position} className="row">
+              {name !== device && <strong>{name}</strong>}
+              <code className="spacer">{device}</code>
               <Button
                 variant="quiet"
                 disabled={task.busy}
-                onClick={(event) => connect(known, event.currentTarget)}
+                onClick={(event) => connect(device, event.currentTarget)}
               >
                 Connect again
               </Button>
               <IconButton
                 icon={X}
-                label={`Forget ${known}`}
-                onClick={() =>
-                  void call('connections.forget', { address: known }).then(setRemembered, report)
-                }
+                label={`Forget ${name}`}
+                onClick={() => void call('connections.forget', { name }).then(receiveKnown, report)}
               />
             </li>
           ))}

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { type Problem, TapwardenError } from '../../shared/errors';
 import { ProblemText, Spinner } from '../ui/messages';
 
-interface Task {
+export interface Task {
   busy: boolean;
   /** `work` gives the sentence to show when it has succeeded. */
   start: (doing: string, work: () => Promise<string>) => void;

@@ -1,11 +1,11 @@
 import { Check, ChevronDown, Stethoscope, Wifi } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type JSX, useState } from 'react';
-import type { DeviceInfo } from '../../shared/devices';
 import { explain } from '../../shared/errors';
 import { openDialog, show } from '../app/app-store';
 import { useKey } from '../ui/keys';
 import { choose, useDevices } from './device-store';
+import { DeviceName } from './DeviceName';
 import './devices.css';
 
 const HOW_TO_ATTACH =
@@ -60,16 +60,5 @@ export function DevicePicker(): JSX.Element {
         </DropdownMenu.Item>
       </DropdownMenu.Content>
     </DropdownMenu.Root>
-  );
-}
-
-function DeviceName({ device }: { device: DeviceInfo }): JSX.Element {
-  return (
-    <>
-      <span className={`dot ${device.problem ? 'warn' : 'good'}`} />
-      <span className="ellipsis">{device.name}</span>
-      {device.simulated && <span className="badge neutral">Simulated</span>}
-      {device.problem && <span className="badge warn">{device.state.split(/ [(;]/)[0]}</span>}
-    </>
   );
 }

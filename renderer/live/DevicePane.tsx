@@ -1,24 +1,29 @@
 import {
   ChevronLeft,
-  ChevronsDown,
-  ChevronsUp,
   Circle,
+  Command,
   MousePointerClick,
   RefreshCw,
+  RotateCw,
   ScanSearch,
+  Square,
 } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { DeviceInfo } from '../../shared/devices';
-import type { Bounds, Point } from '../../shared/geometry';
-import type { Element, Frame } from '../../shared/screen/model';
+import type { Bounds } from '../../shared/geometry';
+import type { Frame } from '../../shared/screen/model';
+import { openDialog } from '../app/app-store';
+import { queue } from '../devices/by-hand';
 import { refresh, type Sight } from '../devices/device-store';
+import { useMirror } from '../mirror/use-mirror';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
 import { BoxesToggle } from '../screen/BoxesToggle';
 import type { Pointing } from '../screen/pointing';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Failure, Loading, Spinner } from '../ui/messages';
+import { useHand } from './use-hand';
 
 interface DevicePaneProps {
   device: DeviceInfo;
@@ -44,12 +49,21 @@ export function DevicePane({
   const [inspects, setInspects] = useState(false);
   const problem = device.problem ?? sight.problem;
   const busy = sight.reading || sight.acting;
-  const canRefresh = !driven && !device.problem;
+  const isOurs = !driven && !device.problem;
   const reload = (): void => void refresh(device.id);
-  useKey('f', reload, canRefresh);
+  const picture = sight.routes?.picture;
+  const mirror = useMirror(
+    device.id,
+    picture !== undefined && !picture.fallback,
+    isOurs && !sight.acting ? reload : undefined,
+  );
+  const hand = useHand(
+    frame?.screen,
+    inspects || driven ? undefined : { act: onAct, queue: (action) => queue(device.id, action) },
+  );
+  useKey('f', reload, isOurs);
+  useKey('k', () => openDialog('actions'), isOurs);
 
-  const tap = (element: Element | undefined, point: Point): void =>
-    onAct?.(element ? { action: 'tap', index: element.index } : { action: 'tap', ...point });
   const key = (action: DeviceAction): { disabled: boolean; onClick: () => void } => ({
     disabled: driven,
     onClick: () => onAct?.(action),
@@ -59,16 +73,24 @@ export function DevicePane({
     <section className="pane screen-pane" aria-label="Screen" aria-busy={busy}>
       <header>
         <h2>Screen</h2>
+        {picture && !problem && (
+          <span
+            className={`badge ${mirror.ratio ? 'good' : 'neutral'}`}
+            title={mirror.ratio ? picture.name : (picture.fallback ?? mirror.failure)}
+          >
+            {mirror.ratio ? 'Live' : 'Still'}
+          </span>
+        )}
         {busy && frame && <Spinner />}
-        <span className="spacer" />
+        <span className="spacer muted ellipsis">{sight.progress}</span>
         <div className="segments" role="group" aria-label="What a click on the screen does">
           <button
             aria-pressed={!inspects && !driven}
             disabled={driven}
-            title="A click taps the element"
+            title="The mouse, the wheel and the keyboard drive the device"
             onClick={() => setInspects(false)}
           >
-            <MousePointerClick /> Tap
+            <MousePointerClick /> Drive
           </button>
           <button
             aria-pressed={inspects || driven}
@@ -79,27 +101,27 @@ export function DevicePane({
           </button>
         </div>
         <BoxesToggle />
-        <IconButton icon={RefreshCw} label="Refresh" shortcut="F" disabled={!canRefresh} onClick={reload} />
+        <IconButton icon={RefreshCw} label="Refresh" shortcut="F" disabled={!isOurs} onClick={reload} />
       </header>
       {problem ? (
-        <Failure problem={problem}>{canRefresh && <Button onClick={reload}>Try again</Button>}</Failure>
+        <Failure problem={problem}>{isOurs && <Button onClick={reload}>Try again</Button>}</Failure>
       ) : frame ? (
         <>
-          <AnnotatedScreen
-            frame={frame}
-            pointing={pointing}
-            outline={outline}
-            onTap={inspects || driven ? undefined : tap}
-          />
+          <AnnotatedScreen frame={frame} pointing={pointing} outline={outline} mirror={mirror} hand={hand} />
           <footer>
             <IconButton icon={ChevronLeft} label="Back" {...key({ action: 'back' })} />
             <IconButton icon={Circle} label="Home" {...key({ action: 'home' })} />
-            <IconButton icon={ChevronsUp} label="Scroll up" {...key({ action: 'scroll', direction: 'up' })} />
-            <IconButton
-              icon={ChevronsDown}
-              label="Scroll down"
-              {...key({ action: 'scroll', direction: 'down' })}
-            />
+            <IconButton icon={Square} label="Recent apps" {...key({ action: 'recents' })} />
+            <IconButton icon={RotateCw} label="Rotate" {...key({ action: 'rotate' })} />
+            <Button
+              variant="quiet"
+              icon={Command}
+              shortcut="K"
+              disabled={driven}
+              onClick={() => openDialog('actions')}
+            >
+              All actions
+            </Button>
           </footer>
         </>
       ) : (

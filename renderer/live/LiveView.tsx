@@ -2,7 +2,8 @@ import { type JSX, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { DeviceInfo } from '../../shared/devices';
-import { act, refresh, useDevices, useSight } from '../devices/device-store';
+import { act } from '../devices/by-hand';
+import { connectRoutes, refresh, useDevices, useSight } from '../devices/device-store';
 import { useSavedFrame } from '../library/saved-frame';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
@@ -37,6 +38,10 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   const frame = ready ? (sight.frame ?? recorded) : undefined;
   const pointing = usePointing(frame?.screen);
 
+  useEffect(() => {
+    if (ready) void connectRoutes(id);
+  }, [id, ready]);
+
   // Reading a real phone's tree is slow, so it is read when the person comes back to it and never polled.
   useEffect(() => {
     if (!ready || driven) return;
@@ -47,7 +52,7 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   }, [id, ready, driven]);
 
   const seen = ready && !driven && !sight.acting ? sight.frame : undefined;
-  const onAct = seen && ((action: DeviceAction): void => void act(seen, action));
+  const onAct = seen && ((action: DeviceAction): void => act(seen, action));
 
   return (
     <Panes id="live">

@@ -42,7 +42,8 @@ export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JS
   );
 }
 
-function activityOf({ timeline, lastFrame, start }: Run): string {
+function activityOf({ timeline, lastFrame, start, unplugged }: Run): string {
+  if (unplugged) return 'Paused until the device is back…';
   const last = timeline.at(-1);
   if (last?.kind === 'step' && last.decision?.approved && !last.result) return 'Acting on the device…';
   return lastFrame && start.planner?.kind === 'model'

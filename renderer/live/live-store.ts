@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Ask, RunEvent } from '../../shared/runs/events';
-import { foldRun, type Run, statusOf, type Step } from '../../shared/runs/fold';
+import { foldRun, type Run, statusOf, type Step, stepsOf } from '../../shared/runs/fold';
 import { call } from '../api/client';
 import { dismissAlert, report } from '../app/app-store';
 
@@ -29,8 +29,8 @@ export const liveRunOf = (state: LiveState, id: string | undefined): LiveRun | u
   Object.values(state.runs).find(({ run }) => run.start.id === id);
 
 export function waitingStep(run: Run): Step | undefined {
-  const last = run.timeline.at(-1);
-  return last?.kind === 'step' && statusOf(last, run) === 'waiting' ? last : undefined;
+  const last = stepsOf(run).at(-1);
+  return last && statusOf(last, run) === 'waiting' ? last : undefined;
 }
 
 export const isWaiting = (run: Run): boolean => waitingStep(run) !== undefined;

@@ -1,8 +1,10 @@
-import { type CSSProperties, type JSX, type MouseEvent, useEffect, useRef } from 'react';
+import { type ComponentProps, type CSSProperties, type JSX, useEffect, useRef } from 'react';
 import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '../../shared/geometry';
-import { type Element, type Frame, isControl, keyboardCovers, type Screen } from '../../shared/screen/model';
+import { type Frame, isControl, keyboardCovers, type Screen } from '../../shared/screen/model';
+import type { Mirror } from '../mirror/use-mirror';
 import { useBoxes } from './BoxesToggle';
 import type { Pointing } from './pointing';
+import { boxOf } from './screen-point';
 import './screen.css';
 
 interface AnnotatedScreenProps {
@@ -12,8 +14,10 @@ interface AnnotatedScreenProps {
   outline?: Bounds;
   /** Where a finger went. */
   path?: Point[];
-  /** With this, a click taps; without it, or with Alt held, a click selects. */
-  onTap?: (element: Element | undefined, point: Point) => void;
+  /** Live video, which lies over the screenshot. */
+  mirror?: Mirror;
+  /** What the mouse and keys do, beyond selecting. */
+  hand?: ComponentProps<'div'>;
 }
 
 function placed(bounds: Bounds, { width, height }: Screen): CSSProperties {
@@ -31,7 +35,8 @@ export function AnnotatedScreen({
   pointing,
   outline,
   path,
-  onTap,
+  mirror,
+  hand,
 }: AnnotatedScreenProps): JSX.Element {
   const boxes = useBoxes((state) => state.shown);
   const { screen, image } = frame;
@@ -40,27 +45,33 @@ export function AnnotatedScreen({
   // Small boxes come last, so that they lie on top and can be clicked.
   const stacked = [...screen.elements].sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds));
 
-  const click = (event: MouseEvent<HTMLElement>): void => {
-    const { left, top, width, height } = event.currentTarget.getBoundingClientRect();
-    const point = {
-      x: Math.round(((event.clientX - left) / width) * screen.width),
-      y: Math.round(((event.clientY - top) / height) * screen.height),
-    };
-    const element = screen.elements[Number((event.target as HTMLElement).dataset.index) - 1];
-    select(element && screen.nodes[element.node]);
-    // Whoever clicks a drawn key does not mean the control that is hidden under it.
-    const onKeyboard = keyboardCovers(screen, point);
-    if (!event.altKey && !onKeyboard) onTap?.(element, point);
-  };
+  const ratio = screen.width / screen.height || 0.45;
+  // The video turns with the phone at once, and the boxes only when the screen has been read again.
+  const turned = mirror?.ratio !== undefined && mirror.ratio > 1 !== ratio > 1;
 
   return (
     <div className="stage">
       <div
-        className={`phone ${onTap ? 'tappable' : ''} ${boxes ? '' : 'bare'}`}
-        style={{ '--ratio': screen.width / screen.height || 0.45 } as CSSProperties}
-        onClick={click}
+        className={`phone ${hand ? 'tappable' : ''} ${boxes ? '' : 'bare'}`}
+        role="group"
+        aria-label="Picture of the screen"
+        data-turned={turned}
+        style={{ '--ratio': turned ? mirror.ratio : ratio } as CSSProperties}
+        {...hand}
+        onPointerDownCapture={(event) => {
+          const element = boxOf(event, screen);
+          select(element && screen.nodes[element.node]);
+        }}
       >
-        {image ? <Picture png={image} /> : <p className="no-picture">The device gave no screenshot.</p>}
+        {image ? (
+          <Picture png={image} />
+        ) : (
+          !screen.secure && <p className="no-picture">There is no screenshot.</p>
+        )}
+        {mirror && <Video {...mirror} />}
+        {screen.secure && (
+          <p className="no-picture">This app forbids pictures of its window. Its elements still work.</p>
+        )}
         {stacked.map((element) => (
           <div
             key={element.index}
@@ -93,6 +104,10 @@ export function AnnotatedScreen({
       </div>
     </div>
   );
+}
+
+function Video({ attach, ratio }: Mirror): JSX.Element {
+  return <canvas ref={attach} role="img" aria-label="Live video" hidden={ratio === undefined} />;
 }
 
 function Picture({ png }: { png: Uint8Array }): JSX.Element {

@@ -22,6 +22,7 @@ function settingsFrom(
   return settingsSchema.safeParse({
     theme: text('theme'),
     maxSteps: Number(text('maxSteps')),
+    reconnectSeconds: Number(text('reconnectSeconds')),
     model: (baseUrl ?? name) ? { baseUrl: baseUrl ?? '', name: name ?? '' } : undefined,
     adb: { path: text('path'), host: text('host'), port: port && Number(port) },
   });
@@ -130,6 +131,16 @@ export function SettingsDialog(): JSX.Element {
               max={1000}
               required
               defaultValue={setup.settings.maxSteps}
+            />
+            <Field
+              label="Wait for a dropped link (seconds)"
+              name="reconnectSeconds"
+              type="number"
+              min={0}
+              max={3600}
+              step="any"
+              required
+              defaultValue={setup.settings.reconnectSeconds}
             />
             <label className="field">
               <span>Theme</span>

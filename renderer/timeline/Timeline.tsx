@@ -1,7 +1,19 @@
-import { Ban, Check, CircleDashed, Hourglass, type LucideIcon, ShieldCheck, ShieldX, X } from 'lucide-react';
+import {
+  Ban,
+  Check,
+  CircleDashed,
+  Hourglass,
+  type LucideIcon,
+  Plug,
+  ShieldCheck,
+  ShieldX,
+  Unplug,
+  X,
+} from 'lucide-react';
 import type { JSX } from 'react';
 import {
   type Entry,
+  type NoteEntry,
   resultInWords,
   type Run,
   statusOf,
@@ -28,6 +40,11 @@ const marks: Record<Exclude<StepStatus, 'running'>, [LucideIcon, tone: string]> 
   interrupted: [CircleDashed, 'warn'],
 };
 
+const noteMarks: Record<NoteEntry['note']['about'], [LucideIcon, tone: string]> = {
+  link_lost: [Unplug, 'warn'],
+  link_restored: [Plug, 'good'],
+};
+
 /** A run's steps and checks, the same for a live run and a saved one. The selected step shows its reasoning. */
 export function Timeline({ run, selected, onSelect }: TimelineProps): JSX.Element {
   const { listProps, itemProps } = useListSelection(run.timeline.length, selected, onSelect);
@@ -43,6 +60,18 @@ export function Timeline({ run, selected, onSelect }: TimelineProps): JSX.Elemen
 }
 
 function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: boolean }): JSX.Element {
+  if (entry.kind === 'note') {
+    const { about, text } = entry.note;
+    const [Icon, tone] = noteMarks[about];
+    return (
+      <>
+        <span className={`mark ${tone}`}>
+          <Icon />
+        </span>
+        <p className="muted">{text}</p>
+      </>
+    );
+  }
   if (entry.kind === 'check') {
     const { check, held, found } = entry.result;
     return (

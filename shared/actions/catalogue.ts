@@ -2,14 +2,23 @@ import type { z } from 'zod';
 import { appActions } from './app-actions';
 import type { ActionDefinition } from './definition';
 import { deviceActions } from './device-actions';
+import { displayActions } from './display-actions';
 import { screenActions } from './screen-actions';
 import { skills } from './skills';
+import { textActions } from './text-actions';
 
 /**
  * Every action, once. The prompt, reply validation, command-line verbs and reference page derive from this;
  * the type checker demands an executor for each entry.
  */
-export const catalogue = { ...screenActions, ...appActions, ...deviceActions, ...skills };
+export const catalogue = {
+  ...screenActions,
+  ...textActions,
+  ...appActions,
+  ...displayActions,
+  ...deviceActions,
+  ...skills,
+};
 
 export type ActionName = keyof typeof catalogue;
 export type ActionOf<Name extends ActionName> = { action: Name } & ArgsOf<Name>;
@@ -23,5 +32,9 @@ type ArgsOf<Name extends ActionName, Args = z.infer<(typeof catalogue)[Name]['ar
 };
 
 export const actionNames = Object.keys(catalogue) as ActionName[];
+
+const ONLY_IN_A_RUN: ActionName[] = ['done', 'remember'];
+/** What a person can do by hand or on the command line. */
+export const verbs = actionNames.filter((name) => !ONLY_IN_A_RUN.includes(name));
 
 export const definitionOf = (action: ActionName): ActionDefinition => catalogue[action];

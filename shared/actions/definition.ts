@@ -14,6 +14,8 @@ export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   args: Args;
   aim: Aim;
   risk: Risk;
+  /** What not every device has. */
+  needs?: 'clipboard';
   /** Other tools' names for it: accepted everywhere, never offered to a model. */
   aliases?: string[];
   /** Other names for its arguments. */
@@ -35,3 +37,10 @@ export const name = z
   .regex(/^[^\0]*$/, 'must not hold a NUL');
 export const duration = z.int().min(0).max(60_000);
 export const noArgs = z.object({});
+export const pixel = z.int().min(0);
+export const index = z.int().min(1).optional().describe('element number on the screen');
+export const id = name.optional().describe('resource id');
+export const point = {
+  x: pixel.optional().describe('pixels from the left'),
+  y: pixel.optional().describe('pixels from the top'),
+};

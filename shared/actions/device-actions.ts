@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { rootModeSchema } from '../devices';
 import { define, name, noArgs } from './definition';
 
 export const LONGEST_SCRIPT = 10_000;
@@ -38,12 +39,17 @@ export const deviceActions = {
         .max(LONGEST_SCRIPT)
         .regex(/^[^\0]*$/, 'must not hold a NUL')
         .describe('as the shell should read it'),
-      root: z.boolean().optional().describe('run it through su'),
+      input: z.string().max(LONGEST_SCRIPT).optional().describe('what the command reads'),
+      root: z.boolean().optional().describe('short for root_mode required'),
+      root_mode: rootModeSchema
+        .optional()
+        .describe("auto runs it again as root if it is denied; the profile's mode, else never, unless given"),
     }),
     aim: 'device',
     risk: { always: 'Runs a shell command' },
     positional: [['command']],
-    inWords: ({ command, root }) => `Run${root ? ' as root' : ''}: ${command}`,
+    inWords: ({ command, root, root_mode = root ? 'required' : 'never' }) =>
+      `Run${{ required: ' as root', auto: ', as root if need be', never: '' }[root_mode]}: ${command}`,
   }),
   date: define({
     description: "Read the device's date and time",
@@ -59,12 +65,5 @@ export const deviceActions = {
     aim: 'device',
     risk: 'none',
     inWords: () => 'Ping the device',
-  }),
-  wake: define({
-    description: 'Turn the screen on',
-    args: noArgs,
-    aim: 'device',
-    risk: 'none',
-    inWords: () => 'Wake the screen',
   }),
 };

@@ -16,7 +16,7 @@ const series = (names: string, firstCode: number): [string, number][] =>
   names.split(' ').map((name, offset) => [name, firstCode + offset]);
 
 /** Android ignores an unknown name without a word, so names are turned into numbers here. */
-const keyCodes: ReadonlyMap<string, number> = new Map([
+export const keyCodes: ReadonlyMap<string, number> = new Map([
   ...series('SOFT_LEFT SOFT_RIGHT HOME BACK CALL ENDCALL 0 1 2 3 4 5 6 7 8 9 STAR POUND', 1),
   ...series(
     'DPAD_UP DPAD_DOWN DPAD_LEFT DPAD_RIGHT DPAD_CENTER VOLUME_UP VOLUME_DOWN POWER CAMERA CLEAR',

@@ -1,35 +1,28 @@
 import { z } from 'zod';
-import { quoted } from '../words';
-import { define, duration, name, noArgs } from './definition';
+import { define, duration, id, index, name, noArgs, pixel, point } from './definition';
 import { keyCodeOf } from './keys';
 
-export const LONGEST_TYPED_TEXT = 10_000;
-
-const pixel = z.int().min(0);
 const direction = z.enum(['up', 'down', 'left', 'right']);
-const index = z.int().min(1).optional().describe('element number on the screen');
-const id = name.optional().describe('resource id');
 
 const pointer = z.object({
   index,
   text: name.optional().describe('label of the element'),
   id,
-  x: pixel.optional().describe('pixels from the left'),
-  y: pixel.optional().describe('pixels from the top'),
+  ...point,
 });
 const namesTarget = (args: z.infer<typeof pointer>): boolean =>
   (args.x === undefined) === (args.y === undefined) &&
   (args.index ?? args.text ?? args.id ?? args.x) !== undefined;
 const TARGET_RULE = 'name the target by index, text, id, or both x and y';
 
-/** Touches, text and keys. */
+/** Touches and keys. */
 export const screenActions = {
   tap: define({
     description: 'Tap an element, named by one of index, text, id, or x and y',
     args: pointer.refine(namesTarget, TARGET_RULE),
     aim: 'pointer',
     risk: 'target',
-    aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap'],
+    aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap', 'ui_tap_by'],
     positional: [['x', 'y']],
     inWords: (_, target) => `Tap ${target}`,
   }),
@@ -101,29 +94,6 @@ export const screenActions = {
     risk: 'none',
     positional: [['direction']],
     inWords: ({ direction }) => `Scroll ${direction}`,
-  }),
-  type: define({
-    description: 'Type text into the field named by index or id, else into the focused field',
-    args: z.object({
-      text: z.string().min(1).max(LONGEST_TYPED_TEXT).describe('what to type'),
-      index,
-      id,
-      clear: z.boolean().optional().describe('replace what the field holds'),
-    }),
-    aim: 'field',
-    risk: 'none',
-    aliases: ['input_text', 'type_cjk'],
-    positional: [['text']],
-    inWords: ({ text, clear }, target) =>
-      clear ? `Set ${target} to ${quoted(text)}` : `Type ${quoted(text)} into ${target}`,
-  }),
-  clear: define({
-    description: 'Empty the field named by index or id, else the focused field',
-    args: z.object({ index, id }),
-    aim: 'field',
-    risk: 'none',
-    aliases: ['clear_field'],
-    inWords: (_, target) => `Clear ${target}`,
   }),
   enter: define({
     description: 'Press Enter',

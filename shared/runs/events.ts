@@ -75,6 +75,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     /** Where the finger went: one point for a tap, two for a swipe. */
     path: z.array(pointSchema).optional(),
   }),
+  /** Something that happened to the run between its steps. */
+  event('noted', { about: z.enum(['link_lost', 'link_restored']), text: z.string() }),
   event('checked', { check: checkSchema, held: z.boolean(), found: z.string() }),
   event('run_ended', { outcome: outcomeSchema, reason: z.string(), problem: problemSchema.optional() }),
 ]);

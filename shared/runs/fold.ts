@@ -19,13 +19,21 @@ export interface CheckEntry {
   result: EventOf<'checked'>;
 }
 
-export type Entry = Step | CheckEntry;
+export interface NoteEntry {
+  kind: 'note';
+  before?: FrameFiles;
+  note: EventOf<'noted'>;
+}
+
+export type Entry = Step | CheckEntry | NoteEntry;
 
 export interface Run {
   start: EventOf<'run_started'>;
   timeline: Entry[];
   lastFrame?: FrameFiles;
   lastAt: string;
+  /** Whether it is waiting for its device to come back. */
+  unplugged?: boolean;
   ending?: Ending;
 }
 
@@ -69,6 +77,10 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         break;
       case 'checked':
         run.timeline.push({ kind: 'check', before: run.lastFrame, result: event });
+        break;
+      case 'noted':
+        run.timeline.push({ kind: 'note', before: run.lastFrame, note: event });
+        run.unplugged = event.about === 'link_lost';
         break;
       case 'run_ended':
         run.ending = { outcome: event.outcome, reason: event.reason, problem: event.problem };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { problemSchema, TapwardenError } from '../errors';
 import { type Bounds, boundsSchema, holds, type Point } from '../geometry';
+import { bytesSchema } from '../streams';
 
 export const nodeFlags = [
   'clickable',
@@ -29,6 +30,8 @@ const nodeSchema = z.object({
   hint: z.string(),
   bounds: boundsSchema,
   flags: z.array(z.enum(nodeFlags)),
+  /** Among siblings, the higher is drawn on top. Older devices do not tell. */
+  layer: z.number().optional(),
 });
 export type UiNode = z.infer<typeof nodeSchema>;
 
@@ -89,13 +92,17 @@ export const screenSchema = z.object({
   nodes: z.array(nodeSchema),
   /** Why there is no tree. Keys and points still work on such a screen. */
   unreadable: problemSchema.optional(),
+  /** Whether the window forbids screenshots. */
+  secure: z.boolean().optional(),
+  /** Set when the picture has changed and the tree has not, so that the tree may be an old one. */
+  doubtful: z.boolean().optional(),
 });
 export type Screen = z.infer<typeof screenSchema>;
 
 /** A screen with its PNG, which is missing when the device would not give one. */
 export const frameSchema = z.object({
   screen: screenSchema,
-  image: z.custom<Uint8Array>((value) => value instanceof Uint8Array).optional(),
+  image: bytesSchema.optional(),
 });
 export type Frame = z.infer<typeof frameSchema>;
 

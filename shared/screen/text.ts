@@ -23,9 +23,15 @@ export function screenText(screen: Screen): string {
   return [
     `App: ${screen.app || 'unknown'} (${screen.width}x${screen.height})${screen.keyboard.length ? ', keyboard shown' : ''}`,
     ...screen.elements.flatMap((element) => lines.get(element) ?? []),
-    ...(screen.elements.length === 0 ? ['No elements: this screen exposes nothing to read.'] : []),
+    ...remarksOn(screen),
     ...(missing > 0 ? [`[cut: ${count(missing, 'more element')} not shown; they can be named by text]`] : []),
   ].join('\n');
+}
+
+function remarksOn({ elements, unreadable, doubtful }: Screen): string[] {
+  if (unreadable) return [`No elements: ${unreadable.message} Keys, swipes and points still work.`];
+  if (elements.length === 0) return ['No elements: this screen exposes nothing to read.'];
+  return doubtful ? ['[the picture has changed and this list has not, so it may be out of date]'] : [];
 }
 
 function twinLabels({ elements }: Screen): Set<string> {

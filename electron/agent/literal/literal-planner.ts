@@ -1,7 +1,8 @@
 import type { DeviceAction } from '../../../shared/actions/catalogue';
+import { TapwardenError } from '../../../shared/errors';
 import { evaluateCheck, subjectsOf } from '../../../shared/screen/checks';
 import { fingerprint } from '../../../shared/screen/current';
-import { type Element, isControl, isToggle, type Screen } from '../../../shared/screen/model';
+import { type Element, isControl, isToggle, readable, type Screen } from '../../../shared/screen/model';
 import { elementName } from '../../../shared/screen/text';
 import { comparable, quoted } from '../../../shared/words';
 import type { Feedback, Move, Planner, PlannerChoice, PlannerTools, Situation } from '../planner';
@@ -46,7 +47,7 @@ class LiteralPlanner implements Planner {
   }
 
   async next({ screen, feedback }: Situation): Promise<Move> {
-    this.screen = screen;
+    this.screen = readable(screen);
     this.feedback = feedback;
     return (await this.script.next()).value;
   }
@@ -212,9 +213,15 @@ class LiteralPlanner implements Planner {
 
   private async *act(action: DeviceAction, why: string): Script {
     const plan = [this.current, ...this.queue].flatMap((instruction) => instruction?.words ?? []);
+    const before = fingerprint(this.screen);
     yield await Promise.resolve({ action, think: why, plan });
-    const { status, message } = this.feedback ?? { status: 'ok', message: '' };
-    if (status === 'refused') throw new GiveUp(message);
+    const { status, message, code } = this.feedback ?? { status: 'ok', message: '' };
+    if (code === 'ACTION_INTERRUPTED') {
+      // Only a changed screen shows that it arrived, and not even that for a text. To guess could do it twice.
+      const arrived =
+        fingerprint(this.screen) !== before && action.action !== 'type' && action.action !== 'clear';
+      if (!arrived) throw new TapwardenError(code, message, '');
+    } else if (status === 'refused') throw new GiveUp(message);
     if (status === 'rejected') throw redirection(message);
     this.hasActed = true;
   }

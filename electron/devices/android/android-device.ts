@@ -1,138 +1,153 @@
+import { Readable } from 'node:stream';
 import { abortable, pause } from '../../../shared/abort';
-import type { Routes } from '../../../shared/devices';
+import type { RootMode, Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import type { Point } from '../../../shared/geometry';
-import { quoted } from '../../../shared/words';
-import type { CommandResult, Device, Reading, Typist } from '../device';
-import type { AdbServer } from './adb-server';
+import type { Capture, CommandOptions, CommandResult, Device, Reading, Typist } from '../device';
+import { disconnected } from './adb-errors';
 import { Apps } from './apps';
+import { Clipboard } from './clipboard';
+import { AndroidDisplay } from './display';
 import { Files } from './files';
-import { doubleTap, input } from './input';
+import type { Identity } from './identity';
+import { InputRoute } from './input-route';
 import { Keyboards } from './keyboards';
 import { PortalError } from './portal/envelope';
 import { PORTAL_PACKAGES } from './portal/portal';
 import { enablePortal } from './portal/set-up';
+import { Root } from './root';
+import { Scrcpy } from './scrcpy/scrcpy';
+import type { ServerFile } from './scrcpy/server-file';
 import { readScreen } from './screen-reader';
-import { asSuperuser } from './root';
-import { Shell } from './shell';
+import { recordScreen } from './screenrecord';
+import { Screenshots } from './screenshots';
+import type { Shell } from './shell';
 import { TextRoute } from './text-route';
 import { TreeRoute } from './tree-route';
 
-const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
-const PNG_END = Buffer.from('49454e44ae426082', 'hex');
-const KEYS_PER_COMMAND = 200;
-const [NOTIFICATION, WAKEUP] = [83, 224];
+const NOTIFICATION = 83;
 const COMMAND_WITHIN_MS = 120_000;
 const PORTAL_STARTS_WITHIN_MS = 8000;
 const CLOSE_WITHIN_MS = 3000;
+
+/** What this computer brings to a device. */
+export interface Equipment {
+  scrcpyServer: (signal: AbortSignal) => Promise<ServerFile>;
+  rootModeOf: (serial: string) => Promise<RootMode | undefined>;
+}
 
 interface Chosen {
   tree: TreeRoute;
   text: TextRoute;
 }
 
-/** An Android device. It needs nothing installed, and uses the Portal or ADBKeyBoard if they are there. */
+/** All that lasts only as long as one connection. */
+interface Connection {
+  ending: AbortController;
+  scrcpy: Scrcpy;
+  choosing?: Promise<Chosen>;
+  chosen?: Chosen;
+}
+
+/** An Android device. It needs nothing installed, and uses scrcpy, the Portal or ADBKeyBoard where it can. */
 export class AndroidDevice implements Device {
+  readonly id: string;
+  readonly name: string;
+  readonly simulated: boolean;
   readonly apps: Apps;
   readonly files: Files;
+  readonly input: InputRoute;
+  readonly clipboard: Clipboard;
+  readonly display: AndroidDisplay;
+  readonly capture: Capture;
+  private readonly root: Root;
   private readonly keyboards: Keyboards;
-  private readonly closing = new AbortController();
-  private choosing?: Promise<Chosen>;
-  private chosen?: Chosen;
+  private connection: Connection;
 
-  private constructor(
+  constructor(
     private readonly shell: Shell,
-    readonly id: string,
-    readonly name: string,
-    readonly simulated: boolean,
+    readonly identity: Identity,
+    private readonly equipment: Equipment,
   ) {
+    this.id = shell.serial;
+    this.name = identity.model || shell.serial;
+    this.simulated = identity.simulated;
+    this.connection = this.newConnection();
+    const scrcpy = (): Scrcpy => this.connection.scrcpy;
+    const screenshots = new Screenshots(shell);
+    this.root = new Root(shell, () => equipment.rootModeOf(this.id));
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
+    this.input = new InputRoute(scrcpy, this.root);
+    this.clipboard = new Clipboard(shell, scrcpy);
+    this.display = new AndroidDisplay(shell, this.input);
     this.keyboards = new Keyboards(shell);
-  }
-
-  static async open(server: AdbServer, serial: string, signal: AbortSignal): Promise<AndroidDevice> {
-    const shell = await Shell.open(server, serial, signal);
-    const property = async (name: string): Promise<string> =>
-      (await shell.run(['getprop', name], { signal })).stdout.toString().trim();
-    const [model, simulated] = await Promise.all([
-      property('ro.product.model'),
-      property('ro.tapwarden.simulated'),
-    ]);
-    return new AndroidDevice(shell, serial, model || serial, simulated === '1');
+    // Choosing the routes hides the Portal's overlay, so it comes before any picture.
+    this.capture = {
+      screenshot: (signal) => this.chosen(signal).then(() => screenshots.take(signal)),
+      record: (ms, file, options) =>
+        this.chosen(options.signal).then(() => recordScreen(shell, ms, file, options)),
+      assertAllowed: (signal) => screenshots.assertAllowed(signal),
+      mirror: (signal) => scrcpy().video(signal),
+    };
   }
 
   get routes(): Routes | undefined {
-    return this.chosen && { tree: this.chosen.tree.route, text: this.chosen.text.route };
+    const { chosen, scrcpy } = this.connection;
+    return chosen && (scrcpy.current ?? scrcpy.problem) && this.routesOf(chosen);
+  }
+
+  async connect(signal: AbortSignal): Promise<Routes> {
+    const [chosen] = await Promise.all([this.chosen(signal), this.input.choose(signal)]);
+    return this.routesOf(chosen);
+  }
+
+  /** Forgets the routes, which are chosen afresh: the phone may have restarted while its link was down. */
+  linkDropped(): void {
+    this.connection.ending.abort(disconnected(this.id));
+    this.connection = this.newConnection();
   }
 
   async read(signal: AbortSignal): Promise<Reading> {
-    return readScreen(this.shell, (await this.connect(signal)).tree, signal);
+    return readScreen(this.shell, (await this.chosen(signal)).tree, signal);
   }
 
-  async screenshot(signal: AbortSignal): Promise<Uint8Array> {
-    // Connecting hides the Portal's overlay.
-    await this.connect(signal);
-    const result = await this.shell.run(['screencap', '-p'], { signal });
-    // A phone with several displays prints a warning before the picture.
-    const [start, end] = [result.stdout.indexOf(PNG_START), result.stdout.lastIndexOf(PNG_END)];
-    if (start >= 0 && end > start) return result.stdout.subarray(start, end + PNG_END.length);
-    const said = start < 0 && result.output.trim() ? `: ${quoted(result.output)}` : '';
-    throw new TapwardenError(
-      'SCREENSHOT_FAILED',
-      `${this.id} gave no whole screenshot${said}.`,
-      'Try again. Some apps forbid screenshots.',
-    );
+  get hasUnconfirmedInput(): boolean {
+    return this.input.unconfirmed !== undefined;
   }
 
-  async isAwake(signal: AbortSignal): Promise<boolean> {
-    const { output } = await this.shell.run(['dumpsys', 'power'], { signal });
-    return !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(output);
-  }
-
-  async wake(signal: AbortSignal): Promise<void> {
-    if (!(await this.isAwake(signal))) await this.pressKeys([WAKEUP], signal);
-  }
-
-  tap({ x, y }: Point, signal: AbortSignal): Promise<void> {
-    return input(this.shell, ['tap', x, y], signal);
-  }
-
-  doubleTap(point: Point, signal: AbortSignal): Promise<void> {
-    return doubleTap(this.shell, point, signal);
-  }
-
-  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
-    return input(this.shell, ['draganddrop', from.x, from.y, to.x, to.y, durationMs], signal, durationMs);
-  }
-
-  swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
-    return input(this.shell, ['swipe', from.x, from.y, to.x, to.y, durationMs], signal, durationMs);
-  }
-
-  async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
-    for (let at = 0; at < codes.length; at += KEYS_PER_COMMAND) {
-      await input(this.shell, ['keyevent', ...codes.slice(at, at + KEYS_PER_COMMAND)], signal);
-    }
+  confirmInput(): void {
+    this.input.confirm();
   }
 
   async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist> {
-    return (await this.connect(signal)).text.typistFor(text, isSecret);
+    return (await this.chosen(signal)).text.typistFor(text, isSecret, signal);
   }
 
   async openNotifications(signal: AbortSignal): Promise<void> {
     const { output, exitCode } = await this.shell.run(['cmd', 'statusbar', 'expand-notifications'], {
       signal,
     });
-    if (exitCode || output.trim() !== '') await this.pressKeys([NOTIFICATION], signal);
+    if (exitCode || output.trim() !== '') await this.input.pressKeys([NOTIFICATION], signal);
   }
 
-  async runCommand(script: string, asRoot: boolean, signal: AbortSignal): Promise<CommandResult> {
-    const words = asRoot ? await asSuperuser(this.shell, script, signal) : ['sh', '-c', script];
-    const { stdout, stderr, exitCode } = await this.shell.run(words, {
-      signal,
-      timeoutMs: COMMAND_WITHIN_MS,
-    });
+  async runCommand(
+    script: string,
+    { signal, rootMode, stdin = () => Readable.from([]) }: CommandOptions,
+  ): Promise<CommandResult> {
+    const ownMode = await this.root.deviceMode();
+    if (ownMode === 'never' && rootMode === 'required') {
+      throw new TapwardenError(
+        'SHELL_FAILED',
+        `The profile of ${this.id} forbids root.`,
+        'Change its root mode, or do without root.',
+      );
+    }
+    const mode = ownMode === 'never' ? ownMode : (rootMode ?? ownMode ?? 'never');
+    const options = { signal, stdin, timeoutMs: COMMAND_WITHIN_MS };
+    const { stdout, stderr, exitCode } = await this.root.run(
+      { script, words: ['sh', '-c', script], mode },
+      options,
+    );
     return { stdout: stdout.toString(), stderr, exitCode };
   }
 
@@ -152,14 +167,14 @@ export class AndroidDevice implements Device {
         'The APK was installed, but it is not the Portal.',
         'Check the file.',
       );
-    await this.wake(signal);
+    await this.display.wake(signal);
     await enablePortal(this.shell, app, await this.keyboards.installed(signal), signal);
 
     const deadline = performance.now() + PORTAL_STARTS_WITHIN_MS;
     for (;;) {
-      this.choosing = undefined;
-      const { tree, text } = await this.connect(signal);
-      if (tree.portal) return { tree: tree.route, text: text.route };
+      this.connection.choosing = undefined;
+      const { tree } = await this.chosen(signal);
+      if (tree.portal) return this.connect(signal);
       if (performance.now() > deadline) {
         throw new TapwardenError(
           'PORTAL_FAILED',
@@ -172,16 +187,32 @@ export class AndroidDevice implements Device {
   }
 
   async close(): Promise<void> {
-    this.closing.abort();
     const signal = AbortSignal.timeout(CLOSE_WITHIN_MS);
+    const { chosen, ending } = this.connection;
     await Promise.allSettled([
-      abortable(this.keyboards.idle(), signal),
-      this.chosen?.tree.portal?.showOverlay(true, signal),
+      abortable(Promise.all([this.keyboards.idle(), this.clipboard.idle()]), signal),
+      chosen?.tree.portal?.showOverlay(true, signal),
     ]);
+    ending.abort(disconnected(this.id));
+  }
+
+  private newConnection(): Connection {
+    const ending = new AbortController();
+    const { builtInScrcpy: version } = this.identity;
+    const file = version ? () => Promise.resolve({ version }) : this.equipment.scrcpyServer;
+    return { ending, scrcpy: new Scrcpy(this.shell, file, ending.signal) };
+  }
+
+  private routesOf({ tree, text }: Chosen): Routes {
+    const { problem, videoProblem = problem } = this.connection.scrcpy;
+    const picture = videoProblem
+      ? { name: 'screenshots', fallback: videoProblem.message, fix: videoProblem.next }
+      : { name: 'scrcpy video' };
+    return { tree: tree.route, input: this.input.route, text: text.route, picture };
   }
 
   private async labels(signal: AbortSignal): Promise<Map<string, string>> {
-    const { portal } = (await this.connect(signal)).tree;
+    const { portal } = (await this.chosen(signal)).tree;
     const apps = await portal?.apps(signal).catch((error: unknown) => {
       if (!(error instanceof PortalError)) throw error;
     });
@@ -189,23 +220,38 @@ export class AndroidDevice implements Device {
   }
 
   /** Routes are chosen on first use and not when a device is listed, which must leave the phone alone. */
-  private connect(signal: AbortSignal): Promise<Chosen> {
+  private chosen(signal: AbortSignal): Promise<Chosen> {
+    const { connection } = this;
     // The choice is shared, so one caller's Stop does not end it for another.
-    this.choosing ??= this.choose(this.closing.signal).catch((error: unknown) => {
-      this.choosing = undefined;
+    connection.choosing ??= this.choose(connection).catch((error: unknown) => {
+      connection.choosing = undefined;
       throw error;
     });
-    return abortable(this.choosing, signal);
+    return abortable(connection.choosing, signal);
   }
 
-  private async choose(signal: AbortSignal): Promise<Chosen> {
-    const [installed, keyboards] = await Promise.all([
+  private async choose(connection: Connection): Promise<Chosen> {
+    const { shell, input, clipboard, keyboards } = this;
+    const {
+      scrcpy,
+      ending: { signal },
+    } = connection;
+    const [installed, installedKeyboards] = await Promise.all([
       this.apps.installed(signal),
-      this.keyboards.installed(signal),
-      this.keyboards.restore(),
+      keyboards.installed(signal),
+      keyboards.restore(),
+      clipboard.restore(),
     ]);
-    const tree = await TreeRoute.choose(this.shell, installed, signal);
-    this.chosen = { tree, text: new TextRoute(this.shell, this.keyboards, keyboards, () => tree.portal) };
-    return this.chosen;
+    const tree = await TreeRoute.choose(shell, installed, signal);
+    const text = new TextRoute({
+      shell,
+      input,
+      scrcpy,
+      clipboard,
+      keyboards,
+      installedKeyboards,
+      portal: () => tree.portal,
+    });
+    return (connection.chosen = { tree, text });
   }
 }

@@ -1,10 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import { pause } from '../../../shared/abort';
 import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { stateError } from './adb-errors';
 import type { AdbServer, AttachedDevice } from './adb-server';
-import { AndroidDevice } from './android-device';
-import { LinkWatch } from './link-watch';
+import { AndroidDevice, type Equipment } from './android-device';
+import { identify } from './identity';
+import { LinkWatch, ON_NETWORK } from './link-watch';
+import { Shell } from './shell';
 
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
 const NAME_WITHIN_MS = 2000;
@@ -13,7 +16,13 @@ const NAME_WITHIN_MS = 2000;
 export class AndroidDevices {
   private readonly opened = new Map<string, AndroidDevice>();
 
-  constructor(readonly server: AdbServer) {}
+  /** Those whose link has been down since they were last identified. */
+  private readonly dropped = new Set<string>();
+
+  constructor(
+    readonly server: AdbServer,
+    private readonly equipment: Equipment,
+  ) {}
 
   async open(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
     const attached = await this.server.devices(signal);
@@ -26,6 +35,16 @@ export class AndroidDevices {
     const error = stateError(serial, state);
     if (error) throw error;
     return this.connect(serial, signal);
+  }
+
+  /** One try at getting a device back whose link has dropped. Gives whichever phone is there now. */
+  async reopen(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
+    this.drop(serial);
+    const isReady = (await this.server.devices(signal)).some(
+      (device) => device.serial === serial && device.state === 'device',
+    );
+    if (!isReady && ON_NETWORK.test(serial)) await this.server.connectTo(serial, signal);
+    return this.open(serial, signal);
   }
 
   async list(signal: AbortSignal): Promise<DeviceInfo[]> {
@@ -53,7 +72,7 @@ export class AndroidDevices {
           await update(attached);
         }
       } catch (error) {
-        this.opened.clear();
+        for (const serial of this.opened.keys()) this.drop(serial);
         report({ devices: [], problem: TapwardenError.from(error).problem });
       }
       await pause(retryMs, signal).catch(() => undefined);
@@ -66,10 +85,8 @@ export class AndroidDevices {
   }
 
   private async describe(attached: AttachedDevice[]): Promise<DeviceInfo[]> {
-    // Another phone may come back under the same address.
     for (const known of this.opened.keys()) {
-      if (!attached.some(({ serial, state }) => serial === known && state === 'device'))
-        this.opened.delete(known);
+      if (!attached.some(({ serial, state }) => serial === known && state === 'device')) this.drop(known);
     }
     return Promise.all(
       attached.map(async ({ serial, state }) => {
@@ -90,9 +107,23 @@ export class AndroidDevices {
   }
 
   private async connect(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
-    const fresh = this.opened.get(serial) ?? (await AndroidDevice.open(this.server, serial, signal));
-    const device = this.opened.get(serial) ?? fresh;
+    const trusted = this.dropped.has(serial) ? undefined : this.opened.get(serial);
+    if (trusted) return trusted;
+    const shell = await Shell.open(this.server, serial, signal);
+    const identity = await identify(shell, signal);
+    const known = this.opened.get(serial);
+    // Another phone may come back under the same address.
+    const device =
+      known && isDeepStrictEqual(known.identity, identity)
+        ? known
+        : new AndroidDevice(shell, identity, this.equipment);
     this.opened.set(serial, device);
+    this.dropped.delete(serial);
     return device;
+  }
+
+  private drop(serial: string): void {
+    if (!this.dropped.has(serial)) this.opened.get(serial)?.linkDropped();
+    this.dropped.add(serial);
   }
 }

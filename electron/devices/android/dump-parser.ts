@@ -120,6 +120,7 @@ function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): 
     hint: attributes.hint ?? '',
     bounds,
     flags: nodeFlags.filter((flag) => derived[flag] ?? attributes[flag] === 'true'),
+    layer: Number(attributes['drawing-order']) || undefined,
   };
 }
 

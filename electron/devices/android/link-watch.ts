@@ -1,7 +1,7 @@
 import { addAbortSignal } from 'node:stream';
 import type { AdbServer, AttachedDevice } from './adb-server';
 
-const ON_NETWORK = /:\d+$|\._tcp\.?$/;
+export const ON_NETWORK = /:\d+$|\._tcp\.?$/;
 
 /**
  * When a network link drops, adb marks the device offline without telling those who track the list. An idle

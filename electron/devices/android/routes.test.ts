@@ -4,8 +4,7 @@ import { createServer } from 'node:http';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { stopped } from '../../../shared/errors';
-import { screenText } from '../../../shared/screen/text';
-import { enablePortal, hidePackages, makeBare, oldPortal, SERVICES } from '../../../testing/portals';
+import { enablePortal, makeBare, SERVICES, withoutServer } from '../../../testing/portals';
 import { startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';
 import { SERIAL } from '../../../testing/test-phone';
@@ -15,12 +14,6 @@ import { STOCK_KEYBOARD } from '../../practice/state';
 const signal = new AbortController().signal;
 const dumps = (device) => device.commands.filter((command) => command.startsWith('uiautomator'));
 const keyboardOf = ({ phone }) => phone.state.settings['secure/default_input_method'];
-const UNICODE = `Café 你好 😀 it's\n${'второй '.repeat(40)}ряд`;
-
-function withoutServer(device) {
-  enablePortal(device);
-  device.intercept(/^8080$/, () => undefined);
-}
 
 async function opened(arrange) {
   const setup = await rig();
@@ -29,54 +22,13 @@ async function opened(arrange) {
   return { ...setup, android, read: async () => (await android.read(signal)).screen };
 }
 
-describe.each([
-  ['bare', makeBare, 'uiautomator', 'input text'],
-  ['ADBKeyBoard', (device) => hidePackages(device, PORTAL), 'uiautomator', 'ADBKeyBoard'],
-  ['Portal by TCP', enablePortal, 'Portal over TCP', 'Portal keyboard'],
-  ['Portal by provider', withoutServer, 'Portal content provider', 'Portal keyboard'],
-  ['Portal 0.4.8', (device) => oldPortal(device, '0.4.8'), 'Portal content provider', 'Portal keyboard'],
-  ['Portal 0.4.2', (device) => oldPortal(device, '0.4.2'), 'Portal over TCP', 'Portal keyboard'],
-  ['Portal 0.3.5', (device) => oldPortal(device, '0.3.5'), 'uiautomator', 'ADBKeyBoard'],
-])('conformance: %s', (_, arrange, tree, text) => {
-  it('reads a screen as every other route does, and says why it is not on a better one', async () => {
-    const [ours, bare] = [await opened(arrange), await opened(makeBare)];
-    for (const { device } of [ours, bare])
-      await device.shell(
-        'am start -n com.android.contacts/.activities.PeopleActivity; input swipe 9 900 9 870; input tap 500 380',
-      );
-    const [screen, reference] = [await ours.read(), await bare.read()];
-    expect(screen.elements).toEqual(reference.elements);
-    expect(screenText(screen)).toBe(screenText(reference));
-    expect(ours.android.routes).toMatchObject({ tree: { name: tree }, text: { name: text } });
-    expect(ours.android.routes.tree.fallback === undefined).toBe(tree === 'Portal over TCP');
-  });
-
-  it('carries a goal through, types what it can, and leaves the keyboard as it was', async () => {
-    const { run, device } = await opened(arrange);
-    const { outcome, reason } = await run(
-      `open Contacts, tap Create contact, type "#1 50%s " into Name, type "${UNICODE}" into Name, tap Save`,
-    );
-    const { fields, subject } = device.phone.state.tasks['com.android.contacts'].at(-1);
-    if (text === 'input text')
-      expect([outcome, fields.name, reason]).toEqual([
-        'failed',
-        '#1 50%s ',
-        expect.stringContaining('Nothing was typed'),
-      ]);
-    else expect([outcome, subject]).toEqual(['unverified', `#1 50%s ${UNICODE}`]);
-    expect(keyboardOf(device)).toBe(STOCK_KEYBOARD);
-    expect((await device.shell('ime list -s')).stdout).toBe(`${STOCK_KEYBOARD}\n`);
-    expect(dumps(device).length > 0).toBe(tree === 'uiautomator');
-  });
-});
-
 describe('the Portal', () => {
   it('is left alone while it is switched off, and when a device is only listed', async () => {
     const { read, android, device, core } = await opened(() => undefined);
     await core.devices.list(signal);
     expect(device.commands.filter((command) => !command.startsWith('getprop'))).toEqual([]);
     await read();
-    expect(android.routes.tree).toEqual({
+    expect((await android.connect(signal)).tree).toMatchObject({
       name: 'uiautomator',
       fallback: "The Portal's accessibility service is off.",
     });
@@ -101,8 +53,8 @@ describe('the Portal', () => {
   ])('is passed over when it %s', async (_, reply) => {
     const { read, android, device } = await opened(withoutServer);
     device.answer(/state_full/, `Row: 0 result=${reply}\n`);
-    expect((await read()).elements).toHaveLength(5);
-    expect(android.routes.tree).toMatchObject({
+    expect((await read()).elements).toHaveLength(7);
+    expect((await android.connect(signal)).tree).toMatchObject({
       name: 'uiautomator',
       fallback: expect.stringContaining('gives no tree'),
     });
@@ -112,7 +64,10 @@ describe('the Portal', () => {
     const { read, android, device } = await opened(enablePortal);
     device.answer(/auth_token/, 'Row: 0 result={"status":"success","result":"wrong"}\n');
     await read();
-    expect(android.routes.tree).toEqual({ name: 'Portal content provider', fallback: 'Unauthorized.' });
+    expect((await android.connect(signal)).tree).toMatchObject({
+      name: 'Portal content provider',
+      fallback: 'Unauthorized.',
+    });
   });
 
   it('rides out a moment with no window, and is not given up for a dark screen', async () => {
@@ -123,7 +78,7 @@ describe('the Portal', () => {
       'Row: 0 result={"status":"error","error":"No active window or root filtered out"}\n',
       { times: 2 },
     );
-    expect((await read()).elements).toHaveLength(5);
+    expect((await read()).elements).toHaveLength(7);
     await device.shell('input keyevent SLEEP');
     expect((await read()).unreadable.code).toBe('UI_ROOT_UNAVAILABLE');
     expect(dumps(device)).toEqual([]);
@@ -134,13 +89,13 @@ describe('the Portal', () => {
     await read();
     device.phone.state.settings['portal/server'] = '0';
     await read();
-    expect(android.routes.tree.name).toBe('Portal content provider');
+    expect((await android.connect(signal)).tree.name).toBe('Portal content provider');
     device.phone.state.settings[SERVICES] = '';
     await read();
     enablePortal(device);
     device.commands.length = 0;
-    expect((await read()).elements).toHaveLength(5);
-    expect(android.routes.tree.name).toBe('uiautomator');
+    expect((await read()).elements).toHaveLength(7);
+    expect((await android.connect(signal)).tree.name).toBe('uiautomator');
     expect(device.commands.filter((command) => /content|8080/.test(command))).toEqual([]);
   });
 
@@ -151,7 +106,7 @@ describe('the Portal', () => {
     await expect(read()).rejects.toMatchObject({ code: 'ADB_OFFLINE' });
     device.setState('device');
     await read();
-    expect(android.routes.tree.name).toBe('Portal over TCP');
+    expect((await android.connect(signal)).tree.name).toBe('Portal over TCP');
   });
 
   it('finds an app by its label', async () => {

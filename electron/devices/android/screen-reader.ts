@@ -9,6 +9,7 @@ import {
   parseKeyboardInset,
   parseKeyboardWindow,
   parseRotation,
+  parseSecureWindows,
   parseSize,
 } from './window-parser';
 
@@ -47,6 +48,7 @@ export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSi
     {
       keyboard: await keyboard(),
       ...(focus && { window: focus.window }),
+      ...(focus && parseSecureWindows(windows).includes(focus.window) && { secure: true }),
       ...(read instanceof TapwardenError && { unreadable: read.problem, app: focus?.app ?? '' }),
     },
   );

@@ -1,7 +1,7 @@
-import type { Duplex } from 'node:stream';
+import { type Duplex, type Readable, Transform } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
-import { chunksUpTo } from '../../../shared/streams';
 import { disconnected } from './adb-errors';
 import type { AdbServer } from './adb-server';
 import { commandLine } from './quote';
@@ -20,10 +20,30 @@ export interface RunOptions {
   timeoutMs?: number;
   /** Runs it on a terminal: one merged stream and no exit code, but `/dev/tty` exists. */
   terminal?: boolean;
+  /** Needs the second shell protocol. */
+  stdin?: Readable;
 }
 
 const LARGEST_OUTPUT = 64 * 1024 * 1024;
-const [STDOUT, STDERR, EXIT] = [1, 2, 3];
+const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
+// Older devices read a packet into a buffer of 4 KB.
+const LARGEST_PACKET = 4000;
+
+function packet(id: number, data: Buffer = Buffer.alloc(0)): Buffer {
+  const header = Buffer.of(id, 0, 0, 0, 0);
+  header.writeUInt32LE(data.length, 1);
+  return Buffer.concat([header, data]);
+}
+
+const stdinPackets = (): Transform =>
+  new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      for (let at = 0; at < chunk.length; at += LARGEST_PACKET)
+        this.push(packet(STDIN, chunk.subarray(at, at + LARGEST_PACKET)));
+      done();
+    },
+    flush: (done) => done(null, packet(CLOSE_STDIN)),
+  });
 
 /** Runs commands on one device, each over its own socket to the adb server. */
 export class Shell {
@@ -50,7 +70,7 @@ export class Shell {
         'Check that the device responds, then try again.',
       );
     const bytes = await withDeadline({ ms: timeoutMs, signal, onTimeout }, (inTime) =>
-      this.readAll(service, program, inTime),
+      this.readAll(service, program, framed ? options.stdin : undefined, inTime),
     );
     return framed ? this.unframe(bytes) : { stdout: bytes, stderr: '', output: bytes.toString() };
   }
@@ -58,6 +78,18 @@ export class Shell {
   /** A byte stream to another of the device's services. The caller destroys it. */
   openService(service: string, signal: AbortSignal): Promise<Duplex> {
     return this.server.open(this.serial, service, signal);
+  }
+
+  /** Throws if the link is gone. A service that closes on us and a pulled cable look alike until this is asked. */
+  async assertAttached(signal: AbortSignal): Promise<void> {
+    await this.run(['true'], { signal });
+  }
+
+  /** Removes a file of ours, after Stop too. Never rejects. */
+  async discard(file: string): Promise<void> {
+    await this.run(['rm', '-f', file], { signal: new AbortController().signal, timeoutMs: 3000 }).catch(
+      () => undefined,
+    );
   }
 
   /** One of Android's secure settings. */
@@ -70,20 +102,37 @@ export class Shell {
     await this.run(['settings', 'put', 'secure', name, value], { signal });
   }
 
-  private async readAll(service: string, program: string, signal: AbortSignal): Promise<Buffer> {
+  private async readAll(
+    service: string,
+    program: string,
+    stdin: Readable | undefined,
+    signal: AbortSignal,
+  ): Promise<Buffer> {
     const socket = await this.openService(service, signal);
+    stdin?.pipe(stdinPackets()).pipe(socket, { end: false });
     // Closing the stream hangs up on the command, so a stopped dump does not run on.
     signal.addEventListener('abort', () => socket.destroy(), { once: true });
-    const chunks = await chunksUpTo<Buffer>(socket, LARGEST_OUTPUT).catch(() => {
-      throw disconnected(this.serial);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    socket.on('data', (chunk: Buffer) => {
+      if ((size += chunk.length) > LARGEST_OUTPUT) socket.destroy();
+      else chunks.push(chunk);
     });
-    if (!chunks) {
+    // A command may end before it has read its input, which breaks the stream after all its output has come.
+    const broke = await finished(socket, { writable: false }).then(
+      () => false,
+      () => true,
+    );
+    stdin?.unpipe();
+    socket.destroy();
+    if (size > LARGEST_OUTPUT) {
       throw new TapwardenError(
         'COMMAND_FAILED',
         `"${program}" printed more than 64 MB.`,
-        'Restart the device.',
+        'Write it to a file, and pull that.',
       );
     }
+    if (broke && !stdin) throw disconnected(this.serial);
     return Buffer.concat(chunks);
   }
 

@@ -72,11 +72,24 @@ export class Sync {
   }
 
   /** Each chunk may be `CHUNK` long. */
-  async send(path: string, mode: number, modified: Date, chunks: AsyncIterable<Buffer>): Promise<void> {
+  async send(
+    path: string,
+    mode: number,
+    modified: Date,
+    chunks: AsyncIterable<Buffer> | Buffer[],
+  ): Promise<void> {
     await this.request('SEND', `${path},${mode}`);
     for await (const chunk of chunks) await this.write('DATA', chunk.length, chunk);
     await this.write('DONE', Math.floor(modified.getTime() / 1000));
     await this.answer(path);
+  }
+
+  /** A small file that only adb's user can read. */
+  sendBytes(path: string, bytes: Buffer): Promise<void> {
+    const pieces = Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, at) =>
+      bytes.subarray(at * CHUNK, (at + 1) * CHUNK),
+    );
+    return this.send(path, 0o100600, new Date(), pieces);
   }
 
   private async answer(path: string): Promise<[id: string, length: number]> {

@@ -1,9 +1,14 @@
 import type { Route } from '../../../shared/devices';
+import { TapwardenError } from '../../../shared/errors';
 import type { UiNode } from '../../../shared/screen/model';
 import { PortalError } from './portal/envelope';
 import { hasNoWindow, Portal, PORTAL_PACKAGES } from './portal/portal';
+import { RestlessWindow } from './restless';
+import { Screenshots } from './screenshots';
 import type { Shell } from './shell';
-import { IDLE_WAIT_MS, noWindow, Uiautomator } from './uiautomator';
+import { IDLE_WAIT_MS, notIdle, noWindow, Uiautomator } from './uiautomator';
+
+export const SET_UP_PORTAL = 'Set up the Portal, in the window or with "tapwarden portal-setup".';
 
 export interface Tree {
   nodes: UiNode[];
@@ -18,6 +23,7 @@ export interface Tree {
  */
 export class TreeRoute {
   private readonly uiautomator: Uiautomator;
+  private readonly restless: RestlessWindow;
 
   private constructor(
     shell: Shell,
@@ -25,6 +31,7 @@ export class TreeRoute {
     private withoutPortal: string,
   ) {
     this.uiautomator = new Uiautomator(shell);
+    this.restless = new RestlessWindow(shell, new Screenshots(shell));
   }
 
   static async choose(shell: Shell, installed: string[], signal: AbortSignal): Promise<TreeRoute> {
@@ -41,10 +48,10 @@ export class TreeRoute {
   }
 
   get route(): Route {
-    if (!this.portal) return { name: 'uiautomator', fallback: this.withoutPortal };
+    if (!this.portal) return { name: 'uiautomator', fallback: this.withoutPortal, fix: SET_UP_PORTAL };
     const { withoutHttp } = this.portal;
     return withoutHttp
-      ? { name: 'Portal content provider', fallback: `${withoutHttp}.` }
+      ? { name: 'Portal content provider', fallback: `${withoutHttp}.`, fix: SET_UP_PORTAL }
       : { name: 'Portal over TCP' };
   }
 
@@ -57,7 +64,11 @@ export class TreeRoute {
       this.portal = undefined;
       this.withoutPortal = `The Portal stopped answering (${error.message}).`;
     }
-    const { nodes, rotation, ms } = await this.uiautomator.dump(signal);
+    if (await this.restless.stillMoves(signal)) throw notIdle();
+    const { nodes, rotation, ms } = await this.uiautomator.dump(signal).catch(async (error: unknown) => {
+      if (error instanceof TapwardenError && error.code === 'UI_NOT_IDLE') await this.restless.note(signal);
+      throw error;
+    });
     // A dump that came back sooner than uiautomator's own idle wait cannot have waited.
     return { nodes, rotation, stillMs: ms >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0 };
   }

@@ -63,9 +63,7 @@ export class Uiautomator {
       if (!output.includes('dumped to')) throw failureOf(output);
       return await this.read((await this.shell.run(['cat', file], { signal })).stdout, signal);
     } finally {
-      void this.shell
-        .run(['rm', '-f', file], { signal: new AbortController().signal })
-        .catch(() => undefined);
+      void this.shell.discard(file);
     }
   }
 
@@ -73,8 +71,7 @@ export class Uiautomator {
     try {
       return parseDump(bytes);
     } catch (error) {
-      // On a terminal a killed dump and a pulled cable look alike. This throws if it was the cable.
-      await this.shell.run(['true'], { signal });
+      await this.shell.assertAttached(signal);
       if (!bytes.includes('<hierarchy')) throw failureOf(bytes.toString());
       throw new TapwardenError('UI_DUMP_FAILED', TapwardenError.from(error).message, 'Try again.');
     }
@@ -83,13 +80,7 @@ export class Uiautomator {
 
 /** uiautomator exits with 0 when it fails, so its words are all there is to go by. */
 function failureOf(output: string): TapwardenError {
-  if (output.includes('could not get idle state')) {
-    return new TapwardenError(
-      'UI_NOT_IDLE',
-      'The screen kept changing, so Android would not list its elements.',
-      'Pause the video or animation, or turn animations off in Developer options.',
-    );
-  }
+  if (output.includes('could not get idle state')) return notIdle();
   if (output.includes('null root node')) return noWindow();
   if (/^\s*$|Killed|already registered/.test(output)) {
     return new TapwardenError(
@@ -100,6 +91,13 @@ function failureOf(output: string): TapwardenError {
   }
   return new TapwardenError('UI_DUMP_FAILED', `uiautomator answered ${quoted(output)}.`, 'Try again.');
 }
+
+export const notIdle = (): TapwardenError =>
+  new TapwardenError(
+    'UI_NOT_IDLE',
+    'The screen kept changing, so Android would not list its elements.',
+    'Pause the video or animation, or turn animations off in Developer options.',
+  );
 
 export const noWindow = (): TapwardenError =>
   new TapwardenError(

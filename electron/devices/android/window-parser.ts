@@ -21,9 +21,7 @@ export interface KeyboardWindow {
 
 /** From `dumpsys window windows`. */
 export function parseKeyboardWindow(dumpsys: string): KeyboardWindow {
-  const blocks = dumpsys
-    .split(/^\s*Window #\d+ /m)
-    .filter((block) => /^Window\{\w+ u\d+ InputMethod\}/.test(block));
+  const blocks = windowsIn(dumpsys).filter((block) => /^Window\{\w+ u\d+ InputMethod\}/.test(block));
   const block = blocks.find((candidate) => candidate.includes('isVisible=true')) ?? blocks[0] ?? '';
   const visible = /\bisVisible=(\w+)/.exec(block)?.[1];
   const region = /touchable region=SkRegion\((.*)\)/.exec(block)?.[1] ?? '';
@@ -52,6 +50,38 @@ export function parseRotation(dumpsys: string): number {
   );
   return (value >= 90 ? value / 90 : value) || 0;
 }
+
+const FLAG_SECURE = 0x2000;
+
+/** The windows on the screen that forbid pictures, from `dumpsys window windows`. Android 8 prints flags as a number. */
+export function parseSecureWindows(dumpsys: string): string[] {
+  return windowsIn(dumpsys)
+    .filter((block) => /\b(isVisible|isReadyForDisplay\(\))=true/.test(block))
+    .filter(
+      (block) =>
+        /\bfl=.*\bSECURE\b/.test(block) ||
+        parseInt(/\bfl=#?([\da-f]+)\s/.exec(block)?.[1] ?? '0', 16) & FLAG_SECURE,
+    )
+    .flatMap((block) => parseFocus(`mCurrentFocus=${block}`)?.window ?? []);
+}
+
+/** From `dumpsys window policy`. `secure` means that it takes a PIN, a pattern or a password. */
+export function parseLock(dumpsys: string): { showing: boolean; secure: boolean } {
+  return {
+    showing:
+      /KeyguardServiceDelegate\s+showing=true|\b(mIsShowing|mShowingLockscreen|mDreamingLockscreen)=true/.test(
+        dumpsys,
+      ),
+    secure: !/^\s*secure=false/m.test(dumpsys),
+  };
+}
+
+/** Which physical display shows the default one, from `dumpsys display`. It changes as a foldable opens. */
+export function parseMainDisplay(dumpsys: string): string | undefined {
+  return /DisplayViewport\{[^}]*\bdisplayId=0, uniqueId='local:(\d+)'/.exec(dumpsys)?.[1];
+}
+
+const windowsIn = (dumpsys: string): string[] => dumpsys.split(/^\s*Window #\d+ /m);
 
 function allBounds(text: string, pattern: RegExp): Bounds[] {
   return [...text.matchAll(pattern)]

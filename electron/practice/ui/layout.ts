@@ -1,4 +1,3 @@
-import type { Bounds } from '../../../shared/geometry';
 import type { Dialog, Page } from '../apps/app';
 import { buttonView, heightOfRow, type RowContext, rowView } from './rows';
 import { type Display, NAVIGATION_BAR, STATUS_BAR, type View, widget } from './view';

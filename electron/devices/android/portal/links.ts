@@ -83,8 +83,7 @@ export function httpLink(shell: Shell, token: string | undefined): PortalLink {
       );
     } catch (error) {
       outer.throwIfAborted();
-      // A refused port and a pulled cable look alike. This throws if it was the cable.
-      await shell.run(['true'], { signal: outer });
+      await shell.assertAttached(outer);
       const refused = error instanceof Error && 'code' in error && error.code === 'ADB_OFFLINE';
       throw new PortalError(
         refused ? 'Its HTTP server is off' : `Its HTTP server failed (${messageOf(error)})`,

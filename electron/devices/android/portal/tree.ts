@@ -29,6 +29,7 @@ const nodeSchema = z.object({
   isPassword: flag,
   isVisibleToUser: flag,
   isShowingHintText: flag,
+  drawingOrder: z.number().optional(),
   children: z.array(z.unknown()).default([]),
 });
 
@@ -73,5 +74,6 @@ function toNode(node: z.infer<typeof nodeSchema>, parent: number | null): UiNode
     hint: (node.isShowingHintText ? node.text : node.hint) ?? '',
     bounds: [left, top, right, bottom],
     flags: nodeFlags.filter((name) => flags[name]),
+    layer: node.drawingOrder || undefined,
   };
 }

@@ -1,0 +1,75 @@
+import { keyCodeOf } from '../../shared/actions/keys';
+import { TapwardenError } from '../../shared/errors';
+import { readable, type Screen } from '../../shared/screen/model';
+import { comparable, count, quoted } from '../../shared/words';
+import type { Executor } from './executor';
+import { focus, isMasked, sameField } from './fields';
+import { moveToEnd } from './typing';
+
+export const selectAll: Executor<'select_all'> = async (_, context) => {
+  await focus(context);
+  await context.device.input.selectAll(context.signal);
+  return { confirm: () => 'Ctrl+A was sent. A selection does not show among the elements.' };
+};
+
+export const paste: Executor<'paste'> = async (action, context) => {
+  const field = await focus(context);
+  await moveToEnd(action, field, context);
+  await context.device.input.pressKeys([keyCodeOf('paste') ?? 0], context.signal);
+  const changed = (after: Screen): boolean => !field || sameField(field, after)?.value !== field.value;
+  return {
+    ready: changed,
+    confirm: (after) => {
+      const now = sameField(field, after);
+      if (!now || isMasked(now)) return 'Pasted. The field could not be read back.';
+      if (changed(after)) return `The field now holds ${quoted(now.value ?? '')}.`;
+      throw new TapwardenError(
+        'TEXT_NOT_TYPED',
+        'The field did not change.',
+        'The clipboard may be empty, or the field may forbid pasting.',
+      );
+    },
+  };
+};
+
+export const clipboardGet: Executor<'clipboard_get'> = async (_, { device, signal }) => {
+  const text = await device.clipboard.read(signal);
+  return {
+    output: { text: text && `${text}\n`, data: { text } },
+    confirm: text ? undefined : () => 'The clipboard holds no text.',
+  };
+};
+
+export const clipboardSet: Executor<'clipboard_set'> = async ({ text }, { device, secrets, signal }) => {
+  if (secrets.concealer()(text).includes('${secret.')) {
+    throw new TapwardenError(
+      'TEXT_UNSUPPORTED',
+      'A secret is never put on the clipboard, which keeps it.',
+      'Type it into the field instead.',
+    );
+  }
+  await device.clipboard.write(text, signal);
+  return { confirm: () => 'The clipboard holds it.' };
+};
+
+export const copyVisibleText: Executor<'copy_visible_text'> = async (
+  { query = '' },
+  { screen, device, signal },
+) => {
+  const texts = readable(screen)
+    .elements.filter((element) => !isMasked(element))
+    .flatMap(({ texts: own, value }) => (value === undefined ? own : value || []))
+    .filter((text) => comparable(text).includes(comparable(query)));
+  if (texts.length === 0) {
+    throw new TapwardenError(
+      'TARGET_NOT_FOUND',
+      `The screen shows no text${query && ` with ${quoted(query)}`}.`,
+      'Scroll to it first.',
+    );
+  }
+  const text = texts.join('\n');
+  await device.clipboard.write(text, signal);
+  return {
+    output: { text: `${text}\n`, diagnostics: `Copied ${count(texts.length, 'text')}.`, data: { texts } },
+  };
+};

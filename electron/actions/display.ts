@@ -1,0 +1,74 @@
+import { abortable } from '../../shared/abort';
+import { TapwardenError } from '../../shared/errors';
+import type { Screen } from '../../shared/screen/model';
+import type { Executor } from './executor';
+import { pressKey } from './navigation';
+
+export const wake: Executor<'wake'> = async (_, { device: { display }, signal }) => {
+  await display.wake(signal);
+  const locked = await display.isLocked(signal);
+  return { confirm: () => `The screen is on${locked ? ', and locked' : ''}.` };
+};
+
+/** Nothing is typed unless the lock is still up, or the PIN would land in an app. */
+export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
+  const { device, secrets, signal, settle } = context;
+  if (!(await device.display.isLocked(signal))) return { confirm: () => 'The screen was not locked.' };
+  const code = pin && (await abortable(secrets.reveal(pin), signal));
+  if (code && /[^ -~]/.test(code)) {
+    throw new TapwardenError(
+      'TEXT_UNSUPPORTED',
+      'Only a PIN or password in ASCII can be typed.',
+      'Unlock the phone by hand.',
+    );
+  }
+  // Some phones accept a PIN at its last digit, and others want Enter.
+  const moves = [
+    () => device.display.dismissLock(signal),
+    ...(code
+      ? [() => device.input.typeKeys(code, signal), () => pressKey('enter', context), () => settle()]
+      : []),
+  ];
+  for (const move of moves) {
+    await move();
+    await settle();
+    if (!(await device.display.isLocked(signal))) return { confirm: () => 'The screen is unlocked.' };
+  }
+  throw code
+    ? new TapwardenError(
+        'STILL_LOCKED',
+        'The PIN was not accepted.',
+        'Check it before trying again: wrong tries can lock the phone for good.',
+      )
+    : new TapwardenError(
+        'STILL_LOCKED',
+        'The lock screen wants a PIN, a password or a pattern.',
+        'Give the PIN, or unlock it by hand.',
+      );
+};
+
+export const rotate: Executor<'rotate'> = async (action, { device, screen, signal }) => {
+  const isWide = screen.width > screen.height;
+  const { orientation = isWide ? 'portrait' : 'landscape' } = action;
+  if (orientation === 'auto') {
+    await device.display.rotate(undefined, signal);
+    return { confirm: () => 'Auto-rotate is on.' };
+  }
+  // Turns count from the device's natural position, which for many tablets is landscape.
+  const isWideByNature = isWide !== (screen.rotation % 2 === 1);
+  const quarter = orientation.endsWith('landscape') === isWideByNature ? 0 : 1;
+  const turns = quarter + (orientation.startsWith('reverse') ? 2 : 0);
+  await device.display.rotate(turns, signal);
+  const turned = ({ rotation }: Screen): boolean => rotation === turns;
+  return {
+    ready: turned,
+    confirm: (after) => {
+      if (turned(after)) return `The screen is ${after.width}x${after.height}, and auto-rotate is off.`;
+      throw new TapwardenError(
+        'NOT_ROTATED',
+        `${after.app} keeps its own orientation.`,
+        'Other apps will turn. Rotate to auto to undo that.',
+      );
+    },
+  };
+};

@@ -1,0 +1,60 @@
+import { abortable } from '../../shared/abort';
+import { TapwardenError } from '../../shared/errors';
+import { overlaps } from '../../shared/geometry';
+import { focusedField } from '../../shared/screen/find';
+import type { Element, Screen } from '../../shared/screen/model';
+import { elementName } from '../../shared/screen/text';
+import type { ExecutionContext } from './executor';
+import { placeOf } from './gestures';
+
+export const [MOVE_END, DELETE, FORWARD_DELETE] = [123, 67, 112];
+// Some versions of Android do not tell how long a password is.
+const LONGEST_UNSEEN_TEXT = 64;
+
+/** Gives the target the focus, and returns the field that has it then, if the tree shows one. */
+export async function focus(context: ExecutionContext): Promise<Element | undefined> {
+  const { device, signal, target, screen, settle, uncover } = context;
+  const { element } = target;
+  if (!element || element.state.includes('focused')) return element;
+  const scene = await uncover(placeOf);
+  await device.input.tap(placeOf(scene), signal);
+
+  // A search box may hand over to a field on another page, so any newly focused field will do.
+  const before = focusedField(screen);
+  const taken = (now: Screen): boolean => {
+    const field = focusedField(now);
+    if (!field) return now.keyboard.length > 0 && !before;
+    if (!before || now.window !== screen.window) return true;
+    // A place in the tree shifts as the keyboard comes and goes, so it decides only between look-alikes.
+    return looksAlike(before, element) ? field.node !== before.node : !looksAlike(before, field);
+  };
+  const now = await settle(taken);
+  if (taken(now)) return focusedField(now);
+  const message = `A tap did not give the focus to ${elementName(element)}. Nothing was typed.`;
+  throw new TapwardenError('NO_FIELD', message, 'Something may cover it. Look at the screen again.');
+}
+
+const looksAlike = (a: Element, b: Element): boolean => a.id === b.id && a.label === b.label;
+
+export async function erase(
+  field: Element | undefined,
+  { device, secrets, signal }: ExecutionContext,
+): Promise<void> {
+  const shown = await abortable(
+    secrets.reveal(field?.value ?? '').catch(() => field?.value ?? ''),
+    signal,
+  );
+  const length = !field || (isMasked(field) && shown === '') ? LONGEST_UNSEEN_TEXT : shown.length;
+  // MOVE_END reaches only the end of the cursor's line, so what follows is deleted forwards.
+  const keys = [DELETE, FORWARD_DELETE].flatMap((key) => Array<number>(length).fill(key));
+  if (length > 0) await device.input.pressKeys([MOVE_END, ...keys], signal);
+}
+
+/** The field that was typed into, unless the app has moved on, as a code entry does after each digit. */
+export function sameField(field: Element | undefined, after: Screen): Element | undefined {
+  const now = focusedField(after);
+  if (!field || now?.id !== field.id) return undefined;
+  return field.id !== '' || now.node === field.node || overlaps(now.bounds, field.bounds) ? now : undefined;
+}
+
+export const isMasked = ({ state }: Element): boolean => state.includes('password');

@@ -1,0 +1,44 @@
+import type { Display, Input } from '../device';
+import type { Shell } from './shell';
+import { parseLock } from './window-parser';
+
+const WAKEUP = 224;
+
+/** Power, the lock screen and rotation. */
+export class AndroidDisplay implements Display {
+  constructor(
+    private readonly shell: Shell,
+    private readonly input: Input,
+  ) {}
+
+  async isAwake(signal: AbortSignal): Promise<boolean> {
+    const { output } = await this.shell.run(['dumpsys', 'power'], { signal });
+    return !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(output);
+  }
+
+  async wake(signal: AbortSignal): Promise<void> {
+    if (await this.isAwake(signal)) return;
+    await this.input.pressKeys([WAKEUP], signal);
+    const { showing, secure } = await this.lock(signal);
+    if (showing && !secure) await this.dismissLock(signal);
+  }
+
+  async isLocked(signal: AbortSignal): Promise<boolean> {
+    return (await this.lock(signal)).showing;
+  }
+
+  async dismissLock(signal: AbortSignal): Promise<void> {
+    await this.shell.run(['wm', 'dismiss-keyguard'], { signal });
+  }
+
+  async rotate(turns: number | undefined, signal: AbortSignal): Promise<void> {
+    const put = (name: string, value: number): Promise<unknown> =>
+      this.shell.run(['settings', 'put', 'system', name, value], { signal });
+    await put('accelerometer_rotation', turns === undefined ? 1 : 0);
+    await put('user_rotation', turns ?? 0);
+  }
+
+  private async lock(signal: AbortSignal): Promise<ReturnType<typeof parseLock>> {
+    return parseLock((await this.shell.run(['dumpsys', 'window', 'policy'], { signal })).output);
+  }
+}

@@ -1,0 +1,84 @@
+import type { Route } from '../../../shared/devices';
+import type { Point } from '../../../shared/geometry';
+import type { Input } from '../device';
+import type { Root } from './root';
+import type { Control } from './scrcpy/control';
+import { ScrcpyInput } from './scrcpy/input';
+import type { Scrcpy } from './scrcpy/scrcpy';
+import { injectionRefused, ShellInput } from './shell-input';
+
+/** Touches and keys go over scrcpy's control socket, else through `input`. */
+export class InputRoute implements Input {
+  private readonly fallback: ShellInput;
+  private needsRoot = false;
+  /** The socket that took input which nothing has confirmed yet. */
+  unconfirmed?: Control;
+
+  constructor(
+    private readonly scrcpy: () => Scrcpy,
+    private readonly root: Root,
+  ) {
+    this.fallback = new ShellInput(root);
+  }
+
+  get route(): Route {
+    const { problem, current } = this.scrcpy();
+    if (problem) return { name: 'input', fallback: problem.message, fix: problem.next };
+    if (this.needsRoot)
+      return { name: 'input', fallback: 'Its profile requires root, which scrcpy does not have.' };
+    if (!current?.refusesInput) return { name: 'scrcpy' };
+    const { message, next } = injectionRefused();
+    return { name: 'input', fallback: message, fix: next };
+  }
+
+  /** The socket to send input over, if there is one that Android lets through. */
+  async choose(signal: AbortSignal): Promise<Control | undefined> {
+    const control = await this.scrcpy().control(signal);
+    this.needsRoot = (await this.root.deviceMode()) === 'required';
+    return this.needsRoot || control?.refusesInput ? undefined : control;
+  }
+
+  confirm(): void {
+    const refused = this.unconfirmed?.refusesInput;
+    this.unconfirmed = undefined;
+    if (refused) throw injectionRefused();
+  }
+
+  tap(point: Point, signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.tap(point, signal), signal);
+  }
+
+  doubleTap(point: Point, signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.doubleTap(point, signal), signal);
+  }
+
+  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.drag(from, to, durationMs, signal), signal);
+  }
+
+  swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.swipe(from, to, durationMs, signal), signal);
+  }
+
+  pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.pressKeys(codes, signal), signal);
+  }
+
+  selectAll(signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.selectAll(signal), signal);
+  }
+
+  typeKeys(text: string, signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.typeKeys(text, signal), signal);
+  }
+
+  private async send(work: (input: Input) => Promise<void>, signal: AbortSignal): Promise<void> {
+    const control = await this.choose(signal);
+    if (!control) return work(this.fallback);
+    const isFirst = !control.hasTakenInput;
+    await work(new ScrcpyInput(control));
+    // The permission is fixed, so only the first input waits to hear of it. If refused, none of it arrived.
+    if (isFirst && !(await control.tookInput(signal))) return work(this.fallback);
+    this.unconfirmed = control;
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  AndroidKeyCode,
+  AndroidKeyEventAction,
+  AndroidKeyEventMeta,
+  AndroidMotionEventAction,
+  ScrcpyPointerId,
+} from '@yume-chan/scrcpy';
+import { pause } from '../../../../shared/abort';
+import type { Point } from '../../../../shared/geometry';
+import type { Input } from '../../device';
+import type { Control } from './control';
+
+const { Down, Move, Up, Cancel } = AndroidMotionEventAction;
+const MOVE_EVERY_MS = 16;
+// Android counts two taps as a double tap if they are 40 to 300 ms apart, and a hold from 400 or 500 ms.
+const BETWEEN_TAPS_MS = 100;
+const HOLD_MS = 600;
+const LONGEST_TEXT_MESSAGE = 300;
+
+/** Touches and keys over the control socket. */
+export class ScrcpyInput implements Input {
+  constructor(private readonly control: Control) {}
+
+  tap(point: Point, signal: AbortSignal): Promise<void> {
+    return this.control.send(Buffer.concat([this.touch(Down, point), this.touch(Up, point)]), signal);
+  }
+
+  async doubleTap(point: Point, signal: AbortSignal): Promise<void> {
+    await this.tap(point, signal);
+    await pause(BETWEEN_TAPS_MS, signal);
+    await this.tap(point, signal);
+  }
+
+  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return this.stroke([from, to], HOLD_MS, durationMs - HOLD_MS, signal);
+  }
+
+  swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return this.stroke([from, to], 0, durationMs, signal);
+  }
+
+  pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
+    return this.control.send(
+      Buffer.concat(codes.flatMap((code) => this.key(code as AndroidKeyCode))),
+      signal,
+    );
+  }
+
+  selectAll(signal: AbortSignal): Promise<void> {
+    const control = (AndroidKeyEventMeta.Ctrl | AndroidKeyEventMeta.CtrlLeft) as AndroidKeyEventMeta;
+    return this.control.send(Buffer.concat(this.key(AndroidKeyCode.KeyA, control)), signal);
+  }
+
+  async typeKeys(text: string, signal: AbortSignal): Promise<void> {
+    for (let at = 0; at < text.length; at += LONGEST_TEXT_MESSAGE) {
+      await this.control.send(
+        this.control.messages.injectText(text.slice(at, at + LONGEST_TEXT_MESSAGE)),
+        signal,
+      );
+    }
+  }
+
+  private async stroke(
+    [from, to]: [Point, Point],
+    holdMs: number,
+    moveMs: number,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { control } = this;
+    await control.send(this.touch(Down, from), signal);
+    try {
+      if (holdMs > 0) await pause(holdMs, signal);
+      const started = performance.now();
+      for (let share = 0; share < 1;) {
+        await pause(MOVE_EVERY_MS, signal);
+        share = Math.min(1, (performance.now() - started) / Math.max(1, moveMs));
+        const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+        await control.send(this.touch(Move, point), signal);
+      }
+      await control.send(this.touch(Up, to), signal);
+    } catch (error) {
+      // The finger must come off after Stop too, and lifting it would count as a tap.
+      if (control.isOpen)
+        void control.send(this.touch(Cancel, from), new AbortController().signal).catch(() => undefined);
+      throw error;
+    }
+  }
+
+  private touch(action: AndroidMotionEventAction, { x, y }: Point): Uint8Array {
+    return this.control.messages.injectTouch({
+      action,
+      pointerId: ScrcpyPointerId.Finger,
+      pointerX: Math.round(x),
+      pointerY: Math.round(y),
+      // A server with no video ignores the size.
+      videoWidth: 0,
+      videoHeight: 0,
+      pressure: action === Up ? 0 : 1,
+      actionButton: 0,
+      buttons: 0,
+    });
+  }
+
+  private key(
+    keyCode: AndroidKeyCode,
+    metaState: AndroidKeyEventMeta = AndroidKeyEventMeta.None,
+  ): Uint8Array[] {
+    return [AndroidKeyEventAction.Down, AndroidKeyEventAction.Up].map((action) =>
+      this.control.messages.injectKeyCode({ action, keyCode, repeat: 0, metaState }),
+    );
+  }
+}

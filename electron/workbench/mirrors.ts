@@ -1,0 +1,42 @@
+import type { Notice } from '../../shared/contract';
+import { TapwardenError } from '../../shared/errors';
+import type { Device } from '../devices/device';
+
+/** The live video of the devices that the window is showing. */
+export class Mirrors {
+  private readonly running = new Map<string, AbortController>();
+
+  constructor(private readonly notify: (notice: Notice) => void) {}
+
+  /** Starts afresh, because a new viewer can begin only at a configuration and a key frame. */
+  start(device: string, open: (signal: AbortSignal) => Promise<Device>): void {
+    this.stop(device);
+    const control = new AbortController();
+    this.running.set(device, control);
+    void this.relay(device, open, control.signal);
+  }
+
+  stop(device: string): void {
+    this.running.get(device)?.abort();
+    this.running.delete(device);
+  }
+
+  stopAll(): void {
+    for (const device of this.running.keys()) this.stop(device);
+  }
+
+  private async relay(
+    device: string,
+    open: (signal: AbortSignal) => Promise<Device>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    try {
+      for await (const packet of (await open(signal)).capture.mirror(signal)) {
+        if (!signal.aborted) this.notify({ type: 'video', device, packet });
+      }
+    } catch (error) {
+      if (!signal.aborted)
+        this.notify({ type: 'video_ended', device, problem: TapwardenError.from(error).problem });
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import { type JSX, useState } from 'react';
+import { type ActionName, type DeviceAction, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { parseAction } from '../../shared/actions/parse';
+import type { DeviceInfo } from '../../shared/devices';
+import { TapwardenError } from '../../shared/errors';
+import { call } from '../api/client';
+import { closeDialog, report } from '../app/app-store';
+import { useTask } from '../connection/task';
+import { perform } from '../devices/by-hand';
+import { useSight } from '../devices/device-store';
+import { Button } from '../ui/Button';
+import { useListSelection } from '../ui/keys';
+import { closeAround, Modal } from '../ui/Modal';
+import { ActionFields, type Values } from './ActionFields';
+
+const titleOf = (name: ActionName): string =>
+  name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+
+/** Names that start with the words come first, then the rest that mention them. */
+function matching(search: string): ActionName[] {
+  const wanted = search.trim().toLowerCase();
+  const starts = verbs.filter((name) => titleOf(name).toLowerCase().startsWith(wanted));
+  const mentions = verbs.filter((name) =>
+    `${titleOf(name)} ${definitionOf(name).description}`.toLowerCase().includes(wanted),
+  );
+  return [...new Set([...starts, ...mentions])];
+}
+
+/** Any action of the catalogue, by hand. */
+export function ActionDialog({ device }: { device: DeviceInfo }): JSX.Element {
+  const { frame, acting, progress } = useSight(device.id);
+  const [search, setSearch] = useState('');
+  const [position, setPosition] = useState(0);
+  const [drafts, setDrafts] = useState<Partial<Record<ActionName, Values>>>({});
+  const [output, setOutput] = useState<string>();
+  const task = useTask();
+  const names = matching(search);
+  const action = names[position];
+  const { listProps, itemProps } = useListSelection(names.length, position, setPosition);
+
+  const run = async (name: ActionName): Promise<string> => {
+    setOutput(undefined);
+    const parsed = parseAction({ ...drafts[name], action: name }) as DeviceAction;
+    if (!frame)
+      throw new TapwardenError(
+        'USAGE',
+        'The device has not been read yet.',
+        'Try again once its screen shows.',
+      );
+    const result = await perform(frame, parsed);
+    setOutput(result.output);
+    if (result.problem) throw TapwardenError.fromProblem(result.problem);
+    return result.output ? result.words : `${result.words}: ${result.message}`;
+  };
+
+  return (
+    <Modal title={`Act on ${device.name}`} onClose={closeDialog}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (action && !acting) task.start('Acting on the device…', () => run(action));
+        }}
+      >
+        <div className="action-picker">
+          <div>
+            <input
+              aria-label="Find an action"
+              placeholder="Find an action"
+              value={search}
+              onChange={(event) => {
+                setSearch(event.target.value);
+                setPosition(0);
+              }}
+              onKeyDown={(event) => event.key.startsWith('Arrow') && listProps.onKeyDown(event)}
+            />
+            <ul className="scrolls" role="listbox" aria-label="Actions" {...listProps}>
+              {names.map((name, at) => (
+                <li key={name} role="option" {...itemProps(at)}>
+                  {titleOf(name)}
+                </li>
+              ))}
+            </ul>
+          </div>
+          <section className="scrolls">
+            <h3>{action ? titleOf(action) : 'No action matches'}</h3>
+            {action && (
+              <>
+                <p className="muted">{definitionOf(action).description}.</p>
+                <ActionFields
+                  action={action}
+                  values={drafts[action] ?? {}}
+                  onChange={(values) => setDrafts({ ...drafts, [action]: values })}
+                />
+              </>
+            )}
+          </section>
+        </div>
+        {task.status}
+        {output && (
+          <pre className="output" tabIndex={0} aria-label="Output">
+            {output}
+          </pre>
+        )}
+        <footer className="row">
+          <span className="spacer muted">{progress}</span>
+          <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+          {acting ? (
+            <Button
+              key="stop"
+              variant="danger"
+              onClick={() => void call('devices.cancel', { device: device.id }).catch(report)}
+            >
+              Stop
+            </Button>
+          ) : (
+            <Button type="submit" variant="primary" disabled={!action}>
+              Do it
+            </Button>
+          )}
+        </footer>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,46 @@
+import { PackagePlus } from 'lucide-react';
+import { type JSX, type ReactNode, useState } from 'react';
+import { installDropped } from '../devices/by-hand';
+import { useDevices } from '../devices/device-store';
+import { openDump } from '../dump/dump-store';
+import { Empty } from '../ui/messages';
+import { report, show } from './app-store';
+
+async function take(files: File[], device: string | undefined): Promise<void> {
+  const apks = files.filter(({ name }) => /\.apk$/i.test(name));
+  if (apks.length === 0 || device === undefined) return openDump(files);
+  show('device');
+  for (const apk of apks) await installDropped(device, apk);
+}
+
+/** The whole window takes an APK to install, or a dump to inspect. */
+export function DropZone({ children }: { children: ReactNode }): JSX.Element {
+  const device = useDevices((state) => state.chosen);
+  const [hovered, setHovered] = useState(false);
+  return (
+    <div
+      className="app"
+      onDragOver={(event) => {
+        if (!event.dataTransfer.types.includes('Files')) return;
+        event.preventDefault();
+        setHovered(true);
+      }}
+      onDrop={(event) => {
+        const files = [...event.dataTransfer.files];
+        setHovered(false);
+        if (files.length === 0) return;
+        event.preventDefault();
+        take(files, device?.id).catch(report);
+      }}
+    >
+      {children}
+      {hovered && (
+        <div className="drop-hint" onDragLeave={() => setHovered(false)}>
+          <Empty icon={PackagePlus} title={`Drop an APK to install it on ${device?.name ?? 'the device'}`}>
+            <span>Or a saved dump, with its screenshot, to inspect it.</span>
+          </Empty>
+        </div>
+      )}
+    </div>
+  );
+}

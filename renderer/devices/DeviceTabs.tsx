@@ -1,0 +1,46 @@
+import { X } from 'lucide-react';
+import type { JSX } from 'react';
+import { isPursuingGoal, isWaiting, useLive } from '../live/live-store';
+import { IconButton } from '../ui/Button';
+import { choose, closeTab, useDevices } from './device-store';
+import { DeviceName } from './DeviceName';
+
+/** Each open device keeps its own run going, whichever is shown. */
+export function DeviceTabs(): JSX.Element | null {
+  const opened = useDevices((state) => state.opened);
+  const chosen = useDevices((state) => state.chosen?.id);
+  const runs = useLive((state) => state.runs);
+  if (opened.length < 2) return null;
+  return (
+    <nav className="device-tabs" aria-label="Open devices">
+      {opened.map((device) => {
+        const run = runs[device.id]?.run;
+        return (
+          <div key={device.id} data-current={device.id === chosen}>
+            <button
+              className="row"
+              aria-current={device.id === chosen}
+              title={device.id}
+              onClick={() => choose(device)}
+            >
+              <DeviceName device={device} />
+              {run &&
+                isPursuingGoal(run) &&
+                (isWaiting(run) ? (
+                  <span className="badge warn">Needs you</span>
+                ) : (
+                  <span className="badge active">Running</span>
+                ))}
+            </button>
+            <IconButton
+              icon={X}
+              label={`Close ${device.id}`}
+              disabled={isPursuingGoal(run)}
+              onClick={() => closeTab(device.id)}
+            />
+          </div>
+        );
+      })}
+    </nav>
+  );
+}

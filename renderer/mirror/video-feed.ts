@@ -1,0 +1,8 @@
+import type { Notice } from '../../shared/contract';
+
+export type VideoNotice = Extract<Notice, { type: 'video' | 'video_ended' }>;
+
+/** Packets go straight to their decoder, and never through a store. */
+export const viewers = new Map<string, (notice: VideoNotice) => void>();
+
+export const receiveVideo = (notice: VideoNotice): void => viewers.get(notice.device)?.(notice);

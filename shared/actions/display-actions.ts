@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { define, name, noArgs } from './definition';
+
+// Android's own limit for one recording.
+const length = z.int().min(1).max(180_000);
+
+export const orientations = [
+  'portrait',
+  'landscape',
+  'reverse_portrait',
+  'reverse_landscape',
+  'auto',
+] as const;
+
+/** The screen as a thing: its power, its lock, its rotation, and pictures of it. */
+export const displayActions = {
+  wake: define({
+    description: 'Turn the screen on',
+    args: noArgs,
+    aim: 'device',
+    risk: 'none',
+    inWords: () => 'Wake the screen',
+  }),
+  unlock: define({
+    description: 'Wake the screen and get past the lock screen',
+    args: z.object({ pin: name.optional().describe('the PIN or password, which is tried once') }),
+    aim: 'nothing',
+    risk: { always: 'Unlocks the device, and wrong tries can lock it for good' },
+    positional: [['pin']],
+    inWords: ({ pin }) => `Unlock the screen${pin ? ' with a PIN' : ''}`,
+  }),
+  rotate: define({
+    description: 'Turn the screen and keep it so; auto hands it back to the sensor',
+    args: z.object({
+      orientation: z
+        .enum(orientations)
+        .optional()
+        .describe('the other of portrait and landscape unless given'),
+    }),
+    aim: 'nothing',
+    risk: 'none',
+    positional: [['orientation']],
+    inWords: ({ orientation }) =>
+      orientation ? `Rotate to ${orientation.replace('_', ' ')}` : 'Rotate the screen',
+  }),
+  screenshot: define({
+    description: 'Save a PNG of the screen',
+    args: z.object({
+      out: name.optional().describe('the file; without one, the command line prints base64'),
+    }),
+    aim: 'device',
+    risk: 'none',
+    aliases: ['take_screenshot'],
+    argAliases: { filename: 'out', output_path: 'out' },
+    positional: [['out']],
+    inWords: () => 'Take a screenshot',
+  }),
+  record_screen: define({
+    description: 'Record the screen to an MP4',
+    args: z.object({
+      duration_ms: length.optional().describe('10000 unless given; rounded up to seconds'),
+      out: name.optional().describe('the file; named by the time unless given'),
+    }),
+    aim: 'device',
+    risk: 'none',
+    aliases: ['screen_record'],
+    argAliases: { output_path: 'out' },
+    positional: [['out']],
+    inWords: ({ duration_ms = 10_000 }) => `Record the screen for ${duration_ms / 1000} s`,
+  }),
+  frames: define({
+    description: 'Save screenshots at a steady rate',
+    args: z.object({
+      duration_ms: length.optional().describe('5000 unless given'),
+      fps: z.int().min(1).max(10).optional().describe('per second; 2 unless given'),
+      out: name.optional().describe('a new or empty folder; named by the time unless given'),
+    }),
+    aim: 'device',
+    risk: 'none',
+    aliases: ['screen_frames'],
+    argAliases: { output_dir: 'out' },
+    positional: [['out']],
+    inWords: ({ duration_ms = 5000, fps = 2 }) =>
+      `Take ${fps} screenshots a second for ${duration_ms / 1000} s`,
+  }),
+};

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { quoted } from '../words';
+import { define, id, index, name, noArgs, point } from './definition';
+
+export const LONGEST_TYPED_TEXT = 10_000;
+
+const field = z.object({ index, id, ...point });
+const text = z.string().min(1).max(LONGEST_TYPED_TEXT);
+
+/** Fields and the clipboard. */
+export const textActions = {
+  type: define({
+    description: 'Type at the end of the field named by index, id, or x and y; else at the cursor',
+    args: z.object({
+      text: text.describe('what to type'),
+      ...field.shape,
+      clear: z.boolean().optional().describe('replace what the field holds'),
+    }),
+    aim: 'field',
+    risk: 'none',
+    aliases: ['input_text', 'type_cjk'],
+    positional: [['text']],
+    inWords: ({ text, clear }, target) =>
+      clear ? `Set ${target} to ${quoted(text)}` : `Type ${quoted(text)} into ${target}`,
+  }),
+  clear: define({
+    description: 'Empty a field, named as for type',
+    args: field,
+    aim: 'field',
+    risk: 'none',
+    aliases: ['clear_field'],
+    inWords: (_, target) => `Clear ${target}`,
+  }),
+  select_all: define({
+    description: 'Select all the text of a field, named as for type',
+    args: field,
+    aim: 'field',
+    risk: 'none',
+    inWords: (_, target) => `Select all in ${target}`,
+  }),
+  paste: define({
+    description: 'Paste the clipboard into a field, named as for type',
+    args: field,
+    aim: 'field',
+    risk: 'none',
+    inWords: (_, target) => `Paste into ${target}`,
+  }),
+  clipboard_get: define({
+    description: "Read the device's clipboard",
+    args: noArgs,
+    aim: 'device',
+    risk: 'none',
+    needs: 'clipboard',
+    inWords: () => 'Read the clipboard',
+  }),
+  clipboard_set: define({
+    description: "Put text on the device's clipboard",
+    args: z.object({ text: z.string().max(LONGEST_TYPED_TEXT).describe('what it is to hold') }),
+    aim: 'device',
+    risk: 'none',
+    needs: 'clipboard',
+    positional: [['text']],
+    inWords: ({ text }) => `Put ${quoted(text)} on the clipboard`,
+  }),
+  copy_visible_text: define({
+    description: 'Copy the text on the screen to the clipboard',
+    args: z.object({ query: name.optional().describe('copy only the labels that hold this') }),
+    aim: 'window',
+    risk: 'none',
+    needs: 'clipboard',
+    argAliases: { text: 'query' },
+    positional: [['query']],
+    inWords: ({ query }) => `Copy ${query ? `the text with ${quoted(query)}` : 'the text on the screen'}`,
+  }),
+};
