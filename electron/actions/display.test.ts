@@ -108,3 +108,13 @@ it('a Flutter page is driven by its labels, and a canvas by points', async () =>
   expect((await act({ action: 'tap', x: 540, y: 970 })).message).toBe('The picture changed.');
   expect(device.phone.state.appData['com.example.dice'].rolls).toBe(1);
 });
+
+it('the practice phone turns when its settings are written through their provider, as mobile-mcp does', async () => {
+  const { device } = await rig();
+  device.open('com.android.settings');
+  await device.shell('settings put system accelerometer_rotation 0');
+  await device.shell(
+    'content insert --uri content://settings/system --bind name:s:user_rotation --bind value:i:1',
+  );
+  expect(device.phone.display.width).toBe(2400);
+});

@@ -24,6 +24,9 @@ export function DeviceTabs(): JSX.Element | null {
               onClick={() => choose(device)}
             >
               <DeviceName device={device} />
+              {opened.some(({ id, name }) => name === device.name && id !== device.id) && (
+                <code className="ellipsis">{device.id}</code>
+              )}
               {run &&
                 isPursuingGoal(run) &&
                 (isWaiting(run) ? (

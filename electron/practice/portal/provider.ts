@@ -6,6 +6,14 @@ import { PORTAL } from './presence';
 export function content({ args, phone }: Call): Output {
   const [, authority = '', path = ''] =
     /^content:\/\/([^/]*)\/?([^?]*)/.exec(valueAfter(args, '--uri') ?? '') ?? [];
+  const bindings = args
+    .filter((_, position) => args[position - 1] === '--bind')
+    .map((binding) => binding.split(':'));
+  const values = Object.fromEntries(bindings.map(([name = '', , ...value]) => [name, value.join(':')]));
+  if (authority === 'settings' && args[0] === 'insert') {
+    phone.state.settings[`${path}/${values.name ?? ''}`] = values.value ?? '';
+    return {};
+  }
   if (authority !== PORTAL) {
     return fail(
       `Error while accessing provider:${authority}\njava.lang.IllegalStateException: Could not find provider: ${authority}`,
@@ -16,9 +24,6 @@ export function content({ args, phone }: Call): Output {
     const envelope = path === 'auth_token' ? { status: 'success', result: PORTAL_TOKEN } : query(phone, path);
     return print(`Row: 0 result=${JSON.stringify(envelope)}`);
   }
-  const bindings = args
-    .filter((_, position) => args[position - 1] === '--bind')
-    .map((binding) => binding.split(':'));
-  change(phone, path, Object.fromEntries(bindings.map(([name = '', , ...value]) => [name, value.join(':')])));
+  change(phone, path, values);
   return {};
 }
