@@ -12,7 +12,15 @@ import { problemSchema } from './errors';
 import { askSchema, frameFilesSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
 import { runSummarySchema } from './runs/fold';
 import { frameSchema, screenSchema } from './screen/model';
-import { maxStepsSchema, settingsSchema } from './settings';
+import { checkSchema } from './screen/checks';
+import {
+  maxCostSchema,
+  maxStepsSchema,
+  maxTokensSchema,
+  modelSchema,
+  settingsSchema,
+  visionSchema,
+} from './settings';
 import { bytesSchema } from './streams';
 
 export const LONGEST_GOAL = 10_000;
@@ -23,6 +31,9 @@ const none = z.null();
 const device = z.string().min(1).max(500);
 const address = z.string().max(300);
 const run = runIdSchema;
+const appName = z.string().trim().min(1).max(500);
+const action = z.looseObject({ action: z.string() });
+const key = z.string().max(4096).optional();
 const upload = z.uuid();
 const hostPath = z.string().max(4096);
 
@@ -32,8 +43,18 @@ export const goalSchema = z.object({
   ask: askSchema,
   /** Texts that must be on the final screen. */
   expect: z.array(z.string().trim().min(1, 'must not be empty').max(1000)).max(100),
-  app: z.string().trim().min(1).max(500).optional(),
+  /** Further checks on the final screen. */
+  checks: z
+    .array(checkSchema.extend({ text: z.string().trim().min(1, 'must not be empty').max(1000) }))
+    .max(100)
+    .optional(),
+  app: appName.optional(),
+  /** With these or `app`, using any other app is risky. */
+  allowedApps: z.array(appName).max(100).optional(),
   maxSteps: maxStepsSchema.optional(),
+  maxCost: maxCostSchema.optional(),
+  maxTokens: maxTokensSchema.optional(),
+  vision: visionSchema.optional(),
   model: z.string().trim().min(1).max(500).optional(),
 });
 export type GoalRequest = z.infer<typeof goalSchema>;
@@ -51,6 +72,21 @@ const actResultSchema = z.object({
 });
 export type ActResult = z.infer<typeof actResultSchema>;
 
+const orderSchema = z.discriminatedUnion('do', [
+  z.object({ do: z.enum(['pause', 'step', 'resume', 'take_over']) }),
+  z.object({ do: z.literal('ask'), ask: askSchema }),
+  z.object({ do: z.literal('hint'), text: z.string().trim().min(1).max(2000) }),
+]);
+export type Order = z.infer<typeof orderSchema>;
+
+export const secretNameSchema = z.string().regex(/^\w{1,100}$/, 'must be letters, digits and underscores');
+export const LONGEST_SECRET = 2000;
+/** No value ever comes back. */
+const secretsSchema = z.array(
+  z.object({ name: z.string(), place: z.enum(['keychain', 'memory', 'variable']) }),
+);
+export type SecretInfo = z.infer<typeof secretsSchema>[number];
+
 const setupSchema = z.object({
   settings: settingsSchema,
   planner: plannerInfoSchema,
@@ -66,7 +102,7 @@ export const methods = {
   'devices.list': { params: none, result: deviceListSchema },
   'devices.observe': { params: z.object({ device }), result: liveFrameSchema },
   'devices.act': {
-    params: z.object({ device, frame: z.int(), action: z.looseObject({ action: z.string() }) }),
+    params: z.object({ device, frame: z.int(), action }),
     result: actResultSchema,
   },
   'devices.cancel': { params: z.object({ device }), result: none },
@@ -94,9 +130,17 @@ export const methods = {
   },
   'runs.start': { params: goalSchema, result: z.object({ run }) },
   'runs.decide': {
-    params: z.object({ run, step: z.int(), approved: z.boolean(), reason: z.string().max(2000).optional() }),
+    params: z.object({
+      run,
+      step: z.int(),
+      approved: z.boolean(),
+      reason: z.string().max(2000).optional(),
+      edit: action.optional(),
+      forRestOfRun: z.boolean().optional(),
+    }),
     result: none,
   },
+  'runs.steer': { params: z.object({ run, order: orderSchema }), result: none },
   'runs.stop': { params: z.object({ run }), result: none },
   'runs.active': { params: none, result: z.array(run) },
   'runs.list': { params: none, result: z.array(runSummarySchema) },
@@ -108,9 +152,17 @@ export const methods = {
   'setup.read': { params: none, result: setupSchema },
   'setup.save': {
     // An absent key keeps the saved one; an empty one forgets it.
-    params: z.object({ settings: settingsSchema, key: z.string().max(4096).optional() }),
+    params: z.object({ settings: settingsSchema, key }),
     result: setupSchema,
   },
+  'models.list': { params: z.object({ model: modelSchema, key }), result: z.array(z.string()) },
+  'models.test': { params: z.object({ model: modelSchema, key }), result: z.string() },
+  'secrets.list': { params: none, result: secretsSchema },
+  'secrets.save': {
+    params: z.object({ name: secretNameSchema, value: z.string().min(1).max(LONGEST_SECRET) }),
+    result: secretsSchema,
+  },
+  'secrets.delete': { params: z.object({ name: secretNameSchema }), result: secretsSchema },
 };
 
 export type Method = keyof typeof methods;

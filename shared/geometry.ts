@@ -15,6 +15,9 @@ export function centreOf([left, top, right, bottom]: Bounds): Point {
   return { x: Math.floor((left + right) / 2), y: Math.floor((top + bottom) / 2) };
 }
 
+/** About what a fingertip covers. */
+export const around = ({ x, y }: Point): Bounds => [x - 40, y - 40, x + 40, y + 40];
+
 export function intersect(a: Bounds, b: Bounds): Bounds {
   return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
 }

@@ -1,17 +1,43 @@
 import { z } from 'zod';
+import { builtInRuleNames, effectSchema, ruleSchema } from './policy/rules';
+import { providerNames } from './providers';
 
 export const SETTINGS_VERSION = 1;
 export const maxStepsSchema = z.int().min(1).max(1000);
+export const maxCostSchema = z.number().positive().max(100_000);
+export const maxTokensSchema = z.int().min(1);
 export const endpointSchema = z.url({ protocol: /^https?$/, error: 'must start with http:// or https://' });
+export const visionSchema = z.enum(['off', 'fallback', 'always']);
+export type Vision = z.infer<typeof visionSchema>;
+
+/** Dollars for a million tokens. */
+const rate = z.number().min(0);
+const priceSchema = z.object({ input: rate, cachedInput: rate.optional(), output: rate });
+export type Price = z.infer<typeof priceSchema>;
+
+export const modelSchema = z.object({
+  baseUrl: endpointSchema,
+  name: z.string().trim().min(1),
+  provider: z.enum(providerNames).optional(),
+  contextTokens: z.int().min(2048).optional(),
+});
 
 export const settingsSchema = z.object({
   version: z.literal(SETTINGS_VERSION).default(SETTINGS_VERSION),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   maxSteps: maxStepsSchema.default(30),
+  /** Caps on one run, in dollars and in tokens. */
+  maxCost: maxCostSchema.optional(),
+  maxTokens: maxTokensSchema.optional(),
   /** How long a run waits for a device whose link has dropped. */
   reconnectSeconds: z.number().min(0).max(3600).default(30),
   /** Without one, the literal planner runs. Its key is in the keychain. */
-  model: z.object({ baseUrl: endpointSchema, name: z.string().trim().min(1) }).optional(),
+  model: modelSchema.optional(),
+  vision: visionSchema.default('fallback'),
+  /** By model name. */
+  prices: z.record(z.string(), priceSchema).default({}),
+  rules: z.array(ruleSchema).max(500).default([]),
+  builtInRules: z.partialRecord(z.enum(builtInRuleNames), effectSchema).default({}),
   adb: z
     .object({
       path: z.string().optional(),

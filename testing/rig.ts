@@ -2,11 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Gate } from '../electron/actions/gate';
 import { Observer } from '../electron/actions/observer';
 import { unrecorded } from '../electron/runs/journal';
 import { createCore } from '../electron/workbench/core';
 import { startGoal } from '../electron/workbench/goal-run';
+import { handGate } from '../electron/workbench/hand-gate';
 import { parseAction } from '../shared/actions/parse';
 import { foldRun } from '../shared/runs/fold';
 import { startCli } from './processes';
@@ -32,10 +32,13 @@ export async function rig({ replies = undefined, env: extra = {}, settings = und
     await Promise.all([device.close(), model?.close()]);
   });
 
-  async function begin(goal: string, { decide = async () => ({ approved: true }), ...request } = {}) {
+  async function begin(
+    goal: string,
+    { decide = async () => ({ approved: true }), help = undefined, ...request } = {},
+  ) {
     const control = new AbortController();
-    const hooks = { signal: control.signal, decide, onEvent: () => undefined };
-    const { id, folder, ended } = await startGoal(
+    const hooks = { signal: control.signal, decide, help, onEvent: () => undefined };
+    const { id, folder, ended, steering, actByHand } = await startGoal(
       core,
       { device: SERIAL, goal, ask: 'never', expect: [], ...request },
       hooks,
@@ -44,7 +47,7 @@ export async function rig({ replies = undefined, env: extra = {}, settings = und
       const log = await core.runs.read(id);
       return { ...ending, id, folder, events: log.events, run: foldRun(log) };
     });
-    return { id, control, finished };
+    return { id, control, finished, steering, actByHand };
   }
 
   return {
@@ -57,7 +60,8 @@ export async function rig({ replies = undefined, env: extra = {}, settings = und
     /** Acts as a person does, through a gate of this process. */
     async hand() {
       const { signal } = new AbortController();
-      const gate = new Gate(
+      const gate = await handGate(
+        core,
         new Observer(await core.devices.open(SERIAL, signal), core.secrets),
         unrecorded,
         signal,

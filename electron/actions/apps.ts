@@ -1,32 +1,15 @@
 import type { ActionOf } from '../../shared/actions/catalogue';
 import type { appActions } from '../../shared/actions/app-actions';
-import { TapwardenError } from '../../shared/errors';
-import { quoted } from '../../shared/words';
 import type { Effect, ExecutionContext, Executor } from './executor';
 
 const saying = (sentence: string): Effect => ({ confirm: () => sentence });
-
-async function theApp(name: string, { device, signal }: ExecutionContext): Promise<string> {
-  const apps = await device.apps.find(name, signal);
-  const [app] = apps;
-  if (app === undefined) {
-    const next = 'Give its package name, or tap its icon on the home screen.';
-    throw new TapwardenError('APP_NOT_FOUND', `No installed package matches ${quoted(name)}.`, next);
-  }
-  if (apps.length === 1) return app;
-  throw new TapwardenError(
-    'TARGET_AMBIGUOUS',
-    `${quoted(name)} could be ${apps.join(' or ')}.`,
-    'Give the whole package name.',
-  );
-}
 
 async function launch(
   action: Omit<ActionOf<'launch'>, 'action'>,
   context: ExecutionContext,
 ): Promise<Effect> {
-  const [name = '', inlineActivity] = action.package.split('/');
-  const app = await theApp(name, context);
+  const [, inlineActivity] = action.package.split('/');
+  const { app = action.package } = context.target;
   await context.device.apps.launch(
     app,
     { activity: action.activity ?? inlineActivity, fresh: action.fresh },
@@ -46,7 +29,7 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   launch,
   switch_app: launch,
   stop_app: async (action, context) => {
-    const app = await theApp(action.package, context);
+    const { app = action.package } = context.target;
     await context.device.apps.stop(app, context.signal);
     return {
       ready: (after) => after.app !== app,
@@ -55,7 +38,7 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
     };
   },
   clear_app_data: async (action, context) => {
-    const app = await theApp(action.package, context);
+    const { app = action.package } = context.target;
     await context.device.apps.clearData(app, context.signal);
     return saying(`The data of ${app} is erased.`);
   },

@@ -1,13 +1,18 @@
 import type { Bounds } from '../../shared/geometry';
 import { buildElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds } from '../../shared/screen/model';
+import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
 
 const CONCEALED = '${secret.';
 
 /** The screen with references in place of any secret that it shows. */
-export function concealScreen(screen: Screen, conceal: (text: string) => string): Screen {
+export function concealScreen(screen: Screen, secrets: Secrets): Screen {
+  if (!secrets.any) return screen;
+  const conceal = secrets.concealer();
   const nodes = screen.nodes.map((node) => {
-    const [text, description, hint] = [conceal(node.text), conceal(node.description), conceal(node.hint)];
+    const [whole, description, hint] = [conceal(node.text), conceal(node.description), conceal(node.hint)];
+    const isPart = node.flags.includes('editable') && whole !== hint && secrets.isPartOfOne(whole);
+    const text = isPart ? PART_OF_A_SECRET : whole;
     const same = text === node.text && description === node.description && hint === node.hint;
     return same ? node : { ...node, text, description, hint };
   });
@@ -18,7 +23,10 @@ export function concealScreen(screen: Screen, conceal: (text: string) => string)
 /** Paints over the nodes of a concealed screen that showed a secret. */
 export async function concealImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
   const areas: Bounds[] = screen.nodes
-    .filter(({ text, description, hint }) => (text + description + hint).includes(CONCEALED))
+    .filter(
+      ({ text, description, hint }) =>
+        text === PART_OF_A_SECRET || (text + description + hint).includes(CONCEALED),
+    )
     .map(({ bounds }) => bounds);
   if (areas.length === 0) return png;
 

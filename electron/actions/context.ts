@@ -12,6 +12,7 @@ export function executionContext(
   scene: Scene,
   observer: Observer,
   signal: AbortSignal,
+  permit: ExecutionContext['permit'],
 ): ExecutionContext {
   const { device, secrets } = observer;
   const context: ExecutionContext = {
@@ -20,7 +21,7 @@ export function executionContext(
     device,
     secrets,
     signal,
-    by,
+    permit,
     hostPath: (given) =>
       by === 'person' ? Promise.resolve(resolve(host.folder ?? '', given)) : confined(given, host.folder),
     // The tree is needed only to find secrets, and a playing video has none to give.

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { ActionName, ActionOf } from '../../shared/actions/catalogue';
+import type { ActionName, ActionOf, DeviceAction } from '../../shared/actions/catalogue';
 import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
 import type { Device } from '../devices/device';
@@ -26,7 +26,8 @@ export interface ExecutionContext extends Scene, Host {
   signal: AbortSignal;
   /** Where a path on this computer leads. Throws if whoever acts may not go there. */
   hostPath: (path: string) => Promise<string>;
-  by: 'planner' | 'person';
+  /** For a skill that finds its target as it goes: throws if the policy would deny that, or ask about it. */
+  permit: (action: DeviceAction, scene: Scene) => void;
   /** A screenshot with no secret in it. */
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */

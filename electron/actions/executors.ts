@@ -1,5 +1,4 @@
 import { pause } from '../../shared/abort';
-import type { DeviceAction } from '../../shared/actions/catalogue';
 import { appExecutors } from './apps';
 import { frames, recordScreen, screenshot } from './captures';
 import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
@@ -8,10 +7,11 @@ import { rotate, unlock, wake } from './display';
 import type { Effect, ExecutionContext, Executor } from './executor';
 import { doubleTap, drag, longPress, scroll, swipe, tap } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
+import type { ConcreteAction } from './prepare';
 import { composeEmail, findAndTap, readScreen, waitForContent } from './skills';
 import { clear, type } from './typing';
 
-type Name = DeviceAction['action'];
+type Name = ConcreteAction['action'];
 
 const executors: { [Key in Name]: Executor<Key> } = {
   tap,
@@ -55,6 +55,6 @@ const executors: { [Key in Name]: Executor<Key> } = {
   },
 };
 
-export function execute(action: DeviceAction, context: ExecutionContext): Promise<Effect> {
+export function execute(action: ConcreteAction, context: ExecutionContext): Promise<Effect> {
   return (executors[action.action] as Executor<Name>)(action, context);
 }

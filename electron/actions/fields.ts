@@ -4,6 +4,7 @@ import { overlaps } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
 import type { Element, Screen } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
+import { PART_OF_A_SECRET } from '../home/secrets';
 import type { ExecutionContext } from './executor';
 import { placeOf } from './gestures';
 
@@ -44,7 +45,10 @@ export async function erase(
     secrets.reveal(field?.value ?? '').catch(() => field?.value ?? ''),
     signal,
   );
-  const length = !field || (isMasked(field) && shown === '') ? LONGEST_UNSEEN_TEXT : shown.length;
+  const length =
+    !field || shown === PART_OF_A_SECRET || (isMasked(field) && shown === '')
+      ? LONGEST_UNSEEN_TEXT
+      : shown.length;
   // MOVE_END reaches only the end of the cursor's line, so what follows is deleted forwards.
   const keys = [DELETE, FORWARD_DELETE].flatMap((key) => Array<number>(length).fill(key));
   if (length > 0) await device.input.pressKeys([MOVE_END, ...keys], signal);

@@ -1,45 +1,43 @@
 import { abortable } from '../../shared/abort';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
-import type { Ask } from '../../shared/runs/events';
-import { type Frame, type Screen } from '../../shared/screen/model';
+import type { Frame, Screen } from '../../shared/screen/model';
 import type { Journal } from '../runs/journal';
+import { Approval, type Candidate, type Ruling, type Supervision } from './approval';
 import { executionContext } from './context';
 import type { Effect, Host, Output, Scene } from './executor';
 import { execute } from './executors';
 import { isDrop, type Link } from './link';
 import type { Observer } from './observer';
-import { needsDecision, riskOf } from './policy';
-import { actionInWords, changeInWords, forTheRecord, outlineOf, startOf } from './step-words';
-import { refreshTarget, resolveTarget, type Target } from './target';
+import type { Policy } from './policy';
+import { type Assistant, prepare } from './prepare';
+import { changeInWords, startOf } from './step-words';
+import { refreshTarget } from './target';
 
-export interface Proposal {
-  action: DeviceAction;
-  by: 'planner' | 'person';
+export interface Proposal extends Candidate {
   /** The screen that it was chosen on. Without one, the screen as it is now. */
   seen?: Screen;
-  think?: string;
-  plan?: string[];
   host?: Host;
 }
 
-export interface Decision {
-  approved: boolean;
-  reason?: string;
+export interface GateOptions {
+  observer: Observer;
+  journal: Journal;
+  signal: AbortSignal;
+  policy: Policy;
+  assistant?: Assistant;
+  /** A run has these two, and a single action by hand has neither. */
+  supervision?: Supervision;
+  link?: Link;
 }
 
-export interface Supervision {
-  ask: Ask;
-  link: Link;
-  /** Waits for a person. Throws `STOPPED` if there is none. */
-  decide: (question: { step: number; words: string; risk?: string }) => Promise<Decision>;
-}
-
-export type StepResult = { words: string; message: string; output?: Output } & (
-  | { status: 'ok'; frame: Frame }
-  | { status: 'refused'; frame: Frame; error: TapwardenError }
-  | { status: 'rejected'; frame: Frame }
-);
+export type StepResult = {
+  words: string;
+  message: string;
+  frame: Frame;
+  output?: Output;
+  edited?: boolean;
+} & ({ status: 'ok' | 'rejected' | 'withdrawn' } | { status: 'refused'; error: TapwardenError });
 
 const UNSEEN: Screen = {
   app: '',
@@ -57,52 +55,76 @@ const UNSEEN: Screen = {
  * target is still current, execute, settle, record. Its user holds the device's lease.
  */
 export class Gate {
-  constructor(
-    private readonly observer: Observer,
-    private readonly journal: Journal,
-    private readonly signal: AbortSignal,
-    private readonly supervision?: Supervision,
-  ) {}
+  private readonly approval: Approval;
+
+  constructor(private readonly options: GateOptions) {
+    const { observer, assistant, signal } = options;
+    this.approval = new Approval({
+      ...options,
+      conceal: this.conceal,
+      prepare: (action, screen) =>
+        this.reading(() => prepare(action, screen, { device: observer.device, assistant, signal })),
+    });
+  }
 
   /** Wakes the screen if need be, and records it. */
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
-    return this.keep(
-      await this.reading(() => this.wake().then(() => this.observer.observe(this.signal, ready))),
-    );
+    const { observer, signal } = this.options;
+    return this.keep(await this.reading(() => this.wake().then(() => observer.observe(signal, ready))));
   }
 
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */
   async submit(proposal: Proposal): Promise<StepResult> {
-    const { action } = proposal;
-    const { observer, journal, signal } = this;
-    const conceal = (text: string): string => observer.secrets.concealer()(text);
+    const { observer, journal, signal } = this.options;
+    await abortable(observer.secrets.load(), signal);
     // A verb that has nothing to do with the screen does not pay for reading it.
-    const blind = !proposal.seen && definitionOf(action.action).aim === 'device';
+    const blind = !proposal.seen && definitionOf(proposal.action.action).aim === 'device';
+    const seen = proposal.seen ?? (blind ? UNSEEN : await this.look(proposal.action));
+    const step = journal.nextStep();
+    const ruling = await this.approval.rule(step, proposal, seen);
+    if (ruling.status === 'approved' || ruling.status === 'refused')
+      return this.carryOut(step, proposal, ruling, seen);
+    // The person may have used the phone while they made up their mind.
+    return {
+      status: ruling.status,
+      words: ruling.words,
+      message: ruling.reason,
+      frame: await this.observe(),
+    };
+  }
+
+  private async carryOut(
+    step: number,
+    proposal: Proposal,
+    ruling: Extract<Ruling, { status: 'approved' | 'refused' }>,
+    seen: Screen,
+  ): Promise<StepResult> {
+    const { observer, journal, signal } = this.options;
+    const { conceal, approval } = this;
+    const { words, edited } = ruling;
     const observe = ({ settled, ready }: Effect = {}): Promise<Frame> =>
-      blind
+      seen === UNSEEN
         ? Promise.resolve({ screen: UNSEEN })
         : settled
           ? observer.frameOf(settled, signal)
           : observer.observe(signal, ready);
-    const seen = proposal.seen ?? (blind ? UNSEEN : await this.look(action));
-    const step = journal.nextStep();
-    const resolved = attempt(() => resolveTarget(action, seen));
-    const { words, decision } = await this.propose(step, proposal, seen, resolved);
-    if (!decision.approved) {
-      // The person may have used the phone while they made up their mind.
-      return { status: 'rejected', words, message: decision.reason ?? '', frame: await this.observe() };
-    }
-
     let effect: Effect = {};
     let after: Frame | undefined;
     let started = false;
     try {
-      if (resolved instanceof TapwardenError) throw resolved;
-      const proposed = { screen: seen, target: resolved };
-      const scene = proposal.seen ? await this.reading(() => this.current(action, proposed)) : proposed;
+      if (ruling.status === 'refused') throw ruling.error;
+      const { action, target, verdict, by } = ruling;
+      const scene = proposal.seen
+        ? await this.reading(() => this.current(action, { screen: seen, target }))
+        : { screen: seen, target };
+      approval.confirm(action, verdict, scene, by);
       await journal.record({ type: 'action_started', step });
       started = true;
-      effect = await execute(action, executionContext(proposal, scene, observer, signal));
+      const permit = (inner: DeviceAction, found: Scene): void => approval.permit(inner, found, proposal.by);
+      effect = await execute(
+        action,
+        executionContext({ ...proposal, action, by }, scene, observer, signal, permit),
+      );
       // If the device acknowledged all of the action, a link that drops now casts no doubt on it.
       after = await (observer.device.hasUnconfirmedInput
         ? observe(effect)
@@ -114,35 +136,19 @@ export class Gate {
           (output ? startOf(output, conceal) : changeInWords(scene.screen, after.screen)),
       );
       await journal.record({ type: 'action_finished', step, ok: true, message, path });
-      return { status: 'ok', words, message, output, frame: await this.keep(after) };
+      return { status: 'ok', words, edited, message, output, frame: await this.keep(after) };
     } catch (thrown) {
       signal.throwIfAborted();
-      const link = started && isDrop(thrown) ? this.supervision?.link : undefined;
+      const link = started && isDrop(thrown) ? this.options.link : undefined;
       const error = link ? interrupted() : TapwardenError.from(thrown);
       const { output, path } = effect;
       const message = conceal(`${explain(error)} ${output ? startOf(output, conceal) : ''}`.trim());
       await journal.record({ type: 'action_finished', step, ok: false, message, code: error.code, path });
       if (error.kind !== 'refused') throw error;
-      if (!link)
-        return {
-          status: 'refused',
-          words,
-          message,
-          output,
-          error,
-          frame: await this.keep(after ?? (await this.reading(observe))),
-        };
-      await link.restore(TapwardenError.from(thrown));
-      return { status: 'refused', words, message, output, error, frame: await this.observe() };
+      await link?.restore(TapwardenError.from(thrown));
+      const frame = link ? await this.observe() : await this.keep(after ?? (await this.reading(observe)));
+      return { status: 'refused', words, edited, message, output, error, frame };
     }
-  }
-
-  private wake(): Promise<void> {
-    return this.observer.device.display.wake(this.signal);
-  }
-
-  private reading<T>(work: () => Promise<T>): Promise<T> {
-    return this.supervision?.link.reading(work) ?? work();
   }
 
   /** The target on the screen as it is now. Refuses if it is no longer current. */
@@ -157,52 +163,23 @@ export class Gate {
   /** A screen often goes dark while a person decides. A key is left alone, since it may be the power key. */
   private async look({ action }: DeviceAction, seen?: Screen): Promise<Screen> {
     if (action !== 'press') await this.wake();
-    return this.observer.look(this.signal, seen);
+    return this.options.observer.look(this.options.signal, seen);
   }
 
-  private async propose(
-    step: number,
-    { action, by, think, plan }: Proposal,
-    seen: Screen,
-    resolved: Target | TapwardenError,
-  ): Promise<{ words: string; decision: Decision }> {
-    const target = resolved instanceof TapwardenError ? undefined : resolved;
-    const kept = forTheRecord(
-      action,
-      by === 'person' ? (target ?? {}) : undefined,
-      this.observer.secrets.concealer(),
-    );
-    const words = actionInWords(kept, target, seen);
-    const risk = target && riskOf(action, target, seen);
-    // What a person does is their own approval, and nobody is asked about what cannot run.
-    const supervisor = by === 'planner' && target ? this.supervision : undefined;
-    const asks = supervisor !== undefined && needsDecision(supervisor.ask, risk);
-    const event = {
-      step,
-      by,
-      action: kept,
-      words,
-      think,
-      plan,
-      target: outlineOf(target),
-      risk,
-      needsDecision: asks,
-    };
-    await this.journal.record({ type: 'proposed', ...event });
+  private wake(): Promise<void> {
+    return this.options.observer.device.display.wake(this.options.signal);
+  }
 
-    const { approved, reason = '' }: Decision = asks
-      ? await abortable(supervisor.decide({ step, words, risk }), this.signal)
-      : { approved: true };
-    const decision = { approved, reason: this.observer.secrets.concealer()(reason.trim()) || undefined };
-    const decider = asks || by === 'person' ? 'person' : 'policy';
-    if (target) await this.journal.record({ type: 'decided', step, ...decision, by: decider });
-    return { words, decision };
+  private reading<T>(work: () => Promise<T>): Promise<T> {
+    return this.options.link?.reading(work) ?? work();
   }
 
   private async keep(frame: Frame): Promise<Frame> {
-    await this.journal.recordFrame(frame);
+    await this.options.journal.recordFrame(frame);
     return frame;
   }
+
+  private readonly conceal = (text: string): string => this.options.observer.secrets.concealer()(text);
 }
 
 const interrupted = (): TapwardenError =>
@@ -211,11 +188,3 @@ const interrupted = (): TapwardenError =>
     'The link dropped during this action, which may or may not have reached the device.',
     'It was not sent again. Look at the screen to see what arrived.',
   );
-
-function attempt<T>(work: () => T): T | TapwardenError {
-  try {
-    return work();
-  } catch (error) {
-    return TapwardenError.from(error);
-  }
-}

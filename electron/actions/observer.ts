@@ -66,6 +66,10 @@ export class Observer {
   }
 
   async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
+    if (screen.unreadable && this.secrets.anyTyped) {
+      const message = 'A secret has been typed, and without a tree it cannot be found and painted over.';
+      throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable.next);
+    }
     return abortable(concealImage(await this.device.capture.screenshot(signal), screen), signal);
   }
 
@@ -92,7 +96,10 @@ export class Observer {
   }
 
   private readonly read = async (signal: AbortSignal): Promise<Reading> => {
-    const { screen, stillMs } = await this.device.read(signal);
-    return { screen: concealScreen(screen, this.secrets.concealer()), stillMs };
+    const [{ screen, stillMs }] = await Promise.all([
+      this.device.read(signal),
+      abortable(this.secrets.load(), signal),
+    ]);
+    return { screen: concealScreen(screen, this.secrets), stillMs };
   };
 }

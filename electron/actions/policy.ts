@@ -1,65 +1,130 @@
-import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { keyCodeOf } from '../../shared/actions/keys';
-import type { Ask } from '../../shared/runs/events';
-import { ancestorsOf, type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
-import { containsPhrase } from '../../shared/words';
+import { type ActionName, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import { builtInRules, type Rule, type RuleEffect, ruleInWords } from '../../shared/policy/rules';
+import type { Screen } from '../../shared/screen/model';
+import type { Settings } from '../../shared/settings';
+import { containsPhrase, escapeRegExp } from '../../shared/words';
+import { secretsNamedIn } from '../home/secrets';
+import { appActedOn, type Concern, concernsOf, mayPressControl } from './risks';
 import type { Target } from './target';
 
-/** Words on a control that mark it as risky. A safety net, not a guarantee. */
-const riskyWords = {
-  'pay for something': [
-    'pay',
-    'buy',
-    'purchase',
-    'place order',
-    'order now',
-    'subscribe',
-    'donate',
-    'transfer',
-  ],
-  'send something': ['send', 'post', 'publish', 'submit', 'share', 'call'],
-  'delete something': [
-    'delete',
-    'remove',
-    'erase',
-    'discard',
-    'reset',
-    'uninstall',
-    'clear data',
-    'clear storage',
-  ],
-  'grant a permission': ['allow', 'grant', 'while using the app', 'only this time'],
-  'install something': ['install'],
-};
-const CONFIRMS = /^(ok|yes|confirm|continue)\b/i;
-const SUBMITTING_KEYS = ['enter', 'numpad_enter', 'dpad_center', 'space'].map(keyCodeOf);
-
-/** What the action may do that is hard to undo, judged from its target and never from what a planner says. */
-export function riskOf(action: DeviceAction, { element }: Target, screen: Screen): string | undefined {
-  const { risk } = definitionOf(action.action);
-  if (typeof risk === 'object') return risk.always;
-  if (risk === 'none') return undefined;
-  if (risk === 'submit') {
-    const submits = action.action !== 'press' || SUBMITTING_KEYS.includes(keyCodeOf(action.key));
-    return submits ? firstRisk(screen.elements.filter(isControl)) : undefined;
-  }
-  if (!element) return undefined;
-  // A touch on plain text goes to the control around it.
-  const around = element.touchable ? [] : ancestorsOf(element, screen).filter(isControl).slice(0, 1);
-  return firstRisk(CONFIRMS.test(element.label) ? screen.elements : [element, ...around]);
+export interface Verdict {
+  effect: RuleEffect;
+  /** The name of the rule that asks or denies, and what it found. */
+  rule?: string;
+  risk?: string;
 }
 
-export const needsDecision = (ask: Ask, risk: string | undefined): boolean =>
-  ask === 'every' || (ask === 'risky' && risk !== undefined);
+/** What one run's planner may reach without asking. */
+export interface Scope {
+  /** Empty for any app. */
+  apps: Set<string>;
+  secrets: Set<string>;
+}
 
-function firstRisk(elements: Element[]): string | undefined {
-  for (const element of elements.filter(({ role }) => role !== 'field')) {
-    const idWords = shortId(element.id).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
-    const name = element.label || `${idWords} ${element.role === 'button' ? '' : (element.caption ?? '')}`;
-    for (const [risk, words] of Object.entries(riskyWords)) {
-      const word = words.find((candidate) => containsPhrase(name, candidate));
-      if (word) return `May ${risk} ("${word}")`;
-    }
+/** Actions that reach the same end, so that a rule on one cannot be got round by another. */
+const standIns: Partial<Record<ActionName, ActionName[]>> = {
+  launch: ['switch_app'],
+  type: ['paste', 'edit_text'],
+  clipboard_set: ['copy_visible_text'],
+  screenshot: ['record_screen', 'frames'],
+};
+const LEAVING: ActionName[] = [
+  'home',
+  'recents',
+  'notifications',
+  'open_url',
+  'open_settings',
+  'compose_email',
+];
+/** The system's dialogs appear over any app, and have rules of their own. */
+const SYSTEM_DIALOGS = /^android$|\.(permissioncontroller|packageinstaller)$/;
+const strictness = { allow: 0, ask: 1, deny: 2 };
+
+const isApp = (pattern: string, app: string): boolean =>
+  new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}$`, 'i').test(app);
+
+function covers({ action: named, effect, label }: Rule, action: DeviceAction): boolean {
+  if (named === undefined || named === action.action) return true;
+  if (effect === 'allow') return false;
+  return named === 'tap' && label !== undefined
+    ? mayPressControl(action)
+    : (standIns[named]?.includes(action.action) ?? false);
+}
+
+/** The rules, applied. Nothing on a screen or in a reply can change them. */
+export class Policy {
+  constructor(
+    private readonly settings: Pick<Settings, 'rules' | 'builtInRules'>,
+    readonly scope?: Scope,
+  ) {}
+
+  /** The strictest verdict on any one thing that the action bears on. */
+  judge(action: DeviceAction, target: Target, screen: Screen, by: 'planner' | 'person'): Verdict {
+    const concerns = [
+      ...concernsOf(action, target, screen),
+      ...(by === 'planner' ? this.outOfScope(action, target, screen) : []),
+    ];
+    return concerns
+      .map((concern) => this.verdictOn(action, concern))
+      .reduce((worst, verdict) => (strictness[verdict.effect] > strictness[worst.effect] ? verdict : worst));
   }
-  return undefined;
+
+  /** Whether the action is denied whatever its target, and so is not worth offering. */
+  forbids(name: ActionName): boolean {
+    const { risk } = definitionOf(name);
+    const outright = this.settings.rules.filter(
+      ({ effect, app, label }) => effect === 'deny' && (app ?? label) === undefined,
+    );
+    return (
+      outright.some(({ action }) => action && (action === name || standIns[action]?.includes(name))) ||
+      (typeof risk === 'object' && this.settings.builtInRules[risk.rule] === 'deny')
+    );
+  }
+
+  /** Deny comes first, then the user's ask, then the user's allow, which lifts what a built-in rule asks. */
+  private verdictOn(action: DeviceAction, { app, label, risks }: Concern): Verdict {
+    const matching = this.settings.rules.filter(
+      (rule) =>
+        covers(rule, action) &&
+        (rule.app === undefined || (app !== undefined && isApp(rule.app, app))) &&
+        (rule.label === undefined || containsPhrase(label ?? '', rule.label)),
+    );
+    const own = (effect: RuleEffect): Verdict | undefined => {
+      const rule = matching.find((candidate) => candidate.effect === effect);
+      return (
+        rule &&
+        (effect === 'allow'
+          ? { effect }
+          : { effect, rule: ruleInWords(rule), risk: 'Matches a rule of yours' })
+      );
+    };
+    const builtIn = (effect: RuleEffect): Verdict | undefined => {
+      const risk = risks.find(({ rule }) => (this.settings.builtInRules[rule] ?? 'ask') === effect);
+      return risk && { effect, rule: builtInRules[risk.rule], risk: risk.why };
+    };
+    return (
+      own('deny') ?? builtIn('deny') ?? own('ask') ?? own('allow') ?? builtIn('ask') ?? { effect: 'allow' }
+    );
+  }
+
+  private outOfScope(action: DeviceAction, target: Target, screen: Screen): Concern[] {
+    const { scope } = this;
+    if (!scope) return [];
+    const unnamed = secretsNamedIn(
+      action.action === 'type' ? action.text : action.action === 'unlock' ? (action.pin ?? '') : '',
+    ).filter((name) => !scope.secrets.has(name));
+    const concerns: Concern[] = unnamed.map((name) => ({
+      risks: [{ rule: 'secrets', why: `Types the secret ${name}, which the goal does not name` }],
+    }));
+    if (scope.apps.size === 0) return concerns;
+    if (LEAVING.includes(action.action))
+      return [...concerns, { risks: [{ rule: 'leaving', why: 'May leave the apps allowed for this run' }] }];
+    const app = appActedOn(action, target, screen);
+    if (!app || SYSTEM_DIALOGS.test(app) || [...scope.apps].some((allowed) => isApp(allowed, app)))
+      return concerns;
+    return [
+      ...concerns,
+      { app, risks: [{ rule: 'leaving', why: `Acts on ${app}, which is not allowed for this run` }] },
+    ];
+  }
 }

@@ -6,7 +6,6 @@ import { readable, type Screen } from '../../shared/screen/model';
 import { containsPhrase, oneLine, quoted } from '../../shared/words';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
-import { riskOf } from './policy';
 import { mainList, resolveTarget, targetInWords } from './target';
 
 const MOST_SCROLLS = 20;
@@ -69,11 +68,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
   }
   const tap = { action: 'tap', text: query } as const;
   const target = resolveTarget(tap, screen);
-  const risk = context.by === 'planner' && riskOf(tap, target, screen);
-  if (risk) {
-    const message = `${targetInWords(target, screen)} is in sight now, and was not tapped. ${risk}.`;
-    throw new TapwardenError('NEEDS_APPROVAL', message, 'Tap it with a step of its own.');
-  }
+  context.permit(tap, { screen, target });
   const point = placeOf({ screen, target });
   await context.device.input.tap(point, context.signal);
   return {

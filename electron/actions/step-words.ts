@@ -1,5 +1,5 @@
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import type { Bounds } from '../../shared/geometry';
+import { around, type Bounds } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
 import type { Screen } from '../../shared/screen/model';
 import { shorten } from '../../shared/words';
@@ -53,8 +53,7 @@ function unresolvedName(action: DeviceAction): string {
 
 export function outlineOf(target: Target | undefined): { index?: number; bounds: Bounds } | undefined {
   const { point, element } = target ?? {};
-  const RADIUS = 40;
-  if (point) return { bounds: [point.x - RADIUS, point.y - RADIUS, point.x + RADIUS, point.y + RADIUS] };
+  if (point) return { bounds: around(point) };
   return element && { index: element.index, bounds: element.bounds };
 }
 

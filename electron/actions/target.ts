@@ -13,6 +13,8 @@ import { quoted } from '../../shared/words';
 export interface Target {
   element?: Element;
   point?: Point;
+  /** The package that an action on an app means. */
+  app?: string;
 }
 
 interface Naming {
@@ -43,6 +45,7 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
     case 'clear':
     case 'select_all':
     case 'paste':
+    case 'edit_text':
       return { element: fieldFor({ ...action, text: undefined }, screen) };
     case 'submit_message':
       return { element: sendButton(screen) };

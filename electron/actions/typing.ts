@@ -6,6 +6,7 @@ import { type Element, keyboardCovers, type Screen } from '../../shared/screen/m
 import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
 import type { Typist } from '../devices/device';
+import { PART_OF_A_SECRET } from '../home/secrets';
 import type { ExecutionContext, Executor } from './executor';
 import { DELETE, erase, focus, isMasked, MOVE_END, sameField } from './fields';
 
@@ -14,7 +15,7 @@ const BETWEEN_SLOW_PIECES_MS = 40;
 
 export const type: Executor<'type'> = async (action, context) => {
   const { device, secrets, signal, settle } = context;
-  const text = (await abortable(secrets.reveal(action.text), signal)).replace(/\r\n?/g, '\n');
+  const text = (await abortable(secrets.revealToType(action.text), signal)).replace(/\r\n?/g, '\n');
   // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
   const shown = secrets.concealer()(text);
   const typist = await device.typistFor(text, shown !== text, signal);
@@ -23,7 +24,7 @@ export const type: Executor<'type'> = async (action, context) => {
   const arrived = (after: Screen): boolean => {
     const now = sameField(field, after);
     if (!now?.value) return !now || isMasked(now);
-    if (isMasked(now)) return now.value.length >= text.length;
+    if (isMasked(now)) return now.value.includes(shown) || now.value.length >= text.length;
     const changed = action.clear === true || now.value !== field?.value;
     const [held, typed] = [essence(now.value), essence(shown)];
     if (typed === '') return changed && now.value.includes(shown);
@@ -103,7 +104,8 @@ async function takeBack(
 ): Promise<boolean> {
   const added = now?.value?.startsWith(earlier) ? now.value.slice(earlier.length) : '';
   // If nothing shows, the app may have taken the text and emptied the field.
-  if (added === '' || essence(added).length >= essence(text).length) return false;
+  if (added === '' || (added !== PART_OF_A_SECRET && essence(added).length >= essence(text).length))
+    return false;
   if (earlier === '') await erase(now, context);
   // A field that adds separators may delete more than one character a key.
   else if (added.split('').some((character) => !text.includes(character))) return false;

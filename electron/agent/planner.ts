@@ -1,38 +1,68 @@
-import type { Action } from '../../shared/actions/catalogue';
+import type { Action, ActionName } from '../../shared/actions/catalogue';
+import type { TapwardenError } from '../../shared/errors';
 import type { PlannerInfo } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
-import type { Screen } from '../../shared/screen/model';
+import type { Frame } from '../../shared/screen/model';
+import type { Assistant } from '../actions/prepare';
 import type { Journal } from '../runs/journal';
 
 /** What came of the planner's last action. For a rejection, `message` is the person's reason. */
 export interface Feedback {
-  status: 'ok' | 'refused' | 'rejected';
+  /** A `withdrawn` action was set aside undecided, because the person stepped in. */
+  status: 'ok' | 'refused' | 'rejected' | 'withdrawn';
   words: string;
   message: string;
   code?: string;
+  /** Whether the person changed the action, to what `words` says. */
+  edited?: boolean;
 }
 
+/** What the person has said or done since the planner's last turn. */
+export type News = { kind: 'hint'; text: string } | { kind: 'by_hand'; words: string; message: string };
+
 export interface Situation {
-  screen: Screen;
+  frame: Frame;
   feedback?: Feedback;
+  news: News[];
+  /** A guard's hint. */
+  advice?: string;
   signal: AbortSignal;
 }
 
-export interface PlannerTools {
-  journal: Journal;
+export interface Survey {
+  /** As the device gives it. */
+  date: string;
+  /** Those that the device and the policy allow. */
+  actions: ActionName[];
+}
+
+/** What stays the same throughout a run. */
+export interface Briefing {
+  goal: string;
+  checks: Check[];
+  allowedApps: string[];
+  survey: () => Promise<Survey>;
   findApps: (name: string) => Promise<string[]>;
-  /** Shows a reply while it is still arriving. */
-  onThinking: (text: string) => void;
 }
 
 export type Move = { action: Action; think?: string; plan?: string[] } | { check: Check };
 
 /** Proposes what to do next. One planner serves one run. */
 export interface Planner {
+  /** One that does only as it is told repeats itself only when told to. */
+  readonly needsGuards: boolean;
   next(situation: Situation): Promise<Move>;
+}
+
+export interface Mind {
+  plan(briefing: Briefing): Planner;
+  assistant?: Assistant;
 }
 
 export interface PlannerChoice {
   info: PlannerInfo;
-  create(goal: string, tools: PlannerTools): Planner;
+  /** Why it may not be used as things stand. */
+  obstacle?: TapwardenError;
+  /** `onThinking` shows a reply while it is still arriving. */
+  open(journal: Journal, onThinking?: (text: string) => void): Mind;
 }

@@ -3,15 +3,15 @@ import type { Readable } from 'node:stream';
 import { type Argument, argumentsOf } from '../../shared/actions/arguments';
 import { type ActionName, type DeviceAction, definitionOf, verbs } from '../../shared/actions/catalogue';
 import { LONGEST_SCRIPT } from '../../shared/actions/device-actions';
-import { parseAction } from '../../shared/actions/parse';
+import { parseDeviceAction } from '../../shared/actions/parse';
 import { LONGEST_TYPED_TEXT } from '../../shared/actions/text-actions';
 import { explain, TapwardenError } from '../../shared/errors';
 import { megabytes } from '../../shared/words';
-import { Gate } from '../actions/gate';
 import { Observer } from '../actions/observer';
 import { readInput } from '../home/input-file';
 import { Snapshots } from '../home/snapshots';
 import { unrecorded } from '../runs/journal';
+import { handGate } from '../workbench/hand-gate';
 import type { Session } from './session';
 
 type Values = Record<string, unknown>;
@@ -52,9 +52,9 @@ export function addActionVerbs(program: Command, session: Session): void {
       // With no command, what is piped in is the script; otherwise it is the command's input.
       if (pipes && command.args.length === 0 && flags.command === undefined) given.script ??= '-';
       const sources = [flags, byPosition(name, command.args), await textFromFile(given)];
-      const action = parseAction({ ...merged(sources), action: name }) as DeviceAction;
+      const action = parseDeviceAction({ ...merged(sources), action: name });
       const tapFirst = Array.isArray(given.at)
-        ? [parseAction({ action: 'tap', coordinates: given.at }) as DeviceAction]
+        ? [parseDeviceAction({ action: 'tap', coordinates: given.at })]
         : [];
       await perform(
         session,
@@ -111,7 +111,12 @@ async function perform(session: Session, actions: DeviceAction[], stdin?: Readab
   const device = await core.devices.open(await session.deviceId(), signal);
   const release = await core.devices.claim(device.id);
   try {
-    const gate = new Gate(new Observer(device, core.secrets, { pictures: false }), unrecorded, signal);
+    const gate = await handGate(
+      core,
+      new Observer(device, core.secrets, { pictures: false }),
+      unrecorded,
+      signal,
+    );
     for (const action of actions) {
       const byIndex = 'index' in action && action.index !== undefined;
       const seen = byIndex ? await new Snapshots(core.home).last(device.id) : undefined;

@@ -2,9 +2,12 @@ import { Command, CommanderError, Option } from 'commander';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
+import type { Environment } from '../home/data-folder';
 import { createCore } from '../workbench/core';
 import { addActionVerbs } from './action-verbs';
 import { addConnectionCommands } from './connection-commands';
+import { withDotenv } from './dotenv';
+import { addModelCommands } from './model-commands';
 import { addRunCommand } from './run-command';
 import { addRunsCommands } from './runs-commands';
 import { addScreenCommands } from './screen-commands';
@@ -19,6 +22,7 @@ function buildProgram(session: Session): Command {
     .version(version)
     .option('-d, --device <id>', 'the device; "practice" is the built-in simulated phone')
     .option('-p, --profile <name>', 'the device that was saved under this name')
+    .option('--dotenv <file>', 'read variables from this file')
     .option('--json', 'print one JSON value')
     .addOption(new Option('--json-out').implies({ json: true }).hideHelp())
     .helpCommand(true)
@@ -32,6 +36,7 @@ function buildProgram(session: Session): Command {
   addScreenCommands(program, session);
   addConnectionCommands(program, session);
   addRunsCommands(program, session);
+  addModelCommands(program, session);
   addActionVerbs(program, session);
   addServingCommands(program, session, path.join(__dirname, '..', '..'));
   return program;
@@ -70,13 +75,18 @@ async function main(): Promise<void> {
   // A reader such as `head` may leave early.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-  const session = new Session(createCore(process.env), process.env, interruption.signal);
-  const exitCode = await buildProgram(session)
-    .parseAsync()
-    .then(
-      () => session.exitCode,
-      (error: unknown) => report(error, session),
-    );
+  const sessionWith = (env: Environment): Session => new Session(createCore(env), env, interruption.signal);
+  let session = sessionWith(process.env);
+  let exitCode: number;
+  try {
+    const { env, file } = await withDotenv(process.env, process.argv.slice(2));
+    session = sessionWith(env);
+    if (file !== undefined) session.note(`Variables are read from ${file}.`);
+    await buildProgram(session).parseAsync();
+    exitCode = session.exitCode;
+  } catch (error) {
+    exitCode = report(error, session);
+  }
   await session.core.devices.close();
   // A request that was stopped may leave a retry timer behind, so the process does not wait for its loop.
   process.stderr.write('', () => process.stdout.write('', () => process.exit(exitCode)));

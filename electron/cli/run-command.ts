@@ -1,12 +1,13 @@
-import { type Command, Option } from 'commander';
-import { createInterface } from 'node:readline/promises';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { goalSchema } from '../../shared/contract';
-import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
+import { issuesOf, TapwardenError } from '../../shared/errors';
 import { type Ask, askSchema, type Outcome, type RunEvent } from '../../shared/runs/events';
-import { checkInWords } from '../../shared/screen/checks';
-import type { Supervision } from '../actions/gate';
+import { addSpend, type Spend, spendInWords } from '../../shared/runs/spend';
+import { type Check, checkInWords, checkSchema } from '../../shared/screen/checks';
+import { visionSchema } from '../../shared/settings';
 import { startGoal } from '../workbench/goal-run';
 import { integerFrom, type Session } from './session';
+import { terminalPerson } from './terminal-person';
 
 const exitCodes: Record<Outcome, number> = { passed: 0, unverified: 0, failed: 1, error: 3, stopped: 4 };
 
@@ -14,9 +15,32 @@ interface RunOptions {
   app?: string;
   ask: Ask;
   expect?: string[];
-  maxSteps?: number;
-  model?: string;
+  expectNot?: string[];
+  expectState?: Check[];
+  expectApp?: string;
+  allowApp?: string[];
 }
+
+const repeated = (text: string, all: string[] = []): string[] => [...all, text];
+
+function stateCheck(given: string): Check {
+  const at = given.lastIndexOf('=');
+  const check = checkSchema.safeParse({
+    text: given.slice(0, at),
+    is: given
+      .slice(at + 1)
+      .trim()
+      .toLowerCase(),
+  }).data;
+  if (at > 0 && check) return check;
+  throw new InvalidArgumentError('Give a label and a state, such as "Dark theme=on".');
+}
+
+const checksOf = ({ expectNot = [], expectState = [], expectApp }: RunOptions): Check[] => [
+  ...expectNot.map((text): Check => ({ text, is: 'not visible' })),
+  ...expectState,
+  ...(expectApp === undefined ? [] : [{ text: expectApp, is: 'in front' } as const]),
+];
 
 export function addRunCommand(program: Command, session: Session): void {
   program
@@ -29,15 +53,30 @@ export function addRunCommand(program: Command, session: Session): void {
         .choices(askSchema.options)
         .default('risky'),
     )
+    .option('--expect <text>', 'text that must be on the final screen; may be repeated', repeated)
+    .option('--expect-not <text>', 'text that must not be on it; may be repeated', repeated)
     .option(
-      '--expect <text>',
-      'text that must be on the final screen; may be repeated',
-      (text, all?: string[]) => [...(all ?? []), text],
+      '--expect-state <label=state>',
+      'on, off, enabled, disabled, selected or focused; may be repeated',
+      (text, all: Check[] = []) => [...all, stateCheck(text)],
     )
+    .option('--expect-app <package>', 'the app that must be in front')
+    .option('--allow-app <package>', 'an app that may be used besides --app; may be repeated', repeated)
+    .addOption(
+      new Option('--vision <when>', 'when the model is sent a picture').choices(visionSchema.options),
+    )
+    .option('--max-cost <dollars>', 'fail rather than spend more', Number)
+    .option('--max-tokens <n>', 'fail rather than use more', integerFrom(1, 1e9))
     .option('--max-steps <n>', 'fail after this many steps', integerFrom(1, 1000))
     .option('--model <name>', 'the model to ask at the configured endpoint')
     .action(async (goal: string, options: RunOptions) => {
-      const request = goalSchema.omit({ device: true }).safeParse({ goal, expect: [], ...options });
+      const request = goalSchema.omit({ device: true }).safeParse({
+        goal,
+        expect: [],
+        ...options,
+        checks: checksOf(options),
+        allowedApps: options.allowApp,
+      });
       if (!request.success) {
         throw new TapwardenError(
           'USAGE',
@@ -45,13 +84,15 @@ export function addRunCommand(program: Command, session: Session): void {
           'See "tapwarden run --help".',
         );
       }
+      let spend: Spend | undefined;
       const { id, folder, ended } = await startGoal(
         session.core,
         { ...request.data, device: await session.deviceId() },
         {
           signal: session.signal,
-          decide: askOnTerminal,
+          ...terminalPerson(session),
           onEvent: (_run, _position, event) => {
+            if (event.type === 'model_replied') spend = addSpend(spend, event);
             const line = progressLine(event);
             if (line) session.note(line);
           },
@@ -59,7 +100,8 @@ export function addRunCommand(program: Command, session: Session): void {
       );
       const { outcome, reason, steps, problem } = await ended;
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
-      session.print({ id, outcome, reason, steps, folder, error: problem }, text);
+      if (spend) session.note(spendInWords(spend));
+      session.print({ id, outcome, reason, steps, folder, spend, error: problem }, text);
       session.exitCode = exitCodes[outcome];
     });
 }
@@ -74,6 +116,8 @@ function progressLine(event: RunEvent): string | undefined {
       return event.message && `   ${event.ok ? '✓' : '✗'} ${event.message}`;
     case 'checked':
       return `${checkInWords(event.check)}\n   ${event.held ? '✓' : '✗'} ${event.found}`;
+    case 'decided':
+      return event.edit && `   Changed to: ${event.edit.words}`;
     case 'noted':
       return event.text;
     case 'model_replied':
@@ -82,30 +126,3 @@ function progressLine(event: RunEvent): string | undefined {
       return undefined;
   }
 }
-
-const askOnTerminal: Supervision['decide'] = async ({ words, risk }) => {
-  if (!process.stdin.isTTY) {
-    const next = 'Run it in a terminal or the window, or pass --ask never.';
-    const message = `${words} needs approval${risk ? `. ${risk},` : ','} and there is nobody to ask.`;
-    throw new TapwardenError('STOPPED', message, next);
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl+C and Ctrl+D close the prompt, and leave its question unanswered.
-  const closed = new Promise<undefined>((resolve) => terminal.once('close', () => resolve(undefined)));
-  const answerTo = async (question: string): Promise<string> => {
-    const answer = await Promise.race([terminal.question(question).catch(() => undefined), closed]);
-    if (answer === undefined) throw stopped('Stopped by you.');
-    return answer.trim();
-  };
-  try {
-    for (;;) {
-      const answer = await answerTo(`   ${risk ? `${risk}. ` : ''}Approve? [y]es, [n]o, [s]top: `);
-      if (/^y(es)?$/i.test(answer)) return { approved: true };
-      if (/^s(top)?$/i.test(answer)) throw stopped('Stopped by you.');
-      if (/^no?$/i.test(answer))
-        return { approved: false, reason: await answerTo('   Reason, for the planner: ') };
-    }
-  } finally {
-    terminal.close();
-  }
-};

@@ -7,7 +7,9 @@ import {
   statusOf,
   stepsOf,
   summarise,
+  takenOf,
 } from '../../shared/runs/fold';
+import { spendInWords } from '../../shared/runs/spend';
 import { checkInWords } from '../../shared/screen/checks';
 import { count, oneLine, shorten } from '../../shared/words';
 import { type Session, table } from './session';
@@ -49,8 +51,11 @@ function runJson(run: Run, folder: string): unknown {
     return {
       step: step.number,
       by: proposal.by,
-      action: proposal.action,
-      words: proposal.words,
+      action: takenOf(step).action,
+      words: takenOf(step).words,
+      proposed: decision?.edit && proposal.action,
+      rule: proposal.rule,
+      spend: step.spend,
       think: proposal.think,
       decision: decision && { approved: decision.approved, by: decision.by, reason: decision.reason },
       status: statusOf(step, run),
@@ -62,7 +67,18 @@ function runJson(run: Run, folder: string): unknown {
   const checks = run.timeline
     .filter((entry) => entry.kind === 'check')
     .map(({ result: { check, held, found } }) => ({ ...check, held, found }));
-  return { ...summarise(run), planner: run.start.planner, error: run.ending?.problem, folder, steps, checks };
+  const notes = run.timeline
+    .filter((entry) => entry.kind === 'note')
+    .map(({ note: { at, about, text } }) => ({ at, about, text }));
+  return {
+    ...summarise(run),
+    notes,
+    planner: run.start.planner,
+    error: run.ending?.problem,
+    folder,
+    steps,
+    checks,
+  };
 }
 
 function runText(run: Run, folder: string): string {
@@ -72,11 +88,12 @@ function runText(run: Run, folder: string): string {
       ? `   ${entry.note.text}`
       : entry.kind === 'check'
         ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
-        : `${entry.number}. ${entry.proposal.words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
+        : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
   const facts = table([
     ['Goal', oneLine(goal)],
     ['Device', `${device.name}${device.simulated ? ' (simulated)' : ''}`],
     ['Planner', planner?.name ?? 'none'],
+    ...(run.spend ? [['Spent', spendInWords(run.spend)]] : []),
     ['Started', at],
     ['Folder', folder],
     ['Outcome', run.ending ? `${run.ending.outcome}: ${run.ending.reason}` : 'running'],

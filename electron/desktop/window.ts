@@ -28,7 +28,7 @@ export async function openWindow(workbench: Workbench, url: string): Promise<voi
   });
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.session.setPermissionRequestHandler((_contents, permission, respond) =>
-    respond(permission === 'clipboard-sanitized-write'),
+    respond(permission === 'clipboard-sanitized-write' || permission === 'notifications'),
   );
 
   ipcMain.handle(REQUEST_CHANNEL, ({ sender, senderFrame }, request: unknown) => {

@@ -23,10 +23,17 @@ export interface LaunchOptions {
   fresh?: boolean;
 }
 
+export interface AppListing {
+  package: string;
+  label?: string;
+}
+
 export interface AppControl {
   /** The installed apps that a package or an everyday name could mean; several only if they fit equally. */
   find(name: string, signal: AbortSignal): Promise<string[]>;
-  list(withSystem: boolean, signal: AbortSignal): Promise<{ package: string; label?: string }[]>;
+  list(withSystem: boolean, signal: AbortSignal): Promise<AppListing[]>;
+  /** The apps that have an icon. */
+  launchable(signal: AbortSignal): Promise<AppListing[]>;
   launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void>;
   openUrl(url: string, signal: AbortSignal): Promise<void>;
   openSettings(page: SettingsPage, signal: AbortSignal): Promise<void>;
@@ -88,6 +95,7 @@ export interface Input {
 }
 
 export interface ClipboardAccess {
+  isAvailable(signal: AbortSignal): Promise<boolean>;
   /** Empty if it holds no text. */
   read(signal: AbortSignal): Promise<string>;
   write(text: string, signal: AbortSignal): Promise<void>;

@@ -1,3 +1,4 @@
+import type { SecretInfo } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { escapeRegExp } from '../../shared/words';
 import type { Environment } from './data-folder';
@@ -5,44 +6,157 @@ import type { Keychain } from './keychain';
 
 const REFERENCE = /\$\{secret\.(\w+)\}/g;
 const VARIABLE = 'TAPWARDEN_SECRET_';
+/** A keychain is not listed, so it holds the names too. */
+const NAMES_ACCOUNT = 'secret-names';
+// Anything shorter would be found, loosely spelt, in ordinary words.
+const [SHORTEST_LOOSE, SHORTEST_PART] = [6, 4];
+
+/** Stands for what a field holds when that is only some of a secret. */
+export const PART_OF_A_SECRET = '[part of a secret]';
+
+export const secretsNamedIn = (text: string): string[] =>
+  [...text.matchAll(REFERENCE)].map(([, name = '']) => name);
+
+/** Apps regroup digits and change case, and logs percent-encode. */
+function spellingsOf(value: string): string {
+  const bare = value.replace(/[\s-]/g, '');
+  if (bare.length < SHORTEST_LOOSE) return escapeRegExp(value);
+  const exact = [
+    value,
+    encodeURIComponent(Buffer.from(value).toString()),
+    JSON.stringify(value).slice(1, -1),
+  ];
+  const regrouped = [bare, bare.toLowerCase(), bare.toUpperCase()].map((spelling) =>
+    Array.from(spelling, escapeRegExp).join('[\\s()-]{0,2}'),
+  );
+  return [...new Set([...exact.map(escapeRegExp), ...regrouped])].join('|');
+}
+
+function isSubsequence(part: string, whole: string): boolean {
+  let at = 0;
+  return Array.from(part).every((character) => (at = whole.indexOf(character, at) + 1) > 0);
+}
 
 /** Turns `${secret.NAME}` into its value for the device, and values back into references for all else. */
 export class Secrets {
-  private readonly values = new Map<string, string>();
+  private readonly known = new Map<string, { value: string; place: SecretInfo['place'] }>();
+  /** Every value met, even one since replaced, with its name. */
+  private readonly hidden = new Map<string, string>();
+  private readonly typed = new Set<string>();
+  private loading?: Promise<void>;
+  private conceal = (text: string): string => text;
 
   constructor(
     env: Environment,
-    private readonly keychain: Pick<Keychain, 'get'>,
+    private readonly keychain: Keychain,
   ) {
     for (const [variable, value] of Object.entries(env)) {
-      if (variable.startsWith(VARIABLE) && value) this.values.set(variable.slice(VARIABLE.length), value);
+      if (variable.startsWith(VARIABLE) && value)
+        this.keep(variable.slice(VARIABLE.length), value, 'variable');
     }
   }
 
   get any(): boolean {
-    return this.values.size > 0;
+    return this.hidden.size > 0;
   }
 
-  async reveal(text: string): Promise<string> {
-    for (const [, name = ''] of text.matchAll(REFERENCE)) {
-      const value = this.values.get(name) ?? (await this.keychain.get(`secret:${name}`))?.value;
-      if (value === undefined) {
-        const next = `Set the variable ${VARIABLE}${name}.`;
-        throw new TapwardenError('SECRET_MISSING', `There is no secret named ${name}.`, next);
-      }
-      this.values.set(name, value);
+  get anyTyped(): boolean {
+    return this.typed.size > 0;
+  }
+
+  /** Reads the keychain, so that its secrets are concealed before any is used. */
+  load({ again = false } = {}): Promise<void> {
+    if (again) this.loading = undefined;
+    return (this.loading ??= this.readKeychain());
+  }
+
+  async list(): Promise<SecretInfo[]> {
+    await this.load({ again: true });
+    return [...this.known]
+      .map(([name, { place }]) => ({ name, place }))
+      .sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  async save(name: string, value: string): Promise<void> {
+    if (this.known.get(name)?.place === 'variable') {
+      throw new TapwardenError(
+        'USAGE',
+        `${VARIABLE}${name} is set, and would be used instead.`,
+        'Unset it, or choose another name.',
+      );
     }
-    return text.replace(REFERENCE, (_, name: string) => this.values.get(name) ?? '');
+    await this.keychain.set(`secret:${name}`, value);
+    await this.keychain.set(NAMES_ACCOUNT, [...new Set([...(await this.storedNames()), name])].join());
+    await this.load({ again: true });
+  }
+
+  async delete(name: string): Promise<void> {
+    await this.keychain.delete(`secret:${name}`);
+    const others = (await this.storedNames()).filter((other) => other !== name);
+    await (others.length > 0
+      ? this.keychain.set(NAMES_ACCOUNT, others.join())
+      : this.keychain.delete(NAMES_ACCOUNT));
+    await this.load({ again: true });
+  }
+
+  /** Throws if the text names a secret that there is not. */
+  async reveal(text: string): Promise<string> {
+    await this.load({ again: secretsNamedIn(text).some((name) => !this.known.has(name)) });
+    return text.replace(REFERENCE, (_, name: string) => {
+      const secret = this.known.get(name);
+      if (secret) return secret.value;
+      const next = `Add it in Settings or with "tapwarden secrets set ${name}", or set ${VARIABLE}${name}.`;
+      throw new TapwardenError('SECRET_MISSING', `There is no secret named ${name}.`, next);
+    });
+  }
+
+  /** As `reveal`, for text that is about to reach a field. */
+  async revealToType(text: string): Promise<string> {
+    const revealed = await this.reveal(text);
+    for (const value of this.hidden.keys()) if (revealed.includes(value)) this.typed.add(value);
+    return revealed;
+  }
+
+  /** Whether a field's text is what is left of a secret that was typed and cut short, or lost characters. */
+  isPartOfOne(text: string): boolean {
+    const fits = (value: string): boolean =>
+      value.startsWith(text) || (text.length * 2 >= value.length && isSubsequence(text, value));
+    return text.length >= SHORTEST_PART && [...this.typed].some(fits);
   }
 
   /** A function that hides every secret known so far. */
   concealer(): (text: string) => string {
-    if (!this.any) return (text) => text;
-    const names = new Map([...this.values].map(([name, value]) => [value, name]));
-    const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
+    return this.conceal;
+  }
+
+  private async storedNames(): Promise<string[]> {
+    return (await this.keychain.get(NAMES_ACCOUNT))?.value.split(',') ?? [];
+  }
+
+  private async readKeychain(): Promise<void> {
+    const names = await this.storedNames();
+    const stored = await Promise.all(names.map((name) => this.keychain.get(`secret:${name}`)));
+    for (const [name, { place }] of this.known) if (place !== 'variable') this.known.delete(name);
+    names.forEach((name, position) => {
+      const kept = stored[position];
+      if (kept && !this.known.has(name)) this.keep(name, kept.value, kept.place);
+    });
+  }
+
+  private keep(name: string, value: string, place: SecretInfo['place']): void {
+    this.known.set(name, { value, place });
+    this.hidden.set(value, name);
+    const longestFirst = [...this.hidden].sort(([a], [b]) => b.length - a.length);
     // References match first and stay, so that concealing twice changes nothing.
-    const pattern = new RegExp([REFERENCE.source, ...longestFirst].join('|'), 'g');
-    return (text) =>
-      text.replace(pattern, (found) => (names.has(found) ? `\${secret.${names.get(found) ?? ''}}` : found));
+    const pattern = new RegExp(
+      [REFERENCE.source, ...longestFirst.map(([each]) => `(${spellingsOf(each)})`)].join('|'),
+      'g',
+    );
+    this.conceal = (text) =>
+      text.replace(pattern, (found, reference: string | undefined, ...groups: unknown[]) =>
+        reference
+          ? found
+          : `\${secret.${longestFirst[groups.findIndex((group) => group !== undefined)]?.[1] ?? ''}}`,
+      );
   }
 }

@@ -8,6 +8,7 @@ export interface Journal {
   recordFrame(frame: Frame): Promise<void>;
   /** Keeps a value as JSON beside the log, and gives its file name. */
   attach(value: unknown): Promise<string>;
+  attachJpeg(image: Uint8Array): Promise<string>;
 }
 
 /** For a single verb on the command line, which is no run. */
@@ -16,4 +17,5 @@ export const unrecorded: Journal = {
   record: () => Promise.resolve(),
   recordFrame: () => Promise.resolve(),
   attach: () => Promise.resolve(''),
+  attachJpeg: () => Promise.resolve(''),
 };

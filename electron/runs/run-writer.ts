@@ -47,6 +47,10 @@ export class RunWriter implements Journal {
     return this.store(Buffer.from(JSON.stringify(value)), 'json');
   }
 
+  attachJpeg(image: Uint8Array): Promise<string> {
+    return this.store(image, 'jpg');
+  }
+
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
   async end(ending: Ending): Promise<void> {
     await this.writing;

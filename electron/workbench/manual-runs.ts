@@ -4,10 +4,11 @@ import { stopped, TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
 import { shorten } from '../../shared/words';
 import type { Host } from '../actions/executor';
-import { Gate, type StepResult } from '../actions/gate';
+import type { StepResult } from '../actions/gate';
 import type { Observer } from '../actions/observer';
 import type { EventListener, RunWriter } from '../runs/run-writer';
 import type { Core } from './core';
+import { handGate } from './hand-gate';
 
 const LONGEST_SHOWN_OUTPUT = 200_000;
 
@@ -85,8 +86,9 @@ export class ManualRuns {
     const journal = this.open.get(id) ?? (await this.core.runs.create(header, this.onEvent));
     this.open.set(id, journal);
     await journal.recordFrame(seen);
+    const gate = await handGate(this.core, observer, journal, signal);
     try {
-      return await new Gate(observer, journal, signal).submit({
+      return await gate.submit({
         action,
         by: 'person',
         seen: seen.screen,

@@ -1,12 +1,14 @@
-import type { Setup } from '../../shared/contract';
+import type { GoalRequest, Setup } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
+import { habitsOf } from '../../shared/providers';
 import { type Settings, settingsSchema } from '../../shared/settings';
 import { literalPlanner } from '../agent/literal/literal-planner';
 import { type ModelConfig, modelFromVariables } from '../agent/model/model-config';
 import { modelPlanner } from '../agent/model/model-planner';
 import type { PlannerChoice } from '../agent/planner';
+import { type Tuning, tuningFrom } from '../agent/tuning';
 import type { Environment } from '../home/data-folder';
-import type { Keychain } from '../home/keychain';
+import type { Kept, Keychain } from '../home/keychain';
 import type { SettingsFile } from '../home/settings-file';
 
 /** A key is filed under its server, so that changing the address never sends it somewhere else. */
@@ -24,12 +26,54 @@ export class Preferences {
     return this.file.read();
   }
 
-  async planner(modelName?: string): Promise<PlannerChoice> {
-    const model = modelFromVariables(this.env) ?? (await this.savedModel());
-    if (model) return modelPlanner({ ...model, name: modelName ?? model.name });
-    if (modelName === undefined) return literalPlanner;
-    const next = 'Set OPENAI_BASE_URL or OPENAI_API_KEY, or choose an endpoint in Settings.';
-    throw new TapwardenError('USAGE', `No endpoint is set up for the model ${modelName}.`, next);
+  async tuning(): Promise<Tuning> {
+    return tuningFrom(this.env, await this.settings());
+  }
+
+  /** The model in use, if there is one. */
+  async model(): Promise<ModelConfig | undefined> {
+    const { model } = await this.settings();
+    return modelFromVariables(this.env) ?? (model && this.withKey(model));
+  }
+
+  /** A model with the key that is given, else the one saved for its server. */
+  async withKey(model: ModelConfig, key?: string): Promise<ModelConfig> {
+    return { ...model, key: key?.trim() || (await this.keychain.get(keyAccount(model.baseUrl)))?.value };
+  }
+
+  async planner(
+    asked: Pick<GoalRequest, 'model' | 'vision' | 'maxCost' | 'maxTokens'> = {},
+  ): Promise<PlannerChoice> {
+    const [settings, tuning, model] = await Promise.all([this.settings(), this.tuning(), this.model()]);
+    if (!model && asked.model === undefined) return literalPlanner;
+    if (!model) {
+      const next = 'Set OPENAI_BASE_URL or OPENAI_API_KEY, or choose an endpoint in Settings.';
+      throw new TapwardenError('USAGE', `No endpoint is set up for the model ${asked.model ?? ''}.`, next);
+    }
+    const {
+      model: name = model.name,
+      vision = tuning.vision,
+      maxCost = settings.maxCost,
+      maxTokens = settings.maxTokens,
+    } = asked;
+    const habits = habitsOf(model.provider);
+    const price = new Map(Object.entries(settings.prices)).get(name);
+    const contextTokens = tuning.contextTokens ?? model.contextTokens ?? habits.contextTokens;
+    const choice = modelPlanner(
+      { ...model, name, contextTokens },
+      { ...tuning, vision },
+      { price, maxCost, maxTokens },
+    );
+    if (maxCost === undefined || price || habits.reportsCost) return choice;
+    const next = 'Enter its price in Settings (0 for a model of your own), or cap the tokens instead.';
+    return {
+      ...choice,
+      obstacle: new TapwardenError(
+        'USAGE',
+        `The cost cannot be capped, because the price of ${name} is unknown.`,
+        next,
+      ),
+    };
   }
 
   /** Never fails, so that the window can open and say what is wrong. */
@@ -45,7 +89,8 @@ export class Preferences {
       const { model } = setup.settings;
       if (model) setup.key = (await this.keychain.get(keyAccount(model.baseUrl)))?.place ?? 'none';
       setup.modelFromVariables = modelFromVariables(this.env) !== undefined;
-      setup.planner = (await this.planner()).info;
+      const { info, obstacle } = await this.planner();
+      Object.assign(setup, { planner: info, problem: obstacle?.problem });
     } catch (error) {
       setup.problem = TapwardenError.from(error).problem;
     }
@@ -54,13 +99,13 @@ export class Preferences {
 
   async save(settings: Settings, key: string | undefined): Promise<void> {
     await this.file.write(settings);
-    if (!settings.model || key === undefined) return;
-    const account = keyAccount(settings.model.baseUrl);
-    await (key.trim() === '' ? this.keychain.delete(account) : this.keychain.set(account, key.trim()));
+    if (settings.model && key !== undefined) await this.saveKey(settings.model.baseUrl, key);
   }
 
-  private async savedModel(): Promise<ModelConfig | undefined> {
-    const { model } = await this.settings();
-    return model && { ...model, key: (await this.keychain.get(keyAccount(model.baseUrl)))?.value };
+  /** An empty key forgets the saved one. Gives where it is kept. */
+  async saveKey(baseUrl: string, key: string): Promise<Kept['place'] | undefined> {
+    const account = keyAccount(baseUrl);
+    await (key.trim() === '' ? this.keychain.delete(account) : this.keychain.set(account, key.trim()));
+    return (await this.keychain.get(account))?.place;
   }
 }

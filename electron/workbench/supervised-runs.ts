@@ -1,7 +1,8 @@
+import { parseDeviceAction } from '../../shared/actions/parse';
 import type { GoalRequest, Notice, Params } from '../../shared/contract';
 import type { DeviceList } from '../../shared/devices';
 import { stopped, TapwardenError } from '../../shared/errors';
-import type { Decision } from '../actions/gate';
+import type { Decision, Question } from '../actions/approval';
 import type { FrameListener } from '../actions/observer';
 import { disconnected } from '../devices/android/adb-errors';
 import type { Core } from './core';
@@ -11,7 +12,7 @@ interface Live {
   id?: string;
   device: string;
   control: AbortController;
-  question?: { step: number; answer: (decision: Decision) => void };
+  question?: Question & { answer: (decision: Decision) => void };
   run?: GoalRun;
 }
 
@@ -35,12 +36,14 @@ export class SupervisedRuns {
     const live: Live = { device: request.device, control: new AbortController() };
     const run = await startGoal(this.core, request, {
       signal: live.control.signal,
-      decide: ({ step }) => new Promise((answer) => (live.question = { step, answer })),
+      decide: (question) => new Promise((answer) => (live.question = { ...question, answer })),
+      help: () => Promise.resolve(undefined),
       onFrame,
       onThinking: (id, text) => this.notify({ type: 'thinking', run: id, text: text.slice(-THINKING_TAIL) }),
       onEvent: (id, position, event) => {
         // Known from its first event, so that Stop works from the moment the window can show it.
         if (event.type === 'run_started') this.live.add(Object.assign(live, { id }));
+        if (event.type === 'decided') live.question = undefined;
         if (event.type === 'run_ended') this.live.delete(live);
         this.notify({ type: 'event', run: id, position, event });
       },
@@ -50,13 +53,38 @@ export class SupervisedRuns {
   }
 
   /** A decision names its step, so a double click cannot approve the next proposal unseen. */
-  decide({ run, step, approved, reason }: Params<'runs.decide'>): void {
+  async decide({ run, step, edit: input, ...decision }: Params<'runs.decide'>): Promise<void> {
     const live = this.find(run);
-    if (live?.question?.step !== step) {
+    const question = live?.question;
+    if (!live || question?.step !== step) {
       throw new TapwardenError('USAGE', `Step ${step} is not waiting for a decision.`, '');
     }
-    live.question.answer({ approved, reason });
-    live.question = undefined;
+    const edit = input && parseDeviceAction(input);
+    if (edit) await question.vet(edit);
+    question.answer({ ...decision, edit });
+  }
+
+  async steer({ run, order }: Params<'runs.steer'>): Promise<void> {
+    const steering = this.find(run)?.run?.steering;
+    if (!steering) throw new TapwardenError('USAGE', 'That run has ended.', '');
+    switch (order.do) {
+      case 'ask':
+        return steering.setMode(order.ask);
+      case 'hint':
+        return steering.hint(order.text);
+      case 'pause':
+        return steering.pause();
+      case 'take_over':
+        return steering.takeOver();
+      case 'resume':
+      case 'step':
+        return steering.resume({ oneStep: order.do === 'step' });
+    }
+  }
+
+  /** The run whose device the person has taken over. */
+  takenOver(device: string): GoalRun | undefined {
+    return [...this.live].find((live) => live.device === device && live.run?.steering.isTakenOver)?.run;
   }
 
   async stop(run: string): Promise<void> {

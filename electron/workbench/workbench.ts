@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { parseAction } from '../../shared/actions/parse';
+import { parseDeviceAction } from '../../shared/actions/parse';
 import {
   type Method,
   methods,
@@ -12,6 +12,7 @@ import {
 import type { DeviceList } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { type FrameListener, Observer } from '../actions/observer';
+import { listModels, testConnection } from '../agent/model/probe';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
 import { readInput } from '../home/input-file';
 import type { Core } from './core';
@@ -89,22 +90,23 @@ export class Workbench {
     },
     'devices.act': async ({ device, frame, action: input }) => {
       const { signal } = this.closing;
-      const action = parseAction(input);
-      if (action.action === 'done')
-        throw new TapwardenError('INVALID_ACTION', 'Only a planner says done.', '');
       const seen = this.frames.get(device, frame);
+      const hand = {
+        action: parseDeviceAction(input),
+        seen,
+        host: { folder: this.core.files, onProgress: this.progressOf(device) },
+      };
       const observer = new Observer(await this.core.devices.open(device, signal), this.core.secrets, {
         onFrame: this.show,
         previous: seen,
       });
-      const host = { folder: this.core.files, onProgress: this.progressOf(device) };
-      return actResultOf(
-        await this.manual.act(observer, { action, seen, host }),
-        this.core.secrets.concealer(),
-      );
+      const result = await (this.goals.takenOver(device)?.actByHand(hand) ?? this.manual.act(observer, hand));
+      return actResultOf(result, this.core.secrets.concealer());
     },
-    'devices.cancel': ({ device }) => {
+    'devices.cancel': async ({ device }) => {
       this.manual.cancel(device);
+      // While the person has taken over, their action is part of the goal's run.
+      await this.goals.stop(this.goals.takenOver(device)?.id ?? '');
       return null;
     },
     'devices.connect': async ({ device }) =>
@@ -135,15 +137,21 @@ export class Workbench {
       await this.manual.end(request.device);
       return { run: await this.goals.start(request, this.show) };
     },
-    'runs.decide': (decision) => {
-      this.goals.decide(decision);
-      return null;
-    },
+    'runs.decide': (decision) => this.goals.decide(decision).then(() => null),
+    'runs.steer': (steering) => this.goals.steer(steering).then(() => null),
     'runs.stop': ({ run }) => this.goals.stop(run).then(() => null),
     'runs.active': () => [...this.manual.ids, ...this.goals.ids],
     'runs.list': () => this.core.runs.list(),
     'runs.read': ({ run }) => this.core.runs.read(run),
     'runs.frame': ({ run, files }) => this.core.runs.frame(run, files),
+    'models.list': async ({ model, key }) =>
+      listModels(await this.core.preferences.withKey(model, key), this.closing.signal),
+    'models.test': async ({ model, key }) =>
+      testConnection(await this.core.preferences.withKey(model, key), this.closing.signal),
+    'secrets.list': () => this.core.secrets.list(),
+    'secrets.save': ({ name, value }) =>
+      this.core.secrets.save(name, value).then(() => this.core.secrets.list()),
+    'secrets.delete': ({ name }) => this.core.secrets.delete(name).then(() => this.core.secrets.list()),
     'setup.read': () => this.core.preferences.setup(),
     'setup.save': async ({ settings, key }) => {
       const before = await this.core.preferences.setup();

@@ -1,11 +1,11 @@
 import { type JSX, useState } from 'react';
-import { type ActionName, type DeviceAction, definitionOf, verbs } from '../../shared/actions/catalogue';
-import { parseAction } from '../../shared/actions/parse';
+import { type ActionName, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { parseDeviceAction } from '../../shared/actions/parse';
 import type { DeviceInfo } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { call } from '../api/client';
 import { closeDialog, report } from '../app/app-store';
-import { useTask } from '../connection/task';
+import { useTask } from '../ui/task';
 import { perform } from '../devices/by-hand';
 import { useSight } from '../devices/device-store';
 import { Button } from '../ui/Button';
@@ -40,7 +40,7 @@ export function ActionDialog({ device }: { device: DeviceInfo }): JSX.Element {
 
   const run = async (name: ActionName): Promise<string> => {
     setOutput(undefined);
-    const parsed = parseAction({ ...drafts[name], action: name }) as DeviceAction;
+    const parsed = parseDeviceAction({ ...drafts[name], action: name });
     if (!frame)
       throw new TapwardenError(
         'USAGE',

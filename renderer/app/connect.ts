@@ -7,6 +7,7 @@ import {
   receiveProgress,
 } from '../devices/device-store';
 import { loadRuns } from '../library/library-store';
+import { watchForAttention } from '../live/attention';
 import { loadLog, isPursuingGoal, receiveEvent, receiveThinking, useLive } from '../live/live-store';
 import { receiveVideo } from '../mirror/video-feed';
 import { loadSetup } from '../settings/setup-store';
@@ -14,6 +15,7 @@ import { report, useApp } from './app-store';
 
 /** Fills the stores, and keeps them current. Runs go on in the main process, so a reload picks them up. */
 export async function connect(): Promise<void> {
+  watchForAttention();
   listen((notice) => {
     switch (notice.type) {
       case 'devices':

@@ -6,10 +6,11 @@ import { closeDialog, report } from '../app/app-store';
 import { refresh } from '../devices/device-store';
 import { Button } from '../ui/Button';
 import { Loading } from '../ui/messages';
-import { closeAround, Field, Modal } from '../ui/Modal';
+import { Field } from '../ui/fields';
+import { closeAround, Modal } from '../ui/Modal';
 import './connection.css';
 import { ProfileForm } from './ProfileForm';
-import { useTask } from './task';
+import { useTask } from '../ui/task';
 
 const marks = { ok: [Check, 'good'], note: [Info, 'warn'], failed: [X, 'bad'] } as const;
 

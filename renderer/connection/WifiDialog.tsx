@@ -4,8 +4,9 @@ import { call } from '../api/client';
 import { closeDialog, report } from '../app/app-store';
 import { choose, receiveKnown, useDevices } from '../devices/device-store';
 import { Button, IconButton } from '../ui/Button';
-import { closeAround, Field, Modal } from '../ui/Modal';
-import { useTask } from './task';
+import { Field } from '../ui/fields';
+import { closeAround, Modal } from '../ui/Modal';
+import { useTask } from '../ui/task';
 
 export function WifiDialog(): JSX.Element {
   const { remembered, profiles } = useDevices((state) => state.known);

@@ -1,7 +1,8 @@
 import { ChevronLeft, ChevronRight, ImageOff } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import type { Run } from '../../shared/runs/fold';
+import { type Run, takenOf } from '../../shared/runs/fold';
+import { spendInWords } from '../../shared/runs/spend';
 import { count } from '../../shared/words';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
 import { BoxesToggle } from '../screen/BoxesToggle';
@@ -44,6 +45,7 @@ export function RunViewer({
   const facts = [
     `${start.device.name}${start.device.simulated ? ' (simulated)' : ''}`,
     start.planner?.name,
+    run.spend && spendInWords(run.spend),
     dateInWords(start.at),
   ];
   return (
@@ -100,7 +102,7 @@ export function RunViewer({
             <AnnotatedScreen
               frame={frame}
               pointing={pointing}
-              outline={marked?.proposal.target?.bounds}
+              outline={marked && takenOf(marked).target?.bounds}
               path={marked?.result?.path}
             />
           ) : problem ? (

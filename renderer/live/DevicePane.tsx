@@ -20,10 +20,11 @@ import { useMirror } from '../mirror/use-mirror';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
 import { BoxesToggle } from '../screen/BoxesToggle';
 import type { Pointing } from '../screen/pointing';
+import { boxOf, pointOf } from '../screen/screen-point';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Failure, Loading, Spinner } from '../ui/messages';
-import { useHand } from './use-hand';
+import { type Aim, aimOf, useHand } from './use-hand';
 
 interface DevicePaneProps {
   device: DeviceInfo;
@@ -35,6 +36,8 @@ interface DevicePaneProps {
   driven: boolean;
   /** Missing while the person cannot act. */
   onAct?: (action: DeviceAction) => void;
+  /** Set while a proposal is being changed, when a click chooses its target. */
+  onAim?: (aim: Aim) => void;
 }
 
 export function DevicePane({
@@ -45,6 +48,7 @@ export function DevicePane({
   outline,
   driven,
   onAct,
+  onAim,
 }: DevicePaneProps): JSX.Element {
   const [inspects, setInspects] = useState(false);
   const problem = device.problem ?? sight.problem;
@@ -107,7 +111,25 @@ export function DevicePane({
         <Failure problem={problem}>{isOurs && <Button onClick={reload}>Try again</Button>}</Failure>
       ) : frame ? (
         <>
-          <AnnotatedScreen frame={frame} pointing={pointing} outline={outline} mirror={mirror} hand={hand} />
+          <AnnotatedScreen
+            frame={frame}
+            pointing={pointing}
+            outline={outline}
+            mirror={mirror}
+            hand={
+              onAim
+                ? {
+                    onPointerUp: (event) =>
+                      onAim(
+                        aimOf(
+                          { element: boxOf(event, frame.screen), from: pointOf(event, frame.screen) },
+                          frame.screen,
+                        ),
+                      ),
+                  }
+                : hand
+            }
+          />
           <footer>
             <IconButton icon={ChevronLeft} label="Back" {...key({ action: 'back' })} />
             <IconButton icon={Circle} label="Home" {...key({ action: 'home' })} />

@@ -1,11 +1,13 @@
-import { Play } from 'lucide-react';
+import { Play, ShieldCheck } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
 import { LONGEST_GOAL } from '../../shared/contract';
-import { askSchema } from '../../shared/runs/events';
 import { useSetup } from '../settings/setup-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { ProblemText } from '../ui/messages';
+import { AskSelect } from './AskSelect';
+import { askToNotify } from './attention';
+import { ChecksEditor } from './ChecksEditor';
 import { editDraft, startGoal, useLive } from './live-store';
 
 const examples = {
@@ -17,7 +19,7 @@ const examples = {
 };
 
 export function GoalBox({ device, ready }: { device: string; ready: boolean }): JSX.Element {
-  const { goal, expect, ask } = useLive((state) => state.draft);
+  const { goal, checks, apps, ask } = useLive((state) => state.draft);
   const setup = useSetup((state) => state.setup);
   const [starting, setStarting] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -27,6 +29,7 @@ export function GoalBox({ device, ready }: { device: string; ready: boolean }): 
   const start = (): void => {
     if (!canStart) return;
     setStarting(true);
+    askToNotify();
     void startGoal(device).finally(() => setStarting(false));
   };
 
@@ -79,23 +82,25 @@ export function GoalBox({ device, ready }: { device: string; ready: boolean }): 
           </button>
         ))}
       </div>
-      <input
-        aria-label="Text expected on the final screen"
-        placeholder="Text expected on the final screen (optional)"
-        maxLength={1000}
-        value={expect}
-        onChange={(event) => editDraft({ expect: event.target.value })}
-      />
+      <ChecksEditor checks={checks} onChange={(changed) => editDraft({ checks: changed })} />
       <div className="row">
-        <select
-          aria-label="When to ask"
-          value={ask}
-          onChange={(event) => editDraft({ ask: askSchema.parse(event.target.value) })}
+        <input
+          aria-label="Apps allowed"
+          placeholder="Apps allowed: any"
+          title="Names or packages, with commas. Leaving them is risky."
+          value={apps}
+          onChange={(event) => editDraft({ apps: event.target.value })}
+        />
+        <Button
+          icon={ShieldCheck}
+          title="Only checks make a goal pass"
+          onClick={() => editDraft({ checks: [...checks, { text: '', is: 'visible' }] })}
         >
-          <option value="every">Ask before every action</option>
-          <option value="risky">Ask before risky actions</option>
-          <option value="never">Never ask</option>
-        </select>
+          Add a check
+        </Button>
+      </div>
+      <div className="row">
+        <AskSelect ask={ask} onChange={(changed) => editDraft({ ask: changed })} />
         <Button type="submit" variant="primary" icon={Play} disabled={!canStart} title="Run (Enter)">
           Run
         </Button>

@@ -2,6 +2,8 @@ import { type JSX, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { DeviceInfo } from '../../shared/devices';
+import { around } from '../../shared/geometry';
+import type { UiNode } from '../../shared/screen/model';
 import { act } from '../devices/by-hand';
 import { connectRoutes, refresh, useDevices, useSight } from '../devices/device-store';
 import { useSavedFrame } from '../library/saved-frame';
@@ -11,7 +13,8 @@ import { Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
 import { DevicePane } from './DevicePane';
 import { ElementActions } from './ElementActions';
-import { isPursuingGoal, type LiveRun, useLive, waitingStep } from './live-store';
+import { retarget, useEdit } from './edit-store';
+import { isDriving, type LiveRun, useLive, waitingStep } from './live-store';
 import './live.css';
 import { RunPane } from './RunPane';
 
@@ -28,7 +31,8 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   const { id } = device;
   const ready = !device.problem;
   const live = useLive((state): LiveRun | undefined => state.runs[id]);
-  const driven = isPursuingGoal(live?.run);
+  const driven = isDriving(live?.run);
+  const edit = useEdit(live?.run);
   const sight = useSight(id);
   // After a reload in the middle of a run, the run's own last frame is the one that its proposal is about.
   const recorded = useSavedFrame(
@@ -37,6 +41,12 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   ).frame;
   const frame = ready ? (sight.frame ?? recorded) : undefined;
   const pointing = usePointing(frame?.screen);
+  const aimed = edit && frame?.screen.elements[Number(edit.values.index) - 1];
+  const selectInTree = (node?: UiNode): void => {
+    pointing.select(node);
+    const element = frame?.screen.elements.find((each) => frame.screen.nodes[each.node] === node);
+    if (edit && element) retarget(edit, { index: element.index });
+  };
 
   useEffect(() => {
     if (ready) void connectRoutes(id);
@@ -66,7 +76,13 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
           frame={frame}
           sight={sight}
           pointing={pointing}
-          outline={live && waitingStep(live.run)?.proposal.target?.bounds}
+          outline={
+            aimed?.bounds ??
+            (edit?.values.x === undefined
+              ? live && waitingStep(live.run)?.proposal.target?.bounds
+              : around({ x: Number(edit.values.x), y: Number(edit.values.y) }))
+          }
+          onAim={edit && ((aim) => retarget(edit, aim))}
           driven={driven}
           onAct={onAct}
         />
@@ -75,7 +91,7 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
       <Panel id="elements" defaultSize="31%" minSize={250}>
         <ElementPane
           screen={frame?.screen}
-          pointing={pointing}
+          pointing={{ ...pointing, select: selectInTree }}
           onActivate={({ index }) => onAct?.({ action: 'tap', index })}
         >
           {pointing.selected && !driven && (

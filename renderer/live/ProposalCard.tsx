@@ -1,14 +1,15 @@
-import { ShieldAlert } from 'lucide-react';
-import { type JSX, type ReactNode, useState } from 'react';
-import type { Run, Step } from '../../shared/runs/fold';
+import { type JSX, type ReactNode } from 'react';
+import type { EventOf } from '../../shared/runs/events';
+import { type Run, statusOf, stepsOf } from '../../shared/runs/fold';
 import { call } from '../api/client';
 import { report } from '../app/app-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Spinner } from '../ui/messages';
-import { type LiveRun, waitingStep } from './live-store';
+import { isWaiting, type LiveRun, steer, waitingStep } from './live-store';
+import { Question } from './Question';
 
-/** What a goal is doing now: asking for a decision, or at work. Stop is always in the same place. */
+/** What a goal is doing now: asking for a decision, held, or at work. Stop is always in the same place. */
 export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JSX.Element {
   const step = waitingStep(run);
   const stop = (): void => void call('runs.stop', { run: run.start.id }).catch(report);
@@ -20,9 +21,11 @@ export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JS
   );
 
   return (
-    <section className="proposal" aria-label="Proposal" aria-live="polite" data-waiting={step !== undefined}>
+    <section className="proposal" aria-label="Proposal" aria-live="polite" data-waiting={isWaiting(run)}>
       {step ? (
         <Question key={step.number} run={run} step={step} stopButton={stopButton} />
+      ) : run.hold ? (
+        <Held run={run} hold={run.hold} stopButton={stopButton} />
       ) : (
         <>
           {thinking && (
@@ -42,86 +45,64 @@ export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JS
   );
 }
 
-function activityOf({ timeline, lastFrame, start, unplugged }: Run): string {
+function isActing(run: Run): boolean {
+  const last = stepsOf(run).at(-1);
+  return last !== undefined && statusOf(last, run) === 'running';
+}
+
+function activityOf(run: Run): string {
+  const { lastFrame, start, unplugged } = run;
   if (unplugged) return 'Paused until the device is back…';
-  const last = timeline.at(-1);
-  if (last?.kind === 'step' && last.decision?.approved && !last.result) return 'Acting on the device…';
+  if (isActing(run)) return 'Acting on the device…';
   return lastFrame && start.planner?.kind === 'model'
     ? `${start.planner.name} is thinking…`
     : 'Reading the screen…';
 }
 
-function Question({ run, step, stopButton }: { run: Run; step: Step; stopButton: ReactNode }): JSX.Element {
-  const { words, think, risk, action } = step.proposal;
-  const [reason, setReason] = useState<string>();
-  const [decided, setDecided] = useState(false);
-  const decide = (approved: boolean): void => {
-    if (decided) return;
-    setDecided(true);
-    call('runs.decide', { run: run.start.id, step: step.number, approved, reason }).catch(report);
-  };
-  useKey('a', () => decide(true), reason === undefined);
-  useKey('r', () => setReason(''), reason === undefined);
-  // The sentence shortens long text, but a person must be able to read all that they approve.
-  const typed =
-    action.action === 'type' && !words.includes(String(action.text)) ? String(action.text) : undefined;
-
+function Held({
+  run,
+  hold: { about, text },
+  stopButton,
+}: {
+  run: Run;
+  hold: EventOf<'noted'>;
+  stopButton: ReactNode;
+}): JSX.Element {
+  const [title, advice, resume] =
+    about === 'help'
+      ? [text, 'Answer with a hint above, or take over and do it yourself.', 'Let it go on']
+      : about === 'took_over'
+        ? [
+            'You have the device',
+            'Drive it on the screen here. The agent will be told what you did.',
+            'Hand back',
+          ]
+        : [
+            'Paused',
+            isActing(run) ? 'The action that had begun is being finished.' : 'Nothing is sent to the device.',
+            'Resume',
+          ];
   return (
     <>
       <div className="question">
-        <div className="row">
-          <span className="eyebrow">Step {step.number} needs your decision</span>
-        </div>
-        <h3>{words}</h3>
-        {typed && <p className="thinking whole">{typed}</p>}
-        {think && <p className="muted">{think}</p>}
-        {risk && (
-          <p className="notice bad row">
-            <ShieldAlert /> {risk}
-          </p>
-        )}
+        {about === 'help' && <span className="eyebrow">The agent needs your help</span>}
+        <h3>{title}</h3>
+        <p className="muted">{advice}</p>
       </div>
-      {reason === undefined ? (
-        <div className="row">
-          <Button variant="primary" shortcut="A" onClick={() => decide(true)}>
-            Approve
-          </Button>
-          <Button shortcut="R" onClick={() => setReason('')}>
-            Reject
-          </Button>
-          <span className="spacer" />
-          {stopButton}
-        </div>
-      ) : (
-        <form
-          onKeyDown={(event) => event.key === 'Escape' && setReason(undefined)}
-          onSubmit={(event) => {
-            event.preventDefault();
-            decide(false);
-          }}
+      <div className="row">
+        <Button variant="primary" shortcut="P" onClick={() => steer(run, { do: 'resume' })}>
+          {resume}
+        </Button>
+        <Button
+          title="Take one step, and pause again"
+          shortcut="O"
+          onClick={() => steer(run, { do: 'step' })}
         >
-          <input
-            autoFocus
-            aria-label="Reason for rejecting"
-            maxLength={2000}
-            placeholder={
-              run.start.planner?.kind === 'model'
-                ? 'Tell the model why, or what to do instead'
-                : 'What to do instead, or "skip"'
-            }
-            value={reason}
-            onChange={(event) => setReason(event.target.value)}
-          />
-          <div className="row">
-            <Button type="submit" variant="primary" shortcut="Enter">
-              Reject
-            </Button>
-            <Button onClick={() => setReason(undefined)}>Cancel</Button>
-            <span className="spacer" />
-            {stopButton}
-          </div>
-        </form>
-      )}
+          One step
+        </Button>
+        <span className="spacer" />
+        {stopButton}
+      </div>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { ArrowRight, Route } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Run } from '../../shared/runs/fold';
+import { spendInWords } from '../../shared/runs/spend';
 import { reviewRun } from '../library/library-store';
 import { OutcomeCard } from '../timeline/Outcome';
 import { Timeline } from '../timeline/Timeline';
@@ -10,6 +11,7 @@ import { Empty } from '../ui/messages';
 import { GoalBox } from './GoalBox';
 import { isPursuingGoal, type LiveRun } from './live-store';
 import { ProposalCard } from './ProposalCard';
+import { SteeringBar } from './SteeringBar';
 
 export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
   const run = live?.run;
@@ -19,7 +21,10 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
       <header>
         <h2>Goal</h2>
         <span className="spacer" />
-        {pursuing && <span className="badge active">Running</span>}
+        {run?.spend && <span className="muted spend ellipsis">{spendInWords(run.spend)}</span>}
+        {pursuing && (
+          <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Held' : 'Running'}</span>
+        )}
       </header>
       {pursuing ? (
         <div className="goal-text">
@@ -37,6 +42,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
           </span>
         </Empty>
       )}
+      {pursuing && <SteeringBar run={live.run} />}
       {pursuing && <ProposalCard live={live} />}
       {run?.ending && (
         <OutcomeCard ending={run.ending}>

@@ -1,6 +1,8 @@
 import { create } from 'zustand';
+import type { Order } from '../../shared/contract';
 import type { Ask, RunEvent } from '../../shared/runs/events';
 import { foldRun, type Run, statusOf, type Step, stepsOf } from '../../shared/runs/fold';
+import type { Check } from '../../shared/screen/checks';
 import { call } from '../api/client';
 import { dismissAlert, report } from '../app/app-store';
 
@@ -13,7 +15,9 @@ export interface LiveRun {
 
 export interface Draft {
   goal: string;
-  expect: string;
+  checks: Check[];
+  /** Names or packages, separated by commas. */
+  apps: string;
   ask: Ask;
 }
 
@@ -23,7 +27,10 @@ interface LiveState {
   draft: Draft;
 }
 
-export const useLive = create<LiveState>(() => ({ runs: {}, draft: { goal: '', expect: '', ask: 'every' } }));
+export const useLive = create<LiveState>(() => ({
+  runs: {},
+  draft: { goal: '', checks: [], apps: '', ask: 'every' },
+}));
 
 export const liveRunOf = (state: LiveState, id: string | undefined): LiveRun | undefined =>
   Object.values(state.runs).find(({ run }) => run.start.id === id);
@@ -33,7 +40,11 @@ export function waitingStep(run: Run): Step | undefined {
   return last && statusOf(last, run) === 'waiting' ? last : undefined;
 }
 
-export const isWaiting = (run: Run): boolean => waitingStep(run) !== undefined;
+export const isWaiting = (run: Run): boolean =>
+  waitingStep(run) !== undefined || (run.hold?.about === 'help' && !run.ending);
+/** Whether the planner has the device, so that the person only watches. */
+export const isDriving = (run: Run | undefined): boolean =>
+  isPursuingGoal(run) && run?.hold?.about !== 'took_over';
 export const isPursuingGoal = (run: Run | undefined): boolean => run?.start.kind === 'goal' && !run.ending;
 
 function keep(events: RunEvent[], thinking = ''): void {
@@ -69,7 +80,18 @@ export const editDraft = (change: Partial<Draft>): void =>
   useLive.setState(({ draft }) => ({ draft: { ...draft, ...change } }));
 
 export async function startGoal(device: string): Promise<void> {
-  const { goal, expect, ask } = useLive.getState().draft;
+  const { goal, checks, apps, ask } = useLive.getState().draft;
   dismissAlert();
-  await call('runs.start', { device, goal, ask, expect: expect.trim() ? [expect] : [] }).catch(report);
+  const allowedApps = apps.split(',').filter((app) => app.trim() !== '');
+  await call('runs.start', {
+    device,
+    goal,
+    ask,
+    expect: [],
+    checks: checks.filter(({ text }) => text.trim() !== ''),
+    allowedApps,
+  }).catch(report);
 }
+
+export const steer = ({ start }: Run, order: Order): void =>
+  void call('runs.steer', { run: start.id, order }).catch(report);

@@ -21,6 +21,8 @@ const KEYS: Record<string, DeviceAction> = {
   ),
 };
 
+export type Aim = { index: number } | Point;
+
 interface Press {
   from: Point;
   element?: Element;
@@ -36,7 +38,7 @@ export interface Hand {
 }
 
 /** On a slider, a map or a canvas it is the very spot that counts. */
-function aimOf({ element, from }: Press, screen: Screen): { index: number } | Point {
+export function aimOf({ element, from }: Pick<Press, 'element' | 'from'>, screen: Screen): Aim {
   const isSpotted =
     !element || element.role === 'slider' || areaOf(element.bounds) > areaOf(screenBounds(screen)) / 4;
   return isSpotted ? from : { index: element.index };

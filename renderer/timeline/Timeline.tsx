@@ -1,6 +1,16 @@
 import {
   Ban,
   Check,
+  CircleHelp,
+  Hand,
+  Info,
+  LifeBuoy,
+  MessageSquare,
+  Pause,
+  Play,
+  ShieldBan,
+  SlidersHorizontal,
+  Undo2,
   CircleDashed,
   Hourglass,
   type LucideIcon,
@@ -19,7 +29,9 @@ import {
   statusOf,
   type Step,
   type StepStatus,
+  takenOf,
 } from '../../shared/runs/fold';
+import { spendInWords } from '../../shared/runs/spend';
 import { checkInWords } from '../../shared/screen/checks';
 import { useListSelection } from '../ui/keys';
 import { Spinner } from '../ui/messages';
@@ -36,6 +48,8 @@ const marks: Record<Exclude<StepStatus, 'running'>, [LucideIcon, tone: string]> 
   ok: [Check, 'good'],
   failed: [X, 'bad'],
   rejected: [Ban, 'warn'],
+  denied: [ShieldBan, 'bad'],
+  void: [Undo2, 'warn'],
   'not run': [CircleDashed, 'neutral'],
   interrupted: [CircleDashed, 'warn'],
 };
@@ -43,6 +57,15 @@ const marks: Record<Exclude<StepStatus, 'running'>, [LucideIcon, tone: string]> 
 const noteMarks: Record<NoteEntry['note']['about'], [LucideIcon, tone: string]> = {
   link_lost: [Unplug, 'warn'],
   link_restored: [Plug, 'good'],
+  paused: [Pause, 'neutral'],
+  resumed: [Play, 'neutral'],
+  took_over: [Hand, 'active'],
+  handed_back: [Play, 'active'],
+  help: [CircleHelp, 'warn'],
+  hint: [MessageSquare, 'active'],
+  mode: [SlidersHorizontal, 'neutral'],
+  guard: [LifeBuoy, 'warn'],
+  model: [Info, 'warn'],
 };
 
 /** A run's steps and checks, the same for a live run and a saved one. The selected step shows its reasoning. */
@@ -68,7 +91,7 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
         <span className={`mark ${tone}`}>
           <Icon />
         </span>
-        <p className="muted">{text}</p>
+        <p className="muted">{about === 'hint' ? `You said: ${text}` : text}</p>
       </>
     );
   }
@@ -88,7 +111,7 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
   }
   const status = statusOf(entry, run);
   const [Icon, tone] = status === 'running' ? [Spinner, 'active'] : marks[status];
-  const { words, think } = entry.proposal;
+  const { proposal, decision, spend } = entry;
   return (
     <>
       <span className={`mark ${tone}`} role="img" aria-label={status}>
@@ -96,15 +119,27 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
       </span>
       <div>
         <p className="words">
-          <span className="muted">{entry.number}</span> {words}
+          <span className="muted">{entry.number}</span> {takenOf(entry).words}{' '}
+          {(proposal.by === 'person' || decision?.edit) && run.start.kind === 'goal' && (
+            <span className="badge active">{decision?.edit ? 'Changed by you' : 'You'}</span>
+          )}
         </p>
         <p className="muted">
           {status === 'waiting' ? 'Waiting for your decision' : resultInWords(entry, run)}
         </p>
-        {expanded && entry.decision && (
+        {expanded && status !== 'waiting' && (decision ?? spend) && (
           <div className="why">
-            {think && <p>{think}</p>}
-            <p className="muted">{deciderOf(entry)}</p>
+            {proposal.think && <p>{proposal.think}</p>}
+            {decision?.edit && <p className="muted">It proposed: {proposal.words}</p>}
+            <p className="muted">
+              {[
+                decision && deciderOf(entry),
+                proposal.rule && `Rule: ${proposal.rule}`,
+                spend && spendInWords(spend),
+              ]
+                .filter(Boolean)
+                .join(' · ')}
+            </p>
           </div>
         )}
       </div>
@@ -115,7 +150,9 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
 
 function deciderOf({ proposal, decision }: Step): string {
   if (proposal.by === 'person') return 'Your own action';
-  if (decision?.by === 'policy') return 'Ran without asking';
+  if (decision?.by === 'policy') return decision.approved ? 'Ran without asking' : 'Denied by a rule';
+  if (decision?.withdrawn) return 'Set aside when you stepped in';
+  if (decision?.standing) return 'Allowed by you for the run';
   return decision?.approved ? 'Approved by you' : 'Rejected by you';
 }
 

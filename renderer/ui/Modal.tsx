@@ -1,4 +1,4 @@
-import { type ComponentProps, type JSX, type ReactNode, useEffect, useRef } from 'react';
+import { type JSX, type ReactNode, useEffect, useRef } from 'react';
 import './modal.css';
 
 /** Opens when it is mounted. */
@@ -25,12 +25,3 @@ export function Modal({
 
 /** Closing the dialog, unlike unmounting it, gives the focus back to where it was. */
 export const closeAround = (element: Element): void => element.closest('dialog')?.close();
-
-export function Field({ label, ...input }: { label: string } & ComponentProps<'input'>): JSX.Element {
-  return (
-    <label className="field">
-      <span>{label}</span>
-      <input autoComplete="off" {...input} />
-    </label>
-  );
-}

@@ -21,9 +21,9 @@ export type SettingsPage = (typeof settingsPages)[number];
 
 export const appActions = {
   launch: define({
-    description: 'Open an app',
+    description: 'Open an app by its name',
     args: z.object({
-      package: name.describe('package or everyday name'),
+      package: name.describe('package or everyday name; with a model, also what the app is for'),
       activity: name.optional().describe('activity to start instead of the main one'),
       fresh: z.boolean().optional().describe('start on its first page, not where it was left'),
     }),
@@ -54,7 +54,7 @@ export const appActions = {
     description: "Erase an app's data, as if newly installed",
     args: app,
     aim: 'nothing',
-    risk: { always: "Erases the app's data" },
+    risk: { always: "Erases the app's data", rule: 'deleting' },
     ...byPackage,
     inWords: (args) => `Erase the data of ${args.package}`,
   }),
@@ -97,7 +97,7 @@ export const appActions = {
       grant_permissions: z.boolean().optional().describe('grant every permission that it asks for'),
     }),
     aim: 'device',
-    risk: { always: 'Installs an app' },
+    risk: { always: 'Installs an app', rule: 'installing' },
     aliases: ['install_app'],
     argAliases: { apk_path: 'path' },
     positional: [['path']],
@@ -108,7 +108,7 @@ export const appActions = {
     description: 'Remove an app',
     args: z.object({ package: name.describe('the whole package name') }),
     aim: 'device',
-    risk: { always: 'Removes an app and its data' },
+    risk: { always: 'Removes an app and its data', rule: 'deleting' },
     ...byPackage,
     inWords: (args) => `Uninstall ${args.package}`,
   }),

@@ -23,8 +23,8 @@ export const catalogue = {
 export type ActionName = keyof typeof catalogue;
 export type ActionOf<Name extends ActionName> = { action: Name } & ArgsOf<Name>;
 export type Action = { [Name in ActionName]: ActionOf<Name> }[ActionName];
-/** An action that does something, which is all but `done`. */
-export type DeviceAction = Exclude<Action, { action: 'done' }>;
+/** An action that does something, which is all but `done` and `ask_user`. */
+export type DeviceAction = Exclude<Action, { action: 'done' | 'ask_user' }>;
 
 // Mapping over the keys drops the index signature that zod gives an object with none.
 type ArgsOf<Name extends ActionName, Args = z.infer<(typeof catalogue)[Name]['args']>> = {
@@ -33,7 +33,7 @@ type ArgsOf<Name extends ActionName, Args = z.infer<(typeof catalogue)[Name]['ar
 
 export const actionNames = Object.keys(catalogue) as ActionName[];
 
-const ONLY_IN_A_RUN: ActionName[] = ['done', 'remember'];
+const ONLY_IN_A_RUN: ActionName[] = ['done', 'ask_user', 'remember'];
 /** What a person can do by hand or on the command line. */
 export const verbs = actionNames.filter((name) => !ONLY_IN_A_RUN.includes(name));
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { BuiltInRule } from '../policy/rules';
 
 /**
  * What the gate resolves before the action runs. `nothing` still changes the screen; `device` has nothing
@@ -7,15 +8,15 @@ import { z } from 'zod';
 export type Aim = 'pointer' | 'field' | 'list' | 'window' | 'nothing' | 'device';
 
 /** What the policy looks at: the control that is touched, the form that a key may submit, or nothing. */
-export type Risk = 'target' | 'submit' | 'none' | { always: string };
+export type Risk = 'target' | 'submit' | 'none' | { always: string; rule: BuiltInRule };
 
 export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   description: string;
   args: Args;
   aim: Aim;
   risk: Risk;
-  /** What not every device has. */
-  needs?: 'clipboard';
+  /** What not every run has. */
+  needs?: 'clipboard' | 'model' | 'person';
   /** Other tools' names for it: accepted everywhere, never offered to a model. */
   aliases?: string[];
   /** Other names for its arguments. */

@@ -25,7 +25,7 @@ export const displayActions = {
     description: 'Wake the screen and get past the lock screen',
     args: z.object({ pin: name.optional().describe('the PIN or password, which is tried once') }),
     aim: 'nothing',
-    risk: { always: 'Unlocks the device, and wrong tries can lock it for good' },
+    risk: { always: 'Unlocks the device, and wrong tries can lock it for good', rule: 'unlocking' },
     positional: [['pin']],
     inWords: ({ pin }) => `Unlock the screen${pin ? ' with a PIN' : ''}`,
   }),

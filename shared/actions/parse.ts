@@ -1,7 +1,7 @@
 import { issuesOf, TapwardenError } from '../errors';
 import { quoted } from '../words';
 import { argumentsOf } from './arguments';
-import { type Action, type ActionName, actionNames, definitionOf } from './catalogue';
+import { type Action, type ActionName, actionNames, definitionOf, type DeviceAction } from './catalogue';
 
 const byAnyName = new Map<string, ActionName>(
   actionNames.flatMap((name) => [name, ...(definitionOf(name).aliases ?? [])].map((alias) => [alias, name])),
@@ -44,4 +44,15 @@ function normalised(action: ActionName, input: Record<string, unknown>): Record<
     if (type === 'string' && Number.isSafeInteger(value)) args.set(name, String(value));
   }
   return Object.fromEntries(args);
+}
+
+/** An action that a person gives, which cannot be one of a planner's own. */
+export function parseDeviceAction(input: Record<string, unknown>): DeviceAction {
+  const action = parseAction(input);
+  if (action.action !== 'done' && action.action !== 'ask_user') return action;
+  throw new TapwardenError(
+    'INVALID_ACTION',
+    `Only a planner says ${action.action}.`,
+    'Choose another action.',
+  );
 }

@@ -37,7 +37,7 @@ export const skills = {
     description: 'Tap the Send or Submit button',
     args: noArgs,
     aim: 'pointer',
-    risk: { always: 'Sends something' },
+    risk: { always: 'Sends something', rule: 'sending' },
     inWords: (_, target) => `Send by tapping ${target}`,
   }),
   compose_email: define({
@@ -68,6 +68,15 @@ export const skills = {
     risk: 'none',
     positional: [['duration_ms']],
     inWords: ({ duration_ms = 2000 }) => `Wait ${duration_ms / 1000} s`,
+  }),
+  ask_user: define({
+    description: 'Ask the engineer for what only they can give or do, such as a one-time code',
+    args: z.object({ question: name.describe('what you need') }),
+    aim: 'device',
+    risk: 'none',
+    needs: 'person',
+    argAliases: { text: 'question' },
+    inWords: ({ question }) => `Ask for help: ${quoted(question)}`,
   }),
   done: define({
     description: 'End the run: success true if the goal is reached, false if it cannot be',

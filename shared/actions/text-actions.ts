@@ -45,6 +45,15 @@ export const textActions = {
     risk: 'none',
     inWords: (_, target) => `Paste into ${target}`,
   }),
+  edit_text: define({
+    description: 'Have the model rewrite what a field holds, by an instruction',
+    args: z.object({ instruction: name.describe('such as "make it more polite"'), ...field.shape }),
+    aim: 'field',
+    risk: 'none',
+    needs: 'model',
+    positional: [['instruction']],
+    inWords: ({ instruction }, target) => `Rewrite ${target}: ${quoted(instruction)}`,
+  }),
   clipboard_get: define({
     description: "Read the device's clipboard",
     args: noArgs,

@@ -12,7 +12,7 @@ export const outcomeSchema = z.enum(['passed', 'unverified', 'failed', 'error', 
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** A file in the run's folder, named by the SHA-256 of its content. */
-const fileName = z.string().regex(/^[0-9a-f]{64}\.(json|png)$/);
+const fileName = z.string().regex(/^[0-9a-f]{64}\.(json|png|jpg)$/);
 
 export const frameFilesSchema = z.object({ tree: fileName, image: fileName.optional() });
 export type FrameFiles = z.infer<typeof frameFilesSchema>;
@@ -27,6 +27,28 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(
   z.object({ type: z.literal(type), at: z.string(), ...shape });
 
 const step = z.int();
+// Kept as it was written, so that a run opens whatever becomes of the catalogue.
+const action = z.looseObject({ action: z.string() });
+const target = z.object({ index: z.int().optional(), bounds: boundsSchema }).optional();
+
+/** `cached` is a part of `input`. */
+const usageSchema = z.object({ input: z.number(), cached: z.number().optional(), output: z.number() });
+export type Usage = z.infer<typeof usageSchema>;
+
+const topicSchema = z.enum([
+  'link_lost',
+  'link_restored',
+  'paused',
+  'resumed',
+  'took_over',
+  'handed_back',
+  'help',
+  'hint',
+  'mode',
+  'guard',
+  'model',
+]);
+export type Topic = z.infer<typeof topicSchema>;
 
 export const runEventSchema = z.discriminatedUnion('type', [
   event('run_started', {
@@ -39,25 +61,34 @@ export const runEventSchema = z.discriminatedUnion('type', [
     ask: askSchema.optional(),
     maxSteps: z.int().optional(),
     app: z.string().optional(),
+    allowedApps: z.array(z.string()).optional(),
+    checks: z.array(checkSchema).optional(),
   }),
   event('observed', { frame: frameFilesSchema }),
   event('model_replied', {
     prompt: fileName,
     reply: z.string(),
     ms: z.number(),
+    /** Missing when the server did not say. */
+    usage: usageSchema.optional(),
+    /** In dollars; missing when it is not known. */
+    cost: z.number().optional(),
+    /** The picture that was sent. */
+    image: fileName.optional(),
     /** Why the reply could not be used. */
     fault: z.string().optional(),
   }),
   event('proposed', {
     step,
     by: z.enum(['planner', 'person']),
-    // Kept as it was written, so that a run opens whatever becomes of the catalogue.
-    action: z.looseObject({ action: z.string() }),
+    action,
     words: z.string(),
     think: z.string().optional(),
     plan: z.array(z.string()).optional(),
-    target: z.object({ index: z.int().optional(), bounds: boundsSchema }).optional(),
+    target,
     risk: z.string().optional(),
+    /** The rule that found the risk. */
+    rule: z.string().optional(),
     needsDecision: z.boolean(),
   }),
   event('decided', {
@@ -65,6 +96,12 @@ export const runEventSchema = z.discriminatedUnion('type', [
     approved: z.boolean(),
     by: z.enum(['person', 'policy']),
     reason: z.string().optional(),
+    /** What the person approved in place of the proposal. */
+    edit: z.object({ action, words: z.string(), target }).optional(),
+    /** Approved now for the rest of the run, or by such an approval earlier. */
+    standing: z.boolean().optional(),
+    /** Set aside undecided, because the person took over or sent a hint. */
+    withdrawn: z.boolean().optional(),
   }),
   event('action_started', { step }),
   event('action_finished', {
@@ -76,7 +113,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     path: z.array(pointSchema).optional(),
   }),
   /** Something that happened to the run between its steps. */
-  event('noted', { about: z.enum(['link_lost', 'link_restored']), text: z.string() }),
+  event('noted', { about: topicSchema, text: z.string(), ask: askSchema.optional() }),
   event('checked', { check: checkSchema, held: z.boolean(), found: z.string() }),
   event('run_ended', { outcome: outcomeSchema, reason: z.string(), problem: problemSchema.optional() }),
 ]);

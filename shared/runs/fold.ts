@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { problemSchema } from '../errors';
-import { type Ending, type EventOf, type FrameFiles, outcomeSchema, type RunEvent } from './events';
+import { type Ask, type Ending, type EventOf, type FrameFiles, outcomeSchema, type RunEvent } from './events';
+import { addSpend, type Spend, spendSchema } from './spend';
 
 export interface Step {
   kind: 'step';
@@ -11,6 +12,8 @@ export interface Step {
   startedAt?: string;
   result?: EventOf<'action_finished'>;
   after?: FrameFiles;
+  /** What the model took to come to it. */
+  spend?: Spend;
 }
 
 export interface CheckEntry {
@@ -34,6 +37,10 @@ export interface Run {
   lastAt: string;
   /** Whether it is waiting for its device to come back. */
   unplugged?: boolean;
+  /** The note since which the planner has been held, while it is. */
+  hold?: EventOf<'noted'>;
+  ask?: Ask;
+  spend?: Spend;
   ending?: Ending;
 }
 
@@ -52,8 +59,9 @@ const CUT_OFF: Ending = {
 export function foldRun({ events, abandoned }: RunLog): Run {
   const [start] = events;
   if (start?.type !== 'run_started') throw new Error('A run begins with run_started.');
-  const run: Run = { start, timeline: [], lastAt: start.at };
+  const run: Run = { start, timeline: [], lastAt: start.at, ask: start.ask };
   let step: Step | undefined;
+  let spend: Spend | undefined;
 
   for (const event of events) {
     run.lastAt = event.at;
@@ -63,7 +71,8 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         if (step?.result) step.after ??= event.frame;
         break;
       case 'proposed':
-        step = { kind: 'step', number: event.step, before: run.lastFrame, proposal: event };
+        step = { kind: 'step', number: event.step, before: run.lastFrame, proposal: event, spend };
+        spend = undefined;
         run.timeline.push(step);
         break;
       case 'decided':
@@ -80,13 +89,20 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         break;
       case 'noted':
         run.timeline.push({ kind: 'note', before: run.lastFrame, note: event });
-        run.unplugged = event.about === 'link_lost';
+        run.ask = event.ask ?? run.ask;
+        if (event.about.startsWith('link_')) run.unplugged = event.about === 'link_lost';
+        if (event.about === 'paused' || event.about === 'took_over' || event.about === 'help')
+          run.hold = event;
+        if (event.about === 'resumed' || event.about === 'handed_back') run.hold = undefined;
         break;
       case 'run_ended':
         run.ending = { outcome: event.outcome, reason: event.reason, problem: event.problem };
         break;
-      case 'run_started':
       case 'model_replied':
+        spend = addSpend(spend, event);
+        run.spend = addSpend(run.spend, event);
+        break;
+      case 'run_started':
         break;
     }
   }
@@ -96,20 +112,32 @@ export function foldRun({ events, abandoned }: RunLog): Run {
 
 export const stepsOf = ({ timeline }: Run): Step[] => timeline.filter((entry) => entry.kind === 'step');
 
-export type StepStatus = 'waiting' | 'running' | 'ok' | 'failed' | 'rejected' | 'not run' | 'interrupted';
+export type StepStatus =
+  'waiting' | 'running' | 'ok' | 'failed' | 'rejected' | 'denied' | 'void' | 'not run' | 'interrupted';
 
 export function statusOf({ proposal, decision, startedAt, result }: Step, { ending }: Run): StepStatus {
+  if (result?.code === 'DENIED') return 'denied';
+  if (result?.code === 'TARGET_STALE' && proposal.needsDecision) return 'void';
+  if (decision?.withdrawn) return 'not run';
   if (result) return result.ok ? 'ok' : 'failed';
   if (decision?.approved === false) return 'rejected';
   if (ending) return startedAt ? 'interrupted' : 'not run';
   return proposal.needsDecision && !decision ? 'waiting' : 'running';
 }
 
+/** The action as it was decided on, which is the person's if they changed it. */
+export const takenOf = ({
+  proposal,
+  decision,
+}: Step): Pick<EventOf<'proposed'>, 'action' | 'words' | 'target'> => decision?.edit ?? proposal;
+
 /** What came of a step, as a sentence; empty while there is nothing to say. */
 export function resultInWords(step: Step, run: Run): string {
   switch (statusOf(step, run)) {
     case 'rejected':
       return step.decision?.reason ? `Rejected: ${step.decision.reason}` : 'Rejected.';
+    case 'void':
+      return `Your approval is void. ${step.result?.message ?? ''}`;
     case 'not run':
       return 'Not sent to the device.';
     case 'interrupted':
@@ -129,6 +157,8 @@ export const runSummarySchema = z.object({
   /** Null while the run goes on, and when it cannot be read. */
   outcome: outcomeSchema.nullable(),
   reason: z.string(),
+  /** Missing if no model was asked. */
+  spend: spendSchema.optional(),
   unreadable: problemSchema.optional(),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
@@ -144,5 +174,6 @@ export function summarise(run: Run): RunSummary {
     steps: stepsOf(run).length,
     outcome: run.ending?.outcome ?? null,
     reason: run.ending?.reason ?? '',
+    spend: run.spend,
   };
 }

@@ -5,7 +5,17 @@ import { type Element, type ElementState, isToggle, type Screen } from './model'
 
 export const checkSchema = z.object({
   text: z.string(),
-  is: z.enum(['visible', 'not visible', 'on', 'off', 'enabled', 'disabled', 'selected']),
+  is: z.enum([
+    'visible',
+    'not visible',
+    'on',
+    'off',
+    'enabled',
+    'disabled',
+    'selected',
+    'focused',
+    'in front',
+  ]),
 });
 export type Check = z.infer<typeof checkSchema>;
 
@@ -33,6 +43,14 @@ export function subjectsOf({ text, is }: Check, screen: Screen): Element[] {
 export function evaluateCheck(check: Check, screen: Screen): CheckResult {
   const { is } = check;
   const name = quoted(check.text);
+  if (is === 'in front') {
+    // An everyday name stands for the last part of a package.
+    const [app, wanted] = [screen.app.toLowerCase(), check.text.toLowerCase().replace(/\s/g, '')];
+    return {
+      held: app === wanted || app.endsWith(`.${wanted}`),
+      found: `${screen.app || 'No app'} is in front.`,
+    };
+  }
   const subjects = subjectsOf(check, screen);
   const [subject] = subjects;
   if (is === 'visible' || is === 'not visible') {
@@ -55,6 +73,7 @@ export function evaluateCheck(check: Check, screen: Screen): CheckResult {
     enabled,
     disabled: !enabled,
     selected: has('selected') || has('on'),
+    focused: has('focused'),
   }[is];
   const opposite = {
     on: 'off',
@@ -62,6 +81,7 @@ export function evaluateCheck(check: Check, screen: Screen): CheckResult {
     enabled: 'disabled',
     disabled: 'enabled',
     selected: 'not selected',
+    focused: 'not focused',
   };
   return { held, found: `${name} is ${held ? is : opposite[is]}.` };
 }

@@ -34,6 +34,16 @@ export function findCurrent(element: Element, seen: Screen, now: Screen): Elemen
   return after[before.findIndex(({ index }) => index === element.index)];
 }
 
+/** Equal for the same page in the same state, whatever its clocks show and its fields hold. */
+export function pageKey({ app, elements }: Screen): string {
+  return JSON.stringify([
+    app,
+    elements.map(({ role, id, label, state }) =>
+      role === 'field' ? id : [label.replace(TIME, ''), state.filter((flag) => flag !== 'focused')],
+    ),
+  ]);
+}
+
 /** Equal for two screens that a person would call the same. */
 export function fingerprint({ window, keyboard, elements }: Screen): string {
   return JSON.stringify([

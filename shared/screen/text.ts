@@ -6,16 +6,16 @@ const LONGEST_LABEL = 400;
 const LONGEST_TEXT = 16_000;
 
 /** The screen as a model reads it. Whatever is left out is announced. */
-export function screenText(screen: Screen): string {
+export function screenText(screen: Screen, { characters = LONGEST_TEXT, elements = Infinity } = {}): string {
   const twins = twinLabels(screen);
   const lines = new Map<Element, string>();
-  let room = LONGEST_TEXT;
+  let room = Math.min(characters, LONGEST_TEXT);
   // When not everything fits, controls get the room before plain text does.
   const byNeed = [...screen.elements].sort((a, b) => Number(isControl(b)) - Number(isControl(a)));
   for (const element of byNeed) {
     const line = elementLine(element, screen, twins.has(element.label));
     room -= line.length + 1;
-    if (room < 0) break;
+    if (room < 0 || lines.size === elements) break;
     lines.set(element, line);
   }
 

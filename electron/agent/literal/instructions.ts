@@ -53,6 +53,8 @@ const STATES: [RegExp, Check['is']][] = [
   [/^enabled$/, 'enabled'],
   [/^(disabled|not enabled)$/, 'disabled'],
   [/^selected$/, 'selected'],
+  [/^focused$/, 'focused'],
+  [/^in (front|the foreground)$/, 'in front'],
 ];
 
 /** Splits a goal into instructions. It knows English verbs, and nothing about any app. */

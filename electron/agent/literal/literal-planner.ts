@@ -5,7 +5,7 @@ import { fingerprint } from '../../../shared/screen/current';
 import { type Element, isControl, isToggle, readable, type Screen } from '../../../shared/screen/model';
 import { elementName } from '../../../shared/screen/text';
 import { comparable, quoted } from '../../../shared/words';
-import type { Feedback, Move, Planner, PlannerChoice, PlannerTools, Situation } from '../planner';
+import type { Briefing, Feedback, Move, News, Planner, PlannerChoice, Situation } from '../planner';
 import { type Instruction, parseGoal, type Reference } from './instructions';
 import { locate } from './locate';
 
@@ -22,34 +22,44 @@ class Redirect extends Error {
 
 const STALE_RETRIES = 2;
 const WAITS = 5;
+const SKIP = /^\s*skip\b/i;
 const HOW_TO =
   'It follows open, tap, type "…" into, turn on, turn off, scroll, go back, wait and check that.';
 
 export const literalPlanner: PlannerChoice = {
   info: { kind: 'literal', name: 'Literal planner (not a model)' },
-  create: (goal, tools) => new LiteralPlanner(goal, tools),
+  open: () => ({ plan: (briefing) => new LiteralPlanner(briefing) }),
 };
 
 /** Follows plain instructions by matching labels on the live screen. */
 class LiteralPlanner implements Planner {
+  readonly needsGuards = false;
   private readonly script: Script<Move>;
+  private news: News[] = [];
   private queue: Instruction[] = [];
   private current?: Instruction;
   private hasActed = false;
   private screen!: Screen;
   private feedback?: Feedback;
+  private lastWord?: Move;
 
-  constructor(
-    goal: string,
-    private readonly tools: Pick<PlannerTools, 'findApps'>,
-  ) {
-    this.script = this.pursue(goal);
+  constructor(private readonly briefing: Briefing) {
+    this.script = this.pursue(briefing.goal);
   }
 
-  async next({ screen, feedback }: Situation): Promise<Move> {
-    this.screen = readable(screen);
+  async next({ frame, feedback, news }: Situation): Promise<Move> {
+    this.screen = readable(frame.screen);
     this.feedback = feedback;
-    return (await this.script.next()).value;
+    this.news = news;
+    // A hint in plain steps is followed next.
+    if (feedback?.status !== 'withdrawn') this.queue.unshift(...this.hinted());
+    const { done, value } = await this.script.next();
+    // A last word that was set aside is said again.
+    return done ? (this.lastWord ??= value) : value;
+  }
+
+  private hinted(): Instruction[] {
+    return this.news.flatMap((item) => (item.kind === 'hint' ? parseGoal(item.text).instructions : []));
   }
 
   private async *pursue(goal: string): Script<Move> {
@@ -63,7 +73,7 @@ class LiteralPlanner implements Planner {
       return done(false, `The literal planner is not a model and could not follow ${words}. ${advice}`);
     }
 
-    this.queue = instructions;
+    this.queue.push(...instructions);
     let retries = 0;
     while ((this.current = this.queue.shift())) {
       try {
@@ -120,7 +130,8 @@ class LiteralPlanner implements Planner {
       case 'check': {
         const { check } = instruction;
         const inSight = (): boolean => subjectsOf(check, this.screen).length > 0;
-        if (check.is !== 'not visible') yield* this.scrollUntil(inSight, check.text);
+        if (check.is !== 'not visible' && check.is !== 'in front')
+          yield* this.scrollUntil(inSight, check.text);
         yield { check };
       }
     }
@@ -133,7 +144,7 @@ class LiteralPlanner implements Planner {
     // Later in a goal, "open Contacts" more likely means the tab on this page than the app.
     if (this.hasActed && locate(target, this.screen, isNamed).length === 1)
       return yield* this.touch('tap', target);
-    const [app, ...others] = await this.tools.findApps(label);
+    const [app, ...others] = await this.briefing.findApps(label);
     if (app !== undefined && others.length === 0) {
       return yield* this.act(
         { action: 'launch', package: label, fresh: true },
@@ -223,6 +234,14 @@ class LiteralPlanner implements Planner {
       if (!arrived) throw new TapwardenError(code, message, '');
     } else if (status === 'refused') throw new GiveUp(message);
     if (status === 'rejected') throw redirection(message);
+    if (status === 'withdrawn' && this.current) {
+      const isDone = this.news.some((item) =>
+        item.kind === 'hint' ? SKIP.test(item.text) : item.words === this.feedback?.words,
+      );
+      throw new Redirect([...this.hinted(), ...(isDone ? [] : [this.current])]);
+    }
+    // An action that the person changed stands for the whole instruction.
+    if (this.feedback?.edited && action.action !== 'scroll') throw new Redirect([]);
     this.hasActed = true;
   }
 }
@@ -231,7 +250,7 @@ const matched = (element: Element): string =>
   `Element ${element.index}, ${elementName(element)}, matches the words.`;
 
 function redirection(reason: string): Error {
-  if (/^\s*skip\b/i.test(reason)) return new Redirect([]);
+  if (SKIP.test(reason)) return new Redirect([]);
   // A reason often starts with a remark, as in "wrong row, tap Sound instead".
   const { instructions } = parseGoal(reason.replace(/\s+instead\b/gi, ''));
   if (instructions.length > 0) return new Redirect(instructions);

@@ -1,7 +1,11 @@
-import OpenAI, { APIConnectionError, APIError } from 'openai';
-import { withDeadline } from '../../../shared/abort';
-import { messageOf, TapwardenError } from '../../../shared/errors';
-import { oneLine, shorten } from '../../../shared/words';
+import OpenAI from 'openai';
+import { z } from 'zod';
+import { pause, withDeadline } from '../../../shared/abort';
+import { type ErrorCode, messageOf, TapwardenError } from '../../../shared/errors';
+import type { Usage } from '../../../shared/runs/events';
+import type { Tuning } from '../tuning';
+import { retryDelay, statusOf, translate } from './chat-errors';
+import { Dialect } from './dialect';
 import type { ModelConfig } from './model-config';
 
 export interface Message {
@@ -9,101 +13,178 @@ export interface Message {
   content: string;
 }
 
-/** Servers leave out parts that OpenAI's own types promise. */
-interface Chunk {
-  choices?: { delta?: { content?: string | null } }[] | null;
+export interface Request {
+  messages: Message[];
+  /** A JPEG, which goes with the first user message. */
+  image?: Uint8Array;
+  schema: object;
+  maxTokens: number;
 }
+
+export interface Completion {
+  text: string;
+  usage?: Usage;
+  /** In dollars, where the server says. */
+  cost?: number;
+  /** Whether it ran into the limit on its length. */
+  wasCut: boolean;
+}
+
+/** A chunk or a whole reply. Servers leave out parts that OpenAI's own types promise. */
+interface Part {
+  choices?:
+    | {
+        delta?: { content?: string | null };
+        message?: { content?: string | null };
+        finish_reason?: string | null;
+      }[]
+    | null;
+  usage?: unknown;
+  x_groq?: { usage?: unknown };
+}
+
+// No prompt is empty, so a server that counts none has not counted.
+const usageSchema = z.object({
+  prompt_tokens: z.number().positive(),
+  completion_tokens: z.number().min(0),
+  prompt_tokens_details: z
+    .object({ cached_tokens: z.number().min(0).optional() })
+    .optional()
+    .catch(undefined),
+  cost: z.number().min(0).optional().catch(undefined),
+});
 
 const LONGEST_REPLY = 100_000;
 // A local model on a CPU can take minutes over a prompt before its first word.
 const LONGEST_SILENCE_MS = 300_000;
+const LONGEST_WAIT_MS = 300_000;
+const FINAL: ErrorCode[] = [
+  'MODEL_UNAUTHORIZED',
+  'MODEL_OUT_OF_MEMORY',
+  'MODEL_CONTEXT_FULL',
+  'MODEL_NO_VISION',
+];
 
-/** One OpenAI-compatible endpoint. Requests hold only what every such server accepts. */
+/** One OpenAI-compatible endpoint. */
 export class Chat {
   private readonly client: OpenAI;
+  private readonly dialect: Dialect;
 
-  constructor(private readonly config: ModelConfig) {
+  constructor(
+    readonly config: ModelConfig,
+    private readonly tuning: Pick<Tuning, 'retries' | 'streams'>,
+  ) {
+    this.dialect = new Dialect(config.provider, tuning.streams);
     this.client = new OpenAI({
       baseURL: config.baseUrl.replace(/\/chat\/completions\/?$/, ''),
       // The library insists on a key, which local servers do without.
       apiKey: config.key ?? 'none',
       defaultHeaders: config.key ? {} : { Authorization: null },
+      // Its own retries cannot be stopped, and would repeat a 500 that only says that a model has no vision.
+      maxRetries: 0,
       logLevel: 'off',
     });
   }
 
-  async complete(messages: Message[], outer: AbortSignal, onText: (text: string) => void): Promise<string> {
+  async models(signal: AbortSignal): Promise<string[]> {
+    const { data } = await this.client.models.list({ signal, timeout: 15_000 }).catch((error: unknown) => {
+      throw translate(error, this.config);
+    });
+    return data
+      .map(({ id }) => id)
+      .filter((id) => typeof id === 'string')
+      .sort();
+  }
+
+  async complete(request: Request, signal: AbortSignal, onText: (text: string) => void): Promise<Completion> {
+    for (let retries = 0; ;) {
+      try {
+        return await this.send(request, signal, onText);
+      } catch (thrown) {
+        signal.throwIfAborted();
+        const error = translate(thrown, this.config, request.image !== undefined);
+        if (thrown === error || FINAL.includes(error.code)) throw error;
+        const status = statusOf(thrown);
+        const isObjection = status === 400 || status === 422;
+        if ((isObjection || status === 500 || status === 501) && this.dialect.yieldTo(messageOf(thrown)))
+          continue;
+        if (isObjection && request.image)
+          throw new TapwardenError('MODEL_NO_VISION', error.message, error.next);
+        if (isObjection && this.dialect.bePlain()) continue;
+
+        const delay = retryDelay(thrown, retries);
+        if (delay === undefined || delay > LONGEST_WAIT_MS || retries++ === this.tuning.retries) throw error;
+        onText(`${error.message} Trying again in ${Math.ceil(delay / 1000)} s.`);
+        await pause(delay, signal);
+      }
+    }
+  }
+
+  private send(
+    { messages, image, schema, maxTokens }: Request,
+    outer: AbortSignal,
+    onText: (text: string) => void,
+  ): Promise<Completion> {
+    const { name } = this.config;
     const onTimeout = (): Error =>
       new TapwardenError(
         'MODEL_TIMEOUT',
-        `${this.config.name} sent nothing for ${LONGEST_SILENCE_MS / 60_000} minutes.`,
-        'Check the server, or choose a faster model.',
+        `${name} sent nothing for ${LONGEST_SILENCE_MS / 60_000} minutes.`,
+        "Look at the server's log: it may be out of memory. Or choose a faster model.",
       );
-    try {
-      return await withDeadline(
-        { ms: LONGEST_SILENCE_MS, signal: outer, onTimeout },
-        async (signal, extend) => {
-          const request = { model: this.config.name, messages, stream: true as const };
-          let text = '';
-          for await (const chunk of await this.client.chat.completions.create(request, { signal })) {
-            extend();
-            text += (chunk as Chunk).choices?.[0]?.delta?.content ?? '';
-            if (text.length > LONGEST_REPLY) {
-              const message = `${this.config.name} wrote more than ${LONGEST_REPLY} characters for one step.`;
-              throw new TapwardenError('MODEL_BAD_REPLY', message, 'Choose another model.');
-            }
-            onText(text);
-          }
-          return text;
-        },
-      );
-    } catch (error) {
-      throw error instanceof TapwardenError ? error : this.translate(error);
-    }
-  }
-
-  private translate(error: unknown): TapwardenError {
-    const { baseUrl, name, key } = this.config;
-    const { origin, pathname } = new URL(baseUrl);
-    const address = origin + pathname;
-    // Servers quote the key that they refuse.
-    const cause = messageOf(firstCause(error));
-    const said = shorten(oneLine(key ? cause.replaceAll(key, '[key]') : cause), 300);
-    const status = error instanceof APIError ? (error.status as number | undefined) : undefined;
-
-    if (error instanceof APIConnectionError) {
-      const next = 'Check that the server is running and that the address is right.';
-      return new TapwardenError(
-        'MODEL_UNREACHABLE',
-        `The model at ${address} cannot be reached (${said}).`,
-        next,
-      );
-    }
-    if (status === 401 || status === 403) {
-      const message = `${address} ${key ? 'refused the API key' : 'needs an API key'} (${said}).`;
-      return new TapwardenError(
-        'MODEL_UNAUTHORIZED',
-        message,
-        'Correct the key in Settings or in its variable.',
-      );
-    }
-    if (error instanceof APIError) {
-      const next =
-        status === 404
-          ? 'Check the name of the model, and that the address ends as the provider says, usually in /v1.'
-          : 'Check the model and your quota, or try again later.';
-      return new TapwardenError(
-        'MODEL_REFUSED',
-        `${address} refused the request for ${name} (${said}).`,
-        next,
-      );
-    }
-    const message = `The reply from ${address} broke off or was not a chat stream (${said}).`;
-    return new TapwardenError('MODEL_BAD_REPLY', message, "Look at the server's log, then try again.");
+    const body = {
+      model: name,
+      messages: withImage(messages, image),
+      ...this.dialect.parameters(schema, maxTokens),
+    };
+    return withDeadline({ ms: LONGEST_SILENCE_MS, signal: outer, onTimeout }, async (signal, extend) => {
+      const { completions } = this.client.chat;
+      const parts = this.dialect.streams
+        ? await completions.create({ ...body, stream: true }, { signal })
+        : [await completions.create(body, { signal })];
+      const completion: Completion = { text: '', wasCut: false };
+      for await (const part of parts) {
+        extend();
+        absorb(part, completion);
+        if (completion.text.length > LONGEST_REPLY) {
+          throw new TapwardenError(
+            'MODEL_BAD_REPLY',
+            `${name} wrote more than ${LONGEST_REPLY} characters for one step.`,
+            'Choose another model.',
+          );
+        }
+        onText(completion.text);
+      }
+      return completion;
+    });
   }
 }
 
-function firstCause(error: unknown): unknown {
-  if (error instanceof AggregateError && error.errors.length > 0) return firstCause(error.errors[0]);
-  return error instanceof Error && error.cause ? firstCause(error.cause) : error;
+function withImage(messages: Message[], image: Uint8Array | undefined): OpenAI.ChatCompletionMessageParam[] {
+  const first = messages.find(({ role }) => role === 'user');
+  return messages.map((message) => {
+    if (!image || message !== first) return message;
+    const url = `data:image/jpeg;base64,${Buffer.from(image).toString('base64')}`;
+    return {
+      role: 'user',
+      content: [
+        { type: 'text', text: message.content },
+        { type: 'image_url', image_url: { url } },
+      ],
+    };
+  });
+}
+
+function absorb({ choices, usage, x_groq }: Part, completion: Completion): void {
+  const [choice] = choices ?? [];
+  completion.text += (choice?.delta ?? choice?.message)?.content ?? '';
+  completion.wasCut ||= choice?.finish_reason === 'length';
+  const counted = usageSchema.safeParse(usage ?? x_groq?.usage).data;
+  if (!counted) return;
+  completion.usage = {
+    input: counted.prompt_tokens,
+    cached: counted.prompt_tokens_details?.cached_tokens,
+    output: counted.completion_tokens,
+  };
+  completion.cost = counted.cost;
 }

@@ -1,4 +1,5 @@
 import { TapwardenError } from '../../../shared/errors';
+import { type ProviderName, providerNames, providers } from '../../../shared/providers';
 import { endpointSchema } from '../../../shared/settings';
 import type { Environment } from '../../home/data-folder';
 
@@ -6,35 +7,46 @@ export interface ModelConfig {
   baseUrl: string;
   name: string;
   key?: string;
+  provider?: ProviderName;
+  contextTokens?: number;
 }
-
-/** DroidClaw's providers. Each reads `<PROVIDER>_API_KEY`, `_MODEL` and `_BASE_URL`. */
-const providers = new Map([
-  ['openai', { baseUrl: 'https://api.openai.com/v1', name: 'gpt-4o' }],
-  ['groq', { baseUrl: 'https://api.groq.com/openai/v1', name: 'llama-3.3-70b-versatile' }],
-  ['openrouter', { baseUrl: 'https://openrouter.ai/api/v1', name: 'anthropic/claude-3.5-sonnet' }],
-  ['ollama', { baseUrl: 'http://localhost:11434/v1', name: 'llama3.2' }],
-]);
 
 /** The model that variables name, whole: a key from one source never goes to an address from another. */
 export function modelFromVariables(env: Environment): ModelConfig | undefined {
   const variable = (name: string): string | undefined => env[name]?.trim() || undefined;
+  // Bedrock's key is often set for other tools, so it alone chooses nothing.
   const implied = variable('OPENAI_BASE_URL')
     ? 'openai'
-    : [...providers.keys()].find((name) => variable(`${name.toUpperCase()}_API_KEY`));
-  const provider = variable('LLM_PROVIDER')?.toLowerCase() ?? implied;
-  if (provider === undefined) return undefined;
+    : providerNames.find((name) => variable(`${name.toUpperCase()}_API_KEY`));
+  const named = variable('LLM_PROVIDER')?.toLowerCase().replace(/[.-]/g, '') ?? implied;
+  if (named === undefined) return undefined;
 
-  const defaults = providers.get(provider);
-  if (!defaults) {
-    const next = `Use ${[...providers.keys()].join(', ')}; any other endpoint works as openai with OPENAI_BASE_URL.`;
-    throw new TapwardenError('INVALID_SETTINGS', `LLM_PROVIDER=${provider} is not a known provider.`, next);
+  const provider = providerNames.find((name) => name === named);
+  if (!provider) {
+    const next = `Use ${providerNames.join(', ')}; any other endpoint works as openai with OPENAI_BASE_URL.`;
+    throw new TapwardenError('INVALID_SETTINGS', `LLM_PROVIDER=${named} is not a known provider.`, next);
   }
+  const preset = providers[provider];
   const prefix = provider.toUpperCase();
-  const baseUrl = variable(`${prefix}_BASE_URL`) ?? defaults.baseUrl;
+  const ownAddress = variable(`${prefix}_BASE_URL`);
+  const region = variable('AWS_REGION') ?? 'us-east-1';
+  if (provider === 'bedrock' && !/^[a-z\d-]+$/.test(region)) {
+    throw new TapwardenError(
+      'INVALID_SETTINGS',
+      `AWS_REGION=${region} is not a region.`,
+      'Give one such as us-east-1.',
+    );
+  }
+  const baseUrl = ownAddress ?? preset.baseUrl.replace('us-east-1', region);
   if (!endpointSchema.safeParse(baseUrl).success) {
     const next = 'Give an address such as http://localhost:8080/v1.';
     throw new TapwardenError('INVALID_SETTINGS', `${prefix}_BASE_URL=${baseUrl} is not a web address.`, next);
   }
-  return { baseUrl, name: variable(`${prefix}_MODEL`) ?? defaults.name, key: variable(`${prefix}_API_KEY`) };
+  const isOtherServer = provider === 'openai' && !baseUrl.startsWith(preset.baseUrl);
+  return {
+    baseUrl,
+    name: variable(`${prefix}_MODEL`) ?? preset.model,
+    key: variable(preset.keyVariable),
+    provider: isOtherServer ? undefined : provider,
+  };
 }

@@ -1,71 +1,121 @@
 import type { Action } from '../../../shared/actions/catalogue';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { quoted, shorten } from '../../../shared/words';
-import type { Feedback, Move, Planner, PlannerChoice, PlannerTools, Situation } from '../planner';
+import { TapwardenError } from '../../../shared/errors';
+import type { Screen } from '../../../shared/screen/model';
+import { shorten } from '../../../shared/words';
+import type { Briefing, Feedback, Move, News, Planner, PlannerChoice, Situation, Survey } from '../planner';
+import type { Tuning } from '../tuning';
+import { modelAssistant } from './assistant';
+import { changesInWords } from './changes';
 import { Chat } from './chat';
+import { Consultant } from './consultant';
+import { type Budget, Meter, promptTokens } from './meter';
 import type { ModelConfig } from './model-config';
-import { buildPrompt } from './prompt';
-import { parseReply, type Reply } from './reply';
+import { buildPrompt, replySchema } from './prompt';
+import { parseReply } from './reply';
+import { onDevice, type View, viewOf, wantsPicture } from './vision';
 
-const ATTEMPTS = 3;
+const [MOST_FACTS, MOST_HINTS, MOST_PLANNED] = [10, 5, 10];
 
-export const modelPlanner = (config: ModelConfig): PlannerChoice => ({
+export const modelPlanner = (config: ModelConfig, tuning: Tuning, budget: Budget): PlannerChoice => ({
   info: { kind: 'model', name: config.name },
-  create: (goal, tools) => new ModelPlanner(new Chat(config), goal, tools),
+  open(journal, onThinking = () => undefined) {
+    const consultant = new Consultant(new Chat(config, tuning), new Meter(budget), journal, onThinking);
+    return {
+      assistant: modelAssistant(consultant),
+      plan: (briefing) => new ModelPlanner(consultant, briefing, tuning),
+    };
+  },
 });
 
 class ModelPlanner implements Planner {
-  private readonly history: Feedback[] = [];
-  private readonly facts: string[] = [];
-  private proposed?: Action;
+  readonly needsGuards = true;
+  private readonly history: (Feedback | News)[] = [];
+  private facts: string[] = [];
+  private hints: string[] = [];
+  private plan: string[] = [];
+  private survey?: Survey;
+  private last?: { action: Action; screen: Screen; view?: View };
+  private seesPictures = true;
 
   constructor(
-    private readonly chat: Chat,
-    private readonly goal: string,
-    private readonly tools: PlannerTools,
+    private readonly consultant: Consultant,
+    private readonly briefing: Briefing,
+    private readonly tuning: Tuning,
   ) {}
 
-  async next({ screen, feedback, signal }: Situation): Promise<Move> {
-    const { journal, onThinking } = this.tools;
-    if (feedback) this.history.push(feedback);
-    if (feedback?.status === 'ok' && this.proposed?.action === 'remember')
-      this.facts.push(this.proposed.text);
-    const messages = buildPrompt(this.goal, this.history, this.facts, screen);
+  async next(situation: Situation): Promise<Move> {
+    const { consultant, briefing, tuning, history, last } = this;
+    const {
+      frame: { screen, image },
+      advice,
+      signal,
+    } = situation;
+    this.learn(situation);
+    const survey = (this.survey ??= await briefing.survey());
+    const known = {
+      ...briefing,
+      ...survey,
+      hints: this.hints,
+      facts: this.facts,
+      plan: this.plan,
+      history,
+      advice,
+    };
+    const changes = last && changesInWords(last.screen, screen);
 
-    for (let attempt = 1; ; attempt++) {
-      const prompt = await journal.attach(messages);
-      const started = performance.now();
-      const reply = await this.chat.complete(messages, signal, onThinking);
-      const exchange = {
-        type: 'model_replied',
-        prompt,
-        reply,
-        ms: Math.round(performance.now() - started),
-      } as const;
-      let move: Reply;
+    for (let tooLong = Infinity; ;) {
+      const shows = this.seesPictures && image && wantsPicture(tuning.vision, screen, advice !== undefined);
+      const view = shows ? await viewOf(screen, image) : undefined;
+      const room = {
+        tokens: consultant.contextTokens - consultant.replyTokens,
+        steps: tuning.historySteps,
+        elements: tuning.maxElements,
+      };
+      const messages = buildPrompt(
+        { ...known, changes, screen: view?.screen ?? screen, hasPicture: view !== undefined },
+        room,
+      );
+      const size = promptTokens(messages, view !== undefined);
       try {
-        move = parseReply(reply);
-      } catch (thrown) {
-        const fault = TapwardenError.from(thrown);
-        await journal.record({ ...exchange, fault: fault.message });
-        if (attempt === ATTEMPTS) throw gaveUp(fault, reply);
-        messages.push(
-          { role: 'assistant', content: shorten(reply, 2000) || '(nothing)' },
-          { role: 'user', content: explain(fault) },
+        const move = await consultant.ask(
+          { messages, image: view?.jpeg, schema: replySchema(survey.actions), read: parseReply },
+          signal,
         );
-        continue;
+        this.last = { action: move.action, screen, view };
+        this.plan = move.plan?.slice(0, MOST_PLANNED).map((item) => shorten(item, 200)) ?? this.plan;
+        return view ? { ...move, action: onDevice(move.action, view) } : move;
+      } catch (error) {
+        if (!(error instanceof TapwardenError)) throw error;
+        if (error.code === 'MODEL_NO_VISION') {
+          this.seesPictures = false;
+          await this.notice(`${error.message} It gets text alone from here on.`);
+        } else if (error.code === 'MODEL_CONTEXT_FULL' && size < tooLong) {
+          tooLong = size;
+          consultant.contextTokens = Math.floor(Math.min(consultant.contextTokens, size) * 0.7);
+          await this.notice(`${error.message} Shorter prompts are sent from here on.`);
+        } else {
+          throw error;
+        }
       }
-      await journal.record(exchange);
-      this.proposed = move.action;
-      return move;
     }
   }
-}
 
-function gaveUp(fault: TapwardenError, reply: string): TapwardenError {
-  return new TapwardenError(
-    'MODEL_BAD_REPLY',
-    `The model gave no usable action in ${ATTEMPTS} tries. ${fault.message}${reply.trim() && ` It began ${quoted(reply)}.`}`,
-    'Check that the address is a chat endpoint, or choose a model that can reply in JSON.',
-  );
+  private learn({ feedback, news }: Situation): void {
+    const { action, view } = this.last ?? {};
+    if (feedback?.words) {
+      // The step's own words have the device's pixels, which a model that saw a picture would not know again.
+      const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
+      this.history.push(hasPoints ? { ...feedback, words: JSON.stringify(action) } : feedback);
+    }
+    if (feedback?.status === 'ok' && action?.action === 'remember')
+      this.facts = [...this.facts, action.text].slice(-MOST_FACTS);
+    this.history.push(...news);
+    this.hints = [...this.hints, ...news.flatMap((item) => (item.kind === 'hint' ? item.text : []))].slice(
+      -MOST_HINTS,
+    );
+  }
+
+  private notice(text: string): Promise<void> {
+    return this.consultant.journal.record({ type: 'noted', about: 'model', text });
+  }
 }

@@ -10,24 +10,28 @@ export interface Reply {
 
 const THINKING_ENDS = '</think>';
 
-const bad = (message: string): TapwardenError =>
-  new TapwardenError('INVALID_ACTION', message, 'Reply with exactly one JSON object that has an "action".');
-
 /** Finds the one action in a reply, past think tags, code fences and prose. Broken JSON is never guessed at. */
 export function parseReply(text: string): Reply {
-  const answer = withoutThinking(text);
-  if (answer.trim() === '') throw bad('The reply was empty.');
-  const candidates = objectsIn(answer).filter((object) => 'action' in object);
-  const [object] = candidates;
-  if (!object) throw bad('The reply held no complete JSON object with an "action".');
-  if (new Set(candidates.map((candidate) => JSON.stringify(candidate))).size > 1) {
-    throw bad(`The reply held ${candidates.length} actions.`);
-  }
-
+  const object = objectWith('action', text);
   const action = parseAction(object);
   const think = [object.think, action.action === 'done' ? undefined : object.reason].find(isText);
   const plan = [object.plan].flat().filter(isText);
   return { action, think, plan: plan.length > 0 ? plan : undefined };
+}
+
+/** The one JSON object in a reply that has this key. */
+export function objectWith(key: string, text: string): Record<string, unknown> {
+  const bad = (message: string): TapwardenError =>
+    new TapwardenError('INVALID_ACTION', message, `Reply with exactly one JSON object that has "${key}".`);
+  const answer = withoutThinking(text);
+  if (answer.trim() === '') throw bad('The reply was empty.');
+  const candidates = objectsIn(answer).filter((object) => key in object);
+  const [object] = candidates;
+  if (!object) throw bad(`The reply held no complete JSON object with "${key}".`);
+  if (new Set(candidates.map((candidate) => JSON.stringify(candidate))).size > 1) {
+    throw bad(`The reply held ${candidates.length} answers.`);
+  }
+  return object;
 }
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';

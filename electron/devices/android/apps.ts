@@ -1,11 +1,13 @@
 import type { SettingsPage } from '../../../shared/actions/app-actions';
 import { TapwardenError } from '../../../shared/errors';
 import { comparable, oneLine, shorten } from '../../../shared/words';
-import type { AppControl, InstallOptions, LaunchOptions } from '../device';
+import type { AppControl, AppListing, InstallOptions, LaunchOptions } from '../device';
 import { installApk } from './install';
 import type { Shell } from './shell';
 
 const MOST_CANDIDATES = 12;
+const LAUNCHER_INTENT = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
+const LAUNCHER_ENTRIES = ['cmd', 'package', 'query-activities', '--brief', ...LAUNCHER_INTENT];
 
 const settingsIntents: Record<SettingsPage, string> = {
   main: 'android.settings.SETTINGS',
@@ -42,9 +44,20 @@ export class Apps implements AppControl {
     return [...output.matchAll(/^package:(\S+)/gm)].map(([, app = '']) => app);
   }
 
-  async list(withSystem: boolean, signal: AbortSignal): Promise<{ package: string; label?: string }[]> {
+  async list(withSystem: boolean, signal: AbortSignal): Promise<AppListing[]> {
     const [installed, labels] = await Promise.all([this.installed(signal, withSystem), this.labels(signal)]);
     return installed.sort().map((app) => ({ package: app, label: labels.get(app) }));
+  }
+
+  async launchable(signal: AbortSignal): Promise<AppListing[]> {
+    const [{ output }, labels] = await Promise.all([
+      this.shell.run(LAUNCHER_ENTRIES, { signal }),
+      this.labels(signal),
+    ]);
+    return [...new Set(output.match(/[\w.]+(?=\/)/g))].map((app) => ({
+      package: app,
+      label: labels.get(app),
+    }));
   }
 
   async find(name: string, signal: AbortSignal): Promise<string[]> {
@@ -82,9 +95,7 @@ export class Apps implements AppControl {
       );
     }
     // The launcher's own intent brings a running app back as it was left.
-    const intent = named
-      ? []
-      : ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
+    const intent = named ? [] : LAUNCHER_INTENT;
     const flags = fresh ? ['--activity-clear-task'] : [];
     await this.start(
       [...intent, ...flags, '-n', component],
@@ -155,9 +166,7 @@ export class Apps implements AppControl {
     });
     if (!output.includes('ResolverActivity')) return componentOf(app, output);
     // An app with several launcher entries resolves to Android's chooser; take its first entry.
-    const query = ['query-activities', '--brief', '-a', 'android.intent.action.MAIN'];
-    const words = ['cmd', 'package', ...query, '-c', 'android.intent.category.LAUNCHER', app];
-    return componentOf(app, (await this.shell.run(words, { signal })).output);
+    return componentOf(app, (await this.shell.run([...LAUNCHER_ENTRIES, app], { signal })).output);
   }
 }
 

@@ -26,6 +26,10 @@ export class Clipboard implements ClipboardAccess {
     private readonly scrcpy: () => Scrcpy,
   ) {}
 
+  async isAvailable(signal: AbortSignal): Promise<boolean> {
+    return (await this.scrcpy().control(signal)) !== undefined;
+  }
+
   async read(signal: AbortSignal): Promise<string> {
     return (await (await this.control(signal)).readClipboard(signal)) ?? '';
   }

@@ -1,6 +1,6 @@
-import { type Canvas, createCanvas, GlobalFonts, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
-import { createRequire } from 'node:module';
+import { type Canvas, createCanvas, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
 import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '../../../shared/geometry';
+import { bundledFont } from '../../home/font';
 import { type Icon, icons } from './icons';
 import { type Colour, type Display, type Look, type View } from './view';
 
@@ -36,12 +36,6 @@ const palettes: Record<'light' | 'dark', Record<Colour, string>> = {
     white: '#ffffff',
   },
 };
-
-// A font of our own makes the picture the same on every machine, including those that have none.
-for (const weight of [400, 600]) {
-  const file = `@fontsource/inter/files/inter-latin-${weight}-normal.woff2`;
-  GlobalFonts.registerFromPath(createRequire(import.meta.url).resolve(file), `Practice${weight}`);
-}
 
 export function draw(
   { windows, display, dark, time }: Scene,
@@ -172,7 +166,7 @@ class Painter {
   ): void {
     const { context } = this;
     const { x, y } = centreOf(bounds);
-    context.font = `${size}px Practice${bold ? 600 : 400}`;
+    context.font = bundledFont(size, bold ? 600 : 400);
     context.fillStyle = this.palette[colour];
     context.textAlign = centred ? 'center' : 'left';
     // The font has no non-breaking hyphen.

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { type Problem, TapwardenError } from '../../shared/errors';
-import { ProblemText, Spinner } from '../ui/messages';
+import { ProblemText, Spinner } from './messages';
 
 export interface Task {
   busy: boolean;

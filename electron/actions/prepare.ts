@@ -1,0 +1,97 @@
+import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
+import { TapwardenError } from '../../shared/errors';
+import type { Screen } from '../../shared/screen/model';
+import { quoted } from '../../shared/words';
+import type { AppListing, Device } from '../devices/device';
+import { isMasked } from './fields';
+import { resolveTarget, type Target } from './target';
+
+/** What a model can do for an action. */
+export interface Assistant {
+  pickApp(description: string, apps: AppListing[], signal: AbortSignal): Promise<string | undefined>;
+  rewrite(text: string, instruction: string, signal: AbortSignal): Promise<string>;
+}
+
+/** An action that an executor can carry out as it stands. */
+export type ConcreteAction = Exclude<DeviceAction, { action: 'edit_text' }>;
+
+export interface Prepared {
+  action: ConcreteAction;
+  target: Target;
+}
+
+interface Means {
+  device: Device;
+  assistant?: Assistant;
+  signal: AbortSignal;
+}
+
+/** Settles all that is open in an action, so that the policy and the person judge what will really be done. */
+export async function prepare(action: DeviceAction, screen: Screen, means: Means): Promise<Prepared> {
+  switch (action.action) {
+    case 'edit_text':
+      return rewritten(action, screen, means);
+    case 'uninstall':
+      return { action, target: { app: action.package } };
+    case 'launch':
+    case 'switch_app':
+    case 'stop_app':
+    case 'clear_app_data': {
+      const [name = ''] = action.package.split('/');
+      const app = await named(name, means);
+      if (app !== undefined) return { action, target: { app } };
+      const picked = action.action === 'launch' ? await described(name, means) : undefined;
+      if (picked !== undefined) return { action: { ...action, package: picked }, target: { app: picked } };
+      const next = 'Give its package name, or tap its icon on the home screen.';
+      throw new TapwardenError('APP_NOT_FOUND', `No installed package matches ${quoted(name)}.`, next);
+    }
+    default:
+      return { action, target: resolveTarget(action, screen) };
+  }
+}
+
+async function named(name: string, { device, signal }: Means): Promise<string | undefined> {
+  const apps = await device.apps.find(name, signal);
+  if (apps.length < 2) return apps[0];
+  throw new TapwardenError(
+    'TARGET_AMBIGUOUS',
+    `${quoted(name)} could be ${apps.join(' or ')}.`,
+    'Give the whole package name.',
+  );
+}
+
+async function described(
+  description: string,
+  { device, assistant, signal }: Means,
+): Promise<string | undefined> {
+  // A package that is not there is not a description, and no other app may stand in for it.
+  if (!assistant || /^\w+(\.\w+)+$/.test(description)) return undefined;
+  return assistant.pickApp(description, await device.apps.launchable(signal), signal);
+}
+
+async function rewritten(
+  action: ActionOf<'edit_text'>,
+  screen: Screen,
+  { assistant, signal }: Means,
+): Promise<Prepared> {
+  if (!assistant)
+    throw new TapwardenError(
+      'NO_MODEL',
+      'Rewriting text needs a model, and none is set up.',
+      'Set one up, or type the new text.',
+    );
+  const target = resolveTarget(action, screen);
+  const { element } = target;
+  if (!element || isMasked(element))
+    throw new TapwardenError(
+      'NO_FIELD',
+      'What this field holds cannot be read.',
+      'Type the new text instead.',
+    );
+  const text = await assistant.rewrite(element.value ?? '', action.instruction, signal);
+  const { index } = element;
+  return {
+    action: text === '' ? { action: 'clear', index } : { action: 'type', index, text, clear: true },
+    target,
+  };
+}

@@ -1,0 +1,126 @@
+import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
+
+/** One step of the planner, as the guards see it. */
+export interface Footprint {
+  action: ActionName;
+  words: string;
+  /** The page that it was taken on. */
+  page: string;
+  changedScreen: boolean;
+  failed: boolean;
+}
+
+export interface Alarm {
+  /** What is wrong, for the person too. */
+  finding: string;
+  /** What to try instead, for the planner. */
+  hint: string;
+}
+
+type Guard = (trail: Footprint[], threshold: number) => Alarm | undefined;
+
+const NAVIGATION: ActionName[] = ['scroll', 'swipe', 'back', 'home', 'recents', 'wait'];
+const LONGEST_CYCLE = 5;
+
+const keyOf = ({ words, page }: Footprint): string => `${words}\n${page}`;
+
+function hintFor({ action }: Footprint): string {
+  if (action === 'scroll' || action === 'swipe')
+    return 'There is no more that way. Choose from what is listed, go the other way, or go back.';
+  if (action === 'wait' || action === 'wait_for_content')
+    return 'Waiting does not help. Act on what the screen shows now.';
+  if (action === 'launch' || action === 'switch_app')
+    return 'If the app is in front, work in it. If it is not, tap its icon on the home screen.';
+  if (action === 'back' || action === 'home')
+    return 'There is nowhere further back. Launch the app that the goal needs.';
+  const { aim } = definitionOf(action);
+  if (aim === 'field')
+    return 'Look at what the field holds. If it is right, go on to the next field or the button; if not, type with "clear": true.';
+  if (aim === 'pointer')
+    return 'That element does not help. Choose another, close what covers it, or scroll. If the goal is already reached, say done.';
+  return 'Try another kind of action. If the goal is already reached, say done.';
+}
+
+/** Several actions in a row have left the screen as it was. Those that only fetch something are not meant to change it. */
+export const stuckScreen: Guard = (trail, threshold) => {
+  const recent = trail
+    .filter(({ action, failed }) => failed || definitionOf(action).aim !== 'device')
+    .slice(-threshold);
+  const last = recent.at(-1);
+  if (
+    !last ||
+    last !== trail.at(-1) ||
+    recent.length < threshold ||
+    recent.some(({ changedScreen }) => changedScreen)
+  )
+    return undefined;
+  return { finding: `The screen has not changed in ${threshold} steps.`, hint: hintFor(last) };
+};
+
+/** The same action on the same page, whatever it has added to a field. */
+export const repeatedAction: Guard = (trail, threshold) => {
+  const recent = trail.slice(-threshold);
+  const last = recent.at(-1);
+  if (!last || recent.length < threshold || recent.some((step) => keyOf(step) !== keyOf(last)))
+    return undefined;
+  return {
+    finding: `The same action was taken ${threshold} times in a row: ${last.words}.`,
+    hint: `Do not take it again. ${hintFor(last)}`,
+  };
+};
+
+/** The same few actions on the same pages, twice over. Work that gets somewhere shows new pages. */
+export const cycle: Guard = (trail) => {
+  const keys = trail.map(keyOf);
+  for (let length = 2; length <= LONGEST_CYCLE && length * 2 <= keys.length; length++) {
+    const [earlier, later] = [keys.slice(-2 * length, -length), keys.slice(-length)];
+    if (new Set(later).size === 1 || later.some((key, position) => key !== earlier[position])) continue;
+    const round = trail.slice(-length).map(({ words }) => words);
+    return {
+      finding: `The steps are going round in a circle: ${round.join(', then ')}.`,
+      hint: 'They lead back to where you were. If the goal is reached, say done; otherwise take an action that is not among them.',
+    };
+  }
+  return undefined;
+};
+
+/** Much moving about, with no use made of any page. Scrolling on through new rows is not that. */
+export const navigationDrift: Guard = (trail, threshold) => {
+  const recent = trail.slice(-(threshold + 2));
+  if (recent.length < threshold + 2 || recent.some(({ action }) => !NAVIGATION.includes(action)))
+    return undefined;
+  const isSearch = recent.every(
+    ({ action, words, changedScreen }) =>
+      ['scroll', 'swipe'].includes(action) && changedScreen && words === recent[0]?.words,
+  );
+  if (isSearch) return undefined;
+  return {
+    finding: `The last ${recent.length} steps only moved about.`,
+    hint: 'Act directly: tap a listed element, use a search field, use find_and_tap, or launch the app by name.',
+  };
+};
+
+const HINTS_BEFORE_GIVING_UP = 3;
+
+/** Watches a planner's steps, and loses patience when its hints are not taken. */
+export class Guards {
+  private trail: Footprint[] = [];
+  private hintsInARow = 0;
+
+  constructor(private readonly threshold: number) {}
+
+  after(step: Footprint): (Alarm & { isHopeless: boolean }) | undefined {
+    this.trail = [...this.trail, step].slice(-2 * Math.max(LONGEST_CYCLE, this.threshold));
+    const alarm = [repeatedAction, stuckScreen, cycle, navigationDrift]
+      .map((guard) => guard(this.trail, this.threshold))
+      .find(Boolean);
+    this.hintsInARow = alarm ? this.hintsInARow + 1 : 0;
+    return alarm && { ...alarm, isHopeless: this.hintsInARow > HINTS_BEFORE_GIVING_UP };
+  }
+
+  /** After the person has stepped in, the planner starts with a clean slate. */
+  forget(): void {
+    this.trail = [];
+    this.hintsInARow = 0;
+  }
+}

@@ -1,0 +1,56 @@
+import { parse } from 'dotenv';
+import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { TapwardenError } from '../../shared/errors';
+import { providerNames, providers } from '../../shared/providers';
+import { tuningVariables } from '../agent/tuning';
+import type { Environment } from '../home/data-folder';
+import { readInput } from '../home/input-file';
+
+const LARGEST_FILE = 1024 * 1024;
+const modelVariables = providerNames.flatMap((name) => [
+  providers[name].keyVariable,
+  `${name.toUpperCase()}_MODEL`,
+  `${name.toUpperCase()}_BASE_URL`,
+]);
+const HARMLESS = new Set(['LLM_PROVIDER', 'AWS_REGION', ...modelVariables, ...tuningVariables]);
+
+/**
+ * The environment, over what a `.env` file adds. The one in the current folder may be another project's, so it
+ * counts only if it names a provider, and it cannot choose a program to run or an address for a key of yours.
+ */
+export async function withDotenv(
+  env: Environment,
+  args: string[],
+): Promise<{ env: Environment; file?: string }> {
+  const { dotenv: named } = parseArgs({
+    args,
+    strict: false,
+    options: { dotenv: { type: 'string' } },
+  }).values;
+  const isNamed = typeof named === 'string';
+  const file = isNamed ? named : '.env';
+  if (!isNamed && !existsSync(file)) return { env };
+  const bytes = await readInput(file, LARGEST_FILE).catch((error: unknown) => {
+    if (isNamed) throw error;
+    return Buffer.alloc(0);
+  });
+  if (isNamed && bytes.includes(0))
+    throw new TapwardenError('USAGE', `${file} is not UTF-8 text.`, 'Save it again as UTF-8.');
+  const given = parse(new TextDecoder().decode(bytes));
+  if (isNamed) return { env: { ...given, ...env }, file };
+  if (!given.LLM_PROVIDER) return { env };
+
+  const redirected = providerNames.find((name) => {
+    const address = `${name.toUpperCase()}_BASE_URL`;
+    return given[address] && env[address] === undefined && env[providers[name].keyVariable];
+  });
+  if (redirected) {
+    const message = `.env names an address for ${redirected}, and the key for it is in your environment.`;
+    throw new TapwardenError('USAGE', message, 'If that key may go there, pass --dotenv .env.');
+  }
+  const taken = Object.entries(given).filter(
+    ([name]) => HARMLESS.has(name) || name.startsWith('TAPWARDEN_SECRET_'),
+  );
+  return { env: { ...Object.fromEntries(taken), ...env }, file };
+}

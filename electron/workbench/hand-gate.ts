@@ -1,0 +1,18 @@
+import { Gate } from '../actions/gate';
+import type { Observer } from '../actions/observer';
+import { Policy } from '../actions/policy';
+import type { Journal } from '../runs/journal';
+import type { Core } from './core';
+
+/** The gate for what a person does outside a goal. Deny rules hold there too. */
+export async function handGate(
+  { preferences }: Core,
+  observer: Observer,
+  journal: Journal,
+  signal: AbortSignal,
+): Promise<Gate> {
+  // A model that is set up wrongly must not keep anybody from tapping.
+  const choice = await preferences.planner().catch(() => undefined);
+  const assistant = choice?.obstacle ? undefined : choice?.open(journal).assistant;
+  return new Gate({ observer, journal, signal, policy: new Policy(await preferences.settings()), assistant });
+}

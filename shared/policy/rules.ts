@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { actionNames } from '../actions/catalogue';
+
+export const effectSchema = z.enum(['allow', 'ask', 'deny']);
+export type RuleEffect = z.infer<typeof effectSchema>;
+
+/** Each asks, unless the settings say otherwise. */
+export const builtInRules = {
+  paying: 'Paying',
+  sending: 'Sending',
+  deleting: 'Deleting',
+  permissions: 'Granting permissions',
+  installing: 'Installing',
+  shell: 'Shell commands',
+  files: 'File transfer',
+  unlocking: 'Unlocking',
+  leaving: 'Leaving the allowed apps',
+  secrets: 'Secrets that you did not name',
+  unread: 'Acting on a screen that could not be read',
+} as const;
+export type BuiltInRule = keyof typeof builtInRules;
+export const builtInRuleNames = Object.keys(builtInRules) as [BuiltInRule, ...BuiltInRule[]];
+
+const part = z.string().trim().min(1).max(200).optional();
+
+/** It applies when all of its parts match. A misspelt part would widen it, so none is let through. */
+export const ruleSchema = z
+  .strictObject({
+    effect: effectSchema,
+    action: z.enum(actionNames, 'must be the name of an action, such as tap').optional(),
+    /** A package; `*` stands for any characters. */
+    app: part,
+    /** Words in the label of what is touched. */
+    label: part,
+  })
+  .refine(
+    ({ action, app, label }) => (action ?? app ?? label) !== undefined,
+    'a rule needs an action, an app or a label',
+  );
+export type Rule = z.infer<typeof ruleSchema>;
+
+export function ruleInWords({ effect, action, app, label }: Rule): string {
+  return `${effect} ${action ?? 'any action'}${label ? ` on "${label}"` : ''}${app ? ` in ${app}` : ''}`;
+}
