@@ -43,7 +43,8 @@ export const test = base.extend({
     );
     const home = mkdtempSync(path.join(os.tmpdir(), 'tapwarden-e2e-'));
     const device = await startTestPhone();
-    const env = { TAPWARDEN_HOME: home, ...device.env };
+    // No keychain answers there, so a developer's own is left alone.
+    const env = { TAPWARDEN_HOME: home, DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nowhere', ...device.env };
     const complaints = [];
     let opened, model;
 
@@ -55,7 +56,7 @@ export const test = base.extend({
       get electron() {
         return opened.electron;
       },
-      model: async (replies) => (model = await startScriptedModel(replies)),
+      model: async (replies, usage?) => (model = await startScriptedModel(replies, usage)),
       /** Starts the app, closing it first if it is running. */
       async start(extraEnv = {}) {
         await opened?.close();

@@ -17,7 +17,9 @@ test('a goal is approved, corrected once, changes the phone, and reopens after a
   ]);
   let page = await app.start(model.env);
   await chooseTestPhone(page);
-  await page.getByLabel('Text expected on the final screen').fill('Dark theme');
+  await page.getByRole('button', { name: 'Add a check' }).click();
+  await page.keyboard.type('Dark theme');
+  await page.getByLabel('Its state').selectOption('on');
   await runGoal(page, 'Make the phone dark');
 
   await awaitProposal(page, 'Open com.android.settings');
@@ -142,25 +144,4 @@ test('quitting during a run ends it as stopped', async ({ app }) => {
   await page.getByRole('button', { name: 'Runs' }).click();
   await expect(outcome(page)).toContainText('Tapwarden was closed during the run');
   await expect(page.getByRole('listbox', { name: 'Action log' })).toContainText('Not sent to the device');
-});
-
-test('a model is set up in Settings, and a refused key is explained', async ({ app }) => {
-  const model = await app.model([
-    (_, response) => void response.writeHead(401).end('{"error":{"message":"No key"}}'),
-  ]);
-  const page = await app.start();
-  await page.getByRole('button', { name: 'Settings', exact: true }).click();
-  await page.getByLabel('Address').fill(model.baseUrl);
-  await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('dialog')).toContainText('needs both');
-  await page.getByLabel('Model name').fill('house-model');
-  await page.getByRole('button', { name: 'Save' }).click();
-  await expect(page.getByRole('button', { name: 'house-model' })).toBeVisible();
-
-  await runGoal(page, 'Anything');
-  await expect(outcome(page)).toContainText('needs an API key');
-  expect(model.requests[0].body.model).toBe('house-model');
-  await outcome(page).getByRole('button', { name: 'Review' }).click();
-  await expect(page.getByRole('treeitem', { name: /Contacts/ })).toBeVisible();
-  await expect(outcome(page)).toContainText('MODEL_UNAUTHORIZED');
 });

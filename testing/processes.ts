@@ -9,12 +9,15 @@ export const cleanEnv = () =>
   Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) =>
-        !/^(OPENAI|GROQ|OPENROUTER|OLLAMA|LLM|ADB|ANDROID|SCRCPY|TAPWARDEN)_|^ELECTRON_RUN/.test(name),
+        !/^(OPENAI|GROQ|OPENROUTER|OLLAMA|LLAMACPP|BEDROCK|LLM|MAX|VISION|STUCK|STREAMING|ADB|ANDROID|SCRCPY|TAPWARDEN)_|^ELECTRON_RUN/.test(
+          name,
+        ),
     ),
   );
 
 export function start(program: string, args: string[], env = {}, input: string | Buffer = '') {
-  const child = spawn(program, args, { env: { ...cleanEnv(), ...env } });
+  // Away from the checkout, where a developer may keep a .env.
+  const child = spawn(program, args, { cwd: env.TAPWARDEN_HOME, env: { ...cleanEnv(), ...env } });
   const [out, err] = [[], []];
   child.stdout.on('data', (data) => out.push(data));
   child.stderr.on('data', (data) => err.push(data));

@@ -21,6 +21,8 @@ export const find = {
   adb: () => onPath('adb'),
   ffmpeg: () => onPath('ffmpeg'),
   'the official scrcpy server in SCRCPY_SERVER_PATH': () => process.env.SCRCPY_SERVER_PATH,
+  'dbus-run-session': () => onPath('dbus-run-session'),
+  'gnome-keyring-daemon': () => onPath('gnome-keyring-daemon'),
   mksh: () => onPath('mksh'),
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   "Electron's binary": electron,

@@ -20,11 +20,16 @@ export function scratchFolder() {
 }
 
 /** The whole product, with a phone and perhaps a model faked at their sockets. */
-export async function rig({ replies = undefined, env: extra = {}, settings = undefined } = {}) {
+export async function rig({
+  replies = undefined,
+  env: extra = {},
+  settings = undefined,
+  usage = undefined,
+} = {}) {
   const home = scratchFolder();
   if (settings) writeFileSync(path.join(home, 'settings.json'), JSON.stringify(settings));
   const device = await startTestPhone();
-  const model = replies && (await startScriptedModel(replies));
+  const model = replies && (await startScriptedModel(replies, usage));
   const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
   const core = createCore(env);
   onTestFinished(async () => {

@@ -17,18 +17,23 @@ export const indexOf = (prompt: string, text: string) =>
  * An OpenAI-compatible server that streams scripted replies; the last one repeats. A reply is an object, a
  * string, or a function of the prompt and the response, which returns one of those or answers by itself.
  */
-export async function startScriptedModel(replies) {
+export async function startScriptedModel(replies, usage = undefined) {
   const requests = [];
   const server = createServer(async (request, response) => {
+    response.setHeader('Content-Type', 'application/json');
+    if (request.url.endsWith('/models'))
+      return response.end(JSON.stringify({ data: [{ id: 'scripted' }, { id: 'other' }] }));
     const body = await json(request);
+    const parts = body.messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
+    const image = parts.find(({ type }) => type === 'image_url')?.image_url.url;
     const prompt = body.messages
       .filter(({ role }) => role !== 'system')
-      .map(({ content }) => content)
+      .map(({ content }) => (Array.isArray(content) ? content[0].text : content))
       .join('\n');
-    const record = { url: request.url, headers: request.headers, body, prompt, closed: false };
+    const record = { url: request.url, headers: request.headers, body, prompt, image, closed: false };
     response.on('close', () => (record.closed = true));
     const scripted = replies[Math.min(requests.push(record), replies.length) - 1];
-    const reply = typeof scripted === 'function' ? await scripted(prompt, response) : scripted;
+    const reply = typeof scripted === 'function' ? await scripted(prompt, response, record) : scripted;
     if (reply === undefined) return;
 
     response.writeHead(200, { 'Content-Type': 'text/event-stream' });
@@ -36,7 +41,7 @@ export async function startScriptedModel(replies) {
       []) {
       response.write(chunk(content));
     }
-    response.end('data: {"choices":[]}\n\ndata: [DONE]\n\n');
+    response.end(`data: ${JSON.stringify({ choices: [], usage })}\n\ndata: [DONE]\n\n`);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
@@ -53,3 +58,8 @@ export async function startScriptedModel(replies) {
 
 export const chunk = (content: string) =>
   `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content } }] })}\n\n`;
+
+export const failWith =
+  (status, message, headers = { 'retry-after-ms': '1' }) =>
+  (_, response) =>
+    void response.writeHead(status, headers).end(JSON.stringify({ error: { message } }));

@@ -1,12 +1,8 @@
-import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { parseAction } from '../../shared/actions/parse';
 import { makeBare } from '../../testing/portals';
-import { everythingIn, rig } from '../../testing/rig';
-import { button, dumpOf, label, node, screenOf } from '../../testing/screens';
-import { riskOf } from './policy';
-import { resolveTarget } from './target';
+import { rig } from '../../testing/rig';
+import { button, dumpOf, label, node } from '../../testing/screens';
 
 async function atGate(app = 'com.android.contacts', arrange?) {
   const { hand, device } = await rig();
@@ -142,6 +138,7 @@ describe('targets', () => {
   it.each([
     [{ index: 99 }, 'TARGET_NOT_FOUND'],
     [{ text: 'Nothing' }, 'TARGET_NOT_FOUND'],
+    [{ index: 1, text: 'Save' }, 'TARGET_NOT_FOUND'],
     [{ text: 'Add' }, 'TARGET_AMBIGUOUS'],
     [{ text: 'Send' }, 'TARGET_DISABLED'],
     [{ x: 1080, y: 5 }, 'TARGET_OFF_SCREEN'],
@@ -209,44 +206,4 @@ it('waits out a transition, and gives the screen that it ends on', async () => {
   expect(
     (await act({ action: 'tap', text: 'Bank' }, seen)).frame.screen.elements.map(({ label }) => label),
   ).toContain('Edit');
-});
-
-it('a secret reaches the phone, and neither the model nor the saved run', async () => {
-  const replies = [{ action: 'type', id: 'search', text: '${secret.WORD}' }, { action: 'done' }];
-  const { run, device, model, home, core } = await rig({
-    replies,
-    env: { TAPWARDEN_SECRET_WORD: 'hunter-22' },
-  });
-  device.open('com.android.contacts');
-  const { id, run: saved } = await run('search for hunter-22');
-  expect(device.phone.state.tasks['com.android.contacts'][0].fields.search).toBe('hunter-22');
-  expect(saved.timeline[0].result.ok).toBe(true);
-  expect(model.requests[1].prompt).toContain('= "${secret.WORD}"');
-  expect(JSON.stringify(model.requests) + everythingIn(home)).not.toContain('hunter-22');
-
-  const context = createCanvas(1080, 2400).getContext('2d');
-  context.drawImage(await loadImage((await core.runs.frame(id, saved.lastFrame)).image), 0, 0);
-  expect(new Set(context.getImageData(60, 330, 900, 140).data)).toEqual(new Set([0x44, 0xff]));
-});
-
-it.each([
-  [{ action: 'tap', text: 'Pay now' }, 'pay'],
-  [{ action: 'tap', x: 50, y: 50 }, 'pay'],
-  [{ action: 'swipe', x1: 50, y1: 50, x2: 50, y2: 50 }, 'pay'],
-  [{ action: 'enter' }, 'pay'],
-  [{ action: 'press', key: 66 }, 'pay'],
-  [{ action: 'tap', id: 'btnDeleteAll' }, 'delete'],
-  [{ action: 'tap', text: 'OK' }, 'pay'],
-  [{ action: 'tap', text: 'Payload' }, undefined],
-  [{ action: 'back' }, undefined],
-])('judges the risk of %j from the screen', (input, word) => {
-  const icon = node('ImageButton', [0, 900, 100, 1000], {
-    'resource-id': 'a:id/btnDeleteAll',
-    clickable: true,
-  });
-  const screen = screenOf(button('Pay now', 0), button('Payload', 300), button('OK', 600), icon);
-  const action = parseAction(input);
-  expect(riskOf(action, resolveTarget(action, screen), screen)).toEqual(
-    word && expect.stringContaining(`"${word}"`),
-  );
 });

@@ -74,7 +74,7 @@ export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover
   return { path };
 };
 
-export const scroll: Executor<'scroll'> = async ({ direction }, { device, signal, uncover }) => {
+export const scroll: Executor<'scroll'> = async ({ direction = 'down' }, { device, signal, uncover }) => {
   const pathOn = ({ screen, target }: Scene): [Point, Point] => scrollPath(screen, target.element, direction);
   const scene = await uncover((current) => pathOn(current)[0]);
   const path = pathOn(scene);

@@ -2,12 +2,12 @@ import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue'
 import { TapwardenError } from '../../shared/errors';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { findCurrent } from '../../shared/screen/current';
-import { elementAt, focusedField } from '../../shared/screen/find';
+import { elementAt, findByText, focusedField } from '../../shared/screen/find';
 import { type Element, readable, type Screen, screenBounds, shortId } from '../../shared/screen/model';
 import { select } from '../../shared/screen/selector';
 import { elementName } from '../../shared/screen/text';
 import { coverOf } from '../../shared/screen/touch-point';
-import { quoted } from '../../shared/words';
+import { containsPhrase, quoted } from '../../shared/words';
 
 /** What an action is aimed at on one screen. For a point, `element` is what lies under it. */
 export interface Target {
@@ -94,6 +94,19 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   const { elements } = readable(screen);
   if (index !== undefined) {
     const element = elements[index - 1];
+    const among = (other: Element): boolean => other === element || other.parent === index;
+    const fitsText =
+      text === undefined ||
+      containsPhrase(element?.caption ?? '', text) ||
+      findByText(screen, text, { among }).length > 0;
+    // A model that gives an index and a label may be right about only one of them.
+    if (element && !fitsText) {
+      throw new TapwardenError(
+        'TARGET_NOT_FOUND',
+        `Element ${index} is ${elementName(element)}, not ${quoted(text)}.`,
+        LOOK_AGAIN,
+      );
+    }
     if (element) return element;
     const message = `There is no element ${index}: this screen has ${elements.length}.`;
     throw new TapwardenError('TARGET_NOT_FOUND', message, LOOK_AGAIN);

@@ -60,7 +60,10 @@ export const type: Executor<'type'> = async (action, context) => {
       // Part of a secret would not be recognised and concealed.
       const secret = isMasked(now) || shown !== text;
       const content = secret ? undefined : quoted(now.value ?? '');
-      if (arrived(after)) return content ? `The field now holds ${content}.` : 'The field took the text.';
+      if (arrived(after))
+        return content
+          ? `The field now holds ${content}.`
+          : 'The field now holds all of the text, which is not shown.';
       throw new TapwardenError(
         'TEXT_NOT_TYPED',
         `The field ${content ? `holds ${content}, which is not` : 'does not hold'} what was typed.`,

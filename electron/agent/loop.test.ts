@@ -5,13 +5,11 @@ import { stopped } from '../../shared/errors';
 import { statusOf, stepsOf } from '../../shared/runs/fold';
 import { freePort } from '../../testing/processes';
 import { everythingIn, rig } from '../../testing/rig';
-import { chunk, indexOf } from '../../testing/scripted-model';
+import { chunk, failWith, indexOf } from '../../testing/scripted-model';
 import { SERIAL } from '../../testing/test-phone';
 
 const done = { action: 'done', success: true, reason: 'It is open' };
 const tapSettings = { action: 'tap', text: 'Settings' };
-const failWith = (status, message) => (_, response) =>
-  void response.writeHead(status, { 'retry-after-ms': '1' }).end(JSON.stringify({ error: { message } }));
 
 describe('outcomes', () => {
   it.each([
@@ -25,7 +23,10 @@ describe('outcomes', () => {
   });
 
   it('fails at the step limit, with a prompt that has stopped growing', async () => {
-    const { run, model } = await rig({ replies: [{ action: 'tap', index: 99 }] });
+    const { run, model } = await rig({
+      replies: [{ action: 'tap', index: 99 }],
+      env: { STUCK_THRESHOLD: '50' },
+    });
     expect(await run('Go round', { maxSteps: 16 })).toMatchObject({
       outcome: 'failed',
       reason: expect.stringContaining('16 steps'),
@@ -191,8 +192,8 @@ describe('trouble ends in a clear message and a run that opens', () => {
 
   it.each([
     ['an unknown model', failWith(404, 'No such model'), 'MODEL_REFUSED', /No such model/],
-    ['a failing server', failWith(500, 'Out of memory'), 'MODEL_REFUSED', /Out of memory/],
-    ['prose', 'I am done!', 'MODEL_BAD_REPLY', /3 tries.*I am done!/],
+    ['a failing server', failWith(500, 'Worker died'), 'MODEL_REFUSED', /Worker died/],
+    ['prose', 'I am done!', 'MODEL_BAD_REPLY', /4 tries.*I am done!/],
     ['half an object', '{"action": "tap", "index": 4', 'MODEL_BAD_REPLY', /no complete JSON/],
     [
       'a web page',
@@ -219,7 +220,7 @@ describe('trouble ends in a clear message and a run that opens', () => {
       /more than 100000/,
     ],
   ])('%s', async (_, reply, code, words) => {
-    const setup = await rig({ replies: [reply] });
+    const setup = await rig({ replies: [reply], env: { MAX_RETRIES: '1' } });
     await expectError(setup, code, words);
     expect(setup.device.inputs()).toEqual([]);
   });

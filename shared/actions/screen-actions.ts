@@ -89,11 +89,15 @@ export const screenActions = {
   }),
   scroll: define({
     description: 'Scroll the main list, or the list named by index or id; down reveals what is below',
-    args: z.object({ direction: direction.describe('where to reveal more'), index, id }),
+    args: z.object({
+      direction: direction.optional().describe('where to reveal more; down unless given'),
+      index,
+      id,
+    }),
     aim: 'list',
     risk: 'none',
     positional: [['direction']],
-    inWords: ({ direction }) => `Scroll ${direction}`,
+    inWords: ({ direction = 'down' }) => `Scroll ${direction}`,
   }),
   enter: define({
     description: 'Press Enter',

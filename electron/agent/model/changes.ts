@@ -15,6 +15,12 @@ function stateInWords(element: Element): string {
   return isToggle(element) ? toggle : element.state.includes('disabled') ? 'is disabled' : 'is enabled';
 }
 
+/** Most pages lead with their title. */
+export function pageInWords({ elements }: Screen): string {
+  const title = elements.find(({ role, label }) => role === 'text' && label !== '');
+  return title ? ` The page is now ${quoted(title.label)}.` : '';
+}
+
 /** What differs between two screens, in a few sentences. */
 export function changesInWords(before: Screen, after: Screen): string {
   if (before.app !== after.app) return `${after.app} came to the front.`;

@@ -5,7 +5,7 @@ import { shorten } from '../../../shared/words';
 import type { Briefing, Feedback, Move, News, Planner, PlannerChoice, Situation, Survey } from '../planner';
 import type { Tuning } from '../tuning';
 import { modelAssistant } from './assistant';
-import { changesInWords } from './changes';
+import { changesInWords, pageInWords } from './changes';
 import { Chat } from './chat';
 import { Consultant } from './consultant';
 import { type Budget, Meter, promptTokens } from './meter';
@@ -100,12 +100,17 @@ class ModelPlanner implements Planner {
     }
   }
 
-  private learn({ feedback, news }: Situation): void {
-    const { action, view } = this.last ?? {};
+  private learn({ feedback, news, frame: { screen } }: Situation): void {
+    const { action, view, screen: before } = this.last ?? {};
     if (feedback?.words) {
       // The step's own words have the device's pixels, which a model that saw a picture would not know again.
       const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
-      this.history.push(hasPoints ? { ...feedback, words: JSON.stringify(action) } : feedback);
+      const moved = feedback.status === 'ok' && screen.window !== before?.window;
+      this.history.push({
+        ...feedback,
+        words: hasPoints ? JSON.stringify(action) : feedback.words,
+        message: feedback.message + (moved ? pageInWords(screen) : ''),
+      });
     }
     if (feedback?.status === 'ok' && action?.action === 'remember')
       this.facts = [...this.facts, action.text].slice(-MOST_FACTS);

@@ -32,10 +32,21 @@ it.each([
 it.each([
   [{}, undefined],
   [{ OPENAI_API_KEY: '', OPENAI_MODEL: 'x' }, undefined],
-  [{ OPENAI_API_KEY: 'k' }, { baseUrl: 'https://api.openai.com/v1', name: 'gpt-4o', key: 'k' }],
+  [
+    { OPENAI_API_KEY: 'k' },
+    { baseUrl: 'https://api.openai.com/v1', name: 'gpt-4o', key: 'k', provider: 'openai' },
+  ],
   [
     { LLM_PROVIDER: 'ollama', OLLAMA_MODEL: 'm', OPENAI_API_KEY: 'k' },
-    { baseUrl: 'http://localhost:11434/v1', name: 'm' },
+    { baseUrl: 'http://localhost:11434/v1', name: 'm', provider: 'ollama' },
+  ],
+  [{ AWS_BEARER_TOKEN_BEDROCK: 'b' }, undefined],
+  [
+    { LLM_PROVIDER: 'bedrock', AWS_REGION: 'eu-west-1', AWS_BEARER_TOKEN_BEDROCK: 'b' },
+    expect.objectContaining({
+      baseUrl: 'https://bedrock-runtime.eu-west-1.amazonaws.com/openai/v1',
+      key: 'b',
+    }),
   ],
   [{ LLM_PROVIDER: 'Groq', GROQ_API_KEY: 'g', OPENAI_API_KEY: 'k' }, expect.objectContaining({ key: 'g' })],
 ])('reads the variables %j', (env, config) => {
