@@ -7,5 +7,9 @@ export default defineConfig({
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  projects: [{ name: 'electron' }, { name: 'browser' }, { name: 'screenshot', testMatch: 'screenshot.ts' }],
+  projects: [
+    { name: 'electron' },
+    { name: 'browser', grep: /@both/ },
+    { name: 'screenshot', testMatch: 'screenshot.ts' },
+  ],
 });

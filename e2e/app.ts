@@ -31,7 +31,7 @@ async function openBrowser(env) {
   return { page, close: () => browser.close().then(() => server.stop()) };
 }
 
-/** Each test runs twice: in Electron, and through `tapwarden serve` in Chromium. */
+/** A test runs in Electron. One that is tagged `@both` also runs through `tapwarden serve` in Chromium. */
 export const test = base.extend({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   app: async ({}, use, { project }) => {

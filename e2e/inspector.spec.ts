@@ -46,7 +46,9 @@ async function drop(page, files) {
   await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
 }
 
-test('the video changes after a click on it, and a tap lands right after a rotation', async ({ app }) => {
+test('the video changes after a click on it, and a tap lands right after a rotation @both', async ({
+  app,
+}) => {
   const { device } = app;
   const page = await mirrored(app);
   expect(await decoded(page)).toEqual({ size: '576x1280', light: false });
@@ -116,7 +118,7 @@ test('any action is taken by hand, shows its output, and can be stopped', async 
   await expect.poll(() => sleep.hungUp).toBe(true);
 });
 
-test('a dropped APK is installed, and a dropped dump opens with its screenshot and no device', async ({
+test('a dropped APK is installed, and a dropped dump opens with its screenshot and no device @both', async ({
   app,
 }) => {
   const apk = Buffer.alloc(1_300_000, 'apk');

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { test } from './app';
 
-test('the page has no Node, runs no inline script and connects nowhere', async ({ app }) => {
+test('the page has no Node, runs no inline script and connects nowhere @both', async ({ app }) => {
   const page = await app.start();
   const model = await app.model([{}]);
   const attempts = await page.evaluate(async (url) => {

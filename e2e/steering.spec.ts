@@ -33,6 +33,7 @@ test('a proposal is changed before it is approved: its text, and its target by a
   await button(page, 'Change').click();
   const barber = page.locator('.box[title="Barber"]');
   await barber.click();
+  await awaitProposal(page, 'Tap "Barber"');
   expect(await page.getByRole('img', { name: 'Target of the action' }).boundingBox()).toEqual(
     await barber.boundingBox(),
   );

@@ -5,7 +5,7 @@ import { approve, awaitProposal, chooseTestPhone, outcome, proposal, runGoal, te
 
 const tap = (text, think) => (prompt) => ({ think, action: 'tap', index: indexOf(prompt, text) });
 
-test('a goal is approved, corrected once, changes the phone, and reopens after a restart', async ({
+test('a goal is approved, corrected once, changes the phone, and reopens after a restart @both', async ({
   app,
 }) => {
   const model = await app.model([
@@ -119,7 +119,7 @@ test('a reply is shown as it streams, and Stop cuts it off', async ({ app }) => 
   expect(app.device.inputs()).toEqual([]);
 });
 
-test('a waiting proposal survives a reload, and a held key approves only one step', async ({ app }) => {
+test('a waiting proposal survives a reload, and a held key approves only one step @both', async ({ app }) => {
   const page = await app.start();
   await chooseTestPhone(page);
   await runGoal(page, 'open Settings, tap Display');

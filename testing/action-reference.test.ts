@@ -6,7 +6,7 @@ const INTRODUCTION = `# Actions
 
 Generated from the catalogue by \`npx vitest run action-reference --update\`.
 
-A model replies with an action's name and arguments. On the command line each action but \`done\` and \`remember\` is a verb, with
+A model replies with an action's name and arguments. On the command line each action but \`done\`, \`ask_user\` and \`remember\` is a verb, with
 hyphens for underscores, and each argument is a flag. Indices count from 1, points are pixels of the screen as it
 is rotated, and durations are milliseconds. [Devices](devices.md#actions) says how they behave.
 `;

@@ -101,7 +101,8 @@ export class Approval {
     const described = this.describe({ ...prepared, by }, screen);
     const { words } = described;
     // What a person does is their own approval.
-    const wouldAsk = by === 'planner' && verdict.effect !== 'deny' && this.asksAbout(verdict);
+    const isOnlyANote = prepared.action.action === 'remember' && verdict.effect === 'allow';
+    const wouldAsk = by === 'planner' && verdict.effect !== 'deny' && !isOnlyANote && this.asksAbout(verdict);
     const standing = wouldAsk && this.standing.has(keyOf(prepared, verdict, screen));
     const asked = wouldAsk && !standing ? supervision : undefined;
     await journal.record({ ...proposed, ...described, risk, rule, needsDecision: asked !== undefined });

@@ -60,6 +60,27 @@ describe('built-in rules', () => {
     expect(judge({ action: 'tap', index: 1 }, { screen }).rule).toBe('Granting permissions');
   });
 
+  it('judge Enter in a chat with no Send button, and where a drag ends', () => {
+    const chat = screenOf(
+      node('EditText', [0, 0, 900, 100], { hint: 'Message', text: 'Hi', focused: true }),
+      label('Trash', 500),
+    );
+    expect(
+      judge(
+        { action: 'enter' },
+        {
+          screen: screenOf(
+            node('EditText', [0, 0, 900, 100], { hint: 'Search', text: 'chat', focused: true }),
+          ),
+        },
+      ).rule,
+    ).toBe(undefined);
+    expect(judge({ action: 'enter' }, { screen: chat }).rule).toBe('Sending');
+    expect(judge({ action: 'drag', x1: 5, y1: 900, x2: 50, y2: 510 }, { screen: chat }).rule).toBe(
+      'Deleting',
+    );
+  });
+
   it('ask about a touch on a screen that gave no tree', () => {
     const screen = { ...screenOf(), unreadable: { code: 'UI_NOT_IDLE', message: '', next: '' } };
     expect([

@@ -2,6 +2,7 @@ import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue'
 import { keyCodeOf } from '../../shared/actions/keys';
 import { confirms, type LabelRule, risksIn } from '../../shared/policy/risky-words';
 import type { BuiltInRule } from '../../shared/policy/rules';
+import { elementAt, focusedField } from '../../shared/screen/find';
 import { ancestorsOf, type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
 import type { Target } from './target';
 
@@ -19,6 +20,7 @@ const consequences: Record<LabelRule, string> = {
   permissions: 'grant a permission',
   installing: 'install something',
 };
+const MESSAGE_FIELD = /message|comment|reply|compose|chat/i;
 const SUBMITTING_KEYS = ['enter', 'numpad_enter', 'dpad_center', 'space'].map(keyCodeOf);
 
 export function mayPressControl(action: DeviceAction): boolean {
@@ -34,6 +36,8 @@ function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): 
   // Which button a key presses is the app's choice. A Flutter page marks none of them as a control.
   const controls = screen.elements.filter((each) => isControl(each) && each.role !== 'field');
   if (definitionOf(action.action).risk === 'submit') return controls.length > 0 ? controls : screen.elements;
+  const dropped = action.action === 'drag' ? elementAt(screen, { x: action.x2, y: action.y2 }) : undefined;
+  if (dropped) return element ? [element, dropped] : [dropped];
   if (!element) return [];
   if (confirms(element.label)) return screen.elements;
   // A touch on plain text goes to the control around it.
@@ -62,6 +66,15 @@ export function concernsOf(action: DeviceAction, target: Target, screen: Screen)
   const ofAction = typeof risk === 'object' ? [{ rule: risk.rule, why: risk.always }] : [];
   if (screen.unreadable && mayPressControl(action))
     ofAction.push({ rule: 'unread', why: 'What it would press is not known' });
+  const field = risk === 'submit' && mayPressControl(action) ? focusedField(screen) : undefined;
+  // Many chats send on Enter, and show no button for it.
+  if (
+    field &&
+    MESSAGE_FIELD.test(
+      [field.id, field.caption, ...field.texts.filter((text) => text !== field.value)].join(),
+    )
+  )
+    ofAction.push({ rule: 'sending', why: 'May send the message' });
   const ofLabels = subjectsOf(action, target, screen).map((element) => concernOf(element, screen.app));
   return [{ app, label: ofLabels[0]?.label, risks: ofAction }, ...ofLabels];
 }

@@ -27,7 +27,13 @@ export function ActionFields({
   return (
     <div className="action-fields">
       {argumentsOf(action).map((argument) => (
-        <label key={argument.name} className="field" data-type={argument.type} title={argument.description}>
+        <label
+          key={argument.name}
+          className="field"
+          data-name={argument.name}
+          data-type={argument.type}
+          title={argument.description}
+        >
           <span>{argument.name.replaceAll('_', ' ')}</span>
           <Control
             argument={argument}

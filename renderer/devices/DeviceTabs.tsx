@@ -32,7 +32,7 @@ export function DeviceTabs(): JSX.Element | null {
                 (isWaiting(run) ? (
                   <span className="badge warn">Needs you</span>
                 ) : (
-                  <span className="badge active">Running</span>
+                  <span className="badge active">{run.hold ? 'Held' : 'Running'}</span>
                 ))}
             </button>
             <IconButton

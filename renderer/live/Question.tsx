@@ -6,9 +6,10 @@ import { explain, TapwardenError } from '../../shared/errors';
 import type { Run, Step } from '../../shared/runs/fold';
 import { ActionFields } from '../actions/ActionFields';
 import { call } from '../api/client';
+import { useSight } from '../devices/device-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
-import { type Edit, setEdit, useEdit } from './edit-store';
+import { type Edit, editInWords, setEdit, useEdit } from './edit-store';
 
 type Answer = Omit<Params<'runs.decide'>, 'run' | 'step'>;
 
@@ -24,6 +25,7 @@ export function Question({
 }): JSX.Element {
   const { words, think, risk, rule, action } = step.proposal;
   const edit = useEdit(run);
+  const screen = useSight(run.start.device.id).frame?.screen;
   const [reason, setReason] = useState<string>();
   const [sent, setSent] = useState(false);
   const [complaint, setComplaint] = useState<string>();
@@ -72,7 +74,7 @@ export function Question({
     >
       <div className="question">
         <span className="eyebrow">Step {step.number} needs your decision</span>
-        <h3>{words}</h3>
+        <h3>{edit ? (editInWords(edit, screen) ?? 'Complete the arguments') : words}</h3>
         {!edit && unsaid.length > 0 && name !== 'tap' && (
           <p className="thinking whole">{unsaid.join('\n')}</p>
         )}

@@ -1,7 +1,10 @@
 import { create } from 'zustand';
 import { argumentsOf } from '../../shared/actions/arguments';
 import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
+import { parseAction } from '../../shared/actions/parse';
 import type { Run } from '../../shared/runs/fold';
+import type { Screen } from '../../shared/screen/model';
+import { elementName } from '../../shared/screen/text';
 import type { Values } from '../actions/ActionFields';
 import { waitingStep } from './live-store';
 import type { Aim } from './use-hand';
@@ -23,6 +26,25 @@ export const useEdit = (run: Run | undefined): Edit | undefined =>
   useEdits(({ edit }) =>
     run && edit?.run === run.start.id && edit.step === waitingStep(run)?.number ? edit : undefined,
   );
+
+/** The edit as a sentence; undefined while its arguments are not valid. */
+export function editInWords({ action, values }: Edit, screen: Screen | undefined): string | undefined {
+  const definition = definitionOf(action);
+  const element = screen?.elements[Number(values.index) - 1];
+  const named = [
+    values.id,
+    values.x === undefined ? undefined : [values.x, values.y].join(),
+    definition.aim === 'pointer' ? values.text : undefined,
+  ].find(Boolean);
+  try {
+    return definition.inWords(
+      parseAction({ ...values, action }),
+      element ? elementName(element) : typeof named === 'string' ? named : 'the focused field',
+    );
+  } catch {
+    return undefined;
+  }
+}
 
 /** Aims the edit elsewhere. An action that takes no such target becomes a tap. */
 export function retarget(edit: Edit, aim: Aim): void {

@@ -46,15 +46,15 @@ Actions (? marks an optional argument):
 ${actions.map(actionLine).join('\n')}
 
 Reply with one flat JSON object and nothing else: "think", "action", and the action's arguments.
-In "think", say in one short sentence what is still to do, or that nothing is.
+In "think", say briefly what the screen shows and whether that reaches the goal.
 You may add "plan", a list of the steps that remain, which is shown to you again.
 Most goals need only these:
-{"think": "Still to do: open the Clock app", "action": "launch", "package": "Clock"}
-{"think": "Still to do: open Alarms, which is element 7", "action": "tap", "index": 7}
-{"think": "Still to do: fill in the label, which is element 2", "action": "type", "index": 2, "text": "Gym", "clear": true}
-{"think": "Still to do: open Zurich, which is further down this list", "action": "find_and_tap", "query": "Zurich"}
-{"think": "Nothing is left to do", "action": "done", "success": true, "reason": "The alarm is listed"}
-{"think": "It cannot be done", "action": "done", "success": false, "reason": "The app has no such city"}
+{"think": "The home screen is shown, not Clock. Not reached.", "action": "launch", "package": "Clock"}
+{"think": "Clock is shown, and Alarms is element 7. Not reached.", "action": "tap", "index": 7}
+{"think": "The Label field is empty. Not reached.", "action": "type", "index": 2, "text": "Gym", "clear": true}
+{"think": "The list does not show Zurich yet. Not reached.", "action": "find_and_tap", "query": "Zurich"}
+{"think": "The alarm Gym is listed and on. Reached.", "action": "done", "success": true, "reason": "The alarm is listed"}
+{"think": "The search finds no such city. It cannot be reached.", "action": "done", "success": false, "reason": "No such city"}
 
 Rules:
 - If the goal needs an app that is not in front, launch it. The phone's own options are in the Settings app.
