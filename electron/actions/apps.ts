@@ -1,8 +1,7 @@
 import type { ActionOf } from '../../shared/actions/catalogue';
-import type { appActions } from '../../shared/actions/app-actions';
-import type { Effect, ExecutionContext, Executor } from './executor';
-
-const saying = (sentence: string): Effect => ({ confirm: () => sentence });
+import { type appActions, extrasOf } from '../../shared/actions/app-actions';
+import { count } from '../../shared/words';
+import { type Effect, type ExecutionContext, type Executor, saying } from './executor';
 
 async function launch(
   action: Omit<ActionOf<'launch'>, 'action'>,
@@ -12,7 +11,11 @@ async function launch(
   const { app = action.package } = context.target;
   await context.device.apps.launch(
     app,
-    { activity: action.activity ?? inlineActivity, fresh: action.fresh },
+    {
+      activity: action.activity ?? inlineActivity,
+      fresh: action.fresh,
+      extras: extrasOf(action.extras ?? '{}'),
+    },
     context.signal,
   );
   return {
@@ -42,7 +45,18 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
     await context.device.apps.clearData(app, context.signal);
     return saying(`The data of ${app} is erased.`);
   },
-  open_url: ({ url }, { device, signal }) => device.apps.openUrl(url, signal).then(() => ({})),
+  kill_app: async (action, { device, target: { app = action.package }, signal }) => {
+    await device.apps.kill(app, signal);
+    return {
+      confirm: (after) => (after.app === app ? `${app} is in front, so Android keeps it.` : 'Ended.'),
+    };
+  },
+  set_permission: async (action, { device, target: { app = action.package }, signal }) => {
+    const changed = await device.permissions.set(app, action.permission, !action.revoke, signal);
+    return saying(`Changed ${count(changed, 'permission')}.`);
+  },
+  open_url: (action, { device, signal }) =>
+    device.apps.openUrl(action.url, signal, action.package).then(() => ({})),
   open_settings: ({ setting = 'main' }, { device, signal }) =>
     device.apps.openSettings(setting, signal).then(() => ({})),
   list_apps: async ({ system = false }, { device, signal }) => {

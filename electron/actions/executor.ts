@@ -55,6 +55,8 @@ export interface Effect {
   confirm?: (after: Screen) => string;
 }
 
+export const saying = (sentence: string): Effect => ({ confirm: () => sentence });
+
 export type Executor<Name extends ActionName> = (
   action: ActionOf<Name>,
   context: ExecutionContext,

@@ -2,6 +2,7 @@ import { pause } from '../../shared/abort';
 import { appExecutors } from './apps';
 import { frames, recordScreen, screenshot } from './captures';
 import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
+import { conditionExecutors } from './conditions';
 import { deviceExecutors } from './device-commands';
 import { rotate, unlock, wake } from './display';
 import type { Effect, ExecutionContext, Executor } from './executor';
@@ -35,6 +36,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
   drag,
   ...appExecutors,
   ...deviceExecutors,
+  ...conditionExecutors,
   read_screen: readScreen,
   find_and_tap: findAndTap,
   wait_for_content: waitForContent,
@@ -47,7 +49,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
   enter: (_, context) => pressKey('enter', context),
   back: (_, context) => pressKey('back', context),
   home: (_, context) => pressKey('home', context),
-  press: ({ key }, context) => pressKey(key, context),
+  press: ({ key, times }, context) => pressKey(key, context, times),
   hide_keyboard: (_, context) => hideKeyboard(context),
   wait: async ({ duration_ms = 2000 }, { signal }) => {
     await pause(duration_ms, signal);

@@ -1,4 +1,5 @@
-import { abortable } from '../../shared/abort';
+import { isDeepStrictEqual } from 'node:util';
+import { abortable, pause } from '../../shared/abort';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Frame, Screen } from '../../shared/screen/model';
@@ -39,6 +40,8 @@ export type StepResult = {
   edited?: boolean;
 } & ({ status: 'ok' | 'rejected' | 'withdrawn' } | { status: 'refused'; error: TapwardenError });
 
+const BETWEEN_LOOKS_MS = 100;
+
 const UNSEEN: Screen = {
   app: '',
   window: '',
@@ -71,6 +74,20 @@ export class Gate {
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
     const { observer, signal } = this.options;
     return this.keep(await this.reading(() => this.wake().then(() => observer.observe(signal, ready))));
+  }
+
+  /** Looks until a screen is `wanted` or the time is up, and records only the last one. */
+  async watch(seen: Frame, wanted: (screen: Screen) => boolean, ms: number): Promise<Frame> {
+    const { observer, signal } = this.options;
+    const deadline = performance.now() + ms;
+    let { screen } = seen;
+    for (;;) {
+      screen = await this.reading(() => this.wake().then(() => observer.look(signal, screen)));
+      if (wanted(screen) || performance.now() >= deadline) break;
+      await pause(BETWEEN_LOOKS_MS, signal);
+    }
+    if (isDeepStrictEqual(screen, seen.screen)) return seen;
+    return this.keep(await this.reading(() => observer.frameOf(screen, signal)));
   }
 
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */

@@ -1,3 +1,4 @@
+import { pause } from '../../shared/abort';
 import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
 import { type Element, isToggle, type Screen, screenBounds } from '../../shared/screen/model';
@@ -29,12 +30,14 @@ export function scrollPath(screen: Screen, list: Element | undefined, direction:
   return stroke(intersect(list?.bounds ?? screenBounds(screen), screenBounds(screen)), opposite[direction]);
 }
 
-export const tap: Executor<'tap'> = async (_, { device, signal, uncover }) => {
+export const tap: Executor<'tap'> = async ({ times = 1, delay_ms = 100 }, { device, signal, uncover }) => {
   const scene = await uncover(placeOf);
   const point = placeOf(scene);
   await device.input.tap(point, signal);
+  for (let taps = 1; taps < times; taps++)
+    await pause(delay_ms, signal).then(() => device.input.tap(point, signal));
   const { element } = scene.target;
-  if (!element || !isToggle(element) || element.role === 'radio') return { path: [point] };
+  if (!element || times > 1 || !isToggle(element) || element.role === 'radio') return { path: [point] };
   // A switch such as Wi-Fi may move only once its setting has been applied.
   return { path: [point], ready: (after) => fingerprint(after) !== fingerprint(scene.screen) };
 };
@@ -74,11 +77,14 @@ export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover
   return { path };
 };
 
-export const scroll: Executor<'scroll'> = async ({ direction = 'down' }, { device, signal, uncover }) => {
+export const scroll: Executor<'scroll'> = async (
+  { direction = 'down', duration_ms = SCROLL_MS },
+  { device, signal, uncover },
+) => {
   const pathOn = ({ screen, target }: Scene): [Point, Point] => scrollPath(screen, target.element, direction);
   const scene = await uncover((current) => pathOn(current)[0]);
   const path = pathOn(scene);
-  await device.input.swipe(...path, SCROLL_MS, signal);
+  await device.input.swipe(...path, duration_ms, signal);
   return {
     path,
     confirm: (after) =>

@@ -3,8 +3,12 @@ import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
 import type { Effect, ExecutionContext } from './executor';
 
-export async function pressKey(key: string | number, { device, signal }: ExecutionContext): Promise<Effect> {
-  await device.input.pressKeys([keyCodeOf(key) ?? 0], signal);
+export async function pressKey(
+  key: string | number,
+  { device, signal }: ExecutionContext,
+  times = 1,
+): Promise<Effect> {
+  await device.input.pressKeys(Array<number>(times).fill(keyCodeOf(key) ?? 0), signal);
   return {};
 }
 

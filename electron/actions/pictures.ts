@@ -1,3 +1,6 @@
+import type { Canvas } from '@napi-rs/canvas';
+import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
+
 const [COLUMNS, ROWS] = [60, 120];
 // The status bar's clock and icons change by themselves.
 const STATUS_BAR_ROWS = 6;
@@ -14,10 +17,37 @@ export async function changedShare(before: Uint8Array, after: Uint8Array): Promi
     return context.getImageData(0, STATUS_BAR_ROWS, COLUMNS, ROWS - STATUS_BAR_ROWS).data;
   };
   const [ours, theirs] = await Promise.all([cellsOf(before), cellsOf(after)]);
+  return differingShare(ours, theirs);
+}
+
+function differingShare(ours: Uint8ClampedArray, theirs: Uint8ClampedArray): number {
   const differs = (at: number): boolean =>
     Math.abs((ours[at] ?? 0) - (theirs[at] ?? 0)) >= SMALLEST_DIFFERENCE;
   let changed = 0;
   for (let at = 0; at < ours.length; at += 4)
     if (differs(at) || differs(at + 1) || differs(at + 2)) changed++;
   return changed / (ours.length / 4);
+}
+
+async function canvasOf(png: Uint8Array, area?: Bounds): Promise<Canvas> {
+  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
+  const image = await loadImage(png);
+  const bounds = area ?? [0, 0, image.width, image.height];
+  const canvas = createCanvas(widthOf(bounds), heightOf(bounds));
+  canvas.getContext('2d').drawImage(image, -bounds[0], -bounds[1]);
+  return canvas;
+}
+
+export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
+  (await canvasOf(png, area)).encode('png');
+
+/** The share of pixels that are alike, which is 0 for pictures of different sizes, and those sizes. */
+export async function compared(
+  ...pictures: [Uint8Array, Uint8Array]
+): Promise<{ alike: number; sizes: string[] }> {
+  const [ours, theirs] = await Promise.all([canvasOf(pictures[0]), canvasOf(pictures[1])]);
+  const sizes = [...new Set([ours, theirs].map(({ width, height }) => `${width}x${height}`))];
+  const pixelsOf = (canvas: Canvas): Uint8ClampedArray =>
+    canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
+  return { alike: sizes.length > 1 ? 0 : 1 - differingShare(pixelsOf(ours), pixelsOf(theirs)), sizes };
 }

@@ -24,6 +24,8 @@ export interface Scope {
 /** Actions that reach the same end, so that a rule on one cannot be got round by another. */
 const standIns: Partial<Record<ActionName, ActionName[]>> = {
   launch: ['switch_app'],
+  stop_app: ['kill_app'],
+  push: ['add_media'],
   type: ['paste', 'edit_text'],
   clipboard_set: ['copy_visible_text'],
   screenshot: ['record_screen', 'frames'],

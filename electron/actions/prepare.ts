@@ -9,6 +9,8 @@ import { resolveTarget, type Target } from './target';
 /** What a model can do for an action. */
 export interface Assistant {
   pickApp(description: string, apps: AppListing[], signal: AbortSignal): Promise<string | undefined>;
+  /** Which of the controls, by their names, has taken the place of one that is gone. */
+  pickControl(gone: string, controls: string[], signal: AbortSignal): Promise<string | undefined>;
   rewrite(text: string, instruction: string, signal: AbortSignal): Promise<string>;
 }
 
@@ -36,6 +38,8 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Means
     case 'launch':
     case 'switch_app':
     case 'stop_app':
+    case 'kill_app':
+    case 'set_permission':
     case 'clear_app_data': {
       const [name = ''] = action.package.split('/');
       const app = await named(name, means);

@@ -7,7 +7,7 @@ import type { Output } from './executor';
 import { type Target, targetInWords } from './target';
 
 const LONGEST_OUTPUT = 4000;
-const MASK = '••••';
+export const MASK = '••••';
 
 /** Without a target, the action is described as it was proposed. */
 export const actionInWords = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>

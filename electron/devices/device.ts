@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { SettingsPage } from '../../shared/actions/app-actions';
+import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
 import type { RootMode, Routes, VideoPacket } from '../../shared/devices';
 import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
@@ -21,6 +21,7 @@ export interface Typist {
 export interface LaunchOptions {
   activity?: string;
   fresh?: boolean;
+  extras?: Extras;
 }
 
 export interface AppListing {
@@ -35,12 +36,36 @@ export interface AppControl {
   /** The apps that have an icon. */
   launchable(signal: AbortSignal): Promise<AppListing[]>;
   launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void>;
-  openUrl(url: string, signal: AbortSignal): Promise<void>;
+  openUrl(url: string, signal: AbortSignal, app?: string): Promise<void>;
   openSettings(page: SettingsPage, signal: AbortSignal): Promise<void>;
   stop(app: string, signal: AbortSignal): Promise<void>;
+  kill(app: string, signal: AbortSignal): Promise<void>;
   clearData(app: string, signal: AbortSignal): Promise<void>;
   install(file: string, options: InstallOptions, signal: AbortSignal): Promise<void>;
   uninstall(app: string, signal: AbortSignal): Promise<void>;
+}
+
+export interface Permissions {
+  /** The runtime permissions that an app asks for, and whether each is granted. */
+  of(app: string, signal: AbortSignal): Promise<Map<string, boolean>>;
+  /** Takes `all`, a group or a whole name. Gives how many were changed. */
+  set(app: string, wanted: string, granted: boolean, signal: AbortSignal): Promise<number>;
+}
+
+export type SystemSwitch = 'airplane mode' | 'dark mode';
+
+export interface Conditions {
+  isOn(name: SystemSwitch, signal: AbortSignal): Promise<boolean>;
+  turn(name: SystemSwitch, on: boolean, signal: AbortSignal): Promise<void>;
+  /** Takes "latitude, longitude". Without a place, the device finds its own again. */
+  locate(place: string | undefined, signal: AbortSignal): Promise<void>;
+  /** Gives where the file now is. */
+  addMedia(file: string, options: TransferOptions): Promise<string>;
+}
+
+export interface RecordOptions extends TransferOptions {
+  /** Ends the recording early, and keeps it. */
+  finish?: AbortSignal;
 }
 
 export interface InstallOptions {
@@ -118,7 +143,7 @@ export interface Capture {
   /** Throws if the window in front forbids pictures, which would come out black. */
   assertAllowed(signal: AbortSignal): Promise<void>;
   /** Saves an MP4 on this computer. */
-  record(durationMs: number, file: string, options: TransferOptions): Promise<Transferred>;
+  record(durationMs: number, file: string, options: RecordOptions): Promise<Transferred>;
   /** Live video, until the signal aborts. Throws if there is none to be had. */
   mirror(signal: AbortSignal): AsyncIterable<VideoPacket>;
 }
@@ -131,6 +156,8 @@ export interface Device {
   /** Known once the device has been connected to. */
   readonly routes: Routes | undefined;
   readonly apps: AppControl;
+  readonly permissions: Permissions;
+  readonly conditions: Conditions;
   readonly files: FileTransfer;
   readonly input: Input;
   readonly clipboard: ClipboardAccess;

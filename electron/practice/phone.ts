@@ -39,6 +39,8 @@ export class Phone {
   readonly files = new Files();
   /** The local sockets that its processes listen on. */
   readonly sockets = new Map<string, Service>();
+  /** The running `screenrecord`. */
+  recording?: AbortController;
   private picture?: { scene: string; png: Promise<Buffer> };
 
   constructor(private readonly stateFile?: StateFile) {}

@@ -19,6 +19,17 @@ export const settingsPages = [
 ] as const;
 export type SettingsPage = (typeof settingsPages)[number];
 
+const extrasSchema = z.record(z.string(), z.union([z.string().regex(/^[^\0]*$/), z.number(), z.boolean()]));
+export type Extras = z.infer<typeof extrasSchema>;
+
+export function extrasOf(json: string): Extras | undefined {
+  try {
+    return extrasSchema.safeParse(JSON.parse(json)).data;
+  } catch {
+    return undefined;
+  }
+}
+
 export const appActions = {
   launch: define({
     description: 'Open an app by its name',
@@ -26,7 +37,17 @@ export const appActions = {
       package: name.describe('package or everyday name; with a model, also what the app is for'),
       activity: name.optional().describe('activity to start instead of the main one'),
       fresh: z.boolean().optional().describe('start on its first page, not where it was left'),
+      extras: z
+        .string()
+        .max(4000)
+        .refine(
+          (json) => extrasOf(json) !== undefined,
+          'must be a JSON object of texts, numbers and booleans',
+        )
+        .optional()
+        .describe('intent extras, as a JSON object'),
     }),
+    notOffered: ['extras'],
     aim: 'nothing',
     risk: 'none',
     aliases: ['start_app'],
@@ -50,6 +71,28 @@ export const appActions = {
     ...byPackage,
     inWords: (args) => `Stop ${args.package}`,
   }),
+  kill_app: define({
+    description: 'End the process of an app in the background, as Android does when memory is short',
+    args: app,
+    aim: 'nothing',
+    risk: 'none',
+    notOffered: true,
+    ...byPackage,
+    inWords: (args) => `End the process of ${args.package}`,
+  }),
+  set_permission: define({
+    description: "Grant or revoke an app's runtime permission",
+    args: app.extend({
+      permission: name.describe('all, a group such as camera, or a whole name'),
+      revoke: z.boolean().optional().describe('take it away'),
+    }),
+    aim: 'device',
+    risk: { always: "Changes an app's permissions", rule: 'permissions' },
+    notOffered: true,
+    positional: [['package', 'permission']],
+    inWords: ({ package: holder, permission, revoke }) =>
+      `${revoke ? 'Revoke' : 'Grant'} ${permission === 'all' ? 'all permissions' : permission} for ${holder}`,
+  }),
   clear_app_data: define({
     description: "Erase an app's data, as if newly installed",
     args: app,
@@ -67,7 +110,9 @@ export const appActions = {
         .max(4000)
         .regex(/^[a-z][\w+.-]*:[^\0]+$/i, 'must start with a scheme, such as https:')
         .describe('with its scheme'),
+      package: name.optional().describe('the package that is to open it'),
     }),
+    notOffered: ['package'],
     aim: 'nothing',
     risk: 'none',
     positional: [['url']],

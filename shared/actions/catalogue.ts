@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { appActions } from './app-actions';
+import { conditionActions } from './condition-actions';
 import type { ActionDefinition } from './definition';
 import { deviceActions } from './device-actions';
 import { displayActions } from './display-actions';
@@ -17,6 +18,7 @@ export const catalogue = {
   ...appActions,
   ...displayActions,
   ...deviceActions,
+  ...conditionActions,
   ...skills,
 };
 

@@ -17,6 +17,8 @@ export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   risk: Risk;
   /** What not every run has. */
   needs?: 'clipboard' | 'model' | 'person';
+  /** The action, or these arguments of it, would only lengthen a planner's prompt. */
+  notOffered?: true | string[];
   /** Other tools' names for it: accepted everywhere, never offered to a model. */
   aliases?: string[];
   /** Other names for its arguments. */

@@ -7,10 +7,13 @@ const byAnyName = new Map<string, ActionName>(
   actionNames.flatMap((name) => [name, ...(definitionOf(name).aliases ?? [])].map((alias) => [alias, name])),
 );
 
+export const actionNamed = (spelled: string): ActionName | undefined =>
+  byAnyName.get(spelled.trim().toLowerCase().replaceAll('-', '_'));
+
 /** Validates a flat action object from a model, the window or the command line. */
 export function parseAction(input: Record<string, unknown>): Action {
   const spelled = typeof input.action === 'string' ? input.action : '';
-  const action = byAnyName.get(spelled.trim().toLowerCase().replaceAll('-', '_'));
+  const action = actionNamed(spelled);
   if (!action) {
     const message = spelled
       ? `There is no action ${quoted(spelled)}.`
@@ -41,6 +44,8 @@ function normalised(action: ActionName, input: Record<string, unknown>): Record<
     const value = args.get(name);
     if (type === 'integer' && typeof value === 'string' && /^-?\d+$/.test(value))
       args.set(name, Number(value));
+    if (type === 'boolean' && (value === 'true' || value === 'false')) args.set(name, value === 'true');
+    if (name === 'extras' && typeof value === 'object') args.set(name, JSON.stringify(value));
     if (type === 'string' && Number.isSafeInteger(value)) args.set(name, String(value));
   }
   return Object.fromEntries(args);

@@ -4,6 +4,10 @@ import { keyCodeOf } from './keys';
 
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
+const times = z.int().min(1).max(1000).optional().describe('how often; once unless given');
+const timesInWords = (args: { times?: number }): string =>
+  (args.times ?? 1) > 1 ? ` ${args.times ?? 1} times` : '';
+
 const pointer = z.object({
   index,
   text: name.optional().describe('label of the element'),
@@ -19,12 +23,15 @@ const TARGET_RULE = 'name the target by index, text, id, or both x and y';
 export const screenActions = {
   tap: define({
     description: 'Tap an element, named by one of index, text, id, or x and y',
-    args: pointer.refine(namesTarget, TARGET_RULE),
+    args: pointer
+      .extend({ times, delay_ms: duration.optional().describe('between the taps; 100 unless given') })
+      .refine(namesTarget, TARGET_RULE),
+    notOffered: ['times', 'delay_ms'],
     aim: 'pointer',
     risk: 'target',
     aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap', 'ui_tap_by'],
     positional: [['x', 'y']],
-    inWords: (_, target) => `Tap ${target}`,
+    inWords: (args, target) => `Tap ${target}${timesInWords(args)}`,
   }),
   double_tap: define({
     description: 'Tap an element twice, named as for tap',
@@ -93,7 +100,9 @@ export const screenActions = {
       direction: direction.optional().describe('where to reveal more; down unless given'),
       index,
       id,
+      duration_ms: duration.optional().describe('700 unless given'),
     }),
+    notOffered: ['duration_ms'],
     aim: 'list',
     risk: 'none',
     positional: [['direction']],
@@ -113,13 +122,15 @@ export const screenActions = {
         .union([name, z.int()])
         .refine((key) => keyCodeOf(key) !== undefined, "not a known key name; give Android's number for it")
         .describe('name or Android key code'),
+      times,
     }),
+    notOffered: ['times'],
     aim: 'window',
     risk: 'submit',
     aliases: ['keyevent', 'press_key'],
     argAliases: { code: 'key', keycode: 'key', button: 'key' },
     positional: [['key']],
-    inWords: ({ key }) => `Press the ${key} key`,
+    inWords: (args) => `Press the ${args.key} key${timesInWords(args)}`,
   }),
   hide_keyboard: define({
     description: 'Hide the soft keyboard',

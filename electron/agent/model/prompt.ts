@@ -31,9 +31,10 @@ const LONGEST_OLD_RESULT = 300;
 const SHORTEST_SCREEN = 600;
 
 function actionLine(name: ActionName): string {
-  const args = argumentsOf(name).map(
-    (arg) => `${arg.name}${arg.required ? '' : '?'}${arg.choices ? `: ${arg.choices.join('|')}` : ''}`,
-  );
+  const { notOffered = [] } = definitionOf(name);
+  const args = argumentsOf(name)
+    .filter((arg) => notOffered !== true && !notOffered.includes(arg.name))
+    .map((arg) => `${arg.name}${arg.required ? '' : '?'}${arg.choices ? `: ${arg.choices.join('|')}` : ''}`);
   return `- ${name}(${args.join(', ')}): ${definitionOf(name).description}`;
 }
 

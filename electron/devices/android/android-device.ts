@@ -22,6 +22,8 @@ import { recordScreen } from './screenrecord';
 import { Screenshots } from './screenshots';
 import type { Shell } from './shell';
 import { TextRoute } from './text-route';
+import { AndroidConditions } from './conditions';
+import { AndroidPermissions } from './permissions';
 import { TreeRoute } from './tree-route';
 
 const NOTIFICATION = 83;
@@ -55,6 +57,8 @@ export class AndroidDevice implements Device {
   readonly simulated: boolean;
   readonly apps: Apps;
   readonly files: Files;
+  readonly permissions: AndroidPermissions;
+  readonly conditions: AndroidConditions;
   readonly input: InputRoute;
   readonly clipboard: Clipboard;
   readonly display: AndroidDisplay;
@@ -77,6 +81,8 @@ export class AndroidDevice implements Device {
     this.root = new Root(shell, () => equipment.rootModeOf(this.id));
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
+    this.permissions = new AndroidPermissions(shell);
+    this.conditions = new AndroidConditions(shell, this.files);
     this.input = new InputRoute(scrcpy, this.root);
     this.clipboard = new Clipboard(shell, scrcpy);
     this.display = new AndroidDisplay(shell, this.input);

@@ -1,4 +1,4 @@
-import type { SettingsPage } from '../../../shared/actions/app-actions';
+import type { Extras, SettingsPage } from '../../../shared/actions/app-actions';
 import { TapwardenError } from '../../../shared/errors';
 import { comparable, oneLine, shorten } from '../../../shared/words';
 import type { AppControl, AppListing, InstallOptions, LaunchOptions } from '../device';
@@ -84,7 +84,11 @@ export class Apps implements AppControl {
   }
 
   // `monkey` would save the look-up, but it turns auto-rotate on.
-  async launch(app: string, { activity, fresh }: LaunchOptions, signal: AbortSignal): Promise<void> {
+  async launch(
+    app: string,
+    { activity, fresh, extras = {} }: LaunchOptions,
+    signal: AbortSignal,
+  ): Promise<void> {
     const named = activity?.includes('/') === false ? `${app}/${activity}` : activity;
     const component = named ?? (await this.mainActivity(app, signal));
     if (component === undefined) {
@@ -98,16 +102,16 @@ export class Apps implements AppControl {
     const intent = named ? [] : LAUNCHER_INTENT;
     const flags = fresh ? ['--activity-clear-task'] : [];
     await this.start(
-      [...intent, ...flags, '-n', component],
+      [...intent, ...flags, ...Object.entries(extras).flatMap(extraInWords), '-n', component],
       app,
       'Check that the activity exists and is exported.',
       signal,
     );
   }
 
-  openUrl(url: string, signal: AbortSignal): Promise<void> {
+  openUrl(url: string, signal: AbortSignal, app?: string): Promise<void> {
     return this.start(
-      ['-a', 'android.intent.action.VIEW', '-d', url],
+      ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])],
       'The link',
       'Install an app that handles it.',
       signal,
@@ -126,6 +130,11 @@ export class Apps implements AppControl {
   async stop(app: string, signal: AbortSignal): Promise<void> {
     const { output } = await this.shell.run(['am', 'force-stop', app], { signal });
     if (output.includes('Exception')) throw refusal(`${app} was not stopped`, output);
+  }
+
+  async kill(app: string, signal: AbortSignal): Promise<void> {
+    const { output } = await this.shell.run(['am', 'kill', app], { signal });
+    if (output.includes('Exception')) throw refusal(`${app} was not ended`, output);
   }
 
   async clearData(app: string, signal: AbortSignal): Promise<void> {
@@ -168,6 +177,12 @@ export class Apps implements AppControl {
     // An app with several launcher entries resolves to Android's chooser; take its first entry.
     return componentOf(app, (await this.shell.run([...LAUNCHER_ENTRIES, app], { signal })).output);
   }
+}
+
+function extraInWords([key, value]: [string, Extras[string]]): string[] {
+  if (typeof value !== 'number') return [typeof value === 'string' ? '--es' : '--ez', key, String(value)];
+  const whole = Math.abs(value) < 2 ** 31 ? '--ei' : '--el';
+  return [Number.isInteger(value) ? whole : '--ed', key, String(value)];
 }
 
 function componentOf(app: string, output: string): string | undefined {

@@ -71,6 +71,8 @@ export interface App<Data = unknown> {
   badge: Badge;
   activity: string;
   system: boolean;
+  /** The runtime permissions that it asks for. */
+  permissions?: string[];
   /** How little it tells accessibility services, if it does not use Android's own views. */
   semantics?: 'sparse' | 'none';
   /** The page that answers an intent's action or link, if one does. */

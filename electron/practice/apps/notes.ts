@@ -36,6 +36,7 @@ export const notes = defineApp<Data>({
   badge: { colour: '#e8710a', icon: 'layers' },
   activity: '.MainActivity',
   system: false,
+  permissions: ['android.permission.CAMERA', 'android.permission.POST_NOTIFICATIONS'],
   semantics: 'sparse',
   freshData: () => [
     { title: 'Groceries', body: 'Milk, bread, apples' },

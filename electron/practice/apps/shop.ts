@@ -9,6 +9,8 @@ interface Data {
 }
 
 const ACCOUNT = { email: 'demo@example.com', password: 'practice' };
+/** `renamed` has another name on the Sign in button; `broken` also lets nobody in. */
+const RELEASE = 'global/shop_release';
 const PROMO_CODE = 'SAVE10';
 const VIEWS_PER_POP_UP = 3;
 
@@ -23,13 +25,17 @@ const products = [
 const priceOf = (name: string): number => products.find((product) => product.name === name)?.price ?? 0;
 const dollars = (amount: number): string => `$${amount.toFixed(2)}`;
 
-function signIn({ data, visit, field, restart }: Context<Data>): Page {
+function signIn({ data, visit, field, restart, settings }: Context<Data>): Page {
   const submit = (): void => {
     data.signedIn =
-      !data.deleted && field('email') === ACCOUNT.email && field('password') === ACCOUNT.password;
+      settings[RELEASE] !== 'broken' &&
+      !data.deleted &&
+      field('email') === ACCOUNT.email &&
+      field('password') === ACCOUNT.password;
     if (data.signedIn) restart();
     else visit.error = 'Wrong email or password';
   };
+  const name = settings[RELEASE] ? { label: 'Log in', id: 'log_in' } : { label: 'Sign in', id: 'sign_in' };
   return {
     title: 'Welcome to Shop',
     rows: [
@@ -38,7 +44,7 @@ function signIn({ data, visit, field, restart }: Context<Data>): Page {
       { kind: 'field', id: 'email', hint: 'Email' },
       { kind: 'field', id: 'password', hint: 'Password', password: true },
       { kind: 'error', text: visit.error ?? '' },
-      { kind: 'button', label: 'Sign in', id: 'sign_in', onTap: submit },
+      { kind: 'button', ...name, onTap: submit },
     ],
     onEnter: submit,
   };

@@ -3,6 +3,7 @@ import { appById, installedApps, launchableApps, launcher, systemUi } from '../a
 import { PORTAL } from '../portal/presence';
 import { content } from '../portal/provider';
 import { scrcpyServer } from '../scrcpy/server';
+import { appops, changePermission, connectivity, location, uimode } from './condition-tools';
 import { broadcast, ime } from './keyboard-tools';
 import { type Call, fail, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
 
@@ -57,13 +58,14 @@ function am(call: Call): Output {
   const [command = '', ...rest] = call.args;
   if (command === 'start' || command === 'start-activity') return start({ ...call, args: rest });
   if (command === 'broadcast') return broadcast(call);
-  if (command !== 'force-stop') return fail(`Unknown command: ${command}`, 255);
+  if (command !== 'force-stop' && command !== 'kill') return fail(`Unknown command: ${command}`, 255);
   const app = appById(rest.at(-1));
-  if (app) call.phone.stop(app);
+  if (app && (command === 'force-stop' || call.phone.frontApp !== app)) call.phone.stop(app);
   return {};
 }
 
-function pm({ args, phone }: Call): Output {
+function pm(call: Call): Output {
+  const { args, phone } = call;
   const [command = '', ...rest] = operands(args);
   if (command === 'list' && rest[0] === 'packages') {
     const apps = installedApps.filter(({ system }) => !system || !args.includes('-3')).map(({ id }) => id);
@@ -89,6 +91,7 @@ function pm({ args, phone }: Call): Output {
     ]);
     return print(`${apps.length} activities found:`, ...details);
   }
+  if (command === 'grant' || command === 'revoke') return changePermission(call);
   // Its apps are built in.
   if (command === 'uninstall') return { ...print('Failure [DELETE_FAILED_INTERNAL_ERROR]'), exitCode: 1 };
   if (command === 'install')
@@ -113,6 +116,9 @@ function cmd(call: Call): Output {
   const [service = '', ...args] = call.args;
   if (service === 'package') return pm({ ...call, args });
   if (service === 'activity') return am({ ...call, args });
+  if (service === 'connectivity') return connectivity({ ...call, args });
+  if (service === 'uimode') return uimode({ ...call, args });
+  if (service === 'location') return location({ ...call, args });
   if (service === 'statusbar' && args[0] === 'expand-notifications') {
     call.phone.show(systemUi, 'shade');
     return {};
@@ -126,6 +132,7 @@ export const appTools: Record<string, Tool> = {
   pm,
   cmd,
   monkey,
+  appops,
   content,
   ime,
   app_process: scrcpyServer,

@@ -3,6 +3,7 @@ import { SCRCPY_VERSION } from '../scrcpy/server';
 import { FORCED_SIZE, LOCK_PIN } from '../state';
 import { keyboardArea } from '../ui/keyboard';
 import { PHYSICAL_SIZE } from '../ui/view';
+import { packageReport } from './condition-tools';
 import { type Call, fail, type Output, print, type Tool } from './tool';
 
 export const properties: ReadonlyMap<string, string> = new Map([
@@ -66,7 +67,7 @@ function wm({ args: [command, size], phone: { state } }: Call): Output {
   if (command === 'density') return print('Physical density: 420');
   if (command !== 'size') return {};
   if (size === 'reset') Reflect.deleteProperty(state.settings, FORCED_SIZE);
-  else if (size !== undefined && !/^[1-3]\d\d[02468]x[1-3]\d\d[02468]$/.test(size))
+  else if (size !== undefined && !/^([6-9]|[1-3]\d)\d[02468]x([6-9]|[1-3]\d)\d[02468]$/.test(size))
     return fail(`Error: bad size ${size}`, 255);
   else if (size !== undefined) state.settings[FORCED_SIZE] = size;
   const forced = state.settings[FORCED_SIZE];
@@ -81,8 +82,14 @@ function locksettings({ args: [command, pin = ''], phone: { state } }: Call): Ou
   return print(command === 'set-pin' ? `Pin set to '${pin}'` : 'Lock credential cleared');
 }
 
-function dumpsys({ args: [service = '', section], phone }: Call): Output {
+function dumpsys(call: Call): Output {
+  const {
+    args: [service = '', section],
+    phone,
+  } = call;
   switch (service) {
+    case 'package':
+      return packageReport(call);
     case 'window':
       return print(
         ...Object.entries({ policy, displays, windows }).flatMap(([name, write]) =>

@@ -12,12 +12,12 @@ import { parameterSets } from './h264';
 // Frames are not compressed, so they are kept small.
 const LONGEST_SIDE = 640;
 
-/** Android's `screenrecord`. It ends at its time limit or when it is hung up on. */
+/** Android's `screenrecord`. It ends at its time limit or when it is interrupted or hung up on. */
 export async function screenrecord({ args, phone, hangUp }: Call): Promise<Output> {
   const [file, limit] = [args.at(-1), Number(valueAfter(args, '--time-limit') ?? 180)];
   if (!file?.startsWith('/') || !(limit > 0 && limit <= 180))
     return fail('Must specify output file (see --help).', 2);
-  const end = new AbortController();
+  const end = (phone.recording = new AbortController());
   const timer = setTimeout(() => end.abort(), limit * 1000);
   hangUp.addEventListener('abort', () => end.abort(), { signal: end.signal });
 
@@ -34,5 +34,12 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
   clearTimeout(timer);
   await muxer.finalize();
   phone.files.write(file, Buffer.from(muxer.target.buffer ?? new ArrayBuffer(0)));
+  return {};
+}
+
+export function killall({ args, phone: { recording } }: Call): Output {
+  if (args.at(-1) !== 'screenrecord' || recording?.signal.aborted !== false)
+    return fail(`killall: ${args.at(-1) ?? ''}: No such process`);
+  recording.abort();
   return {};
 }

@@ -1,0 +1,22 @@
+import type { conditionActions } from '../../shared/actions/condition-actions';
+import type { SystemSwitch } from '../devices/device';
+import { type Executor, saying } from './executor';
+
+const flip =
+  (name: SystemSwitch): Executor<'dark_mode' | 'airplane_mode'> =>
+  async ({ state }, { device: { conditions }, signal }) => {
+    const on = state ? state === 'on' : !(await conditions.isOn(name, signal));
+    await conditions.turn(name, on, signal);
+    return saying(`It is ${on ? 'on' : 'off'}.`);
+  };
+
+export const conditionExecutors: { [Name in keyof typeof conditionActions]: Executor<Name> } = {
+  airplane_mode: flip('airplane mode'),
+  dark_mode: flip('dark mode'),
+  set_location: ({ place }, { device, signal }) =>
+    device.conditions.locate(place, signal).then(() => saying('Set.')),
+  add_media: async ({ path }, { device, signal, hostPath, onProgress }) => {
+    const saved = await device.conditions.addMedia(await hostPath(path), { signal, onProgress });
+    return saying(`It is at ${saved}.`);
+  },
+};

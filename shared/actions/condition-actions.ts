@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { type ActionDefinition, define, name } from './definition';
+
+const state = z.object({ state: z.enum(['on', 'off']).optional().describe('the other unless given') });
+
+const systemSwitch = (title: string): ActionDefinition<typeof state> => ({
+  description: `Turn ${title} on or off`,
+  args: state,
+  aim: 'nothing',
+  risk: 'none',
+  notOffered: true,
+  positional: [['state']],
+  inWords: (args) => (args.state ? `Turn ${title} ${args.state}` : `Switch ${title}`),
+});
+
+export const placeSchema = z
+  .string()
+  .regex(/^\s*-?\d+(\.\d+)?\s*,\s*-?\d+(\.\d+)?\s*$/, 'must be "latitude, longitude"')
+  .refine(
+    (place) => place.split(',').every((degrees, axis) => !(Math.abs(Number(degrees)) > 90 * (axis + 1))),
+    'is not a place on Earth',
+  );
+
+/** The conditions that an app is tested under. */
+export const conditionActions = {
+  airplane_mode: systemSwitch('airplane mode'),
+  dark_mode: systemSwitch('dark mode'),
+  set_location: define({
+    description: 'Make the device report a place; needs Android 12',
+    args: z.object({
+      place: placeSchema.optional().describe('"latitude, longitude"; the true place unless given'),
+    }),
+    aim: 'device',
+    risk: 'none',
+    notOffered: true,
+    positional: [['place']],
+    inWords: ({ place }) => (place ? `Set the location to ${place}` : 'Stop setting the location'),
+  }),
+  add_media: define({
+    description: "Put a picture or video from this computer into the device's gallery",
+    args: z.object({ path: name.describe('the file') }),
+    aim: 'device',
+    risk: { always: 'Copies files to the device', rule: 'files' },
+    notOffered: true,
+    positional: [['path']],
+    inWords: ({ path }) => `Add ${path} to the gallery`,
+  }),
+};
