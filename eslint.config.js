@@ -12,6 +12,7 @@ const layers = [
   ['desktop', 'cli'],
   ['web'],
   ['workbench'],
+  ['flows'],
   ['agent'],
   ['actions'],
   ['runs'],

@@ -9,6 +9,8 @@ import {
   videoPacketSchema,
 } from './devices';
 import { problemSchema } from './errors';
+import { faultSchema, LARGEST_FLOW, recordingSchema, repairSchema } from './flows/reports';
+import { suiteStateSchema } from './flows/results';
 import { askSchema, frameFilesSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
 import { runSummarySchema } from './runs/fold';
 import { frameSchema, screenSchema } from './screen/model';
@@ -36,6 +38,8 @@ const action = z.looseObject({ action: z.string() });
 const key = z.string().max(4096).optional();
 const upload = z.uuid();
 const hostPath = z.string().max(4096);
+const flowFile = hostPath.regex(/\.(ya?ml|json)$/i);
+const flowText = z.string().max(LARGEST_FLOW);
 
 export const goalSchema = z.object({
   device,
@@ -149,6 +153,49 @@ export const methods = {
     result: z.object({ events: z.array(runEventSchema), abandoned: z.boolean(), damagedLines: z.int() }),
   },
   'runs.frame': { params: z.object({ run, files: frameFilesSchema }), result: frameSchema },
+  /** Ends the device's run by hand, so that the next action begins a new one. Gives the run that ended. */
+  'runs.cut': { params: z.object({ device }), result: run.nullable() },
+  'runs.check': { params: z.object({ device, frame: z.int(), index: z.int() }), result: none },
+  'flows.chooseFolder': { params: none, result: hostPath.nullable() },
+  'flows.list': {
+    params: z.object({ folder: hostPath.optional() }),
+    result: z.object({
+      folder: hostPath,
+      flows: z.array(z.object({ file: hostPath, shown: z.string(), name: z.string(), faults: z.int() })),
+    }),
+  },
+  'flows.read': { params: z.object({ file: flowFile }), result: z.string() },
+  'flows.check': { params: z.object({ file: flowFile, text: flowText }), result: z.array(faultSchema) },
+  'flows.save': { params: z.object({ file: flowFile, text: flowText, over: flowText }), result: none },
+  'flows.create': {
+    params: z.object({ folder: hostPath, name: z.string().trim().min(1).max(200), text: flowText }),
+    result: hostPath,
+  },
+  'flows.fromRun': {
+    params: z.object({
+      run,
+      name: z.string().max(200),
+      fresh: z.boolean(),
+      picked: z.array(z.int()).max(100),
+    }),
+    result: recordingSchema,
+  },
+  'flows.run': {
+    params: z.object({
+      path: hostPath,
+      line: z.int().optional(),
+      device,
+      repeat: z.int().min(1).max(1000),
+      ask: askSchema,
+      variables: z.record(z.string(), z.string()),
+      allowedHosts: z.array(address),
+      timeoutMs: z.int().min(0).max(3_600_000).optional(),
+    }),
+    result: none,
+  },
+  'flows.stop': { params: none, result: none },
+  'flows.suite': { params: none, result: suiteStateSchema.nullable() },
+  'flows.repair': { params: z.object({ run }), result: repairSchema },
   'setup.read': { params: none, result: setupSchema },
   'setup.save': {
     // An absent key keeps the saved one; an empty one forgets it.
@@ -185,6 +232,7 @@ export const noticeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('video_ended'), device, problem: problemSchema }),
   z.object({ type: z.literal('progress'), device, bytes: z.number() }),
   z.object({ type: z.literal('event'), run, position: z.int(), event: runEventSchema }),
+  z.object({ type: z.literal('suite'), suite: suiteStateSchema }),
   z.object({ type: z.literal('thinking'), run, text: z.string() }),
 ]);
 export type Notice = z.infer<typeof noticeSchema>;

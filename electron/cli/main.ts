@@ -13,6 +13,7 @@ import { addRunsCommands } from './runs-commands';
 import { addScreenCommands } from './screen-commands';
 import { addServingCommands } from './serving-commands';
 import { type GlobalOptions, Session } from './session';
+import { addTestCommand } from './test-command';
 
 const exitCodes: Record<ErrorKind, number> = { refused: 1, usage: 2, trouble: 3, stopped: 4 };
 
@@ -33,6 +34,7 @@ function buildProgram(session: Session): Command {
       session.options = program.opts<GlobalOptions>();
     });
   addRunCommand(program, session);
+  addTestCommand(program, session);
   addScreenCommands(program, session);
   addConnectionCommands(program, session);
   addRunsCommands(program, session);

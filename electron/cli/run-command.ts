@@ -1,15 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { goalSchema } from '../../shared/contract';
 import { issuesOf, TapwardenError } from '../../shared/errors';
-import { type Ask, askSchema, type Outcome, type RunEvent } from '../../shared/runs/events';
+import { type Ask, askSchema } from '../../shared/runs/events';
 import { addSpend, type Spend, spendInWords } from '../../shared/runs/spend';
-import { type Check, checkInWords, checkSchema } from '../../shared/screen/checks';
+import { type Check, checkSchema } from '../../shared/screen/checks';
 import { visionSchema } from '../../shared/settings';
 import { startGoal } from '../workbench/goal-run';
-import { integerFrom, type Session } from './session';
+import { outcomeCodes, progressLine } from './progress';
+import { integerFrom, repeated, type Session } from './session';
 import { terminalPerson } from './terminal-person';
-
-const exitCodes: Record<Outcome, number> = { passed: 0, unverified: 0, failed: 1, error: 3, stopped: 4 };
 
 interface RunOptions {
   app?: string;
@@ -20,8 +19,6 @@ interface RunOptions {
   expectApp?: string;
   allowApp?: string[];
 }
-
-const repeated = (text: string, all: string[] = []): string[] => [...all, text];
 
 function stateCheck(given: string): Check {
   const at = given.lastIndexOf('=');
@@ -58,7 +55,7 @@ export function addRunCommand(program: Command, session: Session): void {
     .option(
       '--expect-state <label=state>',
       'on, off, enabled, disabled, selected or focused; may be repeated',
-      (text, all: Check[] = []) => [...all, stateCheck(text)],
+      (text, all?: Check[]) => [...(all ?? []), stateCheck(text)],
     )
     .option('--expect-app <package>', 'the app that must be in front')
     .option('--allow-app <package>', 'an app that may be used besides --app; may be repeated', repeated)
@@ -102,27 +99,6 @@ export function addRunCommand(program: Command, session: Session): void {
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
       if (spend) session.note(spendInWords(spend));
       session.print({ id, outcome, reason, steps, folder, spend, error: problem }, text);
-      session.exitCode = exitCodes[outcome];
+      session.exitCode = outcomeCodes[outcome];
     });
-}
-
-function progressLine(event: RunEvent): string | undefined {
-  switch (event.type) {
-    case 'run_started':
-      return `${event.planner?.name ?? ''} on ${event.device.name}${event.device.simulated ? ' (simulated)' : ''}`;
-    case 'proposed':
-      return `${event.step}. ${event.words}${event.think ? `\n   ${event.think}` : ''}`;
-    case 'action_finished':
-      return event.message && `   ${event.ok ? '✓' : '✗'} ${event.message}`;
-    case 'checked':
-      return `${checkInWords(event.check)}\n   ${event.held ? '✓' : '✗'} ${event.found}`;
-    case 'decided':
-      return event.edit && `   Changed to: ${event.edit.words}`;
-    case 'noted':
-      return event.text;
-    case 'model_replied':
-      return event.fault && `   The model's reply was not usable: ${event.fault}`;
-    default:
-      return undefined;
-  }
 }

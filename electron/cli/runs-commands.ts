@@ -1,4 +1,5 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import path from 'node:path';
 import {
   type Entry,
   foldRun,
@@ -12,7 +13,10 @@ import {
 import { spendInWords } from '../../shared/runs/spend';
 import { checkInWords } from '../../shared/screen/checks';
 import { count, oneLine, shorten } from '../../shared/words';
+import { writeFlowText } from '../flows/flow-file';
+import { acceptRepair, flowOfRun } from '../workbench/saved-flows';
 import { type Session, table } from './session';
+import { repairInWords } from './test-command';
 
 export function addRunsCommands(program: Command, session: Session): void {
   const { runs } = session.core;
@@ -43,6 +47,34 @@ export function addRunsCommands(program: Command, session: Session): void {
         session.note(`${count(log.damagedLines, 'damaged line')} of the log could not be read.`);
       session.print(runJson(run, folder), runText(run, folder));
     });
+
+  group
+    .command('export')
+    .description('Save a run as a test')
+    .argument('<id>')
+    .addOption(new Option('--format <format>').choices(['flow']).makeOptionMandatory())
+    .option('--out <path>', 'a new file; without one, it is printed')
+    .option('--name <name>', "the flow's name; the run's goal unless given")
+    .option('--fresh', "begin by erasing the app's data")
+    .action(async (id: string, { out, ...options }: { out?: string; name?: string; fresh?: boolean }) => {
+      const { text, warnings } = await flowOfRun(session.core, id, options);
+      const file = out === undefined ? undefined : path.resolve(out);
+      if (file !== undefined) await writeFlowText(file, text);
+      for (const warning of warnings) session.note(warning);
+      session.print(
+        { path: file, text, warnings },
+        out === undefined ? text.trimEnd() : `Saved. Prove it with: tapwarden test ${out}`,
+      );
+    });
+
+  group
+    .command('repair')
+    .description('Accept the repair that a failed flow proposed')
+    .argument('<id>')
+    .action(async (id: string) => {
+      const repair = await acceptRepair(session.core, id);
+      session.print({ ok: true, repair }, repairInWords(repair));
+    });
 }
 
 function runJson(run: Run, folder: string): unknown {
@@ -70,8 +102,19 @@ function runJson(run: Run, folder: string): unknown {
   const notes = run.timeline
     .filter((entry) => entry.kind === 'note')
     .map(({ note: { at, about, text } }) => ({ at, about, text }));
+  const commands = run.timeline
+    .filter((entry) => entry.kind === 'command')
+    .map(({ start: { file, line, words }, result: { status, message } }) => ({
+      file,
+      line,
+      words,
+      status,
+      message,
+    }));
   return {
     ...summarise(run),
+    commands,
+    repair: run.repair,
     notes,
     planner: run.start.planner,
     error: run.ending?.problem,
@@ -86,9 +129,11 @@ function runText(run: Run, folder: string): string {
   const entryText = (entry: Entry): string =>
     entry.kind === 'note'
       ? `   ${entry.note.text}`
-      : entry.kind === 'check'
-        ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
-        : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
+      : entry.kind === 'command'
+        ? `   ${entry.start.words} [${entry.result.status}] ${entry.result.message}`
+        : entry.kind === 'check'
+          ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
+          : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
   const facts = table([
     ['Goal', oneLine(goal)],
     ['Device', `${device.name}${device.simulated ? ' (simulated)' : ''}`],

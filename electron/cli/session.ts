@@ -72,6 +72,8 @@ export const integerFrom =
     throw new InvalidArgumentError(`Give a whole number from ${lowest} to ${highest}.`);
   };
 
+export const repeated = (text: string, all: string[] = []): string[] => [...all, text];
+
 export function table(rows: string[][]): string {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   return rows

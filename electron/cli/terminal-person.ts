@@ -43,9 +43,9 @@ function nobody({ words, risk, rule }: Question): Promise<Decision> {
   );
 }
 
-/** Whoever is at the terminal, if there is one. */
-export const terminalPerson = (session: Session): Person =>
-  process.stdin.isTTY
+/** Whoever is at the terminal, if there is one. Runs side by side cannot share a prompt. */
+export const terminalPerson = (session: Session, { mayAsk = true } = {}): Person =>
+  mayAsk && process.stdin.isTTY
     ? {
         decide: (question) => decide(question, session),
         help: () => answerTo('Answer, or do it on the phone and press Enter:'),

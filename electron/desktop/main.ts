@@ -10,7 +10,10 @@ import { openWindow } from './window';
 declare const DEV_SERVER_URL: string;
 
 const core = createCore(process.env);
-const workbench = new Workbench(core);
+const workbench = new Workbench(core, async () => {
+  const { filePaths } = await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] });
+  return filePaths[0];
+});
 app.setPath('userData', path.join(core.home, 'window'));
 registerAppScheme();
 

@@ -1,11 +1,13 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { ActResult } from '../../shared/contract';
 import { stopped, TapwardenError } from '../../shared/errors';
+import { checkOf } from '../../shared/screen/checks';
 import type { Frame } from '../../shared/screen/model';
 import { shorten } from '../../shared/words';
 import type { Host } from '../actions/executor';
 import type { StepResult } from '../actions/gate';
 import type { Observer } from '../actions/observer';
+import type { Device } from '../devices/device';
 import type { EventListener, RunWriter } from '../runs/run-writer';
 import type { Core } from './core';
 import { handGate } from './hand-gate';
@@ -62,11 +64,24 @@ export class ManualRuns {
     this.acting.get(device)?.control.abort(stopped(why));
   }
 
-  async end(device: string): Promise<void> {
+  /** Notes what an element shows now, for a test to check later. */
+  async check(device: Device, seen: Frame, index: number): Promise<void> {
+    const element = seen.screen.elements[index - 1];
+    if (!element) throw new TapwardenError('USAGE', `There is no element ${index}.`, '');
+    await this.acting.get(device.id)?.done;
+    const journal = await this.journalOf(device);
+    const picked = checkOf(element, seen.screen);
+    await journal.recordFrame(seen);
+    await journal.record({ type: 'checked', ...picked, held: true, found: 'You picked it.' });
+  }
+
+  /** Gives the run that has ended, if there was one. */
+  async end(device: string): Promise<string | undefined> {
     await this.acting.get(device)?.done;
     const journal = this.open.get(device);
     this.open.delete(device);
-    await journal?.end({ outcome: 'unverified', reason: 'Done by hand, with no checks.' });
+    await journal?.end({ outcome: 'unverified', reason: 'Done by hand.' });
+    return journal?.id;
   }
 
   async close(): Promise<void> {
@@ -76,15 +91,19 @@ export class ManualRuns {
     );
   }
 
+  private async journalOf({ id, name, simulated }: Device): Promise<RunWriter> {
+    const header = { kind: 'manual', goal: 'By hand', device: { id, name, simulated } } as const;
+    const journal = this.open.get(id) ?? (await this.core.runs.create(header, this.onEvent));
+    this.open.set(id, journal);
+    return journal;
+  }
+
   private async submit(
     observer: Observer,
     { action, seen, host }: HandAction,
     signal: AbortSignal,
   ): Promise<StepResult> {
-    const { id, name, simulated } = observer.device;
-    const header = { kind: 'manual', goal: 'By hand', device: { id, name, simulated } } as const;
-    const journal = this.open.get(id) ?? (await this.core.runs.create(header, this.onEvent));
-    this.open.set(id, journal);
+    const journal = await this.journalOf(observer.device);
     await journal.recordFrame(seen);
     const gate = await handGate(this.core, observer, journal, signal);
     try {

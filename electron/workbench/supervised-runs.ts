@@ -1,40 +1,40 @@
 import { parseDeviceAction } from '../../shared/actions/parse';
-import type { GoalRequest, Notice, Params } from '../../shared/contract';
+import type { Notice, Params } from '../../shared/contract';
 import type { DeviceList } from '../../shared/devices';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { Decision, Question } from '../actions/approval';
 import type { FrameListener } from '../actions/observer';
 import { disconnected } from '../devices/android/adb-errors';
-import type { Core } from './core';
-import { type GoalRun, startGoal } from './goal-run';
+import type { LiveRun, RunHooks } from './stage';
 
 interface Live {
   id?: string;
   device: string;
   control: AbortController;
   question?: Question & { answer: (decision: Decision) => void };
-  run?: GoalRun;
+  run?: LiveRun;
 }
 
 /** Enough of a streaming reply to show that the model is at work. */
 const THINKING_TAIL = 600;
 
-/** The goals that the window is supervising. */
+/** The goals and flows that the window is supervising. */
 export class SupervisedRuns {
   private readonly live = new Set<Live>();
 
-  constructor(
-    private readonly core: Core,
-    private readonly notify: (notice: Notice) => void,
-  ) {}
+  constructor(private readonly notify: (notice: Notice) => void) {}
 
   get ids(): string[] {
     return [...this.live].flatMap(({ id }) => id ?? []);
   }
 
-  async start(request: GoalRequest, onFrame: FrameListener): Promise<string> {
-    const live: Live = { device: request.device, control: new AbortController() };
-    const run = await startGoal(this.core, request, {
+  async start(
+    device: string,
+    onFrame: FrameListener,
+    begin: (hooks: RunHooks) => Promise<LiveRun>,
+  ): Promise<LiveRun> {
+    const live: Live = { device, control: new AbortController() };
+    const run = await begin({
       signal: live.control.signal,
       decide: (question) => new Promise((answer) => (live.question = { ...question, answer })),
       help: () => Promise.resolve(undefined),
@@ -49,7 +49,7 @@ export class SupervisedRuns {
       },
     });
     live.run = run;
-    return run.id;
+    return run;
   }
 
   /** A decision names its step, so a double click cannot approve the next proposal unseen. */
@@ -83,7 +83,7 @@ export class SupervisedRuns {
   }
 
   /** The run whose device the person has taken over. */
-  takenOver(device: string): GoalRun | undefined {
+  takenOver(device: string): LiveRun | undefined {
     return [...this.live].find((live) => live.device === device && live.run?.steering.isTakenOver)?.run;
   }
 

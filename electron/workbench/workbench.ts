@@ -14,13 +14,18 @@ import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { type FrameListener, Observer } from '../actions/observer';
 import { listModels, testConnection } from '../agent/model/probe';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
+import { createFlowFile, readFlowText, writeFlowText } from '../flows/flow-file';
 import { readInput } from '../home/input-file';
 import type { Core } from './core';
 import { diagnose } from './doctor';
+import { startGoal } from './goal-run';
 import { LiveFrames } from './live-frames';
 import { actResultOf, ManualRuns } from './manual-runs';
 import { Mirrors } from './mirrors';
+import { acceptRepair, flowOfRun } from './saved-flows';
+import type { LiveRun, RunHooks } from './stage';
 import { SupervisedRuns } from './supervised-runs';
+import { TestBench } from './test-bench';
 import { Uploads } from './uploads';
 
 const PROGRESS_EVERY_MS = 100;
@@ -36,11 +41,17 @@ export class Workbench {
   private readonly uploads = new Uploads();
   private readonly goals: SupervisedRuns;
   private readonly manual: ManualRuns;
+  private readonly tests: TestBench;
   private watching = new AbortController();
   private deviceList: DeviceList = { devices: [] };
 
-  constructor(private readonly core: Core) {
-    this.goals = new SupervisedRuns(core, (notice) => this.notify(notice));
+  constructor(
+    private readonly core: Core,
+    /** Only the desktop has a dialog for it. */
+    private readonly chooseFolder: () => Promise<string | undefined> = () => Promise.resolve(undefined),
+  ) {
+    this.goals = new SupervisedRuns((notice) => this.notify(notice));
+    this.tests = new TestBench(core, this.supervise, (notice) => this.notify(notice));
     this.manual = new ManualRuns(core, (run, position, event) =>
       this.notify({ type: 'event', run, position, event }),
     );
@@ -75,7 +86,11 @@ export class Workbench {
     this.closing.abort(stopped('Tapwarden was closed.'));
     this.watching.abort();
     this.mirrors.stopAll();
-    await Promise.all([this.goals.close(), this.manual.close()]);
+    await Promise.all([
+      this.tests.stop('Tapwarden was closed during the run.'),
+      this.goals.close(),
+      this.manual.close(),
+    ]);
     await this.uploads.close();
     await this.core.devices.close();
   }
@@ -133,10 +148,29 @@ export class Workbench {
     'connections.diagnose': ({ device }) => diagnose(this.core, device, this.closing.signal),
     'connections.setUpPortal': ({ device, apk }) =>
       this.core.connections.setUpPortal(device, apk, this.closing.signal),
-    'runs.start': async (request) => {
-      await this.manual.end(request.device);
-      return { run: await this.goals.start(request, this.show) };
+    'runs.start': async (request) => ({
+      run: (await this.supervise(request.device, (hooks) => startGoal(this.core, request, hooks))).id,
+    }),
+    'runs.cut': async ({ device }) => (await this.manual.end(device)) ?? null,
+    'runs.check': async ({ device, frame, index }) => {
+      await this.manual.check(
+        await this.core.devices.open(device, this.closing.signal),
+        this.frames.get(device, frame),
+        index,
+      );
+      return null;
     },
+    'flows.chooseFolder': async () => (await this.chooseFolder()) ?? null,
+    'flows.list': ({ folder }) => this.tests.list(folder),
+    'flows.read': ({ file }) => readFlowText(resolve(file)),
+    'flows.check': (draft) => this.tests.check(draft),
+    'flows.save': ({ file, text, over }) => writeFlowText(resolve(file), text, over).then(() => null),
+    'flows.create': ({ folder, name, text }) => createFlowFile(folder, name, text),
+    'flows.fromRun': ({ run, ...options }) => flowOfRun(this.core, run, options),
+    'flows.run': (request) => this.tests.start(request).then(() => null),
+    'flows.stop': () => this.tests.stop().then(() => null),
+    'flows.suite': () => this.tests.state,
+    'flows.repair': ({ run }) => acceptRepair(this.core, run),
     'runs.decide': (decision) => this.goals.decide(decision).then(() => null),
     'runs.steer': (steering) => this.goals.steer(steering).then(() => null),
     'runs.stop': ({ run }) => this.goals.stop(run).then(() => null),
@@ -164,6 +198,14 @@ export class Workbench {
 
   private readonly show: FrameListener = (frame, device) =>
     this.notify({ type: 'frame', frame: this.frames.add(device, frame) });
+
+  private readonly supervise = async (
+    device: string,
+    begin: (hooks: RunHooks) => Promise<LiveRun>,
+  ): Promise<LiveRun> => {
+    await this.manual.end(device);
+    return this.goals.start(device, this.show, begin);
+  };
 
   private progressOf(device: string): (bytes: number) => void {
     let told = 0;

@@ -10,6 +10,9 @@ import { LibraryView } from '../library/LibraryView';
 import { LiveView } from '../live/LiveView';
 import { SettingsDialog } from '../settings/SettingsDialog';
 import { useSetup } from '../settings/setup-store';
+import { SaveTestDialog } from '../tests/SaveTestDialog';
+import { useTests } from '../tests/tests-store';
+import { TestsView } from '../tests/TestsView';
 import { IconButton } from '../ui/Button';
 import { ProblemText } from '../ui/messages';
 import { dismissAlert, useApp } from './app-store';
@@ -20,6 +23,7 @@ import { TopBar } from './TopBar';
 export function App(): JSX.Element {
   const { view, dialog, alert } = useApp();
   const device = useDevices((state) => state.chosen);
+  const saving = useTests((state) => state.saving);
   const theme = useSetup((state) => state.setup?.settings.theme ?? 'system');
 
   useEffect(() => {
@@ -37,11 +41,14 @@ export function App(): JSX.Element {
     <DropZone>
       <TopBar />
       {view === 'device' && <DeviceTabs />}
-      <main>{{ device: <LiveView />, runs: <LibraryView />, dump: <DumpView /> }[view]}</main>
+      <main>
+        {{ device: <LiveView />, runs: <LibraryView />, tests: <TestsView />, dump: <DumpView /> }[view]}
+      </main>
       {dialog === 'actions' && device && <ActionDialog device={device} />}
       {dialog === 'settings' && <SettingsDialog />}
       {dialog === 'wifi' && <WifiDialog />}
       {dialog === 'doctor' && device && <DoctorDialog device={device} />}
+      {saving !== undefined && <SaveTestDialog id={saving} />}
       {alert && (
         <div className="alert" role="alert">
           <ProblemText problem={alert} />

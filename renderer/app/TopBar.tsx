@@ -1,5 +1,6 @@
 import {
   FileCode,
+  FlaskConical,
   History,
   Info,
   ListChecks,
@@ -30,7 +31,8 @@ export function TopBar(): JSX.Element {
   const named = routes ? namedRoutes(routes) : [];
   useKey('1', () => show('device'));
   useKey('2', () => show('runs'));
-  useKey('3', () => show('dump'));
+  useKey('3', () => show('tests'));
+  useKey('4', () => show('dump'));
   useKey('comma', openSettings);
 
   const switchTheme = (): void => {
@@ -54,7 +56,10 @@ export function TopBar(): JSX.Element {
         <button aria-current={view === 'runs'} title="Runs (2)" onClick={() => show('runs')}>
           <History /> Runs
         </button>
-        <button aria-current={view === 'dump'} title="Saved dump (3)" onClick={() => show('dump')}>
+        <button aria-current={view === 'tests'} title="Tests (3)" onClick={() => show('tests')}>
+          <FlaskConical /> Tests
+        </button>
+        <button aria-current={view === 'dump'} title="Saved dump (4)" onClick={() => show('dump')}>
           <FileCode /> Dump
         </button>
       </nav>

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { type Problem, TapwardenError } from '../../shared/errors';
 
-export type View = 'device' | 'runs' | 'dump';
+export type View = 'device' | 'runs' | 'tests' | 'dump';
 type Dialog = 'settings' | 'wifi' | 'doctor' | 'actions';
 
 interface AppState {

@@ -11,6 +11,7 @@ import { watchForAttention } from '../live/attention';
 import { loadLog, isPursuingGoal, receiveEvent, receiveThinking, useLive } from '../live/live-store';
 import { receiveVideo } from '../mirror/video-feed';
 import { loadSetup } from '../settings/setup-store';
+import { receiveSuite } from '../tests/tests-store';
 import { report, useApp } from './app-store';
 
 /** Fills the stores, and keeps them current. Runs go on in the main process, so a reload picks them up. */
@@ -27,6 +28,8 @@ export async function connect(): Promise<void> {
         return receiveVideo(notice);
       case 'progress':
         return receiveProgress(notice.device, notice.bytes);
+      case 'suite':
+        return receiveSuite(notice.suite);
       case 'thinking':
         return receiveThinking(notice.run, notice.text);
       case 'event':
@@ -40,6 +43,7 @@ export async function connect(): Promise<void> {
     const list = await call('devices.list', null);
     receiveDevices(list);
     list.devices.filter(({ id }) => isPursuingGoal(useLive.getState().runs[id]?.run)).forEach(openTab);
+    receiveSuite(await call('flows.suite', null));
     receiveKnown(await call('connections.known', null));
   } catch (error) {
     report(error);

@@ -1,16 +1,18 @@
 import { ChevronLeft, ChevronRight, ImageOff } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import { type Run, takenOf } from '../../shared/runs/fold';
+import { failingPosition, type Run, takenOf } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
 import { count } from '../../shared/words';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
 import { BoxesToggle } from '../screen/BoxesToggle';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
+import { RepairCard } from '../tests/RepairCard';
+import { saveAsTest } from '../tests/tests-store';
 import { OutcomeBadge, OutcomeCard } from '../timeline/Outcome';
 import { Timeline } from '../timeline/Timeline';
-import { IconButton } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Empty, Failure, Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
@@ -27,7 +29,7 @@ export function RunViewer({
   damagedLines?: number;
 }): JSX.Element {
   const { start, timeline, ending } = run;
-  const [position, setPosition] = useState(0);
+  const [position, setPosition] = useState(() => (start.kind === 'flow' && failingPosition(run)) || 0);
   const [side, setSide] = useState<'before' | 'after'>('before');
   const entry = timeline[position];
   const step = entry?.kind === 'step' ? entry : undefined;
@@ -74,7 +76,14 @@ export function RunViewer({
             )}
           </div>
           <Timeline run={run} selected={entry && position} onSelect={setPosition} />
-          {ending && <OutcomeCard ending={ending} />}
+          {ending && (
+            <OutcomeCard ending={ending}>
+              <Button variant="quiet" onClick={() => saveAsTest(id)}>
+                Save as test
+              </Button>
+            </OutcomeCard>
+          )}
+          {run.repair && <RepairCard run={id} repair={run.repair} />}
         </section>
       </Panel>
       <Divider />

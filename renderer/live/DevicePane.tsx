@@ -36,7 +36,7 @@ interface DevicePaneProps {
   driven: boolean;
   /** Missing while the person cannot act. */
   onAct?: (action: DeviceAction) => void;
-  /** Set while a proposal is being changed, when a click chooses its target. */
+  /** Set while a click chooses something: a proposal's new target, or what to check. */
   onAim?: (aim: Aim) => void;
 }
 

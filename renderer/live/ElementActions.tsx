@@ -6,9 +6,15 @@ import { Button } from '../ui/Button';
 interface ElementActionsProps {
   element: Element;
   onAct?: (action: DeviceAction) => void;
+  /** Set while a test is being recorded. */
+  onCheck?: (index: number) => void;
 }
 
-export function ElementActions({ element: { index, role }, onAct }: ElementActionsProps): JSX.Element {
+export function ElementActions({
+  element: { index, role },
+  onAct,
+  onCheck,
+}: ElementActionsProps): JSX.Element {
   const [text, setText] = useState('');
   return (
     <>
@@ -35,6 +41,7 @@ export function ElementActions({ element: { index, role }, onAct }: ElementActio
       <div className="row">
         <Button onClick={() => onAct?.({ action: 'tap', index })}>Tap element {index}</Button>
         <Button onClick={() => onAct?.({ action: 'long_press', index })}>Long press</Button>
+        {onCheck && <Button onClick={() => onCheck(index)}>Check</Button>}
       </div>
     </>
   );

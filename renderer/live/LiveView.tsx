@@ -3,12 +3,14 @@ import { Panel } from 'react-resizable-panels';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { DeviceInfo } from '../../shared/devices';
 import { around } from '../../shared/geometry';
+import { elementAt } from '../../shared/screen/find';
 import type { UiNode } from '../../shared/screen/model';
 import { act } from '../devices/by-hand';
 import { connectRoutes, refresh, useDevices, useSight } from '../devices/device-store';
 import { useSavedFrame } from '../library/saved-frame';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
+import { addCheck, useRecording } from '../tests/recording-store';
 import { Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
 import { DevicePane } from './DevicePane';
@@ -17,6 +19,7 @@ import { retarget, useEdit } from './edit-store';
 import { isDriving, type LiveRun, useLive, waitingStep } from './live-store';
 import './live.css';
 import { RunPane } from './RunPane';
+import type { Aim } from './use-hand';
 
 export function LiveView(): JSX.Element {
   const device = useDevices((state) => state.chosen);
@@ -64,6 +67,13 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   const seen = ready && !driven && !sight.acting ? sight.frame : undefined;
   const onAct = seen && ((action: DeviceAction): void => act(seen, action));
 
+  const recording = useRecording((modes) => modes[id]);
+  const onCheck = seen && recording && ((index: number): void => addCheck(seen, index));
+  const pick = (aim: Aim): void => {
+    const index = 'index' in aim ? aim.index : seen && elementAt(seen.screen, aim)?.index;
+    if (index !== undefined) onCheck?.(index);
+  };
+
   return (
     <Panes id="live">
       <Panel id="run" defaultSize="31%" minSize={330}>
@@ -82,7 +92,7 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
               ? live && waitingStep(live.run)?.proposal.target?.bounds
               : around({ x: Number(edit.values.x), y: Number(edit.values.y) }))
           }
-          onAim={edit && ((aim) => retarget(edit, aim))}
+          onAim={edit ? (aim) => retarget(edit, aim) : recording === 'picking' ? pick : undefined}
           driven={driven}
           onAct={onAct}
         />
@@ -95,7 +105,12 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
           onActivate={({ index }) => onAct?.({ action: 'tap', index })}
         >
           {pointing.selected && !driven && (
-            <ElementActions key={pointing.selected.index} element={pointing.selected} onAct={onAct} />
+            <ElementActions
+              key={pointing.selected.index}
+              element={pointing.selected}
+              onAct={onAct}
+              onCheck={onCheck}
+            />
           )}
         </ElementPane>
       </Panel>

@@ -1,9 +1,12 @@
-import { ArrowRight, Route } from 'lucide-react';
+import { ArrowRight, Disc, Route } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Run } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
 import { reviewRun } from '../library/library-store';
+import { startRecording, useRecording } from '../tests/recording-store';
+import { RecordingBar } from '../tests/RecordingBar';
+import { saveAsTest } from '../tests/tests-store';
 import { OutcomeCard } from '../timeline/Outcome';
 import { Timeline } from '../timeline/Timeline';
 import { Button } from '../ui/Button';
@@ -14,22 +17,36 @@ import { ProposalCard } from './ProposalCard';
 import { SteeringBar } from './SteeringBar';
 
 export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
-  const run = live?.run;
+  const recording = useRecording((modes) => modes[device.id]);
+  const run = recording && live?.run.ending ? undefined : live?.run;
   const pursuing = live !== undefined && isPursuingGoal(run);
   return (
     <section className="pane" aria-label="Run">
       <header>
-        <h2>Goal</h2>
+        <h2>{pursuing && run?.start.kind === 'flow' ? 'Flow' : 'Goal'}</h2>
         <span className="spacer" />
         {run?.spend && <span className="muted spend ellipsis">{spendInWords(run.spend)}</span>}
         {pursuing && (
           <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Held' : 'Running'}</span>
+        )}
+        {!pursuing && !recording && (
+          <Button
+            variant="quiet"
+            icon={Disc}
+            title="Record a test by hand"
+            disabled={!!device.problem}
+            onClick={() => startRecording(device.id)}
+          >
+            Record
+          </Button>
         )}
       </header>
       {pursuing ? (
         <div className="goal-text">
           <p>{live.run.start.goal}</p>
         </div>
+      ) : recording ? (
+        <RecordingBar device={device.id} mode={recording} />
       ) : (
         <GoalBox device={device.id} ready={!device.problem} />
       )}
@@ -46,6 +63,9 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
       {pursuing && <ProposalCard live={live} />}
       {run?.ending && (
         <OutcomeCard ending={run.ending}>
+          <Button variant="quiet" onClick={() => saveAsTest(run.start.id)}>
+            Save as test
+          </Button>
           <Button variant="quiet" onClick={() => reviewRun(run.start.id)}>
             Review <ArrowRight />
           </Button>

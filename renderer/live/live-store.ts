@@ -45,7 +45,8 @@ export const isWaiting = (run: Run): boolean =>
 /** Whether the planner has the device, so that the person only watches. */
 export const isDriving = (run: Run | undefined): boolean =>
   isPursuingGoal(run) && run?.hold?.about !== 'took_over';
-export const isPursuingGoal = (run: Run | undefined): boolean => run?.start.kind === 'goal' && !run.ending;
+export const isPursuingGoal = (run: Run | undefined): boolean =>
+  run !== undefined && run.start.kind !== 'manual' && !run.ending;
 
 function keep(events: RunEvent[], thinking = ''): void {
   const run = foldRun({ events, abandoned: false });

@@ -10,9 +10,9 @@ const looks: Record<Outcome, [label: string, tone: string]> = {
   stopped: ['Stopped', 'warn'],
 };
 
-export function OutcomeBadge({ outcome }: { outcome: Outcome | null }): JSX.Element {
-  const [label, tone] = outcome ? looks[outcome] : ['Running', 'active'];
-  return <span className={`badge ${tone}`}>{label}</span>;
+export function OutcomeBadge({ outcome, label }: { outcome: Outcome | null; label?: string }): JSX.Element {
+  const [name, tone] = outcome ? looks[outcome] : ['Running', 'active'];
+  return <span className={`badge ${tone}`}>{label ?? name}</span>;
 }
 
 export function OutcomeCard({ ending, children }: { ending: Ending; children?: ReactNode }): JSX.Element {

@@ -22,6 +22,7 @@ import {
 } from 'lucide-react';
 import type { JSX } from 'react';
 import {
+  type CommandEntry,
   type Entry,
   type NoteEntry,
   resultInWords,
@@ -66,6 +67,14 @@ const noteMarks: Record<NoteEntry['note']['about'], [LucideIcon, tone: string]> 
   mode: [SlidersHorizontal, 'neutral'],
   guard: [LifeBuoy, 'warn'],
   model: [Info, 'warn'],
+  flow: [Info, 'neutral'],
+};
+
+const commandMarks: Record<CommandEntry['result']['status'], [LucideIcon, tone: string]> = {
+  passed: [Check, 'good'],
+  failed: [X, 'bad'],
+  warned: [Info, 'warn'],
+  skipped: [CircleDashed, 'neutral'],
 };
 
 /** A run's steps and checks, the same for a live run and a saved one. The selected step shows its reasoning. */
@@ -92,6 +101,22 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
           <Icon />
         </span>
         <p className="muted">{about === 'hint' ? `You said: ${text}` : text}</p>
+      </>
+    );
+  }
+  if (entry.kind === 'command') {
+    const { start, result } = entry;
+    const [Icon, tone] = commandMarks[result.status];
+    return (
+      <>
+        <span className={`mark ${tone}`} role="img" aria-label={result.status}>
+          {result.check && result.status === 'passed' ? <ShieldCheck /> : <Icon />}
+        </span>
+        <div>
+          <p className="words">{start.words}</p>
+          <p className="muted">{result.message}</p>
+        </div>
+        <span className="took muted">line {start.line}</span>
       </>
     );
   }
@@ -133,7 +158,7 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
             {decision?.edit && <p className="muted">It proposed: {proposal.words}</p>}
             <p className="muted">
               {[
-                decision && deciderOf(entry),
+                decision && deciderOf(entry, run),
                 proposal.rule && `Rule: ${proposal.rule}`,
                 spend && spendInWords(spend),
               ]
@@ -148,8 +173,9 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
   );
 }
 
-function deciderOf({ proposal, decision }: Step): string {
-  if (proposal.by === 'person') return 'Your own action';
+function deciderOf({ proposal, decision }: Step, { start }: Run): string {
+  if (proposal.by === 'person')
+    return start.kind === 'flow' ? 'Written in the flow, or done by you' : 'Your own action';
   if (decision?.by === 'policy') return decision.approved ? 'Ran without asking' : 'Denied by a rule';
   if (decision?.withdrawn) return 'Set aside when you stepped in';
   if (decision?.standing) return 'Allowed by you for the run';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { problemSchema } from '../errors';
+import { repairSchema } from '../flows/reports';
 import { boundsSchema, pointSchema } from '../geometry';
 import { checkSchema } from '../screen/checks';
 
@@ -47,6 +48,7 @@ const topicSchema = z.enum([
   'mode',
   'guard',
   'model',
+  'flow',
 ]);
 export type Topic = z.infer<typeof topicSchema>;
 
@@ -54,7 +56,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('run_started', {
     format: z.literal(RUN_FORMAT),
     id: runIdSchema,
-    kind: z.enum(['goal', 'manual']),
+    kind: z.enum(['goal', 'manual', 'flow']),
+    /** The flow's file. */
+    file: z.string().optional(),
     goal: z.string(),
     device: z.object({ id: z.string(), name: z.string(), simulated: z.boolean() }),
     planner: plannerInfoSchema.optional(),
@@ -114,7 +118,22 @@ export const runEventSchema = z.discriminatedUnion('type', [
   }),
   /** Something that happened to the run between its steps. */
   event('noted', { about: topicSchema, text: z.string(), ask: askSchema.optional() }),
-  event('checked', { check: checkSchema, held: z.boolean(), found: z.string() }),
+  event('checked', {
+    check: checkSchema,
+    held: z.boolean(),
+    found: z.string(),
+    /** The element that a person picked for it. */
+    index: z.int().optional(),
+  }),
+  event('command_started', { file: z.string(), line: z.int(), words: z.string() }),
+  /** Ends the latest command that has not ended, since commands nest. */
+  event('command_ended', {
+    status: z.enum(['passed', 'failed', 'warned', 'skipped']),
+    message: z.string(),
+    /** For a check: the command, with its variables filled in. */
+    check: z.record(z.string(), z.unknown()).optional(),
+  }),
+  event('repair_proposed', { repair: repairSchema }),
   event('run_ended', { outcome: outcomeSchema, reason: z.string(), problem: problemSchema.optional() }),
 ]);
 

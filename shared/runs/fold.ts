@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { problemSchema } from '../errors';
+import type { Repair } from '../flows/reports';
 import { type Ask, type Ending, type EventOf, type FrameFiles, outcomeSchema, type RunEvent } from './events';
 import { addSpend, type Spend, spendSchema } from './spend';
 
@@ -28,7 +29,15 @@ export interface NoteEntry {
   note: EventOf<'noted'>;
 }
 
-export type Entry = Step | CheckEntry | NoteEntry;
+/** A flow's command, where no step of its own shows what came of it. */
+export interface CommandEntry {
+  kind: 'command';
+  before?: FrameFiles;
+  start: EventOf<'command_started'>;
+  result: EventOf<'command_ended'>;
+}
+
+export type Entry = Step | CheckEntry | NoteEntry | CommandEntry;
 
 export interface Run {
   start: EventOf<'run_started'>;
@@ -41,6 +50,7 @@ export interface Run {
   hold?: EventOf<'noted'>;
   ask?: Ask;
   spend?: Spend;
+  repair?: Repair;
   ending?: Ending;
 }
 
@@ -62,6 +72,7 @@ export function foldRun({ events, abandoned }: RunLog): Run {
   const run: Run = { start, timeline: [], lastAt: start.at, ask: start.ask };
   let step: Step | undefined;
   let spend: Spend | undefined;
+  const commands: { start: EventOf<'command_started'>; entries: number }[] = [];
 
   for (const event of events) {
     run.lastAt = event.at;
@@ -87,6 +98,18 @@ export function foldRun({ events, abandoned }: RunLog): Run {
       case 'checked':
         run.timeline.push({ kind: 'check', before: run.lastFrame, result: event });
         break;
+      case 'command_started':
+        commands.push({ start: event, entries: run.timeline.length });
+        break;
+      case 'command_ended': {
+        const command = commands.pop();
+        if (command && !isShown(event, run.timeline.slice(command.entries)))
+          run.timeline.push({ kind: 'command', before: run.lastFrame, start: command.start, result: event });
+        break;
+      }
+      case 'repair_proposed':
+        run.repair = event.repair;
+        break;
       case 'noted':
         run.timeline.push({ kind: 'note', before: run.lastFrame, note: event });
         run.ask = event.ask ?? run.ask;
@@ -108,6 +131,26 @@ export function foldRun({ events, abandoned }: RunLog): Run {
   }
   if (abandoned) run.ending ??= CUT_OFF;
   return run;
+}
+
+function isShown({ status, message, check }: EventOf<'command_ended'>, during: Entry[]): boolean {
+  const last = during.at(-1);
+  if (!last || check) return false;
+  if (status !== 'failed') return status === 'passed';
+  return (last.kind === 'step' || last.kind === 'command') && last.result?.message === message;
+}
+
+/** Where in the timeline a run went wrong, if it did. */
+export function failingPosition({ timeline, ending }: Run): number | undefined {
+  if (ending?.outcome !== 'failed' && ending?.outcome !== 'error') return undefined;
+  const position = timeline.findLastIndex((entry) =>
+    entry.kind === 'command'
+      ? entry.result.status === 'failed'
+      : entry.kind === 'check'
+        ? !entry.result.held
+        : entry.kind === 'step' && entry.result?.ok === false,
+  );
+  return position < 0 ? undefined : position;
 }
 
 export const stepsOf = ({ timeline }: Run): Step[] => timeline.filter((entry) => entry.kind === 'step');

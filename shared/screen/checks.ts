@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { containsPhrase, quoted } from '../words';
 import { findByText } from './find';
-import { type Element, type ElementState, isToggle, type Screen } from './model';
+import { type Element, type ElementState, isToggle, type Screen, shortId } from './model';
 
 export const checkSchema = z.object({
   text: z.string(),
@@ -26,6 +26,25 @@ export interface CheckResult {
 }
 
 export const checkInWords = ({ text, is }: Check): string => `Check that ${quoted(text)} is ${is}`;
+
+/** What there is to check of an element as it is: the state of its toggle, else what it shows. */
+export function checkOf(element: Element, { elements }: Screen): { check: Check; index: number } {
+  const toggle = [
+    element,
+    ...elements.filter(({ parent }) => parent === element.index && element.touchable),
+  ].find(isToggle);
+  const { index, texts, value, caption, id, state } = toggle ?? element;
+  const shown = state.includes('password') ? undefined : value;
+  const text =
+    shown || (texts.find((each) => each !== value) ?? caption ?? (shortId(id) || `element ${index}`));
+  return {
+    check: {
+      text,
+      is: state.find((flag) => flag === 'on' || flag === 'off' || flag === 'disabled') ?? 'visible',
+    },
+    index,
+  };
+}
 
 /** The elements that a check is about. */
 export function subjectsOf({ text, is }: Check, screen: Screen): Element[] {

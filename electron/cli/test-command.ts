@@ -1,0 +1,215 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { PRACTICE_DEVICE } from '../../shared/devices';
+import { explain, TapwardenError } from '../../shared/errors';
+import { diffOf, type Repair } from '../../shared/flows/reports';
+import { type FlowResult, rateInWords, worstOf } from '../../shared/flows/results';
+import { type Ask, askSchema } from '../../shared/runs/events';
+import { count } from '../../shared/words';
+import { findJobs, type Job } from '../flows/discovery';
+import { junitXml } from '../flows/junit';
+import { faultInWords, shownPath } from '../flows/paths';
+import { FlowReader } from '../flows/reader';
+import { requireMeans, startFlow } from '../workbench/flow-run';
+import { runSuite } from '../workbench/suite';
+import { outcomeCodes, progressLine } from './progress';
+import { integerFrom, repeated, type Session, table } from './session';
+import { terminalPerson } from './terminal-person';
+
+interface TestOptions {
+  check?: boolean;
+  junit?: string;
+  repeat?: number;
+  shard?: [index: number, total: number];
+  env?: Record<string, string>;
+  includeTags?: string[];
+  excludeTags?: string[];
+  allowHost?: string[];
+  allDevices?: boolean;
+  output?: string;
+  timeout?: number;
+  ask: Ask;
+}
+
+const listed = (text: string, all: string[] = []): string[] => [
+  ...all,
+  ...text
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
+function variable(text: string, all: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ''] = /^([^=\s]+)=([^]*)$/.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Give KEY=VALUE.');
+  return { ...all, [name]: value };
+}
+
+function shard(text: string): [number, number] {
+  const [index = 0, total = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
+  if (index < 1 || index > total) throw new InvalidArgumentError('Give I/N, counted from 1, such as 2/4.');
+  return [index, total];
+}
+
+export function addTestCommand(program: Command, session: Session): void {
+  program
+    .command('test')
+    .description('Run flows and workflows. -d takes several devices, separated by commas')
+    .argument('<paths...>', 'files or folders')
+    .option('--check', 'only validate them')
+    .option('--junit <file>', 'write a JUnit report')
+    .option('--repeat <n>', 'run each this often, and give the rate', integerFrom(1, 1000))
+    .option('--shard <i/n>', 'run only this share of the flows', shard)
+    .option('-e, --env <key=value>', 'set a variable; may be repeated', variable)
+    .option('--include-tags <tags>', 'only flows with one of these tags', listed)
+    .option('--exclude-tags <tags>', 'no flows with any of these tags', listed)
+    .option('--allow-host <host>', "a host that scripts' http may reach; may be repeated", repeated)
+    .option('--all-devices', 'share the flows among every attached device')
+    .option('--output <folder>', 'where screenshots and videos go; the current folder unless given')
+    .option(
+      '--timeout <ms>',
+      'how long a step waits for its target; 17000 unless given',
+      integerFrom(0, 3_600_000),
+    )
+    .addOption(
+      new Option('--ask <when>', "which of a goal's actions need your approval")
+        .choices(askSchema.options)
+        .default('risky'),
+    )
+    .action(async (paths: string[], options: TestOptions) => {
+      const reader = new FlowReader();
+      const jobs = await findJobs(paths, options, reader, (text) => session.note(text));
+      const { faults, errors } = reader;
+      for (const fault of faults) session.note(faultInWords(fault));
+      const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
+      if (errors[0]) {
+        const error = new TapwardenError('INVALID_FLOW', faultInWords(errors[0]), 'Nothing ran.').problem;
+        if (session.options.json) session.print({ ok: false, error, faults }, '');
+        session.exitCode = 2;
+      } else if (jobs.length === 0) {
+        throw new TapwardenError(
+          'USAGE',
+          `There is no flow to run in ${paths.join(', ')}.`,
+          'Check the paths and the tags.',
+        );
+      } else if (options.check) {
+        session.print({ ok: true, files, faults }, `${count(files.length, 'flow')} checked, with no errors.`);
+      } else {
+        const [index, total] = options.shard ?? [1, 1];
+        await run(
+          jobs.filter((_, position) => position % total === index - 1),
+          options,
+          session,
+        );
+      }
+    });
+}
+
+async function devicesOf({ allDevices }: TestOptions, session: Session): Promise<string[]> {
+  if (!allDevices) return [...new Set(listed(await session.deviceId()))];
+  const { devices, problem } = await session.core.devices.list(session.signal);
+  const ready = devices
+    .filter((device) => device.id !== PRACTICE_DEVICE && !device.problem)
+    .map(({ id }) => id);
+  if (ready.length > 0) return ready;
+  throw problem
+    ? TapwardenError.fromProblem(problem)
+    : new TapwardenError('DEVICE_NOT_FOUND', 'No device is ready.', 'See "tapwarden devices".');
+}
+
+async function run(jobs: Job[], options: TestOptions, session: Session): Promise<void> {
+  const { core, signal } = session;
+  const { repeat = 1, junit } = options;
+  const flows = jobs.flatMap((job) => job.flows);
+  const inherited = Object.entries(session.env).filter(
+    ([name, value]) => name.startsWith('MAESTRO_') && value,
+  );
+  const variables = { ...(Object.fromEntries(inherited) as Record<string, string>), ...options.env };
+  const settings = {
+    ask: options.ask,
+    variables,
+    allowedHosts: options.allowHost ?? [],
+    output: options.output ?? '.',
+    timeoutMs: options.timeout,
+  };
+  await requireMeans(core, flows, settings, signal);
+  // Found out now, and not after an hour of tests.
+  if (junit !== undefined)
+    await mkdir(path.dirname(junit), { recursive: true }).then(() => writeFile(junit, ''));
+  const devices = flows.length > 0 ? await devicesOf(options, session) : [];
+  const total = flows.length * repeat;
+  const started = performance.now();
+  let done = 0;
+
+  const results = await runSuite(core, {
+    jobs,
+    devices,
+    repeat,
+    signal,
+    start: (flow, device, worker) => {
+      const place = ((options.shard?.[0] ?? 1) - 1) * devices.length + worker;
+      const own = {
+        ...settings,
+        variables: { ...variables, MAESTRO_SHARD_INDEX: String(place), MAESTRO_SHARD_ID: String(place + 1) },
+      };
+      return startFlow(core, flow, device, own, {
+        signal,
+        ...terminalPerson(session, { mayAsk: devices.length === 1 }),
+        onEvent: (_run, _position, event) => {
+          const isOfNote = total === 1 || (event.type === 'proposed' && event.needsDecision);
+          const line = isOfNote && progressLine(event);
+          if (line) session.note(line);
+        },
+      });
+    },
+    onRetired: (device, error) =>
+      devices.length > 1 && session.note(`${device} takes no more flows. ${error.code}: ${explain(error)}`),
+    onResult: ({ name, outcome, device, seconds }) =>
+      session.note(
+        `[${++done}/${total}] ${outcome}: ${name}${device ? ` (${device}, ${seconds.toFixed(1)} s)` : ''}`,
+      ),
+  });
+
+  if (junit !== undefined)
+    await writeFile(junit, junitXml(results, flows, (performance.now() - started) / 1000));
+  const outcome = worstOf(results);
+  const counts = Object.fromEntries(
+    Object.keys(outcomeCodes).map((each) => [
+      each,
+      results.filter((result) => result.outcome === each).length,
+    ]),
+  );
+  session.print({ outcome, counts, results }, summaryOf(results, repeat));
+  session.exitCode = outcomeCodes[outcome];
+}
+
+export const repairInWords = (repair: Repair): string =>
+  [`${shownPath(repair.file)}:${repair.line}: ${repair.reason}`, ...diffOf(repair)].join('\n');
+
+function summaryOf(results: FlowResult[], repeat: number): string {
+  if (results.length === 0) return 'This shard has no flows.';
+  const troubled = results.filter(({ outcome }) => outcome !== 'passed');
+  const details = troubled
+    .filter(
+      ({ file, reason }, position) =>
+        troubled.findIndex((other) => other.file === file && other.reason === reason) === position,
+    )
+    .map(({ name, outcome, reason, error, id = '', repair }) =>
+      [
+        `${name}: ${outcome}${id && `, run ${id}`}`,
+        `${reason}${error ? ` (${error.code})` : ''}`,
+        ...(repair
+          ? ['Proposed repair:', repairInWords(repair), `Accept it with: tapwarden runs repair ${id}`]
+          : []),
+        '',
+      ].join('\n'),
+    );
+  const rates = [...new Set(results.map(({ file }) => file))].map((file) => [
+    shownPath(file),
+    rateInWords(results.filter((each) => each.file === file)),
+  ]);
+  return [...details, ...(repeat > 1 && rates.length > 1 ? [table(rates)] : []), rateInWords(results)].join(
+    '\n',
+  );
+}

@@ -1,0 +1,63 @@
+import { parseDeviceAction } from '../../../shared/actions/parse';
+import { type Performance, type Performers, Remark } from '../performer';
+
+const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
+const GRANTING = ['allow', 'always', 'inuse', 'limited'];
+
+/** `all` goes first, so that a named permission is the exception to it. */
+async function setPermissions(
+  app: string,
+  wanted: Record<string, string>,
+  { driver }: Performance,
+): Promise<void> {
+  const { all, ...named } = wanted;
+  for (const [permission, state] of Object.entries({ ...(all && { all }), ...named }))
+    await driver.act({
+      action: 'set_permission',
+      package: app,
+      permission,
+      revoke: !GRANTING.includes(state),
+    });
+}
+
+/** Unless told otherwise, Maestro grants them all, so that no dialog gets in the way. */
+async function usualPermissions(
+  app: string,
+  { device, signal, forbids }: Performance,
+): Promise<Record<string, string>> {
+  const lacksSome =
+    !forbids('set_permission') && [...(await device.permissions.of(app, signal)).values()].includes(false);
+  return lacksSome ? { all: 'allow' } : {};
+}
+
+const onApp =
+  (action: 'stop_app' | 'kill_app' | 'clear_app_data') =>
+  (args: { appId?: string }, { driver, appId }: Performance): Promise<unknown> =>
+    driver.act(parseDeviceAction({ action, package: args.appId ?? appId }));
+
+export const appCommands: Performers<
+  'launchApp' | 'stopApp' | 'killApp' | 'clearState' | 'clearKeychain' | 'setPermissions' | 'openLink'
+> = {
+  launchApp: async (args, performance) => {
+    const { appId: app = performance.appId, clearState, stopApp = true, permissions } = args;
+    if (clearState) await onApp('clear_app_data')(args, performance);
+    else if (stopApp) await onApp('stop_app')(args, performance);
+    await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance);
+    await performance.driver.act(
+      parseDeviceAction({ action: 'launch', package: app, extras: args.arguments }),
+    );
+  },
+  stopApp: onApp('stop_app'),
+  killApp: onApp('kill_app'),
+  clearState: onApp('clear_app_data'),
+  clearKeychain: () => Promise.resolve(new Remark('skipped', 'Only iOS has a keychain to clear.')),
+  setPermissions: (args, performance) =>
+    setPermissions(args.appId ?? performance.appId, args.permissions, performance),
+  openLink: async ({ link, browser, autoVerify }, { driver, device, signal, appId }) => {
+    const installed = browser ? (await device.apps.list(true, signal)).map((app) => app.package) : [];
+    const opener =
+      BROWSERS.find((app) => installed.includes(app)) ??
+      (autoVerify && !browser && appId ? appId : undefined);
+    await driver.act(parseDeviceAction({ action: 'open_url', url: link, package: opener }));
+  },
+};

@@ -1,0 +1,48 @@
+import path from 'node:path';
+import { type ActionName, type DeviceAction, definitionOf } from '../../../shared/actions/catalogue';
+import { parseDeviceAction } from '../../../shared/actions/parse';
+import { TapwardenError } from '../../../shared/errors';
+import type { Screen } from '../../../shared/screen/model';
+import { resolveTarget } from '../../actions/target';
+import { NotFound } from '../driver';
+import type { Values } from '../flow';
+import { matchByWords } from '../match';
+import type { Performance } from '../performer';
+import { aimAt } from './touches';
+
+/** An action of the catalogue as a flow's step, which waits for its target as any step does. */
+export function performAction(
+  name: ActionName,
+  args: Values,
+  words: string | undefined,
+  { driver, waitMs, step }: Performance,
+): Promise<unknown> {
+  const choose = async (): Promise<DeviceAction> => {
+    if (words !== undefined) {
+      const node = await driver.find({ text: words }, waitMs, (screen) => matchByWords(words, screen));
+      return parseDeviceAction({ action: name, ...aimAt(node, driver.screen) });
+    }
+    const action = parseDeviceAction({ ...args, action: name });
+    if (!['pointer', 'field', 'list'].includes(definitionOf(name).aim)) return action;
+    if (obstacleTo(action, driver.screen))
+      await driver.until((screen) => !obstacleTo(action, screen), waitMs);
+    const { text, id } = args as { text?: string; id?: string };
+    const selector = definitionOf(name).aim === 'pointer' ? { text, id } : { id };
+    if (
+      obstacleTo(action, driver.screen)?.code === 'TARGET_NOT_FOUND' &&
+      Object.values(selector).some(Boolean)
+    )
+      throw new NotFound(selector, [driver.screen], waitMs);
+    return action;
+  };
+  return driver.act(choose, path.dirname(step.source.file));
+}
+
+function obstacleTo(action: DeviceAction, screen: Screen): TapwardenError | undefined {
+  try {
+    resolveTarget(action, screen);
+    return undefined;
+  } catch (error) {
+    return TapwardenError.from(error);
+  }
+}

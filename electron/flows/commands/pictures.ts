@@ -1,0 +1,102 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { TapwardenError } from '../../../shared/errors';
+import { changedShare, compared, cropped } from '../../actions/pictures';
+import { beside, isFile, shownPath } from '../paths';
+import { type Performer, type Performers, Remark } from '../performer';
+import { checkFailed } from './checks';
+
+// Android's own limit.
+const LONGEST_RECORDING_MS = 180_000;
+const STILL_SHARE = 0.005;
+
+const named = (name: string, extension: string): string =>
+  name.endsWith(extension) ? name : name + extension;
+
+function inside(output: string, name: string): string {
+  const file = path.resolve(output, name);
+  if (file.startsWith(path.join(output, path.sep))) return file;
+  throw new TapwardenError(
+    'INVALID_FLOW',
+    `${name} is outside the output folder, ${output}.`,
+    'Name a file within it, or move it with --output.',
+  );
+}
+
+const assertScreenshot: Performer<'assertScreenshot'> = async (args, { driver, step, output, waitMs }) => {
+  const { cropOn, thresholdPercentage = 95 } = args;
+  const name = named(args.path, '.png');
+  const own = beside(step.source.file, name);
+  const file = (await isFile(own)) ? own : path.resolve(output, name);
+  if (!(await isFile(file)))
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `There is no picture ${name} beside the flow or in ${output}.`,
+      'Make it with takeScreenshot.',
+    );
+  const area = cropOn && (await driver.find(cropOn, waitMs)).bounds;
+  const { image } = await driver.refresh();
+  if (!image)
+    throw new TapwardenError(
+      'SCREENSHOT_FAILED',
+      'The device gave no picture of this screen.',
+      'Check its elements instead.',
+    );
+  const { alike, sizes } = await compared(
+    area ? await cropped(image, area) : image,
+    await readFile(file),
+  ).catch(() => {
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `${shownPath(file)} is not a picture.`,
+      'Make it again with takeScreenshot.',
+    );
+  });
+  if (sizes.length > 1) throw checkFailed(`The screen and ${name} differ in size: ${sizes.join(' and ')}.`);
+  const finding = `${Math.floor(alike * 1000) / 10}% of the pixels are as in ${name}`;
+  if (alike * 100 < thresholdPercentage)
+    throw checkFailed(`${finding}, and ${thresholdPercentage}% must be.`);
+  return new Remark('passed', `${finding}.`);
+};
+
+export const pictureCommands: Performers<
+  'takeScreenshot' | 'assertScreenshot' | 'waitForAnimationToEnd' | 'startRecording' | 'stopRecording'
+> = {
+  assertScreenshot,
+  takeScreenshot: async (args, { driver, output, waitMs }) => {
+    const out = inside(output, named(args.path, '.png'));
+    const area = args.cropOn && (await driver.find(args.cropOn, waitMs)).bounds;
+    await driver.act({ action: 'screenshot', out });
+    if (area) await writeFile(out, await cropped(await readFile(out), area));
+  },
+  waitForAnimationToEnd: async ({ timeout = 15_000 }, { driver }) => {
+    const deadline = performance.now() + timeout;
+    do {
+      const [{ image: before }, { image: after }] = [driver.frame, await driver.refresh()];
+      if (!before || !after || (await changedShare(before, after)) <= STILL_SHARE) return undefined;
+    } while (performance.now() < deadline);
+    return new Remark('passed', 'The picture was still moving when the time was up.');
+  },
+  startRecording: async (args, { device, signal, output, loose, forbids }) => {
+    if (forbids('record_screen'))
+      throw new TapwardenError(
+        'DENIED',
+        'A rule denies recording the screen.',
+        'Change the rules in Settings.',
+      );
+    await loose.get('recording')?.();
+    const file = inside(output, named(args.path, '.mp4'));
+    await mkdir(path.dirname(file), { recursive: true });
+    const finish = new AbortController();
+    const saved = device.capture.record(LONGEST_RECORDING_MS, file, { signal, finish: finish.signal });
+    // A failure is reported when the recording is ended.
+    saved.catch(() => undefined);
+    loose.set('recording', async () => {
+      loose.delete('recording');
+      finish.abort();
+      return new Remark('passed', `Saved ${shownPath((await saved).path)}.`);
+    });
+  },
+  stopRecording: async (_, { loose }) =>
+    (await loose.get('recording')?.()) ?? new Remark('skipped', 'Nothing is being recorded.'),
+};

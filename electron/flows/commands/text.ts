@@ -1,0 +1,75 @@
+import type { Faker } from '@faker-js/faker';
+import { LONGEST_TYPED_TEXT } from '../../../shared/actions/text-actions';
+import { explain, TapwardenError } from '../../../shared/errors';
+import { selectorInWords } from '../../../shared/flows/selector';
+import { focusedField } from '../../../shared/screen/find';
+import { quoted } from '../../../shared/words';
+import { wordsOn } from '../match';
+import { type Performance, type Performers, Remark } from '../performer';
+
+async function input(text: string, { driver, waitMs }: Performance): Promise<Remark | undefined> {
+  if (text === '') return new Remark('skipped', 'There is nothing to type.');
+  if (text.length > LONGEST_TYPED_TEXT)
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `The text is longer than ${LONGEST_TYPED_TEXT} characters.`,
+      'Type it in parts.',
+    );
+  if (driver.screen.keyboard.length === 0)
+    await driver.until((screen) => screen.keyboard.length > 0 || focusedField(screen) !== undefined, waitMs);
+  try {
+    await driver.act({ action: 'type', text });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof TapwardenError)) throw error;
+    if (error.code === 'NO_FIELD')
+      throw new TapwardenError(error.code, error.message, 'Tap the field first.');
+    // A test may type what a field is meant to refuse. Its checks say whether that was right.
+    if (error.code === 'TEXT_NOT_TYPED') return new Remark('warned', explain({ ...error.problem, next: '' }));
+    throw error;
+  }
+}
+
+const random =
+  (make: (faker: Faker, length: number) => string) =>
+  async (args: object, performance: Performance): Promise<unknown> => {
+    const { faker } = await import('@faker-js/faker/locale/en');
+    // Not every device can be sent more than ASCII.
+    const text = make(faker, (args as { length?: number }).length ?? 8)
+      .normalize('NFD')
+      .replace(/[^ -~]/g, '');
+    return input(text, performance);
+  };
+
+export const textCommands: Performers<
+  | 'inputText'
+  | 'eraseText'
+  | 'copyTextFrom'
+  | 'setClipboard'
+  | 'pasteText'
+  | `inputRandom${'Text' | 'Number' | 'Email' | 'PersonName' | 'CityName' | 'CountryName' | 'ColorName'}`
+> = {
+  inputText: ({ text }, performance) => input(text, performance),
+  eraseText: async ({ charactersToErase: times = 50 }, { driver }) =>
+    times > 0 && driver.act({ action: 'press', key: 'delete', times }),
+  copyTextFrom: async (selector, { driver, variables, waitMs }) => {
+    const [text] = wordsOn(await driver.find(selector, waitMs));
+    if (text === undefined)
+      throw new TapwardenError(
+        'CHECK_FAILED',
+        `There is no text in ${selectorInWords(selector)}.`,
+        'Name the element that shows it.',
+      );
+    variables.copiedText = text;
+    return new Remark('passed', `Copied ${quoted(text)}.`);
+  },
+  setClipboard: ({ text }, { variables }) => Promise.resolve((variables.copiedText = text)),
+  pasteText: (_, performance) => input(performance.variables.copiedText ?? '', performance),
+  inputRandomText: random((faker, length) => faker.string.alpha({ length, casing: 'lower' })),
+  inputRandomNumber: random((faker, length) => faker.string.numeric({ length, allowLeadingZeros: false })),
+  inputRandomEmail: random((faker) => faker.internet.exampleEmail().toLowerCase()),
+  inputRandomPersonName: random((faker) => `${faker.person.firstName()} ${faker.person.lastName()}`),
+  inputRandomCityName: random((faker) => faker.location.city()),
+  inputRandomCountryName: random((faker) => faker.location.country()),
+  inputRandomColorName: random((faker) => faker.color.human()),
+};

@@ -1,0 +1,103 @@
+import type { DeviceAction } from '../../shared/actions/catalogue';
+import { TapwardenError } from '../../shared/errors';
+import { type Selector, selectorInWords } from '../../shared/flows/selector';
+import { type Frame, readable, type Screen, type UiNode } from '../../shared/screen/model';
+import type { Gate, StepResult } from '../actions/gate';
+import { secretsNamedIn } from '../home/secrets';
+import { closestInWords, matchesOf } from './match';
+
+const BRIEF_WAIT_MS = 7000;
+const FRESH_FOR_MS = 500;
+const MOST_STALE_TRIES = 3;
+
+export class NotFound extends TapwardenError {
+  constructor(
+    readonly selector: Selector,
+    /** Where it was looked for. */
+    readonly screens: Screen[],
+    ms: number,
+  ) {
+    super(
+      'TARGET_NOT_FOUND',
+      `Looked for ${selectorInWords(selector)} for ${seconds(ms)}.`,
+      closestInWords(selector, screens),
+    );
+  }
+}
+
+export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`;
+
+/** A flow's eyes and hands: it waits for things under a deadline, and acts through the gate. */
+export class Driver {
+  private seenAt = performance.now();
+  private actedAt = performance.now();
+
+  constructor(
+    private readonly gate: Gate,
+    public frame: Frame,
+    /** How long a step waits for its target. */
+    readonly timeoutMs: number,
+    /** The secrets that the flow itself names. */
+    private readonly secrets: string[],
+  ) {}
+
+  get screen(): Screen {
+    return this.frame.screen;
+  }
+
+  /** For what may well never come. It counts from the last action, so that conditions in a row do not add up. */
+  get briefMs(): number {
+    return Math.max(0, Math.min(BRIEF_WAIT_MS, this.timeoutMs) - (performance.now() - this.actedAt));
+  }
+
+  async refresh(): Promise<Frame> {
+    return this.see(await this.gate.observe());
+  }
+
+  /** Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. */
+  async until(holds: (screen: Screen) => boolean, ms: number): Promise<boolean> {
+    const wanted = (screen: Screen): boolean => !screen.unreadable && holds(screen);
+    if (performance.now() - this.seenAt < FRESH_FOR_MS && wanted(this.screen)) return true;
+    return holds(readable(this.see(await this.gate.watch(this.frame, wanted, ms)).screen));
+  }
+
+  async find(
+    selector: Selector,
+    ms: number,
+    nodeOn = (screen: Screen): UiNode | undefined => matchesOf(selector, screen)[0],
+  ): Promise<UiNode> {
+    await this.until((screen) => nodeOn(screen) !== undefined, ms);
+    const node = nodeOn(this.screen);
+    if (!node) throw new NotFound(selector, [this.screen], ms);
+    return node;
+  }
+
+  /** If the screen has moved on meanwhile, nothing was sent, and the action is chosen afresh. */
+  async act(choice: DeviceAction | (() => Promise<DeviceAction>), folder?: string): Promise<StepResult> {
+    for (let tries = 1; ; tries++) {
+      const action = typeof choice === 'function' ? await choice() : choice;
+      this.refuseStraySecrets(action);
+      const result = await this.gate.submit({ action, by: 'person', seen: this.screen, host: { folder } });
+      this.see(result.frame);
+      this.actedAt = performance.now();
+      if (result.status !== 'refused') return result;
+      if (result.error.code !== 'TARGET_STALE' || tries === MOST_STALE_TRIES) throw result.error;
+    }
+  }
+
+  /** Text copied from a screen or a server must not be able to ask for a secret. */
+  refuseStraySecrets(value: unknown): void {
+    const stray = secretsNamedIn(JSON.stringify(value)).find((name) => !this.secrets.includes(name));
+    if (stray !== undefined)
+      throw new TapwardenError(
+        'DENIED',
+        `This step would use the secret ${stray}, which the flow does not name.`,
+        'Name it in the flow if that is meant.',
+      );
+  }
+
+  private see(frame: Frame): Frame {
+    this.seenAt = performance.now();
+    return (this.frame = frame);
+  }
+}

@@ -1,0 +1,56 @@
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { TapwardenError } from '../../shared/errors';
+import { LARGEST_FLOW } from '../../shared/flows/reports';
+import { readInput } from '../home/input-file';
+import { isFile } from './paths';
+
+const BOM = '\ufeff';
+
+/** With no byte order mark, and with LF line ends. */
+export async function readFlowText(file: string): Promise<string> {
+  const bytes = await readInput(file, LARGEST_FLOW);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  } catch {
+    throw new TapwardenError('INVALID_FLOW', `${file} is not UTF-8.`, 'Save it as UTF-8.');
+  }
+}
+
+/**
+ * Writes only if the file still holds `over`, or without that if there is none. It keeps its byte order mark
+ * and its line ends.
+ */
+export async function writeFlowText(file: string, text: string, over?: string): Promise<void> {
+  if (!/\.(ya?ml|json)$/i.test(file))
+    throw new TapwardenError('USAGE', `${file} is no name for a flow.`, 'End it with .yaml.');
+  const exists = await isFile(file);
+  if (exists && over === undefined)
+    throw new TapwardenError('FILE_CHANGED', `${file} already exists.`, 'Choose another name.');
+  if (exists && (await readFlowText(file)) !== over)
+    throw new TapwardenError(
+      'FILE_CHANGED',
+      `${file} has been changed by another program.`,
+      'Copy your edits, then reload it.',
+    );
+  const old = exists ? (await readInput(file, LARGEST_FLOW)).toString() : '';
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFileAtomic(
+    file,
+    (old.startsWith(BOM) ? BOM : '') + (old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text),
+  );
+}
+
+/** Saves a new flow under a file name made from its name, and gives the file. */
+export async function createFlowFile(folder: string, name: string, text: string): Promise<string> {
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .slice(0, 60) ?? 'test';
+  const file = path.resolve(folder, `${stem === 'config' ? 'config-test' : stem}.yaml`);
+  await writeFlowText(file, text);
+  return file;
+}

@@ -1,0 +1,53 @@
+import { createContext, Script } from 'node:vm';
+import { TapwardenError } from '../../shared/errors';
+import { comparable, escapeRegExp } from '../../shared/words';
+
+const LONGEST_MATCH_MS = 2000;
+
+/** Java's syntax, as far as JavaScript's differs in common use. Undefined if it is no regular expression. */
+function compiled(pattern: string): RegExp | undefined {
+  const body = pattern
+    .replace(/^\(\?-?[ism]+\)/, '')
+    .replace(/\\Q(.*?)(\\E|$)/gs, (_, literal: string) => escapeRegExp(literal));
+  for (const flags of ['msyu', 'msy']) {
+    try {
+      // Alone first, so that a stray bracket cannot pair with ours.
+      return new RegExp(
+        `(?:${new RegExp(body, flags).source})(?![^])`,
+        pattern.startsWith('(?-i)') ? flags : `${flags}i`,
+      );
+    } catch {
+      // The Unicode mode refuses needless escapes, which Java allows.
+    }
+  }
+  return undefined;
+}
+
+/** As in Maestro, a pattern matches a whole value, as a regular expression or as it stands, in any case. */
+export function matcherOf(pattern: string): (value: string) => boolean {
+  const regex = compiled(pattern);
+  const literal = pattern.startsWith('(?-i)') ? undefined : comparable(pattern);
+  const fits = (value: string): boolean => {
+    if (regex) regex.lastIndex = 0;
+    return regex?.test(value) === true;
+  };
+  return (value) =>
+    value !== '' && (fits(value) || fits(value.replaceAll('\n', ' ')) || comparable(value) === literal);
+}
+
+const context = createContext({});
+const call = new Script('work()');
+
+/** Nothing else can interrupt a pattern that backtracks without end. */
+export function inTime<T>(work: () => T): T {
+  try {
+    return call.runInContext(Object.assign(context, { work }), { timeout: LONGEST_MATCH_MS }) as T;
+  } catch (error) {
+    if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `The selector took more than ${LONGEST_MATCH_MS / 1000} s to match.`,
+      'Simplify its regular expression.',
+    );
+  }
+}

@@ -1,0 +1,131 @@
+import variant from '@jitl/quickjs-singlefile-cjs-release-asyncify';
+import {
+  newQuickJSAsyncWASMModuleFromVariant,
+  newVariant,
+  type QuickJSAsyncContext,
+} from 'quickjs-emscripten-core';
+import { messageOf, TapwardenError } from '../../shared/errors';
+import { shorten } from '../../shared/words';
+import { request } from './http';
+
+const LONGEST_MS = 5000;
+const MEMORY_MB = 64;
+const PAGES_PER_MB = 16;
+const STACK_BYTES = 200_000;
+const LONGEST_RESULT = 100_000;
+
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
+
+// As in Maestro, a name that was never set is undefined, which `${NAME || "default"}` relies on.
+const PRELUDE = `
+  var output = {}, maestro = { platform: 'android' }, json = JSON.parse, console = {}, http = {};
+  var relativePoint = (x, y) => Math.ceil(x * 100) + '%,' + Math.ceil(y * 100) + '%';
+  for (const level of ['log', 'info', 'warn', 'error', 'debug'])
+    console[level] = (...parts) => hostLog(parts.map((part) => typeof part === 'object' ? JSON.stringify(part) : String(part)).join(' '));
+  http.request = (url, options) => {
+    const answer = JSON.parse(hostRequest(JSON.stringify({ ...options, url })));
+    if (answer.error) throw new Error(answer.error);
+    return answer;
+  };
+  for (const method of ['get', 'post', 'put', 'delete'])
+    http[method] = (url, options) => http.request(url, { ...options, method: method.toUpperCase() });
+  Object.setPrototypeOf(globalThis, new Proxy({}, { has: () => true }));
+`;
+
+export interface SandboxOptions {
+  allowedHosts: string[];
+  signal: AbortSignal;
+  log: (text: string) => void;
+}
+
+/** One run's JavaScript: QuickJS in WebAssembly, which has nothing of this computer but what is handed in here. */
+export class Sandbox {
+  private deadline = Infinity;
+  /** Set when a request is refused, which a script must not be able to catch and hide. */
+  private refusal?: TapwardenError;
+
+  private constructor(
+    private readonly context: QuickJSAsyncContext,
+    private readonly options: SandboxOptions,
+  ) {
+    context.runtime.setMaxStackSize(STACK_BYTES);
+    context.runtime.setInterruptHandler(
+      () => performance.now() > this.deadline || this.refusal !== undefined,
+    );
+    context.setProp(
+      context.global,
+      'hostLog',
+      context.newFunction('log', (text) => {
+        options.log(shorten(context.getString(text), 2000));
+      }),
+    );
+    context.setProp(
+      context.global,
+      'hostRequest',
+      context.newAsyncifiedFunction('request', async (json) =>
+        context.newString(JSON.stringify(await this.send(context.getString(json)))),
+      ),
+    );
+  }
+
+  static async open(options: SandboxOptions): Promise<Sandbox> {
+    const wasmMemory = new WebAssembly.Memory({
+      initial: 16 * PAGES_PER_MB,
+      maximum: MEMORY_MB * PAGES_PER_MB,
+    });
+    const module = await newQuickJSAsyncWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
+    const sandbox = new Sandbox(module.newContext(), options);
+    await sandbox.run(PRELUDE);
+    return sandbox;
+  }
+
+  /** Runs code in a block of its own, and gives its value as text. */
+  async run(code: string): Promise<string> {
+    const { context } = this;
+    this.deadline = performance.now() + LONGEST_MS;
+    const result = await context.evalCodeAsync(`{${code}\n}`, 'script').catch((error: unknown) => {
+      throw stopped(`The script broke its sandbox (${messageOf(error)}).`);
+    });
+    const handle = result.error ?? result.value;
+    const text = this.textOf(handle);
+    const stack =
+      result.error && context.typeof(handle) === 'object'
+        ? context.getProp(handle, 'stack').consume((each) => context.getString(each))
+        : '';
+    handle.dispose();
+    this.options.signal.throwIfAborted();
+    if (this.refusal) throw this.refusal;
+    if (!result.error) return text;
+    if (performance.now() > this.deadline)
+      throw stopped(`The script ran for more than ${LONGEST_MS / 1000} s.`);
+    if (/out of memory|string too long|^(null)?$/.test(text))
+      throw stopped(`The script needed more than ${MEMORY_MB} MB.`);
+    const line = code.includes('\n') ? /script:(\d+)/.exec(stack)?.[1] : undefined;
+    throw new TapwardenError(
+      'SCRIPT_FAILED',
+      `The script failed${line ? ` on its line ${line}` : ''}: ${shorten(text, 500)}.`,
+      '',
+    );
+  }
+
+  private textOf(handle: Parameters<QuickJSAsyncContext['getString']>[0]): string {
+    return this.context.getString(handle).slice(0, LONGEST_RESULT);
+  }
+
+  private async send(json: string): Promise<object> {
+    const started = performance.now();
+    try {
+      if (this.refusal) throw this.refusal;
+      return await request(JSON.parse(json), this.options.allowedHosts, this.options.signal);
+    } catch (error) {
+      if (error instanceof TapwardenError) this.refusal = error;
+      return { error: `http: ${messageOf(error instanceof Error && error.cause ? error.cause : error)}` };
+    } finally {
+      // Waiting for a server is not the script's own time.
+      this.deadline += performance.now() - started;
+    }
+  }
+}
+
+const stopped = (message: string): TapwardenError =>
+  new TapwardenError('SCRIPT_STOPPED', message, 'Look for a loop or a recursion that does not end.');

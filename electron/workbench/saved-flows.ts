@@ -1,0 +1,24 @@
+import { TapwardenError } from '../../shared/errors';
+import type { Recording, Repair } from '../../shared/flows/reports';
+import { foldRun } from '../../shared/runs/fold';
+import { recordFlow, type RecordingOptions } from '../flows/recorder';
+import { applyRepair } from '../flows/repair';
+import type { Core } from './core';
+
+export async function flowOfRun({ runs }: Core, id: string, options: RecordingOptions): Promise<Recording> {
+  const screenOf: Parameters<typeof recordFlow>[1] = async ({ tree }) =>
+    (await runs.frame(id, { tree })).screen;
+  return recordFlow(foldRun(await runs.read(id)), screenOf, options);
+}
+
+export async function acceptRepair({ runs }: Core, id: string): Promise<Repair> {
+  const { repair } = foldRun(await runs.read(id));
+  if (!repair)
+    throw new TapwardenError(
+      'USAGE',
+      `The run ${id} proposed no repair.`,
+      'Only a touch whose target is gone gets one; a check never does.',
+    );
+  await applyRepair(repair);
+  return repair;
+}

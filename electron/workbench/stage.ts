@@ -1,0 +1,168 @@
+import { abortable } from '../../shared/abort';
+import { actionNames, definitionOf } from '../../shared/actions/catalogue';
+import { TapwardenError } from '../../shared/errors';
+import type { Ask, Ending } from '../../shared/runs/events';
+import { oneLine, shorten } from '../../shared/words';
+import { Gate, type StepResult } from '../actions/gate';
+import { Link } from '../actions/link';
+import { type FrameListener, Observer } from '../actions/observer';
+import { Policy } from '../actions/policy';
+import type { Assistant } from '../actions/prepare';
+import { type Pursuit, pursueGoal } from '../agent/loop';
+import type { Briefing, PlannerChoice } from '../agent/planner';
+import { type Person, Steering } from '../agent/steering';
+import type { Device } from '../devices/device';
+import { secretsNamedIn } from '../home/secrets';
+import type { Journal } from '../runs/journal';
+import type { RunHeader } from '../runs/run-store';
+import type { EventListener } from '../runs/run-writer';
+import type { Core } from './core';
+import type { HandAction } from './manual-runs';
+
+export interface RunHooks extends Person {
+  /** Aborting it stops the run; its reason becomes the run's. */
+  signal: AbortSignal;
+  onEvent: EventListener;
+  onFrame?: FrameListener;
+  onThinking?: (run: string, text: string) => void;
+}
+
+export interface LiveRun {
+  id: string;
+  folder: string;
+  link: Link;
+  steering: Steering;
+  /** Acts for the person while they have taken over, and tells the planner. */
+  actByHand: (hand: HandAction) => Promise<StepResult>;
+  /** Never rejects. */
+  ended: Promise<Ending & { steps: number }>;
+}
+
+/** What a goal and a flow both run on. */
+export interface Stage {
+  gate: Gate;
+  journal: Journal;
+  steering: Steering;
+  policy: Policy;
+  assistant?: Assistant;
+  conceal: (text: string) => string;
+  pursue: (goal: Pick<Pursuit, 'checks' | 'app'> & { goal: string; maxSteps?: number }) => Promise<Ending>;
+}
+
+/** A secret that is missing is found before anything runs. */
+export async function requireSecrets({ secrets }: Core, text: string, signal: AbortSignal): Promise<void> {
+  await abortable(secrets.load({ again: true }), signal);
+  await secrets.reveal(text).catch((error: unknown) => {
+    const { message, next } = TapwardenError.from(error);
+    throw new TapwardenError('USAGE', message, next);
+  });
+}
+
+interface Booking {
+  device: Device;
+  header: Omit<RunHeader, 'device'> & { ask: Ask };
+  choice: PlannerChoice;
+  hooks: RunHooks;
+}
+
+/** Takes the device, opens a log, and lets `work` run. Throws only if no run could begin. */
+export async function startRun(
+  core: Core,
+  { device, header, choice, hooks }: Booking,
+  work: (stage: Stage) => Promise<Ending>,
+): Promise<LiveRun> {
+  const { preferences, secrets, devices } = core;
+  const { signal } = hooks;
+  const { allowedApps = [] } = header;
+  const [settings, tuning] = await Promise.all([preferences.settings(), preferences.tuning()]);
+  const conceal = (text: string): string => secrets.concealer()(text);
+  const scope = { apps: new Set(allowedApps), secrets: new Set<string>() };
+  const entrust = (text: string): void => secretsNamedIn(text).forEach((secret) => scope.secrets.add(secret));
+  const onEvent: EventListener = (run, position, event) => {
+    if (event.type === 'noted' && event.about === 'hint') entrust(event.text);
+    hooks.onEvent(run, position, event);
+  };
+  const { id, name, simulated } = device;
+  const release = await devices.claim(id);
+  const journal = await core.runs
+    .create({ ...header, device: { id, name, simulated } }, onEvent)
+    .catch(async (error: unknown) => {
+      await release();
+      throw error;
+    });
+
+  const link = new Link({
+    reopen: (inner) => devices.reopen(device, inner),
+    patienceMs: settings.reconnectSeconds * 1000,
+    journal,
+    signal,
+  });
+  const steering = new Steering(header.ask, hooks, { journal, signal, conceal });
+  const policy = new Policy(settings, scope);
+  const mind = choice.open(journal, (text) => hooks.onThinking?.(journal.id, text));
+  const { assistant } = mind;
+  const observer = new Observer(device, secrets, { onFrame: hooks.onFrame });
+  const gate = new Gate({ observer, journal, signal, policy, link, assistant, supervision: steering });
+
+  const pursue: Stage['pursue'] = ({ goal: given, checks, app, maxSteps = tuning.maxSteps }) => {
+    const goal = conceal(given);
+    entrust(goal);
+    const planner = mind.plan({
+      goal,
+      checks,
+      allowedApps,
+      findApps: (appName) => link.reading(() => device.apps.find(appName, signal)),
+      survey: () => link.reading(() => survey(device, policy, steering.isAttended, signal)),
+    });
+    const limits = { maxSteps, stuckThreshold: tuning.stuckThreshold };
+    return pursueGoal({
+      planner,
+      gate,
+      steering,
+      journal,
+      signal,
+      conceal,
+      checks,
+      app,
+      folder: core.files,
+      ...limits,
+    });
+  };
+  const finish = async (ending: Ending): Promise<Ending & { steps: number }> => {
+    // The device is free by the time anybody hears that the run has ended.
+    await steering.inTurn(release);
+    await journal.end(ending);
+    return { ...ending, steps: journal.steps };
+  };
+  const actByHand = ({ action, seen, host }: HandAction): Promise<StepResult> =>
+    steering.inTurn(async () => {
+      signal.throwIfAborted();
+      await journal.recordFrame(seen);
+      const result = await gate.submit({ action, by: 'person', seen: seen.screen, host });
+      steering.tell({ kind: 'by_hand', words: result.words, message: result.message });
+      return result;
+    });
+  const ended = work({ gate, journal, steering, policy, assistant, conceal, pursue }).then(finish);
+  return { id: journal.id, folder: journal.folder, link, steering, actByHand, ended };
+}
+
+/** The device's date, and the actions that it and the policy allow. */
+async function survey(
+  device: Device,
+  policy: Policy,
+  isAttended: boolean,
+  signal: AbortSignal,
+): ReturnType<Briefing['survey']> {
+  const [{ stdout }, hasClipboard] = await Promise.all([
+    device.runCommand('date', { signal, rootMode: 'never' }),
+    device.clipboard.isAvailable(signal),
+  ]);
+  const has = { clipboard: hasClipboard, person: isAttended, model: true };
+  const actions = actionNames.filter(
+    (name) =>
+      definitionOf(name).notOffered !== true &&
+      has[definitionOf(name).needs ?? 'model'] &&
+      (name === 'done' || !policy.forbids(name)),
+  );
+  return { date: shorten(oneLine(stdout), 60), actions };
+}

@@ -1,0 +1,105 @@
+import { explain, TapwardenError } from '../../shared/errors';
+import type { FlowResult } from '../../shared/flows/results';
+import { foldRun } from '../../shared/runs/fold';
+import type { Job } from '../flows/discovery';
+import type { Flow } from '../flows/flow';
+import type { Core } from './core';
+import type { LiveRun } from './stage';
+
+export interface Suite {
+  jobs: Job[];
+  devices: string[];
+  repeat: number;
+  signal: AbortSignal;
+  start: (flow: Flow, device: string, worker: number) => Promise<LiveRun>;
+  onResult: (result: FlowResult) => void;
+  /** A device could not start a flow, and takes no more. */
+  onRetired?: (device: string, error: TapwardenError) => void;
+}
+
+interface Turn extends Job {
+  attempt: number;
+}
+
+/** Each device takes the next job from one queue. Every flow gets a result, in the order of the jobs. */
+export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> {
+  const { jobs, repeat, signal } = suite;
+  const queue = Array.from({ length: repeat }, (_, round) =>
+    jobs.map((job): Turn => ({ ...job, attempt: round + 1 })),
+  ).flat();
+  const results: FlowResult[] = [];
+  const healthy = new Set(suite.devices);
+  let trouble: TapwardenError | undefined;
+
+  const report = (
+    { source, name }: Flow,
+    attempt: number,
+    rest: Omit<FlowResult, 'file' | 'name' | 'attempt'>,
+  ): void => {
+    const result = { file: source.file, name, attempt, ...rest };
+    results.push(result);
+    suite.onResult(result);
+  };
+  const skip = ({ flows, attempt }: Turn, why: TapwardenError): void => {
+    const isStop = why.kind === 'stopped';
+    for (const flow of flows)
+      report(flow, attempt, {
+        outcome: isStop ? 'stopped' : 'error',
+        reason: `Not run. ${explain(why)}`,
+        seconds: 0,
+        error: isStop ? undefined : why.problem,
+      });
+  };
+
+  async function take(turn: Turn, device: string): Promise<void> {
+    for (const [position, flow] of turn.flows.entries()) {
+      const started = performance.now();
+      const run = await suite
+        .start(flow, device, suite.devices.indexOf(device))
+        .catch((error: unknown) => TapwardenError.from(error));
+      if (run instanceof TapwardenError) {
+        queue.unshift({ ...turn, flows: turn.flows.slice(position) });
+        healthy.delete(device);
+        trouble = run;
+        return signal.aborted ? undefined : suite.onRetired?.(device, run);
+      }
+      const { outcome, reason, problem } = await run.ended;
+      const repair =
+        outcome === 'failed'
+          ? await core.runs.read(run.id).then(
+              (log) => foldRun(log).repair,
+              () => undefined,
+            )
+          : undefined;
+      report(flow, turn.attempt, {
+        device,
+        id: run.id,
+        outcome,
+        reason,
+        error: problem,
+        repair,
+        seconds: Math.round(performance.now() - started) / 1000,
+      });
+      const rest = { ...turn, flows: turn.flows.slice(position + 1) };
+      if (signal.aborted) return void queue.unshift(rest);
+      if (turn.stopsOnFailure && outcome !== 'passed' && outcome !== 'unverified')
+        return skip(
+          rest,
+          new TapwardenError('INVALID_FLOW', `It comes after ${flow.name}, which did not pass.`, ''),
+        );
+    }
+  }
+
+  // A job may come back to the queue after the other devices have found it empty.
+  while (queue.length > 0 && healthy.size > 0 && !signal.aborted) {
+    await Promise.all(
+      [...healthy].map(async (device) => {
+        for (let turn; healthy.has(device) && !signal.aborted && (turn = queue.shift());)
+          await take(turn, device);
+      }),
+    );
+  }
+  for (const turn of queue) skip(turn, TapwardenError.from(signal.aborted ? signal.reason : trouble));
+  const order = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
+  return results.sort((a, b) => order.indexOf(a.file) - order.indexOf(b.file) || a.attempt - b.attempt);
+}
