@@ -7,6 +7,8 @@ export interface Line {
   command: string;
   value?: unknown;
   comment?: string;
+  /** A selector. If it matches, the step is not needed. */
+  unless?: unknown;
 }
 
 /** A selector that is only a text is written as that text. */
@@ -22,28 +24,37 @@ export function compact(selector: Selector & { repeat?: number }): unknown {
   return short(selector);
 }
 
+/** They repeat or qualify the selector beside them, so they are kept to one line. */
+const ON_ONE_LINE = ['scrollUntilVisible', 'childOf', 'notVisible'];
+
+function nodeOf({ command, value, comment, unless }: Line, document: Document): unknown {
+  const node = document.createNode(value === undefined ? command : { [command]: value }, {
+    aliasDuplicateObjects: false,
+  });
+  let first: unknown = node;
+  while (isMap(first) || isSeq(first)) first = isMap(first) ? first.items[0]?.value : first.items[0];
+  if (comment && isScalar(first)) first.comment = ` ${comment}`;
+  return unless === undefined ? node : { runFlow: { when: { notVisible: unless }, commands: [node] } };
+}
+
 /** A flow as YAML. Text is quoted wherever a YAML 1.1 reader, such as Maestro's, would take it for something else. */
 export function flowText(header: Values, lines: Line[]): string {
   const options = { compat: 'yaml-1.1', aliasDuplicateObjects: false };
+  const head = new Document(header, options);
   const body = new Document(
-    lines.map(({ command, value }) => (value === undefined ? command : { [command]: value })),
+    lines.map((line) => nodeOf(line, head)),
     options,
   );
-  visit(body, {
-    Scalar: (_, scalar) => {
-      if (typeof scalar.value === 'string' && /^[“‘]|\n/.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
-    },
-  });
-  const items = isSeq(body.contents) ? body.contents.items : [];
-  items.forEach((item, position) => {
-    // It repeats the selector of the step after it, so it is kept to one line.
-    const search = isMap(item) && item.get('scrollUntilVisible', true);
-    if (isMap(search)) search.flow = true;
-    let last = item;
-    while (isMap(last) || isSeq(last)) last = isMap(last) ? last.items[0]?.value : last.items[0];
-    const comment = lines[position]?.comment;
-    if (comment && isScalar(last)) last.comment = ` ${comment}`;
-  });
-  const format = { lineWidth: 0, doubleQuotedAsJSON: true };
-  return `${new Document(header, options).toString(format)}---\n${body.toString(format)}`;
+  for (const document of [head, body]) {
+    visit(document, {
+      Scalar: (_, scalar) => {
+        if (typeof scalar.value === 'string' && /^[“‘]|\n/.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
+      },
+      Pair: (_, { key, value }) => {
+        if (ON_ONE_LINE.includes(String(key)) && isMap(value)) value.flow = true;
+      },
+    });
+  }
+  const format = { lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false };
+  return `${head.toString(format)}---\n${body.toString(format)}`;
 }

@@ -56,6 +56,8 @@ describe('files as people save them', () => {
     ],
     ['- tapOn:\n  id: save', /a.yaml:4: "id" stands beside tapOn/],
     ['- tapOn:\n\tid: save', /a.yaml:4: This is not valid YAML/],
+    ['- back\n```\nmore: text', /a.yaml:4: .*Remove the lines with ```/],
+    ['- tapOn:\n    text:\u00a0A\n    id: b', /a.yaml:4: .*no-break space/],
     ['- tapOn:', /a.yaml:3: tapOn needs a text/],
     ['- tapOn:\n    css: a', /a.yaml:4: css selectors are not supported/],
     ['- tapOn: {text: a, text: b}', /a.yaml:3: "text" is given twice/],

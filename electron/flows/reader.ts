@@ -28,7 +28,7 @@ const ABOUT_AN_APP = [
 
 const headerSchema = z.object({
   appId: text.optional(),
-  name: text.optional(),
+  name: text.nullish(),
   tags: listOf(text).nullish(),
   env: variables.nullable(),
   properties: variables.nullable(),
@@ -94,7 +94,7 @@ export class FlowReader {
         if (isStepOf(step, 'launchApp')) step.args = { stopApp: 'false', permissions: {}, ...step.args };
     return {
       source,
-      name: name ?? path.parse(source.file).name,
+      name: name || path.parse(source.file).name,
       appId,
       tags: tags ?? [],
       env: env ?? {},

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { keyCodeOf } from '../../shared/actions/keys';
 import { parseDeviceAction } from '../../shared/actions/parse';
@@ -161,6 +162,7 @@ class Recorder {
 
   check({ subject, ...line }: CheckLine, screen: Screen, held: boolean): void {
     this.beginIn(screen);
+    if (isDeepStrictEqual(line, this.lines.at(-1))) return;
     if (line.command === 'assertVisible' && held) this.reveal(line.value, isLow(subject, screen));
     this.add(held ? line : { ...line, comment: 'did not hold when this was recorded' });
     this.hasCheck = true;
@@ -250,10 +252,12 @@ class Recorder {
       });
     }
     this.reveal(compact(selector), isLow(screen.nodes[element.node], screen));
+    const unless = command === 'tapOn' && repeat === undefined ? flipped(element, screen) : undefined;
     this.add({
       command,
       value: compact({ ...selector, repeat }),
       comment: likenessInWords(likenessOf(element, screen)),
+      unless,
     });
   }
 
@@ -322,6 +326,19 @@ class Recorder {
 }
 
 const FINGER: Record<string, string> = { up: 'DOWN', left: 'RIGHT', right: 'LEFT' };
+
+/** A tap on a switch means the state that it leads to, which the last replay may have left behind. */
+function flipped(element: Element, screen: Screen): unknown {
+  const { check, index } = checkOf(element, screen);
+  const toggle = screen.elements[index - 1];
+  const isFlipped =
+    toggle &&
+    (toggle === element || !toggle.touchable) &&
+    toggle.role !== 'radio' &&
+    (check.is === 'on' || check.is === 'off');
+  const selector = isFlipped && selectorFor(toggle, screen);
+  return selector ? compact({ ...selector, checked: check.is === 'off' }) : undefined;
+}
 
 const isLow = (node: UiNode | undefined, screen: Screen): boolean =>
   node !== undefined &&

@@ -40,21 +40,19 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
     - tapOn:
         id: email # field "Email" at 50%,41%
     - inputText: demo@example.com
-    - scrollUntilVisible: { element: { id: password } }
+    - scrollUntilVisible: {element: {id: password}}
     - tapOn:
         id: password # field "Password" at 50%,49%
     - inputText: \${secret.PASSWORD}
-    - scrollUntilVisible: { element: { id: sign_in } }
+    - scrollUntilVisible: {element: {id: sign_in}}
     - tapOn:
         id: sign_in # button "Sign in" at 50%,57%
     - tapOn:
         id: add # button "Add" at 84%,25%
-        childOf:
-          containsDescendants:
-            - Desk Lamp
+        childOf: {containsDescendants: [Desk Lamp]}
     - tapOn:
         id: cart # button "Cart (1)" at 83%,9%
-    - scrollUntilVisible: { element: { id: pay } }
+    - scrollUntilVisible: {element: {id: pay}}
     - tapOn:
         id: pay # button "Pay now" at 50%,48%
     - assertVisible: Order placed
@@ -121,7 +119,7 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
   expect(steps(text)).toMatchInlineSnapshot(`
     "- launchApp:
         clearState: true
-    - scrollUntilVisible: { element: Garage }
+    - scrollUntilVisible: {element: Garage}
     - tapOn: Garage
     - tapOn:
         id: edit
@@ -131,7 +129,7 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
     - hideKeyboard
     - tapOn:
         point: 50%,21%
-    - scrollUntilVisible: { element: { id: save } }
+    - scrollUntilVisible: {element: {id: save}}
     - tapOn:
         id: save
     - assertVisible: "007"
@@ -143,6 +141,34 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
     'passed',
   );
   expect(device.phone.state.appData[CONTACTS].at(-1)).toMatchObject({ name: 'Garage', company: '007' });
+});
+
+it('replays a switch to the state that it was left in, from either state', async () => {
+  const { run, core, device, home, playFile } = await flowRig();
+  const { id } = await run('open Settings, tap Display, turn on Dark theme, check that "Dark theme" is on');
+  const { text } = await flowOfRun(core, id, {});
+  expect(steps(text)).toMatchInlineSnapshot(`
+    "- launchApp
+    - scrollUntilVisible: {element: Display}
+    - tapOn: Display
+    - runFlow:
+        when:
+          notVisible: {id: switch_widget, childOf: {containsDescendants: [Dark theme]}, checked: true}
+        commands:
+          - tapOn:
+              id: switch_widget
+              childOf: {containsDescendants: [Dark theme]}
+    - assertVisible:
+        id: switch_widget
+        childOf: {containsDescendants: [Dark theme]}
+        checked: true
+    "
+  `);
+  for (const before of ['yes', 'no']) {
+    await device.shell(`cmd uimode night ${before}`);
+    expect((await playFile(writeFiles(home, { 'dark.yaml': text }))).outcome).toBe('passed');
+    expect(device.phone.state.settings['secure/ui_night_mode']).toBe('2');
+  }
 });
 
 const signIn = (step) =>

@@ -9,6 +9,7 @@ import {
   type Node,
   parseAllDocuments,
   visit,
+  type YAMLError,
 } from 'yaml';
 import type { Fault } from '../../shared/flows/reports';
 import { quoted } from '../../shared/words';
@@ -16,6 +17,12 @@ import { quoted } from '../../shared/words';
 const DEEPEST = 60;
 /** Aliases count as often as they are used, so that a small file cannot unfold without end. */
 const MOST_VALUES = 100_000;
+
+const pastings: [RegExp, string][] = [
+  [/^```/m, 'Remove the lines with ```'],
+  [/^[ -]*(\w+:)?\u00a0/m, 'A no-break space stands where a plain one must. Type it again'],
+  [/^ *\/\//m, 'A comment cannot start with //'],
+];
 
 export class FlowFault extends Error {
   constructor(readonly fault: Fault) {
@@ -41,15 +48,7 @@ export class Source {
       uniqueKeys: false,
     });
     const [error] = documents.flatMap(({ errors }) => errors);
-    if (error) {
-      const cause =
-        error.code === 'RESOURCE_EXHAUSTION' ? `It nests deeper than ${DEEPEST} levels` : error.message;
-      throw new FlowFault({
-        file,
-        line: this.lineAt(error.pos[0]),
-        message: `This is not valid ${file.endsWith('.json') ? 'JSON' : 'YAML'}. ${cause}.`,
-      });
-    }
+    if (error) throw new FlowFault(this.faultOf(error));
     const anchors = new Map<string, Node>();
     for (const document of documents) {
       visit(document, (_key, node, above) => {
@@ -111,6 +110,22 @@ export class Source {
     throw new FlowFault({ file: this.file, line: this.lineOf(node, path), message });
   }
 
+  /** The parser meets what was pasted from a page or a chat only as some later confusion. */
+  private faultOf({ code, message, pos }: YAMLError): Fault {
+    const { file, text } = this;
+    const kind = this.isJson ? 'JSON' : 'YAML';
+    const [cause = message, at = pos[0]] =
+      pastings
+        .map(([pattern, why]) => [why, text.search(pattern)] as const)
+        .find(([, found]) => found >= 0) ?? [];
+    const why = code === 'RESOURCE_EXHAUSTION' ? `It nests deeper than ${DEEPEST} levels` : cause;
+    return { file, line: this.lineAt(at), message: `This is not valid ${kind}. ${why}.` };
+  }
+
+  private get isJson(): boolean {
+    return /\.json$/i.test(this.file);
+  }
+
   private unfold(given: unknown, depth: number, budget: { values: number }): unknown {
     if (--budget.values < 0 || depth > DEEPEST)
       this.refuse(
@@ -127,7 +142,7 @@ export class Source {
           node,
           `Curly quotes do not quote, and would be part of the text ${text}. Use straight ones; to mean these, put straight ones around them.`,
         );
-      return text === '' ? null : text;
+      return text === '' || (this.isJson && text === 'null') ? null : text;
     }
     if (!isMap(node)) return null;
     const [merged, own] = [new Map<string, unknown>(), new Map<string, unknown>()];

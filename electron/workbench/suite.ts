@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { FlowResult } from '../../shared/flows/results';
 import { foldRun } from '../../shared/runs/fold';
@@ -24,6 +25,8 @@ interface Turn extends Job {
 /** Each device takes the next job from one queue. Every flow gets a result, in the order of the jobs. */
 export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> {
   const { jobs, repeat, signal } = suite;
+  // Every device's work listens to this one signal.
+  setMaxListeners(0, signal);
   const queue = Array.from({ length: repeat }, (_, round) =>
     jobs.map((job): Turn => ({ ...job, attempt: round + 1 })),
   ).flat();

@@ -58,6 +58,9 @@ export function RunViewer({
             <h2>Steps</h2>
             {!ending && <OutcomeBadge outcome={null} />}
             <span className="spacer" />
+            <Button variant="quiet" onClick={() => saveAsTest(id)}>
+              Save as test
+            </Button>
             <IconButton
               icon={ChevronLeft}
               label="Previous step"
@@ -76,13 +79,7 @@ export function RunViewer({
             )}
           </div>
           <Timeline run={run} selected={entry && position} onSelect={setPosition} />
-          {ending && (
-            <OutcomeCard ending={ending}>
-              <Button variant="quiet" onClick={() => saveAsTest(id)}>
-                Save as test
-              </Button>
-            </OutcomeCard>
-          )}
+          {ending && <OutcomeCard ending={ending} />}
           {run.repair && <RepairCard run={id} repair={run.repair} />}
         </section>
       </Panel>

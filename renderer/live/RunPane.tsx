@@ -1,10 +1,10 @@
-import { ArrowRight, Disc, Route } from 'lucide-react';
+import { ArrowRight, Disc, FlaskConical, Route } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Run } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
 import { reviewRun } from '../library/library-store';
-import { startRecording, useRecording } from '../tests/recording-store';
+import { finishRecording, startRecording, useRecording } from '../tests/recording-store';
 import { RecordingBar } from '../tests/RecordingBar';
 import { saveAsTest } from '../tests/tests-store';
 import { OutcomeCard } from '../timeline/Outcome';
@@ -58,6 +58,11 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
             Run a goal and approve each step, or click the screen to tap by hand. Both are saved under Runs.
           </span>
         </Empty>
+      )}
+      {run?.start.kind === 'manual' && !run.ending && !recording && (
+        <Button variant="quiet" icon={FlaskConical} onClick={() => finishRecording(device.id)}>
+          Save as test
+        </Button>
       )}
       {pursuing && <SteeringBar run={live.run} />}
       {pursuing && <ProposalCard live={live} />}
