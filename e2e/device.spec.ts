@@ -159,7 +159,7 @@ test('a click on the soft keyboard does not tap what is hidden under it', async 
   await page.locator('.box[title="Create contact"]').click();
   await page.locator('.box[title="Bakery"]').click();
   await expect(page.getByRole('listbox', { name: 'Action log' }).getByRole('option')).toHaveText([
-    /Tap "Bakery"The screen changed/,
+    /Tap "Bakery" The screen changed/,
   ]);
   expect(app.device.inputs()).toHaveLength(1);
 });

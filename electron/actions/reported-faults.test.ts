@@ -148,7 +148,8 @@ it.each(['fl=LAYOUT_IN_SCREEN SECURE SPLIT_TOUCH', 'fl=#81812100 fmt=-3'])(
 );
 
 it('12, mobilewright#117: an endless animation costs one dump, and the run goes on by points until it ends', async () => {
-  const roll = { action: 'tap', x: 540, y: 970 };
+  // In the pixels of the picture that the model is sent.
+  const roll = { action: 'tap', x: 230, y: 414 };
   const { run, device, model } = await rig({ replies: [roll, roll, { action: 'home' }, { action: 'done' }] });
   device.open('com.example.dice');
   device.phone.files.write('/sdcard/window_dump.xml', Buffer.from(dumpOf(label('Old page', 0))));

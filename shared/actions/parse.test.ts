@@ -24,6 +24,10 @@ it.each([
     { action: 'swipe', direction: 'up', x1: 0, y1: 9, x2: 0, y2: 1 },
     { action: 'swipe', direction: 'up', x1: 0, y1: 9, x2: 0, y2: 1 },
   ],
+  [
+    { action: 'done', success: 'false' },
+    { action: 'done', success: false },
+  ],
   [{ action: 'clear-field' }, { action: 'clear' }],
 ])('reads %j', (input, action) => {
   expect(parseAction(input)).toEqual(action);
@@ -37,7 +41,7 @@ it.each([
   [{ action: 'tap', index: 0 }, 'index'],
   [{ action: 'swipe', x1: 1, y1: 2 }, 'either a direction'],
   [{ action: 'press', key: 'KEYCODE_BANANA' }, 'not a known key'],
-  [{ action: 'done', success: 'false' }, 'success'],
+  [{ action: 'done', success: 'maybe' }, 'success'],
 ])('refuses %j', (input, complaint) => {
   expect(() => parseAction(input)).toThrow(complaint);
 });
