@@ -1,6 +1,8 @@
 import { expect } from '@playwright/test';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { start } from '../testing/processes';
+import { root } from '../testing/requirements';
 import { chooseTestPhone, idle, test } from './app';
 
 const SHOP = 'com.example.shop';
@@ -68,4 +70,17 @@ test('a test is recorded by hand, proved, broken by a new name, repaired and edi
   expect(readFileSync(path.join(app.env.TAPWARDEN_HOME, 'flows/empty-sign-in.yaml'), 'utf8')).toMatch(
     /- stopApp$/,
   );
+});
+
+test("a flow's JavaScript runs in Electron's own Node, from the command line", async ({ app }) => {
+  const flow = `- evalScript: \${output.app = 'com.example.' + 'shop'}\n- launchApp: \${output.app}\n- tapOn: Email\n- inputRandomEmail`;
+  const file = path.join(app.env.TAPWARDEN_HOME, 'script.yaml');
+  writeFileSync(file, flow);
+  const { default: electron } = await import('electron');
+  const { ended } = start(electron, [path.join(root, 'bin/tapwarden.js'), 'test', file], {
+    ...app.env,
+    ELECTRON_RUN_AS_NODE: '1',
+  });
+  expect(await ended).toMatchObject({ code: 0, stdout: 'passed 1 of 1\n' });
+  expect(app.device.page().fields.email).toContain('@example.');
 });

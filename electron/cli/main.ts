@@ -84,7 +84,8 @@ async function main(): Promise<void> {
     const { env, file } = await withDotenv(process.env, process.argv.slice(2));
     session = sessionWith(env);
     if (file !== undefined) session.note(`Variables are read from ${file}.`);
-    await buildProgram(session).parseAsync();
+    // Left to guess, Commander takes Electron running as Node for a packaged app.
+    await buildProgram(session).parseAsync(process.argv, { from: 'node' });
     exitCode = session.exitCode;
   } catch (error) {
     exitCode = report(error, session);
