@@ -32,6 +32,6 @@ export async function recordScreen(
     const next = 'Some emulators and phones cannot record. Take frames instead.';
     throw new TapwardenError('RECORDING_FAILED', `screenrecord answered ${quoted(output)}.`, next);
   } finally {
-    void shell.discard(remote);
+    await shell.discard(remote, options.signal);
   }
 }

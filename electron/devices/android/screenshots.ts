@@ -71,7 +71,7 @@ export class Screenshots {
         return chunks && pngIn(Buffer.concat(chunks));
       });
     } finally {
-      void shell.discard(file);
+      await shell.discard(file, signal);
     }
   }
 

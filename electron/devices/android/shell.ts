@@ -1,6 +1,6 @@
 import { type Duplex, type Readable, Transform } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { withDeadline } from '../../../shared/abort';
+import { abortable, withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { disconnected } from './adb-errors';
 import type { AdbServer } from './adb-server';
@@ -85,11 +85,13 @@ export class Shell {
     await this.run(['true'], { signal });
   }
 
-  /** Removes a file of ours, after Stop too. Never rejects. */
-  async discard(file: string): Promise<void> {
-    await this.run(['rm', '-f', file], { signal: new AbortController().signal, timeoutMs: 3000 }).catch(
-      () => undefined,
-    );
+  /** Removes a file of ours. After Stop it does so too, but does not keep anybody waiting. Never rejects. */
+  async discard(file: string, stop?: AbortSignal): Promise<void> {
+    const removal = this.run(['rm', '-f', file], {
+      signal: new AbortController().signal,
+      timeoutMs: 3000,
+    }).catch(() => undefined);
+    await (stop ? abortable(removal, stop).catch(() => undefined) : removal);
   }
 
   /** One of Android's secure settings. */

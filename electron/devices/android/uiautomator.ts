@@ -63,7 +63,7 @@ export class Uiautomator {
       if (!output.includes('dumped to')) throw failureOf(output);
       return await this.read((await this.shell.run(['cat', file], { signal })).stdout, signal);
     } finally {
-      void this.shell.discard(file);
+      await this.shell.discard(file, signal);
     }
   }
 
