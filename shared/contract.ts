@@ -9,10 +9,14 @@ import {
   videoPacketSchema,
 } from './devices';
 import { problemSchema } from './errors';
-import { faultSchema, LARGEST_FLOW, recordingSchema, repairSchema } from './flows/reports';
+import { faultSchema, LARGEST_FLOW, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
-import { askSchema, frameFilesSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
-import { runSummarySchema } from './runs/fold';
+import { libraryMethods } from './methods/library';
+import { reviewMethods } from './methods/review';
+import { analysisMethods } from './methods/analysis';
+import { exportMethods } from './methods/exports';
+import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
+import { recordingLevelSchema } from './runs/evidence';
 import { frameSchema, screenSchema } from './screen/model';
 import { checkSchema } from './screen/checks';
 import {
@@ -60,6 +64,11 @@ export const goalSchema = z.object({
   maxTokens: maxTokensSchema.optional(),
   vision: visionSchema.optional(),
   model: z.string().trim().min(1).max(500).optional(),
+  /** These two come from the settings unless given. */
+  recording: recordingLevelSchema.optional(),
+  video: z.boolean().optional(),
+  /** The first run of those that this one repeats. */
+  series: run.optional(),
 });
 export type GoalRequest = z.infer<typeof goalSchema>;
 
@@ -101,8 +110,8 @@ const setupSchema = z.object({
 });
 export type Setup = z.infer<typeof setupSchema>;
 
-/** All that the renderer can ask of the main process. Both ends validate what arrives against this. */
-export const methods = {
+/** Driving devices, and what that needs set up. */
+export const liveMethods = {
   'devices.list': { params: none, result: deviceListSchema },
   'devices.observe': { params: z.object({ device }), result: liveFrameSchema },
   'devices.act': {
@@ -147,12 +156,6 @@ export const methods = {
   'runs.steer': { params: z.object({ run, order: orderSchema }), result: none },
   'runs.stop': { params: z.object({ run }), result: none },
   'runs.active': { params: none, result: z.array(run) },
-  'runs.list': { params: none, result: z.array(runSummarySchema) },
-  'runs.read': {
-    params: z.object({ run }),
-    result: z.object({ events: z.array(runEventSchema), abandoned: z.boolean(), damagedLines: z.int() }),
-  },
-  'runs.frame': { params: z.object({ run, files: frameFilesSchema }), result: frameSchema },
   /** Ends the device's run by hand, so that the next action begins a new one. Gives the run that ended. */
   'runs.cut': { params: z.object({ device }), result: run.nullable() },
   'runs.check': { params: z.object({ device, frame: z.int(), index: z.int() }), result: none },
@@ -171,15 +174,6 @@ export const methods = {
     params: z.object({ folder: hostPath, name: z.string().trim().min(1).max(200), text: flowText }),
     result: hostPath,
   },
-  'flows.fromRun': {
-    params: z.object({
-      run,
-      name: z.string().max(200),
-      fresh: z.boolean(),
-      picked: z.array(z.int()).max(100),
-    }),
-    result: recordingSchema,
-  },
   'flows.run': {
     params: z.object({
       path: hostPath,
@@ -190,6 +184,7 @@ export const methods = {
       variables: z.record(z.string(), z.string()),
       allowedHosts: z.array(address),
       timeoutMs: z.int().min(0).max(3_600_000).optional(),
+      series: run.optional(),
     }),
     result: none,
   },
@@ -212,9 +207,23 @@ export const methods = {
   'secrets.delete': { params: z.object({ name: secretNameSchema }), result: secretsSchema },
 };
 
+/** All that the renderer can ask of the main process. Both ends validate what arrives against this. */
+export const methods = {
+  ...liveMethods,
+  ...libraryMethods,
+  ...reviewMethods,
+  ...analysisMethods,
+  ...exportMethods,
+};
+
 export type Method = keyof typeof methods;
 export type Params<Name extends Method> = z.infer<(typeof methods)[Name]['params']>;
 export type Result<Name extends Method> = z.infer<(typeof methods)[Name]['result']>;
+
+/** The main process's side of some of the methods. */
+export type Handlers<Names extends Method = Method> = {
+  [Name in Names]: (params: Params<Name>) => Promise<Result<Name>> | Result<Name>;
+};
 
 export const requestSchema = z.object({
   method: z.enum(Object.keys(methods) as Method[]),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { builtInRuleNames, effectSchema, ruleSchema } from './policy/rules';
 import { providerNames } from './providers';
+import { recordingLevelSchema } from './runs/evidence';
 
 export const SETTINGS_VERSION = 1;
 export const maxStepsSchema = z.int().min(1).max(1000);
@@ -34,6 +35,11 @@ export const settingsSchema = z.object({
   /** Without one, the literal planner runs. Its key is in the keychain. */
   model: modelSchema.optional(),
   vision: visionSchema.default('fallback'),
+  recording: recordingLevelSchema.default('step'),
+  /** Whether goals and flows are filmed. */
+  video: z.boolean().default(false),
+  /** After how many days a run is deleted. Without it, none ever is. */
+  keepDays: z.int().min(1).max(36_500).optional(),
   /** By model name. */
   prices: z.record(z.string(), priceSchema).default({}),
   rules: z.array(ruleSchema).max(500).default([]),

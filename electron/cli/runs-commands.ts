@@ -1,5 +1,4 @@
-import { type Command, Option } from 'commander';
-import path from 'node:path';
+import type { Command } from 'commander';
 import {
   type Entry,
   foldRun,
@@ -7,33 +6,23 @@ import {
   type Run,
   statusOf,
   stepsOf,
-  summarise,
   takenOf,
 } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
+import { summarise } from '../../shared/runs/summary';
 import { checkInWords } from '../../shared/screen/checks';
-import { count, oneLine, shorten } from '../../shared/words';
-import { writeFlowText } from '../flows/flow-file';
-import { acceptRepair, flowOfRun } from '../workbench/saved-flows';
+import { count, oneLine } from '../../shared/words';
+import { acceptRepair } from '../workbench/saved-flows';
+import { addExportCommands } from './export-commands';
+import { addLibraryCommands } from './library-commands';
 import { type Session, table } from './session';
 import { repairInWords } from './test-command';
 
 export function addRunsCommands(program: Command, session: Session): void {
   const { runs } = session.core;
   const group = program.command('runs').description('Saved runs');
-
-  group
-    .command('list')
-    .description('List the saved runs, newest first')
-    .action(async () => {
-      const summaries = await runs.list();
-      const rows = summaries.map(({ id, outcome, steps, goal, unreadable }) =>
-        unreadable
-          ? [id, 'unreadable', '', unreadable.message]
-          : [id, outcome ?? 'running', count(steps, 'step'), shorten(oneLine(goal), 70)],
-      );
-      session.print(summaries, table(rows) || 'No runs yet.');
-    });
+  addLibraryCommands(group, session);
+  addExportCommands(group, session);
 
   group
     .command('show')
@@ -46,25 +35,6 @@ export function addRunsCommands(program: Command, session: Session): void {
       if (log.damagedLines > 0)
         session.note(`${count(log.damagedLines, 'damaged line')} of the log could not be read.`);
       session.print(runJson(run, folder), runText(run, folder));
-    });
-
-  group
-    .command('export')
-    .description('Save a run as a test')
-    .argument('<id>')
-    .addOption(new Option('--format <format>').choices(['flow']).makeOptionMandatory())
-    .option('--out <path>', 'a new file; without one, it is printed')
-    .option('--name <name>', "the flow's name; the run's goal unless given")
-    .option('--fresh', "begin by erasing the app's data")
-    .action(async (id: string, { out, ...options }: { out?: string; name?: string; fresh?: boolean }) => {
-      const { text, warnings } = await flowOfRun(session.core, id, options);
-      const file = out === undefined ? undefined : path.resolve(out);
-      if (file !== undefined) await writeFlowText(file, text);
-      for (const warning of warnings) session.note(warning);
-      session.print(
-        { path: file, text, warnings },
-        out === undefined ? text.trimEnd() : `Saved. Prove it with: tapwarden test ${out}`,
-      );
     });
 
   group

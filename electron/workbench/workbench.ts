@@ -1,13 +1,12 @@
 import { resolve } from 'node:path';
 import { parseDeviceAction } from '../../shared/actions/parse';
 import {
-  type Method,
+  type Handlers,
+  type liveMethods,
   methods,
   type Notice,
-  type Params,
   type Reply,
   requestSchema,
-  type Result,
 } from '../../shared/contract';
 import type { DeviceList } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
@@ -19,18 +18,20 @@ import { readInput } from '../home/input-file';
 import type { Core } from './core';
 import { diagnose } from './doctor';
 import { startGoal } from './goal-run';
+import { analysisHandlers } from './handlers/analysis';
+import { exportHandlers } from './handlers/exports';
+import { libraryHandlers } from './handlers/library';
+import { reviewHandlers } from './handlers/review';
 import { LiveFrames } from './live-frames';
 import { actResultOf, ManualRuns } from './manual-runs';
 import { Mirrors } from './mirrors';
-import { acceptRepair, flowOfRun } from './saved-flows';
+import { acceptRepair } from './saved-flows';
 import type { LiveRun, RunHooks } from './stage';
 import { SupervisedRuns } from './supervised-runs';
 import { TestBench } from './test-bench';
 import { Uploads } from './uploads';
 
 const PROGRESS_EVERY_MS = 100;
-
-type Handlers = { [Name in Method]: (params: Params<Name>) => Promise<Result<Name>> | Result<Name> };
 
 /** The main process's side of the contract. Electron IPC and the WebSocket both lead here. */
 export class Workbench {
@@ -42,6 +43,7 @@ export class Workbench {
   private readonly goals: SupervisedRuns;
   private readonly manual: ManualRuns;
   private readonly tests: TestBench;
+  private readonly handlers: Handlers;
   private watching = new AbortController();
   private deviceList: DeviceList = { devices: [] };
 
@@ -55,6 +57,13 @@ export class Workbench {
     this.manual = new ManualRuns(core, (run, position, event) =>
       this.notify({ type: 'event', run, position, event }),
     );
+    this.handlers = {
+      ...this.liveHandlers(),
+      ...libraryHandlers(core),
+      ...reviewHandlers(core),
+      ...analysisHandlers(core),
+      ...exportHandlers(core),
+    };
     this.watchDevices();
   }
 
@@ -95,7 +104,7 @@ export class Workbench {
     await this.core.devices.close();
   }
 
-  private readonly handlers: Handlers = {
+  private readonly liveHandlers = (): Handlers<keyof typeof liveMethods> => ({
     'devices.list': () => this.deviceList,
     'devices.observe': async ({ device: id }) => {
       const { signal } = this.closing;
@@ -166,7 +175,6 @@ export class Workbench {
     'flows.check': (draft) => this.tests.check(draft),
     'flows.save': ({ file, text, over }) => writeFlowText(resolve(file), text, over).then(() => null),
     'flows.create': ({ folder, name, text }) => createFlowFile(folder, name, text),
-    'flows.fromRun': ({ run, ...options }) => flowOfRun(this.core, run, options),
     'flows.run': (request) => this.tests.start(request).then(() => null),
     'flows.stop': () => this.tests.stop().then(() => null),
     'flows.suite': () => this.tests.state,
@@ -175,9 +183,6 @@ export class Workbench {
     'runs.steer': (steering) => this.goals.steer(steering).then(() => null),
     'runs.stop': ({ run }) => this.goals.stop(run).then(() => null),
     'runs.active': () => [...this.manual.ids, ...this.goals.ids],
-    'runs.list': () => this.core.runs.list(),
-    'runs.read': ({ run }) => this.core.runs.read(run),
-    'runs.frame': ({ run, files }) => this.core.runs.frame(run, files),
     'models.list': async ({ model, key }) =>
       listModels(await this.core.preferences.withKey(model, key), this.closing.signal),
     'models.test': async ({ model, key }) =>
@@ -194,7 +199,7 @@ export class Workbench {
         this.watchDevices();
       return this.core.preferences.setup();
     },
-  };
+  });
 
   private readonly show: FrameListener = (frame, device) =>
     this.notify({ type: 'frame', frame: this.frames.add(device, frame) });

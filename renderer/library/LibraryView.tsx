@@ -9,7 +9,7 @@ import { Divider, Panes } from '../ui/Panes';
 import { loadRuns, useLibrary } from './library-store';
 import './library.css';
 import { RunList } from './RunList';
-import { RunViewer } from './RunViewer';
+import { RunViewer } from '../review/RunViewer';
 
 export function LibraryView(): JSX.Element {
   const { runs, opened } = useLibrary();

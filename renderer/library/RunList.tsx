@@ -1,17 +1,10 @@
 import type { JSX } from 'react';
-import type { RunSummary } from '../../shared/runs/fold';
+import type { RunSummary } from '../../shared/runs/summary';
 import { count } from '../../shared/words';
 import { OutcomeBadge } from '../timeline/Outcome';
+import { dateInWords } from '../ui/dates';
 import { useListSelection } from '../ui/keys';
 import { openRun } from './library-store';
-
-export const dateInWords = (iso: string): string =>
-  new Date(iso).toLocaleString(undefined, {
-    month: 'short',
-    day: 'numeric',
-    hour: '2-digit',
-    minute: '2-digit',
-  });
 
 export function RunList({ runs, openedId }: { runs: RunSummary[]; openedId?: string }): JSX.Element {
   const selected = runs.findIndex(({ id }) => id === openedId);

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { type Problem, TapwardenError } from '../../shared/errors';
-import { foldRun, type Run, type RunSummary } from '../../shared/runs/fold';
+import { foldRun, type Run } from '../../shared/runs/fold';
+import type { RunSummary } from '../../shared/runs/summary';
 import { call } from '../api/client';
 import { report, show } from '../app/app-store';
 

@@ -7,7 +7,7 @@ import { elementAt } from '../../shared/screen/find';
 import type { UiNode } from '../../shared/screen/model';
 import { act } from '../devices/by-hand';
 import { connectRoutes, refresh, useDevices, useSight } from '../devices/device-store';
-import { useSavedFrame } from '../library/saved-frame';
+import { useSavedFrame } from '../review/saved-frame';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
 import { addCheck, useRecording } from '../tests/recording-store';

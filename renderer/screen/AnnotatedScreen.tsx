@@ -7,11 +7,18 @@ import type { Pointing } from './pointing';
 import { boxOf } from './screen-point';
 import './screen.css';
 
+/** A part of the screen to draw attention to. */
+export interface Highlight {
+  bounds: Bounds;
+  kind: 'added' | 'removed' | 'changed' | 'finding';
+}
+
 interface AnnotatedScreenProps {
   frame: Frame;
   pointing: Pointing;
   /** The target of a proposal. */
   outline?: Bounds;
+  highlights?: Highlight[];
   /** Where a finger went. */
   path?: Point[];
   /** Live video, which lies over the screenshot. */
@@ -34,6 +41,7 @@ export function AnnotatedScreen({
   frame,
   pointing,
   outline,
+  highlights = [],
   path,
   mirror,
   hand,
@@ -92,6 +100,9 @@ export function AnnotatedScreen({
           </div>
         ))}
         {plainNode && <div className="box node" data-selected style={placed(plainNode.bounds, screen)} />}
+        {highlights.map(({ bounds, kind }, at) => (
+          <div key={at} className="highlight" data-kind={kind} style={placed(bounds, screen)} />
+        ))}
         {outline && (
           <div
             className="outline"

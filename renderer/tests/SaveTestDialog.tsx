@@ -6,7 +6,7 @@ import { oneLine, shorten } from '../../shared/words';
 import { call } from '../api/client';
 import { report } from '../app/app-store';
 import { useDevices } from '../devices/device-store';
-import { useSavedFrame } from '../library/saved-frame';
+import { useSavedFrame } from '../review/saved-frame';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
 import { usePointing } from '../screen/pointing';
 import { boxOf } from '../screen/screen-point';

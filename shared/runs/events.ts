@@ -3,6 +3,7 @@ import { problemSchema } from '../errors';
 import { repairSchema } from '../flows/reports';
 import { boundsSchema, pointSchema } from '../geometry';
 import { checkSchema } from '../screen/checks';
+import { appVersionSchema, crashSchema, recordingLevelSchema, systemSchema } from './evidence';
 
 export const RUN_FORMAT = 1;
 
@@ -13,7 +14,7 @@ export const outcomeSchema = z.enum(['passed', 'unverified', 'failed', 'error', 
 export type Outcome = z.infer<typeof outcomeSchema>;
 
 /** A file in the run's folder, named by the SHA-256 of its content. */
-const fileName = z.string().regex(/^[0-9a-f]{64}\.(json|png|jpg)$/);
+export const fileName = z.string().regex(/^[0-9a-f]{64}\.(json|png|jpg|mp4)$/);
 
 export const frameFilesSchema = z.object({ tree: fileName, image: fileName.optional() });
 export type FrameFiles = z.infer<typeof frameFilesSchema>;
@@ -67,7 +68,20 @@ export const runEventSchema = z.discriminatedUnion('type', [
     app: z.string().optional(),
     allowedApps: z.array(z.string()).optional(),
     checks: z.array(checkSchema).optional(),
+    /** `step` unless given. */
+    recording: recordingLevelSchema.optional(),
+    /** The first run of those that this one repeats. */
+    series: runIdSchema.optional(),
   }),
+  event('system_described', { system: systemSchema }),
+  /** Once for each app under test. */
+  event('app_described', { app: appVersionSchema }),
+  /** The device's log since the last such event, as a JSON list of lines. */
+  event('logged', { file: fileName, lines: z.int(), dropped: z.int() }),
+  /** `step` is missing if no action had been sent yet. */
+  event('crashed', { crash: crashSchema, step: step.optional() }),
+  /** One piece of the run's video, which began at `from`. */
+  event('filmed', { file: fileName, from: z.string(), ms: z.number() }),
   event('observed', { frame: frameFilesSchema }),
   event('model_replied', {
     prompt: fileName,

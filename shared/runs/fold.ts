@@ -1,8 +1,7 @@
-import { z } from 'zod';
-import { problemSchema } from '../errors';
 import type { Repair } from '../flows/reports';
-import { type Ask, type Ending, type EventOf, type FrameFiles, outcomeSchema, type RunEvent } from './events';
-import { addSpend, type Spend, spendSchema } from './spend';
+import type { Ask, Ending, EventOf, FrameFiles, RunEvent } from './events';
+import type { AppVersion, Crash, System } from './evidence';
+import { addSpend, type Spend } from './spend';
 
 export interface Step {
   kind: 'step';
@@ -15,6 +14,13 @@ export interface Step {
   after?: FrameFiles;
   /** What the model took to come to it. */
   spend?: Spend;
+  /** What the model was asked and answered for it, unusable answers included. */
+  replies: EventOf<'model_replied'>[];
+  /** Screens from the middle of its action, at the recording level `action`. */
+  during: FrameFiles[];
+  /** The device's log from its action until the next one. The first step also has what came before. */
+  logs: EventOf<'logged'>[];
+  crash?: Crash;
 }
 
 export interface CheckEntry {
@@ -51,6 +57,13 @@ export interface Run {
   ask?: Ask;
   spend?: Spend;
   repair?: Repair;
+  system?: System;
+  apps: AppVersion[];
+  /** The first crash of the app under test. */
+  crashed?: EventOf<'crashed'>;
+  /** The device's log while no step can hold it. */
+  logs: EventOf<'logged'>[];
+  videos: EventOf<'filmed'>[];
   ending?: Ending;
 }
 
@@ -69,9 +82,10 @@ const CUT_OFF: Ending = {
 export function foldRun({ events, abandoned }: RunLog): Run {
   const [start] = events;
   if (start?.type !== 'run_started') throw new Error('A run begins with run_started.');
-  const run: Run = { start, timeline: [], lastAt: start.at, ask: start.ask };
+  const run: Run = { start, timeline: [], lastAt: start.at, ask: start.ask, apps: [], logs: [], videos: [] };
   let step: Step | undefined;
-  let spend: Spend | undefined;
+  let acted: Step | undefined;
+  let replies: Step['replies'] = [];
   const commands: { start: EventOf<'command_started'>; entries: number }[] = [];
 
   for (const event of events) {
@@ -80,17 +94,30 @@ export function foldRun({ events, abandoned }: RunLog): Run {
       case 'observed':
         run.lastFrame = event.frame;
         if (step?.result) step.after ??= event.frame;
+        else if (step?.startedAt) step.during.push(event.frame);
         break;
       case 'proposed':
-        step = { kind: 'step', number: event.step, before: run.lastFrame, proposal: event, spend };
-        spend = undefined;
+        step = {
+          kind: 'step',
+          number: event.step,
+          before: run.lastFrame,
+          proposal: event,
+          replies,
+          during: [],
+          logs: [],
+        };
+        step.spend = replies.reduce<Spend | undefined>(addSpend, undefined);
+        replies = [];
         run.timeline.push(step);
         break;
       case 'decided':
         if (step?.number === event.step) step.decision = event;
         break;
       case 'action_started':
-        if (step?.number === event.step) step.startedAt = event.at;
+        if (step?.number !== event.step) break;
+        step.startedAt = event.at;
+        step.logs = run.logs.splice(0);
+        acted = step;
         break;
       case 'action_finished':
         if (step?.number === event.step) step.result = event;
@@ -122,8 +149,30 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         run.ending = { outcome: event.outcome, reason: event.reason, problem: event.problem };
         break;
       case 'model_replied':
-        spend = addSpend(spend, event);
+        // A skill asks the model in the middle of its action.
+        if (step?.startedAt && !step.result) {
+          step.replies.push(event);
+          step.spend = addSpend(step.spend, event);
+        } else replies.push(event);
         run.spend = addSpend(run.spend, event);
+        break;
+      case 'system_described':
+        run.system = event.system;
+        break;
+      case 'app_described':
+        run.apps.push(event.app);
+        break;
+      case 'logged':
+        (acted ?? run).logs.push(event);
+        break;
+      case 'crashed': {
+        run.crashed ??= event;
+        const pinned = stepsOf(run).findLast(({ number }) => number === event.step);
+        if (pinned) pinned.crash ??= event.crash;
+        break;
+      }
+      case 'filmed':
+        run.videos.push(event);
         break;
       case 'run_started':
         break;
@@ -142,6 +191,8 @@ function isShown({ status, message, check }: EventOf<'command_ended'>, during: E
 
 /** Where in the timeline a run went wrong, if it did. */
 export function failingPosition({ timeline, ending }: Run): number | undefined {
+  const crashedAt = timeline.findIndex((entry) => entry.kind === 'step' && entry.crash);
+  if (crashedAt >= 0) return crashedAt;
   if (ending?.outcome !== 'failed' && ending?.outcome !== 'error') return undefined;
   const position = timeline.findLastIndex((entry) =>
     entry.kind === 'command'
@@ -188,35 +239,4 @@ export function resultInWords(step: Step, run: Run): string {
     default:
       return step.result?.message ?? '';
   }
-}
-
-export const runSummarySchema = z.object({
-  id: z.string(),
-  goal: z.string(),
-  device: z.string(),
-  simulated: z.boolean(),
-  startedAt: z.string(),
-  steps: z.int(),
-  /** Null while the run goes on, and when it cannot be read. */
-  outcome: outcomeSchema.nullable(),
-  reason: z.string(),
-  /** Missing if no model was asked. */
-  spend: spendSchema.optional(),
-  unreadable: problemSchema.optional(),
-});
-export type RunSummary = z.infer<typeof runSummarySchema>;
-
-export function summarise(run: Run): RunSummary {
-  const { id, goal, device, at } = run.start;
-  return {
-    id,
-    goal,
-    device: device.name,
-    simulated: device.simulated,
-    startedAt: at,
-    steps: stepsOf(run).length,
-    outcome: run.ending?.outcome ?? null,
-    reason: run.ending?.reason ?? '',
-    spend: run.spend,
-  };
 }

@@ -16,7 +16,7 @@ import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Empty, Failure, Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
-import { dateInWords } from './RunList';
+import { dateInWords } from '../ui/dates';
 import { useSavedFrame } from './saved-frame';
 
 export function RunViewer({

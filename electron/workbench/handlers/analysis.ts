@@ -1,0 +1,7 @@
+import type { Handlers } from '../../../shared/contract';
+import type { analysisMethods } from '../../../shared/methods/analysis';
+import type { Core } from '../core';
+
+export const analysisHandlers = (core: Core): Handlers<keyof typeof analysisMethods> => ({
+  'runs.frame': ({ run, files }) => core.runs.frame(run, files),
+});
