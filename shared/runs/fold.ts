@@ -2,6 +2,7 @@ import type { Repair } from '../flows/reports';
 import type { Ask, Ending, EventOf, FrameFiles, RunEvent } from './events';
 import type { AppVersion, Crash, System } from './evidence';
 import { addSpend, type Spend } from './spend';
+import { book, noTime, type Times } from './times';
 
 export interface Step {
   kind: 'step';
@@ -21,6 +22,8 @@ export interface Step {
   /** The device's log from its action until the next one. The first step also has what came before. */
   logs: EventOf<'logged'>[];
   crash?: Crash;
+  /** From the end of the step before it until its own screen had settled. */
+  times: Times;
 }
 
 export interface CheckEntry {
@@ -64,6 +67,10 @@ export interface Run {
   /** The device's log while no step can hold it. */
   logs: EventOf<'logged'>[];
   videos: EventOf<'filmed'>[];
+  /** Answers of the model that have led to no step yet. */
+  replies: EventOf<'model_replied'>[];
+  /** The time since the last step ended. */
+  timesAfter: Times;
   ending?: Ending;
 }
 
@@ -82,13 +89,29 @@ const CUT_OFF: Ending = {
 export function foldRun({ events, abandoned }: RunLog): Run {
   const [start] = events;
   if (start?.type !== 'run_started') throw new Error('A run begins with run_started.');
-  const run: Run = { start, timeline: [], lastAt: start.at, ask: start.ask, apps: [], logs: [], videos: [] };
+  const run: Run = {
+    start,
+    timeline: [],
+    lastAt: start.at,
+    ask: start.ask,
+    apps: [],
+    logs: [],
+    videos: [],
+    replies: [],
+    timesAfter: noTime(),
+  };
   let step: Step | undefined;
   let acted: Step | undefined;
-  let replies: Step['replies'] = [];
   const commands: { start: EventOf<'command_started'>; entries: number }[] = [];
 
   for (const event of events) {
+    const open = step && isUnderWay(step) ? step : undefined;
+    const isPersons = open
+      ? open.proposal.needsDecision && !open.decision
+      : run.hold || start.kind === 'manual';
+    // A clock that is set back takes no time away.
+    const elapsed = Math.max(0, Date.parse(event.at) - Date.parse(run.lastAt)) || 0;
+    book(open?.times ?? run.timesAfter, event, elapsed, isPersons ? 'person' : 'device');
     run.lastAt = event.at;
     switch (event.type) {
       case 'observed':
@@ -102,12 +125,13 @@ export function foldRun({ events, abandoned }: RunLog): Run {
           number: event.step,
           before: run.lastFrame,
           proposal: event,
-          replies,
+          replies: run.replies.splice(0),
+          times: run.timesAfter,
           during: [],
           logs: [],
         };
-        step.spend = replies.reduce<Spend | undefined>(addSpend, undefined);
-        replies = [];
+        step.spend = step.replies.reduce<Spend | undefined>(addSpend, undefined);
+        run.timesAfter = noTime();
         run.timeline.push(step);
         break;
       case 'decided':
@@ -153,7 +177,7 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         if (step?.startedAt && !step.result) {
           step.replies.push(event);
           step.spend = addSpend(step.spend, event);
-        } else replies.push(event);
+        } else run.replies.push(event);
         run.spend = addSpend(run.spend, event);
         break;
       case 'system_described':
@@ -181,6 +205,8 @@ export function foldRun({ events, abandoned }: RunLog): Run {
   if (abandoned) run.ending ??= CUT_OFF;
   return run;
 }
+
+const isUnderWay = ({ decision, result }: Step): boolean => !result && decision?.approved !== false;
 
 function isShown({ status, message, check }: EventOf<'command_ended'>, during: Entry[]): boolean {
   const last = during.at(-1);

@@ -1,0 +1,22 @@
+import type { Run, Step } from './fold';
+import { noTime, parties, type Times } from './times';
+
+/** Who let a step happen, or kept it from happening. `person` is what the reader calls whoever supervised. */
+export function deciderOf({ proposal, decision }: Step, { start }: Run, person = 'you'): string {
+  if (proposal.by === 'person')
+    return start.kind === 'flow' ? `Written in the flow, or done by ${person}` : `Done by ${person}`;
+  if (!decision) return proposal.needsDecision ? 'Not decided' : 'Needs no approval';
+  if (decision.by === 'policy') return decision.approved ? 'Ran without asking' : 'Denied by a rule';
+  if (decision.withdrawn) return `Set aside when ${person} stepped in`;
+  if (decision.standing) return `Allowed by ${person} for the run`;
+  if (decision.edit) return `Changed and approved by ${person}`;
+  return `${decision.approved ? 'Approved' : 'Rejected'} by ${person}`;
+}
+
+/** The time of the whole run. */
+export function timesOf({ timeline, timesAfter }: Run): Times {
+  const sum = noTime();
+  const all = [...timeline.flatMap((entry) => (entry.kind === 'step' ? entry.times : [])), timesAfter];
+  for (const times of all) for (const party of parties) sum[party] += times[party];
+  return sum;
+}
