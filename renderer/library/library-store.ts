@@ -24,7 +24,7 @@ export async function loadRuns(): Promise<void> {
   try {
     const runs = await call('runs.list', null);
     useLibrary.setState({ runs });
-    const id = useLibrary.getState().opened?.id ?? runs[0]?.id;
+    const id = useLibrary.getState().opened?.id;
     if (id !== undefined) await openRun(id);
   } catch (error) {
     report(error);
@@ -39,6 +39,8 @@ export async function openRun(id: string): Promise<void> {
   );
   if (useLibrary.getState().opened?.id === id) useLibrary.setState({ opened });
 }
+
+export const closeRun = (): void => useLibrary.setState({ opened: undefined });
 
 export function reviewRun(id: string): void {
   void openRun(id);
