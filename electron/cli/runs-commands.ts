@@ -13,6 +13,7 @@ import { summarise } from '../../shared/runs/summary';
 import { checkInWords } from '../../shared/screen/checks';
 import { count, oneLine } from '../../shared/words';
 import { acceptRepair } from '../workbench/saved-flows';
+import { addAnalysisCommands } from './analysis-commands';
 import { addExportCommands } from './export-commands';
 import { addLibraryCommands } from './library-commands';
 import { type Session, table } from './session';
@@ -23,6 +24,7 @@ export function addRunsCommands(program: Command, session: Session): void {
   const group = program.command('runs').description('Saved runs');
   addLibraryCommands(group, session);
   addExportCommands(group, session);
+  addAnalysisCommands(group, session);
 
   group
     .command('show')

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
-import type { Element, Screen } from './model';
+import { quoted } from '../words';
+import { type Element, type Screen, shortId } from './model';
 
 export type ElementChange =
   | { kind: 'added'; after: Element }
@@ -54,3 +55,9 @@ const isRelabelled = (before: Element, after: Element): boolean =>
   before.role === after.role &&
   before.id === after.id &&
   (before.id !== '' || (before.bounds[0] === after.bounds[0] && before.bounds[1] === after.bounds[1]));
+
+/** An element as a list of changes names it: what it says, and its state. */
+export function elementInWords({ role, label, caption, id, state }: Element): string {
+  const name = label ? quoted(label) : caption ? `near ${quoted(caption)}` : id && `#${shortId(id)}`;
+  return [role, name, ...state.filter((flag) => flag !== 'focused')].filter(Boolean).join(' ');
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { boundsSchema } from '../geometry';
+import { frameFilesSchema } from '../runs/events';
+import type { Run } from '../runs/fold';
+import { count } from '../words';
+
+const ruleSchema = z.enum(['no-label', 'small-target', 'duplicate-label']);
+export type Rule = z.infer<typeof ruleSchema>;
+
+export const ruleNames: Record<Rule, string> = {
+  'no-label': 'No label',
+  'small-target': 'Small target',
+  'duplicate-label': 'Duplicate label',
+};
+
+const faultSchema = z.object({
+  /** The same on every screen that shows this fault. */
+  key: z.string(),
+  rule: ruleSchema,
+  /** What is wrong, with no full stop. */
+  title: z.string(),
+  /** What a developer should change. */
+  advice: z.string(),
+  app: z.string(),
+  className: z.string(),
+  id: z.string(),
+  bounds: z.array(boundsSchema),
+});
+export type Fault = z.infer<typeof faultSchema>;
+
+/** A screen of a run. `step` led to it, or began on it if none led to it. */
+export const sightSchema = z.object({ frame: frameFilesSchema, step: z.int().optional() });
+export type Sight = z.infer<typeof sightSchema>;
+
+/** A fault, where the run first saw it. */
+const findingSchema = faultSchema.extend(sightSchema.shape);
+export type Finding = z.infer<typeof findingSchema>;
+
+export const auditSchema = z.object({
+  findings: z.array(findingSchema),
+  /** How many screens were judged, and how many had no tree to judge. */
+  screens: z.int(),
+  skipped: z.int(),
+});
+export type Audit = z.infer<typeof auditSchema>;
+
+export const NO_AUDIT: Audit = { findings: [], screens: 0, skipped: 0 };
+
+/** Each different tree of a run, in order. Screens from the middle of an action are still moving, and are left out. */
+export function sightsOf({ timeline, lastFrame }: Run): Sight[] {
+  const sights = new Map<string, Sight>();
+  let step: number | undefined;
+  const see = (frame: Sight['frame'] | undefined): void => {
+    if (frame && !sights.has(frame.tree)) sights.set(frame.tree, { frame, step });
+  };
+  for (const entry of timeline) {
+    if (entry.kind === 'step') step = entry.number;
+    see(entry.before);
+    if (entry.kind === 'step') see(entry.after);
+  }
+  const last = timeline.findLast((entry) => entry.kind === 'step');
+  if (!last?.during.some(({ tree }) => tree === lastFrame?.tree)) see(lastFrame);
+  return [...sights.values()];
+}
+
+/** Adds later screens to an audit, keeping each finding where it was first seen. */
+export function joinAudits(earlier: Audit, later: Audit): Audit {
+  const findings = new Map<string, Finding>();
+  for (const finding of [...earlier.findings, ...later.findings])
+    if (!findings.has(finding.key)) findings.set(finding.key, finding);
+  return {
+    findings: [...findings.values()],
+    screens: earlier.screens + later.screens,
+    skipped: earlier.skipped + later.skipped,
+  };
+}
+
+/** What could not be judged, in sentences. */
+export function gapsOf(run: Run, skipped = 0): string[] {
+  const gaps: string[] = [];
+  if (!run.lastFrame) return ['This run kept no screens, so nothing was checked.'];
+  if (!run.system?.density)
+    gaps.push("Sizes were not checked: this run did not record the screen's density.");
+  if (skipped > 0) gaps.push(`${count(skipped, 'screen')} could not be read.`);
+  return gaps;
+}
+
+/** Where a developer finds the control in the app's code. */
+export const sourceOf = ({ app, className, id }: Fault): string =>
+  `${className.replace(/.*\./, '')} ${id || `in ${app}`}`;
