@@ -4,16 +4,14 @@ import { messageOf } from '../../shared/errors';
 import { createCore } from '../workbench/core';
 import { Workbench } from '../workbench/workbench';
 import { APP_URL, registerAppScheme, serveRenderer } from './app-protocol';
+import { dialogs } from './dialogs';
 import { openWindow } from './window';
 
 /** Set by the build: Vite's address under `npm run dev`, and empty otherwise. */
 declare const DEV_SERVER_URL: string;
 
 const core = createCore(process.env);
-const workbench = new Workbench(core, async () => {
-  const { filePaths } = await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] });
-  return filePaths[0];
-});
+const workbench = new Workbench(core, dialogs);
 app.setPath('userData', path.join(core.home, 'window'));
 registerAppScheme();
 

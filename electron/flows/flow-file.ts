@@ -9,10 +9,14 @@ import { isFile } from './paths';
 const BOM = '\ufeff';
 
 /** With no byte order mark, and with LF line ends. */
-export async function readFlowText(file: string): Promise<string> {
+export const readFlowText = async (file: string): Promise<string> => plain(await readAsWritten(file));
+
+const plain = (text: string): string => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+
+async function readAsWritten(file: string): Promise<string> {
   const bytes = await readInput(file, LARGEST_FLOW);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     throw new TapwardenError('INVALID_FLOW', `${file} is not UTF-8.`, 'Save it as UTF-8.');
   }
@@ -28,13 +32,13 @@ export async function writeFlowText(file: string, text: string, over?: string): 
   const exists = await isFile(file);
   if (exists && over === undefined)
     throw new TapwardenError('FILE_CHANGED', `${file} already exists.`, 'Choose another name.');
-  if (exists && (await readFlowText(file)) !== over)
+  const old = exists ? await readAsWritten(file) : '';
+  if (exists && plain(old) !== over)
     throw new TapwardenError(
       'FILE_CHANGED',
       `${file} has been changed by another program.`,
       'Copy your edits, then reload it.',
     );
-  const old = exists ? (await readInput(file, LARGEST_FLOW)).toString() : '';
   await mkdir(path.dirname(file), { recursive: true });
   await writeFileAtomic(
     file,

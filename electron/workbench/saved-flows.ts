@@ -3,6 +3,7 @@ import type { Recording, Repair } from '../../shared/flows/reports';
 import { foldRun } from '../../shared/runs/fold';
 import { recordFlow, type RecordingOptions } from '../flows/recorder';
 import { applyRepair } from '../flows/repair';
+import { readAnnotations } from '../runs/annotations';
 import type { Core } from './core';
 
 export async function flowOfRun({ runs }: Core, id: string, options: RecordingOptions): Promise<Recording> {
@@ -18,6 +19,12 @@ export async function acceptRepair({ runs }: Core, id: string): Promise<Repair> 
       'USAGE',
       `The run ${id} proposed no repair.`,
       'Only a touch whose target is gone gets one; a check never does.',
+    );
+  if ((await readAnnotations(runs.folderOf(id))).importedAt !== undefined)
+    throw new TapwardenError(
+      'USAGE',
+      `The run ${id} was imported, so its repair is for a file on another computer.`,
+      'Run your own copy of the flow, and accept the repair that it proposes.',
     );
   await applyRepair(repair);
   return repair;

@@ -1,10 +1,12 @@
+import { createReadStream } from 'node:fs';
 import { appendFile, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { LARGEST_UPLOAD, type Params } from '../../shared/contract';
+import { buffer } from 'node:stream/consumers';
+import { LARGEST_UPLOAD, type Params, UPLOAD_PIECE } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 
-/** Files dropped on the window. A browser does not tell a file's path, so its bytes come over in pieces. */
+/** Files on their way from the window, or to it. A browser knows no paths, so their bytes travel in pieces. */
 export class Uploads {
   private root?: Promise<string>;
 
@@ -17,6 +19,17 @@ export class Uploads {
     if ((await stat(file)).size <= LARGEST_UPLOAD) return file;
     await this.discard(upload);
     throw new TapwardenError('USAGE', `${name} is larger than 2 GB.`, 'Name it by its path instead.');
+  }
+
+  /** Where to put a file for the window to fetch. It is discarded like an upload. */
+  async downloadFile(download: string): Promise<string> {
+    return path.join(await this.folderOf(download), 'download');
+  }
+
+  async readDownload(download: string, at: number): Promise<Uint8Array> {
+    return buffer(
+      createReadStream(await this.downloadFile(download), { start: at, end: at + UPLOAD_PIECE - 1 }),
+    );
   }
 
   async discard(upload: string): Promise<void> {

@@ -16,6 +16,7 @@ import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-p
 import { createFlowFile, readFlowText, writeFlowText } from '../flows/flow-file';
 import { readInput } from '../home/input-file';
 import type { Core } from './core';
+import type { Dialogs } from './dialogs';
 import { diagnose } from './doctor';
 import { startGoal } from './goal-run';
 import { analysisHandlers } from './handlers/analysis';
@@ -49,8 +50,7 @@ export class Workbench {
 
   constructor(
     private readonly core: Core,
-    /** Only the desktop has a dialog for it. */
-    private readonly chooseFolder: () => Promise<string | undefined> = () => Promise.resolve(undefined),
+    private readonly dialogs?: Dialogs,
   ) {
     this.goals = new SupervisedRuns((notice) => this.notify(notice));
     this.tests = new TestBench(core, this.supervise, (notice) => this.notify(notice));
@@ -62,7 +62,7 @@ export class Workbench {
       ...libraryHandlers(core),
       ...reviewHandlers(core),
       ...analysisHandlers(core),
-      ...exportHandlers(core),
+      ...exportHandlers(core, { uploads: this.uploads, dialogs, signal: this.closing.signal }),
     };
     this.watchDevices();
   }
@@ -169,7 +169,7 @@ export class Workbench {
       );
       return null;
     },
-    'flows.chooseFolder': async () => (await this.chooseFolder()) ?? null,
+    'flows.chooseFolder': async () => (await this.dialogs?.chooseFolder()) ?? null,
     'flows.list': ({ folder }) => this.tests.list(folder),
     'flows.read': ({ file }) => readFlowText(resolve(file)),
     'flows.check': (draft) => this.tests.check(draft),

@@ -3,17 +3,21 @@ import { type JSX, type ReactNode, useState } from 'react';
 import { installDropped } from '../devices/by-hand';
 import { useDevices } from '../devices/device-store';
 import { openDump } from '../dump/dump-store';
+import { TransferNotice } from '../exports/TransferNotice';
+import { importRuns } from '../exports/transfers';
 import { Empty } from '../ui/messages';
 import { report, show } from './app-store';
 
 async function take(files: File[], device: string | undefined): Promise<void> {
+  const zips = files.filter(({ name }) => /\.zip$/i.test(name));
+  if (zips.length > 0) return importRuns(zips);
   const apks = files.filter(({ name }) => /\.apk$/i.test(name));
   if (apks.length === 0 || device === undefined) return openDump(files);
   show('device');
   for (const apk of apks) await installDropped(device, apk);
 }
 
-/** The whole window takes an APK to install, or a dump to inspect. */
+/** The whole window takes an APK to install, a run's zip to import, or a dump to inspect. */
 export function DropZone({ children }: { children: ReactNode }): JSX.Element {
   const device = useDevices((state) => state.chosen);
   const [hovered, setHovered] = useState(false);
@@ -34,10 +38,11 @@ export function DropZone({ children }: { children: ReactNode }): JSX.Element {
       }}
     >
       {children}
+      <TransferNotice />
       {hovered && (
         <div className="drop-hint" onDragLeave={() => setHovered(false)}>
           <Empty icon={PackagePlus} title={`Drop an APK to install it on ${device?.name ?? 'the device'}`}>
-            <span>Or a saved dump, with its screenshot, to inspect it.</span>
+            <span>Or a run’s zip to import it, or a saved dump with its screenshot to inspect it.</span>
           </Empty>
         </div>
       )}

@@ -1,11 +1,40 @@
+import { ChevronDown, FileArchive, type LucideIcon } from 'lucide-react';
+import { DropdownMenu } from 'radix-ui';
 import type { JSX } from 'react';
 import { saveAsTest } from '../tests/tests-store';
 import { Button } from '../ui/Button';
+import './exports.css';
+import { exportRun } from './transfers';
+
+const choices: [name: string, purpose: string, icon: LucideIcon, act: (id: string) => Promise<void>][] = [
+  ['Zip', 'The whole run, for another Tapwarden', FileArchive, (id) => exportRun(id, 'zip')],
+];
 
 export function ExportMenu({ id }: { id: string }): JSX.Element {
   return (
-    <Button variant="quiet" onClick={() => saveAsTest(id)}>
-      Save as test
-    </Button>
+    <>
+      <Button variant="quiet" onClick={() => saveAsTest(id)}>
+        Save as test
+      </Button>
+      <DropdownMenu.Root modal={false}>
+        <DropdownMenu.Trigger className="button">
+          Export <ChevronDown />
+        </DropdownMenu.Trigger>
+        <DropdownMenu.Content className="export-menu" align="end" sideOffset={6}>
+          {choices.map(([name, purpose, Icon, act]) => (
+            <DropdownMenu.Item
+              key={name}
+              aria-label={name}
+              aria-description={purpose}
+              onSelect={() => void act(id)}
+            >
+              <Icon />
+              {name}
+              <span className="muted">{purpose}</span>
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Root>
+    </>
   );
 }

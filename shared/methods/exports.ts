@@ -1,6 +1,21 @@
 import { z } from 'zod';
 import { recordingSchema } from '../flows/reports';
 import { runIdSchema as run } from '../runs/events';
+import { bytesSchema } from '../streams';
+
+export const exportFormatSchema = z.enum(['zip']);
+export type ExportFormat = z.infer<typeof exportFormatSchema>;
+
+const extensions: Record<ExportFormat, string> = { zip: 'zip' };
+export const exportName = (id: string, format: ExportFormat): string =>
+  `tapwarden-${id}.${extensions[format]}`;
+
+const warnings = z.array(z.string());
+/** `isNew` is false if the run was here already. */
+const importedSchema = z.object({ id: run, isNew: z.boolean(), warnings });
+export type Imported = z.infer<typeof importedSchema>;
+
+const download = z.uuid();
 
 /** Turning a run into something to hand on. */
 export const exportMethods = {
@@ -13,4 +28,12 @@ export const exportMethods = {
     }),
     result: recordingSchema,
   },
+  /** The desktop asks where to save it, and gives null if the person cancels. A browser fetches it as `download`. */
+  'runs.export': {
+    params: z.object({ run, format: exportFormatSchema, download }),
+    result: z.object({ path: z.string().optional(), warnings }).nullable(),
+  },
+  /** Empty at the end of the file. */
+  'downloads.read': { params: z.object({ download, at: z.int().min(0) }), result: bytesSchema },
+  'runs.import': { params: z.object({ path: z.string().max(4096) }), result: importedSchema },
 };

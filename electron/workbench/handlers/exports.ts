@@ -1,8 +1,26 @@
+import { resolve } from 'node:path';
 import type { Handlers } from '../../../shared/contract';
-import type { exportMethods } from '../../../shared/methods/exports';
+import { type exportMethods, exportName } from '../../../shared/methods/exports';
+import { importRun } from '../../runs/archive/unpack';
 import type { Core } from '../core';
+import type { Dialogs } from '../dialogs';
+import { exportRun } from '../exports';
 import { flowOfRun } from '../saved-flows';
+import type { Uploads } from '../uploads';
 
-export const exportHandlers = (core: Core): Handlers<keyof typeof exportMethods> => ({
+export const exportHandlers = (
+  core: Core,
+  { uploads, dialogs, signal }: { uploads: Uploads; dialogs?: Dialogs; signal: AbortSignal },
+): Handlers<keyof typeof exportMethods> => ({
   'flows.fromRun': ({ run, ...options }) => flowOfRun(core, run, options),
+  'runs.export': async ({ run, format, download }) => {
+    const file = await (dialogs
+      ? dialogs.chooseFile(exportName(run, format))
+      : uploads.downloadFile(download));
+    if (file === undefined) return null;
+    const warnings = await exportRun(core, run, { format, file, replace: true }, signal);
+    return { path: dialogs && file, warnings };
+  },
+  'downloads.read': ({ download, at }) => uploads.readDownload(download, at),
+  'runs.import': ({ path }) => importRun(core, resolve(path), signal),
 });

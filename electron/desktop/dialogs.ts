@@ -1,0 +1,23 @@
+import { app, BrowserWindow, dialog } from 'electron';
+import path from 'node:path';
+import type { Dialogs } from '../workbench/dialogs';
+
+let lastFolder: string | undefined;
+
+export const dialogs: Dialogs = {
+  chooseFolder: async () =>
+    (await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] })).filePaths[0],
+  chooseFile: async (name) => {
+    const [window] = BrowserWindow.getAllWindows();
+    if (!window) return undefined;
+    const extension = path.extname(name).slice(1);
+    const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      defaultPath: path.join(lastFolder ?? app.getPath('downloads'), name),
+      filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
+    if (canceled || !filePath) return undefined;
+    lastFolder = path.dirname(filePath);
+    return filePath;
+  },
+};

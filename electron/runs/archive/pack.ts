@@ -1,0 +1,179 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { ZipFile } from 'yazl';
+import { type Annotations, LONGEST_NOTE, annotationsSchema } from '../../../shared/runs/annotations';
+import type { FrameFiles, RunEvent } from '../../../shared/runs/events';
+import { type Screen, screenSchema } from '../../../shared/screen/model';
+import { shorten } from '../../../shared/words';
+import { PART_OF_A_SECRET, secretsNamedIn } from '../../home/secrets';
+import { ANNOTATIONS } from '../annotations';
+import { readJsonAttachment } from '../attachments';
+import { rewriteTexts, type ShareableRun } from '../reports/shareable-run';
+import { excessOf, LOG, logText } from './contents';
+
+/** Opened once to be named by its content and once to be packed, so that none waits in memory. */
+type Source = () => Readable;
+
+const sourceOf =
+  (make: () => Promise<Uint8Array | string>): Source =>
+  () =>
+    Readable.from(
+      (async function* () {
+        yield Buffer.from(await make());
+      })(),
+    );
+
+const EXPORTED_LIVE = 'Exported while it was still running. Every step up to then is kept.';
+
+/** Chooses what goes into the zip. A file that has a secret taken out of it gets a new name. */
+class Packing {
+  readonly files = new Map<string, { open: Source; size: number }>();
+  private readonly frames = new Map<string, FrameFiles>();
+  private repainted = false;
+  private meetsSecret = false;
+
+  constructor(private readonly run: ShareableRun) {}
+
+  async events(signal: AbortSignal): Promise<RunEvent[]> {
+    const events: RunEvent[] = [];
+    for (const event of this.run.events) {
+      signal.throwIfAborted();
+      events.push(await this.withFiles(event));
+    }
+    const videos = events.filter((event) => event.type === 'filmed');
+    if (videos.length === 0) return events;
+    if (this.meetsSecret || secretsNamedIn(logText(events)).length > 0) {
+      this.run.warnings.add('Left out: the video, since a secret cannot be painted over in it.');
+      return events.filter(({ type }) => type !== 'filmed');
+    }
+    for (const { file } of videos) await this.add(file);
+    return events;
+  }
+
+  private async withFiles(event: RunEvent): Promise<RunEvent> {
+    const { conceal, redact } = this.run;
+    switch (event.type) {
+      case 'observed': {
+        const key = JSON.stringify(event.frame);
+        const frame = this.frames.get(key) ?? (await this.addFrame(event.frame));
+        this.frames.set(key, frame);
+        return { ...event, frame };
+      }
+      case 'model_replied':
+        return {
+          ...event,
+          prompt: await this.addJson(event.prompt, redact),
+          // The model's copy of a screenshot has no tree by which to paint over it.
+          image: event.image && !this.repainted ? await this.add(event.image) : undefined,
+        };
+      case 'logged':
+        return { ...event, file: await this.addJson(event.file, conceal.text) };
+      default:
+        return event;
+    }
+  }
+
+  private async addFrame({ tree, image }: FrameFiles): Promise<FrameFiles> {
+    const { folder, conceal, warnings } = this.run;
+    const read = (): Promise<Screen> => readJsonAttachment(folder, tree, screenSchema);
+    const stored = await read().catch(() => undefined);
+    if (!stored) {
+      warnings.add(DAMAGED);
+      return { tree };
+    }
+    const screen = conceal.screen(stored);
+    const texts = JSON.stringify(screen.nodes);
+    this.meetsSecret ||= secretsNamedIn(texts).length > 0 || texts.includes(PART_OF_A_SECRET);
+    if (screen === stored) return { tree: await this.add(tree), image: image && (await this.add(image)) };
+    this.repainted = true;
+    const painted = async (png: string): Promise<Uint8Array> =>
+      conceal.image(await readFile(path.join(folder, png)), conceal.screen(await read()));
+    return {
+      tree: await this.add(
+        tree,
+        sourceOf(async () => JSON.stringify(conceal.screen(await read()))),
+      ),
+      image:
+        image &&
+        (await this.add(
+          image,
+          sourceOf(() => painted(image)),
+        )),
+    };
+  }
+
+  private addJson(name: string, rewrite: (text: string) => string): Promise<string> {
+    const read = async (): Promise<unknown> =>
+      JSON.parse(await readFile(path.join(this.run.folder, name), 'utf8'));
+    return this.add(
+      name,
+      sourceOf(async () => JSON.stringify(rewriteTexts(await read(), rewrite))),
+    );
+  }
+
+  /** Gives the file's name in the zip. Without `rewritten`, it goes in as it is stored. */
+  private async add(name: string, rewritten?: Source): Promise<string> {
+    const open = rewritten ?? (() => createReadStream(path.join(this.run.folder, name)));
+    const found = await measure(open()).catch(() => undefined);
+    const packedName = found && found.hash + path.extname(name);
+    if (!packedName || (!rewritten && packedName !== name)) {
+      this.run.warnings.add(DAMAGED);
+      return name;
+    }
+    this.files.set(packedName, { open, size: found.size });
+    return packedName;
+  }
+}
+
+const DAMAGED = 'Left out: files of this run that are missing or damaged.';
+
+async function measure(stream: AsyncIterable<Buffer>): Promise<{ hash: string; size: number }> {
+  const hash = createHash('sha256');
+  let size = 0;
+  for await (const chunk of stream) {
+    hash.update(chunk);
+    size += chunk.length;
+  }
+  return { hash: hash.digest('hex'), size };
+}
+
+/** A secret's reference can be longer than its value, and the other side holds these to their limits. */
+function withinLimits({ title, tags, notes }: Annotations): Annotations {
+  const { shape } = annotationsSchema;
+  return {
+    title: title && shorten(title, shape.title.unwrap().maxLength ?? Infinity),
+    tags: tags.map((tag) => shorten(tag, shape.tags.unwrap().element.maxLength ?? Infinity)),
+    notes: Object.fromEntries(
+      Object.entries(notes).map(([step, note]) => [step, shorten(note, LONGEST_NOTE)]),
+    ),
+  };
+}
+
+export async function packRun(run: ShareableRun, file: string, signal: AbortSignal): Promise<void> {
+  const packing = new Packing(run);
+  const events = await packing.events(signal);
+  const last = run.events.at(-1);
+  if (last && last.type !== 'run_ended' && !run.abandoned)
+    events.push({ type: 'run_ended', outcome: 'stopped', reason: EXPORTED_LIVE, at: last.at });
+  const log = Buffer.from(logText(events));
+  const files = [...packing.files].map(([name, each]) => ({ name, ...each }));
+  const excess = excessOf([{ name: LOG, size: log.length }, ...files]);
+  if (excess) run.warnings.add(`Tapwarden will not import this zip: ${excess}.`);
+
+  const zip = new ZipFile();
+  const output = createWriteStream(file);
+  const fail = (error: Error): void => void output.destroy(error);
+  zip.on('error', fail);
+  zip.addBuffer(log, LOG);
+  zip.addBuffer(Buffer.from(JSON.stringify(withinLimits(run.annotations))), ANNOTATIONS);
+  for (const { name, open, size } of files) {
+    const options = { size, compress: name.endsWith('.json') };
+    zip.addReadStreamLazy(name, options, (give) => give(null, open().on('error', fail)));
+  }
+  zip.end();
+  await pipeline(zip.outputStream, output, { signal });
+}

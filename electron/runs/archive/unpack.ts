@@ -1,0 +1,134 @@
+import { createHash } from 'node:crypto';
+import { lstat, mkdir, mkdtemp, rename, rm, stat, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { openPromise, type ZipFile } from 'yauzl';
+import { issuesOf, messageOf, TapwardenError } from '../../../shared/errors';
+import type { Imported } from '../../../shared/methods/exports';
+import { annotationsSchema } from '../../../shared/runs/annotations';
+import type { RunEvent } from '../../../shared/runs/events';
+import { foldRun, type Run } from '../../../shared/runs/fold';
+import { count } from '../../../shared/words';
+import { unlessMissing } from '../../home/data-folder';
+import { ANNOTATIONS } from '../annotations';
+import { parseLog } from '../log-parser';
+import type { RunStore } from '../run-store';
+import { DEEPEST_EVENT, filesNamedBy, LOG, logText, MOST_LOG_LINES } from './contents';
+import { extract, filesOf, textOf } from './zip-reader';
+
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
+
+interface Unpacked {
+  text: string;
+  events: RunEvent[];
+  run: Run;
+  warnings: string[];
+}
+
+const nestsDeeperThan = (depth: number, value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  (depth === 0 || Object.values(value).some((inner) => nestsDeeperThan(depth - 1, inner)));
+
+/** Writes only under names that the log's schema allows, and never under one that the zip gives. */
+async function unpack(zip: ZipFile, name: string, folder: string, signal: AbortSignal): Promise<Unpacked> {
+  const files = await filesOf(zip);
+  const takeText = async (file: string): Promise<string | undefined> => {
+    const entry = files.get(file);
+    files.delete(file);
+    return entry && textOf(zip, entry);
+  };
+
+  const text = (await takeText(LOG)) ?? '';
+  if (text.split('\n', MOST_LOG_LINES + 2).length > MOST_LOG_LINES + 1)
+    throw new Error(`its log has more than ${MOST_LOG_LINES} lines`);
+  const { events } = parseLog(text, name);
+  if (events.some((event) => nestsDeeperThan(DEEPEST_EVENT, event)))
+    throw new Error(`its log nests more than ${DEEPEST_EVENT} deep`);
+  const run = foldRun({ events, abandoned: false });
+  if (WINDOWS_DEVICE.test(run.start.id)) throw new Error(`${run.start.id} is no name for a run`);
+
+  const annotations = annotationsSchema.safeParse(JSON.parse((await takeText(ANNOTATIONS)) ?? '{}'));
+  if (!annotations.success) throw new Error(`its notes cannot be read (${issuesOf(annotations.error)})`);
+  const importedAt = new Date().toISOString();
+  await writeFile(path.join(folder, ANNOTATIONS), JSON.stringify({ ...annotations.data, importedAt }));
+
+  let missing = 0;
+  for (const file of new Set(events.flatMap(filesNamedBy))) {
+    const entry = files.get(file);
+    files.delete(file);
+    if (entry) await extract(zip, entry, path.join(folder, file), signal);
+    else missing++;
+  }
+  const warnings = [
+    missing > 0 ? `The zip lacks ${count(missing, 'file')} of this run. The rest opens.` : [],
+    files.size > 0 ? `Left out: ${count(files.size, 'file')} that the run does not name.` : [],
+  ];
+  return { text, events, run, warnings: warnings.flat() };
+}
+
+/** A different run of the same name, or a longer copy of one that is here, gets a name of its own. */
+async function shelve(
+  runs: RunStore,
+  staged: string,
+  { text, events, run, warnings }: Unpacked,
+): Promise<Imported> {
+  const { start } = run;
+  const otherId = `${start.id.slice(0, 90)}-${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
+  for (const id of [start.id, otherId]) {
+    const folder = runs.folderOf(id);
+    if (await unlessMissing(lstat(folder))) {
+      const here = await runs.read(id).then(foldRun, () => undefined);
+      if (here?.start.at === start.at && here.lastAt >= run.lastAt) return { id, isNew: false, warnings: [] };
+      continue;
+    }
+    await writeFile(
+      path.join(staged, LOG),
+      id === start.id ? text : logText([{ ...start, id }, ...events.slice(1)]),
+    );
+    await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
+    await rename(staged, folder);
+    return { id, isNew: true, warnings };
+  }
+  throw new TapwardenError(
+    'FILE_CHANGED',
+    `Another run is named ${otherId}.`,
+    'Delete it, then import again.',
+  );
+}
+
+function refusal(error: unknown, name: string): unknown {
+  const isOfThisComputer = error instanceof Error && 'syscall' in error;
+  const code = error instanceof TapwardenError ? error.code : undefined;
+  if (isOfThisComputer || code === 'RUN_TOO_NEW') return error;
+  const why = code === 'RUN_DAMAGED' ? 'its log does not begin with the start of a run' : messageOf(error);
+  return new TapwardenError(
+    'INVALID_ARCHIVE',
+    `${name} cannot be imported: ${why.replace(/^End of central directory.*/, 'it is not a zip, or only part of one')}.`,
+    'Nothing was changed. Ask for the run to be exported as a zip again.',
+  );
+}
+
+export async function importRun(
+  { runs, home }: { runs: RunStore; home: string },
+  file: string,
+  signal: AbortSignal,
+): Promise<Imported> {
+  const name = path.basename(file);
+  if (!(await unlessMissing(stat(file)))?.isFile())
+    throw new TapwardenError('USAGE', `There is no file ${file}.`, 'Check the path.');
+  const refuse = (error: unknown): never => {
+    signal.throwIfAborted();
+    throw refusal(error, name);
+  };
+  await mkdir(home, { recursive: true, mode: 0o700 });
+  const staged = await mkdtemp(path.join(home, 'importing-'));
+  try {
+    const zip = await openPromise(file, { autoClose: false }).catch(refuse);
+    const unpacked = await unpack(zip, name, staged, signal)
+      .catch(refuse)
+      .finally(() => zip.close());
+    return await shelve(runs, staged, unpacked);
+  } finally {
+    await rm(staged, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,96 @@
+import os from 'node:os';
+import path from 'node:path';
+import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
+import { fileName, type RunEvent } from '../../../shared/runs/events';
+import type { Screen } from '../../../shared/screen/model';
+import { count, escapeRegExp } from '../../../shared/words';
+import { readAnnotations } from '../annotations';
+import type { RunStore } from '../run-store';
+
+type Rewrite = (text: string) => string;
+
+/** Hides the secrets that are known now, which may be more than were known during the run. */
+export interface Concealer {
+  text: Rewrite;
+  /** Gives the same object if there is nothing to hide. */
+  screen: (screen: Screen) => Screen;
+  image: (png: Uint8Array, concealed: Screen) => Promise<Uint8Array>;
+}
+
+/** A run as it may leave this computer. Every export starts from one. */
+export interface ShareableRun {
+  id: string;
+  folder: string;
+  events: RunEvent[];
+  abandoned: boolean;
+  annotations: Annotations;
+  conceal: Concealer;
+  /** Hides secrets and this computer's folders. */
+  redact: Rewrite;
+  /** What the export lacks, and why. */
+  warnings: Set<string>;
+}
+
+/** These hold our own words, names and times, which a short secret would otherwise break. */
+const FIXED_KEYS = new Set(
+  'type at from time id series kind by action about ask status outcome recording is code level role'.split(
+    ' ',
+  ),
+);
+
+const FILE_KEYS = new Set(['tree', 'image', 'prompt', 'file']);
+
+const isFixed = (key: string, text: string): boolean =>
+  FIXED_KEYS.has(key) || (FILE_KEYS.has(key) && fileName.safeParse(text).success);
+
+export const rewriteTexts = <Value>(value: Value, rewrite: Rewrite): Value =>
+  JSON.parse(JSON.stringify(value), (key, each: unknown) =>
+    typeof each === 'string' && !isFixed(key, each) ? rewrite(each) : each,
+  ) as Value;
+
+/** A flow is named from its own folder, and anything else from the data folder or the user's. */
+function folderHider(events: RunEvent[], home: string): Rewrite {
+  const flows = events.flatMap((event) =>
+    (event.type === 'run_started' || event.type === 'command_started') && event.file ? event.file : [],
+  );
+  const standIns = [
+    ...[...new Set(flows)].map((file) => [path.dirname(file), ''] as const),
+    [home, `[data folder]${path.sep}`] as const,
+    [os.homedir(), `~${path.sep}`] as const,
+  ]
+    .filter(([folder]) => path.isAbsolute(folder) && path.dirname(folder) !== folder)
+    .sort(([a], [b]) => b.length - a.length)
+    .map(
+      ([folder, standIn]) =>
+        [new RegExp(`(?<![\\w.-])${escapeRegExp(folder)}[\\\\/]`, 'g'), standIn] as const,
+    );
+  return (text) => standIns.reduce((rest, [folder, standIn]) => rest.replace(folder, standIn), text);
+}
+
+export async function readShareable(
+  { runs, home }: { runs: RunStore; home: string },
+  id: string,
+  conceal: Concealer,
+): Promise<ShareableRun> {
+  const { events, abandoned, damagedLines } = await runs.read(id);
+  const folder = runs.folderOf(id);
+  const warnings = new Set<string>();
+  if (damagedLines > 0) warnings.add(`Left out: ${count(damagedLines, 'damaged line')} of the log.`);
+  const annotations = await readAnnotations(folder).catch(() => {
+    warnings.add('Left out: the title, tags and notes, whose file is damaged.');
+    return annotationsSchema.parse({});
+  });
+  const hideFolders = folderHider(events, home);
+  const redact: Rewrite = (text) => hideFolders(conceal.text(text));
+  return {
+    id,
+    folder,
+    // The paths in a stack are the device's.
+    events: events.map((event) => rewriteTexts(event, event.type === 'crashed' ? conceal.text : redact)),
+    abandoned,
+    annotations: rewriteTexts(annotations, redact),
+    conceal,
+    redact,
+    warnings,
+  };
+}

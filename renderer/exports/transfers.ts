@@ -1,0 +1,59 @@
+import { create } from 'zustand';
+import { type ExportFormat, exportName } from '../../shared/methods/exports';
+import { call } from '../api/client';
+import { saveDownload } from '../api/download';
+import { withUpload } from '../api/upload';
+import { dismissAlert, report } from '../app/app-store';
+import { loadRuns, reviewRun } from '../library/library-store';
+
+interface Done {
+  text: string;
+  /** The file that was saved. */
+  file?: string;
+  warnings: string[];
+}
+
+/** What is being exported or imported, else what came of the last one. */
+export const useTransfer = create<{ doing?: string; done?: Done }>(() => ({}));
+
+export const dismissTransfer = (): void => useTransfer.setState({ done: undefined });
+
+let queue = Promise.resolve();
+
+/** They take turns, since they share one notice. */
+function transfer(doing: string, work: () => Promise<Done | undefined>): Promise<void> {
+  dismissAlert();
+  return (queue = queue.then(async () => {
+    useTransfer.setState({ doing, done: undefined });
+    await work().then((done) => useTransfer.setState({ done }), report);
+    useTransfer.setState({ doing: undefined });
+  }));
+}
+
+export const exportRun = (run: string, format: ExportFormat): Promise<void> =>
+  transfer('Exporting…', async () => {
+    const download = crypto.randomUUID();
+    try {
+      const saved = await call('runs.export', { run, format, download });
+      if (!saved) return undefined;
+      const { path, warnings } = saved;
+      if (path !== undefined) return { text: 'Saved', file: path, warnings };
+      const file = exportName(run, format);
+      await saveDownload(download, file);
+      return { text: 'Sent to your browser’s downloads', file, warnings };
+    } finally {
+      await call('uploads.discard', { upload: download });
+    }
+  });
+
+const importRun = (zip: File): Promise<void> =>
+  transfer(`Importing ${zip.name}…`, async () => {
+    const { id, isNew, warnings } = await withUpload(zip, (path) => call('runs.import', { path }));
+    reviewRun(id);
+    await loadRuns();
+    return { text: isNew ? 'Imported' : 'This run is here already', file: zip.name, warnings };
+  });
+
+export async function importRuns(zips: File[]): Promise<void> {
+  await Promise.all(zips.map(importRun));
+}
