@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { abortable, pause } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import type { ClipboardAccess } from '../device';
+import { Restoration } from './restoration';
 import type { Control } from './scrcpy/control';
 import type { Scrcpy } from './scrcpy/scrcpy';
 import type { Shell } from './shell';
@@ -18,7 +19,9 @@ const hashOf = (text = ''): string => createHash('sha256').update(text).digest('
 
 /** The phone's clipboard, which a shell cannot reach: `cmd clipboard` exits with 0 and does nothing. */
 export class Clipboard implements ClipboardAccess {
-  private restoring: Promise<void> = Promise.resolve();
+  private readonly restoration = new Restoration((signal) => this.undo(signal));
+  readonly restore = this.restoration.run;
+  readonly idle = this.restoration.idle;
   private lentAt = -Infinity;
 
   constructor(
@@ -52,19 +55,6 @@ export class Clipboard implements ClipboardAccess {
     await Sync.use(this.shell, signal, (sync) => sync.sendBytes(NOTE, Buffer.from(JSON.stringify(note))));
     await this.write(text, signal);
     await use().finally(() => (this.lentAt = performance.now()));
-  }
-
-  /** Takes no signal, because it must also run after Stop. If it fails, the next connection tries again. */
-  restore(): Promise<void> {
-    this.restoring = this.restoring
-      .then(() => this.undo(new AbortController().signal))
-      .catch(() => undefined);
-    return this.restoring;
-  }
-
-  /** Resolves when no restoring is under way. */
-  idle(): Promise<void> {
-    return this.restoring;
   }
 
   private async undo(signal: AbortSignal): Promise<void> {

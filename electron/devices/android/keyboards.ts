@@ -1,5 +1,6 @@
 import { abortable } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
+import { Restoration } from './restoration';
 import type { Shell } from './shell';
 
 const CURRENT = 'default_input_method';
@@ -8,7 +9,9 @@ const BORROWED = 'tapwarden_borrowed_keyboard';
 
 /** Switches the phone's keyboard for a while, and always back. */
 export class Keyboards {
-  private restoring: Promise<void> = Promise.resolve();
+  private readonly restoration = new Restoration((signal) => this.undo(signal));
+  readonly restore = this.restoration.run;
+  readonly idle = this.restoration.idle;
 
   constructor(private readonly shell: Shell) {}
 
@@ -36,19 +39,6 @@ export class Keyboards {
       `The phone would not switch to ${keyboard}. Nothing was typed.`,
       next,
     );
-  }
-
-  /** Takes no signal, because it must also run after Stop. If it fails, the next connection tries again. */
-  restore(): Promise<void> {
-    this.restoring = this.restoring
-      .then(() => this.undo(new AbortController().signal))
-      .catch(() => undefined);
-    return this.restoring;
-  }
-
-  /** Resolves when no restoring is under way. */
-  idle(): Promise<void> {
-    return this.restoring;
   }
 
   private async undo(signal: AbortSignal): Promise<void> {

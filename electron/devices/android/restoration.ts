@@ -1,0 +1,13 @@
+/** Gives back what was borrowed on a device, one attempt at a time. */
+export class Restoration {
+  private running: Promise<void> = Promise.resolve();
+
+  constructor(private readonly undo: (signal: AbortSignal) => Promise<void>) {}
+
+  /** Takes no signal, because it must also run after Stop. If it fails, the next connection tries again. */
+  readonly run = (): Promise<void> =>
+    (this.running = this.running.then(() => this.undo(new AbortController().signal)).catch(() => undefined));
+
+  /** Resolves when no restoring is under way. */
+  readonly idle = (): Promise<void> => this.running;
+}
