@@ -6,6 +6,7 @@ export function securityHeaders(connectTo = "'none'"): Record<string, string> {
     "style-src 'self'",
     "font-src 'self'",
     "img-src 'self' blob:",
+    'media-src blob:',
     `connect-src ${connectTo}`,
     "base-uri 'none'",
     "form-action 'none'",

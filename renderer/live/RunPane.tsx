@@ -88,6 +88,7 @@ function Log({ run }: { run: Run }): JSX.Element {
   return (
     <Timeline
       run={run}
+      explains
       selected={length > 0 ? selected : undefined}
       onSelect={(position) => setPicked({ position, length })}
     />

@@ -1,129 +1,109 @@
-import { ChevronLeft, ChevronRight, ImageOff } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import { failingPosition, type Run, takenOf } from '../../shared/runs/fold';
-import { spendInWords } from '../../shared/runs/spend';
+import type { Run } from '../../shared/runs/fold';
 import { count } from '../../shared/words';
-import { AnnotatedScreen } from '../screen/AnnotatedScreen';
-import { BoxesToggle } from '../screen/BoxesToggle';
-import { ElementPane } from '../screen/ElementPane';
-import { usePointing } from '../screen/pointing';
+import { Findings } from '../findings/Findings';
 import { RepairCard } from '../tests/RepairCard';
-import { saveAsTest } from '../tests/tests-store';
-import { OutcomeBadge, OutcomeCard } from '../timeline/Outcome';
+import { OutcomeCard } from '../timeline/Outcome';
 import { Timeline } from '../timeline/Timeline';
-import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
-import { Empty, Failure, Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
-import { dateInWords } from '../ui/dates';
-import { useSavedFrame } from './saved-frame';
+import { ElementsTab } from './ElementsTab';
+import { useInspection } from './inspection';
+import { LogTab } from './LogTab';
+import { ModelTab } from './ModelTab';
+import { useNotes } from './notes';
+import { usePlayback } from './playback';
+import './review.css';
+import { RunTab } from './RunTab';
+import { ScreensPane } from './ScreensPane';
+import { StepTab } from './StepTab';
+import { Transport } from './Transport';
 
-export function RunViewer({
-  id,
-  run,
-  damagedLines = 0,
-}: {
+const tabs = ['Step', 'Elements', 'Model', 'Log', 'Accessibility', 'Run'] as const;
+type Tab = (typeof tabs)[number];
+
+interface RunViewerProps {
   id: string;
   run: Run;
   damagedLines?: number;
-}): JSX.Element {
-  const { start, timeline, ending } = run;
-  const [position, setPosition] = useState(() => (start.kind === 'flow' && failingPosition(run)) || 0);
-  const [side, setSide] = useState<'before' | 'after'>('before');
+}
+
+/** One run, step by step. A live run and a saved one differ only in whether `run` still grows. */
+export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.Element {
+  const { timeline, ending, repair } = run;
+  const playback = usePlayback(run);
+  const { position, go } = playback;
   const entry = timeline[position];
-  const step = entry?.kind === 'step' ? entry : undefined;
-  const showsAfter = side === 'after' && step?.after !== undefined;
-  const files = showsAfter ? step.after : (entry?.before ?? run.lastFrame);
-  const { frame, problem, current } = useSavedFrame(id, files);
-  const pointing = usePointing(frame?.screen);
-  const marked = current && !showsAfter ? step : undefined;
+  const notes = useNotes(id);
+  const [tab, setTab] = useState<Tab>('Step');
+  const inspection = useInspection(id, run, position, tab === 'Elements');
+  const showTab = (next: Tab): void => {
+    inspection.showFinding(undefined);
+    setTab(next);
+  };
+  useKey('e', () => showTab('Elements'), tab !== 'Elements');
+  useKey('m', () => showTab('Model'));
+  useKey('l', () => showTab('Log'));
 
-  const move = (by: number): void => setPosition(Math.max(0, Math.min(timeline.length - 1, position + by)));
-  useKey('left', () => move(-1));
-  useKey('right', () => move(1));
-  useKey('b', () => setSide(side === 'before' ? 'after' : 'before'));
+  const replies = [...(entry?.kind === 'step' ? entry.replies : []), ...(position >= timeline.length - 1 ? run.replies : [])];
+  const sheets: Record<Tab, () => JSX.Element> = {
+    Step: () => <StepTab run={run} entry={entry} notes={notes} />,
+    Elements: () => <ElementsTab inspection={inspection} />,
+    Model: () => <ModelTab id={id} replies={replies} />,
+    // A check or a note shares the log of the step before it.
+    Log: () => <LogTab id={id} run={run} step={timeline.slice(0, position + 1).findLast((each) => each.kind === 'step')} />,
+    Accessibility: () => (
+      <Findings
+        id={id}
+        run={run}
+        onShow={(finding) => {
+          const at = timeline.findIndex((each) => each.kind === 'step' && each.number === finding.step);
+          if (at >= 0) go(at);
+          inspection.showFinding(finding, at < 0 ? position : at);
+        }}
+      />
+    ),
+    Run: () => <RunTab id={id} run={run} />,
+  };
 
-  const facts = [
-    `${start.device.name}${start.device.simulated ? ' (simulated)' : ''}`,
-    start.planner?.name,
-    run.spend && spendInWords(run.spend),
-    dateInWords(start.at),
-  ];
   return (
-    <Panes id="viewer">
-      <Panel id="steps" defaultSize="34%" minSize={230}>
-        <section className="pane" aria-label="Steps">
-          <header>
-            <h2>Steps</h2>
-            {!ending && <OutcomeBadge outcome={null} />}
-            <span className="spacer" />
-            <Button variant="quiet" onClick={() => saveAsTest(id)}>
-              Save as test
-            </Button>
-            <IconButton
-              icon={ChevronLeft}
-              label="Previous step"
-              shortcut="ArrowLeft"
-              onClick={() => move(-1)}
-            />
-            <IconButton icon={ChevronRight} label="Next step" shortcut="ArrowRight" onClick={() => move(1)} />
-          </header>
-          <div className="goal-text">
-            <p>{start.goal}</p>
-            <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
+    <div className="viewer">
+      <Transport id={id} run={run} playback={playback} />
+      <Panes id="review">
+        <Panel id="steps" defaultSize="26%" minSize={220}>
+          <section className="pane" aria-label="Steps">
+            <header>
+              <h2>Steps</h2>
+            </header>
             {damagedLines > 0 && (
-              <p className="notice warn">
-                {count(damagedLines, 'damaged line')} of the log could not be read.
-              </p>
+              <p className="notice warn">{count(damagedLines, 'damaged line')} of the log could not be read.</p>
             )}
-          </div>
-          <Timeline run={run} selected={entry && position} onSelect={setPosition} />
-          {ending && <OutcomeCard ending={ending} />}
-          {run.repair && <RepairCard run={id} repair={run.repair} />}
-        </section>
-      </Panel>
-      <Divider />
-      <Panel id="screen" minSize={260}>
-        <section className="pane screen-pane" aria-label="Screen">
-          <header>
-            <h2>Screen</h2>
-            <span className="spacer" />
-            <div
-              className="segments"
-              role="group"
-              aria-label="Which screen of the step"
-              title="Before or after (B)"
-            >
-              <button aria-pressed={!showsAfter} onClick={() => setSide('before')}>
-                Before
-              </button>
-              <button aria-pressed={showsAfter} disabled={!step?.after} onClick={() => setSide('after')}>
-                After
-              </button>
-            </div>
-            <BoxesToggle />
-          </header>
-          {frame ? (
-            <AnnotatedScreen
-              frame={frame}
-              pointing={pointing}
-              outline={marked && takenOf(marked).target?.bounds}
-              path={marked?.result?.path}
-            />
-          ) : problem ? (
-            <Failure problem={problem} />
-          ) : files ? (
-            <Loading>Opening…</Loading>
-          ) : (
-            <Empty icon={ImageOff} title="The run ended before the screen was read" />
-          )}
-        </section>
-      </Panel>
-      <Divider />
-      <Panel id="elements" defaultSize="31%" minSize={200}>
-        <ElementPane screen={frame?.screen} pointing={pointing} />
-      </Panel>
-    </Panes>
+            <Timeline run={run} selected={entry && position} onSelect={go} notes={notes.all} />
+            {ending && <OutcomeCard ending={ending} />}
+            {repair && notes.all && !notes.isImported && <RepairCard run={id} repair={repair} />}
+          </section>
+        </Panel>
+        <Divider />
+        <Panel id="screens" minSize={260}>
+          <ScreensPane id={id} run={run} entry={entry} inspection={inspection} />
+        </Panel>
+        <Divider />
+        <Panel id="details" defaultSize="35%" minSize={400}>
+          <section className="pane details-pane" aria-label="Details">
+            <header>
+              <div className="segments" role="group" aria-label="Which details">
+                {tabs.map((name) => (
+                  <button key={name} aria-pressed={name === tab} onClick={() => showTab(name)}>
+                    {name}
+                  </button>
+                ))}
+              </div>
+            </header>
+            {sheets[tab]()}
+          </section>
+        </Panel>
+      </Panes>
+    </div>
   );
 }

@@ -1,7 +1,8 @@
-import { type ComponentProps, type CSSProperties, type JSX, useEffect, useRef } from 'react';
+import type { ComponentProps, CSSProperties, JSX } from 'react';
 import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '../../shared/geometry';
 import { type Frame, isControl, keyboardCovers, type Screen } from '../../shared/screen/model';
 import type { Mirror } from '../mirror/use-mirror';
+import { useMedia } from '../ui/loaded';
 import { useBoxes } from './BoxesToggle';
 import type { Pointing } from './pointing';
 import { boxOf } from './screen-point';
@@ -122,12 +123,7 @@ function Video({ attach, ratio }: Mirror): JSX.Element {
 }
 
 function Picture({ png }: { png: Uint8Array }): JSX.Element {
-  const ref = useRef<HTMLImageElement>(null);
-  useEffect(() => {
-    const url = URL.createObjectURL(new Blob([png as Uint8Array<ArrayBuffer>], { type: 'image/png' }));
-    if (ref.current) ref.current.src = url;
-    return () => URL.revokeObjectURL(url);
-  }, [png]);
+  const ref = useMedia<HTMLImageElement>(png);
   return <img ref={ref} alt="The device's screen" draggable={false} />;
 }
 
@@ -136,6 +132,14 @@ function Gesture({ path: [from, to], screen }: { path: Point[]; screen: Screen }
   return (
     <svg className="gesture" viewBox={`0 0 ${screen.width} ${screen.height}`} aria-hidden>
       {from && to && <line x1={from.x} y1={from.y} x2={to.x} y2={to.y} strokeWidth={radius / 2} />}
+      {from && to && (
+        <path
+          d={`M ${-1.8 * radius} ${-radius} L 0 0 L ${-1.8 * radius} ${radius}`}
+          transform={`translate(${to.x} ${to.y}) rotate(${(Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI})`}
+          fill="none"
+          strokeWidth={radius / 2}
+        />
+      )}
       {from && <circle cx={from.x} cy={from.y} r={radius} strokeWidth={radius / 4} />}
     </svg>
   );

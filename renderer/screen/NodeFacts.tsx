@@ -1,9 +1,7 @@
-import { Check, Copy } from 'lucide-react';
-import { type JSX, useState } from 'react';
+import type { JSX } from 'react';
 import type { Element, Screen, UiNode } from '../../shared/screen/model';
 import { bestSelector } from '../../shared/screen/selector';
-import { report } from '../app/app-store';
-import { IconButton } from '../ui/Button';
+import { CopyButton } from '../ui/CopyButton';
 
 export function NodeFacts({
   node,
@@ -45,15 +43,10 @@ export function NodeFacts({
 }
 
 function SelectorRow({ selector }: { selector: string }): JSX.Element {
-  const [copied, setCopied] = useState<string>();
   return (
     <div className="selector row">
       <code className="spacer">{selector}</code>
-      <IconButton
-        icon={copied === selector ? Check : Copy}
-        label={copied === selector ? 'Copied' : 'Copy the selector'}
-        onClick={() => void navigator.clipboard.writeText(selector).then(() => setCopied(selector), report)}
-      />
+      <CopyButton text={selector} label="Copy the selector" />
     </div>
   );
 }

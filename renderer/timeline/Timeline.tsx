@@ -1,5 +1,6 @@
 import {
   Ban,
+  Bug,
   Check,
   CircleHelp,
   Hand,
@@ -10,6 +11,7 @@ import {
   Play,
   ShieldBan,
   SlidersHorizontal,
+  StickyNote,
   Undo2,
   CircleDashed,
   Hourglass,
@@ -20,7 +22,9 @@ import {
   Unplug,
   X,
 } from 'lucide-react';
-import type { JSX } from 'react';
+import { type JSX, memo, useRef } from 'react';
+import type { Annotations } from '../../shared/runs/annotations';
+import { crashInWords } from '../../shared/runs/evidence';
 import {
   type CommandEntry,
   type Entry,
@@ -33,15 +37,20 @@ import {
   takenOf,
 } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
+import { deciderOf } from '../../shared/runs/step-facts';
 import { checkInWords } from '../../shared/screen/checks';
 import { useListSelection } from '../ui/keys';
 import { Spinner } from '../ui/messages';
+import { useVirtual } from '../ui/virtual';
 import './timeline.css';
 
 interface TimelineProps {
   run: Run;
   selected?: number;
   onSelect: (position: number) => void;
+  /** Whether the selected step shows its reasoning, for where nothing else does. */
+  explains?: boolean;
+  notes?: Annotations['notes'];
 }
 
 const marks: Record<Exclude<StepStatus, 'running'>, [LucideIcon, tone: string]> = {
@@ -77,21 +86,51 @@ const commandMarks: Record<CommandEntry['result']['status'], [LucideIcon, tone: 
   skipped: [CircleDashed, 'neutral'],
 };
 
-/** A run's steps and checks, the same for a live run and a saved one. The selected step shows its reasoning. */
-export function Timeline({ run, selected, onSelect }: TimelineProps): JSX.Element {
+/** A run's steps and checks, the same for a live run and a saved one. */
+export function Timeline({ run, selected, onSelect, explains, notes }: TimelineProps): JSX.Element {
   const { listProps, itemProps } = useListSelection(run.timeline.length, selected, onSelect);
+  const scroller = useRef<HTMLDivElement>(null);
+  const { items, length, measure } = useVirtual(scroller, { count: run.timeline.length, size: 52, selected });
   return (
-    <ul className="timeline scrolls" role="listbox" aria-label="Action log" {...listProps}>
-      {run.timeline.map((entry, position) => (
-        <li key={position} role="option" {...itemProps(position)}>
-          <EntryRow entry={entry} run={run} expanded={position === selected} />
-        </li>
-      ))}
-    </ul>
+    <div ref={scroller} className="timeline scrolls" role="listbox" aria-label="Action log" {...listProps}>
+      <div style={{ height: length }}>
+        {items.map(({ index, start }) => {
+          const entry = run.timeline[index];
+          return (
+            entry && (
+              <div
+                key={index}
+                ref={measure}
+                role="option"
+                aria-posinset={index + 1}
+                aria-setsize={run.timeline.length}
+                data-index={index}
+                style={{ top: start }}
+                {...itemProps(index)}
+              >
+                <EntryRow
+                  entry={entry}
+                  run={run}
+                  expanded={explains && index === selected}
+                  note={entry.kind === 'step' ? notes?.[entry.number] : undefined}
+                />
+              </div>
+            )
+          );
+        })}
+      </div>
+    </div>
   );
 }
 
-function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: boolean }): JSX.Element {
+interface EntryRowProps {
+  entry: Entry;
+  run: Run;
+  expanded?: boolean;
+  note?: string;
+}
+
+const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRowProps): JSX.Element {
   if (entry.kind === 'note') {
     const { about, text } = entry.note;
     const [Icon, tone] = noteMarks[about];
@@ -135,11 +174,11 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
     );
   }
   const status = statusOf(entry, run);
-  const [Icon, tone] = status === 'running' ? [Spinner, 'active'] : marks[status];
-  const { proposal, decision, spend } = entry;
+  const { proposal, decision, spend, crash } = entry;
+  const [Icon, tone] = crash ? [Bug, 'bad'] : status === 'running' ? [Spinner, 'active'] : marks[status];
   return (
     <>
-      <span className={`mark ${tone}`} role="img" aria-label={status}>
+      <span className={`mark ${tone}`} role="img" aria-label={crash ? 'crashed' : status}>
         <Icon />
       </span>
       <div>
@@ -152,6 +191,13 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
         <p className="muted">
           {status === 'waiting' ? 'Waiting for your decision' : resultInWords(entry, run)}
         </p>
+        {crash && <p className="crashed">{crashInWords(crash)}</p>}
+        {note && (
+          <p className="row muted">
+            <StickyNote aria-label="Note" />
+            <span className="ellipsis">{note}</span>
+          </p>
+        )}
         {expanded && status !== 'waiting' && (decision ?? spend) && (
           <div className="why">
             {proposal.think && <p>{proposal.think}</p>}
@@ -171,16 +217,7 @@ function EntryRow({ entry, run, expanded }: { entry: Entry; run: Run; expanded: 
       <span className="took muted">{timeOf(entry)}</span>
     </>
   );
-}
-
-function deciderOf({ proposal, decision }: Step, { start }: Run): string {
-  if (proposal.by === 'person')
-    return start.kind === 'flow' ? 'Written in the flow, or done by you' : 'Your own action';
-  if (decision?.by === 'policy') return decision.approved ? 'Ran without asking' : 'Denied by a rule';
-  if (decision?.withdrawn) return 'Set aside when you stepped in';
-  if (decision?.standing) return 'Allowed by you for the run';
-  return decision?.approved ? 'Approved by you' : 'Rejected by you';
-}
+});
 
 function timeOf({ startedAt, result }: Step): string {
   return startedAt && result

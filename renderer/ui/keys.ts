@@ -3,23 +3,28 @@ import { useHotkeys } from 'react-hotkeys-hook';
 
 const OWN_KEYS = 'dialog, [role=menu]';
 
-/** A shortcut that is silent while the person types, and that fires once however long it is held. */
+const ARROWS = /^(left|right)$/;
+
+/** A shortcut that is silent while the person types. Only an arrow fires again while it is held. */
 export function useKey(key: string, action: () => void, enabled = true): void {
   useHotkeys(
     key,
     (event) => {
       event.preventDefault();
-      if (!event.repeat) action();
+      if (!event.repeat || ARROWS.test(key)) action();
     },
     {
       enabled,
       // A letter goes by what it types, so that A is A on every layout.
       useKey: /^[a-z]$/.test(key),
-      ignoreEventWhen: ({ target }) =>
-        target instanceof Element &&
-        target.closest(/^(left|right)$/.test(key) ? `${OWN_KEYS}, [role=separator]` : OWN_KEYS) !== null,
+      ignoreEventWhen: ({ target }) => target instanceof Element && target.closest(usersOf(key)) !== null,
     },
   );
+}
+
+function usersOf(key: string): string {
+  if (ARROWS.test(key)) return `${OWN_KEYS}, [role=separator], video`;
+  return key === 'space' ? `${OWN_KEYS}, button, summary, video` : OWN_KEYS;
 }
 
 interface Selection {
@@ -41,11 +46,11 @@ export function useListSelection(
   const activeId = selected === undefined ? undefined : `${prefix}-${selected}`;
   useEffect(() => {
     const item = activeId && document.getElementById(activeId);
-    if (!item || !item.parentElement) return;
+    if (!item) return;
     // The list shrinks when a card opens below it, and an item grows when its result arrives.
-    const observer = new ResizeObserver(() => item.scrollIntoView({ block: 'nearest' }));
+    const observer = new ResizeObserver(() => item.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
     observer.observe(item);
-    observer.observe(item.parentElement);
+    observer.observe(item.closest('.scrolls') ?? item);
     return () => observer.disconnect();
   }, [activeId]);
 

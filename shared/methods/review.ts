@@ -1,5 +1,9 @@
 import { z } from 'zod';
-import { runEventSchema, runIdSchema as run } from '../runs/events';
+import { fileName, runEventSchema, runIdSchema as run } from '../runs/events';
+import { logLineSchema } from '../runs/evidence';
+import { bytesSchema } from '../streams';
+
+export const promptSchema = z.array(z.object({ role: z.string(), content: z.string() }));
 
 /** Reading one run. */
 export const reviewMethods = {
@@ -7,4 +11,8 @@ export const reviewMethods = {
     params: z.object({ run }),
     result: z.object({ events: z.array(runEventSchema), abandoned: z.boolean(), damagedLines: z.int() }),
   },
+  /** A picture or a piece of video. */
+  'runs.file': { params: z.object({ run, file: fileName }), result: bytesSchema },
+  'runs.prompt': { params: z.object({ run, file: fileName }), result: promptSchema },
+  'runs.log': { params: z.object({ run, files: z.array(fileName) }), result: z.array(logLineSchema) },
 };

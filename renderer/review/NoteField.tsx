@@ -1,0 +1,31 @@
+import { type JSX, useEffect, useEffectEvent, useState } from 'react';
+import { LONGEST_NOTE } from '../../shared/runs/annotations';
+
+const SAVED_AFTER_MS = 500;
+
+/** Saves itself after a pause in the typing, and when it is left. */
+export function NoteField({ saved, onSave }: { saved: string; onSave: (note: string) => void }): JSX.Element {
+  const [note, setNote] = useState(saved);
+  const save = (): void => void (note !== saved && onSave(note));
+  const saveLatest = useEffectEvent(save);
+  useEffect(() => {
+    const timer = setTimeout(saveLatest, SAVED_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [note]);
+  // Playback and a live run move on without taking the focus away first.
+  useEffect(() => () => saveLatest(), []);
+  return (
+    <label className="field">
+      <span>Note on this step</span>
+      <textarea
+        rows={2}
+        maxLength={LONGEST_NOTE}
+        placeholder="What a developer should know. It goes into the reports."
+        value={note}
+        onChange={({ target }) => setNote(target.value)}
+        onBlur={save}
+        onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
+      />
+    </label>
+  );
+}
