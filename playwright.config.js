@@ -10,6 +10,7 @@ export default defineConfig({
   projects: [
     { name: 'electron' },
     { name: 'browser', grep: /@both/ },
+    { name: 'bench', testMatch: '*.bench.ts', timeout: 30 * 60_000 },
     { name: 'screenshot', testMatch: 'screenshot.ts' },
   ],
 });

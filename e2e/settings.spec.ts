@@ -31,6 +31,7 @@ test('a model is listed, tested and priced in Settings, and a refused key is exp
   await runGoal(page, 'Anything');
   await expect(outcome(page)).toContainText('needs an API key');
   await outcome(page).getByRole('button', { name: 'Review' }).click();
+  await page.getByRole('button', { name: 'Elements' }).click();
   await expect(page.getByRole('treeitem', { name: /Contacts/ })).toBeVisible();
   await expect(outcome(page)).toContainText('MODEL_UNAUTHORIZED');
 });

@@ -47,10 +47,7 @@ test('a goal is approved, corrected once, changes the phone, and reopens after a
 
   page = await app.start();
   await page.getByRole('button', { name: 'Runs' }).click();
-  await page
-    .getByRole('listbox', { name: 'Saved runs' })
-    .getByRole('option', { name: /Make the phone dark/ })
-    .click();
+  await page.getByText('Make the phone dark').click();
   const steps = page.getByRole('listbox', { name: 'Action log' }).getByRole('option');
   await expect(steps).toHaveText([
     /Open com.android.settings/,
@@ -61,19 +58,22 @@ test('a goal is approved, corrected once, changes the phone, and reopens after a
     /Check that/,
   ]);
   await steps.nth(3).click();
+  await page.getByRole('button', { name: 'Elements' }).click();
   const theSwitch = page.getByRole('treeitem', { name: /switch Dark theme/ });
-  const picture = page.getByRole('img', { name: "The device's screen" });
-  const brightness = () =>
-    picture.evaluate((image) => {
-      const context = new OffscreenCanvas(1, 1).getContext('2d');
-      if (image.complete) context.drawImage(image, 540, 2200, 1, 1, 0, 0, 1, 1);
-      return context.getImageData(0, 0, 1, 1).data[0];
-    });
+  const brightness = (name) => () =>
+    page
+      .getByRole('figure', { name })
+      .getByRole('img', { name: "The device's screen" })
+      .evaluate((image) => {
+        const context = new OffscreenCanvas(1, 1).getContext('2d');
+        if (image.complete) context.drawImage(image, 540, 2200, 1, 1, 0, 0, 1, 1);
+        return context.getImageData(0, 0, 1, 1).data[0];
+      });
   await expect(theSwitch).toContainText('off');
-  await expect.poll(brightness).toBe(0xf8);
+  await expect.poll(brightness('Before')).toBe(0xf8);
   await page.getByRole('button', { name: 'After' }).click();
   await expect(theSwitch).toHaveText(/on$/);
-  await expect.poll(brightness).toBe(0x11);
+  await expect.poll(brightness('After')).toBe(0x11);
 });
 
 test('the built-in phone and the literal planner are driven by keyboard alone', async ({ app }) => {

@@ -1,4 +1,4 @@
-import { ArrowRight, Disc, FlaskConical, Route } from 'lucide-react';
+import { ArrowRight, Disc, FlaskConical, History, Route } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Run } from '../../shared/runs/fold';
@@ -9,7 +9,7 @@ import { RecordingBar } from '../tests/RecordingBar';
 import { saveAsTest } from '../tests/tests-store';
 import { OutcomeCard } from '../timeline/Outcome';
 import { Timeline } from '../timeline/Timeline';
-import { Button } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
 import { Empty } from '../ui/messages';
 import { GoalBox } from './GoalBox';
 import { isPursuingGoal, type LiveRun } from './live-store';
@@ -28,6 +28,9 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
         {run?.spend && <span className="muted spend ellipsis">{spendInWords(run.spend)}</span>}
         {pursuing && (
           <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Held' : 'Running'}</span>
+        )}
+        {run && !run.ending && (
+          <IconButton icon={History} label="Review the run so far" onClick={() => reviewRun(run.start.id)} />
         )}
         {!pursuing && !recording && (
           <Button

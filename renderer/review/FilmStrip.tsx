@@ -21,7 +21,12 @@ interface FilmStripProps {
 export function FilmStrip({ id, run, position, onSelect }: FilmStripProps): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const { timeline } = run;
-  const { items, length } = useVirtual(scroller, { count: timeline.length, size: CELL, horizontal: true, overscan: 2 });
+  const { items, length } = useVirtual(scroller, {
+    count: timeline.length,
+    size: CELL,
+    horizontal: true,
+    overscan: 2,
+  });
   const failing = failingPosition(run);
   useEffect(() => {
     const strip = scroller.current;
@@ -65,7 +70,10 @@ const Thumbnail = memo(function Thumbnail({ run, file }: { run: string; file?: s
     if (file === undefined) return;
     const draw = async (): Promise<void> => {
       const png = (await call('runs.file', { run, file })) as Uint8Array<ArrayBuffer>;
-      const small = await createImageBitmap(new Blob([png]), { resizeHeight: THUMBNAIL_HEIGHT, resizeQuality: 'medium' });
+      const small = await createImageBitmap(new Blob([png]), {
+        resizeHeight: THUMBNAIL_HEIGHT,
+        resizeQuality: 'medium',
+      });
       const canvas = ref.current;
       if (canvas) Object.assign(canvas, { width: small.width, height: small.height });
       canvas?.getContext('2d')?.drawImage(small, 0, 0);

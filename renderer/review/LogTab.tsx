@@ -13,9 +13,13 @@ import { useVirtual } from '../ui/virtual';
 const levelNames = ['All levels', 'Debug and up', 'Info and up', 'Warnings and up', 'Errors'];
 const tones: Partial<Record<LogLine['level'], string>> = { W: 'warn', E: 'bad', F: 'bad' };
 
-const asPrinted = ({ time, pid, level, tag, text }: LogLine): string => `${time} ${pid} ${level} ${tag}: ${text}`;
+const asPrinted = ({ time, pid, level, tag, text }: LogLine): string =>
+  `${time} ${pid} ${level} ${tag}: ${text}`;
 
-const wholeLogOf = (run: Run): EventOf<'logged'>[] => [...stepsOf(run).flatMap(({ logs }) => logs), ...run.logs];
+const wholeLogOf = (run: Run): EventOf<'logged'>[] => [
+  ...stepsOf(run).flatMap(({ logs }) => logs),
+  ...run.logs,
+];
 
 export function LogTab({ id, run, step }: { id: string; run: Run; step?: Step }): JSX.Element {
   const [search, setSearch] = useState('');
@@ -46,7 +50,11 @@ export function LogTab({ id, run, step }: { id: string; run: Run; step?: Step })
             value={search}
             onChange={({ target }) => setSearch(target.value)}
           />
-          <select aria-label="Lowest level" value={lowest} onChange={({ target }) => setLowest(Number(target.value))}>
+          <select
+            aria-label="Lowest level"
+            value={lowest}
+            onChange={({ target }) => setLowest(Number(target.value))}
+          >
             {levelNames.map((name, level) => (
               <option key={name} value={level}>
                 {name}
@@ -101,7 +109,13 @@ function LogLines({ lines }: { lines: LogLine[] }): JSX.Element {
           const line = lines[index];
           return (
             line && (
-              <p key={index} ref={measure} className={tones[line.level]} data-index={index} style={{ top: start }}>
+              <p
+                key={index}
+                ref={measure}
+                className={tones[line.level]}
+                data-index={index}
+                style={{ top: start }}
+              >
                 <span className="muted" title={`${line.time}, process ${line.pid}`}>
                   {line.time.split(' ').at(-1)} {line.level} {line.tag}
                 </span>{' '}

@@ -7,10 +7,23 @@ import { Failure } from '../ui/messages';
 const LEAD_IN_MS = 500;
 
 /** The run's video from a moment on. It comes in pieces, which play one after the other. */
-export function RunVideo({ id, pieces, at }: { id: string; pieces: EventOf<'filmed'>[]; at: string }): JSX.Element {
+export function RunVideo({
+  id,
+  pieces,
+  at,
+}: {
+  id: string;
+  pieces: EventOf<'filmed'>[];
+  at: string;
+}): JSX.Element {
   const [next, setNext] = useState<{ at: string; piece: number }>();
   const goesOn = next?.at === at;
-  const number = goesOn ? next.piece : Math.max(0, pieces.findLastIndex(({ from }) => from <= at));
+  const number = goesOn
+    ? next.piece
+    : Math.max(
+        0,
+        pieces.findLastIndex(({ from }) => from <= at),
+      );
   const { file = '', from = at } = pieces[number] ?? {};
   const { value, problem } = useLoaded(file, () => call('runs.file', { run: id, file }));
   const ref = useMedia<HTMLVideoElement>(value);

@@ -46,13 +46,22 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
   useKey('m', () => showTab('Model'));
   useKey('l', () => showTab('Log'));
 
-  const replies = [...(entry?.kind === 'step' ? entry.replies : []), ...(position >= timeline.length - 1 ? run.replies : [])];
+  const replies = [
+    ...(entry?.kind === 'step' ? entry.replies : []),
+    ...(position >= timeline.length - 1 ? run.replies : []),
+  ];
   const sheets: Record<Tab, () => JSX.Element> = {
     Step: () => <StepTab run={run} entry={entry} notes={notes} />,
     Elements: () => <ElementsTab inspection={inspection} />,
     Model: () => <ModelTab id={id} replies={replies} />,
     // A check or a note shares the log of the step before it.
-    Log: () => <LogTab id={id} run={run} step={timeline.slice(0, position + 1).findLast((each) => each.kind === 'step')} />,
+    Log: () => (
+      <LogTab
+        id={id}
+        run={run}
+        step={timeline.slice(0, position + 1).findLast((each) => each.kind === 'step')}
+      />
+    ),
     Accessibility: () => (
       <Findings
         id={id}
@@ -77,7 +86,9 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
               <h2>Steps</h2>
             </header>
             {damagedLines > 0 && (
-              <p className="notice warn">{count(damagedLines, 'damaged line')} of the log could not be read.</p>
+              <p className="notice warn">
+                {count(damagedLines, 'damaged line')} of the log could not be read.
+              </p>
             )}
             <Timeline run={run} selected={entry && position} onSelect={go} notes={notes.all} />
             {ending && <OutcomeCard ending={ending} />}
@@ -86,7 +97,13 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
         </Panel>
         <Divider />
         <Panel id="screens" minSize={260}>
-          <ScreensPane id={id} run={run} entry={entry} inspection={inspection} />
+          <ScreensPane
+            id={id}
+            run={run}
+            entry={entry}
+            inspection={inspection}
+            onPick={tab === 'Elements' ? undefined : () => setTab('Elements')}
+          />
         </Panel>
         <Divider />
         <Panel id="details" defaultSize="35%" minSize={400}>

@@ -35,7 +35,13 @@ export function ScreenPair({ id, sides, inspected, onInspect }: ScreenPairProps)
   );
 }
 
-function SavedScreen({ id, side: { files, absence, pointing, ...marks } }: { id: string; side: Side }): JSX.Element {
+function SavedScreen({
+  id,
+  side: { files, absence, pointing, ...marks },
+}: {
+  id: string;
+  side: Side;
+}): JSX.Element {
   const { frame, problem, current } = useSavedFrame(id, files);
   if (frame) return <AnnotatedScreen frame={frame} pointing={pointing} {...(current && marks)} />;
   if (problem) return <Failure problem={problem} />;

@@ -33,10 +33,18 @@ function factsOf(entry: Entry, run: Run, notes: Notes): Listed {
     case 'note':
       return { Event: entry.note.text };
     case 'check':
-      return { Check: checkInWords(entry.result.check), [entry.result.held ? 'Held' : 'Failed']: entry.result.found };
+      return {
+        Check: checkInWords(entry.result.check),
+        [entry.result.held ? 'Held' : 'Failed']: entry.result.found,
+      };
     case 'command': {
       const { start, result } = entry;
-      return { Command: start.words, Status: result.status, Result: result.message, Source: `${start.file}:${start.line}` };
+      return {
+        Command: start.words,
+        Status: result.status,
+        Result: result.message,
+        Source: `${start.file}:${start.line}`,
+      };
     }
     case 'step':
       return stepFacts(entry, run, notes.isImported ? 'the tester' : 'you');

@@ -11,7 +11,11 @@ interface Span {
   ms: number;
 }
 
-function layOut({ timeline, timesAfter }: Run): { spans: Span[]; paths: Record<Party, string>; total: number } {
+function layOut({ timeline, timesAfter }: Run): {
+  spans: Span[];
+  paths: Record<Party, string>;
+  total: number;
+} {
   const paths = { device: '', model: '', person: '' };
   const spans: Span[] = [];
   let total = 0;

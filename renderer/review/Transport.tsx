@@ -17,7 +17,12 @@ export function Transport({ id, run, playback }: { id: string; run: Run; playbac
     <section className="transport" aria-label="Playback">
       <div className="controls">
         <IconButton icon={ChevronLeft} label="Previous step" shortcut="ArrowLeft" onClick={back} />
-        <IconButton icon={playing ? Pause : Play} label={playing ? 'Pause' : 'Play'} shortcut="Space" onClick={toggle} />
+        <IconButton
+          icon={playing ? Pause : Play}
+          label={playing ? 'Pause' : 'Play'}
+          shortcut="Space"
+          onClick={toggle}
+        />
         <IconButton icon={ChevronRight} label="Next step" shortcut="ArrowRight" onClick={forward} />
         <Button variant="quiet" title="Steps a second in playback" onClick={changeSpeed}>
           Speed {speed}×

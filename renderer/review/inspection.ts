@@ -26,7 +26,10 @@ export interface Inspection {
 
 function highlightsOf(changes: ElementChange[], side: 'before' | 'after'): Highlight[] {
   return changes.flatMap((change) => {
-    const element = side === 'before' ? change.kind !== 'added' && change.before : change.kind !== 'removed' && change.after;
+    const element =
+      side === 'before'
+        ? change.kind !== 'added' && change.before
+        : change.kind !== 'removed' && change.after;
     return element ? { kind: change.kind, bounds: element.bounds } : [];
   });
 }
@@ -48,7 +51,8 @@ export function useInspection(id: string, run: Run, position: number, withChange
   const upcoming = next?.kind === 'step' ? next.after : undefined;
   useEffect(() => void (upcoming && loadFrame(id, upcoming).catch(() => undefined)), [id, upcoming]);
 
-  const unrecorded = run.start.recording === 'none' ? 'The recording level "none" keeps no screens' : undefined;
+  const unrecorded =
+    run.start.recording === 'none' ? 'The recording level "none" keeps no screens' : undefined;
   const marked = pointed && changes?.includes(pointed) ? [pointed] : (changes ?? []);
   const plain = (title: string, files: FrameFiles | undefined, absence: string): Omit<Side, 'pointing'> => ({
     title,
@@ -77,7 +81,12 @@ export function useInspection(id: string, run: Run, position: number, withChange
               highlights: highlightsOf(marked, 'after'),
             },
           ]
-        : [{ ...plain('Screen', beforeFiles, 'The screen was not read'), outline: step && takenOf(step).target?.bounds }];
+        : [
+            {
+              ...plain('Screen', beforeFiles, 'The screen was not read'),
+              outline: step && takenOf(step).target?.bounds,
+            },
+          ];
 
   const inspected = Math.min(wantedSide, screens.length - 1);
   useKey('b', () => inspect((inspected + 1) % screens.length));
@@ -85,7 +94,10 @@ export function useInspection(id: string, run: Run, position: number, withChange
   const pointing = usePointing(screen);
   const { hover, select } = pointing;
   return {
-    sides: screens.map((side, at) => ({ ...side, pointing: at === inspected ? pointing : { hover, select } })),
+    sides: screens.map((side, at) => ({
+      ...side,
+      pointing: at === inspected ? pointing : { hover, select },
+    })),
     inspected,
     inspect,
     screen,

@@ -28,6 +28,9 @@ export function loadFrame(run: string, files: FrameFiles): Promise<Frame> {
 
 export function useSavedFrame(run: string | undefined, files: FrameFiles | undefined): SavedFrame {
   const wanted = run !== undefined && files ? ([run, files] as const) : undefined;
-  const { value, problem, current } = useLoaded(wanted && keyOf(...wanted), async () => wanted && loadFrame(...wanted));
+  const { value, problem, current } = useLoaded(
+    wanted && keyOf(...wanted),
+    async () => wanted && loadFrame(...wanted),
+  );
   return { frame: value, problem, current };
 }

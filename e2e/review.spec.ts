@@ -1,0 +1,65 @@
+import { expect } from '@playwright/test';
+import { approve, chooseTestPhone, outcome, runGoal, test } from './app';
+
+test('a live run is reviewed while it goes on, and keeps its notes', async ({ app }) => {
+  let finish;
+  const model = await app.model(
+    [
+      { action: 'launch', package: 'com.android.settings' },
+      'Let me think <b>first</b>.',
+      { think: 'Dark theme is under Display', action: 'tap', text: 'Display' },
+      { action: 'tap', text: 'Dark theme' },
+      () => new Promise((resolve) => (finish = resolve)),
+    ],
+    { prompt_tokens: 1000, completion_tokens: 100 },
+  );
+  const page = await app.start(model.env);
+  const details = page.getByRole('region', { name: 'Details' });
+  const tab = (name) => details.getByRole('button', { name, exact: true }).click();
+  const steps = page.getByRole('listbox', { name: 'Action log' }).getByRole('option');
+  const selected = page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true });
+  await chooseTestPhone(page);
+  await runGoal(page, 'Make the phone dark');
+  await approve(page, 'Open com.android.settings');
+  await approve(page, 'Tap "Display"');
+  await approve(page, 'Tap "Dark theme"');
+  await expect.poll(() => model.requests).toHaveLength(5);
+  await page.getByRole('button', { name: 'Review the run so far' }).click();
+  await expect(selected).toContainText('Dark theme');
+  finish({ action: 'done', success: true, reason: 'It is dark' });
+  await expect(selected).toContainText('Finish');
+  await expect(outcome(page)).toContainText('Unverified');
+
+  await page.keyboard.press('ArrowLeft');
+  await page.keyboard.press('ArrowLeft');
+  await expect(selected).toContainText('Tap "Display"');
+  await expect(details).toContainText('Dark theme is under Display');
+  await expect(details).toContainText('Approved by you');
+  await expect(details).toContainText(/device [\d.]+ m?s.*model [1-9][\d.]* m?s.*person [1-9]/);
+  await expect(details).toContainText('2200 tokens');
+  const before = page.getByRole('figure', { name: 'Before' });
+  await expect(before.getByRole('img', { name: 'Target of the action' })).toBeVisible();
+  await expect(before.locator('.gesture circle')).toBeVisible();
+  await details.getByLabel('Note on this step').fill('The row is hard to find');
+  await tab('Model');
+  await expect(details.getByRole('region', { name: 'Reply 1' })).toContainText('Let me think <b>first</b>.');
+  const sent = model.requests[2].body.messages.map(({ content }) => content);
+  await expect
+    .poll(async () =>
+      (await details.getByRole('region', { name: 'Reply 2' }).locator('pre').allTextContents()).slice(1),
+    )
+    .toEqual(sent);
+  await steps.filter({ hasText: 'Dark theme' }).click();
+  await page.keyboard.press('e');
+  await expect(details.getByRole('list', { name: 'Element changes' })).toContainText(
+    /Dark theme.*off.*Dark theme.*on/,
+  );
+
+  await steps.first().click();
+  await page.keyboard.press('Space');
+  await expect(selected).toContainText('Finish');
+  await page.reload();
+  await page.getByRole('button', { name: 'Runs' }).click();
+  await page.getByText('Make the phone dark').click();
+  await expect(steps.nth(1)).toContainText('The row is hard to find');
+});
