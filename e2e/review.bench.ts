@@ -1,10 +1,10 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { expect } from '@playwright/test';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
 import { createCore } from '../electron/workbench/core';
 import { root } from '../testing/requirements';
-import { corpusScreen } from '../testing/screens';
 import { chooseTestPhone, outcome, runGoal, test } from './app';
 
 const CORPUS = path.join(root, '../shared/corpus/screens');
@@ -17,7 +17,10 @@ async function writeLongRun(env, steps: number) {
       const picture = await loadImage(path.join(CORPUS, `${name}.png`));
       const canvas = createCanvas(picture.width, picture.height);
       canvas.getContext('2d').drawImage(picture, 0, 0);
-      return { screen: corpusScreen(name), png: await canvas.encode('png') };
+      return {
+        screen: screenOfDump(parseDump(readFileSync(path.join(CORPUS, `${name}.xml`)))),
+        png: await canvas.encode('png'),
+      };
     }),
   );
   const device = { id: 'bench', name: 'Bench', simulated: true };
@@ -145,7 +148,7 @@ test('memory during a long live run', async ({ app }) => {
     };
   }
   await chooseTestPhone(page);
-  await page.getByRole('combobox', { name: /Ask/ }).selectOption('never');
+  await page.getByRole('combobox', { name: 'When to ask' }).selectOption('never');
   await runGoal(page, 'Try many addresses');
   await expect(outcome(page)).toContainText('Unverified', { timeout: 25 * 60_000 });
   console.table(rows);

@@ -6,7 +6,9 @@ const SAVED_AFTER_MS = 500;
 /** Saves itself after a pause in the typing, and when it is left. */
 export function NoteField({ saved, onSave }: { saved: string; onSave: (note: string) => void }): JSX.Element {
   const [note, setNote] = useState(saved);
-  const save = (): void => void (note !== saved && onSave(note));
+  const save = (): void => {
+    if (note !== saved) onSave(note);
+  };
   const saveLatest = useEffectEvent(save);
   useEffect(() => {
     const timer = setTimeout(saveLatest, SAVED_AFTER_MS);
