@@ -1,6 +1,6 @@
 import type { Bounds } from '../../shared/geometry';
 import { buildElements } from '../../shared/screen/elements';
-import { type Screen, screenBounds } from '../../shared/screen/model';
+import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
 import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
 
 const CONCEALED = '${secret.';
@@ -20,14 +20,24 @@ export function concealScreen(screen: Screen, secrets: Secrets): Screen {
   return { ...screen, nodes, elements: buildElements(nodes, screenBounds(screen)) };
 }
 
+/** An app that logs a field at each key writes every beginning of a secret. */
+export function concealLogText(text: string, secrets: Secrets): string {
+  const concealed = secrets.concealer()(text);
+  if (!secrets.anyTyped) return concealed;
+  return concealed.replace(/\$\{secret\.\w+\}|[^\s"'=:,()[\]{}]+/g, (word) =>
+    secrets.isPartOfOne(word) ? PART_OF_A_SECRET : word,
+  );
+}
+
+const isConcealed = ({ text, description, hint }: UiNode): boolean =>
+  text === PART_OF_A_SECRET || (text + description + hint).includes(CONCEALED);
+
+/** Takes a concealed screen. */
+export const showsSecret = (screen: Screen): boolean => screen.nodes.some(isConcealed);
+
 /** Paints over the nodes of a concealed screen that showed a secret. */
 export async function concealImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
-  const areas: Bounds[] = screen.nodes
-    .filter(
-      ({ text, description, hint }) =>
-        text === PART_OF_A_SECRET || (text + description + hint).includes(CONCEALED),
-    )
-    .map(({ bounds }) => bounds);
+  const areas: Bounds[] = screen.nodes.filter(isConcealed).map(({ bounds }) => bounds);
   if (areas.length === 0) return png;
 
   const { createCanvas, loadImage } = await import('@napi-rs/canvas');

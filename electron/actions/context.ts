@@ -12,7 +12,7 @@ export function executionContext(
   scene: Scene,
   observer: Observer,
   signal: AbortSignal,
-  permit: ExecutionContext['permit'],
+  { permit, settle }: Pick<ExecutionContext, 'permit' | 'settle'>,
 ): ExecutionContext {
   const { device, secrets } = observer;
   const context: ExecutionContext = {
@@ -29,7 +29,7 @@ export function executionContext(
       secrets.any
         ? observer.picture(await observer.look(signal, scene.screen), signal)
         : device.capture.screenshot(signal),
-    settle: (ready) => observer.settled(signal, ready),
+    settle,
     uncover: async (place) => {
       const { screen, target } = scene;
       if (!keyboardCovers(screen, place(scene))) return scene;

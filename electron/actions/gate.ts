@@ -4,9 +4,10 @@ import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue'
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Frame, Screen } from '../../shared/screen/model';
 import type { Journal } from '../runs/journal';
+import type { Alarm } from './alarm';
 import { Approval, type Candidate, type Ruling, type Supervision } from './approval';
 import { executionContext } from './context';
-import type { Effect, Host, Output, Scene } from './executor';
+import type { Effect, ExecutionContext, Host, Output, Scene } from './executor';
 import { execute } from './executors';
 import { isDrop, type Link } from './link';
 import type { Observer } from './observer';
@@ -14,6 +15,7 @@ import type { Policy } from './policy';
 import { type Assistant, prepare } from './prepare';
 import { changeInWords, startOf } from './step-words';
 import { refreshTarget } from './target';
+import type { Witness } from './witness';
 
 export interface Proposal extends Candidate {
   /** The screen that it was chosen on. Without one, the screen as it is now. */
@@ -27,7 +29,10 @@ export interface GateOptions {
   signal: AbortSignal;
   policy: Policy;
   assistant?: Assistant;
-  /** A run has these two, and a single action by hand has neither. */
+  /** A verb on the command line has none. */
+  witness?: Witness;
+  /** A goal or a flow has these three, and an action by hand has none. */
+  alarm?: Alarm;
   supervision?: Supervision;
   link?: Link;
 }
@@ -41,6 +46,8 @@ export type StepResult = {
 } & ({ status: 'ok' | 'rejected' | 'withdrawn' } | { status: 'refused'; error: TapwardenError });
 
 const BETWEEN_LOOKS_MS = 100;
+/** They send nothing, so a crash may cut them short. */
+const WAITS = ['wait', 'wait_for_content'];
 
 const UNSEEN: Screen = {
   app: '',
@@ -78,21 +85,25 @@ export class Gate {
 
   /** Looks until a screen is `wanted` or the time is up, and records only the last one. */
   async watch(seen: Frame, wanted: (screen: Screen) => boolean, ms: number): Promise<Frame> {
-    const { observer, signal } = this.options;
+    const { observer, signal, alarm } = this.options;
     const deadline = performance.now() + ms;
     let { screen } = seen;
     for (;;) {
       screen = await this.reading(() => this.wake().then(() => observer.look(signal, screen)));
-      if (wanted(screen) || performance.now() >= deadline) break;
+      if (wanted(screen) || performance.now() >= deadline || alarm?.signal.aborted) break;
       await pause(BETWEEN_LOOKS_MS, signal);
     }
-    if (isDeepStrictEqual(screen, seen.screen)) return seen;
-    return this.keep(await this.reading(() => observer.frameOf(screen, signal)));
+    const frame = isDeepStrictEqual(screen, seen.screen)
+      ? seen
+      : await this.keep(await this.reading(() => observer.frameOf(screen, signal)));
+    alarm?.signal.throwIfAborted();
+    return frame;
   }
 
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */
   async submit(proposal: Proposal): Promise<StepResult> {
-    const { observer, journal, signal } = this.options;
+    const { observer, journal, signal, alarm } = this.options;
+    alarm?.signal.throwIfAborted();
     await abortable(observer.secrets.load(), signal);
     // A verb that has nothing to do with the screen does not pay for reading it.
     const blind = !proposal.seen && definitionOf(proposal.action.action).aim === 'device';
@@ -116,7 +127,7 @@ export class Gate {
     ruling: Extract<Ruling, { status: 'approved' | 'refused' }>,
     seen: Screen,
   ): Promise<StepResult> {
-    const { observer, journal, signal } = this.options;
+    const { observer, journal, signal, witness, alarm } = this.options;
     const { conceal, approval } = this;
     const { words, edited } = ruling;
     const observe = ({ settled, ready }: Effect = {}): Promise<Frame> =>
@@ -131,16 +142,23 @@ export class Gate {
     try {
       if (ruling.status === 'refused') throw ruling.error;
       const { action, target, verdict, by } = ruling;
+      // This may take a while, so the target is confirmed after it.
+      if (witness) await abortable(witness.beforeAction(action, seen), signal);
       const scene = proposal.seen
         ? await this.reading(() => this.current(action, { screen: seen, target }))
         : { screen: seen, target };
       approval.confirm(action, verdict, scene, by);
+      if (witness) await abortable(witness.ruleOutCrash(scene.screen), signal);
+      alarm?.signal.throwIfAborted();
+      await witness?.actionStarts(step, action, scene);
       await journal.record({ type: 'action_started', step });
       started = true;
       const permit = (inner: DeviceAction, found: Scene): void => approval.permit(inner, found, proposal.by);
+      const until = alarm && WAITS.includes(action.action) ? alarm.signal : signal;
+      const settle = this.settler(scene.screen, until);
       effect = await execute(
         action,
-        executionContext({ ...proposal, action, by }, scene, observer, signal, permit),
+        executionContext({ ...proposal, action, by }, scene, observer, until, { permit, settle }),
       );
       // If the device acknowledged all of the action, a link that drops now casts no doubt on it.
       after = await (observer.device.hasUnconfirmedInput
@@ -153,19 +171,36 @@ export class Gate {
           (output ? startOf(output, conceal) : changeInWords(scene.screen, after.screen)),
       );
       await journal.record({ type: 'action_finished', step, ok: true, message, path });
-      return { status: 'ok', words, edited, message, output, frame: await this.keep(after) };
+      const frame = await this.keep(after);
+      await witness?.afterAction(scene.screen, frame.screen);
+      return { status: 'ok', words, edited, message, output, frame };
     } catch (thrown) {
       signal.throwIfAborted();
+      if (!started) alarm?.signal.throwIfAborted();
       const link = started && isDrop(thrown) ? this.options.link : undefined;
       const error = link ? interrupted() : TapwardenError.from(thrown);
       const { output, path } = effect;
       const message = conceal(`${explain(error)} ${output ? startOf(output, conceal) : ''}`.trim());
       await journal.record({ type: 'action_finished', step, ok: false, message, code: error.code, path });
-      if (error.kind !== 'refused') throw error;
+      if (error.kind !== 'refused' && error !== alarm?.signal.reason) throw error;
       await link?.restore(TapwardenError.from(thrown));
       const frame = link ? await this.observe() : await this.keep(after ?? (await this.reading(observe)));
+      await witness?.afterAction(seen, frame.screen);
+      alarm?.signal.throwIfAborted();
       return { status: 'refused', words, edited, message, output, error, frame };
     }
+  }
+
+  /** How an action waits between its parts. At the level `action`, each new screen there is recorded. */
+  private settler(before: Screen, signal: AbortSignal): ExecutionContext['settle'] {
+    const { observer, journal } = this.options;
+    let last = before;
+    return async (ready) => {
+      const screen = await observer.settled(signal, ready);
+      if (journal.recording === 'action' && !isDeepStrictEqual(screen, last))
+        await this.keep(await observer.frameOf((last = screen), signal));
+      return screen;
+    };
   }
 
   /** The target on the screen as it is now. Refuses if it is no longer current. */

@@ -18,6 +18,8 @@ export interface ObserverOptions {
   /** False saves the screenshots that nobody would look at. */
   pictures?: boolean;
   onFrame?: FrameListener;
+  /** Hears of every screen that is read, settled or not. */
+  onScreen?: (screen: Screen) => void;
   /** What was seen of the device last. */
   previous?: Frame;
 }
@@ -100,6 +102,8 @@ export class Observer {
       this.device.read(signal),
       abortable(this.secrets.load(), signal),
     ]);
-    return { screen: concealScreen(screen, this.secrets), stillMs };
+    const concealed = concealScreen(screen, this.secrets);
+    this.options.onScreen?.(concealed);
+    return { screen: concealed, stillMs };
   };
 }

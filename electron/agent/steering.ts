@@ -1,5 +1,6 @@
 import { abortable } from '../../shared/abort';
 import type { Ask, Topic } from '../../shared/runs/events';
+import type { Alarm } from '../actions/alarm';
 import type { Decision, Question, Supervision } from '../actions/approval';
 import type { Journal } from '../runs/journal';
 import type { News } from './planner';
@@ -28,7 +29,7 @@ export class Steering implements Supervision {
   constructor(
     public ask: Ask,
     private readonly person: Person,
-    private readonly run: { journal: Journal; signal: AbortSignal; conceal: (text: string) => string },
+    private readonly run: { journal: Journal; alarm: Alarm; conceal: (text: string) => string },
   ) {}
 
   get isAttended(): boolean {
@@ -96,17 +97,18 @@ export class Steering implements Supervision {
   }
 
   decide(question: Question): Promise<Decision> {
-    return new Promise((resolve, reject) => {
+    const decision = new Promise<Decision>((resolve, reject) => {
       this.withdraw = () => resolve({ approved: false, withdrawn: true });
       if (this.isTakenOver || this.hasNews) this.withdraw();
       else this.person.decide(question).then(resolve, reject);
     });
+    return abortable(decision, this.run.alarm.signal);
   }
 
   /** Holds the run until the person has answered or handed back. */
   async askForHelp(question: string): Promise<void> {
     await this.holdFor('help', question);
-    const answer = await abortable(Promise.resolve(this.person.help?.(question)), this.run.signal);
+    const answer = await abortable(Promise.resolve(this.person.help?.(question)), this.run.alarm.signal);
     if (answer !== undefined) await (answer === '' ? this.resume() : this.hint(answer));
   }
 
@@ -114,7 +116,7 @@ export class Steering implements Supervision {
   async checkpoint(): Promise<boolean> {
     const wasHeld = this.hold !== undefined;
     while (this.hold)
-      await abortable(new Promise<void>((resolve) => (this.onRelease = resolve)), this.run.signal);
+      await abortable(new Promise<void>((resolve) => (this.onRelease = resolve)), this.run.alarm.signal);
     return wasHeld;
   }
 

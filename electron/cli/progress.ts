@@ -1,4 +1,5 @@
 import type { Outcome, RunEvent } from '../../shared/runs/events';
+import { type Crash, crashInWords } from '../../shared/runs/evidence';
 import { checkInWords } from '../../shared/screen/checks';
 
 export const outcomeCodes: Record<Outcome, number> = {
@@ -8,6 +9,8 @@ export const outcomeCodes: Record<Outcome, number> = {
   error: 3,
   stopped: 4,
 };
+
+export const stackInWords = ({ stack }: Crash): string => stack.replace(/^/gm, '   ');
 
 export function progressLine(event: RunEvent): string | undefined {
   switch (event.type) {
@@ -25,6 +28,8 @@ export function progressLine(event: RunEvent): string | undefined {
       return `- ${event.words}`;
     case 'command_ended':
       return event.message && event.status !== 'failed' ? `   ${event.status}: ${event.message}` : undefined;
+    case 'crashed':
+      return `✗ ${crashInWords(event.crash)}${event.step ? ` (step ${event.step})` : ''}\n${stackInWords(event.crash)}`;
     case 'noted':
       return event.text;
     case 'model_replied':

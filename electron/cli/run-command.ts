@@ -6,11 +6,12 @@ import { addSpend, type Spend, spendInWords } from '../../shared/runs/spend';
 import { type Check, checkSchema } from '../../shared/screen/checks';
 import { visionSchema } from '../../shared/settings';
 import { startGoal } from '../workbench/goal-run';
+import { type EvidenceOptions, withEvidenceOptions } from './evidence-options';
 import { outcomeCodes, progressLine } from './progress';
 import { integerFrom, repeated, type Session } from './session';
 import { terminalPerson } from './terminal-person';
 
-interface RunOptions {
+interface RunOptions extends EvidenceOptions {
   app?: string;
   ask: Ask;
   expect?: string[];
@@ -40,8 +41,7 @@ const checksOf = ({ expectNot = [], expectState = [], expectApp }: RunOptions): 
 ];
 
 export function addRunCommand(program: Command, session: Session): void {
-  program
-    .command('run')
+  withEvidenceOptions(program.command('run'))
     .description('Run a goal')
     .argument('<goal>', 'what to do, in quotes')
     .option('--app <package>', 'the app under test, which is opened first')
@@ -95,10 +95,10 @@ export function addRunCommand(program: Command, session: Session): void {
           },
         },
       );
-      const { outcome, reason, steps, problem } = await ended;
+      const { outcome, reason, steps, problem, crash } = await ended;
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
       if (spend) session.note(spendInWords(spend));
-      session.print({ id, outcome, reason, steps, folder, spend, error: problem }, text);
+      session.print({ id, outcome, reason, steps, folder, spend, crash, error: problem }, text);
       session.exitCode = outcomeCodes[outcome];
     });
 }

@@ -13,11 +13,12 @@ import { faultInWords, shownPath } from '../flows/paths';
 import { FlowReader } from '../flows/reader';
 import { requireMeans, startFlow } from '../workbench/flow-run';
 import { runSuite } from '../workbench/suite';
-import { outcomeCodes, progressLine } from './progress';
+import { type EvidenceOptions, withEvidenceOptions } from './evidence-options';
+import { outcomeCodes, progressLine, stackInWords } from './progress';
 import { integerFrom, repeated, type Session, table } from './session';
 import { terminalPerson } from './terminal-person';
 
-interface TestOptions {
+interface TestOptions extends EvidenceOptions {
   check?: boolean;
   junit?: string;
   repeat?: number;
@@ -53,8 +54,7 @@ function shard(text: string): [number, number] {
 }
 
 export function addTestCommand(program: Command, session: Session): void {
-  program
-    .command('test')
+  withEvidenceOptions(program.command('test'))
     .description('Run flows and workflows. -d takes several devices, separated by commas')
     .argument('<paths...>', 'files or folders')
     .option('--check', 'only validate them')
@@ -132,6 +132,8 @@ async function run(jobs: Job[], options: TestOptions, session: Session): Promise
     allowedHosts: options.allowHost ?? [],
     output: options.output ?? '.',
     timeoutMs: options.timeout,
+    recording: options.recording,
+    video: options.video,
   };
   await requireMeans(core, flows, settings, signal);
   // Found out now, and not after an hour of tests.
@@ -147,10 +149,11 @@ async function run(jobs: Job[], options: TestOptions, session: Session): Promise
     devices,
     repeat,
     signal,
-    start: (flow, device, worker) => {
+    start: (flow, device, { worker, series }) => {
       const place = ((options.shard?.[0] ?? 1) - 1) * devices.length + worker;
       const own = {
         ...settings,
+        series,
         variables: { ...variables, MAESTRO_SHARD_INDEX: String(place), MAESTRO_SHARD_ID: String(place + 1) },
       };
       return startFlow(core, flow, device, own, {
@@ -195,10 +198,12 @@ function summaryOf(results: FlowResult[], repeat: number): string {
       ({ file, reason }, position) =>
         troubled.findIndex((other) => other.file === file && other.reason === reason) === position,
     )
-    .map(({ name, outcome, reason, error, id = '', repair }) =>
+    .map(({ name, outcome, reason, error, id = '', repair, crash }) =>
       [
         `${name}: ${outcome}${id && `, run ${id}`}`,
         `${reason}${error ? ` (${error.code})` : ''}`,
+        // The progress of a single run has shown it.
+        ...(crash && results.length > 1 ? [stackInWords(crash)] : []),
         ...(repair
           ? ['Proposed repair:', repairInWords(repair), `Accept it with: tapwarden runs repair ${id}`]
           : []),

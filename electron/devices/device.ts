@@ -1,7 +1,9 @@
 import type { Readable } from 'node:stream';
 import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
 import type { RootMode, Routes, VideoPacket } from '../../shared/devices';
+import type { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
+import type { AppVersion, Crash, LogLine, System } from '../../shared/runs/evidence';
 import type { Screen } from '../../shared/screen/model';
 
 export interface Reading {
@@ -148,6 +150,38 @@ export interface Capture {
   mirror(signal: AbortSignal): AsyncIterable<VideoPacket>;
 }
 
+export interface LogListener {
+  /** Whether an app's crashes are wanted. */
+  isWatched: (app: string) => boolean;
+  /** `app` wrote the line, if that is known. */
+  onLine: (line: LogLine, app?: string) => void;
+  /** An app is being brought to the front, where it may never arrive. */
+  onOpened: (app: string) => void;
+  onCrash: (crash: Crash) => void;
+  /** The watch goes on trying. */
+  onTrouble: (trouble: TapwardenError) => void;
+}
+
+/** Its promises never reject. */
+export interface LogWatch {
+  /** Resolves once the place is marked from which the log is read. */
+  readonly begun: Promise<void>;
+  /** Whether a crash has shown and is not yet whole. */
+  readonly isReadingCrash: boolean;
+  /** Resolves once the listener has all that was logged until now, or with what prevented that. */
+  catchUp(): Promise<TapwardenError | undefined>;
+}
+
+/** What a device can tell a developer. */
+export interface Diagnostics {
+  system(signal: AbortSignal): Promise<System>;
+  versionOf(app: string, signal: AbortSignal): Promise<AppVersion>;
+  /** Gives each line once, from now until the signal aborts, across dropped links. */
+  watchLog(listener: LogListener, signal: AbortSignal): LogWatch;
+  /** Whether this is the home screen, a dialog of the system or the like, which a run only passes through. */
+  isOwnSurface(app: string): boolean;
+}
+
 /** What everything above needs from a device. No call sends anything once its signal has aborted. */
 export interface Device {
   readonly id: string;
@@ -163,6 +197,7 @@ export interface Device {
   readonly clipboard: ClipboardAccess;
   readonly display: Display;
   readonly capture: Capture;
+  readonly diagnostics: Diagnostics;
 
   /** Chooses every route now. Otherwise each is chosen when it is first needed. */
   connect(signal: AbortSignal): Promise<Routes>;

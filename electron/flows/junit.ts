@@ -8,11 +8,17 @@ import { shownPath } from './paths';
 const UNWRITABLE = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 function caseOf(result: FlowResult, flow: Flow | undefined, isRepeated: boolean): object {
-  const { name, file, attempt, device, id, outcome, reason, seconds, error, repair } = result;
-  const detail = [reason, ...(repair ? [`Proposed repair: ${repair.reason}`, ...diffOf(repair)] : [])].join(
-    '\n',
-  );
-  const verdict = { '@message': reason, '@type': error?.code ?? outcome, '#text': detail };
+  const { name, file, attempt, device, id, outcome, reason, seconds, error, repair, crash } = result;
+  const detail = [
+    reason,
+    ...(crash ? [crash.stack] : []),
+    ...(repair ? [`Proposed repair: ${repair.reason}`, ...diffOf(repair)] : []),
+  ].join('\n');
+  const verdict = {
+    '@message': reason,
+    '@type': error?.code ?? (crash ? 'crash' : outcome),
+    '#text': detail,
+  };
   const properties = Object.entries({
     ...flow?.properties,
     tags: flow?.tags.join(', '),

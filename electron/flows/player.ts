@@ -4,8 +4,10 @@ import { type CommandName, commandOf, conditionSchema } from '../../shared/flows
 import { flag } from '../../shared/flows/values';
 import type { Ending, NewEvent } from '../../shared/runs/events';
 import { count } from '../../shared/words';
+import type { Alarm } from '../actions/alarm';
 import type { Gate } from '../actions/gate';
 import type { Assistant } from '../actions/prepare';
+import type { Witness } from '../actions/witness';
 import type { Journal } from '../runs/journal';
 import { appCommands } from './commands/apps';
 import { performAction } from './commands/catalogue';
@@ -63,6 +65,8 @@ interface Attempt {
 export interface Production extends Pick<Scenery, 'device' | 'signal' | 'output' | 'forbids' | 'pursue'> {
   gate: Gate;
   journal: Journal;
+  witness: Witness;
+  alarm: Alarm;
   conceal: (text: string) => string;
   /** Waits while a person holds the run, and says whether they did. */
   checkpoint: () => Promise<boolean>;
@@ -157,8 +161,10 @@ class Player {
   /** The closing hook runs after a failure too, and the first failure is the one that counts. */
   private flow(flow: Flow, outerApp: string): Promise<void> {
     const { variables, signal } = this.scenery;
+    const { witness, alarm } = this.production;
     return variables.withEnv(flow.env, async () => {
       const appId = await variables.fill(flow.appId ?? outerApp);
+      if (appId !== '') witness.test(appId);
       const failures: unknown[] = [];
       const fail = (error: unknown): void => void failures.push(error);
       this.ended.delete(flow);
@@ -166,6 +172,8 @@ class Player {
         .then(() => this.steps(flow.steps, flow, appId))
         .catch(fail);
       this.ended.delete(flow);
+      if (alarm.signal.aborted) failures.unshift(alarm.signal.reason);
+      alarm.reset();
       if (!signal.aborted) await this.steps(flow.onComplete, flow, appId).catch(fail);
       if (failures.length > 0) throw failures[0];
     });
@@ -191,8 +199,8 @@ class Player {
   }
 
   private async step(step: FlowStep, flow: Flow, appId: string): Promise<void> {
-    const { signal, checkpoint } = this.production;
-    signal.throwIfAborted();
+    const { signal, alarm, checkpoint } = this.production;
+    alarm.signal.throwIfAborted();
     if (++this.tally.commands > MOST_COMMANDS)
       throw new TapwardenError(
         'LIMIT_REACHED',

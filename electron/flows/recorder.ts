@@ -62,6 +62,12 @@ export async function recordFlow(
   screenOf: (files: FrameFiles) => Promise<Screen>,
   options: RecordingOptions = {},
 ): Promise<Recording> {
+  if (run.start.recording === 'none')
+    throw new TapwardenError(
+      'RUN_NOT_RECORDED',
+      'This run kept no screens, and a test is made from them.',
+      'Run it again with the recording level step, in Settings or with --recording.',
+    );
   const recorder = new Recorder(options.fresh === true);
   for (const entry of run.timeline) {
     if (entry.kind === 'note' || !entry.before) continue;

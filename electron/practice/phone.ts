@@ -1,4 +1,5 @@
 import { holds, type Point } from '../../shared/geometry';
+import type { LogLine } from '../../shared/runs/evidence';
 import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';
 import { appById, launcher, systemUi } from './apps/installed';
@@ -12,6 +13,7 @@ import {
   LOCK_PIN,
   NIGHT_MODE,
   type PhoneState,
+  SYSTEM_PID,
   type Visit,
 } from './state';
 import type { StateFile } from './state-file';
@@ -31,6 +33,7 @@ export interface Window {
 
 const LONG_PRESS_MS = 400;
 const TOUCH_SLOP = 21;
+const FIRST_APP_PID = 4000;
 const LOG_LINES = 500;
 
 /** The simulated device: its apps' back stacks, its windows, and what touches and keys do to them. */
@@ -41,6 +44,8 @@ export class Phone {
   readonly sockets = new Map<string, Service>();
   /** The running `screenrecord`. */
   recording?: AbortController;
+  /** Each `logcat` that is following the log. */
+  readonly logReaders = new Set<(lines: string[]) => void>();
   private picture?: { scene: string; png: Promise<Buffer> };
 
   constructor(private readonly stateFile?: StateFile) {}
@@ -154,7 +159,14 @@ export class Phone {
   launch(app: App, fresh = false): void {
     if (fresh) this.state.tasks[app.id] = [];
     Object.assign(this.state, { front: app.id, keyboardShown: false, crashed: undefined });
-    this.stack();
+    const { pids } = this.state;
+    const component = `${app.id}/${app.activity}`;
+    const { token } = this.stack().at(-1) as Visit;
+    this.log('I', 'ActivityTaskManager', [`START u0 {cmp=${component}} from uid 2000`]);
+    if (app.id in pids) return;
+    const pid = (pids[app.id] = FIRST_APP_PID + (token % 28_000));
+    this.log('I', 'ActivityManager', [`Start proc ${pid}:${app.id}/u0a100 for top-activity {${component}}`]);
+    this.log('I', 'ActivityTaskManager', [`Displayed ${component} for user 0: +0ms`]);
   }
 
   /** Opens one page of an app by itself, as an intent does. */
@@ -164,15 +176,19 @@ export class Phone {
   }
 
   stop(app: App): void {
+    const pid = this.state.pids[app.id];
+    if (pid) this.log('I', 'ActivityManager', [`Process ${app.id} (pid ${pid}) has died`]);
+    Reflect.deleteProperty(this.state.pids, app.id);
     this.state.tasks[app.id] = [];
     if (this.state.front === app.id) this.launch(launcher);
   }
 
-  log(level: 'I' | 'E', tag: string, lines: string[], pid: number): void {
+  log(level: LogLine['level'], tag: string, lines: string[], pid = SYSTEM_PID): void {
     const stamp = new Date().toISOString().slice(5, 23).replace('T', ' ');
     const process = String(pid).padStart(5);
-    this.state.log.push(...lines.map((line) => `${stamp} ${process} ${process} ${level} ${tag}: ${line}`));
-    this.state.log = this.state.log.slice(-LOG_LINES);
+    const printed = lines.map((line) => `${stamp} ${process} ${process} ${level} ${tag.padEnd(8)}: ${line}`);
+    this.state.log = [...this.state.log, ...printed].slice(-LOG_LINES);
+    for (const read of this.logReaders) read(printed);
   }
 
   private get visit(): Visit {
@@ -203,6 +219,7 @@ export class Phone {
       field: (id) => visit.fields[id] ?? '',
       open: (...page) => {
         this.stack().push(this.newVisit(...page));
+        this.log('D', 'Navigation', [`Opened the page ${page[0]}`], state.pids[app.id]);
         return this.visit;
       },
       restart: () => this.launch(app, true),
@@ -271,9 +288,10 @@ export class Phone {
   }
 
   private crash(app: App, exception: string, frames: string[]): void {
-    const pid = 4000 + (this.stack()[0]?.token ?? 0);
+    const pid = this.state.pids[app.id] ?? FIRST_APP_PID;
     const lines = ['FATAL EXCEPTION: main', `Process: ${app.id}, PID: ${pid}`, exception];
     this.log('E', 'AndroidRuntime', [...lines, ...frames.map((frame) => `\tat ${frame}`)], pid);
+    this.log('W', 'ActivityTaskManager', [`  Force finishing activity ${app.id}/${app.activity}`]);
     this.stop(app);
     this.state.crashed = app.id;
   }

@@ -34,11 +34,14 @@ export const stateSchema = z.object({
   crashed: z.string().optional(),
   lastToken: z.number(),
   log: z.array(z.string()),
+  /** Of the apps that are running. */
+  pids: z.record(z.string(), z.number()).default({}),
 });
 export type PhoneState = z.infer<typeof stateSchema>;
 
 export const LAUNCHER = 'com.android.launcher3';
 export const STOCK_KEYBOARD = 'com.android.inputmethod.latin/.LatinIME';
+export const SYSTEM_PID = 560;
 export const LOCK_PIN = 'lock/pin';
 export const FORCED_SIZE = 'global/display_size_forced';
 export const NIGHT_MODE = 'secure/ui_night_mode';
@@ -57,4 +60,5 @@ export const freshState = (): PhoneState => ({
   awake: true,
   lastToken: 0,
   log: [],
+  pids: {},
 });

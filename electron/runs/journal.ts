@@ -1,8 +1,11 @@
 import type { NewEvent } from '../../shared/runs/events';
+import type { RecordingLevel } from '../../shared/runs/evidence';
 import type { Frame } from '../../shared/screen/model';
 
 /** Where the gate and the agent write what happens. Each call resolves once it is written. */
 export interface Journal {
+  /** At `none`, events are written and no file is. */
+  readonly recording: RecordingLevel;
   nextStep(): number;
   record(event: NewEvent): Promise<void>;
   recordFrame(frame: Frame): Promise<void>;
@@ -13,6 +16,7 @@ export interface Journal {
 
 /** For a single verb on the command line, which is no run. */
 export const unrecorded: Journal = {
+  recording: 'none',
   nextStep: () => 1,
   record: () => Promise.resolve(),
   recordFrame: () => Promise.resolve(),

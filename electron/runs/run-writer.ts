@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { access, type FileHandle } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { access, type FileHandle, rename } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Ending, NewEvent, RunEvent } from '../../shared/runs/events';
+import type { RecordingLevel } from '../../shared/runs/evidence';
 import type { Frame } from '../../shared/screen/model';
 import type { Release } from '../home/leases';
 import type { Journal } from './journal';
@@ -11,6 +13,7 @@ export type EventListener = (run: string, position: number, event: RunEvent) => 
 
 /** Appends to one run's log. */
 export class RunWriter implements Journal {
+  recording: RecordingLevel = 'step';
   private position = 0;
   private lastStep = 0;
   private writing: Promise<void> = Promise.resolve();
@@ -33,12 +36,14 @@ export class RunWriter implements Journal {
 
   /** Events take turns, since a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
+    if (event.type === 'run_started') this.recording = event.recording ?? this.recording;
     const turn = this.writing.then(() => this.append(stamped(event)));
     this.writing = turn.catch(() => undefined);
     return turn;
   }
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
+    if (this.recording === 'none') return;
     const frame = { tree: await this.attach(screen), image: image && (await this.store(image, 'png')) };
     await this.record({ type: 'observed', frame });
   }
@@ -49,6 +54,15 @@ export class RunWriter implements Journal {
 
   attachJpeg(image: Uint8Array): Promise<string> {
     return this.store(image, 'jpg');
+  }
+
+  /** Takes over a video that lies in the run's folder, and gives its new name. */
+  async adoptVideo(file: string): Promise<string> {
+    const hash = createHash('sha256');
+    for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+    const name = `${hash.digest('hex')}.mp4`;
+    await rename(file, path.join(this.folder, name));
+    return name;
   }
 
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
@@ -70,6 +84,7 @@ export class RunWriter implements Journal {
 
   private async store(bytes: Uint8Array, extension: string): Promise<string> {
     const name = `${createHash('sha256').update(bytes).digest('hex')}.${extension}`;
+    if (this.recording === 'none') return name;
     const file = path.join(this.folder, name);
     await access(file).catch(() => writeFileAtomic(file, Buffer.from(bytes), { fsync: false }));
     return name;

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Ask } from '../../shared/runs/events';
+import type { RecordingLevel } from '../../shared/runs/evidence';
 import { literalPlanner } from '../agent/literal/literal-planner';
 import { type Flow, isStepOf, stepsIn } from '../flows/flow';
 import { playFlow } from '../flows/player';
@@ -18,6 +19,11 @@ export interface FlowSettings {
   /** The flow's own folder unless given. */
   output?: string;
   timeoutMs?: number;
+  /** These two come from the settings unless given. */
+  recording?: RecordingLevel;
+  video?: boolean;
+  /** The first run of those that this one repeats. */
+  series?: string;
 }
 
 const hasGoals = (flow: Flow): boolean => stepsIn(flow).some((step) => isStepOf(step, 'goal'));
@@ -61,8 +67,10 @@ export async function startFlow(
     app: flow.appId,
     ask: settings.ask,
     planner: hasGoals(flow) ? choice.info : undefined,
+    recording: settings.recording,
+    series: settings.series,
   } as const;
-  return startRun(core, { device, header, choice, hooks }, (stage) =>
+  return startRun(core, { device, header, video: settings.video, choice, hooks }, (stage) =>
     playFlow(flow, {
       ...stage,
       device,

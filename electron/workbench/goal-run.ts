@@ -6,16 +6,19 @@ import type { Device } from '../devices/device';
 import type { Core } from './core';
 import { type LiveRun, requireSecrets, type RunHooks, startRun } from './stage';
 
-/** An everyday name is turned into its package. The app under test is reported missing by the run itself. */
+const packagesOf = async (name: string, device: Device, signal: AbortSignal): Promise<string[]> =>
+  name.includes('*') ? [name] : device.apps.find(name, signal);
+
+/** An everyday name is turned into its package. */
 async function allowedPackages(
-  { app, allowedApps = [] }: GoalRequest,
+  { allowedApps = [] }: GoalRequest,
   device: Device,
   signal: AbortSignal,
 ): Promise<string[]> {
   const packages = new Set<string>();
-  for (const name of [...(app === undefined ? [] : app.split('/', 1)), ...allowedApps]) {
-    const found = name.includes('*') ? [name] : await device.apps.find(name, signal);
-    if (found.length === 0 && allowedApps.includes(name)) {
+  for (const name of allowedApps) {
+    const found = await packagesOf(name, device, signal);
+    if (found.length === 0) {
       throw new TapwardenError(
         'USAGE',
         `No installed package matches the allowed app ${quoted(name)}.`,
@@ -29,7 +32,7 @@ async function allowedPackages(
 
 /** Starts a goal on a device. Throws only if no run could begin. */
 export async function startGoal(core: Core, request: GoalRequest, hooks: RunHooks): Promise<LiveRun> {
-  const { ask, app } = request;
+  const { ask, app, recording, series, video } = request;
   const { signal } = hooks;
   const [tuning, choice] = await Promise.all([core.preferences.tuning(), core.preferences.planner(request)]);
   if (choice.obstacle) throw choice.obstacle;
@@ -42,7 +45,17 @@ export async function startGoal(core: Core, request: GoalRequest, hooks: RunHook
   }));
   const goal = { goal: conceal(request.goal), checks, app, maxSteps: request.maxSteps ?? tuning.maxSteps };
   const device = await core.devices.open(request.device, signal);
-  const allowedApps = await allowedPackages(request, device, signal);
-  const header = { kind: 'goal', ...goal, planner: choice.info, ask, allowedApps } as const;
-  return startRun(core, { device, header, choice, hooks }, (stage) => stage.pursue(goal));
+  // The app under test is reported missing by the run itself.
+  const apps = app === undefined ? [] : await packagesOf(app.replace(/\/.*/, ''), device, signal);
+  const allowedApps = [...new Set([...apps, ...(await allowedPackages(request, device, signal))])];
+  const header = {
+    kind: 'goal',
+    ...goal,
+    planner: choice.info,
+    ask,
+    allowedApps,
+    recording,
+    series,
+  } as const;
+  return startRun(core, { device, header, apps, video, choice, hooks }, (stage) => stage.pursue(goal));
 }

@@ -7,6 +7,7 @@ import { shorten } from '../../shared/words';
 import type { Host } from '../actions/executor';
 import type { StepResult } from '../actions/gate';
 import type { Observer } from '../actions/observer';
+import { Witness } from '../actions/witness';
 import type { Device } from '../devices/device';
 import type { EventListener, RunWriter } from '../runs/run-writer';
 import type { Core } from './core';
@@ -33,9 +34,14 @@ export function actResultOf(result: StepResult, conceal: (text: string) => strin
   };
 }
 
+interface OpenRun {
+  journal: RunWriter;
+  witness: Witness;
+}
+
 /** What a person does by hand in the window, saved as one run per device until a goal starts there. */
 export class ManualRuns {
-  private readonly open = new Map<string, RunWriter>();
+  private readonly open = new Map<string, OpenRun>();
   private readonly acting = new Map<string, { control: AbortController; done: Promise<unknown> }>();
 
   constructor(
@@ -44,7 +50,7 @@ export class ManualRuns {
   ) {}
 
   get ids(): string[] {
-    return [...this.open.values()].map(({ id }) => id);
+    return [...this.open.values()].map(({ journal }) => journal.id);
   }
 
   async act(observer: Observer, hand: HandAction): Promise<StepResult> {
@@ -69,7 +75,7 @@ export class ManualRuns {
     const element = seen.screen.elements[index - 1];
     if (!element) throw new TapwardenError('USAGE', `There is no element ${index}.`, '');
     await this.acting.get(device.id)?.done;
-    const journal = await this.journalOf(device);
+    const { journal } = await this.runOn(device);
     const picked = checkOf(element, seen.screen);
     await journal.recordFrame(seen);
     await journal.record({ type: 'checked', ...picked, held: true, found: 'You picked it.' });
@@ -78,10 +84,10 @@ export class ManualRuns {
   /** Gives the run that has ended, if there was one. */
   async end(device: string): Promise<string | undefined> {
     await this.acting.get(device)?.done;
-    const journal = this.open.get(device);
+    const run = this.open.get(device);
     this.open.delete(device);
-    await journal?.end({ outcome: 'unverified', reason: 'Done by hand.' });
-    return journal?.id;
+    await run?.journal.end(await run.witness.close({ outcome: 'unverified', reason: 'Done by hand.' }));
+    return run?.journal.id;
   }
 
   async close(): Promise<void> {
@@ -91,11 +97,21 @@ export class ManualRuns {
     );
   }
 
-  private async journalOf({ id, name, simulated }: Device): Promise<RunWriter> {
-    const header = { kind: 'manual', goal: 'By hand', device: { id, name, simulated } } as const;
-    const journal = this.open.get(id) ?? (await this.core.runs.create(header, this.onEvent));
-    this.open.set(id, journal);
-    return journal;
+  private async runOn(device: Device): Promise<OpenRun> {
+    const { id, name, simulated } = device;
+    const known = this.open.get(id);
+    if (known) return known;
+    const { preferences, runs, secrets } = this.core;
+    const { recording } = await preferences.settings();
+    const header = { kind: 'manual', goal: 'By hand', device: { id, name, simulated }, recording } as const;
+    const journal = await runs.create(header, this.onEvent);
+    // Stop ends one action here, and never the run.
+    const run = {
+      journal,
+      witness: new Witness({ device, journal, secrets, signal: new AbortController().signal }),
+    };
+    this.open.set(id, run);
+    return run;
   }
 
   private async submit(
@@ -103,9 +119,9 @@ export class ManualRuns {
     { action, seen, host }: HandAction,
     signal: AbortSignal,
   ): Promise<StepResult> {
-    const journal = await this.journalOf(observer.device);
+    const { journal, witness } = await this.runOn(observer.device);
     await journal.recordFrame(seen);
-    const gate = await handGate(this.core, observer, journal, signal);
+    const gate = await handGate(this.core, observer, journal, signal, witness);
     try {
       return await gate.submit({
         action,

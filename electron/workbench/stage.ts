@@ -1,13 +1,16 @@
 import { abortable } from '../../shared/abort';
 import { actionNames, definitionOf } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
+import { stopped, TapwardenError } from '../../shared/errors';
 import type { Ask, Ending } from '../../shared/runs/events';
+import { type Crash, crashInWords } from '../../shared/runs/evidence';
 import { oneLine, shorten } from '../../shared/words';
+import { Alarm } from '../actions/alarm';
 import { Gate, type StepResult } from '../actions/gate';
 import { Link } from '../actions/link';
 import { type FrameListener, Observer } from '../actions/observer';
 import { Policy } from '../actions/policy';
 import type { Assistant } from '../actions/prepare';
+import { Witness } from '../actions/witness';
 import { type Pursuit, pursueGoal } from '../agent/loop';
 import type { Briefing, PlannerChoice } from '../agent/planner';
 import { type Person, Steering } from '../agent/steering';
@@ -27,6 +30,8 @@ export interface RunHooks extends Person {
   onThinking?: (run: string, text: string) => void;
 }
 
+export type RunResult = Ending & { steps: number; crash?: Crash };
+
 export interface LiveRun {
   id: string;
   folder: string;
@@ -35,13 +40,15 @@ export interface LiveRun {
   /** Acts for the person while they have taken over, and tells the planner. */
   actByHand: (hand: HandAction) => Promise<StepResult>;
   /** Never rejects. */
-  ended: Promise<Ending & { steps: number }>;
+  ended: Promise<RunResult>;
 }
 
 /** What a goal and a flow both run on. */
 export interface Stage {
   gate: Gate;
   journal: Journal;
+  witness: Witness;
+  alarm: Alarm;
   steering: Steering;
   policy: Policy;
   assistant?: Assistant;
@@ -61,6 +68,10 @@ export async function requireSecrets({ secrets }: Core, text: string, signal: Ab
 interface Booking {
   device: Device;
   header: Omit<RunHeader, 'device'> & { ask: Ask };
+  /** The packages under test, as far as they are known. */
+  apps?: string[];
+  /** From the settings unless given, as is the header's `recording`. */
+  video?: boolean;
   choice: PlannerChoice;
   hooks: RunHooks;
 }
@@ -68,7 +79,7 @@ interface Booking {
 /** Takes the device, opens a log, and lets `work` run. Throws only if no run could begin. */
 export async function startRun(
   core: Core,
-  { device, header, choice, hooks }: Booking,
+  { device, header, apps, video, choice, hooks }: Booking,
   work: (stage: Stage) => Promise<Ending>,
 ): Promise<LiveRun> {
   const { preferences, secrets, devices } = core;
@@ -83,9 +94,10 @@ export async function startRun(
     hooks.onEvent(run, position, event);
   };
   const { id, name, simulated } = device;
+  const { recording = settings.recording } = header;
   const release = await devices.claim(id);
   const journal = await core.runs
-    .create({ ...header, device: { id, name, simulated } }, onEvent)
+    .create({ ...header, recording, device: { id, name, simulated } }, onEvent)
     .catch(async (error: unknown) => {
       await release();
       throw error;
@@ -97,12 +109,36 @@ export async function startRun(
     journal,
     signal,
   });
-  const steering = new Steering(header.ask, hooks, { journal, signal, conceal });
+  const alarm = new Alarm(signal);
+  const steering = new Steering(header.ask, hooks, { journal, alarm, conceal });
   const policy = new Policy(settings, scope);
+  const witness = new Witness({
+    device,
+    journal,
+    secrets,
+    signal,
+    apps,
+    // Nothing gets past a stop: no `optional`, no `retry`, no planner. The witness makes a failure of it.
+    onCrash: (crash) => alarm.raise(stopped(crashInWords(crash))),
+  });
+  if (video ?? settings.video) witness.film(policy);
   const mind = choice.open(journal, (text) => hooks.onThinking?.(journal.id, text));
   const { assistant } = mind;
-  const observer = new Observer(device, secrets, { onFrame: hooks.onFrame });
-  const gate = new Gate({ observer, journal, signal, policy, link, assistant, supervision: steering });
+  const observer = new Observer(device, secrets, {
+    onFrame: hooks.onFrame,
+    onScreen: (screen) => witness.saw(screen),
+  });
+  const gate = new Gate({
+    observer,
+    journal,
+    signal,
+    policy,
+    link,
+    assistant,
+    witness,
+    alarm,
+    supervision: steering,
+  });
 
   const pursue: Stage['pursue'] = ({ goal: given, checks, app, maxSteps = tuning.maxSteps }) => {
     const goal = conceal(given);
@@ -120,7 +156,7 @@ export async function startRun(
       gate,
       steering,
       journal,
-      signal,
+      signal: alarm.signal,
       conceal,
       checks,
       app,
@@ -128,11 +164,13 @@ export async function startRun(
       ...limits,
     });
   };
-  const finish = async (ending: Ending): Promise<Ending & { steps: number }> => {
+  const finish = async (claimed: Ending): Promise<RunResult> => {
+    const ending = await steering.inTurn(() => witness.close(claimed));
+    alarm.close();
     // The device is free by the time anybody hears that the run has ended.
     await steering.inTurn(release);
     await journal.end(ending);
-    return { ...ending, steps: journal.steps };
+    return { ...ending, steps: journal.steps, crash: witness.crash };
   };
   const actByHand = ({ action, seen, host }: HandAction): Promise<StepResult> =>
     steering.inTurn(async () => {
@@ -142,7 +180,9 @@ export async function startRun(
       steering.tell({ kind: 'by_hand', words: result.words, message: result.message });
       return result;
     });
-  const ended = work({ gate, journal, steering, policy, assistant, conceal, pursue }).then(finish);
+  const ended = work({ gate, journal, witness, alarm, steering, policy, assistant, conceal, pursue }).then(
+    finish,
+  );
   return { id: journal.id, folder: journal.folder, link, steering, actByHand, ended };
 }
 

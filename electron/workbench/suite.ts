@@ -12,7 +12,8 @@ export interface Suite {
   devices: string[];
   repeat: number;
   signal: AbortSignal;
-  start: (flow: Flow, device: string, worker: number) => Promise<LiveRun>;
+  /** `series` is the flow's first run, if this is a later one. */
+  start: (flow: Flow, device: string, place: { worker: number; series?: string }) => Promise<LiveRun>;
   onResult: (result: FlowResult) => void;
   /** A device could not start a flow, and takes no more. */
   onRetired?: (device: string, error: TapwardenError) => void;
@@ -32,6 +33,7 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
   ).flat();
   const results: FlowResult[] = [];
   const healthy = new Set(suite.devices);
+  const firstRuns = new Map<Flow, Promise<string | undefined>>();
   let trouble: TapwardenError | undefined;
 
   const report = (
@@ -54,19 +56,37 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
       });
   };
 
+  /** Attempts at one flow start in turn, so that on another device too they know which run was first. */
+  function start(flow: Flow, device: string): Promise<LiveRun> {
+    const earlier = firstRuns.get(flow) ?? Promise.resolve(undefined);
+    const run = earlier.then((series) =>
+      suite.start(flow, device, { worker: suite.devices.indexOf(device), series }),
+    );
+    firstRuns.set(
+      flow,
+      earlier.then(
+        (first) =>
+          first ??
+          run.then(
+            ({ id }) => id,
+            () => undefined,
+          ),
+      ),
+    );
+    return run;
+  }
+
   async function take(turn: Turn, device: string): Promise<void> {
     for (const [position, flow] of turn.flows.entries()) {
       const started = performance.now();
-      const run = await suite
-        .start(flow, device, suite.devices.indexOf(device))
-        .catch((error: unknown) => TapwardenError.from(error));
+      const run = await start(flow, device).catch((error: unknown) => TapwardenError.from(error));
       if (run instanceof TapwardenError) {
         queue.unshift({ ...turn, flows: turn.flows.slice(position) });
         healthy.delete(device);
         trouble = run;
         return signal.aborted ? undefined : suite.onRetired?.(device, run);
       }
-      const { outcome, reason, problem } = await run.ended;
+      const { outcome, reason, problem, crash } = await run.ended;
       const repair =
         outcome === 'failed'
           ? await core.runs.read(run.id).then(
@@ -81,6 +101,7 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
         reason,
         error: problem,
         repair,
+        crash,
         seconds: Math.round(performance.now() - started) / 1000,
       });
       const rest = { ...turn, flows: turn.flows.slice(position + 1) };

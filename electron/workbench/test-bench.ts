@@ -83,9 +83,15 @@ export class TestBench {
       devices: [device],
       repeat,
       signal,
-      start: (flow) =>
+      start: (flow, _device, { series }) =>
         this.supervise(device, (hooks) =>
-          startFlow(this.core, flow, device, settings, { ...hooks, signal: either(hooks.signal, signal) }),
+          startFlow(
+            this.core,
+            flow,
+            device,
+            { ...settings, series: settings.series ?? series },
+            { ...hooks, signal: either(hooks.signal, signal) },
+          ),
         ),
       onResult: (result) => {
         // Stop on a run is meant for the suite too.

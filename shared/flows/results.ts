@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { problemSchema } from '../errors';
 import { type Outcome, outcomeSchema } from '../runs/events';
+import { crashSchema } from '../runs/evidence';
 import { repairSchema } from './reports';
 
 /** One run of one flow in a suite. It has no `id` if it could not start. */
@@ -16,6 +17,7 @@ export const flowResultSchema = z.object({
   seconds: z.number(),
   error: problemSchema.optional(),
   repair: repairSchema.optional(),
+  crash: crashSchema.optional(),
 });
 export type FlowResult = z.infer<typeof flowResultSchema>;
 

@@ -79,10 +79,11 @@ describe('following a goal', () => {
 
   it("finds the shop's crash", async () => {
     const { run, device } = await rig();
-    const { outcome } = await run(
-      `${SIGN_IN}, tap Add next to Desk Lamp, tap Cart, tap Apply code, check that "keeps stopping" is not visible`,
-    );
-    expect(outcome).toBe('failed');
+    const { outcome, reason } = await run(`${SIGN_IN}, tap Add next to Desk Lamp, tap Cart, tap Apply code`);
+    expect([outcome, reason]).toEqual([
+      'failed',
+      expect.stringMatching(/^com.example.shop crashed: java.lang/),
+    ]);
     expect((await device.shell('logcat -d')).stdout).toMatch(
       /E AndroidRuntime: FATAL EXCEPTION: main\n.*Process: com.example.shop, PID: \d+/,
     );

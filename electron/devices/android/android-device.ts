@@ -6,6 +6,7 @@ import type { Capture, CommandOptions, CommandResult, Device, Reading, Typist } 
 import { disconnected } from './adb-errors';
 import { Apps } from './apps';
 import { Clipboard } from './clipboard';
+import { AndroidDiagnostics } from './diagnostics';
 import { AndroidDisplay } from './display';
 import { Files } from './files';
 import type { Identity } from './identity';
@@ -63,6 +64,7 @@ export class AndroidDevice implements Device {
   readonly clipboard: Clipboard;
   readonly display: AndroidDisplay;
   readonly capture: Capture;
+  readonly diagnostics: AndroidDiagnostics;
   private readonly root: Root;
   private readonly keyboards: Keyboards;
   private connection: Connection;
@@ -86,6 +88,7 @@ export class AndroidDevice implements Device {
     this.input = new InputRoute(scrcpy, this.root);
     this.clipboard = new Clipboard(shell, scrcpy);
     this.display = new AndroidDisplay(shell, this.input);
+    this.diagnostics = new AndroidDiagnostics(shell);
     this.keyboards = new Keyboards(shell);
     // Choosing the routes hides the Portal's overlay, so it comes before any picture.
     this.capture = {

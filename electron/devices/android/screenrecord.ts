@@ -15,11 +15,13 @@ export async function recordScreen(
   options: RecordOptions,
 ): Promise<Transferred> {
   const remote = `/data/local/tmp/tapwarden-${randomUUID()}.mp4`;
-  // It may not have started yet when the first interrupt comes.
-  const interrupting = setInterval(() => {
+  const interrupt = (): void => {
     if (options.finish?.aborted)
       shell.run(['killall', '-INT', 'screenrecord'], options).catch(() => undefined);
-  }, INTERRUPT_EVERY_MS);
+  };
+  options.finish?.addEventListener('abort', interrupt);
+  // It may not have started yet when the first interrupt comes.
+  const interrupting = setInterval(interrupt, INTERRUPT_EVERY_MS);
   try {
     const words = ['screenrecord', '--time-limit', Math.ceil(durationMs / 1000), remote];
     const { output, exitCode } = await shell
@@ -27,7 +29,10 @@ export async function recordScreen(
         signal: options.signal,
         timeoutMs: durationMs + 20_000,
       })
-      .finally(() => clearInterval(interrupting));
+      .finally(() => {
+        clearInterval(interrupting);
+        options.finish?.removeEventListener('abort', interrupt);
+      });
     if (!exitCode && !output.includes('ERROR')) return await new Files(shell).pull(remote, file, options);
     const next = 'Some emulators and phones cannot record. Take frames instead.';
     throw new TapwardenError('RECORDING_FAILED', `screenrecord answered ${quoted(output)}.`, next);

@@ -71,6 +71,8 @@ export interface App<Data = unknown> {
   badge: Badge;
   activity: string;
   system: boolean;
+  /** Android's own unless given. */
+  version?: { name: string; code: number };
   /** The runtime permissions that it asks for. */
   permissions?: string[];
   /** How little it tells accessibility services, if it does not use Android's own views. */

@@ -9,6 +9,7 @@ export const dice = defineApp<{ rolls: number }>({
   badge: { colour: '#188038', icon: 'die' },
   activity: '.GameActivity',
   system: false,
+  version: { name: '1.0', code: 1 },
   semantics: 'none',
   freshData: () => ({ rolls: 0 }),
   pages: {

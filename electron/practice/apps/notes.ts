@@ -36,6 +36,7 @@ export const notes = defineApp<Data>({
   badge: { colour: '#e8710a', icon: 'layers' },
   activity: '.MainActivity',
   system: false,
+  version: { name: '1.3', code: 13 },
   permissions: ['android.permission.CAMERA', 'android.permission.POST_NOTIFICATIONS'],
   semantics: 'sparse',
   freshData: () => [

@@ -176,6 +176,7 @@ export const shop = defineApp<Data>({
   badge: { colour: '#7b1fa2', icon: 'bag' },
   activity: '.MainActivity',
   system: false,
+  version: { name: '2.4.1', code: 241 },
   resolve: (_, link) =>
     link.startsWith('shop://') ? [link.startsWith('shop://cart') ? 'cart' : 'main'] : undefined,
   freshData: () => ({ signedIn: false, cart: [], orders: [], productViews: 0 }),

@@ -49,7 +49,6 @@ function start({ args, phone }: Call): Output {
   const page = pageIn(app);
   if (page) phone.show(app, ...page);
   else phone.launch(app, fresh);
-  phone.log('I', 'ActivityTaskManager', [`START u0 {cmp=${componentOf(app)}} from uid 2000`], 560);
   const report = lines('Status: ok', `Activity: ${componentOf(app)}`, 'TotalTime: 0', 'Complete');
   return waits ? { stdout: starting + warning + report } : { stdout: starting, stderr: warning };
 }

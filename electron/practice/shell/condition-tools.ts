@@ -60,6 +60,8 @@ export function packageReport({ args: [, id], phone: { state } }: Call): Output 
   return print(
     'Packages:',
     `  Package [${app.id}] (5e1f00):`,
+    `    versionCode=${app.version?.code ?? 34} minSdk=26 targetSdk=34`,
+    `    versionName=${app.version?.name ?? '14'}`,
     '    User 0: installed=true',
     '      runtime permissions:',
     ...grants,

@@ -1,6 +1,7 @@
 import { FileError } from '../files';
 import { appTools } from './app-tools';
 import { expand, type Scope } from './expand';
+import { logTools } from './log-tools';
 import { screenTools } from './screen-tools';
 import { type Command, parseScript, ShellSyntaxError } from './syntax';
 import { systemTools } from './system-tools';
@@ -18,7 +19,9 @@ export interface Session extends Pick<Call, 'phone' | 'terminal' | 'hangUp'> {
 }
 
 const SH = '/system/bin/sh';
-const tools = new Map(Object.entries({ ...unixTools, ...screenTools, ...appTools, ...systemTools }));
+const tools = new Map(
+  Object.entries({ ...unixTools, ...screenTools, ...appTools, ...systemTools, ...logTools }),
+);
 const OPERANDS_BEFORE_FILE = new Map(Object.entries({ cat: 0, sh: 0, grep: 1, head: 1 }));
 const discard = (): void => undefined;
 
@@ -121,7 +124,7 @@ export class Interpreter {
     }
     const tool = tools.get(program);
     if (!tool) return fail(`${SH}: ${name}: inaccessible or not found`, 127);
-    return this.session.phone.transact(() => tool({ ...this.session, args, stdin }));
+    return this.session.phone.transact(() => tool({ ...this.session, args, stdin, write: streams.stdout }));
   }
 
   private sinkFor(path: string, appends: boolean): (data: Buffer) => void {

@@ -7,10 +7,12 @@ import { packageReport } from './condition-tools';
 import { type Call, fail, type Output, print, type Tool } from './tool';
 
 export const properties: ReadonlyMap<string, string> = new Map([
+  ['ro.build.display.id', 'practice-user 14 TW1A.1 release-keys'],
   ['ro.build.version.release', '14'],
   ['ro.build.version.sdk', '34'],
   ['ro.product.cpu.abi', 'arm64-v8a'],
   ['ro.product.device', 'practice'],
+  ['ro.product.locale', 'en-US'],
   ['ro.product.manufacturer', 'Tapwarden'],
   ['ro.product.model', 'Practice phone'],
   ['ro.product.name', 'practice'],
@@ -137,9 +139,4 @@ export const systemTools: Record<string, Tool> = {
       : print(properties.get(name) ?? ''),
   wm,
   locksettings,
-  // It prints the log so far and ends, as `logcat -d` does.
-  logcat: ({ args, phone: { state } }) => {
-    if (args.includes('-c')) state.log = [];
-    return print(...state.log);
-  },
 };

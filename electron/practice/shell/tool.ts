@@ -6,6 +6,8 @@ export interface Call {
   phone: Phone;
   /** Whether `/dev/tty` exists, and leads to standard output. */
   terminal: boolean;
+  /** Prints now, for a program that does not end by itself. */
+  write: (data: Buffer) => void;
   /** Aborts when the stream is closed. */
   hangUp: AbortSignal;
 }

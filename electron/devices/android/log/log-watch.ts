@@ -1,0 +1,125 @@
+import { pause } from '../../../../shared/abort';
+import { TapwardenError } from '../../../../shared/errors';
+import type { LogListener, LogWatch } from '../../device';
+import type { Shell } from '../shell';
+import { CrashReports, type FoundCrash, lacksStack } from './crash-reports';
+import { EchoFilter, type ThreadLine } from './lines';
+import { Logcat } from './logcat';
+import { appOpenedBy, Processes } from './processes';
+
+const TRY_AGAIN_MS = 1000;
+const BETWEEN_LOOKS_MS = 100;
+const STACK_WITHIN_MS = 4000;
+
+/** Follows a phone's log for one run. It lets go of the stream only to read up to a known end. */
+export class AndroidLogWatch implements LogWatch {
+  readonly begun: Promise<void>;
+  private readonly logcat: Logcat;
+  private readonly reports: CrashReports;
+  private readonly processes = new Processes();
+  private readonly echoes = new EchoFilter();
+  private hasPlace = false;
+  private waiting: ((trouble?: TapwardenError) => void)[] = [];
+  private following = new AbortController();
+  private reporting = false;
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly listener: LogListener,
+    private readonly signal: AbortSignal,
+  ) {
+    this.logcat = new Logcat(shell);
+    this.reports = new CrashReports(listener.isWatched);
+    signal.addEventListener('abort', () => this.following.abort(), { once: true });
+    this.begun = this.catchUp().then(() => undefined);
+    void this.run();
+  }
+
+  get isReadingCrash(): boolean {
+    return this.reporting;
+  }
+
+  catchUp(): Promise<TapwardenError | undefined> {
+    if (this.signal.aborted) return Promise.resolve(undefined);
+    this.following.abort();
+    return new Promise((resolve) => this.waiting.push(resolve));
+  }
+
+  private async run(): Promise<void> {
+    while (!this.signal.aborted) {
+      const served = this.waiting.splice(0);
+      const trouble = await this.readToEnd().catch((error: unknown) => TapwardenError.from(error));
+      if (trouble) this.listener.onTrouble(trouble);
+      for (const resolve of served) resolve(trouble);
+      if (this.waiting.length === 0) await this.follow();
+    }
+    for (const resolve of this.waiting) resolve();
+  }
+
+  /** Ends when somebody wants to catch up, a crash shows, or the stream has broken. */
+  private async follow(): Promise<void> {
+    if (this.signal.aborted) return;
+    const { signal } = (this.following = new AbortController());
+    try {
+      for await (const lines of this.hasPlace ? this.logcat.follow(signal) : []) {
+        this.take(lines);
+        if ((this.reporting = this.reports.crashes.length > 0)) return;
+      }
+    } catch {
+      // The next reading tells what is wrong, if anything still is.
+    }
+    await pause(TRY_AGAIN_MS, signal).catch(() => undefined);
+  }
+
+  private async readToEnd(): Promise<undefined> {
+    const { logcat, reports, shell, signal } = this;
+    if (!this.hasPlace) {
+      const [{ output }] = await Promise.all([
+        shell.run(['ps', '-A', '-o', 'PID,NAME'], { signal, timeoutMs: 5000 }).catch(() => ({ output: '' })),
+        logcat.skipToEnd(signal),
+      ]);
+      this.processes.list(output);
+      this.hasPlace = true;
+      return;
+    }
+    try {
+      // A report has no last line. It is whole once it has its stack and has stopped growing.
+      for (const deadline = performance.now() + STACK_WITHIN_MS; performance.now() < deadline;) {
+        const before = JSON.stringify(reports.crashes);
+        this.take(await logcat.rest(signal));
+        const { crashes } = reports;
+        this.reporting = crashes.length > 0;
+        if (crashes.some(lacksStack)) await pause(BETWEEN_LOOKS_MS, signal);
+        else if (JSON.stringify(crashes) === before) break;
+      }
+    } finally {
+      for (const crash of reports.take()) await this.report(crash);
+      this.reporting = false;
+    }
+  }
+
+  private take(lines: ThreadLine[]): void {
+    for (const line of lines) {
+      const [writer, opened] = [this.processes.follow(line), appOpenedBy(line)];
+      if (opened) this.listener.onOpened(opened);
+      this.reports.add(line, writer);
+      const { time, pid, level, tag, text } = this.echoes.apply(line);
+      this.listener.onLine({ time, pid, level, tag, text }, writer);
+    }
+  }
+
+  private async report({ pid, ...crash }: FoundCrash): Promise<void> {
+    const thread = crash.kind === 'anr' && (await this.mainThreadOf(pid).catch(() => undefined));
+    this.listener.onCrash(thread ? { ...crash, stack: `${thread}\n\n${crash.stack}` } : crash);
+  }
+
+  /** The log has no stack for an ANR. Android writes the threads to a file, which this prints. */
+  private async mainThreadOf(pid: number): Promise<string | undefined> {
+    const { output } = await this.shell.run(['dumpsys', 'activity', 'lastanr-traces'], {
+      signal: this.signal,
+      timeoutMs: STACK_WITHIN_MS,
+    });
+    const threads = output.split(/^----- pid /m).find((part) => part.startsWith(`${pid} at `));
+    return /^"main" .*(?:\n.+)*/m.exec(threads ?? '')?.[0];
+  }
+}
