@@ -4,7 +4,7 @@ import { TapwardenError } from '../../shared/errors';
 import { type ExportFormat, exportFormatSchema, exportName } from '../../shared/methods/exports';
 import { writeFlowText } from '../flows/flow-file';
 import { importRun } from '../runs/archive/unpack';
-import { exportRun } from '../workbench/exports';
+import { exportRun, markdownOfRun } from '../workbench/exports';
 import { flowOfRun } from '../workbench/saved-flows';
 import type { Session } from './session';
 
@@ -53,6 +53,10 @@ export function addExportCommands(group: Command, session: Session): void {
       if (format === 'flow') return saveFlow(id, options);
       if (name !== undefined || fresh)
         throw new TapwardenError('USAGE', '--name and --fresh are for --format flow.', 'Leave them out.');
+      if (format === 'markdown' && out === undefined) {
+        const markdown = await markdownOfRun(core, id);
+        return finish(markdown, markdown.text.trimEnd());
+      }
       const file = path.resolve(out ?? exportName(id, format));
       const warnings = await exportRun(core, id, { format, file, replace: force }, signal);
       finish({ path: file, warnings }, `Saved ${file}`);

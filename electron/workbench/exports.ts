@@ -1,11 +1,13 @@
+import { writeFile } from 'node:fs/promises';
 import type { ExportFormat } from '../../shared/methods/exports';
 import { concealImage, concealScreen } from '../actions/conceal';
 import { writeOutput } from '../home/output-file';
 import { packRun } from '../runs/archive/pack';
+import { htmlOf } from '../runs/reports/html';
+import { markdownOf } from '../runs/reports/markdown';
+import { reportOf } from '../runs/reports/report';
 import { readShareable, type ShareableRun } from '../runs/reports/shareable-run';
 import type { Core } from './core';
-
-const writers = { zip: packRun };
 
 async function shareable(core: Core, id: string): Promise<ShareableRun> {
   const { secrets } = core;
@@ -17,6 +19,11 @@ async function shareable(core: Core, id: string): Promise<ShareableRun> {
   });
 }
 
+export async function markdownOfRun(core: Core, id: string): Promise<{ text: string; warnings: string[] }> {
+  const run = await shareable(core, id);
+  return { text: markdownOf(await reportOf(core.runs, run)), warnings: [...run.warnings] };
+}
+
 /** Gives what had to be left out. */
 export async function exportRun(
   core: Core,
@@ -25,6 +32,13 @@ export async function exportRun(
   signal: AbortSignal,
 ): Promise<string[]> {
   const run = await shareable(core, id);
-  await writeOutput(file, { replace }, (draft) => writers[format](run, draft, signal));
+  await writeOutput(file, { replace }, async (draft) => {
+    if (format === 'zip') return packRun(run, draft, signal);
+    const report = await reportOf(core.runs, run);
+    await writeFile(
+      draft,
+      format === 'html' ? await htmlOf(core.runs, report, run, signal) : markdownOf(report),
+    );
+  });
   return [...run.warnings];
 }

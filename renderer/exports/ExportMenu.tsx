@@ -1,12 +1,15 @@
-import { ChevronDown, FileArchive, type LucideIcon } from 'lucide-react';
+import { ChevronDown, ClipboardCopy, FileArchive, FileImage, FileText, type LucideIcon } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { JSX } from 'react';
 import { saveAsTest } from '../tests/tests-store';
 import { Button } from '../ui/Button';
 import './exports.css';
-import { exportRun } from './transfers';
+import { copyMarkdown, exportRun } from './transfers';
 
 const choices: [name: string, purpose: string, icon: LucideIcon, act: (id: string) => Promise<void>][] = [
+  ['HTML report', 'One file with every step, which opens offline', FileImage, (id) => exportRun(id, 'html')],
+  ['Markdown', 'Steps to reproduce, for a ticket', FileText, (id) => exportRun(id, 'markdown')],
+  ['Copy Markdown', 'The same, on the clipboard', ClipboardCopy, copyMarkdown],
   ['Zip', 'The whole run, for another Tapwarden', FileArchive, (id) => exportRun(id, 'zip')],
 ];
 

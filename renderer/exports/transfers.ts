@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { messageOf, TapwardenError } from '../../shared/errors';
 import { type ExportFormat, exportName } from '../../shared/methods/exports';
 import { call } from '../api/client';
 import { saveDownload } from '../api/download';
@@ -44,6 +45,16 @@ export const exportRun = (run: string, format: ExportFormat): Promise<void> =>
     } finally {
       await call('uploads.discard', { upload: download });
     }
+  });
+
+export const copyMarkdown = (run: string): Promise<void> =>
+  transfer('Copying…', async () => {
+    const { text, warnings } = await call('runs.markdown', { run });
+    await navigator.clipboard.writeText(text).catch((error: unknown) => {
+      const message = `The Markdown could not be copied (${messageOf(error)}).`;
+      throw new TapwardenError('CLIPBOARD_UNAVAILABLE', message, 'Try again, or export it as a file.');
+    });
+    return { text: 'Copied as Markdown', warnings };
   });
 
 const importRun = (zip: File): Promise<void> =>

@@ -3,10 +3,10 @@ import { recordingSchema } from '../flows/reports';
 import { runIdSchema as run } from '../runs/events';
 import { bytesSchema } from '../streams';
 
-export const exportFormatSchema = z.enum(['zip']);
+export const exportFormatSchema = z.enum(['html', 'zip', 'markdown']);
 export type ExportFormat = z.infer<typeof exportFormatSchema>;
 
-const extensions: Record<ExportFormat, string> = { zip: 'zip' };
+const extensions: Record<ExportFormat, string> = { html: 'html', zip: 'zip', markdown: 'md' };
 export const exportName = (id: string, format: ExportFormat): string =>
   `tapwarden-${id}.${extensions[format]}`;
 
@@ -33,6 +33,7 @@ export const exportMethods = {
     params: z.object({ run, format: exportFormatSchema, download }),
     result: z.object({ path: z.string().optional(), warnings }).nullable(),
   },
+  'runs.markdown': { params: z.object({ run }), result: z.object({ text: z.string(), warnings }) },
   /** Empty at the end of the file. */
   'downloads.read': { params: z.object({ download, at: z.int().min(0) }), result: bytesSchema },
   'runs.import': { params: z.object({ path: z.string().max(4096) }), result: importedSchema },

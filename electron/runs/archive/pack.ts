@@ -12,7 +12,7 @@ import { shorten } from '../../../shared/words';
 import { PART_OF_A_SECRET, secretsNamedIn } from '../../home/secrets';
 import { ANNOTATIONS } from '../annotations';
 import { readJsonAttachment } from '../attachments';
-import { rewriteTexts, type ShareableRun } from '../reports/shareable-run';
+import { DAMAGED_FILES, rewriteTexts, type ShareableRun } from '../reports/shareable-run';
 import { excessOf, LOG, logText } from './contents';
 
 /** Opened once to be named by its content and once to be packed, so that none waits in memory. */
@@ -82,7 +82,7 @@ class Packing {
     const read = (): Promise<Screen> => readJsonAttachment(folder, tree, screenSchema);
     const stored = await read().catch(() => undefined);
     if (!stored) {
-      warnings.add(DAMAGED);
+      warnings.add(DAMAGED_FILES);
       return { tree };
     }
     const screen = conceal.screen(stored);
@@ -121,15 +121,13 @@ class Packing {
     const found = await measure(open()).catch(() => undefined);
     const packedName = found && found.hash + path.extname(name);
     if (!packedName || (!rewritten && packedName !== name)) {
-      this.run.warnings.add(DAMAGED);
+      this.run.warnings.add(DAMAGED_FILES);
       return name;
     }
     this.files.set(packedName, { open, size: found.size });
     return packedName;
   }
 }
-
-const DAMAGED = 'Left out: files of this run that are missing or damaged.';
 
 async function measure(stream: AsyncIterable<Buffer>): Promise<{ hash: string; size: number }> {
   const hash = createHash('sha256');

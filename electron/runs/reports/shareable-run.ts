@@ -31,6 +31,8 @@ export interface ShareableRun {
   warnings: Set<string>;
 }
 
+export const DAMAGED_FILES = 'Left out: files of this run that are missing or damaged.';
+
 /** These hold our own words, names and times, which a short secret would otherwise break. */
 const FIXED_KEYS = new Set(
   'type at from time id series kind by action about ask status outcome recording is code level role'.split(

@@ -4,7 +4,7 @@ import { type exportMethods, exportName } from '../../../shared/methods/exports'
 import { importRun } from '../../runs/archive/unpack';
 import type { Core } from '../core';
 import type { Dialogs } from '../dialogs';
-import { exportRun } from '../exports';
+import { exportRun, markdownOfRun } from '../exports';
 import { flowOfRun } from '../saved-flows';
 import type { Uploads } from '../uploads';
 
@@ -21,6 +21,7 @@ export const exportHandlers = (
     const warnings = await exportRun(core, run, { format, file, replace: true }, signal);
     return { path: dialogs && file, warnings };
   },
+  'runs.markdown': ({ run }) => markdownOfRun(core, run),
   'downloads.read': ({ download, at }) => uploads.readDownload(download, at),
   'runs.import': ({ path }) => importRun(core, resolve(path), signal),
 });

@@ -1,0 +1,88 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { FrameFiles } from '../../../shared/runs/events';
+import { screenSchema } from '../../../shared/screen/model';
+import { readJsonAttachment } from '../attachments';
+import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
+
+/** For all of a report's pictures. Base64 adds a third. */
+const BUDGET_BYTES = 8e6;
+/** Tried in turn until a picture fits its share. */
+const QUALITIES = [
+  { longSide: 1400, quality: 80 },
+  { longSide: 960, quality: 70 },
+  { longSide: 720, quality: 55 },
+  { longSide: 480, quality: 45 },
+];
+/** Below this share, the best quality seldom fits and is not worth the time to try. */
+const GENEROUS_BYTES = 100_000;
+
+export interface Picture {
+  /** The class that shows it as a background. */
+  className: string;
+  /** The screen's, by which points and bounds are measured. */
+  width: number;
+  height: number;
+}
+
+async function shrink(png: Uint8Array, share: number): Promise<Buffer> {
+  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
+  const image = await loadImage(png);
+  let webp: Buffer = Buffer.alloc(0);
+  for (const { longSide, quality } of QUALITIES.slice(share < GENEROUS_BYTES ? 1 : 0)) {
+    const scale = Math.min(1, longSide / Math.max(image.width, image.height));
+    const canvas = createCanvas(Math.ceil(image.width * scale), Math.ceil(image.height * scale));
+    const context = canvas.getContext('2d');
+    context.imageSmoothingQuality = 'high';
+    context.drawImage(image, 0, 0, canvas.width, canvas.height);
+    webp = await canvas.encode('webp', quality);
+    if (webp.length <= share) break;
+  }
+  return webp;
+}
+
+/**
+ * Each screenshot once, as a rule of the style sheet. A browser loads it only when an element that uses it
+ * is about to be drawn, and needs no script for that.
+ */
+export class Gallery {
+  readonly rules: string[] = [];
+  private readonly pictures = new Map<string, Picture | undefined>();
+  private left = BUDGET_BYTES;
+
+  constructor(private readonly run: ShareableRun) {}
+
+  async hang(frames: (FrameFiles | undefined)[], signal: AbortSignal): Promise<void> {
+    const trees = new Map<string, Set<string>>();
+    for (const frame of frames)
+      if (frame?.image) trees.set(frame.image, (trees.get(frame.image) ?? new Set<string>()).add(frame.tree));
+    for (const [image, ofImage] of trees) {
+      signal.throwIfAborted();
+      const share = this.left / (trees.size - this.pictures.size);
+      const picture = await this.add(image, ofImage, share).catch(() => undefined);
+      if (!picture) this.run.warnings.add(DAMAGED_FILES);
+      this.pictures.set(image, picture);
+    }
+  }
+
+  pictureOf(frame: FrameFiles | undefined): Picture | undefined {
+    return this.pictures.get(frame?.image ?? '');
+  }
+
+  private async add(image: string, trees: Set<string>, share: number): Promise<Picture> {
+    const { folder, conceal } = this.run;
+    let png: Uint8Array = await readFile(path.join(folder, image));
+    let size = { width: 0, height: 0 };
+    for (const tree of trees) {
+      const stored = await readJsonAttachment(folder, tree, screenSchema);
+      const screen = conceal.screen(stored);
+      if (screen !== stored) png = await conceal.image(png, screen);
+      size = { width: screen.width, height: screen.height };
+    }
+    const webp = await shrink(png, share);
+    this.left -= webp.length;
+    const className = `p${this.rules.length}`;
+    this.rules.push(`.${className}{background-image:url(data:image/webp;base64,${webp.toString('base64')})}`);
+    return { className, ...size };
+  }
+}

@@ -1,0 +1,116 @@
+import type { Element } from 'hast';
+import { h } from 'hastscript';
+import { crashInWords } from '../../../shared/runs/evidence';
+import { type Entry, resultInWords, type Step, statusOf, stepsOf, takenOf } from '../../../shared/runs/fold';
+import { spendInWords } from '../../../shared/runs/spend';
+import { deciderOf } from '../../../shared/runs/step-facts';
+import { durationInWords, parties, type Times } from '../../../shared/runs/times';
+import { checkInWords } from '../../../shared/screen/checks';
+import type { Gallery } from './gallery';
+import { figure } from './html-figure';
+import { FAILING_LOG_BUDGET, LOG_BUDGET, logcat } from './html-logs';
+import type { Report } from './report';
+import type { ShareableRun } from './shareable-run';
+
+const tones: Record<string, string[]> = {
+  good: ['passed', 'ok', 'held'],
+  bad: ['failed', 'error', 'crashed', 'denied'],
+  warn: ['stopped', 'warned', 'rejected', 'interrupted', 'void'],
+};
+
+export const toneOf = (status: string): string =>
+  Object.keys(tones).find((tone) => tones[tone]?.includes(status.toLowerCase())) ?? 'neutral';
+
+export const badge = (status: string): Element => h('span.badge', { className: toneOf(status) }, status);
+
+export const facts = (rows: [name: string, value: string | undefined][]): Element =>
+  h(
+    'dl',
+    rows.flatMap(([name, value]) => (value ? [h('dt', name), h('dd', value)] : [])),
+  );
+
+export const note = (text: string | undefined): Element[] => (text ? [h('blockquote', text)] : []);
+
+export const timesInWords = (times: Times): string =>
+  parties
+    .filter((party) => times[party] > 0)
+    .map((party) => `${party} ${durationInWords(times[party])}`)
+    .join(' · ');
+
+export function touched(gallery: Gallery, step: Step, caption: string): Element[] {
+  const { target } = takenOf(step);
+  const outlines = target?.index === undefined ? [] : [target.bounds];
+  return figure(gallery.pictureOf(step.before), caption, { outlines, path: step.result?.path });
+}
+
+export const card = (
+  id: string | undefined,
+  title: (Element | string)[],
+  figures: Element[],
+  details: Element[],
+  below: Element[] = [],
+): Element =>
+  h(
+    'article',
+    { id, className: figures.length > 0 ? 'pictured' : undefined },
+    h('h3', title),
+    h('div.beside', figures.length > 0 ? h('div.figures', figures) : undefined, h('div.details', details)),
+    below,
+  );
+
+function stepCard(step: Step, { run, notes }: Report, gallery: Gallery, log: Element[]): Element {
+  const { number, proposal, decision, crash } = step;
+  return card(
+    `step-${number}`,
+    [
+      h('span.number', String(number)),
+      h('span.words', takenOf(step).words),
+      badge(crash ? 'crashed' : statusOf(step, run)),
+    ],
+    [...touched(gallery, step, 'Before'), ...figure(gallery.pictureOf(step.after), 'After')],
+    [
+      ...(crash
+        ? [h('p.notice.bad', crashInWords(crash), ' ', h('a', { href: '#stack' }, 'See the stack'))]
+        : []),
+      facts([
+        ['Result', resultInWords(step, run)],
+        ['Reasoning', proposal.think],
+        ['Proposed', decision?.edit && proposal.words],
+        ['Risk', proposal.risk],
+        ['Decision', deciderOf(step, run, 'the tester')],
+        ['Time', timesInWords(step.times)],
+        ['Spent', step.spend && spendInWords(step.spend)],
+      ]),
+      ...note(notes[number]),
+    ],
+    log,
+  );
+}
+
+/** Only the check or command that went wrong has a picture, since the steps around the others show theirs. */
+function otherCard(entry: Exclude<Entry, Step>, figures: Element[]): Element {
+  if (entry.kind === 'note') return h('p.aside', entry.note.text);
+  const [words, status, message] =
+    entry.kind === 'check'
+      ? [checkInWords(entry.result.check), entry.result.held ? 'held' : 'failed', entry.result.found]
+      : [entry.start.words, entry.result.status, entry.result.message];
+  return card(undefined, [h('span.words', words), badge(status)], figures, message ? [h('p', message)] : []);
+}
+
+export async function timeline(
+  report: Report,
+  shareable: ShareableRun,
+  gallery: Gallery,
+): Promise<Element[]> {
+  const { run, failing } = report;
+  const share = LOG_BUDGET / Math.max(1, stepsOf(run).filter(({ logs }) => logs.length > 0).length);
+  const cards = await logcat(shareable, run.logs, { budget: FAILING_LOG_BUDGET, open: false });
+  for (const entry of run.timeline) {
+    const open = entry === failing;
+    if (entry.kind === 'step') {
+      const budget = open ? Math.max(share, FAILING_LOG_BUDGET) : share;
+      cards.push(stepCard(entry, report, gallery, await logcat(shareable, entry.logs, { budget, open })));
+    } else cards.push(otherCard(entry, open ? figure(gallery.pictureOf(entry.before), 'The screen') : []));
+  }
+  return cards;
+}

@@ -1,0 +1,157 @@
+import type { Element } from 'hast';
+import { toHtml } from 'hast-util-to-html';
+import { h } from 'hastscript';
+import { createHash } from 'node:crypto';
+import { type Finding, gapsOf, ruleNames, sightsOf, sourceOf } from '../../../shared/accessibility/findings';
+import { stepsOf } from '../../../shared/runs/fold';
+import { spendInWords } from '../../../shared/runs/spend';
+import { timesOf } from '../../../shared/runs/step-facts';
+import { count } from '../../../shared/words';
+import { audit } from '../findings';
+import type { RunStore } from '../run-store';
+import { Gallery } from './gallery';
+import { figure } from './html-figure';
+import { STYLE } from './html-style';
+import { badge, card, facts, note, timeline, timesInWords, toneOf, touched } from './html-timeline';
+import { legible, NO_STEPS, type Report } from './report';
+import type { ShareableRun } from './shareable-run';
+
+const section = (id: string, title: string, ...content: (Element | Element[])[]): Element =>
+  h('section', { id }, h('h2', title), content.flat());
+
+const paragraphs = (texts: string[], className?: string): Element[] =>
+  texts.map((text) => h('p', { className }, text));
+
+function summary(report: Report, gallery: Gallery): Element {
+  const { run, failing, steps, notes, rate } = report;
+  const instructions = steps.map(({ words, step }) =>
+    h('li', step === undefined ? words : h('a', { href: `#step-${step}` }, words), note(notes[step ?? ''])),
+  );
+  const evidence =
+    failing?.kind === 'step'
+      ? touched(gallery, failing, 'Where it went wrong')
+      : figure(
+          gallery.pictureOf(failing?.before ?? run.lastFrame),
+          failing ? 'Where it went wrong' : 'The last screen',
+        );
+  return h(
+    'div.summary',
+    h(
+      'div.beside',
+      h(
+        'div.details',
+        section(
+          'reproduce',
+          'Steps to reproduce',
+          steps.length > 0 ? h('ol', instructions) : h('p', NO_STEPS),
+        ),
+        section('expected', 'Expected', paragraphs(report.expected)),
+        section(
+          'actual',
+          'Actual',
+          h('div.notice', { className: toneOf(report.verdict) }, paragraphs(report.actual)),
+        ),
+        rate && section('rate', 'Reproduction rate', h('p', rate)),
+        section('environment', 'Environment', facts(report.environment)),
+      ),
+      evidence,
+    ),
+    run.crashed && section('stack', 'Stack', h('pre', run.crashed.crash.stack)),
+  );
+}
+
+function findingCard(finding: Finding, gallery: Gallery, conceal: (text: string) => string): Element {
+  const { rule, title, advice, frame, bounds, step } = finding;
+  return card(
+    undefined,
+    [h('span.words', conceal(title)), h('span.badge.warn', ruleNames[rule])],
+    figure(gallery.pictureOf(frame), ruleNames[rule], { outlines: bounds }),
+    [
+      h('p', conceal(advice)),
+      h('p', h('code', conceal(sourceOf(finding)))),
+      ...(step === undefined
+        ? []
+        : [h('p', h('a', { href: `#step-${step}` }, `First seen at step ${step}`))]),
+    ],
+  );
+}
+
+/** One file with no script, which may load nothing but what it holds. */
+export async function htmlOf(
+  runs: RunStore,
+  report: Report,
+  shareable: ShareableRun,
+  signal: AbortSignal,
+): Promise<string> {
+  const { run, title, verdict, failing } = report;
+  const steps = stepsOf(run);
+  const { findings, screens, skipped } = await audit(runs, shareable.id, sightsOf(run), run.system?.density);
+  const gallery = new Gallery(shareable);
+  await gallery.hang(
+    [
+      failing?.before ?? run.lastFrame,
+      ...steps.flatMap(({ before, after }) => [before, after]),
+      ...findings.map(({ frame }) => frame),
+    ],
+    signal,
+  );
+  const cards = await timeline(report, shareable, gallery);
+  const totals = [
+    count(steps.length, 'step'),
+    timesInWords(timesOf(run)),
+    run.spend && spendInWords(run.spend),
+  ];
+  const hasPictures = gallery.rules.length > 0;
+  const gaps = [
+    ...(screens > 0 && findings.length === 0 ? [`Nothing was found on ${count(screens, 'screen')}.`] : []),
+    ...gapsOf(run, skipped),
+  ];
+
+  const style = [STYLE, ...gallery.rules].join('\n');
+  const policy = `default-src 'none'; img-src data:; style-src 'sha256-${createHash('sha256').update(style).digest('base64')}'; base-uri 'none'; form-action 'none'`;
+  const head = h(
+    'head',
+    h('meta', { charSet: 'utf-8' }),
+    h('meta', { httpEquiv: 'Content-Security-Policy', content: policy }),
+    h('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
+    h('title', `${verdict}: ${title}`),
+    h('style', style),
+  );
+  const body = h(
+    'body',
+    h(
+      'header',
+      h(
+        'p',
+        badge(verdict),
+        run.start.device.simulated ? h('span.badge.neutral', 'Simulated device') : undefined,
+      ),
+      h('h1', title),
+      h(
+        'nav',
+        h('span.muted', totals.filter(Boolean).join(' · ')),
+        h('a', { href: '#steps' }, 'Step by step'),
+        h('a', { href: '#accessibility' }, `Accessibility (${findings.length})`),
+        hasPictures ? h('label', h('input#large', { type: 'checkbox' }), ' Large screenshots') : undefined,
+      ),
+    ),
+    h(
+      'main',
+      summary(report, gallery),
+      section(
+        'steps',
+        'Step by step',
+        paragraphs(hasPictures ? [] : ['This run kept no screenshots.'], 'muted'),
+        cards,
+      ),
+      section(
+        'accessibility',
+        'Accessibility',
+        paragraphs(gaps, 'muted'),
+        findings.map((finding) => findingCard(finding, gallery, shareable.conceal.text)),
+      ),
+    ),
+    h('footer.muted', paragraphs([...shareable.warnings, 'Made with Tapwarden.'])),
+  );
+  return legible(toHtml(h(null, { type: 'doctype' }, h('html', { lang: 'en' }, head, body))));
+}

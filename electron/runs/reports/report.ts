@@ -1,0 +1,137 @@
+import path from 'node:path';
+import { z } from 'zod';
+import type { Outcome } from '../../../shared/runs/events';
+import { appInWords, crashInWords } from '../../../shared/runs/evidence';
+import { type Entry, failingPosition, foldRun, type Run, takenOf } from '../../../shared/runs/fold';
+import type { Check } from '../../../shared/screen/checks';
+import { type Screen, screenSchema } from '../../../shared/screen/model';
+import { oneLine, shorten } from '../../../shared/words';
+import { readJsonAttachment } from '../attachments';
+import type { RunStore } from '../run-store';
+import { reproductionRate } from './reproduction-rate';
+import { type Instruction, reproductionSteps, type ScreenReader } from './reproduction-steps';
+import type { ShareableRun } from './shareable-run';
+
+/** What a bug report says, in whichever format. */
+export interface Report {
+  run: Run;
+  title: string;
+  verdict: string;
+  /** Where the run went wrong. */
+  failing?: Entry;
+  steps: Instruction[];
+  expected: string[];
+  actual: string[];
+  rate?: string;
+  environment: [name: string, value: string][];
+  /** By step number. */
+  notes: Record<string, string | undefined>;
+}
+
+const verdicts: Record<Outcome, string> = {
+  passed: 'Passed',
+  unverified: 'Unverified',
+  failed: 'Failed',
+  error: 'Error',
+  stopped: 'Stopped',
+};
+
+/** Control codes become a mark, and those that reorder the text around them go. */
+export const legible = (text: string): string =>
+  text
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\u202a-\u202e\u2066-\u2069]/g, '')
+    .replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+
+const plainSelector = z.string().or(z.strictObject({ text: z.string() }).transform(({ text }) => text));
+
+const claimOf = ({ text, is }: Check): string => `"${text}" is ${is}.`;
+
+function expectationAt(entry: Entry | undefined): string | undefined {
+  if (entry?.kind === 'check') return claimOf(entry.result.check);
+  if (entry?.kind === 'step') return `This can be done next: ${takenOf(entry).words}`;
+  if (entry?.kind !== 'command') return undefined;
+  const { assertVisible, assertNotVisible } = entry.result.check ?? {};
+  const text = plainSelector.safeParse(assertVisible ?? assertNotVisible).data;
+  return text !== undefined
+    ? claimOf({ text, is: assertVisible ? 'visible' : 'not visible' })
+    : `This command of the flow passes: ${entry.start.words}`;
+}
+
+function expectedOf({ start, crashed, timeline }: Run, failing: Entry | undefined): string[] {
+  const checks = (start.checks ?? []).map(claimOf);
+  if (crashed)
+    return [
+      `${crashed.crash.app} keeps ${crashed.crash.kind === 'anr' ? 'responding' : 'running'}.`,
+      ...checks,
+    ];
+  const unmet = expectationAt(failing);
+  if (unmet) return [unmet];
+  const held = timeline.flatMap((entry) =>
+    entry.kind === 'check' || (entry.kind === 'command' && entry.result.check)
+      ? (expectationAt(entry) ?? [])
+      : [],
+  );
+  const claims = [...new Set([...held, ...checks])];
+  if (claims.length > 0) return claims;
+  return [start.kind === 'goal' ? `The goal is reached: ${start.goal}` : 'Every step can be done.'];
+}
+
+function actualOf({ crashed, ending }: Run): string[] {
+  if (crashed) return [crashInWords(crashed.crash)];
+  if (!ending) return ['The run was still going when this report was made.'];
+  const caveat = 'The trouble lay with the device, the model or Tapwarden, and says nothing about the app.';
+  return [ending.reason, ...(ending.outcome === 'error' ? [caveat] : [])];
+}
+
+function environmentOf(
+  { start, system, apps }: Run,
+  screen: Screen | undefined,
+  id: string,
+  tags: string[],
+): Report['environment'] {
+  const { device } = start;
+  const listed = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join(', ');
+  const facts: [string, string | undefined][] = [
+    ['App', listed(...apps.map(appInWords)) || start.app],
+    ['Device', listed(device.name + (device.simulated ? ' (simulated)' : ''), system?.maker)],
+    ['System', listed(system?.os, system?.build && `build ${system.build}`)],
+    [
+      'Screen',
+      listed(screen && `${screen.width} × ${screen.height}`, !!system?.density && `${system.density} dpi`),
+    ],
+    ['Language', system?.locale],
+    ['Goal', start.kind === 'goal' ? start.goal : undefined],
+    ['Flow', start.file && `${start.goal} (${path.win32.basename(start.file)})`],
+    ['Planner', start.planner?.name],
+    ['Tags', listed(...tags)],
+    ['Started', start.at.replace(/T(\d\d:\d\d:\d\d).*Z$/, ' $1 UTC')],
+    ['Tapwarden run', id],
+  ];
+  return facts.flatMap(([name, value]) => (value ? [[name, value]] : []));
+}
+
+export async function reportOf(runs: RunStore, shareable: ShareableRun): Promise<Report> {
+  const { id, folder, annotations, conceal } = shareable;
+  const run = foldRun(shareable);
+  const screenOf: ScreenReader = async (frame) =>
+    frame && readJsonAttachment(folder, frame.tree, screenSchema).then(conceal.screen, () => undefined);
+  const blamed = run.timeline[failingPosition(run) ?? -1];
+  // A planner's step that failed is not what ended its run.
+  const failing = blamed?.kind === 'step' && !blamed.crash && run.start.kind === 'goal' ? undefined : blamed;
+  const ownTitle = run.crashed ? crashInWords(run.crashed.crash) : run.start.goal;
+  return {
+    run,
+    title: annotations.title || shorten(oneLine(ownTitle), 200),
+    verdict: run.ending ? verdicts[run.ending.outcome] : 'Still running',
+    failing,
+    steps: await reproductionSteps(run, screenOf),
+    expected: expectedOf(run, failing),
+    actual: actualOf(run),
+    rate: await reproductionRate(runs, id),
+    environment: environmentOf(run, await screenOf(run.lastFrame), id, annotations.tags),
+    notes: annotations.notes,
+  };
+}
+
+export const NO_STEPS = 'No action reached the device.';
