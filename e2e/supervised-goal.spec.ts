@@ -142,7 +142,7 @@ test('quitting during a run ends it as stopped', async ({ app }) => {
   await awaitProposal(page, 'Open Settings');
   page = await app.start();
   await page.getByRole('button', { name: 'Runs' }).click();
-  await page.getByRole('option', { name: /open Settings/ }).click();
+  await page.getByRole('row', { name: /open Settings/ }).click();
   await expect(outcome(page)).toContainText('Tapwarden was closed during the run');
   await expect(page.getByRole('listbox', { name: 'Action log' })).toContainText('Not sent to the device');
 });

@@ -5,13 +5,14 @@ import { z } from 'zod';
 import { type Known, knownDevicesSchema } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { readText, unlessMissing } from './data-folder';
+import { turns } from './turns';
 
 const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevicesSchema.shape });
 
 /** Remembered addresses and named profiles. Apart from the settings, which the window saves as a whole. */
 export class KnownDevices {
   private readonly file: string;
-  private writing: Promise<void> = Promise.resolve();
+  private readonly inTurn = turns();
 
   constructor(private readonly home: string) {
     this.file = path.join(home, 'devices.json');
@@ -29,9 +30,7 @@ export class KnownDevices {
 
   /** Updates take turns, so that connecting to several devices at once forgets none. */
   update(change: (known: Known) => Partial<Known>): Promise<void> {
-    const turn = this.writing.then(() => this.write(change));
-    this.writing = turn.catch(() => undefined);
-    return turn;
+    return this.inTurn(() => this.write(change));
   }
 
   private async write(change: (known: Known) => Partial<Known>): Promise<void> {

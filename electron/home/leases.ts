@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { check, lock } from 'proper-lockfile';
 import { hasCode, readText, unlessMissing } from './data-folder';
 
@@ -8,6 +9,7 @@ export type Release = () => Promise<void>;
 
 // A heartbeat catches a process id that was used again; the process id catches a crash without that wait.
 const options = { realpath: false, stale: 30_000, update: 5000 };
+const RETRY_MS = 15;
 
 /** Named locks that hold across processes and end with the process that took them. */
 export class Leases {
@@ -38,6 +40,13 @@ export class Leases {
       if (hasCode(error, 'ELOCKED')) return undefined;
       throw error;
     }
+  }
+
+  /** Waits its turn, for work that takes a moment. */
+  async during<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    let release: Release | undefined;
+    while (!(release = await this.take(name))) await sleep(RETRY_MS);
+    return work().finally(release);
   }
 
   async isHeld(name: string): Promise<boolean> {

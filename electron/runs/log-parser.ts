@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TapwardenError } from '../../shared/errors';
 import { RUN_FORMAT, type RunEvent, runEventSchema } from '../../shared/runs/events';
+import type { RunLog } from '../../shared/runs/fold';
 
 export interface ParsedLog {
   events: RunEvent[];
@@ -10,14 +11,20 @@ export interface ParsedLog {
 
 const newerSchema = z.object({ format: z.number().gt(RUN_FORMAT) });
 
-export function parseLog(text: string, id: string): ParsedLog {
-  const lines = text.split('\n').filter((line) => line.trim() !== '');
-  const values = lines.map(jsonOrNothing);
-  const newer = newerSchema.safeParse(values[0]);
+export const LOG = 'events.jsonl';
+
+export function refuseNewerFormat(text: string, id: string): void {
+  const newer = newerSchema.safeParse(jsonOrNothing(text.trimStart().split('\n', 1).join()));
   if (newer.success) {
     const message = `Run ${id} has format ${newer.data.format}, and this Tapwarden reads format ${RUN_FORMAT}.`;
     throw new TapwardenError('RUN_TOO_NEW', message, 'Update Tapwarden. The run is left as it is.');
   }
+}
+
+export function parseLog(text: string, id: string): ParsedLog {
+  refuseNewerFormat(text, id);
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const values = lines.map(jsonOrNothing);
   // A last line with no line end is still being written, or its writer was killed.
   if (values.at(-1) === undefined && !text.endsWith('\n')) values.pop();
 
@@ -27,10 +34,16 @@ export function parseLog(text: string, id: string): ParsedLog {
     throw new TapwardenError(
       'RUN_DAMAGED',
       message,
-      'Restore its events.jsonl from a copy, or delete its folder.',
+      'Restore its events.jsonl from a copy, or delete the run.',
     );
   }
   return { events, damagedLines: values.length - events.length };
+}
+
+/** `alive` must have been asked before `text` was read: a run that ends in between would seem abandoned. */
+export function logOf(text: string, id: string, alive: boolean): RunLog & ParsedLog {
+  const log = parseLog(text, id);
+  return { ...log, abandoned: !alive && log.events.at(-1)?.type !== 'run_ended' };
 }
 
 function jsonOrNothing(line: string): unknown {

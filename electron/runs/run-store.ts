@@ -1,30 +1,31 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readdir, readFile } from 'node:fs/promises';
+import { mkdir, open, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
 import { type EventOf, type FrameFiles, RUN_FORMAT, runIdSchema } from '../../shared/runs/events';
-import { foldRun, type RunLog } from '../../shared/runs/fold';
-import { type RunSummary, summarise } from '../../shared/runs/summary';
+import type { RunLog } from '../../shared/runs/fold';
+import type { ListedRun } from '../../shared/runs/summary';
 import { type Frame, screenSchema } from '../../shared/screen/model';
 import { quoted } from '../../shared/words';
 import { readText, unlessMissing } from '../home/data-folder';
 import type { Leases } from '../home/leases';
-import { type ParsedLog, parseLog } from './log-parser';
+import { LOG, logOf, type ParsedLog, refuseNewerFormat } from './log-parser';
+import { RunIndex } from './run-index';
 import { type EventListener, RunWriter } from './run-writer';
 
 export type RunHeader = Omit<EventOf<'run_started'>, 'type' | 'at' | 'format' | 'id'>;
 
-const LOG = 'events.jsonl';
-
 /** The saved runs: a folder each, under `runs/`. */
 export class RunStore {
   private readonly root: string;
+  private readonly index: RunIndex;
 
   constructor(
     home: string,
     private readonly leases: Leases,
   ) {
     this.root = path.join(home, 'runs');
+    this.index = new RunIndex(this.root, (id) => this.isLive(id));
   }
 
   async create(header: RunHeader, onEvent: EventListener): Promise<RunWriter> {
@@ -46,31 +47,24 @@ export class RunStore {
   }
 
   async read(id: string): Promise<RunLog & ParsedLog> {
-    const file = path.join(this.folderOf(id), LOG);
-    // Asked first: a run that ends between the two looks would otherwise seem abandoned.
-    const alive = await this.leases.isHeld(`run ${id}`);
-    const text = await unlessMissing(readText(file));
-    if (text === undefined) throw notFound(id);
-    const log = parseLog(text, id);
-    return { ...log, abandoned: !alive && log.events.at(-1)?.type !== 'run_ended' };
+    const alive = await this.isLive(id);
+    return logOf(await this.textOf(id), id, alive);
   }
 
   /** Newest first. A run that cannot be read is listed with the reason. */
-  async list(): Promise<RunSummary[]> {
-    const entries = (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? [];
-    const summaries: RunSummary[] = [];
-    for (const entry of entries.filter((candidate) => candidate.isDirectory())) {
-      const id = entry.name;
-      try {
-        summaries.push({ ...summarise(foldRun(await this.read(id))), id });
-      } catch (error) {
-        const { code, message, problem } = TapwardenError.from(error);
-        if (code === 'RUN_NOT_FOUND') continue;
-        const blank = { goal: '', device: '', simulated: false, startedAt: '', steps: 0, outcome: null };
-        summaries.push({ id, ...blank, reason: message, unreadable: problem });
-      }
-    }
-    return summaries.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  list(): Promise<ListedRun[]> {
+    return this.index.list();
+  }
+
+  /** Whether any process is still writing it. */
+  isLive(id: string): Promise<boolean> {
+    return this.leases.isHeld(`run ${id}`);
+  }
+
+  /** The folder of a run that exists, and that is not a newer Tapwarden's. */
+  async folderToChange(id: string): Promise<string> {
+    refuseNewerFormat(await this.textOf(id), id);
+    return this.folderOf(id);
   }
 
   async frame(id: string, { tree, image }: FrameFiles): Promise<Frame> {
@@ -89,6 +83,12 @@ export class RunStore {
   folderOf(id: string): string {
     if (!runIdSchema.safeParse(id).success) throw notFound(id);
     return path.join(this.root, id);
+  }
+
+  private async textOf(id: string): Promise<string> {
+    const text = await unlessMissing(readText(path.join(this.folderOf(id), LOG)));
+    if (text === undefined) throw notFound(id);
+    return text;
   }
 }
 

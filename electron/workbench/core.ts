@@ -6,6 +6,7 @@ import { KnownDevices } from '../home/known-devices';
 import { Leases } from '../home/leases';
 import { Secrets } from '../home/secrets';
 import { SettingsFile } from '../home/settings-file';
+import { Library } from '../runs/library';
 import { RunStore } from '../runs/run-store';
 import { Connections } from './connections';
 import { DeviceHub } from './device-hub';
@@ -21,6 +22,7 @@ export interface Core {
   devices: DeviceHub;
   connections: Connections;
   runs: RunStore;
+  library: Library;
 }
 
 export function createCore(env: Environment): Core {
@@ -34,13 +36,15 @@ export function createCore(env: Environment): Core {
       (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
         ?.rootMode,
   });
+  const [secrets, runs] = [new Secrets(env, keychain), new RunStore(home, leases)];
   return {
     home,
     files: path.join(home, 'files'),
     preferences,
-    secrets: new Secrets(env, keychain),
+    secrets,
     devices,
     connections: new Connections(devices, known, env),
-    runs: new RunStore(home, leases),
+    runs,
+    library: new Library(home, runs, leases, secrets),
   };
 }

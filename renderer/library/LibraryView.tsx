@@ -1,33 +1,40 @@
-import { History } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
-import { show } from '../app/app-store';
+import { report } from '../app/app-store';
 import { Button } from '../ui/Button';
-import { Empty, Loading } from '../ui/messages';
-import { loadRuns, useLibrary } from './library-store';
+import { Failure, Loading } from '../ui/messages';
+import { AllRuns } from './AllRuns';
+import { loadRuns, tidyRuns, useLibrary } from './library-store';
 import './library.css';
 import { OpenedRun } from './OpenedRun';
-import { RunList } from './RunList';
+
+const FOLLOW_EVERY_MS = 3000;
+
+const reload = (): void => void loadRuns();
 
 export function LibraryView(): JSX.Element {
-  const { runs, opened } = useLibrary();
+  const { runs, problem, opened } = useLibrary();
+  const isOpen = opened !== undefined;
+  const anyRunning = !isOpen && runs?.some(({ outcome, unreadable }) => outcome === null && !unreadable);
 
-  // The command line saves its runs to the same folder.
+  useEffect(() => void tidyRuns().catch(report), []);
+  // The command line saves its runs to the same folder, and an opened run may have got notes.
   useEffect(() => {
-    const reload = (): void => void loadRuns();
     reload();
     window.addEventListener('focus', reload);
     return () => window.removeEventListener('focus', reload);
-  }, []);
+  }, [isOpen]);
+  useEffect(() => {
+    const timer = anyRunning ? setInterval(reload, FOLLOW_EVERY_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [anyRunning]);
 
   if (opened) return <OpenedRun key={opened.id} opened={opened} />;
-  if (!runs) return <Loading>Listing the runs…</Loading>;
-  if (runs.length === 0) {
+  if (problem) {
     return (
-      <Empty icon={History} title="No runs yet">
-        <span>Every goal is saved here step by step, with its screenshots and elements.</span>
-        <Button onClick={() => show('device')}>Run a goal</Button>
-      </Empty>
+      <Failure problem={problem}>
+        <Button onClick={reload}>Try again</Button>
+      </Failure>
     );
   }
-  return <RunList runs={runs} />;
+  return runs ? <AllRuns runs={runs} /> : <Loading>Listing the runs…</Loading>;
 }

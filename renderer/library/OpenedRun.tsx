@@ -1,26 +1,78 @@
-import { ArrowLeft } from 'lucide-react';
-import type { JSX } from 'react';
+import { ArrowLeft, RotateCw, Trash2 } from 'lucide-react';
+import { type JSX, useEffect, useState } from 'react';
+import { explain } from '../../shared/errors';
+import { report } from '../app/app-store';
 import { ExportMenu } from '../exports/ExportMenu';
 import { liveRunOf, useLive } from '../live/live-store';
 import { RunViewer } from '../review/RunViewer';
-import { OutcomeBadge } from '../timeline/Outcome';
-import { Button } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
+import { useKey } from '../ui/keys';
 import { Failure, Loading } from '../ui/messages';
-import { closeRun, type Opened } from './library-store';
+import { closeRun, deleteRuns, type Opened, openRun, useLibrary } from './library-store';
+import { runAgain } from './run-again';
+import { RunTags, RunTitle } from './RunLabels';
+import { StandingBadge } from './StandingBadge';
+
+const FOLLOW_EVERY_MS = 1000;
 
 export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
-  const { id, problem, damagedLines } = opened;
-  const run = useLive((state) => liveRunOf(state, id)?.run) ?? opened.run;
+  const { id, problem, damagedLines, cutOff = false } = opened;
+  const live = useLive((state) => liveRunOf(state, id)?.run);
+  const run = live ?? opened.run;
+  const listed = useLibrary(({ runs }) => runs?.find((each) => each.id === id));
+  const [starting, setStarting] = useState(false);
+  const isNewer = problem?.code === 'RUN_TOO_NEW';
+  const labelled = listed && !isNewer && !listed.unreadableAnnotations ? listed : undefined;
+  useKey('alt+left', closeRun);
+
+  // Another process's run sends this window no events.
+  useEffect(() => {
+    if (live || !opened.run || opened.run.ending) return;
+    const timer = setTimeout(() => void openRun(opened.id), FOLLOW_EVERY_MS);
+    return () => clearTimeout(timer);
+  }, [live, opened]);
+
   return (
     <div className="pane">
       <header className="run-bar">
-        <Button variant="quiet" icon={ArrowLeft} onClick={closeRun}>
+        <Button variant="quiet" icon={ArrowLeft} title="All runs (Alt+Left)" onClick={closeRun}>
           All runs
         </Button>
-        <h2 className="ellipsis">{run?.start.goal ?? id}</h2>
-        {run && <OutcomeBadge outcome={run.ending?.outcome ?? null} />}
+        {labelled ? <RunTitle run={labelled} /> : <h2 className="ellipsis">{run?.start.goal ?? id}</h2>}
+        {run && (
+          <StandingBadge
+            run={{ outcome: run.ending?.outcome ?? null, crashed: run.crashed !== undefined, cutOff }}
+          />
+        )}
+        {listed?.importedAt !== undefined && <span className="badge neutral">Imported</span>}
+        {labelled && <RunTags run={labelled} />}
+        {listed?.unreadableAnnotations && (
+          <span className="badge warn" title={explain(listed.unreadableAnnotations)}>
+            Its title, tags and notes cannot be read
+          </span>
+        )}
         <span className="spacer" />
-        {run && <ExportMenu id={id} />}
+        {run && !problem && (
+          <>
+            <Button
+              variant="quiet"
+              icon={RotateCw}
+              disabled={!run.ending || starting}
+              onClick={() => {
+                setStarting(true);
+                void runAgain(id, run)
+                  .catch(report)
+                  .finally(() => setStarting(false));
+              }}
+            >
+              Run again
+            </Button>
+            <ExportMenu id={id} />
+          </>
+        )}
+        {!isNewer && (
+          <IconButton icon={Trash2} label="Delete" onClick={() => void deleteRuns([id]).catch(report)} />
+        )}
       </header>
       <div className="run-body">
         {problem ? (

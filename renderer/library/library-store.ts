@@ -1,40 +1,64 @@
 import { create } from 'zustand';
 import { type Problem, TapwardenError } from '../../shared/errors';
+import type { AnnotationChange } from '../../shared/runs/annotations';
+import type { RunFilter } from '../../shared/runs/filter';
 import { foldRun, type Run } from '../../shared/runs/fold';
-import type { RunSummary } from '../../shared/runs/summary';
+import type { Moved, TrashedRun } from '../../shared/runs/keeping';
+import type { ListedRun } from '../../shared/runs/summary';
 import { call } from '../api/client';
 import { report, show } from '../app/app-store';
+import type { Order } from './columns';
 
 export interface Opened {
   id: string;
   run?: Run;
+  cutOff?: boolean;
   damagedLines?: number;
   problem?: Problem;
 }
 
 interface LibraryState {
   /** Missing until the first listing. */
-  runs?: RunSummary[];
+  runs?: ListedRun[];
+  /** Why the last listing failed. */
+  problem?: Problem;
+  trash?: TrashedRun[];
   opened?: Opened;
+  filter: RunFilter;
+  order: Order;
+  /** The row that the keys act on. */
+  cursor?: string;
+  ticked: ReadonlySet<string>;
+  /** The last deletion, while it is offered for undoing. */
+  deleted?: { ids: string[]; byRetention: boolean };
 }
 
-export const useLibrary = create<LibraryState>(() => ({}));
+export const useLibrary = create<LibraryState>(() => ({
+  filter: {},
+  order: { by: 'Date', descending: true },
+  ticked: new Set(),
+}));
+
+export const setFilter = (change: RunFilter): void =>
+  useLibrary.setState(({ filter }) => ({ filter: { ...filter, ...change } }));
+export const clearFilter = (): void => useLibrary.setState({ filter: {} });
 
 export async function loadRuns(): Promise<void> {
-  try {
-    const runs = await call('runs.list', null);
-    useLibrary.setState({ runs });
-    const id = useLibrary.getState().opened?.id;
-    if (id !== undefined) await openRun(id);
-  } catch (error) {
-    report(error);
-  }
+  const { opened } = useLibrary.getState();
+  if (opened && (!opened.run?.ending || opened.cutOff)) void openRun(opened.id);
+  await call('runs.list', null).then(
+    (runs) => useLibrary.setState({ runs, problem: undefined }),
+    (error: unknown) => useLibrary.setState({ problem: TapwardenError.from(error).problem }),
+  );
 }
 
+export const loadTrash = (): Promise<void> =>
+  call('trash.list', null).then((trash) => useLibrary.setState({ trash }), report);
+
 export async function openRun(id: string): Promise<void> {
-  if (useLibrary.getState().opened?.id !== id) useLibrary.setState({ opened: { id } });
+  if (useLibrary.getState().opened?.id !== id) useLibrary.setState({ opened: { id }, cursor: id });
   const opened = await call('runs.read', { run: id }).then(
-    (log): Opened => ({ id, run: foldRun(log), damagedLines: log.damagedLines }),
+    (log): Opened => ({ id, run: foldRun(log), cutOff: log.abandoned, damagedLines: log.damagedLines }),
     (error: unknown): Opened => ({ id, problem: TapwardenError.from(error).problem }),
   );
   if (useLibrary.getState().opened?.id === id) useLibrary.setState({ opened });
@@ -45,4 +69,55 @@ export const closeRun = (): void => useLibrary.setState({ opened: undefined });
 export function reviewRun(id: string): void {
   void openRun(id);
   show('runs');
+}
+
+export async function annotateRun(id: string, change: AnnotationChange): Promise<void> {
+  const { title, tags } = await call('runs.annotate', { run: id, change });
+  useLibrary.setState(({ runs }) => ({
+    runs: runs?.map((run) => (run.id === id ? { ...run, title, tags } : run)),
+  }));
+}
+
+async function afterMoving({ refused }: Moved): Promise<void> {
+  const [first] = refused;
+  if (first) {
+    const others = refused.length > 1 ? ` ${refused.length - 1} more could not be moved either.` : '';
+    report(TapwardenError.fromProblem({ ...first.problem, message: first.problem.message + others }));
+  }
+  await Promise.all([loadRuns(), loadTrash()]);
+}
+
+function offerUndo(ids: string[], byRetention: boolean): void {
+  if (ids.length === 0) return;
+  const gone = new Set(ids);
+  useLibrary.setState(({ runs, opened, ticked }) => ({
+    runs: runs?.filter(({ id }) => !gone.has(id)),
+    opened: opened && gone.has(opened.id) ? undefined : opened,
+    ticked: new Set([...ticked].filter((id) => !gone.has(id))),
+    deleted: { ids, byRetention },
+  }));
+}
+
+export async function deleteRuns(runs: string[]): Promise<void> {
+  const result = await call('runs.delete', { runs });
+  offerUndo(result.moved, false);
+  await afterMoving(result);
+}
+
+export async function restoreRuns(runs: string[]): Promise<void> {
+  dismissUndo();
+  await afterMoving(await call('runs.restore', { runs }));
+}
+
+export const dismissUndo = (): void => useLibrary.setState({ deleted: undefined });
+
+export async function emptyTrash(): Promise<void> {
+  dismissUndo();
+  await call('trash.empty', null).finally(loadTrash);
+}
+
+export async function tidyRuns(): Promise<void> {
+  const result = await call('runs.tidy', null);
+  offerUndo(result.moved, true);
+  if (result.moved.length + result.refused.length > 0) await afterMoving(result);
 }

@@ -9,6 +9,7 @@ import { type Draft, draftOf, settingsOf } from './draft';
 import { GeneralSection } from './GeneralSection';
 import { ModelSection } from './ModelSection';
 import { RulesSection } from './RulesSection';
+import { RunsSection } from './RunsSection';
 import { SecretsSection } from './SecretsSection';
 import './settings.css';
 import { saveSetup, useSetup } from './setup-store';
@@ -45,13 +46,14 @@ function Sections({ setup }: { setup: Setup }): JSX.Element {
   const edited = {
     Model: <ModelSection {...section} setup={setup} task={task} onForgetKey={forgetKey} />,
     Rules: <RulesSection {...section} />,
+    Runs: <RunsSection {...section} />,
     General: <GeneralSection {...section} />,
   };
 
   return (
     <Tabs.Root defaultValue="Model" className="settings">
       <Tabs.List className="segments" aria-label="Sections">
-        {['Model', 'Rules', 'Secrets', 'General'].map((name) => (
+        {['Model', 'Rules', 'Secrets', 'Runs', 'General'].map((name) => (
           <Tabs.Trigger key={name} value={name}>
             {name}
           </Tabs.Trigger>

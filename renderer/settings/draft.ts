@@ -43,5 +43,7 @@ export function settingsOf({ model, prices, ...rest }: Draft): Settings {
     throw invalid('A model needs both an http(s) address and a name.');
   if (part === 'prices') throw invalid(`The price of ${String(detail)} needs both input and output.`);
   if (part === 'rules') throw invalid(`Rule ${Number(detail) + 1} needs an action, an app or a label.`);
+  if (part === 'keepDays')
+    throw invalid('The days to keep a run must be a whole number from 1 to 36,500, or empty.');
   throw invalid(`A setting is not valid (${issuesOf(error)}).`);
 }

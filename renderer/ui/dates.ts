@@ -1,7 +1,11 @@
-export const dateInWords = (iso: string): string =>
-  new Date(iso).toLocaleString(undefined, {
+/** The year is said only if it is not this one. */
+export function dateInWords(iso: string): string {
+  const date = new Date(iso);
+  return date.toLocaleString(undefined, {
+    year: date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
     month: 'short',
     day: 'numeric',
     hour: '2-digit',
     minute: '2-digit',
   });
+}

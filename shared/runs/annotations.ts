@@ -1,23 +1,30 @@
 import { z } from 'zod';
 
 export const LONGEST_NOTE = 5000;
+export const LONGEST_TITLE = 200;
+export const LONGEST_TAG = 50;
+const MOST_TAGS = 50;
 
 /** What a person adds to a run afterwards. The log itself never changes. */
 export const annotationsSchema = z.object({
   /** Shown in place of the goal. */
-  title: z.string().trim().max(200).optional(),
-  tags: z.array(z.string().trim().min(1).max(50)).max(50).default([]),
+  title: z.string().trim().max(LONGEST_TITLE).optional(),
+  tags: z.array(z.string().trim().min(1).max(LONGEST_TAG)).max(MOST_TAGS).default([]),
   /** By step number. */
   notes: z.record(z.string().regex(/^\d{1,9}$/), z.string().max(LONGEST_NOTE)).default({}),
   /** Set for a run that came from somebody else's zip, whose paths mean nothing here. */
   importedAt: z.string().optional(),
+  /** When it last came back from the trash. */
+  restoredAt: z.string().optional(),
 });
 export type Annotations = z.infer<typeof annotationsSchema>;
 
 /** What is left out stays as it is. An empty title or note is removed. */
 export const annotationChangeSchema = z.object({
   title: annotationsSchema.shape.title,
+  /** Added to those it has, so that two people who tag at once both get their way. */
   tags: annotationsSchema.shape.tags.unwrap().optional(),
+  removeTags: z.array(z.string()).optional(),
   notes: annotationsSchema.shape.notes.unwrap().optional(),
 });
 export type AnnotationChange = z.infer<typeof annotationChangeSchema>;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { problemSchema } from '../errors';
+import { annotationsSchema } from './annotations';
 import { outcomeSchema } from './events';
 import { type Run, stepsOf } from './fold';
 import { spendSchema } from './spend';
@@ -8,12 +9,16 @@ export const runSummarySchema = z.object({
   id: z.string(),
   goal: z.string(),
   device: z.string(),
+  deviceId: z.string(),
   simulated: z.boolean(),
+  /** The apps under test. */
+  apps: z.array(z.string()),
   startedAt: z.string(),
   steps: z.int(),
   /** Null while the run goes on, and when it cannot be read. */
   outcome: outcomeSchema.nullable(),
   reason: z.string(),
+  crashed: z.boolean(),
   /** The first run of those that this one repeats. */
   series: z.string().optional(),
   /** Missing if no model was asked. */
@@ -22,17 +27,41 @@ export const runSummarySchema = z.object({
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 
+/** A run as the library shows it. */
+export const listedRunSchema = runSummarySchema.extend({
+  ...annotationsSchema.shape,
+  /** Set if its process went away before the end. */
+  cutOff: z.boolean(),
+  bytes: z.number(),
+  /** Why its title, tags and notes cannot be read. */
+  unreadableAnnotations: problemSchema.optional(),
+});
+export type ListedRun = z.infer<typeof listedRunSchema>;
+
+export const titleOf = ({ title, goal, id }: Pick<ListedRun, 'title' | 'goal' | 'id'>): string =>
+  title || goal || id;
+
+/** An everyday name stands for the last part of a package. */
+export const isApp = (app: string, name: string): boolean =>
+  `.${app.toLowerCase()}`.endsWith(`.${name.toLowerCase()}`);
+
 export function summarise(run: Run): RunSummary {
   const { id, goal, device, at } = run.start;
+  // The start may name an activity, or give an everyday name for a package that the run has described since.
+  const named = run.start.app?.split('/', 1) ?? [];
+  const described = run.apps.map(({ app }) => app);
   return {
     id,
     goal,
     device: device.name,
+    deviceId: device.id,
     simulated: device.simulated,
+    apps: [...new Set([...described, ...named.filter((name) => !described.some((app) => isApp(app, name)))])],
     startedAt: at,
     steps: stepsOf(run).length,
     outcome: run.ending?.outcome ?? null,
     reason: run.ending?.reason ?? '',
+    crashed: run.crashed !== undefined,
     series: run.start.series,
     spend: run.spend,
   };

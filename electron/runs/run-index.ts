@@ -1,0 +1,108 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { mkdir, readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { version } from '../../package.json';
+import { RUN_FORMAT } from '../../shared/runs/events';
+import { type ListedRun, listedRunSchema } from '../../shared/runs/summary';
+import { readText, unlessMissing } from '../home/data-folder';
+import { turns } from '../home/turns';
+import { ANNOTATIONS } from './annotations';
+import { listingOf } from './listing';
+import { LOG } from './log-parser';
+
+/** By folder name. `stamp` is how the run's files stood just before they were read. */
+type Cache = Map<string, { stamp: string; run: ListedRun }>;
+
+const LONGEST_BLOCK_MS = 8;
+
+/**
+ * Lists a folder of runs, and reads only those that have changed since last time. Each entry of the cache is
+ * checked against the disk before use, so it does not matter which process wrote it, or when.
+ */
+export class RunIndex {
+  private readonly file: string;
+  private readonly inTurn = turns();
+  private cache?: Cache;
+
+  constructor(
+    private readonly root: string,
+    private readonly isLive: (name: string) => Promise<boolean>,
+  ) {
+    this.file = path.join(path.dirname(root), 'cache', `${path.basename(root)}.index`);
+  }
+
+  /** Newest first. */
+  list(): Promise<ListedRun[]> {
+    return this.inTurn(() => this.scan());
+  }
+
+  private async scan(): Promise<ListedRun[]> {
+    const old = this.cache ?? (await this.load());
+    const cache: Cache = new Map();
+    const runs: ListedRun[] = [];
+    let breathed = performance.now();
+    for (const entry of (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? []) {
+      const { name } = entry;
+      if (!entry.isDirectory() || !/^\w[\w-]*$/.test(name)) continue;
+      if (performance.now() - breathed > LONGEST_BLOCK_MS)
+        breathed = await breathe().then(() => performance.now());
+      const folder = path.join(this.root, name);
+      const stamp = stampOf(folder);
+      const known = old.get(name);
+      // A run seems cut off for as long as its computer sleeps.
+      if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
+        cache.set(name, known);
+        runs.push(known.run);
+        continue;
+      }
+      const alive = await this.isLive(name);
+      const run = await listingOf(folder, alive);
+      if (run) runs.push(run);
+      if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
+    }
+    this.cache = cache;
+    if (cache.size !== old.size || [...cache].some(([name, known]) => old.get(name) !== known)) {
+      // A full or read-only disk only makes the next listing slow.
+      await this.save(cache).catch(() => undefined);
+    }
+    return runs.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+  }
+
+  private async load(): Promise<Cache> {
+    const [seal, body = ''] = (await readText(this.file).catch(() => '')).split('\n');
+    return new Map(seal === sealOf(body) ? (JSON.parse(body) as Cache) : []);
+  }
+
+  private async save(cache: Cache): Promise<void> {
+    const body = JSON.stringify([...cache]);
+    await mkdir(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.file, `${sealOf(body)}\n${body}`, { fsync: false });
+  }
+}
+
+/** Breaks if the cache is damaged, or if it was written by a Tapwarden that reads runs differently. */
+const sealOf = (body: string): string =>
+  createHash('sha256')
+    .update(JSON.stringify([version, RUN_FORMAT, z.toJSONSchema(listedRunSchema)]))
+    .update(body)
+    .digest('hex');
+
+/** Trouble with the disk says nothing lasting about a run. */
+const mayPass = ({ unreadable, unreadableAnnotations }: ListedRun): boolean =>
+  [unreadable, unreadableAnnotations].some((problem) => problem?.code === 'FILE_ERROR');
+
+/** Synchronous, because a promise for each of thousands of looks costs several times the look. */
+function stampOf(folder: string): string | undefined {
+  try {
+    return [folder, path.join(folder, LOG), path.join(folder, ANNOTATIONS)]
+      .map((file) => statSync(file, { throwIfNoEntry: false }))
+      .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
+      .join();
+  } catch {
+    return undefined;
+  }
+}

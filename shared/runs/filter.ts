@@ -1,0 +1,65 @@
+import { comparable } from '../words';
+import { outcomeSchema } from './events';
+import { isApp, type ListedRun } from './summary';
+
+/** The outcomes, and the states that are told apart within and beside them. */
+export const standings = [...outcomeSchema.options, 'crashed', 'cut-off', 'running', 'unreadable'] as const;
+export type Standing = (typeof standings)[number];
+
+export function standingOf(run: Pick<ListedRun, 'outcome' | 'crashed' | 'cutOff' | 'unreadable'>): Standing {
+  if (run.unreadable) return 'unreadable';
+  if (run.cutOff) return 'cut-off';
+  return run.outcome === null ? 'running' : run.crashed ? 'crashed' : run.outcome;
+}
+
+/** A run must meet every part that is given and not empty. Case never matters. */
+export interface RunFilter {
+  /** Words that must each occur somewhere in what is listed of it. */
+  search?: string;
+  /** A part of its goal or title. */
+  goal?: string;
+  /** The name or the id. */
+  device?: string;
+  app?: string;
+  outcome?: Standing;
+  tag?: string;
+  /** Days of this computer's calendar, as YYYY-MM-DD. Both are included. */
+  since?: string;
+  until?: string;
+}
+
+// Typing in the search box filters thousands of runs at each key.
+const searchTexts = new WeakMap<ListedRun, string>();
+
+function searchTextOf(run: ListedRun): string {
+  const { id, title, goal, reason, device, apps, tags, notes } = run;
+  const text =
+    searchTexts.get(run) ??
+    comparable([id, title, goal, reason, device, ...apps, ...tags, ...Object.values(notes)].join(' '));
+  searchTexts.set(run, text);
+  return text;
+}
+
+export function filterRuns(runs: ListedRun[], filter: RunFilter): ListedRun[] {
+  const { device, app, outcome, tag, since, until } = filter;
+  const words = comparable(filter.search ?? '')
+    .split(' ')
+    .filter(Boolean);
+  const goal = comparable(filter.goal ?? '');
+  const among = (names: string[], wanted: string): boolean =>
+    names.some((name) => name.toLowerCase() === wanted.toLowerCase());
+  return runs.filter(
+    (run) =>
+      (!outcome ||
+        outcome === run.outcome ||
+        outcome === standingOf(run) ||
+        (outcome === 'crashed' && run.crashed)) &&
+      (!device || among([run.device, run.deviceId], device)) &&
+      (!app || run.apps.some((each) => isApp(each, app))) &&
+      (!tag || among(run.tags, tag)) &&
+      (!since || Date.parse(run.startedAt) >= Date.parse(`${since}T00:00`)) &&
+      (!until || Date.parse(run.startedAt) <= Date.parse(`${until}T23:59:59.999`)) &&
+      (!goal || [run.goal, run.title ?? ''].some((text) => comparable(text).includes(goal))) &&
+      words.every((word) => searchTextOf(run).includes(word)),
+  );
+}
