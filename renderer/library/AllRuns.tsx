@@ -5,6 +5,7 @@ import { amountInWords, bytesOf, sizeInWords } from '../../shared/runs/keeping';
 import type { ListedRun } from '../../shared/runs/summary';
 import { count } from '../../shared/words';
 import { report, show } from '../app/app-store';
+import { ImportButton } from '../exports/ImportButton';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Empty } from '../ui/messages';
@@ -62,6 +63,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
             Delete {count(chosen.length, 'run')}
           </Button>
         )}
+        {runs.length > 0 && <ImportButton />}
         <Button variant="quiet" icon={Trash2} onClick={() => setInTrash(true)}>
           Trash{trash.length > 0 && ` (${amountInWords(trash)})`}
         </Button>
@@ -78,6 +80,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
           <span>Every goal is saved here step by step, with its screenshots and elements.</span>
           <div className="row">
             <Button onClick={() => show('device')}>Run a goal</Button>
+            <ImportButton />
           </div>
         </Empty>
       )}
