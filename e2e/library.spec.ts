@@ -65,7 +65,7 @@ test('finds, names, deletes, restores and repeats runs among many', async ({ app
   await button('Settings').click();
   await page.getByRole('tab', { name: 'Runs' }).click();
   await page.getByLabel('Days to keep a run').fill('100');
-  await expect(page.getByText('Older than that now: 98 runs')).toBeVisible();
+  await expect(page.getByText('This would now move 98 runs')).toBeVisible();
   await button('Save').click();
   await button('Runs').click();
   await button('All runs').click();

@@ -98,6 +98,8 @@ test('the built-in phone and the literal planner are driven by keyboard alone', 
   expect(stdout).toContain('switch near "Dark theme" on');
 
   await page.keyboard.press('2');
+  await expect(page.getByRole('grid', { name: 'Saved runs' })).toBeFocused();
+  await page.keyboard.press('Enter');
   const selected = page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true });
   await expect(selected).toContainText('Open Settings');
   await page.getByRole('listbox', { name: 'Action log' }).focus();

@@ -1,5 +1,5 @@
 import { Trash2 } from 'lucide-react';
-import { type JSX, useState } from 'react';
+import { type JSX, type MouseEvent, useState } from 'react';
 import { amountInWords, sizeInWords, TRASH_DAYS, type TrashedRun } from '../../shared/runs/keeping';
 import { titleOf } from '../../shared/runs/summary';
 import { count } from '../../shared/words';
@@ -17,7 +17,9 @@ export function TrashDialog({ trash, onClose }: { trash: TrashedRun[]; onClose: 
   const [sure, setSure] = useState(false);
   const task = useTask();
   const restore = (runs: TrashedRun[]): void => void restoreRuns(runs.map(({ id }) => id)).catch(report);
-  const empty = (): void => {
+  const empty = ({ detail }: MouseEvent): void => {
+    // A double click is not two decisions.
+    if (detail > 1) return;
     setSure(!sure);
     if (sure)
       task.start('Emptying…', () => emptyTrash().then(() => `Removed for good: ${amountInWords(trash)}.`));

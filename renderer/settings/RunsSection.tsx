@@ -1,5 +1,6 @@
 import { type JSX, useEffect } from 'react';
-import { amountInWords, isExpired, TRASH_DAYS } from '../../shared/runs/keeping';
+import { amountInWords, bytesOf, isExpired, sizeInWords, TRASH_DAYS } from '../../shared/runs/keeping';
+import { count } from '../../shared/words';
 import { loadRuns, loadTrash, useLibrary } from '../library/library-store';
 import { Choice, NumberField } from '../ui/fields';
 import type { SectionProps } from './draft';
@@ -48,7 +49,7 @@ export function RunsSection({ draft, change }: SectionProps): JSX.Element {
       </p>
       {expired && expired.length > 0 && (
         <p className="whole notice warn" role="status">
-          Older than that now: {amountInWords(expired)}.
+          This would now move {count(expired.length, 'run')} ({sizeInWords(bytesOf(expired))}) to the trash.
         </p>
       )}
       <h3 className="whole">Disk use</h3>

@@ -38,8 +38,7 @@ export const listedRunSchema = runSummarySchema.extend({
 });
 export type ListedRun = z.infer<typeof listedRunSchema>;
 
-export const titleOf = ({ title, goal, id }: Pick<ListedRun, 'title' | 'goal' | 'id'>): string =>
-  title || goal || id;
+export const titleOf = ({ title, goal, id }: ListedRun): string => title || goal || id;
 
 /** An everyday name stands for the last part of a package. */
 export const isApp = (app: string, name: string): boolean =>
