@@ -187,11 +187,7 @@ class Player {
     for (const step of steps) {
       if (this.ended.has(flow)) break;
       await this.step(step, flow, appId).catch((error: unknown) => {
-        if (
-          !flow.goesOn ||
-          !(isForgivable(error) || (error instanceof TapwardenError && error.code === 'APP_NOT_FOUND'))
-        )
-          throw error;
+        if (!flow.goesOn || !isForgivable(error)) throw error;
         failure ??= error;
       });
     }

@@ -10,16 +10,17 @@ import type { FrameFiles } from '../../shared/runs/events';
 import { type Run, statusOf, type Step, takenOf } from '../../shared/runs/fold';
 import { checkOf } from '../../shared/screen/checks';
 import { elementAt } from '../../shared/screen/find';
-import { type Element, keyboardCovers, type Screen, shortId, type UiNode } from '../../shared/screen/model';
+import { type Element, keyboardCovers, type Screen, type UiNode } from '../../shared/screen/model';
 import { isContainer } from '../../shared/screen/node-traits';
 import { escapeRegExp, oneLine, shorten } from '../../shared/words';
 import { DELETE } from '../actions/fields';
 import { MASK } from '../actions/step-words';
 import { compact, flowText, type Line } from './draft';
 import { nodesAbove } from './match';
-import { asLiteral, asPattern, likenessInWords, likenessOf, pointOf, selectorFor, sharesOf } from './naming';
+import { asPattern, likenessInWords, likenessOf, pointOf, selectorFor, sharesOf } from './naming';
 import { lineOf } from './recorded-actions';
 import { type CheckLine, checkLine } from './recorded-checks';
+import { secretNameFor, TypedText } from './typed-text';
 
 /** They change nothing on the device that a later step could need. */
 const LEFT_OUT = [
@@ -99,7 +100,7 @@ class Recorder {
   /** Scrolling is held back, to be written as a search for whatever is used next. */
   private scrolls: string[] = [];
   /** The text of the last line, while more typing can join it. */
-  private typing?: { line: Line; text: string };
+  private typing?: TypedText;
   private hasCheck = false;
 
   constructor(private readonly fresh: boolean) {}
@@ -282,26 +283,21 @@ class Recorder {
       this.typing = undefined;
     }
     if (action.action === 'clear') return;
-    if (action.text !== MASK) return this.type((text) => text + action.text);
-    const name =
-      shortId(field?.id ?? '')
-        .replace(/\W/g, '_')
-        .toUpperCase() || 'PASSWORD';
+    if (action.text !== MASK) return this.typed().add(action.text);
+    const name = secretNameFor(field);
     this.warnings.add(`A password was typed by hand, and is not kept. Save it as the secret ${name}.`);
-    this.type((text) => (text.endsWith(`\${secret.${name}}`) ? text : `${text}\${secret.${name}}`));
+    this.typed().addSecret(name);
   }
 
-  private type(change: (earlier: string) => string): void {
-    const { line, text } = this.typing ?? { line: { command: 'inputText' }, text: '' };
-    if (!this.typing) this.add(line);
-    this.typing = { line, text: change(text) };
-    this.typing.line.value = asLiteral(this.typing.text);
+  private typed(): TypedText {
+    if (this.typing) return this.typing;
+    const typing = new TypedText();
+    this.add(typing.line);
+    return (this.typing = typing);
   }
 
   private press(code: number, times = 1): void {
-    if (code === DELETE && times === 1 && this.typing && /\$\{secret\.\w+\}$/.test(this.typing.text)) return;
-    if (code === DELETE && times === 1 && this.typing?.text)
-      return this.type((text) => text.replace(/.$/su, ''));
+    if (code === DELETE && times === 1 && this.typing?.deleteLast()) return;
     if (code === DELETE) {
       const last = this.lines.at(-1);
       if (last?.command === 'eraseText' && typeof last.value === 'number') last.value += times;
