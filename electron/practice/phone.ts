@@ -42,8 +42,8 @@ export class Phone {
   readonly files = new Files();
   /** The local sockets that its processes listen on. */
   readonly sockets = new Map<string, Service>();
-  /** The running `screenrecord`. */
-  recording?: AbortController;
+  /** Each running `screenrecord`, by its command line. */
+  readonly recordings = new Map<string, AbortController>();
   /** Each `logcat` that is following the log. */
   readonly logReaders = new Set<(lines: string[]) => void>();
   private picture?: { scene: string; png: Promise<Buffer> };

@@ -219,11 +219,18 @@ describe('video', () => {
     const replies = [{ action: 'type', id: 'search', text: '${secret.WORD}' }, done];
     const { run, device } = await rig({ replies, env, settings: { video: true } });
     let wasFilming;
-    after(device, /^input text/, () => (wasFilming = !device.phone.recording.signal.aborted));
+    after(device, /^input text/, () => (wasFilming = device.phone.recordings.size > 0));
     const { run: saved, folder } = await run('Type ${secret.WORD}', { app: CONTACTS });
     expect([wasFilming, filesIn(folder, '.mp4')]).toEqual([false, [saved.videos[0].file]]);
     expect(readFileSync(path.join(folder, saved.videos[0].file), 'latin1').slice(4, 8)).toBe('ftyp');
     expect(notesOf(saved)).toEqual([expect.stringMatching(/^The video ends here/)]);
+  });
+
+  it("goes on through a flow's own recording", async () => {
+    const { play, home } = await flowRig();
+    const commands = '- startRecording: own\n- tapOn: Display\n- stopRecording\n- back';
+    const { run, notes } = await play(SETTINGS, commands, { video: true });
+    expect([run.videos.length, notes, filesIn(home, '.mp4')]).toEqual([1, [], ['own.mp4']]);
   });
 
   it('is not kept if the screen showed a secret, and does not hold up Stop', async () => {

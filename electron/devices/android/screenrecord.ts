@@ -15,9 +15,10 @@ export async function recordScreen(
   options: RecordOptions,
 ): Promise<Transferred> {
   const remote = `/data/local/tmp/tapwarden-${randomUUID()}.mp4`;
+  // Only this one: a flow may be recording while its run is filmed.
   const interrupt = (): void => {
     if (options.finish?.aborted)
-      shell.run(['killall', '-INT', 'screenrecord'], options).catch(() => undefined);
+      shell.run(['pkill', '-INT', '-f', `^screenrecord .*${remote}`], options).catch(() => undefined);
   };
   options.finish?.addEventListener('abort', interrupt);
   // It may not have started yet when the first interrupt comes.

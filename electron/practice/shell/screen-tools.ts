@@ -2,7 +2,7 @@ import { keyCodeOf, keyNameOf } from '../../../shared/actions/keys';
 import { FileError } from '../files';
 import type { Phone } from '../phone';
 import { dumpXml } from '../ui/dump';
-import { killall, screenrecord } from '../video/recorder';
+import { killall, pkill, screenrecord } from '../video/recorder';
 import { type Call, fail, lines, operands, type Output, type Tool } from './tool';
 
 const nameOf = (key: string): string => keyNameOf(keyCodeOf(key) ?? 0);
@@ -80,4 +80,11 @@ async function rawPixels(phone: Phone): Promise<Buffer> {
   ]);
 }
 
-export const screenTools: Record<string, Tool> = { input, uiautomator, screencap, screenrecord, killall };
+export const screenTools: Record<string, Tool> = {
+  input,
+  uiautomator,
+  screencap,
+  screenrecord,
+  killall,
+  pkill,
+};

@@ -17,7 +17,8 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
   const [file, limit] = [args.at(-1), Number(valueAfter(args, '--time-limit') ?? 180)];
   if (!file?.startsWith('/') || !(limit > 0 && limit <= 180))
     return fail('Must specify output file (see --help).', 2);
-  const end = (phone.recording = new AbortController());
+  const [command, end] = [['screenrecord', ...args].join(' '), new AbortController()];
+  phone.recordings.set(command, end);
   const timer = setTimeout(() => end.abort(), limit * 1000);
   hangUp.addEventListener('abort', () => end.abort(), { signal: end.signal });
 
@@ -32,14 +33,25 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
     await track.add(new EncodedPacket(data, 'key', seconds, Math.max(0, limit - seconds)), { decoderConfig });
   }
   clearTimeout(timer);
+  phone.recordings.delete(command);
   await muxer.finalize();
   phone.files.write(file, Buffer.from(muxer.target.buffer ?? new ArrayBuffer(0)));
   return {};
 }
 
-export function killall({ args, phone: { recording } }: Call): Output {
-  if (args.at(-1) !== 'screenrecord' || recording?.signal.aborted !== false)
-    return fail(`killall: ${args.at(-1) ?? ''}: No such process`);
-  recording.abort();
-  return {};
+function interrupt({ phone }: Call, fits: (command: string) => boolean): boolean {
+  const found = [...phone.recordings].filter(([command]) => fits(command));
+  for (const [, recording] of found) recording.abort();
+  return found.length > 0;
+}
+
+export function killall(call: Call): Output {
+  const name = call.args.at(-1) ?? '';
+  return interrupt(call, () => name === 'screenrecord') ? {} : fail(`killall: ${name}: No such process`);
+}
+
+export function pkill(call: Call): Output {
+  // It knows only `^` and `.*`, which keeps a pattern from running for ever.
+  const parts = (call.args.at(-1) ?? '').replace(/^\^/, '').split('.*');
+  return { exitCode: interrupt(call, (command) => parts.every((part) => command.includes(part))) ? 0 : 1 };
 }

@@ -59,6 +59,14 @@ it('takes no text for a crash that only looks like one', () => {
   for (const report of lookalikes) expect(crashesIn(linesOf(report))).toEqual([]);
 });
 
+it('does not hold an earlier crash against an app that is watched only later', () => {
+  let isWatched = false;
+  const reports = new CrashReports(() => isWatched);
+  for (const line of linesOf(javaCrash(APP, 7))) reports.add(line);
+  isWatched = true;
+  expect(reports.take()).toEqual([]);
+});
+
 it('bounds a report, and finds it after a flood of others', () => {
   const flood = Array.from({ length: 500 }, (_, at) => linesOf(javaCrash('com.other', 100 + at))).flat();
   const [{ stack }] = crashesIn([

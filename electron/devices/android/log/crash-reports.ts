@@ -3,7 +3,9 @@ import { appOf, type ThreadLine } from './lines';
 
 /** A stack overflow prints about 100 KB. */
 export const LONGEST_REPORT = 256 * 1024;
-const MOST_OPEN_REPORTS = 32;
+/** A report that has named no app by then never will. */
+const LONGEST_HEAD = 40;
+const MOST_WRITERS = 200;
 const CUT = '[The rest of this report is not kept.]';
 /** Asks for a tombstone of a process that lives on. */
 const DUMP_SIGNAL = 'signal 35 ';
@@ -68,7 +70,8 @@ function read({ source, first, writer, lines }: Report): FoundCrash | undefined 
 
 /** Gathers Android's crash reports from a log in which other lines come between theirs. */
 export class CrashReports {
-  private reports: Report[] = [];
+  /** Those of the apps that were watched when they crashed. */
+  private readonly wanted = new Set<Report>();
   /** By thread. */
   private readonly growing = new Map<number, Report>();
 
@@ -79,17 +82,12 @@ export class CrashReports {
     const source = sourceOf(line);
     if (source) this.open({ source, first: line, writer, lines: [], size: 0 });
     const report = this.growing.get(line.tid);
-    if (!report || report.size > LONGEST_REPORT) return;
-    if (line.tag === report.first.tag && line.level === report.first.level) {
-      report.size += line.text.length + 1;
-      report.lines.push(report.size > LONGEST_REPORT ? CUT : line.text);
-      // The writer of a tombstone logs its own troubles in between.
-    } else if (report.source !== 'tombstone') this.growing.delete(line.tid);
+    if (report && !this.grow(report, line)) this.growing.delete(line.tid);
   }
 
-  /** In the order in which they began. A tombstone stands in for its signal. */
+  /** In the order in which they were told. A tombstone stands in for its signal. */
   get crashes(): FoundCrash[] {
-    const found = this.reports.flatMap((report) => this.wanted(report) ?? []);
+    const found = [...this.wanted].flatMap((report) => read(report) ?? []);
     return found.filter(
       ({ kind, pid }, position) =>
         kind !== 'native' ||
@@ -97,30 +95,31 @@ export class CrashReports {
     );
   }
 
-  /** Reports that cannot be told yet stay, since their next line may name the app. */
   take(): FoundCrash[] {
     const { crashes } = this;
-    this.keepOnly(this.reports.filter((report) => !read(report)));
+    for (const [tid, report] of this.growing) if (this.wanted.has(report)) this.growing.delete(tid);
+    this.wanted.clear();
     return crashes;
   }
 
   private open(report: Report): void {
-    // Another process that crashes in a loop must neither fill the memory nor push out the report that matters.
-    if (this.reports.length >= MOST_OPEN_REPORTS)
-      this.keepOnly(this.reports.filter((each) => this.wanted(each)));
-    if (this.reports.length >= MOST_OPEN_REPORTS) return void this.growing.delete(report.first.tid);
-    this.reports.push(report);
+    // A writer that dies in the middle of its first lines is never heard of again.
+    if (this.growing.size >= MOST_WRITERS)
+      for (const [tid, each] of this.growing) if (!this.wanted.has(each)) this.growing.delete(tid);
     this.growing.set(report.first.tid, report);
   }
 
-  private keepOnly(reports: Report[]): void {
-    this.reports = reports;
-    for (const [tid, report] of this.growing) if (!reports.includes(report)) this.growing.delete(tid);
-  }
-
-  private wanted(report: Report): FoundCrash | undefined {
+  /** False once the report is over, or of no interest. */
+  private grow(report: Report, { tag, level, text }: ThreadLine): boolean {
+    // The writer of a tombstone logs its own troubles in between.
+    if (tag !== report.first.tag || level !== report.first.level) return report.source === 'tombstone';
+    report.size += text.length + 1;
+    report.lines.push(report.size > LONGEST_REPORT ? CUT : text);
+    if (this.wanted.has(report)) return report.size <= LONGEST_REPORT;
     const crash = read(report);
-    return crash && this.isWatched(crash.app) ? crash : undefined;
+    if (!crash) return report.lines.length < LONGEST_HEAD;
+    if (this.isWatched(crash.app)) this.wanted.add(report);
+    return this.wanted.has(report);
   }
 }
 
