@@ -1,3 +1,4 @@
+import { BufferSource, Input, MP4 } from 'mediabunny';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -222,7 +223,9 @@ describe('video', () => {
     after(device, /^input text/, () => (wasFilming = device.phone.recordings.size > 0));
     const { run: saved, folder } = await run('Type ${secret.WORD}', { app: CONTACTS });
     expect([wasFilming, filesIn(folder, '.mp4')]).toEqual([false, [saved.videos[0].file]]);
-    expect(readFileSync(path.join(folder, saved.videos[0].file), 'latin1').slice(4, 8)).toBe('ftyp');
+    const source = new BufferSource(readFileSync(path.join(folder, saved.videos[0].file)));
+    const seconds = await new Input({ source, formats: [MP4] }).computeDuration();
+    expect([seconds > 0, seconds < 60]).toEqual([true, true]);
     expect(notesOf(saved)).toEqual([expect.stringMatching(/^The video ends here/)]);
   });
 

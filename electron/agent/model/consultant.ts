@@ -48,7 +48,7 @@ export class Consultant {
       const maxTokens = Math.min(this.replyTokens, meter.allowance(input));
       const files = {
         prompt: await journal.attach(messages),
-        image: image && (await journal.attachJpeg(image)),
+        image: image && journal.recording !== 'none' ? await journal.attachJpeg(image) : undefined,
       };
       const started = performance.now();
       const completion = await chat.complete({ messages, image, schema, maxTokens }, signal, this.onThinking);

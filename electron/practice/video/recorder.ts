@@ -19,6 +19,7 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
     return fail('Must specify output file (see --help).', 2);
   const [command, end] = [['screenrecord', ...args].join(' '), new AbortController()];
   phone.recordings.set(command, end);
+  const started = performance.now();
   const timer = setTimeout(() => end.abort(), limit * 1000);
   hangUp.addEventListener('abort', () => end.abort(), { signal: end.signal });
 
@@ -28,10 +29,20 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
   muxer.addVideoTrack(track);
   await muxer.start();
   const decoderConfig = { codec: 'avc1.42c033', codedWidth: size.width, codedHeight: size.height };
-  for await (const { frame, seconds } of film(phone, () => size, end.signal)) {
-    const data = Buffer.concat([parameterSets(size), frame]);
-    await track.add(new EncodedPacket(data, 'key', seconds, Math.max(0, limit - seconds)), { decoderConfig });
+  // A frame is written once it is known how long it stayed.
+  let shown: { frame: Buffer; seconds: number } | undefined;
+  const showUntil = async (until: number): Promise<void> => {
+    if (!shown) return;
+    const data = Buffer.concat([parameterSets(size), shown.frame]);
+    await track.add(new EncodedPacket(data, 'key', shown.seconds, Math.max(0, until - shown.seconds)), {
+      decoderConfig,
+    });
+  };
+  for await (const next of film(phone, () => size, end.signal)) {
+    await showUntil(next.seconds);
+    shown = next;
   }
+  await showUntil(Math.min(limit, (performance.now() - started) / 1000));
   clearTimeout(timer);
   phone.recordings.delete(command);
   await muxer.finalize();
