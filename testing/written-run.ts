@@ -1,9 +1,9 @@
 import { createCanvas } from '@napi-rs/canvas';
+import path from 'node:path';
 import { createCore } from '../electron/workbench/core';
 import { exportRun } from '../electron/workbench/exports';
 import { scratchFolder } from './rig';
 import { button, screenOf } from './screens';
-import path from 'node:path';
 
 export const { signal } = new AbortController();
 

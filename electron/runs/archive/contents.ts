@@ -3,8 +3,6 @@ import type { RunEvent } from '../../../shared/runs/events';
 import { megabytes } from '../../../shared/words';
 import { ANNOTATIONS } from '../annotations';
 
-export const LOG = 'events.jsonl';
-
 export const MOST_ENTRIES = 50_000;
 export const MOST_LOG_LINES = 200_000;
 export const DEEPEST_EVENT = 32;

@@ -5,15 +5,15 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
-import { type Annotations, LONGEST_NOTE, annotationsSchema } from '../../../shared/runs/annotations';
+import { type Annotations, LONGEST_NOTE, LONGEST_TAG, LONGEST_TITLE } from '../../../shared/runs/annotations';
 import type { FrameFiles, RunEvent } from '../../../shared/runs/events';
 import { type Screen, screenSchema } from '../../../shared/screen/model';
 import { shorten } from '../../../shared/words';
-import { PART_OF_A_SECRET, secretsNamedIn } from '../../home/secrets';
 import { ANNOTATIONS } from '../annotations';
 import { readJsonAttachment } from '../attachments';
+import { LOG } from '../log-parser';
 import { DAMAGED_FILES, rewriteTexts, type ShareableRun } from '../reports/shareable-run';
-import { excessOf, LOG, logText } from './contents';
+import { excessOf, logText } from './contents';
 
 /** Opened once to be named by its content and once to be packed, so that none waits in memory. */
 type Source = () => Readable;
@@ -34,7 +34,6 @@ class Packing {
   readonly files = new Map<string, { open: Source; size: number }>();
   private readonly frames = new Map<string, FrameFiles>();
   private repainted = false;
-  private meetsSecret = false;
 
   constructor(private readonly run: ShareableRun) {}
 
@@ -46,7 +45,8 @@ class Packing {
     }
     const videos = events.filter((event) => event.type === 'filmed');
     if (videos.length === 0) return events;
-    if (this.meetsSecret || secretsNamedIn(logText(events)).length > 0) {
+    // Filming stops at a secret, but only at one that was known then.
+    if (this.repainted || this.run.heldSecret) {
       this.run.warnings.add('Left out: the video, since a secret cannot be painted over in it.');
       return events.filter(({ type }) => type !== 'filmed');
     }
@@ -85,10 +85,8 @@ class Packing {
       warnings.add(DAMAGED_FILES);
       return { tree };
     }
-    const screen = conceal.screen(stored);
-    const texts = JSON.stringify(screen.nodes);
-    this.meetsSecret ||= secretsNamedIn(texts).length > 0 || texts.includes(PART_OF_A_SECRET);
-    if (screen === stored) return { tree: await this.add(tree), image: image && (await this.add(image)) };
+    if (conceal.screen(stored) === stored)
+      return { tree: await this.add(tree), image: image && (await this.add(image)) };
     this.repainted = true;
     const painted = async (png: string): Promise<Uint8Array> =>
       conceal.image(await readFile(path.join(folder, png)), conceal.screen(await read()));
@@ -141,10 +139,9 @@ async function measure(stream: AsyncIterable<Buffer>): Promise<{ hash: string; s
 
 /** A secret's reference can be longer than its value, and the other side holds these to their limits. */
 function withinLimits({ title, tags, notes }: Annotations): Annotations {
-  const { shape } = annotationsSchema;
   return {
-    title: title && shorten(title, shape.title.unwrap().maxLength ?? Infinity),
-    tags: tags.map((tag) => shorten(tag, shape.tags.unwrap().element.maxLength ?? Infinity)),
+    title: title && shorten(title, LONGEST_TITLE),
+    tags: tags.map((tag) => shorten(tag, LONGEST_TAG)),
     notes: Object.fromEntries(
       Object.entries(notes).map(([step, note]) => [step, shorten(note, LONGEST_NOTE)]),
     ),

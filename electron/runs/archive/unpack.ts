@@ -10,9 +10,9 @@ import { foldRun, type Run } from '../../../shared/runs/fold';
 import { count } from '../../../shared/words';
 import { unlessMissing } from '../../home/data-folder';
 import { ANNOTATIONS } from '../annotations';
-import { parseLog } from '../log-parser';
+import { LOG, parseLog } from '../log-parser';
 import type { RunStore } from '../run-store';
-import { DEEPEST_EVENT, filesNamedBy, LOG, logText, MOST_LOG_LINES } from './contents';
+import { DEEPEST_EVENT, filesNamedBy, logText, MOST_LOG_LINES } from './contents';
 import { extract, filesOf, textOf } from './zip-reader';
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/i;

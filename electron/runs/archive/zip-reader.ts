@@ -6,7 +6,8 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { Entry, ZipFile } from 'yauzl';
 import { quoted } from '../../../shared/words';
-import { excessOf, LOG, LONGEST_PICTURE_SIDE, MOST_ENTRIES } from './contents';
+import { LOG } from '../log-parser';
+import { excessOf, LONGEST_PICTURE_SIDE, MOST_ENTRIES } from './contents';
 
 /** What a file manager adds to a folder. */
 const LITTER = /(^|\/)(__MACOSX\/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini)$)/;

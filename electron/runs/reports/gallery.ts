@@ -16,6 +16,8 @@ const QUALITIES = [
 ];
 /** Below this share, the best quality seldom fits and is not worth the time to try. */
 const GENEROUS_BYTES = 100_000;
+/** Pictures are encoded on Node's pool of four threads, and a live run needs one for its files. */
+const AT_ONCE = 3;
 
 export interface Picture {
   /** The class that shows it as a background. */
@@ -47,7 +49,7 @@ async function shrink(png: Uint8Array, share: number): Promise<Buffer> {
  */
 export class Gallery {
   readonly rules: string[] = [];
-  private readonly pictures = new Map<string, Picture | undefined>();
+  private readonly pictures = new Map<string, Picture>();
   private left = BUDGET_BYTES;
 
   constructor(private readonly run: ShareableRun) {}
@@ -56,12 +58,13 @@ export class Gallery {
     const trees = new Map<string, Set<string>>();
     for (const frame of frames)
       if (frame?.image) trees.set(frame.image, (trees.get(frame.image) ?? new Set<string>()).add(frame.tree));
-    for (const [image, ofImage] of trees) {
+    const waiting = [...trees];
+    while (waiting.length > 0) {
       signal.throwIfAborted();
-      const share = this.left / (trees.size - this.pictures.size);
-      const picture = await this.add(image, ofImage, share).catch(() => undefined);
-      if (!picture) this.run.warnings.add(DAMAGED_FILES);
-      this.pictures.set(image, picture);
+      const share = this.left / waiting.length;
+      const adding = waiting.splice(0, AT_ONCE).map(([image, ofImage]) => this.add(image, ofImage, share));
+      for (const { status } of await Promise.allSettled(adding))
+        if (status === 'rejected') this.run.warnings.add(DAMAGED_FILES);
     }
   }
 
@@ -69,7 +72,7 @@ export class Gallery {
     return this.pictures.get(frame?.image ?? '');
   }
 
-  private async add(image: string, trees: Set<string>, share: number): Promise<Picture> {
+  private async add(image: string, trees: Set<string>, share: number): Promise<void> {
     const { folder, conceal } = this.run;
     let png: Uint8Array = await readFile(path.join(folder, image));
     let size = { width: 0, height: 0 };
@@ -83,6 +86,6 @@ export class Gallery {
     this.left -= webp.length;
     const className = `p${this.rules.length}`;
     this.rules.push(`.${className}{background-image:url(data:image/webp;base64,${webp.toString('base64')})}`);
-    return { className, ...size };
+    this.pictures.set(image, { className, ...size });
   }
 }

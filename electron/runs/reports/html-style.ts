@@ -66,8 +66,9 @@ svg .halo { stroke: #fff; stroke-width: 6px; }
 @media screen {
   .pictured { content-visibility: auto; contain-intrinsic-size: auto calc(var(--shot) * 2.2 + 80px); }
 }
+@page { margin: 12mm; }
 @media print {
-  :root, :root:has(#large:checked) { --shot: 124px; --backdrop: #fff; }
+  :root, :root:has(#large:checked) { --shot: 104px; --backdrop: #fff; }
   body { padding: 0; font-size: 12px; }
   pre, code { font-size: 10px; }
   nav a, nav label, details:not([open]) { display: none; }

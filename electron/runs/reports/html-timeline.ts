@@ -21,7 +21,8 @@ const tones: Record<string, string[]> = {
 export const toneOf = (status: string): string =>
   Object.keys(tones).find((tone) => tones[tone]?.includes(status.toLowerCase())) ?? 'neutral';
 
-export const badge = (status: string): Element => h('span.badge', { className: toneOf(status) }, status);
+export const badge = (status: string): Element =>
+  h('span.badge', { className: toneOf(status) }, status === 'ok' ? 'OK' : status);
 
 export const facts = (rows: [name: string, value: string | undefined][]): Element =>
   h(

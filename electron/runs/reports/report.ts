@@ -94,7 +94,13 @@ function environmentOf(
   const listed = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join(', ');
   const facts: [string, string | undefined][] = [
     ['App', listed(...apps.map(appInWords)) || start.app],
-    ['Device', listed(device.name + (device.simulated ? ' (simulated)' : ''), system?.maker)],
+    [
+      'Device',
+      listed(
+        device.name + (device.simulated ? ' (simulated)' : ''),
+        system?.maker && `made by ${system.maker}`,
+      ),
+    ],
     ['System', listed(system?.os, system?.build && `build ${system.build}`)],
     [
       'Screen',

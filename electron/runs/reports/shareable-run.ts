@@ -24,6 +24,8 @@ export interface ShareableRun {
   events: RunEvent[];
   abandoned: boolean;
   annotations: Annotations;
+  /** Whether the stored log holds a secret, which was then not yet known to be one. */
+  heldSecret: boolean;
   conceal: Concealer;
   /** Hides secrets and this computer's folders. */
   redact: Rewrite;
@@ -90,6 +92,7 @@ export async function readShareable(
     // The paths in a stack are the device's.
     events: events.map((event) => rewriteTexts(event, event.type === 'crashed' ? conceal.text : redact)),
     abandoned,
+    heldSecret: JSON.stringify(rewriteTexts(events, conceal.text)) !== JSON.stringify(events),
     annotations: rewriteTexts(annotations, redact),
     conceal,
     redact,
