@@ -1,4 +1,5 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { createCore } from '../electron/workbench/core';
 import { methods } from '../shared/contract';
@@ -13,12 +14,17 @@ const TARGET_MS = 1000;
 async function timed(name: string, work) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
   delay.enable();
-  const started = performance.now();
+  // The monitor sees a block only between two of its ticks.
+  await sleep(5);
+  const [started, cpu] = [performance.now(), process.cpuUsage()];
   const result = await work();
   const ms = performance.now() - started;
-  await new Promise((resolve) => setTimeout(resolve, 5));
+  const { user, system } = process.cpuUsage(cpu);
+  await sleep(5);
   delay.disable();
-  process.stdout.write(`${name}: ${ms.toFixed(0)} ms, longest block ${(delay.max / 1e6).toFixed(0)} ms\n`);
+  process.stdout.write(
+    `${name}: ${ms.toFixed(0)} ms, ${((user + system) / 1000).toFixed(0)} ms of this process's CPU, longest block ${(delay.max / 1e6).toFixed(0)} ms\n`,
+  );
   return { ms, result };
 }
 
@@ -39,6 +45,7 @@ it(`lists ${RUNS} runs`, { timeout: 600_000 }, async () => {
     methods['runs.list'].result.parse(structuredClone(await core.runs.list()));
 
   const cold = await timed('First listing, without a cache', () => createCore(env).runs.list());
+  await timed('A new process, with the cache', () => createCore(env).runs.list());
   const core = createCore(env);
   const warm = await timed('A new window, with copying and checking the reply', list(core));
   saveRun(home, 'one-more');

@@ -7,7 +7,7 @@ import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../shared/runs/kee
 import { quoted } from '../../shared/words';
 import type { Leases } from '../home/leases';
 import type { Secrets } from '../home/secrets';
-import { turns } from '../home/turns';
+import { mapInBatches, turns } from '../home/turns';
 import { annotate, readAnnotations } from './annotations';
 import type { RunStore } from './run-store';
 import { Trash } from './trash';
@@ -106,12 +106,14 @@ export class Library {
 }
 
 async function moveEach(ids: string[], move: (id: string) => Promise<void>): Promise<Moved> {
-  const result: Moved = { moved: [], refused: [] };
-  for (const id of new Set(ids)) {
-    await move(id).then(
-      () => result.moved.push(id),
-      (error: unknown) => result.refused.push({ id, problem: TapwardenError.from(error).problem }),
-    );
-  }
-  return result;
+  const tried = await mapInBatches([...new Set(ids)], (id) =>
+    move(id).then(
+      () => id,
+      (error: unknown) => ({ id, problem: TapwardenError.from(error).problem }),
+    ),
+  );
+  return {
+    moved: tried.filter((each) => typeof each === 'string'),
+    refused: tried.filter((each) => typeof each !== 'string'),
+  };
 }

@@ -9,7 +9,7 @@ import { version } from '../../package.json';
 import { RUN_FORMAT } from '../../shared/runs/events';
 import { type ListedRun, listedRunSchema } from '../../shared/runs/summary';
 import { readText, unlessMissing } from '../home/data-folder';
-import { turns } from '../home/turns';
+import { mapInBatches, turns } from '../home/turns';
 import { ANNOTATIONS } from './annotations';
 import { listingOf } from './listing';
 import { LOG } from './log-parser';
@@ -43,11 +43,10 @@ export class RunIndex {
   private async scan(): Promise<ListedRun[]> {
     const old = this.cache ?? (await this.load());
     const cache: Cache = new Map();
-    const runs: ListedRun[] = [];
+    const entries = (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? [];
+    const folders = entries.filter((entry) => entry.isDirectory() && /^\w[\w-]*$/.test(entry.name));
     let breathed = performance.now();
-    for (const entry of (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? []) {
-      const { name } = entry;
-      if (!entry.isDirectory() || !/^\w[\w-]*$/.test(name)) continue;
+    const listed = await mapInBatches(folders, async ({ name }) => {
       if (performance.now() - breathed > LONGEST_BLOCK_MS)
         breathed = await breathe().then(() => performance.now());
       const folder = path.join(this.root, name);
@@ -56,20 +55,19 @@ export class RunIndex {
       // A run seems cut off for as long as its computer sleeps.
       if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
         cache.set(name, known);
-        runs.push(known.run);
-        continue;
+        return known.run;
       }
       const alive = await this.isLive(name);
       const run = await listingOf(folder, alive);
-      if (run) runs.push(run);
       if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
-    }
+      return run;
+    });
     this.cache = cache;
     if (cache.size !== old.size || [...cache].some(([name, known]) => old.get(name) !== known)) {
       // A full or read-only disk only makes the next listing slow.
       await this.save(cache).catch(() => undefined);
     }
-    return runs.sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+    return listed.filter((run) => run !== undefined).sort((a, b) => b.startedAt.localeCompare(a.startedAt));
   }
 
   private async load(): Promise<Cache> {

@@ -8,7 +8,7 @@ import { report, show } from '../app/app-store';
 import { ImportButton } from '../exports/ImportButton';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
-import { Empty } from '../ui/messages';
+import { Empty, Spinner } from '../ui/messages';
 import { inOrder } from './columns';
 import { Filters } from './Filters';
 import { clearFilter, deleteRuns, dismissUndo, loadTrash, restoreRuns, useLibrary } from './library-store';
@@ -16,12 +16,17 @@ import { RunTable } from './RunTable';
 import { TrashDialog } from './TrashDialog';
 
 function UndoNotice(): JSX.Element {
-  const deleted = useLibrary((state) => state.deleted);
+  const { deleted, moving } = useLibrary();
   const undo = (): void => void restoreRuns(deleted?.ids ?? []).catch(report);
   useKey('mod+z', undo, deleted !== undefined);
   return (
     <div role="status" aria-label="Deleted">
-      {deleted && (
+      {moving && (
+        <div className="undo row">
+          <Spinner /> {moving}
+        </div>
+      )}
+      {deleted && !moving && (
         <div className="undo row">
           {deleted.byRetention ? 'The retention setting moved' : 'Moved'} {count(deleted.ids.length, 'run')}{' '}
           to the trash.

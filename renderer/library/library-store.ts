@@ -5,6 +5,7 @@ import type { RunFilter } from '../../shared/runs/filter';
 import { foldRun, type Run } from '../../shared/runs/fold';
 import type { Moved, TrashedRun } from '../../shared/runs/keeping';
 import type { ListedRun } from '../../shared/runs/summary';
+import { count } from '../../shared/words';
 import { call } from '../api/client';
 import { report, show } from '../app/app-store';
 import type { Order } from './columns';
@@ -29,6 +30,8 @@ interface LibraryState {
   /** The row that the keys act on. */
   cursor?: string;
   ticked: ReadonlySet<string>;
+  /** Said while runs go to or from the trash, which takes seconds for thousands. */
+  moving?: string;
   /** The last deletion, while it is offered for undoing. */
   deleted?: { ids: string[]; byRetention: boolean };
 }
@@ -99,14 +102,19 @@ function offerUndo(ids: string[], byRetention: boolean): void {
 }
 
 export async function deleteRuns(runs: string[]): Promise<void> {
-  const result = await call('runs.delete', { runs });
+  const result = await saying(`Deleting ${count(runs.length, 'run')}…`, call('runs.delete', { runs }));
   offerUndo(result.moved, false);
   await afterMoving(result);
 }
 
 export async function restoreRuns(runs: string[]): Promise<void> {
   dismissUndo();
-  await afterMoving(await call('runs.restore', { runs }));
+  await saying(`Restoring ${count(runs.length, 'run')}…`, call('runs.restore', { runs }).then(afterMoving));
+}
+
+function saying<Result>(moving: string, work: Promise<Result>): Promise<Result> {
+  useLibrary.setState({ moving });
+  return work.finally(() => useLibrary.setState({ moving: undefined }));
 }
 
 export const dismissUndo = (): void => useLibrary.setState({ deleted: undefined });
