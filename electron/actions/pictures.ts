@@ -1,5 +1,6 @@
 import type { Canvas } from '@napi-rs/canvas';
-import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
+import type { Bounds } from '../../shared/geometry';
+import { canvasOf } from '../runs/pixels';
 
 const [COLUMNS, ROWS] = [60, 120];
 // The status bar's clock and icons change by themselves.
@@ -27,15 +28,6 @@ function differingShare(ours: Uint8ClampedArray, theirs: Uint8ClampedArray): num
   for (let at = 0; at < ours.length; at += 4)
     if (differs(at) || differs(at + 1) || differs(at + 2)) changed++;
   return changed / (ours.length / 4);
-}
-
-async function canvasOf(png: Uint8Array, area?: Bounds): Promise<Canvas> {
-  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
-  const image = await loadImage(png);
-  const bounds = area ?? [0, 0, image.width, image.height];
-  const canvas = createCanvas(widthOf(bounds), heightOf(bounds));
-  canvas.getContext('2d').drawImage(image, -bounds[0], -bounds[1]);
-  return canvas;
 }
 
 export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { type Annotations, annotationsSchema } from '../../shared/runs/annotations';
+import { appInWords, type Crash, crashInWords } from '../../shared/runs/evidence';
 import {
   type Entry,
   foldRun,
@@ -12,6 +14,7 @@ import { spendInWords } from '../../shared/runs/spend';
 import { summarise } from '../../shared/runs/summary';
 import { checkInWords } from '../../shared/screen/checks';
 import { count, oneLine } from '../../shared/words';
+import { readAnnotations } from '../runs/annotations';
 import { acceptRepair } from '../workbench/saved-flows';
 import { addAnalysisCommands } from './analysis-commands';
 import { addExportCommands } from './export-commands';
@@ -36,7 +39,11 @@ export function addRunsCommands(program: Command, session: Session): void {
       const folder = runs.folderOf(id);
       if (log.damagedLines > 0)
         session.note(`${count(log.damagedLines, 'damaged line')} of the log could not be read.`);
-      session.print(runJson(run, folder), runText(run, folder));
+      const annotations = await readAnnotations(folder).catch(() => {
+        session.note("The run's title, tags and notes could not be read.");
+        return annotationsSchema.parse({});
+      });
+      session.print(runJson(run, folder, annotations), runText(run, folder, annotations));
     });
 
   group
@@ -49,7 +56,7 @@ export function addRunsCommands(program: Command, session: Session): void {
     });
 }
 
-function runJson(run: Run, folder: string): unknown {
+function runJson(run: Run, folder: string, annotations: Annotations): unknown {
   const steps = stepsOf(run).map((step) => {
     const { proposal, decision } = step;
     return {
@@ -64,6 +71,7 @@ function runJson(run: Run, folder: string): unknown {
       decision: decision && { approved: decision.approved, by: decision.by, reason: decision.reason },
       status: statusOf(step, run),
       message: resultInWords(step, run),
+      note: annotations.notes[step.number],
       before: step.before,
       after: step.after,
     };
@@ -85,6 +93,10 @@ function runJson(run: Run, folder: string): unknown {
     }));
   return {
     ...summarise(run),
+    annotations,
+    system: run.system,
+    apps: run.apps,
+    crash: run.crashed && { ...run.crashed.crash, step: run.crashed.step },
     commands,
     repair: run.repair,
     notes,
@@ -96,7 +108,7 @@ function runJson(run: Run, folder: string): unknown {
   };
 }
 
-function runText(run: Run, folder: string): string {
+function runText(run: Run, folder: string, { title, tags, notes }: Annotations): string {
   const { goal, device, planner, at } = run.start;
   const entryText = (entry: Entry): string =>
     entry.kind === 'note'
@@ -107,13 +119,28 @@ function runText(run: Run, folder: string): string {
           ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
           : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
   const facts = table([
+    ...(title ? [['Title', oneLine(title)]] : []),
     ['Goal', oneLine(goal)],
     ['Device', `${device.name}${device.simulated ? ' (simulated)' : ''}`],
+    ...(run.system ? [['System', run.system.os]] : []),
+    ...run.apps.map((app) => ['App', appInWords(app)]),
+    ...(tags.length > 0 ? [['Tags', tags.join(', ')]] : []),
     ['Planner', planner?.name ?? 'none'],
     ...(run.spend ? [['Spent', spendInWords(run.spend)]] : []),
     ['Started', at],
     ['Folder', folder],
     ['Outcome', run.ending ? `${run.ending.outcome}: ${run.ending.reason}` : 'running'],
   ]);
-  return [facts, '', ...run.timeline.map(entryText)].join('\n');
+  const lines = run.timeline.flatMap((entry) => {
+    if (entry.kind !== 'step') return entryText(entry);
+    const note = notes[entry.number];
+    return [entryText(entry), ...crashText(entry.crash), ...(note ? [indented(`Note: ${note}`)] : [])];
+  });
+  const unpinned = stepsOf(run).some(({ crash }) => crash) ? undefined : run.crashed?.crash;
+  return [facts, '', ...crashText(unpinned), ...lines].join('\n');
 }
+
+const indented = (text: string): string => text.replace(/^/gm, '   ');
+
+const crashText = (crash: Crash | undefined): string[] =>
+  crash ? [indented(crashInWords(crash)), indented(indented(crash.stack))] : [];

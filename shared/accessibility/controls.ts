@@ -58,7 +58,7 @@ export function controlsOf(screen: Screen): Control[] {
           isGroup: groups.has(position),
           owner,
           inWeb,
-          isInline: [nodes[position - 1], nodes[position + 1]].some(
+          isInline: [-3, -2, -1, 1].map((offset) => nodes[position + offset]).some(
             (other) => other && runsInto(other, node),
           ),
           cut: cutBy(viewports, node.bounds),

@@ -88,6 +88,8 @@ export const screenSchema = z.object({
   rotation: z.number(),
   /** What the soft keyboard covers; empty while it is hidden. */
   keyboard: z.array(boundsSchema),
+  /** Of no size while it is hidden. Missing if the device did not tell. */
+  statusBar: boundsSchema.optional(),
   elements: z.array(elementSchema),
   nodes: z.array(nodeSchema),
   /** Why there is no tree. Keys and points still work on such a screen. */

@@ -11,6 +11,7 @@ import {
   parseRotation,
   parseSecureWindows,
   parseSize,
+  parseStatusBar,
 } from './window-parser';
 
 /** Puts a screen together from the tree and from what only the window manager knows. */
@@ -34,6 +35,7 @@ export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSi
   const rotated: typeof size = size && rotation % 2 === 1 ? [size[1], size[0]] : size;
   const [width, height] = rotated ?? reachOf(nodes);
   const focus = parseFocus(displays) ?? parseFocus(windows);
+  const statusBar = parseStatusBar(windows);
 
   async function keyboard(): Promise<Bounds[]> {
     const { visible, region } = parseKeyboardWindow(windows);
@@ -47,6 +49,7 @@ export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSi
     { nodes, rotation, width, height },
     {
       keyboard: await keyboard(),
+      ...(statusBar && { statusBar }),
       ...(focus && { window: focus.window }),
       ...(focus && parseSecureWindows(windows).includes(focus.window) && { secure: true }),
       ...(read instanceof TapwardenError && { unreadable: read.problem, app: focus?.app ?? '' }),

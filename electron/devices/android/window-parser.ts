@@ -37,6 +37,13 @@ export function parseKeyboardInset(dumpsys: string): Bounds[] {
   return allBounds(dumpsys, inset).slice(0, 1);
 }
 
+/** From `dumpsys window windows`. Android 8 does not print `isVisible`. */
+export function parseStatusBar(dumpsys: string): Bounds | undefined {
+  const block = windowsIn(dumpsys).find((candidate) => /^Window\{\w+ u\d+ StatusBar\}/.test(candidate)) ?? '';
+  if (/\b(isVisible|isReadyForDisplay\(\))=false/.test(block)) return [0, 0, 0, 0];
+  return allBounds(block, /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/g)[0];
+}
+
 /** From `wm size`, unrotated. An override wins, because touches are given in its pixels. */
 export function parseSize(output: string): [width: number, height: number] | undefined {
   const match = /Override size: (\d+)x(\d+)/.exec(output) ?? /Physical size: (\d+)x(\d+)/.exec(output);
