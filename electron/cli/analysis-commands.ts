@@ -79,14 +79,19 @@ function rowCells(row: Row): string[] {
 }
 
 /** What each run said of the row, and how its screens differ. */
-async function detailsOf(runs: RunStore, ids: [string, string], { a, b, differences }: Row): Promise<string[]> {
+async function detailsOf(
+  runs: RunStore,
+  ids: [string, string],
+  { a, b, differences }: Row,
+): Promise<string[]> {
   const said = Object.entries({ A: a, B: b }).flatMap(([name, move]) =>
     move ? [oneLine(`${name}: ${move.words}. ${move.crash ? crashInWords(move.crash) : move.message}`)] : [],
   );
   const onScreen = differences.find((difference) => difference === 'tree' || difference === 'pixels');
   if (!onScreen || !a?.after || !b?.after) return said;
   const [ours, theirs] = await framesOf(runs, ids, [a.after, b.after]);
-  if (onScreen === 'tree') return [...said, ...treeDifferences(ours.screen, theirs.screen).map(elementChangeInWords)];
+  if (onScreen === 'tree')
+    return [...said, ...treeDifferences(ours.screen, theirs.screen).map(elementChangeInWords)];
   const { areas } = await pixelDifference(ours, theirs);
   return [...said, ...areas.map((area) => `~ pixels in [${area.join(', ')}]`)];
 }

@@ -23,7 +23,9 @@ export async function canvasOf(png: Uint8Array, area?: Bounds): Promise<Canvas> 
 async function opened(png: Uint8Array | undefined): Promise<Canvas | undefined> {
   if (!png || png.length < 24) return undefined;
   const header = Buffer.from(png.subarray(0, 24));
-  const fits = header.toString('latin1', 12, 16) === 'IHDR' && header.readUInt32BE(16) * header.readUInt32BE(20) <= MOST_PIXELS;
+  const fits =
+    header.toString('latin1', 12, 16) === 'IHDR' &&
+    header.readUInt32BE(16) * header.readUInt32BE(20) <= MOST_PIXELS;
   return fits ? canvasOf(png).catch(() => undefined) : undefined;
 }
 
@@ -38,7 +40,8 @@ export async function pixelDifference(a: Frame, b: Frame, { draw = false } = {})
 
   // A picture need not have the size that touches are given in.
   const scale = width / (a.screen.width || width);
-  const scaled = (bounds: Bounds, by: number): Bounds => bounds.map((side) => Math.round(side * by)) as Bounds;
+  const scaled = (bounds: Bounds, by: number): Bounds =>
+    bounds.map((side) => Math.round(side * by)) as Bounds;
   const ignored = restlessAreas(a.screen, b.screen).map((area) => scaled(area, scale));
   const marks = await marksOf(ours, theirs, ignored);
   const spots = (marks ? spotsIn(marks, width) : []).filter(({ bounds }) =>
@@ -52,7 +55,11 @@ export async function pixelDifference(a: Frame, b: Frame, { draw = false } = {})
 }
 
 /** Transparent but for the pixels that differ, or nothing if none do. Band by band, to let other work in. */
-async function marksOf(ours: Canvas, theirs: Canvas, ignored: Bounds[]): Promise<Uint8ClampedArray | undefined> {
+async function marksOf(
+  ours: Canvas,
+  theirs: Canvas,
+  ignored: Bounds[],
+): Promise<Uint8ClampedArray | undefined> {
   const { width, height } = ours;
   const [left, right] = [ours, theirs].map((canvas) => {
     const context = canvas.getContext('2d');
@@ -100,12 +107,19 @@ function spotsIn(marks: Uint8ClampedArray, width: number): Spot[] {
       cells.delete(cell);
       for (const offset of around) if (cells.has(cell + offset)) reached.add(cell + offset);
     }
-    spots.push({ bounds: intersect([left, top, right, bottom], [0, 0, width, marks.length / 4 / width]), pixels });
+    spots.push({
+      bounds: intersect([left, top, right, bottom], [0, 0, width, marks.length / 4 / width]),
+      pixels,
+    });
   }
   return spots;
 }
 
-async function drawn(canvas: Canvas, marks: Uint8ClampedArray | undefined, spots: Spot[]): Promise<Uint8Array> {
+async function drawn(
+  canvas: Canvas,
+  marks: Uint8ClampedArray | undefined,
+  spots: Spot[],
+): Promise<Uint8Array> {
   const { createCanvas, ImageData } = await import('@napi-rs/canvas');
   const { width, height } = canvas;
   const context = canvas.getContext('2d');

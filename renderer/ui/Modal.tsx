@@ -4,10 +4,13 @@ import './modal.css';
 /** Opens when it is mounted. */
 export function Modal({
   title,
+  large,
   onClose,
   children,
 }: {
   title: string;
+  /** Fills most of the window, and leaves the layout to its content. */
+  large?: boolean;
   onClose: () => void;
   children: ReactNode;
 }): JSX.Element {
@@ -16,7 +19,7 @@ export function Modal({
     if (!dialog.current?.open) dialog.current?.showModal();
   }, []);
   return (
-    <dialog ref={dialog} className="modal" aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} className={large ? 'large-modal' : 'modal'} aria-label={title} onClose={onClose}>
       <h2>{title}</h2>
       {children}
     </dialog>

@@ -58,9 +58,9 @@ export function controlsOf(screen: Screen): Control[] {
           isGroup: groups.has(position),
           owner,
           inWeb,
-          isInline: [-3, -2, -1, 1].map((offset) => nodes[position + offset]).some(
-            (other) => other && runsInto(other, node),
-          ),
+          isInline: [-3, -2, -1, 1]
+            .map((offset) => nodes[position + offset])
+            .some((other) => other && runsInto(other, node)),
           cut: cutBy(viewports, node.bounds),
           identity: `${node.app} ${node.className} ${name}`,
         }

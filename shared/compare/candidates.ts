@@ -1,21 +1,21 @@
-import type { RunSummary } from '../runs/summary';
+import type { ListedRun } from '../runs/summary';
 import { comparable } from '../words';
 
 export interface Candidate {
-  run: RunSummary;
+  run: ListedRun;
   /** What it has in common with the run that it would be compared with. */
   bond?: 'Same series' | 'Same goal' | 'Same app';
 }
 
 const BONDS = ['Same series', 'Same goal', 'Same app', undefined];
 
-const wentWell = ({ outcome }: RunSummary): boolean => outcome === 'passed' || outcome === 'unverified';
+const wentWell = ({ outcome }: ListedRun): boolean => outcome === 'passed' || outcome === 'unverified';
 
 /** The runs to compare one with, the most useful first: related ones, of those the good ones, of those the latest. */
-export function candidatesFor(id: string, runs: RunSummary[]): Candidate[] {
+export function candidatesFor(id: string, runs: ListedRun[]): Candidate[] {
   const own = runs.find((run) => run.id === id);
   const goal = own && comparable(own.goal);
-  const bondOf = (run: RunSummary): Candidate['bond'] => {
+  const bondOf = (run: ListedRun): Candidate['bond'] => {
     if (!own) return undefined;
     if ((run.series ?? run.id) === (own.series ?? id)) return 'Same series';
     if (comparable(run.goal) === goal) return 'Same goal';

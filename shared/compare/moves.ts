@@ -78,7 +78,7 @@ function stepMove(step: Step, run: Run): Move {
 
 /** A step's words name its target as it was found, so they serve even when no screen was kept. */
 function deedOf(step: Step): string {
-  const { action, words } = takenOf(step);
+  const { action, words, target } = takenOf(step);
   const { x1, y1, x2, y2, text, command } = action;
   if (x1 !== undefined) {
     const [across, down] = [Number(x2) - Number(x1), Number(y2) - Number(y1)];
@@ -90,7 +90,7 @@ function deedOf(step: Step): string {
   // Outside quotes, a point or an index says only where the target happened to be.
   const named = words.replace(
     /("[^"]*")|(?<= )\d+,\d+( on )?|(?<= [a-z]+) \d+$/g,
-    (found, quote?: string) => quote ?? (step.proposal.target ? '' : found),
+    (found, quote?: string) => quote ?? (target ? '' : found),
   );
   // The words cut a long text short.
   return action.action === 'type' || action.action === 'clipboard_set' ? `${named} ${String(text)}` : named;
@@ -114,5 +114,7 @@ function checkMove(entry: Exclude<Entry, Step>, step: number): Move | undefined 
     return move(checkInWords(check), held ? 'passed' : 'failed', found);
   }
   const { check, status, message } = entry.result;
-  return check || status === 'failed' || status === 'warned' ? move(entry.start.words, status, message) : undefined;
+  return check || status === 'failed' || status === 'warned'
+    ? move(entry.start.words, status, message)
+    : undefined;
 }

@@ -30,7 +30,10 @@ export function rowsOf(a: Run, b: Run): Row[] {
   const horizon = Math.min(reached(a, 0), reached(b, 1));
 
   const rows: Row[] = [];
-  const unsent = { a: ours.filter(({ kind }) => kind === 'unsent'), b: theirs.filter(({ kind }) => kind === 'unsent') };
+  const unsent = {
+    a: ours.filter(({ kind }) => kind === 'unsent'),
+    b: theirs.filter(({ kind }) => kind === 'unsent'),
+  };
   const add = (row: Row): void => {
     for (const side of ['a', 'b'] as const)
       while ((unsent[side][0]?.step ?? Infinity) <= (row[side]?.step ?? -1))
@@ -40,7 +43,10 @@ export function rowsOf(a: Run, b: Run): Row[] {
   pairs.forEach(([first, second], position) => {
     if (first && second) return add(rowOf(first, second));
     const { kind, crash } = first ?? second;
-    const differences: Difference[] = [kind === 'check' ? 'check' : 'extra', ...(crash ? ['crash' as const] : [])];
+    const differences: Difference[] = [
+      kind === 'check' ? 'check' : 'extra',
+      ...(crash ? ['crash' as const] : []),
+    ];
     add({ a: first, b: second, differences: position > horizon ? [] : differences });
   });
   add(rowOf(endOf(a), endOf(b)));
@@ -56,7 +62,14 @@ function rowOf(a: Move, b: Move): Row {
   if (!settled) return { a, b, differences };
   if (crashOf(a) !== crashOf(b)) differences.push('crash');
   if (otherEffect) differences.push(a.kind === 'end' ? 'outcome' : 'result');
-  return { a, b, differences, ...(a.after && b.after ? { frames: [a.after, b.after] } : { gap: 'no screen' }) };
+  // Finishing touches nothing, so no screen follows it.
+  if (a.verb === 'done' || b.verb === 'done') return { a, b, differences };
+  return {
+    a,
+    b,
+    differences,
+    ...(a.after && b.after ? { frames: [a.after, b.after] } : { gap: 'no screen' }),
+  };
 }
 
 /** Addresses, process ids and waiting times differ each time that the same fault strikes. */
@@ -76,7 +89,12 @@ export function withScreens(rows: Row[], verdicts: Map<string, ScreenVerdict>): 
     const verdict = row.frames && verdicts.get(pairKey(row.frames));
     if (!verdict) return row;
     const { differs, gap } = verdict;
-    return { a: row.a, b: row.b, differences: differs ? [...row.differences, differs] : row.differences, gap };
+    return {
+      a: row.a,
+      b: row.b,
+      differences: differs ? [...row.differences, differs] : row.differences,
+      gap,
+    };
   });
 }
 

@@ -42,7 +42,10 @@ export function treeDifferences(a: Screen, b: Screen): ElementChange[] {
   if (a.unreadable ?? b.unreadable) return [];
   const changes = elementChanges(a, b);
   if (sameSize(a, b)) return changes;
-  const tailA = listTails(a, new Set(changes.flatMap((change) => ('before' in change ? [change.before] : []))));
+  const tailA = listTails(
+    a,
+    new Set(changes.flatMap((change) => ('before' in change ? [change.before] : []))),
+  );
   const tailB = listTails(b, new Set(changes.flatMap((change) => ('after' in change ? [change.after] : []))));
   return changes.filter((change) => {
     if (change.kind === 'added') return !tailB.has(change.after) && change.after.role !== 'list';
@@ -90,6 +93,8 @@ export function isCursor(area: Bounds, { elements, width, height }: Screen): boo
   const reach: Bounds = [area[0], area[1] - size / 2, area[2], area[3]];
   return (
     widthOf(area) <= size &&
-    elements.some(({ role, state, bounds }) => role === 'field' && state.includes('focused') && overlaps(bounds, reach))
+    elements.some(
+      ({ role, state, bounds }) => role === 'field' && state.includes('focused') && overlaps(bounds, reach),
+    )
   );
 }

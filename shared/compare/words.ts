@@ -39,7 +39,8 @@ function clauseOf(difference: Difference, { a, b }: Row): string {
 
 export function verdictInWords(rows: Row[]): string {
   const row = rows.find(differs);
-  if (!row) return rows.at(-1)?.a?.effect && rows.at(-1)?.b?.effect ? 'No differences.' : 'No differences so far.';
+  if (!row)
+    return rows.at(-1)?.a?.effect && rows.at(-1)?.b?.effect ? 'No differences.' : 'No differences so far.';
   const step = firstDifference(rows);
   const place =
     (row.a ?? row.b)?.kind === 'step' ? `at step ${step}` : step ? `after step ${step}` : 'before any step';
@@ -61,7 +62,9 @@ export function remarksOn(a: Run, b: Run, rows: Row[]): string[] {
     ending ? [] : [`${name} is still running, and is compared as far as it has come.`],
   );
   const gaps = Object.entries(gapInWords).flatMap(([gap, why]) => {
-    const steps = rows.filter((row) => row.gap === gap && (row.a?.kind === 'step' || rows.length === 1)).length;
+    const steps = rows.filter(
+      (row) => row.gap === gap && (row.a?.kind === 'step' || rows.length === 1),
+    ).length;
     const what = gap === 'no screen' ? 'Screens' : 'Pixels';
     return steps > 0 ? [`${what} were not compared at ${count(steps, 'step')}: ${why}.`] : [];
   });
