@@ -2,6 +2,7 @@ import { ArrowLeft, RotateCw, Trash2 } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
 import { explain } from '../../shared/errors';
 import { report } from '../app/app-store';
+import { CompareButton } from '../compare/CompareButton';
 import { ExportMenu } from '../exports/ExportMenu';
 import { liveRunOf, useLive } from '../live/live-store';
 import { RunViewer } from '../review/RunViewer';
@@ -67,6 +68,7 @@ export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
             >
               Run again
             </Button>
+            <CompareButton id={id} />
             <ExportMenu id={id} />
           </>
         )}
