@@ -18,7 +18,7 @@ export function align<Item>(ours: Item[], theirs: Item[], keys: ((item: Item) =>
   let [left, right] = [0, 0];
   for (const [here, there] of matches(ours.map(keyOf), theirs.map(keyOf))) {
     stretches.push(align(ours.slice(left, here), theirs.slice(right, there), looser));
-    stretches.push([[ours[here] as Item, theirs[there] as Item]]);
+    stretches.push([[ours[here], theirs[there]] as Pair<Item>]);
     [left, right] = [here + 1, there + 1];
   }
   return [...stretches.flat(), ...align(ours.slice(left), theirs.slice(right), looser)];

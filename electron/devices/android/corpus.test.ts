@@ -9,7 +9,7 @@ import { touchPoint } from '../../../shared/screen/touch-point';
 import { oneLine } from '../../../shared/words';
 import { corpus, lacks } from '../../../testing/requirements';
 import { parseDump, screenOfDump } from './dump-parser';
-import { parseFocus, parseKeyboardWindow } from './window-parser';
+import { parseFocus, parseKeyboardWindow, parseStatusBar } from './window-parser';
 
 const skipped = lacks('dumps from real devices', '../shared');
 const read = (...file) => readFileSync(path.join(corpus, ...file));
@@ -68,6 +68,12 @@ describe.skipIf(skipped)('output of real devices', () => {
       expect(holds(element.bounds, touchPoint(element, screen))).toBe(true);
       expect(findCurrent(element, screen, again)?.index).toBe(element.index);
     });
+  });
+
+  it('finds the status bar from Android 8 to 16', () => {
+    const bar = (level) => parseStatusBar(String(read('dumpsys', `window-api${level}-settings.txt`)));
+    for (const level of [26, 29, 30, 34]) expect(bar(level)).toEqual([0, 0, 1080, 63]);
+    expect(bar(36)).toEqual([0, 0, 2076, 136]);
   });
 
   it('finds the focused window on Android 8', () => {
