@@ -48,7 +48,7 @@ export function RowDetail({ ids, row }: { ids: [string, string]; row: Row }): JS
         {filesA && filesB && a.frame ? (
           <Pixels ids={ids} frames={[filesA, filesB]} screen={a.frame.screen} />
         ) : (
-          <p className="muted">This takes a screen from each run.</p>
+          <p className="muted">There are not two screens to compare.</p>
         )}
       </section>
       <section aria-label="Element differences">
@@ -68,7 +68,7 @@ export function RowDetail({ ids, row }: { ids: [string, string]; row: Row }): JS
           {changes && !ours?.unreadable && !theirs?.unreadable ? (
             <ElementChanges changes={changes} onPoint={point} />
           ) : (
-            a.current && b.current && <p className="muted">This takes a tree from each run.</p>
+            a.current && b.current && <p className="muted">There are not two trees to compare.</p>
           )}
         </div>
       </section>
