@@ -1,5 +1,6 @@
 // Runs before anything is installed, so it uses only what Node brings.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +10,20 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 /** Runs a program in the project's folder, and gives its exit code. */
 export function run(program, args, options = {}) {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options }).status ?? 1;
+}
+
+/** Runs several commands at once, and gives their exit codes. Only the first prints while it runs. */
+export function runTogether(commands, options = {}) {
+  const results = commands.map(([program, ...args], position) => {
+    const child = spawn(program, args, { cwd: root, stdio: position === 0 ? 'inherit' : 'pipe', ...options });
+    const output = [];
+    for (const stream of [child.stdout, child.stderr]) stream?.on('data', (data) => output.push(data));
+    return once(child, 'close').then(([status]) => ({ status: status ?? 1, output }));
+  });
+  return Promise.all(results).then((ended) => {
+    process.stdout.write(Buffer.concat(ended.flatMap(({ output }) => output)));
+    return ended.map(({ status }) => status);
+  });
 }
 
 const packagesIn = (file) => JSON.parse(readFileSync(path.join(root, file), 'utf8')).packages;

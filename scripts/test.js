@@ -1,8 +1,9 @@
-// Installs, builds, and runs both test runners. With --no-skips, a suite that cannot run is a failure.
+// Installs, builds, and runs both test runners at once, since each mostly waits for screens.
+// With --no-skips, a suite that cannot run is a failure.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { run } from './project.js';
+import { runTogether } from './project.js';
 
 await import('./build.js');
 const { default: which } = await import('which');
@@ -25,13 +26,12 @@ const runners = [
     '--project=browser',
   ],
 ];
-const failed = runners
-  .map(([program, ...args]) => run(program, args, options))
-  .some((status) => status !== 0);
+const statuses = await runTogether(runners, options);
+const failed = statuses.some((status) => status !== 0);
 
 const skipped = [...new Set(readFileSync(skipLog, 'utf8').split('\n').filter(Boolean))];
 rmSync(scratch, { recursive: true });
 for (const line of skipped) console.log(`Skipped: ${line}`);
 const skipsForbidden = skipped.length > 0 && process.argv.includes('--no-skips');
 if (skipsForbidden) console.error('A skipped suite is a failure under --no-skips.');
-process.exit(failed || skipsForbidden ? 1 : 0);
+process.exitCode = failed || skipsForbidden ? 1 : 0;
