@@ -3,14 +3,15 @@ import { expect } from '@playwright/test';
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
-import { createCore } from '../electron/workbench/core';
+import { Leases } from '../electron/home/leases';
+import { RunStore } from '../electron/runs/run-store';
 import { root } from '../testing/requirements';
 import { chooseTestPhone, outcome, runGoal, test } from './app';
 
 const CORPUS = path.join(root, '../shared/corpus/screens');
 
 /** Real screens with their real screenshots, and no two pictures alike. */
-async function writeLongRun(env, steps: number) {
+async function writeLongRun(home: string, steps: number) {
   const names = readdirSync(CORPUS).flatMap((name) => (name.endsWith('.png') ? name.slice(0, -4) : []));
   const screens = await Promise.all(
     names.map(async (name) => {
@@ -24,7 +25,7 @@ async function writeLongRun(env, steps: number) {
     }),
   );
   const device = { id: 'bench', name: 'Bench', simulated: true };
-  const run = await createCore(env).runs.create(
+  const run = await new RunStore(home, new Leases(home)).create(
     { kind: 'goal', goal: 'A long run', device },
     () => undefined,
   );
@@ -91,7 +92,7 @@ async function timeUntilShown({ words, act }) {
 }
 
 test('a run of 1,000 steps opens and steps', async ({ app }) => {
-  await writeLongRun(app.env, 1000);
+  await writeLongRun(app.env.TAPWARDEN_HOME, 1000);
   const page = await app.start();
   await page.getByRole('button', { name: 'Runs' }).click();
   await page.getByText('A long run').waitFor();
