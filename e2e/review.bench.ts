@@ -1,10 +1,10 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { expect } from '@playwright/test';
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
-import { Leases } from '../electron/home/leases';
-import { RunStore } from '../electron/runs/run-store';
+import { RunWriter } from '../electron/runs/run-writer';
 import { root } from '../testing/requirements';
 import { chooseTestPhone, outcome, runGoal, test } from './app';
 
@@ -25,10 +25,17 @@ async function writeLongRun(home: string, steps: number) {
     }),
   );
   const device = { id: 'bench', name: 'Bench', simulated: true };
-  const run = await new RunStore(home, new Leases(home)).create(
-    { kind: 'goal', goal: 'A long run', device },
-    () => undefined,
+  const folder = path.join(home, 'runs', 'long');
+  mkdirSync(folder, { recursive: true });
+  const nothing = async () => undefined;
+  const run = new RunWriter(
+    'long',
+    folder,
+    await open(path.join(folder, 'events.jsonl'), 'ax'),
+    nothing,
+    nothing,
   );
+  await run.record({ type: 'run_started', format: 1, id: 'long', kind: 'goal', goal: 'A long run', device });
   for (let step = 0; step <= steps; step++) {
     if (step > 0) {
       const action = { action: 'tap', index: 1 };
