@@ -50,7 +50,7 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
   await expect
     .poll(() => page.getByLabel('Video of the run').evaluate((video) => video.videoWidth))
     .toBeGreaterThan(0);
-  await shot(page, 3);
+  expect(await page.getByLabel('Video of the run').evaluate((video) => video.duration)).toBeLessThan(120);
 
   const exportAs = async (format: string, name: string) => {
     const file = path.join(app.env.TAPWARDEN_HOME, name);
