@@ -1,4 +1,5 @@
 import { holds, type Point } from '../../shared/geometry';
+import { recentlyMade } from '../../shared/recent';
 import type { LogLine } from '../../shared/runs/evidence';
 import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';
@@ -32,6 +33,8 @@ export interface Window {
 }
 
 const LONG_PRESS_MS = 400;
+// Encoding a picture costs more than all else that the phone does.
+const pictures = recentlyMade<Buffer>(32);
 const TOUCH_SLOP = 21;
 const FIRST_APP_PID = 4000;
 const LOG_LINES = 500;
@@ -46,7 +49,6 @@ export class Phone {
   readonly recordings = new Map<string, AbortController>();
   /** Each `logcat` that is following the log. */
   readonly logReaders = new Set<(lines: string[]) => void>();
-  private picture?: { scene: string; png: Promise<Buffer> };
 
   constructor(private readonly stateFile?: StateFile) {}
 
@@ -99,14 +101,10 @@ export class Phone {
       : { view, app: app.id, title, token: `${token}d` };
   }
 
-  async screenshot(): Promise<Buffer> {
+  screenshot(): Promise<Buffer> {
     const scene = this.scene();
-    const key = JSON.stringify(scene);
-    if (this.picture?.scene !== key) {
-      // Loading the canvas takes a while, and most commands never draw.
-      this.picture = { scene: key, png: import('./ui/draw').then(({ draw }) => draw(scene).encode('png')) };
-    }
-    return this.picture.png;
+    // Loading the canvas takes a while, and most commands never draw.
+    return pictures(JSON.stringify(scene), async () => (await import('./ui/draw')).draw(scene).encode('png'));
   }
 
   scene(): Scene {

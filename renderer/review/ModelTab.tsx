@@ -10,24 +10,13 @@ import { Empty, ProblemText } from '../ui/messages';
 
 type Reply = EventOf<'model_replied'>;
 
-interface Source {
-  id: string;
-  /** False at the recording level `none`. */
-  hasPrompts: boolean;
-}
-
 /** Exactly what the model was sent, and what it answered. */
-export function ModelTab({ replies, ...source }: Source & { replies: Reply[] }): JSX.Element {
+export function ModelTab({ id, replies }: { id: string; replies: Reply[] }): JSX.Element {
   if (replies.length === 0) return <Empty icon={Bot} title="No model was asked for this step" />;
   return (
     <div className="sheet scrolls" tabIndex={0}>
       {replies.map((reply, at) => (
-        <Exchange
-          key={at}
-          {...source}
-          reply={reply}
-          title={replies.length > 1 ? `Reply ${at + 1}` : 'Reply'}
-        />
+        <Exchange key={at} id={id} reply={reply} title={replies.length > 1 ? `Reply ${at + 1}` : 'Reply'} />
       ))}
     </div>
   );
@@ -39,25 +28,25 @@ function costInWords({ ms, usage, cost }: Reply): string {
   return [durationInWords(ms), tokens, cost === undefined ? 'cost unknown' : dollars(cost)].join(' · ');
 }
 
-function Exchange({ id, hasPrompts, reply, title }: Source & { reply: Reply; title: string }): JSX.Element {
+function Exchange({ id, reply, title }: { id: string; reply: Reply; title: string }): JSX.Element {
   const file = reply.prompt;
   const {
     value: messages,
     problem,
     current,
-  } = useLoaded(hasPrompts ? file : undefined, () => call('runs.prompt', { run: id, file }));
+  } = useLoaded(file, () => call('runs.prompt', { run: id, file: file ?? '' }));
   return (
     <section className="exchange" aria-label={title}>
       <Message title={title} text={reply.reply} />
       <p className="muted">{costInWords(reply)}</p>
       {reply.fault && <p className="notice warn">It could not be used. {reply.fault}</p>}
-      {!hasPrompts && <p className="muted">The recording level "none" keeps no prompts.</p>}
+      {file === undefined && <p className="muted">The recording level "none" keeps no prompts.</p>}
       {problem && <ProblemText problem={problem} />}
       {current &&
         messages?.map(({ role, content }, at) => (
           <Message key={at} title={`Prompt: ${role}`} text={content} folded={role === 'system'} />
         ))}
-      {hasPrompts && reply.image !== undefined && <SentPicture id={id} file={reply.image} />}
+      {reply.image !== undefined && <SentPicture id={id} file={reply.image} />}
     </section>
   );
 }

@@ -53,7 +53,7 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
   const sheets: Record<Tab, () => JSX.Element> = {
     Step: () => <StepTab run={run} entry={entry} notes={notes} />,
     Elements: () => <ElementsTab inspection={inspection} />,
-    Model: () => <ModelTab id={id} hasPrompts={run.start.recording !== 'none'} replies={replies} />,
+    Model: () => <ModelTab id={id} replies={replies} />,
     // A check or a note shares the log of the step before it.
     Log: () => (
       <LogTab

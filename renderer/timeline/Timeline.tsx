@@ -32,12 +32,12 @@ import {
   resultInWords,
   type Run,
   statusOf,
-  type Step,
   type StepStatus,
   takenOf,
 } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
 import { deciderOf } from '../../shared/runs/step-facts';
+import { durationInWords } from '../../shared/runs/times';
 import { checkInWords } from '../../shared/screen/checks';
 import { useListSelection } from '../ui/keys';
 import { Spinner } from '../ui/messages';
@@ -214,13 +214,9 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
           </div>
         )}
       </div>
-      <span className="took muted">{timeOf(entry)}</span>
+      <span className="took muted" title="The device’s time">
+        {entry.result && entry.startedAt && durationInWords(entry.times.device)}
+      </span>
     </>
   );
 });
-
-function timeOf({ startedAt, result }: Step): string {
-  return startedAt && result
-    ? `${((Date.parse(result.at) - Date.parse(startedAt)) / 1000).toFixed(1)} s`
-    : '';
-}

@@ -84,7 +84,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('filmed', { file: fileName, from: z.string(), ms: z.number() }),
   event('observed', { frame: frameFilesSchema }),
   event('model_replied', {
-    prompt: fileName,
+    /** Missing at the recording level `none`. */
+    prompt: fileName.optional(),
     reply: z.string(),
     ms: z.number(),
     /** Missing when the server did not say. */

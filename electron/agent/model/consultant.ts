@@ -42,13 +42,14 @@ export class Consultant {
     signal: AbortSignal,
   ): Promise<Answer> {
     const { chat, meter, journal } = this;
+    const keepsFiles = journal.recording !== 'none';
     let messages = first;
     for (let again = 0; ; again++) {
       const input = promptTokens(messages, image !== undefined);
       const maxTokens = Math.min(this.replyTokens, meter.allowance(input));
       const files = {
-        prompt: await journal.attach(messages),
-        image: image && journal.recording !== 'none' ? await journal.attachJpeg(image) : undefined,
+        prompt: keepsFiles ? await journal.attach(messages) : undefined,
+        image: image && keepsFiles ? await journal.attachJpeg(image) : undefined,
       };
       const started = performance.now();
       const completion = await chat.complete({ messages, image, schema, maxTokens }, signal, this.onThinking);

@@ -20,7 +20,6 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
   const [command, end] = [['screenrecord', ...args].join(' '), new AbortController()];
   phone.recordings.set(command, end);
   const started = performance.now();
-  const started = performance.now();
   const timer = setTimeout(() => end.abort(), limit * 1000);
   hangUp.addEventListener('abort', () => end.abort(), { signal: end.signal });
 

@@ -26,7 +26,7 @@ export function filesNamedBy(event: RunEvent): string[] {
     case 'observed':
       return [event.frame.tree, event.frame.image ?? []].flat();
     case 'model_replied':
-      return [event.prompt, event.image ?? []].flat();
+      return [event.prompt ?? [], event.image ?? []].flat();
     case 'logged':
     case 'filmed':
       return [event.file];

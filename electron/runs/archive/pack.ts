@@ -66,7 +66,7 @@ class Packing {
       case 'model_replied':
         return {
           ...event,
-          prompt: await this.addJson(event.prompt, redact),
+          prompt: event.prompt && (await this.addJson(event.prompt, redact)),
           // The model's copy of a screenshot has no tree by which to paint over it.
           image: event.image && !this.repainted ? await this.add(event.image) : undefined,
         };
