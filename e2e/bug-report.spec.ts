@@ -7,8 +7,6 @@ import { chooseTestPhone, outcome, runGoal, test } from './app';
 
 const NOTE = 'Empty <img src=x onerror=alert(1)> code, cc @everyone';
 const FRAME = 'com.example.shop.cart.PromoCode.parse(PromoCode.kt:14)';
-const shot = (page, n) =>
-  page.waitForTimeout(700).then(() => page.screenshot({ path: `/tmp/shots/${n}.png` }));
 
 test("the shop's crash is found, compared with a good run, exported, and opened elsewhere", async ({
   app,
@@ -39,11 +37,9 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
   };
   await expectTheCrash();
   await page.getByLabel('Note on this step').fill(NOTE);
-  await shot(page, 1);
   await page.getByRole('button', { name: 'Log', exact: true }).click();
   const log = page.getByRole('group', { name: 'Logcat' });
   await expect(log).toContainText('FATAL EXCEPTION');
-  await shot(page, 2);
   await page.getByLabel('Filter the log').fill('promocode -fragment');
   await expect(log.getByRole('paragraph')).toHaveText([/PromoCode.parse/]);
   await page.getByRole('button', { name: 'Video' }).click();
@@ -51,6 +47,25 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
     .poll(() => page.getByLabel('Video of the run').evaluate((video) => video.videoWidth))
     .toBeGreaterThan(0);
   expect(await page.getByLabel('Video of the run').evaluate((video) => video.duration)).toBeLessThan(120);
+
+  await page.getByRole('button', { name: 'Compare' }).click();
+  await page
+    .getByRole('listbox', { name: 'Other runs' })
+    .getByRole('option', { name: /SAVE10/ })
+    .click();
+  await expect(page.getByRole('status', { name: 'Comparison' })).toContainText(/step 2/i);
+  const aligned = page
+    .getByRole('listbox', { name: 'Aligned steps' })
+    .getByRole('option', { selected: true });
+  await expect(aligned).toContainText('SAVE10');
+  await page.keyboard.press('n');
+  await expect(aligned).toContainText(/Apply code.*Apply code/);
+  await expect(page.getByRole('region', { name: 'Run A' })).toContainText('crashed');
+  await expect(page.getByRole('region', { name: 'Element differences' })).toContainText(
+    'Shop keeps stopping',
+  );
+  await expect(page.getByRole('region', { name: 'Pixel difference' }).getByRole('img')).toBeVisible();
+  await page.keyboard.press('Escape');
 
   const exportAs = async (format: string, name: string) => {
     const file = path.join(app.env.TAPWARDEN_HOME, name);
@@ -76,7 +91,13 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
   await tab.goto(pathToFileURL(report).href);
   for (const text of [FRAME, NOTE, 'Android', 'simulated'])
     await expect(tab.locator('body')).toContainText(text);
-  await tab.screenshot({ path: '/tmp/shots/report.png', fullPage: true });
+  await expect(tab.locator('#step-2 circle.finger')).toBeVisible();
+  expect(
+    await tab
+      .locator('#step-2 svg[role=img]')
+      .first()
+      .evaluate((shown) => getComputedStyle(shown).backgroundImage),
+  ).toContain('data:image/');
   await browser.close();
   expect(trouble).toEqual([]);
 
@@ -90,5 +111,4 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
   await chooser.setFiles(zip);
   await expectTheCrash();
   await expect(page.getByLabel('Note on this step')).toHaveValue(NOTE);
-  await shot(page, 4);
 });

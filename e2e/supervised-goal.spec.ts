@@ -100,8 +100,6 @@ test('the built-in phone and the literal planner are driven by keyboard alone', 
   await page.keyboard.press('2');
   await expect(page.getByRole('grid', { name: 'Saved runs' })).toBeFocused();
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('grid', { name: 'Saved runs' })).toBeFocused();
-  await page.keyboard.press('Enter');
   const selected = page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true });
   await expect(selected).toContainText('Open Settings');
   await page.getByRole('listbox', { name: 'Action log' }).focus();

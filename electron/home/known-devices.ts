@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { type Known, knownDevicesSchema } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { readText, unlessMissing } from './data-folder';
-import { turns } from './turns';
+import { turns } from '../../shared/turns';
 
 const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevicesSchema.shape });
 

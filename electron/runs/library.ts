@@ -7,7 +7,7 @@ import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../shared/runs/kee
 import { quoted } from '../../shared/words';
 import type { Leases } from '../home/leases';
 import type { Secrets } from '../home/secrets';
-import { mapInBatches, turns } from '../home/turns';
+import { mapInBatches, turns } from '../../shared/turns';
 import { annotate, readAnnotations } from './annotations';
 import type { RunStore } from './run-store';
 import { Trash } from './trash';

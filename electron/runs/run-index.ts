@@ -9,7 +9,7 @@ import { version } from '../../package.json';
 import { RUN_FORMAT } from '../../shared/runs/events';
 import { type ListedRun, listedRunSchema } from '../../shared/runs/summary';
 import { readText, unlessMissing } from '../home/data-folder';
-import { mapInBatches, turns } from '../home/turns';
+import { mapInBatches, turns } from '../../shared/turns';
 import { ANNOTATIONS } from './annotations';
 import { listingOf } from './listing';
 import { LOG } from './log-parser';

@@ -5,11 +5,13 @@ import { foldRun, stepsOf } from '../../shared/runs/fold';
 import { startCli } from '../../testing/processes';
 import { root } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
+import { readAnnotations } from './annotations';
+import { readLogLines } from './attachments';
 
 it('opens a run of format 1 whole', async () => {
   const { core, home } = await rig();
   cpSync(path.join(root, 'testing/fixtures/format-1'), home, { recursive: true });
-  const [{ id, ...summary }] = await core.runs.list();
+  const { id, ...summary } = (await core.runs.list()).at(-1);
   expect(summary).toMatchObject({ outcome: 'passed', steps: 3, simulated: true });
   const log = await core.runs.read(id);
   const run = foldRun(log);
@@ -24,6 +26,32 @@ it('opens a run of format 1 whole', async () => {
   expect(await core.preferences.settings()).toMatchObject(
     JSON.parse(readFileSync(path.join(home, 'settings.json'), 'utf8')),
   );
+});
+
+it('opens a flow run of format 1 with its crash, log, versions and notes', async () => {
+  const { core, home } = await rig();
+  cpSync(path.join(root, 'testing/fixtures/format-1'), home, { recursive: true });
+  const [{ id, ...summary }] = await core.runs.list();
+  expect(summary).toMatchObject({ outcome: 'failed', title: 'Empty promo code', tags: ['checkout'] });
+  const log = await core.runs.read(id);
+  const run = foldRun(log);
+  const [step] = stepsOf(run);
+  expect(log.damagedLines).toBe(0);
+  expect(run).toMatchObject({
+    start: { kind: 'flow' },
+    system: { density: 420 },
+    apps: [{ version: '2.4.1' }],
+  });
+  expect(run.timeline[0]).toMatchObject({ kind: 'command', result: { status: 'passed' } });
+  expect(step.crash.stack).toContain('PromoCode.parse');
+  const folder = core.runs.folderOf(id);
+  const lines = await readLogLines(
+    folder,
+    step.logs.map(({ file }) => file),
+  );
+  expect(lines).toContainEqual(expect.objectContaining({ text: 'FATAL EXCEPTION: main', ofApp: true }));
+  expect((await readAnnotations(folder)).notes).toEqual({ 1: 'The field is empty.' });
+  expect((await core.runs.frame(id, step.after)).screen.elements[0].label).toBe('Shop keeps stopping');
 });
 
 it('shows a run as running, then as cut off once its process is killed, and frees the device', async () => {

@@ -6,6 +6,7 @@ import writeFileAtomic from 'write-file-atomic';
 import type { Ending, NewEvent, RunEvent } from '../../shared/runs/events';
 import type { RecordingLevel } from '../../shared/runs/evidence';
 import type { Frame } from '../../shared/screen/model';
+import { turns } from '../../shared/turns';
 import type { Release } from '../home/leases';
 import type { Journal } from './journal';
 
@@ -16,7 +17,7 @@ export class RunWriter implements Journal {
   recording: RecordingLevel = 'step';
   private position = 0;
   private lastStep = 0;
-  private writing: Promise<void> = Promise.resolve();
+  private readonly inTurn = turns();
 
   constructor(
     readonly id: string,
@@ -37,9 +38,7 @@ export class RunWriter implements Journal {
   /** Events take turns, since a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
     if (event.type === 'run_started') this.recording = event.recording ?? this.recording;
-    const turn = this.writing.then(() => this.append(stamped(event)));
-    this.writing = turn.catch(() => undefined);
-    return turn;
+    return this.inTurn(() => this.append(stamped(event)));
   }
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
@@ -67,7 +66,7 @@ export class RunWriter implements Journal {
 
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
   async end(ending: Ending): Promise<void> {
-    await this.writing;
+    await this.inTurn(() => Promise.resolve());
     const event = stamped({ type: 'run_ended', ...ending });
     await this.log.appendFile(`${JSON.stringify(event)}\n`).catch(() => undefined);
     await this.log.close().catch(() => undefined);

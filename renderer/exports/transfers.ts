@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { messageOf, TapwardenError } from '../../shared/errors';
 import { type ExportFormat, exportName } from '../../shared/methods/exports';
+import { turns } from '../../shared/turns';
 import { call } from '../api/client';
 import { saveDownload } from '../api/download';
 import { withUpload } from '../api/upload';
@@ -19,16 +20,16 @@ export const useTransfer = create<{ doing?: string; done?: Done }>(() => ({}));
 
 export const dismissTransfer = (): void => useTransfer.setState({ done: undefined });
 
-let queue = Promise.resolve();
+const inTurn = turns();
 
 /** They take turns, since they share one notice. */
 function transfer(doing: string, work: () => Promise<Done | undefined>): Promise<void> {
   dismissAlert();
-  return (queue = queue.then(async () => {
+  return inTurn(async () => {
     useTransfer.setState({ doing, done: undefined });
     await work().then((done) => useTransfer.setState({ done }), report);
     useTransfer.setState({ doing: undefined });
-  }));
+  });
 }
 
 export const exportRun = (run: string, format: ExportFormat): Promise<void> =>

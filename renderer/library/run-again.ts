@@ -5,6 +5,7 @@ import { call } from '../api/client';
 import { dismissAlert, show } from '../app/app-store';
 import { choose, useDevices } from '../devices/device-store';
 import { askToNotify } from '../live/attention';
+import { flowMeans } from '../tests/tests-store';
 
 /** On the run's own device if that is ready, else on the chosen one. */
 export async function runAgain(id: string, { start }: Run): Promise<void> {
@@ -15,7 +16,7 @@ export async function runAgain(id: string, { start }: Run): Promise<void> {
   dismissAlert();
   askToNotify();
   const { method, params } = repeatOf(start, await call('runs.annotations', { run: id }), device.id);
-  await call(method, params);
+  await call(method, method === 'flows.run' ? { ...params, ...flowMeans() } : params);
   choose(device);
   show('device');
 }

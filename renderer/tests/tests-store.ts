@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Result } from '../../shared/contract';
+import type { Params, Result } from '../../shared/contract';
 import { type Problem, TapwardenError } from '../../shared/errors';
 import type { SuiteState } from '../../shared/flows/results';
 import type { Ask } from '../../shared/runs/events';
@@ -110,9 +110,19 @@ function variablesIn(text: string): Record<string, string> {
   );
 }
 
+/** What the Tests view gives every flow. A run does not keep it, since variables may be private. */
+export function flowMeans(): Pick<Params<'flows.run'>, 'variables' | 'allowedHosts' | 'timeoutMs'> {
+  const { variables, hosts, waitSeconds } = useTests.getState().options;
+  return {
+    variables: variablesIn(variables),
+    allowedHosts: hosts.split(/[\s,]+/).filter(Boolean),
+    timeoutMs: waitSeconds === undefined ? undefined : Math.round(waitSeconds * 1000),
+  };
+}
+
 /** Runs what is on the disk, so edits are saved first. */
 export async function runTests(device: string, path: string, line?: number): Promise<void> {
-  const { repeat, ask, variables, hosts, waitSeconds } = useTests.getState().options;
+  const { repeat, ask } = useTests.getState().options;
   dismissAlert();
   askToNotify();
   await saveAll();
@@ -122,9 +132,7 @@ export async function runTests(device: string, path: string, line?: number): Pro
     device,
     ask,
     repeat: line === undefined ? repeat : 1,
-    variables: variablesIn(variables),
-    allowedHosts: hosts.split(/[\s,]+/).filter(Boolean),
-    timeoutMs: waitSeconds === undefined ? undefined : Math.round(waitSeconds * 1000),
+    ...flowMeans(),
   });
 }
 
