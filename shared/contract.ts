@@ -15,6 +15,7 @@ import { libraryMethods } from './methods/library';
 import { reviewMethods } from './methods/review';
 import { analysisMethods } from './methods/analysis';
 import { exportMethods } from './methods/exports';
+import { type MenuCommand, menuCommands } from './menu-commands';
 import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
 import { recordingLevelSchema } from './runs/evidence';
 import { frameSchema, screenSchema } from './screen/model';
@@ -242,6 +243,7 @@ export const noticeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('progress'), device, bytes: z.number() }),
   z.object({ type: z.literal('event'), run, position: z.int(), event: runEventSchema }),
   z.object({ type: z.literal('suite'), suite: suiteStateSchema }),
+  z.object({ type: z.literal('menu'), command: z.enum(Object.keys(menuCommands) as MenuCommand[]) }),
   z.object({ type: z.literal('thinking'), run, text: z.string() }),
 ]);
 export type Notice = z.infer<typeof noticeSchema>;
