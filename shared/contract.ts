@@ -14,6 +14,7 @@ import { suiteStateSchema } from './flows/results';
 import { libraryMethods } from './methods/library';
 import { reviewMethods } from './methods/review';
 import { analysisMethods } from './methods/analysis';
+import { diagnosticsMethods } from './methods/diagnostics';
 import { exportMethods } from './methods/exports';
 import { type MenuCommand, menuCommands } from './menu-commands';
 import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
@@ -215,6 +216,7 @@ export const methods = {
   ...reviewMethods,
   ...analysisMethods,
   ...exportMethods,
+  ...diagnosticsMethods,
 };
 
 export type Method = keyof typeof methods;

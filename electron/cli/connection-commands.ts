@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { profileSchema, type RootMode, rootModeSchema, routesInWords } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
+import { readDiagnostics } from '../workbench/diagnostics';
 import { diagnose } from '../workbench/doctor';
 import type { Session } from './session';
 
@@ -43,6 +44,14 @@ export function addConnectionCommands(program: Command, session: Session): void 
       );
       session.print({ ok, findings }, lines.join('\n'));
       session.exitCode = ok ? 0 : 3;
+    });
+
+  program
+    .command('diagnostics')
+    .description('Print the versions, the set-up and the end of the log, redacted, for a report of a fault')
+    .action(async () => {
+      const text = await readDiagnostics(core);
+      session.print({ text }, text);
     });
 
   program

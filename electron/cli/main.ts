@@ -50,6 +50,7 @@ function report(thrown: unknown, session: Session): number {
     thrown instanceof CommanderError
       ? new TapwardenError('USAGE', usageMessage(thrown), 'See "tapwarden --help".')
       : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
+  session.core.log.fault('The command line', error.kind === 'trouble' ? thrown : error);
   session.note(`${error.code}: ${explain(error)}`);
   // The options are not parsed yet when the fault is in them.
   if (process.argv.some((arg) => /^--json(-out)?$/.test(arg))) {

@@ -9,6 +9,8 @@ import { type Frame, screenSchema } from '../../shared/screen/model';
 import { quoted } from '../../shared/words';
 import { readText, unlessMissing } from '../home/data-folder';
 import type { Leases } from '../home/leases';
+import type { LogFile } from '../home/log-file';
+import { logEntryOf } from './log-entries';
 import { LOG, logOf, type ParsedLog, refuseNewerFormat } from './log-parser';
 import { RunIndex } from './run-index';
 import { type EventListener, RunWriter } from './run-writer';
@@ -23,6 +25,7 @@ export class RunStore {
   constructor(
     home: string,
     private readonly leases: Leases,
+    private readonly log: LogFile,
   ) {
     this.root = path.join(home, 'runs');
     this.index = new RunIndex(this.root, (id) => this.isLive(id));
@@ -35,9 +38,14 @@ export class RunStore {
     // The lease tells a reader in another process that this run is alive.
     const release = await this.leases.take(`run ${id}`);
     if (!release) return this.create(header, onEvent);
+    const tell: EventListener = (run, position, event) => {
+      const entry = logEntryOf(event);
+      if (entry) this.log.write(`Run ${run} ${entry}`);
+      onEvent(run, position, event);
+    };
     try {
       await mkdir(folder, { recursive: true, mode: 0o700 });
-      const writer = new RunWriter(id, folder, await open(path.join(folder, LOG), 'ax'), release, onEvent);
+      const writer = new RunWriter(id, folder, await open(path.join(folder, LOG), 'ax'), release, tell);
       await writer.record({ type: 'run_started', format: RUN_FORMAT, id, ...header });
       return writer;
     } catch (error) {

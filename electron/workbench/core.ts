@@ -4,6 +4,7 @@ import { dataFolder, type Environment } from '../home/data-folder';
 import { Keychain } from '../home/keychain';
 import { KnownDevices } from '../home/known-devices';
 import { Leases } from '../home/leases';
+import { LogFile } from '../home/log-file';
 import { Secrets } from '../home/secrets';
 import { SettingsFile } from '../home/settings-file';
 import { Library } from '../runs/library';
@@ -17,6 +18,7 @@ export interface Core {
   home: string;
   /** Where actions read and write files, unless a person gives a whole path. */
   files: string;
+  log: LogFile;
   preferences: Preferences;
   secrets: Secrets;
   devices: DeviceHub;
@@ -36,10 +38,13 @@ export function createCore(env: Environment): Core {
       (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
         ?.rootMode,
   });
-  const [secrets, runs] = [new Secrets(env, keychain), new RunStore(home, leases)];
+  const secrets = new Secrets(env, keychain);
+  const log = new LogFile(home, (text) => secrets.concealer()(text));
+  const runs = new RunStore(home, leases, log);
   return {
     home,
     files: path.join(home, 'files'),
+    log,
     preferences,
     secrets,
     devices,

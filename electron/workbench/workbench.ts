@@ -8,7 +8,7 @@ import {
   type Reply,
   requestSchema,
 } from '../../shared/contract';
-import type { DeviceList } from '../../shared/devices';
+import { type DeviceList, PRACTICE_DEVICE } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { type FrameListener, Observer } from '../actions/observer';
 import { listModels, testConnection } from '../agent/model/probe';
@@ -16,6 +16,7 @@ import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-p
 import { createFlowFile, readFlowText, writeFlowText } from '../flows/flow-file';
 import { readInput } from '../home/input-file';
 import type { Core } from './core';
+import { readDiagnostics } from './diagnostics';
 import type { Dialogs } from './dialogs';
 import { diagnose } from './doctor';
 import { startGoal } from './goal-run';
@@ -63,14 +64,15 @@ export class Workbench {
       ...reviewHandlers(core),
       ...analysisHandlers(core),
       ...exportHandlers(core, { uploads: this.uploads, dialogs, signal: this.closing.signal }),
+      'diagnostics.read': () => readDiagnostics(core),
     };
     this.watchDevices();
   }
 
   /** Takes a request as it came from the renderer, and never rejects. */
   async handle(request: unknown): Promise<Reply> {
+    const envelope = requestSchema.safeParse(request);
     try {
-      const envelope = requestSchema.safeParse(request);
       const params = envelope.data && methods[envelope.data.method].params.safeParse(envelope.data.params);
       if (!envelope.data || !params?.success) {
         const error = envelope.error ?? params?.error;
@@ -78,6 +80,7 @@ export class Workbench {
       }
       return { result: await this.handlers[envelope.data.method](params.data as never) };
     } catch (error) {
+      this.core.log.fault(envelope.data?.method ?? 'A request', error);
       return { problem: TapwardenError.from(error).problem };
     }
   }
@@ -228,6 +231,8 @@ export class Workbench {
       if (JSON.stringify(list) === JSON.stringify(this.deviceList)) return;
       this.goals.devicesChanged(this.deviceList, list);
       this.deviceList = list;
+      const states = list.devices.filter(({ id }) => id !== PRACTICE_DEVICE).map(({ state }) => state);
+      this.core.log.write(`Attached devices: ${list.problem?.code ?? (states.join(', ') || 'none')}`);
       this.notify({ type: 'devices', list });
     }, this.watching.signal);
   }

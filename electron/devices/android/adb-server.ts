@@ -28,6 +28,15 @@ export class AdbServer {
     return parseDevices(await this.query('host:devices', signal).catch(this.asServerError));
   }
 
+  /** Which server and which binary, for diagnostics. */
+  async describe(signal: AbortSignal): Promise<string> {
+    const { port, binaries } = this.location;
+    const version = await this.query('host:version', signal).catch(this.asServerError);
+    const place =
+      binaries.length > 0 ? `this computer, with ${this.binary ?? 'no binary found'}` : 'another computer';
+    return `1.0.${parseInt(version, 16)} on port ${port} of ${place}`;
+  }
+
   /** Yields the whole list now and on every change. Throws when the server goes away. */
   async *track(signal: AbortSignal): AsyncGenerator<AttachedDevice[]> {
     const { parser } = await this.request(['host:track-devices'], signal).catch(this.asServerError);
