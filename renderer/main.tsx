@@ -6,11 +6,24 @@ import './ui/base.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App';
+import { Boundary } from './app/Boundary';
 import { connect } from './app/connect';
+import { Button } from './ui/Button';
+import { Failure } from './ui/messages';
 
 void connect();
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
-    <App />
+    <Boundary
+      fallback={(problem) => (
+        <main className="app">
+          <Failure problem={problem}>
+            <Button onClick={() => location.reload()}>Reload the window</Button>
+          </Failure>
+        </main>
+      )}
+    >
+      <App />
+    </Boundary>
   </StrictMode>,
 );

@@ -26,6 +26,9 @@ export const modelSchema = z.object({
 export const settingsSchema = z.object({
   version: z.literal(SETTINGS_VERSION).default(SETTINGS_VERSION),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
+  /** The first run's checklist: whether it was put away, and whether a goal has acted yet. */
+  checklistHidden: z.boolean().optional(),
+  firstGoalDone: z.boolean().optional(),
   maxSteps: maxStepsSchema.default(30),
   /** Caps on one run, in dollars and in tokens. */
   maxCost: maxCostSchema.optional(),

@@ -11,26 +11,29 @@ import { useSight } from '../devices/device-store';
 import { Button } from '../ui/Button';
 import { useListSelection } from '../ui/keys';
 import { closeAround, Modal } from '../ui/Modal';
+import { actionTitle } from './action-title';
 import { ActionFields, type Values } from './ActionFields';
-
-const titleOf = (name: ActionName): string =>
-  name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
 
 /** Names that start with the words come first, then the rest that mention them. */
 function matching(search: string): ActionName[] {
   const wanted = search.trim().toLowerCase();
-  const starts = verbs.filter((name) => titleOf(name).toLowerCase().startsWith(wanted));
+  const starts = verbs.filter((name) => actionTitle(name).toLowerCase().startsWith(wanted));
   const mentions = verbs.filter((name) =>
-    `${titleOf(name)} ${definitionOf(name).description}`.toLowerCase().includes(wanted),
+    `${actionTitle(name)} ${definitionOf(name).description}`.toLowerCase().includes(wanted),
   );
   return [...new Set([...starts, ...mentions])];
 }
 
 /** Any action of the catalogue, by hand. */
-export function ActionDialog({ device }: { device: DeviceInfo }): JSX.Element {
+export function ActionDialog({ device, first }: { device: DeviceInfo; first?: string }): JSX.Element {
   const { frame, acting, progress } = useSight(device.id);
   const [search, setSearch] = useState('');
-  const [position, setPosition] = useState(0);
+  const [position, setPosition] = useState(() =>
+    Math.max(
+      0,
+      verbs.findIndex((name) => name === first),
+    ),
+  );
   const [drafts, setDrafts] = useState<Partial<Record<ActionName, Values>>>({});
   const [output, setOutput] = useState<string>();
   const task = useTask();
@@ -76,13 +79,13 @@ export function ActionDialog({ device }: { device: DeviceInfo }): JSX.Element {
             <ul className="scrolls" role="listbox" aria-label="Actions" {...listProps}>
               {names.map((name, at) => (
                 <li key={name} role="option" {...itemProps(at)}>
-                  {titleOf(name)}
+                  {actionTitle(name)}
                 </li>
               ))}
             </ul>
           </div>
           <section className="scrolls">
-            <h3>{action ? titleOf(action) : 'No action matches'}</h3>
+            <h3>{action ? actionTitle(action) : 'No action matches'}</h3>
             {action && (
               <>
                 <p className="muted">{definitionOf(action).description}.</p>

@@ -1,30 +1,45 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
-import { ActionDialog } from '../actions/ActionDialog';
-import { DoctorDialog } from '../connection/DoctorDialog';
-import { WifiDialog } from '../connection/WifiDialog';
-import { useDevices } from '../devices/device-store';
+import type { Problem } from '../../shared/errors';
+import { Checklist } from '../checklist/Checklist';
+import { useChecklistShown } from '../checklist/checklist-store';
+import { useMenuKeys } from '../commands/use-menu-keys';
 import { DeviceTabs } from '../devices/DeviceTabs';
+import { closeDump } from '../dump/dump-store';
 import { DumpView } from '../dump/DumpView';
+import { closeRun } from '../library/library-store';
 import { LibraryView } from '../library/LibraryView';
 import { LiveView } from '../live/LiveView';
-import { SettingsDialog } from '../settings/SettingsDialog';
 import { useSetup } from '../settings/setup-store';
-import { SaveTestDialog } from '../tests/SaveTestDialog';
-import { useTests } from '../tests/tests-store';
 import { TestsView } from '../tests/TestsView';
-import { IconButton } from '../ui/Button';
-import { ProblemText } from '../ui/messages';
+import { Button, IconButton } from '../ui/Button';
+import { Failure, ProblemText } from '../ui/messages';
 import { dismissAlert, useApp } from './app-store';
 import './app.css';
+import { Boundary } from './Boundary';
+import { Dialogs } from './Dialogs';
 import { DropZone } from './DropZone';
 import { TopBar } from './TopBar';
 
+function brokenView(problem: Problem, retry: () => void): JSX.Element {
+  // What was open may be the cause, so the view starts from its beginning.
+  const reopen = (): void => {
+    closeRun();
+    closeDump();
+    retry();
+  };
+  return (
+    <Failure problem={{ ...problem, message: `This view could not be shown (${problem.message}).` }}>
+      <Button onClick={reopen}>Open it again</Button>
+    </Failure>
+  );
+}
+
 export function App(): JSX.Element {
-  const { view, dialog, alert } = useApp();
-  const device = useDevices((state) => state.chosen);
-  const saving = useTests((state) => state.saving);
+  const { view, alert } = useApp();
+  const hasChecklist = useChecklistShown();
   const theme = useSetup((state) => state.setup?.settings.theme ?? 'system');
+  useMenuKeys();
 
   useEffect(() => {
     const system = matchMedia('(prefers-color-scheme: dark)');
@@ -42,13 +57,14 @@ export function App(): JSX.Element {
       <TopBar />
       {view === 'device' && <DeviceTabs />}
       <main>
-        {{ device: <LiveView />, runs: <LibraryView />, tests: <TestsView />, dump: <DumpView /> }[view]}
+        <div className="view">
+          <Boundary key={view} fallback={brokenView}>
+            {{ device: <LiveView />, runs: <LibraryView />, tests: <TestsView />, dump: <DumpView /> }[view]}
+          </Boundary>
+        </div>
+        {view === 'device' && hasChecklist && <Checklist />}
       </main>
-      {dialog === 'actions' && device && <ActionDialog device={device} />}
-      {dialog === 'settings' && <SettingsDialog />}
-      {dialog === 'wifi' && <WifiDialog />}
-      {dialog === 'doctor' && device && <DoctorDialog device={device} />}
-      {saving !== undefined && <SaveTestDialog id={saving} />}
+      <Dialogs />
       {alert && (
         <div className="alert" role="alert">
           <ProblemText problem={alert} />

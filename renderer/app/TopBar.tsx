@@ -3,8 +3,10 @@ import {
   FlaskConical,
   History,
   Info,
+  Keyboard,
   ListChecks,
   Moon,
+  Search,
   Settings,
   Smartphone,
   Sparkles,
@@ -13,13 +15,15 @@ import {
 } from 'lucide-react';
 import type { JSX } from 'react';
 import { namedRoutes } from '../../shared/devices';
+import { shortcutOf } from '../commands/key-names';
+import { Keys } from '../commands/Keys';
 import { useDevices } from '../devices/device-store';
 import { DevicePicker } from '../devices/DevicePicker';
 import { isWaiting, useLive } from '../live/live-store';
-import { saveSetup, useSetup } from '../settings/setup-store';
+import { changeSettings, useSetup } from '../settings/setup-store';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
-import { openDialog, openSettings, report, show, useApp } from './app-store';
+import { openDialog, openSettings, report, show, showShortcuts, useApp } from './app-store';
 
 export function TopBar(): JSX.Element {
   const view = useApp((state) => state.view);
@@ -34,10 +38,11 @@ export function TopBar(): JSX.Element {
   useKey('3', () => show('tests'));
   useKey('4', () => show('dump'));
   useKey('comma', openSettings);
+  useKey('?', () => showShortcuts(true));
 
   const switchTheme = (): void => {
     const theme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark';
-    if (setup) saveSetup({ ...setup.settings, theme }).catch(report);
+    changeSettings({ theme }).catch(report);
   };
 
   return (
@@ -73,7 +78,9 @@ export function TopBar(): JSX.Element {
             .join('\n')}
           onClick={() => openDialog('doctor')}
         >
-          {routes.tree.name} · {routes.input.name}
+          <span className="ellipsis">
+            {routes.tree.name} · {routes.input.name}
+          </span>
         </Button>
       )}
       <span className="spacer" />
@@ -84,9 +91,24 @@ export function TopBar(): JSX.Element {
           title="What proposes the actions. Choose a model in Settings."
           onClick={openSettings}
         >
-          {setup.planner.name}
+          <span className="ellipsis">{setup.planner.name}</span>
         </Button>
       )}
+      <Button
+        variant="quiet"
+        icon={Search}
+        aria-label="Command palette"
+        title="Search commands, devices, runs and flows"
+        onClick={() => openDialog('palette')}
+      >
+        <Keys shortcut={shortcutOf('palette') ?? ''} />
+      </Button>
+      <IconButton
+        icon={Keyboard}
+        label="Keyboard shortcuts"
+        shortcut="?"
+        onClick={() => showShortcuts(true)}
+      />
       <button
         className="button quiet icon-only"
         aria-label="Switch between light and dark"

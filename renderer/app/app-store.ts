@@ -2,19 +2,26 @@ import { create } from 'zustand';
 import { type Problem, TapwardenError } from '../../shared/errors';
 
 export type View = 'device' | 'runs' | 'tests' | 'dump';
-type Dialog = 'settings' | 'wifi' | 'doctor' | 'actions';
+type Dialog = 'settings' | 'wifi' | 'doctor' | 'actions' | 'palette';
 
 interface AppState {
   view: View;
   dialog?: Dialog;
+  /** The section or the action that the dialog opens at. */
+  dialogAt?: string;
+  /** The sheet lies above any dialog. */
+  shortcutsShown: boolean;
+  /** Why the window could not be filled when it opened. */
+  unconnected?: Problem;
   /** The last thing that went wrong and has no place of its own to be shown. */
   alert?: Problem;
 }
 
-export const useApp = create<AppState>(() => ({ view: 'device' }));
+export const useApp = create<AppState>(() => ({ view: 'device', shortcutsShown: false }));
 
 export const show = (view: View): void => useApp.setState({ view });
-export const openDialog = (dialog: Dialog): void => useApp.setState({ dialog });
+export const openDialog = (dialog: Dialog, dialogAt?: string): void => useApp.setState({ dialog, dialogAt });
+export const showShortcuts = (shortcutsShown: boolean): void => useApp.setState({ shortcutsShown });
 export const openSettings = (): void => openDialog('settings');
 export const closeDialog = (): void => useApp.setState({ dialog: undefined });
 export const report = (error: unknown): void =>

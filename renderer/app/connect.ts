@@ -1,10 +1,13 @@
+import { TapwardenError } from '../../shared/errors';
 import { call, listen } from '../api/client';
+import { obey } from '../commands/menu';
 import {
   openTab,
   receiveDevices,
   receiveFrame,
   receiveKnown,
   receiveProgress,
+  useDevices,
 } from '../devices/device-store';
 import { loadRuns } from '../library/library-store';
 import { watchForAttention } from '../live/attention';
@@ -30,6 +33,8 @@ export async function connect(): Promise<void> {
         return receiveProgress(notice.device, notice.bytes);
       case 'suite':
         return receiveSuite(notice.suite);
+      case 'menu':
+        return obey(notice.command);
       case 'thinking':
         return receiveThinking(notice.run, notice.text);
       case 'event':
@@ -46,6 +51,7 @@ export async function connect(): Promise<void> {
     receiveSuite(await call('flows.suite', null));
     receiveKnown(await call('connections.known', null));
   } catch (error) {
-    report(error);
+    if (useDevices.getState().chosen) report(error);
+    else useApp.setState({ unconnected: TapwardenError.from(error).problem });
   }
 }

@@ -1,11 +1,12 @@
 import { Check, Info, X } from 'lucide-react';
-import { type JSX, useCallback, useEffect, useState } from 'react';
+import { type JSX, useState } from 'react';
 import type { DeviceInfo, Finding } from '../../shared/devices';
 import { call } from '../api/client';
-import { closeDialog, report } from '../app/app-store';
+import { closeDialog } from '../app/app-store';
 import { refresh } from '../devices/device-store';
 import { Button } from '../ui/Button';
-import { Loading } from '../ui/messages';
+import { useLoaded } from '../ui/loaded';
+import { Failure, Loading } from '../ui/messages';
 import { Field } from '../ui/fields';
 import { closeAround, Modal } from '../ui/Modal';
 import './connection.css';
@@ -19,8 +20,8 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
   const [findings, setFindings] = useState<Finding[]>();
   const [apk, setApk] = useState('');
   const task = useTask();
-  const examine = useCallback(() => call('connections.diagnose', { device: id }).then(setFindings), [id]);
-  useEffect(() => void examine().catch(report), [examine]);
+  const examine = (): Promise<void> => call('connections.diagnose', { device: id }).then(setFindings);
+  const { problem } = useLoaded(id, examine);
 
   const setUp = async (): Promise<string> => {
     await call('connections.setUpPortal', { device: id, apk: apk.trim() || undefined });
@@ -47,6 +48,8 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
             );
           })}
         </ul>
+      ) : problem ? (
+        <Failure problem={problem} />
       ) : (
         <Loading>Checking…</Loading>
       )}

@@ -7,14 +7,15 @@ import { BoxesToggle } from '../screen/BoxesToggle';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
 import { Button } from '../ui/Button';
-import { Empty } from '../ui/messages';
+import { Empty, Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
 import { openDump, useDump } from './dump-store';
 
 /** The inspector on a saved dump, with no device. */
 export function DumpView(): JSX.Element {
-  const { name, frame } = useDump();
+  const { name, frame, isOpening } = useDump();
   const pointing = usePointing(frame?.screen);
+  if (!frame && isOpening) return <Loading>Reading the dump…</Loading>;
   if (!frame) {
     return (
       <Empty icon={FileCode} title="Inspect a saved dump">

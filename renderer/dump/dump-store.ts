@@ -7,10 +7,17 @@ import { show } from '../app/app-store';
 
 const LARGEST_FILE = 16 * 1024 * 1024;
 
-export const useDump = create<{ name?: string; frame?: Frame }>(() => ({}));
+export const useDump = create<{ name?: string; frame?: Frame; isOpening?: boolean }>(() => ({}));
+
+export const closeDump = (): void => useDump.setState({}, true);
 
 /** Opens a dump, a dump with its screenshot, or a screenshot for the dump that is open. */
-export async function openDump(files: File[]): Promise<void> {
+export function openDump(files: File[]): Promise<void> {
+  useDump.setState({ isOpening: true });
+  return read(files).finally(() => useDump.setState({ isOpening: false }));
+}
+
+async function read(files: File[]): Promise<void> {
   const large = files.find(({ size }) => size > LARGEST_FILE);
   if (large)
     throw new TapwardenError(

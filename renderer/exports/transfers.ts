@@ -48,13 +48,29 @@ export const exportRun = (run: string, format: ExportFormat): Promise<void> =>
     }
   });
 
+const copy = (what: string, text: string, next: string): Promise<void> =>
+  navigator.clipboard.writeText(text).catch((error: unknown) => {
+    throw new TapwardenError(
+      'CLIPBOARD_UNAVAILABLE',
+      `${what} could not be copied (${messageOf(error)}).`,
+      next,
+    );
+  });
+
+export async function putDiagnosticsOnClipboard(): Promise<void> {
+  await copy('The diagnostics', await call('diagnostics.read', null), 'Try again from the command palette.');
+}
+
+export const copyDiagnostics = (): Promise<void> =>
+  transfer('Copying…', async () => {
+    await putDiagnosticsOnClipboard();
+    return { text: 'Diagnostics copied. Paste them into your report.', warnings: [] };
+  });
+
 export const copyMarkdown = (run: string): Promise<void> =>
   transfer('Copying…', async () => {
     const { text, warnings } = await call('runs.markdown', { run });
-    await navigator.clipboard.writeText(text).catch((error: unknown) => {
-      const message = `The Markdown could not be copied (${messageOf(error)}).`;
-      throw new TapwardenError('CLIPBOARD_UNAVAILABLE', message, 'Try again, or export it as a file.');
-    });
+    await copy('The Markdown', text, 'Try again, or export it as a file.');
     return { text: 'Copied as Markdown', warnings };
   });
 
@@ -68,4 +84,14 @@ const importRun = (zip: File): Promise<void> =>
 
 export async function importRuns(zips: File[]): Promise<void> {
   await Promise.all(zips.map(importRun));
+}
+
+export function chooseRunsToImport(): void {
+  const picker = Object.assign(document.createElement('input'), {
+    type: 'file',
+    accept: '.zip',
+    multiple: true,
+  });
+  picker.addEventListener('change', () => void importRuns([...(picker.files ?? [])]));
+  picker.click();
 }

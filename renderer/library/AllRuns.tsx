@@ -90,7 +90,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
         </Empty>
       )}
       <UndoNotice />
-      {inTrash && <TrashDialog trash={trash} onClose={() => setInTrash(false)} />}
+      {inTrash && <TrashDialog onClose={() => setInTrash(false)} />}
     </section>
   );
 }

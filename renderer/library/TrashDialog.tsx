@@ -6,14 +6,16 @@ import { count } from '../../shared/words';
 import { report } from '../app/app-store';
 import { Button } from '../ui/Button';
 import { dateInWords } from '../ui/dates';
-import { Empty } from '../ui/messages';
+import { Empty, Failure, Loading } from '../ui/messages';
 import { closeAround, Modal } from '../ui/Modal';
 import { useTask } from '../ui/task';
-import { emptyTrash, restoreRuns } from './library-store';
+import { emptyTrash, restoreRuns, useLibrary } from './library-store';
 
 const MOST_SHOWN = 200;
 
-export function TrashDialog({ trash, onClose }: { trash: TrashedRun[]; onClose: () => void }): JSX.Element {
+export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { trash: listed, trashProblem } = useLibrary();
+  const trash = listed ?? [];
   const [sure, setSure] = useState(false);
   const task = useTask();
   const restore = (runs: TrashedRun[]): void => void restoreRuns(runs.map(({ id }) => id)).catch(report);
@@ -27,7 +29,11 @@ export function TrashDialog({ trash, onClose }: { trash: TrashedRun[]; onClose: 
   return (
     <Modal title="Trash" onClose={onClose}>
       <p className="muted">A deleted run stays here for {TRASH_DAYS} days. Then it is removed for good.</p>
-      {trash.length === 0 ? (
+      {trashProblem ? (
+        <Failure problem={trashProblem} />
+      ) : !listed ? (
+        <Loading>Listing the trash…</Loading>
+      ) : trash.length === 0 ? (
         <Empty icon={Trash2} title="The trash is empty" />
       ) : (
         <ul className="trash-list">

@@ -24,6 +24,7 @@ interface LibraryState {
   /** Why the last listing failed. */
   problem?: Problem;
   trash?: TrashedRun[];
+  trashProblem?: Problem;
   opened?: Opened;
   filter: RunFilter;
   order: Order;
@@ -56,7 +57,10 @@ export async function loadRuns(): Promise<void> {
 }
 
 export const loadTrash = (): Promise<void> =>
-  call('trash.list', null).then((trash) => useLibrary.setState({ trash }), report);
+  call('trash.list', null).then(
+    (trash) => useLibrary.setState({ trash, trashProblem: undefined }),
+    (error: unknown) => useLibrary.setState({ trashProblem: TapwardenError.from(error).problem }),
+  );
 
 export async function openRun(id: string): Promise<void> {
   if (useLibrary.getState().opened?.id !== id) useLibrary.setState({ opened: { id }, cursor: id });

@@ -8,15 +8,10 @@ import { ProblemText } from '../ui/messages';
 import { AskSelect } from './AskSelect';
 import { askToNotify } from './attention';
 import { ChecksEditor } from './ChecksEditor';
+import { examples } from './examples';
 import { editDraft, startGoal, useLive } from './live-store';
 
-const examples = {
-  'Dark theme': 'open Settings, tap Display, turn on Dark theme, check that "Dark theme" is on',
-  'New contact':
-    'open Contacts, tap Create contact, type "Corner Cafe" into Name, type "5550199" into Phone, tap Save, check that "Corner Cafe" is visible',
-  'Shop order':
-    'open Shop, tap Sign out if it appears, type "demo@example.com" into Email, type "practice" into Password, tap Sign in, tap "Add" next to "Desk Lamp", tap Cart, tap Pay now, check that "Order placed" is visible',
-};
+export const GOAL_BOX = 'goal';
 
 export function GoalBox({ device, ready }: { device: string; ready: boolean }): JSX.Element {
   const { goal, checks, apps, ask } = useLive((state) => state.draft);
@@ -48,6 +43,7 @@ export function GoalBox({ device, ready }: { device: string; ready: boolean }): 
       )}
       <textarea
         ref={box}
+        id={GOAL_BOX}
         aria-label="Goal"
         aria-keyshortcuts="G"
         rows={goal.length > 130 ? 5 : 3}

@@ -5,13 +5,15 @@ import type { DeviceInfo } from '../../shared/devices';
 import { around } from '../../shared/geometry';
 import { elementAt } from '../../shared/screen/find';
 import type { UiNode } from '../../shared/screen/model';
+import { useApp } from '../app/app-store';
 import { act } from '../devices/by-hand';
 import { connectRoutes, refresh, useDevices, useSight } from '../devices/device-store';
 import { useSavedFrame } from '../review/saved-frame';
 import { ElementPane } from '../screen/ElementPane';
 import { usePointing } from '../screen/pointing';
 import { addCheck, useRecording } from '../tests/recording-store';
-import { Loading } from '../ui/messages';
+import { Button } from '../ui/Button';
+import { Failure, Loading } from '../ui/messages';
 import { Divider, Panes } from '../ui/Panes';
 import { DevicePane } from './DevicePane';
 import { ElementActions } from './ElementActions';
@@ -23,8 +25,13 @@ import type { Aim } from './use-hand';
 
 export function LiveView(): JSX.Element {
   const device = useDevices((state) => state.chosen);
+  const unconnected = useApp((state) => state.unconnected);
   return device ? (
     <DeviceWorkspace key={device.id} device={device} />
+  ) : unconnected ? (
+    <Failure problem={unconnected}>
+      <Button onClick={() => location.reload()}>Try again</Button>
+    </Failure>
   ) : (
     <Loading>Looking for devices…</Loading>
   );

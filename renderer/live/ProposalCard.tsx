@@ -1,18 +1,16 @@
 import { type JSX, type ReactNode } from 'react';
 import type { EventOf } from '../../shared/runs/events';
 import { type Run, statusOf, stepsOf } from '../../shared/runs/fold';
-import { call } from '../api/client';
-import { report } from '../app/app-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Spinner } from '../ui/messages';
-import { isWaiting, type LiveRun, steer, waitingStep } from './live-store';
+import { isWaiting, type LiveRun, steer, stopRun, waitingStep } from './live-store';
 import { Question } from './Question';
 
 /** What a goal is doing now: asking for a decision, held, or at work. Stop is always in the same place. */
 export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JSX.Element {
   const step = waitingStep(run);
-  const stop = (): void => void call('runs.stop', { run: run.start.id }).catch(report);
+  const stop = (): void => stopRun(run);
   useKey('s', stop);
   const stopButton = (
     <Button variant="danger" shortcut="S" onClick={stop}>

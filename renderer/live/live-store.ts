@@ -27,9 +27,11 @@ interface LiveState {
   draft: Draft;
 }
 
+export const EMPTY_DRAFT: Draft = { goal: '', checks: [], apps: '', ask: 'every' };
+
 export const useLive = create<LiveState>(() => ({
   runs: {},
-  draft: { goal: '', checks: [], apps: '', ask: 'every' },
+  draft: EMPTY_DRAFT,
 }));
 
 export const liveRunOf = (state: LiveState, id: string | undefined): LiveRun | undefined =>
@@ -80,8 +82,8 @@ export function receiveThinking(run: string, text: string): void {
 export const editDraft = (change: Partial<Draft>): void =>
   useLive.setState(({ draft }) => ({ draft: { ...draft, ...change } }));
 
-export async function startGoal(device: string): Promise<void> {
-  const { goal, checks, apps, ask } = useLive.getState().draft;
+export async function startGoal(device: string, draft = useLive.getState().draft): Promise<void> {
+  const { goal, checks, apps, ask } = draft;
   dismissAlert();
   const allowedApps = apps.split(',').filter((app) => app.trim() !== '');
   await call('runs.start', {
@@ -93,6 +95,8 @@ export async function startGoal(device: string): Promise<void> {
     allowedApps,
   }).catch(report);
 }
+
+export const stopRun = ({ start }: Run): void => void call('runs.stop', { run: start.id }).catch(report);
 
 export const steer = ({ start }: Run, order: Order): void =>
   void call('runs.steer', { run: start.id, order }).catch(report);

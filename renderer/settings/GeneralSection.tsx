@@ -1,6 +1,7 @@
 import type { JSX } from 'react';
 import { Choice, Field, NumberField } from '../ui/fields';
 import type { Draft, SectionProps } from './draft';
+import { themeNames } from './names';
 
 export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
   const { adb } = draft;
@@ -64,12 +65,7 @@ export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
         onValue={(reconnectSeconds) => change({ reconnectSeconds })}
       />
       <h3 className="whole">Window</h3>
-      <Choice
-        label="Theme"
-        value={draft.theme}
-        onValue={(theme) => change({ theme })}
-        options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
-      />
+      <Choice label="Theme" value={draft.theme} onValue={(theme) => change({ theme })} options={themeNames} />
     </div>
   );
 }

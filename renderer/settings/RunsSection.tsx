@@ -6,7 +6,7 @@ import { Choice, NumberField } from '../ui/fields';
 import type { SectionProps } from './draft';
 
 export function RunsSection({ draft, change }: SectionProps): JSX.Element {
-  const { runs, trash, problem } = useLibrary();
+  const { runs, trash, problem, trashProblem } = useLibrary();
   const { keepDays } = draft;
   const expired = keepDays !== undefined && keepDays >= 1 && runs?.filter((run) => isExpired(run, keepDays));
   useEffect(() => void Promise.all([loadRuns(), loadTrash()]), []);
@@ -54,7 +54,7 @@ export function RunsSection({ draft, change }: SectionProps): JSX.Element {
       )}
       <h3 className="whole">Disk use</h3>
       <p className="whole">
-        {problem?.message ??
+        {(problem ?? trashProblem)?.message ??
           (runs && trash ? `Library: ${amountInWords(runs)}. Trash: ${amountInWords(trash)}.` : 'Measuring…')}
       </p>
     </div>

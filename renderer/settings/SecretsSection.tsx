@@ -1,10 +1,11 @@
 import { X } from 'lucide-react';
-import { type JSX, useEffect, useState } from 'react';
+import { type JSX, useState } from 'react';
 import { LONGEST_SECRET, type SecretInfo } from '../../shared/contract';
 import { call } from '../api/client';
-import { report } from '../app/app-store';
 import { Button, IconButton } from '../ui/Button';
 import { Field } from '../ui/fields';
+import { useLoaded } from '../ui/loaded';
+import { Failure, Loading } from '../ui/messages';
 import type { Task } from '../ui/task';
 
 const places: Record<SecretInfo['place'], string> = {
@@ -15,14 +16,18 @@ const places: Record<SecretInfo['place'], string> = {
 
 /** Secrets are saved at once, apart from the settings. */
 export function SecretsSection({ task }: { task: Task }): JSX.Element {
-  const [secrets, setSecrets] = useState<SecretInfo[]>([]);
+  const [secrets, setSecrets] = useState<SecretInfo[]>();
   const [{ name, value }, setEntry] = useState({ name: '', value: '' });
-  useEffect(() => void call('secrets.list', null).then(setSecrets, report), []);
+  const { problem } = useLoaded('secrets', () => call('secrets.list', null).then(setSecrets));
 
   const add = async (): Promise<string> => {
     setSecrets(await call('secrets.save', { name, value }));
     setEntry({ name: '', value: '' });
     return `Write \${secret.${name}} in a goal to have it typed.`;
+  };
+  const remove = async (gone: string): Promise<string> => {
+    setSecrets(await call('secrets.delete', { name: gone }));
+    return `${gone} is deleted.`;
   };
   return (
     <>
@@ -30,8 +35,12 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
         A model sees only the name. The value goes to the device by key events, and is hidden in trees, logs
         and screenshots. The live picture and recordings show the real screen.
       </p>
+      {!secrets && (problem ? <Failure problem={problem} /> : <Loading>Asking the keychain…</Loading>)}
+      {secrets?.length === 0 && (
+        <p className="notice neutral">No secrets yet. Keep a password or a code below.</p>
+      )}
       <ul aria-label="Secrets">
-        {secrets.map((secret) => (
+        {secrets?.map((secret) => (
           <li key={secret.name} className="row">
             <code>{`\${secret.${secret.name}}`}</code>
             <span className="spacer muted">{places[secret.place]}</span>
@@ -39,7 +48,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
               icon={X}
               label={`Delete ${secret.name}`}
               disabled={secret.place === 'variable'}
-              onClick={() => void call('secrets.delete', { name: secret.name }).then(setSecrets, report)}
+              onClick={() => task.start('Deleting…', () => remove(secret.name))}
             />
           </li>
         ))}

@@ -1,29 +1,33 @@
 import { Tabs } from 'radix-ui';
 import { type JSX, type SyntheticEvent, useState } from 'react';
 import type { Setup } from '../../shared/contract';
-import { closeDialog } from '../app/app-store';
+import { closeDialog, useApp } from '../app/app-store';
 import { Button } from '../ui/Button';
-import { closeAround, Modal } from '../ui/Modal';
+import { Loading } from '../ui/messages';
+import { closeAround, FailedModal, Modal } from '../ui/Modal';
 import { useTask } from '../ui/task';
 import { type Draft, draftOf, settingsOf } from './draft';
 import { GeneralSection } from './GeneralSection';
 import { ModelSection } from './ModelSection';
+import { sectionNames } from './names';
 import { RulesSection } from './RulesSection';
 import { RunsSection } from './RunsSection';
 import { SecretsSection } from './SecretsSection';
 import './settings.css';
 import { saveSetup, useSetup } from './setup-store';
 
-export function SettingsDialog(): JSX.Element {
+export function SettingsDialog({ section = 'Model' }: { section?: string }): JSX.Element {
   const setup = useSetup((state) => state.setup);
+  const problem = useApp((state) => state.unconnected);
+  if (!setup && problem) return <FailedModal title="Settings" problem={problem} onClose={closeDialog} />;
   return (
     <Modal title="Settings" onClose={closeDialog}>
-      {setup && <Sections setup={setup} />}
+      {setup ? <Sections setup={setup} first={section} /> : <Loading>Reading the settings…</Loading>}
     </Modal>
   );
 }
 
-function Sections({ setup }: { setup: Setup }): JSX.Element {
+function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Element {
   const [draft, setDraft] = useState(() => draftOf(setup.settings));
   const task = useTask();
   const section = {
@@ -51,9 +55,9 @@ function Sections({ setup }: { setup: Setup }): JSX.Element {
   };
 
   return (
-    <Tabs.Root defaultValue="Model" className="settings">
+    <Tabs.Root defaultValue={first} className="settings">
       <Tabs.List className="segments" aria-label="Sections">
-        {['Model', 'Rules', 'Secrets', 'Runs', 'General'].map((name) => (
+        {sectionNames.map((name) => (
           <Tabs.Trigger key={name} value={name}>
             {name}
           </Tabs.Trigger>

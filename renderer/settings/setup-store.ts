@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Setup } from '../../shared/contract';
 import type { Settings } from '../../shared/settings';
+import { turns } from '../../shared/turns';
 import { call } from '../api/client';
 import { report } from '../app/app-store';
 import { tidyRuns } from '../library/library-store';
@@ -12,6 +13,19 @@ export async function loadSetup(): Promise<void> {
   useSetup.setState({ setup: await call('setup.read', null) });
   tidyRuns().catch(report);
 }
+
+const inTurn = turns();
+
+/** Changes the settings as they are now. A file that cannot be read is left alone, and only the window changes. */
+export const changeSettings = (change: Partial<Settings>): Promise<void> =>
+  inTurn(async () => {
+    const setup = await call('setup.read', null);
+    if (setup.problem?.code !== 'INVALID_SETTINGS') await saveSetup({ ...setup.settings, ...change });
+    else
+      useSetup.setState((shown) => ({
+        setup: { ...setup, settings: { ...(shown.setup ?? setup).settings, ...change } },
+      }));
+  });
 
 export async function saveSetup(settings: Settings, key?: string): Promise<Setup> {
   const setup = await call('setup.save', { settings, key });

@@ -113,5 +113,11 @@ export default function CodeEditor(props: CodeEditorProps): JSX.Element {
   }, [statuses]);
 
   // The window's shortcuts cannot see that the keys are being typed into a shadow root.
-  return <div ref={host} className="code-editor" onKeyDown={(event) => event.stopPropagation()} />;
+  return (
+    <div
+      ref={host}
+      className="code-editor"
+      onKeyDown={(event) => !event.ctrlKey && !event.metaKey && event.stopPropagation()}
+    />
+  );
 }

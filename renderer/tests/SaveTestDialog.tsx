@@ -12,20 +12,18 @@ import { usePointing } from '../screen/pointing';
 import { boxOf } from '../screen/screen-point';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/fields';
+import { useLoaded } from '../ui/loaded';
 import { Failure, Loading } from '../ui/messages';
-import { closeAround, Modal } from '../ui/Modal';
+import { closeAround, FailedModal, Modal } from '../ui/Modal';
 import { useTask } from '../ui/task';
 import { createFlow, runTests, saveAsTest } from './tests-store';
 import './tests.css';
 
 export function SaveTestDialog({ id }: { id: string }): JSX.Element {
-  const [run, setRun] = useState<Run>();
-  useEffect(() => void call('runs.read', { run: id }).then((log) => setRun(foldRun(log)), report), [id]);
-  return (
-    <Modal title="Save as test" onClose={() => saveAsTest(undefined)}>
-      {run ? <Form run={run} /> : <Loading>Opening…</Loading>}
-    </Modal>
-  );
+  const { value: run, problem } = useLoaded(id, () => call('runs.read', { run: id }).then(foldRun));
+  const modal = { title: 'Save as test', onClose: () => saveAsTest(undefined) };
+  if (problem) return <FailedModal {...modal} problem={problem} />;
+  return <Modal {...modal}>{run ? <Form run={run} /> : <Loading>Opening…</Loading>}</Modal>;
 }
 
 function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {

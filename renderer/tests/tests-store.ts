@@ -62,13 +62,24 @@ export async function loadFolder(folder = localStorage.getItem(LAST_FOLDER) ?? u
     localStorage.setItem(LAST_FOLDER, listing.folder);
     const { file } =
       listing.flows.find((flow) => flow.file === useTests.getState().file) ?? listing.flows[0] ?? {};
-    useTests.setState({ listing, file });
+    useTests.setState({ listing, file, problem: undefined });
     if (file !== undefined) await openFlow(file);
   } catch (error) {
-    useTests.setState(({ listing }) => ({ listing: listing ?? { folder: folder ?? '', flows: [] } }));
-    report(error);
+    // A folder that is open stays open.
+    if (useTests.getState().listing?.flows.length) return report(error);
+    useTests.setState({
+      listing: { folder: folder ?? '', flows: [] },
+      problem: TapwardenError.from(error).problem,
+    });
   }
 }
+
+/** For finding a flow from elsewhere. What is wrong with the folder is said in the Tests view. */
+export const listFlows = (): Promise<void> =>
+  call('flows.list', { folder: localStorage.getItem(LAST_FOLDER) ?? undefined }).then(
+    (listing) => useTests.setState({ listing }),
+    () => undefined,
+  );
 
 export async function openFlow(file: string, { discard = false } = {}): Promise<void> {
   useTests.setState({ file, problem: undefined });

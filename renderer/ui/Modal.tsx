@@ -1,4 +1,7 @@
 import { type JSX, type ReactNode, useEffect, useRef } from 'react';
+import type { Problem } from '../../shared/errors';
+import { Button } from './Button';
+import { Failure } from './messages';
 import './modal.css';
 
 /** Opens when it is mounted. */
@@ -28,3 +31,23 @@ export function Modal({
 
 /** Closing the dialog, unlike unmounting it, gives the focus back to where it was. */
 export const closeAround = (element: Element): void => element.closest('dialog')?.close();
+
+/** Stands in for a dialog whose content cannot be had. */
+export function FailedModal({
+  problem,
+  ...modal
+}: {
+  title: string;
+  problem: Problem;
+  onClose: () => void;
+}): JSX.Element {
+  return (
+    <Modal {...modal}>
+      <Failure problem={problem} />
+      <footer className="row">
+        <span className="spacer" />
+        <Button onClick={({ currentTarget }) => closeAround(currentTarget)}>Close</Button>
+      </footer>
+    </Modal>
+  );
+}

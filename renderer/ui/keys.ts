@@ -16,7 +16,9 @@ export function useKey(key: string, action: () => void, enabled = true): void {
     {
       enabled,
       // A letter goes by what it types, so that A is A on every layout.
-      useKey: /^[a-z]$/.test(key),
+      useKey: /^[a-z?]$/.test(key),
+      // Layouts differ in what a question mark is typed with.
+      ignoreModifiers: key === '?',
       ignoreEventWhen: ({ target }) => target instanceof Element && target.closest(usersOf(key)) !== null,
     },
   );

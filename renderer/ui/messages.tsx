@@ -1,6 +1,7 @@
 import { LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
 import type { Problem } from '../../shared/errors';
+import { DiagnosticsButton } from './DiagnosticsButton';
 
 export const Spinner = (): JSX.Element => <LoaderCircle className="spin" />;
 
@@ -10,6 +11,11 @@ export function ProblemText({ problem }: { problem: Problem }): JSX.Element {
       <strong>{problem.message}</strong>
       {problem.next && <span>{problem.next}</span>}
       <code>{problem.code}</code>
+      {problem.code === 'INTERNAL' && (
+        <div>
+          <DiagnosticsButton />
+        </div>
+      )}
     </div>
   );
 }

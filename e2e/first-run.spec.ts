@@ -1,0 +1,70 @@
+import { expect } from '@playwright/test';
+import { approve, awaitProposal, outcome, test } from './app';
+
+test('the checklist leads to a first approved action, and the palette does the rest @both', async ({
+  app,
+}) => {
+  app.device.setState(undefined);
+  const page = await app.start();
+  const checklist = page.getByRole('complementary', { name: 'Getting started' });
+  const item = (name) => checklist.getByRole('listitem', { name });
+  const isDone = (name) => expect(item(name).getByRole('img', { name: 'Done' })).toBeVisible();
+  const command = async (search, title) => {
+    // In Electron the key is the menu's, which Playwright's keys do not reach.
+    if (app.inElectron) await page.getByRole('button', { name: 'Command palette' }).click();
+    else await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('combobox', { name: 'Search commands' }).fill(search);
+    await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
+    await page.keyboard.press('Enter');
+  };
+
+  await isDone('Device');
+  await expect(item('Device')).toContainText('No phone is plugged in');
+  await expect(item('Model')).toContainText('is not a model');
+  await checklist.getByRole('button', { name: 'Try a first goal' }).click();
+  await awaitProposal(page, 'Open Settings');
+  await expect(item('First goal').getByRole('img', { name: 'To do' })).toBeVisible();
+  await approve(page, 'Open Settings');
+  await isDone('First goal');
+  await awaitProposal(page, 'Tap "Display"');
+  await command('appro', 'Tap "Display"');
+  await expect(page.getByRole('treeitem', { name: /switch Dark theme/ })).toBeVisible();
+  await command('stop', 'Stop the run');
+  await expect(outcome(page)).toContainText('Stopped');
+
+  for (const [state, fix] of Object.entries({
+    unauthorized: 'tap Allow',
+    offline: 'plug the cable in again',
+    'no permissions': 'File transfer',
+  })) {
+    app.device.setState(state);
+    await expect(item('Device')).toContainText(fix);
+  }
+  app.device.setState('device');
+  app.device.open('com.android.settings');
+  await checklist.getByRole('button', { name: /^Use (?!Wi-Fi|the practice)/ }).click();
+  await expect(page.getByRole('treeitem', { name: /Display/ }).first()).toBeVisible();
+  await command('home', 'Home');
+  await expect.poll(() => app.device.page().app).not.toBe('com.android.settings');
+
+  await command('model', 'Model settings');
+  await page.getByLabel('Provider').selectOption('OpenAI');
+  await page.getByLabel('Model name').fill('any');
+  await page.keyboard.press('Enter');
+  await expect(item('Model')).toContainText('OpenAI needs an API key');
+
+  await checklist.getByRole('button', { name: 'Hide the checklist' }).click();
+  await expect(checklist).toBeHidden();
+  await page.evaluate(() => localStorage.clear());
+  await page.reload();
+  await expect(page.getByRole('treeitem').first()).toBeVisible();
+  await expect(checklist).toBeHidden();
+  await command('dark theme stopped', 'open Settings');
+  await expect(page.getByRole('region', { name: 'Steps' })).toContainText('Tap "Display"');
+  await command('getting', 'Getting started');
+  await isDone('First goal');
+  await command('diag', 'Copy diagnostics');
+  await expect(page.getByText('Diagnostics copied')).toBeVisible();
+  if (app.inElectron)
+    expect(await app.electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('Tapwarden');
+});

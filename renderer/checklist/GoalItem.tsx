@@ -1,0 +1,67 @@
+import { Play } from 'lucide-react';
+import { type JSX, useEffect, useState } from 'react';
+import { type DeviceInfo, PRACTICE_DEVICE } from '../../shared/devices';
+import { type Run, stepsOf } from '../../shared/runs/fold';
+import { choose, useDevices } from '../devices/device-store';
+import { examples } from '../live/examples';
+import { EMPTY_DRAFT, isPursuingGoal, startGoal, useLive } from '../live/live-store';
+import { Button } from '../ui/Button';
+import { noteFirstGoal, hideChecklist } from './checklist-store';
+import { useSetup } from '../settings/setup-store';
+import { Item } from './Item';
+
+const hasActed = (run: Run): boolean =>
+  run.start.kind === 'goal' && stepsOf(run).some(({ startedAt }) => startedAt !== undefined);
+
+export function GoalItem(): JSX.Element {
+  const practice = useDevices(({ list }) => list.devices.find(({ id }) => id === PRACTICE_DEVICE));
+  const chosen = useDevices((state) => state.chosen?.id ?? '');
+  const isRunning = useLive(({ runs }) => isPursuingGoal(runs[chosen]?.run));
+  const hasJustActed = useLive(({ runs }) => Object.values(runs).some(({ run }) => hasActed(run)));
+  const wasNoted = useSetup(({ setup }) => setup?.settings.firstGoalDone === true);
+  const [starting, setStarting] = useState(false);
+  useEffect(() => {
+    if (hasJustActed && !wasNoted) noteFirstGoal();
+  }, [hasJustActed, wasNoted]);
+
+  const start = (device: DeviceInfo): void => {
+    choose(device);
+    setStarting(true);
+    void startGoal(device.id, { ...EMPTY_DRAFT, goal: examples['Dark theme'] }).finally(() =>
+      setStarting(false),
+    );
+  };
+
+  return (
+    <Item title="First goal" isMet={hasJustActed || wasNoted}>
+      {hasJustActed || wasNoted ? (
+        <>
+          <p>
+            {isRunning
+              ? 'That was your first action. Approve the rest in the same way.'
+              : 'Every run is kept under Runs, to review, export or save as a test.'}{' '}
+            The command palette brings this list back.
+          </p>
+          <Button onClick={hideChecklist}>Hide this list</Button>
+        </>
+      ) : isRunning ? (
+        <p className="notice active">
+          Read the proposed action at the bottom left. Its target is outlined on the screen. Then choose{' '}
+          <strong>Approve</strong>, or press <kbd>A</kbd>.
+        </p>
+      ) : (
+        <>
+          <p>Turn on Dark theme on the practice phone. Each action waits for your approval.</p>
+          <Button
+            variant="primary"
+            icon={Play}
+            disabled={!practice || starting}
+            onClick={practice && (() => start(practice))}
+          >
+            Try a first goal
+          </Button>
+        </>
+      )}
+    </Item>
+  );
+}

@@ -1,0 +1,149 @@
+import { definitionOf, verbs } from '../../shared/actions/catalogue';
+import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
+import { titleOf } from '../../shared/runs/summary';
+import { actionTitle } from '../actions/action-title';
+import { call } from '../api/client';
+import { openDialog, report, show } from '../app/app-store';
+import { act } from '../devices/by-hand';
+import { choose, sightOf, useDevices } from '../devices/device-store';
+import { reviewRun, useLibrary } from '../library/library-store';
+import { standingNames } from '../library/StandingBadge';
+import { standingOf } from '../../shared/runs/filter';
+import { isDriving, steer, useLive, waitingStep } from '../live/live-store';
+import { changeSettings } from '../settings/setup-store';
+import { sectionNames, themeNames } from '../settings/names';
+import { startRecording } from '../tests/recording-store';
+import { openFlow, useTests } from '../tests/tests-store';
+import { dateInWords } from '../ui/dates';
+import { commandNames, shortcutOf } from './key-names';
+import { menuActions, runInHand } from './menu';
+import type { Settings } from '../../shared/settings';
+
+export interface Offer {
+  /** Unique in its group. Without one, the title is. */
+  id?: string;
+  title: string;
+  /** Shown beside the title, and searched too. */
+  detail?: string;
+  shortcut?: string;
+  take: () => void;
+}
+
+const ofMenu = (command: MenuCommand): Offer => ({
+  title: (command.startsWith('show-') ? 'Go to ' : '') + menuCommands[command].title,
+  shortcut: shortcutOf(command),
+  take: menuActions[command],
+});
+
+function steering(): Offer[] {
+  const run = runInHand();
+  if (!run) return [];
+  const step = waitingStep(run);
+  const offers: (Offer | false | undefined)[] = [
+    run.hold
+      ? { title: 'Resume', shortcut: 'p', take: () => steer(run, { do: 'resume' }) }
+      : { title: 'Pause', shortcut: 'p', take: () => steer(run, { do: 'pause' }) },
+    run.hold && { title: 'Take one step', shortcut: 'o', take: () => steer(run, { do: 'step' }) },
+    step && {
+      id: `approve ${step.number}`,
+      // A risk is read on the card, where it is explained.
+      title: step.proposal.risk ? 'Decide on the risky action' : 'Approve',
+      detail: step.proposal.words,
+      shortcut: step.proposal.risk ? undefined : 'a',
+      take: step.proposal.risk
+        ? () => showDevice(run.start.device.id)
+        : () =>
+            void call('runs.decide', { run: run.start.id, step: step.number, approved: true }).catch(report),
+    },
+    isDriving(run) && {
+      title: 'Take over',
+      shortcut: 't',
+      take: () => {
+        showDevice(run.start.device.id);
+        steer(run, { do: 'take_over' });
+      },
+    },
+    ofMenu('stop'),
+  ];
+  return offers.flatMap((offer) => offer || []);
+}
+
+function showDevice(id: string): void {
+  const device = useDevices.getState().list.devices.find((each) => each.id === id);
+  if (device) choose(device);
+  show('device');
+}
+
+const ONE_PRESS = ['back', 'home', 'recents'] as const;
+
+function byHand(): Offer[] {
+  const { chosen } = useDevices.getState();
+  if (!chosen || chosen.problem || isDriving(useLive.getState().runs[chosen.id]?.run)) return [];
+  return verbs.map((name) => {
+    const action = ONE_PRESS.find((each) => each === name);
+    return {
+      title: actionTitle(name) + (action ? '' : '…'),
+      detail: definitionOf(name).description,
+      take: () => {
+        const { frame, acting } = sightOf(chosen.id);
+        show('device');
+        if (action && frame && !acting) act(frame, { action });
+        else openDialog('actions', name);
+      },
+    };
+  });
+}
+
+function recording(): Offer[] {
+  const { chosen } = useDevices.getState();
+  if (!chosen || chosen.problem || runInHand()?.start.device.id === chosen.id) return [];
+  const take = (): void => {
+    show('device');
+    startRecording(chosen.id);
+  };
+  return [{ title: 'Record a test', take }];
+}
+
+/** All that the palette can do at this moment, by group. */
+export function offers(): Record<string, Offer[]> {
+  const { runs = [] } = useLibrary.getState();
+  return {
+    'The running goal': steering(),
+    Commands: [
+      ...commandNames.filter((command) => command !== 'palette' && command !== 'stop').map(ofMenu),
+      ...recording(),
+    ],
+    Devices: useDevices.getState().list.devices.map(({ id, name, problem }) => ({
+      id,
+      title: name,
+      detail: problem?.message ?? id,
+      take: () => showDevice(id),
+    })),
+    'Recent runs': runs.map((run) => ({
+      id: run.id,
+      title: titleOf(run),
+      detail: [standingNames[standingOf(run)], dateInWords(run.startedAt), ...run.tags].join(' · '),
+      take: () => reviewRun(run.id),
+    })),
+    Flows: (useTests.getState().listing?.flows ?? []).map(({ file, name, shown }) => ({
+      id: file,
+      title: name,
+      detail: shown,
+      take: () => {
+        void openFlow(file);
+        show('tests');
+      },
+    })),
+    'On the device': byHand(),
+    Settings: [
+      ...Object.entries(themeNames).map(([theme, name]) => ({
+        title: `Theme: ${name}`,
+        take: () => void changeSettings({ theme: theme as Settings['theme'] }).catch(report),
+      })),
+      ...sectionNames.map((name) => ({
+        title: `${name} settings…`,
+        take: () => openDialog('settings', name),
+      })),
+    ],
+  };
+}

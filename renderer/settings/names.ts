@@ -1,0 +1,9 @@
+import type { Settings } from '../../shared/settings';
+
+export const sectionNames = ['Model', 'Rules', 'Secrets', 'Runs', 'General'];
+
+export const themeNames: Record<Settings['theme'], string> = {
+  system: 'As the system',
+  light: 'Light',
+  dark: 'Dark',
+};
