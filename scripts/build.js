@@ -1,6 +1,19 @@
+import { writeFileSync } from 'node:fs';
 import { nodeBundles } from './bundles.js';
+import { bundleNotices, NOTICES } from './notices.js';
 import { ensureInstalled, root } from './project.js';
 
 ensureInstalled();
 const [esbuild, vite] = await Promise.all([import('esbuild'), import('vite')]);
-await Promise.all([esbuild.build(nodeBundles()), vite.build({ configFile: `${root}vite.config.js` })]);
+const [{ metafile }, { output }] = await Promise.all([
+  esbuild.build({ ...nodeBundles(), metafile: true }),
+  vite.build({ configFile: `${root}vite.config.js` }),
+]);
+
+const bundled = [
+  ...Object.values(metafile.outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0),
+  ),
+  ...output.flatMap(({ moduleIds = [] }) => moduleIds),
+];
+writeFileSync(`${root}dist/${NOTICES}`, bundleNotices(bundled));

@@ -26,7 +26,16 @@ export function runTogether(commands, options = {}) {
   });
 }
 
-const packagesIn = (file) => JSON.parse(readFileSync(path.join(root, file), 'utf8')).packages;
+/** Installs what a folder's lock file names, even when a global install is what called us. */
+export function npmCi(flags, cwd = root) {
+  const command = `npm ci ${flags} --global=false --prefix=. --no-audit --no-fund --loglevel=error`;
+  // On Windows npm is a batch file, which only a shell can run.
+  return run(command, [], { shell: true, cwd });
+}
+
+export const readJson = (...parts) => JSON.parse(readFileSync(path.resolve(root, ...parts), 'utf8'));
+
+const packagesIn = (file) => readJson(file).packages;
 
 function isInstalled() {
   if (!existsSync(path.join(root, 'node_modules', '.package-lock.json'))) return false;
@@ -47,7 +56,6 @@ export function ensureInstalled() {
   }
   if (isInstalled()) return;
   console.error('Installing dependencies…');
-  // On Windows npm is a batch file, which only a shell can run.
-  const status = run('npm ci --include=dev --no-audit --no-fund --loglevel=error', [], { shell: true });
+  const status = npmCi('--include=dev');
   if (status !== 0) process.exit(status);
 }

@@ -28,6 +28,7 @@ export const find = {
   "Electron's binary": electron,
   'a display': () => process.platform !== 'linux' || process.env.DISPLAY,
   'POSIX signals': () => process.platform !== 'win32',
+  'a POSIX shell': () => process.platform !== 'win32',
   '../shared': () => existsSync(corpus),
 };
 

@@ -1,8 +1,11 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
 import { promisify } from 'node:util';
 import { oneLine, shorten } from '../../shared/words';
+import { ownAppImage, resourcesFolder } from '../home/installation';
 import type { Session } from './session';
 
 const DOWNLOAD_WITHIN_MS = 10 * 60_000;
@@ -13,14 +16,23 @@ const START_UP_MS = 10_000;
 export async function launchDesktop(root: string, session: Session): Promise<string | undefined> {
   const { env, signal } = session;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return 'there is no display';
+  if (resourcesFolder !== undefined) return runWindow(ownAppImage(env) ?? process.execPath, [], session);
+  if (!hasElectronPackage(root)) return 'only the desktop app comes with Electron, and this copy is from npm';
   const slow = setTimeout(() => session.note('Downloading Electron, which happens only once…'), 5000);
   const electron = await electronBinary(root, signal).finally(() => clearTimeout(slow));
   if (electron === undefined) return "Electron's binary is not installed and could not be downloaded";
+  return runWindow(electron, [root], session);
+}
 
+async function runWindow(
+  electron: string,
+  args: string[],
+  { env, signal }: Session,
+): Promise<string | undefined> {
   // Chromium will not start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const started = performance.now();
-  const child = spawn(electron, [...flags, root], {
+  const child = spawn(electron, [...flags, ...args], {
     env: { ...env, ELECTRON_RUN_AS_NODE: undefined },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
@@ -31,6 +43,11 @@ export async function launchDesktop(root: string, session: Session): Promise<str
   if (exitCode === 0 || signal.aborted) return undefined;
   const cause = shorten(oneLine(complaints.trim().split('\n').at(-1) ?? ''), 200) || 'it gave no reason';
   return `Electron ${performance.now() - started < START_UP_MS ? 'did not start' : 'crashed'} (${cause})`;
+}
+
+function hasElectronPackage(root: string): boolean {
+  const folders = createRequire(path.join(root, 'package.json')).resolve.paths('electron/package.json') ?? [];
+  return folders.some((folder) => existsSync(path.join(folder, 'electron')));
 }
 
 /** The `electron` package downloads its binary when first asked for it, noisily, so it is asked in a child. */

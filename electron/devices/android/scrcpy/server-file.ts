@@ -8,6 +8,7 @@ import { withDeadline } from '../../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../../shared/errors';
 import { chunksUpTo } from '../../../../shared/streams';
 import { type Environment, readText, unlessMissing } from '../../../home/data-folder';
+import { resourcesFolder } from '../../../home/installation';
 
 export interface ServerFile {
   /** The server refuses to start unless it is told its own version. */
@@ -42,13 +43,19 @@ async function bounded(stream: AsyncIterable<Buffer>): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** The file that the user names, else the one in the data folder, which is downloaded on first use. */
+/** The file that the user names, else the installed app's, else one that is downloaded on first use. */
 export async function serverFile(env: Environment, home: string, signal: AbortSignal): Promise<ServerFile> {
   if (env.SCRCPY_SERVER_PATH) return namedFile(env.SCRCPY_SERVER_PATH, env.SCRCPY_SERVER_VERSION);
   const file = path.join(home, 'scrcpy-server');
-  const kept = await unlessMissing(readFile(file));
-  const version = kept && versionOf(kept);
-  return version ? { version, bytes: kept } : download(env.SCRCPY_SERVER_URL || RELEASE, file, signal);
+  const shipped =
+    resourcesFolder && (await officialFile(path.join(resourcesFolder, 'scrcpy', 'scrcpy-server')));
+  return shipped || ((await officialFile(file)) ?? download(env.SCRCPY_SERVER_URL || RELEASE, file, signal));
+}
+
+async function officialFile(file: string): Promise<ServerFile | undefined> {
+  const bytes = await unlessMissing(readFile(file));
+  const version = bytes && versionOf(bytes);
+  return version ? { version, bytes } : undefined;
 }
 
 async function namedFile(file: string, statedVersion: string | undefined): Promise<ServerFile> {
