@@ -13,7 +13,8 @@ test('the checklist leads to a first approved action, and the palette does the r
     // In Electron the key is the menu's, which Playwright's keys do not reach.
     if (app.inElectron) await page.getByRole('button', { name: 'Command palette' }).click();
     else await page.keyboard.press('ControlOrMeta+k');
-    await page.getByRole('combobox', { name: 'Search commands' }).fill(search);
+    await expect(page.getByRole('combobox', { name: 'Search commands' })).toBeFocused();
+    await page.keyboard.insertText(search);
     await expect(page.getByRole('dialog').getByRole('option', { selected: true })).toContainText(title);
     await page.keyboard.press('Enter');
   };

@@ -15,8 +15,7 @@ import {
 } from 'lucide-react';
 import type { JSX } from 'react';
 import { namedRoutes } from '../../shared/devices';
-import { shortcutOf } from '../commands/key-names';
-import { Keys } from '../commands/Keys';
+import { PALETTE_KEYS } from '../commands/key-names';
 import { useDevices } from '../devices/device-store';
 import { DevicePicker } from '../devices/DevicePicker';
 import { isWaiting, useLive } from '../live/live-store';
@@ -94,15 +93,12 @@ export function TopBar(): JSX.Element {
           <span className="ellipsis">{setup.planner.name}</span>
         </Button>
       )}
-      <Button
-        variant="quiet"
+      <IconButton
         icon={Search}
-        aria-label="Command palette"
-        title="Search commands, devices, runs and flows"
+        label="Command palette"
+        title={`Command palette (${PALETTE_KEYS})`}
         onClick={() => openDialog('palette')}
-      >
-        <Keys shortcut={shortcutOf('palette') ?? ''} />
-      </Button>
+      />
       <IconButton
         icon={Keyboard}
         label="Keyboard shortcuts"

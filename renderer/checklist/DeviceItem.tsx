@@ -28,7 +28,7 @@ export function DeviceItem(): JSX.Element {
       {chosen && !chosen.problem && (
         <p>
           {chosen.id === PRACTICE_DEVICE
-            ? 'The practice phone is ready. It is simulated, so nothing can go wrong.'
+            ? 'The practice phone is ready. It is simulated, so you can try anything.'
             : `${chosen.name} is ready.`}
         </p>
       )}
@@ -46,9 +46,9 @@ export function DeviceItem(): JSX.Element {
         </>
       )}
       {others.map((device) => (
-        <Button key={device.id} title={device.id} onClick={() => choose(device)}>
+        <Button key={device.id} onClick={() => choose(device)}>
           <span className="ellipsis">
-            Use {device.id === PRACTICE_DEVICE ? 'the practice phone' : device.name}
+            Use {device.id === PRACTICE_DEVICE ? 'the practice phone' : `${device.name} (${device.id})`}
           </span>
         </Button>
       ))}

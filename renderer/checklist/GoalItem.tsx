@@ -2,12 +2,13 @@ import { Play } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
 import { type DeviceInfo, PRACTICE_DEVICE } from '../../shared/devices';
 import { type Run, stepsOf } from '../../shared/runs/fold';
+import { PALETTE_KEYS } from '../commands/key-names';
 import { choose, useDevices } from '../devices/device-store';
 import { examples } from '../live/examples';
 import { EMPTY_DRAFT, isPursuingGoal, startGoal, useLive } from '../live/live-store';
-import { Button } from '../ui/Button';
-import { noteFirstGoal, hideChecklist } from './checklist-store';
 import { useSetup } from '../settings/setup-store';
+import { Button } from '../ui/Button';
+import { hideChecklist, noteFirstGoal } from './checklist-store';
 import { Item } from './Item';
 
 const hasActed = (run: Run): boolean =>
@@ -40,14 +41,14 @@ export function GoalItem(): JSX.Element {
             {isRunning
               ? 'That was your first action. Approve the rest in the same way.'
               : 'Every run is kept under Runs, to review, export or save as a test.'}{' '}
-            The command palette brings this list back.
+            {PALETTE_KEYS} finds any command, and brings this list back.
           </p>
           <Button onClick={hideChecklist}>Hide this list</Button>
         </>
       ) : isRunning ? (
         <p className="notice active">
-          Read the proposed action at the bottom left. Its target is outlined on the screen. Then choose{' '}
-          <strong>Approve</strong>, or press <kbd>A</kbd>.
+          Read the proposed action at the bottom left. Then choose <strong>Approve</strong>, or press{' '}
+          <kbd>A</kbd>.
         </p>
       ) : (
         <>

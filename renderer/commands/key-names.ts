@@ -36,3 +36,5 @@ export function shortcutOf(command: MenuCommand): string | undefined {
 }
 
 export const commandNames = Object.keys(menuCommands) as MenuCommand[];
+
+export const PALETTE_KEYS = capsOf(shortcutOf('palette') ?? '').join(isMac ? '' : '+');

@@ -1,6 +1,8 @@
 import { definitionOf, verbs } from '../../shared/actions/catalogue';
 import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
+import { standingOf } from '../../shared/runs/filter';
 import { titleOf } from '../../shared/runs/summary';
+import type { Settings } from '../../shared/settings';
 import { actionTitle } from '../actions/action-title';
 import { call } from '../api/client';
 import { openDialog, report, show } from '../app/app-store';
@@ -8,7 +10,6 @@ import { act } from '../devices/by-hand';
 import { choose, sightOf, useDevices } from '../devices/device-store';
 import { reviewRun, useLibrary } from '../library/library-store';
 import { standingNames } from '../library/StandingBadge';
-import { standingOf } from '../../shared/runs/filter';
 import { isDriving, steer, useLive, waitingStep } from '../live/live-store';
 import { changeSettings } from '../settings/setup-store';
 import { sectionNames, themeNames } from '../settings/names';
@@ -17,7 +18,6 @@ import { openFlow, useTests } from '../tests/tests-store';
 import { dateInWords } from '../ui/dates';
 import { commandNames, shortcutOf } from './key-names';
 import { menuActions, runInHand } from './menu';
-import type { Settings } from '../../shared/settings';
 
 export interface Offer {
   /** Unique in its group. Without one, the title is. */

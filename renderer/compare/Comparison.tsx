@@ -31,8 +31,11 @@ export function Comparison({ ids, onChooseAgain }: ComparisonProps): JSX.Element
   const next = rows.findIndex((row, position) => position > selected && differs(row));
   const previous = rows.findLastIndex((row, position) => position < selected && differs(row));
   const go = (position = -1): void => choose(position < 0 ? selected : position);
-  const onKeyDown = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
-    if (!ctrlKey && !metaKey && /^[np]$/i.test(key)) go(key.toLowerCase() === 'n' ? next : previous);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const key = event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey) return;
+    if (key === 'n') go(next);
+    else if (key === 'p') go(previous);
   };
 
   return (

@@ -41,6 +41,7 @@ function Exchange({ id, reply, title }: { id: string; reply: Reply; title: strin
       <p className="muted">{costInWords(reply)}</p>
       {reply.fault && <p className="notice warn">It could not be used. {reply.fault}</p>}
       {file === undefined && <p className="muted">The recording level "none" keeps no prompts.</p>}
+      {!current && !problem && <p className="muted">Reading the prompt…</p>}
       {problem && <ProblemText problem={problem} />}
       {current &&
         messages?.map(({ role, content }, at) => (

@@ -59,10 +59,10 @@ export function FlowList({ listing: { folder, flows }, runningFile, onRunAll }: 
         />
         {window.tapwarden && <IconButton icon={FolderOpen} label="Open a folder" onClick={browse} />}
       </div>
-      <ul className="run-list scrolls" role="listbox" aria-label="Flows" {...listProps}>
+      <ul className="flow-list scrolls" role="listbox" aria-label="Flows" {...listProps}>
         {flows.map((flow, position) => (
           <li key={flow.file} role="option" {...itemProps(position)}>
-            <p className="run-goal">{flow.name}</p>
+            <p className="flow-name">{flow.name}</p>
             <p className="row muted">
               {flow.faults > 0 && <span className="badge bad">{count(flow.faults, 'error')}</span>}
               {isEdited(buffers[flow.file]) && <span className="badge warn">Edited</span>}
