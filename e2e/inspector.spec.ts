@@ -104,13 +104,13 @@ test('any action is taken by hand, shows its output, and can be stopped', async 
   await idle(page);
   await page.keyboard.press('k');
   await page.keyboard.type('shell');
-  await page.getByLabel('command').fill('echo "<b>one</b>" > /sdcard/a; cat /sdcard/a');
+  await page.getByRole('textbox', { name: 'command' }).fill('echo "<b>one</b>" > /sdcard/a; cat /sdcard/a');
   await page.getByRole('button', { name: 'Do it' }).click();
   await expect(page.getByLabel('Output')).toHaveText('<b>one</b>');
   expect(String(app.device.phone.files.read('/sdcard/a'))).toBe('<b>one</b>\n');
 
   const sleep = app.device.hang(/sleep/);
-  await page.getByLabel('command').fill('sleep 100');
+  await page.getByRole('textbox', { name: 'command' }).fill('sleep 100');
   await page.getByRole('button', { name: 'Do it' }).click();
   await expect.poll(() => sleep.started).toBe(true);
   await page.getByRole('button', { name: 'Stop' }).click();

@@ -51,6 +51,7 @@ test('a rule and a secret from Settings hold in the next run', async ({ app }) =
   await page.getByLabel('Effect').selectOption('deny');
   await page.getByLabel('Label', { exact: true }).fill('sign in');
   await save(page);
+  await expect(page.getByRole('dialog')).toBeHidden();
 
   await runGoal(page, 'type "${secret.MAIL}" into Email, tap Sign in');
   await approve(page, 'Type "${secret.MAIL}" into the "Email" field');

@@ -54,6 +54,8 @@ export function Palette(): JSX.Element {
       <Command
         ref={root}
         className="palette"
+        // Else the dialog gives the focus to this, and not to the search.
+        tabIndex={undefined}
         label="Search commands"
         shouldFilter={false}
         vimBindings={false}
