@@ -73,8 +73,6 @@ async function writeLongRun(home: string, steps: number) {
 
 /** In the page: from `act` until the step's words and both its new pictures are decoded and painted. */
 async function timeUntilShown({ words, act }) {
-  const pictures = () => [...document.querySelectorAll<HTMLImageElement>('.screen-pair img')];
-  const old = pictures().map(({ src }) => src);
   const started = performance.now();
   if (act === 'open')
     [...document.querySelectorAll<HTMLElement>('main *')]
@@ -86,10 +84,11 @@ async function timeUntilShown({ words, act }) {
     );
   const isShown = () =>
     document.querySelector('.facts strong')?.textContent === words &&
-    pictures().length === 2 &&
-    pictures().every(({ src, complete }) => src && complete && !old.includes(src));
+    document.querySelectorAll('.screen-pair figure[aria-busy=false] canvas').length === 2;
   do await new Promise(requestAnimationFrame);
-  while (!isShown());
+  while (!isShown() && performance.now() - started < 10_000);
+  if (!isShown())
+    throw new Error(`"${words}" was not shown: ${document.querySelector('main').innerText.slice(0, 600)}`);
   await new Promise((painted) => setTimeout(painted));
   const ms = performance.now() - started;
   document.body.dispatchEvent(

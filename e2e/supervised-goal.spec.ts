@@ -64,11 +64,10 @@ test('a goal is approved, corrected once, changes the phone, and reopens after a
     page
       .getByRole('figure', { name })
       .getByRole('img', { name: "The device's screen" })
-      .evaluate((image) => {
-        const context = new OffscreenCanvas(1, 1).getContext('2d');
-        if (image.complete) context.drawImage(image, 540, 2200, 1, 1, 0, 0, 1, 1);
-        return context.getImageData(0, 0, 1, 1).data[0];
-      });
+      .evaluate(
+        (canvas) =>
+          canvas.getContext('2d').getImageData(canvas.width / 2, canvas.height * 0.92, 1, 1).data[0],
+      );
   await expect(theSwitch).toContainText('off');
   await expect.poll(brightness('Before')).toBe(0xf8);
   await page.getByRole('button', { name: 'After' }).click();

@@ -1,6 +1,7 @@
-import { type JSX, memo, useEffect, useRef } from 'react';
+import { type JSX, memo, useEffect, useRef, useState } from 'react';
 import { type Entry, failingPosition, type Run } from '../../shared/runs/fold';
 import { call } from '../api/client';
+import { Bitmap, bitmapOf } from '../screen/Bitmap';
 import { useVirtual } from '../ui/virtual';
 
 const [CELL, THUMBNAIL_HEIGHT] = [42, 128];
@@ -53,7 +54,7 @@ export function FilmStrip({ id, run, position, onSelect }: FilmStripProps): JSX.
               style={{ left: start }}
               onClick={() => onSelect(index)}
             >
-              <Thumbnail run={id} file={entry && pictureOf(entry)} />
+              <Thumbnail key={entry && pictureOf(entry)} run={id} file={entry && pictureOf(entry)} />
               {entry?.kind === 'step' && <span>{entry.number}</span>}
             </div>
           );
@@ -63,25 +64,21 @@ export function FilmStrip({ id, run, position, onSelect }: FilmStripProps): JSX.
   );
 }
 
-/** Only the small copy stays in memory. */
-const Thumbnail = memo(function Thumbnail({ run, file }: { run: string; file?: string }): JSX.Element {
-  const ref = useRef<HTMLCanvasElement>(null);
+const Thumbnail = memo(function Thumbnail({
+  run,
+  file,
+}: {
+  run: string;
+  file?: string;
+}): JSX.Element | undefined {
+  const [bitmap, setBitmap] = useState<ImageBitmap>();
   useEffect(() => {
     if (file === undefined) return;
-    const draw = async (): Promise<void> => {
-      const png = (await call('runs.file', { run, file })) as Uint8Array<ArrayBuffer>;
-      const small = await createImageBitmap(new Blob([png]), {
-        resizeHeight: THUMBNAIL_HEIGHT,
-        resizeQuality: 'medium',
-      });
-      const canvas = ref.current;
-      if (canvas) Object.assign(canvas, { width: small.width, height: small.height });
-      canvas?.getContext('2d')?.drawImage(small, 0, 0);
-      small.close();
-    };
+    const read = async (): Promise<void> =>
+      setBitmap(await bitmapOf(await call('runs.file', { run, file }), THUMBNAIL_HEIGHT));
     // The step itself says so if its picture is damaged.
-    const timer = setTimeout(() => void draw().catch(() => undefined), READ_AFTER_MS);
+    const timer = setTimeout(() => void read().catch(() => undefined), READ_AFTER_MS);
     return () => clearTimeout(timer);
   }, [run, file]);
-  return <canvas ref={ref} width={1} height={1} />;
+  return bitmap && <Bitmap bitmap={bitmap} />;
 });

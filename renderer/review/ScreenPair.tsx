@@ -24,26 +24,42 @@ export function ScreenPair({ id, sides, inspected, onInspect }: ScreenPairProps)
   return (
     <div className="screen-pair">
       {sides.map((side, at) => (
-        <figure key={at} aria-label={side.title} onPointerDownCapture={() => side.files && onInspect(at)}>
-          <button aria-pressed={at === inspected} disabled={!side.files} onClick={() => onInspect(at)}>
-            {side.title}
-          </button>
-          <SavedScreen id={id} side={side} />
-        </figure>
+        <SavedScreen
+          key={at}
+          id={id}
+          side={side}
+          isInspected={at === inspected}
+          onInspect={() => onInspect(at)}
+        />
       ))}
     </div>
   );
 }
 
-function SavedScreen({
-  id,
-  side: { files, absence, pointing, ...marks },
-}: {
+interface SavedScreenProps {
   id: string;
   side: Side;
-}): JSX.Element {
+  isInspected: boolean;
+  onInspect: () => void;
+}
+
+function SavedScreen({ id, side, isInspected, onInspect }: SavedScreenProps): JSX.Element {
+  const { title, files, absence, pointing, ...marks } = side;
   const { frame, problem, current } = useSavedFrame(id, files);
-  if (frame) return <AnnotatedScreen frame={frame} pointing={pointing} {...(current && marks)} />;
-  if (problem) return <Failure problem={problem} />;
-  return files ? <Loading>Opening…</Loading> : <Empty icon={ImageOff} title={absence} />;
+  return (
+    <figure aria-label={title} aria-busy={!current} onPointerDownCapture={files && onInspect}>
+      <button aria-pressed={isInspected} disabled={!files} onClick={onInspect}>
+        {title}
+      </button>
+      {frame ? (
+        <AnnotatedScreen frame={frame} pointing={pointing} {...(current && marks)} />
+      ) : problem ? (
+        <Failure problem={problem} />
+      ) : files ? (
+        <Loading>Opening…</Loading>
+      ) : (
+        <Empty icon={ImageOff} title={absence} />
+      )}
+    </figure>
+  );
 }

@@ -10,6 +10,8 @@ import { useKey } from '../ui/keys';
 import { loadFrame, useSavedFrame } from './saved-frame';
 import type { Side } from './ScreenPair';
 
+const READ_AHEAD_AFTER_MS = 50;
+
 /** The screens of one entry, and what the person is looking at on them. */
 export interface Inspection {
   sides: Side[];
@@ -35,7 +37,7 @@ function highlightsOf(changes: ElementChange[], side: 'before' | 'after'): Highl
 }
 
 export function useInspection(id: string, run: Run, position: number, withChanges: boolean): Inspection {
-  const [entry, next] = [run.timeline[position], run.timeline[position + 1]];
+  const entry = run.timeline[position];
   const step = entry?.kind === 'step' ? entry : undefined;
   const beforeFiles = entry ? entry.before : run.lastFrame;
   const [before, after] = [useSavedFrame(id, beforeFiles), useSavedFrame(id, step?.after)];
@@ -48,8 +50,15 @@ export function useInspection(id: string, run: Run, position: number, withChange
   const [shown, setShown] = useState<{ finding: Finding; position?: number }>();
   const [wantedSide, inspect] = useState(0);
 
-  const upcoming = next?.kind === 'step' ? next.after : undefined;
-  useEffect(() => void (upcoming && loadFrame(id, upcoming).catch(() => undefined)), [id, upcoming]);
+  // The neighbours are decoded ahead, once this step has been painted.
+  useEffect(() => {
+    const [previous, next] = [run.timeline[position - 1], run.timeline[position + 1]];
+    const timer = setTimeout(() => {
+      for (const files of [next?.kind === 'step' && next.after, previous?.before])
+        if (files) loadFrame(id, files).catch(() => undefined);
+    }, READ_AHEAD_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [id, run, position]);
 
   const unrecorded =
     run.start.recording === 'none' ? 'The recording level "none" keeps no screens' : undefined;

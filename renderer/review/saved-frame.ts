@@ -3,21 +3,29 @@ import { recentlyMade } from '../../shared/recent';
 import type { FrameFiles } from '../../shared/runs/events';
 import type { Frame } from '../../shared/screen/model';
 import { call } from '../api/client';
+import { bitmapOf } from '../screen/Bitmap';
 import { useLoaded } from '../ui/loaded';
 
+type DecodedFrame = Frame & { bitmap?: ImageBitmap };
+
 export interface SavedFrame {
-  frame?: Frame;
+  frame?: DecodedFrame;
   problem?: Problem;
   current: boolean;
 }
 
 // One step's screen after is the next one's screen before.
-const frames = recentlyMade<Frame>(12);
+const frames = recentlyMade<DecodedFrame>(12);
 
 const keyOf = (run: string, { tree, image }: FrameFiles): string => [run, tree, image].join();
 
-export const loadFrame = (run: string, files: FrameFiles): Promise<Frame> =>
-  frames(keyOf(run, files), () => call('runs.frame', { run, files }));
+export const loadFrame = (run: string, files: FrameFiles): Promise<DecodedFrame> =>
+  frames(keyOf(run, files), async () => {
+    const { screen, image } = await call('runs.frame', { run, files });
+    // A damaged picture leaves the tree to be inspected.
+    const bitmap = image && (await bitmapOf(image, innerHeight * devicePixelRatio).catch(() => undefined));
+    return { screen, image: bitmap && image, bitmap };
+  });
 
 export function useSavedFrame(run: string | undefined, files: FrameFiles | undefined): SavedFrame {
   const wanted = run !== undefined && files ? ([run, files] as const) : undefined;

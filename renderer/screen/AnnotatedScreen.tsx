@@ -3,6 +3,7 @@ import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '..
 import { type Frame, isControl, keyboardCovers, type Screen } from '../../shared/screen/model';
 import type { Mirror } from '../mirror/use-mirror';
 import { useMedia } from '../ui/loaded';
+import { Bitmap } from './Bitmap';
 import { useBoxes } from './BoxesToggle';
 import type { Pointing } from './pointing';
 import { boxOf } from './screen-point';
@@ -15,7 +16,7 @@ export interface Highlight {
 }
 
 interface AnnotatedScreenProps {
-  frame: Frame;
+  frame: Frame & { bitmap?: ImageBitmap };
   pointing: Pointing;
   /** The target of a proposal. */
   outline?: Bounds;
@@ -48,7 +49,7 @@ export function AnnotatedScreen({
   hand,
 }: AnnotatedScreenProps): JSX.Element {
   const boxes = useBoxes((state) => state.shown);
-  const { screen, image } = frame;
+  const { screen, image, bitmap } = frame;
   const { hovered, selected, hoveredNode, selectedNode, hover, select } = pointing;
   const plainNode = (hovered ? undefined : hoveredNode) ?? (selected ? undefined : selectedNode);
   // Small boxes come last, so that they lie on top and can be clicked.
@@ -72,7 +73,9 @@ export function AnnotatedScreen({
           select(element && screen.nodes[element.node]);
         }}
       >
-        {image ? (
+        {bitmap ? (
+          <Bitmap bitmap={bitmap} role="img" aria-label="The device's screen" />
+        ) : image ? (
           <Picture png={image} />
         ) : (
           !screen.secure && <p className="no-picture">There is no screenshot.</p>
