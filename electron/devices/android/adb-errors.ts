@@ -1,5 +1,4 @@
 import { messageOf, TapwardenError } from '../../../shared/errors';
-import { oneLine, shorten } from '../../../shared/words';
 import type { AdbLocation } from './adb-location';
 
 /** Why a device that adb lists in this state cannot be driven; undefined if it can. */
@@ -47,32 +46,28 @@ export function deviceError(error: unknown, serial: string): TapwardenError {
 }
 
 const GET_ADB =
-  'Install Android platform-tools (https://developer.android.com/tools/releases/platform-tools, or the ' +
-  '"adb" package on Linux), and put adb on PATH or name it in Settings or ADB_PATH.';
+  'Unzip Android platform-tools (https://developer.android.com/tools/releases/platform-tools) into your home ' +
+  'folder, or install the "adb" package on Linux. If adb is elsewhere, name it in Settings or ADB_PATH.';
 
-/** Translates what adbkit throws while it connects to the server, or tries to start one. */
-export function serverError(
-  error: unknown,
-  location: AdbLocation,
-  binary: string | undefined,
-): TapwardenError {
-  const address = `${location.host}:${location.port}`;
-  const triedToStart = error instanceof Error && 'cmd' in error;
-  if (triedToStart && binary) {
-    const message = `${binary} could not start an adb server (${shorten(oneLine(messageOf(error)), 300)}).`;
-    return new TapwardenError('ADB_SERVER_UNREACHABLE', message, 'Run "adb start-server" to see why.');
-  }
-  if (triedToStart && location.binaries.length > 0) {
-    const where = location.binaries.length === 1 ? ` at ${location.binaries.join()}` : '';
-    return new TapwardenError(
-      'ADB_NOT_FOUND',
-      `No adb server is running, and adb was not found${where}.`,
-      GET_ADB,
-    );
-  }
+export function adbNotFound({ binaries }: AdbLocation): TapwardenError {
+  const where = binaries.length === 1 ? ` at ${binaries.join()}` : '';
   return new TapwardenError(
-    'ADB_SERVER_UNREACHABLE',
-    `The adb server at ${address} does not answer${triedToStart ? '' : ` (${messageOf(error)})`}.`,
-    'Start it there, or correct the address in Settings or ADB_SERVER_SOCKET.',
+    'ADB_NOT_FOUND',
+    `No adb server is running, and adb was not found${where}.`,
+    GET_ADB,
   );
 }
+
+export const notStarted = (binary: string, why: string): TapwardenError =>
+  new TapwardenError(
+    'ADB_SERVER_UNREACHABLE',
+    `${binary} could not start an adb server (${why}).`,
+    'Run "adb start-server" to see why.',
+  );
+
+export const serverError = (error: unknown, { host, port }: AdbLocation): TapwardenError =>
+  new TapwardenError(
+    'ADB_SERVER_UNREACHABLE',
+    `The adb server at ${host}:${port} does not answer (${messageOf(error)}).`,
+    'Start it there, or correct the address in Settings or ADB_SERVER_SOCKET.',
+  );

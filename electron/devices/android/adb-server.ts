@@ -1,18 +1,19 @@
-import { Adb, type Client } from '@devicefarmer/adbkit';
-import os from 'node:os';
+import { Parser } from '@devicefarmer/adbkit';
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { abortable, withDeadline } from '../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../shared/errors';
 import { oneLine } from '../../../shared/words';
+import { hasCode } from '../../home/data-folder';
 import { deviceError, serverError, stateError } from './adb-errors';
 import { type AdbLocation, findBinary } from './adb-location';
+import { startServer } from './adb-start';
 
 export interface AttachedDevice {
   serial: string;
   state: string;
 }
-
-type Connection = Awaited<ReturnType<Client['connection']>>;
 
 const LONGEST_REQUEST = 0xffff;
 // Long enough for a server to start.
@@ -20,7 +21,7 @@ const ANSWER_WITHIN_MS = 15_000;
 
 /** The one seam to adb: everything is a request on a socket to its server. */
 export class AdbServer {
-  private binary: string | undefined;
+  private starting?: Promise<void>;
 
   constructor(private readonly location: AdbLocation) {}
 
@@ -33,13 +34,15 @@ export class AdbServer {
     const { port, binaries } = this.location;
     const version = await this.query('host:version', signal).catch(this.asServerError);
     const place =
-      binaries.length > 0 ? `this computer, with ${this.binary ?? 'no binary found'}` : 'another computer';
+      binaries.length > 0
+        ? `this computer, with ${findBinary(this.location) ?? 'no binary found'}`
+        : 'another computer';
     return `1.0.${parseInt(version, 16)} on port ${port} of ${place}`;
   }
 
   /** Yields the whole list now and on every change. Throws when the server goes away. */
   async *track(signal: AbortSignal): AsyncGenerator<AttachedDevice[]> {
-    const { parser } = await this.request(['host:track-devices'], signal).catch(this.asServerError);
+    const parser = await this.request(['host:track-devices'], signal).catch(this.asServerError);
     try {
       for (;;)
         yield parseDevices(String(await abortable(parser.readValue(), signal).catch(this.asServerError)));
@@ -82,7 +85,7 @@ export class AdbServer {
 
   /** A byte stream to one of the device's services. The caller destroys it. */
   async open(serial: string, service: string, signal: AbortSignal): Promise<Duplex> {
-    const { parser } = await this.request([`host:transport:${serial}`, service], signal).catch(
+    const parser = await this.request([`host:transport:${serial}`, service], signal).catch(
       (error: unknown) => {
         throw deviceError(error, serial);
       },
@@ -91,51 +94,61 @@ export class AdbServer {
   }
 
   private async query(request: string, signal: AbortSignal): Promise<string> {
-    const { parser } = await this.request([request], signal);
+    const parser = await this.request([request], signal);
     return this.inTime(signal, async () => String(await parser.readValue())).finally(() =>
       parser.raw().destroy(),
     );
   }
 
   // adbkit's own commands cannot be called off between their requests, which would let a tap follow Stop.
-  private request(requests: string[], outer: AbortSignal): Promise<Connection> {
+  private request(requests: string[], outer: AbortSignal): Promise<Parser> {
     return this.inTime(outer, async (signal) => {
-      const connection = await this.connect();
-      const { parser } = connection;
+      const socket = await this.connect().catch(this.asServerError);
+      const parser = new Parser(socket);
       try {
         for (const request of requests) {
           signal.throwIfAborted();
-          connection.write(framed(request));
+          socket.write(framed(request));
           const status = await abortable(parser.readAscii(4), signal);
           if (status === 'FAIL') await abortable(parser.readError(), signal);
           if (status !== 'OKAY') throw new Error('what listens there is not adb');
         }
-        return connection;
+        return parser;
       } catch (error) {
-        parser.raw().destroy();
+        socket.destroy();
         throw error;
       }
     });
   }
 
-  private async connect(): Promise<Connection> {
-    const { host, port } = this.location;
-    this.binary ??= findBinary(this.location);
-    // adbkit runs `bin start-server` whenever a connection is refused; the null device makes that fail.
-    const client = Adb.createClient({ host, port, bin: this.binary ?? os.devNull });
-    // Socket errors also reach whoever reads the socket.
-    client.on('error', () => undefined);
-    return Promise.resolve(client.connection()).catch(this.asServerError);
+  // adbkit's own connection would start the server with a console window, and with our pipes.
+  private async connect(): Promise<Socket> {
+    const { location } = this;
+    try {
+      return await dial(location);
+    } catch (error) {
+      if (!hasCode(error, 'ECONNREFUSED') || location.binaries.length === 0) throw error;
+      await (this.starting ??= startServer(location).finally(() => (this.starting = undefined)));
+      return dial(location);
+    }
   }
 
   private inTime<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const onTimeout = (): Error => serverError('timed out', this.location, this.binary);
+    const onTimeout = (): Error => serverError('timed out', this.location);
     return withDeadline({ ms: ANSWER_WITHIN_MS, signal, onTimeout }, work);
   }
 
   private readonly asServerError = (error: unknown): never => {
-    throw error instanceof TapwardenError ? error : serverError(error, this.location, this.binary);
+    throw error instanceof TapwardenError ? error : serverError(error, this.location);
   };
+}
+
+async function dial({ host, port }: AdbLocation): Promise<Socket> {
+  const socket = connect({ host, port, noDelay: true });
+  // Later errors also reach whoever reads the socket.
+  socket.on('error', () => undefined);
+  await once(socket, 'connect');
+  return socket;
 }
 
 /** A refusal by the server is an answer like any other. */
