@@ -1,8 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { TapwardenError } from '../../shared/errors';
 import { LARGEST_FLOW } from '../../shared/flows/reports';
+import { windowsMisreads } from '../home/file-names';
+import { writeFileAtomic } from '../home/held-files';
 import { readInput } from '../home/input-file';
 import { isFile } from './paths';
 
@@ -54,7 +55,9 @@ export async function createFlowFile(folder: string, name: string, text: string)
       .match(/[\p{L}\p{N}]+/gu)
       ?.join('-')
       .slice(0, 60) ?? 'test';
-  const file = path.resolve(folder, `${stem === 'config' ? 'config-test' : stem}.yaml`);
+  // Flows are shared, so the name must do on every system.
+  const isTaken = stem === 'config' || windowsMisreads(stem);
+  const file = path.resolve(folder, `${stem}${isTaken ? '-test' : ''}.yaml`);
   await writeFlowText(file, text);
   return file;
 }

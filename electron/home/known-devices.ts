@@ -1,11 +1,11 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { type Known, knownDevicesSchema } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { readText, unlessMissing } from './data-folder';
 import { turns } from '../../shared/turns';
+import { writeFileAtomic } from './held-files';
 
 const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevicesSchema.shape });
 

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { lstat, mkdir, rename, rm } from 'node:fs/promises';
+import { lstat, mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
 import { unlessMissing } from './data-folder';
+import { rename } from './held-files';
 
 /** Lets `write` fill a draft beside the file, which takes the file's name only once it is whole. */
 export async function writeOutput<Result>(

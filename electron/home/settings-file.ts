@@ -1,10 +1,10 @@
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { issuesOf, messageOf, TapwardenError } from '../../shared/errors';
 import { type Settings, SETTINGS_VERSION, settingsSchema } from '../../shared/settings';
 import { readText, unlessMissing } from './data-folder';
+import { rename, writeFileAtomic } from './held-files';
 
 class NewerSettings extends TapwardenError {}
 

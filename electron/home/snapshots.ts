@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { TapwardenError } from '../../shared/errors';
 import { type Screen, screenSchema } from '../../shared/screen/model';
 import { readText } from './data-folder';
+import { writeFileAtomic } from './held-files';
 
 /** Each device's last `snapshot`, which gives `--index` its meaning in the next command. */
 export class Snapshots {

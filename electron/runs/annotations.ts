@@ -1,8 +1,8 @@
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { issuesOf, TapwardenError } from '../../shared/errors';
 import { type AnnotationChange, type Annotations, annotationsSchema } from '../../shared/runs/annotations';
 import { readText, unlessMissing } from '../home/data-folder';
+import { writeFileAtomic } from '../home/held-files';
 
 export const ANNOTATIONS = 'annotations.json';
 

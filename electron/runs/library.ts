@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
 import type { AnnotationChange, Annotations } from '../../shared/runs/annotations';
 import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../shared/runs/keeping';
 import { quoted } from '../../shared/words';
+import { rename } from '../home/held-files';
 import type { Leases } from '../home/leases';
 import type { Secrets } from '../home/secrets';
 import { mapInBatches, turns } from '../../shared/turns';

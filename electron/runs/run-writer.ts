@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { access, type FileHandle, rename } from 'node:fs/promises';
+import { access, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Ending, NewEvent, RunEvent } from '../../shared/runs/events';
 import type { RecordingLevel } from '../../shared/runs/evidence';
 import type { Frame } from '../../shared/screen/model';
 import { turns } from '../../shared/turns';
+import { rename, writeFileAtomic } from '../home/held-files';
 import type { Release } from '../home/leases';
 import type { Journal } from './journal';
 

@@ -1,7 +1,8 @@
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { TrashedRun } from '../../shared/runs/keeping';
 import { unlessMissing } from '../home/data-folder';
+import { rename } from '../home/held-files';
 import { RunIndex } from './run-index';
 
 interface Item {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { LARGEST_UPLOAD, type Params, UPLOAD_PIECE } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
+import { windowsMisreads } from '../home/file-names';
 
 /** Files on their way from the window, or to it. A browser knows no paths, so their bytes travel in pieces. */
 export class Uploads {
@@ -13,7 +14,8 @@ export class Uploads {
   /** Gives the path of the file so far. */
   async append({ upload, name, bytes }: Params<'uploads.append'>): Promise<string> {
     const folder = await this.folderOf(upload);
-    const file = path.join(folder, name.replace(/[^\p{L}\p{N} ._-]|^\./gu, '_'));
+    const plain = name.replace(/[^\p{L}\p{N} ._-]|^\.|[. ]$/gu, '_');
+    const file = path.join(folder, windowsMisreads(plain) ? `_${plain}` : plain);
     await mkdir(folder, { recursive: true });
     await appendFile(file, bytes);
     if ((await stat(file)).size <= LARGEST_UPLOAD) return file;

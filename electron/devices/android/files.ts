@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readdir, rm, stat } from 'node:fs/promises';
 import path, { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { TapwardenError } from '../../../shared/errors';
 import { unlessMissing } from '../../home/data-folder';
+import { isUsablePath } from '../../home/file-names';
+import { rename } from '../../home/held-files';
 import type { FileTransfer, TransferOptions, Transferred } from '../device';
 import type { Shell } from './shell';
 import { CHUNK, type Kind, Sync } from './sync';
@@ -106,10 +108,10 @@ async function* counted(
   total.files++;
 }
 
-/** A name from the device must not lead out of the folder that it is saved in. */
+/** A name from the device must not lead out of the folder that it is saved in, or to something that is no file. */
 function inside(folder: string, name: string): string {
   const file = path.join(folder, name);
-  if (path.basename(file) === name && path.dirname(file) === path.normalize(folder)) return file;
+  if (path.relative(folder, file) === name && path.basename(file) === name && isUsablePath(name)) return file;
   throw new TapwardenError(
     'TRANSFER_FAILED',
     `The name ${JSON.stringify(name)} cannot be used on this computer.`,

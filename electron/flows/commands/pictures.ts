@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
 import { changedShare, compared, cropped } from '../../actions/pictures';
+import { isUsablePath } from '../../home/file-names';
 import { beside, isFile, shownPath } from '../paths';
 import { type Performer, type Performers, Remark } from '../performer';
 import { checkFailed } from './checks';
@@ -15,6 +16,12 @@ const named = (name: string, extension: string): string =>
 
 function inside(output: string, name: string): string {
   const file = path.resolve(output, name);
+  if (!isUsablePath(path.relative(output, file)))
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `Windows cannot have a file named ${name}.`,
+      'Give another name.',
+    );
   if (file.startsWith(path.join(output, path.sep))) return file;
   throw new TapwardenError(
     'INVALID_FLOW',

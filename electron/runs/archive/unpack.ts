@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { lstat, mkdir, mkdtemp, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { openPromise, type ZipFile } from 'yauzl';
 import { issuesOf, messageOf, TapwardenError } from '../../../shared/errors';
@@ -9,6 +9,7 @@ import type { RunEvent } from '../../../shared/runs/events';
 import { foldRun, type Run } from '../../../shared/runs/fold';
 import { count } from '../../../shared/words';
 import { unlessMissing } from '../../home/data-folder';
+import { rename } from '../../home/held-files';
 import { ANNOTATIONS } from '../annotations';
 import { LOG, parseLog } from '../log-parser';
 import type { RunStore } from '../run-store';
