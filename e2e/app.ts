@@ -9,9 +9,21 @@ import { startTestPhone } from '../testing/test-phone';
 
 const SIZE = { width: 1280, height: 720 };
 
-async function openElectron(env) {
+export const electronArgs = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root];
+
+/** Answers the system's message boxes with that button, or never, and keeps their questions in `asked`. */
+export const answerDialogs = (electron, response?: number) =>
+  electron.evaluate(({ dialog }, response) => {
+    globalThis.asked ??= [];
+    dialog.showMessageBox = (...args) => {
+      globalThis.asked.push(args.at(-1).message);
+      return new Promise((resolve) => response !== undefined && resolve({ response }));
+    };
+  }, response);
+
+async function openElectron(env, args) {
   const electron = await _electron.launch({
-    args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root],
+    args: [...args, ...electronArgs],
     env: { ...cleanEnv(), ...env },
   });
   const page = await electron.firstWindow();
@@ -19,7 +31,12 @@ async function openElectron(env) {
     ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0].setContentSize(width, height),
     SIZE,
   );
-  return { page, electron, close: () => electron.close() };
+  const close = async () => {
+    // "Stop and quit", unless the test has ended the app itself.
+    await answerDialogs(electron, 0).catch(() => undefined);
+    await electron.close();
+  };
+  return { page, electron, close };
 }
 
 async function openBrowser(env) {
@@ -58,9 +75,9 @@ export const test = base.extend({
       },
       model: async (replies, usage?) => (model = await startScriptedModel(replies, usage)),
       /** Starts the app, closing it first if it is running. */
-      async start(extraEnv = {}) {
+      async start(extraEnv = {}, args = []) {
         await opened?.close();
-        opened = await (inElectron ? openElectron : openBrowser)({ ...env, ...extraEnv });
+        opened = await (inElectron ? openElectron : openBrowser)({ ...env, ...extraEnv }, args);
         const { page } = opened;
         page.on('pageerror', (error) => complaints.push(error.message));
         page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));

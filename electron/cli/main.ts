@@ -67,7 +67,7 @@ function usageMessage({ code, message }: CommanderError): string {
 
 async function main(): Promise<void> {
   const interruption = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) {
     // The lock library ends the process on a signal that has no other listener, so this one stays.
     process.on(name, () => {
       if (interruption.signal.aborted && name === 'SIGINT')
@@ -80,6 +80,7 @@ async function main(): Promise<void> {
 
   const sessionWith = (env: Environment): Session => new Session(createCore(env), env, interruption.signal);
   let session = sessionWith(process.env);
+  process.on('uncaughtExceptionMonitor', (error) => session.core.log.fault('Uncaught', error));
   let exitCode: number;
   try {
     const { env, file } = await withDotenv(process.env, process.argv.slice(2));

@@ -1,33 +1,123 @@
-import { app, dialog } from 'electron';
+import { app, dialog, Menu, nativeTheme, powerMonitor, shell } from 'electron';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../../shared/errors';
+import { version } from '../../package.json';
+import { explain, TapwardenError } from '../../shared/errors';
 import { createCore } from '../workbench/core';
-import { Workbench } from '../workbench/workbench';
 import { APP_URL, registerAppScheme, serveRenderer } from './app-protocol';
-import { dialogs } from './dialogs';
-import { openWindow } from './window';
+import { installCommandLine } from './command-line';
+import { Desktop } from './desktop';
+import { applicationMenu } from './menu';
+import { keepChromiumOffline } from './offline';
 
 /** Set by the build: Vite's address under `npm run dev`, and empty otherwise. */
 declare const DEV_SERVER_URL: string;
 
+/** The installer's `appId`. Windows shows notifications only from the id that its shortcut has. */
+const APP_ID = 'local.tapwarden';
+
 const core = createCore(process.env);
-const workbench = new Workbench(core, dialogs);
-app.setPath('userData', path.join(core.home, 'window'));
-registerAppScheme();
+const desktop = new Desktop(core, DEV_SERVER_URL || APP_URL);
+let hasFailed = false;
 
-app.on('window-all-closed', () => app.quit());
-app.once('will-quit', (event) => {
-  event.preventDefault();
-  void workbench.close().finally(() => app.exit());
-});
-
-app
-  .whenReady()
-  .then(() => {
-    serveRenderer(path.join(__dirname, '..', 'renderer'));
-    return openWindow(workbench, DEV_SERVER_URL || APP_URL);
-  })
-  .catch((error: unknown) => {
-    dialog.showErrorBox('Tapwarden could not open its window', messageOf(error));
-    app.exit(1);
+/** After an uncaught error nothing can be relied on, so the app ends tidily and says so. */
+async function fail(error: unknown): Promise<void> {
+  core.log.fault('Uncaught', error);
+  if (hasFailed) return;
+  hasFailed = true;
+  await Promise.allSettled([desktop.end(), app.whenReady()]);
+  const { response } = await dialog.showMessageBox({
+    type: 'error',
+    message: 'Tapwarden has to close',
+    detail: `${core.secrets.concealer()(explain(TapwardenError.from(error)))}\n\nAny run was stopped and saved. The log is in ${core.log.folder}.`,
+    buttons: ['Quit', 'Start again'],
+    defaultId: 1,
+    noLink: true,
   });
+  // An AppImage's own files are gone once it has ended.
+  if (response === 1) app.relaunch({ execPath: process.env.APPIMAGE, args: process.argv.slice(1) });
+  app.exit(1);
+}
+
+async function reveal(file: string): Promise<void> {
+  const failure = await shell.openPath(file);
+  if (failure) dialog.showErrorBox(`${file} could not be opened`, failure);
+}
+
+async function offerCommandLine(): Promise<void> {
+  try {
+    const detail = await installCommandLine();
+    await dialog.showMessageBox({ message: 'The command line is installed', detail });
+  } catch (error) {
+    const detail = explain(TapwardenError.from(error));
+    await dialog.showMessageBox({ type: 'error', message: 'The command line was not installed', detail });
+  }
+}
+
+function setMenu(): void {
+  app.setAboutPanelOptions({
+    applicationName: 'Tapwarden',
+    applicationVersion: version,
+    copyright: 'MIT licence',
+  });
+  const template = applicationMenu(
+    { platform: process.platform, isPackaged: app.isPackaged },
+    {
+      send: (command) => void desktop.send(command),
+      showLog: () => void reveal(core.log.folder),
+      showNotices: () => void reveal(path.join(process.resourcesPath, 'THIRD-PARTY-NOTICES.txt')),
+      installCommandLine: () => void offerCommandLine(),
+    },
+  );
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template));
+}
+
+/** Nobody may be there to answer a question. */
+function quitWithTheSystem(): void {
+  powerMonitor.on('shutdown', (event?: Electron.Event) => {
+    event?.preventDefault();
+    void desktop.quitUnasked();
+  });
+  for (const name of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+    // Chromium has taken the signal for an ordinary quit, and Node takes it back only for a first listener.
+    process.removeAllListeners(name).on(name, () => void desktop.quitUnasked());
+  }
+}
+
+async function start(): Promise<void> {
+  const userData = path.join(core.home, 'window');
+  mkdirSync(userData, { recursive: true, mode: 0o700 });
+  // The lock is in this folder, so each data folder has an instance of its own.
+  app.setPath('userData', userData);
+  if (!app.requestSingleInstanceLock()) return app.exit();
+  core.log.write(`Tapwarden ${version} opens its window`);
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
+  registerAppScheme();
+  keepChromiumOffline();
+
+  const [{ theme }] = await Promise.all([
+    core.preferences.settings().catch(() => ({ theme: 'system' as const })),
+    app.whenReady(),
+  ]);
+  // The frame, the menus and the page's first paint all follow this.
+  nativeTheme.themeSource = theme;
+  core.preferences.onSaved = (settings) => (nativeTheme.themeSource = settings.theme);
+  serveRenderer(path.join(__dirname, '..', 'renderer'));
+  setMenu();
+  quitWithTheSystem();
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    void desktop.quit();
+  });
+  app.on('second-instance', () => void desktop.show());
+  app.on('activate', () => void desktop.show());
+  await desktop.show();
+}
+
+// With no listener, Electron would quit before the phones are restored, and on macOS too.
+app.on('window-all-closed', () => undefined);
+// The terminal that started the app may be gone.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+process.on('uncaughtException', (error) => void fail(error));
+process.on('unhandledRejection', (error) => void fail(error));
+void start();

@@ -1,28 +1,40 @@
-import { BrowserWindow, ipcMain, nativeTheme } from 'electron';
+import { app, BrowserWindow, ipcMain, Menu, nativeTheme, screen } from 'electron';
 import path from 'node:path';
+import { writeFileAtomic } from '../home/held-files';
 import type { Workbench } from '../workbench/workbench';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
+import { contextMenu } from './menu';
+import { fitted, type Place, readPlace } from './window-place';
 
-/** Opens the one window, which can show only `url` and can ask only the workbench. */
-export async function openWindow(workbench: Workbench, url: string): Promise<void> {
+const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');
+
+/** Makes the one window, which can show only `url` and can ask only the workbench. It appears once it has loaded. */
+export function createWindow(workbench: Workbench, url: string): BrowserWindow {
+  const place = readPlace(placeFile());
+  const { workArea } = place ? screen.getDisplayMatching(place) : screen.getPrimaryDisplay();
   const window = new BrowserWindow({
-    width: 1440,
-    height: 900,
-    minWidth: 1000,
-    minHeight: 600,
+    ...fitted(place, workArea),
     title: 'Tapwarden',
-    autoHideMenuBar: true,
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#111317' : '#f4f5f7',
+    show: false,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#0e1014' : '#f1f2f5',
     webPreferences: {
       preload: path.join(__dirname, 'preload.cjs'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      // The spell checker would download dictionaries.
       spellcheck: false,
+      devTools: !app.isPackaged,
     },
   });
   const { webContents } = window;
+  webContents.once('did-stop-loading', () => {
+    if (place?.maximized) window.maximize();
+    window.show();
+  });
+  webContents.on('context-menu', (_event, target) => {
+    const items = contextMenu(target);
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });
+  });
   webContents.on('will-navigate', (event) => {
     if (event.url !== url) event.preventDefault();
   });
@@ -30,15 +42,34 @@ export async function openWindow(workbench: Workbench, url: string): Promise<voi
   webContents.session.setPermissionRequestHandler((_contents, permission, respond) =>
     respond(permission === 'clipboard-sanitized-write' || permission === 'notifications'),
   );
+  connect(window, workbench, url);
+  return window;
+}
 
+export function rememberPlace(window: BrowserWindow): Promise<void> {
+  const place: Place = { ...window.getNormalBounds(), maximized: window.isMaximized() };
+  return writeFileAtomic(placeFile(), JSON.stringify(place));
+}
+
+function connect(window: BrowserWindow, workbench: Workbench, url: string): void {
+  const { webContents } = window;
+  // A page that has crashed hears nothing, and its video stops, until the next one speaks.
+  let unsubscribe: (() => void) | undefined;
+  const hangUp = (): void => {
+    unsubscribe?.();
+    unsubscribe = undefined;
+  };
   ipcMain.handle(REQUEST_CHANNEL, ({ sender, senderFrame }, request: unknown) => {
     const isOurPage = sender === webContents && senderFrame?.parent === null && senderFrame.url === url;
     if (!isOurPage) throw new Error('This page may not talk to Tapwarden.');
+    unsubscribe ??= workbench.subscribe((notice) => {
+      if (!webContents.isDestroyed()) webContents.send(NOTICE_CHANNEL, notice);
+    });
     return workbench.handle(request);
   });
-  const unsubscribe = workbench.subscribe((notice) => {
-    if (!webContents.isDestroyed()) webContents.send(NOTICE_CHANNEL, notice);
+  webContents.on('render-process-gone', hangUp);
+  window.on('closed', () => {
+    hangUp();
+    ipcMain.removeHandler(REQUEST_CHANNEL);
   });
-  window.on('closed', unsubscribe);
-  await window.loadURL(url);
 }

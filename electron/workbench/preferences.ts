@@ -16,6 +16,8 @@ const keyAccount = (baseUrl: string): string => `model:${new URL(baseUrl).origin
 
 /** Settings, variables and the keychain, read together. */
 export class Preferences {
+  onSaved?: (settings: Settings) => void;
+
   constructor(
     private readonly file: SettingsFile,
     private readonly keychain: Keychain,
@@ -99,6 +101,7 @@ export class Preferences {
 
   async save(settings: Settings, key: string | undefined): Promise<void> {
     await this.file.write(settings);
+    this.onSaved?.(settings);
     if (settings.model && key !== undefined) await this.saveKey(settings.model.baseUrl, key);
   }
 

@@ -69,6 +69,11 @@ export class Workbench {
     this.watchDevices();
   }
 
+  /** Whether a goal, a flow or a suite is under way. What is done by hand loses nothing when it ends. */
+  get isRunning(): boolean {
+    return this.goals.ids.length > 0 || this.tests.state?.isRunning === true;
+  }
+
   /** Takes a request as it came from the renderer, and never rejects. */
   async handle(request: unknown): Promise<Reply> {
     const envelope = requestSchema.safeParse(request);
@@ -98,13 +103,15 @@ export class Workbench {
     this.closing.abort(stopped('Tapwarden was closed.'));
     this.watching.abort();
     this.mirrors.stopAll();
-    await Promise.all([
-      this.tests.stop('Tapwarden was closed during the run.'),
-      this.goals.close(),
-      this.manual.close(),
-    ]);
-    await this.uploads.close();
-    await this.core.devices.close();
+    try {
+      await Promise.all([
+        this.tests.stop('Tapwarden was closed during the run.'),
+        this.goals.close(),
+        this.manual.close(),
+      ]);
+    } finally {
+      await Promise.all([this.core.devices.close(), this.uploads.close()]);
+    }
   }
 
   private readonly liveHandlers = (): Handlers<keyof typeof liveMethods> => ({

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { abortable, pause } from '../../../shared/abort';
 import type { RootMode, Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
@@ -13,7 +14,7 @@ import type { Identity } from './identity';
 import { InputRoute } from './input-route';
 import { Keyboards } from './keyboards';
 import { PortalError } from './portal/envelope';
-import { PORTAL_PACKAGES } from './portal/portal';
+import { type Portal, PORTAL_PACKAGES } from './portal/portal';
 import { enablePortal } from './portal/set-up';
 import { Root } from './root';
 import { Scrcpy } from './scrcpy/scrcpy';
@@ -68,6 +69,7 @@ export class AndroidDevice implements Device {
   private readonly root: Root;
   private readonly keyboards: Keyboards;
   private connection: Connection;
+  private overlayHiddenIn?: Portal;
 
   constructor(
     private readonly shell: Shell,
@@ -197,12 +199,18 @@ export class AndroidDevice implements Device {
 
   async close(): Promise<void> {
     const signal = AbortSignal.timeout(CLOSE_WITHIN_MS);
-    const { chosen, ending } = this.connection;
-    await Promise.allSettled([
-      abortable(Promise.all([this.keyboards.idle(), this.clipboard.idle()]), signal),
-      chosen?.tree.portal?.showOverlay(true, signal),
-    ]);
+    const { choosing, ending } = this.connection;
+    // A choice that is still being made may have hidden the overlay already.
+    const showOverlay = async (): Promise<void> => {
+      await choosing?.catch(() => undefined);
+      await this.overlayHiddenIn?.showOverlay(true, signal);
+    };
+    const restored = Promise.allSettled([this.keyboards.idle(), this.clipboard.idle(), showOverlay()]);
+    await abortable(restored, signal).catch(() => undefined);
     ending.abort(disconnected(this.id));
+    // What that has cut short, such as a scrcpy server on its way, removes its file.
+    await setImmediate();
+    await abortable(this.shell.idle(), signal).catch(() => undefined);
   }
 
   private newConnection(): Connection {
@@ -252,6 +260,7 @@ export class AndroidDevice implements Device {
       clipboard.restore(),
     ]);
     const tree = await TreeRoute.choose(shell, installed, signal);
+    this.overlayHiddenIn = tree.portal ?? this.overlayHiddenIn;
     const text = new TextRoute({
       shell,
       input,

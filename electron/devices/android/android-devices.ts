@@ -72,6 +72,7 @@ export class AndroidDevices {
           await update(attached);
         }
       } catch (error) {
+        if (signal.aborted) return;
         for (const serial of this.opened.keys()) this.drop(serial);
         report({ devices: [], problem: TapwardenError.from(error).problem });
       }

@@ -47,6 +47,8 @@ const stdinPackets = (): Transform =>
 
 /** Runs commands on one device, each over its own socket to the adb server. */
 export class Shell {
+  private removals: Promise<unknown> = Promise.resolve();
+
   constructor(
     private readonly server: AdbServer,
     readonly serial: string,
@@ -91,7 +93,13 @@ export class Shell {
       signal: new AbortController().signal,
       timeoutMs: 3000,
     }).catch(() => undefined);
+    this.removals = Promise.all([this.removals, removal]).then(() => undefined);
     await (stop ? abortable(removal, stop).catch(() => undefined) : removal);
+  }
+
+  /** Resolves when no file is still being removed. */
+  idle(): Promise<unknown> {
+    return this.removals;
   }
 
   /** One of Android's secure settings. */

@@ -1,0 +1,119 @@
+import { app, type BrowserWindow, dialog } from 'electron';
+import { abortable } from '../../shared/abort';
+import type { Notice } from '../../shared/contract';
+import type { MenuCommand } from '../../shared/menu-commands';
+import type { Core } from '../workbench/core';
+import { Workbench } from '../workbench/workbench';
+import { NOTICE_CHANNEL } from './channels';
+import { dialogs } from './dialogs';
+import { watchPage } from './page-faults';
+import { createWindow, rememberPlace } from './window';
+
+/** A phone that hangs must not keep the app open. What it has on loan is given back at the next connection. */
+const CLOSE_WITHIN_MS = 8000;
+
+interface Open {
+  window: BrowserWindow;
+  workbench: Workbench;
+  loaded: Promise<void>;
+}
+
+/** The window and its workbench, which end together: nothing drives a phone with no window to watch it from. */
+export class Desktop {
+  private open?: Open;
+  private closed = Promise.resolve();
+  private question?: Promise<boolean>;
+  private isEnding = false;
+
+  constructor(
+    private readonly core: Core,
+    private readonly url: string,
+  ) {}
+
+  /** Brings the window to the front, and opens it if there is none. */
+  async show(): Promise<void> {
+    await this.closed;
+    if (this.isEnding) return;
+    const { window, loaded } = (this.open ??= this.create());
+    await loaded;
+    if (window.isDestroyed()) return;
+    if (window.isMinimized()) window.restore();
+    window.show();
+  }
+
+  async send(command: MenuCommand): Promise<void> {
+    await this.show();
+    // A menu's click is no gesture to the page, and without one it may neither copy nor open a file picker.
+    await this.open?.window.webContents.executeJavaScript('', true);
+    this.open?.window.webContents.send(NOTICE_CHANNEL, { type: 'menu', command } satisfies Notice);
+  }
+
+  async quit(): Promise<void> {
+    if (await this.mayStop('quit')) await this.quitUnasked();
+  }
+
+  async quitUnasked(): Promise<void> {
+    await this.end();
+    app.exit();
+  }
+
+  /** Stops the runs and restores the phones, and opens no window again. */
+  end(): Promise<void> {
+    this.isEnding = true;
+    return this.close();
+  }
+
+  private create(): Open {
+    const { core, url } = this;
+    const workbench = new Workbench(core, dialogs);
+    const window = createWindow(workbench, url);
+    watchPage(window, core.log, () => void this.quitUnasked());
+    window.on('close', (event) => {
+      event.preventDefault();
+      if (process.platform !== 'darwin') void this.quit();
+      else void this.mayStop('close').then((may) => (may ? this.close() : undefined));
+    });
+    // Windows holds the log-off until the app has ended. Older Electrons have only the second event.
+    window.on('query-session-end', (event) => {
+      event.preventDefault();
+      void this.quitUnasked();
+    });
+    window.on('session-end', () => void this.quitUnasked());
+    const loaded = window.loadURL(url).catch((error: unknown) => {
+      // A page that was closed or crashed while it loaded is dealt with already.
+      if (!window.isDestroyed() && !window.webContents.isCrashed()) throw error;
+    });
+    return { window, workbench, loaded };
+  }
+
+  private async mayStop(leaving: 'quit' | 'close'): Promise<boolean> {
+    if (!this.open?.workbench.isRunning) return true;
+    const { window } = this.open;
+    window.show();
+    this.question ??= dialog
+      .showMessageBox(window, {
+        type: 'warning',
+        message: `Stop the run and ${leaving}?`,
+        detail: 'Its steps so far are saved, and the phone gets its own keyboard and clipboard back.',
+        buttons: [`Stop and ${leaving}`, 'Keep running'],
+        defaultId: 1,
+        cancelId: 1,
+        noLink: true,
+      })
+      .then(({ response }) => response === 0)
+      .finally(() => (this.question = undefined));
+    return this.question;
+  }
+
+  private close(): Promise<void> {
+    if (!this.open) return this.closed;
+    const { window, workbench } = this.open;
+    this.open = undefined;
+    const remembered = rememberPlace(window);
+    window.destroy();
+    const closing = [remembered, abortable(workbench.close(), AbortSignal.timeout(CLOSE_WITHIN_MS))].map(
+      (work) => work.catch((error: unknown) => this.core.log.fault('Closing', error)),
+    );
+    return (this.closed = Promise.all(closing).then(() => this.core.log.write('The window is closed')));
+  }
+}
