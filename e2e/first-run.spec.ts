@@ -36,7 +36,7 @@ test('the checklist leads to a first approved action, and the palette does the r
   for (const [state, fix] of Object.entries({
     unauthorized: 'tap Allow',
     offline: 'plug the cable in again',
-    'no permissions': 'File transfer',
+    'no permissions': 'android-udev',
   })) {
     app.device.setState(state);
     await expect(item('Device')).toContainText(fix);

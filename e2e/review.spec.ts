@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { saveRun } from '../testing/saved-runs';
 import { approve, chooseTestPhone, outcome, runGoal, test } from './app';
 
 test('a live run is reviewed while it goes on, and keeps its notes', async ({ app }) => {
@@ -62,4 +63,14 @@ test('a live run is reviewed while it goes on, and keeps its notes', async ({ ap
   await page.getByRole('button', { name: 'Runs' }).click();
   await page.getByText('Make the phone dark').click();
   await expect(steps.nth(1)).toContainText('The row is hard to find');
+});
+
+test('a long run opens with its failing step in view', async ({ app }) => {
+  saveRun(app.env.TAPWARDEN_HOME, 'long', { goal: 'A long way', steps: 80, outcome: 'failed', crash: true });
+  const page = await app.start();
+  await page.getByRole('button', { name: 'Runs' }).click();
+  await page.getByText('A long way').click();
+  const selected = page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true });
+  await expect(selected).toContainText(/^80 /);
+  await expect(selected).toBeInViewport({ ratio: 0.9 });
 });

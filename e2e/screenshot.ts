@@ -1,13 +1,53 @@
-import { approve, awaitProposal, test } from './app';
+import { expect } from '@playwright/test';
+import { approve, awaitProposal, outcome, test } from './app';
 
-test("takes the README's screenshot from the real window", async ({ app }) => {
+test("takes the manual's pictures from the real window, through the README's first day", async ({ app }) => {
+  test.slow();
   app.device.setState(undefined);
   const page = await app.start();
-  await page.getByRole('button', { name: 'Dark theme' }).click();
+  const click = (name) => page.getByRole('button', { name, exact: true }).click();
+  const take = async (name) => {
+    await page.mouse.move(0, 0);
+    // Thumbnails and video come a moment after the words.
+    await page.waitForTimeout(700);
+    await page.screenshot({ path: `docs/images/${name}.png` });
+  };
+  const saveAsTest = async (name, { fresh }) => {
+    await click('Save as test');
+    await page.getByLabel('Name', { exact: true }).fill(name);
+    await page.getByLabel(/Begin by erasing/).setChecked(fresh);
+    await click('Save');
+  };
+
+  await take('first-run');
+  await click('Hide the checklist');
+  await click('Dark theme');
   await page.keyboard.press('Enter');
   await approve(page, 'Open Settings');
   await approve(page, 'Tap "Display"');
   await awaitProposal(page, 'Tap the "Dark theme" switch');
   await page.getByRole('treeitem', { name: /switch Dark theme/ }).click();
-  await page.screenshot({ path: 'docs/window.png' });
+  await take('window');
+  await approve(page, 'Tap the "Dark theme" switch');
+  await saveAsTest('Dark theme turns on', { fresh: false });
+
+  await click('Device');
+  await page.getByRole('combobox', { name: 'When to ask' }).selectOption('risky');
+  await click('A crash');
+  await click('Run');
+  await expect(outcome(page)).toContainText('crashed', { timeout: 30_000 });
+  await click('Review');
+  await take('review');
+  await click('Accessibility');
+  await page.getByRole('listbox', { name: 'Accessibility findings' }).getByRole('option').nth(1).click();
+  await take('findings');
+  await saveAsTest('An empty promo code is harmless', { fresh: true });
+
+  await click('Run all');
+  await expect(page.getByText('failed 1 of 2')).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByText(/crashed: java/)).toBeVisible();
+  await take('tests');
+  await click('Runs');
+  await click('All runs');
+  await take('library');
 });

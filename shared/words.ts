@@ -6,6 +6,14 @@ export function shorten(text: string, limit: number): string {
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
+/** The start of a text as a name: whole clauses if any fit, else whole words. */
+export function headline(text: string, limit: number): string {
+  const line = oneLine(text);
+  if (line.length <= limit) return line;
+  const start = line.slice(0, limit + 1);
+  return (/^(.+)[,.;] /.exec(start) ?? /^(.+) /.exec(start))?.[1] ?? shorten(line, limit);
+}
+
 /** Text from a person or a screen, set inside one of our sentences. */
 export const quoted = (text: string): string => `"${shorten(oneLine(text), 80)}"`;
 

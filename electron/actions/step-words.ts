@@ -61,7 +61,8 @@ export function changeInWords(before: Screen, after: Screen): string {
   if (after.doubtful)
     return `The picture changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
-  if (after.app !== before.app) return `${after.app} is now in front.`;
+  if (after.app !== before.app)
+    return `${after.app === 'android' ? 'A system dialog' : after.app} is now in front.`;
   return fingerprint(before) === fingerprint(after)
     ? 'Nothing on the screen changed.'
     : 'The screen changed.';

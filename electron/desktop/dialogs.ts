@@ -12,6 +12,7 @@ export const dialogs: Dialogs = {
     if (!window) return undefined;
     const extension = path.extname(name).slice(1);
     const { canceled, filePath } = await dialog.showSaveDialog(window, {
+      title: 'Export the run',
       defaultPath: path.join(lastFolder ?? app.getPath('downloads'), name),
       filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
       properties: ['createDirectory', 'showOverwriteConfirmation'],

@@ -6,6 +6,8 @@ import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
 import { contextMenu } from './menu';
 import { fitted, type Place, readPlace } from './window-place';
 
+const PERMISSIONS = ['clipboard-sanitized-write', 'notifications'];
+
 const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');
 
 /** Makes the one window, which can show only `url` and can ask only the workbench. It appears once it has loaded. */
@@ -40,8 +42,9 @@ export function createWindow(workbench: Workbench, url: string): BrowserWindow {
   });
   webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   webContents.session.setPermissionRequestHandler((_contents, permission, respond) =>
-    respond(permission === 'clipboard-sanitized-write' || permission === 'notifications'),
+    respond(PERMISSIONS.includes(permission)),
   );
+  webContents.session.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.includes(permission));
   connect(window, workbench, url);
   return window;
 }

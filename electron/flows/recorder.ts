@@ -12,7 +12,7 @@ import { checkOf } from '../../shared/screen/checks';
 import { elementAt } from '../../shared/screen/find';
 import { type Element, keyboardCovers, type Screen, type UiNode } from '../../shared/screen/model';
 import { isContainer } from '../../shared/screen/node-traits';
-import { escapeRegExp, oneLine, shorten } from '../../shared/words';
+import { escapeRegExp, headline } from '../../shared/words';
 import { DELETE } from '../actions/fields';
 import { MASK } from '../actions/step-words';
 import { compact, flowText, type Line } from './draft';
@@ -57,6 +57,9 @@ export interface RecordingOptions {
   picked?: number[];
 }
 
+const STAYS_SIGNED_IN =
+  "It signs in. If the app stays signed in, the test finds no such page unless it begins by erasing the app's data.";
+
 /** The steps of a run that worked and the checks that held, as a flow. */
 export async function recordFlow(
   run: Run,
@@ -90,7 +93,7 @@ export async function recordFlow(
     const element = last?.elements[index - 1];
     if (last && element) recorder.check(checkLine(checkOf(element, last), last), last, true);
   }
-  return recorder.finish(options.name?.trim() || shorten(oneLine(run.start.goal), 80));
+  return recorder.finish(options.name?.trim() || headline(run.start.goal, 80), run);
 }
 
 class Recorder {
@@ -135,6 +138,7 @@ class Recorder {
       case 'clear':
       case 'paste':
       case 'select_all':
+        if (!this.fresh && element?.state.includes('password')) this.warnings.add(STAYS_SIGNED_IN);
         return this.edit(action, element, screen);
       case 'scroll':
         return void this.scrolls.push(action.direction ?? 'down');
@@ -175,7 +179,7 @@ class Recorder {
     this.hasCheck = true;
   }
 
-  finish(name: string): Recording {
+  finish(name: string, { crashed }: Run): Recording {
     this.add();
     if (this.lines.length === 0)
       throw new TapwardenError(
@@ -183,7 +187,8 @@ class Recorder {
         'No step of this run did anything on the device.',
         'Choose another run.',
       );
-    if (!this.hasCheck)
+    if (crashed) this.warnings.add('The app crashed in this run, so the test fails until that is fixed.');
+    else if (!this.hasCheck)
       this.warnings.add(
         'It checks nothing, so it fails only if a step cannot be taken. Add an assertVisible.',
       );

@@ -31,6 +31,7 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
   expect(outcome).toBe('passed');
   const { text, warnings } = await flowOfRun(recorded.core, id, { name: 'Order', fresh: true });
   expect(warnings).toEqual([]);
+  expect((await flowOfRun(recorded.core, id, {})).warnings).toEqual([expect.stringContaining('It signs in')]);
   expect(text).toMatchInlineSnapshot(`
     "appId: com.example.shop
     name: Order

@@ -14,7 +14,7 @@ const fixes = {
   offline:
     'Unlock it, and plug the cable in again. If it is on Wi-Fi, connect again. An emulator may still be starting.',
   'no permissions':
-    'On the phone, set USB to “File transfer”. If that does not help, install “android-sdk-platform-tools-common” or “android-udev” with your software manager, and plug it in again.',
+    'Install “android-sdk-platform-tools-common” or “android-udev” with your software manager, and plug it in again.',
 };
 
 export function DeviceItem(): JSX.Element {

@@ -32,7 +32,7 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
   return (
     <Modal title={`Check ${device.name}`} onClose={closeDialog}>
       {findings ? (
-        <ul className="findings" aria-label="Findings">
+        <ul className="diagnosis" aria-label="Findings">
           {findings.map(({ check, status, detail, fix }, position) => {
             const [Icon, tone] = marks[status];
             return (

@@ -1,7 +1,7 @@
 import {
   ChevronLeft,
   Circle,
-  Command,
+  Zap,
   MousePointerClick,
   RefreshCw,
   RotateCw,
@@ -137,7 +137,7 @@ export function DevicePane({
             <IconButton icon={RotateCw} label="Rotate" {...key({ action: 'rotate' })} />
             <Button
               variant="quiet"
-              icon={Command}
+              icon={Zap}
               shortcut="K"
               disabled={driven}
               onClick={() => openDialog('actions')}

@@ -2,7 +2,7 @@ import { type JSX, useEffect, useState } from 'react';
 import { type Problem, TapwardenError } from '../../shared/errors';
 import type { Recording } from '../../shared/flows/reports';
 import { foldRun, type Run } from '../../shared/runs/fold';
-import { oneLine, shorten } from '../../shared/words';
+import { headline } from '../../shared/words';
 import { call } from '../api/client';
 import { report } from '../app/app-store';
 import { useDevices } from '../devices/device-store';
@@ -29,7 +29,7 @@ export function SaveTestDialog({ id }: { id: string }): JSX.Element {
 function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
   const device = useDevices((state) => state.chosen);
   const [options, setOptions] = useState({
-    name: shorten(oneLine(start.goal), 50),
+    name: headline(start.goal, 60),
     fresh: false,
     picked: [] as number[],
   });

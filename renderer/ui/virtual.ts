@@ -27,6 +27,8 @@ export function useVirtual(
     count,
     horizontal,
     overscan,
+    // Otherwise the first render has no items, and so no selected one to scroll to.
+    initialRect: { width: innerWidth, height: innerHeight },
     getScrollElement: () => scroller.current,
     estimateSize: () => size,
     rangeExtractor: (range) => {

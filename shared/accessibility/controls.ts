@@ -46,6 +46,8 @@ export function controlsOf(screen: Screen): Control[] {
       (element.touchable || element.role === 'slider') &&
       !isContainer(node) &&
       !isSystemUi(node) &&
+      // Android's own dialogs, such as the one after a crash.
+      node.app !== 'android' &&
       areaOf(node.bounds) <= areaOf(whole) * LARGEST_SHARE;
     const spoken = speech[position] ?? '';
     // Without an id or a label, its width helps to tell it from a control in the same place on another page.

@@ -34,6 +34,7 @@ it('raises no alarm for what is cut, labelled by a child, inside a large control
   const screen = screenOf(
     list(row(300, 320), row(400, 560, text(400, 'Wi-Fi'), toggle), row(1950, 2000, text(1950, 'Last'))),
     node('WebView', [0, 2000, 1080, 2300], {}, icon(100, 2100, 30)),
+    icon(700, 20, 40, { package: 'android' }),
     icon(500, 20, 40, { package: 'com.android.systemui' }),
     icon(500, 2320, 40, { package: 'com.google.android.inputmethod.latin' }),
   );

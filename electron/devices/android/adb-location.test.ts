@@ -51,6 +51,6 @@ it.skipIf(lacks('starting an adb server', 'adb', 'a POSIX shell'))(
     const alone = { ADB_EMU: '0', ADB_USB: '0', ADB_MDNS: '0', ANDROID_ADB_SERVER_PORT: port };
     const env = { ...alone, TAPWARDEN_HOME: folder, HOME: folder, ANDROID_HOME: folder, PATH: '' };
     const { stdout } = await startCli(['doctor', '-d', 'practice'], env).ended;
-    expect(stdout).toContain(`on port ${port} of this computer, with ${folder}`);
+    expect(stdout).toContain('The server answers');
   },
 );

@@ -64,7 +64,7 @@ export class AndroidDevices {
       this.server.devices(signal).then(update, () => undefined);
     });
     let retryMs = FIRST_RETRY_MS;
-    while (!signal.aborted) {
+    for (;;) {
       try {
         for await (const attached of this.server.track(signal)) {
           retryMs = FIRST_RETRY_MS;

@@ -1,6 +1,6 @@
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
@@ -250,4 +250,13 @@ it('exports what is left of a damaged run, and leaves no half file', async () =>
   expect([readdirSync(folder).sort(), readFileSync(file, 'utf8')]).toEqual([['inner', 'report'], 'mine']);
   await exportRun(core, id, { format: 'markdown', file, replace: true }, signal);
   expect(readFileSync(file, 'utf8')).toMatch(/^# Save it/);
+});
+
+it('removes what a killed import left, and not what another is unpacking', async () => {
+  const core = emptyCore();
+  const { file } = await exported(core, await (await beginRun(core)).end(), 'zip');
+  for (const name of ['importing-old', 'importing-now']) mkdirSync(path.join(core.home, name));
+  utimesSync(path.join(core.home, 'importing-old'), 0, 0);
+  await importRun(core, file, signal);
+  expect(readdirSync(core.home).filter((name) => name.startsWith('importing'))).toEqual(['importing-now']);
 });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { lstat, mkdir, mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { openPromise, type ZipFile } from 'yauzl';
 import { issuesOf, messageOf, TapwardenError } from '../../../shared/errors';
@@ -7,8 +7,10 @@ import type { Imported } from '../../../shared/methods/exports';
 import { annotationsSchema } from '../../../shared/runs/annotations';
 import type { RunEvent } from '../../../shared/runs/events';
 import { foldRun, type Run } from '../../../shared/runs/fold';
+import { DAY_MS } from '../../../shared/runs/keeping';
 import { count } from '../../../shared/words';
 import { unlessMissing } from '../../home/data-folder';
+import { windowsMisreads } from '../../home/file-names';
 import { rename } from '../../home/held-files';
 import { ANNOTATIONS } from '../annotations';
 import { LOG, parseLog } from '../log-parser';
@@ -16,7 +18,7 @@ import type { RunStore } from '../run-store';
 import { DEEPEST_EVENT, filesNamedBy, logText, MOST_LOG_LINES } from './contents';
 import { extract, filesOf, textOf } from './zip-reader';
 
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
+const STAGING = 'importing-';
 
 interface Unpacked {
   text: string;
@@ -46,7 +48,7 @@ async function unpack(zip: ZipFile, name: string, folder: string, signal: AbortS
   if (events.some((event) => nestsDeeperThan(DEEPEST_EVENT, event)))
     throw new Error(`its log nests more than ${DEEPEST_EVENT} deep`);
   const run = foldRun({ events, abandoned: false });
-  if (WINDOWS_DEVICE.test(run.start.id)) throw new Error(`${run.start.id} is no name for a run`);
+  if (windowsMisreads(run.start.id)) throw new Error(`${run.start.id} is no name for a run`);
 
   const annotations = annotationsSchema.safeParse(JSON.parse((await takeText(ANNOTATIONS)) ?? '{}'));
   if (!annotations.success) throw new Error(`its notes cannot be read (${issuesOf(annotations.error)})`);
@@ -122,7 +124,8 @@ export async function importRun(
     throw refusal(error, name);
   };
   await mkdir(home, { recursive: true, mode: 0o700 });
-  const staged = await mkdtemp(path.join(home, 'importing-'));
+  await removeAbandoned(home);
+  const staged = await mkdtemp(path.join(home, STAGING));
   try {
     const zip = await openPromise(file, { autoClose: false }).catch(refuse);
     const unpacked = await unpack(zip, name, staged, signal)
@@ -131,5 +134,14 @@ export async function importRun(
     return await shelve(runs, staged, unpacked);
   } finally {
     await rm(staged, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** What imports that were killed have left. A recent one may be another process's. */
+async function removeAbandoned(home: string): Promise<void> {
+  for (const name of (await readdir(home)).filter((each) => each.startsWith(STAGING))) {
+    const folder = path.join(home, name);
+    const status = await unlessMissing(stat(folder));
+    if (status && Date.now() - status.mtimeMs > DAY_MS) await rm(folder, { recursive: true, force: true });
   }
 }
