@@ -6,6 +6,7 @@ import type { Usage } from '../../../shared/runs/events';
 import type { Tuning } from '../tuning';
 import { retryDelay, statusOf, translate } from './chat-errors';
 import { Dialect } from './dialect';
+import { limitedFetch } from './limited-fetch';
 import type { ModelConfig } from './model-config';
 
 export interface Message {
@@ -83,6 +84,7 @@ export class Chat {
       // Its own retries cannot be stopped, and would repeat a 500 that only says that a model has no vision.
       maxRetries: 0,
       logLevel: 'off',
+      fetch: limitedFetch,
     });
   }
 
