@@ -16,6 +16,7 @@ const layers = [
   ['agent'],
   ['actions'],
   ['runs'],
+  ['pictures'],
   ['devices'],
   ['practice'],
   ['home'],

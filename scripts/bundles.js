@@ -1,9 +1,23 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
 import { root } from './project.js';
 
-/** esbuild's options for the command line, the main process and the preload script. */
+/** Each `NAME.thread.ts` becomes `dist/threads/NAME.cjs`, where `Thread` looks for it. */
+export const threads = () =>
+  readdirSync(path.join(root, 'electron'), { recursive: true })
+    .filter((file) => file.endsWith('.thread.ts'))
+    .map((file) => ({
+      in: path.join('electron', file),
+      out: `threads/${path.basename(file, '.thread.ts')}`,
+    }));
+
+/** esbuild's options for the command line, the main process, their threads and the preload script. */
 export const nodeBundles = (devServerUrl = '') => ({
   absWorkingDir: root,
-  entryPoints: ['electron/cli/main.ts', 'electron/desktop/main.ts', 'electron/desktop/preload.ts'],
+  entryPoints: [
+    ...['cli/main', 'desktop/main', 'desktop/preload'].map((out) => ({ in: `electron/${out}.ts`, out })),
+    ...threads(),
+  ],
   outdir: 'dist',
   // A sandboxed preload script must be CommonJS, and so must the main script of older Electrons.
   format: 'cjs',

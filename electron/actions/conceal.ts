@@ -2,6 +2,7 @@ import type { Bounds } from '../../shared/geometry';
 import { buildElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
 import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
+import { painter } from '../pictures/painter';
 
 const CONCEALED = '${secret.';
 
@@ -39,17 +40,7 @@ export const showsSecret = (screen: Screen): boolean => screen.nodes.some(isConc
 export async function concealImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
   const areas: Bounds[] = screen.nodes.filter(isConcealed).map(({ bounds }) => bounds);
   if (areas.length === 0) return png;
-
-  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
-  const image = await loadImage(png);
-  const canvas = createCanvas(image.width, image.height);
-  const context = canvas.getContext('2d');
-  context.drawImage(image, 0, 0);
-  context.scale(image.width / screen.width, image.height / screen.height);
-  context.fillStyle = '#444';
+  const { width, height, keyboard } = screen;
   // A keyboard repeats what was typed among its suggestions.
-  for (const [left, top, right, bottom] of [...areas, ...screen.keyboard]) {
-    context.fillRect(left, top, right - left, bottom - top);
-  }
-  return canvas.encode('png');
+  return painter.call('paintedOver', png, [...areas, ...keyboard], { width, height });
 }

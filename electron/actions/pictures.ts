@@ -1,45 +1,14 @@
-import type { Canvas } from '@napi-rs/canvas';
 import type { Bounds } from '../../shared/geometry';
-import { canvasOf } from '../runs/pixels';
-
-const [COLUMNS, ROWS] = [60, 120];
-// The status bar's clock and icons change by themselves.
-const STATUS_BAR_ROWS = 6;
-const SMALLEST_DIFFERENCE = 16;
+import { painter } from '../pictures/painter';
 
 /** How much of the screen differs between two PNGs, from 0 to 1. */
-export async function changedShare(before: Uint8Array, after: Uint8Array): Promise<number> {
-  if (Buffer.compare(before, after) === 0) return 0;
-  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
-  const cellsOf = async (png: Uint8Array): Promise<Uint8ClampedArray> => {
-    const context = createCanvas(COLUMNS, ROWS).getContext('2d');
-    context.imageSmoothingQuality = 'high';
-    context.drawImage(await loadImage(png), 0, 0, COLUMNS, ROWS);
-    return context.getImageData(0, STATUS_BAR_ROWS, COLUMNS, ROWS - STATUS_BAR_ROWS).data;
-  };
-  const [ours, theirs] = await Promise.all([cellsOf(before), cellsOf(after)]);
-  return differingShare(ours, theirs);
-}
+export const changedShare = async (before: Uint8Array, after: Uint8Array): Promise<number> =>
+  Buffer.compare(before, after) === 0 ? 0 : painter.call('changedShare', before, after);
 
-function differingShare(ours: Uint8ClampedArray, theirs: Uint8ClampedArray): number {
-  const differs = (at: number): boolean =>
-    Math.abs((ours[at] ?? 0) - (theirs[at] ?? 0)) >= SMALLEST_DIFFERENCE;
-  let changed = 0;
-  for (let at = 0; at < ours.length; at += 4)
-    if (differs(at) || differs(at + 1) || differs(at + 2)) changed++;
-  return changed / (ours.length / 4);
-}
-
-export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
-  (await canvasOf(png, area)).encode('png');
+export const cropped = (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
+  painter.call('cropped', png, area);
 
 /** The share of pixels that are alike, which is 0 for pictures of different sizes, and those sizes. */
-export async function compared(
+export const compared = (
   ...pictures: [Uint8Array, Uint8Array]
-): Promise<{ alike: number; sizes: string[] }> {
-  const [ours, theirs] = await Promise.all([canvasOf(pictures[0]), canvasOf(pictures[1])]);
-  const sizes = [...new Set([ours, theirs].map(({ width, height }) => `${width}x${height}`))];
-  const pixelsOf = (canvas: Canvas): Uint8ClampedArray =>
-    canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
-  return { alike: sizes.length > 1 ? 0 : 1 - differingShare(pixelsOf(ours), pixelsOf(theirs)), sizes };
-}
+): Promise<{ alike: number; sizes: string[] }> => painter.call('compared', ...pictures);

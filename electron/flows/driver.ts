@@ -5,6 +5,7 @@ import { type Frame, readable, type Screen, type UiNode } from '../../shared/scr
 import type { Gate, StepResult } from '../actions/gate';
 import { secretsNamedIn } from '../home/secrets';
 import { closestInWords, matchesOf } from './match';
+import { matchAhead, matchedQuickly } from './screen-patterns';
 
 const BRIEF_WAIT_MS = 7000;
 const FRESH_FOR_MS = 500;
@@ -39,6 +40,7 @@ export class Driver {
     readonly timeoutMs: number,
     /** The secrets that the flow itself names. */
     private readonly secrets: string[],
+    private readonly signal: AbortSignal,
   ) {}
 
   get screen(): Screen {
@@ -54,11 +56,24 @@ export class Driver {
     return this.see(await this.gate.observe());
   }
 
-  /** Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. */
-  async until(holds: (screen: Screen) => boolean, ms: number): Promise<boolean> {
+  /**
+   * Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. `selectors` are
+   * those that `holds` matches.
+   */
+  async until(holds: (screen: Screen) => boolean, ms: number, selectors: Selector[] = []): Promise<boolean> {
+    const deadline = performance.now() + ms;
     const wanted = (screen: Screen): boolean => !screen.unreadable && holds(screen);
-    if (performance.now() - this.seenAt < FRESH_FOR_MS && wanted(this.screen)) return true;
-    return holds(readable(this.see(await this.gate.watch(this.frame, wanted, ms)).screen));
+    if (performance.now() - this.seenAt < FRESH_FOR_MS) {
+      await matchAhead(selectors, this.screen, this.signal);
+      if (wanted(this.screen)) return true;
+    }
+    const wantedOrSlow = (screen: Screen): boolean => !matchedQuickly(selectors, screen) || wanted(screen);
+    do {
+      this.see(await this.gate.watch(this.frame, wantedOrSlow, deadline - performance.now()));
+      await matchAhead(selectors, this.screen, this.signal);
+      if (wanted(this.screen)) return true;
+    } while (performance.now() < deadline);
+    return holds(readable(this.screen));
   }
 
   async find(
@@ -66,7 +81,7 @@ export class Driver {
     ms: number,
     nodeOn = (screen: Screen): UiNode | undefined => matchesOf(selector, screen)[0],
   ): Promise<UiNode> {
-    await this.until((screen) => nodeOn(screen) !== undefined, ms);
+    await this.until((screen) => nodeOn(screen) !== undefined, ms, [selector]);
     const node = nodeOn(this.screen);
     if (!node) throw new NotFound(selector, [this.screen], ms);
     return node;

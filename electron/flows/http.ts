@@ -36,14 +36,15 @@ function formOf(fields: Record<string, unknown>): FormData {
 }
 
 /** A script's `http`. Redirects are followed here, so that each host on the way is checked. */
-export function request(given: unknown, allowedHosts: string[], outer: AbortSignal): Promise<Answer> {
+export function request(given: unknown, allowedHosts: string[]): Promise<Answer> {
   const { multipartForm, ...asked } = requestSchema.parse(given);
   let { method, headers } = asked;
   let url = new URL(asked.url);
   let body = multipartForm ? formOf(multipartForm) : asked.body;
   const onTimeout = (): Error =>
     stop(`${url.host} did not answer within ${WITHIN_MS / 1000} s.`, 'Check that it is up.');
-  return withDeadline({ ms: WITHIN_MS, signal: outer, onTimeout }, async (signal) => {
+  // Stop ends the whole thread, and the request with it.
+  return withDeadline({ ms: WITHIN_MS, signal: new AbortController().signal, onTimeout }, async (signal) => {
     for (let redirects = 0; ; redirects++) {
       const isAllowed = allowedHosts.some((host) => [url.host, url.hostname].includes(host.toLowerCase()));
       if (!isAllowed || !/^https?:$/.test(url.protocol))

@@ -3,7 +3,8 @@ import { type Bounds, centreOf, heightOf, overlaps, widthOf } from '../../shared
 import { type Element, type Screen, screenBounds, shortId, type UiNode } from '../../shared/screen/model';
 import { has } from '../../shared/screen/node-traits';
 import { comparable, containsPhrase, quoted } from '../../shared/words';
-import { inTime, matcherOf } from './patterns';
+import { inTime } from './patterns';
+import { nodeMatcher, wordsOn } from './screen-patterns';
 import { closestTo } from './similarity';
 
 const LONG_TEXT = 200;
@@ -19,9 +20,6 @@ const traits = {
   'long-text': (node: UiNode) => node.text.length > LONG_TEXT,
   square: ({ bounds }: UiNode) => Math.abs(1 - widthOf(bounds) / heightOf(bounds)) < 0.03,
 };
-
-export const wordsOn = ({ text, hint, description }: UiNode): string[] =>
-  [text, hint, description].filter(Boolean);
 
 /** Nearest first. */
 export function nodesAbove(node: UiNode, { nodes }: Screen): UiNode[] {
@@ -41,14 +39,10 @@ function matching(selector: Selector, screen: Screen): UiNode[] {
   const { text, id, index, childOf, containsChild, containsDescendants = [] } = selector;
   const ancestorsOfAll = (nodes: UiNode[]): Set<UiNode> =>
     new Set(nodes.flatMap((node) => nodesAbove(node, screen)));
-  const [fitsText, fitsId] = [text, id].map((pattern) =>
-    pattern === undefined ? undefined : matcherOf(pattern),
-  );
+  const fitsText = text === undefined ? undefined : nodeMatcher({ of: 'text', pattern: text }, screen);
+  const fitsId = id === undefined ? undefined : nodeMatcher({ of: 'id', pattern: id }, screen);
   let found = visibleNodes(screen).filter(
-    (node) =>
-      (!fitsText || wordsOn(node).some(fitsText)) &&
-      (!fitsId || fitsId(node.id) || fitsId(node.id.replace(/.*\//, ''))) &&
-      hasFacts(node, selector),
+    (node) => (!fitsText || fitsText(node)) && (!fitsId || fitsId(node)) && hasFacts(node, selector),
   );
   if (childOf) {
     const [parent] = matching(childOf, screen);

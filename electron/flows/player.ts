@@ -113,7 +113,7 @@ class Player {
     const loose: Scenery['loose'] = new Map();
     this.scenery = {
       ...this.production,
-      driver: new Driver(gate, await gate.observe(), timeoutMs, this.production.secrets),
+      driver: new Driver(gate, await gate.observe(), timeoutMs, this.production.secrets, signal),
       variables,
       pursue,
       loose,
@@ -127,6 +127,7 @@ class Player {
     try {
       await variables.within(this.production.variables, () => this.flow(flow, ''));
     } finally {
+      variables.close();
       for (const putRight of loose.values())
         await putRight().catch((error: unknown) => this.note(explain(TapwardenError.from(error))));
     }

@@ -32,9 +32,8 @@ const PRELUDE = `
   Object.setPrototypeOf(globalThis, new Proxy({}, { has: () => true }));
 `;
 
-export interface SandboxOptions {
+interface SandboxOptions {
   allowedHosts: string[];
-  signal: AbortSignal;
   log: (text: string) => void;
 }
 
@@ -93,7 +92,6 @@ export class Sandbox {
         ? context.getProp(handle, 'stack').consume((each) => context.getString(each))
         : '';
     handle.dispose();
-    this.options.signal.throwIfAborted();
     if (this.refusal) throw this.refusal;
     if (!result.error) return text;
     if (performance.now() > this.deadline)
@@ -116,7 +114,7 @@ export class Sandbox {
     const started = performance.now();
     try {
       if (this.refusal) throw this.refusal;
-      return await request(JSON.parse(json), this.options.allowedHosts, this.options.signal);
+      return await request(JSON.parse(json), this.options.allowedHosts);
     } catch (error) {
       if (error instanceof TapwardenError) this.refusal = error;
       return { error: `http: ${messageOf(error instanceof Error && error.cause ? error.cause : error)}` };

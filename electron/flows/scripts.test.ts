@@ -3,10 +3,16 @@ import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { stopped } from '../../shared/errors';
 import { flowRig, SHOP } from '../../testing/flows';
+import { parseDump, screenOfDump } from '../devices/android/dump-parser';
+import { matchesOf } from './match';
+import { matchAhead, matchedQuickly } from './screen-patterns';
 import { Variables } from './variables';
 
-const open = (allowedHosts = []) =>
-  new Variables({ allowedHosts, signal: new AbortController().signal, log: () => undefined });
+function open(allowedHosts = [], signal = new AbortController().signal, log = () => undefined) {
+  const variables = new Variables({ allowedHosts, signal, log });
+  onTestFinished(() => variables.close());
+  return variables;
+}
 
 async function serve(answer) {
   const heard = [];
@@ -48,6 +54,28 @@ it.each([
   ['\n\nthrow new Error("no")', /on its line 3: Error: no/],
 ])('ends the script %j', async (code, message) => {
   await expect(open().run(code)).rejects.toThrow(message);
+});
+
+it('lets other work go on beside a script that loops, and cuts it off at Stop', async () => {
+  const [control, lines] = [new AbortController(), []];
+  const variables = open([], control.signal, (line) => lines.push(line));
+  await expect(variables.run('console.log("before"); throw 1')).rejects.toThrow('The script failed');
+  expect(lines).toEqual(['before']);
+  setTimeout(() => control.abort(stopped('Enough.')), 50);
+  await expect(variables.run('for (;;);')).rejects.toThrow('Enough.');
+});
+
+it('works out a slow pattern on a thread, and cuts an endless one off at Stop', async () => {
+  const screen = (text) =>
+    screenOfDump(parseDump(Buffer.from(`<hierarchy><node text="${text}" bounds="[0,0][9,9]"/></hierarchy>`)));
+  const selector = { text: '(a+)+b|a+' };
+  const [slow, control] = [screen('a'.repeat(23)), new AbortController()];
+  await matchAhead([selector], slow, control.signal);
+  expect(matchedQuickly([selector], slow)).toBe(true);
+  expect(matchesOf(selector, slow)).toHaveLength(1);
+  setTimeout(() => control.abort(stopped('Enough.')), 100);
+  const endless = matchAhead([{ below: selector }], screen('a'.repeat(60)), control.signal);
+  await expect(endless).rejects.toThrow('Enough.');
 });
 
 it('lets http reach only the hosts that were named, through redirects too', async () => {

@@ -1,8 +1,15 @@
 import { TapwardenError } from '../../shared/errors';
-import type { Sandbox, SandboxOptions } from './sandbox';
+import { Thread } from '../home/thread';
+import type { jobs } from './scripts.thread';
 import { filledIn } from './template';
 
 type Values = Record<string, string | undefined>;
+
+interface ScriptOptions {
+  allowedHosts: string[];
+  signal: AbortSignal;
+  log: (text: string) => void;
+}
 
 /** A run's variables. Most flows have no JavaScript, so the sandbox is opened only when one needs it. */
 export class Variables {
@@ -10,9 +17,9 @@ export class Variables {
   copiedText?: string;
   private values: Values = {};
   private shared: Values = {};
-  private sandbox?: Promise<Sandbox>;
+  private sandbox?: Thread<typeof jobs>;
 
-  constructor(private readonly options: SandboxOptions) {}
+  constructor(private readonly options: ScriptOptions) {}
 
   /** `mayBeUnset` is for conditions and `env`; anywhere else an unset variable would be typed as "undefined". */
   fill<Value>(value: Value, { mayBeUnset = false } = {}): Promise<Value> {
@@ -30,15 +37,23 @@ export class Variables {
   }
 
   async run(code: string): Promise<string> {
-    const sandbox = await (this.sandbox ??= import('./sandbox').then(({ Sandbox }) =>
-      Sandbox.open(this.options),
-    ));
+    const { allowedHosts, signal, log } = this.options;
+    const sandbox = (this.sandbox ??= new Thread<typeof jobs>('scripts'));
     const changes = Object.keys({ ...this.shared, ...this.values })
       .filter((name) => this.values[name] !== this.shared[name])
       .map((name) => `globalThis[${JSON.stringify(name)}] = ${literal(this.values[name])};`);
     this.shared = this.values;
-    await sandbox.run(`${changes.join('')} maestro.copiedText = ${literal(this.copiedText)}`);
-    return sandbox.run(code);
+    const setUp = `${changes.join('')} maestro.copiedText = ${literal(this.copiedText)}`;
+    try {
+      await sandbox.callUntil(signal, 'run', setUp, allowedHosts);
+      return await sandbox.callUntil(signal, 'run', code, allowedHosts);
+    } finally {
+      for (const line of await sandbox.callUntil(signal, 'takeLog')) log(line);
+    }
+  }
+
+  close(): void {
+    this.sandbox?.end();
   }
 
   /** The values hold while `work` runs. */

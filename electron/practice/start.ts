@@ -1,23 +1,22 @@
-import path from 'node:path';
-import { PRACTICE_DEVICE } from '../../shared/devices';
-import { openDeviceDoor } from './adb/device-door';
+import { Thread } from '../home/thread';
 import type { Door } from './adb/listen';
-import { DeviceRack, openServerDoor } from './adb/server-door';
-import { servicesOf } from './adb/services';
-import { Phone } from './phone';
-import { StateFile } from './state-file';
+import type { jobs } from './practice.thread';
 
 export type { Door };
 
-/** The built-in phone, behind an adb server of its own. It keeps its state in the data folder. */
-export function startBuiltInPhone(home: string): Promise<Door> {
-  const phone = new Phone(new StateFile(path.join(home, 'practice-phone.json')));
-  return openServerDoor(
-    new DeviceRack([{ serial: PRACTICE_DEVICE, state: 'device', services: servicesOf(phone) }]),
-  );
+/** The phone draws its screen and encodes video, which must not hold up whoever drives it. */
+const thread = new Thread<typeof jobs>('practice');
+
+function doorAt(port: number): Door {
+  // Like a server of this thread, an open door keeps the process alive, and a fault behind it is uncaught.
+  void thread.call('untilClosed', port);
+  return { port, close: () => thread.call('close', port) };
 }
 
+/** The built-in phone, behind an adb server of its own. It keeps its state in the data folder. */
+export const startBuiltInPhone = (home: string): Promise<Door> =>
+  thread.call('openBuiltIn', home).then(doorAt);
+
 /** A fresh phone for `adb connect`. */
-export function startConnectablePhone(port: number): Promise<Door> {
-  return openDeviceDoor(servicesOf(new Phone()), port);
-}
+export const startConnectablePhone = (port: number): Promise<Door> =>
+  thread.call('openConnectable', port).then(doorAt);

@@ -1,6 +1,7 @@
 import { type JSX, useEffect } from 'react';
 import { report } from '../app/app-store';
 import { Button } from '../ui/Button';
+import { useHidden } from '../ui/hidden';
 import { Failure, Loading } from '../ui/messages';
 import { AllRuns } from './AllRuns';
 import { loadRuns, tidyRuns, useLibrary } from './library-store';
@@ -14,6 +15,7 @@ const reload = (): void => void loadRuns();
 export function LibraryView(): JSX.Element {
   const { runs, problem, opened } = useLibrary();
   const isOpen = opened !== undefined;
+  const hidden = useHidden();
   const anyRunning = !isOpen && runs?.some(({ outcome, unreadable }) => outcome === null && !unreadable);
 
   useEffect(() => void tidyRuns().catch(report), []);
@@ -24,9 +26,9 @@ export function LibraryView(): JSX.Element {
     return () => window.removeEventListener('focus', reload);
   }, [isOpen]);
   useEffect(() => {
-    const timer = anyRunning ? setInterval(reload, FOLLOW_EVERY_MS) : undefined;
+    const timer = anyRunning && !hidden ? setInterval(reload, FOLLOW_EVERY_MS) : undefined;
     return () => clearInterval(timer);
-  }, [anyRunning]);
+  }, [anyRunning, hidden]);
 
   if (opened) return <OpenedRun key={opened.id} opened={opened} />;
   if (problem) {

@@ -7,6 +7,7 @@ import { ExportMenu } from '../exports/ExportMenu';
 import { liveRunOf, useLive } from '../live/live-store';
 import { RunViewer } from '../review/RunViewer';
 import { Button, IconButton } from '../ui/Button';
+import { useHidden } from '../ui/hidden';
 import { useKey } from '../ui/keys';
 import { Failure, Loading } from '../ui/messages';
 import { closeRun, deleteRuns, type Opened, openRun, useLibrary } from './library-store';
@@ -24,14 +25,15 @@ export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
   const [starting, setStarting] = useState(false);
   const isNewer = problem?.code === 'RUN_TOO_NEW';
   const labelled = listed && !isNewer && !listed.unreadableAnnotations ? listed : undefined;
+  const hidden = useHidden();
   useKey('alt+left', closeRun);
 
   // Another process's run sends this window no events.
   useEffect(() => {
-    if (live || !opened.run || opened.run.ending) return;
+    if (live || hidden || !opened.run || opened.run.ending) return;
     const timer = setTimeout(() => void openRun(opened.id), FOLLOW_EVERY_MS);
     return () => clearTimeout(timer);
-  }, [live, opened]);
+  }, [live, hidden, opened]);
 
   return (
     <div className="pane">

@@ -1,4 +1,5 @@
-import { useEffect, useEffectEvent, useState, useSyncExternalStore } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { useHidden } from '../ui/hidden';
 import { ChangeWatch } from './change-watch';
 import { play } from './player';
 
@@ -13,17 +14,12 @@ export interface Mirror {
 const MOST_TRIES = 3;
 const TRY_AGAIN_MS = 1000;
 
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
-}
-
 /** Live video while the window can be seen. `onChanged` is called when the screen has changed by itself. */
 export function useMirror(device: string, wanted: boolean, onChanged: (() => void) | undefined): Mirror {
   const [canvas, attach] = useState<HTMLCanvasElement | null>(null);
   const [ratio, setRatio] = useState<number>();
   const [failure, setFailure] = useState<string>();
-  const hidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
+  const hidden = useHidden();
   const moved = useEffectEvent((watch: ChangeWatch) => watch.moved(onChanged));
 
   useEffect(() => {

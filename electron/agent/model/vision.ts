@@ -1,7 +1,8 @@
 import type { Action } from '../../../shared/actions/catalogue';
-import { type Bounds, heightOf, widthOf } from '../../../shared/geometry';
+import type { Bounds } from '../../../shared/geometry';
 import { isControl, type Screen } from '../../../shared/screen/model';
 import type { Vision } from '../../../shared/settings';
+import { painter } from '../../pictures/painter';
 
 const LONGEST_SIDE = 1024;
 const FEWEST_LABELS = 3;
@@ -31,30 +32,14 @@ export const wantsPicture = (mode: Vision, screen: Screen, isStuck: boolean): bo
 
 /** The picture, made small, with each element's index marked on it. */
 export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
-  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
-  const { bundledFont } = await import('../../home/font');
   const scale = Math.min(1, LONGEST_SIDE / Math.max(screen.width, screen.height));
   const scaled = (bounds: Bounds): Bounds => bounds.map((side) => Math.round(side * scale)) as Bounds;
   const [, , width, height] = scaled([0, 0, screen.width, screen.height]);
   const elements = screen.elements.map((element) => ({ ...element, bounds: scaled(element.bounds) }));
-
-  const canvas = createCanvas(width, height);
-  const context = canvas.getContext('2d');
-  context.imageSmoothingQuality = 'high';
-  context.drawImage(await loadImage(png), 0, 0, width, height);
-  context.font = bundledFont(13, 600);
-  context.strokeStyle = '#e5007d';
-  for (const { index, bounds } of elements.filter(({ scrollable }) => !scrollable)) {
-    const [left, top] = [Math.max(0, bounds[0]), Math.max(0, bounds[1] - 6)];
-    context.strokeRect(bounds[0], bounds[1], widthOf(bounds), heightOf(bounds));
-    context.fillStyle = '#e5007d';
-    context.fillRect(left, top, context.measureText(String(index)).width + 4, 14);
-    context.fillStyle = '#fff';
-    context.fillText(String(index), left + 2, top + 12);
-  }
+  const marks = elements.flatMap(({ index, bounds, scrollable }) => (scrollable ? [] : { index, bounds }));
   return {
     screen: { ...screen, width, height, elements, keyboard: screen.keyboard.map(scaled) },
-    jpeg: await canvas.encode('jpeg', 80),
+    jpeg: await painter.call('numbered', png, { width, height }, marks),
     scale,
   };
 }

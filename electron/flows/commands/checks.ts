@@ -15,7 +15,7 @@ export const checkFailed = (message: string): TapwardenError =>
 const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selector, screen).length > 0;
 
 async function awaitAbsence(selector: Selector, driver: Driver, ms: number): Promise<void> {
-  if (!(await driver.until((screen) => !shows(selector, screen), ms)))
+  if (!(await driver.until((screen) => !shows(selector, screen), ms, [selector])))
     throw checkFailed(`After ${seconds(ms)}, ${selectorInWords(selector)} is still on the screen.`);
 }
 
@@ -29,6 +29,7 @@ export async function holds(
   return driver.until(
     (screen) => (!visible || shows(visible, screen)) && !(notVisible && shows(notVisible, screen)),
     driver.briefMs,
+    [visible ?? [], notVisible ?? []].flat(),
   );
 }
 

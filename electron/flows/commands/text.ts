@@ -4,7 +4,7 @@ import { explain, TapwardenError } from '../../../shared/errors';
 import { selectorInWords } from '../../../shared/flows/selector';
 import { focusedField } from '../../../shared/screen/find';
 import { quoted } from '../../../shared/words';
-import { wordsOn } from '../match';
+import { wordsOn } from '../screen-patterns';
 import { type Performance, type Performers, Remark } from '../performer';
 
 async function input(text: string, { driver, waitMs }: Performance): Promise<Remark | undefined> {

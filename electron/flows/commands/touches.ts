@@ -104,7 +104,7 @@ const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, { drive
   for (let centring = 0, moved = true; ;) {
     // At the end of a list, more rows may be loading.
     const patience = moved || centring > 0 ? 0 : Math.min(MORE_ROWS_WITHIN_MS, deadline - performance.now());
-    await driver.until((screen) => patience === 0 || shownOn(screen) !== undefined, patience);
+    await driver.until((screen) => patience === 0 || shownOn(screen) !== undefined, patience, [element]);
     const { screen } = driver;
     const node = shownOn(screen);
     if (node && (!centerElement || isCentred(node, screen) || !moved || centring++ === MOST_CENTRING_SCROLLS))

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { FrameFiles } from '../../../shared/runs/events';
 import { screenSchema } from '../../../shared/screen/model';
+import { painter } from '../../pictures/painter';
 import { readJsonAttachment } from '../attachments';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
@@ -25,22 +26,6 @@ export interface Picture {
   /** The screen's, by which points and bounds are measured. */
   width: number;
   height: number;
-}
-
-async function shrink(png: Uint8Array, share: number): Promise<Buffer> {
-  const { createCanvas, loadImage } = await import('@napi-rs/canvas');
-  const image = await loadImage(png);
-  let webp: Buffer = Buffer.alloc(0);
-  for (const { longSide, quality } of QUALITIES.slice(share < GENEROUS_BYTES ? 1 : 0)) {
-    const scale = Math.min(1, longSide / Math.max(image.width, image.height));
-    const canvas = createCanvas(Math.ceil(image.width * scale), Math.ceil(image.height * scale));
-    const context = canvas.getContext('2d');
-    context.imageSmoothingQuality = 'high';
-    context.drawImage(image, 0, 0, canvas.width, canvas.height);
-    webp = await canvas.encode('webp', quality);
-    if (webp.length <= share) break;
-  }
-  return webp;
 }
 
 /**
@@ -82,7 +67,9 @@ export class Gallery {
       if (screen !== stored) png = await conceal.image(png, screen);
       size = { width: screen.width, height: screen.height };
     }
-    const webp = await shrink(png, share);
+    const webp = Buffer.from(
+      await painter.call('shrunk', png, QUALITIES.slice(share < GENEROUS_BYTES ? 1 : 0), share),
+    );
     this.left -= webp.length;
     const className = `p${this.rules.length}`;
     this.rules.push(`.${className}{background-image:url(data:image/webp;base64,${webp.toString('base64')})}`);

@@ -1,0 +1,37 @@
+import { type Canvas, createCanvas, loadImage } from '@napi-rs/canvas';
+import { canvasOf } from './canvas';
+
+const [COLUMNS, ROWS] = [60, 120];
+// The status bar's clock and icons change by themselves.
+const STATUS_BAR_ROWS = 6;
+const SMALLEST_DIFFERENCE = 16;
+
+export async function changedShare(before: Uint8Array, after: Uint8Array): Promise<number> {
+  const cellsOf = async (png: Uint8Array): Promise<Uint8ClampedArray> => {
+    const context = createCanvas(COLUMNS, ROWS).getContext('2d');
+    context.imageSmoothingQuality = 'high';
+    context.drawImage(await loadImage(png), 0, 0, COLUMNS, ROWS);
+    return context.getImageData(0, STATUS_BAR_ROWS, COLUMNS, ROWS - STATUS_BAR_ROWS).data;
+  };
+  const [ours, theirs] = await Promise.all([cellsOf(before), cellsOf(after)]);
+  return differingShare(ours, theirs);
+}
+
+function differingShare(ours: Uint8ClampedArray, theirs: Uint8ClampedArray): number {
+  const differs = (at: number): boolean =>
+    Math.abs((ours[at] ?? 0) - (theirs[at] ?? 0)) >= SMALLEST_DIFFERENCE;
+  let changed = 0;
+  for (let at = 0; at < ours.length; at += 4)
+    if (differs(at) || differs(at + 1) || differs(at + 2)) changed++;
+  return changed / (ours.length / 4);
+}
+
+export async function compared(
+  ...pictures: [Uint8Array, Uint8Array]
+): Promise<{ alike: number; sizes: string[] }> {
+  const [ours, theirs] = await Promise.all([canvasOf(pictures[0]), canvasOf(pictures[1])]);
+  const sizes = [...new Set([ours, theirs].map(({ width, height }) => `${width}x${height}`))];
+  const pixelsOf = (canvas: Canvas): Uint8ClampedArray =>
+    canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
+  return { alike: sizes.length > 1 ? 0 : 1 - differingShare(pixelsOf(ours), pixelsOf(theirs)), sizes };
+}

@@ -1,0 +1,34 @@
+import { EventEmitter, once } from 'node:events';
+import path from 'node:path';
+import { PRACTICE_DEVICE } from '../../shared/devices';
+import { offer } from '../home/thread';
+import { openDeviceDoor } from './adb/device-door';
+import type { Door } from './adb/listen';
+import { DeviceRack, openServerDoor } from './adb/server-door';
+import { servicesOf } from './adb/services';
+import { Phone } from './phone';
+import { StateFile } from './state-file';
+
+const doors = new Map<number, Door>();
+const closings = new EventEmitter();
+
+function keep(door: Door): number {
+  doors.set(door.port, door);
+  return door.port;
+}
+
+export const jobs = offer({
+  async openBuiltIn(home: string): Promise<number> {
+    const phone = new Phone(new StateFile(path.join(home, 'practice-phone.json')));
+    const attached = { serial: PRACTICE_DEVICE, state: 'device', services: servicesOf(phone) };
+    return keep(await openServerDoor(new DeviceRack([attached])));
+  },
+  openConnectable: async (port: number): Promise<number> =>
+    keep(await openDeviceDoor(servicesOf(new Phone()), port)),
+  untilClosed: (port: number): Promise<unknown> => once(closings, String(port)),
+  async close(port: number): Promise<void> {
+    await doors.get(port)?.close();
+    doors.delete(port);
+    closings.emit(String(port));
+  },
+});

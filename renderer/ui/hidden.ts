@@ -1,0 +1,9 @@
+import { useSyncExternalStore } from 'react';
+
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+/** Whether the window is hidden or minimised. Whatever repeats should rest meanwhile. */
+export const useHidden = (): boolean => useSyncExternalStore(onVisibilityChange, () => document.hidden);
