@@ -6,7 +6,7 @@ import { findCurrent } from '../../../shared/screen/current';
 import { bestSelector, select } from '../../../shared/screen/selector';
 import { screenText } from '../../../shared/screen/text';
 import { touchPoint } from '../../../shared/screen/touch-point';
-import { oneLine } from '../../../shared/words';
+import { lossesIn } from '../../../testing/losses';
 import { corpus, lacks } from '../../../testing/requirements';
 import { parseDump, screenOfDump } from './dump-parser';
 import { parseFocus, parseKeyboardWindow, parseStatusBar } from './window-parser';
@@ -28,6 +28,8 @@ describe.skipIf(skipped)('output of real devices', () => {
       ...expected.screen,
     ]);
 
+    expect(lossesIn(String(read('screens', name)), text, screen).lost).toEqual([]);
+
     for (const wanted of expected.elements) {
       const labels = [wanted.text, wanted.desc].filter((label) => label.trim() !== '');
       const holders = screen.elements.filter(
@@ -35,8 +37,6 @@ describe.skipIf(skipped)('output of real devices', () => {
           encloses(bounds, wanted.bounds) && labels.every((part) => label.includes(part)),
       );
       expect(holders, JSON.stringify(wanted)).not.toEqual([]);
-      for (const label of labels)
-        expect(text).toContain(JSON.stringify(oneLine(label)).slice(1, -1).slice(0, 200));
       if (!wanted.interactive) continue;
 
       const { checkable, checked, enabled, focused, selected, password, scrollable, editText } = wanted.flags;
@@ -68,6 +68,16 @@ describe.skipIf(skipped)('output of real devices', () => {
       expect(holds(element.bounds, touchPoint(element, screen))).toBe(true);
       expect(findCurrent(element, screen, again)?.index).toBe(element.index);
     });
+  });
+
+  it('would notice a lost label and a lost control', () => {
+    const dump = read('screens', 'mediaphone-delete-dialog.xml');
+    const screen = screenOfDump(parseDump(dump));
+    const withoutLastButton = screenText(screen).replace(/\n.*$/, '');
+    expect(lossesIn(String(dump), withoutLastButton, screen).lost).toEqual([
+      expect.stringMatching(/^label/),
+      expect.stringMatching(/^control/),
+    ]);
   });
 
   it('finds the status bar from Android 8 to 16', () => {
