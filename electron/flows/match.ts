@@ -28,6 +28,23 @@ export function nodesAbove(node: UiNode, { nodes }: Screen): UiNode[] {
   return above;
 }
 
+function ancestorsOfAll(found: UiNode[], { nodes }: Screen): Set<UiNode> {
+  const above = new Set<UiNode>();
+  for (const node of found) {
+    for (let at = nodes[node.parent ?? -1]; at && !above.has(at); at = nodes[at.parent ?? -1]) above.add(at);
+  }
+  return above;
+}
+
+function nodesBelow(holder: UiNode | undefined, { nodes }: Screen): Set<UiNode> {
+  const below = new Set<UiNode>();
+  for (const node of nodes) {
+    const parent = nodes[node.parent ?? -1];
+    if (parent && (parent === holder || below.has(parent))) below.add(node);
+  }
+  return below;
+}
+
 const visibleNodes = (screen: Screen): UiNode[] =>
   screen.nodes.filter(({ bounds }) => overlaps(bounds, screenBounds(screen)));
 
@@ -37,28 +54,26 @@ export const matchesOf = (selector: Selector, screen: Screen): UiNode[] =>
 
 function matching(selector: Selector, screen: Screen): UiNode[] {
   const { text, id, index, childOf, containsChild, containsDescendants = [] } = selector;
-  const ancestorsOfAll = (nodes: UiNode[]): Set<UiNode> =>
-    new Set(nodes.flatMap((node) => nodesAbove(node, screen)));
   const fitsText = text === undefined ? undefined : nodeMatcher({ of: 'text', pattern: text }, screen);
   const fitsId = id === undefined ? undefined : nodeMatcher({ of: 'id', pattern: id }, screen);
   let found = visibleNodes(screen).filter(
     (node) => (!fitsText || fitsText(node)) && (!fitsId || fitsId(node)) && hasFacts(node, selector),
   );
   if (childOf) {
-    const [parent] = matching(childOf, screen);
-    found = found.filter((node) => parent && nodesAbove(node, screen).includes(parent));
+    const inside = nodesBelow(matching(childOf, screen)[0], screen);
+    found = found.filter((node) => inside.has(node));
   }
   if (containsChild) {
     const parents = new Set(matching(containsChild, screen).map(({ parent }) => screen.nodes[parent ?? -1]));
     found = found.filter((node) => parents.has(node));
   }
   for (const inner of containsDescendants) {
-    const holders = ancestorsOfAll(matching(inner, screen));
+    const holders = ancestorsOfAll(matching(inner, screen), screen);
     found = found.filter((node) => holders.has(node));
   }
   // A row that repeats its title's words gives way to the title.
   if (fitsText ?? fitsId) {
-    const outer = ancestorsOfAll(found);
+    const outer = ancestorsOfAll(found, screen);
     found = found.filter((node) => !outer.has(node));
   }
   for (const side of Object.keys(sides) as (keyof typeof sides)[]) {

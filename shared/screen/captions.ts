@@ -18,7 +18,7 @@ export function captionFinder(
 
   // In document order a subtree is a range, so two passes make every later look-up constant time.
   const subtreeEnd = nodes.map((_, position) => position + 1);
-  const nextLabel: number[] = [];
+  const nextLabel = nodes.map(() => Infinity);
   for (let position = nodes.length - 1; position >= 0; position--) {
     const node = nodes[position] as UiNode;
     nextLabel[position] = isLabel(node, position) ? position : (nextLabel[position + 1] ?? Infinity);
@@ -33,15 +33,17 @@ export function captionFinder(
     return overlaps(before.bounds, above) ? texts[position - 1]?.[0] : undefined;
   }
 
-  function rowText(position: number, { parent }: UiNode): string | undefined {
-    for (let row = parent; row !== null; row = nodes[row]?.parent ?? null) {
-      if (heightOf(nodes[row]?.bounds ?? screen) > heightOf(screen) * TALLEST_ROW_SHARE) return undefined;
-      const first = nextLabel[row] ?? Infinity;
-      const found = first < position ? first : (nextLabel[subtreeEnd[position] ?? 0] ?? Infinity);
-      if (found < (subtreeEnd[row] ?? 0)) return texts[found]?.[0];
+  // A row with no text outside the control's own branch passes the question on to the row around it.
+  const rowTexts: (string | undefined)[] = [];
+  nodes.forEach(({ parent: row }, position) => {
+    if (row === null || heightOf(nodes[row]?.bounds ?? screen) > heightOf(screen) * TALLEST_ROW_SHARE) {
+      rowTexts.push(undefined);
+      return;
     }
-    return undefined;
-  }
+    const first = nextLabel[row] ?? Infinity;
+    const found = first < position ? first : (nextLabel[subtreeEnd[position] ?? 0] ?? Infinity);
+    rowTexts.push(found < (subtreeEnd[row] ?? 0) ? texts[found]?.[0] : rowTexts[row]);
+  });
 
   function beside(position: number, { bounds: [, top, , bottom] }: UiNode): string | undefined {
     const line: Bounds = [screen[0], top, screen[2], bottom];
@@ -54,9 +56,8 @@ export function captionFinder(
 
   return (position) => {
     const node = nodes[position] as UiNode;
-    if (has(node, 'editable'))
-      return heading(position, node) ?? beside(position, node) ?? rowText(position, node);
-    const inRow = rowText(position, node) ?? beside(position, node);
+    if (has(node, 'editable')) return heading(position, node) ?? beside(position, node) ?? rowTexts[position];
+    const inRow = rowTexts[position] ?? beside(position, node);
     return inRow ?? (has(node, 'checkable') ? heading(position, node) : undefined);
   };
 }

@@ -1,6 +1,6 @@
 import { holds, type Point } from '../geometry';
 import { comparable, containsPhrase } from '../words';
-import { ancestorsOf, type Element, isControl, isToggle, type Screen, shortId } from './model';
+import { descendantsOf, type Element, isControl, isToggle, type Screen, shortId } from './model';
 
 type Matcher = (element: Element, wanted: string) => boolean;
 
@@ -34,8 +34,8 @@ export function findByText(screen: Screen, text: string, { among, titlesOnly }: 
     const found = pool.filter((element) => wanted !== '' && matches(element, wanted));
     if (found.length === 0) continue;
     const best = found.some(isControl) ? found.filter(isControl) : found;
-    const candidates = new Set(best);
-    return best.filter((element) => !ancestorsOf(element, screen).some((above) => candidates.has(above)));
+    const parts = descendantsOf(best, screen);
+    return best.filter((element) => !parts.has(element));
   }
   return [];
 }

@@ -140,6 +140,18 @@ export function ancestorsOf(element: Element, { elements }: Screen): Element[] {
   return ancestors;
 }
 
+/** The elements that one of these contains, at any depth. */
+export function descendantsOf(containers: Element[], { elements }: Screen): Set<Element> {
+  const holders = new Set(containers.map(({ index }) => index));
+  const inside = new Set<Element>();
+  for (const element of elements) {
+    if (element.parent === null || !holders.has(element.parent)) continue;
+    holders.add(element.index);
+    inside.add(element);
+  }
+  return inside;
+}
+
 export function depthsOf(nodes: UiNode[]): number[] {
   const depths: number[] = [];
   for (const { parent } of nodes) depths.push(parent === null ? 0 : (depths[parent] ?? 0) + 1);

@@ -21,7 +21,7 @@ export function textsOf(node: UiNode): string[] {
   const texts = has(node, 'editable')
     ? [node.description, node.hint, node.text]
     : [node.text, node.description];
-  return [...new Set(texts.filter((text) => text.trim() !== ''))];
+  return texts.filter((text, at) => text.trim() !== '' && texts.indexOf(text) === at);
 }
 
 /** Android reports the hint as the text of an empty field. */

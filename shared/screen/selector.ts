@@ -7,7 +7,8 @@ export type Selector = { id?: string; text?: string } | { x: number; y: number }
 /** The elements that an id, a text, or both together name. */
 export function select(screen: Screen, { id, text }: { id?: string; text?: string }): Element[] {
   const withId = id === undefined ? undefined : findById(screen, id);
-  const among = withId && ((element: Element) => withId.includes(element));
+  const pool = new Set(withId);
+  const among = withId && ((element: Element) => pool.has(element));
   return text === undefined ? (withId ?? []) : findByText(screen, text, { among });
 }
 

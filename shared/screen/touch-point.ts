@@ -1,25 +1,35 @@
 import { areaOf, type Bounds, centreOf, holds, intersect, overlaps, type Point, subtract } from '../geometry';
-import { ancestorsOf, type Element, type Screen, screenBounds } from './model';
+import { descendantsOf, type Element, type Screen, screenBounds } from './model';
 
 const MOST_PIECES = 32;
 
-/** By the drawing order of the branches that they are on, where the device tells it; else the later is on top. */
-function isAbove(upper: Element, lower: Element, { nodes }: Screen): boolean {
-  const pathTo = ({ node }: Element): number[] => {
-    const path: number[] = [];
-    for (let at: number | null = node; at !== null; at = nodes[at]?.parent ?? null) path.push(at);
-    return path.reverse();
-  };
-  const paths = [pathTo(upper), pathTo(lower)] as const;
-  const fork = paths[0].findIndex((position, depth) => position !== paths[1][depth]);
-  const [ours, theirs] = paths.map((path) => nodes[path[fork] ?? -1]?.layer);
-  return ours && theirs && ours !== theirs ? ours > theirs : upper.index > lower.index;
+/**
+ * Tells whether another element is drawn over this one: by the drawing order of the branches that they are on,
+ * where the device tells it; else the later is on top.
+ */
+function aboveTest(lower: Element, { nodes }: Screen): (upper: Element) => boolean {
+  const towardLower = new Map<number | null, number>();
+  for (let at: number | null = lower.node; at !== null;) {
+    const parent: number | null = nodes[at]?.parent ?? null;
+    towardLower.set(parent, at);
+    at = parent;
+  }
+  // For each node, how many layers its branch lies above the lower one's; 0 where that is not known.
+  const rises: number[] = [];
+  for (const { parent, layer } of nodes) {
+    const rival = towardLower.get(parent);
+    const theirs = rival === undefined ? undefined : nodes[rival]?.layer;
+    const inherited = rival === undefined && parent !== null ? (rises[parent] ?? 0) : 0;
+    rises.push(layer && theirs ? layer - theirs : inherited);
+  }
+  return ({ node, index }) => (rises[node] || index - lower.index) > 0;
 }
 
 /** The controls that lie on an element and would take a touch meant for it. Its own parts are among them. */
 function controlsOn(element: Element, screen: Screen): Element[] {
+  const isAbove = aboveTest(element, screen);
   return screen.elements.filter(
-    (other) => other.touchable && overlaps(other.bounds, element.bounds) && isAbove(other, element, screen),
+    (other) => other.touchable && overlaps(other.bounds, element.bounds) && isAbove(other),
   );
 }
 
@@ -46,8 +56,10 @@ export function touchPoint(element: Element, screen: Screen): Point {
   );
 }
 
-const strangersOn = (element: Element, screen: Screen): Element[] =>
-  controlsOn(element, screen).filter((other) => !ancestorsOf(other, screen).includes(element));
+function strangersOn(element: Element, screen: Screen): Element[] {
+  const parts = descendantsOf([element], screen);
+  return controlsOn(element, screen).filter((other) => !parts.has(other));
+}
 
 /** One of the controls that together leave nothing of this one to touch. */
 export function coverOf(element: Element, screen: Screen): Element | undefined {

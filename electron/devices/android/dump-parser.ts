@@ -1,11 +1,14 @@
-import { XMLParser } from 'fast-xml-parser';
-import { messageOf, TapwardenError } from '../../../shared/errors';
+import { Parser } from 'htmlparser2';
+import { StringDecoder } from 'node:string_decoder';
+import { TapwardenError } from '../../../shared/errors';
 import type { Bounds } from '../../../shared/geometry';
 import { buildElements } from '../../../shared/screen/elements';
 import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '../../../shared/screen/model';
+import { atOnce, inSlices, type Sliced } from '../../home/slices';
 
 export const LARGEST_DUMP = 16 * 1024 * 1024;
-const DEEPEST_NESTING = 1000;
+export const DEEPEST_NESTING = 1000;
+const SLICE = 16 * 1024;
 
 export interface Dump {
   nodes: UiNode[];
@@ -16,29 +19,16 @@ export interface Dump {
 }
 
 type Attributes = Partial<Record<string, string>>;
-type Tag = { ':@'?: Attributes } & Record<string, unknown>;
 
 const NAMED_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
-/** The parser's own decoder drops an emoji that is written as two surrogate halves, as some serialisers do. */
-function decodeEntities(value: string): string {
+/** A parser's own decoder spoils an emoji that is written as two surrogate halves, as some serialisers do. */
+function decodeEntities(value = ''): string {
   return value.replace(/&(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);/g, (entity, name: string) => {
     const codePoint = Number(name.replace('#', '0'));
     return NAMED_ENTITIES[name] ?? (codePoint <= 0x10ffff ? String.fromCodePoint(codePoint) : entity);
   });
 }
-
-const parser = new XMLParser({
-  preserveOrder: true,
-  ignoreAttributes: false,
-  attributeNamePrefix: '',
-  ignoreDeclaration: true,
-  trimValues: false,
-  processEntities: false,
-  attributeValueProcessor: (_name, value) => decodeEntities(value),
-  maxNestedTags: DEEPEST_NESTING,
-  jPath: false,
-});
 
 const invalid = (why: string): TapwardenError =>
   new TapwardenError(
@@ -48,30 +38,50 @@ const invalid = (why: string): TapwardenError =>
   );
 
 /** Reads uiautomator's XML and Appium's dialect of it. Text around the document is ignored. */
-export function parseDump(bytes: Uint8Array): Dump {
-  if (bytes.length > LARGEST_DUMP) throw invalid('it is larger than 16 MB');
-  const text = new TextDecoder().decode(bytes);
-  const [start, end] = [text.indexOf('<hierarchy'), text.lastIndexOf('</hierarchy>')];
-  if (start < 0) throw invalid('it holds no <hierarchy> in UTF-8');
-  const isEmpty = /^<hierarchy[^<>]*\/>/.test(text.slice(start, start + 500));
-  if (end < 0 && !isEmpty) throw invalid('it is cut short');
-  const xml = isEmpty
-    ? text.slice(start, text.indexOf('>', start) + 1)
-    : `${text.slice(start, end)}</hierarchy>`;
-  if (xml.includes('<!DOCTYPE')) throw invalid('it declares a DOCTYPE');
+export const parseDump = (bytes: Uint8Array): Dump => atOnce(dumpIn(bytes));
 
-  let tags: Tag[];
-  try {
-    tags = parser.parse(xml) as Tag[];
-  } catch (error) {
-    const cause = messageOf(error);
-    throw invalid(
-      /nested/i.test(cause) ? `it is nested more than ${DEEPEST_NESTING} deep` : cause.replace(/\.$/, ''),
-    );
-  }
+/** As `parseDump`, for a process that has other things to do meanwhile. */
+export const readDump = (bytes: Uint8Array): Promise<Dump> => inSlices(dumpIn(bytes));
+
+function* dumpIn(bytes: Uint8Array): Sliced<Dump> {
+  if (bytes.length > LARGEST_DUMP) throw invalid('it is larger than 16 MB');
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const start = buffer.indexOf('<hierarchy');
+  if (start < 0) throw invalid('it holds no <hierarchy> in UTF-8');
+
   const nodes: UiNode[] = [];
-  collect(tags, null, nodes);
-  const root = tags[0]?.[':@'] ?? {};
+  /** For each open tag, the node that its children belong to. */
+  const parents: (number | null)[] = [];
+  const document: { root?: Attributes; isWhole?: boolean } = {};
+  const parser: Parser = new Parser(
+    {
+      onopentag(_name, attributes: Attributes) {
+        if (parents.length > DEEPEST_NESTING) throw invalid(`it is nested more than ${DEEPEST_NESTING} deep`);
+        document.root ??= attributes;
+        const parent = parents.at(-1) ?? null;
+        const bounds = parseBounds(attributes.bounds);
+        parents.push(bounds ? nodes.push(toNode(attributes, bounds, parent)) - 1 : parent);
+      },
+      onclosetag() {
+        parents.pop();
+        document.isWhole = parents.length === 0;
+        if (document.isWhole) parser.pause();
+      },
+      onprocessinginstruction(name) {
+        if (name === '!DOCTYPE') throw invalid('it declares a DOCTYPE');
+      },
+    },
+    { xmlMode: true, decodeEntities: false },
+  );
+  // The parser is never told of the end, where it would close what is still open.
+  const decoder = new StringDecoder();
+  for (let at = start; !document.isWhole; at += SLICE) {
+    if (at >= buffer.length) throw invalid('it is cut short');
+    parser.write(decoder.write(buffer.subarray(at, at + SLICE)));
+    yield;
+  }
+
+  const { root = {} } = document;
   const [right, bottom] = reachOf(nodes);
   return {
     nodes,
@@ -88,36 +98,26 @@ export function reachOf(nodes: UiNode[]): [right: number, bottom: number] {
   return [reach(2), reach(3)];
 }
 
-function collect(tags: Tag[], parent: number | null, nodes: UiNode[]): void {
-  for (const { ':@': attributes = {}, ...content } of tags) {
-    const [children] = Object.values(content);
-    if (!Array.isArray(children)) continue;
-    const bounds = parseBounds(attributes.bounds);
-    if (bounds) nodes.push(toNode(attributes, bounds, parent));
-    collect(children as Tag[], bounds ? nodes.length - 1 : parent, nodes);
-  }
-}
-
 function parseBounds(text: string | undefined): Bounds | undefined {
   if (text === undefined) return undefined;
-  const match = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]$/.exec(text.replace(/\s/g, ''));
+  const match = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]$/.exec(decodeEntities(text).replace(/\s/g, ''));
   if (!match) throw invalid(`${JSON.stringify(text.slice(0, 60))} is not a node's bounds`);
   return match.slice(1).map(Number) as Bounds;
 }
 
 function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): UiNode {
-  const className = attributes.class ?? '';
+  const className = decodeEntities(attributes.class);
   // A dump has no attribute for editable.
   const editable = /(EditText|AutoCompleteTextView|SearchAutoComplete)$/.test(className);
   const derived: Partial<Record<NodeFlag, boolean>> = { editable, disabled: attributes.enabled === 'false' };
   return {
     parent,
     className,
-    id: attributes['resource-id'] ?? '',
-    app: attributes.package ?? '',
-    text: attributes.text ?? '',
-    description: attributes['content-desc'] ?? '',
-    hint: attributes.hint ?? '',
+    id: decodeEntities(attributes['resource-id']),
+    app: decodeEntities(attributes.package),
+    text: decodeEntities(attributes.text),
+    description: decodeEntities(attributes['content-desc']),
+    hint: decodeEntities(attributes.hint),
     bounds,
     flags: nodeFlags.filter((flag) => derived[flag] ?? attributes[flag] === 'true'),
     layer: Number(attributes['drawing-order']) || undefined,

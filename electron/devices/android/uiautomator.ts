@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { abortable, pause } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
-import { type Dump, parseDump } from './dump-parser';
+import { type Dump, readDump } from './dump-parser';
 import type { Shell } from './shell';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
@@ -69,7 +69,7 @@ export class Uiautomator {
 
   private async read(bytes: Buffer, signal: AbortSignal): Promise<Dump> {
     try {
-      return parseDump(bytes);
+      return await readDump(bytes);
     } catch (error) {
       await this.shell.assertAttached(signal);
       if (!bytes.includes('<hierarchy')) throw failureOf(bytes.toString());

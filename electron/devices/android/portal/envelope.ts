@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { oneLine, shorten } from '../../../../shared/words';
+import { atOnce, type Sliced } from '../../../home/slices';
 
 /** The Portal could not be asked, or said no. The message is its own wording where it gave any. */
 export class PortalError extends Error {}
@@ -25,8 +26,12 @@ function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
 }
 
 /** The payload of a reply from any release of the Portal. */
-export function unwrap<T>(reply: string, schema: z.ZodType<T>): T {
+export const unwrap = <T>(reply: string, schema: z.ZodType<T>): T => atOnce(unwrapping(reply, schema));
+
+/** As `unwrap`, with a pause between the two readings of JSON, which cannot be interrupted. */
+export function* unwrapping<T>(reply: string, schema: z.ZodType<T>): Sliced<T> {
   const { status, error, result, data, message, packages } = parsed(envelopeSchema, reply);
   if (status !== 'success') throw new PortalError(shorten(error ?? 'It reported an error', 200));
+  yield;
   return parsed(schema, result ?? data ?? message ?? packages ?? '');
 }

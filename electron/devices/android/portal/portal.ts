@@ -4,7 +4,7 @@ import type { UiNode } from '../../../../shared/screen/model';
 import type { Shell } from '../shell';
 import { PortalError, unwrap } from './envelope';
 import { httpLink, type PortalLink, providerLink } from './links';
-import { nodesOfPortalTree } from './tree';
+import { readPortalTree } from './tree';
 
 /** Newest first. */
 export const PORTAL_PACKAGES = ['com.mobilerun.portal', 'com.droidrun.portal'];
@@ -14,7 +14,6 @@ const SERVER_START_ATTEMPTS = 5;
 // Up to 0.4.7 the server reads 1,024 characters of a body, and this many code points always fit.
 const CHARACTERS_PER_REQUEST = 150;
 
-const stateSchema = z.object({ a11y_tree: z.unknown() });
 const appsSchema = z.array(z.object({ packageName: z.string(), label: z.string() }));
 
 export const hasNoWindow = (error: PortalError): boolean => error.message.startsWith('No active window');
@@ -118,5 +117,5 @@ export class Portal {
 
 /** Unfiltered, because the Portal's filter keeps the screen's old shape after a rotation. */
 async function treeFrom(link: PortalLink, signal: AbortSignal): Promise<UiNode[]> {
-  return nodesOfPortalTree(unwrap(await link.get('state_full?filter=false', signal), stateSchema).a11y_tree);
+  return readPortalTree(await link.get('state_full?filter=false', signal));
 }

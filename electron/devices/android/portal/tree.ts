@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
-import { PortalError } from './envelope';
+import { inSlices, type Sliced } from '../../../home/slices';
+import { DEEPEST_NESTING } from '../dump-parser';
+import { PortalError, unwrapping } from './envelope';
 
-const DEEPEST_NESTING = 1000;
+const stateSchema = z.object({ a11y_tree: z.unknown() });
 
 const text = z.string().nullish();
 const flag = z.boolean().optional();
@@ -33,19 +35,24 @@ const nodeSchema = z.object({
   children: z.array(z.unknown()).default([]),
 });
 
-/** The Portal's full tree as the nodes that uiautomator would give: only those that the user can see. */
-export function nodesOfPortalTree(root: unknown): UiNode[] {
+/** The Portal's full state as the nodes that uiautomator would give: only those that the user can see. */
+export const readPortalTree = (reply: string): Promise<UiNode[]> => inSlices(nodesIn(reply));
+
+function* nodesIn(reply: string): Sliced<UiNode[]> {
+  const { a11y_tree: root } = yield* unwrapping(reply, stateSchema);
   const nodes: UiNode[] = [];
-  const visit = (value: unknown, parent: number | null, depth: number): void => {
+  const waiting = [{ value: root, parent: null as number | null, depth: 1 }];
+  for (let next; (next = waiting.pop()); yield) {
+    const { value, parent, depth } = next;
     if (depth > DEEPEST_NESTING)
       throw new PortalError(`Its tree is nested more than ${DEEPEST_NESTING} deep`);
     const node = nodeSchema.safeParse(value).data;
     if (!node) throw new PortalError('Its tree holds something that is not a node');
-    if (node.isVisibleToUser === false && parent !== null) return;
+    if (node.isVisibleToUser === false && parent !== null) continue;
     const position = nodes.push(toNode(node, parent)) - 1;
-    for (const child of node.children) visit(child, position, depth + 1);
-  };
-  visit(root, null, 1);
+    for (const child of node.children.reverse())
+      waiting.push({ value: child, parent: position, depth: depth + 1 });
+  }
   return nodes;
 }
 
