@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
+import { LARGEST_REQUEST } from '../../shared/request-size';
 import type { Workbench } from '../workbench/workbench';
 import { securityHeaders } from './security-headers';
 
@@ -15,14 +16,15 @@ export interface WebServer {
   close: () => Promise<void>;
 }
 
-const LARGEST_REQUEST = 1024 * 1024;
+/** Room for the id around a request. */
+const LARGEST_MESSAGE = LARGEST_REQUEST + 64;
 const callSchema = z.object({ id: z.int(), request: z.unknown() });
 
 /** Serves the interface on loopback. The token leads every path, so no cookie can carry it to another port. */
 export async function serve(workbench: Workbench, rendererFolder: string, port: number): Promise<WebServer> {
   const prefix = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
   const files = sirv(rendererFolder, { dev: true });
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_REQUEST });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_MESSAGE });
   const server = createServer();
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const bound = (server.address() as AddressInfo).port;

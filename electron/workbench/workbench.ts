@@ -10,9 +10,10 @@ import {
 } from '../../shared/contract';
 import { type DeviceList, PRACTICE_DEVICE } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
+import { refuseLargeRequest } from '../../shared/request-size';
 import { type FrameListener, Observer } from '../actions/observer';
 import { listModels, testConnection } from '../agent/model/probe';
-import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
+import { LARGEST_DUMP, readDump, screenOfDump } from '../devices/android/dump-parser';
 import { createFlowFile, readFlowText, writeFlowText } from '../flows/flow-file';
 import { readInput } from '../home/input-file';
 import type { Core } from './core';
@@ -78,6 +79,7 @@ export class Workbench {
   async handle(request: unknown): Promise<Reply> {
     const envelope = requestSchema.safeParse(request);
     try {
+      refuseLargeRequest(request);
       const params = envelope.data && methods[envelope.data.method].params.safeParse(envelope.data.params);
       if (!envelope.data || !params?.success) {
         const error = envelope.error ?? params?.error;
@@ -152,7 +154,8 @@ export class Workbench {
     },
     'uploads.append': (piece) => this.uploads.append(piece),
     'uploads.discard': ({ upload }) => this.uploads.discard(upload).then(() => null),
-    'dumps.read': async ({ path }) => screenOfDump(parseDump(await readInput(resolve(path), LARGEST_DUMP))),
+    'dumps.read': async ({ path }) =>
+      screenOfDump(await readDump(await readInput(resolve(path), LARGEST_DUMP))),
     'connections.known': () => this.core.connections.known(),
     'connections.saveProfile': (profile) =>
       this.core.connections.saveProfile(profile).then(() => this.core.connections.known()),

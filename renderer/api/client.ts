@@ -9,6 +9,7 @@ import {
   type Transport,
 } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
+import { refuseLargeRequest } from '../../shared/request-size';
 import { report } from '../app/app-store';
 import { socketTransport } from './socket-transport';
 
@@ -22,6 +23,8 @@ declare global {
 const transport = window.tapwarden ?? socketTransport(report);
 
 export async function call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
+  // The WebSocket's server would hang up on it.
+  refuseLargeRequest({ method, params });
   const reply = replySchema.parse(await transport.request({ method, params }));
   if ('problem' in reply) throw TapwardenError.fromProblem(reply.problem);
   return methods[method].result.parse(reply.result) as Result<Name>;
