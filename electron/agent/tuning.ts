@@ -10,14 +10,19 @@ export interface Tuning {
   historySteps: number;
   maxElements?: number;
   retries: number;
+  /** How long a model may send nothing. */
+  silenceSeconds: number;
   streams: boolean;
   contextTokens?: number;
 }
 
+// A local model on a CPU can take minutes over a prompt before its first word.
+export const SILENCE_SECONDS = 300;
+
 const whole = (lowest: number, highest: number): z.ZodOptional<z.ZodType<number>> =>
   z.coerce.number('must be a whole number').int().min(lowest).max(highest).optional();
 
-/** DroidClaw's names, and one of ours. */
+/** DroidClaw's names, and two of ours. */
 const variablesSchema = z.object({
   MAX_STEPS: whole(1, 1000),
   VISION_MODE: visionSchema.optional(),
@@ -27,6 +32,7 @@ const variablesSchema = z.object({
   MAX_RETRIES: whole(0, 20),
   STREAMING_ENABLED: z.stringbool().optional(),
   TAPWARDEN_CONTEXT_TOKENS: whole(2048, 10_000_000),
+  TAPWARDEN_MODEL_TIMEOUT: whole(1, SILENCE_SECONDS),
 });
 
 export const tuningVariables = Object.keys(variablesSchema.shape);
@@ -50,6 +56,7 @@ export function tuningFrom(env: Environment, settings: Settings): Tuning {
     historySteps: data.MAX_HISTORY_STEPS ?? 12,
     maxElements: data.MAX_ELEMENTS,
     retries: data.MAX_RETRIES ?? 3,
+    silenceSeconds: data.TAPWARDEN_MODEL_TIMEOUT ?? SILENCE_SECONDS,
     streams: data.STREAMING_ENABLED ?? true,
     contextTokens: data.TAPWARDEN_CONTEXT_TOKENS,
   };

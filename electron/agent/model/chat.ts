@@ -56,8 +56,6 @@ const usageSchema = z.object({
 });
 
 const LONGEST_REPLY = 100_000;
-// A local model on a CPU can take minutes over a prompt before its first word.
-const LONGEST_SILENCE_MS = 300_000;
 const LONGEST_WAIT_MS = 300_000;
 const FINAL: ErrorCode[] = [
   'MODEL_UNAUTHORIZED',
@@ -73,7 +71,7 @@ export class Chat {
 
   constructor(
     readonly config: ModelConfig,
-    private readonly tuning: Pick<Tuning, 'retries' | 'streams'>,
+    private readonly tuning: Pick<Tuning, 'retries' | 'streams' | 'silenceSeconds'>,
   ) {
     this.dialect = new Dialect(config.provider, tuning.streams);
     this.client = new OpenAI({
@@ -128,10 +126,11 @@ export class Chat {
     onText: (text: string) => void,
   ): Promise<Completion> {
     const { name } = this.config;
+    const { silenceSeconds } = this.tuning;
     const onTimeout = (): Error =>
       new TapwardenError(
         'MODEL_TIMEOUT',
-        `${name} sent nothing for ${LONGEST_SILENCE_MS / 60_000} minutes.`,
+        `${name} sent nothing for ${silenceSeconds} s.`,
         "Look at the server's log: it may be out of memory. Or choose a faster model.",
       );
     const body = {
@@ -139,7 +138,7 @@ export class Chat {
       messages: withImage(messages, image),
       ...this.dialect.parameters(schema, maxTokens),
     };
-    return withDeadline({ ms: LONGEST_SILENCE_MS, signal: outer, onTimeout }, async (signal, extend) => {
+    return withDeadline({ ms: silenceSeconds * 1000, signal: outer, onTimeout }, async (signal, extend) => {
       const { completions } = this.client.chat;
       const parts = this.dialect.streams
         ? await completions.create({ ...body, stream: true }, { signal })

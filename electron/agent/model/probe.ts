@@ -1,10 +1,12 @@
 import { TapwardenError } from '../../../shared/errors';
 import { count } from '../../../shared/words';
+import { SILENCE_SECONDS } from '../tuning';
 import { Chat } from './chat';
 import type { ModelConfig } from './model-config';
 import { objectWith } from './reply';
 
-const chatWith = (config: ModelConfig): Chat => new Chat(config, { retries: 0, streams: true });
+const chatWith = (config: ModelConfig): Chat =>
+  new Chat(config, { retries: 0, streams: true, silenceSeconds: SILENCE_SECONDS });
 
 export const listModels = (config: ModelConfig, signal: AbortSignal): Promise<string[]> =>
   chatWith(config).models(signal);
