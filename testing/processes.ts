@@ -15,9 +15,9 @@ export const cleanEnv = () =>
     ),
   );
 
-export function start(program: string, args: string[], env = {}, input: string | Buffer = '') {
+export function start(program: string, args: string[], env = {}, input: string | Buffer = '', options = {}) {
   // Away from the checkout, where a developer may keep a .env.
-  const child = spawn(program, args, { cwd: env.TAPWARDEN_HOME, env: { ...cleanEnv(), ...env } });
+  const child = spawn(program, args, { cwd: env.TAPWARDEN_HOME, env: { ...cleanEnv(), ...env }, ...options });
   const [out, err] = [[], []];
   child.stdout.on('data', (data) => out.push(data));
   child.stderr.on('data', (data) => err.push(data));
@@ -41,12 +41,12 @@ export function start(program: string, args: string[], env = {}, input: string |
     child.kill(signal);
     return ended;
   };
-  return { ended, firstLine, stop };
+  return { pid: child.pid, ended, firstLine, stop };
 }
 
 /** The built command line, as a user runs it. */
-export const startCli = (args: string[], env, input?) =>
-  start(process.execPath, [path.join(root, 'bin/tapwarden.js'), ...args], env, input);
+export const startCli = (args: string[], env, input?, options?) =>
+  start(process.execPath, [path.join(root, 'bin/tapwarden.js'), ...args], env, input, options);
 
 export async function freePort() {
   const server = createServer();

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
+import { canMountSmallDisk } from './small-disk';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 export const corpus = path.join(root, '..', 'shared', 'corpus');
@@ -24,6 +25,8 @@ export const find = {
   'dbus-run-session': () => onPath('dbus-run-session'),
   'gnome-keyring-daemon': () => onPath('gnome-keyring-daemon'),
   mksh: () => onPath('mksh'),
+  ps: () => onPath('ps'),
+  'a mount namespace': canMountSmallDisk,
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
   "Electron's binary": electron,
   'a display': () => process.platform !== 'linux' || process.env.DISPLAY,

@@ -109,7 +109,7 @@ function addKeepingCommands(group: Command, session: Session): void {
     .option('--empty', 'remove them for good')
     .action(async ({ empty }: { empty?: boolean }) => {
       const trashed = await library.trash.list();
-      if (empty) await library.trash.empty();
+      if (empty) await library.emptyTrash();
       const text = empty ? `Removed for good: ${amountInWords(trashed)}.` : table(trashed.map(rowOf));
       session.print(trashed, text || 'The trash is empty.');
     });

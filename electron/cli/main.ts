@@ -30,7 +30,11 @@ function buildProgram(session: Session): Command {
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => undefined })
     .exitOverride()
-    .hook('preAction', () => {
+    .hook('preAction', (_, command) => {
+      if (command !== program)
+        session.core.leases.role = (
+          command.parent === program ? command : (command.parent ?? command)
+        ).name();
       session.options = program.opts<GlobalOptions>();
     });
   addRunCommand(program, session);
@@ -68,7 +72,7 @@ function usageMessage({ code, message }: CommanderError): string {
 async function main(): Promise<void> {
   const interruption = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) {
-    // The lock library ends the process on a signal that has no other listener, so this one stays.
+    // write-file-atomic ends the process on a signal that has no other listener, so this one stays.
     process.on(name, () => {
       if (interruption.signal.aborted && name === 'SIGINT')
         setTimeout(() => process.exit(exitCodes.stopped), 1000);

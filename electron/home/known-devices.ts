@@ -6,6 +6,7 @@ import { TapwardenError } from '../../shared/errors';
 import { readText, unlessMissing } from './data-folder';
 import { turns } from '../../shared/turns';
 import { writeFileAtomic } from './held-files';
+import type { Leases } from './leases';
 
 const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevicesSchema.shape });
 
@@ -14,7 +15,10 @@ export class KnownDevices {
   private readonly file: string;
   private readonly inTurn = turns();
 
-  constructor(private readonly home: string) {
+  constructor(
+    private readonly home: string,
+    private readonly leases: Leases,
+  ) {
     this.file = path.join(home, 'devices.json');
   }
 
@@ -28,9 +32,9 @@ export class KnownDevices {
     }
   }
 
-  /** Updates take turns, so that connecting to several devices at once forgets none. */
+  /** Updates take turns across processes, so that connecting to several devices at once forgets none. */
   update(change: (known: Known) => Partial<Known>): Promise<void> {
-    return this.inTurn(() => this.write(change));
+    return this.inTurn(() => this.leases.during('list of devices', () => this.write(change)));
   }
 
   private async write(change: (known: Known) => Partial<Known>): Promise<void> {

@@ -3,6 +3,7 @@ import { TapwardenError } from '../../shared/errors';
 import { escapeRegExp } from '../../shared/words';
 import type { Environment } from './data-folder';
 import type { Keychain } from './keychain';
+import type { Leases } from './leases';
 
 const REFERENCE = /\$\{secret\.(\w+)\}/g;
 const VARIABLE = 'TAPWARDEN_SECRET_';
@@ -49,6 +50,7 @@ export class Secrets {
   constructor(
     env: Environment,
     private readonly keychain: Keychain,
+    private readonly leases: Leases,
   ) {
     for (const [variable, value] of Object.entries(env)) {
       if (variable.startsWith(VARIABLE) && value)
@@ -86,17 +88,12 @@ export class Secrets {
       );
     }
     await this.keychain.set(`secret:${name}`, value);
-    await this.keychain.set(NAMES_ACCOUNT, [...new Set([...(await this.storedNames()), name])].join());
-    await this.load({ again: true });
+    await this.changeNames((names) => [...new Set([...names, name])]);
   }
 
   async delete(name: string): Promise<void> {
     await this.keychain.delete(`secret:${name}`);
-    const others = (await this.storedNames()).filter((other) => other !== name);
-    await (others.length > 0
-      ? this.keychain.set(NAMES_ACCOUNT, others.join())
-      : this.keychain.delete(NAMES_ACCOUNT));
-    await this.load({ again: true });
+    await this.changeNames((names) => names.filter((other) => other !== name));
   }
 
   /** Throws if the text names a secret that there is not. */
@@ -127,6 +124,14 @@ export class Secrets {
   /** A function that hides every secret known so far. */
   concealer(): (text: string) => string {
     return this.conceal;
+  }
+
+  private async changeNames(change: (names: string[]) => string[]): Promise<void> {
+    await this.leases.during('list of secrets', async () => {
+      const names = change(await this.storedNames()).join();
+      await (names ? this.keychain.set(NAMES_ACCOUNT, names) : this.keychain.delete(NAMES_ACCOUNT));
+    });
+    await this.load({ again: true });
   }
 
   private async storedNames(): Promise<string[]> {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 
 export interface Entry {
@@ -31,7 +32,11 @@ export class Files {
       '/sdcard/Download',
       '/system',
     ].map((path) => [path, { mode: FOLDER, modified: now() }]),
-  );
+  ).set('/proc/sys/kernel/random/boot_id', {
+    data: Buffer.from(`${randomUUID()}\n`),
+    mode: FILE | 0o444,
+    modified: now(),
+  });
 
   stat(path: string): Entry | undefined {
     return this.entries.get(absolute(path));

@@ -56,9 +56,14 @@ export class Library {
     });
   }
 
+  /** Removes for good what was deleted before that time, but never a run that is on its way back. */
+  emptyTrash(before?: number): Promise<void> {
+    return this.changing(() => this.trash.empty(before));
+  }
+
   /** Moves the runs that are past `keepDays` to the trash, and drops what has lain there for long enough. */
   async tidy(keepDays: number | undefined): Promise<Moved> {
-    await this.trash.empty(Date.now() - TRASH_DAYS * DAY_MS);
+    await this.emptyTrash(Date.now() - TRASH_DAYS * DAY_MS);
     if (keepDays === undefined) return { moved: [], refused: [] };
     // The first listing may be slow, so it is not the one that others wait for.
     await this.runs.list();

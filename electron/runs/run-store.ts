@@ -37,7 +37,7 @@ export class RunStore {
     const folder = this.folderOf(id);
     // The lease tells a reader in another process that this run is alive.
     const release = await this.leases.take(`run ${id}`);
-    if (!release) return this.create(header, onEvent);
+    if (typeof release !== 'function') return this.create(header, onEvent);
     const tell: EventListener = (run, position, event) => {
       const entry = logEntryOf(event);
       if (entry) this.log.write(`Run ${run} ${entry}`);
@@ -65,8 +65,8 @@ export class RunStore {
   }
 
   /** Whether any process is still writing it. */
-  isLive(id: string): Promise<boolean> {
-    return this.leases.isHeld(`run ${id}`);
+  async isLive(id: string): Promise<boolean> {
+    return (await this.leases.holderOf(`run ${id}`)) !== undefined;
   }
 
   /** The folder of a run that exists, and that is not a newer Tapwarden's. */

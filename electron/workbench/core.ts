@@ -19,6 +19,7 @@ export interface Core {
   /** Where actions read and write files, unless a person gives a whole path. */
   files: string;
   log: LogFile;
+  leases: Leases;
   preferences: Preferences;
   secrets: Secrets;
   devices: DeviceHub;
@@ -31,20 +32,21 @@ export function createCore(env: Environment): Core {
   const home = dataFolder(env);
   const [keychain, leases] = [new Keychain(), new Leases(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
-  const known = new KnownDevices(home);
+  const known = new KnownDevices(home, leases);
   const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases, {
     scrcpyServer: (signal) => serverFile(env, home, signal),
     rootModeOf: async (serial) =>
       (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
         ?.rootMode,
   });
-  const secrets = new Secrets(env, keychain);
+  const secrets = new Secrets(env, keychain, leases);
   const log = new LogFile(home, (text) => secrets.concealer()(text));
   const runs = new RunStore(home, leases, log);
   return {
     home,
     files: path.join(home, 'files'),
     log,
+    leases,
     preferences,
     secrets,
     devices,

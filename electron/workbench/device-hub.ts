@@ -7,7 +7,7 @@ import type { AndroidDevice, Equipment } from '../devices/android/android-device
 import { AndroidDevices } from '../devices/android/android-devices';
 import type { Device } from '../devices/device';
 import type { Environment } from '../home/data-folder';
-import type { Leases, Release } from '../home/leases';
+import { holderInWords, type Leases, type Release } from '../home/leases';
 import { type Door, startBuiltInPhone } from '../practice/start';
 
 const practiceInfo: DeviceInfo = {
@@ -21,14 +21,17 @@ const practiceInfo: DeviceInfo = {
 export class DeviceHub {
   private attached?: { address: string; devices: AndroidDevices };
   private practice?: Promise<{ door: Door; devices: AndroidDevices }>;
+  private readonly equipment: Equipment;
 
   constructor(
     private readonly home: string,
     private readonly env: Environment,
     private readonly adbSettings: () => Promise<Settings['adb']>,
     private readonly leases: Leases,
-    private readonly equipment: Equipment,
-  ) {}
+    equipment: Omit<Equipment, 'isDrivenElsewhere'>,
+  ) {
+    this.equipment = { ...equipment, isDrivenElsewhere: (id) => this.isDrivenElsewhere(id) };
+  }
 
   async open(id: string, signal: AbortSignal): Promise<AndroidDevice> {
     return (await this.serverOf(id)).open(id, signal);
@@ -41,11 +44,24 @@ export class DeviceHub {
 
   /** The right to act on a device, which one process has at a time. */
   async claim(id: string): Promise<Release> {
-    const location = id === PRACTICE_DEVICE ? undefined : adbLocation(this.env, await this.adbSettings());
-    const release = await this.leases.take(`device ${location?.host ?? ''}:${location?.port ?? ''} ${id}`);
-    if (release) return release;
-    const message = `${id} is being driven by another run or command.`;
-    throw new TapwardenError('DEVICE_BUSY', message, 'Wait for that to end, or stop it.');
+    const releases: Release[] = [];
+    const release = async (): Promise<void> => {
+      for (const each of releases.splice(0).reverse()) await each();
+    };
+    try {
+      for (const name of await this.leasesOf(id)) {
+        const taken = await this.leases.take(name);
+        if (typeof taken !== 'function') {
+          const message = `${id} is being driven by ${holderInWords(taken)}.`;
+          throw new TapwardenError('DEVICE_BUSY', message, 'Wait for that to end, or stop it.');
+        }
+        releases.push(taken);
+      }
+      return release;
+    } catch (error) {
+      await release();
+      throw error;
+    }
   }
 
   async list(signal: AbortSignal): Promise<DeviceList> {
@@ -82,6 +98,20 @@ export class DeviceHub {
       this.attached = { address, devices: new AndroidDevices(new AdbServer(location), this.equipment) };
     }
     return this.attached.devices;
+  }
+
+  /** One for its serial, and one for the phone itself, which may be attached by USB and by Wi-Fi at once. */
+  private async leasesOf(id: string): Promise<string[]> {
+    if (id === PRACTICE_DEVICE) return [`device ${id}`];
+    const { host, port } = adbLocation(this.env, await this.adbSettings());
+    const hardware = this.attached?.devices.hardwareKeys.get(id);
+    const server = `${host === 'localhost' ? '127.0.0.1' : host}:${port}`;
+    return [`device ${server} ${id}`, ...(hardware ? [`phone ${hardware}`] : [])];
+  }
+
+  private async isDrivenElsewhere(id: string): Promise<boolean> {
+    const holders = await Promise.all((await this.leasesOf(id)).map((name) => this.leases.holderOf(name)));
+    return holders.some((holder) => holder && holder.pid !== process.pid);
   }
 
   private serverOf(id: string): Promise<AndroidDevices> {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { freePort } from '../../../testing/processes';
+import { freePort, startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';
 import { dumpOf, label } from '../../../testing/screens';
 import { SERIAL } from '../../../testing/test-phone';
@@ -36,6 +36,19 @@ describe('reading the screen', () => {
     phone.answer(/dev\/tty/, 'UI hierchary dumped to: /dev/tty\n');
     expect((await read()).elements).toHaveLength(7);
     await expect.poll(() => phone.phone.files.list('/data/local/tmp')).toEqual([]);
+  });
+
+  it('removes the file of a command that was killed, when it next connects', async () => {
+    const { env, cli, device } = await rig();
+    device.answer(/dev\/tty/, 'UI hierchary dumped to: /dev/tty\n');
+    const reading = device.hang(/^cat .*xml/);
+    const command = startCli(['snapshot'], env);
+    await expect.poll(() => reading.started).toBe(true);
+    await command.stop('SIGKILL');
+    device.phone.files.write('/data/local/tmp/tapwarden-notes.txt', Buffer.from('not ours'));
+    expect(device.phone.files.list('/data/local/tmp')).toHaveLength(2);
+    await cli('snapshot');
+    expect(device.phone.files.list('/data/local/tmp')).toEqual(['tapwarden-notes.txt']);
   });
 
   it.each([

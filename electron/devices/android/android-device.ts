@@ -17,6 +17,7 @@ import { PortalError } from './portal/envelope';
 import { type Portal, PORTAL_PACKAGES } from './portal/portal';
 import { enablePortal } from './portal/set-up';
 import { Root } from './root';
+import { sweepScratch } from './scratch';
 import { Scrcpy } from './scrcpy/scrcpy';
 import type { ServerFile } from './scrcpy/server-file';
 import { readScreen } from './screen-reader';
@@ -37,6 +38,8 @@ const CLOSE_WITHIN_MS = 3000;
 export interface Equipment {
   scrcpyServer: (signal: AbortSignal) => Promise<ServerFile>;
   rootModeOf: (serial: string) => Promise<RootMode | undefined>;
+  /** Whether another process is acting on it. */
+  isDrivenElsewhere: (serial: string) => Promise<boolean>;
 }
 
 interface Chosen {
@@ -247,6 +250,12 @@ export class AndroidDevice implements Device {
     return abortable(connection.choosing, signal);
   }
 
+  /** Undoes what a crash of ours has left. What another process has only just borrowed is its own to give back. */
+  private async tidy(signal: AbortSignal): Promise<void> {
+    if (await this.equipment.isDrivenElsewhere(this.id)) return;
+    await Promise.all([this.keyboards.restore(), this.clipboard.restore(), sweepScratch(this.shell, signal)]);
+  }
+
   private async choose(connection: Connection): Promise<Chosen> {
     const { shell, input, clipboard, keyboards } = this;
     const {
@@ -256,8 +265,7 @@ export class AndroidDevice implements Device {
     const [installed, installedKeyboards] = await Promise.all([
       this.apps.installed(signal),
       keyboards.installed(signal),
-      keyboards.restore(),
-      clipboard.restore(),
+      this.tidy(signal),
     ]);
     const tree = await TreeRoute.choose(shell, installed, signal);
     this.overlayHiddenIn = tree.portal ?? this.overlayHiddenIn;

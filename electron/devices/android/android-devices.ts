@@ -5,7 +5,7 @@ import { TapwardenError } from '../../../shared/errors';
 import { stateError } from './adb-errors';
 import type { AdbServer, AttachedDevice } from './adb-server';
 import { AndroidDevice, type Equipment } from './android-device';
-import { identify } from './identity';
+import { hardwareKey, identify } from './identity';
 import { LinkWatch, ON_NETWORK } from './link-watch';
 import { Shell } from './shell';
 
@@ -15,6 +15,9 @@ const NAME_WITHIN_MS = 2000;
 /** The devices of one adb server. */
 export class AndroidDevices {
   private readonly opened = new Map<string, AndroidDevice>();
+
+  /** By serial, for the devices that have been opened. */
+  readonly hardwareKeys = new Map<string, string | undefined>();
 
   /** Those whose link has been down since they were last identified. */
   private readonly dropped = new Set<string>();
@@ -112,6 +115,7 @@ export class AndroidDevices {
     if (trusted) return trusted;
     const shell = await Shell.open(this.server, serial, signal);
     const identity = await identify(shell, signal);
+    this.hardwareKeys.set(serial, await hardwareKey(shell, identity, signal));
     const known = this.opened.get(serial);
     // Another phone may come back under the same address.
     const device =

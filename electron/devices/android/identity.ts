@@ -16,3 +16,18 @@ export async function identify(shell: Shell, signal: AbortSignal): Promise<Ident
   );
   return { model, hardwareSerial, simulated: simulated === '1', builtInScrcpy };
 }
+
+/**
+ * What one phone has in common under all its adb serials, until it restarts. Cheap phones share a hardware serial,
+ * so the kernel's boot id is added. Emulators that start from one snapshot share both, and so get none.
+ */
+export async function hardwareKey(
+  shell: Shell,
+  { hardwareSerial }: Identity,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (hardwareSerial === '' || hardwareSerial.startsWith('EMULATOR')) return undefined;
+  const { output } = await shell.run(['cat', '/proc/sys/kernel/random/boot_id'], { signal });
+  const bootId = /^[\da-f-]{36}$/m.exec(output)?.[0];
+  return bootId && `${hardwareSerial} ${bootId}`;
+}

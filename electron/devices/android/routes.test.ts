@@ -26,7 +26,7 @@ describe('the Portal', () => {
   it('is left alone while it is switched off, and when a device is only listed', async () => {
     const { read, android, device, core } = await opened(() => undefined);
     await core.devices.list(signal);
-    expect(device.commands.filter((command) => !command.startsWith('getprop'))).toEqual([]);
+    expect(device.commands.filter((command) => !/^getprop|boot_id$/.test(command))).toEqual([]);
     await read();
     expect((await android.connect(signal)).tree).toMatchObject({
       name: 'uiautomator',

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
 import type { RecordOptions, Transferred } from '../device';
 import { Files } from './files';
+import { scratchFile } from './scratch';
 import type { Shell } from './shell';
 
 const INTERRUPT_EVERY_MS = 500;
@@ -14,7 +14,7 @@ export async function recordScreen(
   file: string,
   options: RecordOptions,
 ): Promise<Transferred> {
-  const remote = `/data/local/tmp/tapwarden-${randomUUID()}.mp4`;
+  const remote = scratchFile('mp4');
   // Only this one: a flow may be recording while its run is filmed.
   const interrupt = (): void => {
     if (options.finish?.aborted)

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { TapwardenError } from '../../../shared/errors';
 import { chunksUpTo } from '../../../shared/streams';
 import { quoted } from '../../../shared/words';
+import { scratchFile } from './scratch';
 import type { Shell } from './shell';
 import { Sync } from './sync';
 import { parseFocus, parseMainDisplay, parseSecureWindows } from './window-parser';
@@ -63,7 +63,7 @@ export class Screenshots {
   /** Some devices mangle a picture on its way through the shell. */
   private async throughFile(words: string[], signal: AbortSignal): Promise<Buffer | undefined> {
     const { shell } = this;
-    const file = `/data/local/tmp/tapwarden-${randomUUID()}.png`;
+    const file = scratchFile('png');
     try {
       await shell.run([...words, file], { signal });
       return await Sync.use(shell, signal, async (sync) => {

@@ -5,6 +5,7 @@ import { TapwardenError } from '../../../shared/errors';
 import { disconnected } from './adb-errors';
 import type { AdbServer } from './adb-server';
 import { commandLine } from './quote';
+import { doneWith } from './scratch';
 
 export interface ShellResult {
   stdout: Buffer;
@@ -89,6 +90,7 @@ export class Shell {
 
   /** Removes a file of ours. After Stop it does so too, but does not keep anybody waiting. Never rejects. */
   async discard(file: string, stop?: AbortSignal): Promise<void> {
+    doneWith(file);
     const removal = this.run(['rm', '-f', file], {
       signal: new AbortController().signal,
       timeoutMs: 3000,

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import { abortable, pause } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
 import { type Dump, readDump } from './dump-parser';
+import { scratchFile } from './scratch';
 import type { Shell } from './shell';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
@@ -54,7 +54,7 @@ export class Uiautomator {
       this.needsFile = !output.includes('<hierarchy') && output.includes('dumped to');
       if (!this.needsFile) return this.read(stdout, signal);
     }
-    const file = `/data/local/tmp/tapwarden-${randomUUID()}.xml`;
+    const file = scratchFile('xml');
     try {
       const { output } = await this.shell.run(['uiautomator', 'dump', file], {
         signal,

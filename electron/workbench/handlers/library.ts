@@ -15,5 +15,5 @@ export const libraryHandlers = ({
   // The window already says so when the settings cannot be read.
   'runs.tidy': async () => library.tidy((await preferences.settings().catch(() => undefined))?.keepDays),
   'trash.list': () => library.trash.list(),
-  'trash.empty': () => library.trash.empty().then(() => null),
+  'trash.empty': () => library.emptyTrash().then(() => null),
 });

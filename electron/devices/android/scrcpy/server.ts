@@ -6,6 +6,7 @@ import { abortable, pause, withDeadline } from '../../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../../shared/errors';
 import { oneLine, shorten } from '../../../../shared/words';
 import { commandLine } from '../quote';
+import { doneWith, scratchFile } from '../scratch';
 import type { Shell } from '../shell';
 import { Sync } from '../sync';
 import type { ServerFile } from './server-file';
@@ -28,6 +29,8 @@ export class ScrcpyServer {
   socket!: Duplex;
   reader!: BufferedReadableStream;
   private readonly scid = randomInt(2 ** 31);
+  /** The server deletes its file as it starts, so each has its own. */
+  private readonly path = scratchFile('jar');
   private readonly ending = new AbortController();
 
   private constructor(
@@ -64,6 +67,8 @@ export class ScrcpyServer {
       server.close();
       if (file.bytes) await shell.discard(server.path);
       throw await server.failure('did not start', error, outer);
+    } finally {
+      doneWith(server.path);
     }
   }
 
@@ -86,11 +91,6 @@ export class ScrcpyServer {
       `scrcpy ${what} (${shorten(oneLine(said ?? messageOf(error)), 200)}).`,
       NEXT,
     );
-  }
-
-  /** The server deletes its file as it starts, so each has its own. */
-  private get path(): string {
-    return `/data/local/tmp/tapwarden-scrcpy-${this.scid.toString(16)}.jar`;
   }
 
   private async launch({ version, bytes }: ServerFile, signal: AbortSignal): Promise<void> {
