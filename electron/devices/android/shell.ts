@@ -23,9 +23,26 @@ export interface RunOptions {
   terminal?: boolean;
   /** Needs the second shell protocol. */
   stdin?: Readable;
+  /** In place of the usual limit on what it prints. */
+  limit?: OutputLimit;
 }
 
-const LARGEST_OUTPUT = 64 * 1024 * 1024;
+/** The command is hung up on as soon as it has sent more. */
+export interface OutputLimit {
+  bytes: number;
+  refusal: () => Error;
+}
+
+const usualLimit = (program: string): OutputLimit => ({
+  bytes: 64 * 1024 * 1024,
+  refusal: () =>
+    new TapwardenError(
+      'COMMAND_FAILED',
+      `"${program}" printed more than 64 MB.`,
+      'Write it to a file, and pull that.',
+    ),
+});
+
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
 // Older devices read a packet into a buffer of 4 KB.
 const LARGEST_PACKET = 4000;
@@ -73,7 +90,7 @@ export class Shell {
         'Check that the device responds, then try again.',
       );
     const bytes = await withDeadline({ ms: timeoutMs, signal, onTimeout }, (inTime) =>
-      this.readAll(service, program, framed ? options.stdin : undefined, inTime),
+      this.readAll(service, options.limit ?? usualLimit(program), framed ? options.stdin : undefined, inTime),
     );
     return framed ? this.unframe(bytes) : { stdout: bytes, stderr: '', output: bytes.toString() };
   }
@@ -116,7 +133,7 @@ export class Shell {
 
   private async readAll(
     service: string,
-    program: string,
+    limit: OutputLimit,
     stdin: Readable | undefined,
     signal: AbortSignal,
   ): Promise<Buffer> {
@@ -127,7 +144,7 @@ export class Shell {
     const chunks: Buffer[] = [];
     let size = 0;
     socket.on('data', (chunk: Buffer) => {
-      if ((size += chunk.length) > LARGEST_OUTPUT) socket.destroy();
+      if ((size += chunk.length) > limit.bytes) socket.destroy();
       else chunks.push(chunk);
     });
     // A command may end before it has read its input, which breaks the stream after all its output has come.
@@ -137,13 +154,7 @@ export class Shell {
     );
     stdin?.unpipe();
     socket.destroy();
-    if (size > LARGEST_OUTPUT) {
-      throw new TapwardenError(
-        'COMMAND_FAILED',
-        `"${program}" printed more than 64 MB.`,
-        'Write it to a file, and pull that.',
-      );
-    }
+    if (size > limit.bytes) throw limit.refusal();
     if (broke && !stdin) throw disconnected(this.serial);
     return Buffer.concat(chunks);
   }

@@ -1,15 +1,25 @@
 import { abortable, pause } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
-import { type Dump, readDump } from './dump-parser';
+import { type Dump, LARGEST_DUMP, readDump } from './dump-parser';
 import { scratchFile } from './scratch';
-import type { Shell } from './shell';
+import type { OutputLimit, Shell } from './shell';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
 export const IDLE_WAIT_MS = 1000;
 const TIMEOUT_MS = 30_000;
 const ATTEMPTS = 3;
 const PASSING_FAULTS = ['UI_ROOT_UNAVAILABLE', 'UI_AUTOMATION_CONFLICT'];
+
+const limit: OutputLimit = {
+  bytes: LARGEST_DUMP,
+  refusal: () =>
+    new TapwardenError(
+      'UI_DUMP_FAILED',
+      "The screen's dump is larger than 16 MB.",
+      'Go to a page that holds less.',
+    ),
+};
 
 /** Reads the tree with nothing installed on the phone. */
 export class Uiautomator {
@@ -49,7 +59,7 @@ export class Uiautomator {
   private async dumpOnce(signal: AbortSignal): Promise<Dump> {
     if (!this.needsFile) {
       // Printing to the terminal leaves no file behind, and no old file to read by mistake.
-      const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true };
+      const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true, limit };
       const { stdout, output } = await this.shell.run(['uiautomator', 'dump', '/dev/tty'], options);
       this.needsFile = !output.includes('<hierarchy') && output.includes('dumped to');
       if (!this.needsFile) return this.read(stdout, signal);
@@ -61,7 +71,7 @@ export class Uiautomator {
         timeoutMs: TIMEOUT_MS,
       });
       if (!output.includes('dumped to')) throw failureOf(output);
-      return await this.read((await this.shell.run(['cat', file], { signal })).stdout, signal);
+      return await this.read((await this.shell.run(['cat', file], { signal, limit })).stdout, signal);
     } finally {
       await this.shell.discard(file, signal);
     }

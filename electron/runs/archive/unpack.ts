@@ -4,6 +4,7 @@ import path from 'node:path';
 import { openPromise, type ZipFile } from 'yauzl';
 import { issuesOf, messageOf, TapwardenError } from '../../../shared/errors';
 import type { Imported } from '../../../shared/methods/exports';
+import { nestsDeeperThan } from '../../../shared/nesting';
 import { annotationsSchema } from '../../../shared/runs/annotations';
 import type { RunEvent } from '../../../shared/runs/events';
 import { foldRun, type Run } from '../../../shared/runs/fold';
@@ -26,11 +27,6 @@ interface Unpacked {
   run: Run;
   warnings: string[];
 }
-
-const nestsDeeperThan = (depth: number, value: unknown): boolean =>
-  typeof value === 'object' &&
-  value !== null &&
-  (depth === 0 || Object.values(value).some((inner) => nestsDeeperThan(depth - 1, inner)));
 
 /** Writes only under names that the log's schema allows, and never under one that the zip gives. */
 async function unpack(zip: ZipFile, name: string, folder: string, signal: AbortSignal): Promise<Unpacked> {

@@ -3,7 +3,7 @@ import { type IncomingMessage, request } from 'node:http';
 import { withDeadline } from '../../../../shared/abort';
 import { messageOf } from '../../../../shared/errors';
 import { chunksUpTo } from '../../../../shared/streams';
-import type { Shell } from '../shell';
+import type { OutputLimit, Shell } from '../shell';
 import { PortalError } from './envelope';
 
 export type Values = Record<string, string | boolean>;
@@ -17,8 +17,11 @@ export interface PortalLink {
 }
 
 const PORT = 8080;
-const LARGEST_REPLY = 32 * 1024 * 1024;
 const REPLY_WITHIN_MS = 10_000;
+const limit: OutputLimit = {
+  bytes: 32 * 1024 * 1024,
+  refusal: () => new PortalError('Its reply is larger than 32 MB'),
+};
 
 export function providerLink(shell: Shell, app: string): PortalLink {
   const content = async (
@@ -29,6 +32,7 @@ export function providerLink(shell: Shell, app: string): PortalLink {
   ): Promise<string> => {
     const { output } = await shell.run(['content', verb, '--uri', `content://${app}/${path}`, ...rest], {
       signal,
+      limit,
     });
     if (output.startsWith('Error while accessing provider'))
       throw new PortalError('Its content provider is not there');
@@ -67,8 +71,8 @@ export function httpLink(shell: Shell, token: string | undefined): PortalLink {
       });
       const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
       sent.on('error', () => undefined);
-      const chunks = await chunksUpTo<Buffer>(response, LARGEST_REPLY);
-      if (!chunks) throw new Error('the reply is larger than 32 MB');
+      const chunks = await chunksUpTo<Buffer>(response, limit.bytes);
+      if (!chunks) throw limit.refusal();
       return Buffer.concat(chunks).toString();
     } finally {
       socket.destroy();
@@ -83,6 +87,7 @@ export function httpLink(shell: Shell, token: string | undefined): PortalLink {
       );
     } catch (error) {
       outer.throwIfAborted();
+      if (error instanceof PortalError) throw error;
       await shell.assertAttached(outer);
       const refused = error instanceof Error && 'code' in error && error.code === 'ADB_OFFLINE';
       throw new PortalError(
