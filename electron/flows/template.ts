@@ -24,7 +24,8 @@ export function piecesOf(text: string): Piece[] {
 }
 
 function closingBrace(text: string, from: number): number | undefined {
-  const tokens = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[{}]/g;
+  // An escaped quote opens no string, or each would be followed to the end of its line.
+  const tokens = /\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[{}]/g;
   tokens.lastIndex = from;
   for (let depth = 1, token; (token = tokens.exec(text));) {
     if (token[0] === '{') depth++;

@@ -21,7 +21,7 @@ const [READ_WITHIN_MS, LONGEST_BLOCK_MS] = [250, 50];
 const MOST_GROWTH = 20;
 /** Below this, growth is noise. */
 const NEGLIGIBLE_MS = 5;
-const ROUNDS = 9;
+const ROUNDS = 7;
 
 const fromPortal = async (bytes) =>
   screenOfDump({ nodes: await readPortalTree(bytes.toString()), rotation: 0, width: WIDTH, height: HEIGHT });

@@ -1,6 +1,7 @@
 import type { Action } from '../../../shared/actions/catalogue';
 import { parseAction } from '../../../shared/actions/parse';
 import { TapwardenError } from '../../../shared/errors';
+import { nestsDeeperThan } from '../../../shared/nesting';
 
 export interface Reply {
   action: Action;
@@ -9,6 +10,8 @@ export interface Reply {
 }
 
 const THINKING_ENDS = '</think>';
+/** JSON can be read deeper than it can be written again. */
+const DEEPEST_NESTING = 100;
 
 /** Finds the one action in a reply, past think tags, code fences and prose. Broken JSON is never guessed at. */
 export function parseReply(text: string): Reply {
@@ -62,7 +65,8 @@ function objectsIn(text: string): Record<string, unknown>[] {
       inString = true;
     } else if (depth > 0 && character === '}' && --depth === 0) {
       try {
-        objects.push(JSON.parse(text.slice(start, at + 1)) as Record<string, unknown>);
+        const object = JSON.parse(text.slice(start, at + 1)) as Record<string, unknown>;
+        if (!nestsDeeperThan(DEEPEST_NESTING, object)) objects.push(object);
       } catch {
         // Braces in prose.
       }

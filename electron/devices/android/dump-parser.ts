@@ -20,6 +20,7 @@ export interface Dump {
 
 type Attributes = Partial<Record<string, string>>;
 
+const BOUNDS = /^\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]$/;
 const NAMED_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 /** A parser's own decoder spoils an emoji that is written as two surrogate halves, as some serialisers do. */
@@ -85,9 +86,9 @@ function* dumpIn(bytes: Uint8Array): Sliced<Dump> {
   const [right, bottom] = reachOf(nodes);
   return {
     nodes,
-    rotation: Number(root.rotation) || 0,
-    width: Number(root.width) || right,
-    height: Number(root.height) || bottom,
+    rotation: wholeIn(root.rotation) ?? 0,
+    width: wholeIn(root.width) ?? right,
+    height: wholeIn(root.height) ?? bottom,
   };
 }
 
@@ -98,9 +99,12 @@ export function reachOf(nodes: UiNode[]): [right: number, bottom: number] {
   return [reach(2), reach(3)];
 }
 
+/** Android writes 0 for what it does not know. */
+const wholeIn = (text = ''): number | undefined => (/^[1-9]\d{0,9}$/.test(text) ? Number(text) : undefined);
+
 function parseBounds(text: string | undefined): Bounds | undefined {
   if (text === undefined) return undefined;
-  const match = /^\[(-?\d+),(-?\d+)\]\[(-?\d+),(-?\d+)\]$/.exec(decodeEntities(text).replace(/\s/g, ''));
+  const match = BOUNDS.exec(decodeEntities(text).replace(/\s/g, ''));
   if (!match) throw invalid(`${JSON.stringify(text.slice(0, 60))} is not a node's bounds`);
   return match.slice(1).map(Number) as Bounds;
 }
@@ -120,7 +124,7 @@ function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): 
     hint: decodeEntities(attributes.hint),
     bounds,
     flags: nodeFlags.filter((flag) => derived[flag] ?? attributes[flag] === 'true'),
-    layer: Number(attributes['drawing-order']) || undefined,
+    layer: wholeIn(attributes['drawing-order']),
   };
 }
 

@@ -41,7 +41,9 @@ export class Sync {
   async kind(path: string): Promise<Kind | undefined> {
     const modeOf = async (name: string): Promise<number> => {
       await this.request('STAT', name);
-      return (await this.read(16)).readUInt32LE(4);
+      const answer = await this.read(16);
+      this.idOf(answer, 'STAT');
+      return answer.readUInt32LE(4);
     };
     const mode = await modeOf(path);
     if (mode === 0) return undefined;
@@ -55,7 +57,7 @@ export class Sync {
     const entries: { name: string; kind: Kind }[] = [];
     for (
       let head = await this.read(20);
-      head.toString('latin1', 0, 4) === 'DENT';
+      this.idOf(head, 'DENT', 'DONE') === 'DENT';
       head = await this.read(20)
     ) {
       const name = String(await this.read(head.readUInt32LE(16)));
@@ -66,7 +68,9 @@ export class Sync {
 
   async *receive(path: string): AsyncGenerator<Buffer> {
     await this.request('RECV', path);
-    for (let [id, length] = await this.answer(path); id === 'DATA'; [id, length] = await this.answer(path)) {
+    for (;;) {
+      const [id, length] = await this.answer(path, 'DATA', 'DONE');
+      if (id === 'DONE') return;
       yield await this.read(length);
     }
   }
@@ -81,7 +85,7 @@ export class Sync {
     await this.request('SEND', `${path},${mode}`);
     for await (const chunk of chunks) await this.write('DATA', chunk.length, chunk);
     await this.write('DONE', Math.floor(modified.getTime() / 1000));
-    await this.answer(path);
+    await this.answer(path, 'OKAY');
   }
 
   /** A small file that only adb's user can read. */
@@ -92,12 +96,20 @@ export class Sync {
     return this.send(path, 0o100600, new Date(), pieces);
   }
 
-  private async answer(path: string): Promise<[id: string, length: number]> {
+  private async answer(path: string, ...expected: string[]): Promise<[id: string, length: number]> {
     const head = await this.read(8);
-    const [id, length] = [head.toString('latin1', 0, 4), head.readUInt32LE(4)];
+    const [id, length] = [this.idOf(head, 'FAIL', ...expected), head.readUInt32LE(4)];
     if (id !== 'FAIL') return [id, length];
     const message = `The device refused ${path} (${String(await this.read(length))}).`;
     throw new TapwardenError('TRANSFER_FAILED', message, 'adb may write under /sdcard and /data/local/tmp.');
+  }
+
+  /** An answer that is not understood must not pass for the end of a whole file. */
+  private idOf(head: Buffer, ...expected: string[]): string {
+    const id = head.toString('latin1', 0, 4);
+    if (expected.includes(id)) return id;
+    const message = `${this.serial} gave an answer that is no part of a transfer.`;
+    throw new TapwardenError('TRANSFER_FAILED', message, 'Check the link, then try again.');
   }
 
   private request(id: string, text: string): Promise<void> {

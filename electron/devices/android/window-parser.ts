@@ -46,14 +46,16 @@ export function parseStatusBar(dumpsys: string): Bounds | undefined {
 
 /** From `wm size`, unrotated. An override wins, because touches are given in its pixels. */
 export function parseSize(output: string): [width: number, height: number] | undefined {
-  const match = /Override size: (\d+)x(\d+)/.exec(output) ?? /Physical size: (\d+)x(\d+)/.exec(output);
+  const match =
+    /Override size: (\d{1,5})x(\d{1,5})\b/.exec(output) ??
+    /Physical size: (\d{1,5})x(\d{1,5})\b/.exec(output);
   return match ? [Number(match[1]), Number(match[2])] : undefined;
 }
 
 /** Quarter turns, for when there is no dump to say. Android prints either degrees or turns. */
 export function parseRotation(dumpsys: string): number {
   const value = Number(
-    /mCurrentRotation=(?:ROTATION_)?(\d+)|^\s*mRotation=(\d)/m.exec(dumpsys)?.slice(1).join(''),
+    /mCurrentRotation=(?:ROTATION_)?(\d{1,3})|^[ \t]*mRotation=(\d)/m.exec(dumpsys)?.slice(1).join(''),
   );
   return (value >= 90 ? value / 90 : value) || 0;
 }
@@ -66,7 +68,7 @@ export function parseSecureWindows(dumpsys: string): string[] {
     .filter((block) => /\b(isVisible|isReadyForDisplay\(\))=true/.test(block))
     .filter(
       (block) =>
-        /\bfl=.*\bSECURE\b/.test(block) ||
+        /\bfl=.{0,1000}\bSECURE\b/.test(block) ||
         parseInt(/\bfl=#?([\da-f]+)\s/.exec(block)?.[1] ?? '0', 16) & FLAG_SECURE,
     )
     .flatMap((block) => parseFocus(`mCurrentFocus=${block}`)?.window ?? []);
@@ -79,7 +81,7 @@ export function parseLock(dumpsys: string): { showing: boolean; secure: boolean 
       /KeyguardServiceDelegate\s+showing=true|\b(mIsShowing|mShowingLockscreen|mDreamingLockscreen)=true/.test(
         dumpsys,
       ),
-    secure: !/^\s*secure=false/m.test(dumpsys),
+    secure: !/^[ \t]*secure=false/m.test(dumpsys),
   };
 }
 
@@ -88,10 +90,10 @@ export function parseMainDisplay(dumpsys: string): string | undefined {
   return /DisplayViewport\{[^}]*\bdisplayId=0, uniqueId='local:(\d+)'/.exec(dumpsys)?.[1];
 }
 
-const windowsIn = (dumpsys: string): string[] => dumpsys.split(/^\s*Window #\d+ /m);
+const windowsIn = (dumpsys: string): string[] => dumpsys.split(/^[ \t]*Window #\d+ /m);
 
 function allBounds(text: string, pattern: RegExp): Bounds[] {
   return [...text.matchAll(pattern)]
     .map((match) => match.slice(1).map(Number) as Bounds)
-    .filter((bounds) => areaOf(bounds) > 0);
+    .filter((bounds) => bounds.every(Number.isSafeInteger) && areaOf(bounds) > 0);
 }

@@ -51,7 +51,7 @@ function read({ source, first, writer, lines }: Report): FoundCrash | undefined 
       return writer ? { kind: 'native', app: writer, pid: first.pid, headline, stack } : undefined;
     }
     case 'tombstone': {
-      const [, pid, name] = find(/^pid: (\d+), .*>>> (\S+) <<<$/m);
+      const [, pid, name] = find(/^pid: (\d{1,10}), .*>>> (\S+) <<<$/m);
       const [signal] = find(/^signal \d+ \(.*/m);
       if (name === undefined || signal === undefined || signal.startsWith(DUMP_SIGNAL)) return undefined;
       const [, why] = find(/^Abort message: (.*)/m);
@@ -59,7 +59,7 @@ function read({ source, first, writer, lines }: Report): FoundCrash | undefined 
       return { kind: 'native', app: appOf(name), pid: Number(pid), headline, stack };
     }
     case 'anr': {
-      const [, name, pid] = find(/^ANR in (\S+).*\nPID: (\d+)/);
+      const [, name, pid] = find(/^ANR in (\S+).*\nPID: (\d{1,10})/);
       const [, headline = 'no reason was given'] = find(/^Reason: (.+)/m);
       // The system reports it, and never the app itself.
       if (name === undefined || Number(pid) === first.pid) return undefined;

@@ -4,7 +4,8 @@ export interface ThreadLine extends LogLine {
   tid: number;
 }
 
-const THREADTIME = /^(\d\d-\d\d \d\d:\d\d:\d\d\.\d{3}) +(\d+) +(\d+) ([VDIWEF]) (.*?):(?: ([^]*))?$/;
+const THREADTIME =
+  /^(\d\d-\d\d \d\d:\d\d:\d\d\.\d{3}) +(\d{1,10}) +(\d{1,10}) ([VDIWEF]) (.*?):(?: ([^]*))?$/;
 
 /** A line of `logcat -v threadtime`. Headings and complaints give nothing. */
 export function parseLine(printed: string): ThreadLine | undefined {
