@@ -91,6 +91,8 @@ test('the packed app runs a goal in its window and one through its command line'
   await server.stop();
 
   const page = await openWindow(path.join(app, EXECUTABLE), env);
+  // Its thread starts from inside the archive here too.
+  await expect(page.getByRole('img', { name: "The device's screen" })).toBeVisible();
   await chooseTestPhone(page);
   await runGoal(page, 'turn off Dark theme');
   await approve(page, 'Tap the "Dark theme" switch');

@@ -11,6 +11,19 @@ export const threads = () =>
       out: `threads/${path.basename(file, '.thread.ts')}`,
     }));
 
+/** Index files that would bring in a megabyte that is never used, and what we take of each. It would slow every start. */
+const narrowed = [
+  [/zod[\\/]v4[\\/]locales[\\/]index\.js$/, "export { default as en } from './en.js';"],
+  [/adbkit[\\/]dist[\\/]index\.js$/, "export const Parser = require('./src/adb/parser.js').default;"],
+];
+
+const narrowIndexes = {
+  name: 'narrow-indexes',
+  setup(build) {
+    for (const [filter, contents] of narrowed) build.onLoad({ filter }, () => ({ contents }));
+  },
+};
+
 /** esbuild's options for the command line, the main process, their threads and the preload script. */
 export const nodeBundles = (devServerUrl = '') => ({
   absWorkingDir: root,
@@ -25,6 +38,7 @@ export const nodeBundles = (devServerUrl = '') => ({
   platform: 'node',
   target: 'node18',
   bundle: true,
+  plugins: [narrowIndexes],
   external: ['electron', '@napi-rs/*'],
   // `require` also reads from inside a packed app.
   supported: { 'dynamic-import': false },

@@ -27,10 +27,11 @@ async function restart({ errors }) {
   window = spawn(electron, [...flags, ...process.argv.slice(2), root], { stdio: 'inherit' }).on('exit', quit);
 }
 
+const bundles = nodeBundles(server.resolvedUrls.local[0]);
 const context = await esbuild.context({
-  ...nodeBundles(server.resolvedUrls.local[0]),
+  ...bundles,
   sourcemap: 'inline',
-  plugins: [{ name: 'restart', setup: (build) => build.onEnd(restart) }],
+  plugins: [...bundles.plugins, { name: 'restart', setup: (build) => build.onEnd(restart) }],
 });
 process.on('exit', () => window?.kill());
 await context.watch();

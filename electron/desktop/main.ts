@@ -9,6 +9,7 @@ import { installCommandLine } from './command-line';
 import { Desktop } from './desktop';
 import { applicationMenu } from './menu';
 import { keepChromiumOffline } from './offline';
+import { warmUp } from './warm-up';
 
 /** Set by the build: Vite's address under `npm run dev`, and empty otherwise. */
 declare const DEV_SERVER_URL: string;
@@ -111,7 +112,10 @@ async function start(): Promise<void> {
   });
   app.on('second-instance', () => void desktop.show());
   app.on('activate', () => void desktop.show());
-  await desktop.show();
+  const shown = desktop.show();
+  // The window meets the same trouble when it asks, and shows it.
+  warmUp(core, shown).catch(() => undefined);
+  await shown;
 }
 
 // With no listener, Electron would quit before the phones are restored, and on macOS too.

@@ -1,0 +1,24 @@
+import { argumentsOf } from '../../shared/actions/arguments';
+import { actionNames } from '../../shared/actions/catalogue';
+import { PRACTICE_DEVICE } from '../../shared/devices';
+import { inSlices, type Sliced } from '../home/slices';
+import type { Core } from '../workbench/core';
+
+const WITHIN_MS = 10_000;
+
+function* describeActions(): Sliced<void> {
+  for (const name of actionNames) {
+    argumentsOf(name);
+    yield;
+  }
+}
+
+/** Does what is slow only the first time, before anybody waits for it. */
+export async function warmUp({ devices }: Core, loaded: Promise<unknown>): Promise<void> {
+  const signal = AbortSignal.timeout(WITHIN_MS);
+  // The window opens on the practice phone. Drawing its first picture any sooner would delay the page.
+  const [phone] = await Promise.all([devices.open(PRACTICE_DEVICE, signal), loaded]);
+  await phone.capture.screenshot(signal);
+  // The first prompt would describe them all in one turn.
+  await inSlices(describeActions());
+}
