@@ -1,12 +1,16 @@
 import { app, BrowserWindow, ipcMain, Menu, nativeTheme, screen } from 'electron';
 import path from 'node:path';
+import type { Method } from '../../shared/contract';
 import { writeFileAtomic } from '../home/held-files';
+import { nextTurn } from '../home/slices';
 import type { Workbench } from '../workbench/workbench';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
 import { contextMenu } from './menu';
 import { fitted, type Place, readPlace } from './window-place';
 
 const PERMISSIONS = ['clipboard-sanitized-write', 'notifications'];
+/** Their replies hold thousands of plain objects, which Electron takes several times as long to copy as one text. */
+const SENT_AS_JSON: (Method | undefined)[] = ['runs.list', 'runs.read', 'trash.list'];
 
 const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');
 
@@ -45,6 +49,8 @@ export function createWindow(workbench: Workbench, url: string): BrowserWindow {
     respond(PERMISSIONS.includes(permission)),
   );
   webContents.session.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.includes(permission));
+  const [hidden, seen] = [() => workbench.setHidden(true), () => workbench.setHidden(false)];
+  window.on('hide', hidden).on('minimize', hidden).on('show', seen).on('restore', seen);
   connect(window, workbench, url);
   return window;
 }
@@ -62,13 +68,16 @@ function connect(window: BrowserWindow, workbench: Workbench, url: string): void
     unsubscribe?.();
     unsubscribe = undefined;
   };
-  ipcMain.handle(REQUEST_CHANNEL, ({ sender, senderFrame }, request: unknown) => {
+  ipcMain.handle(REQUEST_CHANNEL, async ({ sender, senderFrame }, request: unknown) => {
     const isOurPage = sender === webContents && senderFrame?.parent === null && senderFrame.url === url;
     if (!isOurPage) throw new Error('This page may not talk to Tapwarden.');
     unsubscribe ??= workbench.subscribe((notice) => {
       if (!webContents.isDestroyed()) webContents.send(NOTICE_CHANNEL, notice);
     });
-    return workbench.handle(request);
+    const reply = await workbench.handle(request);
+    if (!SENT_AS_JSON.includes((request as { method?: Method } | null)?.method)) return reply;
+    await nextTurn();
+    return JSON.stringify(reply);
   });
   webContents.on('render-process-gone', hangUp);
   window.on('closed', () => {

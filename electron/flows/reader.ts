@@ -7,6 +7,7 @@ import { commandOf, conditionSchema, headerKeys } from '../../shared/flows/comma
 import type { Fault } from '../../shared/flows/reports';
 import { flag, listOf, text, variables } from '../../shared/flows/values';
 import { oneLine, quoted, shorten } from '../../shared/words';
+import { nextTurn } from '../home/slices';
 import { type Flow, type FlowStep, type Instruction, isStepOf, type Values } from './flow';
 import { readFlowText } from './flow-file';
 import { complaintOfInstruction, instructionOf, isDroidClaw } from './instructions';
@@ -60,6 +61,8 @@ export class FlowReader {
     if (this.known.has(identity)) return this.known.get(identity);
     const flow = await this.noting(file, async () => {
       const source = new Source(file, this.unsaved.get(file) ?? (await readFlowText(file)));
+      // Parsing and checking each take a while the first time.
+      await nextTurn();
       return this.flowIn({ source, appId, chain: [...chain, identity] });
     });
     this.known.set(identity, flow);

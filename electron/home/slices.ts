@@ -16,7 +16,7 @@ export async function inSlices<Result>(work: Sliced<Result>): Promise<Result> {
 }
 
 /** After input or output, the first immediate still runs before any timer or socket is served. */
-async function nextTurn(): Promise<number> {
+export async function nextTurn(): Promise<number> {
   await setImmediate();
   await setImmediate();
   return performance.now();

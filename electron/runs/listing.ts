@@ -29,7 +29,7 @@ export async function listingOf(folder: string, alive: boolean): Promise<ListedR
     bytes = bytesIn(folder);
     const text = await readText(path.join(folder, LOG));
     if (alive && !text.includes('\n')) return undefined;
-    const log = logOf(text, id, alive);
+    const log = await logOf(text, id, alive);
     return { ...summarise(foldRun(log)), id, cutOff: log.abandoned, bytes, ...annotations };
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;

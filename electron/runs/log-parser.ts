@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { TapwardenError } from '../../shared/errors';
 import { RUN_FORMAT, type RunEvent, runEventSchema } from '../../shared/runs/events';
 import type { RunLog } from '../../shared/runs/fold';
+import { atOnce, inSlices, type Sliced } from '../home/slices';
 
 export interface ParsedLog {
   events: RunEvent[];
@@ -21,14 +22,20 @@ export function refuseNewerFormat(text: string, id: string): void {
   }
 }
 
-export function parseLog(text: string, id: string): ParsedLog {
+export const parseLog = (text: string, id: string): ParsedLog => atOnce(parsing(text, id));
+
+function* parsing(text: string, id: string): Sliced<ParsedLog> {
   refuseNewerFormat(text, id);
   const lines = text.split('\n').filter((line) => line.trim() !== '');
-  const values = lines.map(jsonOrNothing);
   // A last line with no line end is still being written, or its writer was killed.
-  if (values.at(-1) === undefined && !text.endsWith('\n')) values.pop();
+  if (!text.endsWith('\n') && jsonOrNothing(lines.at(-1) ?? '') === undefined) lines.pop();
 
-  const events = values.flatMap((value) => runEventSchema.safeParse(value).data ?? []);
+  const events: RunEvent[] = [];
+  for (const line of lines) {
+    const event = runEventSchema.safeParse(jsonOrNothing(line)).data;
+    if (event) events.push(event);
+    yield;
+  }
   if (events[0]?.type !== 'run_started') {
     const message = `Run ${id} is damaged: its log does not begin with the start of a run.`;
     throw new TapwardenError(
@@ -37,12 +44,12 @@ export function parseLog(text: string, id: string): ParsedLog {
       'Restore its events.jsonl from a copy, or delete the run.',
     );
   }
-  return { events, damagedLines: values.length - events.length };
+  return { events, damagedLines: lines.length - events.length };
 }
 
 /** `alive` must have been asked before `text` was read: a run that ends in between would seem abandoned. */
-export function logOf(text: string, id: string, alive: boolean): RunLog & ParsedLog {
-  const log = parseLog(text, id);
+export async function logOf(text: string, id: string, alive: boolean): Promise<RunLog & ParsedLog> {
+  const log = await inSlices(parsing(text, id));
   return { ...log, abandoned: !alive && log.events.at(-1)?.type !== 'run_ended' };
 }
 

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import { version } from '../../package.json';
 import { RUN_FORMAT } from '../../shared/runs/events';
@@ -10,14 +9,17 @@ import { type ListedRun, listedRunSchema } from '../../shared/runs/summary';
 import { readText, unlessMissing } from '../home/data-folder';
 import { mapInBatches, turns } from '../../shared/turns';
 import { writeFileAtomic } from '../home/held-files';
+import { inSlices, type Sliced } from '../home/slices';
+import { Thread } from '../home/thread';
 import { ANNOTATIONS } from './annotations';
-import { listingOf } from './listing';
+import type { jobs } from './listing.thread';
 import { LOG } from './log-parser';
 
 /** By folder name. `stamp` is how the run's files stood just before they were read. */
 type Cache = Map<string, { stamp: string; run: ListedRun }>;
 
-const LONGEST_BLOCK_MS = 8;
+/** One long run takes tens of milliseconds to read. */
+const reader = new Thread<typeof jobs>('listing');
 
 /**
  * Lists a folder of runs, and reads only those that have changed since last time. Each entry of the cache is
@@ -45,12 +47,8 @@ export class RunIndex {
     const cache: Cache = new Map();
     const entries = (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? [];
     const folders = entries.filter((entry) => entry.isDirectory() && /^\w[\w-]*$/.test(entry.name));
-    let breathed = performance.now();
-    const listed = await mapInBatches(folders, async ({ name }) => {
-      if (performance.now() - breathed > LONGEST_BLOCK_MS)
-        breathed = await breathe().then(() => performance.now());
-      const folder = path.join(this.root, name);
-      const stamp = stampOf(folder);
+    const stamped = await inSlices(this.stamped(folders.map(({ name }) => name)));
+    const listed = await mapInBatches(stamped, async ({ name, folder, stamp }) => {
       const known = old.get(name);
       // A run seems cut off for as long as its computer sleeps.
       if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
@@ -58,7 +56,7 @@ export class RunIndex {
         return known.run;
       }
       const alive = await this.isLive(name);
-      const run = await listingOf(folder, alive);
+      const run = await reader.call('listingOf', folder, alive);
       if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
       return run;
     });
@@ -67,7 +65,17 @@ export class RunIndex {
       // A full or read-only disk only makes the next listing slow.
       await this.save(cache).catch(() => undefined);
     }
-    return listed.filter((run) => run !== undefined).sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+    return listed.filter((run) => run !== undefined).sort(newestFirst);
+  }
+
+  private *stamped(names: string[]): Sliced<{ name: string; folder: string; stamp?: string }[]> {
+    const stamped = [];
+    for (const name of names) {
+      const folder = path.join(this.root, name);
+      stamped.push({ name, folder, stamp: stampOf(folder) });
+      yield;
+    }
+    return stamped;
   }
 
   private async load(): Promise<Cache> {
@@ -81,6 +89,9 @@ export class RunIndex {
     await writeFileAtomic(this.file, `${sealOf(body)}\n${body}`, { fsync: false });
   }
 }
+
+const newestFirst = ({ startedAt: a }: ListedRun, { startedAt: b }: ListedRun): number =>
+  Number(a < b) - Number(a > b);
 
 /** Breaks if the cache is damaged, or if it was written by a Tapwarden that reads runs differently. */
 const sealOf = (body: string): string =>

@@ -48,6 +48,7 @@ export class Workbench {
   private readonly tests: TestBench;
   private readonly handlers: Handlers;
   private watching = new AbortController();
+  private isHidden = false;
   private deviceList: DeviceList = { devices: [] };
 
   constructor(
@@ -98,6 +99,13 @@ export class Workbench {
       this.listeners.delete(listener);
       if (this.listeners.size === 0) this.mirrors.stopAll();
     };
+  }
+
+  /** A missing adb server is looked for every few seconds, which is no use while nobody would see it found. */
+  setHidden(isHidden: boolean): void {
+    this.isHidden = isHidden;
+    if (!isHidden && this.watching.signal.aborted && !this.closing.signal.aborted) this.watchDevices();
+    else this.restIfUnseen(this.deviceList);
   }
 
   /** Stops what is running, and ends its logs properly. */
@@ -238,6 +246,7 @@ export class Workbench {
     this.watching.abort();
     this.watching = new AbortController();
     void this.core.devices.watch((list) => {
+      this.restIfUnseen(list);
       if (JSON.stringify(list) === JSON.stringify(this.deviceList)) return;
       this.goals.devicesChanged(this.deviceList, list);
       this.deviceList = list;
@@ -245,6 +254,10 @@ export class Workbench {
       this.core.log.write(`Attached devices: ${list.problem?.code ?? (states.join(', ') || 'none')}`);
       this.notify({ type: 'devices', list });
     }, this.watching.signal);
+  }
+
+  private restIfUnseen({ problem }: DeviceList): void {
+    if (problem && this.isHidden && !this.isRunning) this.watching.abort();
   }
 
   private notify(notice: Notice): void {

@@ -1,11 +1,12 @@
-import type { Faker } from '@faker-js/faker';
 import { LONGEST_TYPED_TEXT } from '../../../shared/actions/text-actions';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { selectorInWords } from '../../../shared/flows/selector';
 import { focusedField } from '../../../shared/screen/find';
 import { quoted } from '../../../shared/words';
-import { wordsOn } from '../screen-patterns';
+import { Thread } from '../../home/thread';
 import { type Performance, type Performers, Remark } from '../performer';
+import type { jobs } from '../random.thread';
+import { wordsOn } from '../screen-patterns';
 
 async function input(text: string, { driver, waitMs }: Performance): Promise<Remark | undefined> {
   if (text === '') return new Remark('skipped', 'There is nothing to type.');
@@ -30,15 +31,15 @@ async function input(text: string, { driver, waitMs }: Performance): Promise<Rem
   }
 }
 
+/** Its word lists are slow to load. */
+const inventor = new Thread<typeof jobs>('random');
+
 const random =
-  (make: (faker: Faker, length: number) => string) =>
+  (kind: keyof typeof jobs) =>
   async (args: object, performance: Performance): Promise<unknown> => {
-    const { faker } = await import('@faker-js/faker/locale/en');
+    const text = await inventor.call(kind, (args as { length?: number }).length ?? 8);
     // Not every device can be sent more than ASCII.
-    const text = make(faker, (args as { length?: number }).length ?? 8)
-      .normalize('NFD')
-      .replace(/[^ -~]/g, '');
-    return input(text, performance);
+    return input(text.normalize('NFD').replace(/[^ -~]/g, ''), performance);
   };
 
 export const textCommands: Performers<
@@ -65,11 +66,11 @@ export const textCommands: Performers<
   },
   setClipboard: ({ text }, { variables }) => Promise.resolve((variables.copiedText = text)),
   pasteText: (_, performance) => input(performance.variables.copiedText ?? '', performance),
-  inputRandomText: random((faker, length) => faker.string.alpha({ length, casing: 'lower' })),
-  inputRandomNumber: random((faker, length) => faker.string.numeric({ length, allowLeadingZeros: false })),
-  inputRandomEmail: random((faker) => faker.internet.exampleEmail().toLowerCase()),
-  inputRandomPersonName: random((faker) => `${faker.person.firstName()} ${faker.person.lastName()}`),
-  inputRandomCityName: random((faker) => faker.location.city()),
-  inputRandomCountryName: random((faker) => faker.location.country()),
-  inputRandomColorName: random((faker) => faker.color.human()),
+  inputRandomText: random('text'),
+  inputRandomNumber: random('number'),
+  inputRandomEmail: random('email'),
+  inputRandomPersonName: random('person'),
+  inputRandomCityName: random('city'),
+  inputRandomCountryName: random('country'),
+  inputRandomColorName: random('colour'),
 };

@@ -1,0 +1,4 @@
+import { offer } from '../home/thread';
+import { listingOf } from './listing';
+
+export const jobs = offer({ listingOf });
