@@ -7,8 +7,8 @@ export type Bounds = z.infer<typeof boundsSchema>;
 export const pointSchema = z.object({ x: z.number(), y: z.number() });
 export type Point = z.infer<typeof pointSchema>;
 
-export const widthOf = ([left, , right]: Bounds): number => Math.max(0, right - left);
-export const heightOf = ([, top, , bottom]: Bounds): number => Math.max(0, bottom - top);
+export const widthOf = (bounds: Bounds): number => Math.max(0, bounds[2] - bounds[0]);
+export const heightOf = (bounds: Bounds): number => Math.max(0, bounds[3] - bounds[1]);
 export const areaOf = (bounds: Bounds): number => widthOf(bounds) * heightOf(bounds);
 
 export function centreOf([left, top, right, bottom]: Bounds): Point {
@@ -22,7 +22,8 @@ export function intersect(a: Bounds, b: Bounds): Bounds {
   return [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
 }
 
-export const overlaps = (a: Bounds, b: Bounds): boolean => areaOf(intersect(a, b)) > 0;
+export const overlaps = (a: Bounds, b: Bounds): boolean =>
+  Math.min(a[2], b[2]) > Math.max(a[0], b[0]) && Math.min(a[3], b[3]) > Math.max(a[1], b[1]);
 
 export function encloses(outer: Bounds, inner: Bounds): boolean {
   return outer[0] <= inner[0] && outer[1] <= inner[1] && outer[2] >= inner[2] && outer[3] >= inner[3];

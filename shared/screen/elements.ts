@@ -33,14 +33,13 @@ export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
       own.length > 0 ? !absorbed.has(position) : isInteractive(node) && overlaps(node.bounds, screen);
     if (!stays) return;
 
-    const inner = (folded.get(position) ?? []).flatMap((child) => nodes[child] ?? []);
-    const all = withFolded(own, inner);
+    const inner = folded.get(position)?.map((child) => nodes[child] as UiNode);
+    const all = inner ? withFolded(own, inner) : own;
     const element: Element = {
       index: elements.length + 1,
       role: roleOf(node),
       label: all.join(' · '),
       texts: all,
-      ...(has(node, 'editable') && { value: valueOf(node) }),
       id: node.id,
       state: stateOf(node),
       bounds: node.bounds,
@@ -49,6 +48,7 @@ export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
       parent,
       node: position,
     };
+    if (has(node, 'editable')) element.value = valueOf(node);
     const caption = isControl(element) ? captionOf(position) : undefined;
     if (caption !== undefined && !all.includes(caption)) element.caption = caption;
     elements.push(element);
@@ -82,8 +82,10 @@ function foldedTexts(nodes: UiNode[], texts: string[][], screen: Bounds): Map<nu
 /** Leaves out what only repeats a name, such as an icon described as its text. Two drawn texts may be equal. */
 function withFolded(own: string[], inner: UiNode[]): string[] {
   const drawn = inner.map(({ text }) => text);
-  const texts = inner.flatMap((node) =>
-    textsOf(node).filter((text) => text === node.text || !drawn.includes(text)),
-  );
-  return [...own, ...texts.filter((text) => !own.includes(text))];
+  const texts = [...own];
+  for (const node of inner) {
+    for (const text of textsOf(node))
+      if (!own.includes(text) && (text === node.text || !drawn.includes(text))) texts.push(text);
+  }
+  return texts;
 }

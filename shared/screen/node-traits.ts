@@ -10,11 +10,22 @@ export function isInteractive(node: UiNode): boolean {
   return isTouchable(node) || has(node, 'checkable') || has(node, 'scrollable') || isSlider(node);
 }
 
-const isSlider = (node: UiNode): boolean => /(SeekBar|Slider|RatingBar)$/.test(node.className);
+const SLIDERS = ['SeekBar', 'Slider', 'RatingBar'];
+const CONTAINERS = [
+  'WebView',
+  'ScrollView',
+  'ListView',
+  'RecyclerView',
+  'GridView',
+  'ViewPager',
+  'ViewPager2',
+];
 
-export const isContainer = (node: UiNode): boolean =>
-  has(node, 'scrollable') ||
-  /(WebView|ScrollView|ListView|RecyclerView|GridView|ViewPager2?)$/.test(node.className);
+const isOneOf = (kinds: string[], { className }: UiNode): boolean =>
+  kinds.some((kind) => className.endsWith(kind));
+const isSlider = (node: UiNode): boolean => isOneOf(SLIDERS, node);
+
+export const isContainer = (node: UiNode): boolean => has(node, 'scrollable') || isOneOf(CONTAINERS, node);
 
 /** A field's name comes before what it holds; anything else leads with the text that is drawn. */
 export function textsOf(node: UiNode): string[] {
@@ -42,8 +53,9 @@ export function roleOf(node: UiNode): Role {
   return /Image(View)?$/.test(className) ? 'image' : 'text';
 }
 
+const STATES = ['disabled', 'focused', 'selected', 'password'] as const;
+
 export function stateOf(node: UiNode): ElementState[] {
-  const toggle: ElementState[] = has(node, 'checkable') ? [has(node, 'checked') ? 'on' : 'off'] : [];
-  const others = (['disabled', 'focused', 'selected', 'password'] as const).filter((flag) => has(node, flag));
-  return [...toggle, ...others];
+  const others = STATES.filter((flag) => has(node, flag));
+  return has(node, 'checkable') ? [has(node, 'checked') ? 'on' : 'off', ...others] : others;
 }

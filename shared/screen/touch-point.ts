@@ -37,6 +37,7 @@ function controlsOn(element: Element, screen: Screen): Element[] {
 function largestFree(area: Bounds, covers: Element[]): Bounds | undefined {
   let free = [area];
   for (const { bounds } of covers) {
+    if (!free.some((piece) => overlaps(piece, bounds))) continue;
     free = free
       .flatMap((piece) => subtract(piece, bounds))
       .sort((a, b) => areaOf(b) - areaOf(a))
