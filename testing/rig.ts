@@ -25,10 +25,11 @@ export async function rig({
   env: extra = {},
   settings = undefined,
   usage = undefined,
+  device = undefined,
 } = {}) {
   const home = scratchFolder();
   if (settings) writeFileSync(path.join(home, 'settings.json'), JSON.stringify(settings));
-  const device = await startTestPhone();
+  device ??= await startTestPhone();
   const model = replies && (await startScriptedModel(replies, usage));
   const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
   const core = createCore(env);

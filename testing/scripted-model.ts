@@ -20,6 +20,7 @@ export const indexOf = (prompt: string, text: string) =>
 export async function startScriptedModel(replies, usage = undefined) {
   const requests = [];
   const server = createServer(async (request, response) => {
+    const arrivedAt = performance.now();
     response.setHeader('Content-Type', 'application/json');
     if (request.url.endsWith('/models'))
       return response.end(JSON.stringify({ data: [{ id: 'scripted' }, { id: 'other' }] }));
@@ -30,7 +31,15 @@ export async function startScriptedModel(replies, usage = undefined) {
       .filter(({ role }) => role !== 'system')
       .map(({ content }) => (Array.isArray(content) ? content[0].text : content))
       .join('\n');
-    const record = { url: request.url, headers: request.headers, body, prompt, image, closed: false };
+    const record = {
+      url: request.url,
+      headers: request.headers,
+      body,
+      prompt,
+      image,
+      arrivedAt,
+      closed: false,
+    };
     response.on('close', () => (record.closed = true));
     const scripted = replies[Math.min(requests.push(record), replies.length) - 1];
     const reply = typeof scripted === 'function' ? await scripted(prompt, response, record) : scripted;

@@ -66,6 +66,7 @@ const UNSEEN: Screen = {
  */
 export class Gate {
   private readonly approval: Approval;
+  private lastThoughtMs = 0;
 
   constructor(private readonly options: GateOptions) {
     const { observer, assistant, signal } = options;
@@ -94,10 +95,26 @@ export class Gate {
       await pause(BETWEEN_LOOKS_MS, signal);
     }
     const frame = isDeepStrictEqual(screen, seen.screen)
-      ? seen
+      ? wanted(screen)
+        ? seen
+        : ((await this.retake(seen)) ?? seen)
       : await this.keep(await this.reading(() => observer.frameOf(screen, signal)));
     alarm?.signal.throwIfAborted();
     return frame;
+  }
+
+  /** Puts the time in which a planner thinks to use. It is given the frame with its final picture. */
+  async whileThinking<T>(frame: Frame, think: (final: Promise<Frame>) => Promise<T>): Promise<T> {
+    const { observer, signal } = this.options;
+    const started = performance.now();
+    let isThinking = true;
+    const final = this.retake(frame, () => isThinking).catch(() => undefined);
+    const undo = observer.expectToConfirm(frame.screen, this.lastThoughtMs, signal);
+    return think(final.then((retaken) => retaken ?? frame)).finally(() => {
+      isThinking = false;
+      this.lastThoughtMs = performance.now() - started;
+      undo();
+    });
   }
 
   /** A refusal is a result, for the caller to learn from. Trouble with the device, and Stop, are thrown. */
@@ -214,11 +231,22 @@ export class Gate {
 
   /** A screen often goes dark while a person decides. A key is left alone, since it may be the power key. */
   private async look({ action }: DeviceAction, seen?: Screen): Promise<Screen> {
-    if (action !== 'press') await this.wake();
-    return this.options.observer.look(this.options.signal, seen);
+    const { observer, signal } = this.options;
+    const waking = action === 'press' ? false : this.wake();
+    if (seen) {
+      const [wasAsleep, screen] = await Promise.all([waking, observer.confirm(signal, seen)]);
+      if (!wasAsleep) return screen;
+    }
+    await waking;
+    return observer.look(signal, seen);
   }
 
-  private wake(): Promise<void> {
+  private async retake(frame: Frame, isWanted?: () => boolean): Promise<Frame | undefined> {
+    const retaken = await this.options.observer.retake(frame, this.options.signal, isWanted);
+    return retaken && this.keep(retaken);
+  }
+
+  private wake(): Promise<boolean> {
     return this.options.observer.device.display.wake(this.options.signal);
   }
 

@@ -4,19 +4,29 @@ import { fingerprint } from '../../shared/screen/current';
 import type { Frame, Screen } from '../../shared/screen/model';
 import type { Device, Reading } from '../devices/device';
 import type { Secrets } from '../home/secrets';
+import { pixelDifference } from '../runs/pixels';
+import { Camera, type Shot } from './camera';
 import { concealImage, concealScreen } from './conceal';
 import { changedShare } from './pictures';
-import { settle } from './settle';
+import { QUIET_MS, type Rest, settle } from './settle';
 
 const NO_PICTURE = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
 // A cursor or a ripple changes far less than this, and another page of text more.
 const NEW_PAGE_SHARE = 0.03;
+// A read that waits for a second of quiet by itself does not say when that second begins.
+const [FIRST_PICTURE_IN_A_READ_MS, THEN_EVERY_MS] = [1200, 400];
+const PICTURE_LEEWAY_MS = 30;
+/** A picture from before this much quiet may show the end of a fade, which no tree tells of. */
+const FADE_MS = 200;
+const COSTLY_READ_MS = 800;
 
 export type FrameListener = (frame: Frame, device: Device) => void;
 
 export interface ObserverOptions {
   /** False saves the screenshots that nobody would look at. */
   pictures?: boolean;
+  /** Whether a picture may be taken before the quiet period is over. Where a person sets the pace, none is. */
+  hurries?: () => boolean;
   onFrame?: FrameListener;
   /** Hears of every screen that is read, settled or not. */
   onScreen?: (screen: Screen) => void;
@@ -24,28 +34,72 @@ export interface ObserverOptions {
   previous?: Frame;
 }
 
+interface Sight {
+  frame: Frame;
+  isEarly?: boolean;
+  /** The picture with nothing painted over, if it was taken while the tree was known to hold. */
+  proof?: Uint8Array;
+}
+
 /** Everything that is seen of a device passes here, so that no secret gets further. */
 export class Observer {
-  private last?: Frame;
+  private readonly camera: Camera;
+  private last?: Sight;
+  private rest?: Rest;
+  private lastRead?: { ms: number; waitedForQuiet: boolean };
 
   constructor(
     readonly device: Device,
     readonly secrets: Secrets,
     private readonly options: ObserverOptions = {},
   ) {
-    this.last = options.previous;
+    this.camera = new Camera(device.capture);
+    this.last = options.previous && { frame: options.previous };
   }
 
-  settled(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Screen> {
-    return settle(this.read, signal, ready);
+  /** Its picture is taken meanwhile, timed to arrive with the last reading. */
+  async settled(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Screen> {
+    const { camera } = this;
+    const onQuiet = (rest: Rest, knownAt: number): void => {
+      const from = this.pictureFrom(rest);
+      if (this.options.pictures !== false && !camera.dropBefore(from))
+        camera.order(Math.max(from, knownAt - camera.costMs - PICTURE_LEEWAY_MS), signal);
+    };
+    camera.clear();
+    this.rest = await settle(this.read, signal, { ready, onQuiet }).finally(() => camera.cancelOrder());
+    return this.rest.screen;
   }
 
   /** The screen to act on. One reading is enough if it shows nothing new since the settled screen `seen`. */
   async look(signal: AbortSignal, seen?: Screen): Promise<Screen> {
     if (!seen) return this.settled(signal);
+    this.camera.clear();
     const { screen, stillMs } = await this.read(signal);
+    this.rest = stillMs > 0 ? { screen, since: performance.now() - stillMs } : undefined;
     const atRest = stillMs > 0 || screen.unreadable || fingerprint(screen) === fingerprint(seen);
     return atRest ? screen : this.settled(signal);
+  }
+
+  /** Like `look`, but where a tree is costly, the same window with the same pixels has the same tree. */
+  async confirm(signal: AbortSignal, seen: Screen): Promise<Screen> {
+    const proof = this.proofOf(seen);
+    if (!proof) return this.look(signal, seen);
+    // One that is still on its way will be no older on arrival than one that is asked for now.
+    const shot = this.camera.claim(({ isDone }) => !isDone) ?? this.camera.take(signal);
+    const [image, window] = await Promise.all([
+      shot.png.catch(unlessNoPicture),
+      this.device.display.focusedWindow(signal),
+    ]);
+    const isSame = image && window === seen.window && (await abortable(alike(seen, proof, image), signal));
+    return isSame ? seen : this.look(signal, seen);
+  }
+
+  /** Has the picture for `confirm` on its way by the time that it is expected to be called. Gives the undoing. */
+  expectToConfirm(seen: Screen, inMs: number, signal: AbortSignal): () => void {
+    const { camera } = this;
+    if (!this.proofOf(seen)) return () => undefined;
+    camera.order(performance.now() + inMs - camera.costMs / 2, signal);
+    return () => camera.cancelOrder();
   }
 
   /** A settled screen with its picture. */
@@ -56,54 +110,122 @@ export class Observer {
   /** Adds the picture, and holds the tree against it: Android's cache can give the last page's tree for a new one. */
   async frameOf(screen: Screen, signal: AbortSignal): Promise<Frame> {
     if (this.options.pictures === false) return { screen };
-    let frame = await this.withPicture(screen, signal);
-    let doubtful = await this.onlyPictureChanged(frame);
+    let sight = await this.sightOf(screen, signal);
+    let doubtful = await this.onlyPictureChanged(sight.frame);
     if (doubtful && screen.elements.length > 0) {
-      frame = await this.withPicture(await this.settled(signal), signal);
-      doubtful = await this.onlyPictureChanged(frame);
+      sight = await this.sightOf(await this.settled(signal), signal);
+      doubtful = !this.last?.isEarly && (await this.onlyPictureChanged(sight.frame));
     }
-    this.last = doubtful ? { ...frame, screen: { ...frame.screen, doubtful } } : frame;
-    this.options.onFrame?.(this.last, this.device);
-    return this.last;
+    const { frame } = sight;
+    return this.show(doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : sight);
+  }
+
+  /** Takes an early picture again. Gives a frame only if that is another picture, and still `isWanted`. */
+  async retake(frame: Frame, signal: AbortSignal, isWanted = () => true): Promise<Frame | undefined> {
+    const { last, rest } = this;
+    if (last?.frame !== frame || !last.isEarly || !frame.image) return undefined;
+    const image = await this.camera.take(signal).png.catch(() => undefined);
+    const isSame = !image || (await alike(frame.screen, frame.image, image));
+    // Somebody may have acted meanwhile.
+    if (this.last !== last || this.rest !== rest || !isWanted()) return undefined;
+    last.isEarly = false;
+    return isSame ? undefined : this.show({ frame: { ...frame, image } });
   }
 
   async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
+    return abortable(concealImage(await this.shotOf(screen, signal).png, screen), signal);
+  }
+
+  private shotOf(screen: Screen, signal: AbortSignal): Shot {
     if (screen.unreadable && this.secrets.anyTyped) {
       const message = 'A secret has been typed, and without a tree it cannot be found and painted over.';
       throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable.next);
     }
-    return abortable(concealImage(await this.device.capture.screenshot(signal), screen), signal);
+    const { camera, rest } = this;
+    // Pixels may change under a tree that does not, so one from early in a long wait will not do.
+    const oldest = performance.now() - (this.lastRead?.ms ?? 0) - camera.costMs - QUIET_MS;
+    const from = rest?.screen === screen ? Math.max(this.pictureFrom(rest), oldest) : Infinity;
+    return camera.claim(({ at }) => at >= from) ?? camera.take(signal);
   }
 
   /** An app that forbids screenshots can still be driven. */
-  private async withPicture(screen: Screen, signal: AbortSignal): Promise<Frame> {
-    const image = await this.picture(screen, signal).catch((error: unknown) => {
-      if (error instanceof TapwardenError && NO_PICTURE.includes(error.code)) return undefined;
-      throw error;
-    });
-    return { screen, image };
+  private async sightOf(screen: Screen, signal: AbortSignal): Promise<Sight> {
+    const asked = performance.now();
+    try {
+      const { at, png } = this.shotOf(screen, signal);
+      const plain = await png;
+      const isAhead = at < asked;
+      return {
+        frame: { screen, image: await abortable(concealImage(plain, screen), signal) },
+        isEarly: isAhead && at < (this.rest?.since ?? 0) + FADE_MS,
+        proof: isAhead && !screen.secure ? plain : undefined,
+      };
+    } catch (error) {
+      return { frame: { screen, image: unlessNoPicture(error) } };
+    }
+  }
+
+  /**
+   * The whole quiet period must pass if a secret has to be painted over where the tree has it, and if only the
+   * picture can show what an action did.
+   */
+  private pictureFrom({ screen, since }: Rest): number {
+    const mayHurry =
+      this.options.hurries?.() &&
+      !this.lastRead?.waitedForQuiet &&
+      !this.secrets.any &&
+      screen.elements.length > 0 &&
+      !this.hasLastTree(screen);
+    return since + (mayHurry ? 0 : QUIET_MS);
+  }
+
+  private proofOf(seen: Screen): Uint8Array | undefined {
+    const isCostly = (this.lastRead?.ms ?? 0) > Math.max(COSTLY_READ_MS, this.camera.costMs * 1.5);
+    return isCostly && this.last?.frame.screen === seen ? this.last.proof : undefined;
+  }
+
+  private hasLastTree(screen: Screen): boolean {
+    const last = this.last?.frame.screen;
+    // The window's name comes from elsewhere, and may be new while the tree is old.
+    return last !== undefined && fingerprint({ ...last, window: screen.window }) === fingerprint(screen);
   }
 
   private async onlyPictureChanged({ screen, image }: Frame): Promise<boolean> {
-    const { last } = this;
-    // The window's name comes from elsewhere, and may be new while the tree is old.
-    if (
-      !last?.image ||
-      !image ||
-      fingerprint({ ...last.screen, window: screen.window }) !== fingerprint(screen)
-    )
-      return false;
-    const share = await changedShare(last.image, image).catch(() => 0);
+    const before = this.last?.frame.image;
+    if (!before || !image || !this.hasLastTree(screen)) return false;
+    const share = await changedShare(before, image).catch(() => 0);
     return share > (screen.elements.length > 0 ? NEW_PAGE_SHARE : 0);
   }
 
+  private show(sight: Sight): Frame {
+    this.last = sight;
+    this.options.onFrame?.(sight.frame, this.device);
+    return sight.frame;
+  }
+
   private readonly read = async (signal: AbortSignal): Promise<Reading> => {
+    const { camera } = this;
+    const started = performance.now();
+    const mayWait = this.options.pictures !== false && this.lastRead?.waitedForQuiet !== false;
+    if (mayWait) camera.order(started + FIRST_PICTURE_IN_A_READ_MS, signal, THEN_EVERY_MS);
     const [{ screen, stillMs }] = await Promise.all([
       this.device.read(signal),
       abortable(this.secrets.load(), signal),
-    ]);
+    ]).finally(() => mayWait && camera.cancelOrder());
+    this.lastRead = { ms: performance.now() - started, waitedForQuiet: stillMs > 0 };
     const concealed = concealScreen(screen, this.secrets);
     this.options.onScreen?.(concealed);
     return { screen: concealed, stillMs };
   };
+}
+
+function unlessNoPicture(error: unknown): undefined {
+  if (!(error instanceof TapwardenError && NO_PICTURE.includes(error.code))) throw error;
+}
+
+/** Whether two pictures of a screen differ only in what changes by itself, such as the clock and the cursor. */
+async function alike(screen: Screen, ours: Uint8Array, theirs: Uint8Array): Promise<boolean> {
+  if (Buffer.compare(ours, theirs) === 0) return true;
+  const { gap, areas } = await pixelDifference({ screen, image: ours }, { screen, image: theirs });
+  return !gap && areas.length === 0;
 }

@@ -3,21 +3,31 @@ import { fingerprint } from '../../shared/screen/current';
 import type { Screen } from '../../shared/screen/model';
 import type { Reading } from '../devices/device';
 
-const QUIET_MS = 300;
+export const QUIET_MS = 300;
 const GIVE_UP_MS = 4000;
-const SHORTEST_LOOK_MS = 100;
+const LOOK_EVERY_MS = 100;
 
-type Read = (signal: AbortSignal) => Promise<Reading>;
+export interface Rest {
+  screen: Screen;
+  /** Since when, by `performance.now()`, it is known not to have changed. */
+  since: number;
+}
+
+interface SettleOptions {
+  ready?: (screen: Screen) => boolean;
+  /** Hears that a screen is likely to be the settled one, and when that will be known. */
+  onQuiet?: (rest: Rest, knownAt: number) => void;
+}
 
 /**
  * Reads until the screen has stood still for the quiet period and `ready` holds. Past the deadline it gives
  * the latest screen, since a stopwatch never stands still and the caller can judge what is missing.
  */
 export async function settle(
-  read: Read,
+  read: (signal: AbortSignal) => Promise<Reading>,
   signal: AbortSignal,
-  ready: (screen: Screen) => boolean = () => true,
-): Promise<Screen> {
+  { ready = () => true, onQuiet }: SettleOptions = {},
+): Promise<Rest> {
   const deadline = performance.now() + GIVE_UP_MS;
   let last: { print: string; since: number } | undefined;
   for (;;) {
@@ -25,10 +35,23 @@ export async function settle(
     const { screen, stillMs } = await read(signal);
     const now = performance.now();
     const print = fingerprint(screen);
+    const hasMoved = last !== undefined && last.print !== print;
+    // A reading is of some moment between its start and its end, so only the time between two is proven.
     if (last?.print !== print) last = { print, since: now };
-    const quiet = Math.max(stillMs, started - last.since) >= QUIET_MS;
+    const due = last.since + QUIET_MS;
+    const isQuiet = stillMs >= QUIET_MS || started >= due;
+    const rest = { screen, since: stillMs > 0 ? now - stillMs : last.since };
     // A screen that gives no tree costs up to ten seconds a try.
-    if ((quiet && ready(screen)) || screen.unreadable || now >= deadline) return screen;
-    await pause(Math.max(0, SHORTEST_LOOK_MS - (now - started)), signal);
+    if ((isQuiet && ready(screen)) || screen.unreadable || now >= deadline) return rest;
+
+    const readMs = now - started;
+    let next = Math.max(now, started + LOOK_EVERY_MS);
+    if (!isQuiet) {
+      // A look that would still be under way at the end of the quiet period would only put that end off.
+      if (next + readMs * 1.5 > due) next = due;
+      if (!hasMoved || next === due) onQuiet?.(rest, due + readMs);
+    }
+    // A timer may fire a little early.
+    while (performance.now() < next) await pause(next - performance.now(), signal);
   }
 }

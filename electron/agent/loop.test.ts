@@ -140,7 +140,7 @@ describe('Stop', () => {
       .catch(() => undefined);
     await expect.poll(() => ahead.started).toBe(true);
     const running = await begin('Open the settings');
-    await expect.poll(() => device.commands.filter((command) => command === 'wm size')).toHaveLength(2);
+    await expect.poll(() => device.commands).toContain('dumpsys power');
     await stop(running);
     expect(ahead.hungUp).toBe(false);
     refresh.abort(stopped('Enough'));

@@ -75,13 +75,15 @@ class Loop {
   }
 
   private async turn(): Promise<Ending | undefined> {
-    const { planner, steering, journal, signal } = this.pursuit;
+    const { planner, gate, steering, journal, signal } = this.pursuit;
     await this.yieldToPerson();
     const { frame, feedback, advice } = this;
     const news = steering.takeNews();
     if (news.length > 0) this.guards.forget();
     this.feedback = this.advice = undefined;
-    const move = await planner.next({ frame, feedback, news, advice, signal });
+    const move = await gate.whileThinking(frame, (final) =>
+      planner.next({ frame, final, feedback, news, advice, signal }),
+    );
     await this.yieldToPerson();
 
     if ('check' in move) {

@@ -26,7 +26,7 @@ export function addScreenCommands(program: Command, session: Session): void {
     if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
     const device = await core.devices.open(await session.deviceId(), signal);
     await device.display.wake(signal);
-    const observer = new Observer(device, core.secrets);
+    const observer = new Observer(device, core.secrets, { pictures: out !== undefined });
     const screen = readable(await observer.settled(signal));
     await new Snapshots(core.home).keep(device.id, screen);
     if (out !== undefined && screen.secure)

@@ -130,8 +130,10 @@ export interface ClipboardAccess {
 
 export interface Display {
   isAwake(signal: AbortSignal): Promise<boolean>;
-  /** Turns the screen on if it is off. */
-  wake(signal: AbortSignal): Promise<void>;
+  /** Turns the screen on if it is off, and gives whether it was. */
+  wake(signal: AbortSignal): Promise<boolean>;
+  /** As a screen's `window` names it. */
+  focusedWindow(signal: AbortSignal): Promise<string | undefined>;
   isLocked(signal: AbortSignal): Promise<boolean>;
   /** Takes the lock screen away, or brings up its PIN pad. */
   dismissLock(signal: AbortSignal): Promise<void>;

@@ -43,8 +43,8 @@ export class RunWriter implements Journal {
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
     if (this.recording === 'none') return;
-    const frame = { tree: await this.attach(screen), image: image && (await this.store(image, 'png')) };
-    await this.record({ type: 'observed', frame });
+    const [tree, picture] = await Promise.all([this.attach(screen), image && this.store(image, 'png')]);
+    await this.record({ type: 'observed', frame: { tree, image: picture } });
   }
 
   attach(value: unknown): Promise<string> {

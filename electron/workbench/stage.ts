@@ -125,6 +125,7 @@ export async function startRun(
   const mind = choice.open(journal, (text) => hooks.onThinking?.(journal.id, text));
   const { assistant } = mind;
   const observer = new Observer(device, secrets, {
+    hurries: () => steering.ask !== 'every',
     onFrame: hooks.onFrame,
     onScreen: (screen) => witness.saw(screen),
   });

@@ -116,7 +116,9 @@ export function foldRun({ events, abandoned }: RunLog): Run {
     switch (event.type) {
       case 'observed':
         run.lastFrame = event.frame;
-        if (step?.result) step.after ??= event.frame;
+        // The same screen again, straight after its step, brings a better picture of it.
+        if (step?.after?.tree === event.frame.tree && step === run.timeline.at(-1)) step.after = event.frame;
+        else if (step?.result) step.after ??= event.frame;
         else if (step?.startedAt) step.during.push(event.frame);
         break;
       case 'proposed':

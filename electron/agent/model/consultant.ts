@@ -42,22 +42,20 @@ export class Consultant {
     signal: AbortSignal,
   ): Promise<Answer> {
     const { chat, meter, journal } = this;
-    const keepsFiles = journal.recording !== 'none';
     let messages = first;
     for (let again = 0; ; again++) {
       const input = promptTokens(messages, image !== undefined);
       const maxTokens = Math.min(this.replyTokens, meter.allowance(input));
-      const files = {
-        prompt: keepsFiles ? await journal.attach(messages) : undefined,
-        image: image && keepsFiles ? await journal.attachJpeg(image) : undefined,
-      };
       const started = performance.now();
-      const completion = await chat.complete({ messages, image, schema, maxTokens }, signal, this.onThinking);
+      const filed = this.file(messages, image);
+      const completion = await chat
+        .complete({ messages, image, schema, maxTokens }, signal, this.onThinking)
+        .finally(() => Promise.allSettled([filed]));
       const { text: reply, usage, wasCut } = completion;
       const ms = Math.round(performance.now() - started);
       const exchange = {
         type: 'model_replied',
-        ...files,
+        ...(await filed),
         reply,
         ms,
         usage,
@@ -80,6 +78,17 @@ export class Consultant {
       await journal.record(exchange);
       return answer;
     }
+  }
+
+  /** Saves the question while the model thinks. A failure waits until the files are asked for. */
+  private file(messages: Message[], picture?: Uint8Array): Promise<{ prompt?: string; image?: string }> {
+    const { journal } = this;
+    if (journal.recording === 'none') return Promise.resolve({});
+    const filed = Promise.all([journal.attach(messages), picture && journal.attachJpeg(picture)]).then(
+      ([prompt, image]) => ({ prompt, image }),
+    );
+    filed.catch(() => undefined);
+    return filed;
   }
 }
 

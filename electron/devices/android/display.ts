@@ -1,8 +1,11 @@
 import type { Display, Input } from '../device';
 import type { Shell } from './shell';
-import { parseLock } from './window-parser';
+import { parseFocus, parseLock } from './window-parser';
 
 const WAKEUP = 224;
+
+export const focusedWindow = async (shell: Shell, signal: AbortSignal): Promise<string | undefined> =>
+  parseFocus((await shell.run(['dumpsys', 'window'], { signal })).output)?.window;
 
 /** Power, the lock screen and rotation. */
 export class AndroidDisplay implements Display {
@@ -16,11 +19,16 @@ export class AndroidDisplay implements Display {
     return !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(output);
   }
 
-  async wake(signal: AbortSignal): Promise<void> {
-    if (await this.isAwake(signal)) return;
+  async wake(signal: AbortSignal): Promise<boolean> {
+    if (await this.isAwake(signal)) return false;
     await this.input.pressKeys([WAKEUP], signal);
     const { showing, secure } = await this.lock(signal);
     if (showing && !secure) await this.dismissLock(signal);
+    return true;
+  }
+
+  focusedWindow(signal: AbortSignal): Promise<string | undefined> {
+    return focusedWindow(this.shell, signal);
   }
 
   async isLocked(signal: AbortSignal): Promise<boolean> {

@@ -1,8 +1,8 @@
 import { pause } from '../../../shared/abort';
+import { focusedWindow } from './display';
 import type { Screenshots } from './screenshots';
 import type { Shell } from './shell';
 import { IDLE_WAIT_MS } from './uiautomator';
-import { parseFocus } from './window-parser';
 
 // A page may have changed within the window, to one that moves without keeping uiautomator waiting.
 const TRY_AGAIN_AFTER_MS = 60_000;
@@ -18,14 +18,15 @@ export class RestlessWindow {
   ) {}
 
   async note(signal: AbortSignal): Promise<void> {
-    this.known = { window: await this.focused(signal), since: performance.now() };
+    this.known = { window: await focusedWindow(this.shell, signal), since: performance.now() };
   }
 
   async stillMoves(signal: AbortSignal): Promise<boolean> {
     const { known } = this;
     if (!known) return false;
     const applies =
-      performance.now() - known.since < TRY_AGAIN_AFTER_MS && (await this.focused(signal)) === known.window;
+      performance.now() - known.since < TRY_AGAIN_AFTER_MS &&
+      (await focusedWindow(this.shell, signal)) === known.window;
     // With no picture to go by, a dump is the only way to know.
     if (applies && (await this.moves(signal).catch(() => false))) return true;
     this.known = undefined;
@@ -39,9 +40,5 @@ export class RestlessWindow {
       if (!first.equals(await this.screenshots.take(signal))) return true;
     }
     return false;
-  }
-
-  private async focused(signal: AbortSignal): Promise<string | undefined> {
-    return parseFocus((await this.shell.run(['dumpsys', 'window'], { signal })).output)?.window;
   }
 }

@@ -10,25 +10,22 @@ import {
   parseKeyboardWindow,
   parseRotation,
   parseSecureWindows,
-  parseSize,
   parseStatusBar,
 } from './window-parser';
 
 /** Puts a screen together from the tree and from what only the window manager knows. */
 export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSignal): Promise<Reading> {
-  const text = async (...words: string[]): Promise<string> => (await shell.run(words, { signal })).output;
-  const [read, size] = await Promise.all([
-    route.read(signal).catch((error: unknown) => {
-      if (error instanceof TapwardenError && error.code.startsWith('UI_')) return error;
-      throw error;
-    }),
-    text('wm', 'size').then(parseSize),
+  const coming = route.read(signal).catch((error: unknown) => {
+    if (error instanceof TapwardenError && error.code.startsWith('UI_')) return error;
+    throw error;
+  });
+  const { windowManager } = route;
+  const [read, meanwhile] = await Promise.all([
+    coming,
+    route.portal && windowManager.reportWith(coming, signal),
   ]);
-  // These come after the tree, because a dump waits for the screen to stand still.
-  const [windows, displays] = await Promise.all([
-    text('dumpsys', 'window', 'windows'),
-    text('dumpsys', 'window', 'displays'),
-  ]);
+  // After a dump and not beside it, because a dump waits for the screen to stand still.
+  const { windows, displays, size } = (route.portal && meanwhile) ?? (await windowManager.report(signal));
 
   const tree: Tree = read instanceof TapwardenError ? { nodes: [], stillMs: 0 } : read;
   const { nodes, rotation = parseRotation(displays + windows), stillMs } = tree;
@@ -40,7 +37,9 @@ export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSi
   async function keyboard(): Promise<Bounds[]> {
     const { visible, region } = parseKeyboardWindow(windows);
     // Hiding means pressing Back, which leaves the page if no keyboard is up, so both sources must agree.
-    if (visible === false || !(await text('dumpsys', 'input_method')).includes('mInputShown=true')) return [];
+    if (visible === false) return [];
+    const { output } = await shell.run(['dumpsys', 'input_method'], { signal });
+    if (!output.includes('mInputShown=true')) return [];
     const lowerHalf: Bounds = [0, Math.round(height / 2), width, height];
     return [region, parseKeyboardInset(displays)].find((areas) => areas.length > 0) ?? [lowerHalf];
   }

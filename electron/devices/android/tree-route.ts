@@ -7,6 +7,7 @@ import { RestlessWindow } from './restless';
 import { Screenshots } from './screenshots';
 import type { Shell } from './shell';
 import { IDLE_WAIT_MS, notIdle, noWindow, Uiautomator } from './uiautomator';
+import { WindowManager } from './window-manager';
 
 export const SET_UP_PORTAL = 'Set up the Portal, in the window or with "tapwarden portal-setup".';
 
@@ -22,6 +23,7 @@ export interface Tree {
  * Portal's service, so the two must never take turns.
  */
 export class TreeRoute {
+  readonly windowManager: WindowManager;
   private readonly uiautomator: Uiautomator;
   private readonly restless: RestlessWindow;
 
@@ -30,6 +32,7 @@ export class TreeRoute {
     public portal: Portal | undefined,
     private withoutPortal: string,
   ) {
+    this.windowManager = new WindowManager(shell);
     this.uiautomator = new Uiautomator(shell);
     this.restless = new RestlessWindow(shell, new Screenshots(shell));
   }

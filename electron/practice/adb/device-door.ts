@@ -18,10 +18,10 @@ export function openDeviceDoor(services: Services, port = 0): Promise<Door> {
 }
 
 async function serveTransport(services: Services, { input, write }: Channel): Promise<void> {
+  let checksSums = true;
   const send: Send = (command, arg0, arg1, payload = Buffer.alloc(0)) => {
     const code = Buffer.from(command).readUInt32LE();
-    // Older servers check the sum.
-    const checksum = payload.reduce((sum, byte) => sum + byte, 0);
+    const checksum = checksSums ? payload.reduce((sum, byte) => sum + byte, 0) : 0;
     write(Buffer.concat([uint32s(code, arg0, arg1, payload.length, checksum, ~code), payload]));
   };
   const streams = new Map<number, Stream>();
@@ -40,6 +40,7 @@ async function serveTransport(services: Services, { input, write }: Channel): Pr
       if (command === 'CNXN') {
         payloadLimit = Math.max(4096, Math.min(ours, LARGEST_PAYLOAD));
         send('CNXN', PROTOCOL_VERSION, LARGEST_PAYLOAD, Buffer.from(BANNER));
+        checksSums = theirs < PROTOCOL_VERSION;
       } else if (command === 'OPEN') {
         const service = services(payload.toString().replace(/\0[^]*$/, ''));
         const id = ++lastId;

@@ -22,6 +22,7 @@ export const hasNoWindow = (error: PortalError): boolean => error.message.starts
 export class Portal {
   private readonly provider: PortalLink;
   private http?: PortalLink;
+  private last?: { reply: string; nodes: UiNode[] };
   /** Why the content provider is used, while it is. */
   withoutHttp?: string;
 
@@ -45,7 +46,7 @@ export class Portal {
   async tree(signal: AbortSignal): Promise<UiNode[]> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await treeFrom(this.http ?? this.provider, signal);
+        return await this.treeFrom(this.http ?? this.provider, signal);
       } catch (error) {
         if (!(error instanceof PortalError)) throw error;
         if (attempt < ATTEMPTS && (this.http || hasNoWindow(error))) await pause(200 * attempt, signal);
@@ -87,7 +88,7 @@ export class Portal {
     const http = httpLink(this.shell, token);
     for (let attempt = 0; !this.http; attempt++) {
       try {
-        await treeFrom(http, signal);
+        await this.treeFrom(http, signal);
         this.http = http;
       } catch (error) {
         if (!(error instanceof PortalError)) throw error;
@@ -113,9 +114,14 @@ export class Portal {
     this.http = undefined;
     this.withoutHttp = error.message;
   }
-}
 
-/** Unfiltered, because the Portal's filter keeps the screen's old shape after a rotation. */
-async function treeFrom(link: PortalLink, signal: AbortSignal): Promise<UiNode[]> {
-  return readPortalTree(await link.get('state_full?filter=false', signal));
+  private async treeFrom(link: PortalLink, signal: AbortSignal): Promise<UiNode[]> {
+    // Unfiltered, because the Portal's filter keeps the screen's old shape after a rotation.
+    const reply = await link.get('state_full?filter=false', signal);
+    // Most readings only show that nothing has changed.
+    if (this.last?.reply === reply) return this.last.nodes;
+    const nodes = await readPortalTree(reply);
+    this.last = { reply, nodes };
+    return nodes;
+  }
 }
