@@ -1,0 +1,59 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { start } from '../processes';
+
+// Before changing the version, read in its telemetry/tracker.py that the variable below still stops all telemetry.
+export const MOBILERUN_VERSION = '0.6.17';
+const folder = path.join(os.tmpdir(), 'tapwarden-peers', `mobilerun-${MOBILERUN_VERSION}`);
+const program = (name: string) => path.join(folder, process.platform === 'win32' ? 'Scripts' : 'bin', name);
+
+async function succeed(command: string, args: string[], env = {}) {
+  const { code, stdout, stderr } = await start(command, args, env).ended;
+  if (code !== 0) throw new Error(`${path.basename(command)} failed:\n${(stdout + stderr).slice(-3000)}`);
+}
+
+/** Installs it once, with the machine's Python 3.11 or later; the folder is kept between runs. */
+export async function installMobilerun() {
+  const receipt = path.join(folder, 'installed');
+  if (existsSync(receipt)) return;
+  await succeed('python3', ['-m', 'venv', folder]);
+  await succeed(program('pip'), ['install', '--quiet', `mobilerun==${MOBILERUN_VERSION}`]);
+  writeFileSync(receipt, '');
+}
+
+const call = (tool: string, values: object) =>
+  `<function_calls><invoke name="${tool}">${Object.entries(values)
+    .map(([name, value]) => `<parameter name="${name}">${value}</parameter>`)
+    .join('')}</invoke></function_calls>`;
+
+/** What its model would answer. The prompt ends with the screen as it is now. */
+export const mobilerunReplies = {
+  tap: (prompt: string, label: string) =>
+    call('click', { index: [...prompt.matchAll(new RegExp(`^\\s*(\\d+)\\. .*"${label}"`, 'gm'))].at(-1)[1] }),
+  done: call('complete', { success: true, message: 'The tour is over' }),
+};
+
+/** The real `mobilerun run`, with TCP on and its own pause after an action. `env` names the adb server. */
+export async function runMobilerun({ env, serial, model, steps }) {
+  await installMobilerun();
+  const config = path.join(env.HOME, 'mobilerun.yaml');
+  // Its set-up would ask GitHub for a newer Portal.
+  const device = { auto_setup: false };
+  const settings = { _version: 7, device, agent: { streaming: true }, telemetry: { enabled: false } };
+  writeFileSync(config, stringify(settings));
+  const options = { config, device: serial, steps, provider: 'OpenAILike', model: 'scripted' };
+  const flags = Object.entries(options).flatMap(([name, value]) => [`--${name}`, String(value)]);
+  await succeed(
+    program('mobilerun'),
+    ['run', 'Take the tour', '--tcp', '--api_base', model.baseUrl, ...flags],
+    {
+      ...env,
+      OPENAI_API_KEY: model.env.OPENAI_API_KEY,
+      MOBILERUN_TELEMETRY_ENABLED: 'false',
+      // So that it takes a screenshot and does nothing more with it. Vision would add the time to resize it.
+      MOBILERUN_STREAM_SCREENSHOTS: '1',
+    },
+  );
+}

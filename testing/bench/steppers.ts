@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { startCli } from '../processes';
+import { startScriptedModel } from '../scripted-model';
+import { checkPlace, labelAt, tour } from '../tour';
+import { startMobileMcp } from './mobile-mcp';
+import { mobilerunReplies, runMobilerun } from './mobilerun';
+
+/** The first steps pay for connecting, for loading code and for drawing each page once. */
+export const WARM_UP = 6;
+
+async function scripted(device, steps: number, options) {
+  const { reply, times, problems } = tour(device, WARM_UP + steps, options);
+  const model = await startScriptedModel([reply]);
+  onTestFinished(model.close);
+  const measured = () => {
+    expect(problems).toEqual([]);
+    expect(times).toHaveLength(WARM_UP + steps);
+    return times.slice(WARM_UP);
+  };
+  return { model, measured, steps: WARM_UP + steps + 1 };
+}
+
+/** From the end of each call to the model to the start of the next, as the run's log has them. */
+function betweenCalls(folder: string) {
+  const lines = readFileSync(path.join(folder, 'events.jsonl'), 'utf8').trim().split('\n');
+  const calls = lines.map((line) => JSON.parse(line)).filter(({ type }) => type === 'model_replied');
+  return calls.slice(1).map(({ at, ms }, last) => Date.parse(at) - ms - Date.parse(calls[last].at));
+}
+
+/** Each takes the tour on a phone behind a real adb server, and gives the time of every step. */
+export const steppers = {
+  async tapwarden({ device, env, serial }, count: number, thinkMs?) {
+    const { model, measured, steps } = await scripted(device, count, { thinkMs });
+    const args = ['run', 'Take the tour', '-d', serial, '--max-steps', String(steps), '--json'];
+    // Node then reports every process that it starts.
+    const { stdout, stderr } = await startCli(args, { ...env, ...model.env, NODE_DEBUG: 'child_process' })
+      .ended;
+    const times = measured();
+    const { outcome, folder } = JSON.parse(stdout);
+    expect(outcome, stderr).toBe('unverified');
+    return {
+      times,
+      betweenCalls: betweenCalls(folder).slice(WARM_UP),
+      spawns: stderr.match(/^CHILD_PROCESS \d+: spawn/gm)?.length ?? 0,
+    };
+  },
+
+  async mobilerun({ device, env, serial }, count: number) {
+    const { model, measured, steps } = await scripted(device, count, { replies: mobilerunReplies });
+    await runMobilerun({ env, serial, model, steps });
+    return { times: measured() };
+  },
+
+  async mobileMcp({ device, env, serial }, count: number) {
+    device.open('com.android.contacts');
+    const peer = await startMobileMcp(env);
+    onTestFinished(peer.close);
+    const call = (tool: string, args = {}) => peer.call(`mobile_${tool}`, { device: serial, ...args });
+    const times = [];
+    let { text } = await call('list_elements_on_screen');
+    for (let step = 0; step < WARM_UP + count; step++) {
+      const place = new RegExp(`"${labelAt(step)}".* at=(\\d+),(\\d+) size=(\\d+)x(\\d+)`).exec(text);
+      const [left, top, width, height] = place.slice(1).map(Number);
+      const started = performance.now();
+      await call('click_on_screen_at_coordinates', { x: left + (width >> 1), y: top + (height >> 1) });
+      ({ text } = await call('list_elements_on_screen'));
+      await call('take_screenshot');
+      times.push(performance.now() - started);
+      checkPlace(device, step + 1);
+    }
+    return { times: times.slice(WARM_UP) };
+  },
+};
