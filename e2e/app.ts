@@ -25,6 +25,7 @@ async function openElectron(env, args) {
   const electron = await _electron.launch({
     args: [...args, ...electronArgs],
     env: { ...cleanEnv(), ...env },
+    timeout: 30_000,
   });
   const page = await electron.firstWindow();
   await electron.evaluate(

@@ -14,7 +14,9 @@ writeFileSync(skipLog, '');
 const options = { env: { ...process.env, TAPWARDEN_SKIP_LOG: skipLog } };
 
 const usesXvfb = process.platform === 'linux' && which.sync('xvfb-run', { nothrow: true });
-const onDisplay = usesXvfb ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24'] : [];
+// Left to itself, the server resets when its last window closes, and turns away one that opens meanwhile.
+const serverArgs = '--server-args=-screen 0 1600x1000x24 -noreset';
+const onDisplay = usesXvfb ? ['xvfb-run', '--auto-servernum', serverArgs] : [];
 const runners = [
   [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
   [
