@@ -1,4 +1,5 @@
 import { pause } from '../../shared/abort';
+import { TapwardenError } from '../../shared/errors';
 import { appExecutors } from './apps';
 import { frames, recordScreen, screenshot } from './captures';
 import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
@@ -57,6 +58,18 @@ const executors: { [Key in Name]: Executor<Key> } = {
   },
 };
 
-export function execute(action: ConcreteAction, context: ExecutionContext): Promise<Effect> {
-  return (executors[action.action] as Executor<Name>)(action, context);
+export async function execute(action: ConcreteAction, context: ExecutionContext): Promise<Effect> {
+  const { device } = context;
+  try {
+    device.confirmInput();
+  } catch {
+    // That was the input of an earlier action, which has had its answer.
+  }
+  try {
+    return await (executors[action.action] as Executor<Name>)(action, context);
+  } catch (error) {
+    // A field that took no focus is not at fault if the tap never reached it.
+    if (TapwardenError.from(error).kind === 'refused') device.confirmInput();
+    throw error;
+  }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readFile } from 'node:fs/promises';
+import { type FileHandle, mkdir, open, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
 import { type EventOf, type FrameFiles, RUN_FORMAT, runIdSchema } from '../../shared/runs/events';
@@ -43,12 +43,19 @@ export class RunStore {
       if (entry) this.log.write(`Run ${run} ${entry}`);
       onEvent(run, position, event);
     };
+    let log: FileHandle | undefined;
     try {
       await mkdir(folder, { recursive: true, mode: 0o700 });
-      const writer = new RunWriter(id, folder, await open(path.join(folder, LOG), 'ax'), release, tell);
+      log = await open(path.join(folder, LOG), 'ax');
+      const writer = new RunWriter(id, folder, log, release, tell);
       await writer.record({ type: 'run_started', format: RUN_FORMAT, id, ...header });
       return writer;
     } catch (error) {
+      // A log that could not take its first line would be listed as a damaged run.
+      await log
+        ?.close()
+        .then(() => rm(folder, { recursive: true }))
+        .catch(() => undefined);
       await release();
       throw error;
     }

@@ -126,7 +126,7 @@ export class AndroidDevice implements Device {
   }
 
   get hasUnconfirmedInput(): boolean {
-    return this.input.unconfirmed !== undefined;
+    return this.input.unconfirmed.size > 0;
   }
 
   confirmInput(): void {

@@ -1,4 +1,5 @@
 import type { Route } from '../../../shared/devices';
+import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
 import type { Input } from '../device';
 import type { Root } from './root';
@@ -11,8 +12,8 @@ import { injectionRefused, ShellInput } from './shell-input';
 export class InputRoute implements Input {
   private readonly fallback: ShellInput;
   private needsRoot = false;
-  /** The socket that took input which nothing has confirmed yet. */
-  unconfirmed?: Control;
+  /** The sockets that took input which nothing has confirmed yet. */
+  readonly unconfirmed = new Set<Control>();
 
   constructor(
     private readonly scrcpy: () => Scrcpy,
@@ -39,9 +40,15 @@ export class InputRoute implements Input {
   }
 
   confirm(): void {
-    const refused = this.unconfirmed?.refusesInput;
-    this.unconfirmed = undefined;
-    if (refused) throw injectionRefused();
+    const sockets = [...this.unconfirmed];
+    this.unconfirmed.clear();
+    if (sockets.some(({ refusesInput }) => refusesInput)) throw injectionRefused();
+    if (sockets.every(({ isOpen }) => isOpen)) return;
+    throw new TapwardenError(
+      'ACTION_INTERRUPTED',
+      'scrcpy stopped during this action, which may or may not have reached the device.',
+      'It was not sent again. Look at the screen to see what arrived.',
+    );
   }
 
   tap(point: Point, signal: AbortSignal): Promise<void> {
@@ -79,6 +86,6 @@ export class InputRoute implements Input {
     await work(new ScrcpyInput(control));
     // The permission is fixed, so only the first input waits to hear of it. If refused, none of it arrived.
     if (isFirst && !(await control.tookInput(signal))) return work(this.fallback);
-    this.unconfirmed = control;
+    this.unconfirmed.add(control);
   }
 }

@@ -101,8 +101,8 @@ export class TextRoute {
 function notTyped(error: unknown): never {
   if (!(error instanceof PortalError)) throw error;
   throw new TapwardenError(
-    'TEXT_NOT_TYPED',
-    `The Portal did not type the text (${error.message}).`,
-    'Look at the field, then try again.',
+    'ACTION_INTERRUPTED',
+    `The Portal failed while typing (${error.message}).`,
+    'Nothing was sent again. Look at the field to see what arrived.',
   );
 }

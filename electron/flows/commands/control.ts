@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../../shared/errors';
+import { isOurTrouble, TapwardenError } from '../../../shared/errors';
 import { type Performers, Remark } from '../performer';
 
 const MOST_RETRIES = 3;
@@ -7,6 +7,7 @@ const MOST_RETRIES = 3;
 export const isForgivable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&
+  !isOurTrouble(error.code) &&
   error.code !== 'DENIED' &&
   error.code !== 'LIMIT_REACHED';
 
