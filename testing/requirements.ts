@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import which from 'which';
+import { appFolder } from '../electron/home/installation';
 import { canMountSmallDisk } from './small-disk';
 
-export const root = fileURLToPath(new URL('..', import.meta.url));
+export const root = appFolder + path.sep;
 export const corpus = path.join(root, '..', 'shared', 'corpus');
 
 const onPath = (...names) =>

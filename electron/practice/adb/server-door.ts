@@ -30,7 +30,7 @@ export function openServerDoor(rack: DeviceRack, port = 0): Promise<Door> {
   return listen(port, (channel) => serveClient(rack, channel));
 }
 
-async function serveClient(rack: DeviceRack, channel: Channel): Promise<void> {
+export async function serveClient(rack: DeviceRack, channel: Channel): Promise<void> {
   const { input, hangUp } = channel;
   const reply = (text: string): void => channel.write(Buffer.from(text));
   const nextRequest = async (): Promise<string> =>

@@ -1,0 +1,17 @@
+import { expect, it } from 'vitest';
+import { lacks } from '../requirements';
+import { runSeeds, violationsInWords } from './campaign';
+import { faultNames } from './faults';
+
+it.skipIf(lacks('the fault campaign', 'a mount namespace'))(
+  'a short campaign, in which every fault strikes, breaks no promise',
+  async () => {
+    const results = await runSeeds(
+      Array.from({ length: 2 * faultNames.length }, (_, seed) => seed + 1),
+      7,
+    );
+    expect(results.filter(({ violations }) => violations.length > 0).map(violationsInWords)).toEqual([]);
+    expect(new Set(results.flatMap(({ fired }) => fired))).toEqual(new Set([...faultNames, 'Stop']));
+  },
+  300_000,
+);

@@ -1,0 +1,62 @@
+import { readdirSync } from 'node:fs';
+import path from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { createCore } from '../../electron/workbench/core';
+import { CONTACTS, flowRig } from '../flows';
+import { enablePortal } from '../portals';
+import { lacks } from '../requirements';
+import { mountSmallDisk } from '../small-disk';
+
+const header = { kind: 'goal', goal: 'Wait', ask: 'never', device: { id: 'a', name: 'A', simulated: true } };
+const endsIn = (code: string) => ({ outcome: 'error', problem: { code } });
+
+async function smallHome() {
+  const disk = await mountSmallDisk();
+  onTestFinished(disk.close);
+  return { disk, runs: createCore({ TAPWARDEN_HOME: disk.folder }).runs };
+}
+
+it.each([
+  ['optional', '- tapOn: { text: Bank, optional: true }\n- assertNotVisible: Edit'],
+  ['retry', '- retry: { commands: [tapOn: Bank] }'],
+])('%s does not get past a tap whose fate is unknown', async (_, commands) => {
+  const { play, device } = await flowRig();
+  device.intercept(/^input tap/, () => async () => undefined, 1);
+  expect(await play(CONTACTS, commands)).toMatchObject(endsIn('ACTION_INTERRUPTED'));
+  expect(device.inputs()).toHaveLength(1);
+});
+
+it('a Portal that fails while it types is not blamed on the app', async () => {
+  const { play, device } = await flowRig();
+  enablePortal(device);
+  device.intercept(/^8080$/, () => undefined);
+  device.answer(/keyboard\/input/, 'Error while accessing provider:com.mobilerun.portal\n');
+  const ending = await play(CONTACTS, '- tapOn: Search contacts\n- inputText: é');
+  expect(ending).toMatchObject(endsIn('ACTION_INTERRUPTED'));
+});
+
+it.each([
+  ['a tap', { action: 'tap', text: 'Bank' }],
+  ['the tap that gives a field the focus', { action: 'type', id: 'search', text: 'a' }],
+])('%s that scrcpy dies with counts as interrupted, and casts no doubt on the next', async (_, action) => {
+  const { hand, device } = await flowRig();
+  device.withScrcpy();
+  device.open(CONTACTS);
+  // It reads the first byte of a message, and dies.
+  const dying = (__, real) => (channel) =>
+    real({ ...channel, input: { take: () => channel.input.take(1).then(() => Buffer.of(255)) } });
+  device.intercept(/^scrcpy_/, dying, 1);
+  const { act } = await hand();
+  expect([await act(action), device.touches]).toMatchObject([{ error: { code: 'ACTION_INTERRUPTED' } }, []]);
+  expect([(await act(action)).status, device.touches.length]).toEqual(['ok', 1]);
+});
+
+it.skipIf(lacks('a full disk', 'a mount namespace'))(
+  'a run that a full disk keeps from starting leaves nothing',
+  async () => {
+    const { disk, runs } = await smallHome();
+    disk.fill();
+    await expect(runs.create(header, () => undefined)).rejects.toMatchObject({ code: 'ENOSPC' });
+    expect(['runs', 'locks'].flatMap((name) => readdirSync(path.join(disk.folder, name)))).toEqual([]);
+  },
+);
