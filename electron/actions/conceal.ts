@@ -1,13 +1,22 @@
 import type { Bounds } from '../../shared/geometry';
-import { buildElements } from '../../shared/screen/elements';
+import { buildingElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
+import { atOnce, type Sliced } from '../../shared/sliced';
 import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
+import { inSlices } from '../home/slices';
 import { painter } from '../pictures/painter';
 
 const CONCEALED = '${secret.';
 
 /** The screen with references in place of any secret that it shows. */
-export function concealScreen(screen: Screen, secrets: Secrets): Screen {
+export const concealScreen = (screen: Screen, secrets: Secrets): Screen =>
+  atOnce(concealing(screen, secrets));
+
+/** As `concealScreen`, for a process that has other things to do meanwhile. */
+export const concealInSlices = (screen: Screen, secrets: Secrets): Promise<Screen> =>
+  inSlices(concealing(screen, secrets));
+
+function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
   if (!secrets.any) return screen;
   const conceal = secrets.concealer();
   const nodes = screen.nodes.map((node) => {
@@ -18,7 +27,8 @@ export function concealScreen(screen: Screen, secrets: Secrets): Screen {
     return same ? node : { ...node, text, description, hint };
   });
   if (nodes.every((node, position) => node === screen.nodes[position])) return screen;
-  return { ...screen, nodes, elements: buildElements(nodes, screenBounds(screen)) };
+  yield;
+  return { ...screen, nodes, elements: yield* buildingElements(nodes, screenBounds(screen)) };
 }
 
 /** An app that logs a field at each key writes every beginning of a secret. */

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Sliced } from '../../shared/sliced';
+
+export { atOnce, type Sliced } from '../../shared/sliced';
 
 const LONGEST_BLOCK_MS = 8;
-
-/** Long work that yields wherever it may be interrupted. */
-export type Sliced<Result> = Generator<void, Result, void>;
 
 /** Lets the event loop turn every few milliseconds. Work that is over sooner does not wait at all. */
 export async function inSlices<Result>(work: Sliced<Result>): Promise<Result> {
@@ -20,11 +20,4 @@ export async function nextTurn(): Promise<number> {
   await setImmediate();
   await setImmediate();
   return performance.now();
-}
-
-export function atOnce<Result>(work: Sliced<Result>): Result {
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-  }
 }

@@ -13,7 +13,7 @@ import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { refuseLargeRequest } from '../../shared/request-size';
 import { type FrameListener, Observer } from '../actions/observer';
 import { listModels, testConnection } from '../agent/model/probe';
-import { LARGEST_DUMP, readDump, screenOfDump } from '../devices/android/dump-parser';
+import { LARGEST_DUMP, readDump, screenInSlices } from '../devices/android/dump-parser';
 import { createFlowFile, readFlowText, writeFlowText } from '../flows/flow-file';
 import { readInput } from '../home/input-file';
 import type { Core } from './core';
@@ -163,7 +163,7 @@ export class Workbench {
     'uploads.append': (piece) => this.uploads.append(piece),
     'uploads.discard': ({ upload }) => this.uploads.discard(upload).then(() => null),
     'dumps.read': async ({ path }) =>
-      screenOfDump(await readDump(await readInput(resolve(path), LARGEST_DUMP))),
+      screenInSlices(await readDump(await readInput(resolve(path), LARGEST_DUMP))),
     'connections.known': () => this.core.connections.known(),
     'connections.saveProfile': (profile) =>
       this.core.connections.saveProfile(profile).then(() => this.core.connections.known()),

@@ -1,4 +1,5 @@
 import { areaOf, type Bounds, encloses, overlaps } from '../geometry';
+import { atOnce, type Sliced } from '../sliced';
 import { captionFinder } from './captions';
 import { type Element, isControl, type UiNode } from './model';
 import {
@@ -15,23 +16,30 @@ import {
 // Past either limit a clickable node is a page or a backdrop, and its texts are things of their own.
 const MOST_FOLDED_TEXTS = 8;
 const LARGEST_OWNER_SHARE = 0.5;
+const NODES_PER_SLICE = 200;
 
 /** Indexes the labelled and interactive nodes, folding a row's texts into the control that owns them. */
-export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
+export const buildElements = (nodes: UiNode[], screen: Bounds): Element[] =>
+  atOnce(buildingElements(nodes, screen));
+
+export function* buildingElements(nodes: UiNode[], screen: Bounds): Sliced<Element[]> {
   const texts = nodes.map((node) => (overlaps(node.bounds, screen) ? textsOf(node) : []));
+  yield;
   const folded = foldedTexts(nodes, texts, screen);
   const absorbed = new Set([...folded.values()].flat());
+  yield;
   const captionOf = captionFinder(nodes, texts, screen);
   const elements: Element[] = [];
   const enclosingIndex: (number | null)[] = [];
 
-  nodes.forEach((node, position) => {
+  for (const [position, node] of nodes.entries()) {
+    if (position % NODES_PER_SLICE === 0) yield;
     const parent = node.parent === null ? null : (enclosingIndex[node.parent] ?? null);
     enclosingIndex[position] = parent;
     const own = texts[position] ?? [];
     const stays =
       own.length > 0 ? !absorbed.has(position) : isInteractive(node) && overlaps(node.bounds, screen);
-    if (!stays) return;
+    if (!stays) continue;
 
     const inner = folded.get(position)?.map((child) => nodes[child] as UiNode);
     const all = inner ? withFolded(own, inner) : own;
@@ -53,7 +61,7 @@ export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
     if (caption !== undefined && !all.includes(caption)) element.caption = caption;
     elements.push(element);
     enclosingIndex[position] = element.index;
-  });
+  }
   return elements;
 }
 

@@ -2,9 +2,10 @@ import { Parser } from 'htmlparser2';
 import { StringDecoder } from 'node:string_decoder';
 import { TapwardenError } from '../../../shared/errors';
 import type { Bounds } from '../../../shared/geometry';
-import { buildElements } from '../../../shared/screen/elements';
+import { buildingElements } from '../../../shared/screen/elements';
 import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '../../../shared/screen/model';
-import { atOnce, inSlices, type Sliced } from '../../home/slices';
+import { atOnce, type Sliced } from '../../../shared/sliced';
+import { inSlices } from '../../home/slices';
 
 export const LARGEST_DUMP = 16 * 1024 * 1024;
 export const DEEPEST_NESTING = 1000;
@@ -129,10 +130,17 @@ function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): 
 }
 
 /** The screen that a dump shows. `known` is what only a live device can add. */
-export function screenOfDump(dump: Dump, known: Partial<Screen> = {}): Screen {
+export const screenOfDump = (dump: Dump, known: Partial<Screen> = {}): Screen =>
+  atOnce(screenIn(dump, known));
+
+/** As `screenOfDump`, for a process that has other things to do meanwhile. */
+export const screenInSlices = (dump: Dump, known: Partial<Screen> = {}): Promise<Screen> =>
+  inSlices(screenIn(dump, known));
+
+function* screenIn(dump: Dump, known: Partial<Screen>): Sliced<Screen> {
   const { nodes, rotation, width, height } = dump;
   // The status bar may come first as a window of its own.
   const app = nodes.findLast(({ parent }) => parent === null)?.app ?? '';
-  const elements = buildElements(nodes, [0, 0, width, height]);
+  const elements = yield* buildingElements(nodes, [0, 0, width, height]);
   return { app, window: app, keyboard: [], ...known, width, height, rotation, elements, nodes };
 }

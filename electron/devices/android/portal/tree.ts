@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
-import { inSlices, type Sliced } from '../../../home/slices';
+import type { Sliced } from '../../../../shared/sliced';
+import { inSlices } from '../../../home/slices';
 import { DEEPEST_NESTING } from '../dump-parser';
 import { PortalError, unwrapping } from './envelope';
 
