@@ -30,6 +30,7 @@ export const modelPlanner = (config: ModelConfig, tuning: Tuning, budget: Budget
 class ModelPlanner implements Planner {
   readonly needsGuards = true;
   private readonly history: (Feedback | News)[] = [];
+  private forgotten = 0;
   private facts: string[] = [];
   private hints: string[] = [];
   private plan: string[] = [];
@@ -59,6 +60,7 @@ class ModelPlanner implements Planner {
       facts: this.facts,
       plan: this.plan,
       history,
+      forgotten: this.forgotten,
       advice,
     };
     const changes = last && changesInWords(last.screen, screen);
@@ -115,6 +117,7 @@ class ModelPlanner implements Planner {
     if (feedback?.status === 'ok' && action?.action === 'remember')
       this.facts = [...this.facts, action.text].slice(-MOST_FACTS);
     this.history.push(...news);
+    this.forgotten += this.history.splice(0, this.history.length - this.tuning.historySteps).length;
     this.hints = [...this.hints, ...news.flatMap((item) => (item.kind === 'hint' ? item.text : []))].slice(
       -MOST_HINTS,
     );

@@ -14,6 +14,8 @@ export interface Material extends Pick<Briefing, 'goal' | 'checks' | 'allowedApp
   facts: string[];
   plan: string[];
   history: (Feedback | News)[];
+  /** How many entries came before those of `history`. */
+  forgotten: number;
   changes?: string;
   advice?: string;
   screen: Screen;
@@ -98,10 +100,11 @@ function historyLine(entry: Feedback | News, isLast: boolean): string {
 function compose(material: Material, steps: number, screen: string): Message[] {
   const { goal, checks, allowedApps, date, hints, facts, plan, history, changes, advice, hasPicture } =
     material;
-  const forgotten = Math.max(0, history.length - steps);
-  const lines = history
-    .slice(forgotten)
-    .map((entry, offset) => `${forgotten + offset + 1}. ${historyLine(entry, entry === history.at(-1))}`);
+  const shown = history.slice(-steps);
+  const forgotten = material.forgotten + history.length - shown.length;
+  const lines = shown.map(
+    (entry, offset) => `${forgotten + offset + 1}. ${historyLine(entry, entry === history.at(-1))}`,
+  );
   if (forgotten > 0) lines.unshift(`(${count(forgotten, 'earlier step')} left out)`);
   const content = [
     `Goal: ${goal}`,
