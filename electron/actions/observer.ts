@@ -6,7 +6,7 @@ import type { Device, Reading } from '../devices/device';
 import type { Secrets } from '../home/secrets';
 import { pixelDifference } from '../runs/pixels';
 import { Camera, type Shot } from './camera';
-import { concealImage, concealScreen } from './conceal';
+import { concealImage, concealInSlices } from './conceal';
 import { changedShare } from './pictures';
 import { QUIET_MS, type Rest, settle } from './settle';
 
@@ -213,7 +213,7 @@ export class Observer {
       abortable(this.secrets.load(), signal),
     ]).finally(() => mayWait && camera.cancelOrder());
     this.lastRead = { ms: performance.now() - started, waitedForQuiet: stillMs > 0 };
-    const concealed = concealScreen(screen, this.secrets);
+    const concealed = await concealInSlices(screen, this.secrets);
     this.options.onScreen?.(concealed);
     return { screen: concealed, stillMs };
   };

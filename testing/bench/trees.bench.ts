@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { concealScreen } from '../../electron/actions/conceal';
+import { concealInSlices, concealScreen } from '../../electron/actions/conceal';
 import { Policy } from '../../electron/actions/policy';
 import { resolveTarget } from '../../electron/actions/target';
 import { changesInWords } from '../../electron/agent/model/changes';
-import { readDump, screenOfDump } from '../../electron/devices/android/dump-parser';
+import { readDump, screenInSlices } from '../../electron/devices/android/dump-parser';
 import { readPortalTree } from '../../electron/devices/android/portal/tree';
 import { matchesOf } from '../../electron/flows/match';
 import { Secrets } from '../../electron/home/secrets';
@@ -24,9 +24,14 @@ const NEGLIGIBLE_MS = 5;
 const ROUNDS = 7;
 
 const fromPortal = async (bytes) =>
-  screenOfDump({ nodes: await readPortalTree(bytes.toString()), rotation: 0, width: WIDTH, height: HEIGHT });
+  screenInSlices({
+    nodes: await readPortalTree(bytes.toString()),
+    rotation: 0,
+    width: WIDTH,
+    height: HEIGHT,
+  });
 const routes = {
-  uiautomator: { write: asDump, read: async (bytes) => screenOfDump(await readDump(bytes)) },
+  uiautomator: { write: asDump, read: async (bytes) => screenInSlices(await readDump(bytes)) },
   Portal: {
     write: (tree) => JSON.stringify({ status: 'success', result: asPortalState(tree) }),
     read: fromPortal,
@@ -64,9 +69,8 @@ async function measured(work) {
 // The secret is on every screen, so that its elements are built twice.
 const secrets = new Secrets({ TAPWARDEN_SECRET_WORD: 'More' }, undefined);
 
-/** All in one turn after the parser, which is the worst case: a step waits for the device in between. */
-function forTheModel(read) {
-  const screen = concealScreen(read, secrets);
+async function forTheModel(read) {
+  const screen = await concealInSlices(read, secrets);
   return { ...screen, fingerprint: fingerprint(screen), text: screenText(screen) };
 }
 

@@ -1,7 +1,7 @@
 import { TapwardenError } from '../../../shared/errors';
 import type { Bounds } from '../../../shared/geometry';
 import type { Reading } from '../device';
-import { reachOf, screenOfDump } from './dump-parser';
+import { reachOf, screenInSlices } from './dump-parser';
 import type { Shell } from './shell';
 import type { Tree, TreeRoute } from './tree-route';
 import {
@@ -44,7 +44,7 @@ export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSi
     return [region, parseKeyboardInset(displays)].find((areas) => areas.length > 0) ?? [lowerHalf];
   }
 
-  const screen = screenOfDump(
+  const screen = await screenInSlices(
     { nodes, rotation, width, height },
     {
       keyboard: await keyboard(),
