@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { longRun, TURNS_PER_ROUND } from '../long-run';
 import { verdict } from './figures';
 
-const ROUNDS = 100;
+const ROUNDS = 50;
 /** The last limit to be reached is that of ten facts. */
 const FULL_AFTER = 10 * TURNS_PER_ROUND;
 

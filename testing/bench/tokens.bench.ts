@@ -2,11 +2,13 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { createCore } from '../../electron/workbench/core';
 import { screenText } from '../../shared/screen/text';
 import { lossesIn } from '../losses';
 import { makeBare } from '../portals';
 import { corpus, lacks } from '../requirements';
 import { rig } from '../rig';
+import { SERIAL } from '../test-phone';
 import { behindRealAdb } from './behind-adb';
 import { median, verdict } from './figures';
 import { startMobileMcp } from './mobile-mcp';
@@ -17,7 +19,7 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 it.skipIf(lacks('tokens against mobile-mcp', 'adb', '../shared'))(
   "the text of real screens, against mobile-mcp's",
   async () => {
-    const { device, hand } = await rig();
+    const { device, env: ourEnv } = await rig();
     let shown;
     makeBare(device);
     device.answer(/^uiautomator '?dump/, () => shown.dump);
@@ -25,14 +27,23 @@ it.skipIf(lacks('tokens against mobile-mcp', 'adb', '../shared'))(
     const { env, serial } = await behindRealAdb(device.services);
     const peer = await startMobileMcp(env);
     onTestFinished(peer.close);
-    const { look } = await hand();
+    // Each screen is another phone's, and a connection remembers the size of the display.
+    async function look() {
+      const [{ devices }, { signal }] = [createCore(ourEnv), new AbortController()];
+      const { screen } = await (await devices.open(SERIAL, signal)).read(signal);
+      await devices.close();
+      return screen;
+    }
 
     const screens = [];
     for (const [name, facts] of Object.entries(JSON.parse(String(read('expected.json'))).files)) {
       const size = facts.screen.slice(2);
       shown = { dump: read(name), size: facts.rotation % 2 === 1 ? size.reverse() : size };
       const screen = await look();
-      expect(screen.nodes.length, name).toBe(facts.nodeCount);
+      expect([screen.nodes.length, 0, 0, screen.width, screen.height], name).toEqual([
+        facts.nodeCount,
+        ...facts.screen,
+      ]);
       const text = screenText(screen);
       // It fails on Appium's dialect, or gives only its heading. Neither is a reading of the screen.
       const listed = await peer

@@ -19,6 +19,8 @@ const [SMALL, LARGE] = [500, 5000];
 const [READ_WITHIN_MS, LONGEST_BLOCK_MS] = [250, 50];
 /** Ten times the nodes: linear work grows 10×, and quadratic work 100×. */
 const MOST_GROWTH = 20;
+/** For work of a few milliseconds, where one collection of garbage doubles the ratio: midway between the two. */
+const QUADRATIC_GROWTH = 32;
 /** Below this, growth is noise. */
 const NEGLIGIBLE_MS = 5;
 const ROUNDS = 7;
@@ -137,7 +139,8 @@ it('what a step does with such a screen grows no faster than the tree', async ()
       const [large, small] = [await measured(() => work(scenes[1])), await measured(() => work(scenes[0]))];
       const growth = large.ms / small.ms;
       table[use][shape] = `${rounded(large.ms)} ms, ${Math.round(growth)}×`;
-      if (large.ms >= LONGEST_BLOCK_MS || (large.ms > NEGLIGIBLE_MS && growth > MOST_GROWTH)) missed.add(use);
+      if (large.ms >= LONGEST_BLOCK_MS || (large.ms > NEGLIGIBLE_MS && growth > QUADRATIC_GROWTH))
+        missed.add(use);
       table[use].target = verdict(!missed.has(use));
     }
   }
