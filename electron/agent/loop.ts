@@ -1,5 +1,5 @@
 import { type Action, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { explain, TapwardenError } from '../../shared/errors';
+import { explain, isOurTrouble, TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import { fingerprint, pageKey } from '../../shared/screen/current';
@@ -50,6 +50,8 @@ class Loop {
   private frame!: Frame;
   private feedback?: Feedback;
   private advice?: string;
+  /** Why the planner's last action failed, if that was no fault of the app's. */
+  private trouble?: TapwardenError;
   private checksHeld = 0;
   private steps = 0;
 
@@ -58,6 +60,12 @@ class Loop {
   }
 
   async run(): Promise<Ending> {
+    const ending = await this.pursue();
+    if (ending.outcome === 'failed' && this.trouble) throw this.trouble;
+    return ending;
+  }
+
+  private async pursue(): Promise<Ending> {
     const { app, maxSteps } = this.pursuit;
     await this.observe();
     if (app !== undefined) {
@@ -106,6 +114,7 @@ class Loop {
     const result = await this.submit({ ...move, by: 'planner', host: { folder } });
     const { status, words, message, edited } = result;
     if (status === 'refused' && result.error.code === 'LIMIT_REACHED') throw result.error;
+    this.trouble = status === 'refused' && isOurTrouble(result.error.code) ? result.error : undefined;
     this.feedback = {
       status,
       words,

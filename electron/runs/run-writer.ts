@@ -17,6 +17,7 @@ export class RunWriter implements Journal {
   recording: RecordingLevel = 'step';
   private position = 0;
   private lastStep = 0;
+  private bytes = 0;
   private readonly inTurn = turns();
 
   constructor(
@@ -68,17 +69,27 @@ export class RunWriter implements Journal {
   async end(ending: Ending): Promise<void> {
     await this.inTurn(() => Promise.resolve());
     const event = stamped({ type: 'run_ended', ...ending });
-    await this.log.appendFile(`${JSON.stringify(event)}\n`).catch(() => undefined);
+    await this.writeLine(event).catch(() => undefined);
     await this.log.close().catch(() => undefined);
     await this.release();
     this.onEvent(this.id, this.position++, event);
   }
 
   private async append(event: RunEvent): Promise<void> {
-    await this.log.appendFile(`${JSON.stringify(event)}\n`);
+    await this.writeLine(event);
     // Whatever reaches the device must be on disk first, even if the power fails.
     if (event.type === 'action_started') await this.log.datasync();
     this.onEvent(this.id, this.position++, event);
+  }
+
+  /** A full disk may take half of a line, which would spoil the next one once there is room again. */
+  private async writeLine(event: RunEvent): Promise<void> {
+    const line = Buffer.from(`${JSON.stringify(event)}\n`);
+    await this.log.appendFile(line).catch(async (error: unknown) => {
+      await this.log.truncate(this.bytes).catch(() => undefined);
+      throw error;
+    });
+    this.bytes += line.length;
   }
 
   private async store(bytes: Uint8Array, extension: string): Promise<string> {

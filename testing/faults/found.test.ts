@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { createCore } from '../../electron/workbench/core';
 import { CONTACTS, flowRig } from '../flows';
-import { enablePortal } from '../portals';
+import { enablePortal, hidePackages } from '../portals';
 import { lacks } from '../requirements';
 import { mountSmallDisk } from '../small-disk';
 
@@ -60,3 +60,29 @@ it.skipIf(lacks('a full disk', 'a mount namespace'))(
     expect(['runs', 'locks'].flatMap((name) => readdirSync(path.join(disk.folder, name)))).toEqual([]);
   },
 );
+
+it.skipIf(lacks('a full disk', 'a mount namespace'))(
+  'half a line on a full disk does not spoil the ending',
+  async () => {
+    const { disk, runs } = await smallHome();
+    const writer = await runs.create(header, () => undefined);
+    disk.fill();
+    await expect(writer.record({ type: 'noted', about: 'flow', text: 'a'.repeat(5000) })).rejects.toThrow(
+      'ENOSPC',
+    );
+    disk.free();
+    await writer.end({ outcome: 'error', reason: 'The disk was full.' });
+    expect(await runs.read(writer.id)).toMatchObject({ damagedLines: 0, abandoned: false });
+  },
+);
+
+it('a model that gives up over a text that we cannot type has found nothing wrong with the app', async () => {
+  const replies = [
+    { action: 'type', id: 'search', text: 'é' },
+    { action: 'done', success: false },
+  ];
+  const { run, device } = await flowRig({ replies });
+  hidePackages(device, 'com.android.adbkeyboard');
+  device.open(CONTACTS);
+  expect(await run('Search')).toMatchObject(endsIn('TEXT_UNSUPPORTED'));
+});
