@@ -59,3 +59,11 @@ export function ensureInstalled() {
   const status = npmCi('--include=dev');
   if (status !== 0) process.exit(status);
 }
+
+/** What to put before a command so that its windows open on a virtual display, where there is one. */
+export async function onDisplay() {
+  const { default: which } = await import('which');
+  if (process.platform !== 'linux' || !which.sync('xvfb-run', { nothrow: true })) return [];
+  // Left to itself, the server resets when its last window closes, and turns away one that opens meanwhile.
+  return ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24 -noreset'];
+}

@@ -3,24 +3,19 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { runTogether } from './project.js';
+import { onDisplay, runTogether } from './project.js';
 
 await import('./build.js');
-const { default: which } = await import('which');
 
 const scratch = mkdtempSync(path.join(os.tmpdir(), 'tapwarden-test-'));
 const skipLog = path.join(scratch, 'skipped');
 writeFileSync(skipLog, '');
 const options = { env: { ...process.env, TAPWARDEN_SKIP_LOG: skipLog } };
 
-const usesXvfb = process.platform === 'linux' && which.sync('xvfb-run', { nothrow: true });
-// Left to itself, the server resets when its last window closes, and turns away one that opens meanwhile.
-const serverArgs = '--server-args=-screen 0 1600x1000x24 -noreset';
-const onDisplay = usesXvfb ? ['xvfb-run', '--auto-servernum', serverArgs] : [];
 const runners = [
   [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
   [
-    ...onDisplay,
+    ...(await onDisplay()),
     process.execPath,
     'node_modules/@playwright/test/cli.js',
     'test',
