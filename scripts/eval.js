@@ -3,5 +3,7 @@ import { ensureInstalled, run } from './project.js';
 
 ensureInstalled();
 const { build } = await import('esbuild');
-await build({ ...nodeBundles(), entryPoints: ['testing/eval/run.ts'], outdir: 'node_modules/.cache/eval' });
-process.exit(run(process.execPath, ['node_modules/.cache/eval/run.cjs', ...process.argv.slice(2)]));
+// Two folders below the root, like every bundle, so that it finds the built threads.
+const outdir = 'node_modules/.eval';
+await build({ ...nodeBundles(), entryPoints: ['testing/eval/run.ts'], outdir });
+process.exit(run(process.execPath, [`${outdir}/run.cjs`, ...process.argv.slice(2)]));
