@@ -208,14 +208,14 @@ export class Observer {
     const started = performance.now();
     const mayWait = this.options.pictures !== false && this.lastRead?.waitedForQuiet !== false;
     if (mayWait) camera.order(started + FIRST_PICTURE_IN_A_READ_MS, signal, THEN_EVERY_MS);
-    const [{ screen, stillMs }] = await Promise.all([
+    const [{ screen, stillMs, answeredAt }] = await Promise.all([
       this.device.read(signal),
       abortable(this.secrets.load(), signal),
     ]).finally(() => mayWait && camera.cancelOrder());
     this.lastRead = { ms: performance.now() - started, waitedForQuiet: stillMs > 0 };
     const concealed = await concealInSlices(screen, this.secrets);
     this.options.onScreen?.(concealed);
-    return { screen: concealed, stillMs };
+    return { screen: concealed, stillMs, answeredAt };
   };
 }
 

@@ -32,12 +32,12 @@ export async function settle(
   let last: { print: string; since: number } | undefined;
   for (;;) {
     const started = performance.now();
-    const { screen, stillMs } = await read(signal);
+    const { screen, stillMs, answeredAt } = await read(signal);
     const now = performance.now();
     const print = fingerprint(screen);
     const hasMoved = last !== undefined && last.print !== print;
     // A reading is of some moment between its start and its end, so only the time between two is proven.
-    if (last?.print !== print) last = { print, since: now };
+    if (last?.print !== print) last = { print, since: answeredAt ?? now };
     const due = last.since + QUIET_MS;
     const isQuiet = stillMs >= QUIET_MS || started >= due;
     const rest = { screen, since: stillMs > 0 ? now - stillMs : last.since };

@@ -10,6 +10,8 @@ export interface Reading {
   screen: Screen;
   /** For how long the device itself saw the screen stand still before it was read. */
   stillMs: number;
+  /** When the device's last answer came, by `performance.now()`, if there was more to do after that. */
+  answeredAt?: number;
 }
 
 export interface Typist {

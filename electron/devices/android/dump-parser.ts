@@ -137,10 +137,16 @@ export const screenOfDump = (dump: Dump, known: Partial<Screen> = {}): Screen =>
 export const screenInSlices = (dump: Dump, known: Partial<Screen> = {}): Promise<Screen> =>
   inSlices(screenIn(dump, known));
 
+/** The Portal gives the very same nodes for as long as its reply is the same. */
+const built = new WeakMap<UiNode[], Pick<Screen, 'width' | 'height' | 'elements'>>();
+
 function* screenIn(dump: Dump, known: Partial<Screen>): Sliced<Screen> {
   const { nodes, rotation, width, height } = dump;
   // The status bar may come first as a window of its own.
   const app = nodes.findLast(({ parent }) => parent === null)?.app ?? '';
-  const elements = yield* buildingElements(nodes, [0, 0, width, height]);
+  const earlier = built.get(nodes);
+  const isBuilt = earlier?.width === width && earlier.height === height;
+  const elements = isBuilt ? earlier.elements : yield* buildingElements(nodes, [0, 0, width, height]);
+  built.set(nodes, { width, height, elements });
   return { app, window: app, keyboard: [], ...known, width, height, rotation, elements, nodes };
 }

@@ -44,15 +44,17 @@ export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSi
     return [region, parseKeyboardInset(displays)].find((areas) => areas.length > 0) ?? [lowerHalf];
   }
 
+  const covered = await keyboard();
+  const answeredAt = performance.now();
   const screen = await screenInSlices(
     { nodes, rotation, width, height },
     {
-      keyboard: await keyboard(),
+      keyboard: covered,
       ...(statusBar && { statusBar }),
       ...(focus && { window: focus.window }),
       ...(focus && parseSecureWindows(windows).includes(focus.window) && { secure: true }),
       ...(read instanceof TapwardenError && { unreadable: read.problem, app: focus?.app ?? '' }),
     },
   );
-  return { screen, stillMs };
+  return { screen, stillMs, answeredAt };
 }
