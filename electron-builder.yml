@@ -24,6 +24,9 @@ files:
     to: node_modules
     filter:
       - '@napi-rs/**'
+      - 'playwright-core/**'
+      # Its trace viewer and recorder.
+      - '!playwright-core/lib/vite/**'
       - '@fontsource/inter/{package.json,files/inter-latin-{400,600}-normal.woff2}'
       - '!**/{README.md,*.d.ts}'
 # Whole packages, because on Windows Skia reads a data file beside its binary.

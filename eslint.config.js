@@ -10,7 +10,7 @@ const tests = ['**/*.test.ts', 'e2e/**', 'testing/**'];
 // The folders of electron/, top first. A folder imports only from the rows below its own.
 const layers = [
   ['desktop', 'cli'],
-  ['web'],
+  ['web', 'mcp'],
   ['workbench'],
   ['flows'],
   ['agent'],

@@ -52,8 +52,11 @@ test('axe finds nothing serious in any view or dialog, light or dark', async ({ 
   await page.getByRole('button', { name: /Choose a device/ }).click();
   await page.getByRole('menuitem', { name: 'Check this device' }).click();
   await auditAndClose('the check of a device', dialog.getByRole('list', { name: 'Findings' }));
+  await page.getByRole('button', { name: /Choose a device/ }).click();
+  await page.getByRole('menuitem', { name: 'Add a browser or a desktop' }).click();
+  await auditAndClose('adding a device', dialog);
   await click('Settings');
-  for (const name of ['Model', 'Rules', 'Secrets', 'Runs', 'General']) {
+  for (const name of ['Model', 'Rules', 'Secrets', 'Runs', 'Agents', 'General']) {
     await dialog.getByRole('tab', { name }).click();
     if (name === 'Rules') await click('Add a rule');
     await audit(`Settings, ${name}`, dialog.getByRole('tabpanel', { name }));

@@ -80,6 +80,10 @@ test('the packed app runs a goal in its window and one through its command line'
   await typed('tapwarden screenshot -d practice --out phone.png', { cwd, bin, env });
   expect(readFileSync(path.join(cwd, 'phone.png')).toString('latin1', 1, 4)).toBe('PNG');
 
+  // playwright-core is loaded from the archive.
+  if (!lacks('the browser device in the packed app', 'Chromium'))
+    await typed('tapwarden ping -d browser', { cwd, bin, env });
+
   const cli = path.join(app, RESOURCES, 'app.asar/dist/cli/main.cjs');
   const server = start(path.join(app, EXECUTABLE), [cli, 'serve', '--json'], {
     ...env,

@@ -39,7 +39,7 @@ export const nodeBundles = (devServerUrl = '') => ({
   target: 'node18',
   bundle: true,
   plugins: [narrowIndexes],
-  external: ['electron', '@napi-rs/*'],
+  external: ['electron', '@napi-rs/*', 'playwright-core'],
   // `require` also reads from inside a packed app.
   supported: { 'dynamic-import': false },
   define: { DEV_SERVER_URL: JSON.stringify(devServerUrl), 'import.meta.url': '__filename' },

@@ -6,6 +6,7 @@ import {
   knownDevicesSchema,
   profileSchema,
   routesSchema,
+  tunnelSchema,
   videoPacketSchema,
 } from './devices';
 import { problemSchema } from './errors';
@@ -13,6 +14,7 @@ import { faultSchema, LARGEST_FLOW, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
 import { libraryMethods } from './methods/library';
 import { reviewMethods } from './methods/review';
+import { agentMethods } from './methods/agents';
 import { analysisMethods } from './methods/analysis';
 import { diagnosticsMethods } from './methods/diagnostics';
 import { exportMethods } from './methods/exports';
@@ -217,6 +219,7 @@ export const methods = {
   ...analysisMethods,
   ...exportMethods,
   ...diagnosticsMethods,
+  ...agentMethods,
 };
 
 export type Method = keyof typeof methods;
@@ -239,6 +242,7 @@ export type Reply = z.infer<typeof replySchema>;
 /** What the main process tells the renderer unasked. */
 export const noticeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices'), list: deviceListSchema }),
+  z.object({ type: z.literal('tunnels'), tunnels: z.array(tunnelSchema) }),
   z.object({ type: z.literal('frame'), frame: liveFrameSchema }),
   z.object({ type: z.literal('video'), device, packet: videoPacketSchema }),
   z.object({ type: z.literal('video_ended'), device, problem: problemSchema }),

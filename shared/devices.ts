@@ -1,19 +1,44 @@
 import { z } from 'zod';
+import { capabilitySchema } from './capabilities';
 import { problemSchema } from './errors';
 import { bytesSchema } from './streams';
 
 export const PRACTICE_DEVICE = 'practice';
 
+export const BROWSER_DEVICE = 'browser';
+/** A display's name follows, as in `x11::1`. */
+export const DESKTOP_PREFIX = 'x11:';
+
 export const deviceInfoSchema = z.object({
   id: z.string(),
   name: z.string(),
   simulated: z.boolean(),
+  /** `android`, `web` or `linux`. */
+  platform: z.string(),
+  capabilities: z.array(capabilitySchema),
   /** As adb says it: `device` is ready. */
   state: z.string(),
   /** Why it cannot be driven now. */
   problem: problemSchema.optional(),
 });
 export type DeviceInfo = z.infer<typeof deviceInfoSchema>;
+
+/** Whether it is attached to the user's adb server. */
+export const isAttached = ({ id, platform }: DeviceInfo): boolean =>
+  platform === 'android' && id !== PRACTICE_DEVICE;
+
+export const tunnelSchema = z.object({
+  device: z.string(),
+  /** On loopback. */
+  localPort: z.int(),
+  /** Missing for the device itself. */
+  host: z.string().optional(),
+  port: z.int(),
+});
+export type Tunnel = z.infer<typeof tunnelSchema>;
+
+export const tunnelInWords = ({ localPort, host, port }: Tunnel): string =>
+  `127.0.0.1:${localPort} leads to ${host ? `${host}:${port}` : `the device's port ${port}`}`;
 
 export const deviceListSchema = z.object({
   devices: z.array(deviceInfoSchema),
@@ -61,6 +86,8 @@ export const knownDevicesSchema = z.object({
   /** Network addresses that have been connected to, latest first. */
   remembered: z.array(z.string()).default([]),
   profiles: z.array(profileSchema).default([]),
+  /** The devices that no server lists, such as a browser tab, which the user has added. */
+  added: z.array(z.string()).default([]),
 });
 export type Known = z.infer<typeof knownDevicesSchema>;
 

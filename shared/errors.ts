@@ -37,6 +37,9 @@ export const errorKinds = {
   CHECK_FAILED: 'refused',
   GOAL_FAILED: 'refused',
   SCRIPT_FAILED: 'refused',
+  NOT_SUPPORTED: 'refused',
+  TUNNEL_FAILED: 'refused',
+  PAGE_FAILED: 'refused',
   USAGE: 'usage',
   INVALID_FLOW: 'usage',
   FILE_CHANGED: 'usage',
@@ -80,6 +83,9 @@ export const errorKinds = {
   MODEL_CONTEXT_FULL: 'trouble',
   MODEL_OUT_OF_MEMORY: 'trouble',
   MODEL_NO_VISION: 'trouble',
+  NO_TREE: 'trouble',
+  BROWSER_FAILED: 'trouble',
+  DESKTOP_FAILED: 'trouble',
   SCRIPT_STOPPED: 'trouble',
   NO_KEYCHAIN: 'trouble',
   PORT_IN_USE: 'trouble',
@@ -94,7 +100,7 @@ export type ErrorKind = (typeof errorKinds)[ErrorCode];
 
 /** A planner may find a way round these refusals, but a run that they defeat says nothing about the app. */
 export const isOurTrouble = (code: ErrorCode): boolean =>
-  ['ACTION_INTERRUPTED', 'TEXT_UNSUPPORTED', 'CLIPBOARD_UNAVAILABLE'].includes(code);
+  ['ACTION_INTERRUPTED', 'TEXT_UNSUPPORTED', 'CLIPBOARD_UNAVAILABLE', 'NOT_SUPPORTED'].includes(code);
 
 /** An error as plain data. The code is any string, because a stored run may come from a later release. */
 export const problemSchema = z.object({ code: z.string(), message: z.string(), next: z.string() });

@@ -4,6 +4,7 @@ import { providerNames } from './providers';
 import { recordingLevelSchema } from './runs/evidence';
 
 export const SETTINGS_VERSION = 1;
+export const AGENTS_PORT = 7655;
 export const maxStepsSchema = z.int().min(1).max(1000);
 export const maxCostSchema = z.number().positive().max(100_000);
 export const maxTokensSchema = z.int().min(1);
@@ -47,6 +48,17 @@ export const settingsSchema = z.object({
   prices: z.record(z.string(), priceSchema).default({}),
   rules: z.array(ruleSchema).max(500).default([]),
   builtInRules: z.partialRecord(z.enum(builtInRuleNames), effectSchema).default({}),
+  /** For outside agents. They may use this computer's files only in `folder`. */
+  agents: z
+    .object({
+      http: z.boolean().default(false),
+      port: z.int().min(0).max(65_535).default(AGENTS_PORT),
+      folder: z
+        .string()
+        .regex(/^(\/|[a-z]:[\\/]|\\\\)/i, 'must be a whole path')
+        .optional(),
+    })
+    .prefault({}),
   adb: z
     .object({
       path: z.string().optional(),

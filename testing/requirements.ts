@@ -25,6 +25,8 @@ export const find = {
   'dbus-run-session': () => onPath('dbus-run-session'),
   'gnome-keyring-daemon': () => onPath('gnome-keyring-daemon'),
   mksh: () => onPath('mksh'),
+  'Xvfb, xev, xterm, xdotool, maim and xclip': () =>
+    ['Xvfb', 'xev', 'xterm', 'xdotool', 'maim', 'xclip'].every((name) => onPath(name)),
   ps: () => onPath('ps'),
   'a mount namespace': canMountSmallDisk,
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),

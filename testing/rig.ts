@@ -64,17 +64,17 @@ export async function rig({
     model,
     begin,
     /** Acts as a person does, through a gate of this process. */
-    async hand() {
+    async hand(id = SERIAL, host = undefined) {
       const { signal } = new AbortController();
       const gate = await handGate(
         core,
-        new Observer(await core.devices.open(SERIAL, signal), core.secrets),
+        new Observer(await core.devices.open(id, signal), core.secrets),
         unrecorded,
         signal,
       );
       return {
         look: async () => (await gate.observe()).screen,
-        act: (action, seen?) => gate.submit({ action: parseAction(action), by: 'person', seen }),
+        act: (action, seen?) => gate.submit({ action: parseAction(action), by: 'person', seen, host }),
       };
     },
     run: async (goal: string, options = {}) => (await begin(goal, options)).finished,

@@ -19,6 +19,13 @@ export async function startTestPhone(serial = SERIAL) {
     touches.push(from);
     touch(from, to, ms);
   };
+  /** Which fingers were on the glass after each event of one. */
+  const fingers = [];
+  const feel = phone.fingers.feel.bind(phone.fingers);
+  phone.fingers.feel = (event, pointer, point) => {
+    feel(event, pointer, point);
+    fingers.push({ event, pointer, down: Object.fromEntries(phone.fingers.down) });
+  };
   const faults: { pattern: RegExp; times: number; service: (name: string, real: Service) => Service }[] = [];
 
   const services = (name: string) => {
@@ -48,6 +55,7 @@ export async function startTestPhone(serial = SERIAL) {
     commands,
     /** Where fingers have landed, by whichever route. */
     touches,
+    fingers,
     /** The page in front. */
     page: () => ({ app: phone.state.front, ...phone.state.tasks[phone.state.front]?.at(-1) }),
     port: door.port,

@@ -41,7 +41,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y --no-install-recommends adb mksh ffmpeg dbus gnome-keyring xvfb xauth
+          sudo apt-get install -y --no-install-recommends adb mksh ffmpeg dbus gnome-keyring xvfb xauth xdotool maim xclip x11-utils xterm
           # Ubuntu gives Chromium's sandbox its namespaces only under an AppArmor profile, which only the deb has.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci

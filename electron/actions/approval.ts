@@ -30,6 +30,8 @@ export interface Decision {
   edit?: DeviceAction;
   forRestOfRun?: boolean;
   withdrawn?: boolean;
+  /** No person decided: there was none, or whoever proposed it has given up. */
+  unattended?: boolean;
 }
 
 export interface Supervision {
@@ -49,8 +51,8 @@ export interface Candidate {
 export type Ruling = { words: string; edited?: boolean } & (
   | ({ status: 'approved'; verdict: Verdict; by: Candidate['by'] } & Prepared)
   | { status: 'refused'; error: TapwardenError }
-  | { status: 'rejected'; reason: string }
-  | { status: 'withdrawn'; reason: string }
+  | { status: 'rejected'; reason: string; risk?: string }
+  | { status: 'withdrawn'; reason: string; risk?: string }
 );
 
 interface Means {
@@ -136,7 +138,7 @@ export class Approval {
       type: 'decided',
       step,
       approved,
-      by: 'person',
+      by: decision.unattended ? 'policy' : 'person',
       reason: reason || undefined,
       withdrawn,
     } as const;
@@ -155,7 +157,7 @@ export class Approval {
       };
     }
     await journal.record({ ...decided, standing: (approved && forRestOfRun) || undefined });
-    if (!approved) return { status: withdrawn ? 'withdrawn' : 'rejected', words, reason };
+    if (!approved) return { status: withdrawn ? 'withdrawn' : 'rejected', words, reason, risk };
     if (forRestOfRun) this.allowFromNowOn(prepared, verdict, screen);
     return { status: 'approved', words, verdict, by, ...prepared };
   }
@@ -176,6 +178,13 @@ export class Approval {
     if (by === 'person' || verdict.effect === 'allow' || !this.asksAbout(verdict)) return;
     const message = `${targetInWords(target, screen)} is in sight now, and was not tapped. ${verdict.risk ?? ''}.`;
     throw new TapwardenError('NEEDS_APPROVAL', message, 'Tap it with a step of its own.');
+  }
+
+  /** What checks each part of a composite, unless it was approved whole and no rule denies anything. */
+  vetter(verdict: Verdict, by: Candidate['by']): ((part: DeviceAction, scene: Scene) => void) | undefined {
+    const isApproved = by === 'person' || this.asksAbout(verdict) || !this.asksAbout({ effect: 'ask' });
+    if (isApproved && !this.means.policy.deniesAnything) return undefined;
+    return (part, scene) => this.permit(part, scene, isApproved ? 'person' : by);
   }
 
   private asksAbout({ effect }: Verdict): boolean {

@@ -1,6 +1,7 @@
 import type { ActionOf } from '../../shared/actions/catalogue';
 import { type appActions, extrasOf } from '../../shared/actions/app-actions';
 import { count } from '../../shared/words';
+import { partOf } from '../devices/device';
 import { type Effect, type ExecutionContext, type Executor, saying } from './executor';
 
 async function launch(
@@ -9,7 +10,7 @@ async function launch(
 ): Promise<Effect> {
   const [, inlineActivity] = action.package.split('/');
   const { app = action.package } = context.target;
-  await context.device.apps.launch(
+  await partOf(context.device, 'apps').launch(
     app,
     {
       activity: action.activity ?? inlineActivity,
@@ -33,7 +34,7 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   switch_app: launch,
   stop_app: async (action, context) => {
     const { app = action.package } = context.target;
-    await context.device.apps.stop(app, context.signal);
+    await partOf(context.device, 'apps').stop(app, context.signal);
     return {
       ready: (after) => after.app !== app,
       confirm: (after) =>
@@ -42,30 +43,34 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   },
   clear_app_data: async (action, context) => {
     const { app = action.package } = context.target;
-    await context.device.apps.clearData(app, context.signal);
+    await partOf(context.device, 'apps').clearData(app, context.signal);
     return saying(`The data of ${app} is erased.`);
   },
   kill_app: async (action, { device, target: { app = action.package }, signal }) => {
-    await device.apps.kill(app, signal);
+    await partOf(device, 'apps').kill(app, signal);
     return {
       confirm: (after) => (after.app === app ? `${app} is in front, so Android keeps it.` : 'Ended.'),
     };
   },
   set_permission: async (action, { device, target: { app = action.package }, signal }) => {
-    const changed = await device.permissions.set(app, action.permission, !action.revoke, signal);
+    const changed = await partOf(device, 'permissions').set(app, action.permission, !action.revoke, signal);
     return saying(`Changed ${count(changed, 'permission')}.`);
   },
   open_url: (action, { device, signal }) =>
-    device.apps.openUrl(action.url, signal, action.package).then(() => ({})),
+    partOf(device, 'links')
+      .open(action.url, { app: action.package, fresh: action.fresh }, signal)
+      .then(() => ({})),
   open_settings: ({ setting = 'main' }, { device, signal }) =>
-    device.apps.openSettings(setting, signal).then(() => ({})),
+    partOf(device, 'apps')
+      .openSettings(setting, signal)
+      .then(() => ({})),
   list_apps: async ({ system = false }, { device, signal }) => {
-    const apps = await device.apps.list(system, signal);
+    const apps = await partOf(device, 'apps').list(system, signal);
     const text = apps.map((app) => `${app.package}${app.label ? `\t${app.label}` : ''}\n`).join('');
     return { output: { text, data: { apps } } };
   },
   install: async ({ path, reinstall, grant_permissions }, { device, signal, hostPath }) => {
-    await device.apps.install(
+    await partOf(device, 'apps').install(
       await hostPath(path),
       { reinstall, grantPermissions: grant_permissions },
       signal,
@@ -73,5 +78,7 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
     return saying('Installed.');
   },
   uninstall: (action, { device, signal }) =>
-    device.apps.uninstall(action.package, signal).then(() => saying('Uninstalled.')),
+    partOf(device, 'apps')
+      .uninstall(action.package, signal)
+      .then(() => saying('Uninstalled.')),
 };

@@ -3,17 +3,21 @@ import path from 'node:path';
 import { pause } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/words';
+import { partOf } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
 
-const timed = (kind: string): string => `${kind}-${new Date().toISOString().replace(/\D/g, '').slice(0, 17)}`;
+export const timed = (kind: string): string =>
+  `${kind}-${new Date().toISOString().replace(/\D/g, '').slice(0, 17)}`;
 
 async function lightUp({ device, signal }: ExecutionContext): Promise<void> {
-  await device.display.wake(signal);
-  await device.capture.assertAllowed(signal);
+  await device.display?.wake(signal);
+  await device.capture.assertAllowed?.(signal);
 }
 
 export const screenshot: Executor<'screenshot'> = async ({ out }, context) => {
   await lightUp(context);
+  // The screen after the step brings its own picture.
+  if (out === undefined && context.showsPictures) return { confirm: () => 'Taken.' };
   const png = await context.picture();
   if (out === undefined && context.folder === undefined) {
     const base64 = Buffer.from(png).toString('base64');
@@ -28,8 +32,8 @@ export const screenshot: Executor<'screenshot'> = async ({ out }, context) => {
 export const recordScreen: Executor<'record_screen'> = async ({ duration_ms = 10_000, out }, context) => {
   const { device, signal, onProgress } = context;
   const file = await context.hostPath(out ?? `${timed('recording')}.mp4`);
-  await device.display.wake(signal);
-  const saved = await device.capture.record(duration_ms, file, { signal, onProgress });
+  await device.display?.wake(signal);
+  const saved = await partOf(device, 'video').record(duration_ms, file, { signal, onProgress });
   return { output: { text: `${saved.path}\n`, data: { path: saved.path, bytes: saved.bytes } } };
 };
 

@@ -2,13 +2,14 @@ import { keyCodeOf } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import { readable, type Screen } from '../../shared/screen/model';
 import { comparable, count, quoted } from '../../shared/words';
+import { partOf } from '../devices/device';
 import type { Executor } from './executor';
 import { focus, isMasked, sameField } from './fields';
 import { moveToEnd } from './typing';
 
 export const selectAll: Executor<'select_all'> = async (_, context) => {
   await focus(context);
-  await context.device.input.selectAll(context.signal);
+  await context.device.input.pressChord({ held: ['ctrl'], code: keyCodeOf('a') ?? 0 }, context.signal);
   return { confirm: () => 'Ctrl+A was sent. A selection does not show among the elements.' };
 };
 
@@ -33,7 +34,7 @@ export const paste: Executor<'paste'> = async (action, context) => {
 };
 
 export const clipboardGet: Executor<'clipboard_get'> = async (_, { device, signal }) => {
-  const text = await device.clipboard.read(signal);
+  const text = await partOf(device, 'clipboard').read(signal);
   return {
     output: { text: text && `${text}\n`, data: { text } },
     confirm: text ? undefined : () => 'The clipboard holds no text.',
@@ -48,7 +49,7 @@ export const clipboardSet: Executor<'clipboard_set'> = async ({ text }, { device
       'Type it into the field instead.',
     );
   }
-  await device.clipboard.write(text, signal);
+  await partOf(device, 'clipboard').write(text, signal);
   return { confirm: () => 'The clipboard holds it.' };
 };
 
@@ -68,7 +69,7 @@ export const copyVisibleText: Executor<'copy_visible_text'> = async (
     );
   }
   const text = texts.join('\n');
-  await device.clipboard.write(text, signal);
+  await partOf(device, 'clipboard').write(text, signal);
   return {
     output: { text: `${text}\n`, diagnostics: `Copied ${count(texts.length, 'text')}.`, data: { texts } },
   };

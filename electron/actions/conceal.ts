@@ -26,9 +26,11 @@ function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
     const same = text === node.text && description === node.description && hint === node.hint;
     return same ? node : { ...node, text, description, hint };
   });
-  if (nodes.every((node, position) => node === screen.nodes[position])) return screen;
+  // A form may put what was typed into the address.
+  const address = screen.url === undefined ? {} : { url: conceal(screen.url) };
+  if (nodes.every((node, position) => node === screen.nodes[position])) return { ...screen, ...address };
   yield;
-  return { ...screen, nodes, elements: yield* buildingElements(nodes, screenBounds(screen)) };
+  return { ...screen, ...address, nodes, elements: yield* buildingElements(nodes, screenBounds(screen)) };
 }
 
 /** An app that logs a field at each key writes every beginning of a secret. */

@@ -12,7 +12,7 @@ export function executionContext(
   scene: Scene,
   observer: Observer,
   signal: AbortSignal,
-  { permit, settle }: Pick<ExecutionContext, 'permit' | 'settle'>,
+  means: Pick<ExecutionContext, 'permit' | 'vet' | 'settle' | 'tunnels'>,
 ): ExecutionContext {
   const { device, secrets } = observer;
   const context: ExecutionContext = {
@@ -21,15 +21,15 @@ export function executionContext(
     device,
     secrets,
     signal,
-    permit,
+    ...means,
     hostPath: (given) =>
-      by === 'person' ? Promise.resolve(resolve(host.folder ?? '', given)) : confined(given, host.folder),
+      host.resolve?.(given) ??
+      (by === 'person' ? Promise.resolve(resolve(host.folder ?? '', given)) : confined(given, host.folder)),
     // The tree is needed only to find secrets, and a playing video has none to give.
     picture: async () =>
       secrets.any
         ? observer.picture(await observer.look(signal, scene.screen), signal)
         : device.capture.screenshot(signal),
-    settle,
     uncover: async (place) => {
       const { screen, target } = scene;
       if (!keyboardCovers(screen, place(scene))) return scene;

@@ -1,9 +1,9 @@
 import { Readable } from 'node:stream';
 import type { deviceActions } from '../../shared/actions/device-actions';
-import { routesInWords } from '../../shared/devices';
+import { routesInWords, tunnelInWords } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/words';
-import type { Transferred } from '../devices/device';
+import { type Transferred, partOf } from '../devices/device';
 import type { Effect, Executor } from './executor';
 
 const copied = (total: Transferred): Effect => ({
@@ -15,11 +15,11 @@ const copied = (total: Transferred): Effect => ({
 
 export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<Name> } = {
   push: async ({ local, remote }, { device, signal, hostPath, onProgress }) =>
-    copied(await device.files.push(await hostPath(local), remote, { signal, onProgress })),
+    copied(await partOf(device, 'files').push(await hostPath(local), remote, { signal, onProgress })),
   pull: async ({ remote, local = '.' }, { device, signal, hostPath, onProgress }) =>
-    copied(await device.files.pull(remote, await hostPath(local), { signal, onProgress })),
+    copied(await partOf(device, 'files').pull(remote, await hostPath(local), { signal, onProgress })),
   shell: async ({ command, input, root, root_mode }, { device, signal, stdin }) => {
-    const result = await device.runCommand(command, {
+    const result = await partOf(device, 'commands').run(command, {
       signal,
       rootMode: root_mode ?? (root ? 'required' : undefined),
       stdin: input === undefined ? stdin && (() => stdin) : () => Readable.from([Buffer.from(input)]),
@@ -34,8 +34,21 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
       },
     };
   },
+  execute: async ({ script }, { device, signal }) => {
+    const json = await partOf(device, 'scripts').run(script, signal);
+    return { output: { text: `${json}\n`, data: { result: JSON.parse(json) as unknown } } };
+  },
+  tunnel: async ({ port, host, local_port: localPort = 0 }, { device, signal, tunnels }) => {
+    const tunnel = await tunnels.add(device, { port, host, localPort }, signal);
+    return { output: { text: `${tunnelInWords(tunnel)}\n`, data: { local_port: tunnel.localPort } } };
+  },
+  close_tunnel: ({ local_port }, { device, tunnels }) => {
+    if (tunnels.close(local_port, device.id)) return Promise.resolve({ confirm: () => 'It is closed.' });
+    const next = 'Only the window or command that opened a tunnel can close it.';
+    throw new TapwardenError('TUNNEL_FAILED', `No tunnel to this device is on port ${local_port}.`, next);
+  },
   date: async (_, { device, signal }) => {
-    const { stdout } = await device.runCommand('date', { signal, rootMode: 'never' });
+    const { stdout } = await partOf(device, 'commands').run('date', { signal, rootMode: 'never' });
     return { output: { text: stdout, data: { date: stdout.trim() } } };
   },
   ping: async (_, { device, signal }) => {

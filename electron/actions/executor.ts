@@ -3,6 +3,7 @@ import type { ActionName, ActionOf, DeviceAction } from '../../shared/actions/ca
 import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
 import type { Device } from '../devices/device';
+import type { Tunnels } from '../devices/tunnels';
 import type { Secrets } from '../home/secrets';
 import type { Target } from './target';
 
@@ -15,6 +16,10 @@ export interface Scene {
 export interface Host {
   /** Where files go that are given no whole path. The command line has none: it has a current folder, and prints. */
   folder?: string;
+  /** Decides where a path leads, in place of `folder`. */
+  resolve?: (path: string) => Promise<string>;
+  /** Whether whoever acts takes pictures as they are, and not as files. */
+  showsPictures?: boolean;
   stdin?: Readable;
   onProgress?: (bytes: number) => void;
 }
@@ -23,11 +28,14 @@ export interface Host {
 export interface ExecutionContext extends Scene, Host {
   device: Device;
   secrets: Secrets;
+  tunnels: Tunnels;
   signal: AbortSignal;
   /** Where a path on this computer leads. Throws if whoever acts may not go there. */
   hostPath: (path: string) => Promise<string>;
   /** For a skill that finds its target as it goes: throws if the policy would deny that, or ask about it. */
   permit: (action: DeviceAction, scene: Scene) => void;
+  /** For a part of a composite, where a rule may still refuse it: reads the screen, and throws if one does. */
+  vet?: (part: DeviceAction) => Promise<void>;
   /** A screenshot with no secret in it. */
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
@@ -42,6 +50,8 @@ export interface Output {
   /** What belongs on standard error. */
   diagnostics?: string;
   data?: Record<string, unknown>;
+  /** PNGs, for a host that `showsPictures`. */
+  pictures?: Uint8Array[];
 }
 
 export interface Effect {

@@ -1,13 +1,15 @@
 import { pause } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
+import { partOf } from '../devices/device';
 import { appExecutors } from './apps';
 import { frames, recordScreen, screenshot } from './captures';
 import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
+import { composite } from './composite';
 import { conditionExecutors } from './conditions';
 import { deviceExecutors } from './device-commands';
 import { rotate, unlock, wake } from './display';
 import type { Effect, ExecutionContext, Executor } from './executor';
-import { doubleTap, drag, longPress, scroll, swipe, tap } from './gestures';
+import { doubleTap, drag, longPress, rightClick, scroll, swipe, tap } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
 import type { ConcreteAction } from './prepare';
 import { composeEmail, findAndTap, readScreen, waitForContent } from './skills';
@@ -17,7 +19,9 @@ type Name = ConcreteAction['action'];
 
 const executors: { [Key in Name]: Executor<Key> } = {
   tap,
+  right_click: rightClick,
   long_press: longPress,
+  composite,
   swipe,
   scroll,
   type,
@@ -46,7 +50,10 @@ const executors: { [Key in Name]: Executor<Key> } = {
   // The planner keeps what it is told to remember.
   remember: () => Promise.resolve({ confirm: () => 'Noted.' }),
   recents: (_, context) => pressKey('recents', context),
-  notifications: (_, { device, signal }) => device.openNotifications(signal).then(() => ({})),
+  notifications: (_, { device, signal }) =>
+    partOf(device, 'display')
+      .openNotifications(signal)
+      .then(() => ({})),
   enter: (_, context) => pressKey('enter', context),
   back: (_, context) => pressKey('back', context),
   home: (_, context) => pressKey('home', context),
@@ -61,7 +68,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
 export async function execute(action: ConcreteAction, context: ExecutionContext): Promise<Effect> {
   const { device } = context;
   try {
-    device.confirmInput();
+    device.confirmInput?.();
   } catch {
     // That was the input of an earlier action, which has had its answer.
   }
@@ -69,7 +76,7 @@ export async function execute(action: ConcreteAction, context: ExecutionContext)
     return await (executors[action.action] as Executor<Name>)(action, context);
   } catch (error) {
     // A field that took no focus is not at fault if the tap never reached it.
-    if (TapwardenError.from(error).kind === 'refused') device.confirmInput();
+    if (TapwardenError.from(error).kind === 'refused') device.confirmInput?.();
     throw error;
   }
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
-import type { Device } from '../devices/device';
+import { type Device, partOf } from '../devices/device';
 import { type Secrets, secretsNamedIn } from '../home/secrets';
 import type { RunWriter } from '../runs/run-writer';
 import { showsSecret } from './conceal';
@@ -73,7 +73,7 @@ export class Filming {
     while (!this.finish.signal.aborted) {
       const from = new Date();
       try {
-        await device.capture.record(PIECE_MS, piece, { signal, finish: this.finish.signal });
+        await partOf(device, 'video').record(PIECE_MS, piece, { signal, finish: this.finish.signal });
         if (this.isSpoilt) return;
         const ms = Math.min(PIECE_MS, (this.finishedAt ?? Date.now()) - from.getTime());
         if (this.finishedAt === undefined && ms < SHORTEST_PIECE_MS)

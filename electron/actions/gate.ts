@@ -3,6 +3,7 @@ import { abortable, pause } from '../../shared/abort';
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Frame, Screen } from '../../shared/screen/model';
+import type { Tunnels } from '../devices/tunnels';
 import type { Journal } from '../runs/journal';
 import type { Alarm } from './alarm';
 import { Approval, type Candidate, type Ruling, type Supervision } from './approval';
@@ -14,7 +15,7 @@ import type { Observer } from './observer';
 import type { Policy } from './policy';
 import { type Assistant, prepare } from './prepare';
 import { changeInWords, startOf } from './step-words';
-import { refreshTarget } from './target';
+import { refreshTarget, resolveTarget } from './target';
 import type { Witness } from './witness';
 
 export interface Proposal extends Candidate {
@@ -28,6 +29,7 @@ export interface GateOptions {
   journal: Journal;
   signal: AbortSignal;
   policy: Policy;
+  tunnels: Tunnels;
   assistant?: Assistant;
   /** A verb on the command line has none. */
   witness?: Witness;
@@ -43,6 +45,8 @@ export type StepResult = {
   frame: Frame;
   output?: Output;
   edited?: boolean;
+  /** What was asked about, if it was not approved. */
+  risk?: string;
 } & ({ status: 'ok' | 'rejected' | 'withdrawn' } | { status: 'refused'; error: TapwardenError });
 
 const BETWEEN_LOOKS_MS = 100;
@@ -134,6 +138,7 @@ export class Gate {
       status: ruling.status,
       words: ruling.words,
       message: ruling.reason,
+      risk: ruling.risk,
       frame: await this.observe(),
     };
   }
@@ -144,7 +149,7 @@ export class Gate {
     ruling: Extract<Ruling, { status: 'approved' | 'refused' }>,
     seen: Screen,
   ): Promise<StepResult> {
-    const { observer, journal, signal, witness, alarm } = this.options;
+    const { observer, journal, signal, witness, alarm, tunnels } = this.options;
     const { conceal, approval } = this;
     const { words, edited } = ruling;
     const observe = ({ settled, ready }: Effect = {}): Promise<Frame> =>
@@ -173,15 +178,27 @@ export class Gate {
       const permit = (inner: DeviceAction, found: Scene): void => approval.permit(inner, found, proposal.by);
       const until = alarm && WAITS.includes(action.action) ? alarm.signal : signal;
       const settle = this.settler(scene.screen, until);
+      const vetted = approval.vetter(verdict, by);
+      const vet =
+        vetted &&
+        (async (part: DeviceAction): Promise<void> => {
+          const screen = await settle();
+          vetted(part, { screen, target: resolveTarget(part, screen) });
+        });
       effect = await execute(
         action,
-        executionContext({ ...proposal, action, by }, scene, observer, until, { permit, settle }),
+        executionContext({ ...proposal, action, by }, scene, observer, until, {
+          permit,
+          vet,
+          settle,
+          tunnels,
+        }),
       );
       // If the device acknowledged all of the action, a link that drops now casts no doubt on it.
       after = await (observer.device.hasUnconfirmedInput
         ? observe(effect)
         : this.reading(() => observe(effect)));
-      observer.device.confirmInput();
+      observer.device.confirmInput?.();
       const { output, path, confirm } = effect;
       const message = conceal(
         confirm?.(after.screen) ??
@@ -246,8 +263,8 @@ export class Gate {
     return retaken && this.keep(retaken);
   }
 
-  private wake(): Promise<boolean> {
-    return this.options.observer.device.display.wake(this.options.signal);
+  private async wake(): Promise<boolean> {
+    return (await this.options.observer.device.display?.wake(this.options.signal)) ?? false;
   }
 
   private reading<T>(work: () => Promise<T>): Promise<T> {

@@ -3,6 +3,7 @@ import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from 
 import { fingerprint } from '../../shared/screen/current';
 import { type Element, isToggle, type Screen, screenBounds } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
+import { partOf } from '../devices/device';
 import type { Executor, Scene } from './executor';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
@@ -48,6 +49,12 @@ export const doubleTap: Executor<'double_tap'> = async (_, { device, signal, unc
   return { path: [point] };
 };
 
+export const rightClick: Executor<'right_click'> = async (_, context) => {
+  const point = placeOf(context);
+  await partOf(context.device, 'mouse').rightClick(point, context.signal);
+  return { path: [point] };
+};
+
 export const drag: Executor<'drag'> = async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {
   const path: [Point, Point] = [placeOf(await uncover(placeOf)), { x: x2, y: y2 }];
   await device.input.drag(...path, duration_ms, signal);
@@ -59,7 +66,7 @@ export const longPress: Executor<'long_press'> = async (
   { device, signal, uncover },
 ) => {
   const point = placeOf(await uncover(placeOf));
-  await device.input.swipe(point, point, duration_ms, signal);
+  await partOf(device, 'touch').swipe(point, point, duration_ms, signal);
   return { path: [point] };
 };
 
@@ -73,18 +80,22 @@ export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover
           { x: x2, y: y2 },
         ];
   const path = pathOn(await uncover((scene) => pathOn(scene)[0]));
-  await device.input.swipe(...path, duration_ms, signal);
+  await partOf(device, 'touch').swipe(...path, duration_ms, signal);
   return { path };
 };
 
 export const scroll: Executor<'scroll'> = async (
-  { direction = 'down', duration_ms = SCROLL_MS },
+  { direction = 'down', x, y, duration_ms = SCROLL_MS },
   { device, signal, uncover },
 ) => {
-  const pathOn = ({ screen, target }: Scene): [Point, Point] => scrollPath(screen, target.element, direction);
+  const pathOn = ({ screen, target }: Scene): [Point, Point] => {
+    const [from, to] = scrollPath(screen, target.element, direction);
+    const start = { x: x ?? from.x, y: y ?? from.y };
+    return [start, { x: start.x + to.x - from.x, y: start.y + to.y - from.y }];
+  };
   const scene = await uncover((current) => pathOn(current)[0]);
   const path = pathOn(scene);
-  await device.input.swipe(...path, duration_ms, signal);
+  await device.input.scroll(...path, duration_ms, signal);
   return {
     path,
     confirm: (after) =>

@@ -1,15 +1,27 @@
-import { mkdir } from 'node:fs/promises';
+import { lstat, mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
+import { unlessMissing } from '../home/data-folder';
 import { isUsablePath } from '../home/file-names';
 
-/** Keeps a planner's paths inside its folder, since text on a screen may have told it what to ask for. */
-export async function confined(given: string, folder: string | undefined): Promise<string> {
+const OWN_FOLDER = `the "files" folder in Tapwarden's data folder`;
+
+const isWithin = (folder: string, file: string): boolean =>
+  path.join(file, path.sep).startsWith(path.join(folder, path.sep));
+
+/** Keeps an agent's paths inside its folder, since text on a screen may have told it what to ask for. */
+export async function confined(
+  given: string,
+  folder: string | undefined,
+  called = OWN_FOLDER,
+): Promise<string> {
   const file = path.resolve(folder ?? '', given);
-  if (folder === undefined || !(file + path.sep).startsWith(folder + path.sep)) {
-    const message = `A planner may use only the "files" folder in Tapwarden's data folder, and ${given} is outside it.`;
-    throw new TapwardenError('PATH_NOT_ALLOWED', message, 'Give a name within that folder.');
-  }
+  const outside = new TapwardenError(
+    'PATH_NOT_ALLOWED',
+    `An agent may use only ${called}, and ${given} is outside it.`,
+    'Give a name within that folder.',
+  );
+  if (folder === undefined || !isWithin(folder, file)) throw outside;
   if (!isUsablePath(path.relative(folder, file)))
     throw new TapwardenError(
       'PATH_NOT_ALLOWED',
@@ -17,5 +29,11 @@ export async function confined(given: string, folder: string | undefined): Promi
       'Give another name.',
     );
   await mkdir(folder, { recursive: true, mode: 0o700 });
+
+  // A link in the folder may lead out of it, and so may one whose target does not exist yet.
+  let existing = file;
+  while (!(await unlessMissing(lstat(existing)))) existing = path.dirname(existing);
+  const real = await unlessMissing(realpath(existing));
+  if (real === undefined || !isWithin(await realpath(folder), real)) throw outside;
   return file;
 }

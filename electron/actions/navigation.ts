@@ -1,4 +1,4 @@
-import { keyCodeOf } from '../../shared/actions/keys';
+import { chordOf } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
 import type { Effect, ExecutionContext } from './executor';
@@ -8,7 +8,10 @@ export async function pressKey(
   { device, signal }: ExecutionContext,
   times = 1,
 ): Promise<Effect> {
-  await device.input.pressKeys(Array<number>(times).fill(keyCodeOf(key) ?? 0), signal);
+  const { held = [], code = 0 } = chordOf(key) ?? {};
+  if (held.length === 0) await device.input.pressKeys(Array<number>(times).fill(code), signal);
+  else
+    for (let presses = 0; presses < times; presses++) await device.input.pressChord({ held, code }, signal);
   return {};
 }
 

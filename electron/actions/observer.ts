@@ -88,7 +88,7 @@ export class Observer {
     const shot = this.camera.claim(({ isDone }) => !isDone) ?? this.camera.take(signal);
     const [image, window] = await Promise.all([
       shot.png.catch(unlessNoPicture),
-      this.device.display.focusedWindow(signal),
+      this.device.display?.focusedWindow(signal),
     ]);
     const isSame = image && window === seen.window && (await abortable(alike(seen, proof, image), signal));
     return isSame ? seen : this.look(signal, seen);

@@ -71,6 +71,11 @@ export class Policy {
       .reduce((worst, verdict) => (strictness[verdict.effect] > strictness[worst.effect] ? verdict : worst));
   }
 
+  get deniesAnything(): boolean {
+    const { rules, builtInRules: effects } = this.settings;
+    return rules.some(({ effect }) => effect === 'deny') || Object.values(effects).includes('deny');
+  }
+
   /** Whether the action is denied whatever its target, and so is not worth offering. */
   forbids(name: ActionName): boolean {
     const { risk } = definitionOf(name);

@@ -1,8 +1,9 @@
 import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
+import { requireSupport } from '../../shared/actions/support';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
 import { quoted } from '../../shared/words';
-import type { AppListing, Device } from '../devices/device';
+import { type AppListing, type Device, partOf } from '../devices/device';
 import { isMasked } from './fields';
 import { resolveTarget, type Target } from './target';
 
@@ -30,6 +31,7 @@ interface Means {
 
 /** Settles all that is open in an action, so that the policy and the person judge what will really be done. */
 export async function prepare(action: DeviceAction, screen: Screen, means: Means): Promise<Prepared> {
+  requireSupport(action, means.device);
   switch (action.action) {
     case 'edit_text':
       return rewritten(action, screen, means);
@@ -55,7 +57,7 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Means
 }
 
 async function named(name: string, { device, signal }: Means): Promise<string | undefined> {
-  const apps = await device.apps.find(name, signal);
+  const apps = await partOf(device, 'apps').find(name, signal);
   if (apps.length < 2) return apps[0];
   throw new TapwardenError(
     'TARGET_AMBIGUOUS',
@@ -70,7 +72,7 @@ async function described(
 ): Promise<string | undefined> {
   // A package that is not there is not a description, and no other app may stand in for it.
   if (!assistant || /^\w+(\.\w+)+$/.test(description)) return undefined;
-  return assistant.pickApp(description, await device.apps.launchable(signal), signal);
+  return assistant.pickApp(description, await partOf(device, 'apps').launchable(signal), signal);
 }
 
 async function rewritten(

@@ -1,9 +1,16 @@
 import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { keyCodeOf } from '../../shared/actions/keys';
+import { chordOf, keyCodeOf } from '../../shared/actions/keys';
 import { confirms, type LabelRule, risksIn } from '../../shared/policy/risky-words';
 import type { BuiltInRule } from '../../shared/policy/rules';
 import { elementAt, focusedField } from '../../shared/screen/find';
-import { ancestorsOf, type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
+import {
+  ancestorsOf,
+  type Element,
+  isControl,
+  isOnlyPixels,
+  type Screen,
+  shortId,
+} from '../../shared/screen/model';
 import type { Target } from './target';
 
 /** One thing that an action bears on, with what the built-in rules find in it. */
@@ -25,7 +32,11 @@ const SUBMITTING_KEYS = ['enter', 'numpad_enter', 'dpad_center', 'space'].map(ke
 
 export function mayPressControl(action: DeviceAction): boolean {
   const { risk, aim } = definitionOf(action.action);
-  if (action.action === 'press') return SUBMITTING_KEYS.includes(keyCodeOf(action.key));
+  if (action.action === 'press') {
+    const { held = [], code } = chordOf(action.key) ?? {};
+    // A shortcut may stand for any button.
+    return SUBMITTING_KEYS.includes(code) || held.some((key) => key !== 'shift');
+  }
   return risk === 'target' || risk === 'submit' || aim === 'pointer';
 }
 
@@ -61,10 +72,12 @@ export function appActedOn({ action }: DeviceAction, target: Target, screen: Scr
 
 /** Judged from the action and its resolved target, and never from what a planner says of them. */
 export function concernsOf(action: DeviceAction, target: Target, screen: Screen): Concern[] {
-  const { risk } = definitionOf(action.action);
+  const { risk, aim } = definitionOf(action.action);
   const app = appActedOn(action, target, screen);
   const ofAction = typeof risk === 'object' ? [{ rule: risk.rule, why: risk.always }] : [];
-  if (screen.unreadable && mayPressControl(action))
+  // On a desktop any key may be a shortcut of the window that has the focus.
+  const sendsKeys = aim === 'field' || action.action === 'press';
+  if ((screen.unreadable && mayPressControl(action)) || (isOnlyPixels(screen) && sendsKeys))
     ofAction.push({ rule: 'unread', why: 'What it would press is not known' });
   const field = risk === 'submit' && mayPressControl(action) ? focusedField(screen) : undefined;
   // Many chats send on Enter, and show no button for it.

@@ -4,6 +4,7 @@ import { fingerprint } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
 import { readable, type Screen } from '../../shared/screen/model';
 import { containsPhrase, oneLine, quoted } from '../../shared/words';
+import { partOf } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
 import { mainList, resolveTarget, targetInWords } from './target';
@@ -23,7 +24,7 @@ async function* scrolled(
   { device, signal, settle }: ExecutionContext,
 ): AsyncGenerator<Screen> {
   for (let screen = from, scrolls = 0; scrolls < MOST_SCROLLS && mainList(screen); scrolls++) {
-    await device.input.swipe(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
+    await device.input.scroll(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
     const next = readable(await settle());
     if (fingerprint(next) === fingerprint(screen) || next.window !== from.window) return;
     yield (screen = next);
@@ -105,6 +106,6 @@ export const composeEmail: Executor<'compose_email'> = async ({ to, subject, tex
     .toString()
     .replaceAll('+', '%20');
   const address = encodeURIComponent(to).replaceAll('%40', '@');
-  await device.apps.openUrl(`mailto:${address}${fields && `?${fields}`}`, signal);
+  await partOf(device, 'links').open(`mailto:${address}${fields && `?${fields}`}`, {}, signal);
   return {};
 };

@@ -1,7 +1,7 @@
-import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import { type ActionOf, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { around, type Bounds } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
-import type { Screen } from '../../shared/screen/model';
+import { isOnlyPixels, type Screen } from '../../shared/screen/model';
 import { shorten } from '../../shared/words';
 import type { Output } from './executor';
 import { type Target, targetInWords } from './target';
@@ -28,6 +28,10 @@ export function forTheRecord(
       typeof value === 'string' && key !== 'action' ? conceal(value) : value,
     ]),
   ) as DeviceAction;
+  if (kept.action === 'composite')
+    kept.steps = kept.steps.map((part) =>
+      part.action === 'type' ? { ...part, text: conceal(part.text) } : part,
+    );
   const masked = (text: string): string => (/^\$\{secret\.\w+\}$/.test(text) ? text : MASK);
   if (kept.action === 'unlock' && kept.pin) return { ...kept, pin: masked(kept.pin) };
   return kept.action === 'type' && typedByHand?.element?.state.includes('password')
@@ -46,9 +50,9 @@ function unresolvedName(action: DeviceAction): string {
   if (action.action === 'submit_message') return 'the Send button';
   if ('index' in action && action.index !== undefined) return `element ${action.index}`;
   if ('id' in action && action.id !== undefined) return `#${action.id}`;
-  if (action.action !== 'tap' && action.action !== 'double_tap' && action.action !== 'long_press')
-    return 'the focused field';
-  return action.text === undefined ? [action.x, action.y].join() : `"${action.text}"`;
+  if (definitionOf(action.action).aim !== 'pointer') return 'the focused field';
+  const { text, x, y } = action as ActionOf<'tap'>;
+  return text === undefined ? [x, y].join() : `"${text}"`;
 }
 
 export function outlineOf(target: Target | undefined): { index?: number; bounds: Bounds } | undefined {
@@ -60,6 +64,7 @@ export function outlineOf(target: Target | undefined): { index?: number; bounds:
 export function changeInWords(before: Screen, after: Screen): string {
   if (after.doubtful)
     return `The picture changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
+  if (isOnlyPixels(after)) return 'Sent. Only the picture can show what it did.';
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
   if (after.app !== before.app)
     return `${after.app === 'android' ? 'A system dialog' : after.app} is now in front.`;

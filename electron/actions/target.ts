@@ -3,7 +3,14 @@ import { TapwardenError } from '../../shared/errors';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { findCurrent } from '../../shared/screen/current';
 import { elementAt, findByText, focusedField } from '../../shared/screen/find';
-import { type Element, readable, type Screen, screenBounds, shortId } from '../../shared/screen/model';
+import {
+  type Element,
+  isOnlyPixels,
+  readable,
+  type Screen,
+  screenBounds,
+  shortId,
+} from '../../shared/screen/model';
 import { select } from '../../shared/screen/selector';
 import { elementName } from '../../shared/screen/text';
 import { coverOf } from '../../shared/screen/touch-point';
@@ -31,6 +38,7 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
   switch (action.action) {
     case 'tap':
     case 'double_tap':
+    case 'right_click':
     case 'long_press': {
       const element = named(action, screen);
       return element
@@ -49,6 +57,9 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
       return { element: fieldFor({ ...action, text: undefined }, screen) };
     case 'submit_message':
       return { element: sendButton(screen) };
+    case 'composite':
+      for (const part of action.steps) if ('x' in part) atPoint(part, screen);
+      return {};
     case 'scroll':
       return { element: named(action, screen) ?? mainList(screen) };
     default:
@@ -137,7 +148,7 @@ function usable(element: Element, screen: Screen): Element {
     );
   }
   if (!element.state.includes('disabled') && !isBlocked(element, screen)) return element;
-  const message = `Android reports ${elementName(element)} as disabled.`;
+  const message = `The device reports ${elementName(element)} as disabled.`;
   throw new TapwardenError(
     'TARGET_DISABLED',
     message,
@@ -184,7 +195,7 @@ function fieldFor(naming: Naming, screen: Screen): Element | undefined {
   const element =
     named(naming, screen) ?? (x === undefined ? focusedField(screen) : atPoint({ x, y }, screen).element);
   // A web page or a game may take text without showing a field in the tree.
-  if (!element && x === undefined && screen.keyboard.length > 0) return undefined;
+  if (!element && x === undefined && (screen.keyboard.length > 0 || isOnlyPixels(screen))) return undefined;
   if (!element && x !== undefined)
     throw new TapwardenError('NO_FIELD', `No field is at ${x},${y}.`, 'Tap there first, then name no field.');
   if (!element)

@@ -126,7 +126,7 @@ async function typeSlowly({ type: send }: Typist, text: string, signal: AbortSig
 }
 
 /** Touches the focused field again, wherever the change of keyboard has left it. */
-async function reconnect({ device, signal, settle }: ExecutionContext): Promise<void> {
+export async function reconnect({ device, signal, settle }: ExecutionContext): Promise<void> {
   const screen = await settle();
   const field = focusedField(screen);
   const point = field && touchPoint(field, screen);

@@ -1,5 +1,5 @@
 import { type Action, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { explain, isOurTrouble, TapwardenError } from '../../shared/errors';
+import { isOurTrouble, TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import { fingerprint, pageKey } from '../../shared/screen/current';
@@ -10,7 +10,7 @@ import type { Journal } from '../runs/journal';
 import { Guards } from './guards';
 import type { Feedback, Move, Planner } from './planner';
 import type { Steering } from './steering';
-import { verdictOn, verify } from './verdict';
+import { endingAfter, verdictOn, verify } from './verdict';
 
 export interface Pursuit {
   planner: Planner;
@@ -37,11 +37,7 @@ export async function pursueGoal(pursuit: Pursuit): Promise<Ending> {
   try {
     return await new Loop(pursuit).run();
   } catch (thrown) {
-    const error = TapwardenError.from(pursuit.signal.aborted ? pursuit.signal.reason : thrown);
-    const problem = { ...error.problem, message: pursuit.conceal(error.message) };
-    if (error.kind === 'stopped') return { outcome: 'stopped', reason: explain(problem) };
-    if (error.code === 'LIMIT_REACHED') return { outcome: 'failed', reason: explain(problem) };
-    return { outcome: 'error', reason: explain(problem), problem };
+    return endingAfter(pursuit.signal.aborted ? pursuit.signal.reason : thrown, pursuit.conceal);
   }
 }
 

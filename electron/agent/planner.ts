@@ -1,4 +1,5 @@
 import type { Action, ActionName } from '../../shared/actions/catalogue';
+import type { Capability } from '../../shared/capabilities';
 import type { TapwardenError } from '../../shared/errors';
 import type { PlannerInfo } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
@@ -32,7 +33,10 @@ export interface Situation {
 }
 
 export interface Survey {
-  /** As the device gives it. */
+  /** Such as "an Android device". */
+  device: string;
+  capabilities: Capability[];
+  /** As the device gives it; empty if it does not. */
   date: string;
   /** Those that the device and the policy allow. */
   actions: ActionName[];

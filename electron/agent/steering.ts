@@ -36,6 +36,10 @@ export class Steering implements Supervision {
     return this.person.help !== undefined;
   }
 
+  get isHeld(): boolean {
+    return this.hold !== undefined;
+  }
+
   get isTakenOver(): boolean {
     return this.hold === 'took_over';
   }

@@ -1,3 +1,4 @@
+import { explain, TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import { type Check, evaluateCheck } from '../../shared/screen/checks';
 import { type Frame, readable, type Screen } from '../../shared/screen/model';
@@ -23,6 +24,15 @@ export async function verify(
   );
   await journal.record({ type: 'checked', check, held, found });
   return { frame, failure: held ? undefined : { outcome: 'failed', reason: `A check failed: ${found}` } };
+}
+
+/** How a run ends that was cut short by what was thrown. */
+export function endingAfter(thrown: unknown, conceal: (text: string) => string): Ending {
+  const error = TapwardenError.from(thrown);
+  const problem = { ...error.problem, message: conceal(error.message) };
+  if (error.kind === 'stopped') return { outcome: 'stopped', reason: explain(problem) };
+  if (error.code === 'LIMIT_REACHED') return { outcome: 'failed', reason: explain(problem) };
+  return { outcome: 'error', reason: explain(problem), problem };
 }
 
 /** How a run ends whose planner claims success. Only checks make it `passed`. */

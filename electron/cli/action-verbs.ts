@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { type Argument, argumentsOf } from '../../shared/actions/arguments';
 import { type ActionName, type DeviceAction, definitionOf, verbs } from '../../shared/actions/catalogue';
@@ -66,7 +67,10 @@ export function addActionVerbs(program: Command, session: Session): void {
 }
 
 function optionFor({ name, type, choices, description }: Argument): Option {
-  const value = type === 'boolean' ? '' : ` <${choices?.join('|') ?? (type === 'integer' ? 'n' : 'text')}>`;
+  const value =
+    type === 'boolean'
+      ? ''
+      : ` <${choices?.join('|') ?? { integer: 'n', array: 'json', string: 'text' }[type]}>`;
   return new Option(`--${hyphenated(name)}${value}`, description);
 }
 
@@ -146,6 +150,9 @@ async function perform(session: Session, actions: DeviceAction[], stdin?: Readab
   } finally {
     await release();
   }
+  if (core.devices.tunnels.list.length === 0 || signal.aborted) return;
+  session.note('It stays open until you press Ctrl+C.');
+  await once(signal, 'abort');
 }
 
 /** A terminal gets a running count, which the result overwrites. A log gets a line now and then. */

@@ -56,7 +56,7 @@ export function addConnectionCommands(program: Command, session: Session): void 
 
   program
     .command('connect')
-    .description('Connect over Wi-Fi and remember the address; with -p, save it as that profile')
+    .description('Connect over Wi-Fi, or add "browser" or "x11:DISPLAY"; with -p, save it as that profile')
     .argument('[address]', 'without one: the named device, else every remembered address')
     .addOption(
       new Option('--root-mode <mode>', "whether the profile's input and shell use root").choices(
@@ -95,7 +95,7 @@ export function addConnectionCommands(program: Command, session: Session): void 
 
   program
     .command('forget')
-    .description('Forget a remembered address or a profile')
+    .description('Forget a remembered address, an added device or a profile')
     .argument('<name>')
     .action(async (name: string) => {
       await connections.forget(name);

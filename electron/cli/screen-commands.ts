@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
 import { explain } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
-import { readable, type Screen } from '../../shared/screen/model';
+import { isOnlyPixels, readable, type Screen } from '../../shared/screen/model';
 import { screenText } from '../../shared/screen/text';
 import { Observer } from '../actions/observer';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
@@ -25,9 +25,10 @@ export function addScreenCommands(program: Command, session: Session): void {
   async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
     if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
     const device = await core.devices.open(await session.deviceId(), signal);
-    await device.display.wake(signal);
+    await device.display?.wake(signal);
     const observer = new Observer(device, core.secrets, { pictures: out !== undefined });
-    const screen = readable(await observer.settled(signal));
+    const settled = await observer.settled(signal);
+    const screen = isOnlyPixels(settled) ? settled : readable(settled);
     await new Snapshots(core.home).keep(device.id, screen);
     if (out !== undefined && screen.secure)
       session.note('SCREEN_SECURE: The app forbids pictures of this window, so none was saved.');
@@ -81,9 +82,10 @@ export function addScreenCommands(program: Command, session: Session): void {
 }
 
 /** Fields are named one by one, because scripts will rely on whatever is printed. */
-function snapshotJson({ app, width, height, rotation, keyboard, elements }: Screen): object {
+function snapshotJson({ app, url, width, height, rotation, keyboard, elements }: Screen): object {
   return {
     app,
+    url,
     width,
     height,
     rotation,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
 import path from 'node:path';
+import { openDoors } from '../mcp/doors';
 import { startConnectablePhone } from '../practice/start';
 import { serve } from '../web/server';
 import { Workbench } from '../workbench/workbench';
@@ -17,7 +18,7 @@ export function addServingCommands(program: Command, session: Session, root: str
   const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
 
   async function serveInterface(onPort: number): Promise<void> {
-    const workbench = new Workbench(session.core);
+    const workbench = new Workbench(session.core, undefined, openDoors);
     try {
       const server = await serve(workbench, path.join(root, 'dist', 'renderer'), onPort);
       session.print({ url: server.url }, `Open ${server.url}`);
@@ -33,6 +34,16 @@ export function addServingCommands(program: Command, session: Session, root: str
     .description('Serve the interface to a browser on this machine')
     .option('--port <n>', 'a free one unless given', port)
     .action((options: { port?: number }) => serveInterface(options.port ?? 0));
+
+  program
+    .command('mcp')
+    .description('Serve the devices to an outside agent, as an MCP server on standard input and output')
+    .option('--folder <path>', 'the one folder of this computer that the agent may use')
+    .action(async ({ folder }: { folder?: string }) => {
+      const { serveStdio } = await import('../mcp/stdio');
+      const device = await session.namedDevice();
+      await serveStdio(session.core, { device, folder: folder && path.resolve(folder) }, signal);
+    });
 
   program
     .command('practice')

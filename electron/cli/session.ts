@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { PRACTICE_DEVICE } from '../../shared/devices';
+import { isAttached } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Environment } from '../home/data-folder';
 import type { Core } from '../workbench/core';
@@ -49,7 +49,7 @@ export class Session {
     const named = await this.namedDevice();
     if (named) return named;
     const { devices, problem } = await this.core.devices.list(this.signal);
-    const [only, ...others] = devices.filter(({ id }) => id !== PRACTICE_DEVICE);
+    const [only, ...others] = devices.filter(isAttached);
     if (only && others.length === 0) return only.id;
     const choices = `Choose with -d: ${devices.map(({ id, simulated }) => (simulated ? `${id} (simulated)` : id)).join(', ')}.`;
     if (only) throw new TapwardenError('DEVICE_AMBIGUOUS', 'Several devices are attached.', choices);

@@ -2,6 +2,7 @@ import { app, type BrowserWindow, dialog } from 'electron';
 import { abortable } from '../../shared/abort';
 import type { Notice } from '../../shared/contract';
 import type { MenuCommand } from '../../shared/menu-commands';
+import { openDoors } from '../mcp/doors';
 import type { Core } from '../workbench/core';
 import { Workbench } from '../workbench/workbench';
 import { NOTICE_CHANNEL } from './channels';
@@ -65,7 +66,7 @@ export class Desktop {
 
   private create(): Open {
     const { core, url } = this;
-    const workbench = new Workbench(core, dialogs);
+    const workbench = new Workbench(core, dialogs, openDoors);
     const window = createWindow(workbench, url);
     watchPage(window, core.log, () => void this.quitUnasked());
     window.on('close', (event) => {

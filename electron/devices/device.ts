@@ -1,6 +1,8 @@
-import type { Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
-import type { RootMode, Routes, VideoPacket } from '../../shared/devices';
+import type { Chord } from '../../shared/actions/keys';
+import { type Capability, notSupported } from '../../shared/capabilities';
+import type { DeviceInfo, RootMode, Routes, VideoPacket } from '../../shared/devices';
 import type { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
 import type { AppVersion, Crash, LogLine, System } from '../../shared/runs/evidence';
@@ -40,7 +42,6 @@ export interface AppControl {
   /** The apps that have an icon. */
   launchable(signal: AbortSignal): Promise<AppListing[]>;
   launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void>;
-  openUrl(url: string, signal: AbortSignal, app?: string): Promise<void>;
   openSettings(page: SettingsPage, signal: AbortSignal): Promise<void>;
   stop(app: string, signal: AbortSignal): Promise<void>;
   kill(app: string, signal: AbortSignal): Promise<void>;
@@ -114,13 +115,55 @@ export interface Input {
   tap(point: Point, signal: AbortSignal): Promise<void>;
   doubleTap(point: Point, signal: AbortSignal): Promise<void>;
   drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
-  /** Equal points make a long press. */
-  swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
-  /** Takes Android's key codes. */
+  /** Moves what lies under `from` about as far as to `to`, by a finger or by the wheel. */
+  scroll(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
+  /** Takes the codes of shared/actions/keys.ts. Throws before any is sent if the device lacks one. */
   pressKeys(codes: number[], signal: AbortSignal): Promise<void>;
-  selectAll(signal: AbortSignal): Promise<void>;
+  pressChord(chord: Chord, signal: AbortSignal): Promise<void>;
   /** Types one line of ASCII by key events. */
   typeKeys(text: string, signal: AbortSignal): Promise<void>;
+  pointers(signal: AbortSignal): Promise<Pointers>;
+}
+
+/** Fingers, or the mouse's left button, moved one event at a time. */
+export interface Pointers {
+  /** How many can be down at once. */
+  readonly most: number;
+  send(event: 'down' | 'move' | 'up', pointer: number, point: Point, signal: AbortSignal): Promise<void>;
+  /** Takes them off, after Stop too, and so that it is no tap where the device can tell. Never rejects. */
+  release(down: Map<number, Point>): Promise<void>;
+}
+
+export interface TouchScreen {
+  /** Equal points make a long press. */
+  swipe(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
+}
+
+export interface Mouse {
+  rightClick(point: Point, signal: AbortSignal): Promise<void>;
+}
+
+export interface Links {
+  open(url: string, options: { app?: string; fresh?: boolean }, signal: AbortSignal): Promise<void>;
+}
+
+export interface Commands {
+  /** Runs a command line. A failing exit code is a result, not an error. */
+  run(script: string, options: CommandOptions): Promise<CommandResult>;
+}
+
+export interface Scripts {
+  /** Runs the body of an async function, and gives what it returned as JSON. */
+  run(script: string, signal: AbortSignal): Promise<string>;
+}
+
+export interface Network {
+  /** Gives a way to connect to a port of the device, or of a host that it reaches. Throws if there is none. */
+  route(
+    port: number,
+    host: string | undefined,
+    signal: AbortSignal,
+  ): Promise<(signal: AbortSignal) => Promise<Duplex>>;
 }
 
 export interface ClipboardAccess {
@@ -139,6 +182,7 @@ export interface Display {
   isLocked(signal: AbortSignal): Promise<boolean>;
   /** Takes the lock screen away, or brings up its PIN pad. */
   dismissLock(signal: AbortSignal): Promise<void>;
+  openNotifications(signal: AbortSignal): Promise<void>;
   /** Fixes the screen at some quarter turns. Without any, the sensor decides again. */
   rotate(turns: number | undefined, signal: AbortSignal): Promise<void>;
 }
@@ -147,7 +191,10 @@ export interface Capture {
   /** A PNG. */
   screenshot(signal: AbortSignal): Promise<Uint8Array>;
   /** Throws if the window in front forbids pictures, which would come out black. */
-  assertAllowed(signal: AbortSignal): Promise<void>;
+  assertAllowed?(signal: AbortSignal): Promise<void>;
+}
+
+export interface Video {
   /** Saves an MP4 on this computer. */
   record(durationMs: number, file: string, options: RecordOptions): Promise<Transferred>;
   /** Live video, until the signal aborts. Throws if there is none to be had. */
@@ -186,20 +233,46 @@ export interface Diagnostics {
   isOwnSurface(app: string): boolean;
 }
 
+/** What only some devices have. A device declares the capability for each that it has. */
+export interface Parts {
+  touch: TouchScreen;
+  mouse: Mouse;
+  display: Display;
+  conditions: Conditions;
+  apps: AppControl;
+  permissions: Permissions;
+  links: Links;
+  scripts: Scripts;
+  clipboard: ClipboardAccess;
+  files: FileTransfer;
+  commands: Commands;
+  video: Video;
+  network: Network;
+}
+
+export const capabilityOfPart: Record<keyof Parts, Capability> = {
+  touch: 'touch',
+  mouse: 'mouse',
+  display: 'system',
+  conditions: 'system',
+  apps: 'apps',
+  permissions: 'apps',
+  links: 'links',
+  scripts: 'scripts',
+  clipboard: 'clipboard',
+  files: 'files',
+  commands: 'shell',
+  video: 'video',
+  network: 'tunnels',
+};
+
 /** What everything above needs from a device. No call sends anything once its signal has aborted. */
-export interface Device {
-  readonly id: string;
-  readonly name: string;
-  readonly simulated: boolean;
+export interface Device extends Readonly<Partial<Parts>>, Readonly<Omit<DeviceInfo, 'state' | 'problem'>> {
+  /** How a model is told of it, such as "an Android device". */
+  readonly description: string;
   /** Known once the device has been connected to. */
   readonly routes: Routes | undefined;
-  readonly apps: AppControl;
-  readonly permissions: Permissions;
-  readonly conditions: Conditions;
-  readonly files: FileTransfer;
   readonly input: Input;
-  readonly clipboard: ClipboardAccess;
-  readonly display: Display;
   readonly capture: Capture;
   readonly diagnostics: Diagnostics;
 
@@ -207,12 +280,26 @@ export interface Device {
   connect(signal: AbortSignal): Promise<Routes>;
   read(signal: AbortSignal): Promise<Reading>;
   /** Whether input has gone out that the device does not acknowledge, since `confirmInput` was last called. */
-  readonly hasUnconfirmedInput: boolean;
+  readonly hasUnconfirmedInput?: boolean;
   /** Throws if input that seemed to be sent has been refused since. */
-  confirmInput(): void;
+  confirmInput?(): void;
   /** Throws if any of the text cannot be typed, so that none of it is. */
   typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist>;
-  openNotifications(signal: AbortSignal): Promise<void>;
-  /** Runs a command line. A failing exit code is a result, not an error. */
-  runCommand(script: string, options: CommandOptions): Promise<CommandResult>;
+}
+
+/** Refuses clearly if the device has no such part. */
+export function partOf<Name extends keyof Parts>(device: Device, name: Name): Parts[Name] {
+  const part = (device as Partial<Parts>)[name];
+  if (part) return part;
+  throw notSupported(device.name, capabilityOfPart[name]);
+}
+
+/** A kind of device that no server lists: the user names one, and it is opened in this process. */
+export interface DeviceKind {
+  /** Undefined if the id is not of this kind. Opens nothing. */
+  describe(id: string): DeviceInfo | undefined;
+  open(id: string, signal: AbortSignal): Promise<Device>;
+  /** Equal wherever the id means the same device, so that one process drives it at a time. */
+  lockOf(id: string): string;
+  close(): Promise<void>;
 }

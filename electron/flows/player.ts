@@ -103,6 +103,7 @@ class Player {
     const variables = new Variables({
       signal,
       allowedHosts,
+      platform: this.production.device.platform,
       log: (text) => this.logged.length < 100 && this.logged.push(text),
     });
     const pursue: Scenery['pursue'] = async (goal) => {
@@ -250,6 +251,7 @@ class Player {
           condition ?? '',
         ),
         driver,
+        this.production.device.platform,
       );
     const isSet = async (written: unknown): Promise<boolean> =>
       parsed(await variables.fill(written), flag, 'optional') === true;

@@ -14,7 +14,7 @@ const orientations = {
 
 /** In Maestro's words where it has them, and else in the catalogue's. */
 export function lineOf(action: DeviceAction, after: Screen): Line {
-  if (action.action === 'open_url' && !action.package)
+  if (action.action === 'open_url' && !action.package && !action.fresh)
     return { command: 'openLink', value: asLiteral(action.url) };
   if (action.action === 'stop_app') return { command: 'stopApp', value: action.package };
   if (action.action === 'kill_app') return { command: 'killApp', value: action.package };
@@ -31,6 +31,12 @@ export function lineOf(action: DeviceAction, after: Screen): Line {
           command: 'extendedWaitUntil',
           value: { visible: `.*${escapeRegExp(action.text)}.*`, timeout: action.duration_ms ?? 15_000 },
         };
+  if (action.action === 'composite') {
+    const steps = action.steps.map((part) =>
+      part.action === 'type' ? { ...part, text: asLiteral(part.text) } : part,
+    );
+    return { command: 'composite', value: { steps }, comment: 'FRAGILE: by pixels' };
+  }
   const { action: command, ...args } = action;
   const entries = Object.entries(args).map(([key, value]: [string, unknown]) => [
     key,

@@ -10,14 +10,20 @@ import type { FrameFiles } from '../../shared/runs/events';
 import { type Run, statusOf, type Step, takenOf } from '../../shared/runs/fold';
 import { checkOf } from '../../shared/screen/checks';
 import { elementAt } from '../../shared/screen/find';
-import { type Element, keyboardCovers, type Screen, type UiNode } from '../../shared/screen/model';
+import {
+  type Element,
+  isOnlyPixels,
+  keyboardCovers,
+  type Screen,
+  type UiNode,
+} from '../../shared/screen/model';
 import { isContainer } from '../../shared/screen/node-traits';
 import { escapeRegExp, headline } from '../../shared/words';
 import { DELETE } from '../actions/fields';
 import { MASK } from '../actions/step-words';
 import { compact, flowText, type Line } from './draft';
 import { nodesAbove } from './match';
-import { asPattern, likenessInWords, likenessOf, pointOf, selectorFor, sharesOf } from './naming';
+import { asLiteral, asPattern, likenessInWords, likenessOf, pointOf, selectorFor, sharesOf } from './naming';
 import { lineOf } from './recorded-actions';
 import { type CheckLine, checkLine } from './recorded-checks';
 import { secretNameFor, TypedText } from './typed-text';
@@ -36,6 +42,8 @@ const LEFT_OUT = [
   'wake',
   'screenshot',
   'frames',
+  'tunnel',
+  'close_tunnel',
   'record_screen',
 ];
 const HOME_SCREEN = /launcher|\.home$/i;
@@ -115,7 +123,8 @@ class Recorder {
     const index = taken.target?.index;
     const aimedAt = taken.target && centreOf(taken.target.bounds);
     const element = index === undefined ? aimedAt && elementAt(screen, aimedAt) : screen.elements[index - 1];
-    const isIconTap = action.action === 'tap' && HOME_SCREEN.test(screen.app) && after.app !== screen.app;
+    const isOnHomeScreen = HOME_SCREEN.test(screen.app) && screen.url === undefined && !isOnlyPixels(screen);
+    const isIconTap = action.action === 'tap' && isOnHomeScreen && after.app !== screen.app;
     if (isIconTap || action.action === 'launch' || action.action === 'switch_app')
       return this.launch(action, after);
     if (['pointer', 'field', 'list', 'window'].includes(definitionOf(action.action).aim))
@@ -141,6 +150,7 @@ class Recorder {
         if (!this.fresh && element?.state.includes('password')) this.warnings.add(STAYS_SIGNED_IN);
         return this.edit(action, element, screen);
       case 'scroll':
+        if (isOnlyPixels(screen)) return this.add(lineOf(action, after));
         return void this.scrolls.push(action.direction ?? 'down');
       case 'read_screen':
         return void this.scrolls.push('down');
@@ -159,7 +169,18 @@ class Recorder {
         );
       }
       case 'press':
-        return this.press(keyCodeOf(action.key) ?? 0, action.times);
+        return keyCodeOf(action.key) === undefined
+          ? this.add(lineOf(action, after))
+          : this.press(keyCodeOf(action.key) ?? 0, action.times);
+      case 'open_url':
+        return this.add(lineOf(this.isFreshStart(after) ? { ...action, fresh: true } : action, after));
+      case 'right_click':
+        // Its index would mean nothing on another day.
+        return this.add(
+          element?.label && index !== undefined
+            ? { command: 'right_click', value: { text: asLiteral(element.texts[0] ?? '') } }
+            : { command: 'right_click', value: aimedAt, comment: BY_POINT },
+        );
       case 'enter':
       case 'home':
         return this.press(keyCodeOf(action.action) ?? 0);
@@ -225,8 +246,18 @@ class Recorder {
     this.add({ command: 'launchApp', value: Object.keys(options).length > 0 ? options : undefined });
   }
 
-  private beginIn({ app }: Screen): void {
-    if (this.lines.length > 0 || HOME_SCREEN.test(app) || app === '') return;
+  private isFreshStart({ url }: Screen): boolean {
+    return this.fresh && url !== undefined && this.lines.length === 0;
+  }
+
+  private beginIn(screen: Screen): void {
+    const { app, url } = screen;
+    if (this.lines.length > 0 || app === '' || isOnlyPixels(screen)) return;
+    if (url !== undefined)
+      return void this.lines.push(
+        lineOf({ action: 'open_url', url, ...(this.fresh && { fresh: true }) }, screen),
+      );
+    if (HOME_SCREEN.test(app)) return;
     const scrolls = this.scrolls.splice(0);
     this.open(app);
     this.scrolls = scrolls;

@@ -18,7 +18,7 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 
 // As in Maestro, a name that was never set is undefined, which `${NAME || "default"}` relies on.
 const PRELUDE = `
-  var output = {}, maestro = { platform: 'android' }, json = JSON.parse, console = {}, http = {};
+  var output = {}, maestro = {}, json = JSON.parse, console = {}, http = {};
   var relativePoint = (x, y) => Math.ceil(x * 100) + '%,' + Math.ceil(y * 100) + '%';
   for (const level of ['log', 'info', 'warn', 'error', 'debug'])
     console[level] = (...parts) => hostLog(parts.map((part) => typeof part === 'object' ? JSON.stringify(part) : String(part)).join(' '));

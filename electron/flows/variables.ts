@@ -7,6 +7,7 @@ type Values = Record<string, string | undefined>;
 
 interface ScriptOptions {
   allowedHosts: string[];
+  platform: string;
   signal: AbortSignal;
   log: (text: string) => void;
 }
@@ -37,13 +38,13 @@ export class Variables {
   }
 
   async run(code: string): Promise<string> {
-    const { allowedHosts, signal, log } = this.options;
+    const { allowedHosts, platform, signal, log } = this.options;
     const sandbox = (this.sandbox ??= new Thread<typeof jobs>('scripts'));
     const changes = Object.keys({ ...this.shared, ...this.values })
       .filter((name) => this.values[name] !== this.shared[name])
       .map((name) => `globalThis[${JSON.stringify(name)}] = ${literal(this.values[name])};`);
     this.shared = this.values;
-    const setUp = `${changes.join('')} maestro.copiedText = ${literal(this.copiedText)}`;
+    const setUp = `${changes.join('')} maestro.platform = ${literal(platform)}; maestro.copiedText = ${literal(this.copiedText)}`;
     try {
       await sandbox.callUntil(signal, 'run', setUp, allowedHosts);
       return await sandbox.callUntil(signal, 'run', code, allowedHosts);

@@ -19,6 +19,9 @@ function scaledTo(image: Image, { width, height }: Size): Canvas {
 export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
   (await canvasOf(png, area)).encode('png');
 
+export const asJpeg = async (png: Uint8Array): Promise<Uint8Array> =>
+  (await canvasOf(png)).encode('jpeg', 80);
+
 /** The areas are measured on a screen of that size, which the picture need not have. */
 export async function paintedOver(png: Uint8Array, areas: Bounds[], screen: Size): Promise<Uint8Array> {
   const canvas = await canvasOf(png);

@@ -6,6 +6,7 @@ import type { App, Context, Dialog, Page } from './apps/app';
 import { appById, launcher, systemUi } from './apps/installed';
 import { Editor, type Field } from './editing';
 import { Files } from './files';
+import { Fingers } from './fingers';
 import { showsOverlay } from './portal/presence';
 import {
   FORCED_SIZE,
@@ -43,6 +44,7 @@ const LOG_LINES = 500;
 export class Phone {
   state: PhoneState = freshState();
   readonly files = new Files();
+  readonly fingers = new Fingers((...touch) => this.touch(...touch));
   /** The local sockets that its processes listen on. */
   readonly sockets = new Map<string, Service>();
   /** Each running `screenrecord`, by its command line. */

@@ -34,8 +34,15 @@ export class Connections {
     return this.store.read();
   }
 
-  /** Connects over the network, remembers the address, and gives the device. */
+  /** Connects over the network or opens a device of another kind, remembers it, and gives the device. */
   async connect(address: string, signal: AbortSignal): Promise<Device> {
+    if (!this.devices.needsAdb(address)) {
+      const device = await this.devices.open(address, signal);
+      await device.connect(signal);
+      if (!device.simulated)
+        await this.store.update(({ added }) => ({ added: [...new Set([...added, device.id])] }));
+      return device;
+    }
     const id = await (await this.devices.real()).server.connectTo(checked(address), signal);
     // adb also says "already connected" of a link that has died.
     const device = await this.devices.open(id, signal);
@@ -52,9 +59,10 @@ export class Connections {
     await (await this.devices.real()).server.pair(checked(address), digits, signal);
   }
 
-  /** Forgets an address or a profile. */
+  /** Forgets an address, an added device or a profile. */
   forget(name: string): Promise<void> {
-    return this.store.update(({ remembered, profiles }) => ({
+    return this.store.update(({ remembered, profiles, added }) => ({
+      added: added.filter((id) => id !== name),
       remembered: remembered.filter((address) => address !== name),
       profiles: profiles.filter((profile) => profile.name !== name),
     }));
@@ -86,7 +94,7 @@ export class Connections {
     if (apk !== undefined && !(await stat(apk).catch(() => undefined))?.isFile()) {
       throw new TapwardenError('USAGE', `${apk} is not a file.`, 'Check the path of the APK.');
     }
-    const device = await this.devices.open(id, signal);
+    const device = await this.devices.openAndroid(id, signal);
     const release = await this.devices.claim(id);
     let folder: string | undefined;
     try {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { serverFile } from '../devices/android/scrcpy/server-file';
+import { AgentClients } from '../home/agent-clients';
 import { dataFolder, type Environment } from '../home/data-folder';
 import { Keychain } from '../home/keychain';
 import { KnownDevices } from '../home/known-devices';
@@ -24,6 +25,7 @@ export interface Core {
   secrets: Secrets;
   devices: DeviceHub;
   connections: Connections;
+  agents: AgentClients;
   runs: RunStore;
   library: Library;
 }
@@ -33,7 +35,7 @@ export function createCore(env: Environment): Core {
   const [keychain, leases] = [new Keychain(), new Leases(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
   const known = new KnownDevices(home, leases);
-  const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases, {
+  const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases, known, {
     scrcpyServer: (signal) => serverFile(env, home, signal),
     rootModeOf: async (serial) =>
       (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
@@ -51,6 +53,7 @@ export function createCore(env: Environment): Core {
     secrets,
     devices,
     connections: new Connections(devices, known, env),
+    agents: new AgentClients(home, leases),
     runs,
     library: new Library(home, runs, leases, secrets),
   };

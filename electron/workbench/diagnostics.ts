@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { version } from '../../package.json';
-import { type DeviceInfo, PRACTICE_DEVICE, routesInWords } from '../../shared/devices';
+import { type DeviceInfo, isAttached, routesInWords } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/words';
 import { ON_NETWORK } from '../devices/android/link-watch';
@@ -55,7 +55,7 @@ async function describeDevices(core: Core): Promise<string[]> {
       .catch(codeOf),
     core.devices.list(signal),
   ]);
-  const attached = devices.filter(({ id }) => id !== PRACTICE_DEVICE);
+  const attached = devices.filter(isAttached);
   const described = await Promise.all(attached.map((device) => describeDevice(core, device, signal)));
   return [`adb: ${adb}`, ...(described.length > 0 ? described : ['No device is attached.'])];
 }
@@ -64,7 +64,7 @@ async function describeDevices(core: Core): Promise<string[]> {
 async function describeDevice(core: Core, { id }: DeviceInfo, signal: AbortSignal): Promise<string> {
   const link = `Device (${ON_NETWORK.test(id) ? 'network' : 'USB or emulator'})`;
   try {
-    const { identity, routes } = await core.devices.open(id, signal);
+    const { identity, routes } = await core.devices.openAndroid(id, signal);
     const kind = `${identity.model}${identity.simulated ? ' (simulated)' : ''}`;
     return `${link}: ${kind}. ${routes ? routesInWords(routes) : 'Its routes are not chosen yet.'}`;
   } catch (error) {

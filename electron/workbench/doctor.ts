@@ -1,6 +1,6 @@
-import { type Finding, namedRoutes, PRACTICE_DEVICE } from '../../shared/devices';
+import { type Finding, isAttached, namedRoutes } from '../../shared/devices';
 import { type Problem, TapwardenError } from '../../shared/errors';
-import { isControl } from '../../shared/screen/model';
+import { isControl, isOnlyPixels } from '../../shared/screen/model';
 import { count } from '../../shared/words';
 import type { Core } from './core';
 
@@ -27,7 +27,7 @@ export async function diagnose(
 ): Promise<Finding[]> {
   const { planner, problem } = await core.preferences.setup();
   const list = await core.devices.list(signal);
-  const attached = list.devices.filter(({ id }) => id !== PRACTICE_DEVICE);
+  const attached = list.devices.filter(isAttached);
   const findings = [
     problem
       ? failed('Settings', problem)
@@ -41,8 +41,8 @@ export async function diagnose(
   ];
 
   if (list.problem) {
-    // The built-in phone needs no adb.
-    findings.push({ ...failed('adb', list.problem), status: chosen === PRACTICE_DEVICE ? 'note' : 'failed' });
+    const needsAdb = chosen === undefined || core.devices.needsAdb(chosen);
+    findings.push({ ...failed('adb', list.problem), status: needsAdb ? 'failed' : 'note' });
   } else if (attached.length === 0) {
     const fix =
       'Plug a phone in with USB debugging on, or connect over Wi-Fi. Try another cable if it only charges.';
@@ -65,15 +65,16 @@ export async function diagnose(
 async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
   const device = await core.devices.open(id, signal);
   yield ok('Device', `${device.name}${device.simulated ? ' (simulated)' : ''} answers.`);
-  if (!(await device.display.isAwake(signal))) {
+  if ((await device.display?.isAwake(signal)) === false) {
     yield note('Screen', 'The screen is off, so it was not read.', 'A goal or an action wakes it.');
     return;
   }
-  if (await device.display.isLocked(signal))
+  if (await device.display?.isLocked(signal))
     yield note('Lock', 'The screen is locked.', 'Unlock it by hand, or with the unlock action.');
 
   const { screen } = await device.read(signal);
-  if (screen.unreadable) yield failed('Screen', screen.unreadable);
+  if (isOnlyPixels(screen)) yield ok('Screen', `${screen.width}x${screen.height}, driven by pixels.`);
+  else if (screen.unreadable) yield failed('Screen', screen.unreadable);
   else if (screen.elements.some(isControl))
     yield ok('Screen', `${count(screen.elements.length, 'element')} in ${screen.app}.`);
   else yield note('Screen', `${screen.app} exposes no controls.`, 'Tap its texts, or tap by position.');
@@ -82,7 +83,7 @@ async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGener
     yield fallback ? note(purpose, `${name}. ${fallback}`, fix) : ok(purpose, `${name}.`);
   }
   try {
-    await device.capture.assertAllowed(signal);
+    await device.capture.assertAllowed?.(signal);
     await device.capture.screenshot(signal);
     yield ok('Screenshot', 'It works.');
   } catch (thrown) {

@@ -2,12 +2,12 @@ import type { GoalRequest } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import type { Check } from '../../shared/screen/checks';
 import { quoted } from '../../shared/words';
-import type { Device } from '../devices/device';
+import { type Device, partOf } from '../devices/device';
 import type { Core } from './core';
 import { type LiveRun, requireSecrets, type RunHooks, startRun } from './stage';
 
 const packagesOf = async (name: string, device: Device, signal: AbortSignal): Promise<string[]> =>
-  name.includes('*') ? [name] : device.apps.find(name, signal);
+  name.includes('*') || !device.apps ? [name] : device.apps.find(name, signal);
 
 /** An everyday name is turned into its package. */
 async function allowedPackages(
@@ -45,6 +45,7 @@ export async function startGoal(core: Core, request: GoalRequest, hooks: RunHook
   }));
   const goal = { goal: conceal(request.goal), checks, app, maxSteps: request.maxSteps ?? tuning.maxSteps };
   const device = await core.devices.open(request.device, signal);
+  if (app !== undefined) partOf(device, 'apps');
   // The app under test is reported missing by the run itself.
   const apps = app === undefined ? [] : await packagesOf(app.replace(/\/.*/, ''), device, signal);
   const allowedApps = [...new Set([...apps, ...(await allowedPackages(request, device, signal))])];

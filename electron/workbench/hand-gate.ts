@@ -7,7 +7,7 @@ import type { Core } from './core';
 
 /** The gate for what a person does outside a goal. Deny rules hold there too. */
 export async function handGate(
-  { preferences }: Core,
+  { preferences, devices }: Core,
   observer: Observer,
   journal: Journal,
   signal: AbortSignal,
@@ -21,6 +21,7 @@ export async function handGate(
     journal,
     signal,
     policy: new Policy(await preferences.settings()),
+    tunnels: devices.tunnels,
     assistant,
     witness,
   });

@@ -1,5 +1,6 @@
 import { abortable } from '../../shared/abort';
 import { actionNames, definitionOf } from '../../shared/actions/catalogue';
+import { supports } from '../../shared/actions/support';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { Ask, Ending } from '../../shared/runs/events';
 import { type Crash, crashInWords } from '../../shared/runs/evidence';
@@ -134,6 +135,7 @@ export async function startRun(
     journal,
     signal,
     policy,
+    tunnels: devices.tunnels,
     link,
     assistant,
     witness,
@@ -148,7 +150,7 @@ export async function startRun(
       goal,
       checks,
       allowedApps,
-      findApps: (appName) => link.reading(() => device.apps.find(appName, signal)),
+      findApps: (appName) => link.reading(async () => (await device.apps?.find(appName, signal)) ?? []),
       survey: () => link.reading(() => survey(device, policy, steering.isAttended, signal)),
     });
     const limits = { maxSteps, stuckThreshold: tuning.stuckThreshold };
@@ -194,16 +196,18 @@ async function survey(
   isAttended: boolean,
   signal: AbortSignal,
 ): ReturnType<Briefing['survey']> {
-  const [{ stdout }, hasClipboard] = await Promise.all([
-    device.runCommand('date', { signal, rootMode: 'never' }),
-    device.clipboard.isAvailable(signal),
+  const { description, capabilities } = device;
+  const [date, hasClipboard] = await Promise.all([
+    device.commands?.run('date', { signal, rootMode: 'never' }),
+    device.clipboard?.isAvailable(signal),
   ]);
   const has = { clipboard: hasClipboard, person: isAttended, model: true };
   const actions = actionNames.filter(
     (name) =>
       definitionOf(name).notOffered !== true &&
+      supports(name, capabilities) &&
       has[definitionOf(name).needs ?? 'model'] &&
       (name === 'done' || !policy.forbids(name)),
   );
-  return { date: shorten(oneLine(stdout), 60), actions };
+  return { device: description, capabilities, date: shorten(oneLine(date?.stdout ?? ''), 60), actions };
 }

@@ -8,7 +8,7 @@ import {
   type Reply,
   requestSchema,
 } from '../../shared/contract';
-import { type DeviceList, PRACTICE_DEVICE } from '../../shared/devices';
+import { type DeviceList, isAttached } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { refuseLargeRequest } from '../../shared/request-size';
 import { type FrameListener, Observer } from '../actions/observer';
@@ -16,11 +16,13 @@ import { listModels, testConnection } from '../agent/model/probe';
 import { LARGEST_DUMP, readDump, screenInSlices } from '../devices/android/dump-parser';
 import { createFlowFile, readFlowText, writeFlowText } from '../flows/flow-file';
 import { readInput } from '../home/input-file';
+import type { Supervisor } from './agents/agent-run';
 import type { Core } from './core';
 import { readDiagnostics } from './diagnostics';
 import type { Dialogs } from './dialogs';
 import { diagnose } from './doctor';
 import { startGoal } from './goal-run';
+import { agentHandlers, type Doors } from './handlers/agents';
 import { analysisHandlers } from './handlers/analysis';
 import { exportHandlers } from './handlers/exports';
 import { libraryHandlers } from './handlers/library';
@@ -47,6 +49,7 @@ export class Workbench {
   private readonly manual: ManualRuns;
   private readonly tests: TestBench;
   private readonly handlers: Handlers;
+  private readonly doors?: Doors;
   private watching = new AbortController();
   private isHidden = false;
   private deviceList: DeviceList = { devices: [] };
@@ -54,7 +57,10 @@ export class Workbench {
   constructor(
     private readonly core: Core,
     private readonly dialogs?: Dialogs,
+    openDoors?: (core: Core, supervisor: Supervisor) => Doors,
   ) {
+    this.doors = openDoors?.(core, { start: this.supervise, isWatched: () => this.listeners.size > 0 });
+    core.devices.tunnels.onChange = (tunnels) => this.notify({ type: 'tunnels', tunnels });
     this.goals = new SupervisedRuns((notice) => this.notify(notice));
     this.tests = new TestBench(core, this.supervise, (notice) => this.notify(notice));
     this.manual = new ManualRuns(core, (run, position, event) =>
@@ -66,6 +72,7 @@ export class Workbench {
       ...reviewHandlers(core),
       ...analysisHandlers(core),
       ...exportHandlers(core, { uploads: this.uploads, dialogs, signal: this.closing.signal }),
+      ...agentHandlers(core, this.doors),
       'diagnostics.read': () => readDiagnostics(core),
     };
     this.watchDevices();
@@ -120,6 +127,8 @@ export class Workbench {
         this.manual.close(),
       ]);
     } finally {
+      // After the runs, so that their agents hear that they were stopped.
+      await this.doors?.close();
       await Promise.all([this.core.devices.close(), this.uploads.close()]);
     }
   }
@@ -129,7 +138,7 @@ export class Workbench {
     'devices.observe': async ({ device: id }) => {
       const { signal } = this.closing;
       const device = await this.core.devices.open(id, signal);
-      await device.display.wake(signal);
+      await device.display?.wake(signal);
       return this.frames.add(device, await new Observer(device, this.core.secrets).observe(signal));
     },
     'devices.act': async ({ device, frame, action: input }) => {
@@ -169,12 +178,16 @@ export class Workbench {
       this.core.connections.saveProfile(profile).then(() => this.core.connections.known()),
     'connections.connect': async ({ address }) => {
       const { id, name, simulated } = await this.core.connections.connect(address, this.closing.signal);
-      return { id, name, simulated, state: 'device' };
+      if (!this.core.devices.needsAdb(id)) this.watchDevices();
+      return { ...this.core.devices.describe(id), name, simulated };
     },
     'connections.pair': ({ address, code }) =>
       this.core.connections.pair(address, code, this.closing.signal).then(() => null),
-    'connections.forget': ({ name }) =>
-      this.core.connections.forget(name).then(() => this.core.connections.known()),
+    'connections.forget': async ({ name }) => {
+      await this.core.connections.forget(name);
+      if (!this.core.devices.needsAdb(name)) this.watchDevices();
+      return this.core.connections.known();
+    },
     'connections.diagnose': ({ device }) => diagnose(this.core, device, this.closing.signal),
     'connections.setUpPortal': ({ device, apk }) =>
       this.core.connections.setUpPortal(device, apk, this.closing.signal),
@@ -216,6 +229,7 @@ export class Workbench {
     'setup.save': async ({ settings, key }) => {
       const before = await this.core.preferences.setup();
       await this.core.preferences.save(settings, key);
+      await this.doors?.sync();
       if (before.problem || JSON.stringify(before.settings.adb) !== JSON.stringify(settings.adb))
         this.watchDevices();
       return this.core.preferences.setup();
@@ -230,6 +244,14 @@ export class Workbench {
     begin: (hooks: RunHooks) => Promise<LiveRun>,
   ): Promise<LiveRun> => {
     await this.manual.end(device);
+    // An outside agent may bring a device that the user named only to it.
+    if (!this.core.devices.needsAdb(device) && !this.deviceList.devices.some(({ id }) => id === device)) {
+      this.deviceList = {
+        ...this.deviceList,
+        devices: [...this.deviceList.devices, this.core.devices.describe(device)],
+      };
+      this.notify({ type: 'devices', list: this.deviceList });
+    }
     return this.goals.start(device, this.show, begin);
   };
 
@@ -245,15 +267,19 @@ export class Workbench {
   private watchDevices(): void {
     this.watching.abort();
     this.watching = new AbortController();
-    void this.core.devices.watch((list) => {
-      this.restIfUnseen(list);
-      if (JSON.stringify(list) === JSON.stringify(this.deviceList)) return;
-      this.goals.devicesChanged(this.deviceList, list);
-      this.deviceList = list;
-      const states = list.devices.filter(({ id }) => id !== PRACTICE_DEVICE).map(({ state }) => state);
-      this.core.log.write(`Attached devices: ${list.problem?.code ?? (states.join(', ') || 'none')}`);
-      this.notify({ type: 'devices', list });
-    }, this.watching.signal);
+    void this.core.devices.watch(
+      (list) => {
+        this.restIfUnseen(list);
+        if (JSON.stringify(list) === JSON.stringify(this.deviceList)) return;
+        this.goals.devicesChanged(this.deviceList, list);
+        this.deviceList = list;
+        const states = list.devices.filter(isAttached).map(({ state }) => state);
+        this.core.log.write(`Attached devices: ${list.problem?.code ?? (states.join(', ') || 'none')}`);
+        this.notify({ type: 'devices', list });
+      },
+      this.watching.signal,
+      this.deviceList,
+    );
   }
 
   private restIfUnseen({ problem }: DeviceList): void {

@@ -1,6 +1,7 @@
 import { type JSX, useState } from 'react';
-import { type ActionName, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
 import { parseDeviceAction } from '../../shared/actions/parse';
+import { verbsFor } from '../../shared/actions/support';
 import type { DeviceInfo } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { call } from '../api/client';
@@ -15,7 +16,7 @@ import { actionTitle } from './action-title';
 import { ActionFields, type Values } from './ActionFields';
 
 /** Names that start with the words come first, then the rest that mention them. */
-function matching(search: string): ActionName[] {
+function matching(search: string, verbs: ActionName[]): ActionName[] {
   const wanted = search.trim().toLowerCase();
   const starts = verbs.filter((name) => actionTitle(name).toLowerCase().startsWith(wanted));
   const mentions = verbs.filter((name) =>
@@ -27,6 +28,7 @@ function matching(search: string): ActionName[] {
 /** Any action of the catalogue, by hand. */
 export function ActionDialog({ device, first }: { device: DeviceInfo; first?: string }): JSX.Element {
   const { frame, acting, progress } = useSight(device.id);
+  const verbs = verbsFor(device.capabilities);
   const [search, setSearch] = useState('');
   const [position, setPosition] = useState(() =>
     Math.max(
@@ -37,7 +39,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
   const [drafts, setDrafts] = useState<Partial<Record<ActionName, Values>>>({});
   const [output, setOutput] = useState<string>();
   const task = useTask();
-  const names = matching(search);
+  const names = matching(search, verbs);
   const action = names[position];
   const { listProps, itemProps } = useListSelection(names.length, position, setPosition);
 
@@ -91,6 +93,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
                 <p className="muted">{definitionOf(action).description}.</p>
                 <ActionFields
                   action={action}
+                  capabilities={device.capabilities}
                   values={drafts[action] ?? {}}
                   onChange={(values) => setDrafts({ ...drafts, [action]: values })}
                 />

@@ -1,12 +1,14 @@
 import type { JSX } from 'react';
-import { type Argument, argumentsOf } from '../../shared/actions/arguments';
+import type { Argument } from '../../shared/actions/arguments';
 import type { ActionName } from '../../shared/actions/catalogue';
+import { argumentsFor } from '../../shared/actions/support';
+import type { Capability } from '../../shared/capabilities';
 import './actions.css';
 
 /** An argument that is left empty is absent. */
 export type Values = Record<string, unknown>;
 
-const LONG_TEXTS = ['text', 'command', 'input', 'instruction'];
+const LONG_TEXTS = ['text', 'command', 'input', 'instruction', 'script', 'steps'];
 
 interface FieldProps {
   argument: Argument;
@@ -17,16 +19,18 @@ interface FieldProps {
 /** The form of any action, made from the catalogue. */
 export function ActionFields({
   action,
+  capabilities,
   values,
   onChange,
 }: {
   action: ActionName;
+  capabilities: Capability[];
   values: Values;
   onChange: (values: Values) => void;
 }): JSX.Element {
   return (
     <div className="action-fields">
-      {argumentsOf(action).map((argument) => (
+      {argumentsFor(action, capabilities).map((argument) => (
         <label
           key={argument.name}
           className="field"
@@ -56,7 +60,12 @@ function Control({
       <input type="checkbox" checked={value === true} onChange={({ target }) => onChange(target.checked)} />
     );
   const common = {
-    value: typeof value === 'string' || typeof value === 'number' ? value : '',
+    value:
+      typeof value === 'string' || typeof value === 'number'
+        ? value
+        : Array.isArray(value)
+          ? JSON.stringify(value)
+          : '',
     required,
     onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
   };

@@ -3,6 +3,7 @@ import { ActionDialog } from '../actions/ActionDialog';
 import { Palette } from '../commands/Palette';
 import { ShortcutSheet } from '../commands/ShortcutSheet';
 import { DoctorDialog } from '../connection/DoctorDialog';
+import { OtherDevicesDialog } from '../connection/OtherDevicesDialog';
 import { WifiDialog } from '../connection/WifiDialog';
 import { useDevices } from '../devices/device-store';
 import { SettingsDialog } from '../settings/SettingsDialog';
@@ -34,6 +35,7 @@ export function Dialogs(): JSX.Element {
       {dialog === 'actions' && device && <ActionDialog device={device} first={dialogAt} />}
       {dialog === 'settings' && <SettingsDialog section={dialogAt} />}
       {dialog === 'wifi' && <WifiDialog />}
+      {dialog === 'others' && <OtherDevicesDialog />}
       {dialog === 'doctor' && device && <DoctorDialog device={device} />}
       {dialog === 'palette' && <Palette />}
       {saving !== undefined && <SaveTestDialog id={saving} />}

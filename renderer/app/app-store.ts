@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { type Problem, TapwardenError } from '../../shared/errors';
 
 export type View = 'device' | 'runs' | 'tests' | 'dump';
-type Dialog = 'settings' | 'wifi' | 'doctor' | 'actions' | 'palette';
+type Dialog = 'settings' | 'wifi' | 'others' | 'doctor' | 'actions' | 'palette';
 
 interface AppState {
   view: View;

@@ -7,6 +7,7 @@ import {
   receiveFrame,
   receiveKnown,
   receiveProgress,
+  receiveTunnels,
   useDevices,
 } from '../devices/device-store';
 import { loadRuns } from '../library/library-store';
@@ -17,6 +18,12 @@ import { loadSetup } from '../settings/setup-store';
 import { receiveSuite } from '../tests/tests-store';
 import { report, useApp } from './app-store';
 
+/** An outside agent may begin on a device that is not in sight. */
+function openTabOf(id: string): void {
+  const device = useDevices.getState().list.devices.find((each) => each.id === id);
+  if (device) openTab(device);
+}
+
 /** Fills the stores, and keeps them current. Runs go on in the main process, so a reload picks them up. */
 export async function connect(): Promise<void> {
   watchForAttention();
@@ -24,6 +31,8 @@ export async function connect(): Promise<void> {
     switch (notice.type) {
       case 'devices':
         return receiveDevices(notice.list);
+      case 'tunnels':
+        return receiveTunnels(notice.tunnels);
       case 'frame':
         return receiveFrame(notice.frame);
       case 'video':
@@ -39,6 +48,7 @@ export async function connect(): Promise<void> {
         return receiveThinking(notice.run, notice.text);
       case 'event':
         receiveEvent(notice.run, notice.position, notice.event);
+        if (notice.event.type === 'run_started') openTabOf(notice.event.device.id);
         if (notice.event.type === 'run_ended' && useApp.getState().view === 'runs') void loadRuns();
     }
   });
@@ -49,6 +59,7 @@ export async function connect(): Promise<void> {
     receiveDevices(list);
     list.devices.filter(({ id }) => isPursuingGoal(useLive.getState().runs[id]?.run)).forEach(openTab);
     receiveSuite(await call('flows.suite', null));
+    receiveTunnels(await call('tunnels.list', null));
     receiveKnown(await call('connections.known', null));
   } catch (error) {
     if (useDevices.getState().chosen) report(error);

@@ -1,4 +1,5 @@
-import { definitionOf, verbs } from '../../shared/actions/catalogue';
+import { definitionOf } from '../../shared/actions/catalogue';
+import { verbsFor } from '../../shared/actions/support';
 import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
 import { standingOf } from '../../shared/runs/filter';
 import { titleOf } from '../../shared/runs/summary';
@@ -79,7 +80,7 @@ const ONE_PRESS = ['back', 'home', 'recents'] as const;
 function byHand(): Offer[] {
   const { chosen } = useDevices.getState();
   if (!chosen || chosen.problem || isDriving(useLive.getState().runs[chosen.id]?.run)) return [];
-  return verbs.map((name) => {
+  return verbsFor(chosen.capabilities).map((name) => {
     const action = ONE_PRESS.find((each) => each === name);
     return {
       title: actionTitle(name) + (action ? '' : '…'),

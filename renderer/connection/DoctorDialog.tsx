@@ -53,27 +53,29 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
       ) : (
         <Loading>Checking…</Loading>
       )}
-      <section>
-        <h3>Portal</h3>
-        <p className="muted">
-          An optional app by Droidrun that gives the screen’s elements quickly and types any text. This
-          installs it if need be, from GitHub or from your file, and switches on its accessibility service,
-          which can read the whole screen.
-        </p>
-        <div className="inline">
-          <Field
-            label="Path of an APK (optional)"
-            value={apk}
-            onChange={(event) => setApk(event.target.value)}
-          />
-          <Button
-            disabled={task.busy || device.problem !== undefined}
-            onClick={() => task.start('Setting up the Portal…', setUp)}
-          >
-            Set up the Portal
-          </Button>
-        </div>
-      </section>
+      {device.platform === 'android' && (
+        <section>
+          <h3>Portal</h3>
+          <p className="muted">
+            An optional app by Droidrun that gives the screen’s elements quickly and types any text. This
+            installs it if need be, from GitHub or from your file, and switches on its accessibility service,
+            which can read the whole screen.
+          </p>
+          <div className="inline">
+            <Field
+              label="Path of an APK (optional)"
+              value={apk}
+              onChange={(event) => setApk(event.target.value)}
+            />
+            <Button
+              disabled={task.busy || device.problem !== undefined}
+              onClick={() => task.start('Setting up the Portal…', setUp)}
+            >
+              Set up the Portal
+            </Button>
+          </div>
+        </section>
+      )}
       <section>
         <h3>Profile</h3>
         <ProfileForm device={id} task={task} />

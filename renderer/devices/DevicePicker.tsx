@@ -1,4 +1,4 @@
-import { Check, ChevronDown, Stethoscope, Wifi } from 'lucide-react';
+import { Check, ChevronDown, Monitor, Stethoscope, Wifi } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type JSX, useState } from 'react';
 import { explain } from '../../shared/errors';
@@ -54,6 +54,9 @@ export function DevicePicker(): JSX.Element {
         <p className="device-help muted">{problem ? explain(problem) : HOW_TO_ATTACH}</p>
         <DropdownMenu.Item className="device-item row" onSelect={() => openDialog('wifi')}>
           <Wifi /> Connect over Wi-Fi…
+        </DropdownMenu.Item>
+        <DropdownMenu.Item className="device-item row" onSelect={() => openDialog('others')}>
+          <Monitor /> Add a browser or a desktop…
         </DropdownMenu.Item>
         <DropdownMenu.Item className="device-item row" onSelect={() => openDialog('doctor')}>
           <Stethoscope /> Check this device…

@@ -3,9 +3,11 @@ import type { LiveFrame } from '../../shared/contract';
 import {
   type DeviceInfo,
   type DeviceList,
+  isAttached,
   type Known,
   PRACTICE_DEVICE,
   type Routes,
+  type Tunnel,
 } from '../../shared/devices';
 import { type Problem, TapwardenError } from '../../shared/errors';
 import { megabytes } from '../../shared/words';
@@ -29,6 +31,7 @@ interface DeviceState {
   /** The devices that have a tab, the chosen one among them. */
   opened: DeviceInfo[];
   known: Known;
+  tunnels: Tunnel[];
   sights: Partial<Record<string, Sight>>;
 }
 
@@ -38,7 +41,8 @@ const NOTHING_YET: Sight = { reading: false, acting: false };
 export const useDevices = create<DeviceState>(() => ({
   list: { devices: [] },
   opened: [],
-  known: { remembered: [], profiles: [] },
+  known: { remembered: [], profiles: [], added: [] },
+  tunnels: [],
   sights: {},
 }));
 
@@ -57,7 +61,7 @@ export function receiveDevices(list: DeviceList): void {
   const listed = (id: string | null | undefined): DeviceInfo | undefined =>
     list.devices.find((device) => device.id === id);
   const tabs = chosen
-    ? opened.map((device) => listed(device.id) ?? unplugged(device))
+    ? opened.map((device) => listed(device.id) ?? (isAttached(device) ? unplugged(device) : device))
     : [listed(localStorage.getItem(LAST_CHOICE)) ?? listed(PRACTICE_DEVICE) ?? []].flat();
   useDevices.setState({ list, opened: tabs, chosen: tabs.find(({ id }) => id === chosen?.id) ?? tabs[0] });
 }
@@ -89,6 +93,8 @@ export function closeTab(device: string): void {
   useDevices.setState({ opened: others });
   if (chosen?.id === device && others[0]) choose(others[0]);
 }
+
+export const receiveTunnels = (tunnels: Tunnel[]): void => useDevices.setState({ tunnels });
 
 export const receiveKnown = (known: Known): void => useDevices.setState({ known });
 

@@ -10,6 +10,7 @@ import {
 } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceAction } from '../../shared/actions/catalogue';
+import { supports } from '../../shared/actions/support';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Bounds } from '../../shared/geometry';
 import type { Frame } from '../../shared/screen/model';
@@ -24,7 +25,16 @@ import { boxOf, pointOf } from '../screen/screen-point';
 import { Button, IconButton } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { Failure, Loading, Spinner } from '../ui/messages';
+import { AddressBar } from './AddressBar';
+import { Tunnels } from './Tunnels';
 import { type Aim, aimOf, useHand } from './use-hand';
+
+const KEYS = [
+  { action: 'back', icon: ChevronLeft, label: 'Back' },
+  { action: 'home', icon: Circle, label: 'Home' },
+  { action: 'recents', icon: Square, label: 'Recent apps' },
+  { action: 'rotate', icon: RotateCw, label: 'Rotate' },
+] as const;
 
 interface DevicePaneProps {
   device: DeviceInfo;
@@ -58,20 +68,16 @@ export function DevicePane({
   const picture = sight.routes?.picture;
   const mirror = useMirror(
     device.id,
-    picture !== undefined && !picture.fallback,
+    device.capabilities.includes('video') && picture !== undefined && !picture.fallback,
     isOurs && !sight.acting ? reload : undefined,
   );
   const hand = useHand(
     frame?.screen,
+    device.capabilities,
     inspects || driven ? undefined : { act: onAct, queue: (action) => queue(device.id, action) },
   );
   useKey('f', reload, isOurs);
   useKey('k', () => openDialog('actions'), isOurs);
-
-  const key = (action: DeviceAction): { disabled: boolean; onClick: () => void } => ({
-    disabled: driven,
-    onClick: () => onAct?.(action),
-  });
 
   return (
     <section className="pane screen-pane" aria-label="Screen" aria-busy={busy}>
@@ -131,10 +137,12 @@ export function DevicePane({
             }
           />
           <footer>
-            <IconButton icon={ChevronLeft} label="Back" {...key({ action: 'back' })} />
-            <IconButton icon={Circle} label="Home" {...key({ action: 'home' })} />
-            <IconButton icon={Square} label="Recent apps" {...key({ action: 'recents' })} />
-            <IconButton icon={RotateCw} label="Rotate" {...key({ action: 'rotate' })} />
+            {KEYS.filter(({ action }) => supports(action, device.capabilities)).map(({ action, ...look }) => (
+              <IconButton key={action} {...look} disabled={driven} onClick={() => onAct?.({ action })} />
+            ))}
+            {frame.screen.url !== undefined && (
+              <AddressBar key={frame.screen.url} url={frame.screen.url} disabled={driven} onAct={onAct} />
+            )}
             <Button
               variant="quiet"
               icon={Zap}
@@ -149,6 +157,7 @@ export function DevicePane({
       ) : (
         <Loading>Reading the screen…</Loading>
       )}
+      <Tunnels />
     </section>
   );
 }

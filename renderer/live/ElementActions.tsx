@@ -5,6 +5,7 @@ import { Button } from '../ui/Button';
 
 interface ElementActionsProps {
   element: Element;
+  hasMouse: boolean;
   onAct?: (action: DeviceAction) => void;
   /** Set while a test is being recorded. */
   onCheck?: (index: number) => void;
@@ -12,6 +13,7 @@ interface ElementActionsProps {
 
 export function ElementActions({
   element: { index, role },
+  hasMouse,
   onAct,
   onCheck,
 }: ElementActionsProps): JSX.Element {
@@ -40,7 +42,9 @@ export function ElementActions({
       )}
       <div className="row">
         <Button onClick={() => onAct?.({ action: 'tap', index })}>Tap element {index}</Button>
-        <Button onClick={() => onAct?.({ action: 'long_press', index })}>Long press</Button>
+        <Button onClick={() => onAct?.({ action: hasMouse ? 'right_click' : 'long_press', index })}>
+          {hasMouse ? 'Right click' : 'Long press'}
+        </Button>
         {onCheck && <Button onClick={() => onCheck(index)}>Check</Button>}
       </div>
     </>

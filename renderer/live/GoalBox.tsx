@@ -1,6 +1,7 @@
 import { Play, ShieldCheck } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
 import { LONGEST_GOAL } from '../../shared/contract';
+import type { DeviceInfo } from '../../shared/devices';
 import { useSetup } from '../settings/setup-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
@@ -13,19 +14,28 @@ import { editDraft, startGoal, useLive } from './live-store';
 
 export const GOAL_BOX = 'goal';
 
-export function GoalBox({ device, ready }: { device: string; ready: boolean }): JSX.Element {
+function withoutModel({ capabilities }: DeviceInfo): string {
+  if (!capabilities.includes('tree'))
+    return 'This device has only pixels, so a goal needs a model that sees pictures';
+  const steps = capabilities.includes('apps')
+    ? 'open Settings, tap Display, turn on Dark theme'
+    : 'open https://example.com, tap Learn more';
+  return `No model is set up, so write plain steps: ${steps}`;
+}
+
+export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
   const { goal, checks, apps, ask } = useLive((state) => state.draft);
   const setup = useSetup((state) => state.setup);
   const [starting, setStarting] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
-  const canStart = ready && !starting && goal.trim() !== '';
+  const canStart = !device.problem && !starting && goal.trim() !== '';
   useKey('g', () => box.current?.focus());
 
   const start = (): void => {
     if (!canStart) return;
     setStarting(true);
     askToNotify();
-    void startGoal(device).finally(() => setStarting(false));
+    void startGoal(device.id).finally(() => setStarting(false));
   };
 
   return (
@@ -48,11 +58,7 @@ export function GoalBox({ device, ready }: { device: string; ready: boolean }): 
         aria-keyshortcuts="G"
         rows={goal.length > 130 ? 5 : 3}
         maxLength={LONGEST_GOAL}
-        placeholder={
-          setup?.planner.kind === 'model'
-            ? 'What should the agent do?'
-            : 'No model is set up, so write plain steps: open Settings, tap Display, turn on Dark theme'
-        }
+        placeholder={setup?.planner.kind === 'model' ? 'What should the agent do?' : withoutModel(device)}
         value={goal}
         onChange={(event) => editDraft({ goal: event.target.value })}
         onKeyDown={(event) => {
@@ -62,22 +68,24 @@ export function GoalBox({ device, ready }: { device: string; ready: boolean }): 
           start();
         }}
       />
-      <div className="examples" role="group" aria-label="Examples">
-        <span className="muted">Try</span>
-        {Object.entries(examples).map(([name, example]) => (
-          <button
-            key={name}
-            type="button"
-            title={example}
-            onClick={() => {
-              editDraft({ goal: example });
-              box.current?.focus();
-            }}
-          >
-            {name}
-          </button>
-        ))}
-      </div>
+      {device.capabilities.includes('apps') && (
+        <div className="examples" role="group" aria-label="Examples">
+          <span className="muted">Try</span>
+          {Object.entries(examples).map(([name, example]) => (
+            <button
+              key={name}
+              type="button"
+              title={example}
+              onClick={() => {
+                editDraft({ goal: example });
+                box.current?.focus();
+              }}
+            >
+              {name}
+            </button>
+          ))}
+        </div>
+      )}
       <ChecksEditor checks={checks} onChange={(changed) => editDraft({ checks: changed })} />
       <div className="row">
         <input

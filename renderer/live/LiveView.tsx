@@ -81,9 +81,13 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
     if (index !== undefined) onCheck?.(index);
   };
 
+  // A computer's screen is wide, and gets the room for that.
+  const hasMouse = device.capabilities.includes('mouse');
+  const hasTree = device.capabilities.includes('tree');
+
   return (
-    <Panes id="live">
-      <Panel id="run" defaultSize="31%" minSize={330}>
+    <Panes id={hasMouse ? `live-${device.platform}` : 'live'}>
+      <Panel id="run" defaultSize={hasMouse ? '26%' : '31%'} minSize={330}>
         <RunPane device={device} live={live} />
       </Panel>
       <Divider />
@@ -104,23 +108,26 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
           onAct={onAct}
         />
       </Panel>
-      <Divider />
-      <Panel id="elements" defaultSize="31%" minSize={250}>
-        <ElementPane
-          screen={frame?.screen}
-          pointing={{ ...pointing, select: selectInTree }}
-          onActivate={({ index }) => onAct?.({ action: 'tap', index })}
-        >
-          {pointing.selected && !driven && (
-            <ElementActions
-              key={pointing.selected.index}
-              element={pointing.selected}
-              onAct={onAct}
-              onCheck={onCheck}
-            />
-          )}
-        </ElementPane>
-      </Panel>
+      {hasTree && <Divider />}
+      {hasTree && (
+        <Panel id="elements" defaultSize={hasMouse ? '20%' : '31%'} minSize={250}>
+          <ElementPane
+            screen={frame?.screen}
+            pointing={{ ...pointing, select: selectInTree }}
+            onActivate={({ index }) => onAct?.({ action: 'tap', index })}
+          >
+            {pointing.selected && !driven && (
+              <ElementActions
+                key={pointing.selected.index}
+                element={pointing.selected}
+                hasMouse={hasMouse}
+                onAct={onAct}
+                onCheck={onCheck}
+              />
+            )}
+          </ElementPane>
+        </Panel>
+      )}
     </Panes>
   );
 }

@@ -52,6 +52,7 @@ function activityOf(run: Run): string {
   const { lastFrame, start, unplugged } = run;
   if (unplugged) return 'Paused until the device is back…';
   if (isActing(run)) return 'Acting on the device…';
+  if (start.kind === 'agent') return 'Waiting for the agent…';
   return lastFrame && start.planner?.kind === 'model'
     ? `${start.planner.name} is thinking…`
     : 'Reading the screen…';

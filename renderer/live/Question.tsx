@@ -1,12 +1,13 @@
 import { ShieldAlert } from 'lucide-react';
 import { type JSX, type ReactNode, useState } from 'react';
 import { type ActionName, verbs } from '../../shared/actions/catalogue';
+import { verbsFor } from '../../shared/actions/support';
 import type { Params } from '../../shared/contract';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Run, Step } from '../../shared/runs/fold';
 import { ActionFields } from '../actions/ActionFields';
 import { call } from '../api/client';
-import { useSight } from '../devices/device-store';
+import { useDevices, useSight } from '../devices/device-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
 import { type Edit, editInWords, setEdit, useEdit } from './edit-store';
@@ -147,6 +148,7 @@ export function Question({
 }
 
 function EditFields({ edit }: { edit: Edit }): JSX.Element {
+  const capabilities = useDevices(({ chosen }) => chosen?.capabilities) ?? [];
   return (
     <>
       <p className="muted">Click another element to aim at it, or change the arguments.</p>
@@ -156,7 +158,7 @@ function EditFields({ edit }: { edit: Edit }): JSX.Element {
         value={edit.action}
         onChange={({ target }) => setEdit({ ...edit, action: target.value as ActionName })}
       >
-        {verbs.map((verb) => (
+        {verbsFor(capabilities).map((verb) => (
           <option key={verb} value={verb}>
             {verb.replaceAll('_', ' ')}
           </option>
@@ -164,6 +166,7 @@ function EditFields({ edit }: { edit: Edit }): JSX.Element {
       </select>
       <ActionFields
         action={edit.action}
+        capabilities={capabilities}
         values={edit.values}
         onChange={(values) => setEdit({ ...edit, values })}
       />

@@ -16,6 +16,8 @@ import { isPursuingGoal, type LiveRun } from './live-store';
 import { ProposalCard } from './ProposalCard';
 import { SteeringBar } from './SteeringBar';
 
+const HEADINGS = { goal: 'Goal', manual: 'Goal', flow: 'Flow', agent: 'Outside agent' };
+
 export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
   const recording = useRecording((modes) => modes[device.id]);
   const run = recording && live?.run.ending ? undefined : live?.run;
@@ -23,7 +25,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
   return (
     <section className="pane" aria-label="Run">
       <header>
-        <h2>{pursuing && run?.start.kind === 'flow' ? 'Flow' : 'Goal'}</h2>
+        <h2>{pursuing ? HEADINGS[live.run.start.kind] : 'Goal'}</h2>
         <span className="spacer" />
         {run?.spend && <span className="muted spend ellipsis">{spendInWords(run.spend)}</span>}
         {pursuing && (
@@ -51,7 +53,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
       ) : recording ? (
         <RecordingBar device={device.id} mode={recording} />
       ) : (
-        <GoalBox device={device.id} ready={!device.problem} />
+        <GoalBox device={device} />
       )}
       {run ? (
         <Log key={run.start.id} run={run} />

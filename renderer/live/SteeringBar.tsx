@@ -51,7 +51,9 @@ export function SteeringBar({ run }: { run: Run }): JSX.Element {
           aria-keyshortcuts="H"
           maxLength={2000}
           placeholder={
-            run.start.planner?.kind === 'model' ? 'Send the agent a hint (H)' : 'Give a step to do next (H)'
+            run.start.planner?.kind === 'model' || run.start.kind === 'agent'
+              ? 'Send the agent a hint (H)'
+              : 'Give a step to do next (H)'
           }
           value={hint}
           onChange={(event) => setHint(event.target.value)}

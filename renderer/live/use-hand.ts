@@ -1,8 +1,15 @@
 import { type ComponentProps, type KeyboardEvent, useRef } from 'react';
 import type { DeviceAction } from '../../shared/actions/catalogue';
+import type { Capability } from '../../shared/capabilities';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
-import { type Element, keyboardCovers, type Screen, screenBounds } from '../../shared/screen/model';
+import {
+  type Element,
+  isOnlyPixels,
+  keyboardCovers,
+  type Screen,
+  screenBounds,
+} from '../../shared/screen/model';
 import { boxOf, pointOf } from '../screen/screen-point';
 
 const HOLD_MS = 500;
@@ -44,11 +51,12 @@ export function aimOf({ element, from }: Pick<Press, 'element' | 'from'>, screen
   return isSpotted ? from : { index: element.index };
 }
 
-function gestureOf(press: Press, to: Point, now: number, screen: Screen): DeviceAction {
+function gestureOf(press: Press, to: Point, now: number, screen: Screen, hasMouse: boolean): DeviceAction {
   const { from, at, movedAt } = press;
   if (movedAt === undefined)
-    return { action: now - at >= HOLD_MS ? 'long_press' : 'tap', ...aimOf(press, screen) };
+    return { action: !hasMouse && now - at >= HOLD_MS ? 'long_press' : 'tap', ...aimOf(press, screen) };
   const path = { x1: from.x, y1: from.y, x2: to.x, y2: to.y };
+  if (hasMouse) return { action: 'drag', ...path, duration_ms: 300 };
   if (movedAt - at >= HOLD_MS) return { action: 'drag', ...path };
   return { action: 'swipe', ...path, duration_ms: Math.round(Math.max(100, Math.min(2000, now - movedAt))) };
 }
@@ -62,14 +70,17 @@ function actionOfKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): DeviceAc
 /** Turns the mouse, the wheel and the keyboard on the picture into actions. */
 export function useHand(
   screen: Screen | undefined,
+  capabilities: Capability[],
   hand: Hand | undefined,
 ): ComponentProps<'div'> | undefined {
   const press = useRef<Press>(undefined);
   const clickedField = useRef(false);
   if (!screen || !hand) return undefined;
+  const hasMouse = capabilities.includes('mouse');
   // Otherwise keys stay the window's shortcuts.
   const takesKeys = (): boolean =>
-    hand.act ? screen.keyboard.length > 0 || focusedField(screen) !== undefined : clickedField.current;
+    isOnlyPixels(screen) ||
+    (hand.act ? screen.keyboard.length > 0 || focusedField(screen) !== undefined : clickedField.current);
 
   return {
     tabIndex: 0,
@@ -91,11 +102,12 @@ export function useHand(
       press.current = undefined;
       if (!done) return;
       clickedField.current = done.element?.role === 'field';
-      hand.act?.(gestureOf(done, pointOf(event, screen), event.timeStamp, screen));
+      hand.act?.(gestureOf(done, pointOf(event, screen), event.timeStamp, screen, hasMouse));
     },
     onContextMenu: (event) => {
       event.preventDefault();
-      hand.act?.({ action: 'back' });
+      const aim = aimOf({ from: pointOf(event, screen), element: boxOf(event, screen) }, screen);
+      hand.act?.(hasMouse ? { action: 'right_click', ...aim } : { action: 'back' });
     },
     onWheel: (event) => {
       const { deltaX, deltaY } = event;
@@ -103,7 +115,12 @@ export function useHand(
         Math.abs(deltaX) > Math.abs(deltaY) ? (deltaX > 0 ? 'right' : 'left') : deltaY > 0 ? 'down' : 'up';
       const point = pointOf(event, screen);
       const lists = screen.elements.filter(({ scrollable, bounds }) => scrollable && holds(bounds, point));
-      hand.act?.({ action: 'scroll', direction, index: lists.at(-1)?.index });
+      hand.act?.({
+        action: 'scroll',
+        direction,
+        index: lists.at(-1)?.index,
+        ...(isOnlyPixels(screen) && point),
+      });
     },
     onKeyDown: (event) => {
       if (event.key === 'Escape') event.currentTarget.blur();

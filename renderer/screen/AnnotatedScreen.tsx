@@ -1,6 +1,6 @@
 import type { ComponentProps, CSSProperties, JSX } from 'react';
 import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '../../shared/geometry';
-import { type Frame, isControl, keyboardCovers, type Screen } from '../../shared/screen/model';
+import { type Frame, isControl, keyboardCovers, type Screen, isOnlyPixels } from '../../shared/screen/model';
 import type { Mirror } from '../mirror/use-mirror';
 import { useMedia } from '../ui/loaded';
 import { Bitmap } from './Bitmap';
@@ -66,6 +66,7 @@ export function AnnotatedScreen({
         role="group"
         aria-label="Picture of the screen"
         data-turned={turned}
+        data-square={screen.url !== undefined || isOnlyPixels(screen)}
         style={{ '--ratio': turned ? mirror.ratio : ratio } as CSSProperties}
         {...hand}
         onPointerDownCapture={(event) => {

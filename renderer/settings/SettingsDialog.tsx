@@ -6,6 +6,7 @@ import { Button } from '../ui/Button';
 import { Loading } from '../ui/messages';
 import { closeAround, FailedModal, Modal } from '../ui/Modal';
 import { useTask } from '../ui/task';
+import { AgentsSection } from './AgentsSection';
 import { type Draft, draftOf, settingsOf } from './draft';
 import { GeneralSection } from './GeneralSection';
 import { ModelSection } from './ModelSection';
@@ -73,6 +74,9 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
       ))}
       <Tabs.Content value="Secrets" tabIndex={-1}>
         <SecretsSection task={task} />
+      </Tabs.Content>
+      <Tabs.Content value="Agents" tabIndex={-1}>
+        <AgentsSection {...section} task={task} />
       </Tabs.Content>
       {task.status}
       <footer className="row">

@@ -184,7 +184,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
       <div>
         <p className="words">
           <span className="muted">{entry.number}</span> {takenOf(entry).words}{' '}
-          {(proposal.by === 'person' || decision?.edit) && run.start.kind === 'goal' && (
+          {(proposal.by === 'person' || decision?.edit) && ['goal', 'agent'].includes(run.start.kind) && (
             <span className="badge active">{decision?.edit ? 'Changed by you' : 'You'}</span>
           )}
         </p>

@@ -48,6 +48,7 @@ export const appActions = {
         .describe('intent extras, as a JSON object'),
     }),
     notOffered: ['extras'],
+    requires: ['apps'],
     aim: 'nothing',
     risk: 'none',
     aliases: ['start_app'],
@@ -58,6 +59,7 @@ export const appActions = {
   switch_app: define({
     description: 'Bring an app to the front as it was left',
     args: app,
+    requires: ['apps'],
     aim: 'nothing',
     risk: 'none',
     ...byPackage,
@@ -66,6 +68,7 @@ export const appActions = {
   stop_app: define({
     description: 'Force an app to stop',
     args: app,
+    requires: ['apps'],
     aim: 'nothing',
     risk: 'none',
     ...byPackage,
@@ -74,6 +77,7 @@ export const appActions = {
   kill_app: define({
     description: 'End the process of an app in the background, as Android does when memory is short',
     args: app,
+    requires: ['apps'],
     aim: 'nothing',
     risk: 'none',
     notOffered: true,
@@ -86,6 +90,7 @@ export const appActions = {
       permission: name.describe('all, a group such as camera, or a whole name'),
       revoke: z.boolean().optional().describe('take it away'),
     }),
+    requires: ['apps'],
     aim: 'device',
     risk: { always: "Changes an app's permissions", rule: 'permissions' },
     notOffered: true,
@@ -96,6 +101,7 @@ export const appActions = {
   clear_app_data: define({
     description: "Erase an app's data, as if newly installed",
     args: app,
+    requires: ['apps'],
     aim: 'nothing',
     risk: { always: "Erases the app's data", rule: 'deleting' },
     ...byPackage,
@@ -111,8 +117,11 @@ export const appActions = {
         .regex(/^[a-z][\w+.-]*:[^\0]+$/i, 'must start with a scheme, such as https:')
         .describe('with its scheme'),
       package: name.optional().describe('the package that is to open it'),
+      fresh: z.boolean().optional().describe('forget all cookies and storage first'),
     }),
-    notOffered: ['package'],
+    notOffered: ['package', 'fresh'],
+    argsRequire: { package: 'apps', fresh: 'sites' },
+    requires: ['links'],
     aim: 'nothing',
     risk: 'none',
     positional: [['url']],
@@ -121,6 +130,7 @@ export const appActions = {
   open_settings: define({
     description: 'Open a page of the system settings',
     args: z.object({ setting: z.enum(settingsPages).optional().describe('main unless given') }),
+    requires: ['system'],
     aim: 'nothing',
     risk: 'none',
     positional: [['setting']],
@@ -129,6 +139,7 @@ export const appActions = {
   list_apps: define({
     description: 'List the packages that the user installed; with the Portal, also their labels',
     args: z.object({ system: z.boolean().optional().describe('include system packages') }),
+    requires: ['apps'],
     aim: 'device',
     risk: 'none',
     aliases: ['list_packages', 'get_apps'],
@@ -141,6 +152,7 @@ export const appActions = {
       reinstall: z.boolean().optional().describe('replace the app, and keep its data'),
       grant_permissions: z.boolean().optional().describe('grant every permission that it asks for'),
     }),
+    requires: ['apps'],
     aim: 'device',
     risk: { always: 'Installs an app', rule: 'installing' },
     aliases: ['install_app'],
@@ -152,6 +164,7 @@ export const appActions = {
   uninstall: define({
     description: 'Remove an app',
     args: z.object({ package: name.describe('the whole package name') }),
+    requires: ['apps'],
     aim: 'device',
     risk: { always: 'Removes an app and its data', rule: 'deleting' },
     ...byPackage,

@@ -3,7 +3,7 @@ import { type ActionName, definitionOf } from './catalogue';
 
 export interface Argument {
   name: string;
-  type: 'integer' | 'string' | 'boolean';
+  type: 'integer' | 'string' | 'boolean' | 'array';
   choices?: string[];
   required: boolean;
   description: string;
@@ -24,7 +24,10 @@ function describe(action: ActionName): Argument[] {
     const schema = property as z.core.JSONSchema.JSONSchema;
     return {
       name,
-      type: schema.type === 'integer' || schema.type === 'boolean' ? schema.type : 'string',
+      type:
+        schema.type === 'integer' || schema.type === 'boolean' || schema.type === 'array'
+          ? schema.type
+          : 'string',
       choices: schema.enum?.map(String),
       required: required.includes(name),
       description: schema.description ?? '',

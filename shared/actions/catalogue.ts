@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { appActions } from './app-actions';
+import { composite } from './composite';
 import { conditionActions } from './condition-actions';
 import type { ActionDefinition } from './definition';
 import { deviceActions } from './device-actions';
@@ -14,6 +15,7 @@ import { textActions } from './text-actions';
  */
 export const catalogue = {
   ...screenActions,
+  composite,
   ...textActions,
   ...appActions,
   ...displayActions,

@@ -6,6 +6,7 @@ const state = z.object({ state: z.enum(['on', 'off']).optional().describe('the o
 const systemSwitch = (title: string): ActionDefinition<typeof state> => ({
   description: `Turn ${title} on or off`,
   args: state,
+  requires: ['system'],
   aim: 'nothing',
   risk: 'none',
   notOffered: true,
@@ -30,6 +31,7 @@ export const conditionActions = {
     args: z.object({
       place: placeSchema.optional().describe('"latitude, longitude"; the true place unless given'),
     }),
+    requires: ['system'],
     aim: 'device',
     risk: 'none',
     notOffered: true,
@@ -39,6 +41,7 @@ export const conditionActions = {
   add_media: define({
     description: "Put a picture or video from this computer into the device's gallery",
     args: z.object({ path: name.describe('the file') }),
+    requires: ['system'],
     aim: 'device',
     risk: { always: 'Copies files to the device', rule: 'files' },
     notOffered: true,

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { Capability } from '../capabilities';
 import type { BuiltInRule } from '../policy/rules';
+import { chordOf } from './keys';
 
 /**
  * What the gate resolves before the action runs. `nothing` still changes the screen; `device` has nothing
@@ -15,6 +17,9 @@ export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   args: Args;
   aim: Aim;
   risk: Risk;
+  /** What the device must have for it, and for single arguments. */
+  requires?: Capability[];
+  argsRequire?: Record<string, Capability>;
   /** What not every run has. */
   needs?: 'clipboard' | 'model' | 'person';
   /** The action, or these arguments of it, would only lengthen a planner's prompt. */
@@ -43,6 +48,10 @@ export const noArgs = z.object({});
 export const pixel = z.int().min(0);
 export const index = z.int().min(1).optional().describe('element number on the screen');
 export const id = name.optional().describe('resource id');
+export const key = z
+  .union([name, z.int()])
+  .refine((given) => chordOf(given) !== undefined, "not a known key name; give Android's number for it")
+  .describe('name or Android key code, after any of ctrl+, shift+, alt+ and meta+');
 export const point = {
   x: pixel.optional().describe('pixels from the left'),
   y: pixel.optional().describe('pixels from the top'),

@@ -4,11 +4,14 @@ import { define, name, noArgs } from './definition';
 
 export const LONGEST_SCRIPT = 10_000;
 
+const port = z.int().min(1).max(65_535);
+
 /** Files, the shell and the state of the device. */
 export const deviceActions = {
   push: define({
     description: 'Copy a file or folder from this computer to the device',
     args: z.object({ local: name.describe('on this computer'), remote: name.describe('on the device') }),
+    requires: ['files'],
     aim: 'device',
     risk: { always: 'Copies files to the device', rule: 'files' },
     aliases: ['push_file'],
@@ -22,6 +25,7 @@ export const deviceActions = {
       remote: name.describe('on the device'),
       local: name.optional().describe('on this computer; the current folder unless given'),
     }),
+    requires: ['files'],
     aim: 'device',
     risk: { always: 'Copies files from the device', rule: 'files' },
     aliases: ['pull_file'],
@@ -45,15 +49,59 @@ export const deviceActions = {
         .optional()
         .describe("auto runs it again as root if it is denied; the profile's mode, else never, unless given"),
     }),
+    requires: ['shell'],
     aim: 'device',
     risk: { always: 'Runs a shell command', rule: 'shell' },
     positional: [['command']],
     inWords: ({ command, root, root_mode = root ? 'required' : 'never' }) =>
       `Run${{ required: ' as root', auto: ', as root if need be', never: '' }[root_mode]}: ${command}`,
   }),
+  execute: define({
+    description:
+      'Run JavaScript in the page as the body of an async function, and give what it returns as JSON',
+    args: z.object({
+      script: z.string().trim().min(1).max(LONGEST_SCRIPT).describe('may use await and return'),
+    }),
+    requires: ['scripts'],
+    aim: 'window',
+    risk: { always: 'Runs JavaScript with all the rights of the page', rule: 'scripts' },
+    argAliases: { code: 'script', expression: 'script' },
+    positional: [['script']],
+    inWords: ({ script }) => `Run in the page: ${script}`,
+  }),
+  tunnel: define({
+    description:
+      "Forward a port on this computer's loopback to a port on the device, or on a host that it reaches",
+    args: z.object({
+      port: port.describe('where it leads'),
+      host: z
+        .string()
+        .regex(/^[\w:][\w.:-]{0,252}$/, 'must be a name or an IP address')
+        .optional()
+        .describe('as the device knows it; the device itself unless given'),
+      local_port: port.optional().describe('on this computer; a free one unless given'),
+    }),
+    requires: ['tunnels'],
+    aim: 'device',
+    risk: { always: "Opens a way into the device's network", rule: 'tunnels' },
+    notOffered: true,
+    positional: [['port'], ['host', 'port']],
+    inWords: ({ host, port: to }) => `Open a tunnel to ${host ? `${host}:${to}` : `the device's port ${to}`}`,
+  }),
+  close_tunnel: define({
+    description: 'Close a tunnel to this device',
+    args: z.object({ local_port: port.describe('on this computer') }),
+    requires: ['tunnels'],
+    aim: 'device',
+    risk: 'none',
+    notOffered: true,
+    positional: [['local_port']],
+    inWords: ({ local_port }) => `Close the tunnel on port ${local_port}`,
+  }),
   date: define({
     description: "Read the device's date and time",
     args: noArgs,
+    requires: ['shell'],
     aim: 'device',
     risk: 'none',
     aliases: ['get_date'],

@@ -17,6 +17,7 @@ export const displayActions = {
   wake: define({
     description: 'Turn the screen on',
     args: noArgs,
+    requires: ['system'],
     aim: 'device',
     risk: 'none',
     inWords: () => 'Wake the screen',
@@ -24,6 +25,7 @@ export const displayActions = {
   unlock: define({
     description: 'Wake the screen and get past the lock screen',
     args: z.object({ pin: name.optional().describe('the PIN or password, which is tried once') }),
+    requires: ['system'],
     aim: 'nothing',
     risk: { always: 'Unlocks the device, and wrong tries can lock it for good', rule: 'unlocking' },
     positional: [['pin']],
@@ -37,6 +39,7 @@ export const displayActions = {
         .optional()
         .describe('the other of portrait and landscape unless given'),
     }),
+    requires: ['system'],
     aim: 'nothing',
     risk: 'none',
     positional: [['orientation']],
@@ -61,6 +64,7 @@ export const displayActions = {
       duration_ms: length.optional().describe('10000 unless given; rounded up to seconds'),
       out: name.optional().describe('the file; named by the time unless given'),
     }),
+    requires: ['video'],
     aim: 'device',
     risk: 'none',
     aliases: ['screen_record'],

@@ -10,6 +10,9 @@ const everydayNames: Record<string, string> = {
   DOWN: 'DPAD_DOWN',
   LEFT: 'DPAD_LEFT',
   RIGHT: 'DPAD_RIGHT',
+  END: 'MOVE_END',
+  PAGEUP: 'PAGE_UP',
+  PAGEDOWN: 'PAGE_DOWN',
 };
 
 const series = (names: string, firstCode: number): [string, number][] =>
@@ -45,6 +48,34 @@ export function keyCodeOf(key: string | number): number | undefined {
   if (/^\d+$/.test(spelled)) return +spelled > 0 && +spelled <= HIGHEST_KEY_CODE ? +spelled : undefined;
   const name = spelled.replace(/^KEYCODE_/, '');
   return keyCodes.get(everydayNames[name] ?? name);
+}
+
+const modifierNames = {
+  ctrl: 'ctrl',
+  control: 'ctrl',
+  shift: 'shift',
+  alt: 'alt',
+  option: 'alt',
+  meta: 'meta',
+  super: 'meta',
+  cmd: 'meta',
+} as const;
+const modifiersByName = new Map<string, Modifier>(Object.entries(modifierNames));
+export type Modifier = (typeof modifierNames)[keyof typeof modifierNames];
+
+/** A key, and the ones that are held down around it. */
+export interface Chord {
+  held: Modifier[];
+  code: number;
+}
+
+/** Reads `ctrl+shift+t`, or one key alone. In a chord a digit is that key, and not a key's number. */
+export function chordOf(keys: string | number): Chord | undefined {
+  const names = String(keys).split('+');
+  const last = names.pop()?.trim() ?? '';
+  const held = names.flatMap((name) => modifiersByName.get(name.trim().toLowerCase()) ?? []);
+  const code = keyCodeOf(names.length > 0 && /^\d$/.test(last) ? `KEYCODE_${last}` : last);
+  return code === undefined || held.length < names.length ? undefined : { held: [...new Set(held)], code };
 }
 
 const keyNames = new Map([...keyCodes].map(([name, code]) => [code, name]));

@@ -1,4 +1,4 @@
-import { issuesOf, TapwardenError } from '../errors';
+import { issuesOf, messageOf, TapwardenError } from '../errors';
 import { quoted } from '../words';
 import { argumentsOf } from './arguments';
 import { type Action, type ActionName, actionNames, definitionOf, type DeviceAction } from './catalogue';
@@ -42,13 +42,38 @@ function normalised(action: ActionName, input: Record<string, unknown>): Record<
 
   for (const { name, type } of argumentsOf(action)) {
     const value = args.get(name);
-    if (type === 'integer' && typeof value === 'string' && /^-?\d+$/.test(value))
-      args.set(name, Number(value));
+    if (type === 'integer') args.set(name, numbered(value));
+    if (type === 'array' && args.has(name)) args.set(name, listOf(value));
     if (type === 'boolean' && (value === 'true' || value === 'false')) args.set(name, value === 'true');
     if (name === 'extras' && typeof value === 'object') args.set(name, JSON.stringify(value));
     if (type === 'string' && Number.isSafeInteger(value)) args.set(name, String(value));
   }
-  return Object.fromEntries(args);
+  return Object.fromEntries([...args].filter(([, value]) => value !== undefined));
+}
+
+const numbered = (value: unknown): unknown =>
+  typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
+
+/** A command line and a form give a list as JSON, and a flow gives each number in it as text. */
+function listOf(value: unknown): unknown {
+  let list = value;
+  try {
+    if (typeof value === 'string') list = JSON.parse(value);
+  } catch (error) {
+    throw new TapwardenError(
+      'INVALID_ACTION',
+      `The list is not JSON (${messageOf(error)}).`,
+      'Check its quotes and commas.',
+    );
+  }
+  if (!Array.isArray(list)) return list;
+  return list.map((item: unknown) =>
+    typeof item === 'object' && item !== null
+      ? Object.fromEntries(
+          Object.entries(item).map(([key, inner]) => [key, key === 'text' ? inner : numbered(inner)]),
+        )
+      : item,
+  );
 }
 
 /** An action that a person gives, which cannot be one of a planner's own. */

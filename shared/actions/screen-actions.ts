@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { define, duration, id, index, name, noArgs, pixel, point } from './definition';
-import { keyCodeOf } from './keys';
+import { define, duration, id, index, key, name, noArgs, pixel, point } from './definition';
 
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
@@ -41,11 +40,21 @@ export const screenActions = {
     positional: [['x', 'y']],
     inWords: (_, target) => `Double-tap ${target}`,
   }),
+  right_click: define({
+    description: 'Click with the right button, named as for tap',
+    args: pointer.refine(namesTarget, TARGET_RULE),
+    requires: ['mouse'],
+    aim: 'pointer',
+    risk: 'target',
+    positional: [['x', 'y']],
+    inWords: (_, target) => `Right-click ${target}`,
+  }),
   long_press: define({
     description: 'Touch and hold an element, named as for tap',
     args: pointer
       .extend({ duration_ms: duration.optional().describe('how long to hold; 800 unless given') })
       .refine(namesTarget, TARGET_RULE),
+    requires: ['touch'],
     aim: 'pointer',
     risk: 'target',
     aliases: ['longpress', 'long_tap'],
@@ -69,6 +78,7 @@ export const screenActions = {
           (x1 ?? direction) !== undefined,
         'give either a direction or all of x1, y1, x2 and y2',
       ),
+    requires: ['touch'],
     aim: 'window',
     risk: 'target',
     argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
@@ -100,9 +110,12 @@ export const screenActions = {
       direction: direction.optional().describe('where to reveal more; down unless given'),
       index,
       id,
+      x: pixel.optional().describe('where to turn the wheel, from the left'),
+      y: pixel.optional().describe('where to turn the wheel, from the top'),
       duration_ms: duration.optional().describe('700 unless given'),
     }),
     notOffered: ['duration_ms'],
+    argsRequire: { x: 'mouse', y: 'mouse' },
     aim: 'list',
     risk: 'none',
     positional: [['direction']],
@@ -118,23 +131,21 @@ export const screenActions = {
   press: define({
     description: 'Press a key, such as tab, delete, volume_up or KEYCODE_MENU',
     args: z.object({
-      key: z
-        .union([name, z.int()])
-        .refine((key) => keyCodeOf(key) !== undefined, "not a known key name; give Android's number for it")
-        .describe('name or Android key code'),
+      key,
       times,
     }),
     notOffered: ['times'],
     aim: 'window',
     risk: 'submit',
-    aliases: ['keyevent', 'press_key'],
-    argAliases: { code: 'key', keycode: 'key', button: 'key' },
+    aliases: ['keyevent', 'press_key', 'press_keys'],
+    argAliases: { keys: 'key', code: 'key', keycode: 'key', button: 'key' },
     positional: [['key']],
     inWords: (args) => `Press the ${args.key} key${timesInWords(args)}`,
   }),
   hide_keyboard: define({
     description: 'Hide the soft keyboard',
     args: noArgs,
+    requires: ['system'],
     aim: 'window',
     risk: 'none',
     inWords: () => 'Hide the keyboard',
@@ -142,6 +153,7 @@ export const screenActions = {
   back: define({
     description: 'Go back',
     args: noArgs,
+    requires: ['history'],
     aim: 'window',
     risk: 'none',
     inWords: () => 'Go back',
@@ -149,6 +161,7 @@ export const screenActions = {
   home: define({
     description: 'Go to the home screen',
     args: noArgs,
+    requires: ['system'],
     aim: 'nothing',
     risk: 'none',
     inWords: () => 'Go to the home screen',
@@ -156,6 +169,7 @@ export const screenActions = {
   recents: define({
     description: 'Show the recent apps',
     args: noArgs,
+    requires: ['system'],
     aim: 'nothing',
     risk: 'none',
     inWords: () => 'Show the recent apps',
@@ -163,6 +177,7 @@ export const screenActions = {
   notifications: define({
     description: 'Open the notification shade',
     args: noArgs,
+    requires: ['system'],
     aim: 'nothing',
     risk: 'none',
     inWords: () => 'Open the notifications',

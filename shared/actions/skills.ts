@@ -7,6 +7,7 @@ export const skills = {
   read_screen: define({
     description: 'Scroll to the end of the page, and give all its text',
     args: noArgs,
+    requires: ['tree'],
     aim: 'window',
     risk: 'none',
     inWords: () => 'Read the whole page',
@@ -14,6 +15,7 @@ export const skills = {
   find_and_tap: define({
     description: 'Scroll until an element with this label shows, and tap it',
     args: z.object({ query: name.describe('label of the element') }),
+    requires: ['tree'],
     aim: 'window',
     // Its target is not known beforehand, so it stops short of one that is risky.
     risk: 'none',
@@ -27,6 +29,7 @@ export const skills = {
       text: name.optional().describe('what to wait for'),
       duration_ms: duration.optional().describe('at most; 15000 unless given'),
     }),
+    requires: ['tree'],
     aim: 'nothing',
     risk: 'none',
     argAliases: { query: 'text' },
@@ -36,6 +39,7 @@ export const skills = {
   submit_message: define({
     description: 'Tap the Send or Submit button',
     args: noArgs,
+    requires: ['tree'],
     aim: 'pointer',
     risk: { always: 'Sends something', rule: 'sending' },
     inWords: (_, target) => `Send by tapping ${target}`,
@@ -47,6 +51,7 @@ export const skills = {
       subject: name.optional().describe('the subject line'),
       text: z.string().max(4000).optional().describe('the body'),
     }),
+    requires: ['apps'],
     aim: 'nothing',
     risk: 'none',
     argAliases: { query: 'to' },

@@ -41,6 +41,7 @@ export const textActions = {
   paste: define({
     description: 'Paste the clipboard into a field, named as for type',
     args: field,
+    requires: ['clipboard'],
     aim: 'field',
     risk: 'none',
     inWords: (_, target) => `Paste into ${target}`,
@@ -48,6 +49,7 @@ export const textActions = {
   edit_text: define({
     description: 'Have the model rewrite what a field holds, by an instruction',
     args: z.object({ instruction: name.describe('such as "make it more polite"'), ...field.shape }),
+    requires: ['tree'],
     aim: 'field',
     risk: 'none',
     needs: 'model',
@@ -57,6 +59,7 @@ export const textActions = {
   clipboard_get: define({
     description: "Read the device's clipboard",
     args: noArgs,
+    requires: ['clipboard'],
     aim: 'device',
     risk: 'none',
     needs: 'clipboard',
@@ -65,6 +68,7 @@ export const textActions = {
   clipboard_set: define({
     description: "Put text on the device's clipboard",
     args: z.object({ text: z.string().max(LONGEST_TYPED_TEXT).describe('what it is to hold') }),
+    requires: ['clipboard'],
     aim: 'device',
     risk: 'none',
     needs: 'clipboard',
@@ -74,6 +78,7 @@ export const textActions = {
   copy_visible_text: define({
     description: 'Copy the text on the screen to the clipboard',
     args: z.object({ query: name.optional().describe('copy only the labels that hold this') }),
+    requires: ['tree', 'clipboard'],
     aim: 'window',
     risk: 'none',
     needs: 'clipboard',

@@ -57,7 +57,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('run_started', {
     format: z.literal(RUN_FORMAT),
     id: runIdSchema,
-    kind: z.enum(['goal', 'manual', 'flow']),
+    /** An `agent` is an MCP client. */
+    kind: z.enum(['goal', 'manual', 'flow', 'agent']),
     /** The flow's file. */
     file: z.string().optional(),
     goal: z.string(),

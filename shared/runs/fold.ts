@@ -111,7 +111,9 @@ export function foldRun({ events, abandoned }: RunLog): Run {
       : run.hold || start.kind === 'manual';
     // A clock that is set back takes no time away.
     const elapsed = Math.max(0, Date.parse(event.at) - Date.parse(run.lastAt)) || 0;
-    book(open?.times ?? run.timesAfter, event, elapsed, isPersons ? 'person' : 'device');
+    // Between its calls an outside agent thinks, out of our sight.
+    const isAgents = start.kind === 'agent' && event.type === 'proposed';
+    book(open?.times ?? run.timesAfter, event, elapsed, isPersons ? 'person' : isAgents ? 'model' : 'device');
     run.lastAt = event.at;
     switch (event.type) {
       case 'observed':

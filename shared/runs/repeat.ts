@@ -26,8 +26,8 @@ export function repeatOf(start: EventOf<'run_started'>, { importedAt }: Annotati
     };
   throw new TapwardenError(
     'USAGE',
-    kind === 'manual'
-      ? 'This run was done by hand, so it has no goal or flow to run again.'
+    kind === 'manual' || kind === 'agent'
+      ? `This run was done by ${kind === 'agent' ? 'an outside agent' : 'hand'}, so it has no goal or flow to run again.`
       : "This run's flow is a file on the computer that it came from.",
     'Save the run as a test, and run that from the Tests view.',
   );

@@ -80,6 +80,8 @@ export type Element = z.infer<typeof elementSchema>;
 
 export const screenSchema = z.object({
   app: z.string(),
+  /** The address of a web page. */
+  url: z.string().optional(),
   /** Tells one window from another, such as a dialog from the page behind it. */
   window: z.string(),
   width: z.number(),
@@ -123,6 +125,9 @@ export function readable(screen: Screen): Screen {
   if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
   return screen;
 }
+
+/** Whether the device never has a tree, as against one that could not be read this time. */
+export const isOnlyPixels = ({ unreadable }: Screen): boolean => unreadable?.code === 'NO_TREE';
 
 export const isToggle = ({ state }: Element): boolean => state.includes('on') || state.includes('off');
 

@@ -46,7 +46,7 @@ export function roleOf(node: UiNode): Role {
     if (/Switch|Toggle/.test(className)) return 'switch';
     return className.includes('Radio') ? 'radio' : 'checkbox';
   }
-  if (className.endsWith('Spinner')) return 'dropdown';
+  if (/(Spinner|Combobox)$/.test(className)) return 'dropdown';
   if (className.endsWith('WebView')) return 'web';
   if (has(node, 'scrollable')) return 'list';
   if (isTouchable(node) || className.endsWith('Button')) return 'button';

@@ -22,6 +22,7 @@ export function screenText(screen: Screen, { characters = LONGEST_TEXT, elements
   const missing = screen.elements.length - lines.size;
   return [
     `App: ${screen.app || 'unknown'} (${screen.width}x${screen.height})${screen.keyboard.length ? ', keyboard shown' : ''}`,
+    ...(screen.url === undefined ? [] : [`Address: ${literal(screen.url)}`]),
     ...screen.elements.flatMap((element) => lines.get(element) ?? []),
     ...remarksOn(screen),
     ...(missing > 0 ? [`[cut: ${count(missing, 'more element')} not shown; they can be named by text]`] : []),
@@ -29,7 +30,10 @@ export function screenText(screen: Screen, { characters = LONGEST_TEXT, elements
 }
 
 function remarksOn({ elements, unreadable, doubtful }: Screen): string[] {
-  if (unreadable) return [`No elements: ${unreadable.message} Keys, swipes and points still work.`];
+  if (unreadable)
+    return [
+      `No elements: ${unreadable.message} Keys${unreadable.code === 'NO_TREE' ? '' : ', swipes'} and points still work.`,
+    ];
   if (elements.length === 0) return ['No elements: this screen exposes nothing to read.'];
   return doubtful ? ['[the picture has changed and this list has not, so it may be out of date]'] : [];
 }

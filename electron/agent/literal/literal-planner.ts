@@ -139,6 +139,8 @@ class LiteralPlanner implements Planner {
 
   private async *open(target: Reference): Script {
     const { label } = target;
+    if (/^https?:\/\/\S+$/i.test(label))
+      return yield* this.act({ action: 'open_url', url: label }, 'The goal gives this address.');
     const isNamed = (element: Element): boolean =>
       isControl(element) && element.texts.some((text) => comparable(text) === comparable(label));
     // Later in a goal, "open Contacts" more likely means the tab on this page than the app.
@@ -151,7 +153,8 @@ class LiteralPlanner implements Planner {
         `${app} is installed under that name.`,
       );
     }
-    if (!this.hasActed && locate(target, this.screen).length === 0) {
+    const hasHomeScreen = this.screen.url === undefined;
+    if (hasHomeScreen && !this.hasActed && locate(target, this.screen).length === 0) {
       yield* this.act(
         { action: 'home' },
         `No single package is named ${quoted(label)}, so I will look for its icon.`,

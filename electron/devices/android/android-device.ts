@@ -1,9 +1,20 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { abortable, pause } from '../../../shared/abort';
-import type { RootMode, Routes } from '../../../shared/devices';
+import type { DeviceInfo, RootMode, Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import type { Capture, CommandOptions, CommandResult, Device, Reading, Typist } from '../device';
+import type {
+  Capture,
+  CommandOptions,
+  CommandResult,
+  Commands,
+  Device,
+  Links,
+  Network,
+  Reading,
+  Typist,
+  Video,
+} from '../device';
 import { disconnected } from './adb-errors';
 import { Apps } from './apps';
 import { Clipboard } from './clipboard';
@@ -13,6 +24,7 @@ import { Files } from './files';
 import type { Identity } from './identity';
 import { InputRoute } from './input-route';
 import { Keyboards } from './keyboards';
+import { networkOf } from './network';
 import { PortalError } from './portal/envelope';
 import { type Portal, PORTAL_PACKAGES } from './portal/portal';
 import { enablePortal } from './portal/set-up';
@@ -29,10 +41,26 @@ import { AndroidConditions } from './conditions';
 import { AndroidPermissions } from './permissions';
 import { TreeRoute } from './tree-route';
 
-const NOTIFICATION = 83;
 const COMMAND_WITHIN_MS = 120_000;
 const PORTAL_STARTS_WITHIN_MS = 8000;
 const CLOSE_WITHIN_MS = 3000;
+
+export const ANDROID: Pick<DeviceInfo, 'platform' | 'capabilities'> = {
+  platform: 'android',
+  capabilities: [
+    'tree',
+    'touch',
+    'history',
+    'system',
+    'apps',
+    'links',
+    'clipboard',
+    'files',
+    'shell',
+    'video',
+    'tunnels',
+  ],
+};
 
 /** What this computer brings to a device. */
 export interface Equipment {
@@ -60,7 +88,15 @@ export class AndroidDevice implements Device {
   readonly id: string;
   readonly name: string;
   readonly simulated: boolean;
+  readonly platform = ANDROID.platform;
+  readonly capabilities = ANDROID.capabilities;
+  readonly description = 'an Android device';
   readonly apps: Apps;
+  readonly links: Links = { open: (url, { app }, signal) => this.apps.openUrl(url, signal, app) };
+  readonly commands: Commands = { run: (script, options) => this.runCommand(script, options) };
+  readonly network: Network;
+  readonly touch: InputRoute;
+  readonly video: Video;
   readonly files: Files;
   readonly permissions: AndroidPermissions;
   readonly conditions: AndroidConditions;
@@ -90,7 +126,8 @@ export class AndroidDevice implements Device {
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
     this.conditions = new AndroidConditions(shell, this.files);
-    this.input = new InputRoute(scrcpy, this.root);
+    this.network = networkOf(shell);
+    this.input = this.touch = new InputRoute(scrcpy, this.root);
     this.clipboard = new Clipboard(shell, scrcpy);
     this.display = new AndroidDisplay(shell, this.input);
     this.diagnostics = new AndroidDiagnostics(shell);
@@ -98,9 +135,11 @@ export class AndroidDevice implements Device {
     // Choosing the routes hides the Portal's overlay, so it comes before any picture.
     this.capture = {
       screenshot: (signal) => this.chosen(signal).then(() => screenshots.take(signal)),
+      assertAllowed: (signal) => screenshots.assertAllowed(signal),
+    };
+    this.video = {
       record: (ms, file, options) =>
         this.chosen(options.signal).then(() => recordScreen(shell, ms, file, options)),
-      assertAllowed: (signal) => screenshots.assertAllowed(signal),
       mirror: (signal) => scrcpy().video(signal),
     };
   }
@@ -135,13 +174,6 @@ export class AndroidDevice implements Device {
 
   async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist> {
     return (await this.chosen(signal)).text.typistFor(text, isSecret, signal);
-  }
-
-  async openNotifications(signal: AbortSignal): Promise<void> {
-    const { output, exitCode } = await this.shell.run(['cmd', 'statusbar', 'expand-notifications'], {
-      signal,
-    });
-    if (exitCode || output.trim() !== '') await this.input.pressKeys([NOTIFICATION], signal);
   }
 
   async runCommand(

@@ -4,7 +4,7 @@ import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { stateError } from './adb-errors';
 import type { AdbServer, AttachedDevice } from './adb-server';
-import { AndroidDevice, type Equipment } from './android-device';
+import { ANDROID, AndroidDevice, type Equipment } from './android-device';
 import { hardwareKey, identify } from './identity';
 import { LinkWatch, ON_NETWORK } from './link-watch';
 import { Shell } from './shell';
@@ -103,6 +103,7 @@ export class AndroidDevices {
           id: serial,
           name: device?.name ?? serial,
           simulated: device?.simulated ?? false,
+          ...ANDROID,
           state,
           problem,
         };

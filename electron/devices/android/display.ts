@@ -2,7 +2,7 @@ import type { Display, Input } from '../device';
 import type { Shell } from './shell';
 import { parseFocus, parseLock } from './window-parser';
 
-const WAKEUP = 224;
+const [NOTIFICATION, WAKEUP] = [83, 224];
 
 export const focusedWindow = async (shell: Shell, signal: AbortSignal): Promise<string | undefined> =>
   parseFocus((await shell.run(['dumpsys', 'window'], { signal })).output)?.window;
@@ -29,6 +29,13 @@ export class AndroidDisplay implements Display {
 
   focusedWindow(signal: AbortSignal): Promise<string | undefined> {
     return focusedWindow(this.shell, signal);
+  }
+
+  async openNotifications(signal: AbortSignal): Promise<void> {
+    const { output, exitCode } = await this.shell.run(['cmd', 'statusbar', 'expand-notifications'], {
+      signal,
+    });
+    if (exitCode || output.trim() !== '') await this.input.pressKeys([NOTIFICATION], signal);
   }
 
   async isLocked(signal: AbortSignal): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { lstat, mkdir, readdir, rm, stat } from 'node:fs/promises';
 import path, { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { TapwardenError } from '../../../shared/errors';
@@ -82,6 +82,9 @@ export class Files implements FileTransfer {
         bytes: 0,
       };
       const copy = async (from: string, to: string, what: Kind): Promise<void> => {
+        // It could lead out of the folder that was named.
+        if (to !== local && (await unlessMissing(lstat(to)))?.isSymbolicLink())
+          throw new TapwardenError('TRANSFER_FAILED', `${to} is a link.`, 'Pull into another folder.');
         await mkdir(what === 'folder' ? to : path.dirname(to), { recursive: true });
         if (what !== 'folder') return saveWhole(counted(sync.receive(from), total, options), to);
         for (const entry of await sync.list(from)) {

@@ -1,15 +1,19 @@
+import type { Chord } from '../../../shared/actions/keys';
 import type { Route } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
-import type { Input } from '../device';
+import type { Input, Pointers, TouchScreen } from '../device';
 import type { Root } from './root';
 import type { Control } from './scrcpy/control';
 import { ScrcpyInput } from './scrcpy/input';
 import type { Scrcpy } from './scrcpy/scrcpy';
 import { injectionRefused, ShellInput } from './shell-input';
 
+/** What both ways in can do. */
+export type Injector = Omit<Input, 'scroll' | 'pointers'> & TouchScreen & { fingers: Pointers };
+
 /** Touches and keys go over scrcpy's control socket, else through `input`. */
-export class InputRoute implements Input {
+export class InputRoute implements Input, TouchScreen {
   private readonly fallback: ShellInput;
   private needsRoot = false;
   /** The sockets that took input which nothing has confirmed yet. */
@@ -71,15 +75,27 @@ export class InputRoute implements Input {
     return this.send((input) => input.pressKeys(codes, signal), signal);
   }
 
-  selectAll(signal: AbortSignal): Promise<void> {
-    return this.send((input) => input.selectAll(signal), signal);
+  pressChord(chord: Chord, signal: AbortSignal): Promise<void> {
+    return this.send((input) => input.pressChord(chord, signal), signal);
+  }
+
+  scroll(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return this.swipe(from, to, durationMs, signal);
+  }
+
+  /** A refusal to inject shows only afterwards, in `confirm`: a gesture cannot wait for it half-way. */
+  async pointers(signal: AbortSignal): Promise<Pointers> {
+    const control = await this.choose(signal);
+    if (!control) return this.fallback.fingers;
+    this.unconfirmed.add(control);
+    return new ScrcpyInput(control).fingers;
   }
 
   typeKeys(text: string, signal: AbortSignal): Promise<void> {
     return this.send((input) => input.typeKeys(text, signal), signal);
   }
 
-  private async send(work: (input: Input) => Promise<void>, signal: AbortSignal): Promise<void> {
+  private async send(work: (input: Injector) => Promise<void>, signal: AbortSignal): Promise<void> {
     const control = await this.choose(signal);
     if (!control) return work(this.fallback);
     const isFirst = !control.hasTakenInput;

@@ -1,8 +1,10 @@
 import { pause } from '../../../shared/abort';
+import type { Chord } from '../../../shared/actions/keys';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
 import { quoted } from '../../../shared/words';
-import type { Input } from '../device';
+import type { Pointers } from '../device';
+import type { Injector } from './input-route';
 import { commandLine } from './quote';
 import type { Root } from './root';
 
@@ -11,7 +13,8 @@ const CHARACTERS_PER_COMMAND = 100;
 const KEYS_PER_COMMAND = 200;
 // Android counts two taps as a double tap if they are 40 to 300 ms apart.
 const BETWEEN_TAPS_MS = 150;
-const [CTRL_LEFT, KEY_A] = [113, 29];
+const MODIFIER_KEYS = { ctrl: 113, shift: 59, alt: 57, meta: 117 };
+const RELEASE_WITHIN_MS = 3000;
 
 export const injectionRefused = (): TapwardenError =>
   new TapwardenError(
@@ -21,7 +24,18 @@ export const injectionRefused = (): TapwardenError =>
   );
 
 /** Touches and keys through Android's `input`, which blocks for as long as its gesture lasts. */
-export class ShellInput implements Input {
+export class ShellInput implements Injector {
+  readonly fingers: Pointers = {
+    most: 1,
+    send: (event, _, { x, y }, signal) => this.run(['motionevent', event.toUpperCase(), x, y], signal),
+    release: async (down) => {
+      for (const { x, y } of down.values())
+        await this.run(['motionevent', 'CANCEL', x, y], AbortSignal.timeout(RELEASE_WITHIN_MS)).catch(
+          () => undefined,
+        );
+    },
+  };
+
   constructor(private readonly root: Root) {}
 
   tap({ x, y }: Point, signal: AbortSignal): Promise<void> {
@@ -48,8 +62,8 @@ export class ShellInput implements Input {
     }
   }
 
-  selectAll(signal: AbortSignal): Promise<void> {
-    return this.run(['keycombination', CTRL_LEFT, KEY_A], signal);
+  pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
+    return this.run(['keycombination', ...held.map((name) => MODIFIER_KEYS[name]), code], signal);
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {

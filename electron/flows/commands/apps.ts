@@ -1,4 +1,5 @@
 import { parseDeviceAction } from '../../../shared/actions/parse';
+import { partOf } from '../../devices/device';
 import { type Performance, type Performers, Remark } from '../performer';
 
 const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
@@ -26,7 +27,8 @@ async function usualPermissions(
   { device, signal, forbids }: Performance,
 ): Promise<Record<string, string>> {
   const lacksSome =
-    !forbids('set_permission') && [...(await device.permissions.of(app, signal)).values()].includes(false);
+    !forbids('set_permission') &&
+    [...(await partOf(device, 'permissions').of(app, signal)).values()].includes(false);
   return lacksSome ? { all: 'allow' } : {};
 }
 
@@ -54,7 +56,9 @@ export const appCommands: Performers<
   setPermissions: (args, performance) =>
     setPermissions(args.appId ?? performance.appId, args.permissions, performance),
   openLink: async ({ link, browser, autoVerify }, { driver, device, signal, appId }) => {
-    const installed = browser ? (await device.apps.list(true, signal)).map((app) => app.package) : [];
+    const installed = browser
+      ? (await partOf(device, 'apps').list(true, signal)).map((app) => app.package)
+      : [];
     const opener =
       BROWSERS.find((app) => installed.includes(app)) ??
       (autoVerify && !browser && appId ? appId : undefined);

@@ -4,6 +4,7 @@ import { type Selector, selectorInWords } from '../../../shared/flows/selector';
 import { evaluateCheck } from '../../../shared/screen/checks';
 import type { Screen } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
+import { partOf } from '../../devices/device';
 import { type Driver, seconds } from '../driver';
 import { matchesOf } from '../match';
 import type { Perform, Performers } from '../performer';
@@ -21,10 +22,11 @@ async function awaitAbsence(selector: Selector, driver: Driver, ms: number): Pro
 
 /** All of its parts must hold. */
 export async function holds(
-  { platform = 'android', true: text = 'true', visible, notVisible }: Condition,
+  { platform, true: text = 'true', visible, notVisible }: Condition,
   driver: Driver,
+  actualPlatform: string,
 ): Promise<boolean> {
-  if (platform !== 'android' || !isTrue(text)) return false;
+  if ((platform ?? actualPlatform) !== actualPlatform || !isTrue(text)) return false;
   if (!visible && !notVisible) return true;
   return driver.until(
     (screen) => (!visible || shows(visible, screen)) && !(notVisible && shows(notVisible, screen)),
@@ -36,7 +38,7 @@ export async function holds(
 const mode =
   (dark: boolean): Perform<object> =>
   async (_, { device, signal }) => {
-    if ((await device.conditions.isOn('dark mode', signal)) !== dark)
+    if ((await partOf(device, 'conditions').isOn('dark mode', signal)) !== dark)
       throw checkFailed(`Dark mode is ${dark ? 'off' : 'on'}.`);
   };
 

@@ -1,4 +1,5 @@
 import { pause } from '../../../shared/abort';
+import { partOf } from '../../devices/device';
 import { beside } from '../paths';
 import type { Performance, Performer, Performers } from '../performer';
 
@@ -16,7 +17,7 @@ type Place = [latitude: number, longitude: number];
 
 function locate(place: Place, { driver, device, loose }: Performance): Promise<unknown> {
   // After Stop too, or the phone would go on believing it.
-  loose.set('location', () => device.conditions.locate(undefined, AbortSignal.timeout(5000)));
+  loose.set('location', () => partOf(device, 'conditions').locate(undefined, AbortSignal.timeout(5000)));
   return driver.act({ action: 'set_location', place: place.map((degrees) => degrees.toFixed(7)).join() });
 }
 

@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
 import { changedShare, compared, cropped } from '../../actions/pictures';
+import { partOf } from '../../devices/device';
 import { isUsablePath } from '../../home/file-names';
 import { beside, isFile, shownPath } from '../paths';
 import { type Performer, type Performers, Remark } from '../performer';
@@ -95,7 +96,10 @@ export const pictureCommands: Performers<
     const file = inside(output, named(args.path, '.mp4'));
     await mkdir(path.dirname(file), { recursive: true });
     const finish = new AbortController();
-    const saved = device.capture.record(LONGEST_RECORDING_MS, file, { signal, finish: finish.signal });
+    const saved = partOf(device, 'video').record(LONGEST_RECORDING_MS, file, {
+      signal,
+      finish: finish.signal,
+    });
     // A failure is reported when the recording is ended.
     saved.catch(() => undefined);
     loose.set('recording', async () => {

@@ -2,6 +2,7 @@ import { LONGEST_TYPED_TEXT } from '../../../shared/actions/text-actions';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { selectorInWords } from '../../../shared/flows/selector';
 import { focusedField } from '../../../shared/screen/find';
+import { isOnlyPixels } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
 import { Thread } from '../../home/thread';
 import { type Performance, type Performers, Remark } from '../performer';
@@ -16,7 +17,7 @@ async function input(text: string, { driver, waitMs }: Performance): Promise<Rem
       `The text is longer than ${LONGEST_TYPED_TEXT} characters.`,
       'Type it in parts.',
     );
-  if (driver.screen.keyboard.length === 0)
+  if (driver.screen.keyboard.length === 0 && !isOnlyPixels(driver.screen))
     await driver.until((screen) => screen.keyboard.length > 0 || focusedField(screen) !== undefined, waitMs);
   try {
     await driver.act({ action: 'type', text });

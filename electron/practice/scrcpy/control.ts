@@ -1,5 +1,4 @@
 import { keyNameOf } from '../../../shared/actions/keys';
-import type { Point } from '../../../shared/geometry';
 import type { Channel } from '../adb/channel';
 import type { Phone } from '../phone';
 import type { Size } from '../video/h264';
@@ -11,15 +10,15 @@ interface Mode {
 }
 
 const [KEY, TEXT, TOUCH, GET_CLIPBOARD, SET_CLIPBOARD] = [0, 1, 2, 8, 9];
-const [DOWN, UP, CANCEL] = [0, 1, 3];
+const UP = 1;
+const FINGER_EVENTS = ['down', 'up', 'move', 'cancel'] as const;
 const META_CTRL = 0x1000;
 const LONGEST_TEXT = 262_130;
 
-/** scrcpy's control socket: keys, text, one finger and the clipboard. Any other message ends it. */
+/** scrcpy's control socket: keys, text, fingers and the clipboard. Any other message ends it. */
 export async function serveControl(phone: Phone, { input, write }: Channel, mode: Mode): Promise<void> {
   const text = async (): Promise<string> =>
     String(await input.take(Math.min((await input.take(4)).readUInt32BE(), LONGEST_TEXT)));
-  let finger: { from: Point; since: number } | undefined;
 
   function touch(body: Buffer): void {
     const { display } = phone;
@@ -27,9 +26,8 @@ export async function serveControl(phone: Phone, { input, write }: Channel, mode
     if (size && (size.width !== body.readUInt16BE(17) || size.height !== body.readUInt16BE(19))) return;
     const scale = display.width / (size ?? display).width;
     const point = { x: body.readInt32BE(9) * scale, y: body.readInt32BE(13) * scale };
-    if (body[0] === DOWN) finger = { from: point, since: performance.now() };
-    if (body[0] === UP && finger) phone.touch(finger.from, point, performance.now() - finger.since);
-    if (body[0] === UP || body[0] === CANCEL) finger = undefined;
+    const event = FINGER_EVENTS[body.readUInt8()];
+    if (event) phone.fingers.feel(event, Number(body.readBigInt64BE(1)), point);
   }
 
   for (;;) {

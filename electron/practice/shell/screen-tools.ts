@@ -29,6 +29,12 @@ function input({ args, phone }: Call): Output {
   } else if (command === 'keycombination') {
     const keys = rest.map(nameOf);
     phone.press(keys.at(-1) ?? '', keys.includes('CTRL_LEFT'));
+  } else if (command === 'motionevent') {
+    const event = (['down', 'move', 'up', 'cancel'] as const).find((name) => name === rest[0]?.toLowerCase());
+    const [x = NaN, y = NaN] = rest.slice(1).map(Number);
+    if (!event || Number.isNaN(x + y))
+      return thrown(command, `IllegalArgumentException: Invalid arguments for command: ${command}`);
+    phone.fingers.feel(event, 0, { x, y });
   } else if (['tap', 'swipe', 'draganddrop'].includes(command)) {
     const numbers = rest.map(Number);
     if (numbers.length < (command === 'tap' ? 2 : 4) || numbers.some(Number.isNaN)) {

@@ -1,13 +1,16 @@
 import {
-  AndroidKeyCode,
+  type AndroidKeyCode,
   AndroidKeyEventAction,
   AndroidKeyEventMeta,
   AndroidMotionEventAction,
   ScrcpyPointerId,
 } from '@yume-chan/scrcpy';
 import { pause } from '../../../../shared/abort';
+import type { Chord } from '../../../../shared/actions/keys';
+import { MOST_POINTERS } from '../../../../shared/actions/composite';
 import type { Point } from '../../../../shared/geometry';
-import type { Input } from '../../device';
+import type { Pointers } from '../../device';
+import type { Injector } from '../input-route';
 import type { Control } from './control';
 
 const { Down, Move, Up, Cancel } = AndroidMotionEventAction;
@@ -16,9 +19,36 @@ const MOVE_EVERY_MS = 16;
 const BETWEEN_TAPS_MS = 100;
 const HOLD_MS = 600;
 const LONGEST_TEXT_MESSAGE = 300;
+const Meta = AndroidKeyEventMeta;
+const META_STATES = {
+  ctrl: Meta.Ctrl | Meta.CtrlLeft,
+  shift: Meta.Shift | Meta.ShiftLeft,
+  alt: Meta.Alt | Meta.AltLeft,
+  meta: Meta.Meta | Meta.MetaLeft,
+};
 
 /** Touches and keys over the control socket. */
-export class ScrcpyInput implements Input {
+export class ScrcpyInput implements Injector {
+  /** The server tells a second finger's down and up from the first's by itself. */
+  readonly fingers: Pointers = {
+    most: MOST_POINTERS,
+    send: (event, pointer, point, signal) =>
+      this.control.send(
+        this.touch({ down: Down, move: Move, up: Up }[event], point, BigInt(pointer)),
+        signal,
+      ),
+    // After a cancel the app hears no more of the gesture, but the server forgets a finger only when it comes up.
+    release: async (down) => {
+      const fingers = [...down].map(([pointer, point]) => [point, BigInt(pointer)] as const);
+      const messages = [
+        ...fingers.slice(0, 1).map((finger) => this.touch(Cancel, ...finger)),
+        ...fingers.map((finger) => this.touch(Up, ...finger)),
+      ];
+      if (this.control.isOpen)
+        await this.control.send(Buffer.concat(messages), new AbortController().signal).catch(() => undefined);
+    },
+  };
+
   constructor(private readonly control: Control) {}
 
   tap(point: Point, signal: AbortSignal): Promise<void> {
@@ -46,9 +76,9 @@ export class ScrcpyInput implements Input {
     );
   }
 
-  selectAll(signal: AbortSignal): Promise<void> {
-    const control = (AndroidKeyEventMeta.Ctrl | AndroidKeyEventMeta.CtrlLeft) as AndroidKeyEventMeta;
-    return this.control.send(Buffer.concat(this.key(AndroidKeyCode.KeyA, control)), signal);
+  pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
+    const state = held.reduce<number>((all, name) => all | META_STATES[name], 0) as AndroidKeyEventMeta;
+    return this.control.send(Buffer.concat(this.key(code as AndroidKeyCode, state)), signal);
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
@@ -80,16 +110,19 @@ export class ScrcpyInput implements Input {
       await control.send(this.touch(Up, to), signal);
     } catch (error) {
       // The finger must come off after Stop too, and lifting it would count as a tap.
-      if (control.isOpen)
-        void control.send(this.touch(Cancel, from), new AbortController().signal).catch(() => undefined);
+      void this.fingers.release(new Map([[Number(ScrcpyPointerId.Finger), from]]));
       throw error;
     }
   }
 
-  private touch(action: AndroidMotionEventAction, { x, y }: Point): Uint8Array {
+  private touch(
+    action: AndroidMotionEventAction,
+    { x, y }: Point,
+    pointerId: bigint = ScrcpyPointerId.Finger,
+  ): Uint8Array {
     return this.control.messages.injectTouch({
       action,
-      pointerId: ScrcpyPointerId.Finger,
+      pointerId,
       pointerX: Math.round(x),
       pointerY: Math.round(y),
       // A server with no video ignores the size.

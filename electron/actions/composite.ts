@@ -1,0 +1,173 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { pause, withDeadline } from '../../shared/abort';
+import {
+  beatsOf,
+  lengthOf,
+  LONGEST_COMPOSITE_MS,
+  type Move,
+  MOVE_MS,
+  type Part,
+  pointersIn,
+} from '../../shared/actions/composite';
+import { TapwardenError } from '../../shared/errors';
+import type { Point } from '../../shared/geometry';
+import { count } from '../../shared/words';
+import type { Pointers, Typist } from '../devices/device';
+import { timed } from './captures';
+import type { Effect, ExecutionContext, Executor } from './executor';
+import { pressKey } from './navigation';
+import { reconnect } from './typing';
+
+const MOVE_EVERY_MS = 16;
+/** The rest is for a device that is slow over taps, text and pictures. */
+const WITHIN_MS = LONGEST_COMPOSITE_MS * 1.5;
+
+export const composite: Executor<'composite'> = async ({ steps }, context) => {
+  const { device, signal } = context;
+  const pointers = await device.input.pointers(signal);
+  if (Number(pointersIn(steps)) > pointers.most)
+    throw new TapwardenError(
+      'NOT_SUPPORTED',
+      `${device.name} has ${count(pointers.most, 'pointer')} as it is now driven, and this needs more. Nothing was sent.`,
+      'Several at once need a phone with scrcpy.',
+    );
+  const player = new Player(pointers, await typistsFor(steps, context));
+  const onTimeout = (): Error =>
+    new TapwardenError(
+      'ACTION_INTERRUPTED',
+      `The steps took more than ${WITHIN_MS / 1000} s.`,
+      'Send fewer.',
+    );
+  try {
+    await withDeadline({ ms: WITHIN_MS, signal, onTimeout }, (inTime) =>
+      player.play(steps, { ...context, signal: inTime }),
+    );
+  } catch (thrown) {
+    const { code, message, next } = TapwardenError.from(thrown);
+    throw signal.aborted
+      ? thrown
+      : new TapwardenError(code, `After ${count(player.done, 'step')}: ${message}`, next);
+  } finally {
+    await player.letGo();
+  }
+  return effectOf(player.pictures, context);
+};
+
+/** All texts are tried for a way in first, so that one that has none stops the whole before it begins. */
+async function typistsFor(
+  parts: Part[],
+  { device, secrets, signal }: ExecutionContext,
+): Promise<Map<Part, Typist>> {
+  const typists = new Map<Part, Typist>();
+  for (const part of parts) {
+    if (part.action !== 'type') continue;
+    if (secrets.concealer()(part.text).includes('${secret.'))
+      throw new TapwardenError(
+        'TEXT_UNSUPPORTED',
+        'A composite types no secret, since it does not look at where its text goes.',
+        'Use the action type for it.',
+      );
+    typists.set(part, await device.typistFor(part.text, false, signal));
+  }
+  return typists;
+}
+
+class Player {
+  readonly pictures: Uint8Array[] = [];
+  done = 0;
+  private readonly down = new Map<number, Point>();
+
+  constructor(
+    private readonly pointers: Pointers,
+    private readonly typists: Map<Part, Typist>,
+  ) {}
+
+  async play(parts: Part[], context: ExecutionContext): Promise<void> {
+    for (const beat of beatsOf(parts)) {
+      context.signal.throwIfAborted();
+      await (Array.isArray(beat) ? this.glide(beat, context.signal) : this.perform(beat, context));
+      this.done += [beat].flat().length;
+    }
+  }
+
+  async letGo(): Promise<void> {
+    if (this.down.size > 0) await this.pointers.release(this.down);
+  }
+
+  private async perform(part: Exclude<Part, Move>, context: ExecutionContext): Promise<void> {
+    const { device, signal, vet } = context;
+    switch (part.action) {
+      case 'tap':
+        await vet?.(part);
+        return device.input.tap(part, signal);
+      case 'down': {
+        const point = { x: part.x, y: part.y };
+        // Further fingers make a gesture, and reading the screen would turn it into a long press.
+        if (this.down.size === 0) await vet?.({ action: 'tap', ...point });
+        this.down.set(part.pointer ?? 0, point);
+        return this.pointers.send('down', part.pointer ?? 0, point, signal);
+      }
+      case 'up':
+        await this.pointers.send('up', part.pointer ?? 0, this.placeOf(part), signal);
+        return void this.down.delete(part.pointer ?? 0);
+      case 'type':
+        await vet?.(part);
+        return this.type(part, context);
+      case 'press':
+        await vet?.(part);
+        return pressKey(part.key, context).then(() => undefined);
+      case 'wait':
+        return pause(part.duration_ms, signal);
+      case 'screenshot':
+        await vet?.(part);
+        await device.capture.assertAllowed?.(signal);
+        return void this.pictures.push(await context.picture());
+    }
+  }
+
+  /** Each place is worked out from the clock, so a slow device gets fewer events and the same length of time. */
+  private async glide(moves: Move[], signal: AbortSignal): Promise<void> {
+    const [started, origins] = [performance.now(), moves.map((move) => this.placeOf(move))];
+    for (let elapsed = -1; elapsed < lengthOf(moves);) {
+      await pause(Math.min(MOVE_EVERY_MS, lengthOf(moves) - elapsed), signal);
+      elapsed = performance.now() - started;
+      for (const [which, { pointer = 0, x, y, duration_ms = MOVE_MS }] of moves.entries()) {
+        const [from = { x, y }, share] = [origins[which], Math.min(1, elapsed / Math.max(duration_ms, 1e-9))];
+        const point = {
+          x: Math.round(from.x + (x - from.x) * share),
+          y: Math.round(from.y + (y - from.y) * share),
+        };
+        this.down.set(pointer, point);
+        await this.pointers.send('move', pointer, point, signal);
+      }
+    }
+  }
+
+  private async type(part: Extract<Part, { action: 'type' }>, context: ExecutionContext): Promise<void> {
+    const typist = this.typists.get(part);
+    try {
+      await typist?.borrowKeyboard?.(context.signal).then(() => reconnect(context));
+      await typist?.type(part.text, context.signal);
+    } finally {
+      await typist?.restore?.();
+    }
+  }
+
+  private placeOf({ pointer = 0 }: { pointer?: number }): Point {
+    return this.down.get(pointer) ?? { x: 0, y: 0 };
+  }
+}
+
+async function effectOf(
+  pictures: Uint8Array[],
+  { showsPictures, hostPath }: ExecutionContext,
+): Promise<Effect> {
+  if (pictures.length === 0) return {};
+  if (showsPictures) return { output: { text: `Took ${count(pictures.length, 'screenshot')}.\n`, pictures } };
+  const folder = await hostPath(timed('composite'));
+  await mkdir(folder, { recursive: true });
+  const paths = pictures.map((_, position) => path.join(folder, `${position + 1}.png`));
+  await Promise.all(paths.map((file, position) => writeFile(file, pictures[position] ?? '')));
+  return { output: { text: `${paths.join('\n')}\n`, data: { paths } } };
+}

@@ -1,0 +1,154 @@
+import { BROWSER_DEVICE, type DeviceInfo, type Routes } from '../../../shared/devices';
+import { TapwardenError } from '../../../shared/errors';
+import { buildElements } from '../../../shared/screen/elements';
+import { screenBounds } from '../../../shared/screen/model';
+import { quoted, shorten } from '../../../shared/words';
+import type { Capture, Device, Diagnostics, Links, Reading, Scripts, Typist } from '../device';
+import { browserDiagnostics, siteOf } from './browser-diagnostics';
+import { BrowserInput, covered } from './browser-input';
+import { readPageTree } from './page-tree';
+import { nodesOfSheet } from './sheets';
+import type { Tab } from './tab';
+import { ANSWER_WITHIN_MS, type Tabs, VIEWPORT } from './tabs';
+
+export const BROWSER: Omit<DeviceInfo, 'state'> = {
+  id: BROWSER_DEVICE,
+  name: 'Browser tab',
+  simulated: false,
+  platform: 'web',
+  capabilities: ['tree', 'mouse', 'history', 'links', 'sites', 'scripts'],
+};
+
+const LONGEST_RESULT = 1_000_000;
+const READ_ATTEMPTS = 3;
+
+/** A tab of the user's Chrome or Chromium, with no window of its own. */
+export class BrowserDevice implements Device {
+  readonly id = BROWSER.id;
+  readonly name = BROWSER.name;
+  readonly simulated = false;
+  readonly platform = BROWSER.platform;
+  readonly capabilities = BROWSER.capabilities;
+  readonly description = 'a tab of a web browser';
+  readonly routes: Routes = {
+    tree: { name: 'accessibility tree' },
+    input: { name: 'DevTools' },
+    text: { name: 'DevTools' },
+    picture: { name: 'screenshots' },
+  };
+  readonly input: BrowserInput;
+  readonly mouse: BrowserInput;
+  readonly diagnostics: Diagnostics;
+
+  readonly capture: Capture = {
+    screenshot: async (signal) => {
+      const picture = await this.tabs
+        .use(signal, (tab) => tab.picture())
+        .catch((error: unknown) => {
+          if (TapwardenError.from(error).code !== 'PAGE_FAILED') throw error;
+        });
+      if (picture) return picture;
+      throw new TapwardenError(
+        'SCREENSHOT_FAILED',
+        'The page gave no picture.',
+        'Close any dialog, and try again.',
+      );
+    },
+  };
+
+  readonly links: Links = {
+    open: async (url, { fresh }, signal) => {
+      // `file:` would show this computer's files, and `javascript:` and `data:` run scripts without asking.
+      if (!/^(https?:|about:blank$)/i.test(url))
+        throw new TapwardenError(
+          'NOT_SUPPORTED',
+          `The browser tab does not open ${quoted(url)}.`,
+          'Give an http or https address.',
+        );
+      signal.throwIfAborted();
+      if (fresh) await this.tabs.forget();
+      await this.tabs.use(signal, async (tab) => {
+        await tab.sheet?.dismiss();
+        tab.sheet = undefined;
+        await tab.unlessDialog(tab.page.goto(url, { waitUntil: 'commit' }));
+      });
+    },
+  };
+
+  readonly scripts: Scripts = {
+    run: (script, signal) => this.tabs.use(signal, (tab, inTime) => evaluate(script, tab, inTime)),
+  };
+
+  constructor(
+    version: string,
+    private readonly tabs: Tabs,
+  ) {
+    this.input = this.mouse = new BrowserInput(tabs);
+    this.diagnostics = browserDiagnostics(version, tabs);
+  }
+
+  connect(): Promise<Routes> {
+    return Promise.resolve(this.routes);
+  }
+
+  async read(signal: AbortSignal): Promise<Reading> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.tabs.use(signal, readTab);
+      } catch (error) {
+        // A tab may close, or go to another page, while it is read.
+        if (attempt === READ_ATTEMPTS || !TapwardenError.from(error).message.startsWith('The browser said'))
+          throw error;
+      }
+    }
+  }
+
+  typistFor(): Promise<Typist> {
+    return Promise.resolve({ type: (text, signal) => this.input.typeKeys(text, signal) });
+  }
+}
+
+async function readTab(tab: Tab): Promise<Reading> {
+  await tab.loaded();
+  const [app, bounds] = [siteOf(tab.page), screenBounds(VIEWPORT)];
+  const ofPage = tab.sheet ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds));
+  const nodes = tab.sheet ? nodesOfSheet(tab.sheet, app, bounds) : (ofPage ?? []);
+  const screen = {
+    app,
+    url: tab.page.url(),
+    window: tab.window,
+    ...VIEWPORT,
+    rotation: 0,
+    keyboard: [],
+    statusBar: screenBounds({ width: 0, height: 0 }),
+    elements: buildElements(nodes, bounds),
+    nodes,
+  };
+  return { screen, stillMs: 0 };
+}
+
+async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<string> {
+  if (tab.sheet) throw covered();
+  const { cdp } = tab;
+  const halt = (): void => void cdp.send('Runtime.terminateExecution').catch(() => undefined);
+  signal.addEventListener('abort', halt);
+  const expression = `(async () => {\n${script}\n})().then((value) => JSON.stringify(value ?? null)?.slice(0, ${LONGEST_RESULT + 1}))`;
+  const answer = await tab
+    .unlessDialog(cdp.send('Runtime.evaluate', { expression, awaitPromise: true, timeout: ANSWER_WITHIN_MS }))
+    .finally(() => signal.removeEventListener('abort', halt));
+  const { text, exception } = answer?.exceptionDetails ?? {};
+  if (text !== undefined)
+    throw new TapwardenError(
+      'SCRIPT_FAILED',
+      `The script threw: ${shorten(exception?.description ?? text, 1000)}`,
+      '',
+    );
+  const json: unknown = answer?.result.value;
+  if (typeof json !== 'string') return 'null';
+  if (json.length <= LONGEST_RESULT) return json;
+  throw new TapwardenError(
+    'SCRIPT_FAILED',
+    `The script returned more than ${LONGEST_RESULT} characters.`,
+    'Return less.',
+  );
+}

@@ -1,0 +1,147 @@
+import type { Page } from 'playwright-core';
+import { type Chord, keyNameOf } from '../../../shared/actions/keys';
+import { TapwardenError } from '../../../shared/errors';
+import type { Point } from '../../../shared/geometry';
+import { screenBounds } from '../../../shared/screen/model';
+import type { Input, Mouse, Pointers } from '../device';
+import { dragWith, keyIn } from '../mouse';
+import { choiceAt, listSheet, type Sheet } from './sheets';
+import type { Tab } from './tab';
+import { type Tabs, VIEWPORT } from './tabs';
+
+const KEYS = {
+  ENTER: 'Enter',
+  NUMPAD_ENTER: 'NumpadEnter',
+  TAB: 'Tab',
+  SPACE: 'Space',
+  ESCAPE: 'Escape',
+  DEL: 'Backspace',
+  FORWARD_DEL: 'Delete',
+  INSERT: 'Insert',
+  DPAD_UP: 'ArrowUp',
+  DPAD_DOWN: 'ArrowDown',
+  DPAD_LEFT: 'ArrowLeft',
+  DPAD_RIGHT: 'ArrowRight',
+  PAGE_UP: 'PageUp',
+  PAGE_DOWN: 'PageDown',
+  HOME: 'Home',
+  MOVE_HOME: 'Home',
+  // On a Mac, End scrolls the page.
+  MOVE_END: process.platform === 'darwin' ? 'Meta+ArrowRight' : 'End',
+  COMMA: 'Comma',
+  PERIOD: 'Period',
+  MINUS: 'Minus',
+  EQUALS: 'Equal',
+  SLASH: 'Slash',
+  BACK: 'BrowserBack',
+};
+// Flows are shared between systems, so ctrl is the key that shortcuts use on this one.
+const MODIFIERS = { ctrl: 'ControlOrMeta', shift: 'Shift', alt: 'Alt', meta: 'Meta' };
+
+/** The browser's own mouse and keyboard events, which a page cannot tell from a person's. */
+export class BrowserInput implements Input, Mouse {
+  private readonly button: Pointers = {
+    most: 1,
+    send: (event, _, { x, y }, signal) =>
+      this.onPage(signal, async ({ mouse }) => {
+        await mouse.move(x, y);
+        if (event !== 'move') await mouse[event]();
+      }),
+    release: () => this.onPage(AbortSignal.timeout(3000), ({ mouse }) => mouse.up()).catch(() => undefined),
+  };
+
+  constructor(private readonly tabs: Tabs) {}
+
+  tap(point: Point, signal: AbortSignal): Promise<void> {
+    return this.tabs.use(signal, async (tab) => {
+      const { sheet } = tab;
+      if (sheet) {
+        const choice = choiceAt(point, sheet, screenBounds(VIEWPORT));
+        if (choice ?? sheet.kind === 'list') await close(tab, choice?.take ?? sheet.dismiss);
+        return;
+      }
+      const list = await tab.unlessDialog(listSheet(tab.cdp, point));
+      signal.throwIfAborted();
+      tab.sheet ??= list;
+      if (!tab.sheet) await tab.unlessDialog(tab.page.mouse.click(point.x, point.y));
+    });
+  }
+
+  doubleTap({ x, y }: Point, signal: AbortSignal): Promise<void> {
+    return this.onPage(signal, ({ mouse }) => mouse.dblclick(x, y));
+  }
+
+  rightClick({ x, y }: Point, signal: AbortSignal): Promise<void> {
+    return this.onPage(signal, ({ mouse }) => mouse.click(x, y, { button: 'right' }));
+  }
+
+  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return dragWith(this.button, [from, to], durationMs, signal);
+  }
+
+  scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {
+    return this.onPage(signal, async ({ mouse }) => {
+      await mouse.move(from.x, from.y);
+      await mouse.wheel(from.x - to.x, from.y - to.y);
+    });
+  }
+
+  async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
+    for (const [code, key] of codes.map((each) => [each, keyIn(KEYS, each)] as const))
+      await this.tabs.use(signal, async (tab) => {
+        const { page, sheet } = tab;
+        if (sheet) return pressOnSheet(keyNameOf(code), sheet, tab);
+        await tab.unlessDialog<unknown>(
+          key === KEYS.BACK ? page.goBack({ waitUntil: 'commit' }) : page.keyboard.press(key),
+        );
+      });
+  }
+
+  pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
+    return this.onPage(signal, ({ keyboard }) =>
+      keyboard.press([...held.map((name) => MODIFIERS[name]), keyIn(KEYS, code)].join('+')),
+    );
+  }
+
+  /** Takes any text. A new line is inserted, since Enter would submit the form. */
+  async typeKeys(text: string, signal: AbortSignal): Promise<void> {
+    for (const character of text)
+      await this.tabs.use(signal, async (tab) => {
+        const { sheet, page } = tab;
+        if (sheet?.text !== undefined) sheet.text += character;
+        else if (sheet) throw covered();
+        else
+          await tab.unlessDialog(page.keyboard[/[ -~]/.test(character) ? 'type' : 'insertText'](character));
+      });
+  }
+
+  pointers(): Promise<Pointers> {
+    return Promise.resolve(this.button);
+  }
+
+  private onPage(signal: AbortSignal, work: (page: Page) => Promise<void>): Promise<void> {
+    return this.tabs.use(signal, async (tab) => {
+      if (tab.sheet) throw covered();
+      await tab.unlessDialog(work(tab.page));
+    });
+  }
+}
+
+export const covered = (): TapwardenError =>
+  new TapwardenError(
+    'TARGET_COVERED',
+    'A dialog or a list lies over the page.',
+    'Tap one of its choices first.',
+  );
+
+async function close(tab: Tab, answer: () => Promise<unknown>): Promise<void> {
+  tab.sheet = undefined;
+  await tab.unlessDialog(answer());
+}
+
+async function pressOnSheet(key: string, sheet: Sheet, tab: Tab): Promise<void> {
+  if (key === 'ESCAPE' || key === 'BACK') await close(tab, sheet.dismiss);
+  else if (key === 'ENTER' && sheet.kind === 'dialog')
+    await close(tab, sheet.choices[0]?.take ?? sheet.dismiss);
+  else if (key === 'DEL') sheet.text &&= sheet.text.slice(0, -1);
+}

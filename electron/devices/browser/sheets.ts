@@ -1,0 +1,101 @@
+import type { CDPSession, Dialog } from 'playwright-core';
+import { z } from 'zod';
+import { type Bounds, holds, type Point } from '../../../shared/geometry';
+import type { UiNode } from '../../../shared/screen/model';
+
+interface Choice {
+  label: string;
+  take: () => Promise<unknown>;
+}
+
+/** What the browser draws itself, and so is in neither the page's tree nor its picture. It is shown as elements. */
+export interface Sheet {
+  kind: 'dialog' | 'list';
+  message: string;
+  /** What a prompt holds. */
+  text?: string;
+  /** For a dialog, Enter takes the first. */
+  choices: Choice[];
+  dismiss: () => Promise<unknown>;
+}
+
+const [TOP, ROW, ROWS] = [140, 28, 20];
+const optionsSchema = z.array(z.object({ label: z.string(), position: z.int() }));
+
+export function dialogSheet(dialog: Dialog): Sheet {
+  const type = dialog.type();
+  const dismiss = (): Promise<void> => dialog.dismiss();
+  const sheet: Sheet = {
+    kind: 'dialog',
+    message: type === 'beforeunload' ? 'Leave the page? Changes may not be saved.' : dialog.message(),
+    text: type === 'prompt' ? dialog.defaultValue() : undefined,
+    choices: [
+      { label: 'OK', take: () => dialog.accept(sheet.text) },
+      ...(type === 'alert' ? [] : [{ label: 'Cancel', take: dismiss }]),
+    ],
+    dismiss,
+  };
+  return sheet;
+}
+
+/** The options of the drop-down list at a point, if one is there. */
+export async function listSheet(cdp: CDPSession, { x, y }: Point): Promise<Sheet | undefined> {
+  const expression = `document.elementFromPoint(${x}, ${y})?.closest('select:enabled:not([multiple], [size])')`;
+  const { objectId } = (await cdp.send('Runtime.evaluate', { expression })).result;
+  if (objectId === undefined) return undefined;
+  const call = async (body: string): Promise<unknown> => {
+    const functionDeclaration = `function () { ${body} }`;
+    return (await cdp.send('Runtime.callFunctionOn', { objectId, functionDeclaration, returnByValue: true }))
+      .result.value;
+  };
+  const options = await call(`
+    this.focus();
+    return [...this.options].filter((option) => option.matches(':enabled') && !option.hidden)
+      .map(({ label, index }) => ({ label, position: index }));`);
+  const choose = (position: number): Promise<unknown> =>
+    call(`
+      this.selectedIndex = ${position};
+      for (const name of ['input', 'change']) this.dispatchEvent(new Event(name, { bubbles: true }));`);
+  return {
+    kind: 'list',
+    message: 'Choose one',
+    choices: optionsSchema
+      .parse(options)
+      .map(({ label, position }) => ({ label, take: () => choose(position) })),
+    dismiss: () => Promise.resolve(),
+  };
+}
+
+function placeOf(position: number, { choices }: Sheet, screen: Bounds): Bounds {
+  const width = Math.min(320, Math.floor(screen[2] / Math.ceil(choices.length / ROWS)));
+  const [left, top] = [Math.floor(position / ROWS) * width, TOP + (position % ROWS) * ROW];
+  return [left, top, left + width, top + ROW];
+}
+
+export const choiceAt = (point: Point, sheet: Sheet, screen: Bounds): Choice | undefined =>
+  sheet.choices.find((_, position) => holds(placeOf(position, sheet, screen), point));
+
+export function nodesOfSheet(sheet: Sheet, app: string, screen: Bounds): UiNode[] {
+  const node = (className: string, text: string, bounds: Bounds, flags: UiNode['flags'] = []): UiNode => ({
+    parent: className === 'Dialog' ? null : 0,
+    className,
+    id: '',
+    app,
+    text,
+    description: '',
+    hint: '',
+    bounds,
+    flags,
+  });
+  const { message, text, choices } = sheet;
+  return [
+    node('Dialog', '', screen),
+    node('StaticText', message, [0, 0, 640, TOP - 50]),
+    ...(text === undefined
+      ? []
+      : [node('Textbox', text, [0, TOP - 40, 320, TOP - 10], ['editable', 'focused'])]),
+    ...choices.map(({ label }, position) =>
+      node('Button', label, placeOf(position, sheet, screen), ['clickable']),
+    ),
+  ];
+}

@@ -1,0 +1,86 @@
+import { EventEmitter } from 'node:events';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
+import { withDeadline } from '../../../shared/abort';
+import { messageOf, TapwardenError } from '../../../shared/errors';
+import { oneLine, shorten } from '../../../shared/words';
+import { Tab } from './tab';
+
+export const VIEWPORT = { width: 1280, height: 720 };
+export const ANSWER_WITHIN_MS = 30_000;
+
+/** The tab in front: a page that opens another hands over to it, and is back when that one closes. */
+export class Tabs extends EventEmitter<{ page: [Page] }> {
+  private context?: Promise<BrowserContext>;
+  private readonly open = new Map<Page, Promise<Tab>>();
+  private blank?: Promise<Page>;
+  private opened = 0;
+
+  constructor(private readonly browser: Browser) {
+    super();
+  }
+
+  get pages(): Page[] {
+    return [...this.open.keys()];
+  }
+
+  /** Runs `work` on the tab in front, under a deadline, and words what the browser throws. */
+  async use<T>(signal: AbortSignal, work: (tab: Tab, signal: AbortSignal) => Promise<T>): Promise<T> {
+    const onTimeout = (): Error =>
+      new TapwardenError(
+        'PAGE_FAILED',
+        `The page did not answer within ${ANSWER_WITHIN_MS / 1000} s.`,
+        'Open its address again.',
+      );
+    try {
+      return await withDeadline({ ms: ANSWER_WITHIN_MS, signal, onTimeout }, async (inTime) => {
+        const tab = await this.front();
+        inTime.throwIfAborted();
+        return work(tab, inTime);
+      });
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof TapwardenError) throw error;
+      if (!this.browser.isConnected())
+        throw new TapwardenError(
+          'BROWSER_FAILED',
+          'The browser has ended.',
+          'Start again, and a new one opens.',
+        );
+      const [cause = ''] = messageOf(error).split('\n');
+      const message = `The browser said: ${shorten(oneLine(cause.replace(/^[\w.]+: /, '')), 300)}.`;
+      throw new TapwardenError('PAGE_FAILED', message, 'Check the address, or look at the page again.');
+    }
+  }
+
+  /** Closes every tab, and with them goes all that sites have stored. */
+  async forget(): Promise<void> {
+    const old = await this.context;
+    this.context = undefined;
+    this.open.clear();
+    await old?.close();
+  }
+
+  private async front(): Promise<Tab> {
+    const context = await (this.context ??= this.newContext());
+    return (
+      [...this.open.values()].at(-1) ??
+      this.adopt(await (this.blank ??= context.newPage().finally(() => (this.blank = undefined))))
+    );
+  }
+
+  private async newContext(): Promise<BrowserContext> {
+    const context = await this.browser.newContext({ viewport: VIEWPORT, acceptDownloads: false });
+    return context.on('page', (page) => void this.adopt(page).catch(() => undefined));
+  }
+
+  private adopt(page: Page): Promise<Tab> {
+    const known = this.open.get(page);
+    if (known) return known;
+    const tab = Tab.of(page, ++this.opened);
+    this.open.set(page, tab);
+    page.on('close', () => this.open.delete(page));
+    page.on('crash', () => void page.close().catch(() => undefined));
+    this.emit('page', page);
+    return tab;
+  }
+}

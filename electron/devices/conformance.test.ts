@@ -1,0 +1,138 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { actionNames, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { supports } from '../../shared/actions/support';
+import { stopped } from '../../shared/errors';
+import { screenSchema } from '../../shared/screen/model';
+import { lacks } from '../../testing/requirements';
+import { rig } from '../../testing/rig';
+import { SERIAL } from '../../testing/test-phone';
+import { startSite } from '../../testing/web-site';
+import { startDisplay } from '../../testing/x11';
+import { capabilityOfPart } from './device';
+
+const PAD = `<input aria-label="Note" style="position: fixed; inset: 0; width: 100%; height: 100%" oninput="tell('text ' + value)"
+  onmousedown="tell('down')" onmouseup="tell('up')" onclick="tell('tap ' + event.clientX + ',' + event.clientY)">`;
+
+/** Each brings a text field under 500,380, and tells from the device's own side what has arrived. */
+const kinds = {
+  'an Android phone': async ({ device }) => {
+    device.withScrcpy();
+    device.open('com.android.contacts');
+    return {
+      id: SERIAL,
+      taps: () => device.touches.map(({ x, y }) => `${x},${y}`),
+      text: () => device.page().fields.search,
+      presses: () => device.fingers.filter(({ event }) => event === 'down').length,
+      isHeld: () => device.phone.fingers.down.size > 0,
+    };
+  },
+  'a browser tab': async ({ hand }) => {
+    const { url, heard, close } = await startSite({ '/': PAD });
+    onTestFinished(close);
+    await (await hand('browser')).act({ action: 'open_url', url });
+    const told = (word) =>
+      heard.filter((line) => line.startsWith(word)).map((line) => line.slice(word.length + 1));
+    return {
+      id: 'browser',
+      taps: () => told('tap'),
+      text: () => told('text').sort((a, b) => b.length - a.length)[0],
+      presses: () => told('down').length,
+      isHeld: () => told('down').length > told('up').length,
+    };
+  },
+  'a Linux desktop': async () => {
+    const { id, watchEvents } = await startDisplay();
+    const events = await watchEvents();
+    const all = (wanted) => events().filter(({ kind }) => kind === wanted);
+    return {
+      id,
+      taps: () => all('ButtonRelease').map(({ x, y }) => `${x},${y}`),
+      text: () =>
+        all('KeyPress')
+          .map(({ key }) => key)
+          .join(''),
+      presses: () => all('ButtonPress').length,
+      isHeld: () => all('ButtonPress').length > all('ButtonRelease').length,
+    };
+  },
+};
+const needs = {
+  'a browser tab': ['Chromium'],
+  'a Linux desktop': ['Xvfb, xev, xterm, xdotool, maim and xclip'],
+};
+const lacked = { 'an Android phone': { action: 'execute', script: 'return 1' } };
+
+for (const [kind, arrange] of Object.entries(kinds)) {
+  describe.skipIf(lacks(`conformance of ${kind}`, ...(needs[kind] ?? [])))(kind, () => {
+    it('declares what it has, shows its screen, and sends nothing that it lacks or after Stop', async () => {
+      const setup = await rig();
+      const bench = await arrange(setup);
+      const { signal } = new AbortController();
+      const device = await setup.core.devices.open(bench.id, signal);
+      for (const [part, capability] of Object.entries(capabilityOfPart))
+        expect(device[part] !== undefined, part).toBe(device.capabilities.includes(capability));
+      expect(setup.core.devices.describe(bench.id).capabilities).toEqual(device.capabilities);
+
+      const screen = screenSchema.parse((await device.read(signal)).screen);
+      const png = Buffer.from(await device.capture.screenshot(signal));
+      expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([screen.width, screen.height]);
+      expect(screen.elements.some(({ role }) => role === 'field')).toBe(device.capabilities.includes('tree'));
+
+      const { act } = await setup.hand(bench.id);
+      const refused = await act(lacked[kind] ?? { action: 'launch', package: 'Settings' });
+      expect([refused.status, refused.error.code]).toEqual(['refused', 'NOT_SUPPORTED']);
+      expect(refused.message).toContain(`${device.name} cannot do`);
+      expect((await act({ action: 'tap', x: 9000, y: 5 })).error.code).toBe('TARGET_OFF_SCREEN');
+
+      const after = AbortSignal.abort(stopped('Enough'));
+      await expect(device.input.tap({ x: 1, y: 1 }, after)).rejects.toThrow('Enough');
+      await expect(device.input.typeKeys('x', after)).rejects.toThrow('Enough');
+      await act({ action: 'tap', x: 500, y: 380 });
+      expect(bench.taps()).toEqual(['500,380']);
+    });
+
+    it('carries a goal through, offering the model only what it can do, and saves it', async () => {
+      const steps = [{ action: 'tap', x: 500, y: 380 }, { action: 'type', text: 'ban' }, { action: 'done' }];
+      const setup = await rig({ replies: steps, env: { VISION_MODE: 'off' } });
+      const bench = await arrange(setup);
+      const { outcome, run } = await setup.run('Write a word', { device: bench.id });
+      expect([outcome, bench.taps(), bench.text()]).toEqual(['unverified', ['500,380'], 'ban']);
+      expect(run.timeline[1]).toMatchObject({ result: { ok: true }, after: { image: expect.any(String) } });
+
+      const { capabilities } = setup.core.devices.describe(bench.id);
+      const system = setup.model.requests[0].body.messages[0].content;
+      expect(system).toContain(`You operate ${kind === 'an Android phone' ? 'an Android' : 'a '}`);
+      for (const name of actionNames.filter(
+        (each) => verbs.includes(each) && definitionOf(each).notOffered !== true,
+      ))
+        expect(system.includes(`\n- ${name}(`), name).toBe(supports(name, capabilities));
+      expect(/\bindex\b/.test(system)).toBe(capabilities.includes('tree'));
+    });
+
+    it('plays a composite, and lets go of its pointer at Stop', async () => {
+      const place = { x: 500, y: 380 };
+      const first = [
+        { action: 'tap', ...place },
+        { action: 'wait', duration_ms: 50 },
+        { action: 'type', text: 'ba' },
+        { action: 'press', key: 'r' },
+      ];
+      const hold = [
+        { action: 'down', x: 500, y: 390 },
+        { action: 'wait', duration_ms: 50_000 },
+        { action: 'up' },
+      ];
+      const setup = await rig({
+        replies: [first, hold].map((steps) => ({ action: 'composite', steps })),
+        env: { VISION_MODE: 'off' },
+      });
+      const bench = await arrange(setup);
+      const running = await setup.begin('Hold on', { device: bench.id });
+      await expect.poll(() => bench.presses() === 2 && bench.isHeld()).toBe(true);
+      expect(bench.text()).toBe('bar');
+      running.control.abort(stopped('Stopped by you.'));
+      expect((await running.finished).outcome).toBe('stopped');
+      await expect.poll(bench.isHeld).toBe(false);
+    });
+  });
+}

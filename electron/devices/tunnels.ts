@@ -1,0 +1,86 @@
+import { once, setMaxListeners } from 'node:events';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { Tunnel } from '../../shared/devices';
+import { messageOf, stopped, TapwardenError } from '../../shared/errors';
+import { type Device, partOf } from './device';
+
+const MOST_TUNNELS = 32;
+const MOST_CONNECTIONS = 64;
+const SILENCE_AFTER_END_MS = 5000;
+
+interface Open {
+  tunnel: Tunnel;
+  server: Server;
+  closing: AbortController;
+}
+
+/** The ports that this process forwards. They are its own sockets, so none outlives it, as adb's forwards would. */
+export class Tunnels {
+  onChange?: (tunnels: Tunnel[]) => void;
+  private readonly open = new Map<number, Open>();
+
+  get list(): Tunnel[] {
+    return [...this.open.values()].map(({ tunnel }) => tunnel);
+  }
+
+  async add(device: Device, wanted: Omit<Tunnel, 'device'>, signal: AbortSignal): Promise<Tunnel> {
+    if (this.open.size >= MOST_TUNNELS)
+      throw new TapwardenError(
+        'TUNNEL_FAILED',
+        `${MOST_TUNNELS} tunnels are open already.`,
+        'Close one first.',
+      );
+    const dial = await partOf(device, 'network').route(wanted.port, wanted.host, signal);
+    const closing = new AbortController();
+    // adb has no half-close, so a client that has said all it has to say must still get its answer.
+    const server = createServer(
+      { allowHalfOpen: true },
+      (socket) => void relay(socket, dial, closing.signal),
+    );
+    server.maxConnections = MOST_CONNECTIONS;
+    setMaxListeners(0, closing.signal);
+    await once(server.listen(wanted.localPort, '127.0.0.1'), 'listening').catch((error: unknown) => {
+      const next = 'Name another local port, or none.';
+      throw new TapwardenError('TUNNEL_FAILED', `The port cannot be used (${messageOf(error)}).`, next);
+    });
+    const tunnel = { ...wanted, device: device.id, localPort: (server.address() as AddressInfo).port };
+    this.open.set(tunnel.localPort, { tunnel, server, closing });
+    this.onChange?.(this.list);
+    return tunnel;
+  }
+
+  /** Ends its connections too. Gives whether there was such a tunnel. */
+  close(localPort: number, device?: string): boolean {
+    const found = this.open.get(localPort);
+    if (!found || (device ?? found.tunnel.device) !== found.tunnel.device) return false;
+    this.open.delete(localPort);
+    found.server.close();
+    found.closing.abort(stopped('The tunnel was closed.'));
+    this.onChange?.(this.list);
+    return true;
+  }
+
+  closeAll(): void {
+    for (const port of [...this.open.keys()]) this.close(port);
+  }
+}
+
+async function relay(
+  near: Socket,
+  dial: (signal: AbortSignal) => Promise<Duplex>,
+  signal: AbortSignal,
+): Promise<void> {
+  const hangUp = (): void => void near.destroy();
+  signal.addEventListener('abort', hangUp);
+  near.on('error', hangUp).on('close', () => signal.removeEventListener('abort', hangUp));
+  const far = await dial(signal).catch(hangUp);
+  if (!far) return;
+  if (near.destroyed) return void far.destroy();
+  near.on('close', () => far.destroy());
+  // A client that has gone looks like one that has only finished speaking, until the silence lasts.
+  near.on('end', () => near.setTimeout(SILENCE_AFTER_END_MS, hangUp));
+  far.on('error', hangUp).on('end', () => near.destroySoon());
+  near.pipe(far, { end: false });
+  far.pipe(near, { end: false });
+}

@@ -1,0 +1,126 @@
+import { abortable } from '../../../shared/abort';
+import type { Chord } from '../../../shared/actions/keys';
+import type { Point } from '../../../shared/geometry';
+import type { Input, Mouse, Pointers } from '../device';
+import { dragWith, keyIn } from '../mouse';
+import type { Programs } from './programs';
+
+const KEYSYMS = {
+  ENTER: 'Return',
+  NUMPAD_ENTER: 'KP_Enter',
+  TAB: 'Tab',
+  SPACE: 'space',
+  ESCAPE: 'Escape',
+  DEL: 'BackSpace',
+  FORWARD_DEL: 'Delete',
+  INSERT: 'Insert',
+  DPAD_UP: 'Up',
+  DPAD_DOWN: 'Down',
+  DPAD_LEFT: 'Left',
+  DPAD_RIGHT: 'Right',
+  PAGE_UP: 'Prior',
+  PAGE_DOWN: 'Next',
+  HOME: 'Home',
+  MOVE_HOME: 'Home',
+  MOVE_END: 'End',
+  COMMA: 'comma',
+  PERIOD: 'period',
+  MINUS: 'minus',
+  EQUALS: 'equal',
+  PLUS: 'plus',
+  SLASH: 'slash',
+  MENU: 'Menu',
+  CUT: 'ctrl+x',
+  COPY: 'ctrl+c',
+  PASTE: 'ctrl+v',
+};
+const MODIFIERS = { ctrl: 'ctrl', shift: 'shift', alt: 'alt', meta: 'super' };
+const [LEFT, RIGHT] = [1, 3];
+const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
+const PIXELS_PER_NOTCH = 60;
+/** Short pieces keep a stopped run from typing on. */
+const KEYS_AT_ONCE = 16;
+// xdotool lends a spare key to a character that the layout lacks, and a program must see that before the next.
+const BETWEEN_FOREIGN_KEYS_MS = 100;
+
+/** As a line of xdotool's script. X reads a lent key's letter as a small one unless Shift is down. */
+function foreignKey(character: string): string {
+  const keysym = `U${(character.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}`;
+  return `key --delay ${BETWEEN_FOREIGN_KEYS_MS} ${character === character.toLowerCase() ? '' : 'shift+'}${keysym}\n`;
+}
+
+/** The mouse and the keyboard, through xdotool and so the XTEST extension. */
+export class DesktopInput implements Input, Mouse {
+  /** When input last arrived, by `performance.now()`. */
+  sentAt = 0;
+  /** The command that was last given, which Stop does not wait for. */
+  private underWay: Promise<unknown> = Promise.resolve();
+
+  private readonly button: Pointers = {
+    most: 1,
+    send: (event, _, point, signal) =>
+      this.at(point, event === 'move' ? [] : [`mouse${event}`, LEFT], signal),
+    release: async () => {
+      await this.underWay;
+      await this.run(['mouseup', LEFT], new AbortController().signal).catch(() => undefined);
+    },
+  };
+
+  constructor(private readonly programs: Programs) {}
+
+  tap(point: Point, signal: AbortSignal): Promise<void> {
+    return this.at(point, ['click', '--delay', 0, LEFT], signal);
+  }
+
+  doubleTap(point: Point, signal: AbortSignal): Promise<void> {
+    return this.at(point, ['click', '--repeat', 2, '--delay', 60, LEFT], signal);
+  }
+
+  rightClick(point: Point, signal: AbortSignal): Promise<void> {
+    return this.at(point, ['click', '--delay', 0, RIGHT], signal);
+  }
+
+  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    return dragWith(this.button, [from, to], durationMs, signal);
+  }
+
+  scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {
+    const [across, down] = [from.x - to.x, from.y - to.y];
+    const button = across === 0 ? WHEEL[down > 0 ? 'down' : 'up'] : WHEEL[across > 0 ? 'right' : 'left'];
+    const notches = Math.ceil(Math.abs(across + down) / PIXELS_PER_NOTCH);
+    return this.at(from, ['click', '--repeat', notches, '--delay', 10, button], signal);
+  }
+
+  async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
+    const keys = codes.map((code) => keyIn(KEYSYMS, code));
+    while (keys.length > 0) await this.run(['key', ...keys.splice(0, KEYS_AT_ONCE)], signal);
+  }
+
+  async pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
+    await this.run(['key', [...held.map((name) => MODIFIERS[name]), keyIn(KEYSYMS, code)].join('+')], signal);
+  }
+
+  async typeKeys(text: string, signal: AbortSignal): Promise<void> {
+    for (const piece of text.match(new RegExp(`[ -~]{1,${KEYS_AT_ONCE}}|[^]`, 'gu')) ?? []) {
+      if (/^[ -~]/.test(piece)) await this.run(['type', '--file', '-'], signal, piece);
+      else await this.run(['-'], signal, foreignKey(piece));
+    }
+  }
+
+  pointers(): Promise<Pointers> {
+    return Promise.resolve(this.button);
+  }
+
+  private at({ x, y }: Point, then: (string | number)[], signal: AbortSignal): Promise<void> {
+    return this.run(['mousemove', x, y, ...then], signal);
+  }
+
+  /** Stop does not kill xdotool, which could leave a key down. Each call is only a moment's work. */
+  private async run(args: (string | number)[], signal: AbortSignal, input?: string): Promise<void> {
+    signal.throwIfAborted();
+    const work = this.programs.run('xdotool', args, { input });
+    this.underWay = work.catch(() => undefined);
+    await abortable(work, signal);
+    this.sentAt = performance.now();
+  }
+}

@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { TapwardenError } from '../../../shared/errors';
+import { chunksUpTo } from '../../../shared/streams';
+import { oneLine, shorten } from '../../../shared/words';
+import { type Environment, hasCode } from '../../home/data-folder';
+
+const WITHIN_MS = 15_000;
+const LARGEST_OUTPUT = 64 * 1024 * 1024;
+
+type Program = 'xdotool' | 'maim' | 'xclip';
+
+interface RunOptions {
+  /** Text goes in this way, since any user of the machine can read a program's arguments. */
+  input?: string;
+  /** It leaves a child behind that keeps its output open. */
+  lingers?: boolean;
+}
+
+/** Runs X11's usual programs on one display. */
+export class Programs {
+  constructor(
+    readonly display: string,
+    private readonly env: Environment,
+  ) {}
+
+  async run(
+    program: Program,
+    args: (string | number)[],
+    { input, lingers }: RunOptions = {},
+  ): Promise<Buffer> {
+    const { PATH, HOME, XAUTHORITY } = { ...process.env, ...this.env };
+    // xdotool reads its text in the locale's encoding.
+    const env = { PATH, HOME, XAUTHORITY, DISPLAY: this.display, LC_ALL: 'C.UTF-8' };
+    const output = lingers ? 'ignore' : 'pipe';
+    const child = spawn(program, args.map(String), {
+      env,
+      stdio: ['pipe', output, output],
+      timeout: WITHIN_MS,
+    });
+    child.stdin?.on('error', () => undefined).end(input);
+    const read = async (stream: AsyncIterable<Buffer> | null): Promise<Buffer> =>
+      Buffer.concat((stream && (await chunksUpTo(stream, LARGEST_OUTPUT))) ?? []);
+    const [[code], stdout, stderr] = await Promise.all([
+      once(child, 'exit') as Promise<[number | null]>,
+      read(child.stdout),
+      read(child.stderr),
+    ]).catch((error: unknown) => {
+      if (!hasCode(error, 'ENOENT')) throw error;
+      throw new TapwardenError(
+        'DESKTOP_FAILED',
+        `${program} is not installed.`,
+        'Install xdotool, maim and xclip.',
+      );
+    });
+    if (code === 0) return stdout;
+    throw new TapwardenError(
+      'DESKTOP_FAILED',
+      `${program} failed on the display ${this.display} (${shorten(oneLine(String(stderr)), 200) || 'it gave no reason'}).`,
+      'Check that an X server runs there, and that you may use it (XAUTHORITY).',
+    );
+  }
+}

@@ -1,0 +1,123 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import {
+  type CallToolResult,
+  LoggingMessageNotificationSchema,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import { version } from '../../package.json';
+import { messageOf, type Problem } from '../../shared/errors';
+import { turns } from '../../shared/turns';
+import { unsupervised } from '../workbench/agents/agent-run';
+import { Visit } from '../workbench/agents/visit';
+import type { Core } from '../workbench/core';
+import { refusal } from './answers';
+import { type Desk, deskOf } from './desk';
+import { clientNameOf, createServer } from './server';
+import { type Hello, readAddress } from './window-address';
+
+const WINDOW_ANSWERS_WITHIN_MS = 10_000;
+/** The client has its own patience, and cancels when that is over. */
+const LONGEST_CALL_MS = 24 * 3600_000;
+
+/** Serves one client on standard input and output, until it leaves or the signal aborts. */
+export async function serveStdio(core: Core, wishes: Omit<Hello, 'key'>, signal: AbortSignal): Promise<void> {
+  const desk: NearestDesk = new NearestDesk(core, wishes, () => clientNameOf(server), signal);
+  const server = createServer(desk);
+  await server.connect(new StdioServerTransport());
+  await once(process.stdin, 'end', { signal }).catch(() => undefined);
+  await desk.close();
+  await server.close();
+}
+
+/**
+ * Sends each call to the window if one is open by now, and else carries it out in this process. Clients start their
+ * servers long before they call, and the user may open the window only when an action needs approving.
+ */
+class NearestDesk implements Desk {
+  private readonly inTurn = turns();
+  private window?: Client;
+  private here?: Visit;
+  /** Once a person has stopped the agent, closing the window must not set it going again. */
+  private stopped?: Problem;
+
+  constructor(
+    private readonly core: Core,
+    private readonly wishes: Omit<Hello, 'key'>,
+    private readonly name: () => string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async list(signal: AbortSignal): Promise<Tool[]> {
+    const { window } = this;
+    return window ? (await window.listTools({}, { signal })).tools : deskOf(this.visit()).list(signal);
+  }
+
+  call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+    return this.inTurn(async () => {
+      signal.throwIfAborted();
+      if (this.stopped) return refusal(this.stopped);
+      const window = (this.window ??= await this.reachWindow());
+      if (!window) return deskOf(this.visit()).call(name, args, signal);
+      await this.leaveHere();
+      return window.callTool({ name, arguments: args }, undefined, { signal, timeout: LONGEST_CALL_MS }).then(
+        (result) => result as CallToolResult,
+        (error: unknown) =>
+          refusal(
+            this.stopped ?? {
+              code: 'DISCONNECTED',
+              message: `The Tapwarden window gave no answer (${messageOf(error)}).`,
+              next: 'The action may have been done. Look at the screen before you go on.',
+            },
+          ),
+      );
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.here?.close('The agent disconnected.'), this.window?.close()]);
+  }
+
+  private visit(): Visit {
+    const { device, folder } = this.wishes;
+    const guest = { name: this.name, devices: device === undefined ? undefined : [device], folder };
+    return (this.here ??= new Visit(this.core, guest, unsupervised(this.signal)));
+  }
+
+  private async leaveHere(): Promise<void> {
+    const { here } = this;
+    if (!here) return;
+    this.here = undefined;
+    await here.close('The agent goes on in the window.');
+    await this.core.devices.close();
+  }
+
+  private async reachWindow(): Promise<Client | undefined> {
+    const address = await readAddress(this.core.home);
+    if (!address) return undefined;
+    const socket = connect(address.socket).on('error', () => undefined);
+    const client = new Client({ name: this.name(), version });
+    socket.on('close', () => void client.close());
+    client.onclose = () => {
+      socket.end();
+      if (this.window === client) this.window = undefined;
+    };
+    client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
+      const message = `The engineer has stopped this agent. ${String(params.data)}`;
+      this.stopped = { code: 'STOPPED', message, next: 'Do not go on. They must connect it again.' };
+    });
+    try {
+      socket.write(`${JSON.stringify({ ...this.wishes, key: address.key })}\n`);
+      await once(socket, 'data', { signal: AbortSignal.timeout(WINDOW_ANSWERS_WITHIN_MS) });
+      // Its framing, a message to a line, is the same both ways.
+      await client.connect(new StdioServerTransport(socket, socket), { timeout: WINDOW_ANSWERS_WITHIN_MS });
+      return client;
+    } catch {
+      // An app that was killed leaves its address behind.
+      socket.destroy();
+      return undefined;
+    }
+  }
+}

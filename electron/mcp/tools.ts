@@ -1,0 +1,72 @@
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
+import { argumentsFor, verbsFor } from '../../shared/actions/support';
+import type { DeviceInfo } from '../../shared/devices';
+import type { Policy } from '../actions/policy';
+
+export const LIST_DEVICES = 'list_devices';
+
+/** What a call may say beside its action's own arguments. */
+export const optionsSchema = z.object({
+  device: z.string().optional().describe('its id; needed where there are several'),
+  include_ui_tree: z.boolean().optional().describe('list the elements; true unless given'),
+  include_image: z.boolean().optional().describe('give the picture; true unless given'),
+  expect: z
+    .array(z.string().trim().min(1).max(1000))
+    .max(100)
+    .optional()
+    .describe('texts that must be on the screen; only these make the run passed'),
+});
+
+const ownOptions: Partial<Record<ActionName, (keyof typeof optionsSchema.shape)[]>> = {
+  screenshot: ['include_ui_tree', 'include_image'],
+  done: ['expect'],
+};
+const descriptions: Partial<Record<ActionName, string>> = {
+  screenshot: 'See the screen: a picture, in the pixels that x and y count, and its numbered elements',
+};
+
+function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {
+  const { args, description, risk } = definitionOf(name);
+  const offered = new Set<string>([
+    ...devices.flatMap(({ capabilities }) =>
+      argumentsFor(name, capabilities).map((argument) => argument.name),
+    ),
+    ...(ownOptions[name] ?? []),
+    'device',
+  ]);
+  const { properties = {}, required } = z.toJSONSchema(z.object({ ...args.shape, ...optionsSchema.shape }));
+  return {
+    name,
+    description: `${descriptions[name] ?? description}.${typeof risk === 'object' ? ' A person must approve it.' : ''}`,
+    inputSchema: {
+      type: 'object',
+      properties: Object.fromEntries(
+        Object.entries(properties).filter(([key]) => offered.has(key)),
+      ) as Record<string, object>,
+      required,
+    },
+  };
+}
+
+/** The catalogue, as far as one of these devices can do it and the rules allow it. */
+export function toolsFor(devices: DeviceInfo[], policy: Policy): Tool[] {
+  const names = [...new Set(devices.flatMap(({ capabilities }) => verbsFor(capabilities)))].filter(
+    // The agent is a model itself, and may not spend the user's.
+    (name) => definitionOf(name).needs !== 'model' && (name === 'screenshot' || !policy.forbids(name)),
+  );
+  return [
+    {
+      name: LIST_DEVICES,
+      description: 'List the devices that you may use, and what each can do.',
+      inputSchema: { type: 'object', properties: {} },
+    },
+    ...[...names, 'done' as const].map((name) =>
+      toolFor(
+        name,
+        devices.filter(({ capabilities }) => name === 'done' || verbsFor(capabilities).includes(name)),
+      ),
+    ),
+  ];
+}

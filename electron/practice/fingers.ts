@@ -1,0 +1,22 @@
+import type { Point } from '../../shared/geometry';
+
+export type FingerEvent = 'down' | 'move' | 'up' | 'cancel';
+
+/** What is on the glass. One finger alone ends as a touch; several are a gesture, which no practice app uses. */
+export class Fingers {
+  readonly down = new Map<number, Point>();
+  private alone?: { from: Point; since: number };
+
+  constructor(private readonly touch: (from: Point, to: Point, durationMs: number) => void) {}
+
+  feel(event: FingerEvent, pointer: number, point: Point): void {
+    const { down, alone } = this;
+    if (event === 'down')
+      this.alone = down.size === 0 ? { from: point, since: performance.now() } : undefined;
+    if (event === 'down' || (event === 'move' && down.has(pointer))) return void down.set(pointer, point);
+    if (event === 'cancel') down.clear();
+    const wasDown = down.delete(pointer);
+    if (down.size === 0) this.alone = undefined;
+    if (event === 'up' && wasDown && alone) this.touch(alone.from, point, performance.now() - alone.since);
+  }
+}

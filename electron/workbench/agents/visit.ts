@@ -1,0 +1,180 @@
+import type { ActionOf, DeviceAction } from '../../../shared/actions/catalogue';
+import { requireSupport } from '../../../shared/actions/support';
+import { type DeviceInfo, isAttached } from '../../../shared/devices';
+import { stopped, TapwardenError } from '../../../shared/errors';
+import { turns } from '../../../shared/turns';
+import { quoted } from '../../../shared/words';
+import type { Host } from '../../actions/executor';
+import { confined } from '../../actions/host-files';
+import type { Core } from '../core';
+import type { RunResult } from '../stage';
+import { AgentRun, type Supervisor, type Turn } from './agent-run';
+
+/** A run holds its device, which a client that has fallen silent must not keep from everybody else. */
+const IDLE_MINUTES = 5;
+
+export interface Guest {
+  name: () => string;
+  /** The only devices that it may use. Without them, those that Tapwarden lists. */
+  devices?: string[];
+  /** In place of the folder in the settings. */
+  folder?: string;
+  /** Where a path leads that is no file's, such as a blob's. Undefined for any other. */
+  resolve?: (path: string) => Promise<string> | undefined;
+  /** Hears that a person has stopped it. */
+  onStopped?: (why: string) => void;
+}
+
+/** One connection of an outside agent, with its runs. Its calls take turns. */
+export class Visit {
+  private readonly runs = new Map<string, { run: AgentRun; idle?: NodeJS.Timeout }>();
+  private readonly tunnels: number[] = [];
+  private readonly inTurn = turns();
+  /** Set once it may not go on. */
+  private over?: TapwardenError;
+  /** How a run ended between two calls, which the next one must not pass over. */
+  private readonly unheard = new Map<string, TapwardenError>();
+
+  constructor(
+    readonly core: Core,
+    private readonly guest: Guest,
+    private readonly supervisor: Supervisor,
+  ) {}
+
+  async devices(signal: AbortSignal): Promise<DeviceInfo[]> {
+    const { devices: hub } = this.core;
+    const { devices: allowed } = this.guest;
+    const listed = allowed?.every((id) => !hub.needsAdb(id)) ? [] : (await hub.list(signal)).devices;
+    return (
+      allowed?.map(
+        (id) =>
+          listed.find((device) => device.id === id) ?? {
+            ...hub.describe(id),
+            ...(hub.needsAdb(id) && { state: 'not attached' }),
+          },
+      ) ?? listed
+    );
+  }
+
+  look(device: string | undefined, call: AbortSignal): Promise<Turn> {
+    return this.on(device, call, (run) => run.look(call));
+  }
+
+  act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<Turn> {
+    const host: Host = { showsPictures: true, resolve: this.resolve };
+    const work = async (run: AgentRun): Promise<Turn> => {
+      const turn = await run.act(action, host, call);
+      const port = turn.step?.output?.data?.local_port;
+      if (typeof port === 'number') this.tunnels.push(port);
+      return turn;
+    };
+    return this.on(device, call, work, (info) => requireSupport(action, info));
+  }
+
+  conclude(
+    device: string | undefined,
+    done: ActionOf<'done'>,
+    expect: string[],
+    call: AbortSignal,
+  ): Promise<RunResult & { id: string }> {
+    return this.on(device, call, async (run) => ({
+      ...(await run.conclude(done, expect, call)),
+      id: run.id,
+    }));
+  }
+
+  async close(why: string): Promise<void> {
+    this.over ??= stopped(why);
+    const leave = (): Promise<unknown> =>
+      Promise.all([...this.runs.values()].map(({ run }) => run.leave(why)));
+    await leave();
+    // A run may have been about to begin.
+    await this.inTurn(leave);
+    for (const port of this.tunnels.splice(0)) this.core.devices.tunnels.close(port);
+  }
+
+  private on<T>(
+    named: string | undefined,
+    call: AbortSignal,
+    work: (run: AgentRun) => Promise<T>,
+    vet?: (device: DeviceInfo) => void,
+  ): Promise<T> {
+    return this.inTurn(async () => {
+      if (this.over) throw this.over;
+      call.throwIfAborted();
+      const device = await this.choose(named, call);
+      const missed = this.unheard.get(device.id);
+      if (missed && this.unheard.delete(device.id)) throw missed;
+      vet?.(device);
+      const open = this.runs.get(device.id) ?? (await this.begin(device.id, call));
+      clearTimeout(open.idle);
+      try {
+        if (this.over as TapwardenError | undefined) throw stopped('The agent has left.');
+        return await work(open.run);
+      } finally {
+        this.unheard.delete(device.id);
+        open.idle = setTimeout(() => {
+          if (open.run.isHeld) open.idle?.refresh();
+          else void open.run.leave(`The agent made no call for ${IDLE_MINUTES} minutes.`);
+        }, IDLE_MINUTES * 60_000).unref();
+      }
+    });
+  }
+
+  private async choose(named: string | undefined, signal: AbortSignal): Promise<DeviceInfo> {
+    const devices = await this.devices(signal);
+    const [only, ...others] = this.guest.devices ? devices : devices.filter(isAttached);
+    const found = named === undefined ? others.length === 0 && only : devices.find(({ id }) => id === named);
+    if (found) return found;
+    const next = `Give "device" as one of: ${devices.map(({ id }) => id).join(', ')}.`;
+    throw named === undefined
+      ? new TapwardenError(
+          'DEVICE_AMBIGUOUS',
+          'No device is named, and there is no single one to mean.',
+          next,
+        )
+      : new TapwardenError(
+          'DEVICE_NOT_FOUND',
+          `${quoted(named)} is not a device that this client may use.`,
+          next,
+        );
+  }
+
+  private async begin(id: string, signal: AbortSignal): Promise<{ run: AgentRun; idle?: NodeJS.Timeout }> {
+    const { core, guest, supervisor } = this;
+    const run = await AgentRun.start(core, await core.devices.open(id, signal), guest.name(), supervisor);
+    const open: { run: AgentRun; idle?: NodeJS.Timeout } = { run };
+    this.runs.set(id, open);
+    void run.ended.then(({ outcome, reason }) => {
+      clearTimeout(open.idle);
+      this.runs.delete(id);
+      if (outcome === 'failed' || outcome === 'error')
+        this.unheard.set(
+          id,
+          new TapwardenError('GOAL_FAILED', reason, `The run ${run.id} has ended as ${outcome}.`),
+        );
+      if (outcome !== 'stopped' || this.over) return;
+      // Stop would mean nothing if the next call began another run.
+      this.over = new TapwardenError(
+        'STOPPED',
+        `The engineer has stopped this agent. ${reason}`,
+        'Do not go on. They must connect it again.',
+      );
+      guest.onStopped?.(reason);
+      void this.close(reason);
+    });
+    return open;
+  }
+
+  private readonly resolve = async (given: string): Promise<string> => {
+    const special = this.guest.resolve?.(given);
+    if (special) return special;
+    const folder = this.guest.folder ?? (await this.core.preferences.settings()).agents.folder;
+    if (folder !== undefined) return confined(given, folder, `the folder ${folder}`);
+    throw new TapwardenError(
+      'PATH_NOT_ALLOWED',
+      "No folder of this computer has been chosen for outside agents' files.",
+      'The user chooses one under Settings → Agents, or with "tapwarden mcp --folder".',
+    );
+  };
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { TapwardenError } from './errors';
+
+/** What not every device has. Each completes "It has no …". */
+export const capabilities = {
+  tree: 'tree of elements',
+  touch: 'touch screen',
+  mouse: 'mouse',
+  history: 'way to go back',
+  system: "phone's keys, panels and settings",
+  apps: 'installed apps',
+  links: 'way to open an address',
+  sites: 'cookies to forget',
+  scripts: 'JavaScript',
+  clipboard: 'clipboard within reach',
+  files: 'files within reach',
+  shell: 'shell',
+  video: 'video',
+  tunnels: 'ports to forward',
+};
+export type Capability = keyof typeof capabilities;
+export const capabilitySchema = z.enum(Object.keys(capabilities) as Capability[]);
+
+export const notSupported = (device: string, lacking: Capability, what = 'do that'): TapwardenError =>
+  new TapwardenError(
+    'NOT_SUPPORTED',
+    `${device} cannot ${what}: it has no ${capabilities[lacking]}.`,
+    'Choose another action, or another device.',
+  );
