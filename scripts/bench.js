@@ -19,6 +19,7 @@ const runners = {
   tokens: vitest,
   prompt: vitest,
   trees: vitest,
+  transfer: vitest,
   window: playwright,
   phones: playwright,
 };
