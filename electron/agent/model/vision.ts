@@ -46,7 +46,7 @@ export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
 
 /** An action whose points are in the picture's pixels, with them in the device's. */
 export function onDevice(action: Action, { scale }: View): Action {
-  const mapped = Object.entries(action).map(([name, value]) => [
+  const mapped = Object.entries(action).map(([name, value]: [string, unknown]) => [
     name,
     POINT_ARGUMENTS.includes(name) && typeof value === 'number' ? Math.round(value / scale) : value,
   ]);
