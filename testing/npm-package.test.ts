@@ -27,7 +27,12 @@ it(
     });
     const [bin, lib] = process.platform === 'win32' ? [cwd, cwd] : [`${cwd}/bin`, `${cwd}/lib`];
     const installed = path.join(lib, 'node_modules', 'tapwarden');
-    expect(readdirSync(path.join(installed, 'node_modules'))).toEqual(['@fontsource', '@napi-rs']);
+    expect(readdirSync(path.join(installed, 'node_modules'))).toEqual([
+      '.bin',
+      '@fontsource',
+      '@napi-rs',
+      'playwright-core',
+    ]);
     expect(readFileSync(path.join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
       /^mediabunny \S+ \(MPL-2.0\)\n\nSource: .*github.com/m,
     );

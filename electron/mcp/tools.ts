@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
-import { argumentsFor, verbsFor } from '../../shared/actions/support';
+import { argumentsFor, descriptionFor, verbsFor } from '../../shared/actions/support';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Policy } from '../actions/policy';
 
@@ -28,7 +28,11 @@ const descriptions: Partial<Record<ActionName, string>> = {
 };
 
 function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {
-  const { args, description, risk } = definitionOf(name);
+  const { args, risk } = definitionOf(name);
+  const description = descriptionFor(
+    name,
+    devices.flatMap(({ capabilities }) => capabilities),
+  );
   const offered = new Set<string>([
     ...devices.flatMap(({ capabilities }) =>
       argumentsFor(name, capabilities).map((argument) => argument.name),

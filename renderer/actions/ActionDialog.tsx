@@ -1,7 +1,7 @@
 import { type JSX, useState } from 'react';
 import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
 import { parseDeviceAction } from '../../shared/actions/parse';
-import { verbsFor } from '../../shared/actions/support';
+import { descriptionFor, verbsFor } from '../../shared/actions/support';
 import type { DeviceInfo } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { call } from '../api/client';
@@ -90,7 +90,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
             <h3>{action ? actionTitle(action) : 'No action matches'}</h3>
             {action && (
               <>
-                <p className="muted">{definitionOf(action).description}.</p>
+                <p className="muted">{descriptionFor(action, device.capabilities)}.</p>
                 <ActionFields
                   action={action}
                   capabilities={device.capabilities}

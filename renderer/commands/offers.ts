@@ -1,5 +1,4 @@
-import { definitionOf } from '../../shared/actions/catalogue';
-import { verbsFor } from '../../shared/actions/support';
+import { descriptionFor, verbsFor } from '../../shared/actions/support';
 import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
 import { standingOf } from '../../shared/runs/filter';
 import { titleOf } from '../../shared/runs/summary';
@@ -84,7 +83,7 @@ function byHand(): Offer[] {
     const action = ONE_PRESS.find((each) => each === name);
     return {
       title: actionTitle(name) + (action ? '' : '…'),
-      detail: definitionOf(name).description,
+      detail: descriptionFor(name, chosen.capabilities),
       take: () => {
         const { frame, acting } = sightOf(chosen.id);
         show('device');

@@ -14,6 +14,8 @@ export type Risk = 'target' | 'submit' | 'none' | { always: string; rule: BuiltI
 
 export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   description: string;
+  /** In its place, for a device with no elements to name. */
+  byPixels?: string;
   args: Args;
   aim: Aim;
   risk: Risk;

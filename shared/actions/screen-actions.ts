@@ -22,6 +22,7 @@ const TARGET_RULE = 'name the target by index, text, id, or both x and y';
 export const screenActions = {
   tap: define({
     description: 'Tap an element, named by one of index, text, id, or x and y',
+    byPixels: 'Click at x and y',
     args: pointer
       .extend({ times, delay_ms: duration.optional().describe('between the taps; 100 unless given') })
       .refine(namesTarget, TARGET_RULE),
@@ -34,6 +35,7 @@ export const screenActions = {
   }),
   double_tap: define({
     description: 'Tap an element twice, named as for tap',
+    byPixels: 'Double-click at x and y',
     args: pointer.refine(namesTarget, TARGET_RULE),
     aim: 'pointer',
     risk: 'target',
@@ -106,6 +108,7 @@ export const screenActions = {
   }),
   scroll: define({
     description: 'Scroll the main list, or the list named by index or id; down reveals what is below',
+    byPixels: 'Turn the wheel, at x and y if they are given; down reveals what is below',
     args: z.object({
       direction: direction.optional().describe('where to reveal more; down unless given'),
       index,

@@ -23,6 +23,11 @@ export const supports = (name: ActionName, has: readonly Capability[]): boolean 
 export const verbsFor = (has: readonly Capability[]): ActionName[] =>
   verbs.filter((name) => supports(name, has));
 
+export function descriptionFor(name: ActionName, has: readonly Capability[]): string {
+  const { description, byPixels = description } = definitionOf(name);
+  return has.includes('tree') ? description : byPixels;
+}
+
 export const argumentsFor = (name: ActionName, has: readonly Capability[]): Argument[] =>
   argumentsOf(name).filter((argument) => !lackForArgument(name, argument.name, has));
 

@@ -11,6 +11,7 @@ const text = z.string().min(1).max(LONGEST_TYPED_TEXT);
 export const textActions = {
   type: define({
     description: 'Type at the end of the field named by index, id, or x and y; else at the cursor',
+    byPixels: 'Type one line at the cursor',
     args: z.object({
       text: text.describe('what to type'),
       ...field.shape,
@@ -25,6 +26,7 @@ export const textActions = {
   }),
   clear: define({
     description: 'Empty a field, named as for type',
+    byPixels: 'Empty the field that has the cursor, of up to 64 characters',
     args: field,
     aim: 'field',
     risk: 'none',
@@ -33,6 +35,7 @@ export const textActions = {
   }),
   select_all: define({
     description: 'Select all the text of a field, named as for type',
+    byPixels: 'Press Ctrl+A',
     args: field,
     aim: 'field',
     risk: 'none',
@@ -40,6 +43,7 @@ export const textActions = {
   }),
   paste: define({
     description: 'Paste the clipboard into a field, named as for type',
+    byPixels: 'Press Ctrl+V',
     args: field,
     requires: ['clipboard'],
     aim: 'field',

@@ -119,7 +119,8 @@ export function foldRun({ events, abandoned }: RunLog): Run {
       case 'observed':
         run.lastFrame = event.frame;
         // The same screen again, straight after its step, brings a better picture of it.
-        if (step?.after?.tree === event.frame.tree && step === run.timeline.at(-1)) step.after = event.frame;
+        if (step?.after && step.after.tree === event.frame.tree && step === run.timeline.at(-1))
+          step.after = event.frame;
         else if (step?.result) step.after ??= event.frame;
         else if (step?.startedAt) step.during.push(event.frame);
         break;

@@ -1,5 +1,5 @@
 import { type ActionName, definitionOf } from '../../../shared/actions/catalogue';
-import { argumentsFor } from '../../../shared/actions/support';
+import { argumentsFor, descriptionFor } from '../../../shared/actions/support';
 import type { Capability } from '../../../shared/capabilities';
 import type { Survey } from '../planner';
 
@@ -59,7 +59,7 @@ function actionLine(name: ActionName, has: Capability[]): string {
   const args = argumentsFor(name, has)
     .filter((arg) => notOffered !== true && !notOffered.includes(arg.name))
     .map((arg) => `${arg.name}${arg.required ? '' : '?'}${arg.choices ? `: ${arg.choices.join('|')}` : ''}`);
-  return `- ${name}(${args.join(', ')}): ${definitionOf(name).description}`;
+  return `- ${name}(${args.join(', ')}): ${descriptionFor(name, has)}`;
 }
 
 /** The system prompt, which speaks only of what the device can do. */

@@ -56,7 +56,7 @@ describe.each([
     const { fields, subject } = device.page();
     if (text === 'input text')
       expect([outcome, fields.name, reason]).toEqual([
-        'failed',
+        'error',
         '#1 50%s ',
         expect.stringContaining('Nothing was typed'),
       ]);

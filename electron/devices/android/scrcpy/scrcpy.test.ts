@@ -94,7 +94,8 @@ describe('input', () => {
     await expect.poll(() => actions.length).toBeGreaterThan(1);
     control.abort(stopped('Stop'));
     await finished;
-    await expect.poll(() => [...new Set(actions)]).toEqual([0, 2, 3]);
+    // The server forgets the finger only at an up, which after the cancel is no tap.
+    await expect.poll(() => [...new Set(actions)]).toEqual([0, 2, 3, 1]);
   });
 
   it('is not sent again when the server dies under it, and the next action starts another server', async () => {
@@ -188,7 +189,7 @@ describe.skipIf(lacks('H.264 and MP4 through a decoder that we did not write', '
     const { android, device } = await withScrcpy();
     const servers = serversOf(device);
     const streams = [];
-    for await (const { type, data } of android.capture.mirror(signal)) {
+    for await (const { type, data } of android.video.mirror(signal)) {
       if (type === 'configuration') streams.push([]);
       streams.at(-1).push(data);
       if (type === 'data' && streams.length === 2) break;
