@@ -94,7 +94,8 @@ export class Sandbox {
     handle.dispose();
     if (this.refusal) throw this.refusal;
     if (!result.error) return text;
-    if (performance.now() > this.deadline)
+    // Failing to get memory can itself take seconds.
+    if (performance.now() > this.deadline && !text.includes('out of memory'))
       throw stopped(`The script ran for more than ${LONGEST_MS / 1000} s.`);
     if (/out of memory|string too long|^(null)?$/.test(text))
       throw stopped(`The script needed more than ${MEMORY_MB} MB.`);

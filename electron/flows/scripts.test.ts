@@ -49,7 +49,7 @@ it('gives a script nothing of this computer', async () => {
 
 it.each([
   ['while (true) { try { for (;;); } catch {} }', /ran for more than 5 s/],
-  ['const all = []; for (;;) all.push(new Uint8Array(2e7))', /needed more than 64 MB/],
+  ['const all = []; for (;;) all.push(new Uint8Array(1e6))', /needed more than 64 MB/],
   ['(function deeper() { return deeper() + 1 })()', /stack/],
   ['\n\nthrow new Error("no")', /on its line 3: Error: no/],
 ])('ends the script %j', async (code, message) => {
