@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { agentOnStdio, agentOverHttp } from '../../testing/mcp';
+import { agentOnStdio, agentOverHttp, fillTheCart } from '../../testing/mcp';
 import { everythingIn, rig } from '../../testing/rig';
 import { resultOf } from '../../testing/served';
 import { SERIAL } from '../../testing/test-phone';
@@ -122,6 +122,16 @@ it('the person approves, rejects, hints and stops, and a call that was given up 
   await ask('runs.stop', { run });
   expect((await call('home')).text).toMatch(/^STOPPED/);
   expect([await log(), device.inputs(), workbench.isRunning]).toEqual(['once\n', [], false]);
+});
+
+it('a crash of the app ends the run as failed, and the agent is told', async () => {
+  const { call, events, device } = await served();
+  await fillTheCart({ call });
+  const results = [await call('tap', { text: 'Apply code' })];
+  await expect.poll(() => events.at(-1)).toMatchObject({ type: 'run_ended', outcome: 'failed' });
+  if (!results[0].isError) results.push(await call('home'));
+  expect(results.at(-1).text).toMatch(/^GOAL_FAILED: com.example.shop crashed/);
+  expect(device.inputs().at(-1)).toMatch(/^input tap/);
 });
 
 it('moves files as blobs, which belong to their token and end with the app', async () => {

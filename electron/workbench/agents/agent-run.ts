@@ -41,6 +41,8 @@ export interface Turn {
 export class AgentRun {
   /** The screen that the agent was last given, to which its indices refer. */
   private shown?: Frame;
+  /** The screen that the log has last, which is a later one if the agent gave up on a call. */
+  private logged?: Frame;
   private call?: AbortSignal;
   private readonly leaving = new AbortController();
   private finish!: (ending: Ending) => void;
@@ -91,13 +93,14 @@ export class AgentRun {
   }
 
   act(action: DeviceAction, host: Host, call: AbortSignal): Promise<Turn> {
-    const { gate, steering } = this.stage;
+    const { gate, steering, journal } = this.stage;
     return this.during(call, async () => {
       await abortable(steering.checkpoint(), call);
       // It was chosen before the person stepped in, or by an index from another run.
       if (steering.hasNews || (!this.shown && 'index' in action && action.index !== undefined))
         return { frame: await this.observe() };
       const seen = this.shown && !namesByWords(action) ? this.shown : await this.observe();
+      if (seen !== this.logged) await journal.recordFrame(seen);
       const step = await steering.inTurn(() => {
         call.throwIfAborted();
         return gate.submit({ action, by: 'planner', seen: seen.screen, host });
@@ -147,6 +150,7 @@ export class AgentRun {
     this.call = call;
     try {
       const turn = await work();
+      this.logged = turn.frame;
       // An agent that has given up on the call sees neither the screen nor the news.
       call.throwIfAborted();
       this.shown = turn.frame;
@@ -169,8 +173,8 @@ export class AgentRun {
     return this.call ? abortable(decision, this.call).catch(() => gone) : Promise.resolve(gone);
   }
 
-  private readonly observe: Stage['gate']['observe'] = (ready) =>
-    this.stage.steering.inTurn(() => this.stage.gate.observe(ready));
+  private readonly observe: Stage['gate']['observe'] = async (ready) =>
+    (this.logged = await this.stage.steering.inTurn(() => this.stage.gate.observe(ready)));
 }
 
 /** Such a target is looked for on the screen as it is now, which the agent may not have seen. */

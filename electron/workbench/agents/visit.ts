@@ -1,3 +1,4 @@
+import { abortable } from '../../../shared/abort';
 import type { ActionOf, DeviceAction } from '../../../shared/actions/catalogue';
 import { requireSupport } from '../../../shared/actions/support';
 import { type DeviceInfo, isAttached } from '../../../shared/devices';
@@ -25,9 +26,15 @@ export interface Guest {
   onStopped?: (why: string) => void;
 }
 
+interface Engagement {
+  device: DeviceInfo;
+  run: AgentRun;
+  idle?: NodeJS.Timeout;
+}
+
 /** One connection of an outside agent, with its runs. Its calls take turns. */
 export class Visit {
-  private readonly runs = new Map<string, { run: AgentRun; idle?: NodeJS.Timeout }>();
+  private readonly runs = new Map<string, Engagement>();
   private readonly tunnels: number[] = [];
   private readonly inTurn = turns();
   /** Set once it may not go on. */
@@ -106,7 +113,7 @@ export class Visit {
       const missed = this.unheard.get(device.id);
       if (missed && this.unheard.delete(device.id)) throw missed;
       vet?.(device);
-      const open = this.runs.get(device.id) ?? (await this.begin(device.id, call));
+      const open = this.runs.get(device.id) ?? (await this.begin(device, call));
       clearTimeout(open.idle);
       try {
         if (this.over as TapwardenError | undefined) throw stopped('The agent has left.');
@@ -122,6 +129,9 @@ export class Visit {
   }
 
   private async choose(named: string | undefined, signal: AbortSignal): Promise<DeviceInfo> {
+    // A run goes on through a dropped link, and whatever else is plugged in meanwhile.
+    const [current, ...more] = [...this.runs].filter(([id]) => id === (named ?? id));
+    if (current && more.length === 0) return current[1].device;
     const devices = await this.devices(signal);
     const [only, ...others] = this.guest.devices ? devices : devices.filter(isAttached);
     const found = named === undefined ? others.length === 0 && only : devices.find(({ id }) => id === named);
@@ -140,10 +150,12 @@ export class Visit {
         );
   }
 
-  private async begin(id: string, signal: AbortSignal): Promise<{ run: AgentRun; idle?: NodeJS.Timeout }> {
+  private async begin(device: DeviceInfo, signal: AbortSignal): Promise<Engagement> {
+    const { id } = device;
     const { core, guest, supervisor } = this;
+    await abortable(core.secrets.load({ again: true }), signal);
     const run = await AgentRun.start(core, await core.devices.open(id, signal), guest.name(), supervisor);
-    const open: { run: AgentRun; idle?: NodeJS.Timeout } = { run };
+    const open: Engagement = { device, run };
     this.runs.set(id, open);
     void run.ended.then(({ outcome, reason }) => {
       clearTimeout(open.idle);
