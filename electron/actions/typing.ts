@@ -2,7 +2,7 @@ import { abortable, pause } from '../../shared/abort';
 import type { ActionOf } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import { focusedField } from '../../shared/screen/find';
-import { type Element, keyboardCovers, type Screen } from '../../shared/screen/model';
+import { type Element, keyboardCovers, readable, type Screen } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
 import type { Typist } from '../devices/device';
@@ -126,8 +126,10 @@ async function typeSlowly({ type: send }: Typist, text: string, signal: AbortSig
 }
 
 /** Touches the focused field again, wherever the change of keyboard has left it. */
-export async function reconnect({ device, signal, settle }: ExecutionContext): Promise<void> {
+export async function reconnect({ device, signal, settle, screen: before }: ExecutionContext): Promise<void> {
   const screen = await settle();
+  // Without the touch the text would go nowhere, and the field would be blamed.
+  if (!before.unreadable) readable(screen);
   const field = focusedField(screen);
   const point = field && touchPoint(field, screen);
   if (!point || keyboardCovers(screen, point)) return;

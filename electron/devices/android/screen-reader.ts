@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { TapwardenError } from '../../../shared/errors';
 import type { Bounds } from '../../../shared/geometry';
 import type { Reading } from '../device';
@@ -15,6 +16,8 @@ import {
 
 /** Puts a screen together from the tree and from what only the window manager knows. */
 export async function readScreen(shell: Shell, route: TreeRoute, signal: AbortSignal): Promise<Reading> {
+  // Several requests at once listen to it, which Node would warn of as a leak.
+  setMaxListeners(0, signal);
   const coming = route.read(signal).catch((error: unknown) => {
     if (error instanceof TapwardenError && error.code.startsWith('UI_')) return error;
     throw error;
