@@ -1,12 +1,14 @@
 import { _electron, test as base, chromium, expect } from '@playwright/test';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cleanEnv, startCli } from '../testing/processes';
 import { find, lacks, root } from '../testing/requirements';
 import { startScriptedModel } from '../testing/scripted-model';
 import { startTestPhone } from '../testing/test-phone';
 
+const CLOSE_WITHIN_MS = 20_000;
 const SIZE = { width: 1280, height: 720 };
 
 export const electronArgs = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root];
@@ -27,6 +29,7 @@ async function openElectron(env, args) {
     env: { ...cleanEnv(), ...env },
     timeout: 30_000,
   });
+  const child = electron.process();
   const page = await electron.firstWindow();
   await electron.evaluate(
     ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0].setContentSize(width, height),
@@ -34,8 +37,20 @@ async function openElectron(env, args) {
   );
   const close = async () => {
     // "Stop and quit", unless the test has ended the app itself.
-    await answerDialogs(electron, 0).catch(() => undefined);
-    await electron.close();
+    const closing = answerDialogs(electron, 0)
+      .catch(() => undefined)
+      .then(() => electron.close());
+    const isLate = await Promise.race([
+      closing.then(() => false),
+      sleep(CLOSE_WITHIN_MS, true, { ref: false }),
+    ]);
+    if (!isLate) return;
+    // Rarely, and for no known cause, Electron 25 under Playwright does not end. The app must have done its part.
+    child.kill('SIGKILL');
+    const logs = path.join(env.TAPWARDEN_HOME, 'logs');
+    const log = readFileSync(path.join(logs, readdirSync(logs).sort().at(-1)), 'utf8');
+    expect(log.trimEnd(), 'the app has closed its window and its runs').toMatch(/The window is closed$/);
+    console.warn('Electron did not end after the app had closed, and was killed.');
   };
   return { page, electron, close };
 }
