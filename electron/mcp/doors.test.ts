@@ -7,9 +7,11 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
 import { agentOnStdio, agentOverHttp, fillTheCart } from '../../testing/mcp';
+import { root } from '../../testing/requirements';
 import { everythingIn, rig } from '../../testing/rig';
 import { resultOf } from '../../testing/served';
 import { SERIAL } from '../../testing/test-phone';
+import { AgentClients } from '../home/agent-clients';
 import { Workbench } from '../workbench/workbench';
 import { openDoors } from './doors';
 import { readAddress } from './window-address';
@@ -122,6 +124,24 @@ it('the person approves, rejects, hints and stops, and a call that was given up 
   await ask('runs.stop', { run });
   expect((await call('home')).text).toMatch(/^STOPPED/);
   expect([await log(), device.inputs(), workbench.isRunning]).toEqual(['once\n', [], false]);
+});
+
+it('a proposal is withdrawn when the connection that waits for it drops', async () => {
+  const { call, close, question, events } = await served();
+  call('shell', SHELL).catch(() => undefined);
+  const { step } = await question();
+  await close();
+  await expect
+    .poll(() => events.findLast(({ type }) => type === 'decided'))
+    .toMatchObject({ step, withdrawn: true });
+});
+
+it('a token that was stored in format 1 is still known', async () => {
+  const clients = new AgentClients(path.join(root, 'testing/fixtures/format-1'), undefined);
+  expect(await clients.withToken('tapwarden_example')).toMatchObject({
+    name: 'Checkout agent',
+    devices: ['practice'],
+  });
 });
 
 it('a crash of the app ends the run as failed, and the agent is told', async () => {
