@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
-import { RunWriter } from '../electron/runs/run-writer';
+import { lineOf, RunWriter } from '../electron/runs/run-writer';
 import { root } from '../testing/requirements';
 import { chooseTestPhone, outcome, runGoal, test } from './app';
 
@@ -28,14 +28,18 @@ async function writeLongRun(home: string, steps: number) {
   const folder = path.join(home, 'runs', 'long');
   mkdirSync(folder, { recursive: true });
   const nothing = async () => undefined;
-  const run = new RunWriter(
-    'long',
-    folder,
-    await open(path.join(folder, 'events.jsonl'), 'ax'),
-    nothing,
-    nothing,
-  );
-  await run.record({ type: 'run_started', format: 1, id: 'long', kind: 'goal', goal: 'A long run', device });
+  const start = {
+    type: 'run_started',
+    format: 1,
+    id: 'long',
+    kind: 'goal',
+    goal: 'A long run',
+    device,
+    at: new Date().toISOString(),
+  };
+  const log = await open(path.join(folder, 'events.jsonl'), 'ax');
+  await log.appendFile(lineOf(start));
+  const run = new RunWriter(start, folder, log, nothing, nothing);
   for (let step = 0; step <= steps; step++) {
     if (step > 0) {
       const action = { action: 'tap', index: 1 };

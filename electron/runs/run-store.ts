@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type FileHandle, mkdir, open, readFile, rm } from 'node:fs/promises';
+import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
 import { type EventOf, type FrameFiles, RUN_FORMAT, runIdSchema } from '../../shared/runs/events';
@@ -8,12 +8,13 @@ import type { ListedRun } from '../../shared/runs/summary';
 import { type Frame, screenSchema } from '../../shared/screen/model';
 import { quoted } from '../../shared/words';
 import { readText, unlessMissing } from '../home/data-folder';
+import { rename } from '../home/held-files';
 import type { Leases } from '../home/leases';
 import type { LogFile } from '../home/log-file';
 import { logEntryOf } from './log-entries';
 import { LOG, logOf, type ParsedLog, refuseNewerFormat } from './log-parser';
 import { RunIndex } from './run-index';
-import { type EventListener, RunWriter } from './run-writer';
+import { type EventListener, lineOf, RunWriter } from './run-writer';
 
 export type RunHeader = Omit<EventOf<'run_started'>, 'type' | 'at' | 'format' | 'id'>;
 
@@ -43,19 +44,22 @@ export class RunStore {
       if (entry) this.log.write(`Run ${run} ${entry}`);
       onEvent(run, position, event);
     };
-    let log: FileHandle | undefined;
+    const start = {
+      type: 'run_started',
+      format: RUN_FORMAT,
+      id,
+      ...header,
+      at: new Date().toISOString(),
+    } as const;
+    // A folder whose log lacks its first line would be listed as a damaged run, so it gets its name only after that.
+    const draft = path.join(this.root, `.${id}`);
     try {
-      await mkdir(folder, { recursive: true, mode: 0o700 });
-      log = await open(path.join(folder, LOG), 'ax');
-      const writer = new RunWriter(id, folder, log, release, tell);
-      await writer.record({ type: 'run_started', format: RUN_FORMAT, id, ...header });
-      return writer;
+      await mkdir(draft, { recursive: true, mode: 0o700 });
+      await writeFile(path.join(draft, LOG), lineOf(start));
+      await rename(draft, folder);
+      return new RunWriter(start, folder, await open(path.join(folder, LOG), 'a'), release, tell);
     } catch (error) {
-      // A log that could not take its first line would be listed as a damaged run.
-      await log
-        ?.close()
-        .then(() => rm(folder, { recursive: true }))
-        .catch(() => undefined);
+      await rm(draft, { recursive: true, force: true }).catch(() => undefined);
       await release();
       throw error;
     }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { access, type FileHandle } from 'node:fs/promises';
 import path from 'node:path';
-import type { Ending, NewEvent, RunEvent } from '../../shared/runs/events';
+import type { Ending, EventOf, NewEvent, RunEvent } from '../../shared/runs/events';
 import type { RecordingLevel } from '../../shared/runs/evidence';
 import type { Frame } from '../../shared/screen/model';
 import { turns } from '../../shared/turns';
@@ -12,21 +12,30 @@ import type { Journal } from './journal';
 
 export type EventListener = (run: string, position: number, event: RunEvent) => void;
 
+export const lineOf = (event: RunEvent): Buffer => Buffer.from(`${JSON.stringify(event)}\n`);
+
 /** Appends to one run's log. */
 export class RunWriter implements Journal {
-  recording: RecordingLevel = 'step';
+  readonly id: string;
+  readonly recording: RecordingLevel;
   private position = 0;
   private lastStep = 0;
-  private bytes = 0;
+  private bytes: number;
   private readonly inTurn = turns();
 
+  /** `start` is in the log already. */
   constructor(
-    readonly id: string,
+    start: EventOf<'run_started'>,
     readonly folder: string,
     private readonly log: FileHandle,
     private readonly release: Release,
     private readonly onEvent: EventListener,
-  ) {}
+  ) {
+    this.id = start.id;
+    this.recording = start.recording ?? 'step';
+    this.bytes = lineOf(start).length;
+    onEvent(this.id, this.position++, start);
+  }
 
   get steps(): number {
     return this.lastStep;
@@ -38,7 +47,6 @@ export class RunWriter implements Journal {
 
   /** Events take turns, since a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
-    if (event.type === 'run_started') this.recording = event.recording ?? this.recording;
     return this.inTurn(() => this.append(stamped(event)));
   }
 
@@ -84,7 +92,7 @@ export class RunWriter implements Journal {
 
   /** A full disk may take half of a line, which would spoil the next one once there is room again. */
   private async writeLine(event: RunEvent): Promise<void> {
-    const line = Buffer.from(`${JSON.stringify(event)}\n`);
+    const line = lineOf(event);
     await this.log.appendFile(line).catch(async (error: unknown) => {
       await this.log.truncate(this.bytes).catch(() => undefined);
       throw error;
@@ -96,7 +104,7 @@ export class RunWriter implements Journal {
     const name = `${createHash('sha256').update(bytes).digest('hex')}.${extension}`;
     if (this.recording === 'none') return name;
     const file = path.join(this.folder, name);
-    await access(file).catch(() => writeFileAtomic(file, Buffer.from(bytes), { fsync: false }));
+    await access(file).catch(() => writeFileAtomic(file, bytes, { fsync: false }));
     return name;
   }
 }

@@ -91,7 +91,8 @@ export async function runTrial(scenario, keep: boolean) {
     return path.join(home, name);
   };
   const logFile = () => {
-    const [id] = existsSync(path.join(home, 'runs')) ? readdirSync(path.join(home, 'runs')) : [];
+    const folders = existsSync(path.join(home, 'runs')) ? readdirSync(path.join(home, 'runs')) : [];
+    const id = folders.find((name) => !name.startsWith('.'));
     const file = id && path.join(home, 'runs', id, 'events.jsonl');
     return file && existsSync(file) ? file : undefined;
   };
