@@ -72,7 +72,6 @@ function usageMessage({ code, message }: CommanderError): string {
 async function main(): Promise<void> {
   const interruption = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK']) {
-    // write-file-atomic ends the process on a signal that has no other listener, so this one stays.
     process.on(name, () => {
       if (interruption.signal.aborted && name === 'SIGINT')
         setTimeout(() => process.exit(exitCodes.stopped), 1000);

@@ -1,6 +1,5 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { type PhoneState, stateSchema } from './state';
 
 /** Lets the window and successive commands, each with a phone of its own, act as one phone. */
@@ -24,6 +23,8 @@ export class StateFile {
   save(state: PhoneState): void {
     this.known = JSON.stringify(state);
     mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(this.file, this.known, { fsync: false });
+    const draft = `${this.file}.${process.pid}`;
+    writeFileSync(draft, this.known);
+    renameSync(draft, this.file);
   }
 }

@@ -1,10 +1,12 @@
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { writeFileAtomic } from '../../electron/home/held-files';
 import { createCore } from '../../electron/workbench/core';
 import { CONTACTS, flowRig } from '../flows';
 import { enablePortal, hidePackages } from '../portals';
 import { lacks } from '../requirements';
+import { scratchFolder } from '../rig';
 import { mountSmallDisk } from '../small-disk';
 
 const header = { kind: 'goal', goal: 'Wait', ask: 'never', device: { id: 'a', name: 'A', simulated: true } };
@@ -85,4 +87,32 @@ it('a model that gives up over a text that we cannot type has found nothing wron
   hidePackages(device, 'com.android.adbkeyboard');
   device.open(CONTACTS);
   expect(await run('Search')).toMatchObject(endsIn('TEXT_UNSUPPORTED'));
+});
+
+it.skipIf(lacks('a full disk', 'a mount namespace'))(
+  'a file that only half fits leaves the old one as it was',
+  async () => {
+    const { disk } = await smallHome();
+    const file = path.join(disk.folder, 'settings.json');
+    await writeFileAtomic(file, 'old');
+    disk.fill(1);
+    await expect(writeFileAtomic(file, 'x'.repeat(20_000))).rejects.toMatchObject({ code: 'ENOSPC' });
+    expect([readFileSync(file, 'utf8'), readdirSync(disk.folder)]).toEqual([
+      'old',
+      ['ballast', 'settings.json'],
+    ]);
+  },
+);
+
+it('a run is in the library only from its first line on', async () => {
+  const home = scratchFolder();
+  const { runs } = createCore({ TAPWARDEN_HOME: home });
+  mkdirSync(path.join(home, 'runs', '.20260101-000000-abcdef'), { recursive: true });
+  const creating = runs.create(header, () => undefined);
+  let [listed, writer] = [[], undefined];
+  void creating.then((made) => (writer = made));
+  while (!writer) listed = [...listed, ...(await runs.list())];
+  await writer.end({ outcome: 'unverified', reason: '' });
+  expect([...listed, ...(await runs.list())].filter(({ goal }) => goal !== 'Wait')).toEqual([]);
+  expect(await runs.list()).toHaveLength(1);
 });

@@ -3,12 +3,12 @@ import { createReadStream } from 'node:fs';
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import writeFileAtomic from 'write-file-atomic';
 import { withDeadline } from '../../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../../shared/errors';
 import { chunksUpTo } from '../../../../shared/streams';
 import { type Environment, readText, unlessMissing } from '../../../home/data-folder';
 import { resourcesFolder } from '../../../home/installation';
+import { writeFileAtomic } from '../../../home/held-files';
 
 export interface ServerFile {
   /** The server refuses to start unless it is told its own version. */
