@@ -1,10 +1,8 @@
-import { decode, encode } from '@msgpack/msgpack';
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
-import { WebSocket } from 'ws';
 import { startCli } from './processes';
 import { rig } from './rig';
+import { callerOf } from './served';
 import { SERIAL } from './test-phone';
 
 const ROUNDS = 30;
@@ -15,15 +13,7 @@ const BUSY_GOAL = `open Contacts${', scroll down, scroll up'.repeat(10)}`;
 async function connect(env) {
   const server = startCli(['serve', '--json'], env);
   onTestFinished(() => server.stop());
-  const url = new URL(JSON.parse(await server.firstLine()).url);
-  const socket = new WebSocket(`ws://${url.host}${url.pathname}`, { origin: url.origin });
-  await once(socket, 'open');
-  const waiting = [];
-  socket.on('message', (data) => waiting[decode(data).id]?.(decode(data).reply.result));
-  return (method, params) =>
-    new Promise((resolve) =>
-      socket.send(encode({ id: waiting.push(resolve) - 1, request: { method, params } })),
-    );
+  return callerOf(server);
 }
 
 const anyMoment = (_, round) => () => sleep(100 + round * 47);

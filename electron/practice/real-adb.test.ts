@@ -3,23 +3,15 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { ownAdb } from '../../testing/own-adb';
 import { freePort, start, startCli } from '../../testing/processes';
 import { find, lacks } from '../../testing/requirements';
-import { rig, scratchFolder } from '../../testing/rig';
+import { rig } from '../../testing/rig';
 import { createCore } from '../workbench/core';
 
 /** An adb server of the test's own, which Tapwarden has to start, with `tapwarden practice` connected to it. */
 async function connected() {
-  const folder = scratchFolder();
-  const env = {
-    TAPWARDEN_HOME: folder,
-    HOME: folder,
-    ANDROID_ADB_SERVER_PORT: String(await freePort()),
-    ADB_EMU: '0',
-    ADB_USB: '0',
-    ADB_MDNS: '0',
-  };
-  const adb = (...args) => start(find.adb(), args, env).ended;
+  const { adb, env, folder } = await ownAdb();
   const cli = (...args) => startCli(args, env).ended;
   const phone = startCli(['practice', '--port', '0', '--json'], env);
   onTestFinished(() => Promise.all([phone.stop(), adb('kill-server')]));

@@ -81,7 +81,7 @@ function faultIn(parts: Part[]): string | undefined {
     : undefined;
 }
 
-export function partInWords(each: Part): string {
+function partInWords(each: Part): string {
   const who = 'pointer' in each && each.pointer ? `pointer ${each.pointer} ` : '';
   switch (each.action) {
     case 'tap':
