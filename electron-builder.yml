@@ -19,7 +19,7 @@ beforeBuild: ./scripts/stage.js
 afterPack: ./scripts/stage.js
 
 files:
-  - dist/{cli,desktop,renderer,threads}/**
+  - dist/{android,cli,desktop,renderer,threads}/**
   - from: release/stage/${os}-${arch}/node_modules
     to: node_modules
     filter:

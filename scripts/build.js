@@ -1,5 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { nodeBundles } from './bundles.js';
+import { HELPER_APK, HELPER_SOURCE, helperApk } from './helper-apk.js';
 import { bundleNotices, NOTICES } from './notices.js';
 import { ensureInstalled, root } from './project.js';
 
@@ -10,7 +12,11 @@ const [{ metafile }, { output }] = await Promise.all([
   vite.build({ configFile: `${root}vite.config.js` }),
 ]);
 
+mkdirSync(path.dirname(HELPER_APK), { recursive: true });
+writeFileSync(HELPER_APK, helperApk());
+
 const bundled = [
+  HELPER_SOURCE.replaceAll(path.sep, '/'),
   ...Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0),
   ),

@@ -5,6 +5,18 @@ import { bytesSchema } from './streams';
 
 export const PRACTICE_DEVICE = 'practice';
 
+/** The makers' and owners' behaviour that a practice phone can have. */
+export const practiceProfiles = [
+  'plain',
+  'emulator',
+  'samsung',
+  'oneplus',
+  'xiaomi',
+  'silenced-log',
+  'pin-lock',
+] as const;
+export type PracticeProfile = (typeof practiceProfiles)[number];
+
 export const BROWSER_DEVICE = 'browser';
 /** A display's name follows, as in `x11::1`. */
 export const DESKTOP_PREFIX = 'x11:';

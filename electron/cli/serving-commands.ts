@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import path from 'node:path';
+import { type PracticeProfile, practiceProfiles } from '../../shared/devices';
 import { openDoors } from '../mcp/doors';
 import { startConnectablePhone } from '../practice/start';
 import { serve } from '../web/server';
@@ -49,8 +50,13 @@ export function addServingCommands(program: Command, session: Session, root: str
     .command('practice')
     .description('Start a simulated phone for "adb connect"')
     .option('--port <n>', '0 picks a free one', port, PRACTICE_PORT)
-    .action(async (options: { port: number }) => {
-      const phone = await startConnectablePhone(options.port);
+    .addOption(
+      new Option('--like <kind>', 'behave as this kind of phone does')
+        .choices(practiceProfiles)
+        .default('plain'),
+    )
+    .action(async (options: { port: number; like: PracticeProfile }) => {
+      const phone = await startConnectablePhone(options.port, options.like);
       const address = `127.0.0.1:${phone.port}`;
       session.print(
         { address, port: phone.port },

@@ -66,6 +66,11 @@ export class Files {
     this.entries.set(writable(path), { data, mode: FILE | (permissions & 0o777), modified });
   }
 
+  /** Puts a file where the shell can read it but not write. */
+  addSystemFile(path: string, data: Buffer): void {
+    this.entries.set(path, { data, mode: FILE | 0o444, modified: now() });
+  }
+
   makeFolders(path: string): void {
     const existing = this.stat(path);
     if (existing?.data) throw new FileError('Not a directory');

@@ -7,7 +7,9 @@ import { appById, launcher, systemUi } from './apps/installed';
 import { Editor, type Field } from './editing';
 import { Files } from './files';
 import { Fingers } from './fingers';
+import { Helper } from './helper/helper';
 import { showsOverlay } from './portal/presence';
+import type { Profile } from './profiles';
 import {
   FORCED_SIZE,
   freshState,
@@ -16,6 +18,7 @@ import {
   NIGHT_MODE,
   type PhoneState,
   SYSTEM_PID,
+  timestamp,
   type Visit,
 } from './state';
 import type { StateFile } from './state-file';
@@ -39,13 +42,16 @@ const pictures = recentlyMade<Buffer>(32);
 const TOUCH_SLOP = 21;
 const FIRST_APP_PID = 4000;
 const LOG_LINES = 500;
+const REMEMBERED_CRASHES = 16;
 
 /** The simulated device: its apps' back stacks, its windows, and what touches and keys do to them. */
 export class Phone {
   state: PhoneState = freshState();
+  profile: Profile = {};
+  readonly helper = new Helper(this);
   readonly files = new Files();
   readonly fingers = new Fingers((...touch) => this.touch(...touch));
-  /** The local sockets that its processes listen on. */
+  /** The ports and local sockets that its processes listen on. */
   readonly sockets = new Map<string, Service>();
   /** Each running `screenrecord`, by its command line. */
   readonly recordings = new Map<string, AbortController>();
@@ -53,6 +59,15 @@ export class Phone {
   readonly logReaders = new Set<(lines: string[]) => void>();
 
   constructor(private readonly stateFile?: StateFile) {}
+
+  useProfile(profile: Profile): this {
+    this.profile = profile;
+    if (profile.pin === undefined) return this;
+    this.state.settings[LOCK_PIN] = profile.pin;
+    this.press('SLEEP');
+    this.press('WAKEUP');
+    return this;
+  }
 
   /** Runs one command on the latest state, and stores what it changed. */
   transact<T>(work: () => T): T {
@@ -65,6 +80,10 @@ export class Phone {
 
   get frontApp(): App {
     return this.state.lock ? systemUi : (appById(this.state.front) ?? launcher);
+  }
+
+  get clock(): string {
+    return new Date().toTimeString().slice(0, 5);
   }
 
   /** Nobody holds this phone, so auto-rotate keeps it upright. So does the launcher. */
@@ -115,7 +134,7 @@ export class Phone {
     if (this.hasDialog) windows.push({ view: this.activeWindow().view, dimmed: true });
     if (keyboardShown) windows.push({ view: this.keyboard() });
     if (showsOverlay(this.state)) windows.push({ view: overlayView(this.reportedWindow().view) });
-    const time = new Date().toTimeString().slice(0, 5);
+    const time = this.clock;
     return { windows: awake ? windows : [], display: this.display, dark: settings[NIGHT_MODE] === '2', time };
   }
 
@@ -184,7 +203,8 @@ export class Phone {
   }
 
   log(level: LogLine['level'], tag: string, lines: string[], pid = SYSTEM_PID): void {
-    const stamp = new Date().toISOString().slice(5, 23).replace('T', ' ');
+    if (this.profile.properties?.['persist.log.tag'] === 'S') return;
+    const stamp = timestamp().slice(5);
     const process = String(pid).padStart(5);
     const printed = lines.map((line) => `${stamp} ${process} ${process} ${level} ${tag.padEnd(8)}: ${line}`);
     this.state.log = [...this.state.log, ...printed].slice(-LOG_LINES);
@@ -242,7 +262,7 @@ export class Phone {
     return pageView(this.page(), { app: this.frontApp.id, display: this.display, visit, focus }, goUp);
   }
 
-  private keyboard(): View {
+  keyboard(): View {
     return keyboardView(this.display, (key) =>
       key.length === 1 ? this.type(key) : this.press(key.toUpperCase()),
     );
@@ -292,6 +312,9 @@ export class Phone {
     const lines = ['FATAL EXCEPTION: main', `Process: ${app.id}, PID: ${pid}`, exception];
     this.log('E', 'AndroidRuntime', [...lines, ...frames.map((frame) => `\tat ${frame}`)], pid);
     this.log('W', 'ActivityTaskManager', [`  Force finishing activity ${app.id}/${app.activity}`]);
+    this.state.crashes = [...this.state.crashes, { app: app.id, pid, time: timestamp() }].slice(
+      -REMEMBERED_CRASHES,
+    );
     this.stop(app);
     this.state.crashed = app.id;
   }

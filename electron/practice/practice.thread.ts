@@ -1,12 +1,14 @@
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
-import { PRACTICE_DEVICE } from '../../shared/devices';
+import { PRACTICE_DEVICE, type PracticeProfile } from '../../shared/devices';
+import helperBuild from '../../shared/snapshot-helper.json';
 import { offer } from '../home/thread';
 import { openDeviceDoor } from './adb/device-door';
 import type { Door } from './adb/listen';
 import { DeviceRack, openServerDoor } from './adb/server-door';
 import { servicesOf } from './adb/services';
 import { Phone } from './phone';
+import { profiles } from './profiles';
 import { StateFile } from './state-file';
 
 const doors = new Map<number, Door>();
@@ -20,11 +22,12 @@ function keep(door: Door): number {
 export const jobs = offer({
   async openBuiltIn(home: string): Promise<number> {
     const phone = new Phone(new StateFile(path.join(home, 'practice-phone.json')));
+    phone.state.installed[helperBuild.package] = helperBuild.versionCode;
     const attached = { serial: PRACTICE_DEVICE, state: 'device', services: servicesOf(phone) };
     return keep(await openServerDoor(new DeviceRack([attached])));
   },
-  openConnectable: async (port: number): Promise<number> =>
-    keep(await openDeviceDoor(servicesOf(new Phone()), port)),
+  openConnectable: async (port: number, profile: PracticeProfile): Promise<number> =>
+    keep(await openDeviceDoor(servicesOf(new Phone().useProfile(profiles[profile])), port)),
   untilClosed: (port: number): Promise<unknown> => once(closings, String(port)),
   async close(port: number): Promise<void> {
     await doors.get(port)?.close();

@@ -1,3 +1,4 @@
+import type { PracticeProfile } from '../../shared/devices';
 import { Thread } from '../home/thread';
 import type { Door } from './adb/listen';
 import type { jobs } from './practice.thread';
@@ -18,5 +19,5 @@ export const startBuiltInPhone = (home: string): Promise<Door> =>
   thread.call('openBuiltIn', home).then(doorAt);
 
 /** A fresh phone for `adb connect`. */
-export const startConnectablePhone = (port: number): Promise<Door> =>
-  thread.call('openConnectable', port).then(doorAt);
+export const startConnectablePhone = (port: number, profile: PracticeProfile): Promise<Door> =>
+  thread.call('openConnectable', port, profile).then(doorAt);

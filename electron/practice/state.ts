@@ -18,6 +18,9 @@ const visitSchema = z.object({
 });
 export type Visit = z.infer<typeof visitSchema>;
 
+/** The Portal and ADBKeyBoard, by version code. Unlike the apps, they can be removed. */
+const addOns = (): Record<string, number> => ({ 'com.mobilerun.portal': 72, 'com.android.adbkeyboard': 2 });
+
 /** All that the phone remembers, as plain data so that it can be kept between commands. */
 export const stateSchema = z.object({
   front: z.string(),
@@ -36,6 +39,8 @@ export const stateSchema = z.object({
   log: z.array(z.string()),
   /** Of the apps that are running. */
   pids: z.record(z.string(), z.number()).default({}),
+  installed: z.record(z.string(), z.number()).default(addOns),
+  crashes: z.array(z.object({ app: z.string(), pid: z.number(), time: z.string() })).default([]),
 });
 export type PhoneState = z.infer<typeof stateSchema>;
 
@@ -61,4 +66,9 @@ export const freshState = (): PhoneState => ({
   lastToken: 0,
   log: [],
   pids: {},
+  installed: addOns(),
+  crashes: [],
 });
+
+/** The phone's clock, as Android's reports write it. */
+export const timestamp = (): string => new Date().toISOString().slice(0, 23).replace('T', ' ');

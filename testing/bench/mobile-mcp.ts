@@ -1,26 +1,10 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { start } from '../processes';
+import { installPeer } from '../peers';
 
 // Before changing the version, read in its lib/server.js that the variable below still stops all telemetry.
-const [PACKAGE, VERSION] = ['@mobilenext/mobile-mcp', '1.0.4'];
-const folder = path.join(os.tmpdir(), 'tapwarden-peers', `mobile-mcp-${VERSION}`);
-
-/** Installs it once; the folder is kept between runs. Gives its main script. */
-export async function installMobileMcp() {
-  const receipt = path.join(folder, 'installed');
-  if (!existsSync(receipt)) {
-    mkdirSync(folder, { recursive: true });
-    const options = ['--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund'];
-    const { code, stderr } = await start('npm', ['install', ...options, `${PACKAGE}@${VERSION}`]).ended;
-    if (code !== 0) throw new Error(`npm could not install ${PACKAGE}@${VERSION}:\n${stderr}`);
-    writeFileSync(receipt, '');
-  }
-  return path.join(folder, 'node_modules', PACKAGE, 'lib', 'index.js');
-}
+export const installMobileMcp = () => installPeer('@mobilenext/mobile-mcp', '1.0.4');
 
 /**
  * The real mobile-mcp on stdio, in legacy mode and with telemetry off. It runs the `adb` on `PATH` with `env`,
@@ -29,11 +13,12 @@ export async function installMobileMcp() {
 export async function startMobileMcp(env: Record<string, string>) {
   if (!env.ANDROID_ADB_SERVER_PORT && !env.ADB_SERVER_SOCKET)
     throw new Error('Name the adb server in ANDROID_ADB_SERVER_PORT or ADB_SERVER_SOCKET.');
+  const folder = await installMobileMcp();
   const client = new Client({ name: 'tapwarden-bench', version: '1' });
   await client.connect(
     new StdioClientTransport({
       command: process.execPath,
-      args: [await installMobileMcp()],
+      args: [path.join(folder, 'lib', 'index.js')],
       env: {
         ...env,
         MOBILEMCP_LEGACY_ROBOT: '1',

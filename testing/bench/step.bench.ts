@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, it, onTestFinished } from 'vitest';
 import { QUIET_MS } from '../../electron/actions/settle';
 import { NO_DELAYS, PUBLISHED_DELAYS, startSlowPhone } from '../slow-phone';
-import { behindRealAdb } from './behind-adb';
+import { behindRealAdb } from '../behind-adb';
 import { median, rounded, verdict } from './figures';
 import { installMobileMcp } from './mobile-mcp';
 import { installMobilerun } from './mobilerun';

@@ -9,7 +9,7 @@ import { makeBare } from '../portals';
 import { corpus, lacks } from '../requirements';
 import { rig } from '../rig';
 import { SERIAL } from '../test-phone';
-import { behindRealAdb } from './behind-adb';
+import { behindRealAdb } from '../behind-adb';
 import { median, verdict } from './figures';
 import { startMobileMcp } from './mobile-mcp';
 

@@ -9,12 +9,13 @@ export const FEATURES = 'shell_v2,cmd';
 
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
 const LARGEST_FRAME = 32 * 1024;
+const LARGEST_APK = 1024 * 1024;
 
 /** What adbd offers: a shell in its three forms, file transfer, the Portal's port and local sockets. */
 export function servicesOf(phone: Phone): Services {
   return (name) => {
     if (name === 'sync:') return (channel) => serveSync(phone.files, channel);
-    if (name.startsWith('localabstract:')) return phone.sockets.get(name);
+    if (phone.sockets.has(name)) return phone.sockets.get(name);
     if (name === 'tcp:8080' && phone.transact(() => isListening(phone.state))) {
       return (channel) => serveHttp(channel, (request) => answerAsPortal(phone, request));
     }
@@ -48,7 +49,10 @@ async function serveShell(
     stderr: (data) => send(terminal ? STDOUT : STDERR, shown(data)),
   };
   const keys = keystrokes(channel, framed);
-  const readInput = async (): Promise<Buffer> => {
+  const readInput = async (length?: number): Promise<Buffer> => {
+    // A larger APK cannot be the helper's, and is refused unread.
+    if (length !== undefined && !framed)
+      return length > LARGEST_APK ? Buffer.alloc(0) : channel.input.take(length);
     const bytes: number[] = [];
     if (framed && script !== '') for await (const byte of keys) bytes.push(byte);
     return Buffer.from(bytes);

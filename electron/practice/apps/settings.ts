@@ -157,6 +157,7 @@ export const settings = defineApp({
   activity: '.Settings',
   system: true,
   resolve: (action) => {
+    if (action === 'android.settings.APP_SEARCH_SETTINGS') return ['search'];
     const section = sectionsByIntent.get(action.replace(/^android\.(settings|intent\.action)\./, ''));
     return action === 'android.settings.SETTINGS'
       ? ['main']
@@ -175,6 +176,15 @@ export const settings = defineApp({
         badge: { icon, colour },
         onTap: () => open('section', title),
       })),
+    }),
+    search: ({ field, open }): Page => ({
+      title: 'Search settings',
+      rows: [
+        { kind: 'field', id: 'search', hint: 'Search' },
+        ...sections
+          .filter(([title]) => field('search') && title.toLowerCase().includes(field('search').toLowerCase()))
+          .map(([title]): Row => ({ kind: 'link', title, onTap: () => open('section', title) })),
+      ],
     }),
     section: (context): Page => ({
       title: context.visit.subject,

@@ -27,6 +27,9 @@ function compactNode(view: View, counter: { last: number }): unknown {
   };
 }
 
+const importantIn = ({ children = [] }: View): View[] =>
+  children.flatMap((child) => (child.unimportant ? importantIn(child) : child));
+
 function fullNode(view: View, clip: Bounds, app: string): unknown {
   const visible = intersect(view.bounds, clip);
   const [left, top, right, bottom] = areaOf(visible) > 0 ? visible : view.bounds;
@@ -52,14 +55,16 @@ function fullNode(view: View, clip: Bounds, app: string): unknown {
     isShowingHintText: view.hint !== undefined && view.text === view.hint,
     isScrollable: Boolean(view.scrollRange),
     childCount: view.children?.length ?? 0,
-    children: (view.children ?? []).map((child) => fullNode(child, visible, app)),
+    children: importantIn(view).map((child) => fullNode(child, visible, app)),
   };
 }
 
 /** What release 0.7.2 answers to a read, by either way in. */
 export function query(phone: Phone, path: string): Envelope {
   if (path === 'version') return success('0.7.2');
-  if (!isRunning(phone.state)) return failure('Accessibility service not available');
+  // Android unbinds every accessibility service while a UiAutomation client is connected.
+  if (!isRunning(phone.state) || phone.helper.isRunning)
+    return failure('Accessibility service not available');
   if (path === 'ping') return success('pong');
   if (path === 'packages') {
     return success(
@@ -114,7 +119,7 @@ export function change(phone: Phone, path: string, values: Record<string, unknow
     settings['portal/overlay'] = flag('visible');
   else if (path !== 'keyboard/input' && path !== 'keyboard/clear')
     return failure(`Unknown endpoint: /${path}`);
-  else if (!isRunning(phone.state))
+  else if (!isRunning(phone.state) || phone.helper.isRunning)
     return failure('input failed (IME not active and Accessibility fallback failed)');
   else
     phone.type(

@@ -1,17 +1,13 @@
+import helperBuild from '../../../shared/snapshot-helper.json';
 import type { App } from '../apps/app';
-import { appById, installedApps, launchableApps, launcher, systemUi } from '../apps/installed';
-import { PORTAL } from '../portal/presence';
+import { appById, installedApps, launcher, systemUi } from '../apps/installed';
+import { instrument } from '../helper/instrument';
 import { content } from '../portal/provider';
 import { scrcpyServer } from '../scrcpy/server';
-import { appops, changePermission, connectivity, location, uimode } from './condition-tools';
+import { appops, connectivity, location, uimode } from './condition-tools';
 import { broadcast, ime } from './keyboard-tools';
-import { type Call, fail, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
-
-// As on a real phone, some packages have nothing to launch.
-const BACKGROUND_PACKAGES = ['android', 'com.android.providers.contacts', 'com.android.providers.settings'];
-
-const componentOf = (app: App): string => `${app.id}/${app.activity}`;
-const launchable = (id: string | undefined): App | undefined => launchableApps.find((app) => app.id === id);
+import { componentOf, launchable, pm } from './package-tools';
+import { type Call, fail, lines, type Output, print, type Tool, valueAfter } from './tool';
 
 /** A failure is only printed: the exit code stays 0. */
 function start({ args, phone }: Call): Output {
@@ -53,54 +49,17 @@ function start({ args, phone }: Call): Output {
   return waits ? { stdout: starting + warning + report } : { stdout: starting, stderr: warning };
 }
 
-function am(call: Call): Output {
+function am(call: Call): Output | Promise<Output> {
   const [command = '', ...rest] = call.args;
   if (command === 'start' || command === 'start-activity') return start({ ...call, args: rest });
   if (command === 'broadcast') return broadcast(call);
+  if (command === 'instrument') return instrument(call);
+  if (command === 'get-current-user') return print('0');
   if (command !== 'force-stop' && command !== 'kill') return fail(`Unknown command: ${command}`, 255);
+  if (rest.at(-1) === helperBuild.package) call.phone.helper.stop();
   const app = appById(rest.at(-1));
   if (app && (command === 'force-stop' || call.phone.frontApp !== app)) call.phone.stop(app);
   return {};
-}
-
-function pm(call: Call): Output {
-  const { args, phone } = call;
-  const [command = '', ...rest] = operands(args);
-  if (command === 'list' && rest[0] === 'packages') {
-    const apps = installedApps.filter(({ system }) => !system || !args.includes('-3')).map(({ id }) => id);
-    const all = [
-      ...(args.includes('-3') ? [] : BACKGROUND_PACKAGES),
-      ...apps,
-      PORTAL,
-      'com.android.adbkeyboard',
-    ];
-    return print(...all.filter((id) => id.includes(rest[1] ?? '')).map((id) => `package:${id}`));
-  }
-  if (command === 'list' && rest[0] === 'features') return print('feature:android.hardware.touchscreen');
-  if (command === 'resolve-activity') {
-    const app = launchable(rest.at(-1));
-    const detail = 'priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true';
-    return app ? print(detail, componentOf(app)) : print('No activity found');
-  }
-  if (command === 'query-activities') {
-    const apps = launchableApps.filter(({ id }) => !appById(rest.at(-1)) || id === rest.at(-1));
-    const details = apps.flatMap((app, position) => [
-      `  Activity #${position}:`,
-      `    ${args.includes('--brief') ? componentOf(app) : `packageName=${app.id}`}`,
-    ]);
-    return print(`${apps.length} activities found:`, ...details);
-  }
-  if (command === 'grant' || command === 'revoke') return changePermission(call);
-  // Its apps are built in.
-  if (command === 'uninstall') return { ...print('Failure [DELETE_FAILED_INTERNAL_ERROR]'), exitCode: 1 };
-  if (command === 'install')
-    return { ...print('Failure [INSTALL_FAILED_INVALID_APK: the practice phone runs no APKs]'), exitCode: 1 };
-  if (command !== 'clear') return fail(`Unknown command: ${command}`, 255);
-  const app = appById(rest.at(-1));
-  if (!app) return fail('Failed');
-  phone.stop(app);
-  phone.state.appData[app.id] = app.freshData();
-  return print('Success');
 }
 
 function monkey({ args, phone }: Call): Output {
@@ -111,7 +70,7 @@ function monkey({ args, phone }: Call): Output {
   return print('Events injected: 1');
 }
 
-function cmd(call: Call): Output {
+function cmd(call: Call): Output | Promise<Output> {
   const [service = '', ...args] = call.args;
   if (service === 'package') return pm({ ...call, args });
   if (service === 'activity') return am({ ...call, args });

@@ -1,7 +1,7 @@
 import type { App } from '../apps/app';
 import { appById } from '../apps/installed';
 import { NIGHT_MODE } from '../state';
-import { type Call, fail, type Output, print, valueAfter } from './tool';
+import { type Call, fail, type Output, print, thrown, valueAfter } from './tool';
 
 const AIRPLANE_MODE = 'global/airplane_mode_on';
 
@@ -39,7 +39,12 @@ export function appops({ args: [, , operation = '', mode = ''], phone: { state }
 
 const grantKey = (app: App, permission: string): string => `permission/${app.id}/${permission}`;
 
-export function changePermission({ args: [verb, id, permission = ''], phone: { state } }: Call): Output {
+export function changePermission({ args: [verb = '', id, permission = ''], phone }: Call): Output {
+  const { state, profile } = phone;
+  if (profile.monitorsPermissions) {
+    const needed = `android.permission.${verb.toUpperCase()}_RUNTIME_PERMISSIONS`;
+    return thrown(verb, `SecurityException: Neither user 2000 nor current process has ${needed}.`);
+  }
   const app = appById(id);
   if (!app?.permissions?.includes(permission))
     return fail(
@@ -52,6 +57,12 @@ export function changePermission({ args: [verb, id, permission = ''], phone: { s
 
 export function packageReport({ args: [, id], phone: { state } }: Call): Output {
   const app = appById(id);
+  if (id && id in state.installed)
+    return print(
+      'Packages:',
+      `  Package [${id}] (5e1f00):`,
+      `    versionCode=${state.installed[id] ?? 1} minSdk=23`,
+    );
   if (!app) return print(`Unable to find package: ${id ?? ''}`);
   const grants = (app.permissions ?? []).map(
     (name) =>

@@ -5,7 +5,7 @@ import { logTools } from './log-tools';
 import { screenTools } from './screen-tools';
 import { type Command, parseScript, ShellSyntaxError } from './syntax';
 import { systemTools } from './system-tools';
-import { type Call, fail, operands, type Output } from './tool';
+import { type Call, fail, operands, type Output, valueAfter } from './tool';
 import { unixTools } from './unix-tools';
 
 export interface Streams {
@@ -14,8 +14,8 @@ export interface Streams {
 }
 
 export interface Session extends Pick<Call, 'phone' | 'terminal' | 'hangUp'> {
-  /** All that the client sends as standard input. */
-  readInput?: () => Promise<Buffer>;
+  /** That many bytes of standard input, or all that the client sends. */
+  readInput?: (length?: number) => Promise<Buffer>;
 }
 
 const SH = '/system/bin/sh';
@@ -116,7 +116,9 @@ export class Interpreter {
     const program = name.replace(/^\/system\/bin\//, '');
     // The client's input is waited for only by a program that would read it.
     const reads = operands(args).length <= (OPERANDS_BEFORE_FILE.get(program) ?? -1);
-    const stdin = given ?? (reads ? await this.session.readInput?.() : undefined) ?? Buffer.alloc(0);
+    const apkSize = args.includes('install') ? Number(valueAfter(args, '-S')) || undefined : undefined;
+    const stdin =
+      given ?? (reads || apkSize ? await this.session.readInput?.(apkSize) : undefined) ?? Buffer.alloc(0);
     if (program === 'sh') {
       const script =
         args[0] === '-c' ? (args[1] ?? '') : String(args[0] ? this.session.phone.files.read(args[0]) : stdin);

@@ -3,12 +3,9 @@ import { FileError } from '../files';
 import type { Phone } from '../phone';
 import { dumpXml } from '../ui/dump';
 import { killall, pkill, screenrecord } from '../video/recorder';
-import { type Call, fail, lines, operands, type Output, type Tool } from './tool';
+import { type Call, fail, lines, operands, type Output, thrown, type Tool } from './tool';
 
 const nameOf = (key: string): string => keyNameOf(keyCodeOf(key) ?? 0);
-
-const thrown = (command: string, exception: string): Output =>
-  fail(`\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
 
 function input({ args, phone }: Call): Output {
   const [command = '', ...rest] = /^(touchscreen|keyboard)$/.test(args[0] ?? '') ? args.slice(1) : args;
@@ -52,6 +49,7 @@ function input({ args, phone }: Call): Output {
 function uiautomator({ args, phone, terminal }: Call): Output {
   const [command, file = '/sdcard/window_dump.xml'] = operands(args);
   if (command !== 'dump') return { stderr: lines('Usage: uiautomator <subcommand> [options]') };
+  if (phone.helper.isRunning) return fail('Killed', 137);
   if (!phone.state.awake)
     return { stderr: lines('ERROR: null root node returned by UiTestAutomationBridge.') };
   const { view, app } = phone.reportedWindow();

@@ -1,10 +1,12 @@
 import type { Phone } from '../phone';
+import { PORTAL, showsOverlay } from '../portal/presence';
 import { SCRCPY_VERSION } from '../scrcpy/server';
 import { FORCED_SIZE, LOCK_PIN } from '../state';
 import { keyboardArea } from '../ui/keyboard';
 import { PHYSICAL_SIZE } from '../ui/view';
 import { packageReport } from './condition-tools';
-import { type Call, fail, type Output, print, type Tool } from './tool';
+import { exitReport } from './log-tools';
+import { type Call, fail, type Output, print, thrown, type Tool } from './tool';
 
 export const properties: ReadonlyMap<string, string> = new Map([
   ['ro.build.display.id', 'practice-user 14 TW1A.1 release-keys'],
@@ -55,6 +57,9 @@ function windows(phone: Phone): string[] {
     `    isVisible=${String(keyboardShown)}`,
     `  Window #1 ${focusedWindow(phone)}:`,
     `    isVisible=${String(awake)}`,
+    ...(showsOverlay(phone.state)
+      ? [`  Window #2 Window{1e0002 u0 ${PORTAL}}:`, '    mAttrs={(0,0)(fillxfill) ty=ACCESSIBILITY_OVERLAY}']
+      : []),
   ];
 }
 
@@ -104,6 +109,7 @@ function dumpsys(call: Call): Output {
         `  mInputShown=${String(phone.state.keyboardShown)}`,
       );
     case 'activity':
+      if (section === 'exit-info') return exitReport(call);
       return print(
         'ACTIVITY MANAGER ACTIVITIES (dumpsys activity activities)',
         `  topResumedActivity=${activityRecord(phone)}`,
@@ -120,9 +126,14 @@ function dumpsys(call: Call): Output {
   }
 }
 
-function settings({ args: [command, namespace = '', name = '', value], phone: { state } }: Call): Output {
+function settings({ args: [command, namespace = '', name = '', value], phone }: Call): Output {
+  const { state, profile } = phone;
   const key = `${namespace}/${name}`;
   if (command === 'get') return print(state.settings[key] ?? 'null');
+  if (profile.monitorsPermissions) {
+    const needed = `android.permission.WRITE_${namespace === 'system' ? '' : 'SECURE_'}SETTINGS`;
+    return thrown(command ?? '', `SecurityException: com.android.shell was not granted ${needed}.`);
+  }
   if (command === 'delete')
     return print(`Deleted ${Number(Reflect.deleteProperty(state.settings, key))} rows`);
   if (command !== 'put' || value === undefined) return fail('Bad arguments', 255);
@@ -130,13 +141,17 @@ function settings({ args: [command, namespace = '', name = '', value], phone: { 
   return {};
 }
 
+function getprop({ args: [name], phone }: Call): Output {
+  const all = new Map([...properties, ...Object.entries(phone.profile.properties ?? {})]);
+  return name === undefined
+    ? print(...[...all].map(([key, value]) => `[${key}]: [${value}]`))
+    : print(all.get(name) ?? '');
+}
+
 export const systemTools: Record<string, Tool> = {
   dumpsys,
   settings,
-  getprop: ({ args: [name] }) =>
-    name === undefined
-      ? print(...[...properties].map(([key, value]) => `[${key}]: [${value}]`))
-      : print(properties.get(name) ?? ''),
+  getprop,
   wm,
   locksettings,
 };

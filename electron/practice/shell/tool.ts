@@ -24,6 +24,10 @@ export const lines = (...text: string[]): string => text.map((line) => `${line}\
 export const print = (...text: string[]): Output => ({ stdout: lines(...text) });
 export const fail = (message: string, exitCode = 1): Output => ({ stderr: lines(message), exitCode });
 
+/** How Android's `cmd` services report an exception. */
+export const thrown = (command: string, exception: string): Output =>
+  fail(`\nException occurred while executing '${command}':\njava.lang.${exception}`, 255);
+
 export const operands = (args: string[]): string[] => args.filter((arg) => !arg.startsWith('-'));
 export const hasFlag = (args: string[], letter: string): boolean =>
   args.some((arg) => /^-[a-z]+$/i.test(arg) && arg.includes(letter));

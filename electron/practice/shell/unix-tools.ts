@@ -1,6 +1,7 @@
 import { pause } from '../../../shared/abort';
 import { escapeRegExp } from '../../../shared/words';
 import { FileError } from '../files';
+import { timestamp } from '../state';
 import { type Call, fail, hasFlag, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
 
 /** Does something to each named file, and goes on after one that fails. */
@@ -83,7 +84,9 @@ export const unixTools: Record<string, Tool> = {
     print(
       args[0] === '+%s'
         ? String(Math.floor(Date.now() / 1000))
-        : new Date().toUTCString().replace(/(\w+), (\d+) (\w+) (\d+) (\S+) GMT/, '$1 $3 $2 $5 UTC $4'),
+        : args[0] === '+%Y-%m-%d %H:%M:%S.%N'
+          ? `${timestamp()}000000`
+          : new Date().toUTCString().replace(/(\w+), (\d+) (\w+) (\d+) (\S+) GMT/, '$1 $3 $2 $5 UTC $4'),
     ),
   whoami: () => print('shell'),
   id: () => print('uid=2000(shell) gid=2000(shell) groups=2000(shell) context=u:r:shell:s0'),

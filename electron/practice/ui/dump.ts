@@ -9,16 +9,28 @@ const ENTITIES: Record<string, string> = {
   '\n': '&#10;',
 };
 
+export const XML_DECLARATION = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
+
+export const boundsXml = ([left, top, right, bottom]: Bounds): string =>
+  `[${left},${top}][${right},${bottom}]`;
+
+export const attributesXml = (values: Record<string, string | number | boolean | undefined>): string =>
+  Object.entries(values)
+    .filter(([, value]) => value !== undefined)
+    .map(
+      ([name, value]) => `${name}="${String(value).replace(/[&<>"\n]/g, (found) => ENTITIES[found] ?? '')}"`,
+    )
+    .join(' ');
+
 /** A window as `uiautomator dump` writes it: one line, visible views only, bounds clipped. */
 export function dumpXml(root: View, app: string, rotation: number): string {
-  const declaration = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
-  return `${declaration}<hierarchy rotation="${rotation}">${nodeXml(root, 0, root.bounds, app)}</hierarchy>`;
+  return `${XML_DECLARATION}<hierarchy rotation="${rotation}">${nodeXml(root, 0, root.bounds, app)}</hierarchy>`;
 }
 
 function nodeXml(view: View, index: number, clip: Bounds, app: string): string {
   const bounds = intersect(view.bounds, clip);
   if (areaOf(bounds) === 0) return '';
-  const attributes = Object.entries({
+  const attributes = attributesXml({
     index,
     text: view.text ?? '',
     'resource-id': view.id ?? '',
@@ -35,14 +47,10 @@ function nodeXml(view: View, index: number, clip: Bounds, app: string): string {
     'long-clickable': view.onHold !== undefined,
     password: view.password === true,
     selected: false,
-    bounds: `[${bounds[0]},${bounds[1]}][${bounds[2]},${bounds[3]}]`,
+    bounds: boundsXml(bounds),
     'drawing-order': index + 1,
     hint: view.hint ?? '',
-  })
-    .map(
-      ([name, value]) => `${name}="${String(value).replace(/[&<>"\n]/g, (found) => ENTITIES[found] ?? '')}"`,
-    )
-    .join(' ');
+  });
   const children = (view.children ?? [])
     .map((child, position) => nodeXml(child, position, bounds, app))
     .join('');

@@ -15,7 +15,7 @@ export function keyboardArea({ width, height }: Display): Bounds {
   return [0, height - Math.min(840, Math.round(height * 0.45)), width, height];
 }
 
-/** The soft keyboard. It is drawn and takes touches, but no dump shows it. */
+/** The soft keyboard. It is drawn and takes touches, but only the snapshot helper reports it. */
 export function keyboardView(display: Display, onKey: (key: string) => void): View {
   const area = keyboardArea(display);
   const pitch = (area[3] - area[1] - 136) / ROWS.length;

@@ -46,6 +46,8 @@ export interface View {
   disabled?: boolean;
   focused?: boolean;
   password?: boolean;
+  /** Not important for accessibility, so the Portal leaves it out. */
+  unimportant?: boolean;
   /** How far a list can scroll. */
   scrollRange?: number;
   onTap?: () => void;

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { openDeviceDoor } from '../../electron/practice/adb/device-door';
-import { ownAdb } from '../own-adb';
+import { openDeviceDoor } from '../electron/practice/adb/device-door';
+import { ownAdb } from './own-adb';
 
 /** A real adb server of the test's own, connected to a practice phone. Both end with the test. */
 export async function behindRealAdb(services) {
