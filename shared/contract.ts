@@ -9,6 +9,7 @@ import {
   tunnelSchema,
   videoPacketSchema,
 } from './devices';
+import { selfTestReportSchema } from './self-test';
 import { problemSchema } from './errors';
 import { faultSchema, LARGEST_FLOW, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
@@ -145,6 +146,14 @@ export const liveMethods = {
     params: z.object({ device, apk: hostPath.optional() }),
     result: routesSchema,
   },
+  'connections.setUpHelper': { params: z.object({ device }), result: none },
+  'connections.cleanUp': { params: z.object({ device }), result: z.array(z.string()) },
+  'connections.isDedicated': { params: z.object({ device }), result: z.boolean() },
+  'connections.dedicate': { params: z.object({ device, dedicated: z.boolean() }), result: none },
+  'connections.selfTest': {
+    params: z.object({ device }),
+    result: z.object({ report: selfTestReportSchema, file: z.string() }),
+  },
   'runs.start': { params: goalSchema, result: z.object({ run }) },
   'runs.decide': {
     params: z.object({
@@ -243,6 +252,7 @@ export type Reply = z.infer<typeof replySchema>;
 export const noticeSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices'), list: deviceListSchema }),
   z.object({ type: z.literal('tunnels'), tunnels: z.array(tunnelSchema) }),
+  z.object({ type: z.literal('message'), text: z.string() }),
   z.object({ type: z.literal('frame'), frame: liveFrameSchema }),
   z.object({ type: z.literal('video'), device, packet: videoPacketSchema }),
   z.object({ type: z.literal('video_ended'), device, problem: problemSchema }),

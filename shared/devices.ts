@@ -94,12 +94,24 @@ export const profileSchema = z.object({
 });
 export type Profile = z.infer<typeof profileSchema>;
 
+/** What this computer remembers of one phone. */
+export const phoneRecordSchema = z.object({
+  /** The user has said that it holds nothing private, so the snapshot helper may open its port there. */
+  dedicated: z.boolean().optional(),
+  helperRefusal: z.object({ at: z.iso.datetime(), problem: problemSchema }).optional(),
+  /** The package of a Portal that Tapwarden installed. */
+  installedPortal: z.string().optional(),
+});
+export type PhoneRecord = z.infer<typeof phoneRecordSchema>;
+
 export const knownDevicesSchema = z.object({
   /** Network addresses that have been connected to, latest first. */
   remembered: z.array(z.string()).default([]),
   profiles: z.array(profileSchema).default([]),
   /** The devices that no server lists, such as a browser tab, which the user has added. */
   added: z.array(z.string()).default([]),
+  /** By model and hardware serial. */
+  phones: z.record(z.string(), phoneRecordSchema).optional(),
 });
 export type Known = z.infer<typeof knownDevicesSchema>;
 

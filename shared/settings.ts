@@ -59,6 +59,8 @@ export const settingsSchema = z.object({
         .optional(),
     })
     .prefault({}),
+  /** Whether the snapshot helper is installed on Android phones and used there. It is, unless this is false. */
+  androidHelper: z.boolean().optional(),
   adb: z
     .object({
       path: z.string().optional(),

@@ -5,8 +5,16 @@ import { serveHttp } from '../electron/practice/portal/http';
 const OLD = 'com.droidrun.portal';
 export const SERVICES = 'secure/enabled_accessibility_services';
 
+/** The Portal reads the screen only where the snapshot helper cannot. */
 export function enablePortal(device) {
+  device.withoutHelper();
   device.phone.state.settings[SERVICES] = `${PORTAL}/${PORTAL}.service.MobilerunAccessibilityService`;
+}
+
+/** As an owner who has turned its HTTP server on. */
+export function withServer(device) {
+  enablePortal(device);
+  device.phone.state.settings['portal/server'] = '1';
 }
 
 export function withoutServer(device) {
@@ -17,7 +25,8 @@ export function withoutServer(device) {
 /** Hides packages, with their keyboards, until the returned function is called. */
 export function hidePackages(device, ...apps: string[]) {
   let hidden = apps;
-  for (const command of ['pm list packages', 'ime list -a -s']) {
+  device.withoutHelper();
+  for (const command of ['pm list packages --user 0', 'ime list -a -s']) {
     device.answer(new RegExp(`^${command}$`), async () => {
       const { stdout } = await device.shell(command);
       return stdout.replace(/^.*\n/gm, (line) => (hidden.some((app) => line.includes(app)) ? '' : line));
@@ -68,10 +77,10 @@ export function oldPortal(device, version: keyof typeof releases) {
   );
   device.answer(/toggle_socket_server/, '');
   device.answer(
-    /^(pm list packages|ime |settings get secure default_input_method|content insert)/,
+    /^(pm list packages|ime |settings get secure (default_input_method|enabled_acc)|content insert)/,
     async (command) => {
       const { stdout } = await device.shell(command.replace(keyboards[1], keyboards[0]).replace(OLD, PORTAL));
-      return stdout.replace(keyboards[0], keyboards[1]).replace(PORTAL, OLD);
+      return stdout.replace(keyboards[0], keyboards[1]).replaceAll(PORTAL, OLD);
     },
   );
   const answer = async ({ method, path, values, token: given }) => {

@@ -1,11 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { answerAsPortal, serveHttp } from '../electron/practice/portal/http';
+import { profiles } from '../electron/practice/profiles';
 import { enablePortal, makeBare } from './portals';
 import { startTestPhone } from './test-phone';
 
 /** In ms. docs/performance.md gives their sources. */
-export const PUBLISHED_DELAYS = { dump: 2000, input: 226, injected: 5.6, picture: 265, content: 300 };
-export const NO_DELAYS = { dump: 0, input: 0, injected: 0, picture: 0, content: 0 };
+export const PUBLISHED_DELAYS = {
+  dump: 2000,
+  input: 226,
+  injected: 5.6,
+  picture: 400,
+  content: 300,
+  dumpsys: 50,
+  capture: 100,
+};
+export const NO_DELAYS = { dump: 0, input: 0, injected: 0, picture: 0, content: 0, dumpsys: 0, capture: 0 };
 
 const IDLE_WAIT_MS = 1000;
 const SLIDE_PIXELS = 600;
@@ -20,12 +29,15 @@ const shifted = (view, by: number) => ({
 });
 
 /**
- * A practice phone that takes time. With `portalMs` it has the Portal and scrcpy, and without it is bare.
+ * A practice phone that takes time. With `helper`, a mode, it takes the snapshot helper. With `portalMs` it has the
+ * Portal and scrcpy. With neither it is bare.
  * `transition` gives, for each touch, how late the page reacts and how long it then slides, or with `fades` is
  * only dimmed, which no tree shows.
  */
 export async function startSlowPhone({
   delays = PUBLISHED_DELAYS,
+  helper = undefined,
+  scrcpy = false,
   portalMs = undefined,
   transition = () => ({ lateMs: 0, lastsMs: 0 }),
   /** How far into a request the Portal or screencap looks at the screen. */
@@ -64,7 +76,32 @@ export async function startSlowPhone({
     await service(channel);
   });
 
-  if (portalMs === undefined) makeBare(device);
+  device.intercept(/dumpsys/, lasting(delays.dumpsys));
+
+  /** What the snapshot helper has been asked for. */
+  const helperCalls = { captures: 0, screenshots: 0 };
+  const [capture, screenshot] = ['capture', 'screenshot'].map((name) =>
+    device.phone.helper[name].bind(device.phone.helper),
+  );
+  device.phone.helper.capture = async (options) => {
+    helperCalls.captures++;
+    const { quietMs, timeoutMs } = options.idle;
+    const started = performance.now();
+    // A session has heard the events before the request, and a new process has not.
+    const stillMs = () =>
+      Math.min(motion.stillMs(), options.isSession ? Infinity : performance.now() - started);
+    while (stillMs() < quietMs && performance.now() - started < timeoutMs) await sleep(5);
+    const snapshot = await during(delays.capture, () => capture(options));
+    return {
+      ...snapshot,
+      headers: { ...snapshot.headers, elapsedMs: Math.round(performance.now() - started) },
+    };
+  };
+  device.phone.helper.screenshot = () => (helperCalls.screenshots++, during(delays.picture, screenshot));
+
+  if (scrcpy) device.withScrcpy();
+  if (helper) device.phone.useProfile(helper === 'session' ? profiles.emulator : profiles.plain);
+  else if (portalMs === undefined) makeBare(device);
   else {
     enablePortal(device);
     device.withScrcpy();
@@ -75,7 +112,7 @@ export async function startSlowPhone({
       );
     device.intercept(/^8080$/, (_, isListening) => isListening && ((channel) => serveHttp(channel, answer)));
   }
-  return { ...device, ...motion };
+  return { ...device, ...motion, helperCalls };
 }
 
 /** Goes by the clock and not by timers, so a busy machine does not make a transition later than it was asked to be. */

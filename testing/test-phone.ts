@@ -5,6 +5,7 @@ import { servicesOf } from '../electron/practice/adb/services';
 import { appById } from '../electron/practice/apps/installed';
 import { Phone } from '../electron/practice/phone';
 import { Interpreter } from '../electron/practice/shell/interpreter';
+import helperBuild from '../shared/snapshot-helper.json' with { type: 'json' };
 
 export const SERIAL = 'test-phone';
 
@@ -38,8 +39,16 @@ export async function startTestPhone(serial = SERIAL) {
   };
   const rack = new DeviceRack([{ serial, state: 'device', services }]);
   const door = await openServerDoor(rack);
-  const intercept = (pattern: RegExp, service, times = Infinity) =>
-    void faults.push({ pattern, times, service });
+  /** Keeps the snapshot helper off this phone, as Xiaomi does, so that the Portal or uiautomator reads it. */
+  function withoutHelper() {
+    phone.profile = { ...phone.profile, refusesInstalls: true };
+    delete phone.state.installed[helperBuild.package];
+  }
+  function intercept(pattern: RegExp, service, times = Infinity) {
+    // A scripted dump would never be asked for on a phone that has the helper.
+    if (pattern.test('uiautomator dump /dev/tty') && !pattern.test('true')) withoutHelper();
+    faults.push({ pattern, times, service });
+  }
 
   // Like a real phone it has no scrcpy server built in, until a test says so.
   let hasScrcpy = false;
@@ -49,6 +58,7 @@ export async function startTestPhone(serial = SERIAL) {
 
   return {
     withScrcpy: () => void (hasScrcpy = true),
+    withoutHelper,
     phone,
     rack,
     services,
@@ -69,7 +79,7 @@ export async function startTestPhone(serial = SERIAL) {
     close: door.close,
     intercept,
     /** The commands that change something. */
-    inputs: () => commands.filter((command) => /^(input|am) /.test(command)),
+    inputs: () => commands.filter((command) => /^(input |am (?!instrument|get-current-user))/.test(command)),
     open: (app: string) => phone.launch(appById(app), true),
     setState: (state?: string) => rack.replace(state ? [{ serial, state, services }] : []),
 

@@ -20,11 +20,16 @@ const OUR_REPLIES = {
 };
 
 /** A model's script that takes the tour, and times each step from its own reply to the next request. */
-export function tour(device, steps: number, { thinkMs = () => 0, replies = OUR_REPLIES } = {}) {
+export function tour(
+  device,
+  steps: number,
+  { thinkMs = () => 0, replies = OUR_REPLIES, onStep = () => undefined } = {},
+) {
   const [times, problems] = [[], []];
   let [step, repliedAt] = [0, undefined];
   async function reply(prompt, _, { arrivedAt }) {
     if (repliedAt) times.push(arrivedAt - repliedAt);
+    onStep();
     try {
       checkPlace(device, step);
       if (step === steps) return replies.done;

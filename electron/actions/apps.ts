@@ -1,5 +1,7 @@
 import type { ActionOf } from '../../shared/actions/catalogue';
 import { type appActions, extrasOf } from '../../shared/actions/app-actions';
+import { TapwardenError } from '../../shared/errors';
+import { deviceLocked, type Screen } from '../../shared/screen/model';
 import { count } from '../../shared/words';
 import { partOf } from '../devices/device';
 import { type Effect, type ExecutionContext, type Executor, saying } from './executor';
@@ -10,7 +12,8 @@ async function launch(
 ): Promise<Effect> {
   const [, inlineActivity] = action.package.split('/');
   const { app = action.package } = context.target;
-  await partOf(context.device, 'apps').launch(
+  const apps = partOf(context.device, 'apps');
+  await apps.launch(
     app,
     {
       activity: action.activity ?? inlineActivity,
@@ -19,14 +22,22 @@ async function launch(
     },
     context.signal,
   );
-  return {
-    ready: (after) => after.app === app,
-    // A permission prompt or a sign-in page of another package is a normal way for an app to open.
-    confirm: (after) =>
-      after.app === app
-        ? `${app} is in front.`
-        : `${app} was started, but ${after.app || 'no app'} is in front.`,
-  };
+  const settled = await context.settle((after) => after.app === app || after.locked === true);
+  if (settled.locked) throw deviceLocked();
+  if (settled.app === app) return { settled, confirm: () => `${app} is in front.` };
+  // A permission prompt or a sign-in page of another package is a normal way for an app to open.
+  if (await apps.hasOpened(app, settled.app, context.signal))
+    return { settled, confirm: () => `${app} was started, and has opened a window of ${settled.app}.` };
+  throw new TapwardenError(
+    'LAUNCH_FAILED',
+    `${app} was started, but ${settled.app || 'no app'} is in front.`,
+    'It may have closed at once, or something may cover it. Look at the screen.',
+  );
+}
+
+/** Android opens a page behind the lock screen, where nobody sees it. */
+function unlessLocked({ locked }: Screen): undefined {
+  if (locked) throw deviceLocked();
 }
 
 export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> } = {
@@ -59,11 +70,11 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   open_url: (action, { device, signal }) =>
     partOf(device, 'links')
       .open(action.url, { app: action.package, fresh: action.fresh }, signal)
-      .then(() => ({})),
+      .then(() => ({ confirm: unlessLocked })),
   open_settings: ({ setting = 'main' }, { device, signal }) =>
     partOf(device, 'apps')
       .openSettings(setting, signal)
-      .then(() => ({})),
+      .then(() => ({ confirm: unlessLocked })),
   list_apps: async ({ system = false }, { device, signal }) => {
     const apps = await partOf(device, 'apps').list(system, signal);
     const text = apps.map((app) => `${app.package}${app.label ? `\t${app.label}` : ''}\n`).join('');

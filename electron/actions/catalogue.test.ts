@@ -38,7 +38,7 @@ describe('apps', () => {
     expect(await cli('uninstall', 'com.example.shop')).toMatchObject(
       failure('APP_COMMAND_FAILED', 'DELETE_FAILED'),
     );
-    device.answer(/^pm uninstall com.example.shop$/, 'Success\n');
+    device.answer(/^pm uninstall --user 0 com.example.shop$/, 'Success\n');
     expect((await cli('uninstall', 'com.example.shop')).code).toBe(0);
   });
 
@@ -57,7 +57,7 @@ describe('apps', () => {
     const apk = path.join(home, 'my app.apk');
     writeFileSync(apk, 'PK..');
     expect(await cli('install', apk)).toMatchObject(failure('INSTALL_FAILED', 'INVALID_APK'));
-    device.answer(/^cmd package install -r -g -S 4$/, 'Success\n');
+    device.answer(/^cmd package install --user 0 -t -r -g -S 4$/, 'Success\n');
     expect((await cli('install', apk, '--reinstall', '--grant-permissions')).code).toBe(0);
   });
 });
@@ -293,7 +293,7 @@ describe('skills', () => {
     const { run, model } = await rig({ replies: [...notes, { action: 'ping' }, { action: 'done' }] });
     await run('Take notes');
     expect(model.requests.at(-1).prompt).toMatch(
-      /You noted:\n- fact 1\n[^]*- fact 10\n\n[^]*answers. Tree: uiautomator/,
+      /You noted:\n- fact 1\n[^]*- fact 10\n\n[^]*answers. Tree: snapshot helper/,
     );
   });
 

@@ -16,6 +16,7 @@ export const selectAll: Executor<'select_all'> = async (_, context) => {
 export const paste: Executor<'paste'> = async (action, context) => {
   const field = await focus(context);
   await moveToEnd(action, field, context);
+  await context.device.clipboard?.beforePaste?.(context.signal);
   await context.device.input.pressKeys([keyCodeOf('paste') ?? 0], context.signal);
   const changed = (after: Screen): boolean => !field || sameField(field, after)?.value !== field.value;
   return {

@@ -46,8 +46,9 @@ it('a pinch reaches the phone as two pointers that move together, and replays fr
   expect(device.fingers.some(({ down }) => down[0]?.x === 500 && down[1]?.x === 580)).toBe(true);
 });
 
-it('without scrcpy one pointer draws a path, and two are refused before anything is sent', async () => {
+it('without scrcpy and the helper, one pointer draws a path, and two are refused before anything is sent', async () => {
   const { hand, device, cli } = await rig();
+  device.withoutHelper();
   device.open('com.android.contacts');
   expect((await (await hand()).act(composite(PINCH))).error.code).toBe('NOT_SUPPORTED');
   expect(device.inputs()).toEqual([]);

@@ -6,7 +6,6 @@ import {
   lengthOf,
   LONGEST_COMPOSITE_MS,
   type Move,
-  MOVE_MS,
   type Part,
   pointersIn,
 } from '../../shared/actions/composite';
@@ -17,7 +16,8 @@ import type { Pointers, Typist } from '../devices/device';
 import { timed } from './captures';
 import type { Effect, ExecutionContext, Executor } from './executor';
 import { pressKey } from './navigation';
-import { reconnect } from './typing';
+import { pointOn, tracksOf } from './tracks';
+import { withTypist } from './typing';
 
 const MOVE_EVERY_MS = 16;
 /** The rest is for a device that is slow over taps, text and pictures. */
@@ -26,12 +26,14 @@ const WITHIN_MS = LONGEST_COMPOSITE_MS * 1.5;
 export const composite: Executor<'composite'> = async ({ steps }, context) => {
   const { device, signal } = context;
   const pointers = await device.input.pointers(signal);
-  if (Number(pointersIn(steps)) > pointers.most)
+  if (Number(pointersIn(steps)) > pointers.most) {
+    if (await playWhole(steps, context)) return {};
     throw new TapwardenError(
       'NOT_SUPPORTED',
       `${device.name} has ${count(pointers.most, 'pointer')} as it is now driven, and this needs more. Nothing was sent.`,
-      'Several at once need a phone with scrcpy.',
+      'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
     );
+  }
   const player = new Player(pointers, await typistsFor(steps, context));
   const onTimeout = (): Error =>
     new TapwardenError(
@@ -53,6 +55,17 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
   }
   return effectOf(player.pictures, context);
 };
+
+async function playWhole(
+  steps: Part[],
+  { device: { input }, signal, vet }: ExecutionContext,
+): Promise<boolean> {
+  const tracks = tracksOf(steps);
+  const first = tracks?.[0]?.[0];
+  if (!tracks || !first || !input.gesture) return false;
+  await vet?.({ action: 'tap', x: first.x, y: first.y });
+  return input.gesture(tracks, signal);
+}
 
 /** All texts are tried for a way in first, so that one that has none stops the whole before it begins. */
 async function typistsFor(
@@ -132,12 +145,8 @@ class Player {
     for (let elapsed = -1; elapsed < lengthOf(moves);) {
       await pause(Math.min(MOVE_EVERY_MS, lengthOf(moves) - elapsed), signal);
       elapsed = performance.now() - started;
-      for (const [which, { pointer = 0, x, y, duration_ms = MOVE_MS }] of moves.entries()) {
-        const [from = { x, y }, share] = [origins[which], Math.min(1, elapsed / Math.max(duration_ms, 1e-9))];
-        const point = {
-          x: Math.round(from.x + (x - from.x) * share),
-          y: Math.round(from.y + (y - from.y) * share),
-        };
+      for (const [which, move] of moves.entries()) {
+        const [{ pointer = 0 }, point] = [move, pointOn(origins[which] ?? move, move, elapsed)];
         this.down.set(pointer, point);
         await this.pointers.send('move', pointer, point, signal);
       }
@@ -146,12 +155,7 @@ class Player {
 
   private async type(part: Extract<Part, { action: 'type' }>, context: ExecutionContext): Promise<void> {
     const typist = this.typists.get(part);
-    try {
-      await typist?.borrowKeyboard?.(context.signal).then(() => reconnect(context));
-      await typist?.type(part.text, context.signal);
-    } finally {
-      await typist?.restore?.();
-    }
+    if (typist) await withTypist(typist, context, (chosen) => chosen.type(part.text, context.signal));
   }
 
   private placeOf({ pointer = 0 }: { pointer?: number }): Point {

@@ -68,8 +68,8 @@ it('rotate says when an app keeps its orientation, and counts from a tablet that
   expect(device.phone.display).toEqual({ width: 1600, height: 2560, rotation: 1 });
 });
 
-it("a screenshot shows nothing of the Portal's overlay", async () => {
-  const { cli, device } = await rig();
+it("a run's screenshot shows nothing of the Portal's overlay", async () => {
+  const { run, device } = await rig();
   enablePortal(device);
   const pixels = async (png) => {
     const context = createCanvas(1080, 2400).getContext('2d');
@@ -77,7 +77,11 @@ it("a screenshot shows nothing of the Portal's overlay", async () => {
     return [...context.getImageData(56, 500, 1, 1).data];
   };
   const overlaid = await pixels(await device.phone.screenshot());
-  expect([overlaid, await pixels(Buffer.from((await cli('screenshot')).stdout, 'base64'))]).toEqual([
+  const { folder, run: saved } = await run('go home');
+  expect([
+    overlaid,
+    await pixels(readFileSync(path.join(folder, saved.timeline.find(({ after }) => after).after.image))),
+  ]).toEqual([
     [0xba, 0x1a, 0x1a, 255],
     [0x23, 0x36, 0x6f, 255],
   ]);

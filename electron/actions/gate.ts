@@ -50,6 +50,8 @@ export type StepResult = {
 } & ({ status: 'ok' | 'rejected' | 'withdrawn' } | { status: 'refused'; error: TapwardenError });
 
 const BETWEEN_LOOKS_MS = 100;
+/** For how long a screen that was seen to be on is taken to be on. */
+const STAYS_ON_MS = 1000;
 /** They send nothing, so a crash may cut them short. */
 const WAITS = ['wait', 'wait_for_content'];
 
@@ -85,7 +87,11 @@ export class Gate {
   /** Wakes the screen if need be, and records it. */
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
     const { observer, signal } = this.options;
-    return this.keep(await this.reading(() => this.wake().then(() => observer.observe(signal, ready))));
+    return this.keep(
+      await this.reading(async () =>
+        observer.frameOf(await this.awake(() => observer.settled(signal, ready)), signal),
+      ),
+    );
   }
 
   /** Looks until a screen is `wanted` or the time is up, and records only the last one. */
@@ -94,28 +100,23 @@ export class Gate {
     const deadline = performance.now() + ms;
     let { screen } = seen;
     for (;;) {
-      screen = await this.reading(() => this.wake().then(() => observer.look(signal, screen)));
+      screen = await this.reading(() => this.awake(() => observer.look(signal, screen)));
       if (wanted(screen) || performance.now() >= deadline || alarm?.signal.aborted) break;
       await pause(BETWEEN_LOOKS_MS, signal);
     }
     const frame = isDeepStrictEqual(screen, seen.screen)
-      ? wanted(screen)
-        ? seen
-        : ((await this.retake(seen)) ?? seen)
+      ? seen
       : await this.keep(await this.reading(() => observer.frameOf(screen, signal)));
     alarm?.signal.throwIfAborted();
     return frame;
   }
 
-  /** Puts the time in which a planner thinks to use. It is given the frame with its final picture. */
-  async whileThinking<T>(frame: Frame, think: (final: Promise<Frame>) => Promise<T>): Promise<T> {
+  /** Puts the time in which a planner thinks to use. */
+  async whileThinking<T>(frame: Frame, think: () => Promise<T>): Promise<T> {
     const { observer, signal } = this.options;
     const started = performance.now();
-    let isThinking = true;
-    const final = this.retake(frame, () => isThinking).catch(() => undefined);
     const undo = observer.expectToConfirm(frame.screen, this.lastThoughtMs, signal);
-    return think(final.then((retaken) => retaken ?? frame)).finally(() => {
-      isThinking = false;
+    return think().finally(() => {
       this.lastThoughtMs = performance.now() - started;
       undo();
     });
@@ -240,7 +241,7 @@ export class Gate {
   /** The target on the screen as it is now. Refuses if it is no longer current. */
   private async current(action: DeviceAction, { screen: seen, target }: Scene): Promise<Scene> {
     const { aim } = definitionOf(action.action);
-    if (aim === 'nothing') await this.wake();
+    if (aim === 'nothing' && !this.options.observer.sawScreenOn(STAYS_ON_MS)) await this.wake();
     if (aim === 'nothing' || aim === 'device') return { screen: seen, target };
     const screen = await this.look(action, seen);
     return { screen, target: refreshTarget(action, target, seen, screen) };
@@ -249,6 +250,8 @@ export class Gate {
   /** A screen often goes dark while a person decides. A key is left alone, since it may be the power key. */
   private async look({ action }: DeviceAction, seen?: Screen): Promise<Screen> {
     const { observer, signal } = this.options;
+    if (action !== 'press' && observer.sawScreenOn())
+      return this.awake(() => (seen ? observer.confirm(signal, seen) : observer.look(signal)));
     const waking = action === 'press' ? false : this.wake();
     if (seen) {
       const [wasAsleep, screen] = await Promise.all([waking, observer.confirm(signal, seen)]);
@@ -258,9 +261,12 @@ export class Gate {
     return observer.look(signal, seen);
   }
 
-  private async retake(frame: Frame, isWanted?: () => boolean): Promise<Frame | undefined> {
-    const retaken = await this.options.observer.retake(frame, this.options.signal, isWanted);
-    return retaken && this.keep(retaken);
+  /** Reads with the screen on. A device whose tree proves that it is on is asked only when the tree does not. */
+  private async awake(read: () => Promise<Screen>): Promise<Screen> {
+    const { observer, signal } = this.options;
+    if (!observer.sawScreenOn()) return this.wake().then(read);
+    const screen = await read();
+    return observer.sawScreenOn() || !(await this.wake()) ? screen : observer.settled(signal);
   }
 
   private async wake(): Promise<boolean> {

@@ -7,17 +7,21 @@ import type { Secrets } from '../home/secrets';
 import { pixelDifference } from '../runs/pixels';
 import { Camera, type Shot } from './camera';
 import { concealImage, concealInSlices } from './conceal';
-import { changedShare } from './pictures';
+import { changedShare, isBlack } from './pictures';
 import { QUIET_MS, type Rest, settle } from './settle';
 
 const NO_PICTURE = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
 // A cursor or a ripple changes far less than this, and another page of text more.
 const NEW_PAGE_SHARE = 0.03;
-// A read that waits for a second of quiet by itself does not say when that second begins.
+// A read that waits for quiet by itself does not say when the quiet begins, so the last read's timing is used.
 const [FIRST_PICTURE_IN_A_READ_MS, THEN_EVERY_MS] = [1200, 400];
 const PICTURE_LEEWAY_MS = 30;
-/** A picture from before this much quiet may show the end of a fade, which no tree tells of. */
-const FADE_MS = 200;
+/** A screenshot is grabbed early in the time that it takes, and the rest is encoding. */
+const SHARE_BEFORE_GRAB = 0.25;
+/** A slow reading that is younger than this, and than a screenshot takes, is as new as a screenshot would be. */
+const FRESH_READING_MS = 250;
+/** A black PNG is far smaller than this many bytes a pixel, so a larger one need not be decoded. */
+const LARGEST_BLACK_PICTURE = 0.01;
 const COSTLY_READ_MS = 800;
 
 export type FrameListener = (frame: Frame, device: Device) => void;
@@ -25,7 +29,7 @@ export type FrameListener = (frame: Frame, device: Device) => void;
 export interface ObserverOptions {
   /** False saves the screenshots that nobody would look at. */
   pictures?: boolean;
-  /** Whether a picture may be taken before the quiet period is over. Where a person sets the pace, none is. */
+  /** Whether the next action may follow at once. Where a person sets the pace, it does not. */
   hurries?: () => boolean;
   onFrame?: FrameListener;
   /** Hears of every screen that is read, settled or not. */
@@ -36,7 +40,6 @@ export interface ObserverOptions {
 
 interface Sight {
   frame: Frame;
-  isEarly?: boolean;
   /** The picture with nothing painted over, if it was taken while the tree was known to hold. */
   proof?: Uint8Array;
 }
@@ -46,7 +49,9 @@ export class Observer {
   private readonly camera: Camera;
   private last?: Sight;
   private rest?: Rest;
-  private lastRead?: { ms: number; waitedForQuiet: boolean };
+  /** Fixed for one settling, so that a picture is judged by the time for which it was ordered. */
+  private beforeGrabMs = 0;
+  private lastRead?: Reading & { ms: number; endedAt: number };
 
   constructor(
     readonly device: Device,
@@ -55,6 +60,11 @@ export class Observer {
   ) {
     this.camera = new Camera(device.capture);
     this.last = options.previous && { frame: options.previous };
+  }
+
+  /** Whether the last reading, if it is at most this old, showed that the screen is on. */
+  sawScreenOn(withinMs = Infinity): boolean {
+    return this.lastRead?.provesAwake === true && performance.now() - this.lastRead.endedAt <= withinMs;
   }
 
   /** Its picture is taken meanwhile, timed to arrive with the last reading. */
@@ -66,6 +76,7 @@ export class Observer {
         camera.order(Math.max(from, knownAt - camera.costMs - PICTURE_LEEWAY_MS), signal);
     };
     camera.clear();
+    this.beforeGrabMs = camera.costMs * SHARE_BEFORE_GRAB;
     this.rest = await settle(this.read, signal, { ready, onQuiet }).finally(() => camera.cancelOrder());
     return this.rest.screen;
   }
@@ -82,23 +93,27 @@ export class Observer {
 
   /** Like `look`, but where a tree is costly, the same window with the same pixels has the same tree. */
   async confirm(signal: AbortSignal, seen: Screen): Promise<Screen> {
+    if (this.isFresh(seen)) return seen;
     const proof = this.proofOf(seen);
     if (!proof) return this.look(signal, seen);
     // One that is still on its way will be no older on arrival than one that is asked for now.
     const shot = this.camera.claim(({ isDone }) => !isDone) ?? this.camera.take(signal);
-    const [image, window] = await Promise.all([
+    const [image, hasLostFocus, isHidden] = await Promise.all([
       shot.png.catch(unlessNoPicture),
-      this.device.display?.focusedWindow(signal),
+      this.device.display?.hasLostFocus(seen, signal),
+      // A window that forbids pictures is black, whatever it shows.
+      isBlack(proof, seen),
     ]);
-    const isSame = image && window === seen.window && (await abortable(alike(seen, proof, image), signal));
+    const isSame =
+      image && !hasLostFocus && !isHidden && (await abortable(alike(seen, proof, image), signal));
     return isSame ? seen : this.look(signal, seen);
   }
 
   /** Has the picture for `confirm` on its way by the time that it is expected to be called. Gives the undoing. */
   expectToConfirm(seen: Screen, inMs: number, signal: AbortSignal): () => void {
     const { camera } = this;
-    if (!this.proofOf(seen)) return () => undefined;
-    camera.order(performance.now() + inMs - camera.costMs / 2, signal);
+    if (!this.proofOf(seen) || inMs < FRESH_READING_MS / 2) return () => undefined;
+    camera.order(performance.now() + inMs - camera.costMs * 0.7, signal);
     return () => camera.cancelOrder();
   }
 
@@ -114,22 +129,10 @@ export class Observer {
     let doubtful = await this.onlyPictureChanged(sight.frame);
     if (doubtful && screen.elements.length > 0) {
       sight = await this.sightOf(await this.settled(signal), signal);
-      doubtful = !this.last?.isEarly && (await this.onlyPictureChanged(sight.frame));
+      doubtful = await this.onlyPictureChanged(sight.frame);
     }
     const { frame } = sight;
     return this.show(doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : sight);
-  }
-
-  /** Takes an early picture again. Gives a frame only if that is another picture, and still `isWanted`. */
-  async retake(frame: Frame, signal: AbortSignal, isWanted = () => true): Promise<Frame | undefined> {
-    const { last, rest } = this;
-    if (last?.frame !== frame || !last.isEarly || !frame.image) return undefined;
-    const image = await this.camera.take(signal).png.catch(() => undefined);
-    const isSame = !image || (await alike(frame.screen, frame.image, image));
-    // Somebody may have acted meanwhile.
-    if (this.last !== last || this.rest !== rest || !isWanted()) return undefined;
-    last.isEarly = false;
-    return isSame ? undefined : this.show({ frame: { ...frame, image } });
   }
 
   async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
@@ -154,33 +157,55 @@ export class Observer {
     try {
       const { at, png } = this.shotOf(screen, signal);
       const plain = await png;
-      const isAhead = at < asked;
+      const secure = screen.secure ?? (await this.isSecure(screen, plain, signal));
       return {
-        frame: { screen, image: await abortable(concealImage(plain, screen), signal) },
-        isEarly: isAhead && at < (this.rest?.since ?? 0) + FADE_MS,
-        proof: isAhead && !screen.secure ? plain : undefined,
+        frame: {
+          screen: secure ? { ...screen, secure } : screen,
+          image: await abortable(concealImage(plain, screen), signal),
+        },
+        proof: at < asked && !secure ? plain : undefined,
       };
     } catch (error) {
       return { frame: { screen, image: unlessNoPicture(error) } };
     }
   }
 
+  /** Not every tree tells, so the device is asked when the picture is black. */
+  private async isSecure(screen: Screen, png: Uint8Array, signal: AbortSignal): Promise<boolean> {
+    const { capture } = this.device;
+    if (!capture.assertAllowed || screen.elements.length === 0) return false;
+    if (png.length > screen.width * screen.height * LARGEST_BLACK_PICTURE || !(await isBlack(png, screen)))
+      return false;
+    return capture.assertAllowed(signal).then(
+      () => false,
+      (error: unknown) => TapwardenError.from(error).code === 'SCREEN_SECURE',
+    );
+  }
+
   /**
-   * The whole quiet period must pass if a secret has to be painted over where the tree has it, and if only the
-   * picture can show what an action did.
+   * A fade shows in no tree, so the picture waits for a quiet period too. That may count from the start of the first
+   * reading, but not if a secret has to be painted over where the tree has it, or if only the picture can show what
+   * an action did.
    */
-  private pictureFrom({ screen, since }: Rest): number {
+  private pictureFrom({ screen, since, firstAskedAt }: Rest): number {
     const mayHurry =
       this.options.hurries?.() &&
-      !this.lastRead?.waitedForQuiet &&
       !this.secrets.any &&
       screen.elements.length > 0 &&
       !this.hasLastTree(screen);
-    return since + (mayHurry ? 0 : QUIET_MS);
+    if (!mayHurry || firstAskedAt === undefined) return since + QUIET_MS;
+    return Math.max(since, firstAskedAt + QUIET_MS - this.beforeGrabMs);
+  }
+
+  private isFresh(seen: Screen): boolean {
+    const { lastRead, camera } = this;
+    if (lastRead?.screen !== seen || lastRead.stillMs === 0) return false;
+    return performance.now() - lastRead.endedAt < Math.min(camera.costMs / 2, FRESH_READING_MS);
   }
 
   private proofOf(seen: Screen): Uint8Array | undefined {
-    const isCostly = (this.lastRead?.ms ?? 0) > Math.max(COSTLY_READ_MS, this.camera.costMs * 1.5);
+    const [{ ms = 0, stillMs = 0 } = {}, { costMs }] = [this.lastRead, this.camera];
+    const isCostly = ms > (stillMs > 0 ? costMs : Math.max(COSTLY_READ_MS, costMs * 1.5));
     return isCostly && this.last?.frame.screen === seen ? this.last.proof : undefined;
   }
 
@@ -206,16 +231,22 @@ export class Observer {
   private readonly read = async (signal: AbortSignal): Promise<Reading> => {
     const { camera } = this;
     const started = performance.now();
-    const mayWait = this.options.pictures !== false && this.lastRead?.waitedForQuiet !== false;
-    if (mayWait) camera.order(started + FIRST_PICTURE_IN_A_READ_MS, signal, THEN_EVERY_MS);
-    const [{ screen, stillMs, answeredAt }] = await Promise.all([
+    const { lastRead } = this;
+    const mayWait = this.options.pictures !== false && lastRead?.stillMs !== 0;
+    const firstMs = lastRead
+      ? lastRead.ms - lastRead.stillMs + QUIET_MS + PICTURE_LEEWAY_MS * 2
+      : FIRST_PICTURE_IN_A_READ_MS;
+    if (mayWait)
+      camera.order(started + Math.min(firstMs, FIRST_PICTURE_IN_A_READ_MS + QUIET_MS), signal, THEN_EVERY_MS);
+    const [reading] = await Promise.all([
       this.device.read(signal),
       abortable(this.secrets.load(), signal),
     ]).finally(() => mayWait && camera.cancelOrder());
-    this.lastRead = { ms: performance.now() - started, waitedForQuiet: stillMs > 0 };
-    const concealed = await concealInSlices(screen, this.secrets);
-    this.options.onScreen?.(concealed);
-    return { screen: concealed, stillMs, answeredAt };
+    const endedAt = performance.now();
+    const screen = await concealInSlices(reading.screen, this.secrets);
+    this.options.onScreen?.(screen);
+    this.lastRead = { ...reading, screen, endedAt, ms: endedAt - started };
+    return this.lastRead;
   };
 }
 

@@ -198,7 +198,7 @@ it('14, mobilerun#131: a Portal that is enabled and gives no tree is passed over
     'Row: 0 result={"status":"error","error":"No active window or root filtered out"}\n',
   );
   expect((await cli('snapshot')).stdout).toContain('"Bakery"');
-  expect((await cli('doctor')).stdout).toContain('uiautomator. The Portal gives no tree');
+  expect((await cli('doctor')).stdout).toMatch(/Tree: uiautomator\..* The Portal gives no tree/);
 });
 
 it('15, mobilerun#282: a moment with no window does not end a run, and is not waited out for ever', async () => {

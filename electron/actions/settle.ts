@@ -11,6 +11,8 @@ export interface Rest {
   screen: Screen;
   /** Since when, by `performance.now()`, it is known not to have changed. */
   since: number;
+  /** When the first reading of it began, unless that reading waited for quiet by itself. */
+  firstAskedAt?: number;
 }
 
 interface SettleOptions {
@@ -29,7 +31,7 @@ export async function settle(
   { ready = () => true, onQuiet }: SettleOptions = {},
 ): Promise<Rest> {
   const deadline = performance.now() + GIVE_UP_MS;
-  let last: { print: string; since: number } | undefined;
+  let last: { print: string; since: number; firstAskedAt: number } | undefined;
   for (;;) {
     const started = performance.now();
     const { screen, stillMs, answeredAt } = await read(signal);
@@ -37,10 +39,13 @@ export async function settle(
     const print = fingerprint(screen);
     const hasMoved = last !== undefined && last.print !== print;
     // A reading is of some moment between its start and its end, so only the time between two is proven.
-    if (last?.print !== print) last = { print, since: answeredAt ?? now };
+    if (last?.print !== print) last = { print, since: answeredAt ?? now, firstAskedAt: started };
     const due = last.since + QUIET_MS;
     const isQuiet = stillMs >= QUIET_MS || started >= due;
-    const rest = { screen, since: stillMs > 0 ? now - stillMs : last.since };
+    const rest =
+      stillMs > 0
+        ? { screen, since: now - stillMs }
+        : { screen, since: last.since, firstAskedAt: last.firstAskedAt };
     // A screen that gives no tree costs up to ten seconds a try.
     if ((isQuiet && ready(screen)) || screen.unreadable || now >= deadline) return rest;
 

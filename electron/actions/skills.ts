@@ -2,7 +2,7 @@ import { TapwardenError } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
-import { readable, type Screen } from '../../shared/screen/model';
+import { complete, readable, type Screen } from '../../shared/screen/model';
 import { containsPhrase, oneLine, quoted } from '../../shared/words';
 import { partOf } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
@@ -61,6 +61,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
     for await (screen of scrolled(screen, direction, context)) if (inSight()) break;
   }
   if (!inSight()) {
+    complete(screen);
     throw new TapwardenError(
       'TARGET_NOT_FOUND',
       `Nothing on this page matches ${quoted(query)}.`,
@@ -86,12 +87,13 @@ export const waitForContent: Executor<'wait_for_content'> = async (
   const wanted = (now: Screen): string[] =>
     textsOf(now).filter((label) => (text === undefined ? !known.has(label) : containsPhrase(label, text)));
   const deadline = performance.now() + duration_ms;
+  let now: Screen;
   do {
-    const now = await settle();
-    if (now.unreadable && performance.now() >= deadline) throw TapwardenError.fromProblem(now.unreadable);
+    now = await settle();
     const texts = wanted(now);
     if (texts.length > 0) return { output: { text: `${texts.join('\n')}\n`, data: { texts } } };
   } while (performance.now() < deadline);
+  complete(now);
   const message = `${text === undefined ? 'Nothing new' : `No ${quoted(text)}`} showed within ${duration_ms / 1000} s.`;
   throw new TapwardenError(
     'CONTENT_TIMEOUT',

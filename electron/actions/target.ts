@@ -6,6 +6,7 @@ import { elementAt, findByText, focusedField } from '../../shared/screen/find';
 import {
   type Element,
   isOnlyPixels,
+  complete,
   readable,
   type Screen,
   screenBounds,
@@ -126,6 +127,7 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   const matches = select(screen, { id, text });
   const name = text === undefined ? `the id ${quoted(id ?? '')}` : quoted(text);
   if (matches.length === 0) {
+    complete(screen);
     const next = 'Scroll to it first, or name it as the screen spells it.';
     throw new TapwardenError('TARGET_NOT_FOUND', `Nothing on the screen matches ${name}.`, next);
   }

@@ -1,6 +1,6 @@
 import { abortable, pause } from '../../shared/abort';
 import type { ActionOf } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
+import { type ErrorCode, TapwardenError } from '../../shared/errors';
 import { focusedField } from '../../shared/screen/find';
 import { type Element, keyboardCovers, readable, type Screen } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
@@ -8,55 +8,48 @@ import { quoted } from '../../shared/words';
 import type { Typist } from '../devices/device';
 import { PART_OF_A_SECRET } from '../home/secrets';
 import type { ExecutionContext, Executor } from './executor';
+import { hasArrived } from './typed-text';
 import { DELETE, erase, focus, isMasked, MOVE_END, sameField } from './fields';
 
 const MOST_SLOW_PIECES = 40;
 const BETWEEN_SLOW_PIECES_MS = 40;
+const NOTHING_TYPED: ErrorCode[] = ['TEXT_UNSUPPORTED', 'CLIPBOARD_UNAVAILABLE'];
 
 export const type: Executor<'type'> = async (action, context) => {
   const { device, secrets, signal, settle } = context;
   const text = (await abortable(secrets.revealToType(action.text), signal)).replace(/\r\n?/g, '\n');
   // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
   const shown = secrets.concealer()(text);
-  const typist = await device.typistFor(text, shown !== text, signal);
+  const first = await device.typistFor(text, shown !== text, signal);
   const field = await focus(context);
+  const typed = { text, shown, before: field, replaces: action.clear === true };
+  const arrived = (after: Screen): boolean => hasArrived(typed, sameField(field, after), after) !== false;
 
-  const arrived = (after: Screen): boolean => {
-    const now = sameField(field, after);
-    if (!now?.value) return !now || isMasked(now);
-    if (isMasked(now)) return now.value.includes(shown) || now.value.length >= text.length;
-    const changed = action.clear === true || now.value !== field?.value;
-    const [held, typed] = [essence(now.value), essence(shown)];
-    if (typed === '') return changed && now.value.includes(shown);
-    return changed && (action.clear ? held === typed : held.includes(typed));
-  };
-
-  let settled: Screen;
-  try {
-    if (typist.borrowKeyboard) await typist.borrowKeyboard(signal).then(() => reconnect(context));
-    if (action.clear) await erase(field, context);
-    else await moveToEnd(action, field, context);
-    await typist.type(text, signal);
-    settled = await settle(arrived);
-    const lostKeys = !arrived(settled) && !typist.restore;
+  let isPrepared = false;
+  const { settled, typist } = await withTypist(first, context, async (chosen) => {
+    if (action.clear && !isPrepared) await erase(field, context);
+    else if (!action.clear) await moveToEnd(action, field, context);
+    isPrepared = true;
+    await chosen.type(text, signal);
+    const after = await settle(arrived);
+    const earlier = action.clear ? '' : (field?.value ?? '');
     if (
-      lostKeys &&
-      (await takeBack(action.clear ? '' : (field?.value ?? ''), sameField(field, settled), text, context))
-    ) {
-      await typeSlowly(typist, text, signal);
-      settled = await settle(arrived);
-    }
-  } finally {
-    // After Stop things are put back all the same, but nobody waits for it.
-    if (typist.restore) await abortable(typist.restore(), signal);
-  }
+      arrived(after) ||
+      chosen.isWhole ||
+      !(await takeBack(earlier, sameField(field, after), text, context))
+    )
+      return { settled: after, typist: chosen };
+    await typeSlowly(chosen, text, signal);
+    return { settled: await settle(arrived), typist: chosen };
+  });
 
   return {
     // Giving a keyboard back changes the screen.
     settled: typist.borrowKeyboard ? undefined : settled,
     confirm: (after) => {
       const now = sameField(field, after);
-      if (!now || (isMasked(now) && !now.value)) return 'Typed. The field could not be read back.';
+      if (!now || hasArrived(typed, now, after) === undefined)
+        return 'Typed. The field could not be read back.';
       // Part of a secret would not be recognised and concealed.
       const secret = isMasked(now) || shown !== text;
       const content = secret ? undefined : quoted(now.value ?? '');
@@ -72,6 +65,26 @@ export const type: Executor<'type'> = async (action, context) => {
     },
   };
 };
+
+/** Does `work` with the first typing method that can type, and gives back what each one borrowed. */
+export async function withTypist<T>(
+  typist: Typist,
+  context: ExecutionContext,
+  work: (typist: Typist) => Promise<T>,
+): Promise<T> {
+  const { signal } = context;
+  try {
+    await typist.borrowKeyboard?.(signal).then(() => reconnect(context));
+    return await work(typist);
+  } catch (error) {
+    const typedNothing = error instanceof TapwardenError && NOTHING_TYPED.includes(error.code);
+    if (!typedNothing || !typist.next) throw error;
+  } finally {
+    // After Stop things are put back all the same, but nobody waits for it.
+    if (typist.restore) await abortable(typist.restore(), signal);
+  }
+  return withTypist(typist.next, context, work);
+}
 
 export const clear: Executor<'clear'> = async (_, context) => {
   const field = await focus(context);
@@ -126,7 +139,7 @@ async function typeSlowly({ type: send }: Typist, text: string, signal: AbortSig
 }
 
 /** Touches the focused field again, wherever the change of keyboard has left it. */
-export async function reconnect({ device, signal, settle, screen: before }: ExecutionContext): Promise<void> {
+async function reconnect({ device, signal, settle, screen: before }: ExecutionContext): Promise<void> {
   const screen = await settle();
   // Without the touch the text would go nowhere, and the field would be blamed.
   if (!before.unreadable) readable(screen);

@@ -19,6 +19,15 @@ import type { Policy } from './policy';
 /** An app may crash in a loop while a person goes on by hand. */
 const MOST_CRASHES = 20;
 const LONGEST_HEADLINE = 300;
+const MAY_END_APPS: DeviceAction['action'][] = [
+  'stop_app',
+  'kill_app',
+  'clear_app_data',
+  'set_permission',
+  'install',
+  'uninstall',
+  'shell',
+];
 
 export interface WitnessOptions {
   device: Device;
@@ -57,6 +66,7 @@ export class Witness {
     this.watch = device.diagnostics.watchLog(
       {
         isWatched: (app) => this.isTested(app),
+        watched: () => [...(this.named.size > 0 ? this.named : this.met)],
         onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
         onOpened: (app) => this.last && this.meet(app),
         onCrash: (crash) => this.crashed(crash),
@@ -83,10 +93,12 @@ export class Witness {
 
   saw(screen: Screen): void {
     this.filming?.saw(screen);
+    this.watch.saw?.(screen);
   }
 
   async beforeAction(action: DeviceAction, screen: Screen): Promise<void> {
     await this.watch.begun;
+    this.watch.saw?.(screen);
     await this.filming?.beforeAction(action, screen);
   }
 
@@ -100,6 +112,7 @@ export class Witness {
   /** From here on, lines and crashes are this step's. */
   async actionStarts(step: number, action: DeviceAction, { screen, target }: Scene): Promise<void> {
     await this.log.nextStep();
+    this.watch.actionStarts?.(MAY_END_APPS.includes(action.action));
     const isOpening = action.action === 'launch' || action.action === 'switch_app';
     const opened = isOpening ? target.app : undefined;
     // A flow may call its app by an everyday name.
@@ -111,6 +124,7 @@ export class Witness {
 
   async afterAction(before: Screen, after: Screen): Promise<void> {
     if (after.app !== before.app || this.named.has(after.app)) this.meet(after.app);
+    this.watch.saw?.(after);
     await this.log.write();
   }
 

@@ -85,8 +85,8 @@ class Loop {
     const news = steering.takeNews();
     if (news.length > 0) this.guards.forget();
     this.feedback = this.advice = undefined;
-    const move = await gate.whileThinking(frame, (final) =>
-      planner.next({ frame, final, feedback, news, advice, signal }),
+    const move = await gate.whileThinking(frame, () =>
+      planner.next({ frame, feedback, news, advice, signal }),
     );
     await this.yieldToPerson();
 

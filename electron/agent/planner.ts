@@ -23,8 +23,6 @@ export type News = { kind: 'hint'; text: string } | { kind: 'by_hand'; words: st
 
 export interface Situation {
   frame: Frame;
-  /** The same, with a picture that was taken again if the first was taken in a hurry. */
-  final: Promise<Frame>;
   feedback?: Feedback;
   news: News[];
   /** A guard's hint. */

@@ -1,7 +1,7 @@
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
-import { type Check, evaluateCheck } from '../../shared/screen/checks';
-import { type Frame, readable, type Screen } from '../../shared/screen/model';
+import { type Check, evaluateCheck, subjectsOf } from '../../shared/screen/checks';
+import { complete, type Frame, provesAbsence, readable, type Screen } from '../../shared/screen/model';
 import type { Journal } from '../runs/journal';
 
 export interface Judge {
@@ -15,13 +15,16 @@ export async function verify(
   seen: Frame,
   { observe, journal }: Judge,
 ): Promise<{ frame: Frame; failure?: Ending }> {
-  const holds = (screen: Screen): boolean => evaluateCheck(check, screen).held;
+  const isAbsence = check.is === 'not visible';
+  const holds = (screen: Screen): boolean =>
+    evaluateCheck(check, screen).held && (!isAbsence || provesAbsence(screen));
   const frame = holds(seen.screen) ? seen : await observe(holds);
   // Which app is in front is known even without a tree.
   const { held, found } = evaluateCheck(
     check,
     check.is === 'in front' ? frame.screen : readable(frame.screen),
   );
+  if (check.is !== 'in front' && subjectsOf(check, frame.screen).length === 0) complete(frame.screen);
   await journal.record({ type: 'checked', check, held, found });
   return { frame, failure: held ? undefined : { outcome: 'failed', reason: `A check failed: ${found}` } };
 }

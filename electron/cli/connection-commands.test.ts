@@ -15,7 +15,9 @@ describe('doctor', () => {
     expect(await findings(cli, '-d', 'test-phone')).toMatchObject({
       code: 0,
       Screen: { status: 'ok' },
-      Tree: { status: 'note', fix: expect.stringContaining('portal-setup') },
+      Helper: { status: 'note', detail: expect.stringContaining('not installed yet') },
+      Log: { status: 'ok' },
+      Tree: { status: 'note', fix: expect.stringContaining('installs it') },
     });
     await device.shell('input keyevent SLEEP');
     expect((await findings(cli))['test-phone: Screen'].detail).toContain('off');

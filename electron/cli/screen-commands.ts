@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import { explain } from '../../shared/errors';
+import { explain, TapwardenError } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '../../shared/screen/model';
 import { screenText } from '../../shared/screen/text';
@@ -30,9 +30,14 @@ export function addScreenCommands(program: Command, session: Session): void {
     const settled = await observer.settled(signal);
     const screen = isOnlyPixels(settled) ? settled : readable(settled);
     await new Snapshots(core.home).keep(device.id, screen);
-    if (out !== undefined && screen.secure)
+    if (out === undefined) return screen;
+    try {
+      await device.capture.assertAllowed?.(signal);
+      await writeFile(out, await observer.picture(screen, signal));
+    } catch (error) {
+      if (TapwardenError.from(error).code !== 'SCREEN_SECURE') throw error;
       session.note('SCREEN_SECURE: The app forbids pictures of this window, so none was saved.');
-    else if (out !== undefined) await writeFile(out, await observer.picture(screen, signal));
+    }
     return screen;
   }
 
@@ -82,7 +87,17 @@ export function addScreenCommands(program: Command, session: Session): void {
 }
 
 /** Fields are named one by one, because scripts will rely on whatever is printed. */
-function snapshotJson({ app, url, width, height, rotation, keyboard, elements }: Screen): object {
+function snapshotJson({
+  app,
+  url,
+  width,
+  height,
+  rotation,
+  keyboard,
+  truncated,
+  locked,
+  elements,
+}: Screen): object {
   return {
     app,
     url,
@@ -90,6 +105,8 @@ function snapshotJson({ app, url, width, height, rotation, keyboard, elements }:
     height,
     rotation,
     keyboard,
+    truncated,
+    locked,
     elements: elements.map(({ index, role, label, value, caption, id, state, bounds, parent }) => {
       const { x, y } = centreOf(bounds);
       return { index, role, label, value, caption, id, state, bounds, center: [x, y], parent };

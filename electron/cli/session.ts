@@ -20,7 +20,9 @@ export class Session {
     readonly env: Environment,
     /** Aborts on Ctrl+C. */
     readonly signal: AbortSignal,
-  ) {}
+  ) {
+    core.devices.onNotice = (text) => this.note(text);
+  }
 
   /** The result: `value` under `--json`, else `text`. */
   print(value: unknown, text: string): void {

@@ -2,7 +2,7 @@ import type { Duplex, Readable } from 'node:stream';
 import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
 import type { Chord } from '../../shared/actions/keys';
 import { type Capability, notSupported } from '../../shared/capabilities';
-import type { DeviceInfo, RootMode, Routes, VideoPacket } from '../../shared/devices';
+import type { DeviceInfo, Finding, RootMode, Routes, VideoPacket } from '../../shared/devices';
 import type { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
 import type { AppVersion, Crash, LogLine, System } from '../../shared/runs/evidence';
@@ -14,10 +14,22 @@ export interface Reading {
   stillMs: number;
   /** When the device's last answer came, by `performance.now()`, if there was more to do after that. */
   answeredAt?: number;
+  /** Set if the device gives such a tree only while its screen is on. */
+  provesAwake?: boolean;
+}
+
+export interface ReadOptions {
+  /** False keeps the device from installing what it would read with. */
+  installs?: boolean;
 }
 
 export interface Typist {
+  /** Throws TEXT_UNSUPPORTED or CLIPBOARD_UNAVAILABLE only if nothing was typed. */
   type: (text: string, signal: AbortSignal) => Promise<void>;
+  /** The method to try if this one typed nothing. */
+  next?: Typist;
+  /** Set if the text arrives in one piece, so that no key can be dropped. */
+  isWhole?: boolean;
   /** Set if the text needs another keyboard, which takes text only after the field is touched again. */
   borrowKeyboard?: (signal: AbortSignal) => Promise<void>;
   /** Gives back the keyboard or the clipboard. Never rejects. */
@@ -42,6 +54,8 @@ export interface AppControl {
   /** The apps that have an icon. */
   launchable(signal: AbortSignal): Promise<AppListing[]>;
   launch(app: string, options: LaunchOptions, signal: AbortSignal): Promise<void>;
+  /** Whether the app opened the window of another package that is in front, such as a permission prompt. */
+  hasOpened(app: string, inFront: string, signal: AbortSignal): Promise<boolean>;
   openSettings(page: SettingsPage, signal: AbortSignal): Promise<void>;
   stop(app: string, signal: AbortSignal): Promise<void>;
   kill(app: string, signal: AbortSignal): Promise<void>;
@@ -123,7 +137,12 @@ export interface Input {
   /** Types one line of ASCII by key events. */
   typeKeys(text: string, signal: AbortSignal): Promise<void>;
   pointers(signal: AbortSignal): Promise<Pointers>;
+  /** Plays several fingers' whole paths, where `pointers` has too few. False if it cannot, and sent nothing. */
+  gesture?(tracks: Track[], signal: AbortSignal): Promise<boolean>;
 }
+
+/** Where one finger is from down to up. All tracks of a gesture have the same times, the first of which is 0. */
+export type Track = (Point & { offsetMs: number })[];
 
 /** Fingers, or the mouse's left button, moved one event at a time. */
 export interface Pointers {
@@ -171,14 +190,16 @@ export interface ClipboardAccess {
   /** Empty if it holds no text. */
   read(signal: AbortSignal): Promise<string>;
   write(text: string, signal: AbortSignal): Promise<void>;
+  /** Takes away a text that is there only because it was typed by pasting. */
+  beforePaste?(signal: AbortSignal): Promise<void>;
 }
 
 export interface Display {
   isAwake(signal: AbortSignal): Promise<boolean>;
   /** Turns the screen on if it is off, and gives whether it was. */
   wake(signal: AbortSignal): Promise<boolean>;
-  /** As a screen's `window` names it. */
-  focusedWindow(signal: AbortSignal): Promise<string | undefined>;
+  /** Whether another window has taken the focus since that screen was read, as far as the device can tell. */
+  hasLostFocus(screen: Screen, signal: AbortSignal): Promise<boolean>;
   isLocked(signal: AbortSignal): Promise<boolean>;
   /** Takes the lock screen away, or brings up its PIN pad. */
   dismissLock(signal: AbortSignal): Promise<void>;
@@ -204,6 +225,7 @@ export interface Video {
 export interface LogListener {
   /** Whether an app's crashes are wanted. */
   isWatched: (app: string) => boolean;
+  watched: () => string[];
   /** `app` wrote the line, if that is known. */
   onLine: (line: LogLine, app?: string) => void;
   /** An app is being brought to the front, where it may never arrive. */
@@ -221,6 +243,9 @@ export interface LogWatch {
   readonly isReadingCrash: boolean;
   /** Resolves once the listener has all that was logged until now, or with what prevented that. */
   catchUp(): Promise<TapwardenError | undefined>;
+  /** A screen may show a crash that the log does not. */
+  saw?(screen: Screen): void;
+  actionStarts?(mayEndApps: boolean): void;
 }
 
 /** What a device can tell a developer. */
@@ -277,8 +302,18 @@ export interface Device extends Readonly<Partial<Parts>>, Readonly<Omit<DeviceIn
   readonly diagnostics: Diagnostics;
 
   /** Chooses every route now. Otherwise each is chosen when it is first needed. */
-  connect(signal: AbortSignal): Promise<Routes>;
-  read(signal: AbortSignal): Promise<Reading>;
+  connect(signal: AbortSignal, options?: ReadOptions): Promise<Routes>;
+  read(signal: AbortSignal, options?: ReadOptions): Promise<Reading>;
+  /** Whether its tree leaves out views that are not important for accessibility. */
+  readonly omitsViews?: boolean;
+  /** Reads a slower tree that has them, until the run ends. */
+  includeAllViews?(): void;
+  /** From here on, what is changed on the device is recorded, for `endRun`. */
+  beginRun?(signal: AbortSignal): Promise<void>;
+  /** Restores it. Comes after the run's last screenshot, and never rejects. */
+  endRun?(): Promise<void>;
+  /** Its own lines of `doctor`. */
+  findings?(signal: AbortSignal): Promise<Finding[]>;
   /** Whether input has gone out that the device does not acknowledge, since `confirmInput` was last called. */
   readonly hasUnconfirmedInput?: boolean;
   /** Throws if input that seemed to be sent has been refused since. */

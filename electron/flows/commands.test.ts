@@ -176,10 +176,11 @@ it('sets the conditions of the device, and gives it its own location back', asyn
   expect(ran).toMatchObject(passed);
   const { settings } = device.phone.state;
   expect(settings).toMatchObject({
-    'system/user_rotation': '3',
+    'system/accelerometer_rotation': '1',
     'global/airplane_mode_on': '1',
     'secure/ui_night_mode': '1',
   });
+  expect(device.commands).toContain('settings put system user_rotation 3');
   expect(settings).not.toHaveProperty('location/gps');
   const places = device.commands.flatMap(
     (command) => /gps --location '(.*)'/.exec(command)?.[1].replace(/\.?0+\b(?!\.)/g, '') ?? [],
@@ -260,7 +261,7 @@ it('waits for what comes late, and says what came closest to what never comes', 
     '- extendedWaitUntil: {visible: Desk Lamp, notVisible: Sign in, timeout: 30000}\n- assertVisible: Desk Lamps',
   );
   await expect
-    .poll(() => device.commands.filter((command) => command.includes('uiautomator')).length)
+    .poll(() => device.commands.filter((command) => command.startsWith('am instrument')).length)
     .toBeGreaterThan(5);
   signedIn(device);
   expect((await late).reason).toMatch(
@@ -322,7 +323,8 @@ it("runs DroidClaw's flows, and the catalogue's actions", async () => {
   expect(
     await play(CONTACTS, '- type: {id: search, text: Zoo, clear: true}\n- rotate: landscape'),
   ).toMatchObject(passed);
-  expect([device.page().fields.search, device.phone.display.rotation]).toEqual(['Zoo', 1]);
+  expect(device.page().fields.search).toBe('Zoo');
+  expect(device.commands).toContain('settings put system user_rotation 1');
 });
 
 it("passes after the agent's work only if a check follows it", async () => {

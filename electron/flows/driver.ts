@@ -1,8 +1,16 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import { type Selector, selectorInWords } from '../../shared/flows/selector';
-import { type Frame, readable, type Screen, type UiNode } from '../../shared/screen/model';
+import {
+  complete,
+  type Frame,
+  provesAbsence,
+  readable,
+  type Screen,
+  type UiNode,
+} from '../../shared/screen/model';
 import type { Gate, StepResult } from '../actions/gate';
+import type { Device } from '../devices/device';
 import { secretsNamedIn } from '../home/secrets';
 import { closestInWords, matchesOf } from './match';
 import { matchAhead, matchedQuickly } from './screen-patterns';
@@ -10,7 +18,10 @@ import { matchAhead, matchedQuickly } from './screen-patterns';
 const BRIEF_WAIT_MS = 7000;
 const FRESH_FOR_MS = 500;
 const MOST_STALE_TRIES = 3;
+/** How long an id is looked for in a tree that may have left its view out. */
+const PARTIAL_TREE_WAIT_MS = 2000;
 
+/** Throws another error in its place if one of the screens cannot prove an absence. */
 export class NotFound extends TapwardenError {
   constructor(
     readonly selector: Selector,
@@ -21,12 +32,18 @@ export class NotFound extends TapwardenError {
     super(
       'TARGET_NOT_FOUND',
       `Looked for ${selectorInWords(selector)} for ${seconds(ms)}.`,
-      closestInWords(selector, screens),
+      closestInWords(selector, screens.map(complete)),
     );
   }
 }
 
 export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`;
+
+/** Selectors nest, as in `below: {id: …}`. */
+const namesAnId = (selector: unknown): boolean =>
+  typeof selector === 'object' &&
+  selector !== null &&
+  Object.entries(selector).some(([key, value]) => (key === 'id' && value !== undefined) || namesAnId(value));
 
 /** A flow's eyes and hands: it waits for things under a deadline, and acts through the gate. */
 export class Driver {
@@ -35,6 +52,7 @@ export class Driver {
 
   constructor(
     private readonly gate: Gate,
+    private readonly device: Device,
     public frame: Frame,
     /** How long a step waits for its target. */
     readonly timeoutMs: number,
@@ -58,11 +76,35 @@ export class Driver {
 
   /**
    * Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. `selectors` are
-   * those that `holds` matches.
+   * those that `holds` matches, and `needsAbsence` says that it holds only if something is not there.
    */
-  async until(holds: (screen: Screen) => boolean, ms: number, selectors: Selector[] = []): Promise<boolean> {
+  async until(
+    holds: (screen: Screen) => boolean,
+    ms: number,
+    selectors: Selector[] = [],
+    needsAbsence = false,
+  ): Promise<boolean> {
     const deadline = performance.now() + ms;
-    const wanted = (screen: Screen): boolean => !screen.unreadable && holds(screen);
+    const wanted = (screen: Screen): boolean =>
+      (needsAbsence ? provesAbsence(screen) : !screen.unreadable) && holds(screen);
+    if (this.device.omitsViews && selectors.some(namesAnId)) {
+      if (!needsAbsence && (await this.watch(wanted, Math.min(ms, PARTIAL_TREE_WAIT_MS), selectors)))
+        return true;
+      this.device.includeAllViews?.();
+      await this.refresh();
+    }
+    if (await this.watch(wanted, deadline - performance.now(), selectors)) return true;
+    const held = holds(readable(this.screen));
+    if (held) complete(this.screen);
+    return held;
+  }
+
+  private async watch(
+    wanted: (screen: Screen) => boolean,
+    ms: number,
+    selectors: Selector[],
+  ): Promise<boolean> {
+    const deadline = performance.now() + ms;
     if (performance.now() - this.seenAt < FRESH_FOR_MS) {
       await matchAhead(selectors, this.screen, this.signal);
       if (wanted(this.screen)) return true;
@@ -73,7 +115,7 @@ export class Driver {
       await matchAhead(selectors, this.screen, this.signal);
       if (wanted(this.screen)) return true;
     } while (performance.now() < deadline);
-    return holds(readable(this.screen));
+    return false;
   }
 
   async find(

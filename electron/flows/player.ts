@@ -114,7 +114,14 @@ class Player {
     const loose: Scenery['loose'] = new Map();
     this.scenery = {
       ...this.production,
-      driver: new Driver(gate, await gate.observe(), timeoutMs, this.production.secrets, signal),
+      driver: new Driver(
+        gate,
+        this.production.device,
+        await gate.observe(),
+        timeoutMs,
+        this.production.secrets,
+        signal,
+      ),
       variables,
       pursue,
       loose,

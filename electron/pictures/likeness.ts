@@ -1,4 +1,5 @@
 import { type Canvas, createCanvas, loadImage } from '@napi-rs/canvas';
+import type { Bounds } from '../../shared/geometry';
 import { canvasOf } from './canvas';
 
 const [COLUMNS, ROWS] = [60, 120];
@@ -34,4 +35,23 @@ export async function compared(
   const pixelsOf = (canvas: Canvas): Uint8ClampedArray =>
     canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
   return { alike: sizes.length > 1 ? 0 : 1 - differingShare(pixelsOf(ours), pixelsOf(theirs)), sizes };
+}
+
+/** Whether an area of a PNG, given in shares of its sides, is all black. */
+export async function isBlack(png: Uint8Array, [left, top, right, bottom]: Bounds): Promise<boolean> {
+  const [image, context] = [await loadImage(png), createCanvas(COLUMNS, ROWS).getContext('2d')];
+  const { width, height } = image;
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(
+    image,
+    left * width,
+    top * height,
+    (right - left) * width,
+    (bottom - top) * height,
+    0,
+    0,
+    COLUMNS,
+    ROWS,
+  );
+  return context.getImageData(0, 0, COLUMNS, ROWS).data.every((value, at) => at % 4 === 3 || value === 0);
 }

@@ -1,11 +1,12 @@
 import { offer } from '../home/thread';
 import { pixelDifference } from './difference';
 import { asJpeg, cropped, numbered, paintedOver, shrunk } from './edits';
-import { changedShare, compared } from './likeness';
+import { changedShare, compared, isBlack } from './likeness';
 
 export const jobs = offer({
   changedShare,
   compared,
+  isBlack,
   pixelDifference,
   asJpeg,
   cropped,

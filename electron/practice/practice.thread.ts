@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
 import { PRACTICE_DEVICE, type PracticeProfile } from '../../shared/devices';
-import helperBuild from '../../shared/snapshot-helper.json';
+import helperBuild from '../../shared/snapshot-helper.json' with { type: 'json' };
 import { offer } from '../home/thread';
 import { openDeviceDoor } from './adb/device-door';
 import type { Door } from './adb/listen';

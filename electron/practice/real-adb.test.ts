@@ -46,7 +46,7 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
     expect((await cli('connect', address, '--json')).json()).toEqual({ connected: [address] });
     await adb('disconnect', address);
     expect((await cli('connect')).stdout).toBe(`Connected to ${address}\n`);
-    expect((await cli('portal-setup')).stdout).toContain('Tree: Portal over TCP. Input: scrcpy.');
+    expect((await cli('portal-setup')).stdout).toContain('Tree: Portal content provider. Input: scrcpy.');
     expect(
       (await cli('run', 'open Contacts, type "你好" into Search contacts', '--expect', '你好')).code,
     ).toBe(0);

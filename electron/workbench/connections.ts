@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Known, Profile, Routes } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/words';
+import type { AndroidDevice } from '../devices/android/android-device';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
 import type { Device } from '../devices/device';
 import type { Environment } from '../home/data-folder';
@@ -94,19 +95,49 @@ export class Connections {
     if (apk !== undefined && !(await stat(apk).catch(() => undefined))?.isFile()) {
       throw new TapwardenError('USAGE', `${apk} is not a file.`, 'Check the path of the APK.');
     }
+    return this.holding(id, signal, async (device) => {
+      const needsDownload = apk === undefined && !(await device.addOns.installedPortal(signal));
+      const folder = needsDownload ? await mkdtemp(path.join(os.tmpdir(), 'tapwarden-')) : undefined;
+      const downloaded = folder && path.join(folder, 'portal.apk');
+      try {
+        if (downloaded)
+          await downloadPortal(this.env.PORTAL_RELEASE_URL || PORTAL_RELEASE, downloaded, signal);
+        await device.display.wake(signal);
+        await device.addOns.setUpPortal(downloaded ?? apk, signal);
+        return await device.connect(signal, { installs: false });
+      } finally {
+        if (folder) await rm(folder, { recursive: true, force: true });
+      }
+    });
+  }
+
+  setUpHelper(id: string, signal: AbortSignal): Promise<void> {
+    return this.holding(id, signal, ({ addOns }) => addOns.setUpHelper(signal));
+  }
+
+  /** Removes what Tapwarden has put on a phone, and gives the packages. */
+  cleanUp(id: string, anyPortal: boolean, signal: AbortSignal): Promise<string[]> {
+    return this.holding(id, signal, ({ addOns }) => addOns.remove(anyPortal, signal));
+  }
+
+  async isDedicated(id: string, signal: AbortSignal): Promise<boolean> {
+    return (await (await this.devices.openAndroid(id, signal)).parts.host.read()).dedicated === true;
+  }
+
+  /** The mark is the phone's, whatever its address. Without it, the helper's port closes at once. */
+  async dedicate(id: string, dedicated: boolean, signal: AbortSignal): Promise<void> {
+    const device = await this.devices.openAndroid(id, signal);
+    await device.parts.host.update({ dedicated });
+    if (!dedicated) await (await device.connected(signal)).helper.release();
+  }
+
+  private async holding<T>(
+    id: string,
+    signal: AbortSignal,
+    work: (device: AndroidDevice) => Promise<T>,
+  ): Promise<T> {
     const device = await this.devices.openAndroid(id, signal);
     const release = await this.devices.claim(id);
-    let folder: string | undefined;
-    try {
-      if (apk !== undefined || (await device.installedPortal(signal)))
-        return await device.setUpPortal(apk, signal);
-      folder = await mkdtemp(path.join(os.tmpdir(), 'tapwarden-'));
-      const downloaded = path.join(folder, 'portal.apk');
-      await downloadPortal(this.env.PORTAL_RELEASE_URL || PORTAL_RELEASE, downloaded, signal);
-      return await device.setUpPortal(downloaded, signal);
-    } finally {
-      await release();
-      if (folder) await rm(folder, { recursive: true, force: true });
-    }
+    return work(device).finally(release);
   }
 }

@@ -40,6 +40,10 @@ export function createCore(env: Environment): Core {
     rootModeOf: async (serial) =>
       (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
         ?.rootMode,
+    isHelperEnabled: () => preferences.isHelperEnabled(),
+    recordOf: async (phone) => (await known.read()).phones?.[phone] ?? {},
+    updateRecord: (phone, change) =>
+      known.update(({ phones }) => ({ phones: { ...phones, [phone]: { ...phones?.[phone], ...change } } })),
   });
   const secrets = new Secrets(env, keychain, leases);
   const log = new LogFile(home, (text) => secrets.concealer()(text));

@@ -26,6 +26,8 @@ const practiceInfo: DeviceInfo = {
 /** Every device by its id: those of the user's adb server, the built-in practice phone, and the other kinds. */
 export class DeviceHub {
   readonly tunnels = new Tunnels();
+  /** Hears what the user should know about a device, such as that something was installed on it. */
+  onNotice?: (text: string) => void;
   private readonly kinds: DeviceKind[];
   private attached?: { address: string; devices: AndroidDevices };
   private practice?: Promise<{ door: Door; devices: AndroidDevices }>;
@@ -37,9 +39,13 @@ export class DeviceHub {
     private readonly adbSettings: () => Promise<Settings['adb']>,
     private readonly leases: Leases,
     private readonly known: KnownDevices,
-    equipment: Omit<Equipment, 'isDrivenElsewhere'>,
+    equipment: Omit<Equipment, 'isDrivenElsewhere' | 'notify'>,
   ) {
-    this.equipment = { ...equipment, isDrivenElsewhere: (id) => this.isDrivenElsewhere(id) };
+    this.equipment = {
+      ...equipment,
+      isDrivenElsewhere: (id) => this.isDrivenElsewhere(id),
+      notify: (text) => this.onNotice?.(text),
+    };
     this.kinds = [new Browsers(env), new Desktops(env)];
   }
 

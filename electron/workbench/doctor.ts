@@ -19,7 +19,7 @@ const failed = (check: string, { message, next, code }: Problem): Finding => ({
   code,
 });
 
-/** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses nothing. */
+/** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses and installs nothing. */
 export async function diagnose(
   core: Core,
   chosen: string | undefined,
@@ -65,6 +65,7 @@ export async function diagnose(
 async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
   const device = await core.devices.open(id, signal);
   yield ok('Device', `${device.name}${device.simulated ? ' (simulated)' : ''} answers.`);
+  yield* (await device.findings?.(signal)) ?? [];
   if ((await device.display?.isAwake(signal)) === false) {
     yield note('Screen', 'The screen is off, so it was not read.', 'A goal or an action wakes it.');
     return;
@@ -72,14 +73,16 @@ async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGener
   if (await device.display?.isLocked(signal))
     yield note('Lock', 'The screen is locked.', 'Unlock it by hand, or with the unlock action.');
 
-  const { screen } = await device.read(signal);
+  const { screen } = await device.read(signal, { installs: false });
   if (isOnlyPixels(screen)) yield ok('Screen', `${screen.width}x${screen.height}, driven by pixels.`);
   else if (screen.unreadable) yield failed('Screen', screen.unreadable);
   else if (screen.elements.some(isControl))
     yield ok('Screen', `${count(screen.elements.length, 'element')} in ${screen.app}.`);
   else yield note('Screen', `${screen.app} exposes no controls.`, 'Tap its texts, or tap by position.');
 
-  for (const [purpose, { name, fallback, fix }] of namedRoutes(await device.connect(signal))) {
+  for (const [purpose, { name, fallback, fix }] of namedRoutes(
+    await device.connect(signal, { installs: false }),
+  )) {
     yield fallback ? note(purpose, `${name}. ${fallback}`, fix) : ok(purpose, `${name}.`);
   }
   try {

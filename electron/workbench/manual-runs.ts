@@ -35,6 +35,7 @@ export function actResultOf(result: StepResult, conceal: (text: string) => strin
 }
 
 interface OpenRun {
+  device: Device;
   journal: RunWriter;
   witness: Witness;
 }
@@ -86,8 +87,11 @@ export class ManualRuns {
     await this.acting.get(device)?.done;
     const run = this.open.get(device);
     this.open.delete(device);
-    await run?.journal.end(await run.witness.close({ outcome: 'unverified', reason: 'Done by hand.' }));
-    return run?.journal.id;
+    if (!run) return undefined;
+    const ending = await run.witness.close({ outcome: 'unverified', reason: 'Done by hand.' });
+    await run.device.endRun?.();
+    await run.journal.end(ending);
+    return run.journal.id;
   }
 
   async close(): Promise<void> {
@@ -107,6 +111,7 @@ export class ManualRuns {
     const journal = await runs.create(header, this.onEvent);
     // Stop ends one action here, and never the run.
     const run = {
+      device,
       journal,
       witness: new Witness({ device, journal, secrets, signal: new AbortController().signal }),
     };
@@ -122,6 +127,7 @@ export class ManualRuns {
     const { journal, witness } = await this.runOn(observer.device);
     await journal.recordFrame(seen);
     const gate = await handGate(this.core, observer, journal, signal, witness);
+    await observer.device.beginRun?.(signal);
     try {
       return await gate.submit({
         action,

@@ -1,9 +1,10 @@
 import { abortable } from '../../shared/abort';
 import { actionNames, definitionOf } from '../../shared/actions/catalogue';
 import { supports } from '../../shared/actions/support';
-import { stopped, TapwardenError } from '../../shared/errors';
+import { explain, stopped, TapwardenError } from '../../shared/errors';
 import type { Ask, Ending } from '../../shared/runs/events';
 import { type Crash, crashInWords } from '../../shared/runs/evidence';
+import { deviceLocked } from '../../shared/screen/model';
 import { oneLine, shorten } from '../../shared/words';
 import { Alarm } from '../actions/alarm';
 import { Gate, type StepResult } from '../actions/gate';
@@ -15,6 +16,7 @@ import { Witness } from '../actions/witness';
 import { type Pursuit, pursueGoal } from '../agent/loop';
 import type { Briefing, PlannerChoice } from '../agent/planner';
 import { type Person, Steering } from '../agent/steering';
+import { endingAfter } from '../agent/verdict';
 import type { Device } from '../devices/device';
 import { secretsNamedIn } from '../home/secrets';
 import type { Journal } from '../runs/journal';
@@ -125,10 +127,14 @@ export async function startRun(
   if (video ?? settings.video) witness.film(policy);
   const mind = choice.open(journal, (text) => hooks.onThinking?.(journal.id, text));
   const { assistant } = mind;
+  let isLocked = false;
   const observer = new Observer(device, secrets, {
     hurries: () => steering.ask !== 'every',
     onFrame: hooks.onFrame,
-    onScreen: (screen) => witness.saw(screen),
+    onScreen: (screen) => {
+      isLocked = screen.locked === true;
+      witness.saw(screen);
+    },
   });
   const gate = new Gate({
     observer,
@@ -168,8 +174,15 @@ export async function startRun(
     });
   };
   const finish = async (claimed: Ending): Promise<RunResult> => {
-    const ending = await steering.inTurn(() => witness.close(claimed));
+    const { problem } = deviceLocked();
+    // What fails behind the lock screen says nothing about the app.
+    const isBlocked = claimed.outcome === 'failed' && isLocked;
+    const reason = `${explain(problem)} ${claimed.reason}`;
+    const ending = await steering.inTurn(() =>
+      witness.close(isBlocked ? { outcome: 'error', reason, problem } : claimed),
+    );
     alarm.close();
+    await device.endRun?.();
     // The device is free by the time anybody hears that the run has ended.
     await steering.inTurn(release);
     await journal.end(ending);
@@ -183,9 +196,12 @@ export async function startRun(
       steering.tell({ kind: 'by_hand', words: result.words, message: result.message });
       return result;
     });
-  const ended = work({ gate, journal, witness, alarm, steering, policy, assistant, conceal, pursue }).then(
-    finish,
-  );
+  const stage = { gate, journal, witness, alarm, steering, policy, assistant, conceal, pursue };
+  const ended = link
+    .reading(async () => device.beginRun?.(signal))
+    .then(() => work(stage))
+    .catch((thrown: unknown) => endingAfter(signal.aborted ? signal.reason : thrown, conceal))
+    .then(finish);
   return { id: journal.id, folder: journal.folder, link, steering, actByHand, ended };
 }
 

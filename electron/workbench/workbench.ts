@@ -31,6 +31,7 @@ import { LiveFrames } from './live-frames';
 import { actResultOf, ManualRuns } from './manual-runs';
 import { Mirrors } from './mirrors';
 import { acceptRepair } from './saved-flows';
+import { selfTest } from './self-test';
 import type { LiveRun, RunHooks } from './stage';
 import { SupervisedRuns } from './supervised-runs';
 import { TestBench } from './test-bench';
@@ -61,6 +62,7 @@ export class Workbench {
   ) {
     this.doors = openDoors?.(core, { start: this.supervise, isWatched: () => this.listeners.size > 0 });
     core.devices.tunnels.onChange = (tunnels) => this.notify({ type: 'tunnels', tunnels });
+    core.devices.onNotice = (text) => this.notify({ type: 'message', text });
     this.goals = new SupervisedRuns((notice) => this.notify(notice));
     this.tests = new TestBench(core, this.supervise, (notice) => this.notify(notice));
     this.manual = new ManualRuns(core, (run, position, event) =>
@@ -191,6 +193,16 @@ export class Workbench {
     'connections.diagnose': ({ device }) => diagnose(this.core, device, this.closing.signal),
     'connections.setUpPortal': ({ device, apk }) =>
       this.core.connections.setUpPortal(device, apk, this.closing.signal),
+    'connections.setUpHelper': ({ device }) =>
+      this.core.connections.setUpHelper(device, this.closing.signal).then(() => null),
+    'connections.cleanUp': ({ device }) => this.core.connections.cleanUp(device, false, this.closing.signal),
+    'connections.isDedicated': ({ device }) => this.core.connections.isDedicated(device, this.closing.signal),
+    'connections.dedicate': ({ device, dedicated }) =>
+      this.core.connections.dedicate(device, dedicated, this.closing.signal).then(() => null),
+    'connections.selfTest': async ({ device }) => {
+      await this.manual.end(device);
+      return selfTest(this.core, device, this.closing.signal);
+    },
     'runs.start': async (request) => ({
       run: (await this.supervise(request.device, (hooks) => startGoal(this.core, request, hooks))).id,
     }),

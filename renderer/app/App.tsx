@@ -14,7 +14,7 @@ import { useSetup } from '../settings/setup-store';
 import { TestsView } from '../tests/TestsView';
 import { Button, IconButton } from '../ui/Button';
 import { Failure, ProblemText } from '../ui/messages';
-import { dismissAlert, useApp } from './app-store';
+import { dismissAlert, showMessage, useApp } from './app-store';
 import './app.css';
 import { Boundary } from './Boundary';
 import { Dialogs } from './Dialogs';
@@ -36,7 +36,7 @@ function brokenView(problem: Problem, retry: () => void): JSX.Element {
 }
 
 export function App(): JSX.Element {
-  const { view, alert } = useApp();
+  const { view, alert, message } = useApp();
   const hasChecklist = useChecklistShown();
   const theme = useSetup((state) => state.setup?.settings.theme ?? 'system');
   useMenuKeys();
@@ -65,6 +65,12 @@ export function App(): JSX.Element {
         {view === 'device' && hasChecklist && <Checklist />}
       </main>
       <Dialogs />
+      {message && !alert && (
+        <div className="alert message" role="status">
+          <span>{message}</span>
+          <IconButton icon={X} label="Dismiss the message" onClick={() => showMessage(undefined)} />
+        </div>
+      )}
       {alert && (
         <div className="alert" role="alert">
           <ProblemText problem={alert} />

@@ -15,6 +15,8 @@ interface AppState {
   unconnected?: Problem;
   /** The last thing that went wrong and has no place of its own to be shown. */
   alert?: Problem;
+  /** What the main process has told the user, such as that it installed something. */
+  message?: string;
 }
 
 export const useApp = create<AppState>(() => ({ view: 'device', shortcutsShown: false }));
@@ -27,3 +29,4 @@ export const closeDialog = (): void => useApp.setState({ dialog: undefined });
 export const report = (error: unknown): void =>
   useApp.setState({ alert: TapwardenError.from(error).problem });
 export const dismissAlert = (): void => useApp.setState({ alert: undefined });
+export const showMessage = (message?: string): void => useApp.setState({ message });

@@ -16,7 +16,7 @@ import { loadLog, isPursuingGoal, receiveEvent, receiveThinking, useLive } from 
 import { receiveVideo } from '../mirror/video-feed';
 import { loadSetup } from '../settings/setup-store';
 import { receiveSuite } from '../tests/tests-store';
-import { report, useApp } from './app-store';
+import { report, showMessage, useApp } from './app-store';
 
 /** An outside agent may begin on a device that is not in sight. */
 function openTabOf(id: string): void {
@@ -33,6 +33,8 @@ export async function connect(): Promise<void> {
         return receiveDevices(notice.list);
       case 'tunnels':
         return receiveTunnels(notice.tunnels);
+      case 'message':
+        return showMessage(notice.text);
       case 'frame':
         return receiveFrame(notice.frame);
       case 'video':

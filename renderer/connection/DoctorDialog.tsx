@@ -1,4 +1,3 @@
-import { Check, Info, X } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo, Finding } from '../../shared/devices';
 import { call } from '../api/client';
@@ -10,10 +9,11 @@ import { Failure, Loading } from '../ui/messages';
 import { Field } from '../ui/fields';
 import { closeAround, Modal } from '../ui/Modal';
 import './connection.css';
+import { Findings } from './Findings';
+import { HelperSection } from './HelperSection';
 import { ProfileForm } from './ProfileForm';
+import { SelfTestSection } from './SelfTestSection';
 import { useTask } from '../ui/task';
-
-const marks = { ok: [Check, 'good'], note: [Info, 'warn'], failed: [X, 'bad'] } as const;
 
 export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
   const { id } = device;
@@ -32,34 +32,25 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
   return (
     <Modal title={`Check ${device.name}`} onClose={closeDialog}>
       {findings ? (
-        <ul className="diagnosis" aria-label="Findings">
-          {findings.map(({ check, status, detail, fix }, position) => {
-            const [Icon, tone] = marks[status];
-            return (
-              <li key={position}>
-                <span className={`mark ${tone}`} role="img" aria-label={status}>
-                  <Icon />
-                </span>
-                <strong>{check}</strong>
-                <span>
-                  {detail} <span className="muted">{fix}</span>
-                </span>
-              </li>
-            );
-          })}
-        </ul>
+        <Findings label="Findings" findings={findings} />
       ) : problem ? (
         <Failure problem={problem} />
       ) : (
         <Loading>Checking…</Loading>
       )}
+      {device.platform === 'android' && !device.problem && (
+        <>
+          <SelfTestSection device={id} task={task} />
+          <HelperSection device={id} task={task} onChange={examine} />
+        </>
+      )}
       {device.platform === 'android' && (
         <section>
           <h3>Portal</h3>
           <p className="muted">
-            An optional app by Droidrun that gives the screen’s elements quickly and types any text. This
-            installs it if need be, from GitHub or from your file, and switches on its accessibility service,
-            which can read the whole screen.
+            An optional app by Droidrun that reads the screen and types any text where the snapshot helper
+            cannot. This installs it if need be, from GitHub or from your file, and switches on its
+            accessibility service, which can read the whole screen.
           </p>
           <div className="inline">
             <Field

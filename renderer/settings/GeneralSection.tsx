@@ -64,6 +64,15 @@ export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
         value={draft.reconnectSeconds}
         onValue={(reconnectSeconds) => change({ reconnectSeconds })}
       />
+      <h3 className="whole">Android</h3>
+      <label className="row whole">
+        <input
+          type="checkbox"
+          checked={draft.androidHelper !== false}
+          onChange={({ target }) => change({ androidHelper: target.checked })}
+        />
+        Install the snapshot helper on phones, and read the screen with it
+      </label>
       <h3 className="whole">Window</h3>
       <Choice label="Theme" value={draft.theme} onValue={(theme) => change({ theme })} options={themeNames} />
     </div>

@@ -96,6 +96,10 @@ export const screenSchema = z.object({
   nodes: z.array(nodeSchema),
   /** Why there is no tree. Keys and points still work on such a screen. */
   unreadable: problemSchema.optional(),
+  /** Set if the tree lacks a part of the screen, so that it cannot prove that something is absent. */
+  truncated: z.boolean().optional(),
+  /** Set if it is the lock screen. */
+  locked: z.boolean().optional(),
   /** Whether the window forbids screenshots. */
   secure: z.boolean().optional(),
   /** Set when the picture has changed and the tree has not, so that the tree may be an old one. */
@@ -124,6 +128,28 @@ export const keyboardCovers = ({ keyboard }: Screen, point: Point): boolean =>
 export function readable(screen: Screen): Screen {
   if (screen.unreadable) throw TapwardenError.fromProblem(screen.unreadable);
   return screen;
+}
+
+export const deviceLocked = (): TapwardenError =>
+  new TapwardenError(
+    'DEVICE_LOCKED',
+    'The phone is locked.',
+    'Unlock it by hand, or begin with the unlock action.',
+  );
+
+/** Whether something that is not in the tree is not in the app either. */
+export const provesAbsence = ({ unreadable, truncated, locked }: Screen): boolean =>
+  !unreadable && !truncated && !locked;
+
+/** For whatever concludes that something is absent: throws the reason if the screen cannot prove that. */
+export function complete(screen: Screen): Screen {
+  if (screen.locked) throw deviceLocked();
+  if (!readable(screen).truncated) return screen;
+  throw new TapwardenError(
+    'UI_TRUNCATED',
+    "The phone gave only a part of the screen's tree, which cannot show that something is absent.",
+    'Go to a page that holds less, or turn the snapshot helper off in Settings.',
+  );
 }
 
 /** Whether the device never has a tree, as against one that could not be read this time. */

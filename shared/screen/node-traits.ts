@@ -2,8 +2,8 @@ import type { ElementState, NodeFlag, Role, UiNode } from './model';
 
 export const has = (node: UiNode, flag: NodeFlag): boolean => node.flags.includes(flag);
 
-export const isTouchable = (node: UiNode): boolean =>
-  has(node, 'clickable') || has(node, 'long-clickable') || has(node, 'editable');
+/** Long-clickable does not count: the snapshot helper does not report it, and every source must give the same elements. */
+export const isTouchable = (node: UiNode): boolean => has(node, 'clickable') || has(node, 'editable');
 
 /** Whether the node is an element even without a label. */
 export function isInteractive(node: UiNode): boolean {

@@ -25,6 +25,8 @@ export function screenText(screen: Screen, { characters = LONGEST_TEXT, elements
     ...(screen.url === undefined ? [] : [`Address: ${literal(screen.url)}`]),
     ...screen.elements.flatMap((element) => lines.get(element) ?? []),
     ...remarksOn(screen),
+    ...(screen.locked ? ['[the phone is locked]'] : []),
+    ...(screen.truncated ? ['[the device gave only a part of this screen, so more may be there]'] : []),
     ...(missing > 0 ? [`[cut: ${count(missing, 'more element')} not shown; they can be named by text]`] : []),
   ].join('\n');
 }

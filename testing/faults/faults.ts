@@ -4,7 +4,8 @@ import { SERVICES } from '../portals';
 import { chunk, failWith } from '../scripted-model';
 
 const ANSWERS_AND_ENDS = /^(shell,v2|exec:(?!logcat)|tcp:)(?!.*screenrecord)/;
-const LONG_ANSWERS = /:(uiautomator dump \/dev|cat \S+xml|screencap|dumpsys|content query)/;
+const LONG_ANSWERS =
+  /:(uiautomator dump \/dev|cat \S+xml|screencap|dumpsys|content query|am instrument .*Idle)/;
 
 const awayMs = ({ share }) => 50 + share * 900;
 
@@ -113,7 +114,7 @@ export const faults = {
     },
   },
   'dump never idle': {
-    fits: ({ phone }) => !phone.portal,
+    fits: ({ phone }) => !phone.portal && !phone.helper,
     inject: (world, { times }) =>
       replace(world, /:uiautomator dump/, times, async (name, _, { write }) => {
         await sleep(200);

@@ -3,6 +3,9 @@ import { faultNames, faults } from './faults';
 import { tasks } from './tasks';
 
 const phones = {
+  'helper in one-shot mode': { helper: 'plain' },
+  'helper in one-shot mode, and scrcpy': { helper: 'plain', scrcpy: true },
+  'helper in session mode': { helper: 'emulator' },
   bare: {},
   'bare, dumps to files': { dumpsToFiles: true },
   ADBKeyBoard: { adbKeyboard: true },

@@ -14,7 +14,7 @@ import { checkOf } from './tasks';
 import { startWiredPhone } from './wired-phone';
 
 const ENDS_WITHIN_MS = 90_000;
-const TREE_READ = /uiautomator dump|state_full|^tcp:8080/;
+const TREE_READ = /uiautomator dump|state_full|^tcp:\d+$|am instrument/;
 
 function flowOf(scenario) {
   const { task, guard } = scenario;

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { listen } from '../../electron/practice/adb/listen';
 import { DeviceRack, serveClient } from '../../electron/practice/adb/server-door';
 import { PORTAL } from '../../electron/practice/portal/presence';
+import { profiles } from '../../electron/practice/profiles';
 import { viewsAt } from '../../electron/practice/ui/view';
 import { enablePortal, hidePackages } from '../portals';
 import { SERIAL, startTestPhone } from '../test-phone';
@@ -16,7 +17,7 @@ export const textsIn = (view): string[] =>
  * A practice phone with every wire in our hands. It emits `request` before it serves a command or a scrcpy message,
  * and `input` once a touch, key, text or launch has taken effect, by whichever route, and before it is answered.
  */
-export async function startWiredPhone({ portal, adbKeyboard, dumpsToFiles }) {
+export async function startWiredPhone({ helper, portal, adbKeyboard, dumpsToFiles }) {
   const device = await startTestPhone();
   await device.close();
   const { phone } = device;
@@ -28,6 +29,7 @@ export async function startWiredPhone({ portal, adbKeyboard, dumpsToFiles }) {
   const filters = [];
 
   hidePackages(device, ...(portal ? [] : [PORTAL]), ...(adbKeyboard ? [] : ['com.android.adbkeyboard']));
+  if (helper) phone.useProfile(profiles[helper]);
   if (portal) enablePortal(device);
   if (portal === 'provider') device.intercept(/^8080$/, () => undefined);
   if (dumpsToFiles) device.answer(/dump \/dev\/tty/, 'UI hierchary dumped to: /dev/tty\n');

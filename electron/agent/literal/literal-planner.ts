@@ -2,7 +2,14 @@ import type { DeviceAction } from '../../../shared/actions/catalogue';
 import { TapwardenError } from '../../../shared/errors';
 import { evaluateCheck, subjectsOf } from '../../../shared/screen/checks';
 import { fingerprint } from '../../../shared/screen/current';
-import { type Element, isControl, isToggle, readable, type Screen } from '../../../shared/screen/model';
+import {
+  type Element,
+  isControl,
+  isToggle,
+  complete,
+  readable,
+  type Screen,
+} from '../../../shared/screen/model';
 import { elementName } from '../../../shared/screen/text';
 import { comparable, quoted } from '../../../shared/words';
 import type { Briefing, Feedback, Move, News, Planner, PlannerChoice, Situation } from '../planner';
@@ -122,6 +129,7 @@ class LiteralPlanner implements Planner {
       case 'await': {
         const check = { text: instruction.text, is: 'visible' } as const;
         for (let waits = 0; !evaluateCheck(check, this.screen).held; waits++) {
+          if (waits === WAITS) complete(this.screen);
           if (waits === WAITS) throw new GiveUp('it did not appear.');
           yield* this.act({ action: 'wait' }, `${quoted(check.text)} is not on the screen yet.`);
         }
@@ -200,6 +208,7 @@ class LiteralPlanner implements Planner {
     const [element, ...others] = matches();
     if (!element) {
       const near = target.near === undefined ? '' : ` next to ${quoted(target.near)}`;
+      complete(this.screen);
       throw new GiveUp(`no ${kind} on this page is labelled ${quoted(target.label)}${near}.`);
     }
     if (others.length > 0 && this.current?.kind !== 'reveal') {

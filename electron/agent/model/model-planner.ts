@@ -67,7 +67,7 @@ class ModelPlanner implements Planner {
 
     for (let tooLong = Infinity; ;) {
       const shows = this.seesPictures && image && wantsPicture(tuning.vision, screen, advice !== undefined);
-      const view = shows ? await viewOf(screen, (await situation.final).image ?? image) : undefined;
+      const view = shows ? await viewOf(screen, image) : undefined;
       const room = {
         tokens: consultant.contextTokens - consultant.replyTokens,
         steps: tuning.historySteps,

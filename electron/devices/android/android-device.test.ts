@@ -76,6 +76,7 @@ describe('reading the screen', () => {
     ],
   ])('places the keyboard by %s', async (_, windows, displays, keyboard) => {
     const { phone, read } = await attached();
+    phone.withoutHelper();
     phone.answer(/window windows/, windows);
     phone.answer(/window displays/, displays);
     phone.answer(/input_method/, '  mShowForced=false mInputShown=true\n');

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { abortable, pause } from '../../../shared/abort';
-import type { DeviceInfo, RootMode, Routes } from '../../../shared/devices';
+import { abortable } from '../../../shared/abort';
+import type { DeviceInfo, Finding, PhoneRecord, RootMode, Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type {
   Capture,
@@ -12,37 +12,37 @@ import type {
   Links,
   Network,
   Reading,
+  ReadOptions,
   Typist,
   Video,
 } from '../device';
-import { disconnected } from './adb-errors';
+import { AddOns } from './add-ons';
 import { Apps } from './apps';
 import { Clipboard } from './clipboard';
+import { AndroidConditions } from './conditions';
+import { Connection, type PhoneParts } from './connection';
 import { AndroidDiagnostics } from './diagnostics';
 import { AndroidDisplay } from './display';
 import { Files } from './files';
-import type { Identity } from './identity';
+import { androidFindings } from './findings';
+import { type Identity, phoneKey } from './identity';
 import { InputRoute } from './input-route';
 import { Keyboards } from './keyboards';
 import { networkOf } from './network';
-import { PortalError } from './portal/envelope';
-import { type Portal, PORTAL_PACKAGES } from './portal/portal';
-import { enablePortal } from './portal/set-up';
+import { AndroidPermissions } from './permissions';
+import { unlessPortalError } from './portal/access';
 import { Root } from './root';
-import { sweepScratch } from './scratch';
-import { Scrcpy } from './scrcpy/scrcpy';
+import { RunChanges } from './run-changes';
+import type { Scrcpy } from './scrcpy/scrcpy';
 import type { ServerFile } from './scrcpy/server-file';
-import { readScreen } from './screen-reader';
 import { recordScreen } from './screenrecord';
 import { Screenshots } from './screenshots';
 import type { Shell } from './shell';
-import { TextRoute } from './text-route';
-import { AndroidConditions } from './conditions';
-import { AndroidPermissions } from './permissions';
-import { TreeRoute } from './tree-route';
+import { WindowManager } from './window-manager';
 
 const COMMAND_WITHIN_MS = 120_000;
-const PORTAL_STARTS_WITHIN_MS = 8000;
+/** A phone that does not answer must not keep a run or the app from ending. The next connection restores the rest. */
+const RESTORE_WITHIN_MS = 5000;
 const CLOSE_WITHIN_MS = 3000;
 
 export const ANDROID: Pick<DeviceInfo, 'platform' | 'capabilities'> = {
@@ -68,22 +68,15 @@ export interface Equipment {
   rootModeOf: (serial: string) => Promise<RootMode | undefined>;
   /** Whether another process is acting on it. */
   isDrivenElsewhere: (serial: string) => Promise<boolean>;
+  isHelperEnabled: () => Promise<boolean>;
+  /** By a phone's key. */
+  recordOf: (phone: string) => Promise<PhoneRecord>;
+  updateRecord: (phone: string, change: PhoneRecord) => Promise<void>;
+  /** Tells the user something that belongs to no command's result. */
+  notify: (text: string) => void;
 }
 
-interface Chosen {
-  tree: TreeRoute;
-  text: TextRoute;
-}
-
-/** All that lasts only as long as one connection. */
-interface Connection {
-  ending: AbortController;
-  scrcpy: Scrcpy;
-  choosing?: Promise<Chosen>;
-  chosen?: Chosen;
-}
-
-/** An Android device. It needs nothing installed, and uses scrcpy, the Portal or ADBKeyBoard where it can. */
+/** An Android device. It needs no set-up, and uses the snapshot helper, scrcpy, the Portal or ADBKeyBoard where it can. */
 export class AndroidDevice implements Device {
   readonly id: string;
   readonly name: string;
@@ -105,67 +98,107 @@ export class AndroidDevice implements Device {
   readonly display: AndroidDisplay;
   readonly capture: Capture;
   readonly diagnostics: AndroidDiagnostics;
-  private readonly root: Root;
-  private readonly keyboards: Keyboards;
+  readonly addOns: AddOns;
+  readonly parts: PhoneParts;
+  readonly root: Root;
   private connection: Connection;
-  private overlayHiddenIn?: Portal;
 
   constructor(
     private readonly shell: Shell,
     readonly identity: Identity,
-    private readonly equipment: Equipment,
+    equipment: Equipment,
   ) {
     this.id = shell.serial;
     this.name = identity.model || shell.serial;
     this.simulated = identity.simulated;
-    this.connection = this.newConnection();
     const scrcpy = (): Scrcpy => this.connection.scrcpy;
-    const screenshots = new Screenshots(shell);
+    const [screenshots, windowManager] = [new Screenshots(shell), new WindowManager(shell)];
+    const changes = new RunChanges(shell, () => this.connection.portal);
     this.root = new Root(shell, () => equipment.rootModeOf(this.id));
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
     this.conditions = new AndroidConditions(shell, this.files);
     this.network = networkOf(shell);
-    this.input = this.touch = new InputRoute(scrcpy, this.root);
-    this.clipboard = new Clipboard(shell, scrcpy);
-    this.display = new AndroidDisplay(shell, this.input);
+    this.input = this.touch = new InputRoute(scrcpy, () => this.connection.helper, this.root);
+    this.clipboard = new Clipboard(shell, scrcpy, {
+      apiLevel: identity.apiLevel,
+      isInRun: () => changes.isRunning,
+    });
+    const namesWindows = (): boolean => this.connection.hierarchy.namesWindows;
+    this.display = new AndroidDisplay(shell, { input: this.input, changes, windowManager, namesWindows });
     this.diagnostics = new AndroidDiagnostics(shell);
-    this.keyboards = new Keyboards(shell);
-    // Choosing the routes hides the Portal's overlay, so it comes before any picture.
     this.capture = {
-      screenshot: (signal) => this.chosen(signal).then(() => screenshots.take(signal)),
+      screenshot: (signal) => this.connected(signal).then(() => screenshots.take(signal)),
       assertAllowed: (signal) => screenshots.assertAllowed(signal),
     };
     this.video = {
       record: (ms, file, options) =>
-        this.chosen(options.signal).then(() => recordScreen(shell, ms, file, options)),
+        this.connected(options.signal).then(() => recordScreen(shell, ms, file, options)),
       mirror: (signal) => scrcpy().video(signal),
     };
+    const [key, version] = [phoneKey(identity, this.id), identity.builtInScrcpy];
+    this.parts = {
+      shell,
+      apps: this.apps,
+      input: this.input,
+      clipboard: this.clipboard,
+      keyboards: new Keyboards(shell),
+      changes,
+      windowManager,
+      scrcpyFile: version ? () => Promise.resolve({ version }) : equipment.scrcpyServer,
+      host: {
+        isEmulator: identity.isEmulator,
+        isDrivenElsewhere: () => equipment.isDrivenElsewhere(this.id),
+        isHelperEnabled: equipment.isHelperEnabled,
+        read: () => equipment.recordOf(key),
+        update: (change) => equipment.updateRecord(key, change),
+        notify: equipment.notify,
+      },
+    };
+    this.addOns = new AddOns(this.parts, (signal) => this.connected(signal));
+    this.connection = new Connection(this.parts);
   }
 
   get routes(): Routes | undefined {
-    const { chosen, scrcpy } = this.connection;
-    return chosen && (scrcpy.current ?? scrcpy.problem) && this.routesOf(chosen);
-  }
-
-  async connect(signal: AbortSignal): Promise<Routes> {
-    const [chosen] = await Promise.all([this.chosen(signal), this.input.choose(signal)]);
-    return this.routesOf(chosen);
-  }
-
-  /** Forgets the routes, which are chosen afresh: the phone may have restarted while its link was down. */
-  linkDropped(): void {
-    this.connection.ending.abort(disconnected(this.id));
-    this.connection = this.newConnection();
-  }
-
-  async read(signal: AbortSignal): Promise<Reading> {
-    return readScreen(this.shell, (await this.chosen(signal)).tree, signal);
+    const { scrcpy, hierarchy, routes } = this.connection;
+    return (scrcpy.current ?? scrcpy.problem) && hierarchy.isConnected ? routes : undefined;
   }
 
   get hasUnconfirmedInput(): boolean {
     return this.input.unconfirmed.size > 0;
+  }
+
+  get omitsViews(): boolean {
+    return this.connection.hierarchy.omitsViews;
+  }
+
+  connected(signal: AbortSignal): Promise<Connection> {
+    return this.connection.ready(signal);
+  }
+
+  async connect(signal: AbortSignal, options?: ReadOptions): Promise<Routes> {
+    const connection = await this.connected(signal);
+    await Promise.all([connection.hierarchy.connect(signal, options), this.input.choose(signal)]);
+    await connection.text.methods(signal);
+    return connection.routes;
+  }
+
+  /** Forgets the routes, which are chosen afresh. */
+  linkDropped(): void {
+    this.connection = new Connection(this.parts, this.connection.end());
+  }
+
+  async read(signal: AbortSignal, options?: ReadOptions): Promise<Reading> {
+    return (await this.connected(signal)).hierarchy.read(signal, options);
+  }
+
+  includeAllViews(): void {
+    this.connection.hierarchy.needsAllViews = true;
+  }
+
+  async findings(signal: AbortSignal): Promise<Finding[]> {
+    return androidFindings(this.shell, await this.connected(signal), signal);
   }
 
   confirmInput(): void {
@@ -173,10 +206,42 @@ export class AndroidDevice implements Device {
   }
 
   async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist> {
-    return (await this.chosen(signal)).text.typistFor(text, isSecret, signal);
+    return (await this.connected(signal)).text.typistFor(text, isSecret, signal);
   }
 
-  async runCommand(
+  async beginRun(signal: AbortSignal): Promise<void> {
+    const { changes, clipboard } = this.parts;
+    if (changes.isRunning) return;
+    const { portal } = await this.connected(signal);
+    await clipboard.previewEnded(signal);
+    changes.isRunning = true;
+    await portal.hideOverlay(signal);
+  }
+
+  async endRun(): Promise<void> {
+    const { changes, clipboard, keyboards } = this.parts;
+    changes.isRunning = this.connection.hierarchy.needsAllViews = false;
+    const restored = Promise.all([
+      this.connection.helper.release(),
+      changes.restore(),
+      clipboard.needsRestoring && clipboard.restore(),
+      keyboards.idle(),
+    ]);
+    await abortable(restored, AbortSignal.timeout(RESTORE_WITHIN_MS)).catch(() => undefined);
+  }
+
+  async close(): Promise<void> {
+    const signal = AbortSignal.timeout(CLOSE_WITHIN_MS);
+    const inTime = (work: Promise<unknown>): Promise<unknown> =>
+      abortable(work, signal).catch(() => undefined);
+    await inTime(Promise.all([this.endRun(), this.clipboard.idle()]));
+    await inTime(this.connection.end());
+    // What that has cut short, such as a scrcpy server on its way, removes its file.
+    await setImmediate();
+    await inTime(this.shell.idle());
+  }
+
+  private async runCommand(
     script: string,
     { signal, rootMode, stdin = () => Readable.from([]) }: CommandOptions,
   ): Promise<CommandResult> {
@@ -188,6 +253,9 @@ export class AndroidDevice implements Device {
         'Change its root mode, or do without root.',
       );
     }
+    // Both need UiAutomation, which has one client at a time.
+    if (/\b(uiautomator|instrument)\b/.test(script))
+      await abortable(this.connection.helper.release(), signal);
     const mode = ownMode === 'never' ? ownMode : (rootMode ?? ownMode ?? 'never');
     const options = { signal, stdin, timeoutMs: COMMAND_WITHIN_MS };
     const { stdout, stderr, exitCode } = await this.root.run(
@@ -197,119 +265,9 @@ export class AndroidDevice implements Device {
     return { stdout: stdout.toString(), stderr, exitCode };
   }
 
-  async installedPortal(signal: AbortSignal): Promise<string | undefined> {
-    const installed = await this.apps.installed(signal);
-    return PORTAL_PACKAGES.find((app) => installed.includes(app));
-  }
-
-  /** Installs the APK if one is given, switches the Portal on, and waits until it gives a tree. */
-  async setUpPortal(apk: string | undefined, signal: AbortSignal): Promise<Routes> {
-    // Nothing is granted: the Portal asks for far more than reading the screen needs.
-    if (apk !== undefined) await this.apps.install(apk, { reinstall: true }, signal);
-    const app = await this.installedPortal(signal);
-    if (!app)
-      throw new TapwardenError(
-        'PORTAL_FAILED',
-        'The APK was installed, but it is not the Portal.',
-        'Check the file.',
-      );
-    await this.display.wake(signal);
-    await enablePortal(this.shell, app, await this.keyboards.installed(signal), signal);
-
-    const deadline = performance.now() + PORTAL_STARTS_WITHIN_MS;
-    for (;;) {
-      this.connection.choosing = undefined;
-      const { tree } = await this.chosen(signal);
-      if (tree.portal) return this.connect(signal);
-      if (performance.now() > deadline) {
-        throw new TapwardenError(
-          'PORTAL_FAILED',
-          tree.route.fallback ?? '',
-          'Open the Portal on the phone once, then set it up again.',
-        );
-      }
-      await pause(300, signal);
-    }
-  }
-
-  async close(): Promise<void> {
-    const signal = AbortSignal.timeout(CLOSE_WITHIN_MS);
-    const { choosing, ending } = this.connection;
-    // A choice that is still being made may have hidden the overlay already.
-    const showOverlay = async (): Promise<void> => {
-      await choosing?.catch(() => undefined);
-      await this.overlayHiddenIn?.showOverlay(true, signal);
-    };
-    const restored = Promise.allSettled([this.keyboards.idle(), this.clipboard.idle(), showOverlay()]);
-    await abortable(restored, signal).catch(() => undefined);
-    ending.abort(disconnected(this.id));
-    // What that has cut short, such as a scrcpy server on its way, removes its file.
-    await setImmediate();
-    await abortable(this.shell.idle(), signal).catch(() => undefined);
-  }
-
-  private newConnection(): Connection {
-    const ending = new AbortController();
-    const { builtInScrcpy: version } = this.identity;
-    const file = version ? () => Promise.resolve({ version }) : this.equipment.scrcpyServer;
-    return { ending, scrcpy: new Scrcpy(this.shell, file, ending.signal) };
-  }
-
-  private routesOf({ tree, text }: Chosen): Routes {
-    const { problem, videoProblem = problem } = this.connection.scrcpy;
-    const picture = videoProblem
-      ? { name: 'screenshots', fallback: videoProblem.message, fix: videoProblem.next }
-      : { name: 'scrcpy video' };
-    return { tree: tree.route, input: this.input.route, text: text.route, picture };
-  }
-
   private async labels(signal: AbortSignal): Promise<Map<string, string>> {
-    const { portal } = (await this.chosen(signal)).tree;
-    const apps = await portal?.apps(signal).catch((error: unknown) => {
-      if (!(error instanceof PortalError)) throw error;
-    });
+    const { portal } = await this.connected(signal);
+    const apps = await portal.use((found) => found.apps(signal), signal).catch(unlessPortalError);
     return new Map((apps ?? []).map(({ packageName, label }) => [packageName, label]));
-  }
-
-  /** Routes are chosen on first use and not when a device is listed, which must leave the phone alone. */
-  private chosen(signal: AbortSignal): Promise<Chosen> {
-    const { connection } = this;
-    // The choice is shared, so one caller's Stop does not end it for another.
-    connection.choosing ??= this.choose(connection).catch((error: unknown) => {
-      connection.choosing = undefined;
-      throw error;
-    });
-    return abortable(connection.choosing, signal);
-  }
-
-  /** Undoes what a crash of ours has left. What another process has only just borrowed is its own to give back. */
-  private async tidy(signal: AbortSignal): Promise<void> {
-    if (await this.equipment.isDrivenElsewhere(this.id)) return;
-    await Promise.all([this.keyboards.restore(), this.clipboard.restore(), sweepScratch(this.shell, signal)]);
-  }
-
-  private async choose(connection: Connection): Promise<Chosen> {
-    const { shell, input, clipboard, keyboards } = this;
-    const {
-      scrcpy,
-      ending: { signal },
-    } = connection;
-    const [installed, installedKeyboards] = await Promise.all([
-      this.apps.installed(signal),
-      keyboards.installed(signal),
-      this.tidy(signal),
-    ]);
-    const tree = await TreeRoute.choose(shell, installed, signal);
-    this.overlayHiddenIn = tree.portal ?? this.overlayHiddenIn;
-    const text = new TextRoute({
-      shell,
-      input,
-      scrcpy,
-      clipboard,
-      keyboards,
-      installedKeyboards,
-      portal: () => tree.portal,
-    });
-    return (connection.chosen = { tree, text });
   }
 }

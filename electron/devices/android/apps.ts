@@ -2,12 +2,14 @@ import type { Extras, SettingsPage } from '../../../shared/actions/app-actions';
 import { TapwardenError } from '../../../shared/errors';
 import { comparable, oneLine, shorten } from '../../../shared/words';
 import type { AppControl, AppListing, InstallOptions, LaunchOptions } from '../device';
-import { installApk } from './install';
+import { frontActivity, startActivity } from './activities';
+import { refusalIn } from './command-failure';
+import { apkFile, installApk } from './install';
 import type { Shell } from './shell';
 
 const MOST_CANDIDATES = 12;
 const LAUNCHER_INTENT = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
-const LAUNCHER_ENTRIES = ['cmd', 'package', 'query-activities', '--brief', ...LAUNCHER_INTENT];
+const PERMISSION_PROMPT = /\.(permissioncontroller|packageinstaller)$|^com\.lbe\.security\.miui$/;
 
 const settingsIntents: Record<SettingsPage, string> = {
   main: 'android.settings.SETTINGS',
@@ -23,7 +25,8 @@ const settingsIntents: Record<SettingsPage, string> = {
   developer: 'android.settings.APPLICATION_DEVELOPMENT_SETTINGS',
 };
 
-const refusal = (what: string, output: string): TapwardenError =>
+const refusal = (what: string, command: string, output: string): TapwardenError =>
+  refusalIn(output, command) ??
   new TapwardenError(
     'APP_COMMAND_FAILED',
     `${what} (${shorten(oneLine(output), 200)}).`,
@@ -38,9 +41,8 @@ export class Apps implements AppControl {
   ) {}
 
   async installed(signal: AbortSignal, withSystem = true): Promise<string[]> {
-    const { output } = await this.shell.run(['pm', 'list', 'packages', ...(withSystem ? [] : ['-3'])], {
-      signal,
-    });
+    const flags = [...(await this.shell.user(signal)), ...(withSystem ? [] : ['-3'])];
+    const output = await this.shell.output(['pm', 'list', 'packages', ...flags], { signal });
     return [...output.matchAll(/^package:(\S+)/gm)].map(([, app = '']) => app);
   }
 
@@ -50,8 +52,8 @@ export class Apps implements AppControl {
   }
 
   async launchable(signal: AbortSignal): Promise<AppListing[]> {
-    const [{ output }, labels] = await Promise.all([
-      this.shell.run(LAUNCHER_ENTRIES, { signal }),
+    const [output, labels] = await Promise.all([
+      this.query('query-activities', LAUNCHER_INTENT, signal),
       this.labels(signal),
     ]);
     return [...new Set(output.match(/[\w.]+(?=\/)/g))].map((app) => ({
@@ -101,81 +103,91 @@ export class Apps implements AppControl {
     // The launcher's own intent brings a running app back as it was left.
     const intent = named ? [] : LAUNCHER_INTENT;
     const flags = fresh ? ['--activity-clear-task'] : [];
-    await this.start(
-      [...intent, ...flags, ...Object.entries(extras).flatMap(extraInWords), '-n', component],
+    const start = {
+      intent: [...intent, ...flags, ...Object.entries(extras).flatMap(extraInWords), '-n', component],
       app,
-      'Check that the activity exists and is exported.',
-      signal,
-    );
+      what: app,
+      next: 'Check that the activity exists and is exported.',
+    };
+    await startActivity(this.shell, start, signal);
+  }
+
+  async hasOpened(app: string, inFront: string, signal: AbortSignal): Promise<boolean> {
+    if (PERMISSION_PROMPT.test(inFront)) return true;
+    const { apps = [] } = (await frontActivity(this.shell, signal)) ?? {};
+    // A window of the system, such as a crash dialog, is no activity.
+    return apps[0] === inFront && apps.includes(app);
   }
 
   openUrl(url: string, signal: AbortSignal, app?: string): Promise<void> {
-    return this.start(
-      ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])],
-      'The link',
-      'Install an app that handles it.',
+    const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
+    return startActivity(
+      this.shell,
+      { intent, app, what: 'The link', next: 'Install an app that handles it.' },
       signal,
     );
   }
 
   openSettings(page: SettingsPage, signal: AbortSignal): Promise<void> {
-    return this.start(
-      ['-a', settingsIntents[page]],
-      'That page',
-      'Open Settings, and go there by tapping.',
+    const next = 'Open Settings, and go there by tapping.';
+    return startActivity(
+      this.shell,
+      { intent: ['-a', settingsIntents[page]], what: 'That page', next },
       signal,
     );
   }
 
-  async stop(app: string, signal: AbortSignal): Promise<void> {
-    const { output } = await this.shell.run(['am', 'force-stop', app], { signal });
-    if (output.includes('Exception')) throw refusal(`${app} was not stopped`, output);
+  stop(app: string, signal: AbortSignal): Promise<void> {
+    return this.end('force-stop', app, signal);
   }
 
-  async kill(app: string, signal: AbortSignal): Promise<void> {
-    const { output } = await this.shell.run(['am', 'kill', app], { signal });
-    if (output.includes('Exception')) throw refusal(`${app} was not ended`, output);
+  kill(app: string, signal: AbortSignal): Promise<void> {
+    return this.end('kill', app, signal);
   }
 
   async clearData(app: string, signal: AbortSignal): Promise<void> {
-    const { output } = await this.shell.run(['pm', 'clear', app], { signal });
-    if (!/^Success/m.test(output)) throw refusal(`The data of ${app} was not erased`, output);
+    const { output } = await this.shell.run(['pm', 'clear', ...(await this.shell.user(signal)), app], {
+      signal,
+    });
+    if (!/^Success/m.test(output)) throw refusal(`The data of ${app} was not erased`, 'pm clear', output);
   }
 
-  install(file: string, options: InstallOptions, signal: AbortSignal): Promise<void> {
-    return installApk(this.shell, file, options, signal);
+  async install(file: string, options: InstallOptions, signal: AbortSignal): Promise<void> {
+    await installApk(this.shell, await apkFile(file), options, signal);
   }
 
   async uninstall(app: string, signal: AbortSignal): Promise<void> {
-    if (!(await this.installed(signal)).includes(app)) {
+    const [all, added] = await Promise.all([this.installed(signal), this.installed(signal, false)]);
+    if (!all.includes(app)) {
       throw new TapwardenError('APP_NOT_FOUND', `${app} is not installed.`, 'Give the whole package name.');
     }
-    const { output } = await this.shell.run(['pm', 'uninstall', app], { signal, timeoutMs: 120_000 });
-    if (!/^Success/m.test(output)) throw refusal(`${app} was not removed`, output);
+    // With a user named, Android would remove even a system app.
+    const user = added.includes(app) ? await this.shell.user(signal) : [];
+    const { output } = await this.shell.run(['pm', 'uninstall', ...user, app], {
+      signal,
+      timeoutMs: 120_000,
+    });
+    if (!/^Success/m.test(output)) throw refusal(`${app} was not removed`, 'pm uninstall', output);
   }
 
-  /** `am` exits with 0 when it cannot start something. */
-  private async start(intent: string[], what: string, next: string, signal: AbortSignal): Promise<void> {
-    const { output, exitCode } = await this.shell.run(['am', 'start', '-W', ...intent], {
+  private async end(verb: string, app: string, signal: AbortSignal): Promise<void> {
+    const { output, exitCode } = await this.shell.run(['am', verb, ...(await this.shell.user(signal)), app], {
       signal,
-      timeoutMs: 60_000,
     });
-    const failure = /^(Error:|Security exception|java\.lang\.\w+Exception).*/m.exec(output)?.[0];
-    if (failure === undefined && !exitCode) return;
-    throw new TapwardenError(
-      'LAUNCH_FAILED',
-      `${what} did not open (${shorten(oneLine(failure ?? output), 300)}).`,
-      next,
-    );
+    if (exitCode || output.includes('Exception'))
+      throw refusal(`${app} was not stopped`, `am ${verb}`, output);
   }
 
   private async mainActivity(app: string, signal: AbortSignal): Promise<string | undefined> {
-    const { output } = await this.shell.run(['cmd', 'package', 'resolve-activity', '--brief', app], {
-      signal,
-    });
+    const output = await this.query('resolve-activity', [app], signal);
     if (!output.includes('ResolverActivity')) return componentOf(app, output);
     // An app with several launcher entries resolves to Android's chooser; take its first entry.
-    return componentOf(app, (await this.shell.run([...LAUNCHER_ENTRIES, app], { signal })).output);
+    return componentOf(app, await this.query('query-activities', [...LAUNCHER_INTENT, app], signal));
+  }
+
+  private async query(verb: string, intent: string[], signal: AbortSignal): Promise<string> {
+    const user = await this.shell.user(signal);
+    return this.shell.output(['cmd', 'package', verb, '--brief', ...user, ...intent], { signal });
   }
 }
 

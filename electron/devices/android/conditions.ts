@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
-import type { Conditions, FileTransfer, SystemSwitch, TransferOptions } from '../device';
+import type { Conditions, SystemSwitch, TransferOptions } from '../device';
+import { refusalIn } from './command-failure';
+import type { Files } from './files';
 import type { Shell } from './shell';
 
 const switches = {
@@ -21,7 +23,7 @@ export class AndroidConditions implements Conditions {
 
   constructor(
     private readonly shell: Shell,
-    private readonly files: FileTransfer,
+    private readonly files: Files,
   ) {}
 
   async isOn(name: SystemSwitch, signal: AbortSignal): Promise<boolean> {
@@ -51,19 +53,19 @@ export class AndroidConditions implements Conditions {
   }
 
   async addMedia(file: string, options: TransferOptions): Promise<string> {
-    const saved = await this.files.push(file, `${MEDIA_FOLDER}/${path.basename(file)}`, options);
-    const url = `file://${saved.path.split('/').map(encodeURIComponent).join('/')}`;
-    await this.shell.run(
-      ['am', 'broadcast', '-a', 'android.intent.action.MEDIA_SCANNER_SCAN_FILE', '-d', url],
-      options,
-    );
-    return saved.path;
+    return (
+      await this.files.push(file, `${MEDIA_FOLDER}/${path.basename(file)}`, { ...options, isMedia: true })
+    ).path;
   }
 
   private async run(words: string[], sinceAndroid: number, signal: AbortSignal): Promise<string> {
     const { output, exitCode } = await this.shell.run(words, { signal });
     if (!exitCode && !/Exception|No shell command|Unknown command/.test(output)) return output;
-    const message = `"${words.slice(0, 3).join(' ')}" answered ${quoted(output)}.`;
-    throw new TapwardenError('SETTING_FAILED', message, `It needs Android ${sinceAndroid} or later.`);
+    const command = words.slice(0, 3).join(' ');
+    const message = `"${command}" answered ${quoted(output)}.`;
+    throw (
+      refusalIn(output, command) ??
+      new TapwardenError('SETTING_FAILED', message, `It needs Android ${sinceAndroid} or later.`)
+    );
   }
 }

@@ -1,8 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { screenText } from '../../../shared/screen/text';
-import { enablePortal, hidePackages, makeBare, oldPortal, withoutServer } from '../../../testing/portals';
+import { hidePackages, makeBare, oldPortal, withoutServer, withServer } from '../../../testing/portals';
 import { rig } from '../../../testing/rig';
 import { PORTAL } from '../../practice/portal/presence';
+import { profiles } from '../../practice/profiles';
 import { STOCK_KEYBOARD } from '../../practice/state';
 
 const UNICODE = `Café 你好 😀 it's\n${'второй '.repeat(40)}ряд`;
@@ -10,7 +11,20 @@ const UNICODE = `Café 你好 😀 it's\n${'второй '.repeat(40)}ряд`;
 const phones = [
   ['bare', makeBare, 'uiautomator', 'input text'],
   ['Portal by provider', withoutServer, 'Portal content provider', 'Portal keyboard'],
-  ['Portal by TCP', enablePortal, 'Portal over TCP', 'Portal keyboard'],
+  ['Portal by TCP', withServer, 'Portal over TCP', 'Portal keyboard'],
+];
+const like = (profile) => (device) => device.phone.useProfile(profiles[profile]);
+const [SESSION, ONE_SHOT] = ['snapshot helper (session)', 'snapshot helper (one-shot)'];
+/** Name, set-up, tree, text, and whether it has scrcpy. */
+const helperPhones = [
+  ['helper', like('plain'), ONE_SHOT, 'ADBKeyBoard', false],
+  ['emulator', like('emulator'), SESSION, 'snapshot helper', false],
+  ['emulator, with scrcpy', like('emulator'), SESSION, 'snapshot helper', true],
+  ['Samsung with Secure Folder', like('samsung'), ONE_SHOT, 'scrcpy paste', true],
+  ['OnePlus', like('oneplus'), ONE_SHOT, 'scrcpy paste', true],
+  ['Xiaomi', like('xiaomi'), 'uiautomator', 'scrcpy paste', true],
+  ['silenced log', like('silenced-log'), ONE_SHOT, 'scrcpy paste', true],
+  ['PIN lock', like('pin-lock'), ONE_SHOT, 'scrcpy paste', true],
 ];
 const olderPhones = [
   ['ADBKeyBoard', (device) => hidePackages(device, PORTAL), 'uiautomator', 'ADBKeyBoard'],
@@ -23,10 +37,14 @@ async function opened(arrange, scrcpy = false) {
   const setup = await rig();
   arrange(setup.device);
   if (scrcpy) setup.device.withScrcpy();
-  return { ...setup, ...(await setup.hand()) };
+  const hand = await setup.hand();
+  const { pin } = setup.device.phone.profile;
+  if (pin) await hand.act({ action: 'unlock', pin });
+  return { ...setup, ...hand };
 }
 
 describe.each([
+  ...helperPhones,
   ...[...phones, ...olderPhones].map((phone) => [...phone, false]),
   ...phones.map(([name, arrange, tree]) => [`${name}, with scrcpy`, arrange, tree, 'scrcpy paste', true]),
 ])('%s', (_, arrange, tree, text, scrcpy) => {
@@ -41,9 +59,17 @@ describe.each([
     expect(screenText(screen)).toBe(screenText(reference));
 
     const { routes } = (await ours.act({ action: 'ping' })).output.data;
-    const names = [tree, scrcpy ? 'scrcpy' : 'input', text, scrcpy ? 'scrcpy video' : 'screenshots'];
+    const names = [
+      tree,
+      scrcpy ? 'scrcpy' : tree === SESSION ? 'snapshot helper' : 'input',
+      text,
+      scrcpy ? 'scrcpy video' : 'screenshots',
+    ];
     expect(Object.values(routes).map(({ name, fallback }) => [name, fallback === undefined])).toEqual(
-      names.map((name) => [name, /^(Portal over TCP|scrcpy)/.test(name)]),
+      names.map((name, at) => [
+        name,
+        /^scrcpy/.test(name) || (name.startsWith('snapshot helper') && at !== 1),
+      ]),
     );
   });
 
@@ -82,7 +108,13 @@ describe.each([
     await act({ action: 'select_all' });
     await act({ action: 'paste' });
     expect(device.page().fields.search).toBe('ba');
-    await act({ action: 'rotate' });
+    if (device.phone.profile.monitorsPermissions) {
+      await expect(act({ action: 'rotate' })).rejects.toMatchObject({ code: 'COMMAND_REFUSED' });
+      Object.assign(device.phone.state.settings, {
+        'system/accelerometer_rotation': '0',
+        'system/user_rotation': '1',
+      });
+    } else await act({ action: 'rotate' });
     await act({ action: 'tap', text: 'Barber' });
     expect([device.page().subject, device.touches.at(-1).x]).toEqual(['Barber', 1200]);
   });

@@ -46,7 +46,7 @@ export class AndroidDiagnostics implements Diagnostics {
     return /^android$|\.systemui$|\.permissioncontroller$|\.intentresolver$|launcher|\.home$/i.test(app);
   }
 
-  private async ask(words: string[], signal: AbortSignal): Promise<string> {
-    return (await this.shell.run(words, { signal, timeoutMs: ANSWER_WITHIN_MS })).output;
+  private ask(words: string[], signal: AbortSignal): Promise<string> {
+    return this.shell.output(words, { signal, timeoutMs: ANSWER_WITHIN_MS });
   }
 }

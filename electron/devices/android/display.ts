@@ -1,59 +1,85 @@
+import type { Screen } from '../../../shared/screen/model';
 import type { Display, Input } from '../device';
+import { ROTATION_SETTINGS, type RunChanges } from './run-changes';
 import type { Shell } from './shell';
-import { parseFocus, parseLock } from './window-parser';
+import { focusOf, type WindowManager } from './window-manager';
+import { parseLock } from './window-parser';
 
 const [NOTIFICATION, WAKEUP] = [83, 224];
 
 export const focusedWindow = async (shell: Shell, signal: AbortSignal): Promise<string | undefined> =>
-  parseFocus((await shell.run(['dumpsys', 'window'], { signal })).output)?.window;
+  (await focusOf(shell, signal))?.window;
+
+export const isAwake = async (shell: Shell, signal: AbortSignal): Promise<boolean> =>
+  !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(await shell.dumpsys(['power'], signal));
+
+const lockOf = async (shell: Shell, signal: AbortSignal): Promise<ReturnType<typeof parseLock>> =>
+  parseLock(await shell.dumpsys(['window', 'policy'], signal));
+
+export const isLocked = async (shell: Shell, signal: AbortSignal): Promise<boolean> =>
+  (await lockOf(shell, signal)).showing;
+
+/** Whether a window of this package may be the lock screen, or be shown while the screen is off. */
+export const isSystemWindow = (app: string): boolean =>
+  /^(android)?$|\.(systemui|keyguard|aod\w*)$/.test(app);
+
+interface Parts {
+  input: Input;
+  changes: RunChanges;
+  windowManager: WindowManager;
+  /** Whether the screen's windows are named by the window manager, and not by the snapshot helper. */
+  namesWindows: () => boolean;
+}
 
 /** Power, the lock screen and rotation. */
 export class AndroidDisplay implements Display {
   constructor(
     private readonly shell: Shell,
-    private readonly input: Input,
+    private readonly parts: Parts,
   ) {}
 
-  async isAwake(signal: AbortSignal): Promise<boolean> {
-    const { output } = await this.shell.run(['dumpsys', 'power'], { signal });
-    return !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(output);
+  isAwake(signal: AbortSignal): Promise<boolean> {
+    return isAwake(this.shell, signal);
   }
 
   async wake(signal: AbortSignal): Promise<boolean> {
     if (await this.isAwake(signal)) return false;
-    await this.input.pressKeys([WAKEUP], signal);
-    const { showing, secure } = await this.lock(signal);
+    await this.parts.input.pressKeys([WAKEUP], signal);
+    const { showing, secure } = await lockOf(this.shell, signal);
     if (showing && !secure) await this.dismissLock(signal);
     return true;
   }
 
-  focusedWindow(signal: AbortSignal): Promise<string | undefined> {
-    return focusedWindow(this.shell, signal);
+  async hasLostFocus({ window }: Screen, signal: AbortSignal): Promise<boolean> {
+    return this.parts.namesWindows() && (await focusedWindow(this.shell, signal)) !== window;
   }
 
   async openNotifications(signal: AbortSignal): Promise<void> {
     const { output, exitCode } = await this.shell.run(['cmd', 'statusbar', 'expand-notifications'], {
       signal,
     });
-    if (exitCode || output.trim() !== '') await this.input.pressKeys([NOTIFICATION], signal);
+    if (exitCode || output.trim() !== '') await this.parts.input.pressKeys([NOTIFICATION], signal);
   }
 
-  async isLocked(signal: AbortSignal): Promise<boolean> {
-    return (await this.lock(signal)).showing;
+  isLocked(signal: AbortSignal): Promise<boolean> {
+    return isLocked(this.shell, signal);
   }
 
   async dismissLock(signal: AbortSignal): Promise<void> {
-    await this.shell.run(['wm', 'dismiss-keyguard'], { signal });
+    await this.shell.output(['wm', 'dismiss-keyguard'], { signal });
   }
 
   async rotate(turns: number | undefined, signal: AbortSignal): Promise<void> {
-    const put = (name: string, value: number): Promise<unknown> =>
-      this.shell.run(['settings', 'put', 'system', name, value], { signal });
-    await put('accelerometer_rotation', turns === undefined ? 1 : 0);
-    await put('user_rotation', turns ?? 0);
-  }
-
-  private async lock(signal: AbortSignal): Promise<ReturnType<typeof parseLock>> {
-    return parseLock((await this.shell.run(['dumpsys', 'window', 'policy'], { signal })).output);
+    const { shell, parts } = this;
+    const values = { accelerometer_rotation: turns === undefined ? 1 : 0, user_rotation: turns ?? 0 };
+    for (const name of ROTATION_SETTINGS) {
+      if (parts.changes.isRunning)
+        await parts.changes.record(
+          { kind: 'setting', name, was: await shell.setting(name, signal, 'system') },
+          signal,
+        );
+      await shell.putSetting(name, String(values[name]), signal, 'system');
+    }
+    parts.windowManager.expectRotation();
   }
 }

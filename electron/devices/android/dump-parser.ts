@@ -19,7 +19,10 @@ export interface Dump {
   height: number;
 }
 
-type Attributes = Partial<Record<string, string>>;
+export type Attributes = Partial<Record<string, string>>;
+
+/** Hears each node's attributes as they were written, in the order of the nodes. */
+type NodeListener = (attributes: Attributes) => void;
 
 const BOUNDS = /^\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]$/;
 const NAMED_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -39,13 +42,14 @@ const invalid = (why: string): TapwardenError =>
     'Save it again with "uiautomator dump".',
   );
 
-/** Reads uiautomator's XML and Appium's dialect of it. Text around the document is ignored. */
+/** Reads uiautomator's XML, and Appium's and the snapshot helper's dialects of it. Text around the document is ignored. */
 export const parseDump = (bytes: Uint8Array): Dump => atOnce(dumpIn(bytes));
 
 /** As `parseDump`, for a process that has other things to do meanwhile. */
-export const readDump = (bytes: Uint8Array): Promise<Dump> => inSlices(dumpIn(bytes));
+export const readDump = (bytes: Uint8Array, onNode?: NodeListener): Promise<Dump> =>
+  inSlices(dumpIn(bytes, onNode));
 
-function* dumpIn(bytes: Uint8Array): Sliced<Dump> {
+function* dumpIn(bytes: Uint8Array, onNode?: NodeListener): Sliced<Dump> {
   if (bytes.length > LARGEST_DUMP) throw invalid('it is larger than 16 MB');
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const start = buffer.indexOf('<hierarchy');
@@ -63,6 +67,7 @@ function* dumpIn(bytes: Uint8Array): Sliced<Dump> {
         const parent = parents.at(-1) ?? null;
         const bounds = parseBounds(attributes.bounds);
         parents.push(bounds ? nodes.push(toNode(attributes, bounds, parent)) - 1 : parent);
+        if (bounds) onNode?.(attributes);
       },
       onclosetag() {
         parents.pop();
@@ -103,26 +108,35 @@ export function reachOf(nodes: UiNode[]): [right: number, bottom: number] {
 /** Android writes 0 for what it does not know. */
 const wholeIn = (text = ''): number | undefined => (/^[1-9]\d{0,9}$/.test(text) ? Number(text) : undefined);
 
-function parseBounds(text: string | undefined): Bounds | undefined {
+export function parseBounds(text: string | undefined): Bounds | undefined {
   if (text === undefined) return undefined;
   const match = BOUNDS.exec(decodeEntities(text).replace(/\s/g, ''));
   if (!match) throw invalid(`${JSON.stringify(text.slice(0, 60))} is not a node's bounds`);
   return match.slice(1).map(Number) as Bounds;
 }
 
+/** uiautomator has no attribute for editable, so every source goes by the class as well. */
+export const isFieldClass = (className: string): boolean =>
+  /(EditText|AutoCompleteTextView|SearchAutoComplete)$/.test(className);
+
 function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): UiNode {
   const className = decodeEntities(attributes.class);
-  // A dump has no attribute for editable.
-  const editable = /(EditText|AutoCompleteTextView|SearchAutoComplete)$/.test(className);
-  const derived: Partial<Record<NodeFlag, boolean>> = { editable, disabled: attributes.enabled === 'false' };
+  const text = decodeEntities(attributes.text);
+  const derived: Partial<Record<NodeFlag, boolean>> = {
+    editable: attributes.editable === 'true' || isFieldClass(className),
+    disabled: attributes.enabled === 'false',
+    // The snapshot helper has no such attribute, and writes `checked` only for a node that can be checked.
+    checkable:
+      'visible-to-user' in attributes && !('checkable' in attributes) ? 'checked' in attributes : undefined,
+  };
   return {
     parent,
     className,
     id: decodeEntities(attributes['resource-id']),
     app: decodeEntities(attributes.package),
-    text: decodeEntities(attributes.text),
+    text,
     description: decodeEntities(attributes['content-desc']),
-    hint: decodeEntities(attributes.hint),
+    hint: attributes['hint-showing'] === 'true' ? text : decodeEntities(attributes.hint),
     bounds,
     flags: nodeFlags.filter((flag) => derived[flag] ?? attributes[flag] === 'true'),
     layer: wholeIn(attributes['drawing-order']),

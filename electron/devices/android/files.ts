@@ -20,7 +20,11 @@ const missing = (what: string): TapwardenError =>
 export class Files implements FileTransfer {
   constructor(private readonly shell: Shell) {}
 
-  async push(local: string, remote: string, options: TransferOptions): Promise<Transferred> {
+  async push(
+    local: string,
+    remote: string,
+    options: TransferOptions & { isMedia?: boolean },
+  ): Promise<Transferred> {
     const { signal } = options;
     if (!(await unlessMissing(stat(local)))) throw missing(local);
     if (!posix.isAbsolute(remote)) {
@@ -47,14 +51,14 @@ export class Files implements FileTransfer {
             source.mtime,
             counted(createReadStream(from, { highWaterMark: CHUNK }), total, options),
           );
-          if (MEDIA.test(to)) media.push(to);
+          if (options.isMedia ?? MEDIA.test(to)) media.push(to);
           return;
         }
         const entries = (await readdir(from, { withFileTypes: true })).filter(
           (entry) => entry.isFile() || entry.isDirectory(),
         );
         // A file brings its folders with it, so only an empty one has to be made.
-        if (entries.length === 0) await this.shell.run(['mkdir', '-p', to], { signal });
+        if (entries.length === 0) await this.shell.output(['mkdir', '-p', to], { signal });
         for (const { name } of entries) await copy(path.join(from, name), posix.join(to, name));
       };
       await copy(local, total.path);
@@ -63,7 +67,7 @@ export class Files implements FileTransfer {
     // The gallery and pickers show a file only once it has been scanned.
     for (const file of media) {
       const link = `file://${file.split('/').map(encodeURIComponent).join('/')}`;
-      await this.shell.run(
+      await this.shell.output(
         ['am', 'broadcast', '-a', 'android.intent.action.MEDIA_SCANNER_SCAN_FILE', '-d', link],
         { signal },
       );

@@ -7,15 +7,39 @@ export interface Identity {
   simulated: boolean;
   /** The version of a scrcpy server that needs no file, as a simulated phone has. */
   builtInScrcpy: string;
+  isEmulator: boolean;
+  apiLevel: number;
 }
 
+/** The Android Emulator, Genymotion and Cuttlefish. A serial such as emulator-5554 may be a forwarded real phone. */
+const EMULATOR_HARDWARE = /^(goldfish|ranchu|vbox86|cutf_cvm)$/;
+
 export async function identify(shell: Shell, signal: AbortSignal): Promise<Identity> {
-  const names = ['ro.product.model', 'ro.serialno', 'ro.tapwarden.simulated', 'ro.tapwarden.scrcpy'];
-  const [model = '', hardwareSerial = '', simulated, builtInScrcpy = ''] = await Promise.all(
-    names.map(async (name) => (await shell.run(['getprop', name], { signal })).stdout.toString().trim()),
-  );
-  return { model, hardwareSerial, simulated: simulated === '1', builtInScrcpy };
+  const property = async (name: string): Promise<string> =>
+    (await shell.output(['getprop', `ro.${name}`], { signal })).trim();
+  const [model, hardwareSerial, simulated, builtInScrcpy, apiLevel, hardware, ...qemu] = await Promise.all([
+    property('product.model'),
+    property('serialno'),
+    property('tapwarden.simulated'),
+    property('tapwarden.scrcpy'),
+    property('build.version.sdk'),
+    property('hardware'),
+    property('boot.qemu'),
+    property('kernel.qemu'),
+  ]);
+  return {
+    model,
+    hardwareSerial,
+    simulated: simulated === '1',
+    builtInScrcpy,
+    isEmulator: qemu.includes('1') || EMULATOR_HARDWARE.test(hardware),
+    apiLevel: Number(apiLevel),
+  };
 }
+
+/** Names a phone in what we store about it. An address will not do, since another phone may get it. */
+export const phoneKey = ({ model, hardwareSerial }: Identity, serial: string): string =>
+  `${model} ${/^(unknown|0123456789ABCDEF)?$/.test(hardwareSerial) ? serial : hardwareSerial}`;
 
 /**
  * What one phone has in common under all its adb serials, until it restarts. Cheap phones share a hardware serial,

@@ -2,7 +2,9 @@ import type { Chord } from '../../../shared/actions/keys';
 import type { Route } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
-import type { Input, Pointers, TouchScreen } from '../device';
+import type { Input, Pointers, TouchScreen, Track } from '../device';
+import type { SnapshotHelper } from './helper/helper';
+import { HelperInput } from './helper/input';
 import type { Root } from './root';
 import type { Control } from './scrcpy/control';
 import { ScrcpyInput } from './scrcpy/input';
@@ -10,9 +12,9 @@ import type { Scrcpy } from './scrcpy/scrcpy';
 import { injectionRefused, ShellInput } from './shell-input';
 
 /** What both ways in can do. */
-export type Injector = Omit<Input, 'scroll' | 'pointers'> & TouchScreen & { fingers: Pointers };
+export type Injector = Omit<Input, 'scroll' | 'pointers' | 'gesture'> & TouchScreen & { fingers: Pointers };
 
-/** Touches and keys go over scrcpy's control socket, else through `input`. */
+/** Touches and keys go over scrcpy's control socket, else through the snapshot helper's session, else through `input`. */
 export class InputRoute implements Input, TouchScreen {
   private readonly fallback: ShellInput;
   private needsRoot = false;
@@ -21,6 +23,7 @@ export class InputRoute implements Input, TouchScreen {
 
   constructor(
     private readonly scrcpy: () => Scrcpy,
+    private readonly helper: () => SnapshotHelper,
     private readonly root: Root,
   ) {
     this.fallback = new ShellInput(root);
@@ -28,7 +31,8 @@ export class InputRoute implements Input, TouchScreen {
 
   get route(): Route {
     const { problem, current } = this.scrcpy();
-    if (problem) return { name: 'input', fallback: problem.message, fix: problem.next };
+    const name = this.helper().mode === 'session' && !this.needsRoot ? 'snapshot helper' : 'input';
+    if (problem) return { name, fallback: problem.message, fix: problem.next };
     if (this.needsRoot)
       return { name: 'input', fallback: 'Its profile requires root, which scrcpy does not have.' };
     if (!current?.refusesInput) return { name: 'scrcpy' };
@@ -56,7 +60,11 @@ export class InputRoute implements Input, TouchScreen {
   }
 
   tap(point: Point, signal: AbortSignal): Promise<void> {
-    return this.send((input) => input.tap(point, signal), signal);
+    return this.send(
+      (input) => input.tap(point, signal),
+      signal,
+      (helper) => helper.tap(point, signal),
+    );
   }
 
   doubleTap(point: Point, signal: AbortSignal): Promise<void> {
@@ -72,7 +80,13 @@ export class InputRoute implements Input, TouchScreen {
   }
 
   pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
-    return this.send((input) => input.pressKeys(codes, signal), signal);
+    const [only = 0] = codes;
+    const byHelper = (helper: HelperInput): Promise<boolean> => helper.pressKey(only, signal);
+    return this.send(
+      (input) => input.pressKeys(codes, signal),
+      signal,
+      codes.length === 1 ? byHelper : undefined,
+    );
   }
 
   pressChord(chord: Chord, signal: AbortSignal): Promise<void> {
@@ -91,13 +105,24 @@ export class InputRoute implements Input, TouchScreen {
     return new ScrcpyInput(control).fingers;
   }
 
+  gesture(tracks: Track[], signal: AbortSignal): Promise<boolean> {
+    return new HelperInput(this.helper()).gesture(tracks, signal);
+  }
+
   typeKeys(text: string, signal: AbortSignal): Promise<void> {
     return this.send((input) => input.typeKeys(text, signal), signal);
   }
 
-  private async send(work: (input: Injector) => Promise<void>, signal: AbortSignal): Promise<void> {
+  private async send(
+    work: (input: Injector) => Promise<void>,
+    signal: AbortSignal,
+    byHelper?: (helper: HelperInput) => Promise<boolean>,
+  ): Promise<void> {
     const control = await this.choose(signal);
-    if (!control) return work(this.fallback);
+    if (!control) {
+      const isSent = !this.needsRoot && (await byHelper?.(new HelperInput(this.helper())));
+      return isSent ? undefined : work(this.fallback);
+    }
     const isFirst = !control.hasTakenInput;
     await work(new ScrcpyInput(control));
     // The permission is fixed, so only the first input waits to hear of it. If refused, none of it arrived.

@@ -51,11 +51,11 @@ export class Keyboards {
       if ((await shell.setting(CURRENT, signal)) === keyboard) return;
     }
     if (was === 'disabled') await shell.run(['ime', 'disable', keyboard], { signal });
-    await shell.run(['settings', 'delete', 'secure', BORROWED], { signal });
+    await shell.putSetting(BORROWED, undefined, signal);
   }
 
   private async list(flags: string[], signal: AbortSignal): Promise<string[]> {
-    const { output } = await this.shell.run(['ime', 'list', ...flags, '-s'], { signal });
+    const output = await this.shell.output(['ime', 'list', ...flags, '-s'], { signal });
     return output.match(/^[\w.]+\/[\w.$]+/gm) ?? [];
   }
 }

@@ -132,7 +132,13 @@ DisplayViewport{valid=true, displayId=0, uniqueId='local:46'}
 Physical size: 1080x2400
 `;
   const everythingIn = (text) =>
-    Object.fromEntries(Object.entries(windowParser).map(([name, parse]) => [name, parse(text)]));
+    Object.fromEntries(
+      Object.entries(windowParser).flatMap(([name, parse]) =>
+        name.startsWith('parse')
+          ? [[name, parse(windowParser.mainWindowsIn(windowParser.mainDisplayIn(text)))]]
+          : [],
+      ),
+    );
 
   it('gives back any title and frame', () =>
     forAll(

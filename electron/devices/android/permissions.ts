@@ -1,6 +1,7 @@
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
 import type { Permissions } from '../device';
+import { refusalIn } from './command-failure';
 import type { Shell } from './shell';
 
 const groups = new Map([
@@ -17,13 +18,20 @@ const groups = new Map([
   ['storage', /_EXTERNAL_STORAGE$/],
 ]);
 
+/** Android itself keeps some permissions from being changed. */
+const FIXED = /not a changeable permission|fixed|is managed by role|has not requested/i;
+
 export class AndroidPermissions implements Permissions {
   constructor(private readonly shell: Shell) {}
 
   async of(app: string, signal: AbortSignal): Promise<Map<string, boolean>> {
-    const { output } = await this.shell.run(['dumpsys', 'package', app], { signal });
-    // The first list is the main user's.
-    const [, list = ''] = /runtime permissions:\s*\n((?:\s*\S+: granted=.*\n?)*)/.exec(output) ?? [];
+    const [report, [, user]] = await Promise.all([
+      this.shell.dumpsys(['package', app], signal),
+      this.shell.user(signal),
+    ]);
+    // Each user has a list. An app with a shared user id has them further down, under a second heading.
+    const own = report.split(/^ +(?=User \d+:)/m).filter((part) => part.startsWith(`User ${user}:`));
+    const [, list = ''] = /runtime permissions:\s*\n((?:\s*\S+: granted=.*\n?)*)/.exec(own.join('')) ?? [];
     return new Map(
       [...list.matchAll(/(\S+): granted=(\w+)/g)].map(([, name = '', is]) => [name, is === 'true']),
     );
@@ -32,15 +40,16 @@ export class AndroidPermissions implements Permissions {
   async set(app: string, wanted: string, granted: boolean, signal: AbortSignal): Promise<number> {
     const isWanted = (name: string): boolean =>
       wanted === 'all' || name === wanted || groups.get(wanted)?.test(name) === true;
+    const [verb, user] = [granted ? 'grant' : 'revoke', await this.shell.user(signal)];
     let changed = 0;
     for (const [name, is] of await this.of(app, signal)) {
       if (is === granted || !isWanted(name)) continue;
-      const { output } = await this.shell.run(['pm', granted ? 'grant' : 'revoke', app, name], { signal });
-      if (output.trim() === '') changed++;
-      // Among all of them, some are usually fixed by the system.
-      else if (wanted !== 'all') {
-        const next = 'Some phones need "USB debugging (Security settings)" turned on for this.';
-        throw new TapwardenError('SETTING_FAILED', `${name} was not changed: ${quoted(output)}.`, next);
+      const { output, exitCode } = await this.shell.run(['pm', verb, ...user, app, name], { signal });
+      if (output.trim() === '' && !exitCode) changed++;
+      else if (wanted !== 'all' || !FIXED.test(output)) {
+        const message = `${name} was not changed: ${quoted(output)}.`;
+        const next = "Change it by hand, on the app's page in the phone's settings.";
+        throw refusalIn(output, `pm ${verb}`) ?? new TapwardenError('SETTING_FAILED', message, next);
       }
     }
     return changed;

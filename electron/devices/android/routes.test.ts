@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { stopped } from '../../../shared/errors';
-import { enablePortal, makeBare, SERVICES, withoutServer } from '../../../testing/portals';
+import { enablePortal, makeBare, SERVICES, withoutServer, withServer } from '../../../testing/portals';
 import { startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';
 import { SERIAL } from '../../../testing/test-phone';
@@ -24,23 +25,15 @@ async function opened(arrange) {
 
 describe('the Portal', () => {
   it('is left alone while it is switched off, and when a device is only listed', async () => {
-    const { read, android, device, core } = await opened(() => undefined);
+    const { read, android, device, core } = await opened((phone) => phone.withoutHelper());
     await core.devices.list(signal);
     expect(device.commands.filter((command) => !/^getprop|boot_id$/.test(command))).toEqual([]);
     await read();
     expect((await android.connect(signal)).tree).toMatchObject({
       name: 'uiautomator',
-      fallback: "The Portal's accessibility service is off.",
+      fallback: expect.stringContaining("The Portal's accessibility service is off."),
     });
     expect(device.commands.filter((command) => command.startsWith('content insert'))).toEqual([]);
-  });
-
-  it('has its overlay hidden while we are connected', async () => {
-    const { read, device, core } = await opened(enablePortal);
-    await read();
-    expect(device.phone.state.settings['portal/overlay']).toBe('0');
-    await core.devices.close();
-    expect(device.phone.state.settings['portal/overlay']).toBe('1');
   });
 
   it.each([
@@ -61,12 +54,12 @@ describe('the Portal', () => {
   });
 
   it('is reached through its provider when the token is refused', async () => {
-    const { read, android, device } = await opened(enablePortal);
+    const { read, android, device } = await opened(withServer);
     device.answer(/auth_token/, 'Row: 0 result={"status":"success","result":"wrong"}\n');
     await read();
     expect((await android.connect(signal)).tree).toMatchObject({
       name: 'Portal content provider',
-      fallback: 'Unauthorized.',
+      fallback: expect.stringContaining('Unauthorized.'),
     });
   });
 
@@ -85,7 +78,7 @@ describe('the Portal', () => {
   });
 
   it('is stepped down from when it dies, and never gone back to', async () => {
-    const { read, android, device } = await opened(enablePortal);
+    const { read, android, device } = await opened(withServer);
     await read();
     device.phone.state.settings['portal/server'] = '0';
     await read();
@@ -100,7 +93,7 @@ describe('the Portal', () => {
   });
 
   it('does not mistake a pulled cable for its own death', async () => {
-    const { read, android, device } = await opened(enablePortal);
+    const { read, android, device } = await opened(withServer);
     await read();
     device.setState(undefined);
     await expect(read()).rejects.toMatchObject({ code: 'ADB_OFFLINE' });
@@ -177,30 +170,48 @@ describe('portal-setup', () => {
   it('switches it on beside other accessibility services', async () => {
     const { cli, device } = await rig();
     device.phone.state.settings[SERVICES] = 'com.talk/.Back';
-    expect((await cli('portal-setup', '--json')).json().routes.tree).toEqual({ name: 'Portal over TCP' });
+    expect((await cli('portal-setup', '--json')).json().routes.tree.name).toBe('Portal content provider');
     expect(device.phone.state.settings[SERVICES]).toBe(
       `com.talk/.Back:${PORTAL}/${PORTAL}.service.MobilerunAccessibilityService`,
     );
   });
 
-  it('downloads the debug build when the phone has none, and grants it nothing', async () => {
+  async function withRelease(digest) {
     const releases = createServer(({ url, headers }, response) => {
       const assets = ['release-unsigned', 'debug'].map((kind) => ({
         name: `portal-${kind}.apk`,
         browser_download_url: `http://${headers.host}/${kind}`,
+        digest,
       }));
       response.end(url === '/debug' ? APK : JSON.stringify({ assets }));
     });
     await once(releases.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void releases.close());
-    const { cli, device } = await rig({
-      env: { PORTAL_RELEASE_URL: `http://127.0.0.1:${releases.address().port}/` },
-    });
-    const received = awaitingInstall(device);
-    expect((await cli('portal-setup')).stdout).toContain('Portal over TCP');
-    expect(received[0]).toBe('exec:cmd package install -r -S 300000');
+    const setup = await rig({ env: { PORTAL_RELEASE_URL: `http://127.0.0.1:${releases.address().port}/` } });
+    return { ...setup, received: awaitingInstall(setup.device) };
+  }
+
+  it('downloads the debug build when the phone has none, grants it nothing, and cleanup removes it', async () => {
+    const { cli, device, received } = await withRelease(
+      `sha256:${createHash('sha256').update(APK).digest('hex')}`,
+    );
+    expect((await cli('portal-setup')).stdout).toContain('Tree: Portal');
+    expect(received[0]).toBe('exec:cmd package install --user 0 -t -r -S 300000');
     expect(APK.equals(received[1])).toBe(true);
+
+    expect((await cli('cleanup', '--json')).json()).toEqual({ removed: [PORTAL] });
+    expect(device.phone.state.installed).not.toHaveProperty([PORTAL]);
+    expect(device.phone.state.settings[SERVICES]).toBe('');
   });
+
+  it.each([[`sha256:${'0'.repeat(64)}`], [null]])(
+    'installs nothing if the stated hash is %s',
+    async (digest) => {
+      const { cli, received } = await withRelease(digest);
+      expect(await cli('portal-setup')).toMatchObject({ code: 3, stderr: expect.stringContaining('hash') });
+      expect(received).toEqual([]);
+    },
+  );
 
   it('says why an APK was not installed', async () => {
     const { cli, device, home } = await rig();

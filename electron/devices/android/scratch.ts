@@ -16,12 +16,11 @@ export function scratchFile(extension: string): string {
 
 export const doneWith = (file: string): void => void inUse.delete(file);
 
-/** Removes the files that a crash of ours or a dropped link has left behind. */
-export async function sweepScratch(shell: Shell, signal: AbortSignal): Promise<void> {
-  const { output } = await shell.run(['ls', FOLDER], { signal });
-  const abandoned = output.split(/\s+/).flatMap((name) => {
+/** The files that a crash of ours or a dropped link has left behind. */
+export async function abandonedFiles(shell: Shell, signal: AbortSignal): Promise<string[]> {
+  const output = await shell.output(['ls', FOLDER], { signal });
+  return output.split(/\s+/).flatMap((name) => {
     const [pid, file] = [Number(OURS.exec(name)?.[1]), `${FOLDER}/${name}`];
     return pid && (pid === process.pid ? !inUse.has(file) : !processExists(pid)) ? file : [];
   });
-  await Promise.all(abandoned.map((file) => shell.discard(file, signal)));
 }

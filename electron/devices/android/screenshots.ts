@@ -4,7 +4,8 @@ import { quoted } from '../../../shared/words';
 import { scratchFile } from './scratch';
 import type { Shell } from './shell';
 import { Sync } from './sync';
-import { parseFocus, parseMainDisplay, parseSecureWindows } from './window-parser';
+import { focusedWindow } from './display';
+import { parseMainDisplay, parseSecureWindows } from './window-parser';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 const PNG_END = Buffer.from('49454e44ae426082', 'hex');
@@ -32,7 +33,7 @@ export class Screenshots {
   async take(signal: AbortSignal): Promise<Buffer> {
     const { shell } = this;
     const display = this.hasSeveralDisplays
-      ? parseMainDisplay(await this.dumpsys(['display'], signal))
+      ? parseMainDisplay(await shell.dumpsys(['display'], signal))
       : undefined;
     const words = ['screencap', '-p', ...(display ? ['-d', display] : [])];
     const { stdout, stderr } = await shell.run(words, { signal }).catch((error: unknown) => {
@@ -48,7 +49,7 @@ export class Screenshots {
     }
     const png = pngIn(stdout);
     if (png) return png;
-    if (parseSecureWindows(await this.dumpsys(['window', 'windows'], signal)).length > 0) throw secure();
+    if (parseSecureWindows(await shell.dumpsys(['window', 'windows'], signal)).length > 0) throw secure();
     const saved = await this.throughFile(words, signal);
     if (saved) return saved;
     const message = `${shell.serial} gave no whole screenshot${said.trim() ? `: ${quoted(said)}` : ''}.`;
@@ -56,8 +57,9 @@ export class Screenshots {
   }
 
   async assertAllowed(signal: AbortSignal): Promise<void> {
-    const windows = await this.dumpsys(['window'], signal);
-    if (parseSecureWindows(windows).includes(parseFocus(windows)?.window ?? '')) throw secure();
+    const forbidding = parseSecureWindows(await this.shell.dumpsys(['window', 'windows'], signal));
+    if (forbidding.length > 0 && forbidding.includes((await focusedWindow(this.shell, signal)) ?? ''))
+      throw secure();
   }
 
   /** Some devices mangle a picture on its way through the shell. */
@@ -73,9 +75,5 @@ export class Screenshots {
     } finally {
       await shell.discard(file, signal);
     }
-  }
-
-  private async dumpsys(words: string[], signal: AbortSignal): Promise<string> {
-    return (await this.shell.run(['dumpsys', ...words], { signal })).output;
   }
 }

@@ -4,6 +4,7 @@ import { abortable, withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { disconnected } from './adb-errors';
 import type { AdbServer } from './adb-server';
+import { failureIn } from './command-failure';
 import { commandLine } from './quote';
 import { doneWith } from './scratch';
 
@@ -32,6 +33,8 @@ export interface OutputLimit {
   bytes: number;
   refusal: () => Error;
 }
+
+type SettingsTable = 'secure' | 'system';
 
 const usualLimit = (program: string): OutputLimit => ({
   bytes: 64 * 1024 * 1024,
@@ -95,6 +98,29 @@ export class Shell {
     return framed ? this.unframe(bytes) : { stdout: bytes, stderr: '', output: bytes.toString() };
   }
 
+  /** What a command printed. Throws if it failed, so that a failure is never taken for an empty answer. */
+  async output(words: (string | number)[], options: RunOptions): Promise<string> {
+    const result = await this.run(words, options);
+    const failure = failureIn(result, words.slice(0, 2).join(' '));
+    if (failure) throw failure;
+    return result.stdout.toString();
+  }
+
+  dumpsys(words: string[], signal: AbortSignal): Promise<string> {
+    return this.output(['dumpsys', ...words], { signal });
+  }
+
+  /** Names the current user. Without it, package commands cover all users, and fail on one that the shell may not access. */
+  async user(signal: AbortSignal): Promise<['--user', string]> {
+    const result = await this.run(['am', 'get-current-user'], { signal });
+    const user = /^\d+$/m.exec(result.stdout.toString().trim())?.[0];
+    // Old versions of Android do not have the command.
+    const failure =
+      (user ?? /unknown command/i.test(result.output)) ? undefined : failureIn(result, 'am get-current-user');
+    if (failure) throw failure;
+    return ['--user', user ?? '0'];
+  }
+
   /** A byte stream to another of the device's services. The caller destroys it. */
   openService(service: string, signal: AbortSignal): Promise<Duplex> {
     return this.server.open(this.serial, service, signal);
@@ -121,14 +147,24 @@ export class Shell {
     return this.removals;
   }
 
-  /** One of Android's secure settings. */
-  async setting(name: string, signal: AbortSignal): Promise<string | undefined> {
-    const value = (await this.run(['settings', 'get', 'secure', name], { signal })).stdout.toString().trim();
+  async setting(
+    name: string,
+    signal: AbortSignal,
+    table: SettingsTable = 'secure',
+  ): Promise<string | undefined> {
+    const value = (await this.output(['settings', 'get', table, name], { signal })).trim();
     return value === 'null' || value === '' ? undefined : value;
   }
 
-  async putSetting(name: string, value: string, signal: AbortSignal): Promise<void> {
-    await this.run(['settings', 'put', 'secure', name, value], { signal });
+  /** Without a value, the setting is deleted. */
+  async putSetting(
+    name: string,
+    value: string | undefined,
+    signal: AbortSignal,
+    table: SettingsTable = 'secure',
+  ): Promise<void> {
+    const words = value === undefined ? ['delete', table, name] : ['put', table, name, value];
+    await this.output(['settings', ...words], { signal });
   }
 
   private async readAll(

@@ -13,6 +13,22 @@ export function parseFocus(dumpsys: string): Focus | undefined {
   return { window: `${title} ${token}`, app: /^([\w.]+)\//.exec(title)?.[1] };
 }
 
+/** `dumpsys window displays` without the other displays. scrcpy adds one, which Android may list first. */
+export function mainDisplayIn(dumpsys: string): string {
+  const blocks = dumpsys.split(/^(?=[ \t]*Display: mDisplayId=)/m);
+  return blocks.find((block) => /^\s*Display: mDisplayId=0\b/.test(block)) ?? dumpsys;
+}
+
+/** `dumpsys window windows` without the windows of other displays. */
+export const mainWindowsIn = (dumpsys: string): string =>
+  dumpsys
+    .split(/^(?=[ \t]*Window #\d+ |  mGlobalConfiguration)/m)
+    .filter((block) => !/^\s*Window #\d+ .*\n\s*mDisplayId=[1-9]/.test(block))
+    .join('');
+
+export const rotated = ([width, height]: [number, number], rotation: number): [number, number] =>
+  rotation % 2 === 1 ? [height, width] : [width, height];
+
 export interface KeyboardWindow {
   visible?: boolean;
   /** Where it takes touches. Its frame would not do: that spans the screen, and a keyboard can float. */

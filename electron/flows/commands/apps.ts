@@ -1,4 +1,5 @@
 import { parseDeviceAction } from '../../../shared/actions/parse';
+import { explain, TapwardenError } from '../../../shared/errors';
 import { partOf } from '../../devices/device';
 import { type Performance, type Performers, Remark } from '../performer';
 
@@ -44,7 +45,14 @@ export const appCommands: Performers<
     const { appId: app = performance.appId, clearState, stopApp = true, permissions } = args;
     if (clearState) await onApp('clear_app_data')(args, performance);
     else if (stopApp) await onApp('stop_app')(args, performance);
-    await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance);
+    await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance).catch(
+      (error: unknown) => {
+        // The flow did not ask for them, so it can go on, and the app will show its prompts.
+        if (permissions || !(error instanceof TapwardenError) || error.code !== 'COMMAND_REFUSED')
+          throw error;
+        return performance.note(`No permission was granted to ${app}. ${explain(error)}`);
+      },
+    );
     await performance.driver.act(
       parseDeviceAction({ action: 'launch', package: app, extras: args.arguments }),
     );

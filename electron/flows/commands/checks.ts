@@ -2,7 +2,7 @@ import { TapwardenError } from '../../../shared/errors';
 import type { Condition } from '../../../shared/flows/commands';
 import { type Selector, selectorInWords } from '../../../shared/flows/selector';
 import { evaluateCheck } from '../../../shared/screen/checks';
-import type { Screen } from '../../../shared/screen/model';
+import { complete, type Screen } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
 import { partOf } from '../../devices/device';
 import { type Driver, seconds } from '../driver';
@@ -16,7 +16,7 @@ export const checkFailed = (message: string): TapwardenError =>
 const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selector, screen).length > 0;
 
 async function awaitAbsence(selector: Selector, driver: Driver, ms: number): Promise<void> {
-  if (!(await driver.until((screen) => !shows(selector, screen), ms, [selector])))
+  if (!(await driver.until((screen) => !shows(selector, screen), ms, [selector], true)))
     throw checkFailed(`After ${seconds(ms)}, ${selectorInWords(selector)} is still on the screen.`);
 }
 
@@ -28,11 +28,14 @@ export async function holds(
 ): Promise<boolean> {
   if ((platform ?? actualPlatform) !== actualPlatform || !isTrue(text)) return false;
   if (!visible && !notVisible) return true;
-  return driver.until(
+  const held = await driver.until(
     (screen) => (!visible || shows(visible, screen)) && !(notVisible && shows(notVisible, screen)),
     driver.briefMs,
     [visible ?? [], notVisible ?? []].flat(),
+    notVisible !== undefined,
   );
+  if (visible && !shows(visible, driver.screen)) complete(driver.screen);
+  return held;
 }
 
 const mode =

@@ -1,4 +1,4 @@
-import helperBuild from '../../../shared/snapshot-helper.json';
+import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
 import type { Phone } from '../phone';
 import { type Limits, type Snapshot, snapshotOf } from './snapshot';
 
@@ -36,7 +36,7 @@ export class Helper {
   }
 
   /** Nothing moves by itself on this phone, so there is never anything to wait for. */
-  capture({ limits }: { limits: Limits; idle: IdleWait }): Promise<Snapshot> {
+  capture({ limits }: { limits: Limits; idle: IdleWait; isSession?: boolean }): Promise<Snapshot> {
     return Promise.resolve(this.phone.transact(() => snapshotOf(this.phone, limits)));
   }
 

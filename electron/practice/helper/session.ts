@@ -31,7 +31,7 @@ async function answer(
   ]);
   const wait = waits.get(command ?? '');
   if (wait) {
-    const { xml, headers } = await phone.helper.capture({ limits, idle: wait });
+    const { xml, headers } = await phone.helper.capture({ limits, idle: wait, isSession: true });
     return { headers: { ok: true, ...headers, byteLength: Buffer.byteLength(xml) }, body: xml };
   }
   if (command === 'screenshot')

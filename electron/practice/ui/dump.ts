@@ -11,8 +11,10 @@ const ENTITIES: Record<string, string> = {
 
 export const XML_DECLARATION = "<?xml version='1.0' encoding='UTF-8' standalone='yes' ?>";
 
-export const boundsXml = ([left, top, right, bottom]: Bounds): string =>
-  `[${left},${top}][${right},${bottom}]`;
+export function boundsXml(bounds: Bounds): string {
+  const [left, top, right, bottom] = bounds.map(Math.round) as Bounds;
+  return `[${left},${top}][${right},${bottom}]`;
+}
 
 export const attributesXml = (values: Record<string, string | number | boolean | undefined>): string =>
   Object.entries(values)

@@ -52,6 +52,8 @@ export class AgentRun {
   static async start(core: Core, device: Device, agent: string, supervisor: Supervisor): Promise<AgentRun> {
     const run = new AgentRun();
     const header = { kind: 'agent', goal: `Driven by ${agent}`, ask: 'risky' } as const;
+    let begin: () => void;
+    const begun = new Promise<undefined>((resolve) => (begin = () => resolve(undefined)));
     run.live = await supervisor.start(device.id, (hooks) => {
       const stop = (): void => run.leaving.abort(hooks.signal.reason);
       if (hooks.signal.aborted) stop();
@@ -66,10 +68,14 @@ export class AgentRun {
         choice: literalPlanner,
         hooks: { ...hooks, decide, signal: run.leaving.signal },
       };
-      return startRun(core, booking, (stage) =>
-        run.serve(stage).finally(() => hooks.signal.removeEventListener('abort', stop)),
-      );
+      return startRun(core, booking, (stage) => {
+        begin();
+        return run.serve(stage).finally(() => hooks.signal.removeEventListener('abort', stop));
+      });
     });
+    // The run ends before it is served if the device cannot be prepared, or at Stop.
+    const ending = await Promise.race([begun, run.live.ended]);
+    if (ending) throw ending.problem ? TapwardenError.fromProblem(ending.problem) : stopped(ending.reason);
     return run;
   }
 

@@ -88,7 +88,7 @@ it('keeps our own typing out of the log, over several lines too', () => {
   expect(lines.map((line) => filter.apply(line).text)).toEqual([
     'Text input successful: [not kept]',
     '[not kept]',
-    'adbd service requested [not kept]',
+    '[not kept]',
     'a: b',
   ]);
 });

@@ -26,6 +26,8 @@ export const appOf = (process: string): string => process.replace(/:.*/, '');
 
 /** The Portal's keyboard logs what it types, and adbd each command, in spellings that no search would find. */
 const ECHO = /^(Text input successful: |adbd service requested )/;
+/** Each build of adbd has its own wording. */
+const ADBD = /^adbd?$/;
 
 /** Takes our own input out of the log. It may hold a password, and run over several lines. */
 export class EchoFilter {
@@ -33,7 +35,7 @@ export class EchoFilter {
 
   apply(line: ThreadLine): ThreadLine {
     const { echo } = this;
-    const lead = ECHO.exec(line.text)?.[0];
+    const lead = ADBD.test(line.tag) ? '' : ECHO.exec(line.text)?.[0];
     const goesOn = echo?.time === line.time && echo.tid === line.tid && echo.tag === line.tag;
     this.echo = lead !== undefined || goesOn ? line : undefined;
     return this.echo ? { ...line, text: `${lead ?? ''}[not kept]` } : line;

@@ -1,11 +1,13 @@
 import { pause } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
+import type { Screen } from '../../../../shared/screen/model';
 import type { LogListener, LogWatch } from '../../device';
 import type { Shell } from '../shell';
 import { CrashReports, type FoundCrash, lacksStack } from './crash-reports';
 import { EchoFilter, type ThreadLine } from './lines';
 import { Logcat } from './logcat';
 import { appOpenedBy, Processes } from './processes';
+import { UnloggedCrashes } from './unlogged-crashes';
 
 const TRY_AGAIN_MS = 1000;
 const BETWEEN_LOOKS_MS = 100;
@@ -18,7 +20,9 @@ export class AndroidLogWatch implements LogWatch {
   private readonly reports: CrashReports;
   private readonly processes = new Processes();
   private readonly echoes = new EchoFilter();
+  private readonly unlogged: UnloggedCrashes;
   private hasPlace = false;
+  private isSilent = true;
   private waiting: ((trouble?: TapwardenError) => void)[] = [];
   private following = new AbortController();
   private reporting = false;
@@ -30,6 +34,7 @@ export class AndroidLogWatch implements LogWatch {
   ) {
     this.logcat = new Logcat(shell);
     this.reports = new CrashReports(listener.isWatched);
+    this.unlogged = new UnloggedCrashes(shell, listener, signal);
     signal.addEventListener('abort', () => this.following.abort(), { once: true });
     this.begun = this.catchUp().then(() => undefined);
     void this.run();
@@ -39,6 +44,16 @@ export class AndroidLogWatch implements LogWatch {
     return this.reporting;
   }
 
+  saw(screen: Screen): void {
+    if (!this.unlogged.saw(screen)) return;
+    this.reporting = true;
+    void this.catchUp();
+  }
+
+  actionStarts(mayEndApps: boolean): void {
+    this.unlogged.actionStarts(mayEndApps);
+  }
+
   catchUp(): Promise<TapwardenError | undefined> {
     if (this.signal.aborted) return Promise.resolve(undefined);
     this.following.abort();
@@ -46,9 +61,16 @@ export class AndroidLogWatch implements LogWatch {
   }
 
   private async run(): Promise<void> {
-    while (!this.signal.aborted) {
+    for (let isFirst = true; !this.signal.aborted; isFirst = false) {
       const served = this.waiting.splice(0);
-      const trouble = await this.readToEnd().catch((error: unknown) => TapwardenError.from(error));
+      const [trouble] = await Promise.all([
+        this.readToEnd().catch((error: unknown) => TapwardenError.from(error)),
+        isFirst && this.unlogged.begin(),
+      ]);
+      // After the log, whose report of the same crash has the stack.
+      if (!isFirst && served.length > 0)
+        for (const crash of await this.unlogged.find(this.isSilent)) this.listener.onCrash(crash);
+      this.reporting = false;
       if (trouble) this.listener.onTrouble(trouble);
       for (const resolve of served) resolve(trouble);
       if (this.waiting.length === 0) await this.follow();
@@ -94,13 +116,13 @@ export class AndroidLogWatch implements LogWatch {
       }
     } finally {
       for (const crash of reports.take()) await this.report(crash);
-      this.reporting = false;
     }
   }
 
   private take(lines: ThreadLine[]): void {
     for (const line of lines) {
       const [writer, opened] = [this.processes.follow(line), appOpenedBy(line)];
+      if (/^Activity(Task)?Manager$/.test(line.tag)) this.isSilent = false;
       if (opened) this.listener.onOpened(opened);
       this.reports.add(line, writer);
       const { time, pid, level, tag, text } = this.echoes.apply(line);
@@ -109,6 +131,7 @@ export class AndroidLogWatch implements LogWatch {
   }
 
   private async report({ pid, ...crash }: FoundCrash): Promise<void> {
+    this.unlogged.reported({ ...crash, pid });
     const thread = crash.kind === 'anr' && (await this.mainThreadOf(pid).catch(() => undefined));
     this.listener.onCrash(thread ? { ...crash, stack: `${thread}\n\n${crash.stack}` } : crash);
   }

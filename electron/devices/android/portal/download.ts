@@ -1,4 +1,5 @@
-import { createWriteStream } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
@@ -8,10 +9,12 @@ import { messageOf, TapwardenError } from '../../../../shared/errors';
 export const PORTAL_RELEASE = 'https://api.github.com/repos/droidrun/mobilerun-portal/releases/tags/v0.7.2';
 
 const releaseSchema = z.object({
-  assets: z.array(z.object({ name: z.string(), browser_download_url: z.url() })),
+  assets: z.array(
+    z.object({ name: z.string(), browser_download_url: z.url(), digest: z.string().nullish() }),
+  ),
 });
 
-/** Takes the debug build, because the release build is unsigned and cannot be installed. */
+/** Takes the debug build, because the release build is unsigned and cannot be installed. Checks its hash. */
 export async function downloadPortal(release: string, file: string, signal: AbortSignal): Promise<void> {
   const get = async (url: string): Promise<Response> => {
     const response = await fetch(url, { signal });
@@ -22,8 +25,13 @@ export async function downloadPortal(release: string, file: string, signal: Abor
     const { assets } = releaseSchema.parse(await (await get(release)).json());
     const asset = assets.find(({ name }) => name.endsWith('-debug.apk'));
     if (!asset) throw new Error('the release has no debug APK');
+    if (!asset.digest?.startsWith('sha256:')) throw new Error('the release states no hash for its APK');
     const { body } = await get(asset.browser_download_url);
     await pipeline(Readable.from(body ?? []), createWriteStream(file), { signal });
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(file), hash, { signal });
+    if (`sha256:${hash.digest('hex')}` !== asset.digest)
+      throw new Error('the APK does not have the hash that the release states');
   } catch (error) {
     signal.throwIfAborted();
     const next = 'Get the debug APK from github.com/droidrun/mobilerun-portal/releases, and name the file.';

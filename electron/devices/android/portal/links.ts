@@ -16,6 +16,8 @@ export interface PortalLink {
   post(path: string, values: Values, signal: AbortSignal): Promise<string | undefined>;
 }
 
+export const SERVER_IS_OFF = 'Its HTTP server is off';
+
 const PORT = 8080;
 const REPLY_WITHIN_MS = 10_000;
 const limit: OutputLimit = {
@@ -90,9 +92,7 @@ export function httpLink(shell: Shell, token: string | undefined): PortalLink {
       if (error instanceof PortalError) throw error;
       await shell.assertAttached(outer);
       const refused = error instanceof Error && 'code' in error && error.code === 'ADB_OFFLINE';
-      throw new PortalError(
-        refused ? 'Its HTTP server is off' : `Its HTTP server failed (${messageOf(error)})`,
-      );
+      throw new PortalError(refused ? SERVER_IS_OFF : `Its HTTP server failed (${messageOf(error)})`);
     }
   }
 

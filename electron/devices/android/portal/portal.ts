@@ -3,11 +3,12 @@ import { pause } from '../../../../shared/abort';
 import type { UiNode } from '../../../../shared/screen/model';
 import type { Shell } from '../shell';
 import { PortalError, unwrap } from './envelope';
-import { httpLink, type PortalLink, providerLink } from './links';
+import { httpLink, type PortalLink, providerLink, SERVER_IS_OFF } from './links';
 import { readPortalTree } from './tree';
 
 /** Newest first. */
-export const PORTAL_PACKAGES = ['com.mobilerun.portal', 'com.droidrun.portal'];
+export const PORTAL_PACKAGES = ['com.mobilerun.portal', 'com.droidrun.portal'] as const;
+export type PortalPackage = (typeof PORTAL_PACKAGES)[number];
 
 const ATTEMPTS = 3;
 const SERVER_START_ATTEMPTS = 5;
@@ -18,28 +19,62 @@ const appsSchema = z.array(z.object({ packageName: z.string(), label: z.string()
 
 export const hasNoWindow = (error: PortalError): boolean => error.message.startsWith('No active window');
 
+export async function setPortalSwitch(
+  shell: Shell,
+  app: PortalPackage,
+  name: 'overlay' | 'server',
+  on: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const provider = providerLink(shell, app);
+  await (name === 'overlay'
+    ? provider.post('overlay_visible', { visible: on }, signal)
+    : provider.post('toggle_socket_server', { enabled: on }, signal));
+}
+
 /** A Portal that has shown that it can give a tree. */
 export class Portal {
   private readonly provider: PortalLink;
   private http?: PortalLink;
+  private token?: string;
   private last?: { reply: string; nodes: UiNode[] };
   /** Why the content provider is used, while it is. */
   withoutHttp?: string;
 
   private constructor(
     private readonly shell: Shell,
-    readonly app: string,
+    readonly app: PortalPackage,
   ) {
     this.provider = providerLink(shell, app);
   }
 
   /** Its version says little and its ping proves nothing, so it is asked for a real tree. Throws `PortalError`. */
-  static async connect(shell: Shell, app: string, signal: AbortSignal): Promise<Portal> {
+  static async connect(shell: Shell, app: PortalPackage, signal: AbortSignal): Promise<Portal> {
     const portal = new Portal(shell, app);
     await portal.openHttp(signal).catch((error: unknown) => portal.giveUpHttp(error));
     if (!portal.http) await portal.tree(signal);
-    await portal.showOverlay(false, signal);
     return portal;
+  }
+
+  /** Before 0.7, which changed the package name, any app on the phone could get the server's token. */
+  get mayStartServer(): boolean {
+    return this.withoutHttp === SERVER_IS_OFF && this.token !== undefined && this.app === PORTAL_PACKAGES[0];
+  }
+
+  async ping(signal: AbortSignal): Promise<void> {
+    unwrap(await this.provider.get('ping', signal), z.unknown());
+  }
+
+  /** Uses the server that has just been turned on, if it comes up. */
+  async awaitServer(signal: AbortSignal): Promise<void> {
+    for (let attempt = 1; this.withoutHttp === SERVER_IS_OFF && attempt <= SERVER_START_ATTEMPTS; attempt++) {
+      if (attempt > 1) await pause(100, signal);
+      await this.tryHttp(signal).catch((error: unknown) => this.giveUpHttp(error));
+    }
+  }
+
+  serverStopped(): void {
+    this.giveUpHttp(new PortalError(SERVER_IS_OFF));
   }
 
   /** Falls back from HTTP to the provider for good, and rides out a moment with no window. */
@@ -71,13 +106,8 @@ export class Portal {
     }
   }
 
-  /** Its numbered overlay would contradict our indices in every screenshot. */
-  async showOverlay(visible: boolean, signal: AbortSignal): Promise<void> {
-    await this.provider.post('overlay_visible', { visible }, signal);
-  }
-
   private async openHttp(signal: AbortSignal): Promise<void> {
-    const token = await this.provider
+    this.token = await this.provider
       .get('auth_token', signal)
       .then((reply) => unwrap(reply, z.string().regex(/^[!-~]+$/)))
       .catch((error: unknown) => {
@@ -85,28 +115,16 @@ export class Portal {
         if (error instanceof PortalError && error.message.startsWith('Unknown endpoint')) return undefined;
         throw error;
       });
-    const http = httpLink(this.shell, token);
-    for (let attempt = 0; !this.http; attempt++) {
-      try {
-        await this.treeFrom(http, signal);
-        this.http = http;
-      } catch (error) {
-        if (!(error instanceof PortalError)) throw error;
-        // Over HTTP this means a screen that is off, where from the provider it can mean a dead service.
-        if (hasNoWindow(error)) this.http = http;
-        // The server listens on every interface of the phone, so it is only switched on behind a token.
-        else if (!token || attempt === SERVER_START_ATTEMPTS || !error.message.endsWith('is off'))
-          throw error;
-        else if (attempt > 0) await pause(100, signal);
-        else await this.startServer(signal);
-      }
-    }
+    await this.tryHttp(signal);
   }
 
-  private async startServer(signal: AbortSignal): Promise<void> {
-    // A Portal that is installed but switched off is left as it is.
-    unwrap(await this.provider.get('ping', signal), z.unknown());
-    await this.provider.post('toggle_socket_server', { enabled: true }, signal);
+  private async tryHttp(signal: AbortSignal): Promise<void> {
+    const http = httpLink(this.shell, this.token);
+    await this.treeFrom(http, signal).catch((error: unknown) => {
+      // Over HTTP this means a screen that is off, where from the provider it can mean a dead service.
+      if (!(error instanceof PortalError && hasNoWindow(error))) throw error;
+    });
+    [this.http, this.withoutHttp] = [http, undefined];
   }
 
   private giveUpHttp(error: unknown): void {

@@ -4,6 +4,19 @@ import { PORTAL_PACKAGES } from './portal';
 
 const SERVICES = 'enabled_accessibility_services';
 
+export const SET_UP_PORTAL = 'Set up the Portal, in the window or with "tapwarden portal-setup".';
+
+export const enabledServices = async (shell: Shell, signal: AbortSignal): Promise<string[]> =>
+  (await shell.setting(SERVICES, signal))?.split(':').filter(Boolean) ?? [];
+
+/** Switches the Portal's accessibility service off. Gives the services that stay on. */
+export async function disablePortal(shell: Shell, app: string, signal: AbortSignal): Promise<string[]> {
+  const current = await enabledServices(shell, signal);
+  const others = current.filter((entry) => !entry.startsWith(`${app}/`));
+  if (others.length < current.length) await shell.putSetting(SERVICES, others.join(':'), signal);
+  return others;
+}
+
 /** The Portal's keyboard as Android names it, if the phone has that Portal. */
 export function portalKeyboard(app: string, keyboards: string[]): string | undefined {
   return keyboards.find((keyboard) => keyboard.startsWith(`${app}/`));
@@ -19,10 +32,8 @@ export async function enablePortal(
   // Its classes moved into sub-packages in 0.4.4, and the keyboard's name shows which layout this is.
   const folder = portalKeyboard(app, keyboards)?.includes('.input.') === false ? '' : '.service';
   const service = `${app}/${app}${folder}.${app === PORTAL_PACKAGES[0] ? 'Mobilerun' : 'Droidrun'}AccessibilityService`;
-  const current = await shell.setting(SERVICES, signal);
-  const others = (current?.split(':') ?? []).filter((entry) => entry !== '' && !entry.startsWith(`${app}/`));
   // Off and on again revives a service that is listed but dead.
-  if (current?.includes(`${app}/`)) await shell.putSetting(SERVICES, others.join(':'), signal);
+  const others = await disablePortal(shell, app, signal);
   await shell.putSetting(SERVICES, [...others, service].join(':'), signal);
   await shell.putSetting('accessibility_enabled', '1', signal);
   if ((await shell.setting(SERVICES, signal))?.includes(service)) return;

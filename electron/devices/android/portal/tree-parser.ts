@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
 import type { Sliced } from '../../../../shared/sliced';
-import { DEEPEST_NESTING } from '../dump-parser';
+import { DEEPEST_NESTING, isFieldClass } from '../dump-parser';
 import { PortalError, unwrapping } from './envelope';
 
 const stateSchema = z.object({ a11y_tree: z.unknown() });
@@ -62,7 +62,7 @@ function toNode(node: z.infer<typeof nodeSchema>, parent: number | null): UiNode
     checkable: node.isCheckable,
     checked: node.isChecked,
     scrollable: node.isScrollable,
-    editable: node.isEditable,
+    editable: node.isEditable === true || isFieldClass(node.className ?? ''),
     disabled: node.isEnabled === false,
     focusable: node.isFocusable,
     focused: node.isFocused,

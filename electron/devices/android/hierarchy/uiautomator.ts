@@ -1,9 +1,9 @@
-import { abortable, pause } from '../../../shared/abort';
-import { TapwardenError } from '../../../shared/errors';
-import { quoted } from '../../../shared/words';
-import { type Dump, LARGEST_DUMP, readDump } from './dump-parser';
-import { scratchFile } from './scratch';
-import type { OutputLimit, Shell } from './shell';
+import { abortable, pause } from '../../../../shared/abort';
+import { TapwardenError } from '../../../../shared/errors';
+import { quoted } from '../../../../shared/words';
+import { type Dump, LARGEST_DUMP, readDump } from '../dump-parser';
+import { scratchFile } from '../scratch';
+import type { OutputLimit, Shell } from '../shell';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
 export const IDLE_WAIT_MS = 1000;

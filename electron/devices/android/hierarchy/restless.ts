@@ -1,7 +1,7 @@
-import { pause } from '../../../shared/abort';
-import { focusedWindow } from './display';
-import type { Screenshots } from './screenshots';
-import type { Shell } from './shell';
+import { pause } from '../../../../shared/abort';
+import { focusedWindow } from '../display';
+import type { Screenshots } from '../screenshots';
+import type { Shell } from '../shell';
 import { IDLE_WAIT_MS } from './uiautomator';
 
 // A page may have changed within the window, to one that moves without keeping uiautomator waiting.

@@ -1,0 +1,109 @@
+import { abortable } from '../../../shared/abort';
+import type { Routes } from '../../../shared/devices';
+import type { Input } from '../device';
+import { disconnected } from './adb-errors';
+import type { Apps } from './apps';
+import type { Clipboard } from './clipboard';
+import { type HelperHost, SnapshotHelper } from './helper/helper';
+import { forceStopHelper, SESSION_EXTENSION } from './helper/session';
+import { Hierarchy } from './hierarchy/hierarchy';
+import type { Keyboards } from './keyboards';
+import { PortalAccess } from './portal/access';
+import { CHANGES_EXTENSION, type RunChanges } from './run-changes';
+import { abandonedFiles } from './scratch';
+import { Scrcpy } from './scrcpy/scrcpy';
+import type { ServerFile } from './scrcpy/server-file';
+import type { Shell } from './shell';
+import { TextRoute } from './text-route';
+import type { WindowManager } from './window-manager';
+
+/** What stays the same across the connections to one phone. */
+export interface PhoneParts {
+  shell: Shell;
+  host: HelperHost;
+  scrcpyFile: (signal: AbortSignal) => Promise<ServerFile>;
+  apps: Apps;
+  input: Input & { route: Routes['input'] };
+  clipboard: Clipboard;
+  keyboards: Keyboards;
+  changes: RunChanges;
+  windowManager: WindowManager;
+}
+
+/** All that lasts only as long as one connection: the phone may have restarted while its link was down. */
+export class Connection {
+  readonly scrcpy: Scrcpy;
+  readonly helper: SnapshotHelper;
+  readonly portal: PortalAccess;
+  readonly hierarchy: Hierarchy;
+  readonly text: TextRoute;
+  private readonly ending = new AbortController();
+  private tidying?: Promise<void>;
+  private hasStoppedHelper = false;
+
+  constructor(
+    private readonly parts: PhoneParts,
+    /** The end of the connection before this one. */
+    private readonly earlier?: Promise<void>,
+  ) {
+    const { shell, host, apps, changes, windowManager } = parts;
+    const closing = this.ending.signal;
+    const scrcpy = (this.scrcpy = new Scrcpy(shell, parts.scrcpyFile, closing));
+    const helper = (this.helper = new SnapshotHelper(shell, host, closing));
+    const portal = (this.portal = new PortalAccess({
+      shell,
+      changes,
+      closing,
+      installed: (signal) => apps.installed(signal),
+      releaseHelper: () => helper.release().then(() => helper.mode !== undefined || this.hasStoppedHelper),
+    }));
+    this.hierarchy = new Hierarchy(shell, { helper, portal, windowManager }, host.notify);
+    this.text = new TextRoute({ ...parts, scrcpy, helper, portal });
+  }
+
+  get routes(): Routes {
+    const { problem, videoProblem = problem } = this.scrcpy;
+    const picture = videoProblem
+      ? { name: 'screenshots', fallback: videoProblem.message, fix: videoProblem.next }
+      : { name: 'scrcpy video' };
+    return { tree: this.hierarchy.route, input: this.parts.input.route, text: this.text.route, picture };
+  }
+
+  /** Comes before its first use, and not when a device is listed, which must leave the phone alone. */
+  async ready(signal: AbortSignal): Promise<this> {
+    // The work is shared, so one caller's Stop does not end it for another.
+    this.tidying ??= this.tidy().catch((error: unknown) => {
+      this.tidying = undefined;
+      throw error;
+    });
+    await abortable(this.tidying, signal);
+    return this;
+  }
+
+  /** Never rejects. */
+  end(): Promise<void> {
+    this.ending.abort(disconnected(this.parts.shell.serial));
+    return this.helper.release();
+  }
+
+  /** Undoes what a killed process or a dropped link has left. Another process that is acting restores its own changes. */
+  private async tidy(): Promise<void> {
+    const { shell, host, keyboards, clipboard, changes } = this.parts;
+    const { signal } = this.ending;
+    await this.earlier;
+    if (await host.isDrivenElsewhere()) return;
+    const [files] = await Promise.all([
+      abandonedFiles(shell, signal),
+      keyboards.restore(),
+      changes.isRunning || Promise.all([clipboard.restore(), changes.restore()]),
+    ]);
+    if (files.some((file) => file.endsWith(`.${SESSION_EXTENSION}`))) {
+      await forceStopHelper(shell, signal);
+      this.hasStoppedHelper = true;
+    }
+    for (const file of files) {
+      const isDone = !file.endsWith(`.${CHANGES_EXTENSION}`) || (await changes.restoreFrom(file));
+      if (isDone) await shell.discard(file, signal);
+    }
+  }
+}

@@ -1,0 +1,95 @@
+import { abortable } from '../../../../shared/abort';
+import type { PhoneRecord } from '../../../../shared/devices';
+import { explain, type Problem, TapwardenError } from '../../../../shared/errors';
+import { installApk } from '../install';
+import type { Shell } from '../shell';
+import { HELPER, helperApk, installedHelper } from './apk';
+
+/** Some phones ask their owner to confirm, and wait. */
+const INSTALL_WITHIN_MS = 30_000;
+const RETRY_AFTER_MS = 24 * 60 * 60 * 1000;
+const TRY_AGAIN = 'Then run "tapwarden helper-setup".';
+
+/** What this computer knows of one phone, and how it tells the user about it. */
+export interface PhoneSettings {
+  isHelperEnabled: () => Promise<boolean>;
+  read: () => Promise<PhoneRecord>;
+  update: (change: PhoneRecord) => Promise<void>;
+  notify: (text: string) => void;
+}
+
+export type Installed = { versionCode: number } | { problem: Problem };
+
+const unavailable = (message: string, next: string): Installed => ({
+  problem: { code: 'INSTALL_FAILED', message, next },
+});
+
+/** Gets the helper onto one phone. */
+export class HelperInstallation {
+  private versionCode?: Promise<number | undefined>;
+  private installing?: Promise<Installed>;
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly settings: PhoneSettings,
+    /** Ends with the connection. The work is shared, so one caller's Stop does not end it for another. */
+    private readonly closing: AbortSignal,
+  ) {}
+
+  /** With `installs`, a missing or older helper is installed, unless the phone has lately refused it. */
+  async check(installs: boolean, signal: AbortSignal): Promise<Installed> {
+    if (!(await this.settings.isHelperEnabled()))
+      return unavailable('The snapshot helper is turned off.', 'Turn it on in Settings for faster steps.');
+    this.versionCode ??= installedHelper(this.shell, this.closing).catch((error: unknown) => {
+      this.forget();
+      throw error;
+    });
+    const versionCode = await abortable(this.versionCode, signal);
+    if (versionCode !== undefined && versionCode >= HELPER.versionCode) return { versionCode };
+    const { helperRefusal } = await this.settings.read();
+    const isDue = !helperRefusal || Date.now() - Date.parse(helperRefusal.at) > RETRY_AFTER_MS;
+    if (installs && isDue) return this.install(signal);
+    if (helperRefusal) return { problem: helperRefusal.problem };
+    return unavailable(
+      'The snapshot helper is not installed yet.',
+      'The first goal, test or snapshot installs it.',
+    );
+  }
+
+  /** If the user asked for it, they get the result, and no notice. */
+  install(signal: AbortSignal, { isAsked = false } = {}): Promise<Installed> {
+    this.installing ??= this.installOnce(isAsked ? () => undefined : this.settings.notify).finally(
+      () => (this.installing = undefined),
+    );
+    return abortable(this.installing, signal);
+  }
+
+  /** Somebody may have removed or replaced it. */
+  forget(): void {
+    this.versionCode = undefined;
+  }
+
+  private async installOnce(notify: PhoneSettings['notify']): Promise<Installed> {
+    const { shell, settings, closing } = this;
+    const { helperRefusal } = await settings.read();
+    try {
+      await installApk(shell, await helperApk(), { reinstall: true, timeoutMs: INSTALL_WITHIN_MS }, closing);
+    } catch (thrown) {
+      const error = TapwardenError.from(thrown);
+      if (!['INSTALL_FAILED', 'COMMAND_REFUSED', 'FILE_ERROR'].includes(error.code)) throw error;
+      // A pulled cable is no refusal.
+      await shell.assertAttached(closing);
+      const problem = { ...error.problem, next: `${error.next} ${TRY_AGAIN}` };
+      await settings.update({ helperRefusal: { at: new Date().toISOString(), problem } });
+      if (!helperRefusal)
+        notify(`${explain(problem)} Until then, ${shell.serial} is read by a slower method.`);
+      return { problem };
+    }
+    this.versionCode = Promise.resolve(HELPER.versionCode);
+    if (helperRefusal) await settings.update({ helperRefusal: undefined });
+    notify(
+      `Installed the snapshot helper (${HELPER.package}) on ${shell.serial}, to read its screen. "tapwarden cleanup" removes it.`,
+    );
+    return { versionCode: HELPER.versionCode };
+  }
+}

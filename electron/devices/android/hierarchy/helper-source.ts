@@ -1,0 +1,139 @@
+import { pause } from '../../../../shared/abort';
+import type { Route } from '../../../../shared/devices';
+import { TapwardenError } from '../../../../shared/errors';
+import type { Screen } from '../../../../shared/screen/model';
+import type { Reading, ReadOptions } from '../../device';
+import { isAwake, isLocked, isSystemWindow } from '../display';
+import { reachOf, screenInSlices } from '../dump-parser';
+import type { HelperMode, Snapshot, SnapshotHelper } from '../helper/helper';
+import { HelperError } from '../helper/protocol';
+import type { Shell } from '../shell';
+import type { WindowManager } from '../window-manager';
+import { clippedTo, type HelperWindows, readWindows, windowName } from './helper-windows';
+import type { HierarchySource } from './source';
+import { noWindow } from './uiautomator';
+
+const ATTEMPTS = 3;
+const RETRY_AFTER_MS = 150;
+/** After a failure the next source reads for this long, since each further try would make a step slower. */
+const REST_AFTER_FAILURE_MS = 60_000;
+
+/** The snapshot helper, which tells all that a step needs without asking the window manager. */
+export class HelperSource implements HierarchySource {
+  /** Why its last read gave nothing. `app` is set once another source has read the screen that it could not. */
+  private failure?: { reason: string; isMissingWindow: boolean; until: number; app?: string };
+  private hasAdvised = false;
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly helper: SnapshotHelper,
+    private readonly windowManager: WindowManager,
+    private readonly notify: (text: string) => void,
+  ) {}
+
+  get route(): Partial<Route> {
+    const { state } = this.helper;
+    if (state && 'problem' in state) return { fallback: state.problem.message, fix: state.problem.next };
+    if (this.failure) return { fallback: this.failure.reason, fix: this.advice };
+    return { name: state && `snapshot helper (${state.mode})` };
+  }
+
+  async connect(signal: AbortSignal, { installs = true }: ReadOptions = {}): Promise<void> {
+    await this.helper.check(installs, signal);
+  }
+
+  async read(signal: AbortSignal, { installs = true }: ReadOptions = {}): Promise<Reading | undefined> {
+    if (this.failure && performance.now() < this.failure.until) return undefined;
+    this.failure = undefined;
+    for (let attempt = 1; ; attempt++) {
+      const mode = await this.helper.check(installs, signal);
+      if (!mode) return undefined;
+      const result = await this.readIn(mode, signal).catch(asHelperError);
+      if (result && !(result instanceof HelperError)) return result;
+      if (attempt === ATTEMPTS) return this.giveUp(result);
+      if (result) {
+        this.helper.installation.forget();
+        await this.helper.release();
+      }
+      await pause(RETRY_AFTER_MS * attempt, signal);
+    }
+  }
+
+  /** Undefined if it gives no app window. */
+  async readIn(mode: HelperMode, signal: AbortSignal): Promise<Reading | undefined> {
+    const snapshot = await this.helper.snapshot(mode, signal);
+    const answeredAt = performance.now();
+    const windows = await readWindows(snapshot);
+    const hasWindow = windows.nodes.length > 0;
+    if (!hasWindow && (await isAwake(this.shell, signal))) return undefined;
+    const screen = await this.screenOf(snapshot, windows, signal);
+    if (!hasWindow) return { screen: { ...screen, unreadable: noWindow().problem }, stillMs: 0 };
+    return { screen, stillMs: snapshot.stillMs, answeredAt, provesAwake: !isSystemWindow(screen.app) };
+  }
+
+  /** Hears what the next source has read in its place. */
+  replacedBy({ app, unreadable }: Screen): void {
+    const { failure } = this;
+    if (!failure) return;
+    if (!unreadable && !this.hasAdvised) {
+      this.hasAdvised = true;
+      this.notify(
+        `${failure.reason} ${this.shell.serial} is read by a slower method for now. ${this.advice}`,
+      );
+    }
+    failure.app ??= app;
+    // What it could not read was one app, and if no source can read the screen, the helper is not at fault.
+    if (unreadable || (failure.isMissingWindow && failure.app !== app)) this.failure = undefined;
+  }
+
+  private get advice(): string {
+    return this.failure?.isMissingWindow
+      ? 'The helper is used again in the next app.'
+      : 'Close Appium, Maestro or any other automation session on this device.';
+  }
+
+  private async giveUp(error: HelperError | undefined): Promise<undefined> {
+    const reason = error
+      ? `The snapshot helper failed (${error.message}).`
+      : 'The snapshot helper gave no app window.';
+    this.failure = { reason, isMissingWindow: !error, until: performance.now() + REST_AFTER_FAILURE_MS };
+    await this.helper.release();
+    return undefined;
+  }
+
+  private async screenOf(
+    { headers }: Snapshot,
+    windows: HelperWindows,
+    signal: AbortSignal,
+  ): Promise<Screen> {
+    const { shell, windowManager } = this;
+    const { app, keyboard, statusBar, truncated } = windows;
+    const sizeKey = headers.displayWidth && `${headers.displayWidth}x${headers.displayHeight ?? ''}`;
+    // Only the window manager tells a crash dialog or the lock screen from the system's other windows.
+    const [{ rotation, size }, focus, locked] = await Promise.all([
+      windowManager.geometry(sizeKey, signal),
+      app === 'android' ? windowManager.focus(signal) : undefined,
+      isSystemWindow(app) && isLocked(shell, signal),
+    ]);
+    const [width, height] = size ?? reachOf(windows.nodes);
+    const nodes = clippedTo(windows.nodes, [0, 0, width, height]);
+    return screenInSlices(
+      { nodes, rotation, width, height },
+      {
+        app,
+        window: focus?.window ?? windowName(app, nodes),
+        keyboard,
+        ...(statusBar && { statusBar }),
+        ...(truncated && { truncated }),
+        ...(locked && { locked }),
+      },
+    );
+  }
+}
+
+function asHelperError(error: unknown): HelperError {
+  if (error instanceof HelperError) return error;
+  if (error instanceof TapwardenError && error.code === 'DEVICE_TIMEOUT')
+    return new HelperError(error.message);
+  throw error;
+}

@@ -1,0 +1,84 @@
+import { setMaxListeners } from 'node:events';
+import type { Route } from '../../../../shared/devices';
+import type { Reading, ReadOptions } from '../../device';
+import type { SnapshotHelper } from '../helper/helper';
+import type { PortalAccess } from '../portal/access';
+import type { Shell } from '../shell';
+import type { WindowManager } from '../window-manager';
+import { HelperSource } from './helper-source';
+import { PortalSource } from './portal-source';
+import { ScreenReader } from './screen-reader';
+import type { HierarchySource } from './source';
+import { UiautomatorSource } from './uiautomator-source';
+
+/** Reads the screen from the first source that can: the snapshot helper, the Portal, uiautomator. */
+export class Hierarchy {
+  readonly helper: HelperSource;
+  readonly portal: PortalSource;
+  readonly uiautomator: UiautomatorSource;
+  /** The Portal leaves out views that are not important for accessibility, which a test may name by their id. */
+  needsAllViews = false;
+  /** The source that was chosen or read last. */
+  private current?: HierarchySource;
+
+  constructor(
+    shell: Shell,
+    parts: { helper: SnapshotHelper; portal: PortalAccess; windowManager: WindowManager },
+    notify: (text: string) => void,
+  ) {
+    const reader = new ScreenReader(shell, parts.windowManager);
+    this.helper = new HelperSource(shell, parts.helper, parts.windowManager, notify);
+    this.portal = new PortalSource(parts.portal, reader);
+    this.uiautomator = new UiautomatorSource(shell, reader);
+  }
+
+  get isConnected(): boolean {
+    return this.current !== undefined;
+  }
+
+  get omitsViews(): boolean {
+    return this.current === this.portal;
+  }
+
+  /** Whether a screen's `window` is the window manager's name for it. */
+  get namesWindows(): boolean {
+    return this.current !== this.helper;
+  }
+
+  /** The source in use, with the reasons why no better one is. */
+  get route(): Route {
+    const routes = this.sources.map(({ route }) => route);
+    const tried = routes.slice(0, routes.findIndex(({ name }) => name) + 1);
+    const fallback = tried.flatMap((route) => route.fallback ?? []).join(' ');
+    return {
+      name: tried.at(-1)?.name ?? '',
+      ...(fallback && { fallback, fix: tried.find(({ fix }) => fix)?.fix }),
+    };
+  }
+
+  async connect(signal: AbortSignal, options?: ReadOptions): Promise<void> {
+    for (const source of this.sources) {
+      await source.connect(signal, options);
+      if (!source.route.name) continue;
+      this.current = source;
+      return;
+    }
+  }
+
+  async read(signal: AbortSignal, options?: ReadOptions): Promise<Reading> {
+    // Several requests at once listen to it, which Node would warn of as a leak.
+    setMaxListeners(0, signal);
+    for (const source of this.sources) {
+      const reading = await source.read(signal, options);
+      if (!reading) continue;
+      this.current = source;
+      if (source !== this.helper) this.helper.replacedBy(reading.screen);
+      return reading;
+    }
+    throw new Error('uiautomator always gives a reading.');
+  }
+
+  private get sources(): HierarchySource[] {
+    return [this.helper, ...(this.needsAllViews ? [] : [this.portal]), this.uiautomator];
+  }
+}

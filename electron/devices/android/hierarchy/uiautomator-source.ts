@@ -1,0 +1,41 @@
+import { TapwardenError } from '../../../../shared/errors';
+import type { Reading } from '../../device';
+import { Screenshots } from '../screenshots';
+import type { Shell } from '../shell';
+import { RestlessWindow } from './restless';
+import type { ScreenReader, Tree } from './screen-reader';
+import type { HierarchySource } from './source';
+import { IDLE_WAIT_MS, notIdle, Uiautomator } from './uiautomator';
+
+/** `uiautomator dump`, which every phone has. */
+export class UiautomatorSource implements HierarchySource {
+  readonly route = { name: 'uiautomator' };
+  private readonly uiautomator: Uiautomator;
+  private readonly restless: RestlessWindow;
+
+  constructor(
+    shell: Shell,
+    private readonly reader: ScreenReader,
+  ) {
+    this.uiautomator = new Uiautomator(shell);
+    this.restless = new RestlessWindow(shell, new Screenshots(shell));
+  }
+
+  connect(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  read(signal: AbortSignal): Promise<Reading> {
+    return this.reader.read(this.tree(signal), { isQuick: false }, signal);
+  }
+
+  private async tree(signal: AbortSignal): Promise<Tree> {
+    if (await this.restless.stillMoves(signal)) throw notIdle();
+    const { nodes, rotation, ms } = await this.uiautomator.dump(signal).catch(async (error: unknown) => {
+      if (error instanceof TapwardenError && error.code === 'UI_NOT_IDLE') await this.restless.note(signal);
+      throw error;
+    });
+    // A dump that came back sooner than uiautomator's own idle wait cannot have waited.
+    return { nodes, rotation, stillMs: ms >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0 };
+  }
+}

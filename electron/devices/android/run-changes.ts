@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import { TapwardenError } from '../../../shared/errors';
+import { turns } from '../../../shared/turns';
+import type { PortalAccess } from './portal/access';
+import { PORTAL_PACKAGES } from './portal/portal';
+import { scratchFile } from './scratch';
+import type { Shell } from './shell';
+import { Sync } from './sync';
+
+export const CHANGES_EXTENSION = 'changes';
+export const ROTATION_SETTINGS = ['accelerometer_rotation', 'user_rotation'] as const;
+
+/** What was changed, with the value that it had. It is read back from the phone, so nothing in it is a command. */
+const changeSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('setting'), name: z.enum(ROTATION_SETTINGS), was: z.string().optional() }),
+  z.object({
+    kind: z.literal('portal'),
+    name: z.enum(['overlay', 'server']),
+    app: z.enum(PORTAL_PACKAGES),
+    was: z.boolean(),
+  }),
+]);
+export type Change = z.infer<typeof changeSchema>;
+
+/**
+ * The settings that a run has changed. The list is saved on the phone before each change, so that the next
+ * connection can restore them if this process is killed.
+ */
+export class RunChanges {
+  /** Outside a run, a change is what the user asked for, and stays. */
+  isRunning = false;
+  private changes: Change[] = [];
+  private file?: string;
+  private readonly inTurn = turns();
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly portal: () => PortalAccess,
+  ) {}
+
+  /** Only the first value of each setting is kept. */
+  record(change: Change, signal: AbortSignal): Promise<void> {
+    return this.inTurn(async () => {
+      if (!this.isRunning || this.changes.some(({ name }) => name === change.name)) return;
+      this.changes.push(change);
+      const file = (this.file ??= scratchFile(CHANGES_EXTENSION));
+      const bytes = Buffer.from(JSON.stringify(this.changes));
+      await Sync.use(this.shell, signal, (sync) => sync.sendBytes(file, bytes));
+    });
+  }
+
+  /** Never rejects. What cannot be restored now is tried again by the next call. */
+  restore(): Promise<void> {
+    return this.inTurn(async () => {
+      await this.undo(this.changes);
+      if (this.file) await this.shell.discard(this.file);
+      [this.changes, this.file] = [[], undefined];
+    }).catch(() => undefined);
+  }
+
+  /** Restores what the list of a killed process holds. Gives false if that must be tried again. */
+  async restoreFrom(file: string): Promise<boolean> {
+    try {
+      const text = await this.shell.output(['cat', file], { signal: new AbortController().signal });
+      await this.undo(z.array(changeSchema).parse(JSON.parse(text)));
+      return true;
+    } catch (error) {
+      // A list that is damaged will never be of use.
+      return !(error instanceof TapwardenError);
+    }
+  }
+
+  private async undo(changes: Change[]): Promise<void> {
+    // It must also run after Stop.
+    const { signal } = new AbortController();
+    for (const change of [...changes].reverse()) {
+      if (change.kind === 'portal') await this.portal().restore(change, signal);
+      // A phone that refused the change would refuse this too.
+      else if ((await this.shell.setting(change.name, signal, 'system')) !== change.was)
+        await this.shell.putSetting(change.name, change.was, signal, 'system');
+    }
+  }
+}
