@@ -99,21 +99,21 @@ test('the theme and the widths of the panes can be changed', async ({ app }) => 
 });
 
 test('the route is shown with its reason, and one button sets up the Portal', async ({ app }) => {
+  app.device.withoutHelper();
   const page = await app.start();
   await chooseTestPhone(page);
   await page.getByRole('button', { name: 'uiautomator' }).click();
   const findings = page.getByRole('list', { name: 'Findings' });
   await expect(findings).toContainText("The Portal's accessibility service is off");
   await page.getByRole('button', { name: 'Set up the Portal' }).click();
-  await expect(findings).toContainText('Portal over TCP');
+  await expect(findings).toContainText('Portal content provider');
   await expect(page.getByRole('dialog')).toContainText('The Portal is on.');
   await page.getByLabel('Profile name').fill('bench');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('dialog')).toContainText('-p bench');
   await page.getByRole('button', { name: 'Close', exact: true }).click();
   await expect(page.getByRole('button', { name: /Choose a device/ })).toContainText('bench');
-  await expect(page.getByRole('button', { name: 'Portal over TCP' })).toBeVisible();
-  expect(app.device.phone.state.settings['portal/overlay']).toBe('0');
+  await expect(page.getByRole('button', { name: 'Portal content provider' })).toBeVisible();
 
   await page.getByRole('button', { name: /Choose a device/ }).click();
   await page.getByRole('menuitem', { name: 'Connect over Wi-Fi' }).click();

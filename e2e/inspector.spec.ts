@@ -123,7 +123,7 @@ test('a dropped APK is installed, and a dropped dump opens with its screenshot a
 }) => {
   const apk = Buffer.alloc(1_300_000, 'apk');
   let received;
-  app.device.intercept(/^cmd package install -r -S 1300000$/, () => async ({ input, write }) => {
+  app.device.intercept(/^cmd package install --user 0 -t -r -S 1300000$/, () => async ({ input, write }) => {
     received = await input.take(apk.length);
     write(Buffer.from('Success\n'));
   });

@@ -74,6 +74,7 @@ test('the packed app runs a goal in its window and one through its command line'
   const goal = 'open Settings, tap Display, turn on Dark theme';
   await typed(`tapwarden run "${goal}"`, { cwd, bin, env });
   expect(device.phone.state.settings['secure/ui_night_mode']).toBe('2');
+  expect(device.phone.helper.isInstalled).toBe(true);
   expect(pushed[0]?.equals(readFileSync(process.env.SCRCPY_SERVER_PATH))).toBe(true);
 
   // The built-in phone draws with the native library and the fonts.

@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { nodeBundles } from './bundles.js';
-import { HELPER_APK, HELPER_SOURCE, helperApk } from './helper-apk.js';
+import { HELPER_SOURCE, writeHelperApk } from './helper-apk.js';
 import { bundleNotices, NOTICES } from './notices.js';
 import { ensureInstalled, root } from './project.js';
 
@@ -12,8 +12,7 @@ const [{ metafile }, { output }] = await Promise.all([
   vite.build({ configFile: `${root}vite.config.js` }),
 ]);
 
-mkdirSync(path.dirname(HELPER_APK), { recursive: true });
-writeFileSync(HELPER_APK, helperApk());
+writeHelperApk();
 
 const bundled = [
   HELPER_SOURCE.replaceAll(path.sep, '/'),

@@ -2,9 +2,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { nodeBundles } from './bundles.js';
+import { writeHelperApk } from './helper-apk.js';
 import { ensureInstalled, root } from './project.js';
 
 ensureInstalled();
+writeHelperApk();
 const [esbuild, vite, { default: electron }] = await Promise.all([
   import('esbuild'),
   import('vite'),

@@ -1,6 +1,6 @@
 // The Android snapshot helper, which comes from the npm package agent-device and is never committed.
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { readJson, root } from './project.js';
 
@@ -14,4 +14,9 @@ export function helperApk() {
   const bytes = readFileSync(path.join(HELPER_SOURCE, 'android', 'snapshot-helper', 'dist', name));
   if (createHash('sha256').update(bytes).digest('hex') === sha256) return bytes;
   throw new Error(`${name} does not have the hash in shared/snapshot-helper.json. Run "npm ci".`);
+}
+
+export function writeHelperApk() {
+  mkdirSync(path.dirname(HELPER_APK), { recursive: true });
+  writeFileSync(HELPER_APK, helperApk());
 }

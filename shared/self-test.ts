@@ -27,7 +27,7 @@ export const selfTestReportSchema = z.object({
 export type SelfTestReport = z.infer<typeof selfTestReportSchema>;
 
 const skipReasons: Partial<Record<string, string>> = {
-  NOT_AVAILABLE: 'this phone does not have it',
+  NOT_AVAILABLE: 'it is not available',
   NOT_DEDICATED: 'it is used only on emulators and dedicated test phones',
   NO_SESSION: 'it needs session mode',
 };

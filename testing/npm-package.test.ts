@@ -37,12 +37,17 @@ it(
       /^mediabunny \S+ \(MPL-2.0\)\n\nSource: .*github.com/m,
     );
 
+    expect(readFileSync(path.join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
+      /^agent-device \S+ \(MIT\)\n[^=]*Permission is hereby granted/m,
+    );
+
     const { env, device } = await rig();
     const goal = 'open Settings, tap Display, turn on Dark theme';
     expect(
       JSON.parse(await typed(`tapwarden run --json "${goal}"`, { cwd, bin, env })).steps,
     ).toBeGreaterThan(2);
     expect(device.phone.state.settings['secure/ui_night_mode']).toBe('2');
+    expect(device.phone.helper.isInstalled).toBe(true);
 
     const app = start(process.execPath, [path.join(installed, 'bin', 'tapwarden.js')], {
       ...env,

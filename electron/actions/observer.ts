@@ -140,9 +140,10 @@ export class Observer {
   }
 
   private shotOf(screen: Screen, signal: AbortSignal): Shot {
-    if (screen.unreadable && this.secrets.anyTyped) {
-      const message = 'A secret has been typed, and without a tree it cannot be found and painted over.';
-      throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable.next);
+    if ((screen.unreadable ?? screen.truncated) && this.secrets.anyTyped) {
+      const message =
+        'A secret has been typed, and without a whole tree it cannot be found and painted over.';
+      throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable?.next ?? '');
     }
     const { camera, rest } = this;
     // Pixels may change under a tree that does not, so one from early in a long wait will not do.

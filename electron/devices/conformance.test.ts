@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { actionNames, definitionOf, verbs } from '../../shared/actions/catalogue';
 import { supports } from '../../shared/actions/support';
+import { practiceProfiles } from '../../shared/devices';
 import { stopped } from '../../shared/errors';
 import { screenSchema } from '../../shared/screen/model';
 import { lacks } from '../../testing/requirements';
@@ -8,15 +9,18 @@ import { rig } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';
 import { startSite } from '../../testing/web-site';
 import { startDisplay } from '../../testing/x11';
+import { profiles } from '../practice/profiles';
 import { capabilityOfPart } from './device';
 
 const PAD = `<input aria-label="Note" style="position: fixed; inset: 0; width: 100%; height: 100%" oninput="tell('text ' + value)"
   onmousedown="tell('down')" onmouseup="tell('up')" onclick="tell('tap ' + event.clientX + ',' + event.clientY)">`;
 
-/** Each brings a text field under 500,380, and tells from the device's own side what has arrived. */
-const kinds = {
-  'an Android phone': async ({ device }) => {
+const androidPhone =
+  (profile) =>
+  async ({ device, hand }) => {
+    const { pin } = device.phone.useProfile(profiles[profile]).profile;
     device.withScrcpy();
+    if (pin) await (await hand()).act({ action: 'unlock', pin });
     device.open('com.android.contacts');
     return {
       id: SERIAL,
@@ -25,7 +29,13 @@ const kinds = {
       presses: () => device.fingers.filter(({ event }) => event === 'down').length,
       isHeld: () => device.phone.fingers.down.size > 0,
     };
-  },
+  };
+
+/** Each brings a text field under 500,380, and tells from the device's own side what has arrived. */
+const kinds = {
+  ...Object.fromEntries(
+    practiceProfiles.map((profile) => [`an Android phone (${profile})`, androidPhone(profile)]),
+  ),
   'a browser tab': async ({ hand }) => {
     const { url, heard, close } = await startSite({ '/': PAD });
     onTestFinished(close);
@@ -60,7 +70,10 @@ const needs = {
   'a browser tab': ['Chromium'],
   'a Linux desktop': ['Xvfb, xev, xterm, xdotool, maim and xclip'],
 };
-const lacked = { 'an Android phone': { action: 'execute', script: 'return 1' } };
+const lackedBy = (kind) =>
+  kind.includes('Android')
+    ? { action: 'execute', script: 'return 1' }
+    : { action: 'launch', package: 'Settings' };
 
 for (const [kind, arrange] of Object.entries(kinds)) {
   describe.skipIf(lacks(`conformance of ${kind}`, ...(needs[kind] ?? [])))(kind, () => {
@@ -79,7 +92,7 @@ for (const [kind, arrange] of Object.entries(kinds)) {
       expect(screen.elements.some(({ role }) => role === 'field')).toBe(device.capabilities.includes('tree'));
 
       const { act } = await setup.hand(bench.id);
-      const refused = await act(lacked[kind] ?? { action: 'launch', package: 'Settings' });
+      const refused = await act(lackedBy(kind));
       expect([refused.status, refused.error.code]).toEqual(['refused', 'NOT_SUPPORTED']);
       expect(refused.message).toContain(`${device.name} cannot do`);
       expect((await act({ action: 'tap', x: 9000, y: 5 })).error.code).toBe('TARGET_OFF_SCREEN');

@@ -71,9 +71,8 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
         <h3>Profile</h3>
         <ProfileForm device={id} task={task} />
       </section>
-      {task.status}
       <footer className="row">
-        <span className="spacer" />
+        <div className="spacer">{task.status}</div>
         <Button disabled={task.busy} onClick={() => task.start('Checking…', () => examine().then(() => ''))}>
           Check again
         </Button>

@@ -4,8 +4,12 @@ import { tourOnSlowPhone } from '../slow-rig';
 import { verdict } from './figures';
 
 const STEPS_EACH = 25;
-/** The Portal's delay on each phone. Those with none are bare. */
-const PHONES = [50, 50, 50, 50, 50, 50, 50, 50, 200, 200, 200, 200, 1000, 1000, 1000, 1000, ...Array(4)];
+const PHONES = [
+  ...Array(6).fill({ helper: 'session' }),
+  ...Array(6).fill({ helper: 'one-shot' }),
+  ...[50, 50, 200, 1000].map((portalMs) => ({ portalMs })),
+  ...Array(4).fill({}),
+];
 
 /** Seeded, and with more of the extremes than chance would give. */
 function draws(seed: number, max: number) {
@@ -23,10 +27,10 @@ function draws(seed: number, max: number) {
 
 it('no action on an unsettled screen', { timeout: 600_000 }, async () => {
   const tours = await Promise.all(
-    PHONES.map((portalMs, seed) => {
+    PHONES.map((phone, seed) => {
       const [late, lasts, percent] = [draws(seed, 250), draws(seed + 100, 2000), draws(seed + 200, 100)];
       const transition = () => ({ lateMs: late(), lastsMs: lasts() });
-      return tourOnSlowPhone({ portalMs, transition, moment: () => percent() / 100 }, STEPS_EACH);
+      return tourOnSlowPhone({ ...phone, transition, moment: () => percent() / 100 }, STEPS_EACH);
     }),
   );
   const sum = (of) => tours.reduce((total, tour) => total + of(tour).length, 0);

@@ -22,7 +22,7 @@ export function mainDisplayIn(dumpsys: string): string {
 /** `dumpsys window windows` without the windows of other displays. */
 export const mainWindowsIn = (dumpsys: string): string =>
   dumpsys
-    .split(/^(?=[ \t]*Window #\d+ |  mGlobalConfiguration)/m)
+    .split(/^(?=[ \t]*Window #\d+ | {2}mGlobalConfiguration)/m)
     .filter((block) => !/^\s*Window #\d+ .*\n\s*mDisplayId=[1-9]/.test(block))
     .join('');
 

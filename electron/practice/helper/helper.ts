@@ -8,6 +8,12 @@ export interface IdleWait {
   timeoutMs: number;
 }
 
+export interface CaptureRequest {
+  limits: Limits;
+  idle: IdleWait;
+  isSession?: boolean;
+}
+
 /** The snapshot helper's process, which holds the phone's one UiAutomation connection while it runs. */
 export class Helper {
   private process?: AbortController;
@@ -36,8 +42,8 @@ export class Helper {
   }
 
   /** Nothing moves by itself on this phone, so there is never anything to wait for. */
-  capture({ limits }: { limits: Limits; idle: IdleWait; isSession?: boolean }): Promise<Snapshot> {
-    return Promise.resolve(this.phone.transact(() => snapshotOf(this.phone, limits)));
+  capture(request: CaptureRequest): Promise<Snapshot> {
+    return Promise.resolve(this.phone.transact(() => snapshotOf(this.phone, request.limits)));
   }
 
   screenshot(): Promise<Buffer> {

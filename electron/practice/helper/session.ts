@@ -3,15 +3,10 @@ import { turns } from '../../../shared/turns';
 import type { ByteReader, Service } from '../adb/channel';
 import type { Phone } from '../phone';
 import { failure, gesture, input, PROTOCOL, viewport } from './commands';
-import type { IdleWait } from './helper';
-import type { Headers, Limits } from './snapshot';
+import type { CaptureRequest } from './helper';
+import type { Headers } from './snapshot';
 
 export const SESSION_COMMANDS = 'input,screenshot,focus,snapshot-immediate,snapshot-short-idle';
-
-interface Options {
-  limits: Limits;
-  idle: IdleWait;
-}
 
 async function lineFrom(reader: ByteReader): Promise<string> {
   const bytes: Buffer[] = [];
@@ -22,7 +17,7 @@ async function lineFrom(reader: ByteReader): Promise<string> {
 async function answer(
   phone: Phone,
   [command, , payload = '']: string[],
-  { limits, idle }: Options,
+  { limits, idle }: CaptureRequest,
 ): Promise<{ headers: Headers; body?: string }> {
   const waits = new Map([
     ['snapshot', idle],
@@ -49,7 +44,7 @@ async function answer(
 /** The session's port: one command for each connection, and one connection at a time. */
 export function sessionService(
   phone: Phone,
-  options: Options,
+  options: CaptureRequest,
   ended: AbortSignal,
   quit: () => void,
 ): Service {
@@ -58,7 +53,7 @@ export function sessionService(
     const words = (await lineFrom(reader)).split(' ');
     const work = inTurn(() => (ended.throwIfAborted(), answer(phone, words, options)));
     const { headers, body = '' } = await abortable(work, ended);
-    const lines = Object.entries({ ...PROTOCOL, requestId: words[1] ?? '', ...headers }).map(
+    const lines = Object.entries<Headers[string]>({ ...PROTOCOL, requestId: words[1] ?? '', ...headers }).map(
       ([name, value]) => `${name}=${String(value)}\n`,
     );
     write(Buffer.from(`${lines.join('')}\n${body}`));

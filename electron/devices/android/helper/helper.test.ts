@@ -267,3 +267,21 @@ it('a black screenshot of a window that forbids pictures is marked as such', asy
   const { tree } = run.timeline.find(({ after }) => after).after;
   expect(JSON.parse(readFileSync(path.join(core.home, 'runs', id, tree), 'utf8')).secure).toBe(true);
 });
+
+it('a splash screen with no window is waited out, with no fallback', async () => {
+  const { cli, device } = await phoneLike('emulator');
+  let reads = 0;
+  editSnapshots(device, () => (++reads <= 4 ? { xml: '<hierarchy rotation="0"></hierarchy>' } : {}));
+  expect((await cli('snapshot')).stdout).toContain('Contacts');
+  expect(sent(device, /uiautomator/)).toEqual([]);
+});
+
+it('no screenshot is kept of a truncated tree once a secret has been typed', async () => {
+  const { play, device } = await phoneLike('plain', { env: { TAPWARDEN_SECRET_WORD: 'opensesame' } });
+  editSnapshots(device, () => ({ headers: { truncated: device.page().fields.email !== undefined } }));
+  const { run } = await play(SHOP, '- tapOn: Email\n- inputText: ${secret.WORD}');
+  expect(run.timeline.flatMap(({ after }) => (after ? [after.image !== undefined] : []))).toEqual([
+    true,
+    false,
+  ]);
+});

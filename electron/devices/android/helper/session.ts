@@ -95,13 +95,12 @@ export class HelperSession {
 
   /** Never rejects. If the phone cannot be reached, the marker stays for the next connection. */
   async stop(): Promise<void> {
-    const { shell, stream, isOpen } = this;
+    const { shell, stream } = this;
     this.stream = undefined;
     try {
       // One that has ended may have been replaced by another tool's, which is not ours to end.
-      if (isOpen) await forceStopHelper(shell, AbortSignal.timeout(STOP_WITHIN_MS));
-      if (isOpen || this.hasEnded) await shell.discard(this.marker);
-      else doneWith(this.marker);
+      if (!this.hasEnded) await forceStopHelper(shell, AbortSignal.timeout(STOP_WITHIN_MS));
+      await shell.discard(this.marker);
     } catch {
       doneWith(this.marker);
     } finally {

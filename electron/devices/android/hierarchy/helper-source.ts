@@ -15,13 +15,24 @@ import { noWindow } from './uiautomator';
 
 const ATTEMPTS = 3;
 const RETRY_AFTER_MS = 150;
-/** After a failure the next source reads for this long, since each further try would make a step slower. */
+/** An app that is starting has no window behind its splash screen. */
+const WINDOW_WITHIN_MS = 2000;
+/** After two failures in a row the next source reads for this long, since each further try would make a step slower. */
 const REST_AFTER_FAILURE_MS = 60_000;
+
+/** Why the last read gave nothing. */
+interface Failure {
+  reason: string;
+  isMissingWindow: boolean;
+  /** When the helper is tried again, by `performance.now()`. */
+  until: number;
+  /** Set once another source has read the screen that it could not. */
+  app?: string;
+}
 
 /** The snapshot helper, which tells all that a step needs without asking the window manager. */
 export class HelperSource implements HierarchySource {
-  /** Why its last read gave nothing. `app` is set once another source has read the screen that it could not. */
-  private failure?: { reason: string; isMissingWindow: boolean; until: number; app?: string };
+  private failure?: Failure;
   private hasAdvised = false;
 
   constructor(
@@ -43,19 +54,22 @@ export class HelperSource implements HierarchySource {
   }
 
   async read(signal: AbortSignal, { installs = true }: ReadOptions = {}): Promise<Reading | undefined> {
-    if (this.failure && performance.now() < this.failure.until) return undefined;
+    const { failure } = this;
+    if (failure && performance.now() < failure.until) return undefined;
     this.failure = undefined;
-    for (let attempt = 1; ; attempt++) {
+    const deadline = performance.now() + WINDOW_WITHIN_MS;
+    for (let errors = 0; ;) {
       const mode = await this.helper.check(installs, signal);
       if (!mode) return undefined;
       const result = await this.readIn(mode, signal).catch(asHelperError);
       if (result && !(result instanceof HelperError)) return result;
-      if (attempt === ATTEMPTS) return this.giveUp(result);
+      if (failure || (result ? ++errors === ATTEMPTS : performance.now() > deadline))
+        return this.giveUp(result, failure);
       if (result) {
         this.helper.installation.forget();
         await this.helper.release();
       }
-      await pause(RETRY_AFTER_MS * attempt, signal);
+      await pause(RETRY_AFTER_MS * (errors + 1), signal);
     }
   }
 
@@ -92,11 +106,12 @@ export class HelperSource implements HierarchySource {
       : 'Close Appium, Maestro or any other automation session on this device.';
   }
 
-  private async giveUp(error: HelperError | undefined): Promise<undefined> {
+  private async giveUp(error: HelperError | undefined, earlier: Failure | undefined): Promise<undefined> {
     const reason = error
       ? `The snapshot helper failed (${error.message}).`
       : 'The snapshot helper gave no app window.';
-    this.failure = { reason, isMissingWindow: !error, until: performance.now() + REST_AFTER_FAILURE_MS };
+    const until = earlier ? performance.now() + REST_AFTER_FAILURE_MS : 0;
+    this.failure = { reason, isMissingWindow: !error, until };
     await this.helper.release();
     return undefined;
   }
