@@ -1,7 +1,7 @@
 import type { ActionOf } from '../../shared/actions/catalogue';
 import { type appActions, extrasOf } from '../../shared/actions/app-actions';
 import { TapwardenError } from '../../shared/errors';
-import { deviceLocked, type Screen } from '../../shared/screen/model';
+import { deviceLocked, readable, type Screen } from '../../shared/screen/model';
 import { count } from '../../shared/words';
 import { partOf } from '../devices/device';
 import { type Effect, type ExecutionContext, type Executor, saying } from './executor';
@@ -22,17 +22,21 @@ async function launch(
     },
     context.signal,
   );
-  const settled = await context.settle((after) => after.app === app || after.locked === true);
-  if (settled.locked) throw deviceLocked();
-  if (settled.app === app) return { settled, confirm: () => `${app} is in front.` };
-  // A permission prompt or a sign-in page of another package is a normal way for an app to open.
-  if (await apps.hasOpened(app, settled.app, context.signal))
-    return { settled, confirm: () => `${app} was started, and has opened a window of ${settled.app}.` };
-  throw new TapwardenError(
-    'LAUNCH_FAILED',
-    `${app} was started, but ${settled.app || 'no app'} is in front.`,
-    'It may have closed at once, or something may cover it. Look at the screen.',
-  );
+  return {
+    ready: (after) => after.app === app || after.locked === true,
+    confirm: async (after) => {
+      unlessLocked(after);
+      if (after.app === app) return `${app} is in front.`;
+      // A permission prompt or a sign-in page of another package is a normal way for an app to open.
+      if (await apps.hasOpened(app, after.app, context.signal))
+        return `${app} was started, and has opened a window of ${after.app}.`;
+      throw new TapwardenError(
+        'LAUNCH_FAILED',
+        `${app} was started, but ${readable(after).app || 'no app'} is in front.`,
+        'It may have closed at once, or something may cover it. Look at the screen.',
+      );
+    },
+  };
 }
 
 /** Android opens a page behind the lock screen, where nobody sees it. */

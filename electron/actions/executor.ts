@@ -62,7 +62,7 @@ export interface Effect {
   /** What to wait for afterwards. */
   ready?: (after: Screen) => boolean;
   /** Reads the effect back and says what happened. Throws if the action did not work. */
-  confirm?: (after: Screen) => string | undefined;
+  confirm?: (after: Screen) => string | undefined | Promise<string>;
 }
 
 export const saying = (sentence: string): Effect => ({ confirm: () => sentence });

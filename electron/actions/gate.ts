@@ -201,9 +201,10 @@ export class Gate {
         : this.reading(() => observe(effect)));
       observer.device.confirmInput?.();
       const { output, path, confirm } = effect;
+      const { screen } = after;
+      const confirmed = confirm && (await this.reading(async () => confirm(screen)));
       const message = conceal(
-        confirm?.(after.screen) ??
-          (output ? startOf(output, conceal) : changeInWords(scene.screen, after.screen)),
+        confirmed ?? (output ? startOf(output, conceal) : changeInWords(scene.screen, screen)),
       );
       await journal.record({ type: 'action_finished', step, ok: true, message, path });
       const frame = await this.keep(after);

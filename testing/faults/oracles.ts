@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { showsOverlay } from '../../electron/practice/portal/presence';
+import { isListening, showsOverlay } from '../../electron/practice/portal/presence';
 import { STOCK_KEYBOARD } from '../../electron/practice/state';
 import { foldRun, stepsOf, takenOf } from '../../shared/runs/fold';
 import { checkOf } from './tasks';
@@ -15,6 +15,7 @@ export const belongingsOf = ({ state, files }) => ({
   notes: Object.keys(state.settings).filter((name) => name.includes('tapwarden')),
   clipboard: state.clipboard,
   overlay: showsOverlay(state),
+  portalServer: isListening(state),
   files: ['/data/local/tmp', '/sdcard', '/sdcard/Download', '/sdcard/DCIM'].flatMap((folder) =>
     files.list(folder),
   ),
@@ -24,7 +25,10 @@ export const belongingsOf = ({ state, files }) => ({
 export async function leftovers({ wires, phone }, model, belongings?) {
   const open = () => [
     ...[...wires].map(({ service = 'the adb server' }) => `a socket to ${service}`),
-    ...[...phone.sockets.keys(), ...phone.recordings.keys()].map((name) => `the process of ${name}`),
+    // The helper outlives a killed process and a lost link, until the next connection ends it.
+    ...[...phone.sockets.keys(), ...phone.recordings.keys()]
+      .filter((name) => belongings || !name.startsWith('tcp:'))
+      .map((name) => `the process of ${name}`),
     ...[...phone.logReaders].map(() => 'a logcat'),
     ...model.requests.filter(({ closed }) => !closed).map(() => 'a request to the model'),
   ];

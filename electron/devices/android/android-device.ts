@@ -223,7 +223,7 @@ export class AndroidDevice implements Device {
     changes.isRunning = this.connection.hierarchy.needsAllViews = false;
     const restored = Promise.all([
       this.connection.helper.release(),
-      changes.restore(),
+      changes.restore().then((isRestored) => isRestored || this.connection.tidyAgain()),
       clipboard.needsRestoring && clipboard.restore(),
       keyboards.idle(),
     ]);

@@ -80,6 +80,11 @@ export class Connection {
     return this;
   }
 
+  /** Something could not be restored, so the next use tries again. */
+  tidyAgain(): void {
+    this.tidying = undefined;
+  }
+
   /** Never rejects. */
   end(): Promise<void> {
     this.ending.abort(disconnected(this.parts.shell.serial));
@@ -95,7 +100,7 @@ export class Connection {
     const [files] = await Promise.all([
       abandonedFiles(shell, signal),
       keyboards.restore(),
-      changes.isRunning || Promise.all([clipboard.restore(), changes.restore()]),
+      changes.isRunning || clipboard.restore(),
     ]);
     if (files.some((file) => file.endsWith(`.${SESSION_EXTENSION}`))) {
       await forceStopHelper(shell, signal);

@@ -199,6 +199,12 @@ describe('a launch', () => {
     });
   });
 
+  it('is an error if the screen cannot be read', async () => {
+    const { play, device } = await phoneLike();
+    device.answer(/^am start/, () => (device.answer(/^uiautomator/, 'Killed\n'), 'Status: ok\n'));
+    expect((await play(SHOP, '- launchApp')).outcome).toBe('error');
+  });
+
   it("succeeds if the app has opened another app's page", async () => {
     const { play, device } = await phoneLike();
     const activities = `  * Hist  #0: ActivityRecord{b2 u0 ${SETTINGS}/.Settings t7}

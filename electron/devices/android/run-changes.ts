@@ -3,7 +3,7 @@ import { TapwardenError } from '../../../shared/errors';
 import { turns } from '../../../shared/turns';
 import type { PortalAccess } from './portal/access';
 import { PORTAL_PACKAGES } from './portal/portal';
-import { scratchFile } from './scratch';
+import { doneWith, scratchFile } from './scratch';
 import type { Shell } from './shell';
 import { Sync } from './sync';
 
@@ -49,13 +49,20 @@ export class RunChanges {
     });
   }
 
-  /** Never rejects. What cannot be restored now is tried again by the next call. */
-  restore(): Promise<void> {
+  /** Never rejects. Gives false if the list had to stay on the phone, for whoever connects next. */
+  restore(): Promise<boolean> {
     return this.inTurn(async () => {
-      await this.undo(this.changes);
-      if (this.file) await this.shell.discard(this.file);
+      const { changes, file } = this;
       [this.changes, this.file] = [[], undefined];
-    }).catch(() => undefined);
+      if (!file) return true;
+      const isRestored = await this.undo(changes).then(
+        () => true,
+        () => false,
+      );
+      if (isRestored) await this.shell.discard(file);
+      else doneWith(file);
+      return isRestored;
+    });
   }
 
   /** Restores what the list of a killed process holds. Gives false if that must be tried again. */
