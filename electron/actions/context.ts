@@ -35,7 +35,7 @@ export function executionContext(
       if (!keyboardCovers(screen, place(scene))) return scene;
       const { ready, confirm } = await hideKeyboard(context);
       const now = await context.settle(ready);
-      confirm(now);
+      await confirm(now);
       // The page may have grown into the room that the keyboard left.
       return { screen: now, target: refreshTarget(action, target, screen, now) };
     },
