@@ -65,7 +65,8 @@ the MCP tools offer only those, and anything else is refused with \`NOT_SUPPORTE
 | Elements, and so targets by index, text or id, and checks | ${tree} |
 ${[...groups].map(([marks, names]) => `| ${names.join(', ')} | ${marks} |`).join('\n')}
 
-On Android, the clipboard and more than one pointer in a \`composite\` need [scrcpy](devices.md#scrcpy). The others have one
+On Android, the clipboard needs [scrcpy](devices.md#scrcpy). More than one pointer in a \`composite\` needs scrcpy, or for
+[simple gestures](phones.md#limits) the helper. The others have one
 pointer, the mouse.
 
 **Not supported:** iOS, macOS desktops, Windows desktops, and Wayland outside XWayland.

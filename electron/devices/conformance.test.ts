@@ -114,7 +114,7 @@ for (const [kind, arrange] of Object.entries(kinds)) {
 
       const { capabilities } = setup.core.devices.describe(bench.id);
       const system = setup.model.requests[0].body.messages[0].content;
-      expect(system).toContain(`You operate ${kind === 'an Android phone' ? 'an Android' : 'a '}`);
+      expect(system).toContain(`You operate ${kind.startsWith('an Android phone') ? 'an Android' : 'a '}`);
       for (const name of actionNames.filter(
         (each) => verbs.includes(each) && definitionOf(each).notOffered !== true,
       ))
