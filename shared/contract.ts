@@ -207,7 +207,7 @@ export const liveMethods = {
   'setup.read': { params: none, result: setupSchema },
   'setup.save': {
     // An absent key keeps the saved one; an empty one forgets it.
-    params: z.object({ settings: settingsSchema, key }),
+    params: z.object({ settings: settingsSchema, key, base: settingsSchema.optional() }),
     result: setupSchema,
   },
   'models.list': { params: z.object({ model: modelSchema, key }), result: z.array(z.string()) },

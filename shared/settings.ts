@@ -14,17 +14,18 @@ export type Vision = z.infer<typeof visionSchema>;
 
 /** Dollars for a million tokens. */
 const rate = z.number().min(0);
-const priceSchema = z.object({ input: rate, cachedInput: rate.optional(), output: rate });
+const priceSchema = z.strictObject({ input: rate, cachedInput: rate.optional(), output: rate });
 export type Price = z.infer<typeof priceSchema>;
 
-export const modelSchema = z.object({
+export const modelSchema = z.strictObject({
   baseUrl: endpointSchema,
   name: z.string().trim().min(1),
   provider: z.enum(providerNames).optional(),
   contextTokens: z.int().min(2048).optional(),
 });
 
-export const settingsSchema = z.object({
+/** A misspelt key could drop a deny rule, so none is let through. */
+export const settingsSchema = z.strictObject({
   version: z.literal(SETTINGS_VERSION).default(SETTINGS_VERSION),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   /** The first run's checklist: whether it was put away, and whether a goal has acted yet. */
@@ -50,7 +51,7 @@ export const settingsSchema = z.object({
   builtInRules: z.partialRecord(z.enum(builtInRuleNames), effectSchema).default({}),
   /** For outside agents. They may use this computer's files only in `folder`. */
   agents: z
-    .object({
+    .strictObject({
       http: z.boolean().default(false),
       port: z.int().min(0).max(65_535).default(AGENTS_PORT),
       folder: z
@@ -62,7 +63,7 @@ export const settingsSchema = z.object({
   /** Whether the snapshot helper is installed on Android phones and used there. It is, unless this is false. */
   androidHelper: z.boolean().optional(),
   adb: z
-    .object({
+    .strictObject({
       path: z.string().optional(),
       host: z.string().optional(),
       port: z.int().min(1).max(65_535).optional(),

@@ -4,8 +4,9 @@ import { parseArgs } from 'node:util';
 import { TapwardenError } from '../../shared/errors';
 import { providerNames, providers } from '../../shared/providers';
 import { tuningVariables } from '../agent/tuning';
-import type { Environment } from '../home/data-folder';
+import { dataFolder, type Environment } from '../home/data-folder';
 import { readInput } from '../home/input-file';
+import { SettingsFile } from '../home/settings-file';
 
 const LARGEST_FILE = 1024 * 1024;
 const modelVariables = providerNames.flatMap((name) => [
@@ -17,7 +18,7 @@ const HARMLESS = new Set(['LLM_PROVIDER', 'AWS_REGION', ...modelVariables, ...tu
 
 /**
  * The environment, over what a `.env` file adds. The one in the current folder may be another project's, so it
- * counts only if it names a provider, and it cannot choose a program to run or an address for a key of yours.
+ * counts only if it names a provider and the settings name no model, and it cannot choose a program to run or an address for a key of yours.
  */
 export async function withDotenv(
   env: Environment,
@@ -40,6 +41,13 @@ export async function withDotenv(
   const given = parse(new TextDecoder().decode(bytes));
   if (isNamed) return { env: { ...given, ...env }, file };
   if (!given.LLM_PROVIDER) return { env };
+
+  // Settings that cannot be read may name a model too.
+  const hasModel = await new SettingsFile(dataFolder(env)).read().then(
+    ({ model }) => model !== undefined,
+    () => true,
+  );
+  if (hasModel) return { env };
 
   const redirected = providerNames.find((name) => {
     const address = `${name.toUpperCase()}_BASE_URL`;

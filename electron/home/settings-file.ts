@@ -19,9 +19,11 @@ export class SettingsFile {
 
   async read(): Promise<Settings> {
     const text = await unlessMissing(readText(this.file));
+    // A save that went wrong may leave it empty, which must not pass for having no rules.
+    if (text?.trim() === '') throw this.invalid('it is empty');
     let stored: unknown;
     try {
-      stored = JSON.parse(text?.trim() || '{}');
+      stored = JSON.parse(text?.trim() ?? '{}');
     } catch (error) {
       throw this.invalid(messageOf(error));
     }

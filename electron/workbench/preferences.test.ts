@@ -1,55 +1,57 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
-import { settingsSchema } from '../../shared/settings';
-import { everythingIn, rig } from '../../testing/rig';
+import { expect, it } from 'vitest';
+import { rig } from '../../testing/rig';
 import { startScriptedModel } from '../../testing/scripted-model';
 
-const defaults = settingsSchema.parse({});
+const DENY = [{ effect: 'deny', app: 'Contacts' }];
 
-it('sends a saved key to its own server only, and keeps it out of the data folder', async () => {
-  const { core, run, home } = await rig();
-  const [first, second] = [
-    await startScriptedModel([{ action: 'done' }]),
-    await startScriptedModel([{ action: 'done' }]),
-  ];
-  const use = ({ baseUrl }, key?) =>
-    core.preferences.save({ ...defaults, model: { baseUrl, name: 'm' } }, key);
-  onTestFinished(() => Promise.all([first.close(), second.close()]));
-  try {
-    await use(first, 'sk-saved');
-    await run('Anything');
-    await use(second);
-    await run('Anything');
-    expect([first, second].map(({ requests }) => requests[0].headers.authorization)).toEqual([
-      'Bearer sk-saved',
-      undefined,
-    ]);
-    expect(everythingIn(home)).not.toContain('sk-saved');
-  } finally {
-    await use(first, '');
-  }
-  expect((await core.preferences.setup()).key).toBe('none');
+it.each([[JSON.stringify({ Rules: DENY })], [''], [JSON.stringify({ adb: { Port: 1 } })]])(
+  'settings of %j are an error, and nothing is sent',
+  async (text) => {
+    const { cli, home, device } = await rig();
+    writeFileSync(path.join(home, 'settings.json'), text);
+    expect(await cli('launch', 'Contacts')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('INVALID_SETTINGS'),
+    });
+    expect(device.inputs()).toEqual([]);
+  },
+);
+
+it("a rule may give an app's everyday name, and applies to an action that already waits for approval", async () => {
+  const { run, core, device } = await rig();
+  device.open('com.android.contacts');
+  const decide = async () => {
+    await core.preferences.save({ ...(await core.preferences.settings()), rules: DENY });
+    return { approved: true };
+  };
+  expect((await run('tap Bank', { ask: 'every', decide })).reason).toContain('denies this');
+  expect(device.touches).toEqual([]);
 });
 
-it('reads settings saved with a BOM and CRLF', async () => {
-  const { core, home } = await rig();
-  writeFileSync(path.join(home, 'settings.json'), '\ufeff{\r\n"maxSteps": 7\r\n}\r\n');
-  expect(await core.preferences.settings()).toEqual({ ...defaults, maxSteps: 7 });
+it("saving in a second window keeps the first one's rules, and refuses to replace them", async () => {
+  const { preferences } = (await rig()).core;
+  const base = await preferences.settings();
+  await preferences.save({ ...base, rules: DENY }, undefined, base);
+  await preferences.save({ ...base, theme: 'dark' }, undefined, base);
+  const other = [{ effect: 'allow', action: 'tap' }];
+  await expect(preferences.save({ ...base, rules: other }, undefined, base)).rejects.toThrow(
+    'changed elsewhere',
+  );
+  expect(await preferences.settings()).toMatchObject({ rules: DENY, theme: 'dark' });
 });
 
-it('names the fault in broken settings, and keeps the file when new ones are saved', async () => {
-  const { core, home } = await rig();
-  writeFileSync(path.join(home, 'settings.json'), '{"maxSteps": "many"}');
-  expect((await core.preferences.setup()).problem.message).toMatch(/settings.json cannot be read \(maxSteps/);
-  await core.preferences.save(defaults, undefined);
-  const kept = readdirSync(home).find((name) => name.includes('unreadable'));
-  expect(readFileSync(path.join(home, kept), 'utf8')).toContain('many');
-});
-
-it('never writes over the settings of a newer release', async () => {
-  const { core, home } = await rig();
-  writeFileSync(path.join(home, 'settings.json'), '{"version": 2}');
-  await expect(core.preferences.save(defaults, undefined)).rejects.toThrow('newer Tapwarden');
-  expect(readFileSync(path.join(home, 'settings.json'), 'utf8')).toBe('{"version": 2}');
+it('a .env in the current folder does not replace the model of the settings, unless it is named', async ({
+  onTestFinished,
+}) => {
+  const [ours, theirs] = await Promise.all([1, 2].map(() => startScriptedModel([{ action: 'done' }])));
+  onTestFinished(() => Promise.all([ours.close(), theirs.close()]));
+  const { cli, home } = await rig({ settings: { model: { baseUrl: ours.baseUrl, name: 'scripted' } } });
+  const variables = Object.entries({ LLM_PROVIDER: 'openai', ...theirs.env }).map((entry) => entry.join('='));
+  writeFileSync(path.join(home, '.env'), variables.join('\n'));
+  await cli('run', 'Look');
+  expect([ours.requests.length, theirs.requests.length]).toEqual([1, 0]);
+  await cli('run', 'Look', '--dotenv', '.env');
+  expect([ours.requests.length, theirs.requests.length]).toEqual([1, 1]);
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { GoalRequest, Setup } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
@@ -14,6 +15,21 @@ import type { SettingsFile } from '../home/settings-file';
 
 /** A key is filed under its server, so that changing the address never sends it somewhere else. */
 const keyAccount = (baseUrl: string): string => `model:${new URL(baseUrl).origin}`;
+
+function merged(base: Settings, edited: Settings, stored: Settings): Settings {
+  const names = Object.keys(settingsSchema.shape) as (keyof Settings)[];
+  const changed = names.filter((name) => !isDeepStrictEqual(edited[name], base[name]));
+  const disputed = changed.find((name) =>
+    [base, edited].every((each) => !isDeepStrictEqual(each[name], stored[name])),
+  );
+  if (disputed)
+    throw new TapwardenError(
+      'FILE_CHANGED',
+      `The setting "${disputed}" has been changed elsewhere since you opened the Settings. Nothing was saved.`,
+      'Reload the window, and make your change again.',
+    );
+  return { ...stored, ...Object.fromEntries(changed.map((name) => [name, edited[name]])) };
+}
 
 /** Settings, variables and the keychain, read together. */
 export class Preferences {
@@ -113,7 +129,10 @@ export class Preferences {
     return setup;
   }
 
-  async save(settings: Settings, key: string | undefined): Promise<void> {
+  /** `base` is what the settings were when the editing began. What has been saved elsewhere since is kept. */
+  async save(edited: Settings, key: string | undefined, base?: Settings): Promise<void> {
+    const stored = base && (await this.settings().catch(() => undefined));
+    const settings = base && stored ? merged(base, edited, stored) : edited;
     await this.file.write(settings);
     this.onSaved?.(settings);
     if (settings.model && key !== undefined) await this.saveKey(settings.model.baseUrl, key);

@@ -33,7 +33,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
     <>
       <p className="muted">
         A model sees only the name. The value goes to the device by key events, and is hidden in trees, logs
-        and screenshots. The live picture and recordings show the real screen.
+        and screenshots. The live picture shows the real screen.
       </p>
       {!secrets && (problem ? <Failure problem={problem} /> : <Loading>Asking the keychain…</Loading>)}
       {secrets?.length === 0 && (

@@ -29,7 +29,8 @@ export function SettingsDialog({ section = 'Model' }: { section?: string }): JSX
 }
 
 function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Element {
-  const [draft, setDraft] = useState(() => draftOf(setup.settings));
+  const [base] = useState(setup.settings);
+  const [draft, setDraft] = useState(() => draftOf(base));
   const task = useTask();
   const section = {
     draft,
@@ -40,14 +41,14 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
     const { currentTarget } = event;
     event.preventDefault();
     task.start('Saving…', async () => {
-      const saved = await saveSetup(settingsOf(draft), draft.key.trim() || undefined);
+      const saved = await saveSetup(base, settingsOf(draft), draft.key.trim() || undefined);
       // The dialog stays open for as long as it has something new to say about the key.
       if (saved.key !== 'memory' || setup.key === 'memory') closeAround(currentTarget);
       return 'Saved.';
     });
   };
   const forgetKey = (): void =>
-    task.start('Forgetting…', () => saveSetup(setup.settings, '').then(() => 'The key is forgotten.'));
+    task.start('Forgetting…', () => saveSetup(base, base, '').then(() => 'The key is forgotten.'));
   const edited = {
     Model: <ModelSection {...section} setup={setup} task={task} onForgetKey={forgetKey} />,
     Rules: <RulesSection {...section} />,

@@ -27,7 +27,9 @@ export const draftOf = (settings: Settings): Draft => ({
 const invalid = (message: string): TapwardenError =>
   new TapwardenError('INVALID_SETTINGS', message, 'Nothing was saved.');
 
-export function settingsOf({ model, prices, ...rest }: Draft): Settings {
+export function settingsOf({ model, prices, ...others }: Draft): Settings {
+  const rest: Partial<Draft> = others;
+  delete rest.key;
   const priced = Object.entries(prices).filter(
     ([, { input, cachedInput, output }]) => (input ?? cachedInput ?? output) !== undefined,
   );

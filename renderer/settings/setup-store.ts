@@ -20,15 +20,17 @@ const inTurn = turns();
 export const changeSettings = (change: Partial<Settings>): Promise<void> =>
   inTurn(async () => {
     const setup = await call('setup.read', null);
-    if (setup.problem?.code !== 'INVALID_SETTINGS') await saveSetup({ ...setup.settings, ...change });
+    if (setup.problem?.code !== 'INVALID_SETTINGS')
+      await saveSetup(setup.settings, { ...setup.settings, ...change });
     else
       useSetup.setState((shown) => ({
         setup: { ...setup, settings: { ...(shown.setup ?? setup).settings, ...change } },
       }));
   });
 
-export async function saveSetup(settings: Settings, key?: string): Promise<Setup> {
-  const setup = await call('setup.save', { settings, key });
+/** Only what differs from `base` is saved, so that another window's changes stay. */
+export async function saveSetup(base: Settings, settings: Settings, key?: string): Promise<Setup> {
+  const setup = await call('setup.save', { settings, key, base });
   useSetup.setState({ setup });
   return setup;
 }
