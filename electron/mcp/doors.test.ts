@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { connect } from 'node:net';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { agentOnStdio, agentOverHttp, fillTheCart } from '../../testing/mcp';
 import { root } from '../../testing/requirements';
 import { everythingIn, rig } from '../../testing/rig';
@@ -134,6 +134,22 @@ it('a proposal is withdrawn when the connection that waits for it drops', async 
   await expect
     .poll(() => events.findLast(({ type }) => type === 'decided'))
     .toMatchObject({ step, withdrawn: true });
+});
+
+it.each([
+  ['its next call', ({ call }) => call('screenshot'), 'Another call came'],
+  ['a deadline', () => vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 51_000), 'within 50 s'],
+])('a proposal of a client that gives up in silence is withdrawn by %s', async (_, goOn, why) => {
+  onTestFinished(() => vi.restoreAllMocks());
+  const app = await served();
+  const waiting = app.call('shell', SHELL);
+  const asked = await app.question();
+  await goOn(app);
+  expect(await waiting).toMatchObject({ isError: true, text: expect.stringContaining(why) });
+  vi.restoreAllMocks();
+  await expect(app.ask('runs.decide', { ...asked, approved: true })).rejects.toThrow('not waiting');
+  expect((await app.call('home')).isError).toBe(false);
+  expect(app.device.commands.join()).not.toContain('once');
 });
 
 it('a token that was stored in format 1 is still known', async () => {

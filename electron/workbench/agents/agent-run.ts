@@ -44,6 +44,8 @@ export class AgentRun {
   /** The screen that the log has last, which is a later one if the agent gave up on a call. */
   private logged?: Frame;
   private call?: AbortSignal;
+  /** Whether the present call waits for a decision, or for a held run to go on. */
+  waitsForPerson = false;
   private readonly leaving = new AbortController();
   private finish!: (ending: Ending) => void;
   private stage!: Stage;
@@ -101,7 +103,7 @@ export class AgentRun {
   act(action: DeviceAction, host: Host, call: AbortSignal): Promise<Turn> {
     const { gate, steering, journal } = this.stage;
     return this.during(call, async () => {
-      await abortable(steering.checkpoint(), call);
+      await this.forPerson(steering.checkpoint(), call);
       // It was chosen before the person stepped in, or by an index from another run.
       if (steering.hasNews || (!this.shown && 'index' in action && action.index !== undefined))
         return { frame: await this.observe() };
@@ -122,11 +124,11 @@ export class AgentRun {
     expect: string[],
     call: AbortSignal,
   ): Promise<RunResult> {
-    const { journal, conceal, steering } = this.stage;
-    await abortable(abortable(steering.checkpoint(), call), this.stage.alarm.signal);
+    const { journal, gate, conceal, steering } = this.stage;
+    await abortable(this.forPerson(steering.checkpoint(), call), this.stage.alarm.signal);
     const checks = expect.map((text) => ({ text: conceal(text), is: 'visible' as const }));
     const ending: Ending = success
-      ? await verdictOn(conceal(reason), checks, 0, { journal, observe: this.observe }).catch(
+      ? await verdictOn(conceal(reason), checks, 0, { journal, gate, observe: this.observe }).catch(
           (error: unknown) => endingAfter(error, conceal),
         )
       : { outcome: 'failed', reason: conceal(reason) || 'The agent gave up, and gave no reason.' };
@@ -176,7 +178,12 @@ export class AgentRun {
   /** An approval that comes after the agent has given up on its call must not set the action off. */
   private whileWanted(decision: Promise<Decision>): Promise<Decision> {
     const gone = { approved: false, withdrawn: true, unattended: true };
-    return this.call ? abortable(decision, this.call).catch(() => gone) : Promise.resolve(gone);
+    return this.call ? this.forPerson(decision, this.call).catch(() => gone) : Promise.resolve(gone);
+  }
+
+  private forPerson<T>(answer: Promise<T>, call: AbortSignal): Promise<T> {
+    this.waitsForPerson = true;
+    return abortable(answer, call).finally(() => (this.waitsForPerson = false));
   }
 
   private readonly observe: Stage['gate']['observe'] = async (ready) =>

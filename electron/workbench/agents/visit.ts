@@ -14,6 +14,9 @@ import { AgentRun, type Supervisor, type Turn } from './agent-run';
 /** A run holds its device, which a client that has fallen silent must not keep from everybody else. */
 const IDLE_MINUTES = 5;
 
+/** Clients give up on a call after 60 s, and some do not say so. */
+const LONGEST_WAIT_SECONDS = 50;
+
 export interface Guest {
   name: () => string;
   /** The only devices that it may use. Without them, those that Tapwarden lists. */
@@ -37,6 +40,8 @@ export class Visit {
   private readonly runs = new Map<string, Engagement>();
   private readonly tunnels: number[] = [];
   private readonly inTurn = turns();
+  /** Ends the present call, if it waits for a person. */
+  private withdraw?: (why: string) => void;
   /** Set once it may not go on. */
   private over?: TapwardenError;
   /** How a run ended between two calls, which the next one must not pass over. */
@@ -64,13 +69,13 @@ export class Visit {
   }
 
   look(device: string | undefined, call: AbortSignal): Promise<Turn> {
-    return this.on(device, call, (run) => run.look(call));
+    return this.on(device, call, (run, wanted) => run.look(wanted));
   }
 
   act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<Turn> {
     const host: Host = { showsPictures: true, resolve: this.resolve };
-    const work = async (run: AgentRun): Promise<Turn> => {
-      const turn = await run.act(action, host, call);
+    const work = async (run: AgentRun, wanted: AbortSignal): Promise<Turn> => {
+      const turn = await run.act(action, host, wanted);
       const port = turn.step?.output?.data?.local_port;
       if (typeof port === 'number') this.tunnels.push(port);
       return turn;
@@ -84,8 +89,8 @@ export class Visit {
     expect: string[],
     call: AbortSignal,
   ): Promise<RunResult & { id: string }> {
-    return this.on(device, call, async (run) => ({
-      ...(await run.conclude(done, expect, call)),
+    return this.on(device, call, async (run, wanted) => ({
+      ...(await run.conclude(done, expect, wanted)),
       id: run.id,
     }));
   }
@@ -103,9 +108,11 @@ export class Visit {
   private on<T>(
     named: string | undefined,
     call: AbortSignal,
-    work: (run: AgentRun) => Promise<T>,
+    work: (run: AgentRun, wanted: AbortSignal) => Promise<T>,
     vet?: (device: DeviceInfo) => void,
   ): Promise<T> {
+    const dueAt = Date.now() + LONGEST_WAIT_SECONDS * 1000;
+    this.withdraw?.('Another call came while this one waited for the engineer.');
     return this.inTurn(async () => {
       if (this.over) throw this.over;
       call.throwIfAborted();
@@ -117,7 +124,7 @@ export class Visit {
       clearTimeout(open.idle);
       try {
         if (this.over as TapwardenError | undefined) throw stopped('The agent has left.');
-        return await work(open.run);
+        return await this.whileWanted(open.run, call, dueAt, work);
       } finally {
         this.unheard.delete(device.id);
         open.idle = setTimeout(() => {
@@ -126,6 +133,34 @@ export class Visit {
         }, IDLE_MINUTES * 60_000).unref();
       }
     });
+  }
+
+  /** An answer that comes after the client may have given up must not start the action. */
+  private async whileWanted<T>(
+    run: AgentRun,
+    call: AbortSignal,
+    dueAt: number,
+    work: (run: AgentRun, wanted: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const wanted = new AbortController();
+    const cancel = (): void => wanted.abort(call.reason);
+    if (call.aborted) cancel();
+    call.addEventListener('abort', cancel);
+    this.withdraw = (why) => {
+      const next = 'Nothing was done. Call again to ask again.';
+      if (run.waitsForPerson) wanted.abort(new TapwardenError('NEEDS_APPROVAL', why, next));
+    };
+    const timer = setInterval(() => {
+      if (Date.now() >= dueAt)
+        this.withdraw?.(`The engineer did not answer within ${LONGEST_WAIT_SECONDS} s.`);
+    }, 250);
+    try {
+      return await work(run, wanted.signal);
+    } finally {
+      clearInterval(timer);
+      call.removeEventListener('abort', cancel);
+      this.withdraw = undefined;
+    }
   }
 
   private async choose(named: string | undefined, signal: AbortSignal): Promise<DeviceInfo> {
