@@ -135,3 +135,9 @@ export async function approve(page, words: string) {
   await awaitProposal(page, words);
   await proposal(page).getByRole('button', { name: 'Approve' }).click();
 }
+
+/** A key approves only a proposal that there was time to read. */
+export async function approveByKey(page) {
+  await page.waitForTimeout(550);
+  await page.keyboard.press('a');
+}

@@ -1,7 +1,16 @@
 import { expect } from '@playwright/test';
 import { startCli } from '../testing/processes';
 import { chunk, indexOf } from '../testing/scripted-model';
-import { approve, awaitProposal, chooseTestPhone, outcome, proposal, runGoal, test } from './app';
+import {
+  approve,
+  approveByKey,
+  awaitProposal,
+  chooseTestPhone,
+  outcome,
+  proposal,
+  runGoal,
+  test,
+} from './app';
 
 const tap = (text, think) => (prompt) => ({ think, action: 'tap', index: indexOf(prompt, text) });
 
@@ -81,7 +90,7 @@ test('the built-in phone and the literal planner are driven by keyboard alone', 
   await page.keyboard.press('g');
   await page.keyboard.type('open Settings, tap Battery, turn on Dark theme, check that "Dark theme" is on\n');
   await awaitProposal(page, 'Open Settings');
-  await page.keyboard.press('a');
+  await approveByKey(page);
   await awaitProposal(page, 'Tap "Battery"');
   await page.keyboard.press('r');
   await expect(page.getByLabel('Reason for rejecting')).toBeFocused();
@@ -89,7 +98,7 @@ test('the built-in phone and the literal planner are driven by keyboard alone', 
   for (const words of ['Tap "Display"', 'Tap the "Dark theme" switch']) {
     await awaitProposal(page, words);
     await expect(proposal(page).getByRole('button', { name: 'Stop' })).toBeInViewport({ ratio: 1 });
-    await page.keyboard.press('a');
+    await approveByKey(page);
   }
   await expect(outcome(page)).toContainText('Passed');
 
@@ -128,8 +137,10 @@ test('a waiting proposal survives a reload, and a held key approves only one ste
   await page.reload();
   await awaitProposal(page, 'Open Settings');
   await expect(page.getByRole('treeitem', { name: /Settings/ })).toBeVisible();
+  await page.waitForTimeout(550);
   await page.keyboard.down('a');
   await awaitProposal(page, 'Tap "Display"');
+  await page.waitForTimeout(550);
   await page.keyboard.down('a');
   await page.keyboard.up('a');
   await proposal(page).getByRole('button', { name: 'Stop' }).click();

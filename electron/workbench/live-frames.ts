@@ -3,7 +3,8 @@ import { TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
 import type { Device } from '../devices/device';
 
-const KEPT_PER_DEVICE = 3;
+/** A click may wait behind several other actions. */
+const KEPT_PER_DEVICE = 10;
 
 /** The frames lately sent to the window, so that a click's index is read on the one that was clicked. */
 export class LiveFrames {

@@ -9,6 +9,7 @@ import { chooseRunsToImport, copyDiagnostics } from '../exports/transfers';
 import { GOAL_BOX } from '../live/GoalBox';
 import { isPursuingGoal, stopRun, useLive } from '../live/live-store';
 import { useTests } from '../tests/tests-store';
+import { setTyping } from '../ui/typing';
 
 /** The chosen device's, else the only one that is going on. */
 export function runInHand(): Run | undefined {
@@ -48,6 +49,7 @@ const ABOVE_DIALOGS: MenuCommand[] = ['stop', 'shortcuts', 'copy-diagnostics'];
 
 /** Carries out a command from the menu or its key. A dialog may hold unsaved work, so none is replaced. */
 export function obey(command: MenuCommand): void {
+  setTyping(false);
   const { dialog, shortcutsShown } = useApp.getState();
   const open = [...document.querySelectorAll<HTMLDialogElement>('dialog[open]')];
   if (!ABOVE_DIALOGS.includes(command)) {

@@ -1,6 +1,7 @@
 import { descriptionFor, verbsFor } from '../../shared/actions/support';
 import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
 import { standingOf } from '../../shared/runs/filter';
+import type { Run, Step } from '../../shared/runs/fold';
 import { titleOf } from '../../shared/runs/summary';
 import type { Settings } from '../../shared/settings';
 import { actionTitle } from '../actions/action-title';
@@ -10,7 +11,8 @@ import { act } from '../devices/by-hand';
 import { choose, sightOf, useDevices } from '../devices/device-store';
 import { reviewRun, useLibrary } from '../library/library-store';
 import { standingNames } from '../library/StandingBadge';
-import { isDriving, steer, useLive, waitingStep } from '../live/live-store';
+import { isEditing } from '../live/edit-store';
+import { isDriving, READING_MS, steer, useLive, waitingStep } from '../live/live-store';
 import { changeSettings } from '../settings/setup-store';
 import { sectionNames, themeNames } from '../settings/names';
 import { startRecording } from '../tests/recording-store';
@@ -35,6 +37,19 @@ const ofMenu = (command: MenuCommand): Offer => ({
   take: menuActions[command],
 });
 
+/** A risk and an edit are read on the card, and so is a proposal that has only just come. */
+function decision(run: Run, { number: step, proposal: { risk, words, at } }: Step): Offer {
+  const id = `approve ${step}`;
+  const showCard = (): void => showDevice(run.start.device.id);
+  if (isEditing(run)) return { id, title: 'Decide on the changed action', take: showCard };
+  if (risk) return { id, title: 'Decide on the risky action', detail: words, take: showCard };
+  const take = (): void => {
+    if (Date.now() - new Date(at).getTime() < READING_MS) showCard();
+    else call('runs.decide', { run: run.start.id, step, approved: true }).catch(report);
+  };
+  return { id, title: 'Approve', detail: words, shortcut: 'a', take };
+}
+
 function steering(): Offer[] {
   const run = runInHand();
   if (!run) return [];
@@ -44,17 +59,7 @@ function steering(): Offer[] {
       ? { title: 'Resume', shortcut: 'p', take: () => steer(run, { do: 'resume' }) }
       : { title: 'Pause', shortcut: 'p', take: () => steer(run, { do: 'pause' }) },
     run.hold && { title: 'Take one step', shortcut: 'o', take: () => steer(run, { do: 'step' }) },
-    step && {
-      id: `approve ${step.number}`,
-      // A risk is read on the card, where it is explained.
-      title: step.proposal.risk ? 'Decide on the risky action' : 'Approve',
-      detail: step.proposal.words,
-      shortcut: step.proposal.risk ? undefined : 'a',
-      take: step.proposal.risk
-        ? () => showDevice(run.start.device.id)
-        : () =>
-            void call('runs.decide', { run: run.start.id, step: step.number, approved: true }).catch(report),
-    },
+    step && decision(run, step),
     isDriving(run) && {
       title: 'Take over',
       shortcut: 't',

@@ -12,6 +12,7 @@ export const shortcuts = {
   'Lists and fields': [
     ['Move in a list', 'up', 'down'],
     ['The first or the last', 'home', 'end'],
+    ['The next control', 'tab'],
     ['Confirm', 'enter'],
     ['Leave, cancel or close', 'escape'],
   ],

@@ -12,6 +12,11 @@ export function AskSelect({
     <select
       aria-label="When to ask"
       value={ask}
+      // A letter would choose the mode that begins with it, when a shortcut was meant.
+      data-no-typeahead
+      onKeyDown={(event) =>
+        /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey && event.preventDefault()
+      }
       onChange={(event) => onChange(askSchema.parse(event.target.value))}
     >
       <option value="every">Ask before every action</option>

@@ -71,10 +71,11 @@ export function DevicePane({
     device.capabilities.includes('video') && picture !== undefined && !picture.fallback,
     isOurs && !sight.acting ? reload : undefined,
   );
+  const click = (action: DeviceAction): void => queue(device.id, action, sight.frame);
   const hand = useHand(
     frame?.screen,
     device.capabilities,
-    inspects || driven ? undefined : { act: onAct, queue: (action) => queue(device.id, action) },
+    inspects || driven ? undefined : { act: onAct, click, queue: (action) => queue(device.id, action) },
   );
   useKey('f', reload, isOurs);
   useKey('k', () => openDialog('actions'), isOurs);
@@ -138,7 +139,12 @@ export function DevicePane({
           />
           <footer>
             {KEYS.filter(({ action }) => supports(action, device.capabilities)).map(({ action, ...look }) => (
-              <IconButton key={action} {...look} disabled={driven} onClick={() => onAct?.({ action })} />
+              <IconButton
+                key={action}
+                {...look}
+                disabled={driven}
+                onClick={() => queue(device.id, { action })}
+              />
             ))}
             {frame.screen.url !== undefined && (
               <AddressBar key={frame.screen.url} url={frame.screen.url} disabled={driven} onAct={onAct} />

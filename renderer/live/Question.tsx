@@ -1,16 +1,19 @@
 import { ShieldAlert } from 'lucide-react';
-import { type JSX, type ReactNode, useState } from 'react';
+import { type JSX, type MouseEvent, type ReactNode, useState } from 'react';
 import { type ActionName, verbs } from '../../shared/actions/catalogue';
 import { verbsFor } from '../../shared/actions/support';
 import type { Params } from '../../shared/contract';
 import { explain, TapwardenError } from '../../shared/errors';
+import { builtInRules } from '../../shared/policy/rules';
 import type { Run, Step } from '../../shared/runs/fold';
 import { ActionFields } from '../actions/ActionFields';
 import { call } from '../api/client';
 import { useDevices, useSight } from '../devices/device-store';
 import { Button } from '../ui/Button';
 import { useKey } from '../ui/keys';
+import { msSinceLastKey } from '../ui/typing';
 import { type Edit, editInWords, setEdit, useEdit } from './edit-store';
+import { READING_MS } from './live-store';
 
 type Answer = Omit<Params<'runs.decide'>, 'run' | 'step'>;
 
@@ -52,10 +55,23 @@ export function Question({
     setComplaint(undefined);
   };
   const isPlain = reason === undefined && !edit;
-  useKey('a', () => decide({ approved: true }), isPlain);
-  useKey('l', () => decide({ approved: true, forRestOfRun: true }), isPlain);
+  const [shownAt] = useState(() => performance.now());
+  const approveByKey = (answer: Answer): void => {
+    if (Math.min(performance.now() - shownAt, msSinceLastKey()) >= READING_MS) decide(answer);
+    else setComplaint('That key came too soon to approve. Read the proposal, then press it again.');
+  };
+  useKey('a', () => approveByKey({ approved: true }), isPlain);
+  useKey('l', () => approveByKey({ approved: true, forRestOfRun: true }), isPlain);
   useKey('c', beginEdit, isPlain);
   useKey('r', () => setReason(''), isPlain);
+  // The second half of a double click was meant for the proposal before.
+  const approveByClick =
+    (answer: Answer) =>
+    ({ detail }: MouseEvent): void => {
+      if (detail < 2 || performance.now() - shownAt >= READING_MS) decide(answer);
+    };
+  const allowance =
+    rule === builtInRules.leaving ? 'any action in this app that no other rule asks about' : words;
   // The sentence shortens long text, but a person must be able to read all that they approve.
   const unsaid = [action.text, action.input].filter(
     (text) => typeof text === 'string' && !words.includes(text),
@@ -111,7 +127,7 @@ export function Question({
       )}
       {isPlain ? (
         <div key="choices" className="choices">
-          <Button variant="primary" shortcut="A" onClick={() => decide({ approved: true })}>
+          <Button variant="primary" shortcut="A" onClick={approveByClick({ approved: true })}>
             Approve
           </Button>
           <Button shortcut="C" onClick={beginEdit}>
@@ -120,12 +136,13 @@ export function Question({
           <Button shortcut="R" onClick={() => setReason('')}>
             Reject
           </Button>
+          <p className="muted allowance">Allow for this run covers only: {allowance}</p>
           <div className="row">
             <Button
               variant="quiet"
               shortcut="L"
-              title="Allow this for the rest of the run"
-              onClick={() => decide({ approved: true, forRestOfRun: true })}
+              title={`For the rest of the run, allow: ${allowance}`}
+              onClick={approveByClick({ approved: true, forRestOfRun: true })}
             >
               Allow for this run
             </Button>

@@ -21,11 +21,13 @@ const useEdits = create<{ edit?: Edit }>(() => ({}));
 
 export const setEdit = (edit: Edit | undefined): void => useEdits.setState({ edit });
 
+const editIn = ({ edit }: { edit?: Edit }, run: Run | undefined): Edit | undefined =>
+  run && edit?.run === run.start.id && edit.step === waitingStep(run)?.number ? edit : undefined;
+
+export const isEditing = (run: Run): boolean => editIn(useEdits.getState(), run) !== undefined;
+
 /** An edit lasts only as long as its proposal waits. */
-export const useEdit = (run: Run | undefined): Edit | undefined =>
-  useEdits(({ edit }) =>
-    run && edit?.run === run.start.id && edit.step === waitingStep(run)?.number ? edit : undefined,
-  );
+export const useEdit = (run: Run | undefined): Edit | undefined => useEdits((state) => editIn(state, run));
 
 /** The edit as a sentence; undefined while its arguments are not valid. */
 export function editInWords({ action, values }: Edit, screen: Screen | undefined): string | undefined {

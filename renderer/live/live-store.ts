@@ -5,6 +5,7 @@ import { foldRun, type Run, statusOf, type Step, stepsOf } from '../../shared/ru
 import type { Check } from '../../shared/screen/checks';
 import { call } from '../api/client';
 import { dismissAlert, report } from '../app/app-store';
+import { inputSent } from '../devices/by-hand';
 
 export interface LiveRun {
   events: RunEvent[];
@@ -33,6 +34,9 @@ export const useLive = create<LiveState>(() => ({
   runs: {},
   draft: EMPTY_DRAFT,
 }));
+
+/** A key approves only what has been on the screen, with no other key pressed, for this long. */
+export const READING_MS = 500;
 
 export const liveRunOf = (state: LiveState, id: string | undefined): LiveRun | undefined =>
   Object.values(state.runs).find(({ run }) => run.start.id === id);
@@ -98,5 +102,10 @@ export async function startGoal(device: string, draft = useLive.getState().draft
 
 export const stopRun = ({ start }: Run): void => void call('runs.stop', { run: start.id }).catch(report);
 
-export const steer = ({ start }: Run, order: Order): void =>
-  void call('runs.steer', { run: start.id, order }).catch(report);
+export function steer({ start }: Run, order: Order): void {
+  const send = (): Promise<unknown> => call('runs.steer', { run: start.id, order });
+  // What the person has typed reaches the device before the agent has it back.
+  (order.do === 'resume' || order.do === 'step' ? inputSent(start.device.id).then(send) : send()).catch(
+    report,
+  );
+}

@@ -11,6 +11,7 @@ import {
   screenBounds,
 } from '../../shared/screen/model';
 import { boxOf, pointOf } from '../screen/screen-point';
+import { setTyping } from '../ui/typing';
 
 const HOLD_MS = 500;
 const SLOP_SHARE = 0.02;
@@ -35,12 +36,17 @@ interface Press {
   element?: Element;
   at: number;
   movedAt?: number;
+  /** The screen that was pressed, and how to act on it. Another may be shown by the release. */
+  screen: Screen;
+  send: Hand['click'];
 }
 
 export interface Hand {
   /** Acts on the frame that is shown. Missing while an action is under way. */
   act?: (action: DeviceAction) => void;
-  /** Acts after whatever is under way, as keystrokes must. */
+  /** Acts on the frame that is shown, after whatever is under way. */
+  click: (action: DeviceAction) => void;
+  /** Acts after whatever is under way, on the screen as it is then. */
   queue: (action: DeviceAction) => void;
 }
 
@@ -51,8 +57,8 @@ export function aimOf({ element, from }: Pick<Press, 'element' | 'from'>, screen
   return isSpotted ? from : { index: element.index };
 }
 
-function gestureOf(press: Press, to: Point, now: number, screen: Screen, hasMouse: boolean): DeviceAction {
-  const { from, at, movedAt } = press;
+function gestureOf(press: Press, to: Point, now: number, hasMouse: boolean): DeviceAction {
+  const { from, at, movedAt, screen } = press;
   if (movedAt === undefined)
     return { action: !hasMouse && now - at >= HOLD_MS ? 'long_press' : 'tap', ...aimOf(press, screen) };
   const path = { x1: from.x, y1: from.y, x2: to.x, y2: to.y };
@@ -72,7 +78,7 @@ export function useHand(
   screen: Screen | undefined,
   capabilities: Capability[],
   hand: Hand | undefined,
-): ComponentProps<'div'> | undefined {
+): (ComponentProps<'div'> & { 'data-drives': true }) | undefined {
   const press = useRef<Press>(undefined);
   const clickedField = useRef(false);
   if (!screen || !hand) return undefined;
@@ -84,11 +90,12 @@ export function useHand(
 
   return {
     tabIndex: 0,
+    'data-drives': true,
     onPointerDown: (event) => {
       const from = pointOf(event, screen);
       // Whoever clicks a drawn key does not mean the control that is hidden under it.
-      if (event.button !== 0 || event.altKey || !hand.act || keyboardCovers(screen, from)) return;
-      press.current = { from, element: boxOf(event, screen), at: event.timeStamp };
+      if (event.button !== 0 || event.altKey || keyboardCovers(screen, from)) return;
+      press.current = { from, element: boxOf(event, screen), at: event.timeStamp, screen, send: hand.click };
       event.currentTarget.setPointerCapture(event.pointerId);
     },
     onPointerMove: (event) => {
@@ -102,12 +109,12 @@ export function useHand(
       press.current = undefined;
       if (!done) return;
       clickedField.current = done.element?.role === 'field';
-      hand.act?.(gestureOf(done, pointOf(event, screen), event.timeStamp, screen, hasMouse));
+      done.send(gestureOf(done, pointOf(event, screen), event.timeStamp, hasMouse));
     },
     onContextMenu: (event) => {
       event.preventDefault();
       const aim = aimOf({ from: pointOf(event, screen), element: boxOf(event, screen) }, screen);
-      hand.act?.(hasMouse ? { action: 'right_click', ...aim } : { action: 'back' });
+      hand.click(hasMouse ? { action: 'right_click', ...aim } : { action: 'back' });
     },
     onWheel: (event) => {
       const { deltaX, deltaY } = event;
@@ -129,6 +136,7 @@ export function useHand(
       event.preventDefault();
       event.stopPropagation();
       clickedField.current = true;
+      setTyping(action.action !== 'enter');
       hand.queue(action);
     },
     onPaste: (event) => {

@@ -3,8 +3,14 @@ import { LONGEST_NOTE } from '../../shared/runs/annotations';
 
 const SAVED_AFTER_MS = 500;
 
+interface NoteFieldProps {
+  saved: string;
+  onFocus: () => void;
+  onSave: (note: string) => void;
+}
+
 /** Saves itself after a pause in the typing, and when it is left. */
-export function NoteField({ saved, onSave }: { saved: string; onSave: (note: string) => void }): JSX.Element {
+export function NoteField({ saved, onFocus, onSave }: NoteFieldProps): JSX.Element {
   const [note, setNote] = useState(saved);
   const save = (): void => {
     if (note !== saved) onSave(note);
@@ -14,7 +20,7 @@ export function NoteField({ saved, onSave }: { saved: string; onSave: (note: str
     const timer = setTimeout(saveLatest, SAVED_AFTER_MS);
     return () => clearTimeout(timer);
   }, [note]);
-  // Playback and a live run move on without taking the focus away first.
+  // It may be removed without losing the focus first.
   useEffect(() => () => saveLatest(), []);
   return (
     <label className="field">
@@ -25,6 +31,7 @@ export function NoteField({ saved, onSave }: { saved: string; onSave: (note: str
         placeholder="What a developer should know. It goes into the reports."
         value={note}
         onChange={({ target }) => setNote(target.value)}
+        onFocus={onFocus}
         onBlur={save}
         onKeyDown={({ key, currentTarget }) => key === 'Escape' && currentTarget.blur()}
       />

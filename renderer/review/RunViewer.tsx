@@ -51,7 +51,7 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
     ...(position >= timeline.length - 1 ? run.replies : []),
   ];
   const sheets: Record<Tab, () => JSX.Element> = {
-    Step: () => <StepTab run={run} entry={entry} notes={notes} />,
+    Step: () => <StepTab run={run} entry={entry} notes={notes} onNoting={playback.stay} />,
     Elements: () => <ElementsTab inspection={inspection} />,
     Model: () => <ModelTab id={id} replies={replies} />,
     // A check or a note shares the log of the step before it.

@@ -8,7 +8,14 @@ import { Facts, TimeSplit } from './Facts';
 import { NoteField } from './NoteField';
 import type { Notes } from './notes';
 
-export function StepTab({ run, entry, notes }: { run: Run; entry?: Entry; notes: Notes }): JSX.Element {
+interface StepTabProps {
+  run: Run;
+  entry?: Entry;
+  notes: Notes;
+  onNoting: () => void;
+}
+
+export function StepTab({ run, entry, notes, onNoting }: StepTabProps): JSX.Element {
   const { crashed } = run;
   const crash = crashed?.step === undefined ? crashed?.crash : entry?.kind === 'step' && entry.crash;
   return (
@@ -19,6 +26,7 @@ export function StepTab({ run, entry, notes }: { run: Run; entry?: Entry; notes:
         <NoteField
           key={entry.number}
           saved={notes.all[entry.number] ?? ''}
+          onFocus={onNoting}
           onSave={(note) => notes.save(entry.number, note)}
         />
       )}

@@ -9,6 +9,8 @@ export interface Playback {
   playing: boolean;
   speed: number;
   go: (position: number) => void;
+  /** Stays at this step while the run goes on. */
+  stay: () => void;
   toggle: () => void;
   changeSpeed: () => void;
 }
@@ -35,6 +37,10 @@ export function usePlayback(run: Run): Playback {
     go: (wanted) => {
       setWantsToPlay(false);
       choose(wanted >= last && !run.ending ? undefined : Math.max(0, Math.min(last, wanted)));
+    },
+    stay: () => {
+      setWantsToPlay(false);
+      choose(position);
     },
     toggle: () => {
       choose(position === last ? 0 : position);

@@ -16,6 +16,7 @@ import { useLoaded } from '../ui/loaded';
 import { Failure, Loading } from '../ui/messages';
 import { closeAround, FailedModal, Modal } from '../ui/Modal';
 import { useTask } from '../ui/task';
+import { MissingSecrets } from './MissingSecrets';
 import { createFlow, runTests, saveAsTest } from './tests-store';
 import './tests.css';
 
@@ -95,6 +96,7 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
               {warning}
             </p>
           ))}
+          <MissingSecrets flow={recording?.text ?? ''} />
           {task.status}
         </div>
         {frame && (

@@ -1,7 +1,8 @@
 import { type KeyboardEvent, useEffect, useId } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
+import { isTyping } from './typing';
 
-const OWN_KEYS = 'dialog, [role=menu]';
+const OWN_KEYS = 'dialog, [role=menu], select:not([data-no-typeahead])';
 
 const ARROWS = /^(left|right)$/;
 
@@ -15,11 +16,13 @@ export function useKey(key: string, action: () => void, enabled = true): void {
     },
     {
       enabled,
+      enableOnFormTags: key.length === 1 && ['select'],
       // A letter goes by what it types, so that A is A on every layout.
       useKey: /^[a-z?]$/.test(key),
       // Layouts differ in what a question mark is typed with.
       ignoreModifiers: key === '?',
-      ignoreEventWhen: ({ target }) => target instanceof Element && target.closest(usersOf(key)) !== null,
+      ignoreEventWhen: ({ target }) =>
+        isTyping() || (target instanceof Element && target.closest(usersOf(key)) !== null),
     },
   );
 }
