@@ -58,6 +58,8 @@ export async function beginRun(
         pid: 7,
         level: 'I',
         tag: 'App',
+        text: '',
+        ofApp: true,
         ...line,
       }));
       if (lines.length > 0)

@@ -1,13 +1,22 @@
 import { type ActionOf, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { around, type Bounds } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
-import { isOnlyPixels, type Screen } from '../../shared/screen/model';
+import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
 import { shorten } from '../../shared/words';
 import type { Output } from './executor';
 import { type Target, targetInWords } from './target';
 
 const LONGEST_OUTPUT = 4000;
 export const MASK = '••••';
+
+/** The secret that stands in for a password that was written out. */
+export const secretNameFor = (field: Element | undefined): string =>
+  shortId(field?.id ?? '')
+    .replace(/\W/g, '_')
+    .toUpperCase() || 'PASSWORD';
+
+export const isPasswordField = (target: Target | undefined): boolean =>
+  target?.element?.state.includes('password') === true;
 
 /** Without a target, the action is described as it was proposed. */
 export const actionInWords = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
@@ -16,10 +25,10 @@ export const actionInWords = (action: DeviceAction, target: Target | undefined, 
     target ? targetInWords(target, screen) : unresolvedName(action),
   );
 
-/** An action as it may be kept: with no secret in it, nor a PIN or password that a person typed out. */
+/** An action as it may be kept: with no secret in it, nor a PIN or password that was written out. */
 export function forTheRecord(
   action: DeviceAction,
-  typedByHand: Target | undefined,
+  target: Target | undefined,
   conceal: (text: string) => string,
 ): DeviceAction {
   const kept = Object.fromEntries(
@@ -34,9 +43,7 @@ export function forTheRecord(
     );
   const masked = (text: string): string => (/^\$\{secret\.\w+\}$/.test(text) ? text : MASK);
   if (kept.action === 'unlock' && kept.pin) return { ...kept, pin: masked(kept.pin) };
-  return kept.action === 'type' && typedByHand?.element?.state.includes('password')
-    ? { ...kept, text: masked(kept.text) }
-    : kept;
+  return kept.action === 'type' && isPasswordField(target) ? { ...kept, text: masked(kept.text) } : kept;
 }
 
 /** Secrets are concealed before the cut, which could otherwise leave half of one. */

@@ -20,13 +20,13 @@ import {
 import { isContainer } from '../../shared/screen/node-traits';
 import { escapeRegExp, headline } from '../../shared/words';
 import { DELETE } from '../actions/fields';
-import { MASK } from '../actions/step-words';
+import { MASK, secretNameFor } from '../actions/step-words';
 import { compact, flowText, type Line } from './draft';
 import { nodesAbove } from './match';
 import { asLiteral, asPattern, likenessInWords, likenessOf, pointOf, selectorFor, sharesOf } from './naming';
 import { lineOf } from './recorded-actions';
 import { type CheckLine, checkLine } from './recorded-checks';
-import { secretNameFor, TypedText } from './typed-text';
+import { TypedText } from './typed-text';
 
 /** They change nothing on the device that a later step could need. */
 const LEFT_OUT = [
@@ -118,6 +118,8 @@ class Recorder {
 
   step(step: Step, screen: Screen, after: Screen): void {
     const taken = takenOf(step);
+    // A part of a secret is kept with no text, and the step that completes the secret has its reference.
+    if (taken.action.action === 'type' && taken.action.text === '') return;
     const action = parseDeviceAction(taken.action);
     const [from, to] = step.result?.path ?? [];
     const index = taken.target?.index;
@@ -321,7 +323,7 @@ class Recorder {
     if (action.action === 'clear') return;
     if (action.text !== MASK) return this.typed().add(action.text);
     const name = secretNameFor(field);
-    this.warnings.add(`A password was typed by hand, and is not kept. Save it as the secret ${name}.`);
+    this.warnings.add(`A password was typed, and is not kept. Save it as the secret ${name}.`);
     this.typed().addSecret(name);
   }
 

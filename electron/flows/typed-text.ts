@@ -1,12 +1,5 @@
-import { type Element, shortId } from '../../shared/screen/model';
 import type { Line } from './draft';
 import { asLiteral } from './naming';
-
-/** The secret that stands in for a password which was typed by hand. */
-export const secretNameFor = (field: Element | undefined): string =>
-  shortId(field?.id ?? '')
-    .replace(/\W/g, '_')
-    .toUpperCase() || 'PASSWORD';
 
 /** Keys that were typed and deleted in a row, merged into one `inputText`. */
 export class TypedText {

@@ -15,7 +15,7 @@ export async function audit(runs: RunStore, id: string, sights: Sight[], density
   let all = NO_AUDIT;
   for (const sight of sights) {
     const saved = await runs.frame(id, { tree: sight.frame.tree }).catch(() => undefined);
-    if (!saved || saved.screen.unreadable) {
+    if (!saved || saved.screen.unreadable || saved.screen.elements.length === 0) {
       all = { ...all, skipped: all.skipped + 1 };
       continue;
     }

@@ -12,6 +12,10 @@ export interface Journal {
   /** Keeps a value as JSON beside the log, and gives its file name. */
   attach(value: unknown): Promise<string>;
   attachJpeg(image: Uint8Array): Promise<string>;
+  /** Puts the reference in place of the password, in what has been written too. */
+  maskPassword(password: string, reference: string): Promise<void>;
+  /** Gives the text to record for a step by hand. If that completes a secret, the steps before it lose their part. */
+  typedByHand(step: number, text: string, conceal: (text: string) => string): Promise<string>;
 }
 
 /** For a single verb on the command line, which is no run. */
@@ -22,4 +26,6 @@ export const unrecorded: Journal = {
   recordFrame: () => Promise.resolve(),
   attach: () => Promise.resolve(''),
   attachJpeg: () => Promise.resolve(''),
+  maskPassword: () => Promise.resolve(),
+  typedByHand: (_, text) => Promise.resolve(text),
 };

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { access, type FileHandle } from 'node:fs/promises';
+import { access, type FileHandle, open, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Ending, EventOf, NewEvent, RunEvent } from '../../shared/runs/events';
 import type { RecordingLevel } from '../../shared/runs/evidence';
@@ -8,7 +8,11 @@ import type { Frame } from '../../shared/screen/model';
 import { turns } from '../../shared/turns';
 import { rename, writeFileAtomic } from '../home/held-files';
 import type { Release } from '../home/leases';
+import { filesNamedBy, logText } from './archive/contents';
 import type { Journal } from './journal';
+import { LOG } from './log-parser';
+import type { Rewrite } from './rewriting';
+import { Keystrokes, Passwords, withoutTypingFrom } from './typed-secrets';
 
 export type EventListener = (run: string, position: number, event: RunEvent) => void;
 
@@ -22,12 +26,14 @@ export class RunWriter implements Journal {
   private lastStep = 0;
   private bytes: number;
   private readonly inTurn = turns();
+  private readonly passwords = new Passwords();
+  private readonly keystrokes = new Keystrokes();
 
   /** `start` is in the log already. */
   constructor(
     start: EventOf<'run_started'>,
     readonly folder: string,
-    private readonly log: FileHandle,
+    private log: FileHandle,
     private readonly release: Release,
     private readonly onEvent: EventListener,
   ) {
@@ -47,17 +53,36 @@ export class RunWriter implements Journal {
 
   /** Events take turns, since a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
-    return this.inTurn(() => this.append(stamped(event)));
+    return this.inTurn(() => this.append(this.passwords.maskedIn(stamped(event))));
   }
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
     if (this.recording === 'none') return;
-    const [tree, picture] = await Promise.all([this.attach(screen), image && this.store(image, 'png')]);
+    const [tree, picture] = await Promise.all([this.storeJson(screen), image && this.store(image, 'png')]);
     await this.record({ type: 'observed', frame: { tree, image: picture } });
   }
 
   attach(value: unknown): Promise<string> {
-    return this.store(Buffer.from(JSON.stringify(value)), 'json');
+    return this.storeJson(this.passwords.maskedIn(value));
+  }
+
+  async maskPassword(password: string, reference: string): Promise<void> {
+    if (!this.passwords.add(password, reference)) return;
+    const masked = async (name: string): Promise<string> =>
+      this.attach(JSON.parse(await readFile(path.join(this.folder, name), 'utf8')));
+    await this.rewrite(async (events) => {
+      for (const event of events) {
+        if (event.type === 'model_replied' && event.prompt) event.prompt = await masked(event.prompt);
+        if (event.type === 'logged') event.file = await masked(event.file);
+      }
+      return this.passwords.maskedIn(events);
+    });
+  }
+
+  async typedByHand(step: number, text: string, conceal: Rewrite): Promise<string> {
+    const secret = this.keystrokes.add(step, text, conceal);
+    if (secret) await this.rewrite((events) => Promise.resolve(withoutTypingFrom(secret.from, events)));
+    return secret?.text ?? text;
   }
 
   attachJpeg(image: Uint8Array): Promise<string> {
@@ -76,11 +101,39 @@ export class RunWriter implements Journal {
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
   async end(ending: Ending): Promise<void> {
     await this.inTurn(() => Promise.resolve());
-    const event = stamped({ type: 'run_ended', ...ending });
+    const event = this.passwords.maskedIn(stamped({ type: 'run_ended', ...ending }));
     await this.writeLine(event).catch(() => undefined);
     await this.log.close().catch(() => undefined);
     await this.release();
     this.onEvent(this.id, this.position++, event);
+  }
+
+  /** Replaces the log as a whole, and deletes the files that it no longer names. */
+  private rewrite(change: (events: RunEvent[]) => Promise<RunEvent[]>): Promise<void> {
+    return this.inTurn(async () => {
+      const file = path.join(this.folder, LOG);
+      const events = (await readFile(file, 'utf8'))
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line) as RunEvent);
+      const stale = new Set(events.flatMap(filesNamedBy));
+      const changed = await change(events);
+      const text = logText(changed);
+      // Windows replaces no file that is open.
+      await this.log.close();
+      try {
+        await writeFileAtomic(file, text);
+        this.bytes = Buffer.byteLength(text);
+      } finally {
+        this.log = await open(file, 'a');
+      }
+      for (const name of changed.flatMap(filesNamedBy)) stale.delete(name);
+      for (const name of stale) await rm(path.join(this.folder, name), { force: true });
+    });
+  }
+
+  private storeJson(value: unknown): Promise<string> {
+    return this.store(Buffer.from(JSON.stringify(value)), 'json');
   }
 
   private async append(event: RunEvent): Promise<void> {

@@ -8,7 +8,7 @@ interface Data {
   deleted?: boolean;
 }
 
-const ACCOUNT = { email: 'demo@example.com', password: 'practice' };
+export const ACCOUNT = { email: 'demo@example.com', password: 'practice' };
 /** `renamed` has another name on the Sign in button; `broken` also lets nobody in. */
 const RELEASE = 'global/shop_release';
 const PROMO_CODE = 'SAVE10';

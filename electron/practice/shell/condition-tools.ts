@@ -32,7 +32,8 @@ export function location({ args, phone: { state } }: Call): Output {
   return {};
 }
 
-export function appops({ args: [, , operation = '', mode = ''], phone: { state } }: Call): Output {
+export function appops({ args, phone: { state } }: Call): Output {
+  const [operation = '', mode = ''] = args.slice(-2);
   state.settings[`appops/${operation}`] = mode;
   return {};
 }

@@ -248,6 +248,10 @@ it('exports what is left of a damaged run, and leaves no half file', async () =>
   };
   await expect(writeOutput(file, { replace: true }, failing)).rejects.toThrow('full');
   expect([readdirSync(folder).sort(), readFileSync(file, 'utf8')]).toEqual([['inner', 'report'], 'mine']);
+  await expect(exportRun(core, id, { format: 'markdown', file, replace: true }, signal)).rejects.toThrow(
+    'another type',
+  );
+  writeFileSync(file, '# Mine');
   await exportRun(core, id, { format: 'markdown', file, replace: true }, signal);
   expect(readFileSync(file, 'utf8')).toMatch(/^# Save it/);
 });

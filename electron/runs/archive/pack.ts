@@ -12,7 +12,9 @@ import { shorten } from '../../../shared/words';
 import { ANNOTATIONS } from '../annotations';
 import { readJsonAttachment } from '../attachments';
 import { LOG } from '../log-parser';
-import { DAMAGED_FILES, rewriteTexts, type ShareableRun } from '../reports/shareable-run';
+import { readShareableLog } from '../reports/shareable-log';
+import { DAMAGED_FILES, type ShareableRun } from '../reports/shareable-run';
+import { rewriteTexts } from '../rewriting';
 import { excessOf, logText } from './contents';
 
 /** Opened once to be named by its content and once to be packed, so that none waits in memory. */
@@ -55,7 +57,7 @@ class Packing {
   }
 
   private async withFiles(event: RunEvent): Promise<RunEvent> {
-    const { conceal, redact } = this.run;
+    const { redact } = this.run;
     switch (event.type) {
       case 'observed': {
         const key = JSON.stringify(event.frame);
@@ -70,8 +72,14 @@ class Packing {
           // The model's copy of a screenshot has no tree by which to paint over it.
           image: event.image && !this.repainted ? await this.add(event.image) : undefined,
         };
-      case 'logged':
-        return { ...event, file: await this.addJson(event.file, conceal.text) };
+      case 'logged': {
+        const read = (): Promise<unknown[]> => readShareableLog(this.run, event.file);
+        const file = await this.add(
+          event.file,
+          sourceOf(async () => JSON.stringify(await read())),
+        );
+        return { ...event, file, lines: (await read().catch(() => undefined))?.length ?? event.lines };
+      }
       default:
         return event;
     }

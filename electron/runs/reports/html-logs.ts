@@ -3,7 +3,7 @@ import { h } from 'hastscript';
 import type { EventOf } from '../../../shared/runs/events';
 import type { LogLine } from '../../../shared/runs/evidence';
 import { count, shorten } from '../../../shared/words';
-import { readLogLines } from '../attachments';
+import { readShareableLog } from './shareable-log';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
 /** In characters, for all of a report's logcat, and for the step that went wrong. */
@@ -28,15 +28,15 @@ function within(budget: number, lines: LogLine[]): LogLine[] {
 }
 
 export async function logcat(
-  { folder, conceal, warnings }: ShareableRun,
+  run: ShareableRun,
   logs: EventOf<'logged'>[],
   { budget, open }: { budget: number; open: boolean },
 ): Promise<Element[]> {
   const lines: LogLine[][] = [];
   for (const { file } of logs)
-    await readLogLines(folder, [file]).then(
+    await readShareableLog(run, file).then(
       (read) => lines.push(read),
-      () => warnings.add(DAMAGED_FILES),
+      () => run.warnings.add(DAMAGED_FILES),
     );
   const all = lines.flat();
   if (all.length === 0) return [];
@@ -49,7 +49,7 @@ export async function logcat(
   ];
   const rows = shown.map((line) => {
     const { time, pid, level, tag, text } = line;
-    const row = `${time} ${pid} ${level} ${shorten(conceal.text(`${tag}: ${text}`), LONGEST_LINE)}\n`;
+    const row = `${time} ${pid} ${level} ${shorten(`${tag}: ${text}`, LONGEST_LINE)}\n`;
     return toneOf(line) ? h('span', { className: toneOf(line) }, row) : row;
   });
   return [

@@ -1,13 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
 import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
-import { fileName, type RunEvent } from '../../../shared/runs/events';
+import { type RunEvent } from '../../../shared/runs/events';
 import type { Screen } from '../../../shared/screen/model';
 import { count, escapeRegExp } from '../../../shared/words';
 import { readAnnotations } from '../annotations';
+import { maskCredentials } from '../credentials';
+import { type Rewrite, rewriteTexts } from '../rewriting';
 import type { RunStore } from '../run-store';
-
-type Rewrite = (text: string) => string;
 
 /** Hides the secrets that are known now, which may be more than were known during the run. */
 export interface Concealer {
@@ -34,23 +34,6 @@ export interface ShareableRun {
 }
 
 export const DAMAGED_FILES = 'Left out: files of this run that are missing or damaged.';
-
-/** These hold our own words, names and times, which a short secret would otherwise break. */
-const FIXED_KEYS = new Set(
-  'type at from time id series kind by action about ask status outcome recording is code level role'.split(
-    ' ',
-  ),
-);
-
-const FILE_KEYS = new Set(['tree', 'image', 'prompt', 'file']);
-
-const isFixed = (key: string, text: string): boolean =>
-  FIXED_KEYS.has(key) || (FILE_KEYS.has(key) && fileName.safeParse(text).success);
-
-export const rewriteTexts = <Value>(value: Value, rewrite: Rewrite): Value =>
-  JSON.parse(JSON.stringify(value), (key, each: unknown) =>
-    typeof each === 'string' && !isFixed(key, each) ? rewrite(each) : each,
-  ) as Value;
 
 /** A flow is named from its own folder, and anything else from the data folder or the user's. */
 function folderHider(events: RunEvent[], home: string): Rewrite {
@@ -90,7 +73,9 @@ export async function readShareable(
     id,
     folder,
     // The paths in a stack are the device's.
-    events: events.map((event) => rewriteTexts(event, event.type === 'crashed' ? conceal.text : redact)),
+    events: events.map((event) =>
+      rewriteTexts(event, event.type === 'crashed' ? (text) => maskCredentials(conceal.text(text)) : redact),
+    ),
     abandoned,
     heldSecret: JSON.stringify(rewriteTexts(events, conceal.text)) !== JSON.stringify(events),
     annotations: rewriteTexts(annotations, redact),

@@ -1,0 +1,25 @@
+import type { LogLine } from '../../../shared/runs/evidence';
+import { readLogLines } from '../attachments';
+import { maskCredentials } from '../credentials';
+import type { ShareableRun } from './shareable-run';
+
+/** The tags under which Android reports on apps. */
+const SYSTEM_TAGS =
+  /^(Activity(Task)?Manager|WindowManager|AndroidRuntime|DEBUG|libc|Zygote|InputDispatcher|PackageManager|lowmemorykiller|lmkd|am_\w+|wm_\w+)$/;
+
+/** The lines of the app under test and of the system about it. Other apps' lines are not the tester's to share. */
+export async function readShareableLog(
+  { folder, events, conceal }: ShareableRun,
+  file: string,
+): Promise<LogLine[]> {
+  const apps = events.flatMap((event) => (event.type === 'app_described' ? event.app.app : []));
+  return (await readLogLines(folder, [file]))
+    .filter(
+      ({ ofApp, tag, text }) => ofApp || (SYSTEM_TAGS.test(tag) && apps.some((app) => text.includes(app))),
+    )
+    .map((line) => ({
+      ...line,
+      tag: conceal.text(line.tag),
+      text: maskCredentials(conceal.text(line.text)),
+    }));
+}
