@@ -27,7 +27,8 @@ export const escapeRegExp = (text: string): string => text.replace(/[.*+?^${}()|
 export function comparable(text: string): string {
   return oneLine(
     text
-      .normalize('NFKC')
+      // Superscripts and fractions stay: 10² is not 102.
+      .replace(/[^\p{No}]+/gu, (part) => part.normalize('NFKC'))
       .toLowerCase()
       .replace(/[\p{Cf}\ufffc]/gu, '')
       .replace(/\p{Pd}/gu, '-')

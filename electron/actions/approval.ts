@@ -1,17 +1,19 @@
 import { abortable } from '../../shared/abort';
-import type { DeviceAction } from '../../shared/actions/catalogue';
+import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import { confirms } from '../../shared/policy/risky-words';
 import { builtInRules } from '../../shared/policy/rules';
 import type { Ask, EventOf } from '../../shared/runs/events';
 import type { Screen } from '../../shared/screen/model';
 import { pageKey } from '../../shared/screen/current';
+import { secretsNamedIn } from '../home/secrets';
 import type { Journal } from '../runs/journal';
 import type { Scene } from './executor';
 import type { Policy, Verdict } from './policy';
 import type { Prepared } from './prepare';
+import type { Reaction } from './reaction';
 import { appActedOn } from './risks';
-import { actionInWords, forTheRecord, outlineOf } from './step-words';
+import { actionInWords, forTheRecord, isPasswordField, MASK, outlineOf, secretNameFor } from './step-words';
 import { targetInWords } from './target';
 
 export interface Question {
@@ -62,6 +64,7 @@ interface Means {
   conceal: (text: string) => string;
   prepare: (action: DeviceAction, screen: Screen) => Promise<Prepared>;
   supervision?: Supervision;
+  reaction: Reaction;
 }
 
 const denial = ({ rule = '', risk = '' }: Verdict): TapwardenError =>
@@ -70,6 +73,14 @@ const denial = ({ rule = '', risk = '' }: Verdict): TapwardenError =>
     `The rule "${rule}" denies this. ${risk}.`,
     'Do without it. Only a person can change the rules, in Settings.',
   );
+
+const REPEAT = 'The same action has just had no visible effect, and may still be under way';
+
+const asRepeat = ({ rule = 'Repeating an action', risk }: Verdict): Verdict => ({
+  effect: 'ask',
+  rule,
+  risk: risk ? `${risk}. ${REPEAT}` : REPEAT,
+});
 
 /** Decides whether an action may run, by the policy or by asking, and records who decided. */
 export class Approval {
@@ -98,14 +109,19 @@ export class Approval {
       return { status: 'refused', words: described.words, error: prepared };
     }
 
-    const verdict = policy.judge(prepared.action, prepared.target, screen, by);
+    const judged = policy.judge(prepared.action, prepared.target, screen, by);
+    const isRepeat = by === 'planner' && this.means.reaction.isRepeat(actionKey(prepared, screen), screen);
+    const verdict = isRepeat && judged.effect !== 'deny' ? asRepeat(judged) : judged;
     const { risk, rule } = verdict;
-    const described = this.describe({ ...prepared, by }, screen);
+    const described = this.describe(
+      { ...prepared, action: await this.withoutSecrets(step, prepared, by) },
+      screen,
+    );
     const { words } = described;
     // What a person does is their own approval.
     const isOnlyANote = prepared.action.action === 'remember' && verdict.effect === 'allow';
     const wouldAsk = by === 'planner' && verdict.effect !== 'deny' && !isOnlyANote && this.asksAbout(verdict);
-    const standing = wouldAsk && this.standing.has(keyOf(prepared, verdict, screen));
+    const standing = wouldAsk && !isRepeat && this.standing.has(keyOf(prepared, verdict, screen));
     const asked = wouldAsk && !standing ? supervision : undefined;
     await journal.record({ ...proposed, ...described, risk, rule, needsDecision: asked !== undefined });
     if (verdict.effect === 'deny') {
@@ -126,7 +142,12 @@ export class Approval {
     let edit: (Prepared & { verdict: Verdict; of: DeviceAction }) | undefined;
     const vet = async (action: DeviceAction): Promise<void> => {
       if (edit?.of === action) return;
-      const changed = await prepare(action, screen);
+      // The card shows a password as a mask, which stands for it in an edit too.
+      const isMasked = action.action === 'type' && action.text === MASK && prepared.action.action === 'type';
+      const changed = await prepare(
+        isMasked && 'text' in prepared.action ? { ...action, text: prepared.action.text ?? '' } : action,
+        screen,
+      );
       const itsVerdict = policy.judge(changed.action, changed.target, screen, 'person');
       if (itsVerdict.effect === 'deny') throw denial(itsVerdict);
       edit = { ...changed, verdict: itsVerdict, of: action };
@@ -144,7 +165,8 @@ export class Approval {
     } as const;
     if (approved && decision.edit) await vet(decision.edit);
     if (approved && decision.edit && edit) {
-      const changed = this.describe({ ...edit, by: 'person' }, screen);
+      await this.withoutSecrets(step, edit, 'planner');
+      const changed = this.describe(edit, screen);
       await journal.record({ ...decided, edit: changed });
       return {
         status: 'approved',
@@ -166,7 +188,12 @@ export class Approval {
   confirm(action: DeviceAction, earlier: Verdict, { screen, target }: Scene, by: Candidate['by']): void {
     const verdict = this.means.policy.judge(action, target, screen, by);
     if (verdict.effect === 'deny') throw denial(verdict);
-    if (verdict.effect === 'allow' || verdict.risk === earlier.risk || !this.asksAbout(verdict)) return;
+    if (
+      verdict.effect === 'allow' ||
+      [verdict.risk, asRepeat(verdict).risk].includes(earlier.risk) ||
+      !this.asksAbout(verdict)
+    )
+      return;
     const message = `The screen has changed, and the action now falls under "${verdict.rule ?? ''}", so it was not taken.`;
     throw new TapwardenError('TARGET_STALE', message, 'Look at the screen again.');
   }
@@ -199,28 +226,56 @@ export class Approval {
     this.standing.add(keyOf(prepared, verdict, screen));
   }
 
+  /** A password, or a secret that is typed key by key, is known for one only once the run has recorded some of it. */
+  private async withoutSecrets(
+    step: number,
+    { action, target }: Prepared,
+    by: Candidate['by'],
+  ): Promise<DeviceAction> {
+    const { journal, conceal } = this.means;
+    if (action.action !== 'type' || secretsNamedIn(conceal(action.text)).length > 0) return action;
+    if (isPasswordField(target))
+      await journal.maskPassword(action.text, `\${secret.${secretNameFor(target.element)}}`);
+    else if (by === 'person')
+      return { ...action, text: await journal.typedByHand(step, action.text, conceal) };
+    return action;
+  }
+
   private describe(
-    { action, by, target }: Candidate & Partial<Pick<Prepared, 'target'>>,
+    { action, target }: Pick<Candidate, 'action'> & Partial<Pick<Prepared, 'target'>>,
     screen: Screen,
   ): NonNullable<EventOf<'decided'>['edit']> {
-    const kept = forTheRecord(action, by === 'person' ? (target ?? {}) : undefined, this.means.conceal);
+    const kept = forTheRecord(action, target, this.means.conceal);
     return { action: kept, words: actionInWords(kept, target, screen), target: outlineOf(target) };
   }
 }
 
-/** What makes two proposals "this" again: the same arguments and risk, on the same control of the same app. */
-function keyOf({ action, target }: Prepared, { risk }: Verdict, screen: Screen): string {
+/** Equal for the same action on the same control of the same app, however the control was named. */
+export function actionKey({ action, target }: Pick<Prepared, 'action' | 'target'>, screen: Screen): string {
   const { element } = target;
   const isNamed = element && (element.label !== '' || element.id !== '');
-  const control = element && [element.role, element.id, element.role === 'field' ? '' : element.label];
+  // The switches of a list share an id, and differ only in their rows.
+  const control = element && [
+    element.role,
+    element.id,
+    element.role === 'field' ? '' : element.label,
+    element.caption,
+  ];
   // An OK means whatever its page asks, so it is the same only on the same page.
   const page =
     element && (!isNamed || confirms(element.label)) ? [pageKey(screen), element.bounds] : undefined;
+  const isPointer = element && definitionOf(action.action).aim === 'pointer';
+  const naming = isPointer
+    ? { text: undefined, id: undefined, ...(isNamed && { x: undefined, y: undefined }) }
+    : {};
   return JSON.stringify([
-    { ...action, index: undefined },
+    { ...action, index: undefined, ...naming },
     control,
     page,
     appActedOn(action, target, screen),
-    risk,
   ]);
 }
+
+/** What makes two proposals "this" again: the same action with the same risk. */
+const keyOf = (prepared: Prepared, { risk = '' }: Verdict, screen: Screen): string =>
+  actionKey(prepared, screen) + risk;

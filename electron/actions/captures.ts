@@ -4,6 +4,7 @@ import { pause } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/words';
 import { partOf } from '../devices/device';
+import { requireReplaceable } from '../home/output-file';
 import type { ExecutionContext, Executor } from './executor';
 
 export const timed = (kind: string): string =>
@@ -24,6 +25,7 @@ export const screenshot: Executor<'screenshot'> = async ({ out }, context) => {
     return { output: { text: `${base64}\n`, data: { base64 } }, confirm: () => 'Taken.' };
   }
   const file = await context.hostPath(out ?? `${timed('screenshot')}.png`);
+  await requireReplaceable(file, 'PNG');
   await mkdir(path.dirname(file), { recursive: true });
   await writeFile(file, png);
   return { output: { text: `${file}\n`, data: { path: file } } };
@@ -32,6 +34,7 @@ export const screenshot: Executor<'screenshot'> = async ({ out }, context) => {
 export const recordScreen: Executor<'record_screen'> = async ({ duration_ms = 10_000, out }, context) => {
   const { device, signal, onProgress } = context;
   const file = await context.hostPath(out ?? `${timed('recording')}.mp4`);
+  await requireReplaceable(file, 'MP4');
   await device.display?.wake(signal);
   const saved = await partOf(device, 'video').record(duration_ms, file, { signal, onProgress });
   return { output: { text: `${saved.path}\n`, data: { path: saved.path, bytes: saved.bytes } } };

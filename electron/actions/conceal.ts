@@ -1,12 +1,28 @@
 import type { Bounds } from '../../shared/geometry';
-import { buildingElements } from '../../shared/screen/elements';
+import { buildElements, buildingElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
 import { atOnce, type Sliced } from '../../shared/sliced';
 import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
 import { inSlices } from '../home/slices';
 import { painter } from '../pictures/painter';
+import { maskCredentials } from '../runs/credentials';
 
 const CONCEALED = '${secret.';
+
+/** What each concealed node really shows. It is only matched against, and never stored, shown or sent. */
+const originals = new WeakMap<UiNode, UiNode>();
+
+export const originalOf = (node: UiNode): UiNode => originals.get(node) ?? node;
+
+/** Whether a text that is looked for is itself written as a concealed screen has it, also as a pattern. */
+export const namesSecret = (text: string): boolean => /\$\\?\{secret\\?\.|part of a secret/.test(text);
+
+/** The screen as the device shows it. */
+export function unconcealed(screen: Screen): Screen {
+  if (!screen.nodes.some((node) => originals.has(node))) return screen;
+  const nodes = screen.nodes.map(originalOf);
+  return { ...screen, nodes, elements: buildElements(nodes, screenBounds(screen)) };
+}
 
 /** The screen with references in place of any secret that it shows. */
 export const concealScreen = (screen: Screen, secrets: Secrets): Screen =>
@@ -24,7 +40,10 @@ function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
     const isPart = node.flags.includes('editable') && whole !== hint && secrets.isPartOfOne(whole);
     const text = isPart ? PART_OF_A_SECRET : whole;
     const same = text === node.text && description === node.description && hint === node.hint;
-    return same ? node : { ...node, text, description, hint };
+    if (same) return node;
+    const concealed = { ...node, text, description, hint };
+    originals.set(concealed, originalOf(node));
+    return concealed;
   });
   // A form may put what was typed into the address.
   const address = screen.url === undefined ? {} : { url: conceal(screen.url) };
@@ -35,7 +54,7 @@ function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
 
 /** An app that logs a field at each key writes every beginning of a secret. */
 export function concealLogText(text: string, secrets: Secrets): string {
-  const concealed = secrets.concealer()(text);
+  const concealed = maskCredentials(secrets.concealer()(text));
   if (!secrets.anyTyped) return concealed;
   return concealed.replace(/\$\{secret\.\w+\}|[^\s"'=:,()[\]{}]+/g, (word) =>
     secrets.isPartOfOne(word) ? PART_OF_A_SECRET : word,

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { DeviceAction } from '../../shared/actions/catalogue';
+import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
 import { keyboardCovers } from '../../shared/screen/model';
 import type { ExecutionContext, Host, Scene } from './executor';
 import { confined } from './host-files';
@@ -32,6 +32,9 @@ export function executionContext(
         : device.capture.screenshot(signal),
     uncover: async (place) => {
       const { screen, target } = scene;
+      const node = target.point ? undefined : screen.nodes[target.element?.node ?? -1];
+      if (node && device.reach && definitionOf(action.action).aim !== 'list')
+        return { screen, target: { ...target, point: await device.reach(node, place(scene), signal) } };
       if (!keyboardCovers(screen, place(scene))) return scene;
       const { ready, confirm } = await hideKeyboard(context);
       const now = await context.settle(ready);

@@ -15,6 +15,10 @@ const PIECE_MS = 180_000;
 /** A recorder that ends sooner without being asked would be started again without end. */
 const SHORTEST_PIECE_MS = 1000;
 
+/** A password field shows each character for a moment, and the keyboard shows each key. */
+export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Secrets): boolean =>
+  secretsNamedIn(secrets.concealer()(JSON.stringify(action))).length > 0 || screen.elements.some(isMasked);
+
 /** Films a run in pieces. Nothing can be painted over in a video, so it ends for good at the first secret. */
 export class Filming {
   private readonly finish = new AbortController();
@@ -34,9 +38,7 @@ export class Filming {
   async beforeAction(action: DeviceAction, screen: Screen): Promise<void> {
     this.saw(screen);
     if (this.finish.signal.aborted) return;
-    const isSecret = secretsNamedIn(this.secrets.concealer()(JSON.stringify(action))).length > 0;
-    // A password field shows each character for a moment, and the keyboard shows each key.
-    if (!isSecret && !screen.elements.some(isMasked)) return this.roll();
+    if (!mayShowSecret(action, screen, this.secrets)) return this.roll();
     await this.end();
     await this.note('The video ends here, since a secret or a password may be typed next.');
   }

@@ -6,7 +6,7 @@ import type { Frame, Screen } from '../../shared/screen/model';
 import type { Tunnels } from '../devices/tunnels';
 import type { Journal } from '../runs/journal';
 import type { Alarm } from './alarm';
-import { Approval, type Candidate, type Ruling, type Supervision } from './approval';
+import { actionKey, Approval, type Candidate, type Ruling, type Supervision } from './approval';
 import { executionContext } from './context';
 import type { Effect, ExecutionContext, Host, Output, Scene } from './executor';
 import { execute } from './executors';
@@ -14,6 +14,7 @@ import { isDrop, type Link } from './link';
 import type { Observer } from './observer';
 import type { Policy } from './policy';
 import { type Assistant, prepare } from './prepare';
+import { Reaction } from './reaction';
 import { changeInWords, startOf } from './step-words';
 import { refreshTarget, resolveTarget } from './target';
 import type { Witness } from './witness';
@@ -72,6 +73,7 @@ const UNSEEN: Screen = {
  */
 export class Gate {
   private readonly approval: Approval;
+  private readonly reaction = new Reaction();
   private lastThoughtMs = 0;
 
   constructor(private readonly options: GateOptions) {
@@ -79,6 +81,7 @@ export class Gate {
     this.approval = new Approval({
       ...options,
       conceal: this.conceal,
+      reaction: this.reaction,
       prepare: (action, screen) =>
         this.reading(() => prepare(action, screen, { device: observer.device, assistant, signal })),
     });
@@ -95,12 +98,18 @@ export class Gate {
   }
 
   /** Looks until a screen is `wanted` or the time is up, and records only the last one. */
-  async watch(seen: Frame, wanted: (screen: Screen) => boolean, ms: number): Promise<Frame> {
+  async watch(
+    seen: Frame,
+    wanted: (screen: Screen) => boolean,
+    ms: number,
+    { toasts = false } = {},
+  ): Promise<Frame> {
     const { observer, signal, alarm } = this.options;
     const deadline = performance.now() + ms;
-    let { screen } = seen;
+    let [tree, screen] = [seen.screen, seen.screen];
     for (;;) {
-      screen = await this.reading(() => this.awake(() => observer.look(signal, screen)));
+      screen = tree = await this.reading(() => this.awake(() => observer.look(signal, tree)));
+      if (toasts) screen = await this.reading(() => observer.withToasts(tree, signal));
       if (wanted(screen) || performance.now() >= deadline || alarm?.signal.aborted) break;
       await pause(BETWEEN_LOOKS_MS, signal);
     }
@@ -109,6 +118,22 @@ export class Gate {
       : await this.keep(await this.reading(() => observer.frameOf(screen, signal)));
     alarm?.signal.throwIfAborted();
     return frame;
+  }
+
+  /** The frame with the toasts that are showing now. */
+  async withToasts(seen: Frame): Promise<Frame> {
+    const { observer, signal } = this.options;
+    const screen = await this.reading(() => observer.withToasts(seen.screen, signal));
+    return screen === seen.screen
+      ? seen
+      : this.keep(await this.reading(() => observer.frameOf(screen, signal)));
+  }
+
+  /** Comes before a negative assertion passes. While the last action has had no visible effect, it keeps watching. */
+  async awaitReaction(seen: Frame): Promise<Frame> {
+    const { reaction } = this;
+    if (reaction.saw(seen.screen) || reaction.remainingMs === 0) return seen;
+    return this.watch(seen, (screen) => reaction.saw(screen), reaction.remainingMs, { toasts: true });
   }
 
   /** Puts the time in which a planner thinks to use. */
@@ -130,6 +155,7 @@ export class Gate {
     // A verb that has nothing to do with the screen does not pay for reading it.
     const blind = !proposal.seen && definitionOf(proposal.action.action).aim === 'device';
     const seen = proposal.seen ?? (blind ? UNSEEN : await this.look(proposal.action));
+    await this.options.policy.reload();
     const step = journal.nextStep();
     const ruling = await this.approval.rule(step, proposal, seen);
     if (ruling.status === 'approved' || ruling.status === 'refused')
@@ -167,9 +193,12 @@ export class Gate {
       const { action, target, verdict, by } = ruling;
       // This may take a while, so the target is confirmed after it.
       if (witness) await abortable(witness.beforeAction(action, seen), signal);
-      const scene = proposal.seen
-        ? await this.reading(() => this.current(action, { screen: seen, target }))
-        : { screen: seen, target };
+      const [scene] = await Promise.all([
+        proposal.seen
+          ? this.reading(() => this.current(action, { screen: seen, target }))
+          : { screen: seen, target },
+        this.options.policy.reload(),
+      ]);
       approval.confirm(action, verdict, scene, by);
       if (witness) await abortable(witness.ruleOutCrash(scene.screen), signal);
       alarm?.signal.throwIfAborted();
@@ -208,6 +237,7 @@ export class Gate {
       );
       await journal.record({ type: 'action_finished', step, ok: true, message, path });
       const frame = await this.keep(after);
+      this.reaction.actionEnded(action, actionKey({ action, target }, seen), scene.screen, screen);
       await witness?.afterAction(scene.screen, frame.screen);
       return { status: 'ok', words, edited, message, output, frame };
     } catch (thrown) {

@@ -50,7 +50,7 @@ export const doubleTap: Executor<'double_tap'> = async (_, { device, signal, unc
 };
 
 export const rightClick: Executor<'right_click'> = async (_, context) => {
-  const point = placeOf(context);
+  const point = placeOf(await context.uncover(placeOf));
   await partOf(context.device, 'mouse').rightClick(point, context.signal);
   return { path: [point] };
 };

@@ -29,11 +29,26 @@ export async function confined(
       'Give another name.',
     );
   await mkdir(folder, { recursive: true, mode: 0o700 });
+  if (!(await staysWithin(folder, file))) throw outside;
+  return file;
+}
 
-  // A link in the folder may lead out of it, and so may one whose target does not exist yet.
+/** Keeps a flow's paths inside its suite and its output folder, since it may be a stranger's. */
+export async function confinedToSuite(file: string, folders: string[]): Promise<string> {
+  for (const folder of folders) if (isWithin(folder, file) && (await staysWithin(folder, file))) return file;
+  throw new TapwardenError(
+    'PATH_NOT_ALLOWED',
+    `A flow may use only its suite's folder and the output folder, and ${file} is outside them.`,
+    'Move the file into the suite, run the folder that holds both, or change --output.',
+  );
+}
+
+/** A link in the folder may lead out of it, and so may one whose target does not exist yet. */
+async function staysWithin(folder: string, file: string): Promise<boolean> {
   let existing = file;
   while (!(await unlessMissing(lstat(existing)))) existing = path.dirname(existing);
+  // A folder that is not there yet holds no link.
+  if (!isWithin(folder, existing)) return true;
   const real = await unlessMissing(realpath(existing));
-  if (real === undefined || !isWithin(await realpath(folder), real)) throw outside;
-  return file;
+  return real !== undefined && isWithin(await realpath(folder), real);
 }

@@ -6,9 +6,10 @@ import type { Device, Reading } from '../devices/device';
 import type { Secrets } from '../home/secrets';
 import { pixelDifference } from '../runs/pixels';
 import { Camera, type Shot } from './camera';
-import { concealImage, concealInSlices } from './conceal';
+import { concealImage, concealInSlices, unconcealed } from './conceal';
 import { changedShare, isBlack } from './pictures';
 import { QUIET_MS, type Rest, settle } from './settle';
+import { addToasts } from './toasts';
 
 const NO_PICTURE = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
 // A cursor or a ripple changes far less than this, and another page of text more.
@@ -115,6 +116,14 @@ export class Observer {
     if (!this.proofOf(seen) || inMs < FRESH_READING_MS / 2) return () => undefined;
     camera.order(performance.now() + inMs - camera.costMs * 0.7, signal);
     return () => camera.cancelOrder();
+  }
+
+  /** The screen with the toasts that are showing now. It costs a request to the device, so only assertions ask. */
+  async withToasts(screen: Screen, signal: AbortSignal): Promise<Screen> {
+    const toasts = (await this.device.toasts?.(signal)) ?? [];
+    return toasts.length === 0
+      ? screen
+      : concealInSlices(addToasts(unconcealed(screen), toasts), this.secrets);
   }
 
   /** A settled screen with its picture. */

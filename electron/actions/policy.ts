@@ -45,6 +45,15 @@ const strictness = { allow: 0, ask: 1, deny: 2 };
 const isApp = (pattern: string, app: string): boolean =>
   new RegExp(`^${pattern.split('*').map(escapeRegExp).join('.*')}$`, 'i').test(app);
 
+/** A rule may give an app's everyday name. To allow, that must be the last part of the package. */
+function namesApp({ app: given = '', effect }: Rule, app: string): boolean {
+  const parts = app.toLowerCase().split('.');
+  return (
+    isApp(given, app) ||
+    (effect === 'allow' ? parts.slice(-1) : parts).includes(given.toLowerCase().replace(/\s/g, ''))
+  );
+}
+
 function covers({ action: named, effect, label }: Rule, action: DeviceAction): boolean {
   if (named === undefined || named === action.action) return true;
   if (effect === 'allow') return false;
@@ -56,9 +65,15 @@ function covers({ action: named, effect, label }: Rule, action: DeviceAction): b
 /** The rules, applied. Nothing on a screen or in a reply can change them. */
 export class Policy {
   constructor(
-    private readonly settings: Pick<Settings, 'rules' | 'builtInRules'>,
+    private settings: Pick<Settings, 'rules' | 'builtInRules'>,
     readonly scope?: Scope,
+    private readonly readSettings?: () => Promise<Settings>,
   ) {}
+
+  /** A rule that is saved during a run applies from the next action, and to one that waits for approval. */
+  async reload(): Promise<void> {
+    this.settings = (await this.readSettings?.()) ?? this.settings;
+  }
 
   /** The strictest verdict on any one thing that the action bears on. */
   judge(action: DeviceAction, target: Target, screen: Screen, by: 'planner' | 'person'): Verdict {
@@ -93,7 +108,7 @@ export class Policy {
     const matching = this.settings.rules.filter(
       (rule) =>
         covers(rule, action) &&
-        (rule.app === undefined || (app !== undefined && isApp(rule.app, app))) &&
+        (rule.app === undefined || (app !== undefined && namesApp(rule, app))) &&
         (rule.label === undefined || containsPhrase(label ?? '', rule.label)),
     );
     const own = (effect: RuleEffect): Verdict | undefined => {

@@ -2,7 +2,7 @@ import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue'
 import { TapwardenError } from '../../shared/errors';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { findCurrent } from '../../shared/screen/current';
-import { elementAt, findByText, focusedField } from '../../shared/screen/find';
+import { elementAt, findByText, focusedField, takesKeys } from '../../shared/screen/find';
 import {
   type Element,
   isOnlyPixels,
@@ -197,7 +197,12 @@ function fieldFor(naming: Naming, screen: Screen): Element | undefined {
   const element =
     named(naming, screen) ?? (x === undefined ? focusedField(screen) : atPoint({ x, y }, screen).element);
   // A web page or a game may take text without showing a field in the tree.
-  if (!element && x === undefined && (screen.keyboard.length > 0 || isOnlyPixels(screen))) return undefined;
+  if (
+    !element &&
+    x === undefined &&
+    (screen.keyboard.length > 0 || isOnlyPixels(screen) || takesKeys(screen))
+  )
+    return undefined;
   if (!element && x !== undefined)
     throw new TapwardenError('NO_FIELD', `No field is at ${x},${y}.`, 'Tap there first, then name no field.');
   if (!element)

@@ -7,8 +7,9 @@ import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
 import type { Typist } from '../devices/device';
 import { PART_OF_A_SECRET } from '../home/secrets';
+import { originalOf } from './conceal';
 import type { ExecutionContext, Executor } from './executor';
-import { hasArrived } from './typed-text';
+import { hasArrived, holdsTyped } from './typed-text';
 import { DELETE, erase, focus, isMasked, MOVE_END, sameField } from './fields';
 
 const MOST_SLOW_PIECES = 40;
@@ -23,7 +24,20 @@ export const type: Executor<'type'> = async (action, context) => {
   const first = await device.typistFor(text, shown !== text, signal);
   const field = await focus(context);
   const typed = { text, shown, before: field, replaces: action.clear === true };
-  const arrived = (after: Screen): boolean => hasArrived(typed, sameField(field, after), after) !== false;
+  const arrived = (after: Screen): boolean => {
+    const now = sameField(field, after);
+    if (hasArrived(typed, now, after) !== false) return true;
+    // The text may have completed a secret, or a part of one, which the screen then masks.
+    const node = after.nodes[now?.node ?? -1];
+    const real = node && originalOf(node);
+    const was = context.screen.nodes[field?.node ?? -1];
+    return (
+      real !== undefined &&
+      real !== node &&
+      real.text !== (was && originalOf(was).text) &&
+      holdsTyped(real.text, text, { alone: typed.replaces })
+    );
+  };
 
   let isPrepared = false;
   const { settled, typist } = await withTypist(first, context, async (chosen) => {
@@ -122,6 +136,8 @@ async function takeBack(
   // If nothing shows, the app may have taken the text and emptied the field.
   if (added === '' || (added !== PART_OF_A_SECRET && essence(added).length >= essence(text).length))
     return false;
+  // A field with a length limit keeps the beginning, and would do so again.
+  if (text.startsWith(added)) return false;
   if (earlier === '') await erase(now, context);
   // A field that adds separators may delete more than one character a key.
   else if (added.split('').some((character) => !text.includes(character))) return false;

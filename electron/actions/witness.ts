@@ -10,9 +10,9 @@ import type { Device, LogWatch } from '../devices/device';
 import type { Secrets } from '../home/secrets';
 import { LogKeeper } from '../runs/log-keeper';
 import type { RunWriter } from '../runs/run-writer';
-import { concealLogText } from './conceal';
+import { concealLogText, showsSecret } from './conceal';
 import type { Scene } from './executor';
-import { Filming } from './filming';
+import { Filming, mayShowSecret } from './filming';
 import { isDrop } from './link';
 import type { Policy } from './policy';
 
@@ -40,10 +40,19 @@ export interface WitnessOptions {
   onCrash?: (crash: Crash) => void;
 }
 
+/** A flow's own video, in which nothing can be masked. */
+export interface VideoGuard {
+  /** Ends the video before a secret or a password may be typed. */
+  end: () => Promise<unknown>;
+  /** The screen has shown a secret. */
+  discard: () => void;
+}
+
 /** Gathers a run's evidence beside its steps: the device's log, crashes, versions and video. */
 export class Witness {
   /** The first crash of an app under test. */
   crash?: Crash;
+  videoGuard?: VideoGuard;
   private readonly named: Set<string>;
   private readonly met = new Set<string>();
   private readonly described = new Set<string>();
@@ -54,6 +63,11 @@ export class Witness {
   private filming?: Filming;
   /** The last action that was sent, and the app that it went to. */
   private last?: { step: number; app: string };
+  /** The crashes from before the first action, of apps that may yet turn out to be under test. */
+  private early: Crash[] = [];
+  /** The app that was in front when the run began. */
+  private frontApp?: string;
+  private readonly expected: ((headline: string) => boolean)[] = [];
   private crashes = 0;
   private hasNotedTrouble = false;
 
@@ -65,7 +79,8 @@ export class Witness {
     this.log = new LogKeeper(journal, (text) => concealLogText(text, secrets));
     this.watch = device.diagnostics.watchLog(
       {
-        isWatched: (app) => this.isTested(app),
+        // Until the first action it may not be known which app is under test.
+        isWatched: (app) => this.isTested(app) || (!this.last && !device.diagnostics.isOwnSurface(app)),
         watched: () => [...(this.named.size > 0 ? this.named : this.met)],
         onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
         onOpened: (app) => this.last && this.meet(app),
@@ -89,10 +104,21 @@ export class Witness {
   /** Names an app under test that was not known at the start. */
   test(app: string): void {
     this.named.add(app);
+    this.reviewEarlyCrashes();
+  }
+
+  /** Declares errors of a web page that do not count as crashes. */
+  expect(fits: (headline: string) => boolean): void {
+    this.expected.push(fits);
   }
 
   saw(screen: Screen): void {
     this.filming?.saw(screen);
+    if (this.videoGuard && showsSecret(screen)) this.videoGuard.discard();
+    if (!this.last && this.named.size === 0 && this.frontApp === undefined) {
+      this.frontApp = screen.app;
+      this.reviewEarlyCrashes();
+    }
     this.watch.saw?.(screen);
   }
 
@@ -100,6 +126,7 @@ export class Witness {
     await this.watch.begun;
     this.watch.saw?.(screen);
     await this.filming?.beforeAction(action, screen);
+    if (this.videoGuard && mayShowSecret(action, screen, this.options.secrets)) await this.videoGuard.end();
   }
 
   /** An app that has left the front may have crashed, and its report must not land on the next step. */
@@ -152,13 +179,25 @@ export class Witness {
   private meet(app: string): void {
     const { diagnostics } = this.options.device;
     if (app !== '' && !diagnostics.isOwnSurface(app)) this.met.add(app);
+    this.reviewEarlyCrashes();
     if (!this.isTested(app) || this.described.has(app)) return;
     this.described.add(app);
     const version = diagnostics.versionOf(app, this.ending.signal).catch(() => ({ app }));
     this.record(version.then((found) => ({ type: 'app_described', app: found })));
   }
 
+  private reviewEarlyCrashes(): void {
+    const { early } = this;
+    this.early = [];
+    for (const crash of early) this.crashed(crash);
+  }
+
   private crashed(found: Crash): void {
+    if (['script', 'http'].includes(found.kind) && this.expected.some((fits) => fits(found.headline))) return;
+    if (!this.isTested(found.app) && (this.named.size > 0 || found.app !== this.frontApp)) {
+      if (this.early.length < MOST_CRASHES) this.early.push(found);
+      return;
+    }
     if (this.ending.signal.aborted || ++this.crashes > MOST_CRASHES) return;
     const conceal = (text: string): string => concealLogText(text, this.options.secrets);
     const headline = shorten(conceal(found.headline), LONGEST_HEADLINE);

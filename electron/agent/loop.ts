@@ -91,7 +91,7 @@ class Loop {
     await this.yieldToPerson();
 
     if ('check' in move) {
-      const { failure } = await verify(move.check, this.frame, { journal, observe: this.observe });
+      const { failure } = await verify(move.check, this.frame, { journal, gate, observe: this.observe });
       this.checksHeld++;
       return failure;
     }
@@ -163,12 +163,12 @@ class Loop {
   }
 
   private async finish(move: Proposed<Extract<Action, { action: 'done' }>>): Promise<Ending> {
-    const { journal, checks, conceal } = this.pursuit;
+    const { journal, gate, checks, conceal } = this.pursuit;
     const { success = true } = move.action;
     const reason = conceal(move.action.reason ?? '');
     await this.recordOwn({ ...move, action: { ...move.action, reason } }, success, reason);
     if (!success) return { outcome: 'failed', reason: reason || 'The planner gave up, and gave no reason.' };
-    return verdictOn(reason, checks, this.checksHeld, { journal, observe: this.observe });
+    return verdictOn(reason, checks, this.checksHeld, { journal, gate, observe: this.observe });
   }
 
   /** A step that never reaches the device, and so passes no gate. Gives its words. */

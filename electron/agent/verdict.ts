@@ -1,30 +1,50 @@
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import { type Check, evaluateCheck, subjectsOf } from '../../shared/screen/checks';
-import { complete, type Frame, provesAbsence, readable, type Screen } from '../../shared/screen/model';
+import {
+  complete,
+  doubtAboutAbsence,
+  showsNoText,
+  type Frame,
+  provesAbsence,
+  readable,
+  type Screen,
+} from '../../shared/screen/model';
+import { namesSecret, unconcealed } from '../actions/conceal';
+import type { Gate } from '../actions/gate';
 import type { Journal } from '../runs/journal';
 
 export interface Judge {
   journal: Journal;
+  gate: Pick<Gate, 'withToasts' | 'awaitReaction'>;
   observe: (ready?: (screen: Screen) => boolean) => Promise<Frame>;
 }
+
+/** A check is about what the device really shows, unless it names a secret by its reference. */
+const screenFor = ({ text }: Check, screen: Screen): Screen =>
+  namesSecret(text) ? screen : unconcealed(screen);
 
 /** A check that does not hold at once gets until the settling deadline to come true. */
 export async function verify(
   check: Check,
   seen: Frame,
-  { observe, journal }: Judge,
+  { observe, gate, journal }: Judge,
 ): Promise<{ frame: Frame; failure?: Ending }> {
   const isAbsence = check.is === 'not visible';
   const holds = (screen: Screen): boolean =>
-    evaluateCheck(check, screen).held && (!isAbsence || provesAbsence(screen));
-  const frame = holds(seen.screen) ? seen : await observe(holds);
+    evaluateCheck(check, screenFor(check, screen)).held &&
+    (!isAbsence || (provesAbsence(screen) && !showsNoText(screen)));
+  let frame =
+    isAbsence || (check.is === 'visible' && !holds(seen.screen)) ? await gate.withToasts(seen) : seen;
+  // A toast goes by itself, so waiting would only hide it.
+  if (!holds(frame.screen) && (frame === seen || !isAbsence)) frame = await observe(holds);
+  if (isAbsence && holds(frame.screen)) frame = await gate.awaitReaction(frame);
+  const screen = screenFor(check, frame.screen);
   // Which app is in front is known even without a tree.
-  const { held, found } = evaluateCheck(
-    check,
-    check.is === 'in front' ? frame.screen : readable(frame.screen),
-  );
-  if (check.is !== 'in front' && subjectsOf(check, frame.screen).length === 0) complete(frame.screen);
+  const { held, found } = evaluateCheck(check, check.is === 'in front' ? screen : readable(screen));
+  if (check.is !== 'in front' && subjectsOf(check, screen).length === 0) complete(screen);
+  const doubt = isAbsence && held ? doubtAboutAbsence(screen) : undefined;
+  if (doubt) throw doubt;
   await journal.record({ type: 'checked', check, held, found });
   return { frame, failure: held ? undefined : { outcome: 'failed', reason: `A check failed: ${found}` } };
 }

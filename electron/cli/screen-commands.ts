@@ -7,6 +7,7 @@ import { screenText } from '../../shared/screen/text';
 import { Observer } from '../actions/observer';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
 import { readInput } from '../home/input-file';
+import { requireReplaceable } from '../home/output-file';
 import { Snapshots } from '../home/snapshots';
 import { nodeLine, nodeRows } from './node-rows';
 import { integerFrom, type Session, table } from './session';
@@ -24,6 +25,7 @@ export function addScreenCommands(program: Command, session: Session): void {
 
   async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
     if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
+    if (out !== undefined) await requireReplaceable(out, 'PNG');
     const device = await core.devices.open(await session.deviceId(), signal);
     await device.display?.wake(signal);
     const observer = new Observer(device, core.secrets, { pictures: out !== undefined });

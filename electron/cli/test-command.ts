@@ -1,16 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { mkdir, writeFile } from 'node:fs/promises';
-import path from 'node:path';
 import { PRACTICE_DEVICE } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import { diffOf, type Repair } from '../../shared/flows/reports';
 import { type FlowResult, rateInWords, worstOf } from '../../shared/flows/results';
 import { type Ask, askSchema } from '../../shared/runs/events';
 import { count } from '../../shared/words';
-import { findJobs, type Job } from '../flows/discovery';
+import { type Plan, planSuite, skippedInWords } from '../flows/discovery';
 import { junitXml } from '../flows/junit';
+import { prepareJunitFile } from '../flows/junit-file';
 import { faultInWords, shownPath } from '../flows/paths';
-import { FlowReader } from '../flows/reader';
 import { requireMeans, startFlow } from '../workbench/flow-run';
 import { runSuite } from '../workbench/suite';
 import { type EvidenceOptions, withEvidenceOptions } from './evidence-options';
@@ -20,6 +18,7 @@ import { terminalPerson } from './terminal-person';
 
 interface TestOptions extends EvidenceOptions {
   check?: boolean;
+  config?: string;
   junit?: string;
   repeat?: number;
   shard?: [index: number, total: number];
@@ -32,6 +31,9 @@ interface TestOptions extends EvidenceOptions {
   timeout?: number;
   ask: Ask;
 }
+
+/** In CI, a test that nothing verified must not look like one that passed. */
+const UNVERIFIED = 5;
 
 const listed = (text: string, all: string[] = []): string[] => [
   ...all,
@@ -58,6 +60,7 @@ export function addTestCommand(program: Command, session: Session): void {
     .description('Run flows and workflows. -d takes several devices, separated by commas')
     .argument('<paths...>', 'files or folders')
     .option('--check', 'only validate them')
+    .option('--config <file>', "use this in place of each folder's config.yaml")
     .option('--junit <file>', 'write a JUnit report')
     .option('--repeat <n>', 'run each this often, and give the rate', integerFrom(1, 1000))
     .option('--shard <i/n>', 'run only this share of the flows', shard)
@@ -78,13 +81,13 @@ export function addTestCommand(program: Command, session: Session): void {
         .default('risky'),
     )
     .action(async (paths: string[], options: TestOptions) => {
-      const reader = new FlowReader();
-      const jobs = await findJobs(paths, options, reader, (text) => session.note(text));
-      const { faults, errors } = reader;
-      for (const fault of faults) session.note(faultInWords(fault));
+      const plan = await planSuite(paths, options);
+      const { jobs, faults, skipped } = plan;
+      for (const text of [...plan.notes, ...faults.map(faultInWords)]) session.note(text);
       const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
-      if (errors[0]) {
-        const error = new TapwardenError('INVALID_FLOW', faultInWords(errors[0]), 'Nothing ran.').problem;
+      const fault = faults.find(({ warning }) => !warning);
+      if (fault && (options.check || jobs.length === 0)) {
+        const error = new TapwardenError('INVALID_FLOW', faultInWords(fault), 'Nothing ran.').problem;
         if (session.options.json) session.print({ ok: false, error, faults }, '');
         session.exitCode = 2;
       } else if (jobs.length === 0) {
@@ -94,11 +97,17 @@ export function addTestCommand(program: Command, session: Session): void {
           'Check the paths and the tags.',
         );
       } else if (options.check) {
-        session.print({ ok: true, files, faults }, `${count(files.length, 'flow')} checked, with no errors.`);
+        const lines = [
+          ...skipped.map(skippedInWords),
+          `${count(files.length, 'flow')} checked, with no errors.`,
+        ];
+        session.print({ ok: true, files, faults, skipped }, lines.join('\n'));
       } else {
         const [index, total] = options.shard ?? [1, 1];
+        // What does not run is reported once, by the first shard.
+        const notRun = index === 1 ? plan : { broken: [], skipped: [] };
         await run(
-          jobs.filter((_, position) => position % total === index - 1),
+          { ...notRun, jobs: jobs.filter((_, position) => position % total === index - 1) },
           options,
           session,
         );
@@ -118,7 +127,11 @@ async function devicesOf({ allDevices }: TestOptions, session: Session): Promise
     : new TapwardenError('DEVICE_NOT_FOUND', 'No device is ready.', 'See "tapwarden devices".');
 }
 
-async function run(jobs: Job[], options: TestOptions, session: Session): Promise<void> {
+async function run(
+  { jobs, broken, skipped }: Pick<Plan, 'jobs' | 'broken' | 'skipped'>,
+  options: TestOptions,
+  session: Session,
+): Promise<void> {
   const { core, signal } = session;
   const { repeat = 1, junit } = options;
   const flows = jobs.flatMap((job) => job.flows);
@@ -137,23 +150,23 @@ async function run(jobs: Job[], options: TestOptions, session: Session): Promise
   };
   await requireMeans(core, flows, settings, signal);
   // Found out now, and not after an hour of tests.
-  if (junit !== undefined)
-    await mkdir(path.dirname(junit), { recursive: true }).then(() => writeFile(junit, ''));
+  const report = junit === undefined ? undefined : await prepareJunitFile(junit);
   const devices = flows.length > 0 ? await devicesOf(options, session) : [];
   const total = flows.length * repeat;
   const started = performance.now();
   let done = 0;
 
-  const results = await runSuite(core, {
+  const ran = await runSuite(core, {
     jobs,
     devices,
     repeat,
     signal,
-    start: (flow, device, { worker, series }) => {
+    start: (flow, device, { worker, series, continues }) => {
       const place = ((options.shard?.[0] ?? 1) - 1) * devices.length + worker;
       const own = {
         ...settings,
         series,
+        continues,
         variables: { ...variables, MAESTRO_SHARD_INDEX: String(place), MAESTRO_SHARD_ID: String(place + 1) },
       };
       return startFlow(core, flow, device, own, {
@@ -174,8 +187,8 @@ async function run(jobs: Job[], options: TestOptions, session: Session): Promise
       ),
   });
 
-  if (junit !== undefined)
-    await writeFile(junit, junitXml(results, flows, (performance.now() - started) / 1000));
+  const results = [...broken, ...ran];
+  await report?.(junitXml(results, flows, (performance.now() - started) / 1000, skipped));
   const outcome = worstOf(results);
   const counts = Object.fromEntries(
     Object.keys(outcomeCodes).map((each) => [
@@ -183,8 +196,13 @@ async function run(jobs: Job[], options: TestOptions, session: Session): Promise
       results.filter((result) => result.outcome === each).length,
     ]),
   );
-  session.print({ outcome, counts, results }, summaryOf(results, repeat));
-  session.exitCode = outcomeCodes[outcome];
+  const summary =
+    summaryOf(results, repeat) + (skipped.length > 0 ? `, and skipped ${count(skipped.length, 'flow')}` : '');
+  session.print(
+    { outcome, counts: { ...counts, skipped: skipped.length }, results, skipped },
+    [...skipped.map(skippedInWords), summary].join('\n'),
+  );
+  session.exitCode = outcome === 'unverified' ? UNVERIFIED : outcomeCodes[outcome];
 }
 
 export const repairInWords = (repair: Repair): string =>

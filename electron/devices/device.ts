@@ -4,9 +4,9 @@ import type { Chord } from '../../shared/actions/keys';
 import { type Capability, notSupported } from '../../shared/capabilities';
 import type { DeviceInfo, Finding, RootMode, Routes, VideoPacket } from '../../shared/devices';
 import type { TapwardenError } from '../../shared/errors';
-import type { Point } from '../../shared/geometry';
+import type { Bounds, Point } from '../../shared/geometry';
 import type { AppVersion, Crash, LogLine, System } from '../../shared/runs/evidence';
-import type { Screen } from '../../shared/screen/model';
+import type { Screen, UiNode } from '../../shared/screen/model';
 
 export interface Reading {
   screen: Screen;
@@ -16,6 +16,20 @@ export interface Reading {
   answeredAt?: number;
   /** Set if the device gives such a tree only while its screen is on. */
   provesAwake?: boolean;
+}
+
+/** A short message over the app, which is in no tree. Each part is missing if the device does not tell it. */
+export interface Toast {
+  app?: string;
+  text?: string;
+  bounds?: Bounds;
+}
+
+export interface RunOptions {
+  /** A test also gets back the system switches that it sets. */
+  isTest?: boolean;
+  /** Set if nothing of an earlier test may be left, where the device can discard that without loss to its owner. */
+  isIsolated?: boolean;
 }
 
 export interface ReadOptions {
@@ -309,9 +323,14 @@ export interface Device extends Readonly<Partial<Parts>>, Readonly<Omit<DeviceIn
   /** Reads a slower tree that has them, until the run ends. */
   includeAllViews?(): void;
   /** From here on, what is changed on the device is recorded, for `endRun`. */
-  beginRun?(signal: AbortSignal): Promise<void>;
+  beginRun?(signal: AbortSignal, options?: RunOptions): Promise<void>;
   /** Restores it. Comes after the run's last screenshot, and never rejects. */
   endRun?(): Promise<void>;
+  /** Marks the nodes that these selectors match, until the run ends. Gives whether any of them is new. */
+  matchCss?(selectors: string[]): boolean;
+  /** A point at which a click reaches the node, where only the device knows what is on top. Throws if it is covered. */
+  reach?(node: UiNode, wanted: Point, signal: AbortSignal): Promise<Point>;
+  toasts?(signal: AbortSignal): Promise<Toast[]>;
   /** Its own lines of `doctor`. */
   findings?(signal: AbortSignal): Promise<Finding[]>;
   /** Whether input has gone out that the device does not acknowledge, since `confirmInput` was last called. */

@@ -15,7 +15,7 @@ it('taps by text, id, pattern, relation, rank and point', async () => {
     SHOP,
     `
 - tapOn: {id: add, index: 1}
-- tapOn: {text: add, rightOf: "Water.*"}
+- tapOn: {text: add, rightOf: "Water.*", below: Desk Lamp, above: Notebook, index: -1}
 - tapOn: {id: ".*:id/add", childOf: {containsDescendants: [Notebook, $9.00]}}
 - tapOn: {text: Add, below: Notebook, above: Travel Mug, index: -1, repeat: 2, delay: 10}
 - doubleTapOn: {text: Add, index: 0}
@@ -80,7 +80,7 @@ it('types, erases, copies and pastes', async () => {
 - pasteText
 - pressKey: enter
 - inputRandomNumber: {length: 5}
-- inputText: x
+- inputText: {text: x, optional: true}
 - pressKey: Tab
 - inputRandomEmail
 - pressKey: Tab
@@ -177,9 +177,10 @@ it('sets the conditions of the device, and gives it its own location back', asyn
   const { settings } = device.phone.state;
   expect(settings).toMatchObject({
     'system/accelerometer_rotation': '1',
-    'global/airplane_mode_on': '1',
+    'global/airplane_mode_on': '0',
     'secure/ui_night_mode': '1',
   });
+  expect(device.commands).toContain('cmd connectivity airplane-mode enable');
   expect(device.commands).toContain('settings put system user_rotation 3');
   expect(settings).not.toHaveProperty('location/gps');
   const places = device.commands.flatMap(
@@ -219,7 +220,8 @@ it('follows conditions, loops, retries, variables and hooks', async () => {
   const { play, device } = await flowRig();
   signedIn(device);
   const files = {
-    'sub/add.yaml': 'env:\n  ITEM: ${ITEM || "Notebook"}\n---\n- tapOn: {id: add, rightOf: "${ITEM}"}',
+    'sub/add.yaml':
+      'env:\n  ITEM: ${ITEM || "Notebook"}\n---\n- tapOn: {id: add, childOf: {containsDescendants: ["${ITEM}"]}}',
     'count.js': 'const step = Number(BY); output.n += step; console.log("n", output.n)',
   };
   const header =

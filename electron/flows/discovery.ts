@@ -1,29 +1,19 @@
-import { stat } from 'node:fs/promises';
+import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
-import { z } from 'zod';
 import { TapwardenError } from '../../shared/errors';
-import { flag, listOf, text } from '../../shared/flows/values';
-import { count, quoted } from '../../shared/words';
+import type { Fault } from '../../shared/flows/reports';
+import type { FlowResult } from '../../shared/flows/results';
+import { quoted } from '../../shared/words';
 import { type Flow, stepsIn } from './flow';
 import { readFlowText } from './flow-file';
-import { faultInWords, isFile, shownPath } from './paths';
-import type { FlowReader } from './reader';
-import { FlowFault, Source } from './source';
-import { complaintAbout } from './validation';
+import { fromJavaGlob } from './java-patterns';
+import { faultInWords, shownPath } from './paths';
+import { FlowReader } from './reader';
+import { type Config, configOf, CONFIGS, isConfig, readConfig } from './suite-config';
 
 const DEEPEST_FOLDER = 8;
 const MOST_FLOWS = 5000;
-const CONFIGS = ['config.yaml', 'config.yml'];
-
-const names = listOf(text).nullish();
-const configSchema = z.object({
-  flows: names,
-  includeTags: names,
-  excludeTags: names,
-  executionOrder: z.object({ flowsOrder: names, continueOnFailure: flag }).nullish(),
-});
-type Config = z.infer<typeof configSchema>;
 
 /** Flows that run one after another on one device. Most are a single flow. */
 export interface Job {
@@ -31,14 +21,44 @@ export interface Job {
   stopsOnFailure?: boolean;
 }
 
-export interface Tags {
-  includeTags?: string[] | null;
-  excludeTags?: string[] | null;
+/** A file that looks like a flow, and that nothing runs. */
+export interface Skipped {
+  file: string;
+  name: string;
+  outcome: 'skipped';
+  reason: string;
+}
+
+export const skippedInWords = ({ file, reason }: Skipped): string => `${shownPath(file)}: skipped. ${reason}`;
+
+export interface Choice {
+  includeTags?: string[];
+  excludeTags?: string[];
+  /** A file in place of each folder's `config.yaml`. */
+  config?: string;
+}
+
+export interface Plan {
+  jobs: Job[];
+  /** The chosen flows that cannot be read, each with its first error. The others run all the same. */
+  broken: FlowResult[];
+  skipped: Skipped[];
+  /** Of the chosen flows, warnings too. */
+  faults: Fault[];
+  notes: string[];
+}
+
+/** A file as it was read. It has a flow unless its header is broken. */
+interface Entry {
+  file: string;
+  name: string;
+  flow?: Flow;
+  reader: FlowReader;
 }
 
 /** Every file under a folder that may be a flow, in a fixed order. A JSON file is one only if it has goals. */
-export async function flowFilesIn(folder: string, patterns = ['**']): Promise<string[]> {
-  const found = await glob(patterns, {
+export async function flowFilesIn(folder: string): Promise<string[]> {
+  const found = await glob('**', {
     cwd: folder,
     absolute: true,
     deep: DEEPEST_FOLDER,
@@ -57,28 +77,12 @@ export async function flowFilesIn(folder: string, patterns = ['**']): Promise<st
     );
   const flows: string[] = [];
   for (const file of files.sort()) {
-    if (!/\.json$/i.test(file) || /"steps"[^]*"goal"/.test(await readFlowText(file).catch(() => '')))
-      flows.push(file);
+    const isFlow = /\.json$/i.test(file)
+      ? /"steps"[^]*"goal"/.test(await readFlowText(file).catch(() => ''))
+      : !(await isConfig(file));
+    if (isFlow) flows.push(file);
   }
   return flows;
-}
-
-async function configOf(folder: string): Promise<Config> {
-  for (const file of CONFIGS.map((name) => path.join(folder, name))) {
-    if (!(await isFile(file))) continue;
-    try {
-      const source: Source = new Source(file, await readFlowText(file));
-      const value = source.valueOf(source.documents[0]) ?? {};
-      const complaint = complaintAbout(value, configSchema, 'The configuration');
-      if (complaint) source.refuse(source.documents[0], complaint.message, complaint.path);
-      return configSchema.parse(value);
-    } catch (error) {
-      throw error instanceof FlowFault
-        ? new TapwardenError('INVALID_FLOW', faultInWords(error.fault), '')
-        : error;
-    }
-  }
-  return {};
 }
 
 /** As in Maestro, what lies in folders below a flow is taken for its sub-flows. */
@@ -87,62 +91,102 @@ function topmost(files: string[]): string[] {
   return files.filter((file) => !folders.some((folder) => path.dirname(file).startsWith(folder)));
 }
 
-const isTagged = ({ tags }: Flow, { includeTags, excludeTags }: Tags): boolean =>
-  (!includeTags?.length || includeTags.some((tag) => tags.includes(tag))) &&
-  !excludeTags?.some((tag) => tags.includes(tag));
-
-/** What there is to run under these paths. Faults are left with the reader. */
-export async function findJobs(
-  paths: string[],
-  tags: Tags,
-  reader: FlowReader,
-  note: (text: string) => void,
-): Promise<Job[]> {
-  const jobs: Job[] = [];
-  const taken = new Set<Flow>();
-  for (const given of paths.map((each) => path.resolve(each))) {
-    const found = await stat(given).catch(() => undefined);
-    if (!found)
-      throw new TapwardenError('USAGE', `There is no file or folder ${shownPath(given)}.`, 'Check the path.');
-    const config = found.isDirectory() ? await configOf(given) : {};
-    const all = found.isDirectory() ? await flowFilesIn(given, config.flows ?? undefined) : [given];
-    const files = config.flows ? all : topmost(all);
-    const read: Flow[] = [];
-    for (const file of files) read.push(...[(await reader.read(file)) ?? []].flat());
-
-    const used = new Set([
-      ...files,
-      ...read.flatMap((flow) => stepsIn(flow)).map(({ source }) => source.file),
-    ]);
-    const unused = all.filter((file) => !used.has(file));
-    if (unused[0])
-      note(
-        `Left out: ${count(unused.length, 'file')} in folders below, such as ${shownPath(unused[0])}. Name the folder, or list it under "flows" in config.yaml.`,
-      );
-    const flows = read.filter(
-      (flow) => isTagged(flow, tags) && isTagged(flow, config) && !taken.has(flow) && taken.add(flow),
-    );
-    jobs.push(...inOrder(flows, read, config, note));
-  }
-  return jobs;
+function matching(files: string[], folder: string, globs: string[]): string[] {
+  const patterns = globs.map(fromJavaGlob);
+  return files.filter((file) =>
+    patterns.some((each) => each.test(path.relative(folder, file).replaceAll(path.sep, '/'))),
+  );
 }
 
-function inOrder(
-  flows: Flow[],
-  all: Flow[],
-  { executionOrder }: Config,
-  note: (text: string) => void,
-): Job[] {
-  const ordered = (executionOrder?.flowsOrder ?? []).flatMap((name) => {
-    const flow = all.find((each) => each.name === name || path.parse(each.source.file).name === name);
-    if (!flow) note(`config.yaml orders ${quoted(name)}, and no flow has that name.`);
-    return flow && flows.includes(flow) ? flow : [];
-  });
-  const singles = flows.filter((flow) => !ordered.includes(flow)).map((flow) => ({ flows: [flow] }));
-  return [
-    ...(ordered.length > 0
-      ? [{ flows: ordered, stopsOnFailure: executionOrder?.continueOnFailure === false }]
-      : []),
-    ...singles,
+/** The tags of the command line and of the configuration add up. A flow whose tags cannot be read is chosen. */
+function isChosen({ flow }: Entry, ...choices: (Choice | Config)[]): boolean {
+  const included = choices.flatMap(({ includeTags }) => includeTags ?? []);
+  const excluded = choices.flatMap(({ excludeTags }) => excludeTags ?? []);
+  const hasOneOf = (tags: string[]): boolean => tags.some((tag) => flow?.tags.includes(tag));
+  return !flow || ((included.length === 0 || hasOneOf(included)) && !hasOneOf(excluded));
+}
+
+async function read(file: string, suiteFolder?: string): Promise<Entry> {
+  // Each has its own reader, so that its faults are its own.
+  const reader = new FlowReader();
+  const flow = await reader.read(file);
+  return { file, name: flow?.name ?? path.parse(file).name, flow: flow && { ...flow, suiteFolder }, reader };
+}
+
+function notRun({ file, name }: Entry, why: string): FlowResult {
+  const error = new TapwardenError('INVALID_FLOW', why, '').problem;
+  return { file, name, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
+}
+
+/** What there is to run under these paths. */
+export async function planSuite(paths: string[], choice: Choice = {}): Promise<Plan> {
+  const plan: Plan = { jobs: [], broken: [], skipped: [], faults: [], notes: [] };
+  const [found, used, taken] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const named = choice.config === undefined ? undefined : await readConfig(path.resolve(choice.config));
+  for (const given of paths.map((each) => path.resolve(each))) {
+    const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
+    if (isFolder === undefined)
+      throw new TapwardenError('USAGE', `There is no file or folder ${shownPath(given)}.`, 'Check the path.');
+    const config = isFolder ? (named ?? (await configOf(given))) : {};
+    const globs = config.flows ?? [];
+    const all = isFolder ? await flowFilesIn(given) : [given];
+    const excluded = matching(
+      all,
+      given,
+      globs.flatMap((each) => (each.startsWith('!') ? each.slice(1) : [])),
+    );
+    const wanted = globs.filter((each) => !each.startsWith('!'));
+    const files = wanted.length > 0 ? matching(all, given, wanted) : topmost(all);
+    const entries: Entry[] = [];
+    for (const file of files)
+      if (!excluded.includes(file)) entries.push(await read(file, isFolder ? given : undefined));
+
+    for (const file of all) found.add(file);
+    for (const file of [...files, ...excluded]) used.add(file);
+    for (const { subflow } of entries.flatMap(({ flow }) => (flow ? stepsIn(flow) : [])))
+      if (subflow) used.add(subflow.source.file);
+    const chosen: Entry[] = [];
+    for (const entry of entries.filter((each) => isChosen(each, choice, config))) {
+      const identity = await realpath(entry.file).catch(() => entry.file);
+      if (!taken.has(identity)) chosen.push(entry);
+      taken.add(identity);
+    }
+    addJobs(plan, chosen, entries, config);
+  }
+  const reason = 'No flow includes it, and it is in a sub-folder or outside the "flows" of config.yaml.';
+  for (const file of found)
+    if (!used.has(file)) plan.skipped.push({ file, name: path.parse(file).name, outcome: 'skipped', reason });
+  return { ...plan, faults: [...new Map(plan.faults.map((fault) => [faultInWords(fault), fault])).values()] };
+}
+
+function addJobs(plan: Plan, chosen: Entry[], all: Entry[], { executionOrder }: Config): void {
+  const order = (executionOrder?.flowsOrder ?? []).map((name) => ({
+    name,
+    entry: all.find((each) => each.name === name || path.parse(each.file).name === name),
+  }));
+  const ordered = [...new Set(order.flatMap(({ entry }) => (entry && chosen.includes(entry) ? entry : [])))];
+  for (const [position, { name, entry }] of order.entries()) {
+    const message = `config.yaml orders ${quoted(name)}, and no flow has that name.`;
+    // The others would begin without what the first prepares.
+    if (!entry && position === 0 && ordered.length > 0)
+      throw new TapwardenError('INVALID_FLOW', message, 'Nothing ran.');
+    if (!entry) plan.notes.push(message);
+  }
+  const stopsOnFailure = executionOrder?.continueOnFailure === false;
+  const blocker = stopsOnFailure ? ordered.find(({ reader }) => reader.errors.length > 0) : undefined;
+  const runnable = (entry: Entry): Flow[] => {
+    const [error] = entry.reader.errors;
+    const isBlocked = blocker && ordered.indexOf(entry) > ordered.indexOf(blocker);
+    const why = error
+      ? faultInWords(error)
+      : isBlocked && `It comes after ${blocker.name}, which cannot be read.`;
+    plan.faults.push(...entry.reader.faults);
+    if (why) plan.broken.push(notRun(entry, why));
+    return entry.flow && !why ? [entry.flow] : [];
+  };
+  const jobs = [
+    { flows: ordered.flatMap(runnable), stopsOnFailure },
+    ...chosen.filter((entry) => !ordered.includes(entry)).map((entry) => ({ flows: runnable(entry) })),
   ];
+  plan.jobs.push(...jobs.filter(({ flows }) => flows.length > 0));
 }

@@ -1,6 +1,6 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
-import { type Selector, selectorInWords } from '../../shared/flows/selector';
+import { cssIn, type Selector, selectorInWords } from '../../shared/flows/selector';
 import {
   complete,
   type Frame,
@@ -9,6 +9,7 @@ import {
   type Screen,
   type UiNode,
 } from '../../shared/screen/model';
+import type { Host } from '../actions/executor';
 import type { Gate, StepResult } from '../actions/gate';
 import type { Device } from '../devices/device';
 import { secretsNamedIn } from '../home/secrets';
@@ -58,7 +59,7 @@ export class Driver {
     readonly timeoutMs: number,
     /** The secrets that the flow itself names. */
     private readonly secrets: string[],
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
   ) {}
 
   get screen(): Screen {
@@ -70,21 +71,28 @@ export class Driver {
     return Math.max(0, Math.min(BRIEF_WAIT_MS, this.timeoutMs) - (performance.now() - this.actedAt));
   }
 
+  /** A script may have told a server to change what the app shows. */
+  readonly restartBriefWait = (): void => {
+    this.actedAt = performance.now();
+  };
+
   async refresh(): Promise<Frame> {
     return this.see(await this.gate.observe());
   }
 
   /**
    * Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. `selectors` are
-   * those that `holds` matches, and `needsAbsence` says that it holds only if something is not there.
+   * those that `holds` matches. `needsAbsence` says that it holds only if something is not there, and `toasts` that
+   * those count as a part of the screen.
    */
   async until(
     holds: (screen: Screen) => boolean,
     ms: number,
     selectors: Selector[] = [],
-    needsAbsence = false,
+    { needsAbsence = false, toasts = false } = {},
   ): Promise<boolean> {
     const deadline = performance.now() + ms;
+    await this.prepareFor(selectors);
     const wanted = (screen: Screen): boolean =>
       (needsAbsence ? provesAbsence(screen) : !screen.unreadable) && holds(screen);
     if (this.device.omitsViews && selectors.some(namesAnId)) {
@@ -93,7 +101,7 @@ export class Driver {
       this.device.includeAllViews?.();
       await this.refresh();
     }
-    if (await this.watch(wanted, deadline - performance.now(), selectors)) return true;
+    if (await this.watch(wanted, deadline - performance.now(), selectors, toasts)) return true;
     const held = holds(readable(this.screen));
     if (held) complete(this.screen);
     return held;
@@ -103,6 +111,7 @@ export class Driver {
     wanted: (screen: Screen) => boolean,
     ms: number,
     selectors: Selector[],
+    toasts = false,
   ): Promise<boolean> {
     const deadline = performance.now() + ms;
     if (performance.now() - this.seenAt < FRESH_FOR_MS) {
@@ -111,11 +120,36 @@ export class Driver {
     }
     const wantedOrSlow = (screen: Screen): boolean => !matchedQuickly(selectors, screen) || wanted(screen);
     do {
-      this.see(await this.gate.watch(this.frame, wantedOrSlow, deadline - performance.now()));
+      this.see(await this.gate.watch(this.frame, wantedOrSlow, deadline - performance.now(), { toasts }));
       await matchAhead(selectors, this.screen, this.signal);
       if (wanted(this.screen)) return true;
     } while (performance.now() < deadline);
     return false;
+  }
+
+  /** Only the page can match CSS, so it is read again for a selector that it has not had yet. */
+  async prepareFor(selectors: Selector[]): Promise<void> {
+    const css = selectors.flatMap(cssIn);
+    if (css.length === 0) return;
+    if (!this.device.matchCss)
+      throw new TapwardenError(
+        'NOT_SUPPORTED',
+        'A css selector needs the browser device.',
+        'Use text or id.',
+      );
+    if (this.device.matchCss(css)) await this.refresh();
+  }
+
+  /** Adds the toasts that are showing now to the screen. */
+  async readToasts(): Promise<void> {
+    const frame = await this.gate.withToasts(this.frame);
+    if (frame !== this.frame) this.see(frame);
+  }
+
+  /** Gives the app time to react, if the last action has had no visible effect. */
+  async awaitReaction(): Promise<void> {
+    const frame = await this.gate.awaitReaction(this.frame);
+    if (frame !== this.frame) this.see(frame);
   }
 
   async find(
@@ -130,11 +164,11 @@ export class Driver {
   }
 
   /** If the screen has moved on meanwhile, nothing was sent, and the action is chosen afresh. */
-  async act(choice: DeviceAction | (() => Promise<DeviceAction>), folder?: string): Promise<StepResult> {
+  async act(choice: DeviceAction | (() => Promise<DeviceAction>), host?: Host): Promise<StepResult> {
     for (let tries = 1; ; tries++) {
       const action = typeof choice === 'function' ? await choice() : choice;
       this.refuseStraySecrets(action);
-      const result = await this.gate.submit({ action, by: 'person', seen: this.screen, host: { folder } });
+      const result = await this.gate.submit({ action, by: 'person', seen: this.screen, host });
       this.see(result.frame);
       this.actedAt = performance.now();
       if (result.status !== 'refused') return result;

@@ -42,6 +42,10 @@ export interface Flow {
   onComplete: FlowStep[];
   /** A workflow's later steps run even after one has failed. */
   goesOn?: boolean;
+  /** Patterns of a web page's errors that do not fail the run. */
+  expectedErrors?: string[];
+  /** The folder that was given to be run, if the flow was found in one. */
+  suiteFolder?: string;
 }
 
 /** Every step that a flow may come to, in its sub-flows too, each once. */

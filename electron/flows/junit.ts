@@ -1,6 +1,7 @@
 import XMLBuilder from 'fast-xml-builder';
 import { diffOf } from '../../shared/flows/reports';
 import type { FlowResult } from '../../shared/flows/results';
+import type { Skipped } from './discovery';
 import type { Flow } from './flow';
 import { shownPath } from './paths';
 
@@ -35,19 +36,25 @@ function caseOf(result: FlowResult, flow: Flow | undefined, isRepeated: boolean)
       property: properties.flatMap(([key, value]) => (value ? { '@name': key, '@value': value } : [])),
     },
     ...(outcome === 'failed' && { failure: verdict }),
-    ...((outcome === 'error' || outcome === 'stopped') && { error: verdict }),
+    ...(outcome !== 'failed' && outcome !== 'passed' && { error: verdict }),
   };
 }
 
-/** A failure is the app's. An error is the device's, the model's or ours, and so is a flow that was stopped. */
-export function junitXml(results: FlowResult[], flows: Flow[], seconds: number): string {
+/** A failure is the app's. An error is the device's, the model's or ours, and so is a flow that was stopped or that nothing verified. */
+export function junitXml(
+  results: FlowResult[],
+  flows: Flow[],
+  seconds: number,
+  skipped: Skipped[] = [],
+): string {
   const withOutcome = (...outcomes: string[]): number =>
     results.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const totals = {
     '@name': 'Tapwarden',
-    '@tests': results.length,
+    '@tests': results.length + skipped.length,
     '@failures': withOutcome('failed'),
-    '@errors': withOutcome('error', 'stopped'),
+    '@errors': withOutcome('error', 'stopped', 'unverified'),
+    '@skipped': skipped.length,
     '@time': seconds.toFixed(3),
   };
   const isRepeated = results.some(({ attempt }) => attempt > 1);
@@ -58,6 +65,13 @@ export function junitXml(results: FlowResult[], flows: Flow[], seconds: number):
       isRepeated,
     ),
   );
+  for (const { file, name, reason } of skipped)
+    testcase.push({
+      '@name': name,
+      '@classname': shownPath(file),
+      '@file': shownPath(file),
+      skipped: { '@message': reason },
+    });
   const builder = new XMLBuilder({
     ignoreAttributes: false,
     attributeNamePrefix: '@',

@@ -1,13 +1,16 @@
-import { type Selector, selectorInWords } from '../../shared/flows/selector';
-import { type Bounds, centreOf, heightOf, overlaps, widthOf } from '../../shared/geometry';
+import { type Selector, selectorInWords, states } from '../../shared/flows/selector';
+import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '../../shared/geometry';
 import { type Element, type Screen, screenBounds, shortId, type UiNode } from '../../shared/screen/model';
 import { has } from '../../shared/screen/node-traits';
 import { comparable, containsPhrase, quoted } from '../../shared/words';
+import { namesSecret, originalOf } from '../actions/conceal';
 import { inTime } from './patterns';
 import { nodeMatcher, wordsOn } from './screen-patterns';
 import { closestTo } from './similarity';
 
 const LONG_TEXT = 200;
+
+const OWN_FACTS = ['text', 'id', 'css', 'width', 'height', 'traits', ...states] as const;
 
 const sides = {
   below: (own: Bounds, other: Bounds) => own[1] > other[1],
@@ -36,48 +39,61 @@ function ancestorsOfAll(found: UiNode[], { nodes }: Screen): Set<UiNode> {
   return above;
 }
 
-function nodesBelow(holder: UiNode | undefined, { nodes }: Screen): Set<UiNode> {
-  const below = new Set<UiNode>();
+/** The holder itself too, which is where Flutter and React Native merge labels. */
+function nodesWithin(holder: UiNode | undefined, { nodes }: Screen): Set<UiNode> {
+  const below = new Set<UiNode>(holder && [holder]);
   for (const node of nodes) {
     const parent = nodes[node.parent ?? -1];
-    if (parent && (parent === holder || below.has(parent))) below.add(node);
+    if (parent && below.has(parent)) below.add(node);
   }
   return below;
 }
 
-const visibleNodes = (screen: Screen): UiNode[] =>
-  screen.nodes.filter(({ bounds }) => overlaps(bounds, screenBounds(screen)));
+/** As in Maestro, a node counts if a tenth of it is on the screen, or if it holds one that does. */
+function visibleNodes(screen: Screen): UiNode[] {
+  const shown = new Set(screen.nodes.filter(({ bounds }) => !isSliver(bounds, screenBounds(screen))));
+  const holders = ancestorsOfAll([...shown], screen);
+  return screen.nodes.filter(
+    (node) => shown.has(node) || (holders.has(node) && overlaps(node.bounds, screenBounds(screen))),
+  );
+}
 
 /** The nodes that a selector names, the one to act on first. */
 export const matchesOf = (selector: Selector, screen: Screen): UiNode[] =>
   inTime(() => matching(selector, screen));
 
-function matching(selector: Selector, screen: Screen): UiNode[] {
-  const { text, id, index, childOf, containsChild, containsDescendants = [] } = selector;
+function matching(selector: Selector, screen: Screen, scope = visibleNodes(screen)): UiNode[] {
+  const { text, id, css, index, childOf, containsChild, containsDescendants = [] } = selector;
   const fitsText = text === undefined ? undefined : nodeMatcher({ of: 'text', pattern: text }, screen);
   const fitsId = id === undefined ? undefined : nodeMatcher({ of: 'id', pattern: id }, screen);
-  let found = visibleNodes(screen).filter(
-    (node) => (!fitsText || fitsText(node)) && (!fitsId || fitsId(node)) && hasFacts(node, selector),
+  const inside = childOf && nodesWithin(matching(childOf, screen, scope)[0], screen);
+  const among = inside ? scope.filter((node) => inside.has(node)) : scope;
+  const others = (inner: Selector): UiNode[] => matching(inner, screen, among);
+  let found = among.filter(
+    (node) =>
+      (!fitsText || fitsText(node)) &&
+      (!fitsId || fitsId(node)) &&
+      (css === undefined || node.css?.includes(css)) &&
+      hasFacts(node, selector),
   );
-  if (childOf) {
-    const inside = nodesBelow(matching(childOf, screen)[0], screen);
-    found = found.filter((node) => inside.has(node));
-  }
-  if (containsChild) {
-    const parents = new Set(matching(containsChild, screen).map(({ parent }) => screen.nodes[parent ?? -1]));
-    found = found.filter((node) => parents.has(node));
-  }
-  for (const inner of containsDescendants) {
-    const holders = ancestorsOfAll(matching(inner, screen), screen);
-    found = found.filter((node) => holders.has(node));
-  }
   // A row that repeats its title's words gives way to the title.
-  if (fitsText ?? fitsId) {
+  if (OWN_FACTS.some((key) => selector[key] !== undefined)) {
     const outer = ancestorsOfAll(found, screen);
     found = found.filter((node) => !outer.has(node));
   }
+  if (containsChild) {
+    const parents = new Set(others(containsChild).map(({ parent }) => screen.nodes[parent ?? -1]));
+    found = found.filter((node) => parents.has(node));
+  }
+  for (const inner of containsDescendants) {
+    const holders = ancestorsOfAll(others(inner), screen);
+    found = found.filter((node) => holders.has(node));
+  }
+  // Matches keep the order of the tree, however far they are from the anchor.
   for (const side of Object.keys(sides) as (keyof typeof sides)[]) {
-    if (selector[side]) found = nearestFirst(found, matching(selector[side], screen), sides[side]);
+    const anchors = selector[side] && others(selector[side]);
+    if (anchors)
+      found = found.filter(({ bounds }) => anchors.some((anchor) => sides[side](bounds, anchor.bounds)));
   }
   if (index === undefined)
     return found.sort((a, b) => Number(has(b, 'clickable')) - Number(has(a, 'clickable')));
@@ -100,28 +116,12 @@ function hasFacts(node: UiNode, selector: Selector): boolean {
   );
 }
 
-function nearestFirst(
-  nodes: UiNode[],
-  anchors: UiNode[],
-  liesSo: (own: Bounds, other: Bounds) => boolean,
-): UiNode[] {
-  const gap = ({ bounds }: UiNode): number =>
-    anchors.reduce((least, anchor) => {
-      const [a, b] = [centreOf(bounds), centreOf(anchor.bounds)];
-      return liesSo(bounds, anchor.bounds) ? Math.min(least, Math.hypot(a.x - b.x, a.y - b.y)) : least;
-    }, Infinity);
-  return nodes
-    .map((node) => ({ node, gap: gap(node) }))
-    .filter((each) => each.gap < Infinity)
-    .sort((a, b) => a.gap - b.gap)
-    .map(({ node }) => node);
-}
-
 /** DroidClaw's way: the exact text, the shortest text that holds it, a hint, then an id. */
 export function matchByWords(words: string, screen: Screen): UiNode | undefined {
   const wanted = comparable(words);
   const nodes = visibleNodes(screen);
-  const labelOf = (node: UiNode): string => comparable(node.text || node.description);
+  const shown = (node: UiNode): UiNode => (namesSecret(words) ? node : originalOf(node));
+  const labelOf = (node: UiNode): string => comparable(shown(node).text || shown(node).description);
   const holding = nodes.filter((node) => labelOf(node).includes(wanted));
   return (
     holding.sort(

@@ -1,26 +1,20 @@
 import { createContext, Script } from 'node:vm';
 import { TapwardenError } from '../../shared/errors';
-import { comparable, escapeRegExp } from '../../shared/words';
+import { comparable } from '../../shared/words';
+import { fromJavaRegex } from './java-patterns';
 
 const LONGEST_MATCH_MS = 2000;
 
-/** Java's syntax, as far as JavaScript's differs in common use. Undefined if it is no regular expression. */
+/** Undefined if it is no regular expression, and so plain text. */
 function compiled(pattern: string): RegExp | undefined {
-  const body = pattern
-    .replace(/^\(\?-?[ism]+\)/, '')
-    .replace(/\\Q(.*?)(\\E|$)/gs, (_, literal: string) => escapeRegExp(literal));
-  for (const flags of ['msyu', 'msy']) {
-    try {
-      // Alone first, so that a stray bracket cannot pair with ours.
-      return new RegExp(
-        `(?:${new RegExp(body, flags).source})(?![^])`,
-        pattern.startsWith('(?-i)') ? flags : `${flags}i`,
-      );
-    } catch {
-      // The Unicode mode refuses needless escapes, which Java allows.
-    }
+  const heedsCase = pattern.startsWith('(?-i)');
+  const body = fromJavaRegex(heedsCase ? pattern.slice('(?-i)'.length) : pattern);
+  try {
+    // Alone first, so that a stray bracket cannot pair with ours.
+    return new RegExp(`(?:${new RegExp(body, 'u').source})(?![^])`, heedsCase ? 'msyu' : 'msyui');
+  } catch {
+    return undefined;
   }
-  return undefined;
 }
 
 export interface Question {

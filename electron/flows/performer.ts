@@ -1,9 +1,11 @@
 import type { ActionName } from '../../shared/actions/catalogue';
 import type { ArgsOf, CommandName } from '../../shared/flows/commands';
 import type { Ending } from '../../shared/runs/events';
+import type { Witness } from '../actions/witness';
 import type { Device } from '../devices/device';
 import type { Driver } from './driver';
 import type { FlowStep } from './flow';
+import type { Mistyped } from './mistyped';
 import type { Variables } from './variables';
 
 export interface Goal {
@@ -17,9 +19,13 @@ export interface Scenery {
   device: Device;
   driver: Driver;
   variables: Variables;
+  mistyped: Mistyped;
+  witness: Witness;
   signal: AbortSignal;
   /** Where screenshots and videos go. */
   output: string;
+  /** With `output`, the only place on this computer that the flow may read and write. */
+  suiteFolder: string;
   forbids: (action: ActionName) => boolean;
   pursue: (goal: Goal) => Promise<Ending>;
   /** What is to be put right when the run ends, by name. */
@@ -33,6 +39,7 @@ export interface Performance extends Scenery {
   appId: string;
   /** How long this step waits for its target. */
   waitMs: number;
+  isOptional: boolean;
   /** Runs the step's own commands or its sub-flow, once. */
   playInner: () => Promise<void>;
   /** Evaluates the step's condition afresh. */

@@ -19,8 +19,11 @@ import { textCommands } from './commands/text';
 import { touchCommands } from './commands/touches';
 import { Driver, NotFound } from './driver';
 import type { Flow, FlowStep, Values } from './flow';
+import { Mistyped } from './mistyped';
 import { shownPath } from './paths';
+import { fittingValues, within } from './patterns';
 import { type Performance, type Performer, type Performers, Remark, type Scenery } from './performer';
+import { refuseConflicts } from './given-variables';
 import { proposeRepair } from './repair';
 import { isValues } from './source';
 import { parsed } from './validation';
@@ -50,6 +53,9 @@ const NOT_THE_APP: ErrorCode[] = [
   'SETTING_FAILED',
   'APP_NOT_FOUND',
   'TRANSFER_FAILED',
+  'PATH_NOT_ALLOWED',
+  'NOT_SUPPORTED',
+  'LIMIT_REACHED',
 ];
 
 /** A short secret may occur in these by chance, and concealing it would spoil the event. */
@@ -62,7 +68,10 @@ interface Attempt {
   check?: Values;
 }
 
-export interface Production extends Pick<Scenery, 'device' | 'signal' | 'output' | 'forbids' | 'pursue'> {
+export interface Production extends Pick<
+  Scenery,
+  'device' | 'signal' | 'output' | 'suiteFolder' | 'forbids' | 'pursue'
+> {
   gate: Gate;
   journal: Journal;
   witness: Witness;
@@ -100,6 +109,7 @@ class Player {
   async play(flow: Flow): Promise<Ending> {
     const { gate, signal, allowedHosts, timeoutMs } = this.production;
     const { tally } = this;
+    refuseConflicts(flow, this.production.variables);
     const variables = new Variables({
       signal,
       allowedHosts,
@@ -123,21 +133,21 @@ class Player {
         signal,
       ),
       variables,
+      mistyped: new Mistyped(flow),
       pursue,
       loose,
     };
-    for (const name of Object.keys(this.production.variables)) {
-      if (flow.env[name]?.includes(name) === false)
-        await this.note(
-          `The flow's env sets ${name}, which wins over the value given. For a default, write \${${name} || "…"}.`,
-        );
-    }
     try {
       await variables.within(this.production.variables, () => this.flow(flow, ''));
     } finally {
       variables.close();
       for (const putRight of loose.values())
         await putRight().catch((error: unknown) => this.note(explain(TapwardenError.from(error))));
+    }
+    const { step, error } = this.scenery.mistyped.first ?? {};
+    if (step && error) {
+      this.blame.set(error, step);
+      throw error;
     }
     if (tally.isUnchecked)
       return { outcome: 'unverified', reason: "Every step ran, and no check came after the agent's work." };
@@ -173,7 +183,15 @@ class Player {
     const { witness, alarm } = this.production;
     return variables.withEnv(flow.env, async () => {
       const appId = await variables.fill(flow.appId ?? outerApp);
-      if (appId !== '') witness.test(appId);
+      // In a browser, each site that the flow opens or acts in is under test.
+      if (appId !== '' && this.production.device.platform !== 'web') witness.test(appId);
+      for (const pattern of await variables.fill(flow.expectedErrors ?? [])) {
+        const fitting = (headline: string): Set<string> =>
+          fittingValues({ pattern, values: new Set([headline]) });
+        // A pattern that cannot be used is an error now, and not when the page fails.
+        fitting('');
+        witness.expect((headline) => within(200, () => fitting(headline))?.size === 1);
+      }
       const failures: unknown[] = [];
       const fail = (error: unknown): void => void failures.push(error);
       this.ended.delete(flow);
@@ -276,6 +294,7 @@ class Player {
       ...this.scenery,
       step,
       appId,
+      isOptional: attempt.isOptional,
       waitMs: attempt.isOptional ? driver.briefMs : driver.timeoutMs,
       conditionHolds,
       playInner: () =>

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { writeFiles } from '../../testing/flows';
 import { lacks, root } from '../../testing/requirements';
 import { scratchFolder } from '../../testing/rig';
-import { findJobs } from './discovery';
+import { planSuite } from './discovery';
 import { FlowReader } from './reader';
 
 async function read(text, others = {}) {
@@ -59,10 +59,9 @@ describe('files as people save them', () => {
     ['- back\n```\nmore: text', /a.yaml:4: .*Remove the lines with ```/],
     ['- tapOn:\n    text:\u00a0A\n    id: b', /a.yaml:4: .*no-break space/],
     ['- tapOn:', /a.yaml:3: tapOn needs a text/],
-    ['- tapOn:\n    css: a', /a.yaml:4: css selectors are not supported/],
     ['- tapOn: {text: a, text: b}', /a.yaml:3: "text" is given twice/],
     ['- assertWithAI: It looks right', /a.yaml:3: assertWithAI is not supported/],
-    ['- evalScript: ${faker.name().firstName()}', /a.yaml:3: .*faker is not supported/],
+    ['- evalScript: ${faker.zelda().game()}', /a.yaml:3: .*faker has no "zelda.game"/],
     ['- evalScript: ${1 +}', /a.yaml:3: .*not valid JavaScript/],
     ['- repeat:\n    times: often\n    commands: [back]', /a.yaml:4: repeat: times must be a number/],
     ['- repeat:\n    commands: [back]', /a.yaml:3: repeat needs times or while/],
@@ -114,11 +113,8 @@ describe('files as people save them', () => {
 it("finds a folder's flows as Maestro does", async () => {
   const folder = scratchFolder();
   const tagged = (tag) => `tags: [${tag}]\n---\n- back`;
-  const notes = [];
   const names = async (tags = {}) =>
-    (await findJobs([folder], tags, new FlowReader(), (note) => notes.push(note))).map(({ flows }) =>
-      flows.map(({ name }) => name).join('>'),
-    );
+    (await planSuite([folder], tags)).jobs.map(({ flows }) => flows.map(({ name }) => name).join('>'));
   writeFiles(folder, {
     'a.yaml': tagged('x'),
     'b.yml': tagged('y'),
@@ -126,7 +122,7 @@ it("finds a folder's flows as Maestro does", async () => {
     'package.json': '{}',
   });
   expect(await names()).toEqual(['a', 'b']);
-  expect(notes[0]).toMatch(/Left out: 1 file/);
+  expect((await planSuite([folder])).skipped).toMatchObject([{ name: 'c' }]);
   expect([await names({ includeTags: ['y'] }), await names({ excludeTags: ['y'] })]).toEqual([['b'], ['a']]);
   writeFiles(folder, { 'config.yaml': 'flows: ["**"]\nexecutionOrder:\n  flowsOrder: [c, a]' });
   expect(await names()).toEqual(['c>a', 'b']);

@@ -29,6 +29,9 @@ const ABOUT_AN_APP = [
 
 const headerSchema = z.object({
   appId: text.optional(),
+  /** A flow for the web names its address in place of an app. */
+  url: text.optional(),
+  expectedErrors: listOf(text).optional(),
   name: text.nullish(),
   tags: listOf(text).nullish(),
   env: variables.nullable(),
@@ -42,6 +45,8 @@ interface Reading {
   appId?: string;
   /** The files that lead to this one, and itself. */
   chain: string[];
+  /** Set inside a step that runs only if its condition holds. */
+  isConditional?: boolean;
 }
 
 /** Reads flows and all that they include, and gathers every fault, so that none is met halfway through a run. */
@@ -86,7 +91,7 @@ export class FlowReader {
     const written = source.valueOf(header) ?? {};
     const complaint = complaintAbout(written, headerSchema, 'The header');
     if (complaint) source.refuse(header, complaint.message, complaint.path);
-    const { appId, name, tags, env, properties } = headerSchema.parse(written);
+    const { url, appId = url, name, tags, env, properties, expectedErrors } = headerSchema.parse(written);
     this.checkExpressions(source, header, [appId, env]);
     if (!isWorkflow) this.warnOfStrayKeys(source, header, Object.keys(written));
 
@@ -106,6 +111,7 @@ export class FlowReader {
       steps,
       onComplete: await this.steps(source.at(header, 'onFlowComplete'), inner),
       goesOn: isWorkflow,
+      expectedErrors,
     };
   }
 
@@ -155,6 +161,7 @@ export class FlowReader {
     const { label, optional, [conditionKey ?? '']: condition, commands } = instruction.args;
     const args = Object.fromEntries(Object.entries(instruction.args).filter(([key]) => !taken.includes(key)));
     const own: Instruction = { ...instruction, args };
+    this.acceptAsMaestroDoes(own, label !== undefined, source, item);
 
     const ofCondition =
       condition === undefined
@@ -192,12 +199,33 @@ export class FlowReader {
       source.refuse(item, `${name} needs ${name === 'repeat' ? 'commands' : 'either a file or commands'}.`);
     if (name === 'repeat' && (args.times ?? condition) === undefined)
       source.refuse(item, 'repeat needs times or while, or it would never end.');
-    if (commands !== undefined) step.steps = await this.steps(source.at(node, 'commands'), reading);
-    await this.include(step, item, reading);
+    const inside = { ...reading, isConditional: reading.isConditional === true || condition !== undefined };
+    if (commands !== undefined) step.steps = await this.steps(source.at(node, 'commands'), inside);
+    await this.include(step, item, inside);
     return step;
   }
 
-  private async include(step: FlowStep, item: unknown, { source, chain, appId }: Reading): Promise<void> {
+  /** Real suites rely on these two, so each is a warning. */
+  private acceptAsMaestroDoes(step: Instruction, hasLabel: boolean, source: Source, item: unknown): void {
+    const warn = (message: string): void =>
+      void this.faults.push({ file: source.file, line: source.lineOf(item), message, warning: true });
+    const [command, keys] = ['command' in step ? step.command : undefined, Object.keys(step.args)];
+    if (command === 'inputText' && keys.includes('text')) {
+      for (const key of keys.filter((each) => each !== 'text')) {
+        warn(`${quoted(key)} has no effect here. inputText types into the focused field.`);
+        Reflect.deleteProperty(step.args, key);
+      }
+    } else if (command === 'assertVisible' && hasLabel && keys.length === 0) {
+      warn('This names no element, so it passes on any screen. Give a text or an id.');
+      step.args.index = '0';
+    }
+  }
+
+  private async include(
+    step: FlowStep,
+    item: unknown,
+    { source, chain, appId, isConditional }: Reading,
+  ): Promise<void> {
     const existing = async (name: string, kind: string): Promise<string> => {
       const file = beside(source.file, name);
       if (!(await isFile(file)))
@@ -212,7 +240,8 @@ export class FlowReader {
       const file = await existing(name, 'script');
       step.script = { file, code: await readFlowText(file) };
       const flaw = flawInScript(step.script.code);
-      if (flaw) this.faults.push({ file, ...flaw });
+      // It may be for another platform, and never run here.
+      if (flaw) this.faults.push({ file, ...flaw, ...(isConditional && { warning: true }) });
       return;
     }
     const file = await existing(name, 'sub-flow');

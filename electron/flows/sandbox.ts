@@ -1,3 +1,4 @@
+import { faker } from '@faker-js/faker/locale/en';
 import variant from '@jitl/quickjs-singlefile-cjs-release-asyncify';
 import {
   newQuickJSAsyncWASMModuleFromVariant,
@@ -6,6 +7,7 @@ import {
 } from 'quickjs-emscripten-core';
 import { messageOf, TapwardenError } from '../../shared/errors';
 import { shorten } from '../../shared/words';
+import { fake } from './faker';
 import { request } from './http';
 
 const LONGEST_MS = 5000;
@@ -29,6 +31,10 @@ const PRELUDE = `
   };
   for (const method of ['get', 'post', 'put', 'delete'])
     http[method] = (url, options) => http.request(url, { ...options, method: method.toUpperCase() });
+  const fakeValue = (name, args) => JSON.parse(hostFake(JSON.stringify([name, ...args.map(String)])));
+  var faker = new Proxy({}, { get: (_, first) => (...args) => args.length > 0
+    ? fakeValue(first, args)
+    : new Proxy({}, { get: (_, second) => (...args) => fakeValue(first + '.' + String(second), args) }) });
   Object.setPrototypeOf(globalThis, new Proxy({}, { has: () => true }));
 `;
 
@@ -60,6 +66,14 @@ export class Sandbox {
     );
     context.setProp(
       context.global,
+      'hostFake',
+      context.newFunction('fake', (json) => {
+        const [name = '', ...args] = JSON.parse(context.getString(json)) as string[];
+        return context.newString(JSON.stringify(fake(faker, name, args)));
+      }),
+    );
+    context.setProp(
+      context.global,
       'hostRequest',
       context.newAsyncifiedFunction('request', async (json) =>
         context.newString(JSON.stringify(await this.send(context.getString(json)))),
@@ -74,15 +88,19 @@ export class Sandbox {
     });
     const module = await newQuickJSAsyncWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
     const sandbox = new Sandbox(module.newContext(), options);
-    await sandbox.run(PRELUDE);
+    await sandbox.evaluate(PRELUDE);
     return sandbox;
   }
 
-  /** Runs code in a block of its own, and gives its value as text. */
-  async run(code: string): Promise<string> {
+  /** Gives the code's value as text. As in Maestro it runs in a function of its own, so its variables end with it. */
+  run(code: string): Promise<string> {
+    return this.evaluate(`(function () { return eval(${JSON.stringify(code)}) })()`, code.includes('\n'));
+  }
+
+  private async evaluate(code: string, hasLines = false): Promise<string> {
     const { context } = this;
     this.deadline = performance.now() + LONGEST_MS;
-    const result = await context.evalCodeAsync(`{${code}\n}`, 'script').catch((error: unknown) => {
+    const result = await context.evalCodeAsync(code, 'script').catch((error: unknown) => {
       throw stopped(`The script broke its sandbox (${messageOf(error)}).`);
     });
     const handle = result.error ?? result.value;
@@ -99,7 +117,7 @@ export class Sandbox {
       throw stopped(`The script ran for more than ${LONGEST_MS / 1000} s.`);
     if (/out of memory|string too long|^(null)?$/.test(text))
       throw stopped(`The script needed more than ${MEMORY_MB} MB.`);
-    const line = code.includes('\n') ? /script:(\d+)/.exec(stack)?.[1] : undefined;
+    const line = hasLines ? /<input>:(\d+)/.exec(stack)?.[1] : undefined;
     throw new TapwardenError(
       'SCRIPT_FAILED',
       `The script failed${line ? ` on its line ${line}` : ''}: ${shorten(text, 500)}.`,

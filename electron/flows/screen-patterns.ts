@@ -1,5 +1,6 @@
 import { relations, type Selector } from '../../shared/flows/selector';
 import type { Screen, UiNode } from '../../shared/screen/model';
+import { namesSecret, originalOf } from '../actions/conceal';
 import { Thread } from '../home/thread';
 import { fittingValues, type Question, within } from './patterns';
 import type { jobs } from './patterns.thread';
@@ -10,7 +11,11 @@ export const wordsOn = ({ text, hint, description }: UiNode): string[] =>
   [text, hint, description].filter(Boolean);
 
 /** What each of a selector's patterns is tried on. */
-const valuesOn = { text: wordsOn, id: ({ id }: UiNode) => [id, id.replace(/.*\//, '')] };
+const valuesOn = {
+  text: wordsOn,
+  value: ({ text }: UiNode) => [text],
+  id: ({ id }: UiNode) => [id, id.replace(/.*\//, '')],
+};
 
 interface Pattern {
   of: keyof typeof valuesOn;
@@ -26,9 +31,13 @@ function answersFor(screen: Screen): Map<string, Set<string>> {
   return known;
 }
 
-const questionOf = ({ of, pattern }: Pattern, screen: Screen): Question => ({
-  pattern,
-  values: new Set(screen.nodes.flatMap(valuesOn[of])),
+/** A pattern is tried on what the screen really shows, unless it names a secret by its reference. */
+const valuesFor = ({ of, pattern }: Pattern): ((node: UiNode) => string[]) =>
+  namesSecret(pattern) ? valuesOn[of] : (node) => valuesOn[of](originalOf(node));
+
+const questionOf = (wanted: Pattern, screen: Screen): Question => ({
+  pattern: wanted.pattern,
+  values: new Set(screen.nodes.flatMap(valuesFor(wanted))),
 });
 
 const patternsIn = (selector: Selector): Pattern[] => [
@@ -45,7 +54,8 @@ export function nodeMatcher(wanted: Pattern, screen: Screen): (node: UiNode) => 
   const known = answersFor(screen);
   const fitting = known.get(keyOf(wanted)) ?? fittingValues(questionOf(wanted, screen));
   known.set(keyOf(wanted), fitting);
-  return (node) => valuesOn[wanted.of](node).some((value) => fitting.has(value));
+  const valuesOf = valuesFor(wanted);
+  return (node) => valuesOf(node).some((value) => fitting.has(value));
 }
 
 /** Works out the selectors' patterns, unless that would hold up this thread. */

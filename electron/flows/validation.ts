@@ -3,6 +3,7 @@ import type { z } from 'zod';
 import { messageOf, TapwardenError } from '../../shared/errors';
 import { selectorShape } from '../../shared/flows/selector';
 import { quoted } from '../../shared/words';
+import { flawInFakerCalls } from './faker';
 import { didYouMean } from './similarity';
 import { expressionsIn } from './template';
 
@@ -17,11 +18,7 @@ function complaintOf(issue: z.core.$ZodIssue, subject: string, options: string[]
     const [key = ''] = issue.keys;
     const advice =
       didYouMean(key, path.length > 0 ? Object.keys(selectorShape) : options) ?? 'See docs/flow-commands.md.';
-    const message =
-      key === 'css'
-        ? 'css selectors are not supported. Use text or id.'
-        : `${subject} has no option ${quoted(key)}. ${advice}`;
-    return { path: [...path, key], message };
+    return { path: [...path, key], message: `${subject} has no option ${quoted(key)}. ${advice}` };
   }
   const isStructural = issue.code === 'invalid_type' && issue.message.startsWith('Invalid input');
   const cause = !isStructural
@@ -75,12 +72,10 @@ const valueAt = (value: unknown, path: PropertyKey[]): unknown =>
 
 /** Compiles the code, and does not run it. */
 export function flawInScript(code: string): { line: number; message: string } | undefined {
-  const faker = code.split('\n').findIndex((line) => /(?<![\w.'"@/])faker\.\w+\(/.test(line));
-  if (faker >= 0)
-    return {
-      line: faker + 1,
-      message: "Maestro's faker is not supported. Use the inputRandom commands, or Math.random().",
-    };
+  for (const [before, line] of code.split('\n').entries()) {
+    const message = flawInFakerCalls(line);
+    if (message) return { line: before + 1, message };
+  }
   try {
     new Script(code, { filename: 'script' });
     return undefined;

@@ -22,6 +22,10 @@ export class Variables {
 
   constructor(private readonly options: ScriptOptions) {}
 
+  get reachesNetwork(): boolean {
+    return this.options.allowedHosts.length > 0;
+  }
+
   /** `mayBeUnset` is for conditions and `env`; anywhere else an unset variable would be typed as "undefined". */
   fill<Value>(value: Value, { mayBeUnset = false } = {}): Promise<Value> {
     return filledIn(value, async (expression) => {
@@ -40,9 +44,10 @@ export class Variables {
   async run(code: string): Promise<string> {
     const { allowedHosts, platform, signal, log } = this.options;
     const sandbox = (this.sandbox ??= new Thread<typeof jobs>('scripts'));
-    const changes = Object.keys({ ...this.shared, ...this.values })
-      .filter((name) => this.values[name] !== this.shared[name])
-      .map((name) => `globalThis[${JSON.stringify(name)}] = ${literal(this.values[name])};`);
+    // All are set again, since a script may have assigned to one.
+    const changes = Object.keys({ ...this.shared, ...this.values }).map(
+      (name) => `globalThis[${JSON.stringify(name)}] = ${literal(this.values[name])};`,
+    );
     this.shared = this.values;
     const setUp = `${changes.join('')} maestro.platform = ${literal(platform)}; maestro.copiedText = ${literal(this.copiedText)}`;
     try {
@@ -68,18 +73,18 @@ export class Variables {
     }
   }
 
-  /** As `within`, for an `env` as it is written, in which a value may use those above it. */
+  /**
+   * As `within`, for an `env` as it is written. As in Maestro, each value sees the variables as they were before
+   * the block. It also sees a name above it that was not set then.
+   */
   async withEnv<T>(env: Record<string, string>, work: () => Promise<T>): Promise<T> {
-    return this.within({}, async () => {
-      for (const [name, written] of Object.entries(env)) {
-        const value = await this.fill(written, { mayBeUnset: true });
-        this.values = {
-          ...this.values,
-          [name]: value === 'undefined' && written !== value ? undefined : value,
-        };
-      }
-      return work();
-    });
+    const [outer, own]: [Values, Values] = [this.values, {}];
+    for (const [name, written] of Object.entries(env)) {
+      const fresh = Object.fromEntries(Object.entries(own).filter(([each]) => outer[each] === undefined));
+      const value = await this.within(fresh, () => this.fill(written, { mayBeUnset: true }));
+      own[name] = value === 'undefined' && written !== value ? undefined : value;
+    }
+    return this.within(own, work);
   }
 }
 

@@ -1,9 +1,34 @@
 import { randomBytes } from 'node:crypto';
-import { lstat, mkdir, rm } from 'node:fs/promises';
+import { lstat, mkdir, open, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
 import { unlessMissing } from './data-folder';
 import { rename } from './held-files';
+
+/** How a file of each type begins. */
+const beginnings = {
+  PNG: /^\x89PNG/,
+  MP4: /^[^]{4}ftyp/,
+  'JUnit report': /<testsuite/,
+  'self-test report': /^\{\s*"tapwarden"/,
+  zip: /^PK/,
+  html: /^\W*<!doctype html/i,
+  markdown: /^\W*# /,
+};
+
+/** Throws if the file is there and holds something else, since a slip on the command line must not destroy it. */
+export async function requireReplaceable(file: string, type: keyof typeof beginnings): Promise<void> {
+  const found = await unlessMissing(stat(file));
+  if (!found?.isFile() || found.size === 0) return;
+  const handle = await open(file);
+  const { buffer } = await handle.read(Buffer.alloc(512)).finally(() => handle.close());
+  if (beginnings[type].test(buffer.toString('latin1'))) return;
+  throw new TapwardenError(
+    'FILE_CHANGED',
+    `${file} exists and is of another type than ${type}, so it was not replaced.`,
+    'Choose another name.',
+  );
+}
 
 /** Lets `write` fill a draft beside the file, which takes the file's name only once it is whole. */
 export async function writeOutput<Result>(

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import type { ExportFormat } from '../../shared/methods/exports';
 import { concealImage, concealScreen } from '../actions/conceal';
-import { writeOutput } from '../home/output-file';
+import { requireReplaceable, writeOutput } from '../home/output-file';
 import { packRun } from '../runs/archive/pack';
 import { htmlOf } from '../runs/reports/html';
 import { markdownOf } from '../runs/reports/markdown';
@@ -32,6 +32,7 @@ export async function exportRun(
   signal: AbortSignal,
 ): Promise<string[]> {
   const run = await shareable(core, id);
+  if (replace) await requireReplaceable(file, format);
   await writeOutput(file, { replace }, async (draft) => {
     if (format === 'zip') return packRun(run, draft, signal);
     const report = await reportOf(core.runs, run);

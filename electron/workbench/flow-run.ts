@@ -24,6 +24,8 @@ export interface FlowSettings {
   video?: boolean;
   /** The first run of those that this one repeats. */
   series?: string;
+  /** Set if it goes on from where an earlier flow or the person has left the device. */
+  continues?: boolean;
 }
 
 const hasGoals = (flow: Flow): boolean => stepsIn(flow).some((step) => isStepOf(step, 'goal'));
@@ -70,7 +72,8 @@ export async function startFlow(
     recording: settings.recording,
     series: settings.series,
   } as const;
-  return startRun(core, { device, header, video: settings.video, choice, hooks }, (stage) =>
+  const options = { isTest: true, isIsolated: !settings.continues };
+  return startRun(core, { device, header, video: settings.video, options, choice, hooks }, (stage) =>
     playFlow(flow, {
       ...stage,
       device,
@@ -83,6 +86,7 @@ export async function startFlow(
         MAESTRO_DEVICE_UDID: device.id,
       },
       output: path.resolve(settings.output ?? path.dirname(file)),
+      suiteFolder: flow.suiteFolder ?? path.dirname(file),
       timeoutMs: settings.timeoutMs ?? MAESTRO_TIMEOUT_MS,
       forbids: (action) => stage.policy.forbids(action),
       // An action that the person has begun by hand is finished first.

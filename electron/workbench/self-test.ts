@@ -5,6 +5,7 @@ import type { SelfTestReport } from '../../shared/self-test';
 import { deviceLocked } from '../../shared/screen/model';
 import { SelfTest } from '../devices/android/self-test';
 import { writeFileAtomic } from '../home/held-files';
+import { requireReplaceable } from '../home/output-file';
 import type { Core } from './core';
 
 /** Runs the self-test on a phone, and saves its report. The report names the kind of phone, and never the phone. */
@@ -14,6 +15,7 @@ export async function selfTest(
   signal: AbortSignal,
   out?: string,
 ): Promise<{ report: SelfTestReport; file: string }> {
+  if (out !== undefined) await requireReplaceable(out, 'self-test report');
   const device = await devices.openAndroid(id, signal);
   const release = await devices.claim(id);
   try {

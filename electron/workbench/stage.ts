@@ -17,7 +17,7 @@ import { type Pursuit, pursueGoal } from '../agent/loop';
 import type { Briefing, PlannerChoice } from '../agent/planner';
 import { type Person, Steering } from '../agent/steering';
 import { endingAfter } from '../agent/verdict';
-import type { Device } from '../devices/device';
+import type { Device, RunOptions } from '../devices/device';
 import { secretsNamedIn } from '../home/secrets';
 import type { Journal } from '../runs/journal';
 import type { RunHeader } from '../runs/run-store';
@@ -75,6 +75,7 @@ interface Booking {
   apps?: string[];
   /** From the settings unless given, as is the header's `recording`. */
   video?: boolean;
+  options?: RunOptions;
   choice: PlannerChoice;
   hooks: RunHooks;
 }
@@ -82,7 +83,7 @@ interface Booking {
 /** Takes the device, opens a log, and lets `work` run. Throws only if no run could begin. */
 export async function startRun(
   core: Core,
-  { device, header, apps, video, choice, hooks }: Booking,
+  { device, header, apps, video, options, choice, hooks }: Booking,
   work: (stage: Stage) => Promise<Ending>,
 ): Promise<LiveRun> {
   const { preferences, secrets, devices } = core;
@@ -114,7 +115,7 @@ export async function startRun(
   });
   const alarm = new Alarm(signal);
   const steering = new Steering(header.ask, hooks, { journal, alarm, conceal });
-  const policy = new Policy(settings, scope);
+  const policy = new Policy(settings, scope, () => preferences.settings());
   const witness = new Witness({
     device,
     journal,
@@ -198,7 +199,7 @@ export async function startRun(
     });
   const stage = { gate, journal, witness, alarm, steering, policy, assistant, conceal, pursue };
   const ended = link
-    .reading(async () => device.beginRun?.(signal))
+    .reading(async () => device.beginRun?.(signal, options))
     .then(() => work(stage))
     .catch((thrown: unknown) => endingAfter(signal.aborted ? signal.reason : thrown, conceal))
     .then(finish);

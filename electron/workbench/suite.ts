@@ -12,8 +12,12 @@ export interface Suite {
   devices: string[];
   repeat: number;
   signal: AbortSignal;
-  /** `series` is the flow's first run, if this is a later one. */
-  start: (flow: Flow, device: string, place: { worker: number; series?: string }) => Promise<LiveRun>;
+  /** `series` is the flow's first run, if this is a later one. A flow `continues` from the one before it in its job. */
+  start: (
+    flow: Flow,
+    device: string,
+    place: { worker: number; series?: string; continues: boolean },
+  ) => Promise<LiveRun>;
   onResult: (result: FlowResult) => void;
   /** A device could not start a flow, and takes no more. */
   onRetired?: (device: string, error: TapwardenError) => void;
@@ -57,10 +61,10 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
   };
 
   /** Attempts at one flow start in turn, so that on another device too they know which run was first. */
-  function start(flow: Flow, device: string): Promise<LiveRun> {
+  function start(flow: Flow, device: string, continues: boolean): Promise<LiveRun> {
     const earlier = firstRuns.get(flow) ?? Promise.resolve(undefined);
     const run = earlier.then((series) =>
-      suite.start(flow, device, { worker: suite.devices.indexOf(device), series }),
+      suite.start(flow, device, { worker: suite.devices.indexOf(device), series, continues }),
     );
     firstRuns.set(
       flow,
@@ -79,7 +83,9 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
   async function take(turn: Turn, device: string): Promise<void> {
     for (const [position, flow] of turn.flows.entries()) {
       const started = performance.now();
-      const run = await start(flow, device).catch((error: unknown) => TapwardenError.from(error));
+      const run = await start(flow, device, position > 0).catch((error: unknown) =>
+        TapwardenError.from(error),
+      );
       if (run instanceof TapwardenError) {
         queue.unshift({ ...turn, flows: turn.flows.slice(position) });
         healthy.delete(device);

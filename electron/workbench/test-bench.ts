@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Notice, Params, Result } from '../../shared/contract';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { SuiteState } from '../../shared/flows/results';
-import { findJobs, flowFilesIn, type Job } from '../flows/discovery';
+import { flowFilesIn, type Job, planSuite, skippedInWords } from '../flows/discovery';
 import { type Flow, stepsIn } from '../flows/flow';
 import { faultInWords } from '../flows/paths';
 import { FlowReader } from '../flows/reader';
@@ -48,11 +48,11 @@ export class TestBench {
   }
 
   async start({ path: given, line, device, repeat, ...settings }: Params<'flows.run'>): Promise<void> {
-    const reader = new FlowReader();
-    const notes: string[] = [];
-    const found = await findJobs([given], {}, reader, (text) => notes.push(text));
-    const [fault] = reader.errors;
-    if (fault) throw new TapwardenError('INVALID_FLOW', faultInWords(fault), 'Nothing ran.');
+    const { jobs: found, broken, skipped, faults, ...plan } = await planSuite([given]);
+    const notes = [...plan.notes, ...skipped.map(skippedInWords)];
+    const fault = faults.find(({ warning }) => !warning);
+    if (fault && found.length === 0)
+      throw new TapwardenError('INVALID_FLOW', faultInWords(fault), 'Nothing ran.');
     const jobs: Job[] =
       line === undefined
         ? found
@@ -68,11 +68,11 @@ export class TestBench {
 
     this.control = control;
     const state: SuiteState = {
-      files: flows.map(({ source }) => source.file),
+      files: [...broken.map(({ file }) => file), ...flows.map(({ source }) => source.file)],
       repeat,
       line,
       notes,
-      results: [],
+      results: broken,
       isRunning: true,
     };
     const tell = (change: Partial<SuiteState>): void =>
@@ -83,13 +83,13 @@ export class TestBench {
       devices: [device],
       repeat,
       signal,
-      start: (flow, _device, { series }) =>
+      start: (flow, _device, { series, continues }) =>
         this.supervise(device, (hooks) =>
           startFlow(
             this.core,
             flow,
             device,
-            { ...settings, series: settings.series ?? series },
+            { ...settings, series: settings.series ?? series, continues: continues || line !== undefined },
             { ...hooks, signal: either(hooks.signal, signal) },
           ),
         ),

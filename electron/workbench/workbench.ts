@@ -238,9 +238,9 @@ export class Workbench {
       this.core.secrets.save(name, value).then(() => this.core.secrets.list()),
     'secrets.delete': ({ name }) => this.core.secrets.delete(name).then(() => this.core.secrets.list()),
     'setup.read': () => this.core.preferences.setup(),
-    'setup.save': async ({ settings, key }) => {
+    'setup.save': async ({ settings, key, base }) => {
       const before = await this.core.preferences.setup();
-      await this.core.preferences.save(settings, key);
+      await this.core.preferences.save(settings, key, base);
       await this.doors?.sync();
       if (before.problem || JSON.stringify(before.settings.adb) !== JSON.stringify(settings.adb))
         this.watchDevices();

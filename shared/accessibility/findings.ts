@@ -81,7 +81,7 @@ export function gapsOf(run: Run, skipped = 0): string[] {
   if (!run.lastFrame) return ['This run kept no screens, so nothing was checked.'];
   if (!run.system?.density)
     gaps.push("Sizes were not checked: this run did not record the screen's density.");
-  if (skipped > 0) gaps.push(`${count(skipped, 'screen')} could not be read.`);
+  if (skipped > 0) gaps.push(`${count(skipped, 'screen')} could not be read, or exposed no elements.`);
   return gaps;
 }
 

@@ -107,8 +107,8 @@ export const commands = {
   scrollUntilVisible: command('Scroll until an element shows', {
     element: selectorSchema,
     direction: direction.optional(),
-    timeout: milliseconds,
-    speed: percentage,
+    timeout: wholeIn(-86_400_000, 86_400_000).optional(),
+    speed: numberIn(0, 100_000).optional(),
     visibilityPercentage: percentage,
     centerElement: flag,
     waitToSettleTimeoutMs: milliseconds,
@@ -256,4 +256,13 @@ export function optionsOf(name: CommandName): string[] {
   ];
 }
 
-export const headerKeys = ['appId', 'name', 'tags', 'env', 'onFlowStart', 'onFlowComplete', 'properties'];
+export const headerKeys = [
+  'appId',
+  'url',
+  'name',
+  'tags',
+  'env',
+  'onFlowStart',
+  'onFlowComplete',
+  'properties',
+];

@@ -12,6 +12,7 @@ export interface Selector
     Partial<Record<(typeof states)[number], boolean>> {
   text?: string;
   id?: string;
+  css?: string;
   index?: number;
   width?: number;
   height?: number;
@@ -25,7 +26,7 @@ export const namesSomething = (selector: Selector): boolean =>
   [
     ...relations,
     ...states,
-    ...(['text', 'id', 'index', 'width', 'height', 'traits', 'containsDescendants'] as const),
+    ...(['text', 'id', 'css', 'index', 'width', 'height', 'traits', 'containsDescendants'] as const),
   ].some((key) => selector[key] !== undefined);
 export const NAME_SOMETHING = 'needs a text, an id or another way to find the element';
 
@@ -42,6 +43,7 @@ const other = selectorSchema.optional();
 export const selectorShape = {
   text: text.optional(),
   id: text.optional(),
+  css: text.optional(),
   index: wholeIn(-10_000, 10_000).optional(),
   width: pixels,
   height: pixels,
@@ -66,6 +68,15 @@ export const selectorShape = {
   optional: flag,
 };
 
+/** The CSS of a selector and of those within it. */
+export const cssIn = (selector: Selector): string[] => [
+  ...(selector.css === undefined ? [] : [selector.css]),
+  ...[
+    ...relations.flatMap((relation) => selector[relation] ?? []),
+    ...(selector.containsDescendants ?? []),
+  ].flatMap(cssIn),
+];
+
 const relationWords = {
   below: 'below',
   above: 'above',
@@ -76,8 +87,12 @@ const relationWords = {
 };
 
 export function selectorInWords(selector: Selector): string {
-  const { text: words, id, index, width, height, traits = [], containsDescendants = [] } = selector;
-  const names = [words === undefined ? [] : quoted(words), id === undefined ? [] : `id ${quoted(id)}`].flat();
+  const { text: words, id, css, index, width, height, traits = [], containsDescendants = [] } = selector;
+  const names = [
+    words === undefined ? [] : quoted(words),
+    id === undefined ? [] : `id ${quoted(id)}`,
+    css === undefined ? [] : `css ${quoted(css)}`,
+  ].flat();
   const facts = [
     ...states.flatMap((state) =>
       selector[state] === undefined ? [] : `${selector[state] ? '' : 'not '}${state}`,

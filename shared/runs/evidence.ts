@@ -19,7 +19,7 @@ export const logLineSchema = z.object({
 export type LogLine = z.infer<typeof logLineSchema>;
 
 export const crashSchema = z.object({
-  kind: z.enum(['java', 'native', 'anr']),
+  kind: z.enum(['java', 'native', 'anr', 'script', 'http']),
   app: z.string(),
   /** The exception, the signal, or what the app did not respond to. */
   headline: z.string(),
@@ -31,6 +31,8 @@ const verbs: Record<Crash['kind'], string> = {
   java: 'crashed',
   native: 'crashed in native code',
   anr: 'stopped responding',
+  script: 'threw an uncaught error',
+  http: 'answered with a server error',
 };
 export const crashInWords = ({ kind, app, headline }: Crash): string => `${app} ${verbs[kind]}: ${headline}`;
 

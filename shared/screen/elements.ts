@@ -1,7 +1,7 @@
 import { areaOf, type Bounds, encloses, overlaps } from '../geometry';
 import { atOnce, type Sliced } from '../sliced';
 import { captionFinder } from './captions';
-import { type Element, isControl, type UiNode } from './model';
+import { type Element, FRAGMENT_CLASS, isControl, type UiNode } from './model';
 import {
   has,
   isContainer,
@@ -23,7 +23,9 @@ export const buildElements = (nodes: UiNode[], screen: Bounds): Element[] =>
   atOnce(buildingElements(nodes, screen));
 
 export function* buildingElements(nodes: UiNode[], screen: Bounds): Sliced<Element[]> {
-  const texts = nodes.map((node) => (overlaps(node.bounds, screen) ? textsOf(node) : []));
+  const texts = nodes.map((node) =>
+    overlaps(node.bounds, screen) && node.className !== FRAGMENT_CLASS ? textsOf(node) : [],
+  );
   yield;
   const folded = foldedTexts(nodes, texts, screen);
   const absorbed = new Set([...folded.values()].flat());

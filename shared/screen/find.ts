@@ -56,3 +56,10 @@ export function elementAt({ elements }: Screen, point: Point): Element | undefin
 
 export const focusedField = ({ elements }: Screen): Element | undefined =>
   elements.find(({ role, state }) => role === 'field' && state.includes('focused'));
+
+/** Whether a view that is no text field has the focus and may take keys, as a row of boxes for a PIN does. */
+export const takesKeys = ({ elements, nodes }: Screen): boolean =>
+  elements.some(
+    ({ state, node }) =>
+      state.includes('focused') && /\.View(Group)?$|Pin|Otp|Code/.test(nodes[node]?.className ?? ''),
+  );

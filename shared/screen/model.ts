@@ -32,6 +32,10 @@ const nodeSchema = z.object({
   flags: z.array(z.enum(nodeFlags)),
   /** Among siblings, the higher is drawn on top. Older devices do not tell. */
   layer: z.number().optional(),
+  /** A browser's own id for it, valid while the page lasts. */
+  ref: z.number().optional(),
+  /** Those of a flow's CSS selectors that match it. */
+  css: z.array(z.string()).optional(),
 });
 export type UiNode = z.infer<typeof nodeSchema>;
 
@@ -98,6 +102,8 @@ export const screenSchema = z.object({
   unreadable: problemSchema.optional(),
   /** Set if the tree lacks a part of the screen, so that it cannot prove that something is absent. */
   truncated: z.boolean().optional(),
+  /** Set if a toast is showing whose text the device does not give. */
+  unreadToast: z.boolean().optional(),
   /** Set if it is the lock screen. */
   locked: z.boolean().optional(),
   /** Whether the window forbids screenshots. */
@@ -149,6 +155,28 @@ export function complete(screen: Screen): Screen {
     'UI_TRUNCATED',
     "The phone gave only a part of the screen's tree, which cannot show that something is absent.",
     'Go to a page that holds less, or turn the snapshot helper off in Settings.',
+  );
+}
+
+/** A node for selectors alone, whose text an element already has. */
+export const FRAGMENT_CLASS = 'Fragment';
+export const TOAST_CLASS = 'android.widget.Toast';
+
+export const showsNoText = ({ elements }: Screen): boolean => elements.every(({ label }) => label === '');
+
+/** Why a negative assertion cannot pass on a screen whose tree is whole. */
+export function doubtAboutAbsence(screen: Screen): TapwardenError | undefined {
+  if (screen.unreadToast)
+    return new TapwardenError(
+      'UI_TOAST_UNREAD',
+      'A toast is showing, and the phone does not give its text, which may be the one that must be absent.',
+      'If the toast is expected, use extendedWaitUntil with notVisible, which waits for it to go.',
+    );
+  if (!showsNoText(screen)) return undefined;
+  return new TapwardenError(
+    'UI_EMPTY',
+    `${screen.app || 'The screen'} exposes no text, so nothing proves that something is absent.`,
+    'If the app draws on a canvas, compare a screenshot instead. If the screen is blank, wait for its content first.',
   );
 }
 

@@ -64,6 +64,8 @@ function strangersOn(element: Element, screen: Screen): Element[] {
 
 /** One of the controls that together leave nothing of this one to touch. */
 export function coverOf(element: Element, screen: Screen): Element | undefined {
+  // The order of a page's nodes does not say which is on top, so the browser is asked when the time comes.
+  if (screen.nodes[element.node]?.ref !== undefined) return undefined;
   // The control that lies on a plain text is usually the one that the text labels.
   const covers = element.touchable ? strangersOn(element, screen) : [];
   return largestFree(intersect(element.bounds, screenBounds(screen)), covers) ? undefined : covers.at(-1);

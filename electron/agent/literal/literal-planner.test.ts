@@ -93,7 +93,7 @@ describe('following a goal', () => {
     const { run, device } = await rig();
     const ended = await run('open Settings, make it feel cosy');
     expect(ended).toMatchObject({
-      outcome: 'failed',
+      outcome: 'error',
       reason: expect.stringContaining('not a model and could not follow "make it feel cosy"'),
     });
     expect(device.inputs()).toEqual([]);

@@ -76,8 +76,11 @@ class LiteralPlanner implements Planner {
     const { instructions, notUnderstood } = parseGoal(goal);
     if (notUnderstood.length > 0 || instructions.length === 0) {
       const words = (notUnderstood.length > 0 ? notUnderstood : [goal]).map(quoted).join(', ');
-      const advice = `${HOW_TO} For goals in your own words, set up a model.`;
-      return done(false, `The literal planner is not a model and could not follow ${words}. ${advice}`);
+      throw new TapwardenError(
+        'GOAL_NOT_UNDERSTOOD',
+        `The literal planner is not a model and could not follow ${words}.`,
+        `${HOW_TO} For goals in your own words, set up a model.`,
+      );
     }
 
     this.queue.push(...instructions);

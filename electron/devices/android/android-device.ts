@@ -13,6 +13,8 @@ import type {
   Network,
   Reading,
   ReadOptions,
+  RunOptions,
+  Toast,
   Typist,
   Video,
 } from '../device';
@@ -38,6 +40,7 @@ import type { ServerFile } from './scrcpy/server-file';
 import { recordScreen } from './screenrecord';
 import { Screenshots } from './screenshots';
 import type { Shell } from './shell';
+import { toastsOn } from './toasts';
 import { WindowManager } from './window-manager';
 
 const COMMAND_WITHIN_MS = 120_000;
@@ -113,12 +116,15 @@ export class AndroidDevice implements Device {
     this.simulated = identity.simulated;
     const scrcpy = (): Scrcpy => this.connection.scrcpy;
     const [screenshots, windowManager] = [new Screenshots(shell), new WindowManager(shell)];
-    const changes = new RunChanges(shell, () => this.connection.portal);
+    const changes = new RunChanges(shell, () => ({
+      portal: this.connection.portal,
+      conditions: this.conditions,
+    }));
     this.root = new Root(shell, () => equipment.rootModeOf(this.id));
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
-    this.conditions = new AndroidConditions(shell, this.files);
+    this.conditions = new AndroidConditions(shell, this.files, changes);
     this.network = networkOf(shell);
     this.input = this.touch = new InputRoute(scrcpy, () => this.connection.helper, this.root);
     this.clipboard = new Clipboard(shell, scrcpy, {
@@ -193,6 +199,10 @@ export class AndroidDevice implements Device {
     return (await this.connected(signal)).hierarchy.read(signal, options);
   }
 
+  toasts(signal: AbortSignal): Promise<Toast[]> {
+    return toastsOn(this.shell, signal);
+  }
+
   includeAllViews(): void {
     this.connection.hierarchy.needsAllViews = true;
   }
@@ -209,12 +219,13 @@ export class AndroidDevice implements Device {
     return (await this.connected(signal)).text.typistFor(text, isSecret, signal);
   }
 
-  async beginRun(signal: AbortSignal): Promise<void> {
+  async beginRun(signal: AbortSignal, { isTest = false }: RunOptions = {}): Promise<void> {
     const { changes, clipboard } = this.parts;
     if (changes.isRunning) return;
     const { portal } = await this.connected(signal);
     await clipboard.previewEnded(signal);
     changes.isRunning = true;
+    changes.isTest = isTest;
     await portal.hideOverlay(signal);
   }
 

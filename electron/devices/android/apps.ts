@@ -70,6 +70,8 @@ export class Apps implements AppControl {
     );
     if (labelled.length > 0) return labelled.map(([app]) => app);
 
+    // A package that is not installed must never stand for one that is spelt alike.
+    if (name.includes('.')) return [];
     // Android gives no labels to a shell, but most packages carry the app's name.
     const word = name.toLowerCase().replace(/\s+/g, '');
     const fits: ((app: string) => boolean)[] = [

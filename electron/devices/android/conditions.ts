@@ -4,6 +4,7 @@ import { quoted } from '../../../shared/words';
 import type { Conditions, SystemSwitch, TransferOptions } from '../device';
 import { refusalIn } from './command-failure';
 import type { Files } from './files';
+import type { RunChanges } from './run-changes';
 import type { Shell } from './shell';
 
 const switches = {
@@ -24,6 +25,7 @@ export class AndroidConditions implements Conditions {
   constructor(
     private readonly shell: Shell,
     private readonly files: Files,
+    private readonly changes: RunChanges,
   ) {}
 
   async isOn(name: SystemSwitch, signal: AbortSignal): Promise<boolean> {
@@ -33,6 +35,8 @@ export class AndroidConditions implements Conditions {
 
   async turn(name: SystemSwitch, on: boolean, signal: AbortSignal): Promise<void> {
     const { command, since, ...words } = switches[name];
+    if (this.changes.isRunning && this.changes.isTest)
+      await this.changes.record({ kind: 'switch', name, was: await this.isOn(name, signal) }, signal);
     await this.run([...command, on ? words.on : words.off], since, signal);
   }
 

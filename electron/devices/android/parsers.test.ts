@@ -155,6 +155,8 @@ Physical size: 1080x2400
           parseSecureWindows: [`${title} 3c`],
           parseLock: { showing: true, secure: false },
           parseMainDisplay: '46',
+          parsePopUps: [],
+          parseToastWindows: [],
         });
       },
       40,

@@ -18,6 +18,8 @@ const groups = new Map([
   ['storage', /_EXTERNAL_STORAGE$/],
 ]);
 
+/** It is an app operation, and no runtime permission. */
+const ALL_FILES = 'android.permission.MANAGE_EXTERNAL_STORAGE';
 /** Android itself keeps some permissions from being changed. */
 const FIXED = /not a changeable permission|fixed|is managed by role|has not requested/i;
 
@@ -41,6 +43,11 @@ export class AndroidPermissions implements Permissions {
     const isWanted = (name: string): boolean =>
       wanted === 'all' || name === wanted || groups.get(wanted)?.test(name) === true;
     const [verb, user] = [granted ? 'grant' : 'revoke', await this.shell.user(signal)];
+    if (wanted === ALL_FILES) {
+      const operation = [app, 'MANAGE_EXTERNAL_STORAGE', granted ? 'allow' : 'deny'];
+      await this.shell.output(['appops', 'set', ...user, '--uid', ...operation], { signal });
+      return 1;
+    }
     let changed = 0;
     for (const [name, is] of await this.of(app, signal)) {
       if (is === granted || !isWanted(name)) continue;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
 import { turns } from '../../../shared/turns';
+import type { Conditions } from '../device';
 import type { PortalAccess } from './portal/access';
 import { PORTAL_PACKAGES } from './portal/portal';
 import { doneWith, scratchFile } from './scratch';
@@ -13,6 +14,7 @@ export const ROTATION_SETTINGS = ['accelerometer_rotation', 'user_rotation'] as 
 /** What was changed, with the value that it had. It is read back from the phone, so nothing in it is a command. */
 const changeSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('setting'), name: z.enum(ROTATION_SETTINGS), was: z.string().optional() }),
+  z.object({ kind: z.literal('switch'), name: z.enum(['airplane mode', 'dark mode']), was: z.boolean() }),
   z.object({
     kind: z.literal('portal'),
     name: z.enum(['overlay', 'server']),
@@ -29,13 +31,15 @@ export type Change = z.infer<typeof changeSchema>;
 export class RunChanges {
   /** Outside a run, a change is what the user asked for, and stays. */
   isRunning = false;
+  /** In a goal, turning a system switch may be the goal itself, so only a test records that. */
+  isTest = false;
   private changes: Change[] = [];
   private file?: string;
   private readonly inTurn = turns();
 
   constructor(
     private readonly shell: Shell,
-    private readonly portal: () => PortalAccess,
+    private readonly parts: () => { portal: PortalAccess; conditions: Conditions },
   ) {}
 
   /** Only the first value of each setting is kept. */
@@ -81,7 +85,8 @@ export class RunChanges {
     // It must also run after Stop.
     const { signal } = new AbortController();
     for (const change of [...changes].reverse()) {
-      if (change.kind === 'portal') await this.portal().restore(change, signal);
+      if (change.kind === 'portal') await this.parts().portal.restore(change, signal);
+      else if (change.kind === 'switch') await this.parts().conditions.turn(change.name, change.was, signal);
       // A phone that refused the change would refuse this too.
       else if ((await this.shell.setting(change.name, signal, 'system')) !== change.was)
         await this.shell.putSetting(change.name, change.was, signal, 'system');

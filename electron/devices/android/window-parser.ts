@@ -60,6 +60,22 @@ export function parseStatusBar(dumpsys: string): Bounds | undefined {
   return allBounds(block, /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/g)[0];
 }
 
+/** The pop-ups on the screen, named as a focus is, from `dumpsys window windows`. */
+export const parsePopUps = (dumpsys: string): string[] =>
+  windowsIn(dumpsys)
+    .filter(
+      (block) =>
+        /^Window\{\w+ u\d+ (PopupWindow|Pop-Up Window)/.test(block) && !/\bisVisible=false/.test(block),
+    )
+    .flatMap((block) => parseFocus(`mCurrentFocus=${block}`)?.window ?? []);
+
+/** Where each toast on the screen is, if that is given, from `dumpsys window windows`. */
+export function parseToastWindows(dumpsys: string): (Bounds | undefined)[] {
+  return windowsIn(dumpsys)
+    .filter((block) => /^Window\{\w+ u\d+ Toast\b/.test(block) && !/\bmViewVisibility=0x[48]\b/.test(block))
+    .map((block) => allBounds(block, /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/g)[0]);
+}
+
 /** From `wm size`, unrotated. An override wins, because touches are given in its pixels. */
 export function parseSize(output: string): [width: number, height: number] | undefined {
   const match =

@@ -1,11 +1,14 @@
+import { pause } from '../../../shared/abort';
 import { BROWSER_DEVICE, type DeviceInfo, type Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
+import type { Point } from '../../../shared/geometry';
 import { buildElements } from '../../../shared/screen/elements';
-import { screenBounds } from '../../../shared/screen/model';
+import { screenBounds, type UiNode } from '../../../shared/screen/model';
 import { quoted, shorten } from '../../../shared/words';
-import type { Capture, Device, Diagnostics, Links, Reading, Scripts, Typist } from '../device';
+import type { Capture, Device, Diagnostics, Links, Reading, RunOptions, Scripts, Typist } from '../device';
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput, covered } from './browser-input';
+import { hitTest } from './hit-test';
 import { readPageTree } from './page-tree';
 import { nodesOfSheet } from './sheets';
 import type { Tab } from './tab';
@@ -21,6 +24,8 @@ export const BROWSER: Omit<DeviceInfo, 'state'> = {
 
 const LONGEST_RESULT = 1_000_000;
 const READ_ATTEMPTS = 3;
+/** A dialog's backdrop may still be fading out, which no tree shows. */
+const UNCOVERED_WITHIN_MS = 1500;
 
 /** A tab of the user's Chrome or Chromium, with no window of its own. */
 export class BrowserDevice implements Device {
@@ -39,6 +44,7 @@ export class BrowserDevice implements Device {
   readonly input: BrowserInput;
   readonly mouse: BrowserInput;
   readonly diagnostics: Diagnostics;
+  private css: string[] = [];
 
   readonly capture: Capture = {
     screenshot: async (signal) => {
@@ -91,10 +97,44 @@ export class BrowserDevice implements Device {
     return Promise.resolve(this.routes);
   }
 
+  async beginRun(_: AbortSignal, { isIsolated }: RunOptions = {}): Promise<void> {
+    if (isIsolated) await this.tabs.forget();
+  }
+
+  endRun(): Promise<void> {
+    this.css = [];
+    return Promise.resolve();
+  }
+
+  matchCss(selectors: string[]): boolean {
+    const added = selectors.filter((each) => !this.css.includes(each));
+    this.css = [...this.css, ...added];
+    return added.length > 0;
+  }
+
+  async reach({ ref }: UiNode, wanted: Point, signal: AbortSignal): Promise<Point> {
+    if (ref === undefined) return wanted;
+    for (const deadline = performance.now() + UNCOVERED_WITHIN_MS; ; await pause(100, signal)) {
+      const hit = await this.tabs.use(signal, async (tab) =>
+        tab.sheet ? undefined : tab.unlessDialog(hitTest(tab.cdp, ref, wanted)),
+      );
+      if (!hit) throw covered();
+      if (hit.point) return hit.point;
+      if (hit.isGone)
+        throw new TapwardenError('TARGET_STALE', 'The target has left the page.', 'Look at the page again.');
+      if (performance.now() > deadline)
+        throw new TapwardenError(
+          'TARGET_COVERED',
+          `The target is covered by ${quoted(hit.cover)}, so nothing was clicked.`,
+          'Close what lies over it first.',
+        );
+    }
+  }
+
   async read(signal: AbortSignal): Promise<Reading> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.tabs.use(signal, readTab);
+        return await this.tabs.use(signal, (tab) => readTab(tab, this.css));
       } catch (error) {
         // A tab may close, or go to another page, while it is read.
         if (attempt === READ_ATTEMPTS || !TapwardenError.from(error).message.startsWith('The browser said'))
@@ -108,10 +148,10 @@ export class BrowserDevice implements Device {
   }
 }
 
-async function readTab(tab: Tab): Promise<Reading> {
+async function readTab(tab: Tab, css: string[]): Promise<Reading> {
   await tab.loaded();
   const [app, bounds] = [siteOf(tab.page), screenBounds(VIEWPORT)];
-  const ofPage = tab.sheet ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds));
+  const ofPage = tab.sheet ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds, css));
   const nodes = tab.sheet ? nodesOfSheet(tab.sheet, app, bounds) : (ofPage ?? []);
   const screen = {
     app,

@@ -1,6 +1,6 @@
-import type { ConsoleMessage, Page } from 'playwright-core';
+import type { ConsoleMessage, Page, Response } from 'playwright-core';
 import type { LogLine } from '../../../shared/runs/evidence';
-import { shorten } from '../../../shared/words';
+import { oneLine, shorten } from '../../../shared/words';
 import type { Diagnostics, LogListener, LogWatch } from '../device';
 import type { Tabs } from './tabs';
 
@@ -15,7 +15,7 @@ const LONGEST_LINE = 4000;
 /** A page's app is its host. */
 export const siteOf = (page: Page): string => (/^https?:/.test(page.url()) ? new URL(page.url()).host : '');
 
-/** The console is the log. An uncaught exception is a line in it, and only a tab that dies is a crash. */
+/** The console is the log. A crash is an uncaught error, a page with a status of 500 or more, or a tab that dies. */
 export const browserDiagnostics = (version: string, tabs: Tabs): Diagnostics => ({
   // At 160 dots a dp is a pixel.
   system: () => Promise.resolve({ os: `Chromium ${version}`, density: 160 }),
@@ -37,11 +37,26 @@ function followConsole(page: Page, { onLine, onCrash }: LogListener, signal: Abo
   };
   const logged = (message: ConsoleMessage): void =>
     write(LEVELS[message.type()] ?? 'I', 'console', message.text());
-  const thrown = ({ stack, message }: Error): void => write('E', 'uncaught', stack || message);
+  const thrown = ({ name, stack = '', message }: Error): void => {
+    write('E', 'uncaught', stack || message);
+    const headline = oneLine(name === '' ? message : `${name}: ${message}`);
+    onCrash({ kind: 'script', app: siteOf(page), headline, stack: shorten(stack, LONGEST_LINE) });
+  };
+  const answered = (response: Response): void => {
+    const isPage = response.request().isNavigationRequest() && response.status() >= 500;
+    if (!isPage || response.frame() !== page.mainFrame()) return;
+    // The query may hold what a form sent.
+    const { host, pathname } = new URL(response.url());
+    onCrash({ kind: 'http', app: host, headline: `HTTP ${response.status()} at ${pathname}`, stack: '' });
+  };
   const crashed = (): void =>
     onCrash({ kind: 'native', app: siteOf(page), headline: 'The tab died', stack: '' });
-  page.on('console', logged).on('pageerror', thrown).prependListener('crash', crashed);
+  page
+    .on('console', logged)
+    .on('pageerror', thrown)
+    .on('response', answered)
+    .prependListener('crash', crashed);
   signal.addEventListener('abort', () =>
-    page.off('console', logged).off('pageerror', thrown).off('crash', crashed),
+    page.off('console', logged).off('pageerror', thrown).off('response', answered).off('crash', crashed),
   );
 }

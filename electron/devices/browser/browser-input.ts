@@ -105,6 +105,8 @@ export class BrowserInput implements Input, Mouse {
 
   /** Takes any text. A new line is inserted, since Enter would submit the form. */
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
+    if (await this.tabs.use(signal, async (tab) => !tab.sheet && tab.unlessDialog(setDate(tab, text))))
+      return;
     for (const character of text)
       await this.tabs.use(signal, async (tab) => {
         const { sheet, page } = tab;
@@ -133,6 +135,19 @@ export const covered = (): TapwardenError =>
     'A dialog or a list lies over the page.',
     'Tap one of its choices first.',
   );
+
+/** The keys that a date's field takes depend on the browser's language, so one in ISO form is set whole. */
+async function setDate({ page }: Tab, text: string): Promise<boolean> {
+  if (!/^(\d{4}-W?\d\d|\d\d:\d\d)[-\d:.T]*$/.test(text)) return false;
+  const types = ['date', 'time', 'datetime-local', 'month', 'week'].map((type) => `[type=${type}]`);
+  for (const frame of page.frames()) {
+    const field = frame.locator(`input:focus:is(${types.join()}):not([readonly])`);
+    if ((await field.count()) === 0) continue;
+    await field.fill(text);
+    return true;
+  }
+  return false;
+}
 
 async function close(tab: Tab, answer: () => Promise<unknown>): Promise<void> {
   tab.sheet = undefined;

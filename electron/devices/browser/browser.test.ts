@@ -31,17 +31,16 @@ describe.skipIf(lacks('the browser device', 'Chromium'))('a browser tab', () => 
         .map((line) => line.trim()),
     ).toMatchInlineSnapshot(`
       [
-        "[1] "Booking"",
-        "[2] "Book a table"",
-        "[3] "Name"",
-        "[4] field "Name" empty",
-        "[5] "Password"",
-        "[6] field "Password" empty password",
-        "[7] "Party"",
-        "[8] dropdown "Two · Party"",
-        "[9] checkbox "Outside" off",
-        "[10] button "Reserve"",
-        "[11] button "Waiting list" disabled",
+        "[1] "Book a table"",
+        "[2] "Name"",
+        "[3] field "Name" empty",
+        "[4] "Password"",
+        "[5] field "Password" empty password",
+        "[6] "Party"",
+        "[7] dropdown "Two · Party"",
+        "[8] checkbox "Outside" off",
+        "[9] button "Reserve"",
+        "[10] button "Waiting list" disabled",
       ]
     `);
     const { outcome } = await run(
@@ -92,9 +91,9 @@ describe.skipIf(lacks('the browser device', 'Chromium'))('a browser tab', () => 
       expect((await act({ action: 'open_url', url })).error.code).toBe('NOT_SUPPORTED');
     expect((await act({ action: 'press', key: 'volume_up' })).error.code).toBe('NOT_SUPPORTED');
 
-    const flow = `- openLink: ${site.url}\n- runFlow: {when: {platform: web}, commands: [{open_url: {url: "${site.url}", fresh: true}}]}\n`;
+    const flow = `- openLink: ${site.url}\n- execute: {script: 'document.cookie = "seen=2"'}\n- openLink: ${site.url}\n- runFlow: {when: {platform: web}, commands: [{open_url: {url: "${site.url}", fresh: true}}]}\n`;
     await playFile(writeFiles(home, { 'flow.yaml': `name: Cookies\n---\n${flow}` }), { device: 'browser' });
-    expect(site.cookies).toEqual([undefined, 'seen=1', undefined]);
+    expect(site.cookies).toEqual([undefined, undefined, 'seen=2', undefined]);
   });
 
   it('runs a goal from the command line, and leaves no profile behind', async () => {

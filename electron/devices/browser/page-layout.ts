@@ -1,25 +1,75 @@
 import type { CDPSession } from 'playwright-core';
-import type { Bounds } from '../../../shared/geometry';
+import { type Bounds, heightOf, intersect, widthOf } from '../../../shared/geometry';
 
 /** What the accessibility tree does not say of a node. */
 export interface Box {
   /** From the corner of its frame, as that is now scrolled. */
   bounds: Bounds;
+  /** The part that nothing clips. Missing if a person cannot see the node. */
+  shown?: Bounds;
   attributes: Map<string, string>;
+  /** What an input holds, as it was typed. */
+  value?: string;
   /** It has a click handler, or shows the hand. */
   invitesClicks: boolean;
-  clips: boolean;
   scrolls: boolean;
-  /** It is placed apart from what holds it, which then need not clip it. */
-  floats: boolean;
+  /** The id of the block in whose lines it stands, or its own. */
+  block: number;
+  parent?: Box;
+  /** Its place in the document. */
+  order: number;
   /** The frame that it holds. */
   frameId?: string;
 }
 
+const STYLES = [
+  'overflow-x',
+  'overflow-y',
+  'cursor',
+  'position',
+  'display',
+  'opacity',
+  'visibility',
+  'clip',
+  'clip-path',
+  'transform',
+] as const;
+type Style = Partial<Record<(typeof STYLES)[number], string>>;
+
+/** What a node passes on to those inside it. */
+interface Inherited {
+  clip: Bounds;
+  /** An absolutely placed node is clipped only as the nearest placed ancestor clips. */
+  placedClip: Bounds;
+  isHidden: boolean;
+  showsHand: boolean;
+  block: number;
+  box?: Box;
+  label?: Box;
+}
+
+const EVERYWHERE: Bounds = [-1e9, -1e9, 1e9, 1e9];
+const OUTERMOST: Inherited = {
+  clip: EVERYWHERE,
+  placedClip: EVERYWHERE,
+  isHidden: false,
+  showsHand: false,
+  block: 0,
+};
+
+const hides = ({ opacity = '1', clip = '', position = '', 'clip-path': path = '' }: Style): boolean =>
+  Number(opacity) === 0 ||
+  (/absolute|fixed/.test(position) && /^rect\((?:[01]px,? ?){4}\)$/.test(clip)) ||
+  /^(inset\((50|100)%\)|circle\(0(px|%)?[ )])/.test(path);
+
+/** Text for screen readers is left in a box of one pixel. */
+const ifVisible = (bounds: Bounds): Bounds | undefined =>
+  widthOf(bounds) > 1 && heightOf(bounds) > 1 ? bounds : undefined;
+
 /** By the ids that the accessibility tree gives for its nodes. Frames of other sites are in other processes. */
 export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
   const { documents, strings } = await cdp.send('DOMSnapshot.captureSnapshot', {
-    computedStyles: ['overflow-x', 'overflow-y', 'cursor', 'position'],
+    computedStyles: [...STYLES],
     includeDOMRects: true,
   });
   const text = (at: number | undefined): string => strings[at ?? -1] ?? '';
@@ -33,35 +83,81 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
     contentWidth = 0,
   } of documents) {
     const clickable = new Set(nodes.isClickable?.index);
-    const { index: holders = [], value: held = [] } = nodes.contentDocumentIndex ?? {};
-    const showsHand = new Set(layout.nodeIndex.filter((_, at) => text(layout.styles[at]?.[2]) === 'pointer'));
-    for (const [at, node] of layout.nodeIndex.entries()) {
+    const [held, values] = [byNode(nodes.contentDocumentIndex), byNode(nodes.inputValue)];
+    const laidOut = new Map(layout.nodeIndex.map((node, at) => [node, at]));
+    const passed: Inherited[] = [];
+    const [labels, toggles] = [new Map<string | undefined, Box>(), [] as { box: Box; label?: Box }[]];
+    for (const [node, id] of (nodes.backendNodeId ?? []).entries()) {
+      const outer = (passed[node] = passed[nodes.parentIndex?.[node] ?? -1] ?? OUTERMOST);
+      const at = laidOut.get(node);
+      if (at === undefined) continue;
       const [x = 0, y = 0, width = 0, height = 0] = layout.bounds[at] ?? [];
       const name = text(nodes.nodeName?.[node]);
       const isDocument = name === '#document';
       const [left, top] = isDocument ? [0, 0] : [x - scrollOffsetX, y - scrollOffsetY];
-      // The page's own overflow is the viewport's, and a text has its parent's styles.
-      const overflow = /^(#|HTML$|BODY$)/.test(name) ? [] : (layout.styles[at] ?? []).slice(0, 2).map(text);
-      const [whole = [], shown = []] = [layout.scrollRects?.[at], layout.clientRects?.[at]];
-      const hasMore = (axis: number): boolean => (whole[axis + 2] ?? 0) > (shown[axis + 2] ?? 0) + 1;
+      const bounds = [left, top, left + width, top + height].map(Math.round) as Bounds;
+      const given: Style = Object.fromEntries(
+        STYLES.map((key, place) => [key, text(layout.styles[at]?.[place])]),
+      );
+      // A text has its parent's styles.
+      const style: Style = name.startsWith('#') ? { display: 'inline' } : given;
+      const { position = 'static', transform = 'none', display } = style;
+      // The page's own overflow is the viewport's.
+      const overflow =
+        /^(#|HTML$|BODY$)/.test(name) || display === 'inline'
+          ? []
+          : [style['overflow-x'], style['overflow-y']];
+      const clip =
+        position === 'fixed' ? EVERYWHERE : position === 'absolute' ? outer.placedClip : outer.clip;
+      const [whole = [], inner = []] = [layout.scrollRects?.[at], layout.clientRects?.[at]];
+      const hasMore = (axis: number): boolean => (whole[axis + 2] ?? 0) > (inner[axis + 2] ?? 0) + 1;
       const pairs = nodes.attributes?.[node] ?? [];
-      const frame = documents[held[holders.indexOf(node)] ?? -1];
-      boxes.set(nodes.backendNodeId?.[node] ?? 0, {
-        bounds: [left, top, left + width, top + height].map(Math.round) as Bounds,
-        attributes: new Map(
-          pairs.flatMap((key, place) => (place % 2 === 0 ? [[text(key), text(pairs[place + 1])]] : [])),
-        ),
-        invitesClicks:
-          !/^(#|LABEL$)/.test(name) &&
-          (clickable.has(node) || (showsHand.has(node) && !showsHand.has(nodes.parentIndex?.[node] ?? -1))),
-        clips: overflow.some((value) => value !== 'visible'),
+      const attributes = new Map(
+        pairs.flatMap((key, place) => (place % 2 === 0 ? [[text(key), text(pairs[place + 1])]] : [])),
+      );
+      // A page draws its own check box, and lays the real one over it with no opacity.
+      const isToggle = name === 'INPUT' && /^(checkbox|radio)$/i.test(attributes.get('type') ?? '');
+      const isHidden = outer.isHidden || hides(isToggle ? { ...style, opacity: '1' } : style);
+      const showsHand = given.cursor === 'pointer';
+      const frame = documents[held.get(node) ?? -1];
+      const box: Box = {
+        bounds,
+        shown: isHidden || given.visibility === 'hidden' ? undefined : ifVisible(intersect(bounds, clip)),
+        attributes,
+        value: values.has(node) ? text(values.get(node)) : undefined,
+        invitesClicks: !/^(#|LABEL$)/.test(name) && (clickable.has(node) || (showsHand && !outer.showsHand)),
         scrolls: isDocument
           ? contentHeight > height + 1 || contentWidth > width + 1
-          : overflow.some((value, axis) => /auto|scroll/.test(value) && hasMore(axis)),
-        floats: !name.startsWith('#') && /fixed|absolute/.test(text(layout.styles[at]?.[3])),
+          : overflow.some((value = '', axis) => /auto|scroll/.test(value) && hasMore(axis)),
+        block: display === 'inline' ? outer.block : id,
+        parent: outer.box,
+        order: node,
         frameId: frame && text(frame.frameId),
-      });
+      };
+      boxes.set(id, box);
+      if (name === 'LABEL' && attributes.has('for') && box.shown) labels.set(attributes.get('for'), box);
+      if (isToggle) toggles.push({ box, label: outer.label });
+      const own = EVERYWHERE.map((side, which) =>
+        (overflow[which % 2] ?? 'visible') === 'visible' ? side : bounds[which],
+      ) as Bounds;
+      const innerClip = intersect(clip, own);
+      passed[node] = {
+        clip: innerClip,
+        placedClip: position === 'static' && transform === 'none' ? outer.placedClip : innerClip,
+        isHidden,
+        showsHand,
+        block: box.block,
+        box,
+        label: name === 'LABEL' ? box : outer.label,
+      };
+    }
+    // Or it hides the real one, and its label stands for it.
+    for (const { box, label } of toggles) {
+      if (!box.shown || box.bounds[2] < 0) box.shown = (labels.get(box.attributes.get('id')) ?? label)?.shown;
     }
   }
   return boxes;
 }
+
+const byNode = (rare?: { index: number[]; value: number[] }): Map<number, number | undefined> =>
+  new Map(rare?.index.map((node, at) => [node, rare.value[at]]));

@@ -1,8 +1,10 @@
 import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import { type NodeFlag, nodeFlags, type UiNode } from '../../../shared/screen/model';
+import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type UiNode } from '../../../shared/screen/model';
 import { inSlices, type Sliced } from '../../home/slices';
+import { markCss, queryCss } from './css-matches';
 import { type Box, readLayout } from './page-layout';
+import { TextRuns } from './text-runs';
 
 const axTreeOf = async (cdp: CDPSession, frameId?: string): Promise<AxNode[]> =>
   (await cdp.send('Accessibility.getFullAXTree', { frameId })).nodes;
@@ -28,15 +30,17 @@ const CONTROLS =
 const NAMED_BY_CONTENT =
   /^(heading|cell|gridcell|row|columnheader|rowheader|LayoutTable\w*|treeitem|tooltip)$/;
 const NOT_CONTENT = /^(InlineTextBox|LineBreak|ListMarker|MenuListPopup)$/;
+const DATES = /^(Date|DateTime|InputTime)$/;
 const MOST_FRAMES = 20;
 
 interface Place {
   tree: Map<string, AxNode>;
   node: AxNode | undefined;
   parent: number | null;
+  /** The name of the control that it is in. */
+  controlName?: string;
   /** Where its frame is on the screen. */
   frame: { corner: Bounds; shown: Bounds };
-  clip: Bounds;
 }
 
 const textOf = (given: AxValue | undefined): string =>
@@ -44,14 +48,21 @@ const textOf = (given: AxValue | undefined): string =>
 const byId = (nodes: AxNode[] = []): Map<string, AxNode> => new Map(nodes.map((node) => [node.nodeId, node]));
 
 /** The visible part of the page's accessibility tree, as nodes like any device's. */
-export async function readPageTree(cdp: CDPSession, app: string, screen: Bounds): Promise<UiNode[]> {
-  const [boxes, main] = await Promise.all([readLayout(cdp), axTreeOf(cdp)]);
+export async function readPageTree(
+  cdp: CDPSession,
+  app: string,
+  screen: Bounds,
+  css: string[],
+): Promise<UiNode[]> {
+  const [boxes, main, matches] = await Promise.all([readLayout(cdp), axTreeOf(cdp), queryCss(cdp, css)]);
   const frameIds = [...boxes.values()].flatMap(({ frameId }) => frameId ?? []).slice(0, MOST_FRAMES);
   // A frame may go while it is read.
   const inner = await Promise.all(
     frameIds.map(async (id) => [id, await axTreeOf(cdp, id).catch(() => [])] as const),
   );
-  return inSlices(flattened(main, new Map(inner), boxes, { app, screen }));
+  const nodes = await inSlices(flattened(main, new Map(inner), boxes, { app, screen }));
+  markCss(nodes, matches, boxes, { app, screen });
+  return nodes;
 }
 
 function* flattened(
@@ -61,52 +72,82 @@ function* flattened(
   { app, screen }: { app: string; screen: Bounds },
 ): Sliced<UiNode[]> {
   const nodes: UiNode[] = [];
-  const whole = { corner: screen, shown: screen };
-  const waiting: Place[] = [{ tree: byId(main), node: main[0], parent: null, frame: whole, clip: screen }];
+  const runs = new TextRuns();
+  const waiting: Place[] = [
+    { tree: byId(main), node: main[0], parent: null, frame: { corner: screen, shown: screen } },
+  ];
   for (let place; (place = waiting.pop()); yield) {
-    const { node, tree, frame } = place;
-    if (!node || NOT_CONTENT.test(textOf(node.role))) continue;
+    const { node, tree, frame, controlName } = place;
+    const role = textOf(node?.role);
+    if (role === 'LineBreak' && controlName === undefined) runs.end();
+    if (!node || NOT_CONTENT.test(role)) continue;
     const box = boxes.get(node.backendDOMNodeId ?? -1);
-    const placed = box?.bounds.map((side, which) => side + frame.corner[which % 2 === 0 ? 0 : 1]) as
-      Bounds | undefined;
-    const outer = box?.floats ? frame.shown : place.clip;
-    const bounds = placed && intersect(placed, outer);
-    const own = box && bounds && areaOf(bounds) > 0 ? describe(node, box, bounds, screen) : undefined;
-    const parent = own ? nodes.push({ ...own, app, parent: place.parent }) - 1 : place.parent;
+    const onScreen = (inFrame: Bounds): Bounds =>
+      inFrame.map((side, which) => side + frame.corner[which % 2 === 0 ? 0 : 1]) as Bounds;
+    const bounds = box?.shown && intersect(onScreen(box.shown), frame.shown);
+    const own = box && bounds && areaOf(bounds) > 0 ? describe(node, tree, box, bounds, screen) : undefined;
+    const descend = (next: Pick<Place, 'parent' | 'controlName'>): void => {
+      for (const id of [...(node.childIds ?? [])].reverse())
+        waiting.push({ tree, node: tree.get(id), frame, ...next });
+    };
+    // A control's name may join several texts, or be another text than the one that is drawn.
+    if (controlName !== undefined) {
+      if (own && role === 'StaticText' && own.text !== controlName) {
+        const className = controlName.includes(own.text) ? FRAGMENT_CLASS : own.className;
+        nodes.push({ ...own, className, app, parent: place.parent, ref: node.backendDOMNodeId });
+      }
+      descend({ parent: place.parent, controlName });
+      continue;
+    }
+    const position = own && nodes.push({ ...own, app, parent: place.parent, ref: node.backendDOMNodeId }) - 1;
+    const parent = position ?? place.parent;
+
+    const isLeaf = own && (own.flags.includes('editable') || (CONTROLS.test(role) && own.text !== ''));
+    const name = textOf(node.name);
+    if (box && (role === 'StaticText' ? own || name.trim() === '' : role === 'link' && isLeaf))
+      runs.add(box.block, { text: name, position });
+    else if (isLeaf) runs.end();
 
     const inside = frames.get(box?.frameId ?? '');
-    if (inside && placed && bounds)
+    if (inside && box && bounds)
       waiting.push({
         tree: byId(inside),
         node: inside[0],
         parent,
-        frame: { corner: placed, shown: bounds },
-        clip: bounds,
+        frame: { corner: onScreen(box.bounds), shown: bounds },
       });
-    // A control's name says what is in it, and a field's value.
-    const isLeaf =
-      own && (own.flags.includes('editable') || (CONTROLS.test(textOf(node.role)) && own.text !== ''));
-    const clip = box?.clips && bounds ? bounds : outer;
-    for (const id of isLeaf ? [] : [...(node.childIds ?? [])].reverse())
-      waiting.push({ tree, node: tree.get(id), parent, frame, clip });
+    if (!isLeaf) descend({ parent });
+    else if (!own.flags.includes('editable') && role !== 'combobox')
+      descend({ parent, controlName: own.text });
   }
+  runs.join(nodes);
   return nodes;
 }
 
+/** In a date's field the focus is on the day, the month or the year. */
+const holdsFocus = (node: AxNode | undefined, tree: Place['tree']): boolean =>
+  node !== undefined &&
+  (node.properties?.some(({ name, value }) => name === 'focused' && value.value === true) === true ||
+    node.childIds?.some((id) => holdsFocus(tree.get(id), tree)) === true);
+
 function describe(
   node: AxNode,
+  tree: Place['tree'],
   box: Box,
   bounds: Bounds,
   screen: Bounds,
 ): Omit<UiNode, 'app' | 'parent'> | undefined {
   if (node.ignored && node.ignoredReasons?.some(({ name }) => name !== 'uninteresting')) return undefined;
-  const [role, value] = [textOf(node.role), textOf(node.value)];
-  const name = NAMED_BY_CONTENT.test(role) ? '' : textOf(node.name).trim();
+  const role = textOf(node.role);
+  const [isPage, isDate] = [role === 'RootWebArea', DATES.test(role)];
+  // The tree gives 12.50 as the number 12.5, and a date in the browser's language.
+  const value = (isDate || role === 'spinbutton' ? box.value : undefined) ?? textOf(node.value);
+  // A page's title is not on the page.
+  const name = NAMED_BY_CONTENT.test(role) || isPage ? '' : textOf(node.name).trim();
   const properties = new Map(node.properties?.map((property) => [property.name, property.value.value]));
   const checked = properties.get('checked') ?? properties.get('pressed');
   const editable =
-    properties.has('editable') && role !== 'StaticText' && properties.get('focusable') === true;
-  const isPage = role === 'RootWebArea';
+    isDate || (properties.has('editable') && role !== 'StaticText' && properties.get('focusable') === true);
   const has: Partial<Record<NodeFlag, boolean>> = {
     // Frameworks listen for every click on one node around the whole page.
     clickable: CONTROLS.test(role) || (box.invitesClicks && areaOf(bounds) < areaOf(screen) / 2),
@@ -116,7 +157,7 @@ function describe(
     editable,
     disabled: properties.get('disabled') === true,
     focusable: properties.get('focusable') === true && !isPage,
-    focused: properties.get('focused') === true && !isPage,
+    focused: isDate ? holdsFocus(node, tree) : properties.get('focused') === true && !isPage,
     selected: properties.get('selected') === true,
     password: box.attributes.get('type')?.toLowerCase() === 'password',
   };

@@ -38,9 +38,10 @@ export function dialogSheet(dialog: Dialog): Sheet {
   return sheet;
 }
 
-/** The options of the drop-down list at a point, if one is there. */
+/** The options of the drop-down list at a point, if it or its label is there. */
 export async function listSheet(cdp: CDPSession, { x, y }: Point): Promise<Sheet | undefined> {
-  const expression = `document.elementFromPoint(${x}, ${y})?.closest('select:enabled:not([multiple], [size])')`;
+  const expression = `((hit) => (hit?.closest('a, button, input, select') ?? hit?.closest('label')?.control)
+    ?.closest('select:enabled:not([multiple], [size])'))(document.elementFromPoint(${x}, ${y}))`;
   const { objectId } = (await cdp.send('Runtime.evaluate', { expression })).result;
   if (objectId === undefined) return undefined;
   const call = async (body: string): Promise<unknown> => {

@@ -6,6 +6,8 @@ import { type Performance, type Performers, Remark } from '../performer';
 const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
 const GRANTING = ['allow', 'always', 'inuse', 'limited'];
 
+const isAddress = (app: string): boolean => /^https?:\/\//i.test(app);
+
 /** `all` goes first, so that a named permission is the exception to it. */
 async function setPermissions(
   app: string,
@@ -33,16 +35,27 @@ async function usualPermissions(
   return lacksSome ? { all: 'allow' } : {};
 }
 
+/** As in Maestro, an app that is not installed is as good as stopped and erased. */
 const onApp =
   (action: 'stop_app' | 'kill_app' | 'clear_app_data') =>
-  (args: { appId?: string }, { driver, appId }: Performance): Promise<unknown> =>
-    driver.act(parseDeviceAction({ action, package: args.appId ?? appId }));
+  async (args: { appId?: string }, { driver, device, signal, appId }: Performance): Promise<unknown> => {
+    const app = args.appId ?? appId;
+    if (isAddress(app))
+      return action === 'clear_app_data'
+        ? driver.act({ action: 'open_url', url: 'about:blank', fresh: true })
+        : new Remark('skipped', 'A site is not stopped.');
+    if ((await partOf(device, 'apps').find(app, signal)).length === 0)
+      return new Remark('skipped', `${app} is not installed.`);
+    return driver.act(parseDeviceAction({ action, package: app }));
+  };
 
 export const appCommands: Performers<
   'launchApp' | 'stopApp' | 'killApp' | 'clearState' | 'clearKeychain' | 'setPermissions' | 'openLink'
 > = {
   launchApp: async (args, performance) => {
     const { appId: app = performance.appId, clearState, stopApp = true, permissions } = args;
+    if (isAddress(app))
+      return performance.driver.act(parseDeviceAction({ action: 'open_url', url: app, fresh: clearState }));
     if (clearState) await onApp('clear_app_data')(args, performance);
     else if (stopApp) await onApp('stop_app')(args, performance);
     await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance).catch(
@@ -53,7 +66,7 @@ export const appCommands: Performers<
         return performance.note(`No permission was granted to ${app}. ${explain(error)}`);
       },
     );
-    await performance.driver.act(
+    return performance.driver.act(
       parseDeviceAction({ action: 'launch', package: app, extras: args.arguments }),
     );
   },

@@ -3,6 +3,7 @@ import { type ActionName, type DeviceAction, definitionOf } from '../../../share
 import { parseDeviceAction } from '../../../shared/actions/parse';
 import { TapwardenError } from '../../../shared/errors';
 import type { Screen } from '../../../shared/screen/model';
+import { confinedToSuite } from '../../actions/host-files';
 import { resolveTarget } from '../../actions/target';
 import { NotFound } from '../driver';
 import type { Values } from '../flow';
@@ -15,7 +16,7 @@ export function performAction(
   name: ActionName,
   args: Values,
   words: string | undefined,
-  { driver, waitMs, step }: Performance,
+  { driver, waitMs, step, suiteFolder, output }: Performance,
 ): Promise<unknown> {
   const choose = async (): Promise<DeviceAction> => {
     if (words !== undefined) {
@@ -35,7 +36,11 @@ export function performAction(
       throw new NotFound(selector, [driver.screen], waitMs);
     return action;
   };
-  return driver.act(choose, path.dirname(step.source.file));
+  const folder = path.dirname(step.source.file);
+  // A build usually lies outside the suite, and only an APK gets past the phone's installer.
+  const resolve = (given: string): Promise<string> =>
+    confinedToSuite(path.resolve(folder, given), [suiteFolder, output]);
+  return driver.act(choose, name === 'install' ? { folder } : { folder, resolve });
 }
 
 function obstacleTo(action: DeviceAction, screen: Screen): TapwardenError | undefined {

@@ -2,12 +2,14 @@ import { TapwardenError } from '../../../shared/errors';
 import type { Condition } from '../../../shared/flows/commands';
 import { type Selector, selectorInWords } from '../../../shared/flows/selector';
 import { evaluateCheck } from '../../../shared/screen/checks';
-import { complete, type Screen } from '../../../shared/screen/model';
+import { complete, doubtAboutAbsence, type Screen } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
+import { isToast } from '../../actions/toasts';
 import { partOf } from '../../devices/device';
-import { type Driver, seconds } from '../driver';
+import { type Driver, NotFound, seconds } from '../driver';
 import { matchesOf } from '../match';
-import type { Perform, Performers } from '../performer';
+import type { Perform, Performance, Performers } from '../performer';
+import { matchAhead } from '../screen-patterns';
 import { isTrue } from '../template';
 
 export const checkFailed = (message: string): TapwardenError =>
@@ -15,9 +17,54 @@ export const checkFailed = (message: string): TapwardenError =>
 
 const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selector, screen).length > 0;
 
-async function awaitAbsence(selector: Selector, driver: Driver, ms: number): Promise<void> {
-  if (!(await driver.until((screen) => !shows(selector, screen), ms, [selector], true)))
-    throw checkFailed(`After ${seconds(ms)}, ${selectorInWords(selector)} is still on the screen.`);
+/** A toast goes by itself, so only a step that `waits` may outlast one. */
+async function awaitAbsence(
+  selector: Selector,
+  driver: Driver,
+  ms: number,
+  { waits }: { waits: boolean },
+): Promise<void> {
+  const name = selectorInWords(selector);
+  const isAbsent = (screen: Screen): boolean => !shows(selector, screen) && !doubtAboutAbsence(screen);
+  const hasToast = (screen: Screen): boolean =>
+    !waits && (screen.unreadToast === true || matchesOf(selector, screen).some(isToast));
+  const conclude = (message: string): void => {
+    if (shows(selector, driver.screen)) throw checkFailed(message);
+    const doubt = doubtAboutAbsence(complete(driver.screen));
+    if (doubt) throw doubt;
+  };
+  const wait = async (): Promise<void> => {
+    await driver.until((screen) => isAbsent(screen) || hasToast(screen), ms, [selector], {
+      needsAbsence: true,
+      toasts: true,
+    });
+    conclude(
+      hasToast(driver.screen)
+        ? `A toast shows ${name}.`
+        : `After ${seconds(ms)}, ${name} is still on the screen.`,
+    );
+  };
+  await driver.readToasts();
+  await wait();
+  const { screen } = driver;
+  await driver.awaitReaction();
+  if (driver.screen === screen) return;
+  // The app may pass through a blank screen, but what it shows in answer is not waited out.
+  if (waits || !shows(selector, driver.screen)) await wait();
+  else conclude(`The app reacted late, and showed ${name}.`);
+}
+
+async function awaitPresence(
+  selector: Selector,
+  { driver, mistyped }: Performance,
+  ms: number,
+): Promise<void> {
+  const isShown = (screen: Screen): boolean => shows(selector, screen);
+  await matchAhead([selector], driver.screen, driver.signal);
+  if (!isShown(driver.screen)) await driver.readToasts();
+  if (!(await driver.until(isShown, ms, [selector], { toasts: true })))
+    throw new NotFound(selector, [driver.screen], ms);
+  for (const node of matchesOf(selector, driver.screen)) mistyped.asserted(selector, node, driver.screen);
 }
 
 /** All of its parts must hold. */
@@ -32,7 +79,7 @@ export async function holds(
     (screen) => (!visible || shows(visible, screen)) && !(notVisible && shows(notVisible, screen)),
     driver.briefMs,
     [visible ?? [], notVisible ?? []].flat(),
-    notVisible !== undefined,
+    { needsAbsence: notVisible !== undefined },
   );
   if (visible && !shows(visible, driver.screen)) complete(driver.screen);
   return held;
@@ -54,15 +101,17 @@ export const checkCommands: Performers<
   | 'assertLightMode'
   | 'assertInFront'
 > = {
-  assertVisible: (selector, { driver, waitMs }) => driver.find(selector, waitMs),
-  assertNotVisible: (selector, { driver, waitMs }) => awaitAbsence(selector, driver, waitMs),
-  assertTrue: ({ condition }, { step }) =>
+  assertVisible: (selector, performance) => awaitPresence(selector, performance, performance.waitMs),
+  assertNotVisible: (selector, { driver, waitMs }) =>
+    awaitAbsence(selector, driver, waitMs, { waits: false }),
+  assertTrue: ({ condition }, { step, mistyped }) =>
     isTrue(condition)
-      ? Promise.resolve()
+      ? Promise.resolve(mistyped.scriptAsserted())
       : Promise.reject(checkFailed(`${String(step.args.condition)} came to ${quoted(condition)}.`)),
-  extendedWaitUntil: async ({ visible, notVisible, timeout }, { driver, waitMs }) => {
-    if (visible) await driver.find(visible, timeout ?? waitMs);
-    if (notVisible) await awaitAbsence(notVisible, driver, timeout ?? waitMs);
+  extendedWaitUntil: async ({ visible, notVisible, timeout }, performance) => {
+    const ms = timeout ?? performance.waitMs;
+    if (visible) await awaitPresence(visible, performance, ms);
+    if (notVisible) await awaitAbsence(notVisible, performance.driver, ms, { waits: true });
   },
   assertDarkMode: mode(true),
   assertLightMode: mode(false),

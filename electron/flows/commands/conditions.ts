@@ -1,4 +1,5 @@
 import { pause } from '../../../shared/abort';
+import { confinedToSuite } from '../../actions/host-files';
 import { partOf } from '../../devices/device';
 import { beside } from '../paths';
 import type { Performance, Performer, Performers } from '../performer';
@@ -57,7 +58,11 @@ export const conditionCommands: Performers<
   toggleDarkMode: (_, { driver }) => driver.act({ action: 'dark_mode' }),
   setLocation: ({ latitude, longitude }, context) => locate([latitude, longitude], context),
   travel,
-  addMedia: async ({ files }, { driver, step }) => {
-    for (const file of files) await driver.act({ action: 'add_media', path: beside(step.source.file, file) });
+  addMedia: async ({ files }, { driver, step, suiteFolder, output }) => {
+    for (const file of files)
+      await driver.act({
+        action: 'add_media',
+        path: await confinedToSuite(beside(step.source.file, file), [suiteFolder, output]),
+      });
   },
 };

@@ -3,12 +3,13 @@ import { type Performers, Remark } from '../performer';
 
 const MOST_RETRIES = 3;
 
-/** A failure that `optional` and `retry` may get past. A rule, a cap and trouble with the device are not such. */
+/** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and trouble with the device are not such. */
 export const isForgivable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&
   !isOurTrouble(error.code) &&
   error.code !== 'DENIED' &&
+  error.code !== 'SCRIPT_FAILED' &&
   error.code !== 'LIMIT_REACHED';
 
 export const controlCommands: Performers<
@@ -31,9 +32,10 @@ export const controlCommands: Performers<
       }
     }
   },
-  runScript: (_, { variables, step }) => variables.run(step.script?.code ?? ''),
+  runScript: (_, { variables, step, driver }) =>
+    variables.run(step.script?.code ?? '').then(driver.restartBriefWait),
   // Filling in its text has evaluated it.
-  evalScript: () => Promise.resolve(),
+  evalScript: (_, { driver }) => Promise.resolve(driver.restartBriefWait()),
   goal: async ({ text, app, maxSteps, formData = {} }, { pursue, driver }) => {
     const fields = Object.entries(formData).map(([name, value]) => `- ${name}: ${JSON.stringify(value)}`);
     const goal = [text, ...(fields.length > 0 ? ['Fill in exactly these values:', ...fields] : [])].join(

@@ -1,9 +1,10 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, rm, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
 import { changedShare, compared, cropped } from '../../actions/pictures';
 import { partOf } from '../../devices/device';
 import { isUsablePath } from '../../home/file-names';
+import { requireReplaceable } from '../../home/output-file';
 import { beside, isFile, shownPath } from '../paths';
 import { type Performer, type Performers, Remark } from '../performer';
 import { checkFailed } from './checks';
@@ -85,7 +86,7 @@ export const pictureCommands: Performers<
     } while (performance.now() < deadline);
     return new Remark('passed', 'The picture was still moving when the time was up.');
   },
-  startRecording: async (args, { device, signal, output, loose, forbids }) => {
+  startRecording: async (args, { device, signal, output, loose, forbids, witness, driver }) => {
     if (forbids('record_screen'))
       throw new TapwardenError(
         'DENIED',
@@ -94,6 +95,7 @@ export const pictureCommands: Performers<
       );
     await loose.get('recording')?.();
     const file = inside(output, named(args.path, '.mp4'));
+    await requireReplaceable(file, 'MP4');
     await mkdir(path.dirname(file), { recursive: true });
     const finish = new AbortController();
     const saved = partOf(device, 'video').record(LONGEST_RECORDING_MS, file, {
@@ -102,10 +104,28 @@ export const pictureCommands: Performers<
     });
     // A failure is reported when the recording is ended.
     saved.catch(() => undefined);
+    let [isCut, hasSecret] = [false, false];
+    const end = (): Promise<unknown> => {
+      finish.abort();
+      return saved.catch(() => undefined);
+    };
+    witness.videoGuard = {
+      end: () => ((isCut = true), end().finally(() => (witness.videoGuard = undefined))),
+      discard: () => ((hasSecret = true), void end()),
+    };
+    witness.saw(driver.screen);
     loose.set('recording', async () => {
       loose.delete('recording');
-      finish.abort();
-      return new Remark('passed', `Saved ${shownPath((await saved).path)}.`);
+      await end();
+      witness.videoGuard = undefined;
+      if (hasSecret) {
+        await rm(file, { force: true });
+        return new Remark('warned', 'The screen showed a secret, so the video is not kept.');
+      }
+      const said = `Saved ${shownPath((await saved).path)}.`;
+      return isCut
+        ? new Remark('warned', `${said} It ends where a secret or a password could be typed.`)
+        : new Remark('passed', said);
     });
   },
   stopRecording: async (_, { loose }) =>

@@ -1,15 +1,19 @@
 import { LONGEST_TYPED_TEXT } from '../../../shared/actions/text-actions';
-import { explain, TapwardenError } from '../../../shared/errors';
+import { TapwardenError } from '../../../shared/errors';
 import { selectorInWords } from '../../../shared/flows/selector';
-import { focusedField } from '../../../shared/screen/find';
+import { focusedField, takesKeys } from '../../../shared/screen/find';
 import { isOnlyPixels } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
+import { originalOf } from '../../actions/conceal';
 import { Thread } from '../../home/thread';
 import { type Performance, type Performers, Remark } from '../performer';
 import type { jobs } from '../random.thread';
 import { wordsOn } from '../screen-patterns';
 
-async function input(text: string, { driver, waitMs }: Performance): Promise<Remark | undefined> {
+async function input(
+  text: string,
+  { driver, waitMs, step, isOptional, mistyped }: Performance,
+): Promise<Remark | undefined> {
   if (text === '') return new Remark('skipped', 'There is nothing to type.');
   if (text.length > LONGEST_TYPED_TEXT)
     throw new TapwardenError(
@@ -18,7 +22,10 @@ async function input(text: string, { driver, waitMs }: Performance): Promise<Rem
       'Type it in parts.',
     );
   if (driver.screen.keyboard.length === 0 && !isOnlyPixels(driver.screen))
-    await driver.until((screen) => screen.keyboard.length > 0 || focusedField(screen) !== undefined, waitMs);
+    await driver.until(
+      (screen) => screen.keyboard.length > 0 || focusedField(screen) !== undefined || takesKeys(screen),
+      waitMs,
+    );
   try {
     await driver.act({ action: 'type', text });
     return undefined;
@@ -26,9 +33,10 @@ async function input(text: string, { driver, waitMs }: Performance): Promise<Rem
     if (!(error instanceof TapwardenError)) throw error;
     if (error.code === 'NO_FIELD')
       throw new TapwardenError(error.code, error.message, 'Tap the field first.');
-    // A test may type what a field is meant to refuse. Its checks say whether that was right.
-    if (error.code === 'TEXT_NOT_TYPED') return new Remark('warned', explain({ ...error.problem, next: '' }));
-    throw error;
+    if (error.code !== 'TEXT_NOT_TYPED' || isOptional) throw error;
+    // A test may type what a field is meant to refuse, and then asserts what the field holds.
+    mistyped.add(step, error, driver.screen.nodes[focusedField(driver.screen)?.node ?? -1]);
+    return new Remark('warned', error.message);
   }
 }
 
@@ -52,18 +60,24 @@ export const textCommands: Performers<
   | `inputRandom${'Text' | 'Number' | 'Email' | 'PersonName' | 'CityName' | 'CountryName' | 'ColorName'}`
 > = {
   inputText: ({ text }, performance) => input(text, performance),
-  eraseText: async ({ charactersToErase: times = 50 }, { driver }) =>
-    times > 0 && driver.act({ action: 'press', key: 'delete', times }),
-  copyTextFrom: async (selector, { driver, variables, waitMs }) => {
-    const [text] = wordsOn(await driver.find(selector, waitMs));
-    if (text === undefined)
+  eraseText: async ({ charactersToErase: times = 50 }, { driver }) => {
+    const { length = 0 } = focusedField(driver.screen)?.value ?? {};
+    // The cursor may be in the middle, and Delete alone would leave what follows it.
+    if (length > 0 && length <= times) return driver.act({ action: 'clear' });
+    return times > 0 && driver.act({ action: 'press', key: 'delete', times });
+  },
+  copyTextFrom: async (selector, { driver, variables, waitMs, mistyped }) => {
+    const node = await driver.find(selector, waitMs);
+    const [[shown = ''], [text = '']] = [wordsOn(node), wordsOn(originalOf(node))];
+    if (shown !== text && variables.reachesNetwork)
       throw new TapwardenError(
-        'CHECK_FAILED',
-        `There is no text in ${selectorInWords(selector)}.`,
-        'Name the element that shows it.',
+        'DENIED',
+        `${selectorInWords(selector)} shows a secret, which a script could send to an allowed host.`,
+        'Assert the text instead, or allow no host for this flow.',
       );
     variables.copiedText = text;
-    return new Remark('passed', `Copied ${quoted(text)}.`);
+    mistyped.copied(node);
+    return new Remark('passed', `Copied ${quoted(shown)}.`);
   },
   setClipboard: ({ text }, { variables }) => Promise.resolve((variables.copiedText = text)),
   pasteText: (_, performance) => input(performance.variables.copiedText ?? '', performance),

@@ -7,19 +7,23 @@ import {
   type Bounds,
   centreOf,
   heightOf,
+  holds,
   intersect,
+  overlaps,
   type Point,
   widthOf,
 } from '../../../shared/geometry';
 import { keyNameOf } from '../../../shared/actions/keys';
 import { fingerprint } from '../../../shared/screen/current';
-import { type Screen, screenBounds, type UiNode } from '../../../shared/screen/model';
+import { type Element, type Screen, screenBounds, type UiNode } from '../../../shared/screen/model';
 import { coverOf } from '../../../shared/screen/touch-point';
 import { NotFound } from '../driver';
 import { elementOf, matchesOf } from '../match';
 import type { Perform, Performance, Performer, Performers } from '../performer';
+import { wordsOn } from '../screen-patterns';
 
 type Aim = { index: number } | Point;
+type Direction = NonNullable<ArgsOf<'scroll'>['direction']>;
 type Touch = ArgsOf<'tapOn'>;
 
 const MAESTRO_LONG_PRESS_MS = 3000;
@@ -44,18 +48,56 @@ function pointIn(area: Bounds, written: string): Point {
   return { x: area[0] + x, y: area[1] + y };
 }
 
+/** One control may hold several texts that each do something else, as a segmented control does. */
+function standsFor(node: UiNode, element: Element, screen: Screen): boolean {
+  if (screen.nodes[element.node] === node || element.texts.length === 1) return true;
+  const [, top, , bottom] = node.bounds;
+  const isBeside = (other: UiNode): boolean =>
+    other !== node &&
+    element.texts.includes(other.text) &&
+    overlaps(other.bounds, [element.bounds[0], top, element.bounds[2], bottom]);
+  return wordsOn(node).includes(element.texts[0] ?? '') && !screen.nodes.some(isBeside);
+}
+
 /** A flow may touch a disabled control to show that nothing happens, so that goes by its point. */
 export function aimAt(node: UiNode, screen: Screen): Aim {
   const element = elementOf(node, screen);
-  return element && !element.state.includes('disabled') && !coverOf(element, screen)
+  return element &&
+    standsFor(node, element, screen) &&
+    !element.state.includes('disabled') &&
+    !coverOf(element, screen)
     ? { index: element.index }
     : centreOf(intersect(node.bounds, screenBounds(screen)));
 }
 
-async function aimOf(touch: Touch, { driver, waitMs }: Performance): Promise<Aim> {
+/** Maestro swipes from the centre of the screen, which moves a list there that lies inside the main one. */
+function scrolling(
+  { driver: { screen }, device }: Performance,
+  direction: Direction = 'down',
+  durationMs?: number,
+): DeviceAction {
+  const [whole, centre] = [screenBounds(screen), centreOf(screenBounds(screen))];
+  const lists = screen.elements.filter(({ scrollable, bounds }) => scrollable && holds(bounds, centre));
+  if (lists.length < 2 || !device.touch) return { action: 'scroll', direction, duration_ms: durationMs };
+  const end = pointIn(
+    whole,
+    { down: '50%,10%', up: '50%,90%', right: '10%,50%', left: '90%,50%' }[direction],
+  );
+  return {
+    action: 'swipe',
+    x1: centre.x,
+    y1: centre.y,
+    x2: end.x,
+    y2: end.y,
+    duration_ms: durationMs ?? 400,
+  };
+}
+
+async function aimOf(touch: Touch, { driver, device, signal, waitMs }: Performance): Promise<Aim> {
   if (!namesSomething(touch)) return pointIn(screenBounds(driver.screen), touch.point ?? '');
   const node = await driver.find(touch, waitMs);
-  return touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, driver.screen);
+  const aim = touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, driver.screen);
+  return 'index' in aim ? aim : ((await device.reach?.(node, aim, signal)) ?? aim);
 }
 
 const touching =
@@ -87,14 +129,23 @@ const swipe: Performer<'swipe'> = (
     return { action: 'swipe', x1: origin.x, y1: origin.y, x2: x, y2: y, duration_ms: duration };
   });
 
-const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, { driver }) => {
-  const { element, direction = 'down', speed = 40, visibilityPercentage = 100, centerElement } = args;
-  const { timeout = Math.round((driver.timeoutMs * 20) / 17) } = args;
+const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, performed) => {
+  const { driver } = performed;
+  const { element, direction = 'down', visibilityPercentage = 100, centerElement } = args;
+  // As in Maestro, a value out of range stands for the default.
+  const speed = args.speed !== undefined && args.speed <= 100 ? args.speed : 40;
+  const timeout =
+    args.timeout !== undefined && args.timeout >= 0 ? args.timeout : Math.round((driver.timeoutMs * 20) / 17);
+  const isCovered = (node: UiNode, screen: Screen): boolean => {
+    const control = elementOf(node, screen);
+    return control !== undefined && coverOf(control, screen) !== undefined;
+  };
   const deadline = performance.now() + timeout;
   const shownOn = (screen: Screen): UiNode | undefined =>
     matchesOf(element, screen).find(
-      ({ bounds }) =>
-        areaOf(intersect(bounds, screenBounds(screen))) * 100 >= areaOf(bounds) * visibilityPercentage,
+      (node) =>
+        areaOf(intersect(node.bounds, screenBounds(screen))) * 100 >=
+          areaOf(node.bounds) * visibilityPercentage && !isCovered(node, screen),
     );
   const isCentred = ({ bounds }: UiNode, { width, height }: Screen): boolean => {
     const { x, y } = centreOf(bounds);
@@ -111,7 +162,7 @@ const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, { drive
       return;
     seen.set(fingerprint(screen), screen);
     if (!node && performance.now() >= deadline) throw new NotFound(element, [...seen.values()], timeout);
-    await driver.act({ action: 'scroll', direction, duration_ms: Math.round(10 * (100 - speed)) + 1 });
+    await driver.act(scrolling(performed, direction, Math.round(10 * (100 - speed)) + 1));
     moved = fingerprint(driver.screen) !== fingerprint(screen);
   }
 };
@@ -138,7 +189,7 @@ export const touchCommands: Performers<
     for (let presses = 0; presses < (touch.repeat ?? 1); presses++) await hold(touch, performance);
   },
   swipe,
-  scroll: ({ direction }, { driver }) => driver.act({ action: 'scroll', direction }),
+  scroll: ({ direction }, performed) => performed.driver.act(scrolling(performed, direction)),
   scrollUntilVisible,
   back: (_, { driver }) => driver.act({ action: 'back' }),
   pressKey: ({ key }, { driver }) => {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { messageOf } from '../../../../shared/errors';
-import { areaOf, type Bounds, heightOf, intersect, widthOf } from '../../../../shared/geometry';
+import { areaOf, type Bounds, heightOf, intersect, isSliver, widthOf } from '../../../../shared/geometry';
 import type { UiNode } from '../../../../shared/screen/model';
 import { has, isContainer, isInteractive } from '../../../../shared/screen/node-traits';
 import { isSystemUi } from '../../../../shared/screen/system-ui';
@@ -127,12 +127,11 @@ function fieldOf(node: UiNode, own: Attributes): FocusedField {
   };
 }
 
-/** uiautomator cuts bounds at the edges of the screen, and the helper does not. */
+/** uiautomator cuts bounds at the edges of the screen, and the helper does not. A sliver stays known as one. */
 export const clippedTo = (nodes: UiNode[], screen: Bounds): UiNode[] =>
-  nodes.map((node) => {
-    const bounds = intersect(node.bounds, screen);
-    return areaOf(bounds) > 0 ? { ...node, bounds } : node;
-  });
+  nodes.map((node) =>
+    isSliver(node.bounds, screen) ? node : { ...node, bounds: intersect(node.bounds, screen) },
+  );
 
 /**
  * The helper does not name windows, so the page's title stands in: its first text that is in no list and no

@@ -10,6 +10,7 @@ import {
   parseFocus,
   parseKeyboardInset,
   parseKeyboardWindow,
+  parsePopUps,
   parseRotation,
   parseSecureWindows,
   parseStatusBar,
@@ -21,6 +22,8 @@ export interface Tree {
   /** Only uiautomator tells. */
   rotation?: number;
   stillMs: number;
+  /** Adds the windows above the focused one, which takes another dump. */
+  withPopUps?: () => Promise<UiNode[]>;
 }
 
 /** Puts a screen together from the tree of one window and from what only the window manager knows. */
@@ -45,13 +48,12 @@ export class ScreenReader {
     const { windows, displays, size } = report;
 
     const isUnreadable = read instanceof TapwardenError;
-    const {
-      nodes,
-      rotation = parseRotation(displays + windows),
-      stillMs,
-    }: Tree = isUnreadable ? { nodes: [], stillMs: 0 } : read;
-    const [width, height] = size ? rotated(size, rotation) : reachOf(nodes);
+    const own: Tree = isUnreadable ? { nodes: [], stillMs: 0 } : read;
+    const { rotation = parseRotation(displays + windows), stillMs } = own;
     const focus = parseFocus(displays) ?? parseFocus(windows);
+    const hasPopUp = parsePopUps(windows).some((window) => window !== focus?.window);
+    const nodes = (hasPopUp && (await own.withPopUps?.())) || own.nodes;
+    const [width, height] = size ? rotated(size, rotation) : reachOf(nodes);
     const statusBar = parseStatusBar(windows);
     const app = nodes.findLast(({ parent }) => parent === null)?.app ?? focus?.app ?? '';
     const [keyboard, locked] = await Promise.all([

@@ -36,6 +36,11 @@ export class UiautomatorSource implements HierarchySource {
       throw error;
     });
     // A dump that came back sooner than uiautomator's own idle wait cannot have waited.
-    return { nodes, rotation, stillMs: ms >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0 };
+    return {
+      nodes,
+      rotation,
+      stillMs: ms >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0,
+      withPopUps: () => this.uiautomator.withPopUps(nodes, signal),
+    };
   }
 }

@@ -1,5 +1,6 @@
 import { abortable, pause } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
+import type { UiNode } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/words';
 import { type Dump, LARGEST_DUMP, readDump } from '../dump-parser';
 import { scratchFile } from '../scratch';
@@ -33,6 +34,34 @@ export class Uiautomator {
     const turn = this.queue.then(() => this.dumpWithRetries(signal));
     this.queue = turn.catch(() => undefined);
     return abortable(turn, signal);
+  }
+
+  /** Adds the app's windows above the active one. Versions of Android that cannot dump every window add none. */
+  async withPopUps(nodes: UiNode[], signal: AbortSignal): Promise<UiNode[]> {
+    const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true, limit };
+    const turn = this.queue.then(() =>
+      this.shell.run(['uiautomator', 'dump', '--windows', '/dev/tty'], options),
+    );
+    this.queue = turn.catch(() => undefined);
+    // They are listed from the top down.
+    const windows = (await abortable(turn, signal)).output.split('<window ').slice(1);
+    const above = windows.slice(
+      0,
+      Math.max(
+        0,
+        windows.findIndex((window) => /^[^>]*\bactive="true"/.test(window)),
+      ),
+    );
+    const all = [...nodes];
+    for (const window of above.reverse().filter((each) => each.includes('<hierarchy'))) {
+      const [offset, { nodes: own }] = [all.length, await this.read(Buffer.from(window), signal)];
+      if (own[0]?.app !== nodes[0]?.app) continue;
+      for (const node of own)
+        all.push(
+          node.parent === null ? { ...node, layer: offset + 1 } : { ...node, parent: node.parent + offset },
+        );
+    }
+    return all;
   }
 
   private async dumpWithRetries(signal: AbortSignal): Promise<Dump & { ms: number }> {
