@@ -85,7 +85,7 @@ test('clicks and keys reach the phone in order, also before a hand back', async 
   await approve(page, 'Tap "Sign in"');
   await outcome(page).getByRole('button', { name: 'Save as test' }).click();
   await page.getByLabel('Value of PASSWORD').fill('another');
-  await button(page, 'Keep the secret').click();
+  await button(page, 'Save secret').click();
   await expect(page.getByText('Saved as the secret PASSWORD.')).toBeVisible();
   expect(everythingIn(app.env.TAPWARDEN_HOME)).not.toContain('hunter');
 });

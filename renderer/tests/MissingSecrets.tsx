@@ -46,7 +46,7 @@ function SecretForm({ name }: { name: string }): JSX.Element {
           onChange={({ target }) => setValue(target.value)}
         />
         <Button type="submit" disabled={task.busy}>
-          Keep the secret
+          Save secret
         </Button>
       </form>
       {task.status}

@@ -10,6 +10,8 @@ export interface Box {
   attributes: Map<string, string>;
   /** What an input holds, as it was typed. */
   value?: string;
+  /** A text of the main frame that is under `aria-hidden`. */
+  ariaHiddenText?: string;
   /** It has a click handler, or shows the hand. */
   invitesClicks: boolean;
   scrolls: boolean;
@@ -42,6 +44,7 @@ interface Inherited {
   /** An absolutely placed node is clipped only as the nearest placed ancestor clips. */
   placedClip: Bounds;
   isHidden: boolean;
+  isAriaHidden?: boolean;
   showsHand: boolean;
   block: number;
   box?: Box;
@@ -125,6 +128,10 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         shown: isHidden || given.visibility === 'hidden' ? undefined : ifVisible(intersect(bounds, clip)),
         attributes,
         value: values.has(node) ? text(values.get(node)) : undefined,
+        ariaHiddenText:
+          outer.isAriaHidden && name === '#text' && nodes === documents[0]?.nodes
+            ? text(layout.text[at])
+            : undefined,
         invitesClicks: !/^(#|LABEL$)/.test(name) && (clickable.has(node) || (showsHand && !outer.showsHand)),
         scrolls: isDocument
           ? contentHeight > height + 1 || contentWidth > width + 1
@@ -145,6 +152,7 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         clip: innerClip,
         placedClip: position === 'static' && transform === 'none' ? outer.placedClip : innerClip,
         isHidden,
+        isAriaHidden: outer.isAriaHidden === true || attributes.get('aria-hidden') === 'true',
         showsHand,
         block: box.block,
         box,

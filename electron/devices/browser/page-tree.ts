@@ -2,6 +2,7 @@ import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
 import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type UiNode } from '../../../shared/screen/model';
 import { inSlices, type Sliced } from '../../home/slices';
+import { addAriaHidden } from './aria-hidden';
 import { markCss, queryCss } from './css-matches';
 import { type Box, readLayout } from './page-layout';
 import { TextRuns } from './text-runs';
@@ -61,6 +62,7 @@ export async function readPageTree(
     frameIds.map(async (id) => [id, await axTreeOf(cdp, id).catch(() => [])] as const),
   );
   const nodes = await inSlices(flattened(main, new Map(inner), boxes, { app, screen }));
+  addAriaHidden(nodes, boxes, { app, screen });
   markCss(nodes, matches, boxes, { app, screen });
   return nodes;
 }

@@ -35,11 +35,11 @@ describe.skipIf(lacks('the browser device', 'Chromium'))('in a browser', () => {
     );
   });
 
-  it('text within a control is matched, whatever the control is named', async () => {
+  it('drawn text is matched, whatever a screen reader would say', async () => {
     const { play, site } = await on(
-      `<a href="#" onclick="tell('card')"><h2>Order 7</h2><p>Payment failed</p></a><button aria-label="Close">Expired</button>`,
+      `<a href="#" onclick="tell('card')"><h2>Order 7</h2><p>Payment failed</p></a><button aria-label="Close">Expired</button><p aria-hidden="true">Unspoken</p>`,
     );
-    for (const text of ['Payment failed', 'Expired'])
+    for (const text of ['Payment failed', 'Expired', 'Unspoken'])
       await fails(play(`- assertNotVisible: ${text}`), 'still on the screen');
     await passes(play('- tapOn: Payment failed'));
     expect(site.heard).toEqual(['card']);
