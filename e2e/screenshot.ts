@@ -16,9 +16,12 @@ test("takes the manual's pictures from the real window, through the README's fir
     await click('Save as test');
     await page.getByLabel('Name', { exact: true }).fill(name);
     await page.getByLabel(/Begin by erasing/).setChecked(fresh);
-    await page.getByLabel('Value of PASSWORD').fill('practice');
-    await click('Save secret');
-    await expect(page.getByText('Saved as the secret')).toBeVisible();
+    // Only the test that begins signed out types a password.
+    if (fresh) {
+      await page.getByLabel('Value of PASSWORD').fill('practice');
+      await click('Save secret');
+      await expect(page.getByText('Saved as the secret')).toBeVisible();
+    }
     await click('Save');
   };
 
