@@ -6,7 +6,7 @@ import { builtInRules } from '../../shared/policy/rules';
 import type { Ask, EventOf } from '../../shared/runs/events';
 import type { Screen } from '../../shared/screen/model';
 import { pageKey } from '../../shared/screen/current';
-import { secretsNamedIn } from '../home/secrets';
+import { secretsNamedIn } from '../../shared/secret-references';
 import type { Journal } from '../runs/journal';
 import type { Scene } from './executor';
 import type { Policy, Verdict } from './policy';

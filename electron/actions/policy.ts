@@ -3,7 +3,7 @@ import { builtInRules, type Rule, type RuleEffect, ruleInWords } from '../../sha
 import type { Screen } from '../../shared/screen/model';
 import type { Settings } from '../../shared/settings';
 import { containsPhrase, escapeRegExp } from '../../shared/words';
-import { secretsNamedIn } from '../home/secrets';
+import { secretsNamedIn } from '../../shared/secret-references';
 import { appActedOn, type Concern, concernsOf, mayPressControl } from './risks';
 import type { Target } from './target';
 

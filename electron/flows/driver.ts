@@ -9,10 +9,10 @@ import {
   type Screen,
   type UiNode,
 } from '../../shared/screen/model';
+import { secretsNamedIn } from '../../shared/secret-references';
 import type { Host } from '../actions/executor';
 import type { Gate, StepResult } from '../actions/gate';
 import type { Device } from '../devices/device';
-import { secretsNamedIn } from '../home/secrets';
 import { closestInWords, matchesOf } from './match';
 import { matchAhead, matchedQuickly } from './screen-patterns';
 

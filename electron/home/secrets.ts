@@ -1,11 +1,11 @@
 import type { SecretInfo } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
+import { SECRET_REFERENCE, secretsNamedIn } from '../../shared/secret-references';
 import { escapeRegExp } from '../../shared/words';
 import type { Environment } from './data-folder';
 import type { Keychain } from './keychain';
 import type { Leases } from './leases';
 
-const REFERENCE = /\$\{secret\.(\w+)\}/g;
 const VARIABLE = 'TAPWARDEN_SECRET_';
 /** A keychain is not listed, so it holds the names too. */
 const NAMES_ACCOUNT = 'secret-names';
@@ -14,9 +14,6 @@ const [SHORTEST_LOOSE, SHORTEST_PART] = [6, 4];
 
 /** Stands for what a field holds when that is only some of a secret. */
 export const PART_OF_A_SECRET = '[part of a secret]';
-
-export const secretsNamedIn = (text: string): string[] =>
-  [...text.matchAll(REFERENCE)].map(([, name = '']) => name);
 
 /** Apps regroup digits and change case, and logs percent-encode. */
 function spellingsOf(value: string): string {
@@ -99,7 +96,7 @@ export class Secrets {
   /** Throws if the text names a secret that there is not. */
   async reveal(text: string): Promise<string> {
     await this.load({ again: secretsNamedIn(text).some((name) => !this.known.has(name)) });
-    return text.replace(REFERENCE, (_, name: string) => {
+    return text.replace(SECRET_REFERENCE, (_, name: string) => {
       const secret = this.known.get(name);
       if (secret) return secret.value;
       const next = `Add it in Settings or with "tapwarden secrets set ${name}", or set ${VARIABLE}${name}.`;
@@ -154,7 +151,7 @@ export class Secrets {
     const longestFirst = [...this.hidden].sort(([a], [b]) => b.length - a.length);
     // References match first and stay, so that concealing twice changes nothing.
     const pattern = new RegExp(
-      [REFERENCE.source, ...longestFirst.map(([each]) => `(${spellingsOf(each)})`)].join('|'),
+      [SECRET_REFERENCE.source, ...longestFirst.map(([each]) => `(${spellingsOf(each)})`)].join('|'),
       'g',
     );
     this.conceal = (text) =>

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Ask } from '../../shared/runs/events';
 import type { RecordingLevel } from '../../shared/runs/evidence';
+import { secretsNamedIn } from '../../shared/secret-references';
 import { literalPlanner } from '../agent/literal/literal-planner';
 import { type Flow, isStepOf, stepsIn } from '../flows/flow';
 import { playFlow } from '../flows/player';
-import { secretsNamedIn } from '../home/secrets';
 import type { Core } from './core';
 import { type LiveRun, requireSecrets, type RunHooks, startRun } from './stage';
 

@@ -1,5 +1,6 @@
 import { type JSX, useState } from 'react';
 import { LONGEST_SECRET } from '../../shared/contract';
+import { secretsNamedIn } from '../../shared/secret-references';
 import { call } from '../api/client';
 import { Button } from '../ui/Button';
 import { Field } from '../ui/fields';
@@ -9,7 +10,7 @@ import { useTask } from '../ui/task';
 /** Offers to save each secret that a flow names and that is missing. */
 export function MissingSecrets({ flow }: { flow: string }): JSX.Element {
   const { value: saved } = useLoaded('secrets', () => call('secrets.list', null));
-  const names = new Set([...flow.matchAll(/\$\{secret\.(\w+)\}/g)].map(([, name = '']) => name));
+  const names = new Set(secretsNamedIn(flow));
   const missing = saved ? [...names].filter((name) => !saved.some((each) => each.name === name)) : [];
   return (
     <>

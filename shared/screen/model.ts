@@ -39,6 +39,17 @@ const nodeSchema = z.object({
 });
 export type UiNode = z.infer<typeof nodeSchema>;
 
+/** A node that the device's own tree lacks. What is not given is empty. */
+export const plainNode = (given: Pick<UiNode, 'className' | 'app' | 'bounds'> & Partial<UiNode>): UiNode => ({
+  parent: null,
+  id: '',
+  text: '',
+  description: '',
+  hint: '',
+  flags: [],
+  ...given,
+});
+
 const roleSchema = z.enum([
   'button',
   'field',

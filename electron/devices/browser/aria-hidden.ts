@@ -1,5 +1,5 @@
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import { FRAGMENT_CLASS, type UiNode } from '../../../shared/screen/model';
+import { FRAGMENT_CLASS, plainNode, type UiNode } from '../../../shared/screen/model';
 import { oneLine } from '../../../shared/words';
 import type { Box } from './page-layout';
 
@@ -20,17 +20,6 @@ export function addAriaHidden(
     // In a control it is usually the name of an icon.
     const className = isInControl(box) ? FRAGMENT_CLASS : 'StaticText';
     const text = oneLine(box.ariaHiddenText ?? '');
-    nodes.push({
-      parent: nodes.length > 0 ? 0 : null,
-      className,
-      id: '',
-      app,
-      text,
-      description: '',
-      hint: '',
-      bounds,
-      flags: [],
-      ref,
-    });
+    nodes.push(plainNode({ parent: nodes.length > 0 ? 0 : null, className, app, text, bounds, ref }));
   }
 }

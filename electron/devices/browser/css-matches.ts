@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright-core';
 import { messageOf, TapwardenError } from '../../../shared/errors';
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import { FRAGMENT_CLASS, type UiNode } from '../../../shared/screen/model';
+import { FRAGMENT_CLASS, plainNode, type UiNode } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
 import type { Box } from './page-layout';
 
@@ -45,18 +45,14 @@ export function markCss(
       if (!bounds || areaOf(bounds) === 0) continue;
       let node = byRef.get(ref);
       if (!node) {
-        node = {
+        node = plainNode({
           parent: nodes.length > 0 ? 0 : null,
           className: FRAGMENT_CLASS,
           id: box.attributes.get('id') ?? '',
           app: page.app,
-          text: '',
-          description: '',
-          hint: '',
           bounds,
-          flags: [],
           ref,
-        };
+        });
         const within = (all: UiNode[]): string =>
           all
             .filter((each) => each.text !== '' && isWithin(boxes.get(each.ref ?? -1), box))

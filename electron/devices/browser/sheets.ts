@@ -1,7 +1,7 @@
 import type { CDPSession, Dialog } from 'playwright-core';
 import { z } from 'zod';
 import { type Bounds, holds, type Point } from '../../../shared/geometry';
-import type { UiNode } from '../../../shared/screen/model';
+import { plainNode, type UiNode } from '../../../shared/screen/model';
 
 interface Choice {
   label: string;
@@ -77,17 +77,8 @@ export const choiceAt = (point: Point, sheet: Sheet, screen: Bounds): Choice | u
   sheet.choices.find((_, position) => holds(placeOf(position, sheet, screen), point));
 
 export function nodesOfSheet(sheet: Sheet, app: string, screen: Bounds): UiNode[] {
-  const node = (className: string, text: string, bounds: Bounds, flags: UiNode['flags'] = []): UiNode => ({
-    parent: className === 'Dialog' ? null : 0,
-    className,
-    id: '',
-    app,
-    text,
-    description: '',
-    hint: '',
-    bounds,
-    flags,
-  });
+  const node = (className: string, text: string, bounds: Bounds, flags: UiNode['flags'] = []): UiNode =>
+    plainNode({ parent: className === 'Dialog' ? null : 0, className, app, text, bounds, flags });
   const { message, text, choices } = sheet;
   return [
     node('Dialog', '', screen),

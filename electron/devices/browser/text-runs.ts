@@ -8,7 +8,7 @@ interface Piece {
   position?: number;
 }
 
-const around = (all: Bounds[]): Bounds =>
+const unionOf = (all: Bounds[]): Bounds =>
   [Math.min, Math.min, Math.max, Math.max].map((pick, side) =>
     pick(...all.map((each) => each[side] ?? 0)),
   ) as Bounds;
@@ -42,7 +42,7 @@ export class TextRuns {
       const copy = { ...first, className: FRAGMENT_CLASS };
       for (const node of plain.slice(1)) node.className = FRAGMENT_CLASS;
       first.text = oneLine(pieces.map(({ text }) => text).join(''));
-      first.bounds = around(parts.map(({ bounds }) => bounds));
+      first.bounds = unionOf(parts.map(({ bounds }) => bounds));
       first.ref = block;
       nodes.push(copy);
     }
