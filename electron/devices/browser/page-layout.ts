@@ -10,8 +10,8 @@ export interface Box {
   attributes: Map<string, string>;
   /** What an input holds, as it was typed. */
   value?: string;
-  /** A text of the main frame that is under `aria-hidden`. */
-  ariaHiddenText?: string;
+  /** Set on a text node. */
+  text?: string;
   /** It has a click handler, or shows the hand. */
   invitesClicks: boolean;
   scrolls: boolean;
@@ -22,6 +22,8 @@ export interface Box {
   order: number;
   /** The frame that it holds. */
   frameId?: string;
+  /** The frame that it is in. */
+  ownFrameId: string;
 }
 
 const STYLES = [
@@ -44,7 +46,6 @@ interface Inherited {
   /** An absolutely placed node is clipped only as the nearest placed ancestor clips. */
   placedClip: Bounds;
   isHidden: boolean;
-  isAriaHidden?: boolean;
   showsHand: boolean;
   block: number;
   box?: Box;
@@ -80,6 +81,7 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
   for (const {
     nodes,
     layout,
+    frameId,
     scrollOffsetX = 0,
     scrollOffsetY = 0,
     contentHeight = 0,
@@ -128,10 +130,7 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         shown: isHidden || given.visibility === 'hidden' ? undefined : ifVisible(intersect(bounds, clip)),
         attributes,
         value: values.has(node) ? text(values.get(node)) : undefined,
-        ariaHiddenText:
-          outer.isAriaHidden && name === '#text' && nodes === documents[0]?.nodes
-            ? text(layout.text[at])
-            : undefined,
+        text: name === '#text' ? text(layout.text[at]) : undefined,
         invitesClicks: !/^(#|LABEL$)/.test(name) && (clickable.has(node) || (showsHand && !outer.showsHand)),
         scrolls: isDocument
           ? contentHeight > height + 1 || contentWidth > width + 1
@@ -139,6 +138,7 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         block: display === 'inline' ? outer.block : id,
         parent: outer.box,
         order: node,
+        ownFrameId: text(frameId),
         frameId: frame && text(frame.frameId),
       };
       boxes.set(id, box);
@@ -152,7 +152,6 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         clip: innerClip,
         placedClip: position === 'static' && transform === 'none' ? outer.placedClip : innerClip,
         isHidden,
-        isAriaHidden: outer.isAriaHidden === true || attributes.get('aria-hidden') === 'true',
         showsHand,
         block: box.block,
         box,

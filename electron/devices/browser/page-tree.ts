@@ -2,8 +2,8 @@ import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
 import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type UiNode } from '../../../shared/screen/model';
 import { inSlices, type Sliced } from '../../home/slices';
-import { addAriaHidden } from './aria-hidden';
 import { markCss, queryCss } from './css-matches';
+import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
 import { type Box, readLayout } from './page-layout';
 import { TextRuns } from './text-runs';
 
@@ -32,6 +32,7 @@ const NAMED_BY_CONTENT =
   /^(heading|cell|gridcell|row|columnheader|rowheader|LayoutTable\w*|treeitem|tooltip)$/;
 const NOT_CONTENT = /^(InlineTextBox|LineBreak|ListMarker|MenuListPopup)$/;
 const DATES = /^(Date|DateTime|InputTime)$/;
+const OMITS_DRAWN_TEXT = /^(ariaHidden|inert|active(Aria)?Modal)/;
 const MOST_FRAMES = 20;
 
 interface Place {
@@ -40,8 +41,7 @@ interface Place {
   parent: number | null;
   /** The name of the control that it is in. */
   controlName?: string;
-  /** Where its frame is on the screen. */
-  frame: { corner: Bounds; shown: Bounds };
+  frame: FramePlace;
 }
 
 const textOf = (given: AxValue | undefined): string =>
@@ -62,7 +62,12 @@ export async function readPageTree(
     frameIds.map(async (id) => [id, await axTreeOf(cdp, id).catch(() => [])] as const),
   );
   const nodes = await inSlices(flattened(main, new Map(inner), boxes, { app, screen }));
-  addAriaHidden(nodes, boxes, { app, screen });
+  const inTree = new Set(
+    [...main, ...inner.flatMap(([, tree]) => tree)]
+      .filter(({ ignoredReasons = [] }) => !ignoredReasons.some(({ name }) => OMITS_DRAWN_TEXT.test(name)))
+      .map(({ backendDOMNodeId }) => backendDOMNodeId),
+  );
+  addOmittedText(nodes, boxes, { app, screen, inTree });
   markCss(nodes, matches, boxes, { app, screen });
   return nodes;
 }
@@ -84,9 +89,7 @@ function* flattened(
     if (role === 'LineBreak' && controlName === undefined) runs.end();
     if (!node || NOT_CONTENT.test(role)) continue;
     const box = boxes.get(node.backendDOMNodeId ?? -1);
-    const onScreen = (inFrame: Bounds): Bounds =>
-      inFrame.map((side, which) => side + frame.corner[which % 2 === 0 ? 0 : 1]) as Bounds;
-    const bounds = box?.shown && intersect(onScreen(box.shown), frame.shown);
+    const bounds = box?.shown && intersect(onScreen(box.shown, frame), frame.shown);
     const own = box && bounds && areaOf(bounds) > 0 ? describe(node, tree, box, bounds, screen) : undefined;
     const descend = (next: Pick<Place, 'parent' | 'controlName'>): void => {
       for (const id of [...(node.childIds ?? [])].reverse())
@@ -116,7 +119,7 @@ function* flattened(
         tree: byId(inside),
         node: inside[0],
         parent,
-        frame: { corner: onScreen(box.bounds), shown: bounds },
+        frame: { corner: onScreen(box.bounds, frame), shown: bounds },
       });
     if (!isLeaf) descend({ parent });
     else if (!own.flags.includes('editable') && role !== 'combobox')

@@ -45,6 +45,34 @@ describe.skipIf(lacks('the browser device', 'Chromium'))('in a browser', () => {
     expect(site.heard).toEqual(['card']);
   });
 
+  it('text is read behind a modal dialog, in an inert part, and under aria-hidden in a frame', async () => {
+    const { play, site } =
+      await on(`<p>Error: <b>card declined</b></p><button onclick="tell('pay')">Pay</button>
+      <dialog id="d"><p inert>Frozen</p><iframe srcdoc="<p aria-hidden='true'>Framed</p><p style='margin-top: 900px' aria-hidden='true'>Below</p>"></iframe></dialog>
+      <script>d.showModal()</script>`);
+    for (const text of ['"Error: card declined"', 'Frozen', 'Framed'])
+      await fails(play(`- assertNotVisible: ${text}`), 'still on the screen');
+    await passes(play('- assertNotVisible: Below'));
+    await fails(play('- tapOn: Pay'), 'covered');
+    expect(site.heard).toEqual([]);
+  });
+
+  it('the flows of an ordered sequence share one profile, and the next flow gets a fresh one', async () => {
+    const { site, home, cli } = await on(
+      `<script>localStorage.visits = Number(localStorage.visits ?? 0) + 1; document.write('Visit ' + localStorage.visits)</script>`,
+    );
+    const flow = (name, visit) =>
+      `name: ${name}\n---\n- openLink: ${site.url}\n- assertVisible: Visit ${visit}\n`;
+    writeFiles(home, {
+      'suite/config.yaml': 'executionOrder:\n  flowsOrder: [a, b]\n',
+      'suite/a.yaml': flow('a', 1),
+      'suite/b.yaml': flow('b', 2),
+      'suite/c.yaml': flow('c', 1),
+    });
+    const { stdout } = await cli('test', 'suite', '-d', 'browser', '--json', '--timeout', '500');
+    expect(JSON.parse(stdout).counts).toMatchObject({ passed: 3, failed: 0 });
+  });
+
   it('a button that shows under the pointer is no reaction, so a late error is still found', async () => {
     const { play } = await on(`<style>div:not(:hover) .more { display: none }</style><p id="out">Cart</p>
       <div><button onclick="setTimeout(() => (out.textContent = 'Declined'), 2000)">Buy</button><button class="more">More</button></div>`);
