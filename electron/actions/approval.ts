@@ -234,10 +234,13 @@ export class Approval {
   ): Promise<DeviceAction> {
     const { journal, conceal } = this.means;
     if (action.action !== 'type' || secretsNamedIn(conceal(action.text)).length > 0) return action;
-    if (isPasswordField(target))
+    if (!isPasswordField(target))
+      return by === 'person'
+        ? { ...action, text: await journal.typedByHand(step, action.text, conceal) }
+        : action;
+    // A person's single key is a part of a password. Masking that letter in the goal would show which key it was.
+    if (by === 'planner' || action.text.length > 1)
       await journal.maskPassword(action.text, `\${secret.${secretNameFor(target.element)}}`);
-    else if (by === 'person')
-      return { ...action, text: await journal.typedByHand(step, action.text, conceal) };
     return action;
   }
 

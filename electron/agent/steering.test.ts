@@ -48,6 +48,41 @@ it('"allow for the rest of the run" covers the same action on the same control, 
   expect(stepsOf(saved)[1].decision).toMatchObject({ by: 'person', standing: true });
 });
 
+it('"allow for the rest of the run" on one switch does not cover a switch in the same place on another page', async () => {
+  const flip = (row) => async () => {
+    const index = (await (await hand()).look()).elements.find(
+      ({ role, caption }) => role === 'switch' && caption?.startsWith(row),
+    ).index;
+    return { action: 'tap', index };
+  };
+  const { run, device, hand } = await rig({
+    replies: [
+      tap('Display'),
+      flip('Night Light'),
+      flip('Night Light'),
+      { action: 'back' },
+      tap('Network & internet'),
+      flip('Airplane mode'),
+      done,
+    ],
+  });
+  device.open('com.android.settings');
+  const asked = [];
+  await run('Flip switches', {
+    ask: 'every',
+    decide: async ({ words }) => ({
+      approved: asked.push(words) > 0 && !words.includes('Airplane'),
+      forRestOfRun: true,
+    }),
+  });
+  expect(asked.filter((words) => words.includes('switch'))).toEqual([
+    expect.stringContaining('Night Light'),
+    expect.stringContaining('Airplane mode'),
+  ]);
+  expect(device.phone.state.settings['secure/night_display_activated']).toBe('0');
+  expect(device.phone.state.settings['global/airplane_mode_on']).toBeUndefined();
+});
+
 it('an edit is what runs, is vetted first, and is told to the model', async () => {
   const { run, device, model } = await rig({
     replies: [tap('Shop'), done],

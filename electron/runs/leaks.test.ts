@@ -46,6 +46,19 @@ it.each([
     expect(prompt === undefined || existsSync(path.join(ended.folder, prompt))).toBe(true);
 });
 
+it('a short password is not kept either', async () => {
+  const { run, device, home } = await flowRig({
+    replies: [{ action: 'type', id: 'password', text: 'q!7', think: 'It is q!7' }, { action: 'done' }],
+  });
+  device.open(SHOP);
+  const ended = await run('Sign in with the password q!7.');
+  expect([device.page().fields.password, ended.run.start.goal]).toEqual([
+    'q!7',
+    'Sign in with the password ${secret.PASSWORD}.',
+  ]);
+  expect(everythingIn(home)).not.toContain('q!7');
+});
+
 it('the built-in phone does not keep a password, and its own still lasts from one command to the next', async () => {
   const { cli, home } = await flowRig();
   const goal = `open Shop, type "demo@example.com" into Email, type "${PASSWORD}" into Password`;

@@ -2,8 +2,6 @@ import type { RunEvent } from '../../shared/runs/events';
 import { escapeRegExp } from '../../shared/words';
 import { type Rewrite, rewriteTexts } from './rewriting';
 
-/** A shorter text would be found in ordinary words. */
-const SHORTEST_PASSWORD = 4;
 /** They name the device, the app or a flow, whatever the password happens to be. */
 const NAMES = ['name', 'app', 'package', 'file', 'allowedApps'];
 
@@ -13,7 +11,7 @@ export class Passwords {
 
   /** Gives whether it is new. */
   add(password: string, reference: string): boolean {
-    if (password.trim().length < SHORTEST_PASSWORD || this.references.has(password)) return false;
+    if (password.trim() === '' || this.references.has(password)) return false;
     this.references.set(password, reference);
     return true;
   }
