@@ -9,7 +9,7 @@ import { type Plan, planSuite, skippedInWords } from '../flows/discovery';
 import { junitXml } from '../flows/junit';
 import { prepareJunitFile } from '../flows/junit-file';
 import { faultInWords, shownPath } from '../flows/paths';
-import { requireMeans, startFlow } from '../workbench/flow-run';
+import { blockedFlows, startFlow } from '../workbench/flow-run';
 import { runSuite } from '../workbench/suite';
 import { type EvidenceOptions, withEvidenceOptions } from './evidence-options';
 import { outcomeCodes, progressLine, stackInWords } from './progress';
@@ -148,7 +148,7 @@ async function run(
     recording: options.recording,
     video: options.video,
   };
-  await requireMeans(core, flows, settings, signal);
+  const blocked = await blockedFlows(core, flows, settings, signal);
   // Found out now, and not after an hour of tests.
   const report = junit === undefined ? undefined : await prepareJunitFile(junit);
   const devices = flows.length > 0 ? await devicesOf(options, session) : [];
@@ -158,6 +158,7 @@ async function run(
 
   const ran = await runSuite(core, {
     jobs,
+    blocked,
     devices,
     repeat,
     signal,

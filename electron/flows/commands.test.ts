@@ -333,7 +333,7 @@ it("passes after the agent's work only if a check follows it", async () => {
   const { play, device } = await flowRig();
   const goal = '- goal: tap Display, turn on Dark theme';
   expect((await play(SETTINGS, `- assertVisible: Display\n${goal}`)).outcome).toBe('unverified');
-  expect(device.phone.state.settings['secure/ui_night_mode']).toBe('2');
+  expect(device.commands).toContain('cmd uimode night no');
   expect((await play(SETTINGS, `${goal}\n- assertDarkMode`)).outcome).toBe('passed');
 });
 

@@ -298,6 +298,49 @@ it('a failed flow gives back the system switches, and a goal keeps what it was a
   expect(switches()).toEqual(['2', '0']);
 });
 
+it('a flow gives back the settings that it has changed by tapping', async () => {
+  const { play, device } = await flowRig();
+  const { settings } = device.phone.state;
+  const pages = {
+    Display: ['Dark theme', 'Night Light'],
+    'Network & internet': ['Wi.Fi', 'Airplane mode'],
+    Notifications: ['Do Not Disturb'],
+  };
+  const steps = Object.entries(pages).flatMap(([page, names]) => [
+    `- tapOn: ${page}`,
+    ...names.map((name) => `- tapOn: ${name}`),
+    '- back',
+  ]);
+  expect(await play(SETTINGS, steps.join('\n'))).toMatchObject({ outcome: 'passed' });
+  expect(settings).toMatchObject({
+    'secure/ui_night_mode': '1',
+    'global/wifi_on': '1',
+    'global/airplane_mode_on': '0',
+    'global/zen_mode': '0',
+  });
+  expect(device.commands).toContain('settings delete secure night_display_activated');
+});
+
+it('a flow that lacks a secret or a model is an error, and the others run', async () => {
+  const { cli, home } = await flowRig({ env: { LLM_PROVIDER: 'nobody' } });
+  const flow = (step) => `appId: ${SHOP}\n---\n- launchApp\n- ${step}\n`;
+  writeFiles(home, {
+    'suite/a.yaml': flow('inputText: ${secret.MISSING}'),
+    'suite/b.yaml': flow('goal: Sign in'),
+    'suite/c.yaml': flow('assertVisible: Sign in'),
+  });
+  const { code, stdout } = await cli('test', 'suite', '--json');
+  expect([code, JSON.parse(stdout).results]).toMatchObject([
+    3,
+    [
+      { outcome: 'error', reason: expect.stringContaining('no secret named MISSING') },
+      { outcome: 'error', reason: expect.stringContaining('not a known provider') },
+      { outcome: 'passed' },
+    ],
+  ]);
+  expect((await cli('test', 'suite/a.yaml')).code).toBe(2);
+});
+
 it("a flow's files stay within its suite and the output folder", async () => {
   const { play, home, device } = await flowRig();
   const [outside, output] = [scratchFolder(), scratchFolder()];

@@ -167,8 +167,9 @@ it('replays a switch to the state that it was left in, from either state', async
   `);
   for (const before of ['yes', 'no']) {
     await device.shell(`cmd uimode night ${before}`);
-    expect((await playFile(writeFiles(home, { 'dark.yaml': text }))).outcome).toBe('passed');
-    expect(device.phone.state.settings['secure/ui_night_mode']).toBe('2');
+    const file = writeFiles(home, { 'dark.yaml': `${text}- assertDarkMode\n` });
+    expect((await playFile(file)).outcome).toBe('passed');
+    expect(device.phone.state.settings['secure/ui_night_mode']).toBe(before === 'yes' ? '2' : '1');
   }
 });
 

@@ -293,6 +293,7 @@ it("every later attempt names its flow's first run, on devices side by side", as
   const settings = { ask: 'never', variables: {}, allowedHosts: [], recording: 'none' };
   const results = await runSuite(core, {
     jobs: [{ flows: [flow] }],
+    blocked: new Map(),
     devices: [SERIAL, 'practice'],
     repeat: 3,
     signal,

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { abortable } from '../../shared/abort';
+import { TapwardenError } from '../../shared/errors';
 import type { Ask } from '../../shared/runs/events';
 import type { RecordingLevel } from '../../shared/runs/evidence';
 import { secretsNamedIn } from '../../shared/secret-references';
@@ -26,6 +28,8 @@ export interface FlowSettings {
   series?: string;
   /** Set if it goes on from where an earlier flow or the person has left the device. */
   continues?: boolean;
+  /** Set for one step that is run by itself, whose effect the person wants to see. */
+  keepsSettings?: boolean;
 }
 
 const hasGoals = (flow: Flow): boolean => stepsIn(flow).some((step) => isStepOf(step, 'goal'));
@@ -36,16 +40,28 @@ const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =
     flows.map((flow) => [flow.env, stepsIn(flow).map(({ args, subflow }) => [args, subflow?.env])]),
   ]);
 
-/** Throws what would keep any of these flows from running to its end on any device. */
-export async function requireMeans(
+/** What keeps each flow from running on any device. Throws it if that leaves no flow to run. */
+export async function blockedFlows(
   core: Core,
   flows: Flow[],
   { variables }: FlowSettings,
   signal: AbortSignal,
-): Promise<void> {
-  await requireSecrets(core, valuesIn(flows, variables), signal);
-  const obstacle = flows.some(hasGoals) && (await core.preferences.planner()).obstacle;
-  if (obstacle) throw obstacle;
+): Promise<Map<Flow, TapwardenError>> {
+  const blocked = new Map<Flow, TapwardenError>();
+  await abortable(core.secrets.load({ again: true }), signal);
+  for (const flow of flows) {
+    try {
+      await requireSecrets(core, valuesIn([flow], variables), signal);
+      const obstacle = hasGoals(flow) && (await core.preferences.planner()).obstacle;
+      if (obstacle) throw obstacle;
+    } catch (error) {
+      signal.throwIfAborted();
+      blocked.set(flow, TapwardenError.from(error));
+    }
+  }
+  const [first] = blocked.values();
+  if (first && blocked.size === flows.length) throw first;
+  return blocked;
 }
 
 /** Starts a flow on a device. Throws only if no run could begin. */
@@ -72,7 +88,7 @@ export async function startFlow(
     recording: settings.recording,
     series: settings.series,
   } as const;
-  const options = { isTest: true, isIsolated: !settings.continues };
+  const options = { isTest: !settings.keepsSettings, isIsolated: !settings.continues };
   return startRun(core, { device, header, video: settings.video, options, choice, hooks }, (stage) =>
     playFlow(flow, {
       ...stage,

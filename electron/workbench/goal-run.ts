@@ -1,3 +1,4 @@
+import { abortable } from '../../shared/abort';
 import type { GoalRequest } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import type { Check } from '../../shared/screen/checks';
@@ -36,6 +37,7 @@ export async function startGoal(core: Core, request: GoalRequest, hooks: RunHook
   const { signal } = hooks;
   const [tuning, choice] = await Promise.all([core.preferences.tuning(), core.preferences.planner(request)]);
   if (choice.obstacle) throw choice.obstacle;
+  await abortable(core.secrets.load({ again: true }), signal);
   await requireSecrets(core, request.goal, signal);
   const conceal = core.secrets.concealer();
   const expected = request.expect.map((text): Check => ({ text, is: 'visible' }));

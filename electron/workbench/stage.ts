@@ -61,8 +61,8 @@ export interface Stage {
 
 /** A secret that is missing is found before anything runs. */
 export async function requireSecrets({ secrets }: Core, text: string, signal: AbortSignal): Promise<void> {
-  await abortable(secrets.load({ again: true }), signal);
-  await secrets.reveal(text).catch((error: unknown) => {
+  await abortable(secrets.reveal(text), signal).catch((error: unknown) => {
+    signal.throwIfAborted();
     const { message, next } = TapwardenError.from(error);
     throw new TapwardenError('USAGE', message, next);
   });

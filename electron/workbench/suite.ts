@@ -9,6 +9,8 @@ import type { LiveRun } from './stage';
 
 export interface Suite {
   jobs: Job[];
+  /** Flows that lack a secret or a model. */
+  blocked: Map<Flow, TapwardenError>;
   devices: string[];
   repeat: number;
   signal: AbortSignal;
@@ -81,11 +83,23 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
   }
 
   async function take(turn: Turn, device: string): Promise<void> {
+    let continues = false;
     for (const [position, flow] of turn.flows.entries()) {
+      const rest = { ...turn, flows: turn.flows.slice(position + 1) };
+      const skipRest = (): void =>
+        skip(
+          rest,
+          new TapwardenError('INVALID_FLOW', `It comes after ${flow.name}, which did not pass.`, ''),
+        );
+      const obstacle = suite.blocked.get(flow);
+      if (obstacle) {
+        skip({ ...turn, flows: [flow] }, obstacle);
+        if (turn.stopsOnFailure) return skipRest();
+        continue;
+      }
       const started = performance.now();
-      const run = await start(flow, device, position > 0).catch((error: unknown) =>
-        TapwardenError.from(error),
-      );
+      const run = await start(flow, device, continues).catch((error: unknown) => TapwardenError.from(error));
+      continues = true;
       if (run instanceof TapwardenError) {
         queue.unshift({ ...turn, flows: turn.flows.slice(position) });
         healthy.delete(device);
@@ -110,13 +124,8 @@ export async function runSuite(core: Core, suite: Suite): Promise<FlowResult[]> 
         crash,
         seconds: Math.round(performance.now() - started) / 1000,
       });
-      const rest = { ...turn, flows: turn.flows.slice(position + 1) };
       if (signal.aborted) return void queue.unshift(rest);
-      if (turn.stopsOnFailure && outcome !== 'passed' && outcome !== 'unverified')
-        return skip(
-          rest,
-          new TapwardenError('INVALID_FLOW', `It comes after ${flow.name}, which did not pass.`, ''),
-        );
+      if (turn.stopsOnFailure && outcome !== 'passed' && outcome !== 'unverified') return skipRest();
     }
   }
 

@@ -7,7 +7,7 @@ import { type Flow, stepsIn } from '../flows/flow';
 import { faultInWords } from '../flows/paths';
 import { FlowReader } from '../flows/reader';
 import type { Core } from './core';
-import { requireMeans, startFlow } from './flow-run';
+import { blockedFlows, startFlow } from './flow-run';
 import type { LiveRun, RunHooks } from './stage';
 import { runSuite } from './suite';
 
@@ -62,7 +62,7 @@ export class TestBench {
       throw new TapwardenError('USAGE', `There is no flow to run in ${given}.`, notes.join(' '));
     const control = new AbortController();
     const { signal } = control;
-    await requireMeans(this.core, flows, settings, signal);
+    const blocked = await blockedFlows(this.core, flows, settings, signal);
     if (this.state?.isRunning)
       throw new TapwardenError('DEVICE_BUSY', 'Tests are running.', 'Wait for them, or stop them.');
 
@@ -80,6 +80,7 @@ export class TestBench {
     tell({});
     this.running = runSuite(this.core, {
       jobs,
+      blocked,
       devices: [device],
       repeat,
       signal,
@@ -89,7 +90,12 @@ export class TestBench {
             this.core,
             flow,
             device,
-            { ...settings, series: settings.series ?? series, continues: continues || line !== undefined },
+            {
+              ...settings,
+              series: settings.series ?? series,
+              continues: continues || line !== undefined,
+              keepsSettings: line !== undefined,
+            },
             { ...hooks, signal: either(hooks.signal, signal) },
           ),
         ),

@@ -226,7 +226,7 @@ export class AndroidDevice implements Device {
     await clipboard.previewEnded(signal);
     changes.isRunning = true;
     changes.isTest = isTest;
-    await portal.hideOverlay(signal);
+    await Promise.all([portal.hideOverlay(signal), isTest && changes.rememberSettings(signal)]);
   }
 
   async endRun(): Promise<void> {

@@ -7,6 +7,7 @@ import { PORTAL_PACKAGES } from './portal/portal';
 import { doneWith, scratchFile } from './scratch';
 import type { Shell } from './shell';
 import { Sync } from './sync';
+import { readSystemSettings, restoreSystemSettings, type SystemSettings } from './system-settings';
 
 export const CHANGES_EXTENSION = 'changes';
 export const ROTATION_SETTINGS = ['accelerometer_rotation', 'user_rotation'] as const;
@@ -35,12 +36,19 @@ export class RunChanges {
   isTest = false;
   private changes: Change[] = [];
   private file?: string;
+  /** Not saved on the phone: after a kill, its owner may have changed them since. */
+  private settingsBefore?: SystemSettings;
   private readonly inTurn = turns();
 
   constructor(
     private readonly shell: Shell,
     private readonly parts: () => { portal: PortalAccess; conditions: Conditions },
   ) {}
+
+  /** A test can also change settings by tapping them, which shows only in a comparison at its end. */
+  async rememberSettings(signal: AbortSignal): Promise<void> {
+    this.settingsBefore = await readSystemSettings(this.shell, signal);
+  }
 
   /** Only the first value of each setting is kept. */
   record(change: Change, signal: AbortSignal): Promise<void> {
@@ -56,13 +64,13 @@ export class RunChanges {
   /** Never rejects. Gives false if the list had to stay on the phone, for whoever connects next. */
   restore(): Promise<boolean> {
     return this.inTurn(async () => {
-      const { changes, file } = this;
-      [this.changes, this.file] = [[], undefined];
-      if (!file) return true;
-      const isRestored = await this.undo(changes).then(
+      const { changes, file, settingsBefore } = this;
+      [this.changes, this.file, this.settingsBefore] = [[], undefined, undefined];
+      const isRestored = await this.undo(changes, settingsBefore).then(
         () => true,
         () => false,
       );
+      if (!file) return true;
       if (isRestored) await this.shell.discard(file);
       else doneWith(file);
       return isRestored;
@@ -81,7 +89,7 @@ export class RunChanges {
     }
   }
 
-  private async undo(changes: Change[]): Promise<void> {
+  private async undo(changes: Change[], settings?: SystemSettings): Promise<void> {
     // It must also run after Stop.
     const { signal } = new AbortController();
     for (const change of [...changes].reverse()) {
@@ -91,5 +99,6 @@ export class RunChanges {
       else if ((await this.shell.setting(change.name, signal, 'system')) !== change.was)
         await this.shell.putSetting(change.name, change.was, signal, 'system');
     }
+    if (settings) await restoreSystemSettings(this.shell, settings, signal);
   }
 }

@@ -4,7 +4,7 @@ import { appById, installedApps, launcher, systemUi } from '../apps/installed';
 import { instrument } from '../helper/instrument';
 import { content } from '../portal/provider';
 import { scrcpyServer } from '../scrcpy/server';
-import { appops, connectivity, location, uimode } from './condition-tools';
+import { appops, connectivity, location, notification, uimode } from './condition-tools';
 import { broadcast, ime } from './keyboard-tools';
 import { componentOf, launchable, pm } from './package-tools';
 import { type Call, fail, lines, type Output, print, type Tool, valueAfter } from './tool';
@@ -75,6 +75,7 @@ function cmd(call: Call): Output | Promise<Output> {
   if (service === 'package') return pm({ ...call, args });
   if (service === 'activity') return am({ ...call, args });
   if (service === 'connectivity') return connectivity({ ...call, args });
+  if (service === 'notification') return notification({ ...call, args });
   if (service === 'uimode') return uimode({ ...call, args });
   if (service === 'location') return location({ ...call, args });
   if (service === 'statusbar' && args[0] === 'expand-notifications') {

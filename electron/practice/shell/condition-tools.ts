@@ -16,6 +16,22 @@ export function uimode({ args: [, change], phone: { state } }: Call): Output {
   return print(`Night mode: ${state.settings[NIGHT_MODE] === '2' ? 'yes' : 'no'}`);
 }
 
+const RADIOS: Record<string, string> = { wifi: 'wifi_on', bluetooth: 'bluetooth_on', data: 'mobile_data' };
+
+export function svc({ args: [radio = '', change], phone: { state } }: Call): Output {
+  const name = RADIOS[radio];
+  if (name === undefined) return fail(`svc: unknown command '${radio}'`, 1);
+  state.settings[`global/${name}`] = change === 'enable' ? '1' : '0';
+  return {};
+}
+
+export function notification({ args: [, mode = ''], phone: { state } }: Call): Output {
+  state.settings['global/zen_mode'] = String(
+    Math.max(0, ['off', 'priority', 'none', 'alarms'].indexOf(mode)),
+  );
+  return {};
+}
+
 export function location({ args, phone: { state } }: Call): Output {
   const [, verb, provider = ''] = args;
   const key = `location/${provider}`;

@@ -4,7 +4,7 @@ import { SCRCPY_VERSION } from '../scrcpy/server';
 import { FORCED_SIZE, LOCK_PIN } from '../state';
 import { keyboardArea } from '../ui/keyboard';
 import { PHYSICAL_SIZE } from '../ui/view';
-import { packageReport } from './condition-tools';
+import { packageReport, svc } from './condition-tools';
 import { exitReport } from './log-tools';
 import { type Call, fail, type Output, print, thrown, type Tool } from './tool';
 
@@ -130,6 +130,12 @@ function settings({ args: [command, namespace = '', name = '', value], phone }: 
   const { state, profile } = phone;
   const key = `${namespace}/${name}`;
   if (command === 'get') return print(state.settings[key] ?? 'null');
+  if (command === 'list')
+    return print(
+      ...Object.entries(state.settings).flatMap(([each, held]) =>
+        each.startsWith(key) ? `${each.slice(key.length)}=${held}` : [],
+      ),
+    );
   if (profile.monitorsPermissions) {
     const needed = `android.permission.WRITE_${namespace === 'system' ? '' : 'SECURE_'}SETTINGS`;
     return thrown(command ?? '', `SecurityException: com.android.shell was not granted ${needed}.`);
@@ -151,6 +157,7 @@ function getprop({ args: [name], phone }: Call): Output {
 export const systemTools: Record<string, Tool> = {
   dumpsys,
   settings,
+  svc,
   getprop,
   wm,
   locksettings,
