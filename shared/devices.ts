@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { capabilitySchema } from './capabilities';
-import { problemSchema } from './errors';
+import { type Problem, problemSchema } from './errors';
 import { bytesSchema } from './streams';
 
 export const PRACTICE_DEVICE = 'practice';
@@ -28,16 +28,19 @@ export const deviceInfoSchema = z.object({
   /** `android`, `web` or `linux`. */
   platform: z.string(),
   capabilities: z.array(capabilitySchema),
-  /** As adb says it: `device` is ready. */
+  /** `device` means ready. */
   state: z.string(),
   /** Why it cannot be driven now. */
   problem: problemSchema.optional(),
+  /** Its provider finds it when it is plugged in. Only such a device is used without being named. */
+  discovered: z.boolean().optional(),
 });
 export type DeviceInfo = z.infer<typeof deviceInfoSchema>;
 
-/** Whether it is attached to the user's adb server. */
-export const isAttached = ({ id, platform }: DeviceInfo): boolean =>
-  platform === 'android' && id !== PRACTICE_DEVICE;
+export const isDiscovered = ({ discovered }: DeviceInfo): boolean => discovered === true;
+
+export const deviceLabel = ({ name, simulated }: Pick<DeviceInfo, 'name' | 'simulated'>): string =>
+  simulated ? `${name} (simulated)` : name;
 
 export const tunnelSchema = z.object({
   device: z.string(),
@@ -104,12 +107,25 @@ export const phoneRecordSchema = z.object({
 });
 export type PhoneRecord = z.infer<typeof phoneRecordSchema>;
 
+/** What a provider needs besides the id to open a device. */
+export const deviceConfigSchema = z.object({
+  address: z.string().optional(),
+  options: z.record(z.string(), z.json()).optional(),
+  /** Only references are stored, so that no file holds a key. */
+  credentials: z
+    .record(z.string(), z.string().regex(/^\$\{secret\.\w+\}$/, 'must be ${secret.NAME}'))
+    .optional(),
+});
+export type DeviceConfig = z.infer<typeof deviceConfigSchema>;
+
 export const knownDevicesSchema = z.object({
   /** Network addresses that have been connected to, latest first. */
   remembered: z.array(z.string()).default([]),
   profiles: z.array(profileSchema).default([]),
   /** The devices that no server lists, such as a browser tab, which the user has added. */
   added: z.array(z.string()).default([]),
+  /** By device id. */
+  configs: z.record(z.string(), deviceConfigSchema).optional(),
   /** By model and hardware serial. */
   phones: z.record(z.string(), phoneRecordSchema).optional(),
 });
@@ -132,3 +148,20 @@ export const findingSchema = z.object({
   code: z.string().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
+
+export const okFinding = (check: string, detail: string): Finding => ({ check, status: 'ok', detail });
+
+export const noteFinding = (check: string, detail: string, fix?: string): Finding => ({
+  check,
+  status: 'note',
+  detail,
+  fix,
+});
+
+export const failedFinding = (check: string, { message, next, code }: Problem): Finding => ({
+  check,
+  status: 'failed',
+  detail: message,
+  fix: next,
+  code,
+});

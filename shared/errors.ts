@@ -3,6 +3,7 @@ import { z } from 'zod';
 /**
  * Every error code, by whose trouble it is. `refused` is about the screen or the action, so a planner can
  * try something else; `usage` means that nothing ran; `trouble` says nothing about the app under test.
+ * After `disconnected`, a run waits for its device to come back.
  */
 export const errorKinds = {
   TARGET_NOT_FOUND: 'refused',
@@ -55,11 +56,11 @@ export const errorKinds = {
   RUN_NOT_RECORDED: 'usage',
   INVALID_ARCHIVE: 'usage',
   ADB_NOT_FOUND: 'trouble',
-  ADB_SERVER_UNREACHABLE: 'trouble',
-  ADB_OFFLINE: 'trouble',
-  ADB_UNAUTHORIZED: 'trouble',
+  ADB_SERVER_UNREACHABLE: 'disconnected',
+  ADB_OFFLINE: 'disconnected',
+  ADB_UNAUTHORIZED: 'disconnected',
   ADB_NO_PERMISSIONS: 'trouble',
-  DEVICE_NOT_FOUND: 'trouble',
+  DEVICE_NOT_FOUND: 'disconnected',
   DEVICE_BUSY: 'trouble',
   DEVICE_TIMEOUT: 'trouble',
   DEVICE_LOCKED: 'trouble',

@@ -88,7 +88,7 @@ it('of many that come at once for the lock of a killed process, one gets it', as
   const command = startKept(['run', 'Think', '-d', SERIAL], env);
   await expect.poll(() => model.requests).toHaveLength(1);
   await command.stop('SIGKILL');
-  const claims = await Promise.allSettled(Array.from({ length: 30 }, () => core.devices.claim(SERIAL)));
+  const claims = await Promise.allSettled(Array.from({ length: 30 }, () => core.devices.lock(SERIAL)));
   expect(claims.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
 });
 
@@ -110,7 +110,7 @@ it('a command that only looks leaves alone the keyboard and the file that anothe
   const { core, cli, device } = await rig();
   hidePackages(device, 'com.mobilerun.portal');
   const android = await core.devices.open(SERIAL, signal);
-  const release = await core.devices.claim(SERIAL);
+  const release = await core.devices.lock(SERIAL);
   await (await android.typistFor('é', false, signal)).borrowKeyboard(signal);
   const file = scratchFile('xml');
   device.phone.files.write(file, Buffer.from(''));

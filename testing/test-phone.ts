@@ -1,4 +1,8 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
 import { once } from 'node:events';
+import path from 'node:path';
+import os from 'node:os';
 import type { Service } from '../electron/practice/adb/channel';
 import { DeviceRack, openServerDoor } from '../electron/practice/adb/server-door';
 import { servicesOf } from '../electron/practice/adb/services';
@@ -50,14 +54,11 @@ export async function startTestPhone(serial = SERIAL) {
     faults.push({ pattern, times, service });
   }
 
-  // Like a real phone it has no scrcpy server built in, until a test says so.
-  let hasScrcpy = false;
-  intercept(/^getprop ro.tapwarden.scrcpy$/, (name, service) =>
-    hasScrcpy ? service : real(name.replace(/:.*/, ':echo')),
-  );
+  // The computer has no scrcpy server file until a test says so.
+  const scrcpyFile = path.join(os.tmpdir(), `tapwarden-scrcpy-${randomUUID()}`);
 
   return {
-    withScrcpy: () => void (hasScrcpy = true),
+    withScrcpy: () => writeFileSync(scrcpyFile, 'scrcpy'),
     withoutHelper,
     phone,
     rack,
@@ -74,9 +75,10 @@ export async function startTestPhone(serial = SERIAL) {
     env: {
       ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}`,
       ADB_PATH: '/nowhere/adb',
-      SCRCPY_SERVER_PATH: '/nowhere/scrcpy-server',
+      SCRCPY_SERVER_PATH: scrcpyFile,
+      SCRCPY_SERVER_VERSION: '3.3.3',
     },
-    close: door.close,
+    close: () => (rmSync(scrcpyFile, { force: true }), door.close()),
     intercept,
     /** The commands that change something. */
     inputs: () => commands.filter((command) => /^(input |am (?!instrument|get-current-user))/.test(command)),

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { errorKinds } from '../shared/errors';
 
-const exitCodes = { refused: 1, usage: 2, trouble: 3, stopped: 4 };
+const exitCodes = { refused: 1, usage: 2, trouble: 3, disconnected: 3, stopped: 4 };
 
 it('docs/troubleshooting.md has one row for each error code, under its exit code', () => {
   const page = readFileSync(new URL('../docs/troubleshooting.md', import.meta.url), 'utf8');

@@ -1,4 +1,3 @@
-import { keyCodeOf } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import { readable, type Screen } from '../../shared/screen/model';
 import { comparable, count, quoted } from '../../shared/words';
@@ -9,7 +8,7 @@ import { moveToEnd } from './typing';
 
 export const selectAll: Executor<'select_all'> = async (_, context) => {
   await focus(context);
-  await context.device.input.pressChord({ held: ['ctrl'], code: keyCodeOf('a') ?? 0 }, context.signal);
+  await context.device.input.pressChord({ held: ['ctrl'], key: 'A' }, context.signal);
   return { confirm: () => 'Ctrl+A was sent. A selection does not show among the elements.' };
 };
 
@@ -17,7 +16,7 @@ export const paste: Executor<'paste'> = async (action, context) => {
   const field = await focus(context);
   await moveToEnd(action, field, context);
   await context.device.clipboard?.beforePaste?.(context.signal);
-  await context.device.input.pressKeys([keyCodeOf('paste') ?? 0], context.signal);
+  await context.device.input.pressKeys(['PASTE'], context.signal);
   const changed = (after: Screen): boolean => !field || sameField(field, after)?.value !== field.value;
   return {
     ready: changed,

@@ -1,4 +1,5 @@
 import { abortable } from '../../shared/abort';
+import type { Key } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import { overlaps } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
@@ -8,7 +9,6 @@ import { PART_OF_A_SECRET } from '../home/secrets';
 import type { ExecutionContext } from './executor';
 import { placeOf } from './gestures';
 
-export const [MOVE_END, DELETE, FORWARD_DELETE] = [123, 67, 112];
 // Some versions of Android do not tell how long a password is.
 const LONGEST_UNSEEN_TEXT = 64;
 
@@ -49,9 +49,9 @@ export async function erase(
     !field || shown === PART_OF_A_SECRET || (isMasked(field) && shown === '')
       ? LONGEST_UNSEEN_TEXT
       : shown.length;
-  // MOVE_END reaches only the end of the cursor's line, so what follows is deleted forwards.
-  const keys = [DELETE, FORWARD_DELETE].flatMap((key) => Array<number>(length).fill(key));
-  if (length > 0) await device.input.pressKeys([MOVE_END, ...keys], signal);
+  // END reaches only the end of the cursor's line, so what follows is deleted forwards.
+  const keys = ['BACKSPACE', 'FORWARD_DELETE'].flatMap((key) => Array<Key>(length).fill(key));
+  if (length > 0) await device.input.pressKeys(['END', ...keys], signal);
 }
 
 /** The field that was typed into, unless the app has moved on, as a code entry does after each digit. */

@@ -1,13 +1,12 @@
 import { abortable, pause, withDeadline } from '../../shared/abort';
-import { type ErrorCode, TapwardenError } from '../../shared/errors';
+import { TapwardenError } from '../../shared/errors';
 import type { Journal } from '../runs/journal';
 
-const DROPS: ErrorCode[] = ['ADB_OFFLINE', 'ADB_UNAUTHORIZED', 'DEVICE_NOT_FOUND', 'ADB_SERVER_UNREACHABLE'];
 const TRY_EVERY_MS = 300;
 const MOST_DROPS_IN_A_ROW = 3;
 
 export const isDrop = (error: unknown): error is TapwardenError =>
-  error instanceof TapwardenError && DROPS.includes(error.code);
+  error instanceof TapwardenError && error.kind === 'disconnected';
 
 export interface LinkOptions {
   /** One try. False if another device has taken its place. */

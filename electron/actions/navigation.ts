@@ -1,17 +1,16 @@
-import { chordOf } from '../../shared/actions/keys';
+import { chordOf, type Key } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
 import type { Effect, ExecutionContext } from './executor';
 
 export async function pressKey(
-  key: string | number,
+  written: string | number,
   { device, signal }: ExecutionContext,
   times = 1,
 ): Promise<Effect> {
-  const { held = [], code = 0 } = chordOf(key) ?? {};
-  if (held.length === 0) await device.input.pressKeys(Array<number>(times).fill(code), signal);
-  else
-    for (let presses = 0; presses < times; presses++) await device.input.pressChord({ held, code }, signal);
+  const { held = [], key = 0 } = chordOf(written) ?? {};
+  if (held.length === 0) await device.input.pressKeys(Array<Key>(times).fill(key), signal);
+  else for (let presses = 0; presses < times; presses++) await device.input.pressChord({ held, key }, signal);
   return {};
 }
 

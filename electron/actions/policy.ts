@@ -1,9 +1,10 @@
-import { type ActionName, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import { type ActionName, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
 import { builtInRules, type Rule, type RuleEffect, ruleInWords } from '../../shared/policy/rules';
+import { isSystemDialog } from '../../shared/screen/android';
 import type { Screen } from '../../shared/screen/model';
+import { secretsNamedIn } from '../../shared/secret-references';
 import type { Settings } from '../../shared/settings';
 import { containsPhrase, escapeRegExp } from '../../shared/words';
-import { secretsNamedIn } from '../../shared/secret-references';
 import { appActedOn, type Concern, concernsOf, mayPressControl } from './risks';
 import type { Target } from './target';
 
@@ -38,8 +39,6 @@ const LEAVING: ActionName[] = [
   'open_settings',
   'compose_email',
 ];
-/** The system's dialogs appear over any app, and have rules of their own. */
-const SYSTEM_DIALOGS = /^android$|\.(permissioncontroller|packageinstaller)$/;
 const strictness = { allow: 0, ask: 1, deny: 2 };
 
 const isApp = (pattern: string, app: string): boolean =>
@@ -142,7 +141,8 @@ export class Policy {
     if (LEAVING.includes(action.action))
       return [...concerns, { risks: [{ rule: 'leaving', why: 'May leave the apps allowed for this run' }] }];
     const app = appActedOn(action, target, screen);
-    if (!app || SYSTEM_DIALOGS.test(app) || [...scope.apps].some((allowed) => isApp(allowed, app)))
+    // The system's dialogs appear over any app, and have rules of their own.
+    if (!app || isSystemDialog(app) || [...scope.apps].some((allowed) => isApp(allowed, app)))
       return concerns;
     return [
       ...concerns,

@@ -1,7 +1,8 @@
-import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { chordOf, keyCodeOf } from '../../shared/actions/keys';
+import { definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
+import { chordOf, type Key } from '../../shared/actions/keys';
 import { confirms, type LabelRule, risksIn } from '../../shared/policy/risky-words';
 import type { BuiltInRule } from '../../shared/policy/rules';
+import { grantsPermission } from '../../shared/screen/android';
 import { elementAt, focusedField } from '../../shared/screen/find';
 import {
   ancestorsOf,
@@ -28,14 +29,14 @@ const consequences: Record<LabelRule, string> = {
   installing: 'install something',
 };
 const MESSAGE_FIELD = /message|comment|reply|compose|chat/i;
-const SUBMITTING_KEYS = ['enter', 'numpad_enter', 'dpad_center', 'space'].map(keyCodeOf);
+const SUBMITTING_KEYS: Key[] = ['ENTER', 'NUMPAD_ENTER', 'CENTER', 'SPACE'];
 
 export function mayPressControl(action: DeviceAction): boolean {
   const { risk, aim } = definitionOf(action.action);
   if (action.action === 'press') {
-    const { held = [], code } = chordOf(action.key) ?? {};
+    const { held = [], key = '' } = chordOf(action.key) ?? {};
     // A shortcut may stand for any button.
-    return SUBMITTING_KEYS.includes(code) || held.some((key) => key !== 'shift');
+    return SUBMITTING_KEYS.includes(key) || held.some((name) => name !== 'shift');
   }
   return risk === 'target' || risk === 'submit' || aim === 'pointer';
 }
@@ -58,8 +59,7 @@ function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): 
 function concernOf({ role, id, label, caption = '' }: Element, app: string): Concern {
   const idWords = shortId(id).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   const name = label || `${idWords} ${role === 'button' ? '' : caption}`;
-  // Android's own permission dialog has the same ids in every language.
-  const found = role === 'field' ? [] : risksIn(id.includes(':id/permission_allow') ? 'allow' : name);
+  const found = role === 'field' ? [] : risksIn(grantsPermission(id) ? 'allow' : name);
   const risks = found.map(([rule, word]) => ({ rule, why: `May ${consequences[rule]} ("${word}")` }));
   return { app, label: role === 'field' ? `${name} ${caption}` : name, risks };
 }

@@ -1,5 +1,6 @@
-import { type ActionOf, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import { type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
 import { around, type Bounds } from '../../shared/geometry';
+import { SYSTEM_APP } from '../../shared/screen/android';
 import { fingerprint } from '../../shared/screen/current';
 import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
 import { shorten } from '../../shared/words';
@@ -74,7 +75,7 @@ export function changeInWords(before: Screen, after: Screen): string {
   if (isOnlyPixels(after)) return 'Sent. Only the picture can show what it did.';
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
   if (after.app !== before.app)
-    return `${after.app === 'android' ? 'A system dialog' : after.app} is now in front.`;
+    return `${after.app === SYSTEM_APP ? 'A system dialog' : after.app} is now in front.`;
   return fingerprint(before) === fingerprint(after)
     ? 'Nothing on the screen changed.'
     : 'The screen changed.';

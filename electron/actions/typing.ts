@@ -1,5 +1,6 @@
 import { abortable, pause } from '../../shared/abort';
 import type { ActionOf } from '../../shared/actions/catalogue';
+import type { Key } from '../../shared/actions/keys';
 import { type ErrorCode, TapwardenError } from '../../shared/errors';
 import { focusedField } from '../../shared/screen/find';
 import { type Element, keyboardCovers, readable, type Screen } from '../../shared/screen/model';
@@ -9,8 +10,8 @@ import type { Typist } from '../devices/device';
 import { PART_OF_A_SECRET } from '../home/secrets';
 import { originalOf } from './conceal';
 import type { ExecutionContext, Executor } from './executor';
+import { erase, focus, isMasked, sameField } from './fields';
 import { hasArrived, holdsTyped } from './typed-text';
-import { DELETE, erase, focus, isMasked, MOVE_END, sameField } from './fields';
 
 const MOST_SLOW_PIECES = 40;
 const BETWEEN_SLOW_PIECES_MS = 40;
@@ -122,7 +123,7 @@ export async function moveToEnd(
   field: Element | undefined,
   { device, signal }: ExecutionContext,
 ): Promise<void> {
-  if (field?.value && (index ?? id ?? x) !== undefined) await device.input.pressKeys([MOVE_END], signal);
+  if (field?.value && (index ?? id ?? x) !== undefined) await device.input.pressKeys(['END'], signal);
 }
 
 /** Removes the part of the text that did arrive. False if that cannot be done without touching what was there. */
@@ -141,7 +142,7 @@ async function takeBack(
   if (earlier === '') await erase(now, context);
   // A field that adds separators may delete more than one character a key.
   else if (added.split('').some((character) => !text.includes(character))) return false;
-  else await context.device.input.pressKeys(Array<number>(added.length).fill(DELETE), context.signal);
+  else await context.device.input.pressKeys(Array<Key>(added.length).fill('BACKSPACE'), context.signal);
   return true;
 }
 

@@ -113,7 +113,7 @@ function merged(sources: Values[]): Values {
 async function perform(session: Session, actions: DeviceAction[], stdin?: Readable): Promise<void> {
   const { core, signal } = session;
   const device = await core.devices.open(await session.deviceId(), signal);
-  const release = await core.devices.claim(device.id);
+  const release = await core.devices.lock(device.id);
   try {
     const gate = await handGate(
       core,

@@ -28,7 +28,7 @@ export function addConnectionCommands(program: Command, session: Session): void 
     const { devices } = await core.devices.list(signal);
     return devices.some(({ id, problem }) => id === name && !problem)
       ? name
-      : (await connections.connect(name, signal)).id;
+      : (await core.devices.add(name, signal)).id;
   }
 
   async function attachRemembered(): Promise<string[]> {

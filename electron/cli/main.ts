@@ -15,7 +15,13 @@ import { addServingCommands } from './serving-commands';
 import { type GlobalOptions, Session } from './session';
 import { addTestCommand } from './test-command';
 
-const exitCodes: Record<ErrorKind, number> = { refused: 1, usage: 2, trouble: 3, stopped: 4 };
+const exitCodes: Record<ErrorKind, number> = {
+  refused: 1,
+  usage: 2,
+  trouble: 3,
+  disconnected: 3,
+  stopped: 4,
+};
 
 function buildProgram(session: Session): Command {
   const program = new Command('tapwarden')
@@ -54,7 +60,7 @@ function report(thrown: unknown, session: Session): number {
     thrown instanceof CommanderError
       ? new TapwardenError('USAGE', usageMessage(thrown), 'See "tapwarden --help".')
       : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
-  session.core.log.fault('The command line', error.kind === 'trouble' ? thrown : error);
+  session.core.log.fault('The command line', exitCodes[error.kind] === 3 ? thrown : error);
   session.note(`${error.code}: ${explain(error)}`);
   // The options are not parsed yet when the fault is in them.
   if (process.argv.some((arg) => /^--json(-out)?$/.test(arg))) {

@@ -1,3 +1,4 @@
+import { deviceLabel } from '../../shared/devices';
 import type { Outcome, RunEvent } from '../../shared/runs/events';
 import { type Crash, crashInWords } from '../../shared/runs/evidence';
 import { checkInWords } from '../../shared/screen/checks';
@@ -15,7 +16,7 @@ export const stackInWords = ({ stack }: Crash): string => stack.replace(/^/gm, '
 export function progressLine(event: RunEvent): string | undefined {
   switch (event.type) {
     case 'run_started':
-      return `${event.kind === 'flow' ? event.goal : (event.planner?.name ?? '')} on ${event.device.name}${event.device.simulated ? ' (simulated)' : ''}`;
+      return `${event.kind === 'flow' ? event.goal : (event.planner?.name ?? '')} on ${deviceLabel(event.device)}`;
     case 'proposed':
       return `${event.step}. ${event.words}${event.think ? `\n   ${event.think}` : ''}`;
     case 'action_finished':

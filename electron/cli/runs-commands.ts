@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { deviceLabel } from '../../shared/devices';
 import { type Annotations, annotationsSchema } from '../../shared/runs/annotations';
 import { appInWords, type Crash, crashInWords } from '../../shared/runs/evidence';
 import {
@@ -121,7 +122,7 @@ function runText(run: Run, folder: string, { title, tags, notes }: Annotations):
   const facts = table([
     ...(title ? [['Title', oneLine(title)]] : []),
     ['Goal', oneLine(goal)],
-    ['Device', `${device.name}${device.simulated ? ' (simulated)' : ''}`],
+    ['Device', deviceLabel(device)],
     ...(run.system ? [['System', run.system.os]] : []),
     ...run.apps.map((app) => ['App', appInWords(app)]),
     ...(tags.length > 0 ? [['Tags', tags.join(', ')]] : []),

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
+import { deviceLabel } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '../../shared/screen/model';
@@ -48,11 +49,7 @@ export function addScreenCommands(program: Command, session: Session): void {
     .description('List the devices')
     .action(async () => {
       const { devices, problem } = await core.devices.list(signal);
-      const rows = devices.map(({ id, state, name, simulated }) => [
-        id,
-        state,
-        simulated ? `${name} (simulated)` : name,
-      ]);
+      const rows = devices.map((device) => [device.id, device.state, deviceLabel(device)]);
       session.print(devices, table(rows));
       for (const trouble of [problem, ...devices.map((device) => device.problem)]) {
         if (trouble) session.note(`${trouble.code}: ${explain(trouble)}`);

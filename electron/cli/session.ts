@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { isAttached } from '../../shared/devices';
+import { deviceLabel, isDiscovered } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Environment } from '../home/data-folder';
 import type { Core } from '../workbench/core';
@@ -51,9 +51,9 @@ export class Session {
     const named = await this.namedDevice();
     if (named) return named;
     const { devices, problem } = await this.core.devices.list(this.signal);
-    const [only, ...others] = devices.filter(isAttached);
+    const [only, ...others] = devices.filter(isDiscovered);
     if (only && others.length === 0) return only.id;
-    const choices = `Choose with -d: ${devices.map(({ id, simulated }) => (simulated ? `${id} (simulated)` : id)).join(', ')}.`;
+    const choices = `Choose with -d: ${devices.map(({ id, simulated }) => deviceLabel({ name: id, simulated })).join(', ')}.`;
     if (only) throw new TapwardenError('DEVICE_AMBIGUOUS', 'Several devices are attached.', choices);
     if (problem) throw TapwardenError.fromProblem({ ...problem, message: explain(problem), next: choices });
     throw new TapwardenError(

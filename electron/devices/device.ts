@@ -1,6 +1,6 @@
 import type { Duplex, Readable } from 'node:stream';
 import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
-import type { Chord } from '../../shared/actions/keys';
+import type { Chord, Key } from '../../shared/actions/keys';
 import { type Capability, notSupported } from '../../shared/capabilities';
 import type { DeviceInfo, Finding, RootMode, Routes, VideoPacket } from '../../shared/devices';
 import type { TapwardenError } from '../../shared/errors';
@@ -145,8 +145,8 @@ export interface Input {
   drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
   /** Moves what lies under `from` about as far as to `to`, by a finger or by the wheel. */
   scroll(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
-  /** Takes the codes of shared/actions/keys.ts. Throws before any is sent if the device lacks one. */
-  pressKeys(codes: number[], signal: AbortSignal): Promise<void>;
+  /** Throws before any key is sent if the device lacks one. */
+  pressKeys(keys: Key[], signal: AbortSignal): Promise<void>;
   pressChord(chord: Chord, signal: AbortSignal): Promise<void>;
   /** Types one line of ASCII by key events. */
   typeKeys(text: string, signal: AbortSignal): Promise<void>;
@@ -306,7 +306,8 @@ export const capabilityOfPart: Record<keyof Parts, Capability> = {
 };
 
 /** What everything above needs from a device. No call sends anything once its signal has aborted. */
-export interface Device extends Readonly<Partial<Parts>>, Readonly<Omit<DeviceInfo, 'state' | 'problem'>> {
+export interface Device
+  extends Readonly<Partial<Parts>>, Readonly<Omit<DeviceInfo, 'state' | 'problem' | 'discovered'>> {
   /** How a model is told of it, such as "an Android device". */
   readonly description: string;
   /** Known once the device has been connected to. */
@@ -346,14 +347,4 @@ export function partOf<Name extends keyof Parts>(device: Device, name: Name): Pa
   const part = (device as Partial<Parts>)[name];
   if (part) return part;
   throw notSupported(device.name, capabilityOfPart[name]);
-}
-
-/** A kind of device that no server lists: the user names one, and it is opened in this process. */
-export interface DeviceKind {
-  /** Undefined if the id is not of this kind. Opens nothing. */
-  describe(id: string): DeviceInfo | undefined;
-  open(id: string, signal: AbortSignal): Promise<Device>;
-  /** Equal wherever the id means the same device, so that one process drives it at a time. */
-  lockOf(id: string): string;
-  close(): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { pause } from '../../shared/abort';
-import { keyNameOf } from '../../shared/actions/keys';
+import type { Key } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
 import type { Pointers } from './device';
@@ -28,13 +28,13 @@ export async function dragWith(
 }
 
 /** What a keyboard with these names calls a key. Letters, digits and F keys need no entry. */
-export function keyIn(names: Partial<Record<string, string>>, code: number): string {
-  const name = keyNameOf(code);
+export function keyIn(names: Partial<Record<string, string>>, key: Key): string {
+  const name = typeof key === 'string' ? key : '';
   const own = names[name] ?? (/^[A-Z\d]$/.test(name) ? name.toLowerCase() : /^F\d+$/.exec(name)?.[0]);
   if (own !== undefined) return own;
   throw new TapwardenError(
     'NOT_SUPPORTED',
-    `This keyboard has no key ${name.toLowerCase() || code}.`,
+    `This keyboard has no key ${name.toLowerCase() || key}.`,
     'Use a key of a computer, such as enter, tab, escape or ctrl+a.',
   );
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { keyCodeOf } from '../../shared/actions/keys';
+import { definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
+import { keyOf } from '../../shared/actions/keys';
 import { parseDeviceAction } from '../../shared/actions/parse';
 import { TapwardenError } from '../../shared/errors';
 import { maestroKeys } from '../../shared/flows/maestro-keys';
@@ -8,6 +8,7 @@ import type { Recording } from '../../shared/flows/reports';
 import { centreOf, type Point } from '../../shared/geometry';
 import type { FrameFiles } from '../../shared/runs/events';
 import { type Run, statusOf, type Step, takenOf } from '../../shared/runs/fold';
+import { isHomeScreen } from '../../shared/screen/android';
 import { checkOf } from '../../shared/screen/checks';
 import { elementAt } from '../../shared/screen/find';
 import {
@@ -19,7 +20,6 @@ import {
 } from '../../shared/screen/model';
 import { isContainer } from '../../shared/screen/node-traits';
 import { escapeRegExp, headline } from '../../shared/words';
-import { DELETE } from '../actions/fields';
 import { MASK, secretNameFor } from '../actions/step-words';
 import { compact, flowText, type Line } from './draft';
 import { nodesAbove } from './match';
@@ -46,7 +46,6 @@ const LEFT_OUT = [
   'close_tunnel',
   'record_screen',
 ];
-const HOME_SCREEN = /launcher|\.home$/i;
 /** A smaller screen may not show what is further down than this. */
 const LOW_ON_SCREEN = 0.5;
 const BY_POINT = 'FRAGILE: by position, as nothing names this';
@@ -125,7 +124,7 @@ class Recorder {
     const index = taken.target?.index;
     const aimedAt = taken.target && centreOf(taken.target.bounds);
     const element = index === undefined ? aimedAt && elementAt(screen, aimedAt) : screen.elements[index - 1];
-    const isOnHomeScreen = HOME_SCREEN.test(screen.app) && screen.url === undefined && !isOnlyPixels(screen);
+    const isOnHomeScreen = isHomeScreen(screen.app) && screen.url === undefined && !isOnlyPixels(screen);
     const isIconTap = action.action === 'tap' && isOnHomeScreen && after.app !== screen.app;
     if (isIconTap || action.action === 'launch' || action.action === 'switch_app')
       return this.launch(action, after);
@@ -171,9 +170,9 @@ class Recorder {
         );
       }
       case 'press':
-        return keyCodeOf(action.key) === undefined
+        return keyOf(action.key) === undefined
           ? this.add(lineOf(action, after))
-          : this.press(keyCodeOf(action.key) ?? 0, action.times);
+          : this.press(action.key, action.times);
       case 'open_url':
         return this.add(lineOf(this.isFreshStart(after) ? { ...action, fresh: true } : action, after));
       case 'right_click':
@@ -185,7 +184,7 @@ class Recorder {
         );
       case 'enter':
       case 'home':
-        return this.press(keyCodeOf(action.action) ?? 0);
+        return this.press(action.action);
       case 'back':
         // Where the keyboard does not come up, Back would leave the page.
         return this.add({ command: screen.keyboard.length > 0 ? 'hideKeyboard' : 'back' });
@@ -259,7 +258,7 @@ class Recorder {
       return void this.lines.push(
         lineOf({ action: 'open_url', url, ...(this.fresh && { fresh: true }) }, screen),
       );
-    if (HOME_SCREEN.test(app)) return;
+    if (isHomeScreen(app)) return;
     const scrolls = this.scrolls.splice(0);
     this.open(app);
     this.scrolls = scrolls;
@@ -334,19 +333,20 @@ class Recorder {
     return (this.typing = typing);
   }
 
-  private press(code: number, times = 1): void {
-    if (code === DELETE && times === 1 && this.typing?.deleteLast()) return;
-    if (code === DELETE) {
+  private press(written: string | number, times = 1): void {
+    const key = keyOf(written);
+    if (key === 'BACKSPACE' && times === 1 && this.typing?.deleteLast()) return;
+    if (key === 'BACKSPACE') {
       const last = this.lines.at(-1);
       if (last?.command === 'eraseText' && typeof last.value === 'number') last.value += times;
       else this.add({ command: 'eraseText', value: times });
       return;
     }
-    const [name] = [...maestroKeys].find(([, each]) => each === code) ?? [];
+    const [name] = [...maestroKeys].find(([, each]) => keyOf(each) === key) ?? [];
     this.add(
       name && times === 1
         ? { command: 'pressKey', value: name.replace(/\b\w/g, (first) => first.toUpperCase()) }
-        : { command: 'press', value: { key: code, times } },
+        : { command: 'press', value: { key: written, times } },
     );
   }
 
@@ -355,7 +355,7 @@ class Recorder {
     const onList = screen.elements.some(
       ({ scrollable, bounds }) => scrollable && from.y >= bounds[1] && from.y < bounds[3],
     );
-    if (isUpright && onList && !HOME_SCREEN.test(screen.app))
+    if (isUpright && onList && !isHomeScreen(screen.app))
       return void this.scrolls.push(to.y < from.y ? 'down' : 'up');
     this.add({
       command: 'swipe',

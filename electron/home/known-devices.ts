@@ -39,7 +39,8 @@ export class KnownDevices {
 
   private async write(change: (known: Known) => Partial<Known>): Promise<void> {
     const known = await this.read();
+    const changed = knownSchema.parse({ ...known, ...change(known) });
     await mkdir(this.home, { recursive: true, mode: 0o700 });
-    await writeFileAtomic(this.file, `${JSON.stringify({ ...known, ...change(known) }, null, 2)}\n`);
+    await writeFileAtomic(this.file, `${JSON.stringify(changed, null, 2)}\n`);
   }
 }

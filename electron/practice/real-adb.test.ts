@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { writeFiles } from '../../testing/flows';
 import { ownAdb } from '../../testing/own-adb';
 import { freePort, start, startCli } from '../../testing/processes';
 import { find, lacks } from '../../testing/requirements';
@@ -12,6 +13,10 @@ import { createCore } from '../workbench/core';
 /** An adb server of the test's own, which Tapwarden has to start, with `tapwarden practice` connected to it. */
 async function connected() {
   const { adb, env, folder } = await ownAdb();
+  Object.assign(env, {
+    SCRCPY_SERVER_PATH: writeFiles(folder, { scrcpy: 'PK' }),
+    SCRCPY_SERVER_VERSION: '3.3.3',
+  });
   const cli = (...args) => startCli(args, env).ended;
   const phone = startCli(['practice', '--port', '0', '--json'], env);
   onTestFinished(() => Promise.all([phone.stop(), adb('kill-server')]));

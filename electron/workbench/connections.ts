@@ -1,32 +1,32 @@
 import { mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
+import { notSupported } from '../../shared/capabilities';
 import type { Known, Profile, Routes } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/words';
-import type { AndroidDevice } from '../devices/android/android-device';
+import { AndroidDevice } from '../devices/android/android-device';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
-import type { Device } from '../devices/device';
+import type { DeviceRegistry } from '../devices/registry';
 import type { Environment } from '../home/data-folder';
 import type { KnownDevices } from '../home/known-devices';
-import type { DeviceHub } from './device-hub';
 
-const ADDRESS = /^(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?$/i;
-const MOST_REMEMBERED = 20;
-
-function checked(address: string): string {
-  if (ADDRESS.test(address.trim())) return address.trim();
-  throw new TapwardenError(
-    'USAGE',
-    `${quoted(address)} is not an address.`,
-    'Give one such as 192.168.1.20:5555.',
-  );
+/** For what only an Android device has. */
+export async function openAndroid(
+  devices: DeviceRegistry,
+  id: string,
+  signal: AbortSignal,
+): Promise<AndroidDevice> {
+  const { name, platform } = devices.describe(id);
+  const device = platform === 'android' && (await devices.open(id, signal));
+  if (device instanceof AndroidDevice) return device;
+  throw notSupported(name, 'apps');
 }
 
 /** Getting a device attached and equipped. */
 export class Connections {
   constructor(
-    private readonly devices: DeviceHub,
+    private readonly devices: DeviceRegistry,
     private readonly store: KnownDevices,
     private readonly env: Environment,
   ) {}
@@ -35,34 +35,16 @@ export class Connections {
     return this.store.read();
   }
 
-  /** Connects over the network or opens a device of another kind, remembers it, and gives the device. */
-  async connect(address: string, signal: AbortSignal): Promise<Device> {
-    if (!this.devices.needsAdb(address)) {
-      const device = await this.devices.open(address, signal);
-      await device.connect(signal);
-      if (!device.simulated)
-        await this.store.update(({ added }) => ({ added: [...new Set([...added, device.id])] }));
-      return device;
-    }
-    const id = await (await this.devices.real()).server.connectTo(checked(address), signal);
-    // adb also says "already connected" of a link that has died.
-    const device = await this.devices.open(id, signal);
-    await this.store.update(({ remembered }) => ({
-      remembered: [...new Set([id, ...remembered])].slice(0, MOST_REMEMBERED),
-    }));
-    return device;
-  }
-
   async pair(address: string, code: string, signal: AbortSignal): Promise<void> {
-    const digits = code.replace(/\s/g, '');
-    if (!/^\d{6}$/.test(digits))
-      throw new TapwardenError('USAGE', 'A pairing code has six digits.', 'Read it off the phone again.');
-    await (await this.devices.real()).server.pair(checked(address), digits, signal);
+    const provider = this.devices.providerOf(address);
+    if (!provider.pair) throw new TapwardenError('USAGE', `${quoted(address)} is not an address.`, '');
+    await provider.pair(address, code, signal);
   }
 
   /** Forgets an address, an added device or a profile. */
   forget(name: string): Promise<void> {
-    return this.store.update(({ remembered, profiles, added }) => ({
+    return this.store.update(({ remembered, profiles, added, configs }) => ({
+      configs: configs && Object.fromEntries(Object.entries(configs).filter(([id]) => id !== name)),
       added: added.filter((id) => id !== name),
       remembered: remembered.filter((address) => address !== name),
       profiles: profiles.filter((profile) => profile.name !== name),
@@ -121,12 +103,12 @@ export class Connections {
   }
 
   async isDedicated(id: string, signal: AbortSignal): Promise<boolean> {
-    return (await (await this.devices.openAndroid(id, signal)).parts.host.read()).dedicated === true;
+    return (await (await openAndroid(this.devices, id, signal)).parts.host.read()).dedicated === true;
   }
 
   /** The mark is the phone's, whatever its address. Without it, the helper's port closes at once. */
   async dedicate(id: string, dedicated: boolean, signal: AbortSignal): Promise<void> {
-    const device = await this.devices.openAndroid(id, signal);
+    const device = await openAndroid(this.devices, id, signal);
     await device.parts.host.update({ dedicated });
     if (!dedicated) await (await device.connected(signal)).helper.release();
   }
@@ -136,8 +118,8 @@ export class Connections {
     signal: AbortSignal,
     work: (device: AndroidDevice) => Promise<T>,
   ): Promise<T> {
-    const device = await this.devices.openAndroid(id, signal);
-    const release = await this.devices.claim(id);
+    const device = await openAndroid(this.devices, id, signal);
+    const release = await this.devices.lock(id);
     return work(device).finally(release);
   }
 }

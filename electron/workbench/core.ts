@@ -1,5 +1,7 @@
 import path from 'node:path';
-import { serverFile } from '../devices/android/scrcpy/server-file';
+import type { Settings } from '../../shared/settings';
+import { deviceProviders } from '../devices/providers';
+import { DeviceRegistry } from '../devices/registry';
 import { AgentClients } from '../home/agent-clients';
 import { dataFolder, type Environment } from '../home/data-folder';
 import { Keychain } from '../home/keychain';
@@ -11,7 +13,6 @@ import { SettingsFile } from '../home/settings-file';
 import { Library } from '../runs/library';
 import { RunStore } from '../runs/run-store';
 import { Connections } from './connections';
-import { DeviceHub } from './device-hub';
 import { Preferences } from './preferences';
 
 /** What the window and the command line both stand on. */
@@ -23,29 +24,21 @@ export interface Core {
   leases: Leases;
   preferences: Preferences;
   secrets: Secrets;
-  devices: DeviceHub;
+  devices: DeviceRegistry;
   connections: Connections;
   agents: AgentClients;
   runs: RunStore;
   library: Library;
 }
 
-export function createCore(env: Environment): Core {
+export function createCore(env: Environment, providers = deviceProviders): Core {
   const home = dataFolder(env);
   const [keychain, leases] = [new Keychain(), new Leases(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
   const known = new KnownDevices(home, leases);
-  const devices = new DeviceHub(home, env, async () => (await preferences.settings()).adb, leases, known, {
-    scrcpyServer: (signal) => serverFile(env, home, signal),
-    rootModeOf: async (serial) =>
-      (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)
-        ?.rootMode,
-    isHelperEnabled: () => preferences.isHelperEnabled(),
-    recordOf: async (phone) => (await known.read()).phones?.[phone] ?? {},
-    updateRecord: (phone, change) =>
-      known.update(({ phones }) => ({ phones: { ...phones, [phone]: { ...phones?.[phone], ...change } } })),
-  });
   const secrets = new Secrets(env, keychain, leases);
+  const settings = (): Promise<Settings> => preferences.settings();
+  const devices = new DeviceRegistry({ home, env, settings, known, leases, secrets }, providers);
   const log = new LogFile(home, (text) => secrets.concealer()(text));
   const runs = new RunStore(home, leases, log);
   return {

@@ -1,16 +1,11 @@
 import os from 'node:os';
 import { version } from '../../package.json';
-import { type DeviceInfo, isAttached, routesInWords } from '../../shared/devices';
-import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/words';
-import { ON_NETWORK } from '../devices/android/link-watch';
 import { redact } from '../home/redaction';
 import type { Core } from './core';
 
 const LOG_LINES = 100;
 const ANSWER_WITHIN_MS = 3000;
-
-const codeOf = (error: unknown): string => TapwardenError.from(error).code;
 
 /** What a report of a fault in Tapwarden needs. It changes nothing on a device, and contacts no model. */
 export async function readDiagnostics(core: Core): Promise<string> {
@@ -46,28 +41,9 @@ async function describeSetup({ preferences, secrets }: Core): Promise<string[]> 
   ];
 }
 
-async function describeDevices(core: Core): Promise<string[]> {
+async function describeDevices({ devices }: Core): Promise<string[]> {
   const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
-  const [adb, { devices }] = await Promise.all([
-    core.devices
-      .real()
-      .then(({ server }) => server.describe(signal))
-      .catch(codeOf),
-    core.devices.list(signal),
-  ]);
-  const attached = devices.filter(isAttached);
-  const described = await Promise.all(attached.map((device) => describeDevice(core, device, signal)));
-  return [`adb: ${adb}`, ...(described.length > 0 ? described : ['No device is attached.'])];
-}
-
-/** The serial is left out, because it identifies the phone. */
-async function describeDevice(core: Core, { id }: DeviceInfo, signal: AbortSignal): Promise<string> {
-  const link = `Device (${ON_NETWORK.test(id) ? 'network' : 'USB or emulator'})`;
-  try {
-    const { identity, routes } = await core.devices.openAndroid(id, signal);
-    const kind = `${identity.model}${identity.simulated ? ' (simulated)' : ''}`;
-    return `${link}: ${kind}. ${routes ? routesInWords(routes) : 'Its routes are not chosen yet.'}`;
-  } catch (error) {
-    return `${link}: ${codeOf(error)}`;
-  }
+  return (
+    await Promise.all(devices.providers.map(async (each) => (await each.describeSetup?.(signal)) ?? []))
+  ).flat();
 }

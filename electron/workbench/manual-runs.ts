@@ -57,7 +57,7 @@ export class ManualRuns {
   async act(observer: Observer, hand: HandAction): Promise<StepResult> {
     const { id } = observer.device;
     // Held for one action at a time, so that the command line can use the device in between.
-    const release = await this.core.devices.claim(id);
+    const release = await this.core.devices.lock(id);
     const control = new AbortController();
     const work = this.submit(observer, hand, control.signal).finally(async () => {
       this.acting.delete(id);

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
 import type { GoalRequest, Setup } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { habitsOf } from '../../shared/providers';
@@ -47,19 +46,6 @@ export class Preferences {
 
   async tuning(): Promise<Tuning> {
     return tuningFrom(this.env, await this.settings());
-  }
-
-  /** The variable comes before the setting. */
-  async isHelperEnabled(): Promise<boolean> {
-    const given = this.env.TAPWARDEN_ANDROID_HELPER?.trim();
-    if (!given) return (await this.settings()).androidHelper !== false;
-    const { data } = z.stringbool().safeParse(given);
-    if (data !== undefined) return data;
-    throw new TapwardenError(
-      'INVALID_SETTINGS',
-      'TAPWARDEN_ANDROID_HELPER must be on or off.',
-      'Correct it, or unset it.',
-    );
   }
 
   /** The model in use, if there is one. */

@@ -1,11 +1,12 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../package.json';
-import type { SelfTestReport } from '../../shared/self-test';
 import { deviceLocked } from '../../shared/screen/model';
+import type { SelfTestReport } from '../../shared/self-test';
 import { SelfTest } from '../devices/android/self-test';
 import { writeFileAtomic } from '../home/held-files';
 import { requireReplaceable } from '../home/output-file';
+import { openAndroid } from './connections';
 import type { Core } from './core';
 
 /** Runs the self-test on a phone, and saves its report. The report names the kind of phone, and never the phone. */
@@ -16,8 +17,8 @@ export async function selfTest(
   out?: string,
 ): Promise<{ report: SelfTestReport; file: string }> {
   if (out !== undefined) await requireReplaceable(out, 'self-test report');
-  const device = await devices.openAndroid(id, signal);
-  const release = await devices.claim(id);
+  const device = await openAndroid(devices, id, signal);
+  const release = await devices.lock(id);
   try {
     await device.display.wake(signal);
     if (await device.display.isLocked(signal)) throw deviceLocked();

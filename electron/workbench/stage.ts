@@ -99,7 +99,7 @@ export async function startRun(
   };
   const { id, name, simulated } = device;
   const { recording = settings.recording } = header;
-  const release = await devices.claim(id);
+  const release = await devices.lock(id);
   const journal = await core.runs
     .create({ ...header, recording, device: { id, name, simulated } }, onEvent)
     .catch(async (error: unknown) => {
@@ -108,7 +108,7 @@ export async function startRun(
     });
 
   const link = new Link({
-    reopen: (inner) => devices.reopen(device, inner),
+    reopen: (inner) => devices.reconnect(device, inner),
     patienceMs: settings.reconnectSeconds * 1000,
     journal,
     signal,

@@ -4,7 +4,7 @@ import type { DeviceList } from '../../shared/devices';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { Decision, Question } from '../actions/approval';
 import type { FrameListener } from '../actions/observer';
-import { disconnected } from '../devices/android/adb-errors';
+import type { DeviceRegistry } from '../devices/registry';
 import type { LiveRun, RunHooks } from './stage';
 
 interface Live {
@@ -22,7 +22,10 @@ const THINKING_TAIL = 600;
 export class SupervisedRuns {
   private readonly live = new Set<Live>();
 
-  constructor(private readonly notify: (notice: Notice) => void) {}
+  constructor(
+    private readonly devices: DeviceRegistry,
+    private readonly notify: (notice: Notice) => void,
+  ) {}
 
   get ids(): string[] {
     return [...this.live].flatMap(({ id }) => id ?? []);
@@ -99,7 +102,7 @@ export class SupervisedRuns {
       devices.some((device) => device.id === id && !device.problem);
     for (const { device, control, run, question } of this.live) {
       if (!question || !ready(before, device) || ready(now, device)) continue;
-      run?.link.restore(disconnected(device)).catch((error: unknown) => control.abort(error));
+      run?.link.restore(this.devices.disconnectError(device)).catch((error: unknown) => control.abort(error));
     }
   }
 

@@ -8,7 +8,7 @@ import {
   type Reply,
   requestSchema,
 } from '../../shared/contract';
-import { type DeviceList, isAttached } from '../../shared/devices';
+import { type DeviceList, isDiscovered } from '../../shared/devices';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { refuseLargeRequest } from '../../shared/request-size';
 import { type FrameListener, Observer } from '../actions/observer';
@@ -63,7 +63,7 @@ export class Workbench {
     this.doors = openDoors?.(core, { start: this.supervise, isWatched: () => this.listeners.size > 0 });
     core.devices.tunnels.onChange = (tunnels) => this.notify({ type: 'tunnels', tunnels });
     core.devices.onNotice = (text) => this.notify({ type: 'message', text });
-    this.goals = new SupervisedRuns((notice) => this.notify(notice));
+    this.goals = new SupervisedRuns(core.devices, (notice) => this.notify(notice));
     this.tests = new TestBench(core, this.supervise, (notice) => this.notify(notice));
     this.manual = new ManualRuns(core, (run, position, event) =>
       this.notify({ type: 'event', run, position, event }),
@@ -179,15 +179,15 @@ export class Workbench {
     'connections.saveProfile': (profile) =>
       this.core.connections.saveProfile(profile).then(() => this.core.connections.known()),
     'connections.connect': async ({ address }) => {
-      const { id, name, simulated } = await this.core.connections.connect(address, this.closing.signal);
-      if (!this.core.devices.needsAdb(id)) this.watchDevices();
+      const { id, name, simulated } = await this.core.devices.add(address, this.closing.signal);
+      if (!this.core.devices.describe(id).discovered) this.watchDevices();
       return { ...this.core.devices.describe(id), name, simulated };
     },
     'connections.pair': ({ address, code }) =>
       this.core.connections.pair(address, code, this.closing.signal).then(() => null),
     'connections.forget': async ({ name }) => {
       await this.core.connections.forget(name);
-      if (!this.core.devices.needsAdb(name)) this.watchDevices();
+      if (!this.core.devices.describe(name).discovered) this.watchDevices();
       return this.core.connections.known();
     },
     'connections.diagnose': ({ device }) => diagnose(this.core, device, this.closing.signal),
@@ -257,7 +257,10 @@ export class Workbench {
   ): Promise<LiveRun> => {
     await this.manual.end(device);
     // An outside agent may bring a device that the user named only to it.
-    if (!this.core.devices.needsAdb(device) && !this.deviceList.devices.some(({ id }) => id === device)) {
+    if (
+      !this.core.devices.describe(device).discovered &&
+      !this.deviceList.devices.some(({ id }) => id === device)
+    ) {
       this.deviceList = {
         ...this.deviceList,
         devices: [...this.deviceList.devices, this.core.devices.describe(device)],
@@ -285,12 +288,12 @@ export class Workbench {
         if (JSON.stringify(list) === JSON.stringify(this.deviceList)) return;
         this.goals.devicesChanged(this.deviceList, list);
         this.deviceList = list;
-        const states = list.devices.filter(isAttached).map(({ state }) => state);
+        const states = list.devices.filter(isDiscovered).map(({ state }) => state);
         this.core.log.write(`Attached devices: ${list.problem?.code ?? (states.join(', ') || 'none')}`);
         this.notify({ type: 'devices', list });
       },
       this.watching.signal,
-      this.deviceList,
+      this.deviceList.devices,
     );
   }
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { type DeviceInfo, isAttached, PRACTICE_DEVICE } from '../../shared/devices';
+import { type DeviceInfo, isDiscovered, PRACTICE_DEVICE } from '../../shared/devices';
 import type { Problem } from '../../shared/errors';
 import { openDialog } from '../app/app-store';
 import { choose, useDevices } from '../devices/device-store';
@@ -20,7 +20,7 @@ const fixes = {
 export function DeviceItem(): JSX.Element {
   const { devices, problem } = useDevices((state) => state.list);
   const chosen = useDevices((state) => state.chosen);
-  const phones = devices.filter(isAttached);
+  const phones = devices.filter(isDiscovered);
   const others = devices.filter((device) => !device.problem && device.id !== chosen?.id);
   return (
     <Item title="Device" isMet={chosen !== undefined && !chosen.problem}>

@@ -3,7 +3,7 @@ import type { LiveFrame } from '../../shared/contract';
 import {
   type DeviceInfo,
   type DeviceList,
-  isAttached,
+  isDiscovered,
   type Known,
   PRACTICE_DEVICE,
   type Routes,
@@ -61,7 +61,7 @@ export function receiveDevices(list: DeviceList): void {
   const listed = (id: string | null | undefined): DeviceInfo | undefined =>
     list.devices.find((device) => device.id === id);
   const tabs = chosen
-    ? opened.map((device) => listed(device.id) ?? (isAttached(device) ? unplugged(device) : device))
+    ? opened.map((device) => listed(device.id) ?? (isDiscovered(device) ? unplugged(device) : device))
     : [listed(localStorage.getItem(LAST_CHOICE)) ?? listed(PRACTICE_DEVICE) ?? []].flat();
   useDevices.setState({ list, opened: tabs, chosen: tabs.find(({ id }) => id === chosen?.id) ?? tabs[0] });
 }
@@ -71,7 +71,7 @@ function unplugged(device: DeviceInfo): DeviceInfo {
   return {
     ...device,
     state: 'unplugged',
-    problem: { code: 'ADB_OFFLINE', message: `${device.name} is unplugged.`, next },
+    problem: { code: 'DEVICE_NOT_FOUND', message: `${device.name} is unplugged.`, next },
   };
 }
 

@@ -1,4 +1,5 @@
 import type { JSX } from 'react';
+import { deviceLabel } from '../../shared/devices';
 import { appInWords } from '../../shared/runs/evidence';
 import type { Run } from '../../shared/runs/fold';
 import { spendInWords } from '../../shared/runs/spend';
@@ -20,7 +21,7 @@ export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
           Time: <TimeSplit times={timesOf(run)} />,
           Planner: start.planner?.name,
           Spent: spend && spendInWords(spend),
-          Device: `${device.name}${device.simulated ? ' (simulated)' : ''}`,
+          Device: deviceLabel(device),
           System: [system?.os, system?.maker, system?.locale].filter(Boolean).join(' · '),
           Build: system?.build,
           Apps: apps.map(appInWords).join('\n'),

@@ -1,7 +1,7 @@
 import { areaOf, type Bounds, overlaps, widthOf } from '../geometry';
+import { isSystemUi, SYSTEM_APP } from '../screen/android';
 import { type Element, type Screen, screenBounds, type UiNode } from '../screen/model';
-import { has, isContainer, isTouchable } from '../screen/node-traits';
-import { isSystemUi } from '../screen/system-ui';
+import { has, isContainer, isTouchable, widgetOf } from '../screen/node-traits';
 import { oneLine } from '../words';
 
 /** A control as a screen reader meets it. */
@@ -47,7 +47,7 @@ export function controlsOf(screen: Screen): Control[] {
       !isContainer(node) &&
       !isSystemUi(node) &&
       // Android's own dialogs, such as the one after a crash.
-      node.app !== 'android' &&
+      node.app !== SYSTEM_APP &&
       areaOf(node.bounds) <= areaOf(whole) * LARGEST_SHARE;
     const spoken = speech[position] ?? '';
     // Without an id or a label, its width helps to tell it from a control in the same place on another page.
@@ -70,7 +70,7 @@ export function controlsOf(screen: Screen): Control[] {
     if (control && !screen.keyboard.some((area) => overlaps(area, node.bounds))) controls.push(control);
     surroundings[position] = {
       owner: control ?? owner,
-      inWeb: inWeb || node.className.endsWith('WebView'),
+      inWeb: inWeb || widgetOf(node) === 'web',
       viewports: isContainer(node) || node.parent === null ? [...viewports, node.bounds] : viewports,
     };
   });

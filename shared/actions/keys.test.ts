@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { TapwardenError } from '../errors';
-import { chordOf, keyCodes } from './keys';
+import { androidCodeOf, keyCodes } from './android-keys';
+import { chordOf, keyOf } from './keys';
 import { parseAction } from './parse';
 
 const SEEDED = { seed: 9, numRuns: 300 };
@@ -13,7 +14,8 @@ it('a chord is read back, in any case and spacing', () => {
     fc.constantFrom(...keyCodes),
     fc.constantFrom('+', ' + '),
     (names, [name, code], plus) => {
-      expect(chordOf([...names, name].join(plus).toUpperCase())).toEqual({ held: names, code });
+      expect(chordOf([...names, name].join(plus).toUpperCase())).toEqual({ held: names, key: keyOf(code) });
+      expect(androidCodeOf(keyOf(code))).toBe(code);
     },
   );
   fc.assert(chords, SEEDED);

@@ -1,6 +1,6 @@
 import { KeyCodes } from '@devicefarmer/adbkit';
 import { expect, it } from 'vitest';
-import { keyCodes } from './keys';
+import { keyCodes } from './android-keys';
 import { parseAction } from './parse';
 
 it.each([

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { type Bounds, boundsSchema, overlaps, widthOf } from '../geometry';
 import { frameFilesSchema } from '../runs/events';
+import { isSystemClock, statusBarOf } from '../screen/android';
 import { type ElementChange, elementChanges } from '../screen/difference';
 import type { Element, Screen } from '../screen/model';
 import { isContainer } from '../screen/node-traits';
-import { isSystemClock, statusBarOf } from '../screen/system-ui';
 import { bytesSchema } from '../streams';
 
 export const framePairSchema = z.tuple([frameFilesSchema, frameFilesSchema]);

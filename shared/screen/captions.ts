@@ -1,6 +1,6 @@
 import { type Bounds, heightOf, overlaps } from '../geometry';
 import type { UiNode } from './model';
-import { has, isInteractive } from './node-traits';
+import { has, isButton, isInteractive } from './node-traits';
 
 const TALLEST_ROW_SHARE = 0.25;
 
@@ -14,7 +14,7 @@ export function captionFinder(
   screen: Bounds,
 ): (position: number) => string | undefined {
   const isLabel = (node: UiNode, position: number): boolean =>
-    Boolean(texts[position]?.length) && !has(node, 'editable') && !node.className.endsWith('Button');
+    Boolean(texts[position]?.length) && !has(node, 'editable') && !isButton(node);
 
   // In document order a subtree is a range, so two passes make every later look-up constant time.
   const subtreeEnd = nodes.map((_, position) => position + 1);

@@ -1,7 +1,7 @@
 import { align } from '../align';
 import { quoted } from '../words';
+import { showsStatus, statusBarOf } from './android';
 import { type Element, type Screen, shortId } from './model';
-import { showsStatus, statusBarOf } from './system-ui';
 
 export type ElementChange =
   | { kind: 'added'; after: Element }

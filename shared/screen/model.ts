@@ -18,11 +18,28 @@ export const nodeFlags = [
 ] as const;
 export type NodeFlag = (typeof nodeFlags)[number];
 
+const roleSchema = z.enum([
+  'button',
+  'field',
+  'switch',
+  'checkbox',
+  'radio',
+  'slider',
+  'dropdown',
+  'list',
+  'web',
+  'image',
+  'text',
+]);
+export type Role = z.infer<typeof roleSchema>;
+
 /** One node of the device's tree. Nodes are kept as a flat list in document order. */
 const nodeSchema = z.object({
   /** Position of the parent in the list. */
   parent: z.number().nullable(),
   className: z.string(),
+  /** The kind of widget. Android's trees have none, and give it by the class name. */
+  role: roleSchema.optional(),
   id: z.string(),
   app: z.string(),
   text: z.string(),
@@ -49,21 +66,6 @@ export const plainNode = (given: Pick<UiNode, 'className' | 'app' | 'bounds'> & 
   flags: [],
   ...given,
 });
-
-const roleSchema = z.enum([
-  'button',
-  'field',
-  'switch',
-  'checkbox',
-  'radio',
-  'slider',
-  'dropdown',
-  'list',
-  'web',
-  'image',
-  'text',
-]);
-export type Role = z.infer<typeof roleSchema>;
 
 const stateSchema = z.enum(['on', 'off', 'disabled', 'focused', 'selected', 'password']);
 export type ElementState = z.infer<typeof stateSchema>;

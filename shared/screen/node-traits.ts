@@ -1,3 +1,4 @@
+import { isButtonClass, widgetOfClass } from './android';
 import type { ElementState, NodeFlag, Role, UiNode } from './model';
 
 export const has = (node: UiNode, flag: NodeFlag): boolean => node.flags.includes(flag);
@@ -7,25 +8,17 @@ export const isTouchable = (node: UiNode): boolean => has(node, 'clickable') || 
 
 /** Whether the node is an element even without a label. */
 export function isInteractive(node: UiNode): boolean {
-  return isTouchable(node) || has(node, 'checkable') || has(node, 'scrollable') || isSlider(node);
+  return (
+    isTouchable(node) || has(node, 'checkable') || has(node, 'scrollable') || widgetOf(node) === 'slider'
+  );
 }
 
-const SLIDERS = ['SeekBar', 'Slider', 'RatingBar'];
-const CONTAINERS = [
-  'WebView',
-  'ScrollView',
-  'ListView',
-  'RecyclerView',
-  'GridView',
-  'ViewPager',
-  'ViewPager2',
-];
+export const widgetOf = (node: UiNode): Role => node.role ?? widgetOfClass(node.className);
 
-const isOneOf = (kinds: string[], { className }: UiNode): boolean =>
-  kinds.some((kind) => className.endsWith(kind));
-const isSlider = (node: UiNode): boolean => isOneOf(SLIDERS, node);
+export const isButton = (node: UiNode): boolean => node.role === 'button' || isButtonClass(node.className);
 
-export const isContainer = (node: UiNode): boolean => has(node, 'scrollable') || isOneOf(CONTAINERS, node);
+export const isContainer = (node: UiNode): boolean =>
+  has(node, 'scrollable') || widgetOf(node) === 'list' || widgetOf(node) === 'web';
 
 /** A field's name comes before what it holds; anything else leads with the text that is drawn. */
 export function textsOf(node: UiNode): string[] {
@@ -39,18 +32,14 @@ export function textsOf(node: UiNode): string[] {
 export const valueOf = (node: UiNode): string => (node.text === node.hint ? '' : node.text);
 
 export function roleOf(node: UiNode): Role {
-  const { className } = node;
+  const widget = widgetOf(node);
   if (has(node, 'editable')) return 'field';
-  if (isSlider(node)) return 'slider';
-  if (has(node, 'checkable')) {
-    if (/Switch|Toggle/.test(className)) return 'switch';
-    return className.includes('Radio') ? 'radio' : 'checkbox';
-  }
-  if (/(Spinner|Combobox)$/.test(className)) return 'dropdown';
-  if (className.endsWith('WebView')) return 'web';
+  if (widget === 'slider') return widget;
+  if (has(node, 'checkable')) return widget === 'switch' || widget === 'radio' ? widget : 'checkbox';
+  if (widget === 'dropdown' || widget === 'web') return widget;
   if (has(node, 'scrollable')) return 'list';
-  if (isTouchable(node) || className.endsWith('Button')) return 'button';
-  return /Image(View)?$/.test(className) ? 'image' : 'text';
+  if (isTouchable(node) || isButton(node)) return 'button';
+  return widget === 'image' ? widget : 'text';
 }
 
 const STATES = ['disabled', 'focused', 'selected', 'password'] as const;

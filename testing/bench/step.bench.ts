@@ -12,7 +12,9 @@ const UNEVEN_THOUGHTS_MS = [200, 800, 350, 950, 500, 200, 650];
 async function bench(phone) {
   const device = await startSlowPhone(phone);
   onTestFinished(device.close);
-  return { device, ...(await behindRealAdb(device.services)) };
+  const { env, serial } = await behindRealAdb(device.services);
+  const { SCRCPY_SERVER_PATH, SCRCPY_SERVER_VERSION } = device.env;
+  return { device, serial, env: { ...env, SCRCPY_SERVER_PATH, SCRCPY_SERVER_VERSION } };
 }
 
 const rows = [];

@@ -195,7 +195,7 @@ export async function runTrial(scenario, keep: boolean) {
     const { signal } = patience;
     await (await core.devices.open(SERIAL, signal)).connect(signal);
     await (
-      await core.devices.claim(SERIAL)
+      await core.devices.lock(SERIAL)
     )();
     await core.devices.close();
     record.violations.push(...(await leftovers(device, model, belongings)));

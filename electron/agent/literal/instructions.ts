@@ -1,5 +1,5 @@
 import type { DeviceAction } from '../../../shared/actions/catalogue';
-import { keyCodeOf } from '../../../shared/actions/keys';
+import { keyOf } from '../../../shared/actions/keys';
 import type { Check } from '../../../shared/screen/checks';
 
 /** An element as a person names it: `the second "Add" next to "Tea"`. */
@@ -104,7 +104,7 @@ const rules: Rule[] = [
   [/^(?:go |press |navigate )?back$/i, () => plain({ action: 'back' })],
   [/^(?:go |press |go to (?:the )?)?home(?: screen)?$/i, () => plain({ action: 'home' })],
   [/^(?:press |hit )?(?:enter|return)$/i, () => plain({ action: 'enter' })],
-  [/^press (?:the )?(.+) key$/i, (key) => (keyCodeOf(key) ? plain({ action: 'press', key }) : undefined)],
+  [/^press (?:the )?(.+) key$/i, (key) => (keyOf(key) ? plain({ action: 'press', key }) : undefined)],
   [/^(?:hide|close|dismiss) (?:the )?keyboard$/i, () => plain({ action: 'hide_keyboard' })],
   [/^scroll (?:(?:up|down) )?(?:to|until you see) (.+)$/i, on('reveal')],
   [

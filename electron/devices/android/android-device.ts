@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { abortable } from '../../../shared/abort';
-import type { DeviceInfo, Finding, PhoneRecord, RootMode, Routes } from '../../../shared/devices';
+import type { DeviceInfo, Finding, Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type {
   Capture,
@@ -27,6 +27,7 @@ import { AndroidDiagnostics } from './diagnostics';
 import { AndroidDisplay } from './display';
 import { Files } from './files';
 import { androidFindings } from './findings';
+import type { AndroidHost } from './host';
 import { type Identity, phoneKey } from './identity';
 import { InputRoute } from './input-route';
 import { Keyboards } from './keyboards';
@@ -36,7 +37,6 @@ import { unlessPortalError } from './portal/access';
 import { Root } from './root';
 import { RunChanges } from './run-changes';
 import type { Scrcpy } from './scrcpy/scrcpy';
-import type { ServerFile } from './scrcpy/server-file';
 import { recordScreen } from './screenrecord';
 import { Screenshots } from './screenshots';
 import type { Shell } from './shell';
@@ -64,20 +64,6 @@ export const ANDROID: Pick<DeviceInfo, 'platform' | 'capabilities'> = {
     'tunnels',
   ],
 };
-
-/** What this computer brings to a device. */
-export interface Equipment {
-  scrcpyServer: (signal: AbortSignal) => Promise<ServerFile>;
-  rootModeOf: (serial: string) => Promise<RootMode | undefined>;
-  /** Whether another process is acting on it. */
-  isDrivenElsewhere: (serial: string) => Promise<boolean>;
-  isHelperEnabled: () => Promise<boolean>;
-  /** By a phone's key. */
-  recordOf: (phone: string) => Promise<PhoneRecord>;
-  updateRecord: (phone: string, change: PhoneRecord) => Promise<void>;
-  /** Tells the user something that belongs to no command's result. */
-  notify: (text: string) => void;
-}
 
 /** An Android device. It needs no set-up, and uses the snapshot helper, scrcpy, the Portal or ADBKeyBoard where it can. */
 export class AndroidDevice implements Device {
@@ -109,7 +95,7 @@ export class AndroidDevice implements Device {
   constructor(
     private readonly shell: Shell,
     readonly identity: Identity,
-    equipment: Equipment,
+    host: AndroidHost,
   ) {
     this.id = shell.serial;
     this.name = identity.model || shell.serial;
@@ -120,7 +106,7 @@ export class AndroidDevice implements Device {
       portal: this.connection.portal,
       conditions: this.conditions,
     }));
-    this.root = new Root(shell, () => equipment.rootModeOf(this.id));
+    this.root = new Root(shell, () => host.rootModeOf(this.id));
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
@@ -143,7 +129,7 @@ export class AndroidDevice implements Device {
         this.connected(options.signal).then(() => recordScreen(shell, ms, file, options)),
       mirror: (signal) => scrcpy().video(signal),
     };
-    const [key, version] = [phoneKey(identity, this.id), identity.builtInScrcpy];
+    const key = phoneKey(identity, this.id);
     this.parts = {
       shell,
       apps: this.apps,
@@ -152,14 +138,14 @@ export class AndroidDevice implements Device {
       keyboards: new Keyboards(shell),
       changes,
       windowManager,
-      scrcpyFile: version ? () => Promise.resolve({ version }) : equipment.scrcpyServer,
+      scrcpyFile: host.scrcpyServer,
       host: {
         isEmulator: identity.isEmulator,
-        isDrivenElsewhere: () => equipment.isDrivenElsewhere(this.id),
-        isHelperEnabled: equipment.isHelperEnabled,
-        read: () => equipment.recordOf(key),
-        update: (change) => equipment.updateRecord(key, change),
-        notify: equipment.notify,
+        isDrivenElsewhere: () => host.isLockedElsewhere(this.id),
+        isHelperEnabled: host.isHelperEnabled,
+        read: () => host.recordOf(key),
+        update: (change) => host.updateRecord(key, change),
+        notify: host.notify,
       },
     };
     this.addOns = new AddOns(this.parts, (signal) => this.connected(signal));

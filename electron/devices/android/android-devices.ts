@@ -4,7 +4,8 @@ import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { stateError } from './adb-errors';
 import type { AdbServer, AttachedDevice } from './adb-server';
-import { ANDROID, AndroidDevice, type Equipment } from './android-device';
+import { ANDROID, AndroidDevice } from './android-device';
+import type { AndroidHost } from './host';
 import { hardwareKey, identify } from './identity';
 import { LinkWatch, ON_NETWORK } from './link-watch';
 import { Shell } from './shell';
@@ -24,7 +25,7 @@ export class AndroidDevices {
 
   constructor(
     readonly server: AdbServer,
-    private readonly equipment: Equipment,
+    private readonly host: AndroidHost,
   ) {}
 
   async open(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
@@ -106,6 +107,7 @@ export class AndroidDevices {
           ...ANDROID,
           state,
           problem,
+          discovered: true,
         };
       }),
     );
@@ -122,7 +124,7 @@ export class AndroidDevices {
     const device =
       known && isDeepStrictEqual(known.identity, identity)
         ? known
-        : new AndroidDevice(shell, identity, this.equipment);
+        : new AndroidDevice(shell, identity, this.host);
     this.opened.set(serial, device);
     this.dropped.delete(serial);
     return device;

@@ -5,8 +5,6 @@ import type { Shell } from './shell';
 import { focusOf, type WindowManager } from './window-manager';
 import { parseLock } from './window-parser';
 
-const [NOTIFICATION, WAKEUP] = [83, 224];
-
 export const focusedWindow = async (shell: Shell, signal: AbortSignal): Promise<string | undefined> =>
   (await focusOf(shell, signal))?.window;
 
@@ -44,7 +42,7 @@ export class AndroidDisplay implements Display {
 
   async wake(signal: AbortSignal): Promise<boolean> {
     if (await this.isAwake(signal)) return false;
-    await this.parts.input.pressKeys([WAKEUP], signal);
+    await this.parts.input.pressKeys(['WAKEUP'], signal);
     const { showing, secure } = await lockOf(this.shell, signal);
     if (showing && !secure) await this.dismissLock(signal);
     return true;
@@ -58,7 +56,7 @@ export class AndroidDisplay implements Display {
     const { output, exitCode } = await this.shell.run(['cmd', 'statusbar', 'expand-notifications'], {
       signal,
     });
-    if (exitCode || output.trim() !== '') await this.parts.input.pressKeys([NOTIFICATION], signal);
+    if (exitCode || output.trim() !== '') await this.parts.input.pressKeys(['NOTIFICATION'], signal);
   }
 
   isLocked(signal: AbortSignal): Promise<boolean> {

@@ -5,8 +5,6 @@ export interface Identity {
   /** Tells one phone from another that comes back under the same address. */
   hardwareSerial: string;
   simulated: boolean;
-  /** The version of a scrcpy server that needs no file, as a simulated phone has. */
-  builtInScrcpy: string;
   isEmulator: boolean;
   apiLevel: number;
 }
@@ -17,11 +15,10 @@ const EMULATOR_HARDWARE = /^(goldfish|ranchu|vbox86|cutf_cvm)$/;
 export async function identify(shell: Shell, signal: AbortSignal): Promise<Identity> {
   const property = async (name: string): Promise<string> =>
     (await shell.output(['getprop', `ro.${name}`], { signal })).trim();
-  const [model, hardwareSerial, simulated, builtInScrcpy, apiLevel, hardware, ...qemu] = await Promise.all([
+  const [model, hardwareSerial, simulated, apiLevel, hardware, ...qemu] = await Promise.all([
     property('product.model'),
     property('serialno'),
     property('tapwarden.simulated'),
-    property('tapwarden.scrcpy'),
     property('build.version.sdk'),
     property('hardware'),
     property('boot.qemu'),
@@ -31,7 +28,6 @@ export async function identify(shell: Shell, signal: AbortSignal): Promise<Ident
     model,
     hardwareSerial,
     simulated: simulated === '1',
-    builtInScrcpy,
     isEmulator: qemu.includes('1') || EMULATOR_HARDWARE.test(hardware),
     apiLevel: Number(apiLevel),
   };

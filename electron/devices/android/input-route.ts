@@ -1,4 +1,5 @@
-import type { Chord } from '../../../shared/actions/keys';
+import { androidCodeOf } from '../../../shared/actions/android-keys';
+import type { Chord, Key } from '../../../shared/actions/keys';
 import type { Route } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
@@ -79,7 +80,8 @@ export class InputRoute implements Input, TouchScreen {
     return this.send((input) => input.swipe(from, to, durationMs, signal), signal);
   }
 
-  pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
+  pressKeys(keys: Key[], signal: AbortSignal): Promise<void> {
+    const codes = keys.map(androidCodeOf);
     const [only = 0] = codes;
     const byHelper = (helper: HelperInput): Promise<boolean> => helper.pressKey(only, signal);
     return this.send(

@@ -1,4 +1,5 @@
 import { pause } from '../../../shared/abort';
+import { androidCodeOf } from '../../../shared/actions/android-keys';
 import type { Chord } from '../../../shared/actions/keys';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
@@ -62,8 +63,11 @@ export class ShellInput implements Injector {
     }
   }
 
-  pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
-    return this.run(['keycombination', ...held.map((name) => MODIFIER_KEYS[name]), code], signal);
+  pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
+    return this.run(
+      ['keycombination', ...held.map((name) => MODIFIER_KEYS[name]), androidCodeOf(key)],
+      signal,
+    );
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {

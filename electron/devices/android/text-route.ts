@@ -13,7 +13,6 @@ import type { Scrcpy } from './scrcpy/scrcpy';
 import type { Shell } from './shell';
 
 const ADB_KEYBOARD = 'com.android.adbkeyboard/.AdbIME';
-const PASTE = 279;
 const GET_A_METHOD = 'Run "tapwarden doctor" to get scrcpy or the Portal, or install ADBKeyBoard.';
 
 interface Means {
@@ -100,7 +99,7 @@ export class TextRoute {
     const { input, clipboard, changes } = this.means;
     return {
       name: 'scrcpy paste',
-      type: (text, signal) => clipboard.typeBy(() => input.pressKeys([PASTE], signal), text, signal),
+      type: (text, signal) => clipboard.typeBy(() => input.pressKeys(['PASTE'], signal), text, signal),
       // A run restores the clipboard after its last screenshot.
       restore: () => (changes.isRunning ? Promise.resolve() : clipboard.restore()),
     };

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { type Chord, keyNameOf } from '../../../shared/actions/keys';
+import type { Chord, Key } from '../../../shared/actions/keys';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
 import { screenBounds } from '../../../shared/screen/model';
@@ -15,19 +15,19 @@ const KEYS = {
   TAB: 'Tab',
   SPACE: 'Space',
   ESCAPE: 'Escape',
-  DEL: 'Backspace',
-  FORWARD_DEL: 'Delete',
+  BACKSPACE: 'Backspace',
+  FORWARD_DELETE: 'Delete',
   INSERT: 'Insert',
-  DPAD_UP: 'ArrowUp',
-  DPAD_DOWN: 'ArrowDown',
-  DPAD_LEFT: 'ArrowLeft',
-  DPAD_RIGHT: 'ArrowRight',
+  UP: 'ArrowUp',
+  DOWN: 'ArrowDown',
+  LEFT: 'ArrowLeft',
+  RIGHT: 'ArrowRight',
   PAGE_UP: 'PageUp',
   PAGE_DOWN: 'PageDown',
   HOME: 'Home',
-  MOVE_HOME: 'Home',
+  LINE_START: 'Home',
   // On a Mac, End scrolls the page.
-  MOVE_END: process.platform === 'darwin' ? 'Meta+ArrowRight' : 'End',
+  END: process.platform === 'darwin' ? 'Meta+ArrowRight' : 'End',
   COMMA: 'Comma',
   PERIOD: 'Period',
   MINUS: 'Minus',
@@ -86,20 +86,20 @@ export class BrowserInput implements Input, Mouse {
     });
   }
 
-  async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
-    for (const [code, key] of codes.map((each) => [each, keyIn(KEYS, each)] as const))
+  async pressKeys(keys: Key[], signal: AbortSignal): Promise<void> {
+    for (const [name, key] of keys.map((each) => [each, keyIn(KEYS, each)] as const))
       await this.tabs.use(signal, async (tab) => {
         const { page, sheet } = tab;
-        if (sheet) return pressOnSheet(keyNameOf(code), sheet, tab);
+        if (sheet) return pressOnSheet(name, sheet, tab);
         await tab.unlessDialog<unknown>(
           key === KEYS.BACK ? page.goBack({ waitUntil: 'commit' }) : page.keyboard.press(key),
         );
       });
   }
 
-  pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
+  pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
     return this.onPage(signal, ({ keyboard }) =>
-      keyboard.press([...held.map((name) => MODIFIERS[name]), keyIn(KEYS, code)].join('+')),
+      keyboard.press([...held.map((name) => MODIFIERS[name]), keyIn(KEYS, key)].join('+')),
     );
   }
 
@@ -154,9 +154,9 @@ async function close(tab: Tab, answer: () => Promise<unknown>): Promise<void> {
   await tab.unlessDialog(answer());
 }
 
-async function pressOnSheet(key: string, sheet: Sheet, tab: Tab): Promise<void> {
+async function pressOnSheet(key: Key, sheet: Sheet, tab: Tab): Promise<void> {
   if (key === 'ESCAPE' || key === 'BACK') await close(tab, sheet.dismiss);
   else if (key === 'ENTER' && sheet.kind === 'dialog')
     await close(tab, sheet.choices[0]?.take ?? sheet.dismiss);
-  else if (key === 'DEL') sheet.text &&= sheet.text.slice(0, -1);
+  else if (key === 'BACKSPACE') sheet.text &&= sheet.text.slice(0, -1);
 }

@@ -1,6 +1,12 @@
 import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type UiNode } from '../../../shared/screen/model';
+import {
+  FRAGMENT_CLASS,
+  type NodeFlag,
+  nodeFlags,
+  type Role,
+  type UiNode,
+} from '../../../shared/screen/model';
 import { inSlices, type Sliced } from '../../home/slices';
 import { markCss, queryCss } from './css-matches';
 import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
@@ -32,6 +38,14 @@ const NAMED_BY_CONTENT =
   /^(heading|cell|gridcell|row|columnheader|rowheader|LayoutTable\w*|treeitem|tooltip)$/;
 const NOT_CONTENT = /^(InlineTextBox|LineBreak|ListMarker|MenuListPopup)$/;
 const DATES = /^(Date|DateTime|InputTime)$/;
+const WIDGETS: Partial<Record<string, Role>> = {
+  button: 'button',
+  switch: 'switch',
+  radio: 'radio',
+  slider: 'slider',
+  combobox: 'dropdown',
+  image: 'image',
+};
 const OMITS_DRAWN_TEXT = /^(ariaHidden|inert|active(Aria)?Modal)/;
 const MOST_FRAMES = 20;
 
@@ -173,6 +187,7 @@ function describe(
   const isDrawn = role === 'StaticText' || CONTROLS.test(role);
   return {
     className: isFrame ? 'WebView' : role.replace(/^./, (first) => first.toUpperCase()),
+    role: isFrame ? 'web' : (WIDGETS[role] ?? 'text'),
     id: box.attributes.get('data-testid') ?? box.attributes.get('id') ?? '',
     text: holdsValue ? value : isDrawn ? name : '',
     description: holdsValue || !isDrawn ? name || (isFrame ? 'Frame' : '') : '',

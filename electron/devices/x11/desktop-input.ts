@@ -1,5 +1,5 @@
 import { abortable } from '../../../shared/abort';
-import type { Chord } from '../../../shared/actions/keys';
+import type { Chord, Key } from '../../../shared/actions/keys';
 import type { Point } from '../../../shared/geometry';
 import type { Input, Mouse, Pointers } from '../device';
 import { dragWith, keyIn } from '../mouse';
@@ -11,18 +11,18 @@ const KEYSYMS = {
   TAB: 'Tab',
   SPACE: 'space',
   ESCAPE: 'Escape',
-  DEL: 'BackSpace',
-  FORWARD_DEL: 'Delete',
+  BACKSPACE: 'BackSpace',
+  FORWARD_DELETE: 'Delete',
   INSERT: 'Insert',
-  DPAD_UP: 'Up',
-  DPAD_DOWN: 'Down',
-  DPAD_LEFT: 'Left',
-  DPAD_RIGHT: 'Right',
+  UP: 'Up',
+  DOWN: 'Down',
+  LEFT: 'Left',
+  RIGHT: 'Right',
   PAGE_UP: 'Prior',
   PAGE_DOWN: 'Next',
   HOME: 'Home',
-  MOVE_HOME: 'Home',
-  MOVE_END: 'End',
+  LINE_START: 'Home',
+  END: 'End',
   COMMA: 'comma',
   PERIOD: 'period',
   MINUS: 'minus',
@@ -91,13 +91,13 @@ export class DesktopInput implements Input, Mouse {
     return this.at(from, ['click', '--repeat', notches, '--delay', 10, button], signal);
   }
 
-  async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
-    const keys = codes.map((code) => keyIn(KEYSYMS, code));
-    while (keys.length > 0) await this.run(['key', ...keys.splice(0, KEYS_AT_ONCE)], signal);
+  async pressKeys(keys: Key[], signal: AbortSignal): Promise<void> {
+    const keysyms = keys.map((key) => keyIn(KEYSYMS, key));
+    while (keysyms.length > 0) await this.run(['key', ...keysyms.splice(0, KEYS_AT_ONCE)], signal);
   }
 
-  async pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
-    await this.run(['key', [...held.map((name) => MODIFIERS[name]), keyIn(KEYSYMS, code)].join('+')], signal);
+  async pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
+    await this.run(['key', [...held.map((name) => MODIFIERS[name]), keyIn(KEYSYMS, key)].join('+')], signal);
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {

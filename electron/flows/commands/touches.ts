@@ -13,7 +13,6 @@ import {
   type Point,
   widthOf,
 } from '../../../shared/geometry';
-import { keyNameOf } from '../../../shared/actions/keys';
 import { fingerprint } from '../../../shared/screen/current';
 import { type Element, type Screen, screenBounds, type UiNode } from '../../../shared/screen/model';
 import { coverOf } from '../../../shared/screen/touch-point';
@@ -192,9 +191,6 @@ export const touchCommands: Performers<
   scroll: ({ direction }, performed) => performed.driver.act(scrolling(performed, direction)),
   scrollUntilVisible,
   back: (_, { driver }) => driver.act({ action: 'back' }),
-  pressKey: ({ key }, { driver }) => {
-    const code = maestroKeys.get(key) ?? 0;
-    return driver.act({ action: 'press', key: keyNameOf(code).toLowerCase() || code });
-  },
+  pressKey: ({ key }, { driver }) => driver.act({ action: 'press', key: maestroKeys.get(key) ?? key }),
   hideKeyboard: (_, { driver }) => driver.act({ action: 'hide_keyboard' }),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { keyNameOf } from '../../../shared/actions/keys';
+import { keyNameOf } from '../../../shared/actions/android-keys';
 import { pointSchema } from '../../../shared/geometry';
 import type { Phone } from '../phone';
 import { keyboardArea } from '../ui/keyboard';

@@ -6,8 +6,6 @@ import { film, fitted } from '../video/camera';
 import { parameterSets, type Size } from '../video/h264';
 import { serveControl } from './control';
 
-export const SCRCPY_VERSION = '3.3.3';
-
 const [CONFIGURATION, KEY_FRAME] = [1n << 63n, 1n << 62n];
 
 function bigEndian(...values: number[]): Buffer {
@@ -34,17 +32,18 @@ async function serveVideo(
 }
 
 /** `app_process` running scrcpy's server, with a forward tunnel and no audio. It lives as long as its sockets. */
-export async function scrcpyServer({ args, phone, hangUp }: Call): Promise<Output> {
+export async function scrcpyServer({ args, variables, phone, hangUp }: Call): Promise<Output> {
   const [, main, version = '', ...pairs] = args;
-  if (main !== 'com.genymobile.scrcpy.Server') return fail('Aborted', 134);
-  if (version !== SCRCPY_VERSION)
-    return fail(
-      `[server] ERROR: The server version (${SCRCPY_VERSION}) does not match the client (${version})`,
-    );
+  const jar = variables.get('CLASSPATH') ?? '';
+  if (main !== 'com.genymobile.scrcpy.Server' || !phone.files.stat(jar)?.data) return fail('Aborted', 134);
+  if (!/^3\.3\.[34]$/.test(version))
+    return fail(`[server] ERROR: The server version (3.3.4) does not match the client (${version})`);
   const options = new Map(pairs.map((pair) => pair.split('=') as [string, string]));
   if (options.get('tunnel_forward') !== 'true' || options.get('audio') !== 'false')
     return fail('[server] ERROR: The practice phone needs tunnel_forward=true and audio=false');
 
+  // The real server deletes its own file once it has started.
+  phone.files.remove(jar);
   const kinds = ['video', 'control'].filter((kind) => options.get(kind) !== 'false');
   const scid = options.get('scid');
   const name = `localabstract:scrcpy${scid ? `_${scid.padStart(8, '0')}` : ''}`;

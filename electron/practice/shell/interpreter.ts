@@ -126,7 +126,8 @@ export class Interpreter {
     }
     const tool = tools.get(program);
     if (!tool) return fail(`${SH}: ${name}: inaccessible or not found`, 127);
-    return this.session.phone.transact(() => tool({ ...this.session, args, stdin, write: streams.stdout }));
+    const call = { ...this.session, args, stdin, variables: this.variables, write: streams.stdout };
+    return this.session.phone.transact(() => tool(call));
   }
 
   private sinkFor(path: string, appends: boolean): (data: Buffer) => void {

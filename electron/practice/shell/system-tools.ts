@@ -1,6 +1,5 @@
 import type { Phone } from '../phone';
 import { PORTAL, showsOverlay } from '../portal/presence';
-import { SCRCPY_VERSION } from '../scrcpy/server';
 import { FORCED_SIZE, LOCK_PIN } from '../state';
 import { keyboardArea } from '../ui/keyboard';
 import { PHYSICAL_SIZE } from '../ui/view';
@@ -19,8 +18,6 @@ export const properties: ReadonlyMap<string, string> = new Map([
   ['ro.product.model', 'Practice phone'],
   ['ro.product.name', 'practice'],
   ['ro.serialno', 'PRACTICE'],
-  // Says that this version of the scrcpy server is built in, and needs no file.
-  ['ro.tapwarden.scrcpy', SCRCPY_VERSION],
   ['ro.tapwarden.simulated', '1'],
   ['sys.boot_completed', '1'],
 ]);

@@ -3,6 +3,7 @@ import type { Phone } from '../phone';
 export interface Call {
   args: string[];
   stdin: Buffer;
+  variables: ReadonlyMap<string, string>;
   phone: Phone;
   /** Whether `/dev/tty` exists, and leads to standard output. */
   terminal: boolean;

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { deviceLabel } from '../../../shared/devices';
 import type { Outcome } from '../../../shared/runs/events';
 import { appInWords, crashInWords } from '../../../shared/runs/evidence';
 import { type Entry, failingPosition, foldRun, type Run, takenOf } from '../../../shared/runs/fold';
@@ -94,13 +95,7 @@ function environmentOf(
   const listed = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join(', ');
   const facts: [string, string | undefined][] = [
     ['App', listed(...apps.map(appInWords)) || start.app],
-    [
-      'Device',
-      listed(
-        device.name + (device.simulated ? ' (simulated)' : ''),
-        system?.maker && `made by ${system.maker}`,
-      ),
-    ],
+    ['Device', listed(deviceLabel(device), system?.maker && `made by ${system.maker}`)],
     ['System', listed(system?.os, system?.build && `build ${system.build}`)],
     [
       'Screen',

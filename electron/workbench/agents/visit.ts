@@ -1,7 +1,7 @@
 import { abortable } from '../../../shared/abort';
 import type { ActionOf, DeviceAction } from '../../../shared/actions/catalogue';
 import { requireSupport } from '../../../shared/actions/support';
-import { type DeviceInfo, isAttached } from '../../../shared/devices';
+import { type DeviceInfo, isDiscovered } from '../../../shared/devices';
 import { stopped, TapwardenError } from '../../../shared/errors';
 import { turns } from '../../../shared/turns';
 import { quoted } from '../../../shared/words';
@@ -56,13 +56,15 @@ export class Visit {
   async devices(signal: AbortSignal): Promise<DeviceInfo[]> {
     const { devices: hub } = this.core;
     const { devices: allowed } = this.guest;
-    const listed = allowed?.every((id) => !hub.needsAdb(id)) ? [] : (await hub.list(signal)).devices;
+    const listed = allowed?.every((id) => !hub.describe(id).discovered)
+      ? []
+      : (await hub.list(signal)).devices;
     return (
       allowed?.map(
         (id) =>
           listed.find((device) => device.id === id) ?? {
             ...hub.describe(id),
-            ...(hub.needsAdb(id) && { state: 'not attached' }),
+            ...(hub.describe(id).discovered && { state: 'not attached' }),
           },
       ) ?? listed
     );
@@ -168,7 +170,7 @@ export class Visit {
     const [current, ...more] = [...this.runs].filter(([id]) => id === (named ?? id));
     if (current && more.length === 0) return current[1].device;
     const devices = await this.devices(signal);
-    const [only, ...others] = this.guest.devices ? devices : devices.filter(isAttached);
+    const [only, ...others] = this.guest.devices ? devices : devices.filter(isDiscovered);
     const found = named === undefined ? others.length === 0 && only : devices.find(({ id }) => id === named);
     if (found) return found;
     const next = `Give "device" as one of: ${devices.map(({ id }) => id).join(', ')}.`;

@@ -6,8 +6,9 @@ import {
   ScrcpyPointerId,
 } from '@yume-chan/scrcpy';
 import { pause } from '../../../../shared/abort';
-import type { Chord } from '../../../../shared/actions/keys';
+import { androidCodeOf } from '../../../../shared/actions/android-keys';
 import { MOST_POINTERS } from '../../../../shared/actions/composite';
+import type { Chord } from '../../../../shared/actions/keys';
 import type { Point } from '../../../../shared/geometry';
 import type { Pointers } from '../../device';
 import type { Injector } from '../input-route';
@@ -76,7 +77,8 @@ export class ScrcpyInput implements Injector {
     );
   }
 
-  pressChord({ held, code }: Chord, signal: AbortSignal): Promise<void> {
+  pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
+    const code = androidCodeOf(key);
     const state = held.reduce<number>((all, name) => all | META_STATES[name], 0) as AndroidKeyEventMeta;
     return this.control.send(Buffer.concat(this.key(code as AndroidKeyCode, state)), signal);
   }

@@ -8,7 +8,6 @@ import { start, startCli } from '../../../../testing/processes';
 import { find, lacks } from '../../../../testing/requirements';
 import { rig } from '../../../../testing/rig';
 import { SERIAL } from '../../../../testing/test-phone';
-import { servicesOf } from '../../../practice/adb/services';
 
 const signal = new AbortController().signal;
 const REFUSAL =
@@ -243,11 +242,10 @@ describe('the server file', () => {
       const official = readFileSync(process.env.SCRCPY_SERVER_PATH);
       const { device, input, requests } = await downloading(official);
       const pushed = [];
-      device.intercept(/^CLASSPATH/, (name) => {
+      device.intercept(/^CLASSPATH/, (name, real) => {
         const file = /CLASSPATH=(\S+)/.exec(name)[1];
         pushed.push(device.phone.files.read(file).equals(official));
-        device.phone.files.remove(file);
-        return servicesOf(device.phone)(name.replace(' 3.3.4 ', ' 3.3.3 '));
+        return real;
       });
       expect([await input(), await input(), pushed, requests()]).toEqual([
         { name: 'scrcpy' },
@@ -277,7 +275,7 @@ describe('the server file', () => {
     writeFileSync(own.SCRCPY_SERVER_PATH, 'PK');
     const reason = async (extra) =>
       (await startCli(['ping', '--json'], { ...own, ...extra }).ended).json().routes.input.fallback;
-    expect(await reason({})).toContain('not the official');
+    expect(await reason({ SCRCPY_SERVER_VERSION: '' })).toContain('not the official');
     expect(await reason({ SCRCPY_SERVER_VERSION: '3.3.1' })).toContain('does not match the client (3.3.1)');
     expect(device.phone.files.list('/data/local/tmp')).toEqual([]);
   });

@@ -13,8 +13,7 @@ import { writeFileAtomic } from '../../../home/held-files';
 export interface ServerFile {
   /** The server refuses to start unless it is told its own version. */
   version: string;
-  /** Missing for a device that has the server built in. */
-  bytes?: Buffer;
+  bytes: Buffer;
 }
 
 /** From scrcpy's own release notes. Version 4 speaks another protocol. */

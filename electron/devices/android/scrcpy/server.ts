@@ -65,7 +65,7 @@ export class ScrcpyServer {
       return server;
     } catch (error) {
       server.close();
-      if (file.bytes) await shell.discard(server.path);
+      await shell.discard(server.path);
       throw await server.failure('did not start', error, outer);
     } finally {
       doneWith(server.path);
@@ -95,7 +95,7 @@ export class ScrcpyServer {
 
   private async launch({ version, bytes }: ServerFile, signal: AbortSignal): Promise<void> {
     const { shell, options, path } = this;
-    if (bytes) await Sync.use(shell, signal, (sync) => sync.sendBytes(path, bytes));
+    await Sync.use(shell, signal, (sync) => sync.sendBytes(path, bytes));
     // With autosync on, the server does not answer a read; with the option off, the library cannot parse one.
     const settings = [...options.serialize(), 'clipboard_autosync=false'];
     const words = ['app_process', '/', 'com.genymobile.scrcpy.Server', version, ...settings];

@@ -3,8 +3,8 @@ import { abortable } from '../../../shared/abort';
 import { BROWSER_DEVICE, type DeviceInfo } from '../../../shared/devices';
 import { messageOf, TapwardenError } from '../../../shared/errors';
 import { oneLine, shorten } from '../../../shared/words';
-import type { Environment } from '../../home/data-folder';
-import type { Device, DeviceKind } from '../device';
+import type { Device } from '../device';
+import type { DeviceProvider, ProviderContext } from '../provider';
 import { BROWSER, BrowserDevice } from './browser-device';
 import { findChrome } from './chrome-location';
 import { Tabs } from './tabs';
@@ -12,17 +12,17 @@ import { Tabs } from './tabs';
 const START_WITHIN_MS = 60_000;
 
 /** One browser to a process, started when it is first used. Its profile is a temporary folder that goes with it. */
-export class Browsers implements DeviceKind {
+export class BrowserProvider implements DeviceProvider {
   private starting?: Promise<{ browser: Browser; device: Device }>;
 
-  constructor(private readonly env: Environment) {}
+  constructor(private readonly context: ProviderContext) {}
 
   describe(id: string): DeviceInfo | undefined {
     return id === BROWSER_DEVICE ? { ...BROWSER, state: 'device' } : undefined;
   }
 
-  lockOf(): string {
-    return `${BROWSER_DEVICE} of ${process.pid}`;
+  lockNames(): string[] {
+    return [`device ${BROWSER_DEVICE} of ${process.pid}`];
   }
 
   async open(_: string, signal: AbortSignal): Promise<Device> {
@@ -38,7 +38,7 @@ export class Browsers implements DeviceKind {
   }
 
   private async start(): Promise<{ browser: Browser; device: Device }> {
-    const executablePath = await findChrome(this.env);
+    const executablePath = await findChrome(this.context.env);
     const { chromium } = await import('playwright-core');
     const browser = await chromium
       .launch({

@@ -1,8 +1,8 @@
 import { DESKTOP_PREFIX, type DeviceInfo } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { quoted } from '../../../shared/words';
-import type { Environment } from '../../home/data-folder';
-import type { Device, DeviceKind } from '../device';
+import type { Device } from '../device';
+import type { DeviceProvider, ProviderContext } from '../provider';
 import { DesktopDevice, desktopInfo } from './desktop-device';
 import { Programs } from './programs';
 
@@ -10,18 +10,18 @@ import { Programs } from './programs';
 const displayIn = (id: string): string => id.slice(DESKTOP_PREFIX.length).replace(/^:?/, ':');
 
 /** The X11 displays of this computer. None is used unless the user names it, their own least of all. */
-export class Desktops implements DeviceKind {
+export class X11Provider implements DeviceProvider {
   private readonly opened = new Map<string, Device>();
 
-  constructor(private readonly env: Environment) {}
+  constructor(private readonly context: ProviderContext) {}
 
   describe(id: string): DeviceInfo | undefined {
     return id.startsWith(DESKTOP_PREFIX) ? { ...desktopInfo(displayIn(id)), state: 'device' } : undefined;
   }
 
   /** A display's screens share one mouse. */
-  lockOf(id: string): string {
-    return DESKTOP_PREFIX + displayIn(id).replace(/\.\d+$/, '');
+  lockNames(id: string): string[] {
+    return [`device ${DESKTOP_PREFIX}${displayIn(id).replace(/\.\d+$/, '')}`];
   }
 
   async open(id: string, signal: AbortSignal): Promise<Device> {
@@ -34,7 +34,7 @@ export class Desktops implements DeviceKind {
       );
     const known = this.opened.get(display);
     if (known) return known;
-    const device = new DesktopDevice(new Programs(display, this.env));
+    const device = new DesktopDevice(new Programs(display, this.context.env));
     await device.connect(signal);
     this.opened.set(display, device);
     return device;

@@ -1,6 +1,8 @@
 import { type Bounds, encloses, heightOf } from '../geometry';
-import type { Screen, UiNode } from './model';
+import type { Role, Screen, UiNode } from './model';
 
+/** The package of the system's own dialogs. */
+export const SYSTEM_APP = 'android';
 const SYSTEM_UI = 'com.android.systemui';
 const KEYBOARDS = /inputmethod|\.honeyboard$|\.swiftkey$/;
 // Of the screen's longer side. Real bars take 3 to 6.5%, with the clock in their middle.
@@ -28,3 +30,34 @@ export const isSystemClock = ({ app, id }: UiNode): boolean =>
 /** Whether the node changes by itself: the clock, the battery, the signal. */
 export const showsStatus = (node: UiNode, bar: Bounds): boolean =>
   isSystemClock(node) || (node.app === SYSTEM_UI && encloses(bar, node.bounds));
+
+export const isSystemDialog = (app: string): boolean =>
+  app === SYSTEM_APP || /\.(permissioncontroller|packageinstaller)$/.test(app);
+
+export const isHomeScreen = (app: string): boolean => /launcher|\.home$/i.test(app);
+
+/** The permission dialog has the same ids in every language. */
+export const grantsPermission = (id: string): boolean => id.includes(':id/permission_allow');
+
+export const isButtonClass = (className: string): boolean => className.endsWith('Button');
+
+const WIDGET_CLASSES: [RegExp, Role][] = [
+  [/(SeekBar|Slider|RatingBar)$/, 'slider'],
+  [/(Spinner|Combobox)$/, 'dropdown'],
+  [/WebView$/, 'web'],
+  [/(ScrollView|ListView|RecyclerView|GridView|ViewPager2?)$/, 'list'],
+  [/Image(View)?$/, 'image'],
+  [/Switch|Toggle/, 'switch'],
+  [/Radio/, 'radio'],
+];
+
+/** A tree has thousands of nodes and few classes. */
+const knownClasses = new Map<string, Role>();
+
+export function widgetOfClass(className: string): Role {
+  if (knownClasses.size > 1000) knownClasses.clear();
+  const role =
+    knownClasses.get(className) ?? WIDGET_CLASSES.find(([pattern]) => pattern.test(className))?.[1] ?? 'text';
+  knownClasses.set(className, role);
+  return role;
+}

@@ -1,0 +1,64 @@
+import { type DeviceInfo, PRACTICE_DEVICE } from '../../../shared/devices';
+import { type Door, startBuiltInPhone } from '../../practice/start';
+import { AdbServer } from '../android/adb-server';
+import { ANDROID } from '../android/android-device';
+import { AndroidDevices } from '../android/android-devices';
+import { androidHost } from '../android/host';
+import type { ServerFile } from '../android/scrcpy/server-file';
+import type { Device } from '../device';
+import type { DeviceProvider, ProviderContext } from '../provider';
+
+const INFO: DeviceInfo = {
+  id: PRACTICE_DEVICE,
+  name: 'Practice phone',
+  simulated: true,
+  ...ANDROID,
+  state: 'device',
+};
+
+/** The practice phone runs no Java, so any file will do, and nothing has to be downloaded. */
+const SCRCPY_FILE: ServerFile = { version: '3.3.4', bytes: Buffer.from('scrcpy') };
+
+/** The built-in practice phone: the Android driver on an adb server of its own. */
+export class PracticeProvider implements DeviceProvider {
+  private started?: Promise<{ door: Door; devices: AndroidDevices }>;
+
+  constructor(private readonly context: ProviderContext) {}
+
+  describe(id: string): DeviceInfo | undefined {
+    return id === PRACTICE_DEVICE ? INFO : undefined;
+  }
+
+  list(): Promise<DeviceInfo[]> {
+    return Promise.resolve([INFO]);
+  }
+
+  async open(id: string, signal: AbortSignal): Promise<Device> {
+    return (await this.devices()).open(id, signal);
+  }
+
+  async reconnect(id: string, signal: AbortSignal): Promise<Device> {
+    return (await this.devices()).reopen(id, signal);
+  }
+
+  lockNames(id: string): string[] {
+    return [`device ${id}`];
+  }
+
+  async close(): Promise<void> {
+    const { started } = this;
+    this.started = undefined;
+    const { door, devices } = (await started) ?? {};
+    await devices?.close();
+    await door?.close();
+  }
+
+  private async devices(): Promise<AndroidDevices> {
+    this.started ??= startBuiltInPhone(this.context.home).then((door) => {
+      const server = new AdbServer({ host: '127.0.0.1', port: door.port, binaries: [] });
+      const host = { ...androidHost(this.context), scrcpyServer: () => Promise.resolve(SCRCPY_FILE) };
+      return { door, devices: new AndroidDevices(server, host) };
+    });
+    return (await this.started).devices;
+  }
+}

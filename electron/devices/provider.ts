@@ -1,0 +1,47 @@
+import type { DeviceConfig, DeviceInfo, DeviceList, Finding } from '../../shared/devices';
+import type { TapwardenError } from '../../shared/errors';
+import type { Settings } from '../../shared/settings';
+import type { Environment } from '../home/data-folder';
+import type { KnownDevices } from '../home/known-devices';
+import type { Device } from './device';
+
+/** What every provider gets from this computer. */
+export interface ProviderContext {
+  /** The data folder. */
+  home: string;
+  env: Environment;
+  settings: () => Promise<Settings>;
+  known: KnownDevices;
+  /** Whether another process holds the device's lock. */
+  isLockedElsewhere: (id: string) => Promise<boolean>;
+  /** Tells the user something that is not the result of a command. */
+  notify: (text: string) => void;
+}
+
+/** One kind of device. A provider without `list` has only the devices that the user adds. */
+export interface DeviceProvider {
+  /** Undefined if the id belongs to another provider. Opens nothing. */
+  describe(id: string): DeviceInfo | undefined;
+  list?(signal: AbortSignal): Promise<DeviceInfo[]>;
+  /** Reports the list whenever it changes, until the signal aborts. */
+  watch?(onChange: (list: DeviceList) => void, signal: AbortSignal): Promise<void>;
+  /** Connects to a network address, and returns the id of the device there. */
+  attach?(address: string, signal: AbortSignal): Promise<string>;
+  pair?(address: string, code: string, signal: AbortSignal): Promise<void>;
+  /** The credentials in `config` hold their real values. */
+  open(id: string, signal: AbortSignal, config: DeviceConfig): Promise<Device>;
+  /** One attempt after a disconnect. Returns the device that is there now. `open` is used if this is missing. */
+  reconnect?(id: string, signal: AbortSignal): Promise<Device>;
+  /** The error for a device that has left the list. */
+  disconnectError?(id: string): TapwardenError;
+  /** Equal wherever two ids mean the same device, so that one process drives it at a time. */
+  lockNames(id: string): string[] | Promise<string[]>;
+  /** Its lines of `doctor`, apart from those about one device. */
+  diagnose?(signal: AbortSignal): Promise<Finding[]>;
+  /** Its lines of `diagnostics`. They must not identify a device. */
+  describeSetup?(signal: AbortSignal): Promise<string[]>;
+  /** Restores and releases its devices. They can be opened again afterwards. */
+  close(): Promise<void>;
+}
+
+export type ProviderClass = new (context: ProviderContext) => DeviceProvider;
