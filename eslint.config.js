@@ -11,11 +11,15 @@ const tests = ['**/*.test.ts', 'e2e/**', 'testing/**'];
 const layers = [
   ['desktop', 'cli'],
   ['web', 'mcp'],
-  ['workbench'],
+  ['api'],
+  ['runner'],
+  ['services'],
   ['flows'],
   ['agent'],
+  ['session'],
   ['actions'],
   ['runs'],
+  ['masking'],
   ['pictures'],
   ['devices'],
   ['practice'],
@@ -41,12 +45,12 @@ const layerBoundaries = layers.flatMap((row, depth) =>
       .slice(0, depth + 1)
       .flat()
       .filter((other) => other !== folder);
-    const startsPracticePhone = folder === 'workbench' || folder === 'cli';
+    const startsPracticePhone = folder === 'devices' || folder === 'cli';
     return boundary(`electron/${folder}`, [
       noRenderer,
       folders(notBelow, 'Imports point down the list of layers in eslint.config.js.'),
       {
-        regex: startsPracticePhone ? '/practice/(?!start$)' : '/practice/',
+        regex: startsPracticePhone ? '\\.\\./practice/(?!start$)' : '/practice/',
         message: 'Reach the practice phone through its sockets.',
       },
       ...(folder === 'desktop' ? [] : [noElectron]),

@@ -39,7 +39,7 @@ async function writeLongRun(home: string, steps: number) {
   };
   const log = await open(path.join(folder, 'events.jsonl'), 'ax');
   await log.appendFile(lineOf(start));
-  const run = new RunWriter(start, folder, log, nothing, nothing);
+  const run = new RunWriter(start, folder, log, nothing, { any: false }, nothing);
   for (let step = 0; step <= steps; step++) {
     if (step > 0) {
       const action = { action: 'tap', index: 1 };

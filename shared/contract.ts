@@ -237,8 +237,11 @@ export type Result<Name extends Method> = z.infer<(typeof methods)[Name]['result
 
 /** The main process's side of some of the methods. */
 export type Handlers<Names extends Method = Method> = {
-  [Name in Names]: (params: Params<Name>) => Promise<Result<Name>> | Result<Name>;
+  [Name in Names]: (params: Params<Name>) => Returned<Result<Name>>;
 };
+
+/** A handler with no result returns nothing, which is sent as null. */
+type Returned<Value> = [Value] extends [null] ? Promise<void> | void : Promise<Value> | Value;
 
 export const requestSchema = z.object({
   method: z.enum(Object.keys(methods) as Method[]),

@@ -105,10 +105,6 @@ export const errorKinds = {
 export type ErrorCode = keyof typeof errorKinds;
 export type ErrorKind = (typeof errorKinds)[ErrorCode];
 
-/** A planner may find a way round these refusals, but a run that they defeat says nothing about the app. */
-export const isOurTrouble = (code: ErrorCode): boolean =>
-  ['ACTION_INTERRUPTED', 'TEXT_UNSUPPORTED', 'CLIPBOARD_UNAVAILABLE', 'NOT_SUPPORTED'].includes(code);
-
 /** An error as plain data. The code is any string, because a stored run may come from a later release. */
 export const problemSchema = z.object({ code: z.string(), message: z.string(), next: z.string() });
 export type Problem = z.infer<typeof problemSchema>;

@@ -6,14 +6,14 @@ import { root } from './requirements';
 const eslint = new ESLint({ cwd: root, overrideConfig: tseslint.configs.disableTypeChecked });
 
 it.each([
-  ['electron/devices/android/x.ts', '../../actions/gate', true],
-  ['electron/devices/x.ts', '../practice/start', true],
-  ['electron/workbench/x.ts', '../practice/phone', true],
+  ['electron/devices/android/x.ts', '../../session/gate', true],
+  ['electron/devices/x.ts', '../practice/phone', true],
+  ['electron/api/x.ts', '../practice/start', true],
   ['electron/cli/x.ts', 'electron', true],
   ['renderer/app/x.ts', '../../electron/home/secrets', true],
   ['shared/x.ts', 'node:fs', true],
   ['electron/agent/x.ts', '../../testing/rig', true],
-  ['electron/agent/x.ts', '../actions/gate', false],
+  ['electron/agent/x.ts', '../session/gate', false],
   ['electron/home/x.ts', '../../shared/runs/events', false],
 ])('in %s, the linter refuses an import of %s: %s', async (filePath, source, refused) => {
   const [{ messages }] = await eslint.lintText(`import '${source}';\n`, { filePath });

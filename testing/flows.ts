@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { FlowReader } from '../electron/flows/reader';
-import { startFlow } from '../electron/workbench/flow-run';
+import { RunManager } from '../electron/runner/run-manager';
 import { foldRun } from '../shared/runs/fold';
 import { rig } from './rig';
 import { SERIAL } from './test-phone';
@@ -31,14 +31,20 @@ export async function flowRig(options = {}) {
     const reader = new FlowReader();
     const flow = await reader.read(file);
     if (reader.errors.length > 0) throw new Error(JSON.stringify(reader.errors));
-    const hooks = { signal, decide: async () => ({ approved: true }), onEvent: () => undefined };
-    const { id, ended } = await startFlow(
-      world.core,
+    const runs = new RunManager(world.core, {
+      signal,
+      approver: { decide: async () => ({ approved: true }) },
+    });
+    const { id, ended } = await runs.start({
+      kind: 'flow',
       flow,
       device,
-      { ask: 'never', variables: {}, allowedHosts: [], timeoutMs: 1500, ...settings },
-      hooks,
-    );
+      ask: 'never',
+      variables: {},
+      allowedHosts: [],
+      timeoutMs: 1500,
+      ...settings,
+    });
     const ending = await ended;
     const run = foldRun(await world.core.runs.read(id));
     return { ...ending, id, run, file, notes: run.timeline.flatMap(({ note }) => note?.text ?? []) };

@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { createCore } from '../electron/workbench/core';
+import { createCore } from '../electron/services/services';
 import { methods } from '../shared/contract';
 import { filterRuns } from '../shared/runs/filter';
 import { startCli } from './processes';

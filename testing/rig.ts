@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { Observer } from '../electron/actions/observer';
-import { unrecorded } from '../electron/runs/journal';
-import { createCore } from '../electron/workbench/core';
-import { startGoal } from '../electron/workbench/goal-run';
-import { handGate } from '../electron/workbench/hand-gate';
+import { offerModel } from '../electron/runner/kinds/manual';
+import { RunManager } from '../electron/runner/run-manager';
+import { createCore } from '../electron/services/services';
+import { RunSession } from '../electron/session/run-session';
 import { parseAction } from '../shared/actions/parse';
 import { foldRun } from '../shared/runs/fold';
+import { everythingIn } from './everything-in';
 import { startCli } from './processes';
 import { startScriptedModel } from './scripted-model';
 import { SERIAL, startTestPhone } from './test-phone';
@@ -43,12 +43,18 @@ export async function rig({
     { decide = async () => ({ approved: true }), help = undefined, ...request } = {},
   ) {
     const control = new AbortController();
-    const hooks = { signal: control.signal, decide, help, onEvent: () => undefined };
-    const { id, folder, ended, steering, actByHand } = await startGoal(
-      core,
-      { device: SERIAL, goal, ask: 'never', expect: [], ...request },
-      hooks,
-    );
+    const runs = new RunManager(core, { signal: control.signal, approver: { decide, help } });
+    const session = await runs.start({
+      kind: 'goal',
+      device: SERIAL,
+      goal,
+      ask: 'never',
+      expect: [],
+      ...request,
+    });
+    const { id, ended, control: steering } = session;
+    const { folder } = session.log;
+    const actByHand = (action) => runs.act(session.device.id, action);
     const finished = ended.then(async (ending) => {
       const log = await core.runs.read(id);
       return { ...ending, id, folder, events: log.events, run: foldRun(log) };
@@ -66,15 +72,16 @@ export async function rig({
     /** Acts as a person does, through a gate of this process. */
     async hand(id = SERIAL, host = undefined) {
       const { signal } = new AbortController();
-      const gate = await handGate(
-        core,
-        new Observer(await core.devices.open(id, signal), core.secrets),
-        unrecorded,
+      // The lock is left free, so that a test can also use the command line.
+      const session = await RunSession.open(core, await core.devices.open(id, signal), {
         signal,
-      );
+        isManual: true,
+      });
+      await offerModel(core, session);
       return {
-        look: async () => (await gate.observe()).screen,
-        act: (action, seen?) => gate.submit({ action: parseAction(action), by: 'person', seen, host }),
+        look: async () => (await session.observe()).screen,
+        act: (action, seen?) =>
+          session.act({ action: parseAction(action), by: 'person', seen: seen && { screen: seen }, host }),
       };
     },
     run: async (goal: string, options = {}) => (await begin(goal, options)).finished,

@@ -1,7 +1,7 @@
 import { createCanvas } from '@napi-rs/canvas';
 import path from 'node:path';
-import { createCore } from '../electron/workbench/core';
-import { exportRun } from '../electron/workbench/exports';
+import { exportRun } from '../electron/services/exports';
+import { createCore } from '../electron/services/services';
 import { scratchFolder } from './rig';
 import { button, screenOf } from './screens';
 

@@ -42,7 +42,7 @@ export const clipboardGet: Executor<'clipboard_get'> = async (_, { device, signa
 };
 
 export const clipboardSet: Executor<'clipboard_set'> = async ({ text }, { device, secrets, signal }) => {
-  if (secrets.concealer()(text).includes('${secret.')) {
+  if (secrets.occurIn(text)) {
     throw new TapwardenError(
       'TEXT_UNSUPPORTED',
       'A secret is never put on the clipboard, which keeps it.',

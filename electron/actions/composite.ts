@@ -75,7 +75,7 @@ async function typistsFor(
   const typists = new Map<Part, Typist>();
   for (const part of parts) {
     if (part.action !== 'type') continue;
-    if (secrets.concealer()(part.text).includes('${secret.'))
+    if (secrets.occurIn(part.text))
       throw new TapwardenError(
         'TEXT_UNSUPPORTED',
         'A composite types no secret, since it does not look at where its text goes.',

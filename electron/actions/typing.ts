@@ -8,7 +8,7 @@ import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/words';
 import type { Typist } from '../devices/device';
 import { PART_OF_A_SECRET } from '../home/secrets';
-import { originalOf } from './conceal';
+import { originalOf } from '../masking/screens';
 import type { ExecutionContext, Executor } from './executor';
 import { erase, focus, isMasked, sameField } from './fields';
 import { hasArrived, holdsTyped } from './typed-text';
@@ -21,7 +21,7 @@ export const type: Executor<'type'> = async (action, context) => {
   const { device, secrets, signal, settle } = context;
   const text = (await abortable(secrets.revealToType(action.text), signal)).replace(/\r\n?/g, '\n');
   // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
-  const shown = secrets.concealer()(text);
+  const shown = secrets.mask(text);
   const first = await device.typistFor(text, shown !== text, signal);
   const field = await focus(context);
   const typed = { text, shown, before: field, replaces: action.clear === true };

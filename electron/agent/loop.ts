@@ -1,101 +1,101 @@
-import { type Action, type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
-import { isOurTrouble, TapwardenError } from '../../shared/errors';
+import { type Action, type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
+import { TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import { fingerprint, pageKey } from '../../shared/screen/current';
-import type { Frame, Screen } from '../../shared/screen/model';
+import type { Screen } from '../../shared/screen/model';
 import { count } from '../../shared/words';
-import type { Gate, Proposal, StepResult } from '../actions/gate';
-import type { Journal } from '../runs/journal';
+import { rewriteTexts } from '../masking/texts';
+import { verifyClaim } from '../session/assertions';
+import { isDeviceLimit, resultOfError } from '../session/outcome';
+import type { RunSession } from '../session/run-session';
+import type { StepResult } from '../session/step';
 import { Guards } from './guards';
-import type { Feedback, Move, Planner } from './planner';
-import type { Steering } from './steering';
-import { endingAfter, verdictOn, verify } from './verdict';
+import type { Feedback, Mind, Move, Planner } from './planner';
+import { taskOf } from './task';
+import type { Tuning } from './tuning';
 
-export interface Pursuit {
-  planner: Planner;
-  gate: Gate;
-  steering: Steering;
-  journal: Journal;
-  signal: AbortSignal;
-  conceal: (text: string) => string;
-  maxSteps: number;
-  /** After how many steps without progress a guard speaks up. */
-  stuckThreshold: number;
-  /** Judged on the final screen. */
-  checks: Check[];
-  /** Opened before the planner starts. */
-  app?: string;
+export interface Agent {
+  mind: Mind;
+  tuning: Tuning;
   /** The one folder of this computer that a planner may read and write. */
   folder: string;
 }
 
-type Proposed<Which extends Action> = Extract<Move, { action: Action }> & { action: Which };
-
-/** Observe, propose, approve, act, settle and feed back, until done or a limit. Never throws. */
-export async function pursueGoal(pursuit: Pursuit): Promise<Ending> {
-  try {
-    return await new Loop(pursuit).run();
-  } catch (thrown) {
-    return endingAfter(pursuit.signal.aborted ? pursuit.signal.reason : thrown, pursuit.conceal);
-  }
+export interface Goal {
+  goal: string;
+  /** Run on the final screen. */
+  checks?: Check[];
+  /** Opened before the planner starts. */
+  app?: string;
+  maxSteps?: number;
 }
 
-class Loop {
+type Proposed<Which extends Action> = Extract<Move, { action: Action }> & { action: Which };
+
+/** Observes, plans and acts until the planner is done or a limit is reached. Never throws. */
+export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Promise<Ending> {
+  const signal = session.signals.interrupt;
+  return new AgentLoop(session, agent, goal)
+    .run()
+    .catch((thrown: unknown) => resultOfError(signal.aborted ? signal.reason : thrown));
+}
+
+class AgentLoop {
+  private readonly planner: Planner;
   private readonly guards: Guards;
-  private frame!: Frame;
   private feedback?: Feedback;
   private advice?: string;
-  /** Why the planner's last action failed, if that was no fault of the app's. */
-  private trouble?: TapwardenError;
-  private checksHeld = 0;
+  /** Why the planner's last action failed, if a limit of the device was the cause. */
+  private deviceLimit?: TapwardenError;
+  private checksPassed = 0;
   private steps = 0;
 
-  constructor(private readonly pursuit: Pursuit) {
-    this.guards = new Guards(pursuit.stuckThreshold);
+  constructor(
+    private readonly session: RunSession,
+    private readonly agent: Agent,
+    private readonly goal: Goal,
+  ) {
+    this.planner = agent.mind.plan(taskOf(session, session.acceptText(goal.goal), goal.checks ?? []));
+    this.guards = new Guards(agent.tuning.stuckThreshold);
   }
 
   async run(): Promise<Ending> {
-    const ending = await this.pursue();
-    if (ending.outcome === 'failed' && this.trouble) throw this.trouble;
-    return ending;
-  }
-
-  private async pursue(): Promise<Ending> {
-    const { app, maxSteps } = this.pursuit;
-    await this.observe();
+    const { session } = this;
+    const { app, maxSteps = this.agent.tuning.maxSteps } = this.goal;
+    const seen = await session.observe();
     if (app !== undefined) {
-      const opened = await this.submit({ action: { action: 'launch', package: app }, by: 'person' });
+      const opened = await session.act({ action: { action: 'launch', package: app }, by: 'person', seen });
       if (opened.status === 'refused') throw opened.error;
     }
-    while (this.steps < maxSteps) {
-      const ending = await this.turn();
-      if (ending) return ending;
-    }
-    return {
+    let result: Ending | undefined;
+    while (!result && this.steps < maxSteps) result = await this.turn();
+    result ??= {
       outcome: 'failed',
       reason: `The limit of ${count(maxSteps, 'step')} was reached before the goal.`,
     };
+    if (result.outcome === 'failed' && this.deviceLimit) throw this.deviceLimit;
+    return result;
   }
 
   private async turn(): Promise<Ending | undefined> {
-    const { planner, gate, steering, journal, signal } = this.pursuit;
+    const { planner, session } = this;
+    const { control, signals } = session;
     await this.yieldToPerson();
-    const { frame, feedback, advice } = this;
-    const news = steering.takeNews();
+    const [{ frame }, { feedback, advice }] = [session, this];
+    const news = control.takeInterventions();
     if (news.length > 0) this.guards.forget();
     this.feedback = this.advice = undefined;
-    const move = await gate.whileThinking(frame, () =>
-      planner.next({ frame, feedback, news, advice, signal }),
+    const move = await session.screen.reader.whilePlanning(frame.screen, signals.stop, () =>
+      planner.next({ frame, feedback, news, advice, signal: signals.interrupt }),
     );
     await this.yieldToPerson();
 
     if ('check' in move) {
-      const { failure } = await verify(move.check, this.frame, { journal, gate, observe: this.observe });
-      this.checksHeld++;
-      return failure;
+      this.checksPassed++;
+      return session.check(move.check);
     }
-    if (steering.hasNews || fingerprint(this.frame.screen) !== fingerprint(frame.screen)) {
+    if (control.hasInterventions || fingerprint(session.frame.screen) !== fingerprint(frame.screen)) {
       this.feedback = { status: 'withdrawn', words: '', message: '' };
       return undefined;
     }
@@ -105,112 +105,91 @@ class Loop {
   }
 
   private async act(move: Proposed<DeviceAction>): Promise<Ending | undefined> {
-    const { planner, steering, journal, folder } = this.pursuit;
-    const before = this.frame.screen;
-    const result = await this.submit({ ...move, by: 'planner', host: { folder } });
+    const { session } = this;
+    const seen = session.frame;
+    const result = await session.act({ ...move, by: 'planner', seen, host: { folder: this.agent.folder } });
     const { status, words, message, edited } = result;
-    if (status === 'refused' && result.error.code === 'LIMIT_REACHED') throw result.error;
-    this.trouble = status === 'refused' && isOurTrouble(result.error.code) ? result.error : undefined;
-    this.feedback = {
-      status,
-      words,
-      message,
-      edited,
-      code: status === 'refused' ? result.error.code : undefined,
-    };
+    const error = status === 'refused' ? result.error : undefined;
+    if (error?.code === 'LIMIT_REACHED') throw error;
+    this.deviceLimit = error && isDeviceLimit(error) ? error : undefined;
+    this.feedback = { status, words, message, edited, code: error?.code };
     if (status === 'withdrawn') return undefined;
     this.steps++;
-    await steering.stepTaken();
-    if (!planner.needsGuards) return undefined;
+    await session.control.stepTaken();
+    return this.planner.needsGuards ? this.detectLoop(move.action, seen.screen, result) : undefined;
+  }
 
-    const { screen } = this.frame;
+  private async detectLoop(
+    { action }: DeviceAction,
+    before: Screen,
+    { status, words, frame: { screen } }: StepResult,
+  ): Promise<Ending | undefined> {
+    const { control, log } = this.session;
     const changedScreen = screen.doubtful === true || fingerprint(screen) !== fingerprint(before);
     // Without elements, only the picture tells one page from another.
     const page = screen.doubtful && before.elements.length === 0 ? String(this.steps) : pageKey(before);
-    const alarm = this.guards.after({
-      action: move.action.action,
-      words,
-      page,
-      changedScreen,
-      failed: status !== 'ok',
-    });
-    if (!alarm) return undefined;
-    this.advice = `${alarm.finding} ${alarm.hint}`;
-    if (!alarm.isHopeless)
-      return journal.record({ type: 'noted', about: 'guard', text: this.advice }).then(() => undefined);
-    const stuck = `The agent is stuck, and hints have not helped. ${alarm.finding}`;
-    if (!steering.isAttended) return { outcome: 'failed', reason: stuck };
+    const warning = this.guards.after({ action, words, page, changedScreen, failed: status !== 'ok' });
+    if (!warning) return undefined;
+    this.advice = `${warning.finding} ${warning.hint}`;
+    if (!warning.isHopeless)
+      return log.record({ type: 'noted', about: 'guard', text: this.advice }).then(() => undefined);
+    const stuck = `The agent is stuck, and hints have not helped. ${warning.finding}`;
+    if (!control.isAttended) return { outcome: 'failed', reason: stuck };
     this.guards.forget();
-    await steering.askForHelp(stuck);
-    await this.observe();
+    await control.askForHelp(stuck);
+    await this.session.observe();
     return undefined;
   }
 
-  private async askUser(move: Proposed<Extract<Action, { action: 'ask_user' }>>): Promise<undefined> {
-    const { steering } = this.pursuit;
+  private async askUser(move: Proposed<ActionOf<'ask_user'>>): Promise<undefined> {
+    const { control } = this.session;
     const { question } = move.action;
-    const words = await this.recordOwn(move, steering.isAttended, '');
-    if (!steering.isAttended) {
+    const words = await this.recordOwnStep(move, control.isAttended, '');
+    if (!control.isAttended) {
       throw new TapwardenError(
         'STOPPED',
         `The agent asks "${question}", and there is nobody to ask.`,
         'Run it in a terminal or the window.',
       );
     }
-    await steering.askForHelp(question);
-    await this.observe();
+    await control.askForHelp(question);
+    await this.session.observe();
     this.feedback = { status: 'ok', words, message: 'The engineer has seen it.' };
   }
 
-  private async finish(move: Proposed<Extract<Action, { action: 'done' }>>): Promise<Ending> {
-    const { journal, gate, checks, conceal } = this.pursuit;
-    const { success = true } = move.action;
-    const reason = conceal(move.action.reason ?? '');
-    await this.recordOwn({ ...move, action: { ...move.action, reason } }, success, reason);
+  private async finish(move: Proposed<ActionOf<'done'>>): Promise<Ending> {
+    const { success = true, reason = '' } = move.action;
+    await this.recordOwnStep({ ...move, action: { ...move.action, reason } }, success, reason);
     if (!success) return { outcome: 'failed', reason: reason || 'The planner gave up, and gave no reason.' };
-    return verdictOn(reason, checks, this.checksHeld, { journal, gate, observe: this.observe });
+    return verifyClaim(this.session, reason, this.goal.checks ?? [], this.checksPassed);
   }
 
-  /** A step that never reaches the device, and so passes no gate. Gives its words. */
-  private async recordOwn(
+  /** A step that never reaches the device, and so does not pass the gate. Returns its description. */
+  private async recordOwnStep(
     { action, think }: Proposed<Action>,
     ok: boolean,
     message: string,
   ): Promise<string> {
-    const { journal, conceal } = this.pursuit;
-    const [step, words] = [journal.nextStep(), definitionOf(action.action).inWords(action, '')];
+    const { log, secrets } = this.session;
+    // The description is shortened, which could leave half of a secret.
+    const [step, words] = [
+      log.nextStep(),
+      definitionOf(action.action).inWords(rewriteTexts(action, secrets.mask), ''),
+    ];
     this.steps++;
-    await journal.record({
-      type: 'proposed',
-      step,
-      by: 'planner',
-      action,
-      words,
-      think: think && conceal(think),
-      needsDecision: false,
-    });
-    await journal.record({ type: 'action_finished', step, ok, message });
+    await log.record({ type: 'proposed', step, by: 'planner', action, words, think, needsDecision: false });
+    await log.record({ type: 'action_finished', step, ok, message });
     return words;
   }
 
-  /** While the run was held, the person may have used the phone itself. */
+  /** While the run was paused, the person may have used the device itself. */
   private async yieldToPerson(): Promise<void> {
-    const { steering, signal } = this.pursuit;
-    signal.throwIfAborted();
-    let isOutdated = (await steering.checkpoint()) || steering.hasNews;
+    const { control, signals } = this.session;
+    signals.interrupt.throwIfAborted();
+    let isOutdated = (await control.waitWhilePaused()) || control.hasInterventions;
     while (isOutdated) {
-      await this.observe();
-      isOutdated = await steering.checkpoint();
+      await this.session.observe();
+      isOutdated = await control.waitWhilePaused();
     }
   }
-
-  private async submit(proposal: Proposal): Promise<StepResult> {
-    const { gate, steering } = this.pursuit;
-    const result = await steering.inTurn(() => gate.submit({ ...proposal, seen: this.frame.screen }));
-    this.frame = result.frame;
-    return result;
-  }
-
-  private readonly observe = async (ready?: (screen: Screen) => boolean): Promise<Frame> =>
-    (this.frame = await this.pursuit.steering.inTurn(() => this.pursuit.gate.observe(ready)));
 }

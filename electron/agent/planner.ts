@@ -6,6 +6,7 @@ import type { Check } from '../../shared/screen/checks';
 import type { Frame } from '../../shared/screen/model';
 import type { Assistant } from '../actions/prepare';
 import type { Journal } from '../runs/journal';
+import type { Intervention } from '../session/run-control';
 
 /** What came of the planner's last action. For a rejection, `message` is the person's reason. */
 export interface Feedback {
@@ -18,13 +19,10 @@ export interface Feedback {
   edited?: boolean;
 }
 
-/** What the person has said or done since the planner's last turn. */
-export type News = { kind: 'hint'; text: string } | { kind: 'by_hand'; words: string; message: string };
-
 export interface Situation {
   frame: Frame;
   feedback?: Feedback;
-  news: News[];
+  news: Intervention[];
   /** A guard's hint. */
   advice?: string;
   signal: AbortSignal;

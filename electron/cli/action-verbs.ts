@@ -2,17 +2,16 @@ import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { type Argument, argumentsOf } from '../../shared/actions/arguments';
-import { type ActionName, type DeviceAction, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { type ActionName, definitionOf, type DeviceAction, verbs } from '../../shared/actions/catalogue';
 import { LONGEST_SCRIPT } from '../../shared/actions/device-actions';
 import { parseDeviceAction } from '../../shared/actions/parse';
 import { LONGEST_TYPED_TEXT } from '../../shared/actions/text-actions';
 import { explain, TapwardenError } from '../../shared/errors';
 import { megabytes } from '../../shared/words';
-import { Observer } from '../actions/observer';
 import { readInput } from '../home/input-file';
 import { Snapshots } from '../home/snapshots';
-import { unrecorded } from '../runs/journal';
-import { handGate } from '../workbench/hand-gate';
+import { offerModel } from '../runner/kinds/manual';
+import { RunSession } from '../session/run-session';
 import type { Session } from './session';
 
 type Values = Record<string, unknown>;
@@ -113,18 +112,13 @@ function merged(sources: Values[]): Values {
 async function perform(session: Session, actions: DeviceAction[], stdin?: Readable): Promise<void> {
   const { core, signal } = session;
   const device = await core.devices.open(await session.deviceId(), signal);
-  const release = await core.devices.lock(device.id);
+  const run = await RunSession.open(core, device, { signal, screenshots: false });
   try {
-    const gate = await handGate(
-      core,
-      new Observer(device, core.secrets, { pictures: false }),
-      unrecorded,
-      signal,
-    );
+    await offerModel(core, run);
     for (const action of actions) {
       const byIndex = 'index' in action && action.index !== undefined;
-      const seen = byIndex ? await new Snapshots(core.home).last(device.id) : undefined;
-      const result = await gate.submit({
+      const seen = byIndex ? { screen: await new Snapshots(core.home).last(device.id) } : undefined;
+      const result = await run.act({
         action,
         by: 'person',
         seen,
@@ -148,7 +142,7 @@ async function perform(session: Session, actions: DeviceAction[], stdin?: Readab
         );
     }
   } finally {
-    await release();
+    await run.end({ outcome: 'unverified', reason: '' });
   }
   if (core.devices.tunnels.list.length === 0 || signal.aborted) return;
   session.note('It stays open until you press Ctrl+C.');

@@ -9,9 +9,9 @@ import {
 } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import { selfTestInWords, selfTestSummary } from '../../shared/self-test';
-import { readDiagnostics } from '../workbench/diagnostics';
-import { diagnose } from '../workbench/doctor';
-import { selfTest } from '../workbench/self-test';
+import { readDiagnostics } from '../services/diagnostics';
+import { diagnose } from '../services/doctor';
+import { selfTest } from '../services/self-test';
 import type { Session } from './session';
 
 const marks = { ok: '✓', note: '·', failed: '✗' };

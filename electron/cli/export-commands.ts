@@ -4,8 +4,8 @@ import { TapwardenError } from '../../shared/errors';
 import { type ExportFormat, exportFormatSchema, exportName } from '../../shared/methods/exports';
 import { writeFlowText } from '../flows/flow-file';
 import { importRun } from '../runs/archive/unpack';
-import { exportRun, markdownOfRun } from '../workbench/exports';
-import { flowOfRun } from '../workbench/saved-flows';
+import { exportRun, markdownOfRun } from '../services/exports';
+import { flowOfRun } from '../services/saved-flows';
 import type { Session } from './session';
 
 interface ExportOptions {

@@ -1,9 +1,10 @@
+import '../home/polyfills';
 import { Command, CommanderError, Option } from 'commander';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
 import type { Environment } from '../home/data-folder';
-import { createCore } from '../workbench/core';
+import { createCore } from '../services/services';
 import { addActionVerbs } from './action-verbs';
 import { addConnectionCommands } from './connection-commands';
 import { withDotenv } from './dotenv';

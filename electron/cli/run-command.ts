@@ -5,7 +5,7 @@ import { type Ask, askSchema } from '../../shared/runs/events';
 import { addSpend, type Spend, spendInWords } from '../../shared/runs/spend';
 import { type Check, checkSchema } from '../../shared/screen/checks';
 import { visionSchema } from '../../shared/settings';
-import { startGoal } from '../workbench/goal-run';
+import { RunManager } from '../runner/run-manager';
 import { type EvidenceOptions, withEvidenceOptions } from './evidence-options';
 import { outcomeCodes, progressLine } from './progress';
 import { integerFrom, repeated, type Session } from './session';
@@ -82,19 +82,19 @@ export function addRunCommand(program: Command, session: Session): void {
         );
       }
       let spend: Spend | undefined;
-      const { id, folder, ended } = await startGoal(
-        session.core,
-        { ...request.data, device: await session.deviceId() },
-        {
-          signal: session.signal,
-          ...terminalPerson(session),
-          onEvent: (_run, _position, event) => {
-            if (event.type === 'model_replied') spend = addSpend(spend, event);
-            const line = progressLine(event);
-            if (line) session.note(line);
-          },
+      const runs = new RunManager(session.core, {
+        signal: session.signal,
+        approver: terminalPerson(session),
+        onEvent: (_run, _position, event) => {
+          if (event.type === 'model_replied') spend = addSpend(spend, event);
+          const line = progressLine(event);
+          if (line) session.note(line);
         },
-      );
+      });
+      const {
+        log: { id, folder },
+        ended,
+      } = await runs.start({ kind: 'goal', ...request.data, device: await session.deviceId() });
       const { outcome, reason, steps, problem, crash } = await ended;
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
       if (spend) session.note(spendInWords(spend));

@@ -16,7 +16,7 @@ import { summarise } from '../../shared/runs/summary';
 import { checkInWords } from '../../shared/screen/checks';
 import { count, oneLine } from '../../shared/words';
 import { readAnnotations } from '../runs/annotations';
-import { acceptRepair } from '../workbench/saved-flows';
+import { acceptRepair } from '../services/saved-flows';
 import { addAnalysisCommands } from './analysis-commands';
 import { addExportCommands } from './export-commands';
 import { addLibraryCommands } from './library-commands';

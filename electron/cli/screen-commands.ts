@@ -5,11 +5,11 @@ import { explain, TapwardenError } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '../../shared/screen/model';
 import { screenText } from '../../shared/screen/text';
-import { Observer } from '../actions/observer';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../devices/android/dump-parser';
 import { readInput } from '../home/input-file';
 import { requireReplaceable } from '../home/output-file';
 import { Snapshots } from '../home/snapshots';
+import { Observer } from '../session/screen/screen-reader';
 import { nodeLine, nodeRows } from './node-rows';
 import { integerFrom, type Session, table } from './session';
 

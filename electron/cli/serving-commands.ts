@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import path from 'node:path';
 import { type PracticeProfile, practiceProfiles } from '../../shared/devices';
+import { Workbench } from '../api/server';
 import { openDoors } from '../mcp/doors';
 import { startConnectablePhone } from '../practice/start';
 import { serve } from '../web/server';
-import { Workbench } from '../workbench/workbench';
 import { launchDesktop } from './desktop-launcher';
 import { integerFrom, type Session } from './session';
 

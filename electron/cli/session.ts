@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import { deviceLabel, isDiscovered } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Environment } from '../home/data-folder';
-import type { Core } from '../workbench/core';
+import type { Core } from '../services/services';
 
 export interface GlobalOptions {
   device?: string;

@@ -1,8 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { parseDeviceAction } from '../../shared/actions/parse';
 import { explain, stopped, TapwardenError } from '../../shared/errors';
-import type { Decision, Question } from '../actions/approval';
-import type { Person } from '../agent/steering';
+import type { ApprovalRequest, Approver, Decision } from '../session/run-control';
 import type { Session } from './session';
 
 async function answerTo(question: string): Promise<string> {
@@ -15,7 +14,7 @@ async function answerTo(question: string): Promise<string> {
   return answer.trim();
 }
 
-async function decide({ risk, rule, vet }: Question, session: Session): Promise<Decision> {
+async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: Session): Promise<Decision> {
   if (risk) session.note(`   ${risk}. Rule: ${rule ?? ''}.`);
   for (;;) {
     const answer = await answerTo('Approve? [y]es, [a]lways in this run, [e]dit, [n]o, [s]top:');
@@ -26,7 +25,7 @@ async function decide({ risk, rule, vet }: Question, session: Session): Promise<
     const json = await answerTo('The action instead, such as {"action": "tap", "text": "Save"}:');
     try {
       const edit = parseDeviceAction({ ...(JSON.parse(json) as object) });
-      await vet(edit);
+      await checkEdit(edit);
       return { approved: true, edit };
     } catch (error) {
       session.note(
@@ -36,7 +35,7 @@ async function decide({ risk, rule, vet }: Question, session: Session): Promise<
   }
 }
 
-function nobody({ words, risk, rule }: Question): Promise<Decision> {
+function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
   const message = `${words} needs approval${risk ? `. ${risk}, says the rule "${rule ?? ''}",` : ','} and there is nobody to ask.`;
   return Promise.reject(
     new TapwardenError('STOPPED', message, 'Run it in a terminal or the window, or pass --ask never.'),
@@ -44,7 +43,7 @@ function nobody({ words, risk, rule }: Question): Promise<Decision> {
 }
 
 /** Whoever is at the terminal, if there is one. Runs side by side cannot share a prompt. */
-export const terminalPerson = (session: Session, { mayAsk = true } = {}): Person =>
+export const terminalPerson = (session: Session, { mayAsk = true } = {}): Approver =>
   mayAsk && process.stdin.isTTY
     ? {
         decide: (question) => decide(question, session),

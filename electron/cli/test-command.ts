@@ -9,8 +9,9 @@ import { type Plan, planSuite, skippedInWords } from '../flows/discovery';
 import { junitXml } from '../flows/junit';
 import { prepareJunitFile } from '../flows/junit-file';
 import { faultInWords, shownPath } from '../flows/paths';
-import { blockedFlows, startFlow } from '../workbench/flow-run';
-import { runSuite } from '../workbench/suite';
+import { blockedFlows } from '../runner/kinds/flow';
+import { RunManager } from '../runner/run-manager';
+import { runSuite } from '../runner/suite';
 import { type EvidenceOptions, withEvidenceOptions } from './evidence-options';
 import { outcomeCodes, progressLine, stackInWords } from './progress';
 import { integerFrom, repeated, type Session, table } from './session';
@@ -156,30 +157,23 @@ async function run(
   const started = performance.now();
   let done = 0;
 
-  const ran = await runSuite(core, {
+  const runs = new RunManager(core, {
+    signal,
+    approver: terminalPerson(session, { mayAsk: devices.length === 1 }),
+    onEvent: (_run, _position, event) => {
+      const isOfNote = total === 1 || (event.type === 'proposed' && event.needsDecision);
+      const line = isOfNote && progressLine(event);
+      if (line) session.note(line);
+    },
+  });
+  const ran = await runSuite(runs, {
     jobs,
     blocked,
     devices,
     repeat,
+    settings,
+    shard: (options.shard?.[0] ?? 1) - 1,
     signal,
-    start: (flow, device, { worker, series, continues }) => {
-      const place = ((options.shard?.[0] ?? 1) - 1) * devices.length + worker;
-      const own = {
-        ...settings,
-        series,
-        continues,
-        variables: { ...variables, MAESTRO_SHARD_INDEX: String(place), MAESTRO_SHARD_ID: String(place + 1) },
-      };
-      return startFlow(core, flow, device, own, {
-        signal,
-        ...terminalPerson(session, { mayAsk: devices.length === 1 }),
-        onEvent: (_run, _position, event) => {
-          const isOfNote = total === 1 || (event.type === 'proposed' && event.needsDecision);
-          const line = isOfNote && progressLine(event);
-          if (line) session.note(line);
-        },
-      });
-    },
     onRetired: (device, error) =>
       devices.length > 1 && session.note(`${device} takes no more flows. ${error.code}: ${explain(error)}`),
     onResult: ({ name, outcome, device, seconds }) =>

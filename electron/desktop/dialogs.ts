@@ -1,6 +1,6 @@
 import { app, BrowserWindow, dialog } from 'electron';
 import path from 'node:path';
-import type { Dialogs } from '../workbench/dialogs';
+import type { Dialogs } from '../api/dialogs';
 
 let lastFolder: string | undefined;
 

@@ -1,9 +1,10 @@
+import '../home/polyfills';
 import { app, dialog, Menu, nativeTheme, powerMonitor, shell } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { explain, TapwardenError } from '../../shared/errors';
-import { createCore } from '../workbench/core';
+import { createCore } from '../services/services';
 import { APP_URL, registerAppScheme, serveRenderer } from './app-protocol';
 import { installCommandLine } from './command-line';
 import { Desktop } from './desktop';
@@ -30,7 +31,7 @@ async function fail(error: unknown): Promise<void> {
   const { response } = await dialog.showMessageBox({
     type: 'error',
     message: 'Tapwarden has to close',
-    detail: `${core.secrets.concealer()(explain(TapwardenError.from(error)))}\n\nAny run was stopped and saved. The log is in ${core.log.folder}.`,
+    detail: `${core.secrets.mask(explain(TapwardenError.from(error)))}\n\nAny run was stopped and saved. The log is in ${core.log.folder}.`,
     buttons: ['Quit', 'Start again'],
     defaultId: 1,
     noLink: true,

@@ -2,7 +2,7 @@ import { argumentsOf } from '../../shared/actions/arguments';
 import { actionNames } from '../../shared/actions/catalogue';
 import { PRACTICE_DEVICE } from '../../shared/devices';
 import { inSlices, type Sliced } from '../home/slices';
-import type { Core } from '../workbench/core';
+import type { Core } from '../services/services';
 
 const WITHIN_MS = 10_000;
 

@@ -331,6 +331,8 @@ export interface Device
   matchCss?(selectors: string[]): boolean;
   /** A point at which a click reaches the node, where only the device knows what is on top. Throws if it is covered. */
   reach?(node: UiNode, wanted: Point, signal: AbortSignal): Promise<Point>;
+  /** The date and time on its clock, in any format. */
+  date?(signal: AbortSignal): Promise<string>;
   toasts?(signal: AbortSignal): Promise<Toast[]>;
   /** Its own lines of `doctor`. */
   findings?(signal: AbortSignal): Promise<Finding[]>;

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { everythingIn, rig } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';
-import { createCore } from '../workbench/core';
-import { startGoal } from '../workbench/goal-run';
+import { RunManager } from '../runner/run-manager';
+import { createCore } from '../services/services';
 import { deviceProviders } from './providers';
 
 /** A farm that lends the test phone to whoever has its key. */
@@ -33,7 +33,7 @@ it('one more provider gives a device that can be added with its configuration, l
   expect((await core.devices.list(signal)).devices.map(({ id }) => id)).toContain('farm');
 
   const request = { device: 'farm', goal: 'open Shop', ask: 'never', expect: ['Sign in'] };
-  const { ended } = await startGoal(core, request, { signal, onEvent() {} });
+  const { ended } = await new RunManager(core, { signal }).start({ kind: 'goal', ...request });
   expect([(await ended).outcome, device.page().app]).toEqual(['passed', 'com.example.shop']);
   expect(opened.at(-1)).toEqual({ ...config, credentials: { key: 'farm-key-123' } });
 

@@ -3,7 +3,7 @@ import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '../../shared
 import { type Element, type Screen, screenBounds, shortId, type UiNode } from '../../shared/screen/model';
 import { has } from '../../shared/screen/node-traits';
 import { comparable, containsPhrase, quoted } from '../../shared/words';
-import { namesSecret, originalOf } from '../actions/conceal';
+import { namesSecret, originalOf } from '../masking/screens';
 import { inTime } from './patterns';
 import { nodeMatcher, wordsOn } from './screen-patterns';
 import { closestTo } from './similarity';

@@ -1,7 +1,7 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { Screen } from '../../shared/screen/model';
 import { escapeRegExp } from '../../shared/words';
-import { MASK } from '../actions/step-words';
+import { MASK } from '../session/step-text';
 import type { Line } from './draft';
 import { asLiteral } from './naming';
 

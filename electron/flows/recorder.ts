@@ -20,7 +20,7 @@ import {
 } from '../../shared/screen/model';
 import { isContainer } from '../../shared/screen/node-traits';
 import { escapeRegExp, headline } from '../../shared/words';
-import { MASK, secretNameFor } from '../actions/step-words';
+import { MASK, secretNameFor } from '../session/step-text';
 import { compact, flowText, type Line } from './draft';
 import { nodesAbove } from './match';
 import { asLiteral, asPattern, likenessInWords, likenessOf, pointOf, selectorFor, sharesOf } from './naming';

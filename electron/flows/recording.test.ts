@@ -4,9 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { CONTACTS, flowRig, SHOP, writeFiles } from '../../testing/flows';
 import { SERIAL } from '../../testing/test-phone';
-import { Observer } from '../actions/observer';
-import { ManualRuns } from '../workbench/manual-runs';
-import { acceptRepair, flowOfRun } from '../workbench/saved-flows';
+import { RunManager } from '../runner/run-manager';
+import { acceptRepair, flowOfRun } from '../services/saved-flows';
+import { Observer } from '../session/screen/screen-reader';
 
 const env = { TAPWARDEN_SECRET_PASSWORD: 'practice' };
 const steps = (text) => text.split('---\n')[1].replace(/ +#.*/g, '');
@@ -90,12 +90,12 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
 it('records work by hand: keys merged, scrolling as a search, a picked check, and points flagged', async () => {
   const { core, device, home, playFile } = await flowRig();
   const { signal } = new AbortController();
-  const manual = new ManualRuns(core, () => undefined);
+  const manual = new RunManager(core, { signal }).manual;
   const observer = new Observer(await core.devices.open(SERIAL, signal), core.secrets);
   device.open(CONTACTS);
   let seen = await observer.observe(signal);
   const byHand = async (...actions) => {
-    for (const action of actions) ({ frame: seen } = await manual.act(observer, { action, seen, host: {} }));
+    for (const action of actions) ({ frame: seen } = await manual.act(SERIAL, { action, seen, host: {} }));
   };
   const typing = (...keys) =>
     keys.map((text) => (text ? { action: 'type', text } : { action: 'press', key: 'delete' }));
@@ -111,11 +111,7 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
     { action: 'tap', x: 540, y: 500 },
     { action: 'tap', text: 'Save' },
   );
-  await manual.check(
-    observer.device,
-    seen,
-    seen.screen.elements.find(({ label }) => label.startsWith('007')).index,
-  );
+  await manual.check(SERIAL, seen, seen.screen.elements.find(({ label }) => label.startsWith('007')).index);
   const { text, warnings } = await flowOfRun(core, await manual.end(SERIAL), { fresh: true });
   expect(steps(text)).toMatchInlineSnapshot(`
     "- launchApp:

@@ -1,7 +1,7 @@
 import { relations, type Selector } from '../../shared/flows/selector';
 import type { Screen, UiNode } from '../../shared/screen/model';
-import { namesSecret, originalOf } from '../actions/conceal';
 import { Thread } from '../home/thread';
+import { namesSecret, originalOf } from '../masking/screens';
 import { fittingValues, type Question, within } from './patterns';
 import type { jobs } from './patterns.thread';
 

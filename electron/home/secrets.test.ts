@@ -12,7 +12,7 @@ const VALUE = 'hunter-22x';
 const env = { TAPWARDEN_SECRET_WORD: VALUE };
 const typeIt = { action: 'type', id: 'search', text: '${secret.WORD}' };
 const done = { action: 'done' };
-const concealerOf = (value) => new Secrets({ TAPWARDEN_SECRET_S: value }, new Keychain()).concealer();
+const concealerOf = (value) => new Secrets({ TAPWARDEN_SECRET_S: value }, new Keychain()).mask;
 
 async function coloursIn(image, ...area) {
   const context = createCanvas(1080, 2400).getContext('2d');

@@ -118,9 +118,12 @@ export class Secrets {
     return text.length >= SHORTEST_PART && [...this.typed].some(fits);
   }
 
-  /** A function that hides every secret known so far. */
-  concealer(): (text: string) => string {
-    return this.conceal;
+  /** Puts a reference in place of every secret that is known so far. */
+  readonly mask = (text: string): string => this.conceal(text);
+
+  /** Whether the text holds a secret, or a reference to one. */
+  occurIn(text: string): boolean {
+    return this.mask(text).includes('${secret.');
   }
 
   private async changeNames(change: (names: string[]) => string[]): Promise<void> {

@@ -2,10 +2,10 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { explain, type Problem } from '../../shared/errors';
 import { screenText } from '../../shared/screen/text';
 import { shorten } from '../../shared/words';
-import type { StepResult } from '../actions/gate';
-import type { News } from '../agent/planner';
 import { painter } from '../pictures/painter';
-import type { Turn } from '../workbench/agents/agent-run';
+import type { Intervention } from '../session/run-control';
+import type { StepResult } from '../session/step';
+import type { Turn } from './agent-run';
 
 const LONGEST_OUTPUT = 50_000;
 
@@ -25,7 +25,7 @@ const imageOf = async (png: Uint8Array): Promise<Content> => ({
   data: Buffer.from(await painter.call('asJpeg', png)).toString('base64'),
 });
 
-const newsInWords = (news: News): string =>
+const newsInWords = (news: Intervention): string =>
   news.kind === 'hint'
     ? `The engineer says: ${news.text}`
     : `The engineer did this by hand. ${news.words}: ${news.message}`;

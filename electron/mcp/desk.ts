@@ -3,9 +3,9 @@ import { definitionOf } from '../../shared/actions/catalogue';
 import { parseAction } from '../../shared/actions/parse';
 import { verbsFor } from '../../shared/actions/support';
 import { issuesOf, TapwardenError } from '../../shared/errors';
-import { Policy } from '../actions/policy';
-import type { Visit } from '../workbench/agents/visit';
+import { Policy } from '../session/policy/policy';
 import { answerTo, refusal, saying } from './answers';
+import type { Visit } from './session';
 import { LIST_DEVICES, optionsSchema, toolsFor } from './tools';
 
 /** What answers an MCP client. */
@@ -17,7 +17,7 @@ export interface Desk {
 /** Turns tool calls into a visit's actions. `reword` may rewrite what the client is told. */
 export function deskOf(visit: Visit, reword = (text: string): string => text): Desk {
   const { preferences, secrets, log } = visit.core;
-  const present = (text: string): string => reword(secrets.concealer()(text));
+  const present = (text: string): string => reword(secrets.mask(text));
 
   async function serve(
     name: string,

@@ -11,8 +11,8 @@ import { root } from '../../testing/requirements';
 import { everythingIn, rig } from '../../testing/rig';
 import { resultOf } from '../../testing/served';
 import { SERIAL } from '../../testing/test-phone';
+import { Workbench } from '../api/server';
 import { AgentClients } from '../home/agent-clients';
-import { Workbench } from '../workbench/workbench';
 import { openDoors } from './doors';
 import { readAddress } from './window-address';
 

@@ -1,16 +1,15 @@
 import { TapwardenError } from '../../shared/errors';
 import { turns } from '../../shared/turns';
-import type { Supervisor } from '../workbench/agents/agent-run';
-import type { Core } from '../workbench/core';
-import type { Doors } from '../workbench/handlers/agents';
+import type { Doors } from '../api/context';
+import type { RunManager } from '../runner/run-manager';
 import type { HttpDoor } from './http-server';
 import { openWindowSocket } from './window-socket';
 
 /** The running app's ways in for outside agents: always the socket for `tapwarden mcp`, and HTTP if it is on. */
-export function openDoors(core: Core, supervisor: Supervisor): Doors {
+export function openDoors(runs: RunManager): Doors {
   const inTurn = turns();
-  const closingSocket = openWindowSocket(core, supervisor).catch((error: unknown) =>
-    core.log.fault('The socket for agents', error),
+  const closingSocket = openWindowSocket(runs).catch((error: unknown) =>
+    runs.services.log.fault('The socket for agents', error),
   );
   let http: { port: number; door: HttpDoor } | undefined;
   let isClosed = false;
@@ -21,13 +20,13 @@ export function openDoors(core: Core, supervisor: Supervisor): Doors {
     http = undefined;
     // Most people never switch it on, and need not load it.
     if (port !== undefined)
-      http = { port, door: await (await import('./http-server')).openHttpDoor(core, supervisor, port) };
+      http = { port, door: await (await import('./http-server')).openHttpDoor(runs, port) };
   }
 
   const sync: Doors['sync'] = () =>
     inTurn(async () => {
       try {
-        const { agents } = await core.preferences.settings();
+        const { agents } = await runs.services.preferences.settings();
         await serveOn(agents.http && !isClosed ? agents.port : undefined);
         return { url: http?.door.url };
       } catch (thrown) {

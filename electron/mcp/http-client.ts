@@ -7,14 +7,13 @@ import type { AgentClient } from '../../shared/methods/agents';
 import { LARGEST_REQUEST } from '../../shared/request-size';
 import { chunksUpTo } from '../../shared/streams';
 import { turns } from '../../shared/turns';
-import type { Supervisor } from '../workbench/agents/agent-run';
-import { Visit } from '../workbench/agents/visit';
-import type { Core } from '../workbench/core';
+import type { RunManager } from '../runner/run-manager';
 import { ABOUT_BLOBS } from './blob-routes';
 import { Blobs } from './blobs';
 import { deskOf } from './desk';
 import { refuse } from './http-replies';
 import { createServer } from './server';
+import { Visit } from './session';
 
 /** All that belongs to one token. It has one session at a time, since clients seldom say that they have left. */
 export class HttpClient {
@@ -25,10 +24,9 @@ export class HttpClient {
 
   constructor(
     private readonly client: AgentClient,
-    private readonly core: Core,
-    private readonly supervisor: Supervisor,
+    private readonly runs: RunManager,
   ) {
-    this.blobs = new Blobs(core.home, client.id);
+    this.blobs = new Blobs(runs.services.home, client.id);
   }
 
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -69,7 +67,7 @@ export class HttpClient {
     if (this.isClosed) return undefined;
     const { client, blobs } = this;
     const guest = { name: () => client.name, devices: client.devices, resolve: blobs.resolve };
-    const visit = new Visit(this.core, guest, this.supervisor);
+    const visit = new Visit(this.runs, guest);
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessionclosed: () => visit.close('The agent disconnected.'),

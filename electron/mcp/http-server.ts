@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { explain, TapwardenError } from '../../shared/errors';
-import type { Supervisor } from '../workbench/agents/agent-run';
-import type { Core } from '../workbench/core';
+import type { RunManager } from '../runner/run-manager';
 import { serveBlobs } from './blob-routes';
 import { Blobs } from './blobs';
 import { HttpClient } from './http-client';
@@ -16,10 +15,10 @@ export interface HttpDoor {
 }
 
 /** Streamable HTTP and blobs, on loopback. */
-export async function openHttpDoor(core: Core, supervisor: Supervisor, port: number): Promise<HttpDoor> {
+export async function openHttpDoor(runs: RunManager, port: number): Promise<HttpDoor> {
   const clients = new Map<string, HttpClient>();
   const transfers = new Map<ServerResponse, string>();
-  await Blobs.sweep(core.home);
+  await Blobs.sweep(runs.services.home);
   const server = createServer();
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const bound = (server.address() as AddressInfo).port;
@@ -32,7 +31,7 @@ export async function openHttpDoor(core: Core, supervisor: Supervisor, port: num
     if (origin !== undefined && origin !== `http://${host}`)
       return refuse(response, 403, 'Web pages may not call this server.');
     const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
-    const known = token === undefined ? undefined : await core.agents.withToken(token);
+    const known = token === undefined ? undefined : await runs.services.agents.withToken(token);
     if (!known) {
       response.setHeader('WWW-Authenticate', 'Bearer');
       return refuse(
@@ -41,7 +40,7 @@ export async function openHttpDoor(core: Core, supervisor: Supervisor, port: num
         'The token is missing, wrong or revoked. Make one under Settings → Agents.',
       );
     }
-    const client = clients.get(known.id) ?? new HttpClient(known, core, supervisor);
+    const client = clients.get(known.id) ?? new HttpClient(known, runs);
     clients.set(known.id, client);
     const url = new URL(request.url ?? '/', `http://${host}`);
     if (url.pathname === '/mcp') return client.serve(request, response);

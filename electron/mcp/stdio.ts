@@ -10,12 +10,12 @@ import { connect } from 'node:net';
 import { version } from '../../package.json';
 import { messageOf, type Problem } from '../../shared/errors';
 import { turns } from '../../shared/turns';
-import { unsupervised } from '../workbench/agents/agent-run';
-import { Visit } from '../workbench/agents/visit';
-import type { Core } from '../workbench/core';
+import { RunManager } from '../runner/run-manager';
+import type { Core } from '../services/services';
 import { refusal } from './answers';
 import { type Desk, deskOf } from './desk';
 import { clientNameOf, createServer } from './server';
+import { Visit } from './session';
 import { type Hello, readAddress } from './window-address';
 
 const WINDOW_ANSWERS_WITHIN_MS = 10_000;
@@ -83,7 +83,7 @@ class NearestDesk implements Desk {
   private visit(): Visit {
     const { device, folder } = this.wishes;
     const guest = { name: this.name, devices: device === undefined ? undefined : [device], folder };
-    return (this.here ??= new Visit(this.core, guest, unsupervised(this.signal)));
+    return (this.here ??= new Visit(new RunManager(this.core, { signal: this.signal }), guest));
   }
 
   private async leaveHere(): Promise<void> {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
 import { argumentsFor, descriptionFor, verbsFor } from '../../shared/actions/support';
 import type { DeviceInfo } from '../../shared/devices';
-import type { Policy } from '../actions/policy';
+import type { Policy } from '../session/policy/policy';
 
 export const LIST_DEVICES = 'list_devices';
 

@@ -5,9 +5,8 @@ import { createServer, type Socket } from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { writeFileAtomic } from '../home/held-files';
-import type { Supervisor } from '../workbench/agents/agent-run';
-import { Visit } from '../workbench/agents/visit';
-import type { Core } from '../workbench/core';
+import type { RunManager } from '../runner/run-manager';
+import { Visit } from './session';
 import { addressFile, type Hello, helloSchema, readAddress } from './window-address';
 
 const LONGEST_HELLO = 16 * 1024;
@@ -19,7 +18,7 @@ const digest = (text: string): Buffer => createHash('sha256').update(text).diges
  * Where `tapwarden mcp` reaches the running app. The socket lies in a folder that only this user can enter. A
  * Windows pipe has no such folder, so a caller must also know a key from the data folder. Gives the way to close it.
  */
-export async function openWindowSocket(core: Core, supervisor: Supervisor): Promise<() => Promise<void>> {
+export async function openWindowSocket(runs: RunManager): Promise<() => Promise<void>> {
   const folder = await mkdtemp(path.join(os.tmpdir(), 'tapwarden-'));
   const key = randomBytes(32).toString('hex');
   const socket =
@@ -30,14 +29,14 @@ export async function openWindowSocket(core: Core, supervisor: Supervisor): Prom
   const server = createServer((caller) => {
     caller.on('error', () => undefined);
     const served = receive(caller, key)
-      .then((hello) => attend(caller, hello, core, supervisor))
+      .then((hello) => attend(caller, hello, runs))
       .catch(() => void caller.destroy())
       .finally(() => callers.delete(caller));
     callers.set(caller, served);
   });
   await once(server.listen(socket), 'listening');
-  await mkdir(core.home, { recursive: true, mode: 0o700 });
-  await writeFileAtomic(addressFile(core.home), JSON.stringify({ socket, key }), {
+  await mkdir(runs.services.home, { recursive: true, mode: 0o700 });
+  await writeFileAtomic(addressFile(runs.services.home), JSON.stringify({ socket, key }), {
     mode: 0o600,
     fsync: false,
   });
@@ -47,7 +46,8 @@ export async function openWindowSocket(core: Core, supervisor: Supervisor): Prom
     for (const caller of callers.keys()) caller.destroySoon();
     await Promise.all(callers.values());
     // A second app on this data folder may have put its own address there since.
-    if ((await readAddress(core.home))?.key === key) await rm(addressFile(core.home), { force: true });
+    if ((await readAddress(runs.services.home))?.key === key)
+      await rm(addressFile(runs.services.home), { force: true });
     await rm(folder, { recursive: true, force: true });
   };
 }
@@ -65,27 +65,17 @@ async function receive(caller: Socket, key: string): Promise<Hello> {
   return hello;
 }
 
-async function attend(
-  caller: Socket,
-  { device, folder }: Hello,
-  core: Core,
-  supervisor: Supervisor,
-): Promise<void> {
+async function attend(caller: Socket, { device, folder }: Hello, runs: RunManager): Promise<void> {
   const closed = new Promise((resolve) => caller.once('close', resolve));
   const [{ StdioServerTransport }, { clientNameOf, createServer: createMcp }, { deskOf }] = await Promise.all(
     [import('@modelcontextprotocol/sdk/server/stdio.js'), import('./server'), import('./desk')],
   );
-  const visit = new Visit(
-    core,
-    {
-      name: () => clientNameOf(server),
-      devices: device === undefined ? undefined : [device],
-      folder,
-      onStopped: (why) =>
-        void server.sendLoggingMessage({ level: 'alert', data: why }).catch(() => undefined),
-    },
-    supervisor,
-  );
+  const visit = new Visit(runs, {
+    name: () => clientNameOf(server),
+    devices: device === undefined ? undefined : [device],
+    folder,
+    onStopped: (why) => void server.sendLoggingMessage({ level: 'alert', data: why }).catch(() => undefined),
+  });
   const server: ReturnType<typeof createMcp> = createMcp(deskOf(visit));
   await server.connect(new StdioServerTransport(caller, caller));
   caller.resume().write('\n');

@@ -8,7 +8,7 @@ import { ownAdb } from '../../testing/own-adb';
 import { freePort, start, startCli } from '../../testing/processes';
 import { find, lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
-import { createCore } from '../workbench/core';
+import { createCore } from '../services/services';
 
 /** An adb server of the test's own, which Tapwarden has to start, with `tapwarden practice` connected to it. */
 async function connected() {

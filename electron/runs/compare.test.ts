@@ -9,7 +9,7 @@ import { remarksOn, verdictInWords } from '../../shared/compare/words';
 import { elementChangeInWords, elementChanges } from '../../shared/screen/difference';
 import { rig, scratchFolder } from '../../testing/rig';
 import { button, label, node, screenOf } from '../../testing/screens';
-import { createCore } from '../workbench/core';
+import { createCore } from '../services/services';
 import { compareRuns } from './compare';
 import { findingsOf } from './findings';
 

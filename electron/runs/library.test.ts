@@ -15,7 +15,7 @@ import { repeatOf } from '../../shared/runs/repeat';
 import { startCli } from '../../testing/processes';
 import { everythingIn, scratchFolder } from '../../testing/rig';
 import { daysAgo, saveRun } from '../../testing/saved-runs';
-import { createCore } from '../workbench/core';
+import { createCore } from '../services/services';
 
 /** Two cores on one folder share nothing but the disk, as the window and a command line do. */
 function library(variables = {}) {

@@ -34,7 +34,7 @@ export class Library {
   annotate(id: string, { title, tags, removeTags, notes = {} }: AnnotationChange): Promise<Annotations> {
     return this.changing(async () => {
       await this.secrets.load();
-      const conceal = this.secrets.concealer();
+      const conceal = this.secrets.mask;
       return annotate(await this.runs.folderToChange(id), {
         title: title && conceal(title),
         tags: tags?.map((tag) => conceal(tag)),

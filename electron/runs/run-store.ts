@@ -11,6 +11,8 @@ import { readText, unlessMissing } from '../home/data-folder';
 import { rename } from '../home/held-files';
 import type { Leases } from '../home/leases';
 import type { LogFile } from '../home/log-file';
+import type { Secrets } from '../home/secrets';
+import { maskEvent } from '../masking/texts';
 import { logEntryOf } from './log-entries';
 import { LOG, logOf, type ParsedLog, refuseNewerFormat } from './log-parser';
 import { RunIndex } from './run-index';
@@ -27,6 +29,7 @@ export class RunStore {
     home: string,
     private readonly leases: Leases,
     private readonly log: LogFile,
+    private readonly secrets: Secrets,
   ) {
     this.root = path.join(home, 'runs');
     this.index = new RunIndex(this.root, (id) => this.isLive(id));
@@ -44,20 +47,30 @@ export class RunStore {
       if (entry) this.log.write(`Run ${run} ${entry}`);
       onEvent(run, position, event);
     };
-    const start = {
-      type: 'run_started',
-      format: RUN_FORMAT,
-      id,
-      ...header,
-      at: new Date().toISOString(),
-    } as const;
+    const start = maskEvent(
+      {
+        type: 'run_started',
+        format: RUN_FORMAT,
+        id,
+        ...header,
+        at: new Date().toISOString(),
+      } as const,
+      this.secrets,
+    );
     // A folder whose log lacks its first line would be listed as a damaged run, so it gets its name only after that.
     const draft = path.join(this.root, `.${id}`);
     try {
       await mkdir(draft, { recursive: true, mode: 0o700 });
       await writeFile(path.join(draft, LOG), lineOf(start));
       await rename(draft, folder);
-      return new RunWriter(start, folder, await open(path.join(folder, LOG), 'a'), release, tell);
+      return new RunWriter(
+        start,
+        folder,
+        await open(path.join(folder, LOG), 'a'),
+        release,
+        this.secrets,
+        tell,
+      );
     } catch (error) {
       await rm(draft, { recursive: true, force: true }).catch(() => undefined);
       await release();

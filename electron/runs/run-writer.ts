@@ -8,11 +8,12 @@ import type { Frame } from '../../shared/screen/model';
 import { turns } from '../../shared/turns';
 import { rename, writeFileAtomic } from '../home/held-files';
 import type { Release } from '../home/leases';
+import type { Secrets } from '../home/secrets';
+import { maskEvent } from '../masking/texts';
+import { Keystrokes, Passwords, withoutTypingFrom } from '../masking/typed-secrets';
 import { filesNamedBy, logText } from './archive/contents';
 import type { Journal } from './journal';
 import { LOG } from './log-parser';
-import type { Rewrite } from './rewriting';
-import { Keystrokes, Passwords, withoutTypingFrom } from './typed-secrets';
 
 export type EventListener = (run: string, position: number, event: RunEvent) => void;
 
@@ -35,6 +36,7 @@ export class RunWriter implements Journal {
     readonly folder: string,
     private log: FileHandle,
     private readonly release: Release,
+    private readonly secrets: Secrets,
     private readonly onEvent: EventListener,
   ) {
     this.id = start.id;
@@ -53,7 +55,7 @@ export class RunWriter implements Journal {
 
   /** Events take turns, since a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
-    return this.inTurn(() => this.append(this.passwords.maskedIn(stamped(event))));
+    return this.inTurn(() => this.append(this.masked(stamped(event))));
   }
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
@@ -79,8 +81,8 @@ export class RunWriter implements Journal {
     });
   }
 
-  async typedByHand(step: number, text: string, conceal: Rewrite): Promise<string> {
-    const secret = this.keystrokes.add(step, text, conceal);
+  async typedByHand(step: number, text: string): Promise<string> {
+    const secret = this.keystrokes.add(step, text, this.secrets.mask);
     if (secret) await this.rewrite((events) => Promise.resolve(withoutTypingFrom(secret.from, events)));
     return secret?.text ?? text;
   }
@@ -99,13 +101,18 @@ export class RunWriter implements Journal {
   }
 
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
-  async end(ending: Ending): Promise<void> {
+  async end(ending: Ending): Promise<Ending> {
     await this.inTurn(() => Promise.resolve());
-    const event = this.passwords.maskedIn(stamped({ type: 'run_ended', ...ending }));
+    const event = this.masked(stamped({ type: 'run_ended', ...ending })) as EventOf<'run_ended'>;
     await this.writeLine(event).catch(() => undefined);
     await this.log.close().catch(() => undefined);
     await this.release();
     this.onEvent(this.id, this.position++, event);
+    return { outcome: event.outcome, reason: event.reason, problem: event.problem };
+  }
+
+  private masked(event: RunEvent): RunEvent {
+    return this.passwords.maskedIn(maskEvent(event, this.secrets));
   }
 
   /** Replaces the log as a whole, and deletes the files that it no longer names. */

@@ -7,7 +7,7 @@ import sirv from 'sirv';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import { LARGEST_REQUEST } from '../../shared/request-size';
-import type { Workbench } from '../workbench/workbench';
+import type { Workbench } from '../api/server';
 import { securityHeaders } from './security-headers';
 
 export interface WebServer {

@@ -16,7 +16,7 @@ import { isPursuingGoal, type LiveRun } from './live-store';
 import { ProposalCard } from './ProposalCard';
 import { SteeringBar } from './SteeringBar';
 
-const HEADINGS = { goal: 'Goal', manual: 'Goal', flow: 'Flow', agent: 'Outside agent' };
+const HEADINGS: Partial<Record<string, string>> = { flow: 'Flow', agent: 'Outside agent' };
 
 export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
   const recording = useRecording((modes) => modes[device.id]);
@@ -25,7 +25,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
   return (
     <section className="pane" aria-label="Run">
       <header>
-        <h2>{pursuing ? HEADINGS[live.run.start.kind] : 'Goal'}</h2>
+        <h2>{(pursuing && HEADINGS[live.run.start.kind]) || 'Goal'}</h2>
         <span className="spacer" />
         {run?.spend && <span className="muted spend ellipsis">{spendInWords(run.spend)}</span>}
         {pursuing && (

@@ -57,8 +57,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
   event('run_started', {
     format: z.literal(RUN_FORMAT),
     id: runIdSchema,
-    /** An `agent` is an MCP client. */
-    kind: z.enum(['goal', 'manual', 'flow', 'agent']),
+    /** One of the runner's kinds. An `agent` is an MCP client. */
+    kind: z.string(),
     /** The flow's file. */
     file: z.string().optional(),
     goal: z.string(),

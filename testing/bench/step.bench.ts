@@ -1,7 +1,7 @@
 import { afterAll, describe, it, onTestFinished } from 'vitest';
-import { QUIET_MS } from '../../electron/actions/settle';
-import { NO_DELAYS, PUBLISHED_DELAYS, startSlowPhone } from '../slow-phone';
+import { QUIET_MS } from '../../electron/session/screen/settle';
 import { behindRealAdb } from '../behind-adb';
+import { NO_DELAYS, PUBLISHED_DELAYS, startSlowPhone } from '../slow-phone';
 import { median, rounded, verdict } from './figures';
 import { installMobilerun } from './mobilerun';
 import { steppers } from './steppers';

@@ -2,14 +2,14 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { createCore } from '../../electron/workbench/core';
+import { createCore } from '../../electron/services/services';
 import { screenText } from '../../shared/screen/text';
+import { behindRealAdb } from '../behind-adb';
 import { lossesIn } from '../losses';
 import { makeBare } from '../portals';
 import { corpus, lacks } from '../requirements';
 import { rig } from '../rig';
 import { SERIAL } from '../test-phone';
-import { behindRealAdb } from '../behind-adb';
 import { median, verdict } from './figures';
 import { startMobileMcp } from './mobile-mcp';
 

@@ -2,8 +2,8 @@
 import { mkdtempSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { createCore } from '../../electron/workbench/core';
-import { startGoal } from '../../electron/workbench/goal-run';
+import { RunManager } from '../../electron/runner/run-manager';
+import { createCore } from '../../electron/services/services';
 import { foldRun, stepsOf } from '../../shared/runs/fold';
 import { enablePortal } from '../portals';
 import { SERIAL, startTestPhone } from '../test-phone';
@@ -23,12 +23,11 @@ async function attempt({ level, goal, before, met, impossible }, home) {
     TAPWARDEN_SECRET_SHOP: goal.includes('${secret.SHOP}') ? 'practice' : undefined,
   });
   const request = { device: SERIAL, goal, ask: 'never', expect: [], maxSteps: MOST_STEPS[level] };
-  const hooks = {
+  const runs = new RunManager(core, {
     signal: new AbortController().signal,
-    decide: async () => ({ approved: false }),
-    onEvent: () => undefined,
-  };
-  const { id, ended } = await startGoal(core, request, hooks);
+    approver: { decide: async () => ({ approved: false }) },
+  });
+  const { id, ended } = await runs.start({ kind: 'goal', ...request });
   const { outcome, reason } = await ended;
   const run = foldRun(await core.runs.read(id));
   await core.devices.close();

@@ -10,7 +10,8 @@ it.skipIf(lacks('the fault campaign', 'a mount namespace'))(
       Array.from({ length: 2 * faultNames.length }, (_, seed) => seed + 1),
       7,
     );
-    expect(results.filter(({ violations }) => violations.length > 0).map(violationsInWords)).toEqual([]);
+    const broken = results.filter(({ violations }) => violations.length > 0).map(violationsInWords);
+    expect(broken, broken.join()).toEqual([]);
     expect(new Set(results.flatMap(({ fired }) => fired))).toEqual(new Set([...faultNames, 'Stop']));
   },
   300_000,

@@ -1,6 +1,6 @@
 import os from 'node:os';
-import { createCore } from '../../electron/workbench/core';
-import { Workbench } from '../../electron/workbench/workbench';
+import { Workbench } from '../../electron/api/server';
+import { createCore } from '../../electron/services/services';
 import { startCli } from '../processes';
 import { callerOf, resultOf } from '../served';
 import { SERIAL } from '../test-phone';

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
-import { createCore } from '../../electron/workbench/core';
+import { createCore } from '../../electron/services/services';
 import { indexOf, startScriptedModel } from '../scripted-model';
 import { mountSmallDisk } from '../small-disk';
 import { SERIAL } from '../test-phone';

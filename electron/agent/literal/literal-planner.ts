@@ -3,16 +3,17 @@ import { TapwardenError } from '../../../shared/errors';
 import { evaluateCheck, subjectsOf } from '../../../shared/screen/checks';
 import { fingerprint } from '../../../shared/screen/current';
 import {
+  complete,
   type Element,
   isControl,
   isToggle,
-  complete,
   readable,
   type Screen,
 } from '../../../shared/screen/model';
 import { elementName } from '../../../shared/screen/text';
 import { comparable, quoted } from '../../../shared/words';
-import type { Briefing, Feedback, Move, News, Planner, PlannerChoice, Situation } from '../planner';
+import type { Intervention } from '../../session/run-control';
+import type { Briefing, Feedback, Move, Planner, PlannerChoice, Situation } from '../planner';
 import { type Instruction, parseGoal, type Reference } from './instructions';
 import { locate } from './locate';
 
@@ -42,7 +43,7 @@ export const literalPlanner: PlannerChoice = {
 class LiteralPlanner implements Planner {
   readonly needsGuards = false;
   private readonly script: Script<Move>;
-  private news: News[] = [];
+  private news: Intervention[] = [];
   private queue: Instruction[] = [];
   private current?: Instruction;
   private hasActed = false;

@@ -2,7 +2,8 @@ import type { Action } from '../../../shared/actions/catalogue';
 import { TapwardenError } from '../../../shared/errors';
 import type { Screen } from '../../../shared/screen/model';
 import { shorten } from '../../../shared/words';
-import type { Briefing, Feedback, Move, News, Planner, PlannerChoice, Situation, Survey } from '../planner';
+import type { Intervention } from '../../session/run-control';
+import type { Briefing, Feedback, Move, Planner, PlannerChoice, Situation, Survey } from '../planner';
 import type { Tuning } from '../tuning';
 import { modelAssistant } from './assistant';
 import { changesInWords, pageInWords } from './changes';
@@ -29,7 +30,7 @@ export const modelPlanner = (config: ModelConfig, tuning: Tuning, budget: Budget
 
 class ModelPlanner implements Planner {
   readonly needsGuards = true;
-  private readonly history: (Feedback | News)[] = [];
+  private readonly history: (Feedback | Intervention)[] = [];
   private forgotten = 0;
   private facts: string[] = [];
   private hints: string[] = [];

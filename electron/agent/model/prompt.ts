@@ -3,7 +3,8 @@ import { checkInWords } from '../../../shared/screen/checks';
 import type { Screen } from '../../../shared/screen/model';
 import { screenText } from '../../../shared/screen/text';
 import { count, oneLine, shorten } from '../../../shared/words';
-import type { Briefing, Feedback, News, Survey } from '../planner';
+import type { Intervention } from '../../session/run-control';
+import type { Briefing, Feedback, Survey } from '../planner';
 import type { Message } from './chat';
 import { instructions } from './instructions';
 import { promptTokens } from './meter';
@@ -13,7 +14,7 @@ export interface Material extends Pick<Briefing, 'goal' | 'checks' | 'allowedApp
   hints: string[];
   facts: string[];
   plan: string[];
-  history: (Feedback | News)[];
+  history: (Feedback | Intervention)[];
   /** How many entries came before those of `history`. */
   forgotten: number;
   changes?: string;
@@ -44,7 +45,7 @@ const asData = (text: string): string => text.replace(/<(\/?\s*screen\s*)>/gi, '
 const section = (heading: string, lines: string[]): string[] =>
   lines.length > 0 ? [`${heading}\n${lines.map((line) => `- ${oneLine(line)}`).join('\n')}`] : [];
 
-function historyLine(entry: Feedback | News, isLast: boolean): string {
+function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
   if ('kind' in entry && entry.kind === 'hint') return `The engineer said: ${oneLine(entry.text)}`;
   const message = isLast ? entry.message : shorten(entry.message, LONGEST_OLD_RESULT);
   // A result may hold a page's text, which must not pose as a line of the prompt.

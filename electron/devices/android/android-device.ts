@@ -185,6 +185,10 @@ export class AndroidDevice implements Device {
     return (await this.connected(signal)).hierarchy.read(signal, options);
   }
 
+  async date(signal: AbortSignal): Promise<string> {
+    return (await this.runCommand('date', { signal, rootMode: 'never' })).stdout;
+  }
+
   toasts(signal: AbortSignal): Promise<Toast[]> {
     return toastsOn(this.shell, signal);
   }

@@ -1,7 +1,7 @@
 import { parseDeviceAction } from '../../../shared/actions/parse';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { partOf } from '../../devices/device';
-import { type Performance, type Performers, Remark } from '../performer';
+import { type Performance, type Performers, Remark } from '../command-context';
 
 const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
 const GRANTING = ['allow', 'always', 'inuse', 'limited'];
@@ -27,10 +27,10 @@ async function setPermissions(
 /** Unless told otherwise, Maestro grants them all, so that no dialog gets in the way. */
 async function usualPermissions(
   app: string,
-  { device, signal, forbids }: Performance,
+  { device, signal, session }: Performance,
 ): Promise<Record<string, string>> {
   const lacksSome =
-    !forbids('set_permission') &&
+    !session.policy.forbids('set_permission') &&
     [...(await partOf(device, 'permissions').of(app, signal)).values()].includes(false);
   return lacksSome ? { all: 'allow' } : {};
 }

@@ -1,14 +1,14 @@
 import path from 'node:path';
-import { type ActionName, type DeviceAction, definitionOf } from '../../../shared/actions/catalogue';
+import { type ActionName, definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
 import { parseDeviceAction } from '../../../shared/actions/parse';
 import { TapwardenError } from '../../../shared/errors';
 import type { Screen } from '../../../shared/screen/model';
 import { confinedToSuite } from '../../actions/host-files';
 import { resolveTarget } from '../../actions/target';
-import { NotFound } from '../driver';
+import type { Performance } from '../command-context';
 import type { Values } from '../flow';
+import { NotFound } from '../flow-actions';
 import { matchByWords } from '../match';
-import type { Performance } from '../performer';
 import { aimAt } from './touches';
 
 /** An action of the catalogue as a flow's step, which waits for its target as any step does. */

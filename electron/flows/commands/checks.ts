@@ -4,11 +4,11 @@ import { type Selector, selectorInWords } from '../../../shared/flows/selector';
 import { evaluateCheck } from '../../../shared/screen/checks';
 import { complete, doubtAboutAbsence, type Screen } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
-import { isToast } from '../../actions/toasts';
 import { partOf } from '../../devices/device';
-import { type Driver, NotFound, seconds } from '../driver';
+import { isToast } from '../../session/screen/toasts';
+import type { Perform, Performance, Performers } from '../command-context';
+import { type Driver, NotFound, seconds } from '../flow-actions';
 import { matchesOf } from '../match';
-import type { Perform, Performance, Performers } from '../performer';
 import { matchAhead } from '../screen-patterns';
 import { isTrue } from '../template';
 

@@ -1,8 +1,8 @@
 import { pause } from '../../../shared/abort';
 import { confinedToSuite } from '../../actions/host-files';
 import { partOf } from '../../devices/device';
+import type { Performance, Performer, Performers } from '../command-context';
 import { beside } from '../paths';
-import type { Performance, Performer, Performers } from '../performer';
 
 const EARTH_RADIUS_M = 6_371_000;
 const MOST_STOPS_PER_LEG = 50;
@@ -16,9 +16,9 @@ const states = { enabled: 'on', disabled: 'off' } as const;
 
 type Place = [latitude: number, longitude: number];
 
-function locate(place: Place, { driver, device, loose }: Performance): Promise<unknown> {
+function locate(place: Place, { driver, device, cleanups }: Performance): Promise<unknown> {
   // After Stop too, or the phone would go on believing it.
-  loose.set('location', () => partOf(device, 'conditions').locate(undefined, AbortSignal.timeout(5000)));
+  cleanups.set('location', () => partOf(device, 'conditions').locate(undefined, AbortSignal.timeout(5000)));
   return driver.act({ action: 'set_location', place: place.map((degrees) => degrees.toFixed(7)).join() });
 }
 

@@ -1,5 +1,6 @@
-import { isOurTrouble, TapwardenError } from '../../../shared/errors';
-import { type Performers, Remark } from '../performer';
+import { TapwardenError } from '../../../shared/errors';
+import { isDeviceLimit } from '../../session/outcome';
+import { type Performers, Remark } from '../command-context';
 
 const MOST_RETRIES = 3;
 
@@ -7,7 +8,7 @@ const MOST_RETRIES = 3;
 export const isForgivable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&
-  !isOurTrouble(error.code) &&
+  !isDeviceLimit(error) &&
   error.code !== 'DENIED' &&
   error.code !== 'SCRIPT_FAILED' &&
   error.code !== 'LIMIT_REACHED';
@@ -36,13 +37,13 @@ export const controlCommands: Performers<
     variables.run(step.script?.code ?? '').then(driver.restartBriefWait),
   // Filling in its text has evaluated it.
   evalScript: (_, { driver }) => Promise.resolve(driver.restartBriefWait()),
-  goal: async ({ text, app, maxSteps, formData = {} }, { pursue, driver }) => {
+  goal: async ({ text, app, maxSteps, formData = {} }, { runGoal, driver }) => {
     const fields = Object.entries(formData).map(([name, value]) => `- ${name}: ${JSON.stringify(value)}`);
     const goal = [text, ...(fields.length > 0 ? ['Fill in exactly these values:', ...fields] : [])].join(
       '\n',
     );
     driver.refuseStraySecrets(goal);
-    const { outcome, reason, problem } = await pursue({ goal, app, maxSteps });
+    const { outcome, reason, problem } = await runGoal({ goal, app, maxSteps });
     if (problem) throw TapwardenError.fromProblem(problem);
     if (outcome === 'stopped') throw new TapwardenError('STOPPED', reason, '');
     await driver.refresh();

@@ -1,12 +1,13 @@
 import { mkdir, rm, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
-import { changedShare, compared, cropped } from '../../actions/pictures';
+import { poll } from '../../../shared/poll';
 import { partOf } from '../../devices/device';
 import { isUsablePath } from '../../home/file-names';
 import { requireReplaceable } from '../../home/output-file';
+import { changedShare, compared, cropped } from '../../pictures/operations';
+import { type Performer, type Performers, Remark } from '../command-context';
 import { beside, isFile, shownPath } from '../paths';
-import { type Performer, type Performers, Remark } from '../performer';
 import { checkFailed } from './checks';
 
 // Android's own limit.
@@ -79,21 +80,21 @@ export const pictureCommands: Performers<
     if (area) await writeFile(out, await cropped(await readFile(out), area));
   },
   waitForAnimationToEnd: async ({ timeout = 15_000 }, { driver }) => {
-    const deadline = performance.now() + timeout;
-    do {
+    const isStill = async (): Promise<boolean> => {
       const [{ image: before }, { image: after }] = [driver.frame, await driver.refresh()];
-      if (!before || !after || (await changedShare(before, after)) <= STILL_SHARE) return undefined;
-    } while (performance.now() < deadline);
-    return new Remark('passed', 'The picture was still moving when the time was up.');
+      return !before || !after || (await changedShare(before, after)) <= STILL_SHARE;
+    };
+    const { timedOut } = await poll(isStill, { until: Boolean, timeoutMs: timeout });
+    return timedOut && new Remark('passed', 'The picture was still moving when the time was up.');
   },
-  startRecording: async (args, { device, signal, output, loose, forbids, witness, driver }) => {
-    if (forbids('record_screen'))
+  startRecording: async (args, { device, signal, output, cleanups, session }) => {
+    if (session.policy.forbids('record_screen'))
       throw new TapwardenError(
         'DENIED',
         'A rule denies recording the screen.',
         'Change the rules in Settings.',
       );
-    await loose.get('recording')?.();
+    await cleanups.get('recording')?.();
     const file = inside(output, named(args.path, '.mp4'));
     await requireReplaceable(file, 'MP4');
     await mkdir(path.dirname(file), { recursive: true });
@@ -109,15 +110,16 @@ export const pictureCommands: Performers<
       finish.abort();
       return saved.catch(() => undefined);
     };
-    witness.videoGuard = {
-      end: () => ((isCut = true), end().finally(() => (witness.videoGuard = undefined))),
+    const { evidence, frame } = session;
+    evidence?.guardVideo({
+      end: () => ((isCut = true), end().finally(() => evidence.guardVideo(undefined))),
       discard: () => ((hasSecret = true), void end()),
-    };
-    witness.saw(driver.screen);
-    loose.set('recording', async () => {
-      loose.delete('recording');
+    });
+    evidence?.saw(frame.screen);
+    cleanups.set('recording', async () => {
+      cleanups.delete('recording');
       await end();
-      witness.videoGuard = undefined;
+      evidence?.guardVideo(undefined);
       if (hasSecret) {
         await rm(file, { force: true });
         return new Remark('warned', 'The screen showed a secret, so the video is not kept.');
@@ -128,6 +130,6 @@ export const pictureCommands: Performers<
         : new Remark('passed', said);
     });
   },
-  stopRecording: async (_, { loose }) =>
-    (await loose.get('recording')?.()) ?? new Remark('skipped', 'Nothing is being recorded.'),
+  stopRecording: async (_, { cleanups }) =>
+    (await cleanups.get('recording')?.()) ?? new Remark('skipped', 'Nothing is being recorded.'),
 };

@@ -4,9 +4,9 @@ import { selectorInWords } from '../../../shared/flows/selector';
 import { focusedField, takesKeys } from '../../../shared/screen/find';
 import { isOnlyPixels } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/words';
-import { originalOf } from '../../actions/conceal';
 import { Thread } from '../../home/thread';
-import { type Performance, type Performers, Remark } from '../performer';
+import { originalOf } from '../../masking/screens';
+import { type Performance, type Performers, Remark } from '../command-context';
 import type { jobs } from '../random.thread';
 import { wordsOn } from '../screen-patterns';
 

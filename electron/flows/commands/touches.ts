@@ -16,9 +16,9 @@ import {
 import { fingerprint } from '../../../shared/screen/current';
 import { type Element, type Screen, screenBounds, type UiNode } from '../../../shared/screen/model';
 import { coverOf } from '../../../shared/screen/touch-point';
-import { NotFound } from '../driver';
+import type { Perform, Performance, Performer, Performers } from '../command-context';
+import { NotFound } from '../flow-actions';
 import { elementOf, matchesOf } from '../match';
-import type { Perform, Performance, Performer, Performers } from '../performer';
 import { wordsOn } from '../screen-patterns';
 
 type Aim = { index: number } | Point;

@@ -10,8 +10,8 @@ import { everythingIn, scratchFolder } from '../../../testing/rig';
 import { button, screenOf } from '../../../testing/screens';
 import { beginRun, emptyCore, exported, plainPng, signal } from '../../../testing/written-run';
 import { writeOutput } from '../../home/output-file';
-import { exportRun } from '../../workbench/exports';
-import { acceptRepair } from '../../workbench/saved-flows';
+import { exportRun } from '../../services/exports';
+import { acceptRepair } from '../../services/saved-flows';
 import { annotate, readAnnotations } from '../annotations';
 import { importRun } from './unpack';
 

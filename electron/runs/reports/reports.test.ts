@@ -6,7 +6,7 @@ import { expect, it } from 'vitest';
 import { flowRig, SHOP } from '../../../testing/flows';
 import { button, node, screenOf } from '../../../testing/screens';
 import { beginRun, emptyCore, exported, plainPng } from '../../../testing/written-run';
-import { markdownOfRun } from '../../workbench/exports';
+import { markdownOfRun } from '../../services/exports';
 import { annotate } from '../annotations';
 
 const github = new MarkdownIt({ html: true, linkify: true });

@@ -1,12 +1,12 @@
 import os from 'node:os';
 import path from 'node:path';
 import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
-import { type RunEvent } from '../../../shared/runs/events';
+import type { RunEvent } from '../../../shared/runs/events';
 import type { Screen } from '../../../shared/screen/model';
 import { count, escapeRegExp } from '../../../shared/words';
+import { maskCredentials } from '../../masking/credentials';
+import { type Rewrite, rewriteTexts } from '../../masking/texts';
 import { readAnnotations } from '../annotations';
-import { maskCredentials } from '../credentials';
-import { type Rewrite, rewriteTexts } from '../rewriting';
 import type { RunStore } from '../run-store';
 
 /** Hides the secrets that are known now, which may be more than were known during the run. */

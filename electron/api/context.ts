@@ -1,0 +1,38 @@
+import type { Handlers, Method, Notice } from '../../shared/contract';
+import type { AgentAccess } from '../../shared/methods/agents';
+import type { RunManager } from '../runner/run-manager';
+import type { Core } from '../services/services';
+import type { DeviceWatcher } from './device-watcher';
+import type { Dialogs } from './dialogs';
+import type { LiveFrames } from './live-frames';
+import type { Mirrors } from './mirrors';
+import type { TestBench } from './suite-service';
+import type { Uploads } from './uploads';
+
+/** The ways by which outside agents reach a running app. */
+export interface Doors {
+  /** Opens or closes HTTP as the settings now say. Never rejects. */
+  sync(): Promise<Pick<AgentAccess, 'url' | 'problem'>>;
+  /** Ends whatever a client is doing, and drops its blobs. */
+  evict(client: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** What the handlers share. */
+export interface ApiContext {
+  services: Core;
+  runs: RunManager;
+  suites: TestBench;
+  watcher: DeviceWatcher;
+  frames: LiveFrames;
+  mirrors: Mirrors;
+  uploads: Uploads;
+  dialogs?: Dialogs;
+  doors?: Doors;
+  /** Aborts when the app closes. */
+  signal: AbortSignal;
+  notify: (notice: Notice) => void;
+}
+
+/** The handlers of all methods whose names begin with one of these areas. */
+export type AreaHandlers<Area extends string> = Handlers<Extract<Method, `${Area}.${string}`>>;

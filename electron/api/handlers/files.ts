@@ -1,0 +1,32 @@
+import path from 'node:path';
+import type { Handlers } from '../../../shared/contract';
+import { exportName } from '../../../shared/methods/exports';
+import { LARGEST_DUMP, readDump, screenInSlices } from '../../devices/android/dump-parser';
+import { readInput } from '../../home/input-file';
+import { importRun } from '../../runs/archive/unpack';
+import { exportRun, markdownOfRun } from '../../services/exports';
+import type { ApiContext, AreaHandlers } from '../context';
+
+export const fileHandlers = ({
+  services,
+  uploads,
+  dialogs,
+  signal,
+}: ApiContext): AreaHandlers<'uploads' | 'downloads' | 'dumps'> &
+  Handlers<`runs.${'export' | 'import' | 'markdown'}`> => ({
+  'uploads.append': (piece) => uploads.append(piece),
+  'uploads.discard': ({ upload }) => uploads.discard(upload),
+  'downloads.read': ({ download, at }) => uploads.readDownload(download, at),
+  'dumps.read': async ({ path: file }) =>
+    screenInSlices(await readDump(await readInput(path.resolve(file), LARGEST_DUMP))),
+  'runs.export': async ({ run, format, download }) => {
+    const file = await (dialogs
+      ? dialogs.chooseFile(exportName(run, format))
+      : uploads.downloadFile(download));
+    if (file === undefined) return null;
+    const warnings = await exportRun(services, run, { format, file, replace: true }, signal);
+    return { path: dialogs && file, warnings };
+  },
+  'runs.markdown': ({ run }) => markdownOfRun(services, run),
+  'runs.import': ({ path: file }) => importRun(services, path.resolve(file), signal),
+});

@@ -1,0 +1,38 @@
+import { parseDeviceAction } from '../../../shared/actions/parse';
+import type { Handlers } from '../../../shared/contract';
+import { TapwardenError } from '../../../shared/errors';
+import { notWaiting } from '../../session/run-control';
+import type { ApiContext } from '../context';
+
+export const runHandlers = ({
+  runs,
+  frames,
+}: ApiContext): Handlers<`runs.${'start' | 'decide' | 'steer' | 'stop' | 'active' | 'cut' | 'check'}`> => ({
+  'runs.start': async (request) => ({ run: (await runs.start({ kind: 'goal', ...request })).id }),
+  'runs.decide': ({ run, step, edit, ...decision }) => {
+    const session = runs.find(run);
+    if (!session) throw notWaiting(step);
+    return session.control.answer(step, { ...decision, edit: edit && parseDeviceAction(edit) });
+  },
+  'runs.steer': ({ run, order }) => {
+    const control = runs.find(run)?.control;
+    if (!control) throw new TapwardenError('USAGE', 'That run has ended.', '');
+    switch (order.do) {
+      case 'ask':
+        return control.setMode(order.ask);
+      case 'hint':
+        return control.hint(order.text);
+      case 'pause':
+        return control.pause();
+      case 'take_over':
+        return control.takeOver();
+      case 'resume':
+      case 'step':
+        return control.resume({ oneStep: order.do === 'step' });
+    }
+  },
+  'runs.stop': ({ run }) => runs.stop(runs.find(run)),
+  'runs.active': () => [...runs.manual.ids, ...runs.active.map(({ id }) => id)],
+  'runs.cut': async ({ device }) => (await runs.manual.end(device)) ?? null,
+  'runs.check': ({ device, frame, index }) => runs.manual.check(device, frames.get(device, frame), index),
+});

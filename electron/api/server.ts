@@ -1,0 +1,126 @@
+import { type Handlers, methods, type Notice, type Reply, requestSchema } from '../../shared/contract';
+import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
+import { refuseLargeRequest } from '../../shared/request-size';
+import { RunManager } from '../runner/run-manager';
+import type { Core } from '../services/services';
+import type { ApiContext, Doors } from './context';
+import { DeviceWatcher } from './device-watcher';
+import type { Dialogs } from './dialogs';
+import { agentHandlers } from './handlers/agents';
+import { connectionHandlers } from './handlers/connections';
+import { deviceHandlers } from './handlers/devices';
+import { fileHandlers } from './handlers/files';
+import { flowHandlers } from './handlers/flows';
+import { libraryHandlers } from './handlers/library';
+import { reviewHandlers } from './handlers/review';
+import { runHandlers } from './handlers/runs';
+import { settingsHandlers } from './handlers/settings';
+import { LiveFrames } from './live-frames';
+import { Mirrors } from './mirrors';
+import { TestBench } from './suite-service';
+import { Uploads } from './uploads';
+
+/** Enough of a streaming reply to show that the model is at work. */
+const THINKING_TAIL = 600;
+
+const handlersOf = (context: ApiContext): Handlers => ({
+  ...deviceHandlers(context),
+  ...connectionHandlers(context),
+  ...runHandlers(context),
+  ...flowHandlers(context),
+  ...settingsHandlers(context),
+  ...libraryHandlers(context.services),
+  ...reviewHandlers(context.services),
+  ...fileHandlers(context),
+  ...agentHandlers(context),
+});
+
+/** The main process's side of the contract. Electron IPC and the WebSocket both lead here. */
+export class Workbench {
+  private readonly listeners = new Set<(notice: Notice) => void>();
+  private readonly closing = new AbortController();
+  private readonly context: ApiContext;
+  private readonly handlers: Handlers;
+
+  constructor(services: Core, dialogs?: Dialogs, openDoors?: (runs: RunManager) => Doors) {
+    const { signal } = this.closing;
+    const notify = (notice: Notice): void => this.listeners.forEach((listener) => listener(notice));
+    const frames = new LiveFrames();
+    const runs = new RunManager(services, {
+      signal,
+      // The person answers through `runs.decide` and `runs.steer`.
+      approver: { help: () => Promise.resolve(undefined) },
+      isWatched: () => this.listeners.size > 0,
+      beforeRun: (device) => this.context.watcher.include(device),
+      onEvent: (run, position, event) => notify({ type: 'event', run, position, event }),
+      onFrame: (frame, device) => notify({ type: 'frame', frame: frames.add(device, frame) }),
+      onThinking: (run, text) => notify({ type: 'thinking', run, text: text.slice(-THINKING_TAIL) }),
+    });
+    this.context = {
+      services,
+      runs,
+      suites: new TestBench(runs, notify),
+      watcher: new DeviceWatcher(runs, notify, () => this.isRunning),
+      frames,
+      mirrors: new Mirrors(notify),
+      uploads: new Uploads(),
+      dialogs,
+      doors: openDoors?.(runs),
+      signal,
+      notify,
+    };
+    this.handlers = handlersOf(this.context);
+    services.devices.tunnels.onChange = (tunnels) => notify({ type: 'tunnels', tunnels });
+    services.devices.onNotice = (text) => notify({ type: 'message', text });
+    this.context.watcher.restart();
+  }
+
+  /** Whether a goal, a flow or a suite is under way. A manual run loses nothing when it ends. */
+  get isRunning(): boolean {
+    const { runs, suites } = this.context;
+    return runs.active.length > 0 || suites.state?.isRunning === true;
+  }
+
+  /** Takes a request as it came from the renderer, and never rejects. */
+  async handle(request: unknown): Promise<Reply> {
+    const envelope = requestSchema.safeParse(request);
+    try {
+      refuseLargeRequest(request);
+      const params = envelope.data && methods[envelope.data.method].params.safeParse(envelope.data.params);
+      if (!envelope.data || !params?.success) {
+        const error = envelope.error ?? params?.error;
+        throw new TapwardenError('USAGE', `The request is not valid (${error ? issuesOf(error) : ''}).`, '');
+      }
+      return { result: (await this.handlers[envelope.data.method](params.data as never)) ?? null };
+    } catch (error) {
+      this.context.services.log.fault(envelope.data?.method ?? 'A request', error);
+      return { problem: TapwardenError.from(error).problem };
+    }
+  }
+
+  subscribe(listener: (notice: Notice) => void): () => void {
+    this.listeners.add(listener);
+    return () => {
+      this.listeners.delete(listener);
+      if (this.listeners.size === 0) this.context.mirrors.stopAll();
+    };
+  }
+
+  setHidden(isHidden: boolean): void {
+    this.context.watcher.setHidden(isHidden);
+  }
+
+  /** Stops what is running, and ends its logs properly. */
+  async close(): Promise<void> {
+    const { services, runs, suites, mirrors, uploads, doors } = this.context;
+    this.closing.abort(stopped('Tapwarden was closed during the run.'));
+    mirrors.stopAll();
+    try {
+      await Promise.all([suites.stop(), runs.close()]);
+    } finally {
+      // After the runs, so that their agents hear that they were stopped.
+      await doors?.close();
+      await Promise.all([services.devices.close(), uploads.close()]);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import type { Bounds } from '../../shared/geometry';
+import { buildElements, buildingElements } from '../../shared/screen/elements';
+import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
+import { atOnce, type Sliced } from '../../shared/sliced';
+import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
+import { inSlices } from '../home/slices';
+import { painter } from '../pictures/painter';
+import { maskCredentials } from './credentials';
+
+const CONCEALED = '${secret.';
+
+/** What each concealed node really shows. It is only matched against, and never stored, shown or sent. */
+const originals = new WeakMap<UiNode, UiNode>();
+
+export const originalOf = (node: UiNode): UiNode => originals.get(node) ?? node;
+
+/** Whether a text that is looked for is itself written as a concealed screen has it, also as a pattern. */
+export const namesSecret = (text: string): boolean => /\$\\?\{secret\\?\.|part of a secret/.test(text);
+
+/** The screen as the device shows it. */
+export function unconcealed(screen: Screen): Screen {
+  if (!screen.nodes.some((node) => originals.has(node))) return screen;
+  const nodes = screen.nodes.map(originalOf);
+  return { ...screen, nodes, elements: buildElements(nodes, screenBounds(screen)) };
+}
+
+/** The screen with references in place of any secret that it shows. */
+export const concealScreen = (screen: Screen, secrets: Secrets): Screen =>
+  atOnce(concealing(screen, secrets));
+
+/** As `concealScreen`, for a process that has other things to do meanwhile. */
+export const concealInSlices = (screen: Screen, secrets: Secrets): Promise<Screen> =>
+  inSlices(concealing(screen, secrets));
+
+function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
+  if (!secrets.any) return screen;
+  const conceal = secrets.mask;
+  const nodes = screen.nodes.map((node) => {
+    const [whole, description, hint] = [conceal(node.text), conceal(node.description), conceal(node.hint)];
+    const isPart = node.flags.includes('editable') && whole !== hint && secrets.isPartOfOne(whole);
+    const text = isPart ? PART_OF_A_SECRET : whole;
+    const same = text === node.text && description === node.description && hint === node.hint;
+    if (same) return node;
+    const concealed = { ...node, text, description, hint };
+    originals.set(concealed, originalOf(node));
+    return concealed;
+  });
+  // A form may put what was typed into the address.
+  const address = screen.url === undefined ? {} : { url: conceal(screen.url) };
+  if (nodes.every((node, position) => node === screen.nodes[position])) return { ...screen, ...address };
+  yield;
+  return { ...screen, ...address, nodes, elements: yield* buildingElements(nodes, screenBounds(screen)) };
+}
+
+/** An app that logs a field at each key writes every beginning of a secret. */
+export function concealLogText(text: string, secrets: Secrets): string {
+  const concealed = maskCredentials(secrets.mask(text));
+  if (!secrets.anyTyped) return concealed;
+  return concealed.replace(/\$\{secret\.\w+\}|[^\s"'=:,()[\]{}]+/g, (word) =>
+    secrets.isPartOfOne(word) ? PART_OF_A_SECRET : word,
+  );
+}
+
+const isConcealed = ({ text, description, hint }: UiNode): boolean =>
+  text === PART_OF_A_SECRET || (text + description + hint).includes(CONCEALED);
+
+/** Takes a concealed screen. */
+export const showsSecret = (screen: Screen): boolean => screen.nodes.some(isConcealed);
+
+/** Paints over the nodes of a concealed screen that showed a secret. */
+export async function concealImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
+  const areas: Bounds[] = screen.nodes.filter(isConcealed).map(({ bounds }) => bounds);
+  if (areas.length === 0) return png;
+  const { width, height, keyboard } = screen;
+  // A keyboard repeats what was typed among its suggestions.
+  return painter.call('paintedOver', png, [...areas, ...keyboard], { width, height });
+}

@@ -1,0 +1,229 @@
+import { abortable } from '../../shared/abort';
+import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
+import { requireSupport } from '../../shared/actions/support';
+import { type DeviceInfo, isDiscovered } from '../../shared/devices';
+import { stopped, TapwardenError } from '../../shared/errors';
+import { turns } from '../../shared/turns';
+import { quoted } from '../../shared/words';
+import type { Host } from '../actions/executor';
+import { confined } from '../actions/host-files';
+import type { RunManager } from '../runner/run-manager';
+import type { Core } from '../services/services';
+import type { FinalResult } from '../session/run-session';
+import { AgentRun, type Turn } from './agent-run';
+
+/** A run holds its device, which a client that has fallen silent must not keep from everybody else. */
+const IDLE_MINUTES = 5;
+
+/** Clients give up on a call after 60 s, and some do not say so. */
+const LONGEST_WAIT_SECONDS = 50;
+
+export interface Guest {
+  name: () => string;
+  /** The only devices that it may use. Without them, those that Tapwarden lists. */
+  devices?: string[];
+  /** In place of the folder in the settings. */
+  folder?: string;
+  /** Where a path leads that is no file's, such as a blob's. Undefined for any other. */
+  resolve?: (path: string) => Promise<string> | undefined;
+  /** Hears that a person has stopped it. */
+  onStopped?: (why: string) => void;
+}
+
+interface Engagement {
+  device: DeviceInfo;
+  run: AgentRun;
+  idle?: NodeJS.Timeout;
+}
+
+/** One connection of an outside agent, with its runs. Its calls take turns. */
+export class Visit {
+  private readonly runs = new Map<string, Engagement>();
+  private readonly tunnels: number[] = [];
+  private readonly inTurn = turns();
+  /** Ends the present call, if it waits for a person. */
+  private withdraw?: (why: string) => void;
+  /** Set once it may not go on. */
+  private over?: TapwardenError;
+  /** How a run ended between two calls, which the next one must not pass over. */
+  private readonly unheard = new Map<string, TapwardenError>();
+
+  constructor(
+    private readonly manager: RunManager,
+    private readonly guest: Guest,
+  ) {}
+
+  get core(): Core {
+    return this.manager.services;
+  }
+
+  async devices(signal: AbortSignal): Promise<DeviceInfo[]> {
+    const { devices: hub } = this.core;
+    const { devices: allowed } = this.guest;
+    const listed = allowed?.every((id) => !hub.describe(id).discovered)
+      ? []
+      : (await hub.list(signal)).devices;
+    return (
+      allowed?.map(
+        (id) =>
+          listed.find((device) => device.id === id) ?? {
+            ...hub.describe(id),
+            ...(hub.describe(id).discovered && { state: 'not attached' }),
+          },
+      ) ?? listed
+    );
+  }
+
+  look(device: string | undefined, call: AbortSignal): Promise<Turn> {
+    return this.on(device, call, (run, wanted) => run.look(wanted));
+  }
+
+  act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<Turn> {
+    const host: Host = { showsPictures: true, resolve: this.resolve };
+    const work = async (run: AgentRun, wanted: AbortSignal): Promise<Turn> => {
+      const turn = await run.act(action, host, wanted);
+      const port = turn.step?.output?.data?.local_port;
+      if (typeof port === 'number') this.tunnels.push(port);
+      return turn;
+    };
+    return this.on(device, call, work, (info) => requireSupport(action, info));
+  }
+
+  conclude(
+    device: string | undefined,
+    done: ActionOf<'done'>,
+    expect: string[],
+    call: AbortSignal,
+  ): Promise<FinalResult & { id: string }> {
+    return this.on(device, call, async (run, wanted) => ({
+      ...(await run.conclude(done, expect, wanted)),
+      id: run.session.id,
+    }));
+  }
+
+  async close(why: string): Promise<void> {
+    this.over ??= stopped(why);
+    const leave = (): Promise<unknown> =>
+      Promise.all([...this.runs.values()].map(({ run }) => run.leave(why)));
+    await leave();
+    // A run may have been about to begin.
+    await this.inTurn(leave);
+    for (const port of this.tunnels.splice(0)) this.core.devices.tunnels.close(port);
+  }
+
+  private on<T>(
+    named: string | undefined,
+    call: AbortSignal,
+    work: (run: AgentRun, wanted: AbortSignal) => Promise<T>,
+    vet?: (device: DeviceInfo) => void,
+  ): Promise<T> {
+    const dueAt = Date.now() + LONGEST_WAIT_SECONDS * 1000;
+    this.withdraw?.('Another call came while this one waited for the engineer.');
+    return this.inTurn(async () => {
+      if (this.over) throw this.over;
+      call.throwIfAborted();
+      const device = await this.choose(named, call);
+      const missed = this.unheard.get(device.id);
+      if (missed && this.unheard.delete(device.id)) throw missed;
+      vet?.(device);
+      const open = this.runs.get(device.id) ?? (await this.begin(device, call));
+      clearTimeout(open.idle);
+      try {
+        if (this.over as TapwardenError | undefined) throw stopped('The agent has left.');
+        return await this.whileWanted(open.run, call, dueAt, work);
+      } finally {
+        this.unheard.delete(device.id);
+        open.idle = setTimeout(() => {
+          if (open.run.session.control.isPaused) open.idle?.refresh();
+          else void open.run.leave(`The agent made no call for ${IDLE_MINUTES} minutes.`);
+        }, IDLE_MINUTES * 60_000).unref();
+      }
+    });
+  }
+
+  /** An answer that comes after the client may have given up must not start the action. */
+  private async whileWanted<T>(
+    run: AgentRun,
+    call: AbortSignal,
+    dueAt: number,
+    work: (run: AgentRun, wanted: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const wanted = new AbortController();
+    this.withdraw = (why) => {
+      const next = 'Nothing was done. Call again to ask again.';
+      if (run.waitsForPerson) wanted.abort(new TapwardenError('NEEDS_APPROVAL', why, next));
+    };
+    const timer = setInterval(() => {
+      if (Date.now() >= dueAt)
+        this.withdraw?.(`The engineer did not answer within ${LONGEST_WAIT_SECONDS} s.`);
+    }, 250);
+    try {
+      return await work(run, AbortSignal.any([call, wanted.signal]));
+    } finally {
+      clearInterval(timer);
+      this.withdraw = undefined;
+    }
+  }
+
+  private async choose(named: string | undefined, signal: AbortSignal): Promise<DeviceInfo> {
+    // A run goes on through a dropped link, and whatever else is plugged in meanwhile.
+    const [current, ...more] = [...this.runs].filter(([id]) => id === (named ?? id));
+    if (current && more.length === 0) return current[1].device;
+    const devices = await this.devices(signal);
+    const [only, ...others] = this.guest.devices ? devices : devices.filter(isDiscovered);
+    const found = named === undefined ? others.length === 0 && only : devices.find(({ id }) => id === named);
+    if (found) return found;
+    const next = `Give "device" as one of: ${devices.map(({ id }) => id).join(', ')}.`;
+    throw named === undefined
+      ? new TapwardenError(
+          'DEVICE_AMBIGUOUS',
+          'No device is named, and there is no single one to mean.',
+          next,
+        )
+      : new TapwardenError(
+          'DEVICE_NOT_FOUND',
+          `${quoted(named)} is not a device that this client may use.`,
+          next,
+        );
+  }
+
+  private async begin(device: DeviceInfo, signal: AbortSignal): Promise<Engagement> {
+    const { id } = device;
+    const { core, guest, manager } = this;
+    await abortable(core.secrets.load({ again: true }), signal);
+    const run = await AgentRun.start(manager, id, guest.name());
+    const open: Engagement = { device, run };
+    this.runs.set(id, open);
+    void run.session.ended.then(({ outcome, reason }) => {
+      clearTimeout(open.idle);
+      this.runs.delete(id);
+      if (outcome === 'failed' || outcome === 'error')
+        this.unheard.set(
+          id,
+          new TapwardenError('GOAL_FAILED', reason, `The run ${run.session.id} has ended as ${outcome}.`),
+        );
+      if (outcome !== 'stopped' || this.over) return;
+      // Stop would mean nothing if the next call began another run.
+      this.over = new TapwardenError(
+        'STOPPED',
+        `The engineer has stopped this agent. ${reason}`,
+        'Do not go on. They must connect it again.',
+      );
+      guest.onStopped?.(reason);
+      void this.close(reason);
+    });
+    return open;
+  }
+
+  private readonly resolve = async (given: string): Promise<string> => {
+    const special = this.guest.resolve?.(given);
+    if (special) return special;
+    const folder = this.guest.folder ?? (await this.core.preferences.settings()).agents.folder;
+    if (folder !== undefined) return confined(given, folder, `the folder ${folder}`);
+    throw new TapwardenError(
+      'PATH_NOT_ALLOWED',
+      "No folder of this computer has been chosen for outside agents' files.",
+      'The user chooses one under Settings → Agents, or with "tapwarden mcp --folder".',
+    );
+  };
+}

@@ -1,0 +1,104 @@
+import path from 'node:path';
+import { abortable } from '../../../shared/abort';
+import { TapwardenError } from '../../../shared/errors';
+import type { Ask } from '../../../shared/runs/events';
+import type { RecordingLevel } from '../../../shared/runs/evidence';
+import { secretsNamedIn } from '../../../shared/secret-references';
+import { literalPlanner } from '../../agent/literal/literal-planner';
+import { type Flow, isStepOf, stepsIn } from '../../flows/flow';
+import { runFlow } from '../../flows/flow-runner';
+import type { Core } from '../../services/services';
+import { requireSecrets, type RunKind } from '../run-kind';
+
+const MAESTRO_TIMEOUT_MS = 17_000;
+
+export interface FlowSettings {
+  /** For what a planner proposes. A flow's own steps are never asked about. */
+  ask: Ask;
+  variables: Record<string, string>;
+  allowedHosts: string[];
+  /** The flow's own folder unless given. */
+  output?: string;
+  timeoutMs?: number;
+  /** These two come from the settings unless given. */
+  recording?: RecordingLevel;
+  video?: boolean;
+  /** The first run of those that this one repeats. */
+  series?: string;
+  /** Set if it goes on from where an earlier flow or the person has left the device. */
+  continues?: boolean;
+  /** Set for one step that is run by itself, whose effect the person wants to see. */
+  keepsSettings?: boolean;
+}
+
+const hasGoals = (flow: Flow): boolean => stepsIn(flow).some((step) => isStepOf(step, 'goal'));
+
+const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =>
+  JSON.stringify([
+    variables,
+    flows.map((flow) => [flow.env, stepsIn(flow).map(({ args, subflow }) => [args, subflow?.env])]),
+  ]);
+
+/** What keeps each flow from running on any device. Throws it if that leaves no flow to run. */
+export async function blockedFlows(
+  services: Core,
+  flows: Flow[],
+  { variables }: FlowSettings,
+  signal: AbortSignal,
+): Promise<Map<Flow, TapwardenError>> {
+  const blocked = new Map<Flow, TapwardenError>();
+  await abortable(services.secrets.load({ again: true }), signal);
+  for (const flow of flows) {
+    try {
+      await requireSecrets(services, valuesIn([flow], variables), signal);
+      const obstacle = hasGoals(flow) && (await services.preferences.planner()).obstacle;
+      if (obstacle) throw obstacle;
+    } catch (error) {
+      signal.throwIfAborted();
+      blocked.set(flow, TapwardenError.from(error));
+    }
+  }
+  const [first] = blocked.values();
+  if (first && blocked.size === flows.length) throw first;
+  return blocked;
+}
+
+export const flowRun: RunKind<FlowSettings & { flow: Flow }> = async (
+  spec,
+  { services: { preferences }, openAgent },
+) => {
+  const { flow, ask, variables, recording, series } = spec;
+  const { file } = flow.source;
+  // Without goals a model is only asked for repairs, so one that is set up wrongly stops nothing.
+  const wanted = await preferences.planner().catch(() => undefined);
+  const planner = wanted && !wanted.obstacle ? wanted : literalPlanner;
+  const tuning = await preferences.tuning();
+  return {
+    header: {
+      kind: 'flow',
+      goal: flow.name,
+      file,
+      app: flow.appId,
+      ask,
+      planner: hasGoals(flow) ? planner.info : undefined,
+      recording,
+      series,
+    },
+    video: spec.video,
+    deviceOptions: { isTest: !spec.keepsSettings, isIsolated: !spec.continues },
+    run: (session) =>
+      runFlow(session, flow, {
+        agent: openAgent(session, planner, tuning),
+        allowedHosts: spec.allowedHosts,
+        secrets: secretsNamedIn(valuesIn([flow], variables)),
+        variables: {
+          ...variables,
+          MAESTRO_FILENAME: path.parse(file).name,
+          MAESTRO_DEVICE_UDID: session.device.id,
+        },
+        output: path.resolve(spec.output ?? path.dirname(file)),
+        suiteFolder: flow.suiteFolder ?? path.dirname(file),
+        timeoutMs: spec.timeoutMs ?? MAESTRO_TIMEOUT_MS,
+      }),
+  };
+};

@@ -1,0 +1,15 @@
+import type { Core } from '../../services/services';
+import type { RunSession } from '../../session/run-session';
+import type { RunKind } from '../run-kind';
+
+/** What a person does in the window outside any other run. */
+export const manualRun: RunKind<object> = () => ({
+  header: { kind: 'manual', goal: 'By hand' },
+  isManual: true,
+});
+
+/** Lets a person's actions use the model. One that is set up wrongly must not keep anybody from tapping. */
+export async function offerModel({ preferences }: Core, session: RunSession): Promise<void> {
+  const choice = await preferences.planner().catch(() => undefined);
+  session.assistant = choice?.obstacle ? undefined : choice?.open(session.log).assistant;
+}

@@ -1,0 +1,31 @@
+import { TapwardenError } from '../../shared/errors';
+import type { Recording, Repair } from '../../shared/flows/reports';
+import { foldRun } from '../../shared/runs/fold';
+import { recordFlow, type RecordingOptions } from '../flows/recorder';
+import { applyRepair } from '../flows/repair';
+import { readAnnotations } from '../runs/annotations';
+import type { Core } from './services';
+
+export async function flowOfRun({ runs }: Core, id: string, options: RecordingOptions): Promise<Recording> {
+  const screenOf: Parameters<typeof recordFlow>[1] = async ({ tree }) =>
+    (await runs.frame(id, { tree })).screen;
+  return recordFlow(foldRun(await runs.read(id)), screenOf, options);
+}
+
+export async function acceptRepair({ runs }: Core, id: string): Promise<Repair> {
+  const { repair } = foldRun(await runs.read(id));
+  if (!repair)
+    throw new TapwardenError(
+      'USAGE',
+      `The run ${id} proposed no repair.`,
+      'Only a touch whose target is gone gets one; a check never does.',
+    );
+  if ((await readAnnotations(runs.folderOf(id))).importedAt !== undefined)
+    throw new TapwardenError(
+      'USAGE',
+      `The run ${id} was imported, so its repair is for a file on another computer.`,
+      'Run your own copy of the flow, and accept the repair that it proposes.',
+    );
+  await applyRepair(repair);
+  return repair;
+}

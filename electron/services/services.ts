@@ -1,0 +1,57 @@
+import path from 'node:path';
+import type { Settings } from '../../shared/settings';
+import { deviceProviders } from '../devices/providers';
+import { DeviceRegistry } from '../devices/registry';
+import { AgentClients } from '../home/agent-clients';
+import { dataFolder, type Environment } from '../home/data-folder';
+import { Keychain } from '../home/keychain';
+import { KnownDevices } from '../home/known-devices';
+import { Leases } from '../home/leases';
+import { LogFile } from '../home/log-file';
+import { Secrets } from '../home/secrets';
+import { SettingsFile } from '../home/settings-file';
+import { Library } from '../runs/library';
+import { RunStore } from '../runs/run-store';
+import { Connections } from './connections';
+import { Preferences } from './preferences';
+
+/** What the window and the command line both stand on. */
+export interface Core {
+  home: string;
+  /** Where actions read and write files, unless a person gives a whole path. */
+  files: string;
+  log: LogFile;
+  leases: Leases;
+  preferences: Preferences;
+  secrets: Secrets;
+  devices: DeviceRegistry;
+  connections: Connections;
+  agents: AgentClients;
+  runs: RunStore;
+  library: Library;
+}
+
+export function createCore(env: Environment, providers = deviceProviders): Core {
+  const home = dataFolder(env);
+  const [keychain, leases] = [new Keychain(), new Leases(home)];
+  const preferences = new Preferences(new SettingsFile(home), keychain, env);
+  const known = new KnownDevices(home, leases);
+  const secrets = new Secrets(env, keychain, leases);
+  const settings = (): Promise<Settings> => preferences.settings();
+  const devices = new DeviceRegistry({ home, env, settings, known, leases, secrets }, providers);
+  const log = new LogFile(home, secrets.mask);
+  const runs = new RunStore(home, leases, log, secrets);
+  return {
+    home,
+    files: path.join(home, 'files'),
+    log,
+    leases,
+    preferences,
+    secrets,
+    devices,
+    connections: new Connections(devices, known, env),
+    agents: new AgentClients(home, leases),
+    runs,
+    library: new Library(home, runs, leases, secrets),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Ending } from '../../shared/runs/events';
+import { type Check, evaluateCheck, subjectsOf } from '../../shared/screen/checks';
+import {
+  complete,
+  doubtAboutAbsence,
+  type Frame,
+  provesAbsence,
+  readable,
+  type Screen,
+  showsNoText,
+} from '../../shared/screen/model';
+import { namesSecret, unconcealed } from '../masking/screens';
+import type { Journal } from '../runs/journal';
+
+/** The parts of a session that an assertion uses. */
+export interface AssertionContext {
+  readonly frame: Frame;
+  readonly log: Journal;
+  observe(ready?: (screen: Screen) => boolean): Promise<Frame>;
+  readToasts(): Promise<Frame>;
+  waitForReaction(): Promise<Frame>;
+}
+
+/** A check is about what the device really shows, unless it names a secret by its reference. */
+const screenFor = ({ text }: Check, screen: Screen): Screen =>
+  namesSecret(text) ? screen : unconcealed(screen);
+
+/** Returns the failure, if there is one. A check that does not pass at once is retried until the settling timeout. */
+export async function runCheck(session: AssertionContext, check: Check): Promise<Ending | undefined> {
+  const isAbsence = check.is === 'not visible';
+  const passes = (screen: Screen): boolean =>
+    evaluateCheck(check, screenFor(check, screen)).held &&
+    (!isAbsence || (provesAbsence(screen) && !showsNoText(screen)));
+  const seen = session.frame;
+  let frame =
+    isAbsence || (check.is === 'visible' && !passes(seen.screen)) ? await session.readToasts() : seen;
+  // A toast goes by itself, so waiting would only hide it.
+  if (!passes(frame.screen) && (frame === seen || !isAbsence)) frame = await session.observe(passes);
+  if (isAbsence && passes(frame.screen)) frame = await session.waitForReaction();
+  const screen = screenFor(check, frame.screen);
+  // Which app is in front is known even without a tree.
+  const { held, found } = evaluateCheck(check, check.is === 'in front' ? screen : readable(screen));
+  if (check.is !== 'in front' && subjectsOf(check, screen).length === 0) complete(screen);
+  const doubt = isAbsence && held ? doubtAboutAbsence(screen) : undefined;
+  if (doubt) throw doubt;
+  await session.log.record({ type: 'checked', check, held, found });
+  return held ? undefined : { outcome: 'failed', reason: `A check failed: ${found}` };
+}
+
+/** The result of a run whose planner claims success. Only checks make it `passed`. */
+export async function verifyClaim(
+  session: AssertionContext,
+  claim: string,
+  checks: Check[],
+  passedEarlier = 0,
+): Promise<Ending> {
+  // The planner may have thought for a long time since it saw the screen.
+  if (checks.length > 0) await session.observe();
+  for (const check of checks) {
+    const failure = await runCheck(session, check);
+    if (failure) return failure;
+  }
+  const passed = passedEarlier + checks.length;
+  if (passed > 0)
+    return { outcome: 'passed', reason: passed === 1 ? 'The check held.' : `All ${passed} checks held.` };
+  return {
+    outcome: 'unverified',
+    reason: `The planner says it is done, and nothing checked that. ${claim}`.trim(),
+  };
+}

@@ -1,0 +1,237 @@
+import { setMaxListeners } from 'node:events';
+import { abortable } from '../../../shared/abort';
+import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
+import { stopped, type TapwardenError } from '../../../shared/errors';
+import type { Ending, NewEvent } from '../../../shared/runs/events';
+import { type Crash, crashInWords } from '../../../shared/runs/evidence';
+import type { Screen } from '../../../shared/screen/model';
+import { shorten } from '../../../shared/words';
+import type { Scene } from '../../actions/executor';
+import type { Device, LogWatch } from '../../devices/device';
+import type { Secrets } from '../../home/secrets';
+import { concealLogText, showsSecret } from '../../masking/screens';
+import { LogKeeper } from '../../runs/log-keeper';
+import type { RunWriter } from '../../runs/run-writer';
+import type { Policy } from '../policy/policy';
+import { isDisconnect } from '../reconnector';
+import { Filming, mayShowSecret } from './video-recorder';
+
+/** An app may crash in a loop while a person goes on by hand. */
+const MOST_CRASHES = 20;
+const LONGEST_HEADLINE = 300;
+const MAY_END_APPS: DeviceAction['action'][] = [
+  'stop_app',
+  'kill_app',
+  'clear_app_data',
+  'set_permission',
+  'install',
+  'uninstall',
+  'shell',
+];
+
+export interface WitnessOptions {
+  device: Device;
+  journal: RunWriter;
+  secrets: Secrets;
+  /** Stop, after which nothing more is waited for. */
+  signal: AbortSignal;
+  /** The apps under test. Without any, each app that the run opens or acts in. */
+  apps?: string[];
+  onCrash?: (crash: Crash) => void;
+}
+
+/** A flow's own video, in which nothing can be masked. */
+export interface VideoGuard {
+  /** Ends the video before a secret or a password may be typed. */
+  end: () => Promise<unknown>;
+  /** The screen has shown a secret. */
+  discard: () => void;
+}
+
+/** Gathers a run's evidence beside its steps: the device's log, crashes, versions and video. */
+export class Witness {
+  /** The first crash of an app under test. */
+  crash?: Crash;
+  private videoGuard?: VideoGuard;
+  private readonly named: Set<string>;
+  private readonly met = new Set<string>();
+  private readonly described = new Set<string>();
+  private readonly ending = new AbortController();
+  private readonly writes = new Set<Promise<unknown>>();
+  private readonly log: LogKeeper;
+  private readonly watch: LogWatch;
+  private filming?: Filming;
+  /** The last action that was sent, and the app that it went to. */
+  private last?: { step: number; app: string };
+  /** The crashes from before the first action, of apps that may yet turn out to be under test. */
+  private early: Crash[] = [];
+  /** The app that was in front when the run began. */
+  private frontApp?: string;
+  private readonly expected: ((headline: string) => boolean)[] = [];
+  private crashes = 0;
+  private hasNotedTrouble = false;
+
+  constructor(private readonly options: WitnessOptions) {
+    const { device, journal, secrets, apps } = options;
+    const { signal } = this.ending;
+    setMaxListeners(0, signal);
+    this.named = new Set(apps);
+    this.log = new LogKeeper(journal, (text) => concealLogText(text, secrets));
+    this.watch = device.diagnostics.watchLog(
+      {
+        // Until the first action it may not be known which app is under test.
+        isWatched: (app) => this.isTested(app) || (!this.last && !device.diagnostics.isOwnSurface(app)),
+        watched: () => [...(this.named.size > 0 ? this.named : this.met)],
+        onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
+        onOpened: (app) => this.last && this.meet(app),
+        onCrash: (crash) => this.crashed(crash),
+        // A dropped link has a note of its own, and loses no lines.
+        onTrouble: (trouble) => !isDisconnect(trouble) && this.noteTrouble(trouble),
+      },
+      signal,
+    );
+    this.record(device.diagnostics.system(signal).then((system) => ({ type: 'system_described', system })));
+  }
+
+  film(policy: Policy): void {
+    const { device, journal, secrets, signal } = this.options;
+    if (journal.recording === 'none') this.note('There is no video, since the recording level is none.');
+    else if (policy.forbids('record_screen'))
+      this.note('There is no video, since a rule denies recording the screen.');
+    else this.filming = new Filming(device, journal, secrets, signal);
+  }
+
+  guardVideo(guard: VideoGuard | undefined): void {
+    this.videoGuard = guard;
+  }
+
+  /** Names an app under test that was not known at the start. */
+  test(app: string): void {
+    this.named.add(app);
+    this.reviewEarlyCrashes();
+  }
+
+  /** Declares errors of a web page that do not count as crashes. */
+  expect(fits: (headline: string) => boolean): void {
+    this.expected.push(fits);
+  }
+
+  saw(screen: Screen): void {
+    this.filming?.saw(screen);
+    if (this.videoGuard && showsSecret(screen)) this.videoGuard.discard();
+    if (!this.last && this.named.size === 0 && this.frontApp === undefined) {
+      this.frontApp = screen.app;
+      this.reviewEarlyCrashes();
+    }
+    this.watch.saw?.(screen);
+  }
+
+  async beforeAction(action: DeviceAction, screen: Screen): Promise<void> {
+    await this.watch.begun;
+    this.watch.saw?.(screen);
+    await this.filming?.beforeAction(action, screen);
+    if (this.videoGuard && mayShowSecret(action, screen, this.options.secrets)) await this.videoGuard.end();
+  }
+
+  /** An app that has left the front may have crashed, and its report must not land on the next step. */
+  async ruleOutCrash(screen: Screen): Promise<void> {
+    const { last, watch } = this;
+    if (watch.isReadingCrash || (last && last.app !== screen.app && this.isTested(last.app)))
+      await watch.catchUp();
+  }
+
+  /** From here on, lines and crashes are this step's. */
+  async actionStarts(step: number, action: DeviceAction, { screen, target }: Scene): Promise<void> {
+    await this.log.nextStep();
+    this.watch.actionStarts?.(MAY_END_APPS.includes(action.action));
+    const isOpening = action.action === 'launch' || action.action === 'switch_app';
+    const opened = isOpening ? target.app : undefined;
+    // A flow may call its app by an everyday name.
+    if (isOpening && opened && this.named.delete(action.package)) this.named.add(opened);
+    this.last = { step, app: opened ?? screen.app };
+    if (opened ?? ['pointer', 'field', 'list'].includes(definitionOf(action.action).aim))
+      this.meet(this.last.app);
+  }
+
+  async afterAction(before: Screen, after: Screen): Promise<void> {
+    if (after.app !== before.app || this.named.has(after.app)) this.meet(after.app);
+    this.watch.saw?.(after);
+    await this.log.write();
+  }
+
+  /** Reads the log to its end, and gives the ending that stands: a crash overrules any other. Never rejects. */
+  async close(ending: Ending): Promise<Ending> {
+    const filmed = this.filming?.end();
+    try {
+      const trouble = await this.unlessStopped(this.watch.begun.then(() => this.watch.catchUp()));
+      if (trouble && ending.outcome !== 'error') this.noteTrouble(trouble);
+      for (const app of this.named) this.meet(app);
+      await this.unlessStopped(Promise.all(this.writes));
+    } catch {
+      // Stop leaves the evidence as far as it has come.
+    }
+    this.ending.abort(stopped('The run has ended.'));
+    await Promise.allSettled([...this.writes, this.log.write(), filmed]);
+    return this.crash ? { outcome: 'failed', reason: crashInWords(this.crash) } : ending;
+  }
+
+  private isTested(app: string): boolean {
+    return (this.named.size > 0 ? this.named : this.met).has(app);
+  }
+
+  /** The version is asked for only now, since the run may have installed the app. */
+  private meet(app: string): void {
+    const { diagnostics } = this.options.device;
+    if (app !== '' && !diagnostics.isOwnSurface(app)) this.met.add(app);
+    this.reviewEarlyCrashes();
+    if (!this.isTested(app) || this.described.has(app)) return;
+    this.described.add(app);
+    const version = diagnostics.versionOf(app, this.ending.signal).catch(() => ({ app }));
+    this.record(version.then((found) => ({ type: 'app_described', app: found })));
+  }
+
+  private reviewEarlyCrashes(): void {
+    const { early } = this;
+    this.early = [];
+    for (const crash of early) this.crashed(crash);
+  }
+
+  private crashed(found: Crash): void {
+    if (['script', 'http'].includes(found.kind) && this.expected.some((fits) => fits(found.headline))) return;
+    if (!this.isTested(found.app) && (this.named.size > 0 || found.app !== this.frontApp)) {
+      if (this.early.length < MOST_CRASHES) this.early.push(found);
+      return;
+    }
+    if (this.ending.signal.aborted || ++this.crashes > MOST_CRASHES) return;
+    const conceal = (text: string): string => concealLogText(text, this.options.secrets);
+    const headline = shorten(conceal(found.headline), LONGEST_HEADLINE);
+    const crash = { ...found, headline, stack: conceal(found.stack) };
+    this.record({ type: 'crashed', crash, step: this.last?.step });
+    this.crash ??= crash;
+    this.options.onCrash?.(crash);
+  }
+
+  private noteTrouble({ message }: TapwardenError): void {
+    if (this.hasNotedTrouble) return;
+    this.hasNotedTrouble = true;
+    this.note(`The device's log could not be read, so a crash may go unnoticed. ${message}`);
+  }
+
+  private note(text: string): void {
+    this.record({ type: 'noted', about: 'guard', text });
+  }
+
+  /** In the background, and never after the run's end. Evidence that cannot be had fails nothing. */
+  private record(event: NewEvent | Promise<NewEvent>): void {
+    if (this.ending.signal.aborted) return;
+    const write: Promise<unknown> = Promise.resolve(event)
+      .then((ready) => this.options.journal.record(ready))
+      .catch(() => undefined)
+      .finally(() => this.writes.delete(write));
+    this.writes.add(write);
+  }
+
+  private unlessStopped<T>(work: Promise<T>): Promise<T> {
+    return abortable(work, this.options.signal);
+  }
+}

@@ -1,0 +1,98 @@
+import { rm } from 'node:fs/promises';
+import path from 'node:path';
+import type { DeviceAction } from '../../../shared/actions/catalogue';
+import { explain, TapwardenError } from '../../../shared/errors';
+import type { Screen } from '../../../shared/screen/model';
+import { isMasked } from '../../actions/fields';
+import { type Device, partOf } from '../../devices/device';
+import type { Secrets } from '../../home/secrets';
+import { showsSecret } from '../../masking/screens';
+import type { RunWriter } from '../../runs/run-writer';
+import { isDisconnect } from '../reconnector';
+
+/** Most phones record no longer. */
+const PIECE_MS = 180_000;
+/** A recorder that ends sooner without being asked would be started again without end. */
+const SHORTEST_PIECE_MS = 1000;
+
+/** A password field shows each character for a moment, and the keyboard shows each key. */
+export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Secrets): boolean =>
+  secrets.occurIn(JSON.stringify(action)) || screen.elements.some(isMasked);
+
+/** Films a run in pieces. Nothing can be painted over in a video, so it ends for good at the first secret. */
+export class Filming {
+  private readonly finish = new AbortController();
+  private rolling?: Promise<void>;
+  private finishedAt?: number;
+  private isSpoilt = false;
+
+  constructor(
+    private readonly device: Device,
+    private readonly journal: RunWriter,
+    private readonly secrets: Secrets,
+    private readonly signal: AbortSignal,
+  ) {
+    this.roll();
+  }
+
+  async beforeAction(action: DeviceAction, screen: Screen): Promise<void> {
+    this.saw(screen);
+    if (this.finish.signal.aborted) return;
+    if (!mayShowSecret(action, screen, this.secrets)) return this.roll();
+    await this.end();
+    await this.note('The video ends here, since a secret or a password may be typed next.');
+  }
+
+  saw(screen: Screen): void {
+    if (this.finish.signal.aborted || !showsSecret(screen)) return;
+    this.isSpoilt = true;
+    void this.end();
+    void this.note('The screen showed a secret, so the video ends and its last piece is not kept.');
+  }
+
+  /** Resolves once the last piece is saved. Never rejects. */
+  async end(): Promise<void> {
+    this.finishedAt ??= Date.now();
+    this.finish.abort();
+    await this.rolling;
+  }
+
+  private roll(): void {
+    this.rolling ??= this.filmPieces()
+      .catch((thrown: unknown) => {
+        if (this.signal.aborted)
+          return this.note('The last piece of the video is lost, since Stop does not wait for it.');
+        // After a dropped link, the next action starts it again.
+        if (!isDisconnect(thrown)) this.finish.abort();
+        return this.note(`Video could not be recorded. ${explain(TapwardenError.from(thrown))}`);
+      })
+      .finally(() => (this.rolling = undefined));
+  }
+
+  private async filmPieces(): Promise<void> {
+    const { device, journal, signal } = this;
+    const piece = path.join(journal.folder, 'filming.tmp');
+    while (!this.finish.signal.aborted) {
+      const from = new Date();
+      try {
+        await partOf(device, 'video').record(PIECE_MS, piece, { signal, finish: this.finish.signal });
+        if (this.isSpoilt) return;
+        const ms = Math.min(PIECE_MS, (this.finishedAt ?? Date.now()) - from.getTime());
+        if (this.finishedAt === undefined && ms < SHORTEST_PIECE_MS)
+          throw new TapwardenError('RECORDING_FAILED', 'The recorder ended at once.', '');
+        await journal.record({
+          type: 'filmed',
+          file: await journal.adoptVideo(piece),
+          from: from.toISOString(),
+          ms,
+        });
+      } finally {
+        await rm(piece, { force: true });
+      }
+    }
+  }
+
+  private note(text: string): Promise<void> {
+    return this.journal.record({ type: 'noted', about: 'guard', text }).catch(() => undefined);
+  }
+}

@@ -1,0 +1,283 @@
+import { abortable } from '../../../shared/abort';
+import { TapwardenError } from '../../../shared/errors';
+import { fingerprint } from '../../../shared/screen/current';
+import type { Frame, Screen } from '../../../shared/screen/model';
+import type { Device, Reading } from '../../devices/device';
+import type { Secrets } from '../../home/secrets';
+import { concealImage, concealInSlices, unconcealed } from '../../masking/screens';
+import { changedShare, isBlack } from '../../pictures/operations';
+import { pixelDifference } from '../../runs/pixels';
+import { Camera, type Shot } from './screenshot-prefetcher';
+import { QUIET_MS, type Rest, settle } from './settle';
+import { addToasts } from './toasts';
+
+const NO_PICTURE = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
+// A cursor or a ripple changes far less than this, and another page of text more.
+const NEW_PAGE_SHARE = 0.03;
+// A read that waits for quiet by itself does not say when the quiet begins, so the last read's timing is used.
+const [FIRST_PICTURE_IN_A_READ_MS, THEN_EVERY_MS] = [1200, 400];
+const PICTURE_LEEWAY_MS = 30;
+/** A screenshot is grabbed early in the time that it takes, and the rest is encoding. */
+const SHARE_BEFORE_GRAB = 0.25;
+/** A slow reading that is younger than this, and than a screenshot takes, is as new as a screenshot would be. */
+const FRESH_READING_MS = 250;
+/** A black PNG is far smaller than this many bytes a pixel, so a larger one need not be decoded. */
+const LARGEST_BLACK_PICTURE = 0.01;
+const COSTLY_READ_MS = 800;
+
+export type FrameListener = (frame: Frame, device: Device) => void;
+
+export interface ObserverOptions {
+  /** False saves the screenshots that nobody would look at. */
+  pictures?: boolean;
+  /** Whether the next action may follow at once. Where a person sets the pace, it does not. */
+  hurries?: () => boolean;
+  onFrame?: FrameListener;
+  /** Hears of every screen that is read, settled or not. */
+  onScreen?: (screen: Screen) => void;
+}
+
+interface Sight {
+  frame: Frame;
+  /** The picture with nothing painted over, if it was taken while the tree was known to hold. */
+  proof?: Uint8Array;
+}
+
+/** Everything that is seen of a device passes here, so that no secret gets further. */
+export class Observer {
+  private readonly camera: Camera;
+  private last?: Sight;
+  private rest?: Rest;
+  /** Fixed for one settling, so that a picture is judged by the time for which it was ordered. */
+  private beforeGrabMs = 0;
+  private lastPlanningMs = 0;
+  private lastRead?: Reading & { ms: number; endedAt: number };
+
+  constructor(
+    readonly device: Device,
+    readonly secrets: Secrets,
+    private readonly options: ObserverOptions = {},
+  ) {
+    this.camera = new Camera(device.capture);
+  }
+
+  /** For a frame that another reader has read. */
+  compareNextWith(frame: Frame): void {
+    this.last = { frame };
+  }
+
+  /** Whether the last reading, if it is at most this old, showed that the screen is on. */
+  sawScreenOn(withinMs = Infinity): boolean {
+    return this.lastRead?.provesAwake === true && performance.now() - this.lastRead.endedAt <= withinMs;
+  }
+
+  /** Its picture is taken meanwhile, timed to arrive with the last reading. */
+  async settled(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Screen> {
+    const { camera } = this;
+    const onQuiet = (rest: Rest, knownAt: number): void => {
+      const from = this.pictureFrom(rest);
+      if (this.options.pictures !== false && !camera.dropBefore(from))
+        camera.order(Math.max(from, knownAt - camera.costMs - PICTURE_LEEWAY_MS), signal);
+    };
+    camera.clear();
+    this.beforeGrabMs = camera.costMs * SHARE_BEFORE_GRAB;
+    this.rest = await settle(this.read, signal, { ready, onQuiet }).finally(() => camera.cancelOrder());
+    return this.rest.screen;
+  }
+
+  /** The screen to act on. One reading is enough if it shows nothing new since the settled screen `seen`. */
+  async look(signal: AbortSignal, seen?: Screen): Promise<Screen> {
+    if (!seen) return this.settled(signal);
+    this.camera.clear();
+    const { screen, stillMs } = await this.read(signal);
+    this.rest = stillMs > 0 ? { screen, since: performance.now() - stillMs } : undefined;
+    const atRest = stillMs > 0 || screen.unreadable || fingerprint(screen) === fingerprint(seen);
+    return atRest ? screen : this.settled(signal);
+  }
+
+  /** Like `look`, but where a tree is costly, the same window with the same pixels has the same tree. */
+  async confirm(signal: AbortSignal, seen: Screen): Promise<Screen> {
+    if (this.isFresh(seen)) return seen;
+    const proof = this.proofOf(seen);
+    if (!proof) return this.look(signal, seen);
+    // One that is still on its way will be no older on arrival than one that is asked for now.
+    const shot = this.camera.claim(({ isDone }) => !isDone) ?? this.camera.take(signal);
+    const [image, hasLostFocus, isHidden] = await Promise.all([
+      shot.png.catch(unlessNoPicture),
+      this.device.display?.hasLostFocus(seen, signal),
+      // A window that forbids pictures is black, whatever it shows.
+      isBlack(proof, seen),
+    ]);
+    const isSame =
+      image && !hasLostFocus && !isHidden && (await abortable(alike(seen, proof, image), signal));
+    return isSame ? seen : this.look(signal, seen);
+  }
+
+  /** Has the screenshot for `confirm` on its way by the time that the planner is expected to answer. */
+  async whilePlanning<Result>(
+    seen: Screen,
+    signal: AbortSignal,
+    plan: () => Promise<Result>,
+  ): Promise<Result> {
+    const { camera, lastPlanningMs } = this;
+    const started = performance.now();
+    const prefetches = this.proofOf(seen) && lastPlanningMs >= FRESH_READING_MS / 2;
+    if (prefetches) camera.order(started + lastPlanningMs - camera.costMs * 0.7, signal);
+    return plan().finally(() => {
+      this.lastPlanningMs = performance.now() - started;
+      if (prefetches) camera.cancelOrder();
+    });
+  }
+
+  /** The screen with the toasts that are showing now. It costs a request to the device, so only assertions ask. */
+  async withToasts(screen: Screen, signal: AbortSignal): Promise<Screen> {
+    const toasts = (await this.device.toasts?.(signal)) ?? [];
+    return toasts.length === 0
+      ? screen
+      : concealInSlices(addToasts(unconcealed(screen), toasts), this.secrets);
+  }
+
+  /** A settled screen with its picture. */
+  async observe(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Frame> {
+    return this.frameOf(await this.settled(signal, ready), signal);
+  }
+
+  /** Adds the picture, and holds the tree against it: Android's cache can give the last page's tree for a new one. */
+  async frameOf(screen: Screen, signal: AbortSignal): Promise<Frame> {
+    if (this.options.pictures === false) return { screen };
+    let sight = await this.sightOf(screen, signal);
+    let doubtful = await this.onlyPictureChanged(sight.frame);
+    if (doubtful && screen.elements.length > 0) {
+      sight = await this.sightOf(await this.settled(signal), signal);
+      doubtful = await this.onlyPictureChanged(sight.frame);
+    }
+    const { frame } = sight;
+    return this.show(doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : sight);
+  }
+
+  async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
+    return abortable(concealImage(await this.shotOf(screen, signal).png, screen), signal);
+  }
+
+  private shotOf(screen: Screen, signal: AbortSignal): Shot {
+    if ((screen.unreadable ?? screen.truncated) && this.secrets.anyTyped) {
+      const message =
+        'A secret has been typed, and without a whole tree it cannot be found and painted over.';
+      throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable?.next ?? '');
+    }
+    const { camera, rest } = this;
+    // Pixels may change under a tree that does not, so one from early in a long wait will not do.
+    const oldest = performance.now() - (this.lastRead?.ms ?? 0) - camera.costMs - QUIET_MS;
+    const from = rest?.screen === screen ? Math.max(this.pictureFrom(rest), oldest) : Infinity;
+    return camera.claim(({ at }) => at >= from) ?? camera.take(signal);
+  }
+
+  /** An app that forbids screenshots can still be driven. */
+  private async sightOf(screen: Screen, signal: AbortSignal): Promise<Sight> {
+    const asked = performance.now();
+    try {
+      const { at, png } = this.shotOf(screen, signal);
+      const plain = await png;
+      const secure = screen.secure ?? (await this.isSecure(screen, plain, signal));
+      return {
+        frame: {
+          screen: secure ? { ...screen, secure } : screen,
+          image: await abortable(concealImage(plain, screen), signal),
+        },
+        proof: at < asked && !secure ? plain : undefined,
+      };
+    } catch (error) {
+      return { frame: { screen, image: unlessNoPicture(error) } };
+    }
+  }
+
+  /** Not every tree tells, so the device is asked when the picture is black. */
+  private async isSecure(screen: Screen, png: Uint8Array, signal: AbortSignal): Promise<boolean> {
+    const { capture } = this.device;
+    if (!capture.assertAllowed || screen.elements.length === 0) return false;
+    if (png.length > screen.width * screen.height * LARGEST_BLACK_PICTURE || !(await isBlack(png, screen)))
+      return false;
+    return capture.assertAllowed(signal).then(
+      () => false,
+      (error: unknown) => TapwardenError.from(error).code === 'SCREEN_SECURE',
+    );
+  }
+
+  /**
+   * A fade shows in no tree, so the picture waits for a quiet period too. That may count from the start of the first
+   * reading, but not if a secret has to be painted over where the tree has it, or if only the picture can show what
+   * an action did.
+   */
+  private pictureFrom({ screen, since, firstAskedAt }: Rest): number {
+    const mayHurry =
+      this.options.hurries?.() &&
+      !this.secrets.any &&
+      screen.elements.length > 0 &&
+      !this.hasLastTree(screen);
+    if (!mayHurry || firstAskedAt === undefined) return since + QUIET_MS;
+    return Math.max(since, firstAskedAt + QUIET_MS - this.beforeGrabMs);
+  }
+
+  private isFresh(seen: Screen): boolean {
+    const { lastRead, camera } = this;
+    if (lastRead?.screen !== seen || lastRead.stillMs === 0) return false;
+    return performance.now() - lastRead.endedAt < Math.min(camera.costMs / 2, FRESH_READING_MS);
+  }
+
+  private proofOf(seen: Screen): Uint8Array | undefined {
+    const [{ ms = 0, stillMs = 0 } = {}, { costMs }] = [this.lastRead, this.camera];
+    const isCostly = ms > (stillMs > 0 ? costMs : Math.max(COSTLY_READ_MS, costMs * 1.5));
+    return isCostly && this.last?.frame.screen === seen ? this.last.proof : undefined;
+  }
+
+  private hasLastTree(screen: Screen): boolean {
+    const last = this.last?.frame.screen;
+    // The window's name comes from elsewhere, and may be new while the tree is old.
+    return last !== undefined && fingerprint({ ...last, window: screen.window }) === fingerprint(screen);
+  }
+
+  private async onlyPictureChanged({ screen, image }: Frame): Promise<boolean> {
+    const before = this.last?.frame.image;
+    if (!before || !image || !this.hasLastTree(screen)) return false;
+    const share = await changedShare(before, image).catch(() => 0);
+    return share > (screen.elements.length > 0 ? NEW_PAGE_SHARE : 0);
+  }
+
+  private show(sight: Sight): Frame {
+    this.last = sight;
+    this.options.onFrame?.(sight.frame, this.device);
+    return sight.frame;
+  }
+
+  private readonly read = async (signal: AbortSignal): Promise<Reading> => {
+    const { camera } = this;
+    const started = performance.now();
+    const { lastRead } = this;
+    const mayWait = this.options.pictures !== false && lastRead?.stillMs !== 0;
+    const firstMs = lastRead
+      ? lastRead.ms - lastRead.stillMs + QUIET_MS + PICTURE_LEEWAY_MS * 2
+      : FIRST_PICTURE_IN_A_READ_MS;
+    if (mayWait)
+      camera.order(started + Math.min(firstMs, FIRST_PICTURE_IN_A_READ_MS + QUIET_MS), signal, THEN_EVERY_MS);
+    const [reading] = await Promise.all([
+      this.device.read(signal),
+      abortable(this.secrets.load(), signal),
+    ]).finally(() => mayWait && camera.cancelOrder());
+    const endedAt = performance.now();
+    const screen = await concealInSlices(reading.screen, this.secrets);
+    this.options.onScreen?.(screen);
+    this.lastRead = { ...reading, screen, endedAt, ms: endedAt - started };
+    return this.lastRead;
+  };
+}
+
+function unlessNoPicture(error: unknown): undefined {
+  if (!(error instanceof TapwardenError && NO_PICTURE.includes(error.code))) throw error;
+}
+
+/** Whether two pictures of a screen differ only in what changes by itself, such as the clock and the cursor. */
+async function alike(screen: Screen, ours: Uint8Array, theirs: Uint8Array): Promise<boolean> {
+  if (Buffer.compare(ours, theirs) === 0) return true;
+  const { gap, areas } = await pixelDifference({ screen, image: ours }, { screen, image: theirs });
+  return !gap && areas.length === 0;
+}

@@ -1,0 +1,69 @@
+import { abortable } from '../../../shared/abort';
+import { stopped } from '../../../shared/errors';
+import type { Capture } from '../../devices/device';
+
+export interface Shot {
+  /** When it was asked for, by `performance.now()`. */
+  at: number;
+  png: Promise<Uint8Array>;
+  isDone: boolean;
+  cancel: () => void;
+}
+
+/** Takes screenshots ahead of need, while something else is being waited for. */
+export class Camera {
+  /** What a screenshot has cost lately, erring on the slow side. */
+  costMs = 0;
+  private shots: Shot[] = [];
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly capture: Capture) {}
+
+  /** Orders a picture for a time, in place of any earlier order. With `everyMs`, more follow. */
+  order(at: number, signal: AbortSignal, everyMs?: number): void {
+    this.cancelOrder();
+    this.timer = setTimeout(() => {
+      if (this.shots.every(({ isDone }) => isDone)) this.shots.push(this.take(signal, at));
+      if (everyMs) this.order(at + everyMs, signal, everyMs);
+    }, at - performance.now());
+  }
+
+  cancelOrder(): void {
+    clearTimeout(this.timer);
+  }
+
+  /** Forgets the pictures from before a time. Gives whether any is left. */
+  dropBefore(time: number): boolean {
+    for (const shot of this.shots) if (shot.at < time) shot.cancel();
+    this.shots = this.shots.filter(({ at }) => at >= time);
+    return this.shots.length > 0;
+  }
+
+  /** The first picture that was taken ahead and fits. The others are forgotten. */
+  claim(fits: (shot: Shot) => boolean): Shot | undefined {
+    const shot = this.shots.find(fits);
+    this.shots = this.shots.filter((other) => other !== shot);
+    this.clear();
+    return shot;
+  }
+
+  clear(): void {
+    this.cancelOrder();
+    this.dropBefore(Infinity);
+  }
+
+  take(signal: AbortSignal, orderedFor = 0): Shot {
+    const [started, own] = [performance.now(), new AbortController()];
+    const cancel = (): void => own.abort(stopped('The picture is not needed.'));
+    const shot: Shot = {
+      at: Math.max(started, orderedFor),
+      isDone: false,
+      cancel,
+      png: abortable(this.capture.screenshot(own.signal), signal),
+    };
+    void shot.png
+      .then(() => (this.costMs = Math.max(performance.now() - started, this.costMs * 0.8)), cancel)
+      .then(() => (shot.isDone = true));
+    return shot;
+  }
+}

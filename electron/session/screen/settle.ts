@@ -1,0 +1,62 @@
+import { pause } from '../../../shared/abort';
+import { fingerprint } from '../../../shared/screen/current';
+import type { Screen } from '../../../shared/screen/model';
+import type { Reading } from '../../devices/device';
+
+export const QUIET_MS = 300;
+const GIVE_UP_MS = 4000;
+const LOOK_EVERY_MS = 100;
+
+export interface Rest {
+  screen: Screen;
+  /** Since when, by `performance.now()`, it is known not to have changed. */
+  since: number;
+  /** When the first reading of it began, unless that reading waited for quiet by itself. */
+  firstAskedAt?: number;
+}
+
+interface SettleOptions {
+  ready?: (screen: Screen) => boolean;
+  /** Hears that a screen is likely to be the settled one, and when that will be known. */
+  onQuiet?: (rest: Rest, knownAt: number) => void;
+}
+
+/**
+ * Reads until the screen has stood still for the quiet period and `ready` holds. Past the deadline it gives
+ * the latest screen, since a stopwatch never stands still and the caller can judge what is missing.
+ */
+export async function settle(
+  read: (signal: AbortSignal) => Promise<Reading>,
+  signal: AbortSignal,
+  { ready = () => true, onQuiet }: SettleOptions = {},
+): Promise<Rest> {
+  const deadline = performance.now() + GIVE_UP_MS;
+  let last: { print: string; since: number; firstAskedAt: number } | undefined;
+  for (;;) {
+    const started = performance.now();
+    const { screen, stillMs, answeredAt } = await read(signal);
+    const now = performance.now();
+    const print = fingerprint(screen);
+    const hasMoved = last !== undefined && last.print !== print;
+    // A reading is of some moment between its start and its end, so only the time between two is proven.
+    if (last?.print !== print) last = { print, since: answeredAt ?? now, firstAskedAt: started };
+    const due = last.since + QUIET_MS;
+    const isQuiet = stillMs >= QUIET_MS || started >= due;
+    const rest =
+      stillMs > 0
+        ? { screen, since: now - stillMs }
+        : { screen, since: last.since, firstAskedAt: last.firstAskedAt };
+    // A screen that gives no tree costs up to ten seconds a try.
+    if ((isQuiet && ready(screen)) || screen.unreadable || now >= deadline) return rest;
+
+    const readMs = now - started;
+    let next = Math.max(now, started + LOOK_EVERY_MS);
+    if (!isQuiet) {
+      // A look that would still be under way at the end of the quiet period would only put that end off.
+      if (next + readMs * 1.5 > due) next = due;
+      if (!hasMoved || next === due) onQuiet?.(rest, due + readMs);
+    }
+    // A timer may fire a little early.
+    while (performance.now() < next) await pause(next - performance.now(), signal);
+  }
+}

@@ -1,0 +1,74 @@
+import { type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
+import { around, type Bounds } from '../../shared/geometry';
+import { SYSTEM_APP } from '../../shared/screen/android';
+import { fingerprint } from '../../shared/screen/current';
+import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
+import { shorten } from '../../shared/words';
+import type { Output } from '../actions/executor';
+import { type Target, targetInWords } from '../actions/target';
+import { rewriteTexts } from '../masking/texts';
+
+const LONGEST_OUTPUT = 4000;
+export const MASK = '••••';
+
+/** The secret that stands in for a password that was written out. */
+export const secretNameFor = (field: Element | undefined): string =>
+  shortId(field?.id ?? '')
+    .replace(/\W/g, '_')
+    .toUpperCase() || 'PASSWORD';
+
+export const isPasswordField = (target: Target | undefined): boolean =>
+  target?.element?.state.includes('password') === true;
+
+/** Without a target, the action is described as it was proposed. */
+export const actionInWords = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
+  definitionOf(action.action).inWords(
+    action,
+    target ? targetInWords(target, screen) : unresolvedName(action),
+  );
+
+/** An action as it may be kept: with no secret in it, nor a PIN or password that was written out. */
+export function forTheRecord(
+  action: DeviceAction,
+  target: Target | undefined,
+  conceal: (text: string) => string,
+): DeviceAction {
+  const kept = rewriteTexts(action, conceal);
+  const masked = (text: string): string => (/^\$\{secret\.\w+\}$/.test(text) ? text : MASK);
+  if (kept.action === 'unlock' && kept.pin) return { ...kept, pin: masked(kept.pin) };
+  return kept.action === 'type' && isPasswordField(target) ? { ...kept, text: masked(kept.text) } : kept;
+}
+
+/** Secrets are concealed before the cut, which could otherwise leave half of one. */
+export function startOf({ text, diagnostics = '' }: Output, conceal: (text: string) => string): string {
+  const whole = conceal(text + diagnostics).trimEnd();
+  if (whole.length <= LONGEST_OUTPUT) return whole || 'There was no output.';
+  return `${shorten(whole, LONGEST_OUTPUT)} [cut from ${whole.length} characters]`;
+}
+
+function unresolvedName(action: DeviceAction): string {
+  if (action.action === 'submit_message') return 'the Send button';
+  if ('index' in action && action.index !== undefined) return `element ${action.index}`;
+  if ('id' in action && action.id !== undefined) return `#${action.id}`;
+  if (definitionOf(action.action).aim !== 'pointer') return 'the focused field';
+  const { text, x, y } = action as ActionOf<'tap'>;
+  return text === undefined ? [x, y].join() : `"${text}"`;
+}
+
+export function outlineOf(target: Target | undefined): { index?: number; bounds: Bounds } | undefined {
+  const { point, element } = target ?? {};
+  if (point) return { bounds: around(point) };
+  return element && { index: element.index, bounds: element.bounds };
+}
+
+export function changeInWords(before: Screen, after: Screen): string {
+  if (after.doubtful)
+    return `The picture changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
+  if (isOnlyPixels(after)) return 'Sent. Only the picture can show what it did.';
+  if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
+  if (after.app !== before.app)
+    return `${after.app === SYSTEM_APP ? 'A system dialog' : after.app} is now in front.`;
+  return fingerprint(before) === fingerprint(after)
+    ? 'Nothing on the screen changed.'
+    : 'The screen changed.';
+}
