@@ -1,6 +1,7 @@
 import { abortable } from '../../shared/abort';
 import { stopped } from '../../shared/errors';
 import type { Device } from '../devices/device';
+import type { EventListener } from '../runs/run-writer';
 import type { Core } from '../services/services';
 import { resultOfError } from '../session/outcome';
 import { RunSession, type SessionOptions } from '../session/run-session';
@@ -23,6 +24,8 @@ export interface RunHost extends Pick<SessionOptions, 'approver' | 'onEvent' | '
 export class RunManager {
   readonly manual: ManualRuns;
   private readonly automated = new Set<RunSession>();
+  /** Known from a run's first event, so that Stop works from the moment that the window can show the run. */
+  private readonly stoppers = new Map<string, () => Promise<unknown>>();
 
   constructor(
     readonly services: Core,
@@ -42,7 +45,17 @@ export class RunManager {
   async start(spec: RunSpec, signal?: AbortSignal): Promise<RunSession> {
     await this.manual.end(spec.device);
     this.host.beforeRun?.(spec.device);
-    const { session, run } = await this.open(spec, AbortSignal.any([this.host.signal, signal ?? []].flat()));
+    const stopping = new AbortController();
+    const stop = async (): Promise<unknown> => {
+      stopping.abort(stopped('Stopped by you.'));
+      return (await opened).session.ended;
+    };
+    const opened = this.open(
+      spec,
+      AbortSignal.any([this.host.signal, stopping.signal, signal ?? []].flat()),
+      stop,
+    );
+    const { session, run } = await opened;
     const { signals } = session;
     this.automated.add(session);
     void session.ended.then(() => this.automated.delete(session));
@@ -61,9 +74,8 @@ export class RunManager {
     return this.active.find(({ id }) => id === run);
   }
 
-  async stop(session: RunSession | undefined): Promise<void> {
-    session?.signals.abort(stopped('Stopped by you.'));
-    await session?.ended;
+  async stop(run = ''): Promise<void> {
+    await this.stoppers.get(run)?.();
   }
 
   /** A person's action. It belongs to the run that they have taken over, or else to the device's manual run. */
@@ -78,7 +90,7 @@ export class RunManager {
   /** Stops a person's action, and with it the run that they have taken over. */
   async cancel(device: string): Promise<void> {
     this.manual.cancel(device);
-    await this.stop(this.takenOver(device));
+    await this.stop(this.takenOver(device)?.id);
   }
 
   /** A run that waits for a person would not otherwise notice that its device has gone. */
@@ -103,6 +115,7 @@ export class RunManager {
   private async open(
     spec: RunSpec,
     signal: AbortSignal,
+    stop?: () => Promise<unknown>,
   ): Promise<Pick<RunPlan, 'run'> & { session: RunSession }> {
     const { services, host } = this;
     let device: Promise<Device> | undefined;
@@ -118,7 +131,12 @@ export class RunManager {
       openDevice,
       openAgent,
     });
-    const { approver, onEvent, onFrame } = host;
+    const { approver, onFrame } = host;
+    const onEvent: EventListener = (id, position, event) => {
+      if (event.type === 'run_started' && stop) this.stoppers.set(id, stop);
+      if (event.type === 'run_ended') this.stoppers.delete(id);
+      host.onEvent?.(id, position, event);
+    };
     return {
       run,
       session: await RunSession.open(services, await openDevice(), {

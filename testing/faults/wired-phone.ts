@@ -33,11 +33,6 @@ export async function startWiredPhone({ helper, portal, adbKeyboard, dumpsToFile
   if (portal) enablePortal(device);
   if (portal === 'provider') device.intercept(/^8080$/, () => undefined);
   if (dumpsToFiles) device.answer(/dump \/dev\/tty/, 'UI hierchary dumped to: /dev/tty\n');
-  // The real server deletes its own file as it starts.
-  device.intercept(/^CLASSPATH=/, (name, real) => (channel) => {
-    phone.files.remove(/CLASSPATH=(\S+)/.exec(name)[1]);
-    return real(channel);
-  });
 
   let depth = 0;
   const describe = {

@@ -31,7 +31,7 @@ export const runHandlers = ({
         return control.resume({ oneStep: order.do === 'step' });
     }
   },
-  'runs.stop': ({ run }) => runs.stop(runs.find(run)),
+  'runs.stop': ({ run }) => runs.stop(run),
   'runs.active': () => [...runs.manual.ids, ...runs.active.map(({ id }) => id)],
   'runs.cut': async ({ device }) => (await runs.manual.end(device)) ?? null,
   'runs.check': ({ device, frame, index }) => runs.manual.check(device, frames.get(device, frame), index),
