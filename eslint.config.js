@@ -2,6 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
+import { readdirSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
@@ -16,14 +17,16 @@ const layers = [
   ['services'],
   ['flows'],
   ['agent'],
+  ['models'],
   ['session'],
   ['actions'],
   ['runs'],
   ['masking'],
-  ['pictures'],
+  ['images'],
   ['devices'],
   ['practice'],
-  ['home'],
+  ['storage'],
+  ['system'],
 ];
 
 const folders = (names, message) => ({ regex: `^(\\.\\./)+(electron/)?(${names.join('|')})(/|$)`, message });
@@ -58,6 +61,35 @@ const layerBoundaries = layers.flatMap((row, depth) =>
   }),
 );
 
+const rendererLayers = [['app'], ['features'], ['components'], ['stores'], ['ui', 'api']];
+const inBrowser = [noElectron, noNode, noMain];
+
+const rendererBoundaries = rendererLayers
+  .slice(1)
+  .flatMap((row, above) =>
+    row.map((folder) =>
+      boundary(`renderer/${folder}`, [
+        ...inBrowser,
+        folders(
+          rendererLayers.slice(0, above + 1).flat(),
+          'Imports point down the list of layers in eslint.config.js.',
+        ),
+      ]),
+    ),
+  );
+
+const features = readdirSync(new URL('renderer/features', import.meta.url));
+
+const featureBoundaries = features.map((feature) =>
+  boundary(`renderer/features/${feature}`, [
+    ...inBrowser,
+    folders(
+      ['app', ...features.filter((other) => other !== feature)],
+      'What two features share belongs in components/ or stores/.',
+    ),
+  ]),
+);
+
 export default defineConfig(
   { ignores: ['dist', 'release', 'test-results'] },
   js.configs.recommended,
@@ -81,6 +113,8 @@ export default defineConfig(
   },
   { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
   boundary('shared', [noElectron, noNode, noMain, noRenderer]),
-  boundary('renderer', [noElectron, noNode, noMain]),
+  boundary('renderer', inBrowser),
+  rendererBoundaries,
+  featureBoundaries,
   layerBoundaries,
 );

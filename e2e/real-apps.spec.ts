@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import path from 'node:path';
-import { openDeviceDoor } from '../electron/practice/adb/device-door';
+import { openDeviceDoor } from '../electron/practice/adb/adbd';
 import { freePort, start, startCli } from '../testing/processes';
 import { RECORDED_APPS, startRecordedApp, walkThrough } from '../testing/recorded-app';
 import { find, lacks } from '../testing/requirements';

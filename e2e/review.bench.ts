@@ -3,8 +3,8 @@ import { expect } from '@playwright/test';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import path from 'node:path';
-import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
-import { lineOf, RunWriter } from '../electron/runs/run-writer';
+import { parseDump, screenOfDump } from '../electron/devices/android/hierarchy/dump-parser';
+import { lineOf, RunWriter } from '../electron/runs/store/run-writer';
 import { root } from '../testing/requirements';
 import { chooseTestPhone, outcome, runGoal, test } from './app';
 

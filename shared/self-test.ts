@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Finding } from './devices';
-import { count } from './words';
+import { count } from './text';
 
 const resultSchema = z.object({
   check: z.enum(['launch', 'tree', 'screenshot', 'tap', 'typing', 'log', 'video']),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { builtInRuleNames, effectSchema, ruleSchema } from './policy/rules';
+import { builtInRuleNames } from './policy/built-in-rules';
+import { effectSchema, ruleSchema } from './policy/rules';
 import { providerNames } from './providers';
 import { recordingLevelSchema } from './runs/evidence';
 

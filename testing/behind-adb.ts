@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { openDeviceDoor } from '../electron/practice/adb/device-door';
+import { openDeviceDoor } from '../electron/practice/adb/adbd';
 import { ownAdb } from './own-adb';
 
 /** A real adb server of the test's own, connected to a practice phone. Both end with the test. */

@@ -1,9 +1,9 @@
 import { build } from 'esbuild';
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { writeFileAtomic } from '../electron/system/atomic-write';
 import { nodeBundles, threads } from '../scripts/bundles.js';
 import { HELPER_APK, helperApk } from '../scripts/helper-apk.js';
-import { writeFileAtomic } from '../electron/home/held-files';
 
 /** Vitest's set-up. Threads run from their bundles even in a test, and other suites may be using those. */
 export async function setup() {

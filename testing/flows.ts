@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { FlowReader } from '../electron/flows/reader';
+import { FlowReader } from '../electron/flows/parse/reader';
 import { RunManager } from '../electron/runner/run-manager';
 import { foldRun } from '../shared/runs/fold';
 import { rig } from './rig';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { within } from '../electron/flows/patterns';
+import { within } from '../electron/flows/selectors/patterns';
 import { TapwardenError } from '../shared/errors';
 
 /** For a longer search by hand. */

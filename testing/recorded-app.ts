@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
+import { parseDump, screenOfDump } from '../electron/devices/android/hierarchy/dump-parser';
 import { FORCED_SIZE } from '../electron/practice/state';
 import { areaOf, centreOf, holds } from '../shared/geometry';
 import { touchPoint } from '../shared/screen/touch-point';

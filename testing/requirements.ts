@@ -2,7 +2,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import which from 'which';
-import { appFolder } from '../electron/home/installation';
+import { appFolder } from '../electron/system/installation';
 import { canMountSmallDisk } from './small-disk';
 
 export const root = appFolder + path.sep;

@@ -8,7 +8,6 @@ import { createCore } from '../electron/services/services';
 import { RunSession } from '../electron/session/run-session';
 import { parseAction } from '../shared/actions/parse';
 import { foldRun } from '../shared/runs/fold';
-import { everythingIn } from './everything-in';
 import { startCli } from './processes';
 import { startScriptedModel } from './scripted-model';
 import { SERIAL, startTestPhone } from './test-phone';

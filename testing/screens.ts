@@ -1,4 +1,4 @@
-import { parseDump, screenOfDump } from '../electron/devices/android/dump-parser';
+import { parseDump, screenOfDump } from '../electron/devices/android/hierarchy/dump-parser';
 
 const escaped = (value) => String(value).replace(/[&<>"\n]/g, (found) => `&#${found.charCodeAt(0)};`);
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { scratchFile } from '../electron/devices/android/scratch';
-import { Leases } from '../electron/home/leases';
+import { scratchFile } from '../electron/devices/android/adb/temp-files';
 import { STOCK_KEYBOARD } from '../electron/practice/state';
+import { Leases } from '../electron/storage/locks';
 import { hidePackages } from './portals';
 import { start, startCli } from './processes';
 import { lacks, root } from './requirements';

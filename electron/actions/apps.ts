@@ -1,8 +1,8 @@
-import type { ActionOf } from '../../shared/actions/catalogue';
 import { type appActions, extrasOf } from '../../shared/actions/app-actions';
+import type { ActionOf } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import { deviceLocked, readable, type Screen } from '../../shared/screen/model';
-import { count } from '../../shared/words';
+import { count } from '../../shared/text';
 import { partOf } from '../devices/device';
 import { type Effect, type ExecutionContext, type Executor, saying } from './executor';
 

@@ -2,9 +2,9 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { pause } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
-import { count } from '../../shared/words';
+import { count } from '../../shared/text';
 import { partOf } from '../devices/device';
-import { requireReplaceable } from '../home/output-file';
+import { requireReplaceable } from '../system/output-file';
 import type { ExecutionContext, Executor } from './executor';
 
 export const timed = (kind: string): string =>

@@ -1,6 +1,6 @@
 import { TapwardenError } from '../../shared/errors';
 import { readable, type Screen } from '../../shared/screen/model';
-import { comparable, count, quoted } from '../../shared/words';
+import { comparable, count, quoted } from '../../shared/text';
 import { partOf } from '../devices/device';
 import type { Executor } from './executor';
 import { focus, isMasked, sameField } from './fields';

@@ -11,7 +11,7 @@ import {
 } from '../../shared/actions/composite';
 import { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
-import { count } from '../../shared/words';
+import { count } from '../../shared/text';
 import type { Pointers, Typist } from '../devices/device';
 import { timed } from './captures';
 import type { Effect, ExecutionContext, Executor } from './executor';

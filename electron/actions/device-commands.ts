@@ -2,8 +2,8 @@ import { Readable } from 'node:stream';
 import type { deviceActions } from '../../shared/actions/device-actions';
 import { routesInWords, tunnelInWords } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
-import { count } from '../../shared/words';
-import { type Transferred, partOf } from '../devices/device';
+import { count } from '../../shared/text';
+import { partOf, type Transferred } from '../devices/device';
 import type { Effect, Executor } from './executor';
 
 const copied = (total: Transferred): Effect => ({

@@ -4,7 +4,7 @@ import type { Point } from '../../shared/geometry';
 import type { Screen } from '../../shared/screen/model';
 import type { Device } from '../devices/device';
 import type { Tunnels } from '../devices/tunnels';
-import type { Secrets } from '../home/secrets';
+import type { Secrets } from '../storage/secrets';
 import type { Target } from './target';
 
 export interface Scene {

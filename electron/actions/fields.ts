@@ -5,7 +5,7 @@ import { overlaps } from '../../shared/geometry';
 import { focusedField } from '../../shared/screen/find';
 import type { Element, Screen } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
-import { PART_OF_A_SECRET } from '../home/secrets';
+import { PART_OF_A_SECRET } from '../storage/secrets';
 import type { ExecutionContext } from './executor';
 import { placeOf } from './gestures';
 

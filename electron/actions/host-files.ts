@@ -1,8 +1,8 @@
 import { lstat, mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
-import { unlessMissing } from '../home/data-folder';
-import { isUsablePath } from '../home/file-names';
+import { isUsablePath } from '../system/file-names';
+import { unlessMissing } from '../system/files';
 
 const OWN_FOLDER = `the "files" folder in Tapwarden's data folder`;
 

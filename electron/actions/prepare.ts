@@ -2,7 +2,7 @@ import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
 import { requireSupport } from '../../shared/actions/support';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
-import { quoted } from '../../shared/words';
+import { quoted } from '../../shared/text';
 import { type AppListing, type Device, partOf } from '../devices/device';
 import { isMasked } from './fields';
 import { resolveTarget, type Target } from './target';

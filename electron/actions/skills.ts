@@ -3,7 +3,7 @@ import { centreOf } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
 import { complete, readable, type Screen } from '../../shared/screen/model';
-import { containsPhrase, oneLine, quoted } from '../../shared/words';
+import { containsPhrase, oneLine, quoted } from '../../shared/text';
 import { partOf } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';

@@ -1,12 +1,12 @@
-import { type DeviceAction, definitionOf } from '../../shared/actions/catalogue';
+import { definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import { areaOf, holds, type Point } from '../../shared/geometry';
 import { findCurrent } from '../../shared/screen/current';
 import { elementAt, findByText, focusedField, takesKeys } from '../../shared/screen/find';
 import {
+  complete,
   type Element,
   isOnlyPixels,
-  complete,
   readable,
   type Screen,
   screenBounds,
@@ -15,7 +15,7 @@ import {
 import { select } from '../../shared/screen/selector';
 import { elementName } from '../../shared/screen/text';
 import { coverOf } from '../../shared/screen/touch-point';
-import { containsPhrase, quoted } from '../../shared/words';
+import { containsPhrase, quoted } from '../../shared/text';
 
 /** What an action is aimed at on one screen. For a point, `element` is what lies under it. */
 export interface Target {

@@ -4,16 +4,16 @@ import type { Ending } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import { fingerprint, pageKey } from '../../shared/screen/current';
 import type { Screen } from '../../shared/screen/model';
-import { count } from '../../shared/words';
+import { count } from '../../shared/text';
 import { rewriteTexts } from '../masking/texts';
 import { verifyClaim } from '../session/assertions';
 import { isDeviceLimit, resultOfError } from '../session/outcome';
 import type { RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
-import { Guards } from './guards';
+import type { Tuning } from './config';
+import { Guards } from './loop-detection';
 import type { Feedback, Mind, Move, Planner } from './planner';
 import { taskOf } from './task';
-import type { Tuning } from './tuning';
 
 export interface Agent {
   mind: Mind;

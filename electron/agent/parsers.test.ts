@@ -5,8 +5,8 @@ import { actionNames, definitionOf } from '../../shared/actions/catalogue';
 import { parseAction } from '../../shared/actions/parse';
 import { LONGEST_GOAL } from '../../shared/contract';
 import { anyText, damaged, forAll, stretched, unlessHung, unlessRefused } from '../../testing/fuzz';
-import { parseGoal } from './literal/instructions';
-import { parseReply } from './model/reply';
+import { parseGoal } from './planners/literal/instructions';
+import { parseReply } from './planners/model/reply';
 
 const tricky = fc
   .array(

@@ -5,7 +5,7 @@ import type { PlannerInfo } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import type { Frame } from '../../shared/screen/model';
 import type { Assistant } from '../actions/prepare';
-import type { Journal } from '../runs/journal';
+import type { Journal } from '../runs/store/run-log';
 import type { Intervention } from '../session/run-control';
 
 /** What came of the planner's last action. For a rejection, `message` is the person's reason. */

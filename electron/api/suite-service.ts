@@ -1,9 +1,9 @@
 import type { Notice, Params } from '../../shared/contract';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { SuiteState } from '../../shared/flows/results';
-import { type Job, planSuite, skippedInWords } from '../flows/discovery';
-import { type Flow, stepsIn } from '../flows/flow';
-import { faultInWords } from '../flows/paths';
+import { type Job, planSuite, skippedInWords } from '../flows/parse/discovery';
+import { type Flow, stepsIn } from '../flows/parse/flow';
+import { faultInWords } from '../flows/parse/paths';
 import { blockedFlows } from '../runner/kinds/flow';
 import type { RunManager } from '../runner/run-manager';
 import { runSuite } from '../runner/suite';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { LARGEST_UPLOAD, type Params, UPLOAD_PIECE } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
-import { windowsMisreads } from '../home/file-names';
+import { windowsMisreads } from '../system/file-names';
 
 /** Files on their way from the window, or to it. A browser knows no paths, so their bytes travel in pieces. */
 export class Uploads {

@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { oneLine, shorten } from '../../shared/words';
-import { ownAppImage, resourcesFolder } from '../home/installation';
-import type { Session } from './session';
+import { oneLine, shorten } from '../../shared/text';
+import { ownAppImage, resourcesFolder } from '../system/installation';
+import type { Session } from './context';
 
 const DOWNLOAD_WITHIN_MS = 10 * 60_000;
 // An exit with an error this soon means that the window never opened.

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { TapwardenError } from '../../shared/errors';
 import { providerNames, providers } from '../../shared/providers';
-import { tuningVariables } from '../agent/tuning';
-import { dataFolder, type Environment } from '../home/data-folder';
-import { readInput } from '../home/input-file';
-import { SettingsFile } from '../home/settings-file';
+import { tuningVariables } from '../agent/config';
+import { dataFolder } from '../storage/data-folder';
+import { SettingsFile } from '../storage/settings-file';
+import { readInput } from '../system/input-file';
+import type { Environment } from '../system/processes';
 
 const LARGEST_FILE = 1024 * 1024;
 const modelVariables = providerNames.flatMap((name) => [

@@ -1,20 +1,20 @@
-import '../home/polyfills';
+import '../system/polyfills';
 import { Command, CommanderError, Option } from 'commander';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
-import type { Environment } from '../home/data-folder';
 import { createCore } from '../services/services';
-import { addActionVerbs } from './action-verbs';
-import { addConnectionCommands } from './connection-commands';
+import type { Environment } from '../system/processes';
+import { addActionVerbs } from './commands/actions';
+import { addConnectionCommands } from './commands/connections';
+import { addModelCommands } from './commands/models';
+import { addRunCommand } from './commands/run';
+import { addRunsCommands } from './commands/runs';
+import { addScreenCommands } from './commands/screen';
+import { addServingCommands } from './commands/servers';
+import { addTestCommand } from './commands/test';
+import { type GlobalOptions, Session } from './context';
 import { withDotenv } from './dotenv';
-import { addModelCommands } from './model-commands';
-import { addRunCommand } from './run-command';
-import { addRunsCommands } from './runs-commands';
-import { addScreenCommands } from './screen-commands';
-import { addServingCommands } from './serving-commands';
-import { type GlobalOptions, Session } from './session';
-import { addTestCommand } from './test-command';
 
 const exitCodes: Record<ErrorKind, number> = {
   refused: 1,

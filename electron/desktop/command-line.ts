@@ -4,8 +4,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { TapwardenError } from '../../shared/errors';
-import { oneLine, shorten } from '../../shared/words';
-import { ownAppImage, resourcesFolder } from '../home/installation';
+import { oneLine, shorten } from '../../shared/text';
+import { ownAppImage, resourcesFolder } from '../system/installation';
 import { appImageScript, launcherScript, refuseForeign, writeScript } from './command-script';
 
 const READY = 'Open a new terminal and type "tapwarden --help".';

@@ -1,9 +1,9 @@
 import { lstat, mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
-import { commandLine } from '../devices/android/quote';
-import { readText, unlessMissing } from '../home/data-folder';
-import { writeFileAtomic } from '../home/held-files';
+import { commandLine } from '../devices/android/adb/quote';
+import { writeFileAtomic } from '../system/atomic-write';
+import { readText, unlessMissing } from '../system/files';
 
 const HEAD = '#!/bin/sh\n# The command line of the Tapwarden app, which wrote this file.\n';
 const LARGEST_SCRIPT = 16 * 1024;

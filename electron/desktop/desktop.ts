@@ -3,11 +3,11 @@ import { abortable } from '../../shared/abort';
 import type { Notice } from '../../shared/contract';
 import type { MenuCommand } from '../../shared/menu-commands';
 import { Workbench } from '../api/server';
-import { openDoors } from '../mcp/doors';
+import { openDoors } from '../mcp/endpoints';
 import type { Core } from '../services/services';
 import { NOTICE_CHANNEL } from './channels';
 import { dialogs } from './dialogs';
-import { watchPage } from './page-faults';
+import { watchPage } from './page-errors';
 import { createWindow, rememberPlace } from './window';
 
 /** A phone that hangs must not keep the app open. What it has on loan is given back at the next connection. */

@@ -1,4 +1,4 @@
-import '../home/polyfills';
+import '../system/polyfills';
 import { app, dialog, Menu, nativeTheme, powerMonitor, shell } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';

@@ -1,8 +1,8 @@
 import { argumentsOf } from '../../shared/actions/arguments';
 import { actionNames } from '../../shared/actions/catalogue';
 import { PRACTICE_DEVICE } from '../../shared/devices';
-import { inSlices, type Sliced } from '../home/slices';
 import type { Core } from '../services/services';
+import { inSlices, type Sliced } from '../system/slices';
 
 const WITHIN_MS = 10_000;
 

@@ -2,8 +2,8 @@ import { app, BrowserWindow, ipcMain, Menu, nativeTheme, screen } from 'electron
 import path from 'node:path';
 import type { Method } from '../../shared/contract';
 import type { Workbench } from '../api/server';
-import { writeFileAtomic } from '../home/held-files';
-import { nextTurn } from '../home/slices';
+import { writeFileAtomic } from '../system/atomic-write';
+import { nextTurn } from '../system/slices';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
 import { contextMenu } from './menu';
 import { fitted, type Place, readPlace } from './window-place';

@@ -1,8 +1,8 @@
 import type { DeviceConfig, DeviceInfo, DeviceList, Finding } from '../../shared/devices';
 import type { TapwardenError } from '../../shared/errors';
 import type { Settings } from '../../shared/settings';
-import type { Environment } from '../home/data-folder';
-import type { KnownDevices } from '../home/known-devices';
+import type { KnownDevices } from '../storage/known-devices';
+import type { Environment } from '../system/processes';
 import type { Device } from './device';
 
 /** What every provider gets from this computer. */

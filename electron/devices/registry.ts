@@ -6,9 +6,9 @@ import {
   type Known,
 } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
-import { quoted } from '../../shared/words';
-import { holderInWords, type Leases, type Release } from '../home/leases';
-import type { Secrets } from '../home/secrets';
+import { quoted } from '../../shared/text';
+import { holderInWords, type Leases, type Release } from '../storage/locks';
+import type { Secrets } from '../storage/secrets';
 import type { Device } from './device';
 import type { DeviceProvider, ProviderClass, ProviderContext } from './provider';
 import { Tunnels } from './tunnels';

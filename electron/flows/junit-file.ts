@@ -1,9 +1,9 @@
 import { access, constants, mkdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
-import { unlessMissing } from '../home/data-folder';
-import { writeFileAtomic } from '../home/held-files';
-import { requireReplaceable } from '../home/output-file';
+import { writeFileAtomic } from '../system/atomic-write';
+import { unlessMissing } from '../system/files';
+import { requireReplaceable } from '../system/output-file';
 
 /** Removes an earlier report, which must not be taken for this run's. Gives what writes the new one, whole. */
 export async function prepareJunitFile(file: string): Promise<(xml: string) => Promise<void>> {

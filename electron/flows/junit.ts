@@ -1,9 +1,9 @@
 import XMLBuilder from 'fast-xml-builder';
 import { diffOf } from '../../shared/flows/reports';
 import type { FlowResult } from '../../shared/flows/results';
-import type { Skipped } from './discovery';
-import type { Flow } from './flow';
-import { shownPath } from './paths';
+import type { Skipped } from './parse/discovery';
+import type { Flow } from './parse/flow';
+import { shownPath } from './parse/paths';
 
 /** XML 1.0 has no way to write these, and a screen's text may hold them. */
 const UNWRITABLE = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;

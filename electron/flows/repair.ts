@@ -7,14 +7,21 @@ import { risksIn } from '../../shared/policy/risky-words';
 import { type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
 import type { Assistant } from '../actions/prepare';
-import { type FlowStep, isStepOf } from './flow';
-import type { NotFound } from './flow-actions';
-import { readFlowText, writeFlowText } from './flow-file';
-import { matchesOf } from './match';
-import { asPattern, leadsTo, type Likeness, likenessIn, likenessOf, namesOf } from './naming';
-import { likeness } from './similarity';
-import type { Source } from './source';
-import { expressionsIn } from './template';
+import { type FlowStep, isStepOf } from './parse/flow';
+import { readFlowText, writeFlowText } from './parse/flow-file';
+import type { Source } from './parse/source';
+import type { NotFound } from './run/flow-actions';
+import { expressionsIn } from './scripting/template';
+import { matchesOf } from './selectors/match';
+import {
+  asPattern,
+  leadsTo,
+  type Likeness,
+  likenessIn,
+  likenessOf,
+  namesOf,
+} from './selectors/selector-generator';
+import { likeness } from './selectors/similarity';
 
 const LIKELY = 0.55;
 const CLEAR_LEAD = 0.08;

@@ -2,9 +2,9 @@ import type { Bounds } from '../../shared/geometry';
 import { buildElements, buildingElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
 import { atOnce, type Sliced } from '../../shared/sliced';
-import { PART_OF_A_SECRET, type Secrets } from '../home/secrets';
-import { inSlices } from '../home/slices';
-import { painter } from '../pictures/painter';
+import { painter } from '../images/image-worker';
+import { PART_OF_A_SECRET, type Secrets } from '../storage/secrets';
+import { inSlices } from '../system/slices';
 import { maskCredentials } from './credentials';
 
 const CONCEALED = '${secret.';

@@ -1,5 +1,5 @@
 import { fileName } from '../../shared/runs/events';
-import type { Secrets } from '../home/secrets';
+import type { Secrets } from '../storage/secrets';
 
 export type Rewrite = (text: string) => string;
 

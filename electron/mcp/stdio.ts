@@ -9,13 +9,13 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { version } from '../../package.json';
 import { messageOf, type Problem } from '../../shared/errors';
-import { turns } from '../../shared/turns';
+import { turns } from '../../shared/mutex';
 import { RunManager } from '../runner/run-manager';
 import type { Core } from '../services/services';
-import { refusal } from './answers';
-import { type Desk, deskOf } from './desk';
 import { clientNameOf, createServer } from './server';
 import { Visit } from './session';
+import { type Desk, deskOf } from './tool-handler';
+import { refusal } from './tool-results';
 import { type Hello, readAddress } from './window-address';
 
 const WINDOW_ANSWERS_WITHIN_MS = 10_000;

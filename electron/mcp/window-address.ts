@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { readText } from '../home/data-folder';
+import { readText } from '../system/files';
 
 const addressSchema = z.object({ socket: z.string(), key: z.string() });
 export type WindowAddress = z.infer<typeof addressSchema>;

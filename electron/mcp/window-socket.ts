@@ -4,8 +4,8 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
-import { writeFileAtomic } from '../home/held-files';
 import type { RunManager } from '../runner/run-manager';
+import { writeFileAtomic } from '../system/atomic-write';
 import { Visit } from './session';
 import { addressFile, type Hello, helloSchema, readAddress } from './window-address';
 
@@ -68,7 +68,7 @@ async function receive(caller: Socket, key: string): Promise<Hello> {
 async function attend(caller: Socket, { device, folder }: Hello, runs: RunManager): Promise<void> {
   const closed = new Promise((resolve) => caller.once('close', resolve));
   const [{ StdioServerTransport }, { clientNameOf, createServer: createMcp }, { deskOf }] = await Promise.all(
-    [import('@modelcontextprotocol/sdk/server/stdio.js'), import('./server'), import('./desk')],
+    [import('@modelcontextprotocol/sdk/server/stdio.js'), import('./server'), import('./tool-handler')],
   );
   const visit = new Visit(runs, {
     name: () => clientNameOf(server),

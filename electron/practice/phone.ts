@@ -1,5 +1,5 @@
 import { holds, type Point } from '../../shared/geometry';
-import { recentlyMade } from '../../shared/recent';
+import { recentlyMade } from '../../shared/lru';
 import type { LogLine } from '../../shared/runs/evidence';
 import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';

@@ -1,5 +1,5 @@
 import type { PracticeProfile } from '../../shared/devices';
-import { Thread } from '../home/thread';
+import { Thread } from '../system/thread';
 import type { Door } from './adb/listen';
 import type { jobs } from './practice.thread';
 

@@ -1,9 +1,9 @@
 import { abortable } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import type { Ending } from '../../shared/runs/events';
+import type { Tuning } from '../agent/config';
 import type { Agent } from '../agent/loop';
 import type { PlannerChoice } from '../agent/planner';
-import type { Tuning } from '../agent/tuning';
 import type { Device } from '../devices/device';
 import type { Core } from '../services/services';
 import type { RunSession, SessionOptions } from '../session/run-session';

@@ -1,7 +1,7 @@
 import { abortable } from '../../shared/abort';
 import { stopped } from '../../shared/errors';
 import type { Device } from '../devices/device';
-import type { EventListener } from '../runs/run-writer';
+import type { EventListener } from '../runs/store/run-writer';
 import type { Core } from '../services/services';
 import { resultOfError } from '../session/outcome';
 import { RunSession, type SessionOptions } from '../session/run-session';

@@ -1,7 +1,7 @@
 import { explain, TapwardenError } from '../../shared/errors';
 import type { FlowResult } from '../../shared/flows/results';
-import type { Job } from '../flows/discovery';
-import type { Flow } from '../flows/flow';
+import type { Job } from '../flows/parse/discovery';
+import type { Flow } from '../flows/parse/flow';
 import type { RunSession } from '../session/run-session';
 import type { FlowSettings } from './kinds/flow';
 import type { RunManager } from './run-manager';

@@ -4,12 +4,12 @@ import path from 'node:path';
 import { notSupported } from '../../shared/capabilities';
 import type { Known, Profile, Routes } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
-import { quoted } from '../../shared/words';
+import { quoted } from '../../shared/text';
 import { AndroidDevice } from '../devices/android/android-device';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
 import type { DeviceRegistry } from '../devices/registry';
-import type { Environment } from '../home/data-folder';
-import type { KnownDevices } from '../home/known-devices';
+import type { KnownDevices } from '../storage/known-devices';
+import type { Environment } from '../system/processes';
 
 /** For what only an Android device has. */
 export async function openAndroid(

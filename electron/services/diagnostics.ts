@@ -1,7 +1,7 @@
 import os from 'node:os';
 import { version } from '../../package.json';
-import { count } from '../../shared/words';
-import { redact } from '../home/redaction';
+import { count } from '../../shared/text';
+import { redact } from '../storage/redaction';
 import type { Core } from './services';
 
 const LOG_LINES = 100;

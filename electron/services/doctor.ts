@@ -9,7 +9,7 @@ import {
 } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { isControl, isOnlyPixels } from '../../shared/screen/model';
-import { count } from '../../shared/words';
+import { count } from '../../shared/text';
 import type { Core } from './services';
 
 /** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses and installs nothing. */

@@ -1,12 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import type { ExportFormat } from '../../shared/methods/exports';
-import { requireReplaceable, writeOutput } from '../home/output-file';
 import { concealImage, concealScreen } from '../masking/screens';
 import { packRun } from '../runs/archive/pack';
 import { htmlOf } from '../runs/reports/html';
 import { markdownOf } from '../runs/reports/markdown';
 import { reportOf } from '../runs/reports/report';
 import { readShareable, type ShareableRun } from '../runs/reports/shareable-run';
+import { requireReplaceable, writeOutput } from '../system/output-file';
 import type { Core } from './services';
 
 async function shareable(core: Core, id: string): Promise<ShareableRun> {

@@ -3,14 +3,14 @@ import type { GoalRequest, Setup } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { habitsOf } from '../../shared/providers';
 import { type Settings, settingsSchema } from '../../shared/settings';
-import { literalPlanner } from '../agent/literal/literal-planner';
-import { type ModelConfig, modelFromVariables } from '../agent/model/model-config';
-import { modelPlanner } from '../agent/model/model-planner';
+import { type Tuning, tuningFrom } from '../agent/config';
 import type { PlannerChoice } from '../agent/planner';
-import { type Tuning, tuningFrom } from '../agent/tuning';
-import type { Environment } from '../home/data-folder';
-import type { Kept, Keychain } from '../home/keychain';
-import type { SettingsFile } from '../home/settings-file';
+import { literalPlanner } from '../agent/planners/literal/literal-planner';
+import { modelPlanner } from '../agent/planners/model/model-planner';
+import { type ModelConfig, modelFromVariables } from '../models/model-config';
+import type { Kept, Keychain } from '../storage/keychain';
+import type { SettingsFile } from '../storage/settings-file';
+import type { Environment } from '../system/processes';
 
 /** A key is filed under its server, so that changing the address never sends it somewhere else. */
 const keyAccount = (baseUrl: string): string => `model:${new URL(baseUrl).origin}`;

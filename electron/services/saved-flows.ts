@@ -1,9 +1,9 @@
 import { TapwardenError } from '../../shared/errors';
 import type { Recording, Repair } from '../../shared/flows/reports';
 import { foldRun } from '../../shared/runs/fold';
-import { recordFlow, type RecordingOptions } from '../flows/recorder';
+import { recordFlow, type RecordingOptions } from '../flows/record/recorder';
 import { applyRepair } from '../flows/repair';
-import { readAnnotations } from '../runs/annotations';
+import { readAnnotations } from '../runs/store/annotations';
 import type { Core } from './services';
 
 export async function flowOfRun({ runs }: Core, id: string, options: RecordingOptions): Promise<Recording> {

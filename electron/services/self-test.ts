@@ -3,9 +3,9 @@ import path from 'node:path';
 import { version } from '../../package.json';
 import { deviceLocked } from '../../shared/screen/model';
 import type { SelfTestReport } from '../../shared/self-test';
-import { SelfTest } from '../devices/android/self-test';
-import { writeFileAtomic } from '../home/held-files';
-import { requireReplaceable } from '../home/output-file';
+import { SelfTest } from '../devices/android/setup/self-test';
+import { writeFileAtomic } from '../system/atomic-write';
+import { requireReplaceable } from '../system/output-file';
 import { openAndroid } from './connections';
 import type { Core } from './services';
 

@@ -1,6 +1,6 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
-import { builtInRules } from '../../shared/policy/rules';
+import { builtInRules } from '../../shared/policy/built-in-rules';
 import type { EventOf } from '../../shared/runs/events';
 import type { Screen } from '../../shared/screen/model';
 import type { Scene } from '../actions/executor';

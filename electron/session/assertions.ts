@@ -10,7 +10,7 @@ import {
   showsNoText,
 } from '../../shared/screen/model';
 import { namesSecret, unconcealed } from '../masking/screens';
-import type { Journal } from '../runs/journal';
+import type { Journal } from '../runs/store/run-log';
 
 /** The parts of a session that an assertion uses. */
 export interface AssertionContext {

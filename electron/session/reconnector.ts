@@ -1,7 +1,7 @@
 import { abortable, pause } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { poll } from '../../shared/poll';
-import type { Journal } from '../runs/journal';
+import type { Journal } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 
 const RETRY_INTERVAL_MS = 300;

@@ -2,7 +2,7 @@ import { abortable } from '../../shared/abort';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import type { Ask, Topic } from '../../shared/runs/events';
-import type { Journal } from '../runs/journal';
+import type { Journal } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 
 export interface ApprovalRequest {

@@ -3,7 +3,7 @@ import { around, type Bounds } from '../../shared/geometry';
 import { SYSTEM_APP } from '../../shared/screen/android';
 import { fingerprint } from '../../shared/screen/current';
 import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
-import { shorten } from '../../shared/words';
+import { shorten } from '../../shared/text';
 import type { Output } from '../actions/executor';
 import { type Target, targetInWords } from '../actions/target';
 import { rewriteTexts } from '../masking/texts';

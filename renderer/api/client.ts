@@ -10,7 +10,7 @@ import {
 } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { refuseLargeRequest } from '../../shared/request-size';
-import { report } from '../app/app-store';
+import { report } from '../ui/alert';
 import { socketTransport } from './socket-transport';
 
 declare global {

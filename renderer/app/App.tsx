@@ -1,25 +1,26 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
 import type { Problem } from '../../shared/errors';
-import { Checklist } from '../checklist/Checklist';
-import { useChecklistShown } from '../checklist/checklist-store';
-import { useMenuKeys } from '../commands/use-menu-keys';
-import { DeviceTabs } from '../devices/DeviceTabs';
-import { closeDump } from '../dump/dump-store';
-import { DumpView } from '../dump/DumpView';
-import { closeRun } from '../library/library-store';
-import { LibraryView } from '../library/LibraryView';
-import { LiveView } from '../live/LiveView';
-import { useSetup } from '../settings/setup-store';
-import { TestsView } from '../tests/TestsView';
+import { Checklist } from '../features/checklist/Checklist';
+import { useMenuKeys } from '../features/commands/use-menu-keys';
+import { DeviceTabs } from '../features/devices/DeviceTabs';
+import { DumpView } from '../features/dump/DumpView';
+import { LiveView } from '../features/live/LiveView';
+import { LibraryView } from '../features/runs/library/LibraryView';
+import { TestsView } from '../features/tests/TestsView';
+import { showMessage, useApp } from '../stores/app-store';
+import { useChecklistShown } from '../stores/checklist-store';
+import { closeDump } from '../stores/dump-store';
+import { closeRun } from '../stores/library-store';
+import { useSetup } from '../stores/setup-store';
+import { dismissAlert, useAlert } from '../ui/alert';
 import { Button, IconButton } from '../ui/Button';
 import { Failure, ProblemText } from '../ui/messages';
-import { dismissAlert, showMessage, useApp } from './app-store';
-import './app.css';
 import { Boundary } from './Boundary';
 import { Dialogs } from './Dialogs';
 import { DropZone } from './DropZone';
 import { TopBar } from './TopBar';
+import './app.css';
 
 function brokenView(problem: Problem, retry: () => void): JSX.Element {
   // What was open may be the cause, so the view starts from its beginning.
@@ -36,7 +37,8 @@ function brokenView(problem: Problem, retry: () => void): JSX.Element {
 }
 
 export function App(): JSX.Element {
-  const { view, alert, message } = useApp();
+  const { view, message } = useApp();
+  const { alert } = useAlert();
   const hasChecklist = useChecklistShown();
   const theme = useSetup((state) => state.setup?.settings.theme ?? 'system');
   useMenuKeys();

@@ -1,16 +1,16 @@
 import type { JSX } from 'react';
-import { ActionDialog } from '../actions/ActionDialog';
-import { Palette } from '../commands/Palette';
-import { ShortcutSheet } from '../commands/ShortcutSheet';
-import { DoctorDialog } from '../connection/DoctorDialog';
-import { OtherDevicesDialog } from '../connection/OtherDevicesDialog';
-import { WifiDialog } from '../connection/WifiDialog';
-import { useDevices } from '../devices/device-store';
-import { SettingsDialog } from '../settings/SettingsDialog';
-import { SaveTestDialog } from '../tests/SaveTestDialog';
-import { saveAsTest, useTests } from '../tests/tests-store';
+import { ActionDialog } from '../features/actions/ActionDialog';
+import { Palette } from '../features/commands/Palette';
+import { ShortcutSheet } from '../features/commands/ShortcutSheet';
+import { DoctorDialog } from '../features/devices/DoctorDialog';
+import { OtherDevicesDialog } from '../features/devices/OtherDevicesDialog';
+import { WifiDialog } from '../features/devices/WifiDialog';
+import { SettingsDialog } from '../features/settings/SettingsDialog';
+import { SaveTestDialog } from '../features/tests/SaveTestDialog';
+import { closeDialog, showShortcuts, useApp } from '../stores/app-store';
+import { useDevices } from '../stores/device-store';
+import { saveAsTest, useTests } from '../stores/tests-store';
 import { FailedModal } from '../ui/Modal';
-import { closeDialog, showShortcuts, useApp } from './app-store';
 import { Boundary } from './Boundary';
 
 export function Dialogs(): JSX.Element {

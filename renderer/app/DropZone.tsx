@@ -1,12 +1,13 @@
 import { PackagePlus } from 'lucide-react';
 import { type JSX, type ReactNode, useState } from 'react';
-import { installDropped } from '../devices/by-hand';
-import { useDevices } from '../devices/device-store';
-import { openDump } from '../dump/dump-store';
-import { TransferNotice } from '../exports/TransferNotice';
-import { importRuns } from '../exports/transfers';
+import { TransferNotice } from '../features/runs/exports/TransferNotice';
+import { show } from '../stores/app-store';
+import { useDevices } from '../stores/device-store';
+import { openDump } from '../stores/dump-store';
+import { installDropped } from '../stores/manual-input';
+import { importRuns } from '../stores/transfer-store';
+import { report } from '../ui/alert';
 import { Empty } from '../ui/messages';
-import { report, show } from './app-store';
 
 async function take(files: File[], device: string | undefined): Promise<void> {
   const zips = files.filter(({ name }) => /\.zip$/i.test(name));

@@ -15,14 +15,15 @@ import {
 } from 'lucide-react';
 import type { JSX } from 'react';
 import { namedRoutes } from '../../shared/devices';
-import { PALETTE_KEYS } from '../commands/key-names';
-import { useDevices } from '../devices/device-store';
-import { DevicePicker } from '../devices/DevicePicker';
-import { isWaiting, useLive } from '../live/live-store';
-import { changeSettings, useSetup } from '../settings/setup-store';
+import { DevicePicker } from '../features/devices/DevicePicker';
+import { openDialog, openSettings, show, showShortcuts, useApp } from '../stores/app-store';
+import { useDevices } from '../stores/device-store';
+import { isWaiting, useLive } from '../stores/live-store';
+import { changeSettings, useSetup } from '../stores/setup-store';
+import { report } from '../ui/alert';
 import { Button, IconButton } from '../ui/Button';
+import { PALETTE_KEYS } from '../ui/key-names';
 import { useKey } from '../ui/keys';
-import { openDialog, openSettings, report, show, showShortcuts, useApp } from './app-store';
 
 export function TopBar(): JSX.Element {
   const view = useApp((state) => state.view);

@@ -1,6 +1,8 @@
 import { TapwardenError } from '../../shared/errors';
 import { call, listen } from '../api/client';
-import { obey } from '../commands/menu';
+import { obey } from '../features/commands/menu';
+import { showMessage, useApp } from '../stores/app-store';
+import { watchForAttention } from '../stores/attention';
 import {
   openTab,
   receiveDevices,
@@ -9,14 +11,13 @@ import {
   receiveProgress,
   receiveTunnels,
   useDevices,
-} from '../devices/device-store';
-import { loadRuns } from '../library/library-store';
-import { watchForAttention } from '../live/attention';
-import { loadLog, isPursuingGoal, receiveEvent, receiveThinking, useLive } from '../live/live-store';
-import { receiveVideo } from '../mirror/video-feed';
-import { loadSetup } from '../settings/setup-store';
-import { receiveSuite } from '../tests/tests-store';
-import { report, showMessage, useApp } from './app-store';
+} from '../stores/device-store';
+import { loadRuns } from '../stores/library-store';
+import { isPursuingGoal, loadLog, receiveEvent, receiveThinking, useLive } from '../stores/live-store';
+import { loadSetup } from '../stores/setup-store';
+import { receiveSuite } from '../stores/tests-store';
+import { receiveVideo } from '../stores/video-feed';
+import { report } from '../ui/alert';
 
 /** An outside agent may begin on a device that is not in sight. */
 function openTabOf(id: string): void {

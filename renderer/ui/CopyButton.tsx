@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import { report } from '../app/app-store';
+import { report } from './alert';
 import { IconButton } from './Button';
 
 export function CopyButton({ text, label }: { text: string; label: string }): JSX.Element {

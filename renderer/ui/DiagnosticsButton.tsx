@@ -1,8 +1,8 @@
 import { Check, ClipboardCopy } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import { report } from '../app/app-store';
-import { putDiagnosticsOnClipboard } from '../exports/transfers';
+import { report } from './alert';
 import { Button } from './Button';
+import { putDiagnosticsOnClipboard } from './clipboard';
 
 export function DiagnosticsButton(): JSX.Element {
   const [copied, setCopied] = useState(false);

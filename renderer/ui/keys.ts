@@ -1,5 +1,6 @@
 import { type KeyboardEvent, useEffect, useId } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
+import type { ListedKey } from './shortcuts';
 import { isTyping } from './typing';
 
 const OWN_KEYS = 'dialog, [role=menu], select:not([data-no-typeahead])';
@@ -7,7 +8,7 @@ const OWN_KEYS = 'dialog, [role=menu], select:not([data-no-typeahead])';
 const ARROWS = /^(left|right)$/;
 
 /** A shortcut that is silent while the person types. Only an arrow fires again while it is held. */
-export function useKey(key: string, action: () => void, enabled = true): void {
+export function useKey(key: ListedKey, action: () => void, enabled = true): void {
   useHotkeys(
     key,
     (event) => {

@@ -2,7 +2,7 @@ import { areaOf, type Bounds, overlaps, widthOf } from '../geometry';
 import { isSystemUi, SYSTEM_APP } from '../screen/android';
 import { type Element, type Screen, screenBounds, type UiNode } from '../screen/model';
 import { has, isContainer, isTouchable, widgetOf } from '../screen/node-traits';
-import { oneLine } from '../words';
+import { oneLine } from '../text';
 
 /** A control as a screen reader meets it. */
 export interface Control {

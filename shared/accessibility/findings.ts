@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { boundsSchema } from '../geometry';
 import { frameFilesSchema } from '../runs/events';
 import type { Run } from '../runs/fold';
-import { count } from '../words';
+import { count } from '../text';
 
 const ruleSchema = z.enum(['no-label', 'small-target', 'duplicate-label']);
 export type Rule = z.infer<typeof ruleSchema>;

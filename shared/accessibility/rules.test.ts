@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { parseDump, screenOfDump } from '../../electron/devices/android/dump-parser';
+import { parseDump, screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
 import { corpus, lacks } from '../../testing/requirements';
 import { node, screenOf } from '../../testing/screens';
 import { faultsOn } from './rules';

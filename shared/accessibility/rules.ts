@@ -1,6 +1,6 @@
 import { encloses, heightOf, overlaps, widthOf } from '../geometry';
 import { type Screen, shortId } from '../screen/model';
-import { quoted } from '../words';
+import { quoted } from '../text';
 import { type Control, controlsOf } from './controls';
 import type { Fault, Rule } from './findings';
 

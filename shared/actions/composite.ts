@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, quoted } from '../words';
+import { count, quoted } from '../text';
 import { define, duration, key, pixel } from './definition';
 
 export const MOST_PARTS = 100;

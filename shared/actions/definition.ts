@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Capability } from '../capabilities';
-import type { BuiltInRule } from '../policy/rules';
+import type { BuiltInRule } from '../policy/built-in-rules';
 import { chordOf } from './keys';
 
 /**

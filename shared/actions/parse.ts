@@ -1,5 +1,5 @@
 import { issuesOf, messageOf, TapwardenError } from '../errors';
-import { quoted } from '../words';
+import { quoted } from '../text';
 import { argumentsOf } from './arguments';
 import { type Action, type ActionName, actionNames, definitionOf, type DeviceAction } from './catalogue';
 

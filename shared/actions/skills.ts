@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { quoted } from '../words';
+import { quoted } from '../text';
 import { define, duration, name, noArgs } from './definition';
 
 /** Several steps in one, and the planner's own bookkeeping. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { quoted } from '../words';
+import { quoted } from '../text';
 import { define, id, index, name, noArgs, point } from './definition';
 
 export const LONGEST_TYPED_TEXT = 10_000;

@@ -1,5 +1,5 @@
 import type { ListedRun } from '../runs/summary';
-import { comparable } from '../words';
+import { comparable } from '../text';
 
 export interface Candidate {
   run: ListedRun;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { quoted } from '../words';
+import { quoted } from '../text';
 import { flag, listOf, numberIn, oneOf, text, wholeIn } from './values';
 
 export const relations = ['below', 'above', 'leftOf', 'rightOf', 'containsChild', 'childOf'] as const;

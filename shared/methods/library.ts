@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { annotationChangeSchema, annotationsSchema } from '../runs/annotations';
 import { runIdSchema as run } from '../runs/events';
-import { movedSchema, trashedRunSchema } from '../runs/keeping';
+import { movedSchema, trashedRunSchema } from '../runs/retention';
 import { listedRunSchema } from '../runs/summary';
 
 const none = z.null();

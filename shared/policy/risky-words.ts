@@ -1,4 +1,4 @@
-import { comparable, containsPhrase } from '../words';
+import { comparable, containsPhrase } from '../text';
 
 /** By language: en, es, pt, fr, de, it, nl, pl, ru, tr, id, vi, ar, hi, zh, ja, ko. A safety net, not a guarantee. */
 const lists = {

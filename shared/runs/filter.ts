@@ -1,4 +1,4 @@
-import { comparable } from '../words';
+import { comparable } from '../text';
 import { outcomeSchema } from './events';
 import { isApp, type ListedRun } from './summary';
 

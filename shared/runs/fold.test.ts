@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { foldRun, stepsOf } from './fold';
+import { rig } from '../../testing/rig';
+import { foldRun, startFold, stepsOf } from './fold';
 import { timesOf } from './step-facts';
 
 const fold = (kind, ...timed) =>
@@ -44,4 +45,14 @@ it("counts the gaps of a run by hand as the person's, and nothing for a clock th
     [3400, 'action_finished', { step: 1, ok: true }],
   );
   expect(timesOf(run)).toEqual({ device: 400, model: 0, person: 4000 });
+});
+
+it('a run that is folded event by event equals each start of its log, folded at once, also after later events', async () => {
+  const { events } = await (await rig()).run('open Shop, tap Email, tap Sign in', { expect: ['Sign in'] });
+  const fold = startFold(events[0]);
+  const snapshots = events.map((event) => (fold.add(event), fold.snapshot()));
+  expect(snapshots).toEqual(
+    events.map((_, at) => foldRun({ events: events.slice(0, at + 1), abandoned: false })),
+  );
+  expect(snapshots.at(-1).timeline[0]).toBe(snapshots.at(-2).timeline[0]);
 });

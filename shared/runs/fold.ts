@@ -1,8 +1,8 @@
 import type { Repair } from '../flows/reports';
 import type { Ask, Ending, EventOf, FrameFiles, RunEvent } from './events';
 import type { AppVersion, Crash, System } from './evidence';
-import { addSpend, type Spend } from './spend';
 import { book, noTime, type Times } from './times';
+import { addSpend, type Spend } from './usage';
 
 export interface Step {
   kind: 'step';
@@ -87,7 +87,20 @@ const CUT_OFF: Ending = {
 
 /** The one reading of a log, shared by the live window, saved runs and the command line. */
 export function foldRun({ events, abandoned }: RunLog): Run {
-  const [start] = events;
+  const fold = startFold(events[0]);
+  for (const event of events) fold.add(event);
+  const run = fold.snapshot();
+  return abandoned ? { ...run, ending: run.ending ?? CUT_OFF } : run;
+}
+
+export interface RunFold {
+  add: (event: RunEvent) => void;
+  /** The run so far. Later events do not change it, and a step that they do not touch stays the same object. */
+  snapshot: () => Run;
+}
+
+/** For a log that is still growing. Every event is to be added, also the first. */
+export function startFold(start: RunEvent | undefined): RunFold {
   if (start?.type !== 'run_started') throw new Error('A run begins with run_started.');
   const run: Run = {
     start,
@@ -103,18 +116,43 @@ export function foldRun({ events, abandoned }: RunLog): Run {
   let step: Step | undefined;
   let acted: Step | undefined;
   const commands: { start: EventOf<'command_started'>; entries: number }[] = [];
+  const changed = new Set<Step | undefined>();
+  const copies = new Map<Entry, Step>();
 
-  for (const event of events) {
+  function snapshot(): Run {
+    for (const each of changed) {
+      if (each)
+        copies.set(each, {
+          ...each,
+          replies: [...each.replies],
+          during: [...each.during],
+          logs: [...each.logs],
+          times: { ...each.times },
+        });
+    }
+    changed.clear();
+    const { timeline, apps, logs, videos, replies, timesAfter } = run;
+    const lists = { apps: [...apps], logs: [...logs], videos: [...videos], replies: [...replies] };
+    return {
+      ...run,
+      ...lists,
+      timesAfter: { ...timesAfter },
+      timeline: timeline.map((entry) => copies.get(entry) ?? entry),
+    };
+  }
+
+  function add(event: RunEvent): void {
     const open = step && isUnderWay(step) ? step : undefined;
     const isPersons = open
       ? open.proposal.needsDecision && !open.decision
-      : run.hold || start.kind === 'manual';
+      : run.hold || run.start.kind === 'manual';
     // A clock that is set back takes no time away.
     const elapsed = Math.max(0, Date.parse(event.at) - Date.parse(run.lastAt)) || 0;
     // Between its calls an outside agent thinks, out of our sight.
-    const isAgents = start.kind === 'agent' && event.type === 'proposed';
+    const isAgents = run.start.kind === 'agent' && event.type === 'proposed';
     book(open?.times ?? run.timesAfter, event, elapsed, isPersons ? 'person' : isAgents ? 'model' : 'device');
     run.lastAt = event.at;
+    changed.add(step).add(acted);
     switch (event.type) {
       case 'observed':
         run.lastFrame = event.frame;
@@ -198,6 +236,7 @@ export function foldRun({ events, abandoned }: RunLog): Run {
         run.crashed ??= event;
         const pinned = stepsOf(run).findLast(({ number }) => number === event.step);
         if (pinned) pinned.crash ??= event.crash;
+        changed.add(pinned);
         break;
       }
       case 'filmed':
@@ -206,9 +245,9 @@ export function foldRun({ events, abandoned }: RunLog): Run {
       case 'run_started':
         break;
     }
+    changed.add(step);
   }
-  if (abandoned) run.ending ??= CUT_OFF;
-  return run;
+  return { add, snapshot };
 }
 
 const isUnderWay = ({ decision, result }: Step): boolean => !result && decision?.approved !== false;

@@ -3,7 +3,7 @@ import { problemSchema } from '../errors';
 import { annotationsSchema } from './annotations';
 import { outcomeSchema } from './events';
 import { type Run, stepsOf } from './fold';
-import { spendSchema } from './spend';
+import { spendSchema } from './usage';
 
 export const runSummarySchema = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { containsPhrase, quoted } from '../words';
+import { containsPhrase, quoted } from '../text';
 import { findByText } from './find';
 import { type Element, type ElementState, isToggle, type Screen, shortId } from './model';
 

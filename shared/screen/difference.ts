@@ -1,5 +1,5 @@
 import { align } from '../align';
-import { quoted } from '../words';
+import { quoted } from '../text';
 import { showsStatus, statusBarOf } from './android';
 import { type Element, type Screen, shortId } from './model';
 

@@ -1,5 +1,5 @@
 import { holds, type Point } from '../geometry';
-import { comparable, containsPhrase } from '../words';
+import { comparable, containsPhrase } from '../text';
 import { descendantsOf, type Element, isControl, isToggle, type Screen, shortId } from './model';
 
 type Matcher = (element: Element, wanted: string) => boolean;

@@ -1,5 +1,5 @@
 import { centreOf } from '../geometry';
-import { count, oneLine, quoted, shorten } from '../words';
+import { count, oneLine, quoted, shorten } from '../text';
 import { ancestorsOf, type Element, isControl, keyboardCovers, type Screen, shortId } from './model';
 
 const LONGEST_LABEL = 400;

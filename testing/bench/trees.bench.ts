@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { resolveTarget } from '../../electron/actions/target';
-import { changesInWords } from '../../electron/agent/model/changes';
-import { readDump, screenInSlices } from '../../electron/devices/android/dump-parser';
-import { readPortalTree } from '../../electron/devices/android/portal/tree';
-import { matchesOf } from '../../electron/flows/match';
-import { Secrets } from '../../electron/home/secrets';
+import { changesInWords } from '../../electron/agent/planners/model/changes';
+import { readDump, screenInSlices } from '../../electron/devices/android/hierarchy/dump-parser';
+import { readPortalTree } from '../../electron/devices/android/hierarchy/parse-tree';
+import { matchesOf } from '../../electron/flows/selectors/match';
 import { concealInSlices, concealScreen } from '../../electron/masking/screens';
 import { Policy } from '../../electron/session/policy/policy';
+import { Secrets } from '../../electron/storage/secrets';
 import { findCurrent, fingerprint, pageKey } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
 import { bestSelector } from '../../shared/screen/selector';

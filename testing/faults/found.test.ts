@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { writeFileAtomic } from '../../electron/home/held-files';
 import { createCore } from '../../electron/services/services';
+import { writeFileAtomic } from '../../electron/system/atomic-write';
 import { CONTACTS, flowRig } from '../flows';
 import { enablePortal, hidePackages } from '../portals';
 import { lacks } from '../requirements';

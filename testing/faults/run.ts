@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { integerFrom } from '../../electron/cli/session';
+import { integerFrom } from '../../electron/cli/context';
 import { find } from '../requirements';
 import { countsOf, runSeeds, violationsInWords } from './campaign';
 

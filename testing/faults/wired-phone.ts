@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
+import { DeviceRack, serveClient } from '../../electron/practice/adb/adb-server';
 import { listen } from '../../electron/practice/adb/listen';
-import { DeviceRack, serveClient } from '../../electron/practice/adb/server-door';
 import { PORTAL } from '../../electron/practice/portal/presence';
 import { profiles } from '../../electron/practice/profiles';
 import { viewsAt } from '../../electron/practice/ui/view';

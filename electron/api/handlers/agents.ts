@@ -1,8 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { AgentAccess } from '../../../shared/methods/agents';
-import { dataFolder } from '../../home/data-folder';
-import { appFolder, ownAppImage } from '../../home/installation';
+import { dataFolder } from '../../storage/data-folder';
+import { appFolder, ownAppImage } from '../../system/installation';
 import type { ApiContext, AreaHandlers } from '../context';
 
 /** By whole paths, since a client that is started from an icon has no shell's PATH. */

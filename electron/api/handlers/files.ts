@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Handlers } from '../../../shared/contract';
 import { exportName } from '../../../shared/methods/exports';
-import { LARGEST_DUMP, readDump, screenInSlices } from '../../devices/android/dump-parser';
-import { readInput } from '../../home/input-file';
+import { LARGEST_DUMP, readDump, screenInSlices } from '../../devices/android/hierarchy/dump-parser';
 import { importRun } from '../../runs/archive/unpack';
 import { exportRun, markdownOfRun } from '../../services/exports';
+import { readInput } from '../../system/input-file';
 import type { ApiContext, AreaHandlers } from '../context';
 
 export const fileHandlers = ({

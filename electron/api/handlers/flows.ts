@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Result } from '../../../shared/contract';
-import { flowFilesIn } from '../../flows/discovery';
-import { createFlowFile, readFlowText, writeFlowText } from '../../flows/flow-file';
-import { FlowReader } from '../../flows/reader';
+import { flowFilesIn } from '../../flows/parse/discovery';
+import { createFlowFile, readFlowText, writeFlowText } from '../../flows/parse/flow-file';
+import { FlowReader } from '../../flows/parse/reader';
 import { acceptRepair, flowOfRun } from '../../services/saved-flows';
 import type { ApiContext, AreaHandlers } from '../context';
 

@@ -1,10 +1,10 @@
 import type { Handlers } from '../../../shared/contract';
 import type { analysisMethods } from '../../../shared/methods/analysis';
 import { promptSchema, type reviewMethods } from '../../../shared/methods/review';
-import { pixelDifference } from '../../runs/pixels';
-import { readAttachment, readJsonAttachment, readLogLines } from '../../runs/attachments';
-import { compareScreens, framesOf } from '../../runs/compare';
-import { audit } from '../../runs/findings';
+import { compareScreens, framesOf } from '../../runs/analysis/compare';
+import { audit } from '../../runs/analysis/findings';
+import { pixelDifference } from '../../runs/analysis/pixels';
+import { readAttachment, readJsonAttachment, readLogLines } from '../../runs/store/attachments';
 import type { Core } from '../../services/services';
 
 export const reviewHandlers = (

@@ -1,4 +1,4 @@
-import { listModels, testConnection } from '../../agent/model/probe';
+import { listModels, testConnection } from '../../models/probe';
 import { readDiagnostics } from '../../services/diagnostics';
 import type { ApiContext, AreaHandlers } from '../context';
 

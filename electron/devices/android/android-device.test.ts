@@ -3,7 +3,7 @@ import { freePort, startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';
 import { dumpOf, label } from '../../../testing/screens';
 import { SERIAL } from '../../../testing/test-phone';
-import { adbLocation } from './adb-location';
+import { adbLocation } from './adb/location';
 
 const signal = new AbortController().signal;
 

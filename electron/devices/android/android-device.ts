@@ -18,30 +18,30 @@ import type {
   Typist,
   Video,
 } from '../device';
-import { AddOns } from './add-ons';
-import { Apps } from './apps';
-import { Clipboard } from './clipboard';
-import { AndroidConditions } from './conditions';
+import { Root } from './adb/root';
+import type { Shell } from './adb/shell';
 import { Connection, type PhoneParts } from './connection';
-import { AndroidDiagnostics } from './diagnostics';
-import { AndroidDisplay } from './display';
-import { Files } from './files';
-import { androidFindings } from './findings';
+import { Apps } from './features/apps';
+import { AndroidConditions } from './features/device-settings';
+import { AndroidDiagnostics } from './features/diagnostics';
+import { AndroidDisplay } from './features/display';
+import { Files } from './features/files';
+import { networkOf } from './features/network';
+import { AndroidPermissions } from './features/permissions';
+import { recordScreen } from './features/screenrecord';
+import { Screenshots } from './features/screenshots';
+import { toastsOn } from './hierarchy/toasts';
+import { WindowManager } from './hierarchy/window-manager';
 import type { AndroidHost } from './host';
 import { type Identity, phoneKey } from './identity';
-import { InputRoute } from './input-route';
-import { Keyboards } from './keyboards';
-import { networkOf } from './network';
-import { AndroidPermissions } from './permissions';
+import { InputRoute } from './input/android-input';
+import { Clipboard } from './input/clipboard';
+import { Keyboards } from './input/keyboards';
 import { unlessPortalError } from './portal/access';
-import { Root } from './root';
 import { RunChanges } from './run-changes';
 import type { Scrcpy } from './scrcpy/scrcpy';
-import { recordScreen } from './screenrecord';
-import { Screenshots } from './screenshots';
-import type { Shell } from './shell';
-import { toastsOn } from './toasts';
-import { WindowManager } from './window-manager';
+import { AddOns } from './setup/add-ons';
+import { androidFindings } from './setup/findings';
 
 const COMMAND_WITHIN_MS = 120_000;
 /** A phone that does not answer must not keep a run or the app from ending. The next connection restores the rest. */

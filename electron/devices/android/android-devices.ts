@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { pause } from '../../../shared/abort';
 import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import { stateError } from './adb-errors';
-import type { AdbServer, AttachedDevice } from './adb-server';
+import { LinkWatch, ON_NETWORK } from './adb/disconnect-watch';
+import { stateError } from './adb/errors';
+import type { AdbServer, AttachedDevice } from './adb/server';
+import { Shell } from './adb/shell';
 import { ANDROID, AndroidDevice } from './android-device';
 import type { AndroidHost } from './host';
 import { hardwareKey, identify } from './identity';
-import { LinkWatch, ON_NETWORK } from './link-watch';
-import { Shell } from './shell';
 
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
 const NAME_WITHIN_MS = 2000;

@@ -1,21 +1,21 @@
 import { abortable } from '../../../shared/abort';
 import type { Routes } from '../../../shared/devices';
 import type { Input } from '../device';
-import { disconnected } from './adb-errors';
-import type { Apps } from './apps';
-import type { Clipboard } from './clipboard';
+import { disconnected } from './adb/errors';
+import type { Shell } from './adb/shell';
+import { abandonedFiles, TEMP_FOLDER } from './adb/temp-files';
+import type { Apps } from './features/apps';
 import { type HelperHost, SnapshotHelper } from './helper/helper';
 import { forceStopHelper, SESSION_EXTENSION } from './helper/session';
 import { Hierarchy } from './hierarchy/hierarchy';
-import type { Keyboards } from './keyboards';
+import type { WindowManager } from './hierarchy/window-manager';
+import type { Clipboard } from './input/clipboard';
+import type { Keyboards } from './input/keyboards';
+import { TextRoute } from './input/text-input';
 import { PortalAccess } from './portal/access';
 import { CHANGES_EXTENSION, type RunChanges } from './run-changes';
-import { abandonedFiles } from './scratch';
 import { Scrcpy } from './scrcpy/scrcpy';
 import type { ServerFile } from './scrcpy/server-file';
-import type { Shell } from './shell';
-import { TextRoute } from './text-route';
-import type { WindowManager } from './window-manager';
 
 /** What stays the same across the connections to one phone. */
 export interface PhoneParts {
@@ -98,7 +98,7 @@ export class Connection {
     await this.earlier;
     if (await host.isDrivenElsewhere()) return;
     const [files] = await Promise.all([
-      abandonedFiles(shell, signal),
+      shell.output(['ls', TEMP_FOLDER], { signal }).then(abandonedFiles),
       keyboards.restore(),
       changes.isRunning || clipboard.restore(),
     ]);

@@ -1,4 +1,4 @@
-import type { Shell } from './shell';
+import type { Shell } from './adb/shell';
 
 export interface Identity {
   model: string;

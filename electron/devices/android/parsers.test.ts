@@ -7,13 +7,13 @@ import { anr, fatalSignal, javaCrash, tombstone } from '../../../testing/crash-l
 import { anyText, damaged, forAll, stretched, unlessHung, unlessRefused } from '../../../testing/fuzz';
 import { asDump, asPortalState } from '../../../testing/large-trees';
 import { button, dumpOf, label } from '../../../testing/screens';
-import { parseDump, readDump, screenOfDump } from './dump-parser';
+import { parseDump, readDump, screenOfDump } from './hierarchy/dump-parser';
+import { readPortalTree } from './hierarchy/parse-tree';
+import * as windowParser from './hierarchy/window-parser';
 import { CrashReports } from './log/crash-reports';
 import { parseLine } from './log/lines';
 import { appOpenedBy, Processes } from './log/processes';
 import { PortalError, unwrap } from './portal/envelope';
-import { readPortalTree } from './portal/tree';
-import * as windowParser from './window-parser';
 
 const pixel = fc.integer({ min: -500, max: 3000 });
 const bounds = fc.tuple(pixel, pixel, pixel, pixel);

@@ -9,15 +9,15 @@ import {
   routesInWords,
 } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import { count, quoted } from '../../../shared/words';
+import { count, quoted } from '../../../shared/text';
 import type { DeviceProvider, ProviderContext } from '../provider';
-import { disconnected } from './adb-errors';
-import { type AdbLocation, adbLocation } from './adb-location';
-import { AdbServer } from './adb-server';
+import { ON_NETWORK } from './adb/disconnect-watch';
+import { disconnected } from './adb/errors';
+import { type AdbLocation, adbLocation } from './adb/location';
+import { AdbServer } from './adb/server';
 import { ANDROID, type AndroidDevice } from './android-device';
 import { AndroidDevices } from './android-devices';
 import { androidHost } from './host';
-import { ON_NETWORK } from './link-watch';
 
 const ADDRESS = /^(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?$/i;
 

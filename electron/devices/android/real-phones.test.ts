@@ -8,7 +8,7 @@ import { corpus, lacks } from '../../../testing/requirements';
 import { everythingIn } from '../../../testing/rig';
 import { appById } from '../../practice/apps/installed';
 import { profiles } from '../../practice/profiles';
-import { parseFrontActivity } from './activities';
+import { parseFrontActivity } from './features/activities';
 
 const published = (name: string) => readFileSync(path.join(corpus, 'phones', `${name}.txt`), 'utf8');
 const SWITCH = expect.stringContaining('Disable permission monitoring');

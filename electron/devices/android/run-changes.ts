@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
-import { turns } from '../../../shared/turns';
+import { turns } from '../../../shared/mutex';
 import type { Conditions } from '../device';
-import type { PortalAccess } from './portal/access';
+import type { Shell } from './adb/shell';
+import { Sync } from './adb/sync';
+import { doneWith, scratchFile } from './adb/temp-files';
+import { readSystemSettings, restoreSystemSettings, type SystemSettings } from './features/system-settings';
 import { PORTAL_PACKAGES } from './portal/portal';
-import { doneWith, scratchFile } from './scratch';
-import type { Shell } from './shell';
-import { Sync } from './sync';
-import { readSystemSettings, restoreSystemSettings, type SystemSettings } from './system-settings';
 
 export const CHANGES_EXTENSION = 'changes';
 export const ROTATION_SETTINGS = ['accelerometer_rotation', 'user_rotation'] as const;
@@ -24,6 +23,10 @@ const changeSchema = z.discriminatedUnion('kind', [
   }),
 ]);
 export type Change = z.infer<typeof changeSchema>;
+
+interface PortalSwitches {
+  restore(change: Extract<Change, { kind: 'portal' }>, signal: AbortSignal): Promise<void>;
+}
 
 /**
  * The settings that a run has changed. The list is saved on the phone before each change, so that the next
@@ -42,7 +45,7 @@ export class RunChanges {
 
   constructor(
     private readonly shell: Shell,
-    private readonly parts: () => { portal: PortalAccess; conditions: Conditions },
+    private readonly parts: () => { portal: PortalSwitches; conditions: Conditions },
   ) {}
 
   /** A test can also change settings by tapping them, which shows only in a comparison at its end. */

@@ -4,13 +4,13 @@ import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
 import { buildElements } from '../../../shared/screen/elements';
 import { screenBounds, type UiNode } from '../../../shared/screen/model';
-import { quoted, shorten } from '../../../shared/words';
+import { quoted, shorten } from '../../../shared/text';
 import type { Capture, Device, Diagnostics, Links, Reading, RunOptions, Scripts, Typist } from '../device';
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput, covered } from './browser-input';
 import { hitTest } from './hit-test';
+import { nodesOfSheet } from './native-popups';
 import { readPageTree } from './page-tree';
-import { nodesOfSheet } from './sheets';
 import type { Tab } from './tab';
 import { ANSWER_WITHIN_MS, type Tabs, VIEWPORT } from './tabs';
 

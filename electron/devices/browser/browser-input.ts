@@ -5,7 +5,7 @@ import type { Point } from '../../../shared/geometry';
 import { screenBounds } from '../../../shared/screen/model';
 import type { Input, Mouse, Pointers } from '../device';
 import { dragWith, keyIn } from '../mouse';
-import { choiceAt, listSheet, type Sheet } from './sheets';
+import { choiceAt, listSheet, type Sheet } from './native-popups';
 import type { Tab } from './tab';
 import { type Tabs, VIEWPORT } from './tabs';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import which from 'which';
 import { TapwardenError } from '../../../shared/errors';
-import type { Environment } from '../../home/data-folder';
+import type { Environment } from '../../system/processes';
 
 const ON_PATH = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
 const ON_MAC = ['Google Chrome', 'Chromium'].map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`);

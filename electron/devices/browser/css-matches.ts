@@ -2,7 +2,7 @@ import type { CDPSession } from 'playwright-core';
 import { messageOf, TapwardenError } from '../../../shared/errors';
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
 import { FRAGMENT_CLASS, plainNode, type UiNode } from '../../../shared/screen/model';
-import { quoted } from '../../../shared/words';
+import { quoted } from '../../../shared/text';
 import type { Box } from './page-layout';
 
 /** The ids of the main frame's elements that each selector matches. */

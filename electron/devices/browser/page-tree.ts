@@ -7,7 +7,7 @@ import {
   type Role,
   type UiNode,
 } from '../../../shared/screen/model';
-import { inSlices, type Sliced } from '../../home/slices';
+import { inSlices, type Sliced } from '../../system/slices';
 import { markCss, queryCss } from './css-matches';
 import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
 import { type Box, readLayout } from './page-layout';

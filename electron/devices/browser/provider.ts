@@ -2,7 +2,7 @@ import type { Browser } from 'playwright-core';
 import { abortable } from '../../../shared/abort';
 import { BROWSER_DEVICE, type DeviceInfo } from '../../../shared/devices';
 import { messageOf, TapwardenError } from '../../../shared/errors';
-import { oneLine, shorten } from '../../../shared/words';
+import { oneLine, shorten } from '../../../shared/text';
 import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { BROWSER, BrowserDevice } from './browser-device';

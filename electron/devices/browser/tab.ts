@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
-import { dialogSheet, type Sheet } from './sheets';
+import { dialogSheet, type Sheet } from './native-popups';
 
 const LOADING_COUNTS_FOR_MS = 10_000;
 

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { withDeadline } from '../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../shared/errors';
-import { oneLine, shorten } from '../../../shared/words';
+import { oneLine, shorten } from '../../../shared/text';
 import { Tab } from './tab';
 
 export const VIEWPORT = { width: 1280, height: 720 };

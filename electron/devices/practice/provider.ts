@@ -1,6 +1,6 @@
 import { type DeviceInfo, PRACTICE_DEVICE } from '../../../shared/devices';
 import { type Door, startBuiltInPhone } from '../../practice/start';
-import { AdbServer } from '../android/adb-server';
+import { AdbServer } from '../android/adb/server';
 import { ANDROID } from '../android/android-device';
 import { AndroidDevices } from '../android/android-devices';
 import { androidHost } from '../android/host';

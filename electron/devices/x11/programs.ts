@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { TapwardenError } from '../../../shared/errors';
 import { chunksUpTo } from '../../../shared/streams';
-import { oneLine, shorten } from '../../../shared/words';
-import { type Environment, hasCode } from '../../home/data-folder';
+import { oneLine, shorten } from '../../../shared/text';
+import { hasCode } from '../../system/files';
+import type { Environment } from '../../system/processes';
 
 const WITHIN_MS = 15_000;
 const LARGEST_OUTPUT = 64 * 1024 * 1024;

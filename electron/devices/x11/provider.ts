@@ -1,6 +1,6 @@
 import { DESKTOP_PREFIX, type DeviceInfo } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import { quoted } from '../../../shared/words';
+import { quoted } from '../../../shared/text';
 import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { DesktopDevice, desktopInfo } from './desktop-device';

@@ -1,6 +1,5 @@
 import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
-import type { Phone } from '../phone';
-import { type Limits, type Snapshot, snapshotOf } from './snapshot';
+import { type Limits, type ObservedPhone, type Snapshot, snapshotOf } from './snapshot';
 
 /** How long a capture waits for the screen to stand still, and when it stops waiting. */
 export interface IdleWait {
@@ -18,7 +17,7 @@ export interface CaptureRequest {
 export class Helper {
   private process?: AbortController;
 
-  constructor(private readonly phone: Phone) {}
+  constructor(private readonly phone: ObservedPhone) {}
 
   get isRunning(): boolean {
     return this.process !== undefined;

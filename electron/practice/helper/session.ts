@@ -1,5 +1,5 @@
 import { abortable } from '../../../shared/abort';
-import { turns } from '../../../shared/turns';
+import { turns } from '../../../shared/mutex';
 import type { ByteReader, Service } from '../adb/channel';
 import type { Phone } from '../phone';
 import { failure, gesture, input, PROTOCOL, viewport } from './commands';

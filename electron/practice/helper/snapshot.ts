@@ -1,9 +1,20 @@
 import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import type { Phone } from '../phone';
+import type { PhoneState } from '../state';
 import { attributesXml, boundsXml, XML_DECLARATION } from '../ui/dump';
 import { STATUS_BAR, type View, widget } from '../ui/view';
 
 export type Headers = Record<string, string | number | boolean>;
+
+/** What the helper sees of the phone that it runs on. */
+export interface ObservedPhone {
+  readonly state: PhoneState;
+  readonly clock: string;
+  readonly display: { width: number; height: number; rotation: number };
+  reportedWindow(): { view: View; app: string };
+  keyboard(): View;
+  screenshot(): Promise<Buffer>;
+  transact<Result>(work: () => Result): Result;
+}
 
 export interface Limits {
   maxNodes: number;
@@ -26,7 +37,7 @@ interface Layer {
 }
 
 /** From the top down, as Android lists them. */
-function layersOf(phone: Phone): Layer[] {
+function layersOf(phone: ObservedPhone): Layer[] {
   if (!phone.state.awake) return [];
   const { view, app } = phone.reportedWindow();
   const clock = widget('TextView', [40, 0, 200, STATUS_BAR], {
@@ -43,7 +54,7 @@ function layersOf(phone: Phone): Layer[] {
 }
 
 /** Every window in the helper's XML: invisible nodes too, and no attribute for what is empty or false. */
-export function snapshotOf(phone: Phone, { maxNodes, maxDepth }: Limits): Snapshot {
+export function snapshotOf(phone: ObservedPhone, { maxNodes, maxDepth }: Limits): Snapshot {
   let [nodeCount, truncated] = [0, false];
 
   function nodeXml(view: View, index: number, clip: Bounds, app: string, depth: number, own = {}): string {

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { find, lacks } from '../../../testing/requirements';
 import { rig, scratchFolder } from '../../../testing/rig';
-import { commandLine } from '../../devices/android/quote';
+import { commandLine } from '../../devices/android/adb/quote';
 
 describe.skipIf(lacks('quoting and splitting against mksh', 'mksh'))('against real mksh', () => {
   function mksh(script, cwd) {

@@ -1,8 +1,8 @@
 import { type Canvas, createCanvas, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
 import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '../../../shared/geometry';
-import { bundledFont } from '../../home/font';
+import { bundledFont } from '../../system/font';
 import { type Icon, icons } from './icons';
-import { type Colour, type Display, type Look, type View } from './view';
+import type { Colour, Display, Look, View } from './view';
 
 export interface Scene {
   /** Bottom first. A `dimmed` window darkens those below it. Empty while the screen is off. */

@@ -4,9 +4,9 @@ import { TapwardenError } from '../../../shared/errors';
 import type { Ask } from '../../../shared/runs/events';
 import type { RecordingLevel } from '../../../shared/runs/evidence';
 import { secretsNamedIn } from '../../../shared/secret-references';
-import { literalPlanner } from '../../agent/literal/literal-planner';
-import { type Flow, isStepOf, stepsIn } from '../../flows/flow';
-import { runFlow } from '../../flows/flow-runner';
+import { literalPlanner } from '../../agent/planners/literal/literal-planner';
+import { type Flow, isStepOf, stepsIn } from '../../flows/parse/flow';
+import { runFlow } from '../../flows/run/flow-runner';
 import type { Core } from '../../services/services';
 import { requireSecrets, type RunKind } from '../run-kind';
 

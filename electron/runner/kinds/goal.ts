@@ -2,7 +2,7 @@ import { abortable } from '../../../shared/abort';
 import type { GoalRequest } from '../../../shared/contract';
 import { TapwardenError } from '../../../shared/errors';
 import type { Check } from '../../../shared/screen/checks';
-import { quoted } from '../../../shared/words';
+import { quoted } from '../../../shared/text';
 import { runGoal } from '../../agent/loop';
 import { type Device, partOf } from '../../devices/device';
 import { rewriteTexts } from '../../masking/texts';

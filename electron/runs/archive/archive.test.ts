@@ -9,10 +9,10 @@ import { foldRun } from '../../../shared/runs/fold';
 import { everythingIn, scratchFolder } from '../../../testing/rig';
 import { button, screenOf } from '../../../testing/screens';
 import { beginRun, emptyCore, exported, plainPng, signal } from '../../../testing/written-run';
-import { writeOutput } from '../../home/output-file';
 import { exportRun } from '../../services/exports';
 import { acceptRepair } from '../../services/saved-flows';
-import { annotate, readAnnotations } from '../annotations';
+import { writeOutput } from '../../system/output-file';
+import { annotate, readAnnotations } from '../store/annotations';
 import { importRun } from './unpack';
 
 const hashOf = (bytes) => createHash('sha256').update(bytes).digest('hex');

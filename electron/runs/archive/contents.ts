@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { RunEvent } from '../../../shared/runs/events';
-import { megabytes } from '../../../shared/words';
-import { ANNOTATIONS } from '../annotations';
+import { megabytes } from '../../../shared/text';
+import { ANNOTATIONS } from '../store/annotations';
 
 export const MOST_ENTRIES = 50_000;
 export const MOST_LOG_LINES = 200_000;

@@ -8,13 +8,13 @@ import { ZipFile } from 'yazl';
 import { type Annotations, LONGEST_NOTE, LONGEST_TAG, LONGEST_TITLE } from '../../../shared/runs/annotations';
 import type { FrameFiles, RunEvent } from '../../../shared/runs/events';
 import { type Screen, screenSchema } from '../../../shared/screen/model';
-import { shorten } from '../../../shared/words';
+import { shorten } from '../../../shared/text';
 import { rewriteTexts } from '../../masking/texts';
-import { ANNOTATIONS } from '../annotations';
-import { readJsonAttachment } from '../attachments';
-import { LOG } from '../log-parser';
 import { readShareableLog } from '../reports/shareable-log';
 import { DAMAGED_FILES, type ShareableRun } from '../reports/shareable-run';
+import { ANNOTATIONS } from '../store/annotations';
+import { readJsonAttachment } from '../store/attachments';
+import { LOG } from '../store/log-parser';
 import { excessOf, logText } from './contents';
 
 /** Opened once to be named by its content and once to be packed, so that none waits in memory. */

@@ -5,8 +5,8 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { Entry, ZipFile } from 'yauzl';
-import { quoted } from '../../../shared/words';
-import { LOG } from '../log-parser';
+import { quoted } from '../../../shared/text';
+import { LOG } from '../store/log-parser';
 import { excessOf, LONGEST_PICTURE_SIDE, MOST_ENTRIES } from './contents';
 
 /** What a file manager adds to a folder. */

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { FrameFiles } from '../../../shared/runs/events';
 import { screenSchema } from '../../../shared/screen/model';
-import { painter } from '../../pictures/painter';
-import { readJsonAttachment } from '../attachments';
+import { painter } from '../../images/image-worker';
+import { readJsonAttachment } from '../store/attachments';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
 /** For all of a report's pictures. Base64 adds a third. */

@@ -1,10 +1,10 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
 import { crashInWords } from '../../../shared/runs/evidence';
-import { type Entry, resultInWords, type Step, statusOf, stepsOf, takenOf } from '../../../shared/runs/fold';
-import { spendInWords } from '../../../shared/runs/spend';
+import { type Entry, resultInWords, statusOf, type Step, stepsOf, takenOf } from '../../../shared/runs/fold';
 import { deciderOf } from '../../../shared/runs/step-facts';
 import { durationInWords, parties, type Times } from '../../../shared/runs/times';
+import { spendInWords } from '../../../shared/runs/usage';
 import { checkInWords } from '../../../shared/screen/checks';
 import type { Gallery } from './gallery';
 import { figure } from './html-figure';

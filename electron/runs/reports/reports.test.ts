@@ -7,7 +7,7 @@ import { flowRig, SHOP } from '../../../testing/flows';
 import { button, node, screenOf } from '../../../testing/screens';
 import { beginRun, emptyCore, exported, plainPng } from '../../../testing/written-run';
 import { markdownOfRun } from '../../services/exports';
-import { annotate } from '../annotations';
+import { annotate } from '../store/annotations';
 
 const github = new MarkdownIt({ html: true, linkify: true });
 const nodesOf = (parent) => (parent.childNodes ?? []).flatMap((child) => [child, ...nodesOf(child)]);

@@ -1,6 +1,6 @@
 import { foldRun, type Run, stepsOf, takenOf } from '../../../shared/runs/fold';
-import { count } from '../../../shared/words';
-import type { RunStore } from '../run-store';
+import { count } from '../../../shared/text';
+import type { RunStore } from '../store/run-store';
 
 const withoutNumbers = (text: string): string => text.replace(/[\da-f]{6,}|\d+/gi, '0');
 

@@ -1,6 +1,6 @@
 import type { LogLine } from '../../../shared/runs/evidence';
 import { maskCredentials } from '../../masking/credentials';
-import { readLogLines } from '../attachments';
+import { readLogLines } from '../store/attachments';
 import type { ShareableRun } from './shareable-run';
 
 /** The tags under which Android reports on apps. */

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
 import type { RunEvent } from '../../../shared/runs/events';
 import type { Screen } from '../../../shared/screen/model';
-import { count, escapeRegExp } from '../../../shared/words';
+import { count, escapeRegExp } from '../../../shared/text';
 import { maskCredentials } from '../../masking/credentials';
 import { type Rewrite, rewriteTexts } from '../../masking/texts';
-import { readAnnotations } from '../annotations';
-import type { RunStore } from '../run-store';
+import { readAnnotations } from '../store/annotations';
+import type { RunStore } from '../store/run-store';
 
 /** Hides the secrets that are known now, which may be more than were known during the run. */
 export interface Concealer {

@@ -10,11 +10,11 @@ import { CONTACTS, flowRig, NOTES, SETTINGS, SHOP, writeFiles } from '../../../t
 import { everythingIn, rig } from '../../../testing/rig';
 import { SERIAL } from '../../../testing/test-phone';
 import { junitXml } from '../../flows/junit';
-import { FlowReader } from '../../flows/reader';
+import { FlowReader } from '../../flows/parse/reader';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
-import { readLogLines } from '../../runs/attachments';
-import { LogKeeper } from '../../runs/log-keeper';
+import { readLogLines } from '../../runs/store/attachments';
+import { LogKeeper } from '../../runs/store/device-log-buffer';
 import { flowOfRun } from '../../services/saved-flows';
 import { Observer } from '../screen/screen-reader';
 

@@ -5,9 +5,9 @@ import { explain, TapwardenError } from '../../../shared/errors';
 import type { Screen } from '../../../shared/screen/model';
 import { isMasked } from '../../actions/fields';
 import { type Device, partOf } from '../../devices/device';
-import type { Secrets } from '../../home/secrets';
 import { showsSecret } from '../../masking/screens';
-import type { RunWriter } from '../../runs/run-writer';
+import type { RunWriter } from '../../runs/store/run-writer';
+import type { Secrets } from '../../storage/secrets';
 import { isDisconnect } from '../reconnector';
 
 /** Most phones record no longer. */

@@ -1,7 +1,7 @@
 import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
 import { chordOf, type Key } from '../../../shared/actions/keys';
+import type { BuiltInRule } from '../../../shared/policy/built-in-rules';
 import { confirms, type LabelRule, risksIn } from '../../../shared/policy/risky-words';
-import type { BuiltInRule } from '../../../shared/policy/rules';
 import { grantsPermission } from '../../../shared/screen/android';
 import { elementAt, focusedField } from '../../../shared/screen/find';
 import {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DeviceAction } from '../../../shared/actions/catalogue';
+import type { InTurn } from '../../../shared/mutex';
 import { poll } from '../../../shared/poll';
 import type { Frame, Screen } from '../../../shared/screen/model';
-import type { InTurn } from '../../../shared/turns';
-import type { Journal } from '../../runs/journal';
+import type { Journal } from '../../runs/store/run-log';
 import type { Reconnector } from '../reconnector';
 import type { RunSignals } from '../run-signals';
 import type { Observer } from './screen-reader';

@@ -4,9 +4,9 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { TapwardenError } from '../../../../shared/errors';
 import build from '../../../../shared/snapshot-helper.json' with { type: 'json' };
-import { appFolder } from '../../../home/installation';
-import type { Apk } from '../install';
-import type { Shell } from '../shell';
+import { appFolder } from '../../../system/installation';
+import type { Shell } from '../adb/shell';
+import type { Apk } from '../features/install';
 
 export const HELPER = build;
 

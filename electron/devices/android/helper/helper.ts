@@ -1,7 +1,7 @@
 import { abortable } from '../../../../shared/abort';
 import type { Problem } from '../../../../shared/errors';
-import { turns } from '../../../../shared/turns';
-import type { Shell } from '../shell';
+import { turns } from '../../../../shared/mutex';
+import type { Shell } from '../adb/shell';
 import { HELPER } from './apk';
 import { HelperInstallation, type PhoneSettings } from './installation';
 import {

@@ -2,7 +2,7 @@ import { TapwardenError } from '../../../../shared/errors';
 import { type Bounds, centreOf, type Point, subtract } from '../../../../shared/geometry';
 import type { Track } from '../../device';
 import { readWindows } from '../hierarchy/helper-windows';
-import { injectionRefused } from '../shell-input';
+import { injectionRefused } from '../input/shell-input';
 import { type SnapshotHelper, unlessHelperError } from './helper';
 import { HelperError } from './protocol';
 

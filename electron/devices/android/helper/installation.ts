@@ -1,8 +1,8 @@
 import { abortable } from '../../../../shared/abort';
 import type { PhoneRecord } from '../../../../shared/devices';
 import { explain, type Problem, TapwardenError } from '../../../../shared/errors';
-import { installApk } from '../install';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
+import { installApk } from '../features/install';
 import { HELPER, helperApk, installedHelper } from './apk';
 
 /** Some phones ask their owner to confirm, and wait. */

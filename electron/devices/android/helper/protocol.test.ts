@@ -6,7 +6,7 @@ import { helperWindow, helperXml } from '../../../../testing/helper-screens';
 import { readRecording, RECORDED_APPS } from '../../../../testing/recorded-app';
 import { corpus, lacks } from '../../../../testing/requirements';
 import { button, dumpOf, node } from '../../../../testing/screens';
-import { parseDump, screenOfDump } from '../dump-parser';
+import { parseDump, screenOfDump } from '../hierarchy/dump-parser';
 import { readWindows } from '../hierarchy/helper-windows';
 import { HelperError, parseInstrumentation, parseSessionReply } from './protocol';
 

@@ -3,10 +3,10 @@ import { addAbortSignal, type Duplex } from 'node:stream';
 import { withDeadline } from '../../../../shared/abort';
 import { messageOf } from '../../../../shared/errors';
 import { chunksUpTo } from '../../../../shared/streams';
-import { commandLine } from '../quote';
-import { doneWith, scratchFile } from '../scratch';
-import type { Shell } from '../shell';
-import { Sync } from '../sync';
+import { commandLine } from '../adb/quote';
+import type { Shell } from '../adb/shell';
+import { Sync } from '../adb/sync';
+import { doneWith, scratchFile } from '../adb/temp-files';
 import { HELPER } from './apk';
 import {
   encodePayload,

@@ -4,8 +4,8 @@ import { areaOf, type Bounds, heightOf, intersect, isSliver, widthOf } from '../
 import { isSystemUi } from '../../../../shared/screen/android';
 import type { UiNode } from '../../../../shared/screen/model';
 import { has, isContainer, isInteractive } from '../../../../shared/screen/node-traits';
-import { type Attributes, parseBounds, readDump } from '../dump-parser';
 import { HelperError, type Reply } from '../helper/protocol';
+import { type Attributes, parseBounds, readDump } from './dump-parser';
 
 const [APPLICATION, INPUT_METHOD] = ['1', '2'];
 /** A system window that is this much longer than it is wide is a bar. */

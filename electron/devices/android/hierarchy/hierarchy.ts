@@ -1,15 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import type { Route } from '../../../../shared/devices';
 import type { Reading, ReadOptions } from '../../device';
+import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';
 import type { PortalAccess } from '../portal/access';
-import type { Shell } from '../shell';
-import type { WindowManager } from '../window-manager';
 import { HelperSource } from './helper-source';
 import { PortalSource } from './portal-source';
-import { ScreenReader } from './screen-reader';
 import type { HierarchySource } from './source';
 import { UiautomatorSource } from './uiautomator-source';
+import type { WindowManager } from './window-manager';
+import { ScreenReader } from './windowed-reader';
 
 /** Reads the screen from the first source that can: the snapshot helper, the Portal, uiautomator. */
 export class Hierarchy {

@@ -4,9 +4,9 @@ import type { PortalAccess } from '../portal/access';
 import { PortalError } from '../portal/envelope';
 import { hasNoWindow } from '../portal/portal';
 import { SET_UP_PORTAL } from '../portal/set-up';
-import type { ScreenReader, Tree } from './screen-reader';
 import type { HierarchySource } from './source';
 import { noWindow } from './uiautomator';
+import type { ScreenReader, Tree } from './windowed-reader';
 
 /** The Portal, if the user has set it up. A dump unbinds its service, so once it has failed it is not asked again. */
 export class PortalSource implements HierarchySource {

@@ -1,11 +1,11 @@
 import { TapwardenError } from '../../../../shared/errors';
 import type { Reading } from '../../device';
-import { Screenshots } from '../screenshots';
-import type { Shell } from '../shell';
-import { RestlessWindow } from './restless';
-import type { ScreenReader, Tree } from './screen-reader';
+import type { Shell } from '../adb/shell';
+import { Screenshots } from '../features/screenshots';
+import { RestlessWindow } from './not-idle-cache';
 import type { HierarchySource } from './source';
 import { IDLE_WAIT_MS, notIdle, Uiautomator } from './uiautomator';
+import type { ScreenReader, Tree } from './windowed-reader';
 
 /** `uiautomator dump`, which every phone has. */
 export class UiautomatorSource implements HierarchySource {

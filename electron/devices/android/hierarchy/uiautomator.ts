@@ -1,10 +1,10 @@
 import { abortable, pause } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import type { UiNode } from '../../../../shared/screen/model';
-import { quoted } from '../../../../shared/words';
-import { type Dump, LARGEST_DUMP, readDump } from '../dump-parser';
-import { scratchFile } from '../scratch';
-import type { OutputLimit, Shell } from '../shell';
+import { quoted } from '../../../../shared/text';
+import type { OutputLimit, Shell } from '../adb/shell';
+import { scratchFile } from '../adb/temp-files';
+import { type Dump, LARGEST_DUMP, readDump } from './dump-parser';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
 export const IDLE_WAIT_MS = 1000;

@@ -2,7 +2,7 @@ import { pause } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Screen } from '../../../../shared/screen/model';
 import type { LogListener, LogWatch } from '../../device';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
 import { CrashReports, type FoundCrash, lacksStack } from './crash-reports';
 import { EchoFilter, type ThreadLine } from './lines';
 import { Logcat } from './logcat';

@@ -1,8 +1,8 @@
 import { addAbortSignal } from 'node:stream';
 import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/words';
-import { commandLine } from '../quote';
-import type { Shell } from '../shell';
+import { quoted } from '../../../../shared/text';
+import { commandLine } from '../adb/quote';
+import type { Shell } from '../adb/shell';
 import { parseLine, type ThreadLine } from './lines';
 
 const LOGCAT = ['logcat', '-v', 'threadtime'];

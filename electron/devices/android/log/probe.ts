@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { pause } from '../../../../shared/abort';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
 
 const [ATTEMPTS, RETRY_AFTER_MS] = [3, 200];
 

@@ -1,7 +1,7 @@
 import type { Crash } from '../../../../shared/runs/evidence';
 import type { Screen } from '../../../../shared/screen/model';
 import type { LogListener } from '../../device';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
 import type { FoundCrash } from './crash-reports';
 import { appOf } from './lines';
 

@@ -1,6 +1,6 @@
 import { abortable, pause } from '../../../../shared/abort';
+import type { Shell } from '../adb/shell';
 import type { Change, RunChanges } from '../run-changes';
-import type { Shell } from '../shell';
 import { PortalError } from './envelope';
 import { Portal, PORTAL_PACKAGES, type PortalPackage, setPortalSwitch } from './portal';
 import { enabledServices } from './set-up';

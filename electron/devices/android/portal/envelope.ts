@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { atOnce, type Sliced } from '../../../../shared/sliced';
-import { oneLine, shorten } from '../../../../shared/words';
+import { oneLine, shorten } from '../../../../shared/text';
 
 /** The Portal could not be asked, or said no. The message is its own wording where it gave any. */
 export class PortalError extends Error {}

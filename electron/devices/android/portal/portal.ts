@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { pause } from '../../../../shared/abort';
 import type { UiNode } from '../../../../shared/screen/model';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
+import { readPortalTree } from '../hierarchy/parse-tree';
 import { PortalError, unwrap } from './envelope';
-import { httpLink, type PortalLink, providerLink, SERVER_IS_OFF } from './links';
-import { readPortalTree } from './tree';
+import { httpLink, type PortalLink, providerLink, SERVER_IS_OFF } from './transports';
 
 /** Newest first. */
 export const PORTAL_PACKAGES = ['com.mobilerun.portal', 'com.droidrun.portal'] as const;

@@ -1,5 +1,5 @@
 import { TapwardenError } from '../../../../shared/errors';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
 import { PORTAL_PACKAGES } from './portal';
 
 const SERVICES = 'enabled_accessibility_services';

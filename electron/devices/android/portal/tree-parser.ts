@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
 import type { Sliced } from '../../../../shared/sliced';
-import { DEEPEST_NESTING, isFieldClass } from '../dump-parser';
+import { DEEPEST_NESTING, isFieldClass } from '../hierarchy/dump-parser';
 import { PortalError, unwrapping } from './envelope';
 
 const stateSchema = z.object({ a11y_tree: z.unknown() });

@@ -11,7 +11,7 @@ import { MOST_POINTERS } from '../../../../shared/actions/composite';
 import type { Chord } from '../../../../shared/actions/keys';
 import type { Point } from '../../../../shared/geometry';
 import type { Pointers } from '../../device';
-import type { Injector } from '../input-route';
+import type { Injector } from '../input/injector';
 import type { Control } from './control';
 
 const { Down, Move, Up, Cancel } = AndroidMotionEventAction;

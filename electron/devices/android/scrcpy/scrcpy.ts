@@ -1,7 +1,7 @@
 import { abortable } from '../../../../shared/abort';
 import type { VideoPacket } from '../../../../shared/devices';
 import { type Problem, TapwardenError } from '../../../../shared/errors';
-import type { Shell } from '../shell';
+import type { Shell } from '../adb/shell';
 import { Control } from './control';
 import { ScrcpyServer } from './server';
 import type { ServerFile } from './server-file';

@@ -6,9 +6,10 @@ import { Readable } from 'node:stream';
 import { withDeadline } from '../../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../../shared/errors';
 import { chunksUpTo } from '../../../../shared/streams';
-import { type Environment, readText, unlessMissing } from '../../../home/data-folder';
-import { resourcesFolder } from '../../../home/installation';
-import { writeFileAtomic } from '../../../home/held-files';
+import { writeFileAtomic } from '../../../system/atomic-write';
+import { readText, unlessMissing } from '../../../system/files';
+import { resourcesFolder } from '../../../system/installation';
+import type { Environment } from '../../../system/processes';
 
 export interface ServerFile {
   /** The server refuses to start unless it is told its own version. */

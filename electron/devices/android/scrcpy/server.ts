@@ -4,11 +4,11 @@ import { randomInt } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import { abortable, pause, withDeadline } from '../../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../../shared/errors';
-import { oneLine, shorten } from '../../../../shared/words';
-import { commandLine } from '../quote';
-import { doneWith, scratchFile } from '../scratch';
-import type { Shell } from '../shell';
-import { Sync } from '../sync';
+import { oneLine, shorten } from '../../../../shared/text';
+import { commandLine } from '../adb/quote';
+import type { Shell } from '../adb/shell';
+import { Sync } from '../adb/sync';
+import { doneWith, scratchFile } from '../adb/temp-files';
 import type { ServerFile } from './server-file';
 
 export type Purpose = 'control' | 'video';

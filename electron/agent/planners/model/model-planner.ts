@@ -1,0 +1,130 @@
+import type { Action } from '../../../../shared/actions/catalogue';
+import { TapwardenError } from '../../../../shared/errors';
+import type { Screen } from '../../../../shared/screen/model';
+import { shorten } from '../../../../shared/text';
+import { type Budget, Meter, promptTokens } from '../../../models/budget';
+import { Chat } from '../../../models/chat';
+import type { ModelConfig } from '../../../models/model-config';
+import { modelAssistant } from '../../../models/model-helpers';
+import { Consultant } from '../../../models/model-session';
+import type { Intervention } from '../../../session/run-control';
+import type { Tuning } from '../../config';
+import type { Briefing, Feedback, Move, Planner, PlannerChoice, Situation, Survey } from '../../planner';
+import { changesInWords, pageInWords } from './changes';
+import { buildPrompt, replySchema } from './prompt';
+import { parseReply } from './reply';
+import { onDevice, type View, viewOf, wantsPicture } from './vision';
+
+const [MOST_FACTS, MOST_HINTS, MOST_PLANNED] = [10, 5, 10];
+
+export const modelPlanner = (config: ModelConfig, tuning: Tuning, budget: Budget): PlannerChoice => ({
+  info: { kind: 'model', name: config.name },
+  open(journal, onThinking = () => undefined) {
+    const consultant = new Consultant(new Chat(config, tuning), new Meter(budget), journal, onThinking);
+    return {
+      assistant: modelAssistant(consultant),
+      plan: (briefing) => new ModelPlanner(consultant, briefing, tuning),
+    };
+  },
+});
+
+class ModelPlanner implements Planner {
+  readonly needsGuards = true;
+  private readonly history: (Feedback | Intervention)[] = [];
+  private forgotten = 0;
+  private facts: string[] = [];
+  private hints: string[] = [];
+  private plan: string[] = [];
+  private survey?: Survey;
+  private last?: { action: Action; screen: Screen; view?: View };
+  private seesPictures = true;
+
+  constructor(
+    private readonly consultant: Consultant,
+    private readonly briefing: Briefing,
+    private readonly tuning: Tuning,
+  ) {}
+
+  async next(situation: Situation): Promise<Move> {
+    const { consultant, briefing, tuning, history, last } = this;
+    const {
+      frame: { screen, image },
+      advice,
+      signal,
+    } = situation;
+    this.learn(situation);
+    const survey = (this.survey ??= await briefing.survey());
+    const known = {
+      ...briefing,
+      ...survey,
+      hints: this.hints,
+      facts: this.facts,
+      plan: this.plan,
+      history,
+      forgotten: this.forgotten,
+      advice,
+    };
+    const changes = last && changesInWords(last.screen, screen);
+
+    for (let tooLong = Infinity; ;) {
+      const shows = this.seesPictures && image && wantsPicture(tuning.vision, screen, advice !== undefined);
+      const view = shows ? await viewOf(screen, image) : undefined;
+      const room = {
+        tokens: consultant.contextTokens - consultant.replyTokens,
+        steps: tuning.historySteps,
+        elements: tuning.maxElements,
+      };
+      const messages = buildPrompt(
+        { ...known, changes, screen: view?.screen ?? screen, hasPicture: view !== undefined },
+        room,
+      );
+      const size = promptTokens(messages, view !== undefined);
+      try {
+        const move = await consultant.ask(
+          { messages, image: view?.jpeg, schema: replySchema(survey.actions), read: parseReply },
+          signal,
+        );
+        this.last = { action: move.action, screen, view };
+        this.plan = move.plan?.slice(0, MOST_PLANNED).map((item) => shorten(item, 200)) ?? this.plan;
+        return view ? { ...move, action: onDevice(move.action, view) } : move;
+      } catch (error) {
+        if (!(error instanceof TapwardenError)) throw error;
+        if (error.code === 'MODEL_NO_VISION') {
+          this.seesPictures = false;
+          await this.notice(`${error.message} It gets text alone from here on.`);
+        } else if (error.code === 'MODEL_CONTEXT_FULL' && size < tooLong) {
+          tooLong = size;
+          consultant.contextTokens = Math.floor(Math.min(consultant.contextTokens, size) * 0.7);
+          await this.notice(`${error.message} Shorter prompts are sent from here on.`);
+        } else {
+          throw error;
+        }
+      }
+    }
+  }
+
+  private learn({ feedback, news, frame: { screen } }: Situation): void {
+    const { action, view, screen: before } = this.last ?? {};
+    if (feedback?.words) {
+      // The step's own words have the device's pixels, which a model that saw a picture would not know again.
+      const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
+      const moved = feedback.status === 'ok' && screen.window !== before?.window;
+      this.history.push({
+        ...feedback,
+        words: hasPoints ? JSON.stringify(action) : feedback.words,
+        message: feedback.message + (moved ? pageInWords(screen) : ''),
+      });
+    }
+    if (feedback?.status === 'ok' && action?.action === 'remember')
+      this.facts = [...this.facts, action.text].slice(-MOST_FACTS);
+    this.history.push(...news);
+    this.forgotten += this.history.splice(0, this.history.length - this.tuning.historySteps).length;
+    this.hints = [...this.hints, ...news.flatMap((item) => (item.kind === 'hint' ? item.text : []))].slice(
+      -MOST_HINTS,
+    );
+  }
+
+  private notice(text: string): Promise<void> {
+    return this.consultant.journal.record({ type: 'noted', about: 'model', text });
+  }
+}

@@ -1,0 +1,54 @@
+import type { Action } from '../../../../shared/actions/catalogue';
+import type { Bounds } from '../../../../shared/geometry';
+import { isControl, type Screen } from '../../../../shared/screen/model';
+import type { Vision } from '../../../../shared/settings';
+import { painter } from '../../../images/image-worker';
+
+const LONGEST_SIDE = 1024;
+const FEWEST_LABELS = 3;
+const POINT_ARGUMENTS = ['x', 'y', 'x1', 'y1', 'x2', 'y2'];
+
+/** A screen as the model is shown it. Its list and its picture share one set of coordinates. */
+export interface View {
+  screen: Screen;
+  jpeg: Uint8Array;
+  scale: number;
+}
+
+function isSparse({ elements, doubtful }: Screen): boolean {
+  const hasEmptyPage = elements.some(
+    ({ role, index }) => role === 'web' && !elements.some(({ parent }) => parent === index),
+  );
+  return (
+    doubtful === true ||
+    hasEmptyPage ||
+    !elements.some(isControl) ||
+    elements.filter(({ label }) => label).length < FEWEST_LABELS
+  );
+}
+
+export const wantsPicture = (mode: Vision, screen: Screen, isStuck: boolean): boolean =>
+  mode === 'always' || (mode === 'fallback' && (isStuck || isSparse(screen)));
+
+/** The picture, made small, with each element's index marked on it. */
+export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(screen.width, screen.height));
+  const scaled = (bounds: Bounds): Bounds => bounds.map((side) => Math.round(side * scale)) as Bounds;
+  const [, , width, height] = scaled([0, 0, screen.width, screen.height]);
+  const elements = screen.elements.map((element) => ({ ...element, bounds: scaled(element.bounds) }));
+  const marks = elements.flatMap(({ index, bounds, scrollable }) => (scrollable ? [] : { index, bounds }));
+  return {
+    screen: { ...screen, width, height, elements, keyboard: screen.keyboard.map(scaled) },
+    jpeg: await painter.call('numbered', png, { width, height }, marks),
+    scale,
+  };
+}
+
+/** An action whose points are in the picture's pixels, with them in the device's. */
+export function onDevice(action: Action, { scale }: View): Action {
+  const mapped = Object.entries(action).map(([name, value]: [string, unknown]) => [
+    name,
+    POINT_ARGUMENTS.includes(name) && typeof value === 'number' ? Math.round(value / scale) : value,
+  ]);
+  return Object.fromEntries(mapped) as Action;
+}

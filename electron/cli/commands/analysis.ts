@@ -1,0 +1,97 @@
+import type { Command } from 'commander';
+import { type Finding, gapsOf, sightsOf, sourceOf } from '../../../shared/accessibility/findings';
+import { differenceName, remarksOn, verdictInWords } from '../../../shared/compare/describe';
+import type { Move } from '../../../shared/compare/moves';
+import { differs, firstDifference, type Row } from '../../../shared/compare/rows';
+import { treeDifferences } from '../../../shared/compare/screens';
+import { crashInWords } from '../../../shared/runs/evidence';
+import { foldRun } from '../../../shared/runs/fold';
+import { summarise } from '../../../shared/runs/summary';
+import { elementChangeInWords } from '../../../shared/screen/difference';
+import { count, oneLine, shorten } from '../../../shared/text';
+import { compareRuns, framesOf } from '../../runs/analysis/compare';
+import { audit } from '../../runs/analysis/findings';
+import { pixelDifference } from '../../runs/analysis/pixels';
+import type { RunStore } from '../../runs/store/run-store';
+import { type Session, table } from '../context';
+
+const MOST_CHANGES_SHOWN = 20;
+
+export function addAnalysisCommands(group: Command, session: Session): void {
+  const { runs } = session.core;
+  group
+    .command('compare')
+    .description('Line two runs up and find their first difference')
+    .argument('<a>')
+    .argument('<b>')
+    .action(async (idA: string, idB: string) => {
+      const { a, b, rows } = await compareRuns(runs, [idA, idB], session.signal);
+      const first = rows.find(differs);
+      const details = first ? await detailsOf(runs, [idA, idB], first) : [];
+      const [summary, remarks] = [verdictInWords(rows), remarksOn(a, b, rows)];
+      const json = {
+        firstDifference: firstDifference(rows),
+        summary,
+        details,
+        remarks,
+        a: { ...summarise(a), id: idA },
+        b: { ...summarise(b), id: idB },
+        rows: rows.map((row) => ({ a: moveJson(row.a), b: moveJson(row.b), differences: row.differences })),
+      };
+      const lines = table([['', `A: ${idA}`, `B: ${idB}`, ''], ...rows.map(rowCells)]);
+      const shown = details.slice(0, MOST_CHANGES_SHOWN).map((detail) => `  ${detail}`);
+      if (details.length > shown.length) shown.push(`  and ${details.length - shown.length} more`);
+      session.print(json, [lines, '', summary, ...shown, ...remarks].join('\n'));
+    });
+
+  group
+    .command('findings')
+    .description("List the accessibility faults on a run's screens")
+    .argument('<id>')
+    .action(async (id: string) => {
+      const run = foldRun(await runs.read(id));
+      const { findings, screens, skipped } = await audit(runs, id, sightsOf(run), run.system?.density);
+      const gaps = gapsOf(run, skipped);
+      const total = `${count(findings.length, 'finding')} on ${count(screens, 'screen')}.`;
+      session.print({ findings, screens, gaps }, [...findings.map(findingText), total, ...gaps].join('\n'));
+    });
+}
+
+function findingText(finding: Finding): string {
+  const { title, advice, step } = finding;
+  return `${title}${step === undefined ? '' : ` (step ${step})`}\n  ${advice}\n  ${sourceOf(finding)}\n`;
+}
+
+function moveJson(move: Move | undefined): unknown {
+  if (!move) return null;
+  const { kind, step, words, status, message, crash } = move;
+  return { kind, step, words, status, message, crash };
+}
+
+function rowCells(row: Row): string[] {
+  const cell = (move: Move | undefined): string => {
+    if (!move) return '';
+    const number = move.kind === 'step' || move.kind === 'unsent' ? `${move.step}. ` : '';
+    return `${number}${shorten(oneLine(move.words), 44)}${move.status === 'ok' ? '' : ` [${move.status}]`}`;
+  };
+  const names = row.differences.map((difference) => differenceName(difference, row));
+  return [differs(row) ? '!' : '', cell(row.a), cell(row.b), names.join(', ')];
+}
+
+/** What each run said of the row, and how its screens differ. */
+async function detailsOf(
+  runs: RunStore,
+  ids: [string, string],
+  { a, b, differences }: Row,
+): Promise<string[]> {
+  const said = Object.entries({ A: a, B: b }).flatMap(([name, move]) =>
+    move ? [oneLine(`${name}: ${move.words}. ${move.crash ? crashInWords(move.crash) : move.message}`)] : [],
+  );
+  const onScreen = differences.find((difference) => difference === 'tree' || difference === 'pixels');
+  if (!onScreen || !a?.after || !b?.after) return said;
+  const [ours, theirs] = await framesOf(runs, ids, [a.after, b.after]);
+  if (onScreen === 'tree')
+    return [...said, ...treeDifferences(ours.screen, theirs.screen).map(elementChangeInWords)];
+  const { areas } = await pixelDifference(ours, theirs);
+  return [...said, ...areas.map((area) => `~ pixels in [${area.join(', ')}]`)];
+}

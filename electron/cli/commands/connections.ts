@@ -1,0 +1,168 @@
+import { type Command, Option } from 'commander';
+import path from 'node:path';
+import {
+  type Finding,
+  profileSchema,
+  type RootMode,
+  rootModeSchema,
+  routesInWords,
+} from '../../../shared/devices';
+import { explain, TapwardenError } from '../../../shared/errors';
+import { selfTestInWords, selfTestSummary } from '../../../shared/self-test';
+import { readDiagnostics } from '../../services/diagnostics';
+import { diagnose } from '../../services/doctor';
+import { selfTest } from '../../services/self-test';
+import type { Session } from '../context';
+
+const marks = { ok: '✓', note: '·', failed: '✗' };
+
+const findingLine = ({ status, check, detail, fix }: Finding): string =>
+  `${marks[status]} ${check}: ${detail}${fix ? `\n    ${fix}` : ''}`;
+
+export function addConnectionCommands(program: Command, session: Session): void {
+  const { core, signal } = session;
+  const { connections } = core;
+
+  /** A device that is already attached, as one on USB is, needs no connecting. */
+  async function attach(name: string): Promise<string> {
+    const { devices } = await core.devices.list(signal);
+    return devices.some(({ id, problem }) => id === name && !problem)
+      ? name
+      : (await core.devices.add(name, signal)).id;
+  }
+
+  async function attachRemembered(): Promise<string[]> {
+    const addresses = (await connections.known()).remembered;
+    const attempts = await Promise.allSettled(addresses.map(attach));
+    const failures = attempts.flatMap((attempt) =>
+      attempt.status === 'rejected' ? [TapwardenError.from(attempt.reason)] : [],
+    );
+    const connected = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : []));
+    const fatal = connected.length === 0 ? failures.pop() : undefined;
+    for (const failure of failures) session.note(`${failure.code}: ${explain(failure)}`);
+    if (fatal) throw fatal;
+    return connected.length > 0 ? connected : [await session.deviceId()];
+  }
+
+  async function runSelfTest(out: string | undefined): Promise<void> {
+    const id = await session.deviceId();
+    session.note(`Testing ${id} on the search page of its Settings, for about a minute. Do not touch it.`);
+    const { report, file } = await selfTest(core, id, signal, out && path.resolve(out));
+    const ok = report.results.every(({ status }) => status !== 'failed');
+    const lines = [...report.results.map(selfTestInWords).map(findingLine), selfTestSummary(report)];
+    session.print({ ok, file, report }, `${lines.join('\n')}\nThe report holds no personal data: ${file}`);
+    session.exitCode = ok ? 0 : 3;
+  }
+
+  program
+    .command('doctor')
+    .description('Check the set-up and the devices, and name the fix for what is wrong')
+    .option('--self-test', 'try every way to read, tap, type and record on a phone, and save a report')
+    .addOption(new Option('--out <file>', "where to save the self-test's report").implies({ selfTest: true }))
+    .action(async (options: { selfTest?: boolean; out?: string }) => {
+      if (options.selfTest) return runSelfTest(options.out);
+      const findings = await diagnose(core, await session.namedDevice(), signal);
+      const ok = findings.every(({ status }) => status !== 'failed');
+      session.print({ ok, findings }, findings.map(findingLine).join('\n'));
+      session.exitCode = ok ? 0 : 3;
+    });
+
+  program
+    .command('diagnostics')
+    .description('Print the versions, the set-up and the end of the log, redacted, for a report of a fault')
+    .action(async () => {
+      const text = await readDiagnostics(core);
+      session.print({ text }, text);
+    });
+
+  program
+    .command('connect')
+    .description('Connect over Wi-Fi, or add "browser" or "x11:DISPLAY"; with -p, save it as that profile')
+    .argument('[address]', 'without one: the named device, else every remembered address')
+    .addOption(
+      new Option('--root-mode <mode>', "whether the profile's input and shell use root").choices(
+        rootModeSchema.options,
+      ),
+    )
+    .option(
+      '--dedicated',
+      'mark it as a test phone with nothing private: faster, but any app on it can read and tap its screen',
+    )
+    .option('--no-dedicated', 'remove that mark')
+    .action(
+      async (
+        address: string | undefined,
+        { rootMode, dedicated }: { rootMode?: RootMode; dedicated?: boolean },
+      ) => {
+        const profile = profileSchema.shape.name.safeParse(session.options.profile).data;
+        if (profile === undefined && (session.options.profile ?? rootMode) !== undefined) {
+          throw new TapwardenError(
+            'USAGE',
+            'A profile needs a name of 1 to 100 characters.',
+            'Give it with -p.',
+          );
+        }
+        const named =
+          address ?? (await (dedicated === undefined ? session.namedDevice() : session.deviceId()));
+        const connected = named === undefined ? await attachRemembered() : [await attach(named)];
+        const [id] = connected;
+        if (profile !== undefined && id !== undefined)
+          await connections.saveProfile({ name: profile, device: id, rootMode });
+        if (dedicated !== undefined && id !== undefined) await connections.dedicate(id, dedicated, signal);
+        session.print({ connected }, connected.map((device) => `Connected to ${device}`).join('\n'));
+      },
+    );
+
+  program
+    .command('pair')
+    .description('Pair with a phone for Wireless debugging')
+    .argument('<address>', 'as shown under "Pair device with pairing code"')
+    .argument('<code>', 'the six digits shown there')
+    .action(async (address: string, code: string) => {
+      await connections.pair(address, code, signal);
+      session.print(
+        { paired: address },
+        'Paired. Now connect to the address on the Wireless debugging page, which has another port.',
+      );
+    });
+
+  program
+    .command('forget')
+    .description('Forget a remembered address, an added device or a profile')
+    .argument('<name>')
+    .action(async (name: string) => {
+      await connections.forget(name);
+      session.print({ forgotten: name }, `${name} is not remembered any more.`);
+    });
+
+  program
+    .command('helper-setup')
+    .description('Install the snapshot helper now, also if the phone has refused it before')
+    .action(async () => {
+      await connections.setUpHelper(await session.deviceId(), signal);
+      session.print({ ok: true }, 'The snapshot helper is installed.');
+    });
+
+  program
+    .command('cleanup')
+    .description('Remove everything that Tapwarden has put on a phone')
+    .option('--portal', 'remove the Portal even if Tapwarden did not install it')
+    .action(async ({ portal = false }: { portal?: boolean }) => {
+      const id = await session.deviceId();
+      const removed = await connections.cleanUp(id, portal, signal);
+      const lines = [
+        ...removed.map((app) => `Removed ${app}.`),
+        `Nothing that Tapwarden put on ${id} is left.`,
+      ];
+      session.print({ removed }, lines.join('\n'));
+    });
+
+  program
+    .command('portal-setup')
+    .description('Install and switch on the Portal, which is used where the snapshot helper cannot be')
+    .option('--apk <file>', 'install this file instead of downloading one')
+    .action(async ({ apk }: { apk?: string }) => {
+      const routes = await connections.setUpPortal(await session.deviceId(), apk, signal);
+      session.print({ routes }, `The Portal is on. ${routesInWords(routes)}`);
+    });
+}

@@ -1,0 +1,77 @@
+import { type Command, Option } from 'commander';
+import path from 'node:path';
+import { TapwardenError } from '../../../shared/errors';
+import { type ExportFormat, exportFormatSchema, exportName } from '../../../shared/methods/exports';
+import { writeFlowText } from '../../flows/parse/flow-file';
+import { importRun } from '../../runs/archive/unpack';
+import { exportRun, markdownOfRun } from '../../services/exports';
+import { flowOfRun } from '../../services/saved-flows';
+import type { Session } from '../context';
+
+interface ExportOptions {
+  format: 'flow' | ExportFormat;
+  out?: string;
+  force?: boolean;
+  name?: string;
+  fresh?: boolean;
+}
+
+export function addExportCommands(group: Command, session: Session): void {
+  const { core, signal } = session;
+  const finish = (result: { warnings: string[]; [field: string]: unknown }, text: string): void => {
+    for (const warning of result.warnings) session.note(warning);
+    session.print(result, text);
+  };
+
+  async function saveFlow(id: string, { out, force, name, fresh }: ExportOptions): Promise<void> {
+    if (force) throw new TapwardenError('USAGE', 'A flow never replaces a file.', 'Leave out --force.');
+    const { text, warnings } = await flowOfRun(core, id, { name, fresh });
+    const file = out === undefined ? undefined : path.resolve(out);
+    if (file !== undefined) await writeFlowText(file, text);
+    finish(
+      { path: file, text, warnings },
+      out === undefined ? text.trimEnd() : `Saved. Prove it with: tapwarden test ${out}`,
+    );
+  }
+
+  group
+    .command('export')
+    .description('Save a run as a test, a report, or a zip that another Tapwarden imports')
+    .argument('<id>')
+    .addOption(
+      new Option('--format <format>').choices(['flow', ...exportFormatSchema.options]).makeOptionMandatory(),
+    )
+    .option(
+      '--out <path>',
+      'a new file; without one, a flow or Markdown is printed, and the others are named after the run',
+    )
+    .option('--force', 'replace a report or zip that is there')
+    .option('--name <name>', "the flow's name; the run's goal unless given")
+    .option('--fresh', "begin the flow by erasing the app's data")
+    .action(async (id: string, options: ExportOptions) => {
+      const { format, out, force, name, fresh } = options;
+      if (format === 'flow') return saveFlow(id, options);
+      if (name !== undefined || fresh)
+        throw new TapwardenError('USAGE', '--name and --fresh are for --format flow.', 'Leave them out.');
+      if (format === 'markdown' && out === undefined) {
+        const markdown = await markdownOfRun(core, id);
+        return finish(markdown, markdown.text.trimEnd());
+      }
+      const file = path.resolve(out ?? exportName(id, format));
+      const warnings = await exportRun(core, id, { format, file, replace: force }, signal);
+      finish({ path: file, warnings }, `Saved ${file}`);
+    });
+
+  group
+    .command('import')
+    .description('Add a run from a zip that Tapwarden exported')
+    .argument('<file>')
+    .action(async (file: string) => {
+      const imported = await importRun(core, path.resolve(file), signal);
+      const { id, isNew } = imported;
+      finish(
+        { ...imported, folder: core.runs.folderOf(id) },
+        `${isNew ? 'Imported' : 'This run is here already'}. See it with: tapwarden runs show ${id}`,
+      );
+    });
+}

@@ -1,0 +1,146 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { z } from 'zod';
+import { explain, TapwardenError } from '../../../shared/errors';
+import { filterRuns, type RunFilter, standingOf, standings } from '../../../shared/runs/filter';
+import {
+  amountInWords,
+  bytesOf,
+  isExpired,
+  type Moved,
+  sizeInWords,
+  TRASH_DAYS,
+} from '../../../shared/runs/retention';
+import { type ListedRun, titleOf } from '../../../shared/runs/summary';
+import { count, oneLine, shorten } from '../../../shared/text';
+import { type Session, table } from '../context';
+
+function day(text: string): string {
+  if (z.iso.date().safeParse(text).success) return text;
+  throw new InvalidArgumentError('Give a day as YYYY-MM-DD.');
+}
+
+function rowOf(run: ListedRun): string[] {
+  const { id, outcome, steps, bytes, tags, unreadable } = run;
+  const standing = standingOf(run);
+  const tagged = [shorten(titleOf(run), 70), ...tags.map((tag) => `[${tag}]`)].join(' ');
+  return [
+    id,
+    outcome === null || outcome === standing ? standing : `${outcome} (${standing})`,
+    unreadable ? '' : count(steps, 'step'),
+    sizeInWords(bytes),
+    unreadable?.message ?? oneLine(tagged),
+  ];
+}
+
+export function addLibraryCommands(group: Command, session: Session): void {
+  addFindingCommands(group, session);
+  addKeepingCommands(group, session);
+}
+
+function addFindingCommands(group: Command, session: Session): void {
+  const { runs, library, connections } = session.core;
+  group
+    .command('list')
+    .description('List the saved runs, newest first; with -d or -p, those of one device')
+    .option('--search <words>', 'with these words in the goal, title, tags, notes or reason')
+    .option('--goal <text>', 'with this text in the goal or title')
+    .option('--app <package>', 'of this app')
+    .addOption(new Option('--outcome <outcome>', 'that ended so').choices(standings))
+    .option('--tag <tag>', 'with this tag')
+    .option('--since <day>', 'begun on this day (YYYY-MM-DD) or later', day)
+    .option('--until <day>', 'begun on this day or earlier', day)
+    .action(async (filter: RunFilter) => {
+      const { profile } = session.options;
+      const device = session.options.device ?? (profile && (await connections.deviceOfProfile(profile)));
+      const all = await runs.list();
+      const found = filterRuns(all, { ...filter, device });
+      session.print(found, table(found.map(rowOf)) || (all.length > 0 ? 'No run matches.' : 'No runs yet.'));
+    });
+
+  group
+    .command('rename')
+    .description('Give a run a title; an empty one shows its goal again')
+    .argument('<id>')
+    .argument('<title>')
+    .action(async (id: string, title: string) => {
+      const annotations = await library.annotate(id, { title });
+      session.print({ id, ...annotations }, annotations.title ?? 'The title is removed.');
+    });
+
+  group
+    .command('tag')
+    .description('Add tags to a run')
+    .argument('<id>')
+    .argument('<tags...>')
+    .option('--remove', 'remove them instead')
+    .action(async (id: string, tags: string[], { remove }: { remove?: boolean }) => {
+      const annotations = await library.annotate(id, remove ? { removeTags: tags } : { tags });
+      session.print({ id, ...annotations }, annotations.tags.join(', ') || 'No tags.');
+    });
+}
+
+function addKeepingCommands(group: Command, session: Session): void {
+  const { runs, library, preferences } = session.core;
+  const tell = ({ moved, refused }: Moved, where: string): void => {
+    const [first] = refused;
+    for (const { problem } of refused) session.note(`${problem.code}: ${explain(problem)}`);
+    if (first) session.exitCode = TapwardenError.fromProblem(first.problem).kind === 'usage' ? 2 : 3;
+    session.print(
+      { ok: !first, error: first?.problem, moved, refused },
+      `Moved ${count(moved.length, 'run')} ${where}.`,
+    );
+  };
+
+  group
+    .command('delete')
+    .description(`Move runs to the trash, where they stay for ${TRASH_DAYS} days`)
+    .argument('<ids...>')
+    .action(async (ids: string[]) => tell(await library.delete(ids), 'to the trash'));
+
+  group
+    .command('restore')
+    .description('Bring runs back from the trash')
+    .argument('<ids...>')
+    .action(async (ids: string[]) => tell(await library.restore(ids), 'back from the trash'));
+
+  group
+    .command('trash')
+    .description('List the deleted runs')
+    .option('--empty', 'remove them for good')
+    .action(async ({ empty }: { empty?: boolean }) => {
+      const trashed = await library.trash.list();
+      if (empty) await library.emptyTrash();
+      const text = empty ? `Removed for good: ${amountInWords(trashed)}.` : table(trashed.map(rowOf));
+      session.print(trashed, text || 'The trash is empty.');
+    });
+
+  group
+    .command('tidy')
+    .description(`Apply the retention setting, and remove what was deleted over ${TRASH_DAYS} days ago`)
+    .option('--dry-run', 'only list the runs that retention would move to the trash')
+    .action(async ({ dryRun }: { dryRun?: boolean }) => {
+      const { keepDays } = await preferences.settings();
+      if (keepDays === undefined) session.note('Retention is off. It is set under Runs in the Settings.');
+      if (!dryRun) return tell(await library.tidy(keepDays), 'to the trash');
+      const expired = (await runs.list()).filter((run) => keepDays !== undefined && isExpired(run, keepDays));
+      session.print(expired, table(expired.map(rowOf)) || 'No run would be moved.');
+    });
+
+  group
+    .command('usage')
+    .description('Show how much of the disk the runs take')
+    .action(async () => {
+      const [saved, trashed] = [await runs.list(), await library.trash.list()];
+      session.print(
+        {
+          runs: saved.length,
+          bytes: bytesOf(saved),
+          trash: { runs: trashed.length, bytes: bytesOf(trashed) },
+        },
+        table([
+          ['Library', amountInWords(saved)],
+          ['Trash', amountInWords(trashed)],
+        ]),
+      );
+    });
+}

@@ -1,0 +1,105 @@
+import type { Command } from 'commander';
+import { createInterface } from 'node:readline/promises';
+import { abortable } from '../../../shared/abort';
+import { LONGEST_SECRET, secretNameSchema } from '../../../shared/contract';
+import { TapwardenError } from '../../../shared/errors';
+import type { ModelConfig } from '../../models/model-config';
+import { listModels, testConnection } from '../../models/probe';
+import { readInput } from '../../system/input-file';
+import { type Session, table } from '../context';
+
+const noKeychain = (variable: string): TapwardenError =>
+  new TapwardenError(
+    'NO_KEYCHAIN',
+    'This system has no keychain that answers, so nothing was saved.',
+    `Set ${variable} instead.`,
+  );
+
+/** From standard input, and never an argument, which the shell's history would keep. */
+async function readHidden({ signal }: Session, what: string): Promise<string> {
+  let value: string;
+  if (process.stdin.isTTY) {
+    process.stderr.write(`${what} (not shown): `);
+    // With no output stream, nothing is echoed.
+    const terminal = createInterface({ input: process.stdin, terminal: true });
+    terminal.once('SIGINT', () => process.emit('SIGINT'));
+    value = await abortable(terminal.question(''), signal).finally(() => terminal.close());
+    process.stderr.write('\n');
+  } else {
+    value = new TextDecoder().decode(await readInput('-', LONGEST_SECRET)).replace(/[\r\n]+$/, '');
+  }
+  if (value === '') throw new TapwardenError('USAGE', 'The value is empty.', 'Type it, or pipe it in.');
+  return value;
+}
+
+export function addModelCommands(program: Command, session: Session): void {
+  const { signal } = session;
+  const { preferences, secrets } = session.core;
+
+  function required(model: ModelConfig | undefined): ModelConfig {
+    if (model) return model;
+    throw new TapwardenError(
+      'USAGE',
+      'No model is set up.',
+      'Choose one in Settings, or set LLM_PROVIDER or OPENAI_BASE_URL.',
+    );
+  }
+
+  const model = program.command('model').description('The model that is set up');
+  model
+    .command('list')
+    .description("List its server's models")
+    .action(async () => {
+      const models = await listModels(required(await preferences.model()), signal);
+      session.print({ models }, models.join('\n'));
+    });
+  model
+    .command('test')
+    .description('Send it one small request')
+    .action(async () => {
+      const message = await testConnection(required(await preferences.model()), signal);
+      session.print({ ok: true, message }, message);
+    });
+  model
+    .command('set-key')
+    .description('Save the API key of the model in Settings to the keychain, from standard input')
+    .action(async () => {
+      const { baseUrl } = required((await preferences.settings()).model);
+      if ((await preferences.saveKey(baseUrl, await readHidden(session, 'API key'))) !== 'keychain')
+        throw noKeychain('the model by variables');
+      session.print({ ok: true }, `The key for ${new URL(baseUrl).origin} is in the keychain.`);
+    });
+
+  const group = program.command('secrets').description('Values for ${secret.NAME}');
+  group
+    .command('list')
+    .description('List their names')
+    .action(async () => {
+      const all = await secrets.list();
+      session.print(all, table(all.map(({ name, place }) => [name, place])) || 'No secrets.');
+    });
+  group
+    .command('set')
+    .description('Save one to the keychain, from standard input')
+    .argument('<name>')
+    .action(async (name: string) => {
+      if (!secretNameSchema.safeParse(name).success)
+        throw new TapwardenError(
+          'USAGE',
+          "A secret's name has only letters, digits and underscores.",
+          'Choose another.',
+        );
+      await secrets.save(name, await readHidden(session, name));
+      if (!(await secrets.list()).some((secret) => secret.name === name && secret.place === 'keychain'))
+        throw noKeychain(`TAPWARDEN_SECRET_${name}`);
+      session.print({ saved: name }, `${name} is in the keychain.`);
+    });
+  group
+    .command('delete')
+    .description('Remove one from the keychain')
+    .argument('<name>')
+    .action(async (name: string) => {
+      await secrets.delete(name);
+      session.print({ deleted: name }, `${name} is not in the keychain any more.`);
+    });
+}

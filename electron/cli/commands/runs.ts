@@ -1,0 +1,147 @@
+import type { Command } from 'commander';
+import { deviceLabel } from '../../../shared/devices';
+import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
+import { appInWords, type Crash, crashInWords } from '../../../shared/runs/evidence';
+import {
+  type Entry,
+  foldRun,
+  resultInWords,
+  type Run,
+  statusOf,
+  stepsOf,
+  takenOf,
+} from '../../../shared/runs/fold';
+import { summarise } from '../../../shared/runs/summary';
+import { spendInWords } from '../../../shared/runs/usage';
+import { checkInWords } from '../../../shared/screen/checks';
+import { count, oneLine } from '../../../shared/text';
+import { readAnnotations } from '../../runs/store/annotations';
+import { acceptRepair } from '../../services/saved-flows';
+import { type Session, table } from '../context';
+import { addAnalysisCommands } from './analysis';
+import { addExportCommands } from './exports';
+import { addLibraryCommands } from './library';
+import { repairInWords } from './test';
+
+export function addRunsCommands(program: Command, session: Session): void {
+  const { runs } = session.core;
+  const group = program.command('runs').description('Saved runs');
+  addLibraryCommands(group, session);
+  addExportCommands(group, session);
+  addAnalysisCommands(group, session);
+
+  group
+    .command('show')
+    .description('Show a run step by step')
+    .argument('<id>')
+    .action(async (id: string) => {
+      const log = await runs.read(id);
+      const run = foldRun(log);
+      const folder = runs.folderOf(id);
+      if (log.damagedLines > 0)
+        session.note(`${count(log.damagedLines, 'damaged line')} of the log could not be read.`);
+      const annotations = await readAnnotations(folder).catch(() => {
+        session.note("The run's title, tags and notes could not be read.");
+        return annotationsSchema.parse({});
+      });
+      session.print(runJson(run, folder, annotations), runText(run, folder, annotations));
+    });
+
+  group
+    .command('repair')
+    .description('Accept the repair that a failed flow proposed')
+    .argument('<id>')
+    .action(async (id: string) => {
+      const repair = await acceptRepair(session.core, id);
+      session.print({ ok: true, repair }, repairInWords(repair));
+    });
+}
+
+function runJson(run: Run, folder: string, annotations: Annotations): unknown {
+  const steps = stepsOf(run).map((step) => {
+    const { proposal, decision } = step;
+    return {
+      step: step.number,
+      by: proposal.by,
+      action: takenOf(step).action,
+      words: takenOf(step).words,
+      proposed: decision?.edit && proposal.action,
+      rule: proposal.rule,
+      spend: step.spend,
+      think: proposal.think,
+      decision: decision && { approved: decision.approved, by: decision.by, reason: decision.reason },
+      status: statusOf(step, run),
+      message: resultInWords(step, run),
+      note: annotations.notes[step.number],
+      before: step.before,
+      after: step.after,
+    };
+  });
+  const checks = run.timeline
+    .filter((entry) => entry.kind === 'check')
+    .map(({ result: { check, held, found } }) => ({ ...check, held, found }));
+  const notes = run.timeline
+    .filter((entry) => entry.kind === 'note')
+    .map(({ note: { at, about, text } }) => ({ at, about, text }));
+  const commands = run.timeline
+    .filter((entry) => entry.kind === 'command')
+    .map(({ start: { file, line, words }, result: { status, message } }) => ({
+      file,
+      line,
+      words,
+      status,
+      message,
+    }));
+  return {
+    ...summarise(run),
+    annotations,
+    system: run.system,
+    apps: run.apps,
+    crash: run.crashed && { ...run.crashed.crash, step: run.crashed.step },
+    commands,
+    repair: run.repair,
+    notes,
+    planner: run.start.planner,
+    error: run.ending?.problem,
+    folder,
+    steps,
+    checks,
+  };
+}
+
+function runText(run: Run, folder: string, { title, tags, notes }: Annotations): string {
+  const { goal, device, planner, at } = run.start;
+  const entryText = (entry: Entry): string =>
+    entry.kind === 'note'
+      ? `   ${entry.note.text}`
+      : entry.kind === 'command'
+        ? `   ${entry.start.words} [${entry.result.status}] ${entry.result.message}`
+        : entry.kind === 'check'
+          ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
+          : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
+  const facts = table([
+    ...(title ? [['Title', oneLine(title)]] : []),
+    ['Goal', oneLine(goal)],
+    ['Device', deviceLabel(device)],
+    ...(run.system ? [['System', run.system.os]] : []),
+    ...run.apps.map((app) => ['App', appInWords(app)]),
+    ...(tags.length > 0 ? [['Tags', tags.join(', ')]] : []),
+    ['Planner', planner?.name ?? 'none'],
+    ...(run.spend ? [['Spent', spendInWords(run.spend)]] : []),
+    ['Started', at],
+    ['Folder', folder],
+    ['Outcome', run.ending ? `${run.ending.outcome}: ${run.ending.reason}` : 'running'],
+  ]);
+  const lines = run.timeline.flatMap((entry) => {
+    if (entry.kind !== 'step') return entryText(entry);
+    const note = notes[entry.number];
+    return [entryText(entry), ...crashText(entry.crash), ...(note ? [indented(`Note: ${note}`)] : [])];
+  });
+  const unpinned = stepsOf(run).some(({ crash }) => crash) ? undefined : run.crashed?.crash;
+  return [facts, '', ...crashText(unpinned), ...lines].join('\n');
+}
+
+const indented = (text: string): string => text.replace(/^/gm, '   ');
+
+const crashText = (crash: Crash | undefined): string[] =>
+  crash ? [indented(crashInWords(crash)), indented(indented(crash.stack))] : [];

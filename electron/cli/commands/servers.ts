@@ -1,0 +1,78 @@
+import { type Command, Option } from 'commander';
+import { once } from 'node:events';
+import path from 'node:path';
+import { type PracticeProfile, practiceProfiles } from '../../../shared/devices';
+import { Workbench } from '../../api/server';
+import { openDoors } from '../../mcp/endpoints';
+import { startConnectablePhone } from '../../practice/start';
+import { serve } from '../../web/server';
+import { integerFrom, type Session } from '../context';
+import { launchDesktop } from '../desktop-launcher';
+
+const port = integerFrom(0, 65_535);
+// adb takes anything on 5555 to 5585 for an emulator.
+const PRACTICE_PORT = 6555;
+
+/** The commands that go on until they are interrupted. */
+export function addServingCommands(program: Command, session: Session, root: string): void {
+  const { signal } = session;
+  const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
+
+  async function serveInterface(onPort: number): Promise<void> {
+    const workbench = new Workbench(session.core, undefined, openDoors);
+    try {
+      const server = await serve(workbench, path.join(root, 'dist', 'renderer'), onPort);
+      session.print({ url: server.url }, `Open ${server.url}`);
+      await interrupted();
+      await server.close();
+    } finally {
+      await workbench.close();
+    }
+  }
+
+  program
+    .command('serve')
+    .description('Serve the interface to a browser on this machine')
+    .option('--port <n>', 'a free one unless given', port)
+    .action((options: { port?: number }) => serveInterface(options.port ?? 0));
+
+  program
+    .command('mcp')
+    .description('Serve the devices to an outside agent, as an MCP server on standard input and output')
+    .option('--folder <path>', 'the one folder of this computer that the agent may use')
+    .action(async ({ folder }: { folder?: string }) => {
+      const { serveStdio } = await import('../../mcp/stdio');
+      const device = await session.namedDevice();
+      await serveStdio(session.core, { device, folder: folder && path.resolve(folder) }, signal);
+    });
+
+  program
+    .command('practice')
+    .description('Start a simulated phone for "adb connect"')
+    .option('--port <n>', '0 picks a free one', port, PRACTICE_PORT)
+    .addOption(
+      new Option('--like <kind>', 'behave as this kind of phone does')
+        .choices(practiceProfiles)
+        .default('plain'),
+    )
+    .action(async (options: { port: number; like: PracticeProfile }) => {
+      const phone = await startConnectablePhone(options.port, options.like);
+      const address = `127.0.0.1:${phone.port}`;
+      session.print(
+        { address, port: phone.port },
+        `The practice phone (simulated) is ready: adb connect ${address}`,
+      );
+      await interrupted();
+      await phone.close();
+    });
+
+  // Last, because commands that are added later would inherit the setting.
+  program.allowExcessArguments().action(async () => {
+    const [unknown] = program.args;
+    if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
+    const obstacle = await launchDesktop(root, session);
+    if (obstacle === undefined || signal.aborted) return;
+    session.note(`No window, because ${obstacle}: serving the same interface to your browser instead.`);
+    await serveInterface(0);
+  });
+}

@@ -1,0 +1,52 @@
+import { createInterface } from 'node:readline/promises';
+import { parseDeviceAction } from '../../shared/actions/parse';
+import { explain, stopped, TapwardenError } from '../../shared/errors';
+import type { ApprovalRequest, Approver, Decision } from '../session/run-control';
+import type { Session } from './context';
+
+async function answerTo(question: string): Promise<string> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl+C and Ctrl+D close the prompt, and leave its question unanswered.
+  const closed = new Promise<undefined>((resolve) => terminal.once('close', () => resolve(undefined)));
+  const answer = await Promise.race([terminal.question(`   ${question} `).catch(() => undefined), closed]);
+  terminal.close();
+  if (answer === undefined) throw stopped('Stopped by you.');
+  return answer.trim();
+}
+
+async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: Session): Promise<Decision> {
+  if (risk) session.note(`   ${risk}. Rule: ${rule ?? ''}.`);
+  for (;;) {
+    const answer = await answerTo('Approve? [y]es, [a]lways in this run, [e]dit, [n]o, [s]top:');
+    if (/^(y(es)?|a(lways)?)$/i.test(answer)) return { approved: true, forRestOfRun: /^a/i.test(answer) };
+    if (/^s(top)?$/i.test(answer)) throw stopped('Stopped by you.');
+    if (/^no?$/i.test(answer)) return { approved: false, reason: await answerTo('Reason, for the planner:') };
+    if (!/^e(dit)?$/i.test(answer)) continue;
+    const json = await answerTo('The action instead, such as {"action": "tap", "text": "Save"}:');
+    try {
+      const edit = parseDeviceAction({ ...(JSON.parse(json) as object) });
+      await checkEdit(edit);
+      return { approved: true, edit };
+    } catch (error) {
+      session.note(
+        `   ${error instanceof SyntaxError ? 'That is not JSON.' : explain(TapwardenError.from(error))}`,
+      );
+    }
+  }
+}
+
+function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
+  const message = `${words} needs approval${risk ? `. ${risk}, says the rule "${rule ?? ''}",` : ','} and there is nobody to ask.`;
+  return Promise.reject(
+    new TapwardenError('STOPPED', message, 'Run it in a terminal or the window, or pass --ask never.'),
+  );
+}
+
+/** Whoever is at the terminal, if there is one. Runs side by side cannot share a prompt. */
+export const terminalPerson = (session: Session, { mayAsk = true } = {}): Approver =>
+  mayAsk && process.stdin.isTTY
+    ? {
+        decide: (question) => decide(question, session),
+        help: () => answerTo('Answer, or do it on the phone and press Enter:'),
+      }
+    : { decide: nobody };

@@ -1,0 +1,166 @@
+import { Parser } from 'htmlparser2';
+import { StringDecoder } from 'node:string_decoder';
+import { TapwardenError } from '../../../../shared/errors';
+import type { Bounds } from '../../../../shared/geometry';
+import { buildingElements } from '../../../../shared/screen/elements';
+import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '../../../../shared/screen/model';
+import { atOnce, type Sliced } from '../../../../shared/sliced';
+import { inSlices } from '../../../system/slices';
+
+export const LARGEST_DUMP = 16 * 1024 * 1024;
+export const DEEPEST_NESTING = 1000;
+const SLICE = 16 * 1024;
+
+export interface Dump {
+  nodes: UiNode[];
+  rotation: number;
+  /** From the root's attributes, else as far as the top-level nodes reach. */
+  width: number;
+  height: number;
+}
+
+export type Attributes = Partial<Record<string, string>>;
+
+/** Hears each node's attributes as they were written, in the order of the nodes. */
+type NodeListener = (attributes: Attributes) => void;
+
+const BOUNDS = /^\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]$/;
+const NAMED_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+/** A parser's own decoder spoils an emoji that is written as two surrogate halves, as some serialisers do. */
+function decodeEntities(value = ''): string {
+  return value.replace(/&(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);/g, (entity, name: string) => {
+    const codePoint = Number(name.replace('#', '0'));
+    return NAMED_ENTITIES[name] ?? (codePoint <= 0x10ffff ? String.fromCodePoint(codePoint) : entity);
+  });
+}
+
+const invalid = (why: string): TapwardenError =>
+  new TapwardenError(
+    'INVALID_DUMP',
+    `The screen dump cannot be read: ${why}.`,
+    'Save it again with "uiautomator dump".',
+  );
+
+/** Reads uiautomator's XML, and Appium's and the snapshot helper's dialects of it. Text around the document is ignored. */
+export const parseDump = (bytes: Uint8Array): Dump => atOnce(dumpIn(bytes));
+
+/** As `parseDump`, for a process that has other things to do meanwhile. */
+export const readDump = (bytes: Uint8Array, onNode?: NodeListener): Promise<Dump> =>
+  inSlices(dumpIn(bytes, onNode));
+
+function* dumpIn(bytes: Uint8Array, onNode?: NodeListener): Sliced<Dump> {
+  if (bytes.length > LARGEST_DUMP) throw invalid('it is larger than 16 MB');
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const start = buffer.indexOf('<hierarchy');
+  if (start < 0) throw invalid('it holds no <hierarchy> in UTF-8');
+
+  const nodes: UiNode[] = [];
+  /** For each open tag, the node that its children belong to. */
+  const parents: (number | null)[] = [];
+  const document: { root?: Attributes; isWhole?: boolean } = {};
+  const parser: Parser = new Parser(
+    {
+      onopentag(_name, attributes: Attributes) {
+        if (parents.length > DEEPEST_NESTING) throw invalid(`it is nested more than ${DEEPEST_NESTING} deep`);
+        document.root ??= attributes;
+        const parent = parents.at(-1) ?? null;
+        const bounds = parseBounds(attributes.bounds);
+        parents.push(bounds ? nodes.push(toNode(attributes, bounds, parent)) - 1 : parent);
+        if (bounds) onNode?.(attributes);
+      },
+      onclosetag() {
+        parents.pop();
+        document.isWhole = parents.length === 0;
+        if (document.isWhole) parser.pause();
+      },
+      onprocessinginstruction(name) {
+        if (name === '!DOCTYPE') throw invalid('it declares a DOCTYPE');
+      },
+    },
+    { xmlMode: true, decodeEntities: false },
+  );
+  // The parser is never told of the end, where it would close what is still open.
+  const decoder = new StringDecoder();
+  for (let at = start; !document.isWhole; at += SLICE) {
+    if (at >= buffer.length) throw invalid('it is cut short');
+    parser.write(decoder.write(buffer.subarray(at, at + SLICE)));
+    yield;
+  }
+
+  const { root = {} } = document;
+  const [right, bottom] = reachOf(nodes);
+  return {
+    nodes,
+    rotation: wholeIn(root.rotation) ?? 0,
+    width: wholeIn(root.width) ?? right,
+    height: wholeIn(root.height) ?? bottom,
+  };
+}
+
+/** How far the top-level nodes reach, which stands in for a screen size that nothing states. */
+export function reachOf(nodes: UiNode[]): [right: number, bottom: number] {
+  const reach = (side: 2 | 3): number =>
+    nodes.reduce((most, { parent, bounds }) => (parent === null ? Math.max(most, bounds[side]) : most), 0);
+  return [reach(2), reach(3)];
+}
+
+/** Android writes 0 for what it does not know. */
+const wholeIn = (text = ''): number | undefined => (/^[1-9]\d{0,9}$/.test(text) ? Number(text) : undefined);
+
+export function parseBounds(text: string | undefined): Bounds | undefined {
+  if (text === undefined) return undefined;
+  const match = BOUNDS.exec(decodeEntities(text).replace(/\s/g, ''));
+  if (!match) throw invalid(`${JSON.stringify(text.slice(0, 60))} is not a node's bounds`);
+  return match.slice(1).map(Number) as Bounds;
+}
+
+/** uiautomator has no attribute for editable, so every source goes by the class as well. */
+export const isFieldClass = (className: string): boolean =>
+  /(EditText|AutoCompleteTextView|SearchAutoComplete)$/.test(className);
+
+function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): UiNode {
+  const className = decodeEntities(attributes.class);
+  const text = decodeEntities(attributes.text);
+  const derived: Partial<Record<NodeFlag, boolean>> = {
+    editable: attributes.editable === 'true' || isFieldClass(className),
+    disabled: attributes.enabled === 'false',
+    // The snapshot helper has no such attribute, and writes `checked` only for a node that can be checked.
+    checkable:
+      'visible-to-user' in attributes && !('checkable' in attributes) ? 'checked' in attributes : undefined,
+  };
+  return {
+    parent,
+    className,
+    id: decodeEntities(attributes['resource-id']),
+    app: decodeEntities(attributes.package),
+    text,
+    description: decodeEntities(attributes['content-desc']),
+    hint: attributes['hint-showing'] === 'true' ? text : decodeEntities(attributes.hint),
+    bounds,
+    flags: nodeFlags.filter((flag) => derived[flag] ?? attributes[flag] === 'true'),
+    layer: wholeIn(attributes['drawing-order']),
+  };
+}
+
+/** The screen that a dump shows. `known` is what only a live device can add. */
+export const screenOfDump = (dump: Dump, known: Partial<Screen> = {}): Screen =>
+  atOnce(screenIn(dump, known));
+
+/** As `screenOfDump`, for a process that has other things to do meanwhile. */
+export const screenInSlices = (dump: Dump, known: Partial<Screen> = {}): Promise<Screen> =>
+  inSlices(screenIn(dump, known));
+
+/** The Portal gives the very same nodes for as long as its reply is the same. */
+const built = new WeakMap<UiNode[], Pick<Screen, 'width' | 'height' | 'elements'>>();
+
+function* screenIn(dump: Dump, known: Partial<Screen>): Sliced<Screen> {
+  const { nodes, rotation, width, height } = dump;
+  // The status bar may come first as a window of its own.
+  const app = nodes.findLast(({ parent }) => parent === null)?.app ?? '';
+  const earlier = built.get(nodes);
+  const isBuilt = earlier?.width === width && earlier.height === height;
+  const elements = isBuilt ? earlier.elements : yield* buildingElements(nodes, [0, 0, width, height]);
+  built.set(nodes, { width, height, elements });
+  return { app, window: app, keyboard: [], ...known, width, height, rotation, elements, nodes };
+}

@@ -1,0 +1,44 @@
+import { pause } from '../../../../shared/abort';
+import type { Shell } from '../adb/shell';
+import { focusedWindow } from '../features/display';
+import type { Screenshots } from '../features/screenshots';
+import { IDLE_WAIT_MS } from './uiautomator';
+
+// A page may have changed within the window, to one that moves without keeping uiautomator waiting.
+const TRY_AGAIN_AFTER_MS = 60_000;
+const LOOK_EVERY_MS = 250;
+
+/** A window that uiautomator gave up on. Each further try would cost ten seconds, so its pixels are watched instead. */
+export class RestlessWindow {
+  private known?: { window?: string; since: number };
+
+  constructor(
+    private readonly shell: Shell,
+    private readonly screenshots: Screenshots,
+  ) {}
+
+  async note(signal: AbortSignal): Promise<void> {
+    this.known = { window: await focusedWindow(this.shell, signal), since: performance.now() };
+  }
+
+  async stillMoves(signal: AbortSignal): Promise<boolean> {
+    const { known } = this;
+    if (!known) return false;
+    const applies =
+      performance.now() - known.since < TRY_AGAIN_AFTER_MS &&
+      (await focusedWindow(this.shell, signal)) === known.window;
+    // With no picture to go by, a dump is the only way to know.
+    if (applies && (await this.moves(signal).catch(() => false))) return true;
+    this.known = undefined;
+    return false;
+  }
+
+  private async moves(signal: AbortSignal): Promise<boolean> {
+    const first = await this.screenshots.take(signal);
+    for (const until = performance.now() + IDLE_WAIT_MS; performance.now() < until;) {
+      await pause(LOOK_EVERY_MS, signal);
+      if (!first.equals(await this.screenshots.take(signal))) return true;
+    }
+    return false;
+  }
+}

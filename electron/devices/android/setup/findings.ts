@@ -1,0 +1,38 @@
+import type { Finding } from '../../../../shared/devices';
+import type { Shell } from '../adb/shell';
+import type { Connection } from '../connection';
+import { HELPER } from '../helper/apk';
+import { logWorks } from '../log/probe';
+
+const modes = {
+  session: 'in session mode, which opens a port that any app on the phone can use',
+  'one-shot': 'in one-shot mode, which opens no port',
+};
+
+/** The lines of `doctor` that only an Android phone has. They install nothing and change no setting. */
+export async function androidFindings(
+  shell: Shell,
+  { helper }: Connection,
+  signal: AbortSignal,
+): Promise<Finding[]> {
+  helper.installation.forget();
+  const [hasLog] = await Promise.all([logWorks(shell, signal), helper.check(false, signal)]);
+  const { state = { mode: 'one-shot' } } = helper;
+  return [
+    'problem' in state
+      ? { check: 'Helper', status: 'note', detail: state.problem.message, fix: state.problem.next }
+      : {
+          check: 'Helper',
+          status: 'ok',
+          detail: `${HELPER.package} is installed, and runs ${modes[state.mode]}.`,
+        },
+    hasLog
+      ? { check: 'Log', status: 'ok', detail: 'It works.' }
+      : {
+          check: 'Log',
+          status: 'note',
+          detail: 'The log is silenced. Crashes are still detected, but their reports have no stack.',
+          fix: 'Choose a "Logger buffer size" other than Off in Developer options, or run: adb shell setprop persist.log.tag V',
+        },
+  ];
+}

@@ -1,0 +1,63 @@
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import { TapwardenError } from '../../../shared/errors';
+import { LARGEST_FLOW } from '../../../shared/flows/reports';
+import { writeFileAtomic } from '../../system/atomic-write';
+import { windowsMisreads } from '../../system/file-names';
+import { readInput } from '../../system/input-file';
+import { isFile } from './paths';
+
+const BOM = '\ufeff';
+
+/** With no byte order mark, and with LF line ends. */
+export const readFlowText = async (file: string): Promise<string> => plain(await readAsWritten(file));
+
+const plain = (text: string): string => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+
+async function readAsWritten(file: string): Promise<string> {
+  const bytes = await readInput(file, LARGEST_FLOW);
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new TapwardenError('INVALID_FLOW', `${file} is not UTF-8.`, 'Save it as UTF-8.');
+  }
+}
+
+/**
+ * Writes only if the file still holds `over`, or without that if there is none. It keeps its byte order mark
+ * and its line ends.
+ */
+export async function writeFlowText(file: string, text: string, over?: string): Promise<void> {
+  if (!/\.(ya?ml|json)$/i.test(file))
+    throw new TapwardenError('USAGE', `${file} is no name for a flow.`, 'End it with .yaml.');
+  const exists = await isFile(file);
+  if (exists && over === undefined)
+    throw new TapwardenError('FILE_CHANGED', `${file} already exists.`, 'Choose another name.');
+  const old = exists ? await readAsWritten(file) : '';
+  if (exists && plain(old) !== over)
+    throw new TapwardenError(
+      'FILE_CHANGED',
+      `${file} has been changed by another program.`,
+      'Copy your edits, then reload it.',
+    );
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFileAtomic(
+    file,
+    (old.startsWith(BOM) ? BOM : '') + (old.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text),
+  );
+}
+
+/** Saves a new flow under a file name made from its name, and gives the file. */
+export async function createFlowFile(folder: string, name: string, text: string): Promise<string> {
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .slice(0, 60) ?? 'test';
+  // Flows are shared, so the name must do on every system.
+  const isTaken = stem === 'config' || windowsMisreads(stem);
+  const file = path.resolve(folder, `${stem}${isTaken ? '-test' : ''}.yaml`);
+  await writeFlowText(file, text);
+  return file;
+}

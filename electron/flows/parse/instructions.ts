@@ -1,0 +1,113 @@
+import { argumentsOf } from '../../../shared/actions/arguments';
+import { type ActionName, definitionOf, verbs } from '../../../shared/actions/catalogue';
+import { actionNamed, parseDeviceAction } from '../../../shared/actions/parse';
+import { explain, TapwardenError } from '../../../shared/errors';
+import { type CommandName, commandOf, commands, isCommand, optionsOf } from '../../../shared/flows/commands';
+import { quoted } from '../../../shared/text';
+import { didYouMean } from '../selectors/similarity';
+import type { Instruction, Values } from './flow';
+import { isValues } from './source';
+import { type Complaint, complaintAbout, isExpression } from './validation';
+
+const WITH_AI = 'It asks a model for a verdict. Use assertVisible, copyTextFrom or assertScreenshot.';
+const unsupported = new Map([
+  ['assertWithAI', WITH_AI],
+  ['assertNoDefectsWithAI', WITH_AI],
+  ['extractTextWithAI', WITH_AI],
+]);
+const droidClawNames = new Map<string, ActionName>([
+  ['openUrl', 'open_url'],
+  ['clipboard', 'clipboard_set'],
+  ['settings', 'open_settings'],
+]);
+const ONLY_DROIDCLAW =
+  'home enter clear paste done tap longpress type wait launch openUrl clipboard shell keyevent settings'.split(
+    ' ',
+  );
+const ALSO_MAESTRO = ['launchApp', 'back', 'swipe', 'scroll'];
+
+/** The two differ in one command: DroidClaw's `launchApp` does not restart the app. */
+export const isDroidClaw = (names: string[]): boolean =>
+  names.some((name) => ONLY_DROIDCLAW.includes(name)) &&
+  names.every((name) => [...ONLY_DROIDCLAW, ...ALSO_MAESTRO].includes(name));
+
+/** What a name and the value after it stand for. Gives a sentence if they stand for nothing. */
+export function instructionOf(name: string, value: unknown): Instruction | string {
+  if (name === 'action' && typeof value === 'string')
+    return instructionOf(value.replace('hide keyboard', 'hideKeyboard'), null);
+  const action = droidClawNames.get(name) ?? actionNamed(name);
+  if (isCommand(name) && !(action && isValues(value) && usesOwnArguments(action, name, value)))
+    return commandWith(name, value);
+  if (action && verbs.includes(action)) return actionWith(action, value);
+  const why = unsupported.get(name);
+  if (why) return `${name} is not supported. ${why}`;
+  if (/^\w+:\S/.test(name)) return `A space is missing after the colon in ${quoted(name)}.`;
+  return `There is no command ${quoted(name)}. ${didYouMean(name, [...Object.keys(commands), ...verbs]) ?? 'See docs/flow-commands.md.'}`;
+}
+
+/** `swipe` and `scroll` are both commands and actions. */
+const usesOwnArguments = (action: ActionName, command: CommandName, value: Values): boolean =>
+  argumentsOf(action).some(({ name }) => name in value && !optionsOf(command).includes(name));
+
+function commandWith(command: CommandName, value: unknown): Instruction | string {
+  const { short } = commandOf(command);
+  if (value === null) return { command, args: {} };
+  if (isValues(value)) return { command, args: value };
+  return short
+    ? { command, args: { [short]: value } }
+    : `${command} takes named options (${optionsOf(command).join(', ')}), not a value.`;
+}
+
+function actionWith(action: ActionName, value: unknown): Instruction | string {
+  if (value === null) return { action, args: {} };
+  if (isValues(value)) return { action, args: value };
+  const { aim, positional = [] } = definitionOf(action);
+  if (aim === 'pointer' && typeof value === 'string') return { action, args: {}, words: value };
+  if (action === 'wait' && typeof value === 'string')
+    return {
+      action,
+      args: {
+        duration_ms: isExpression(value)
+          ? `\${Math.round((${value.slice(2, -1)}) * 1000)}`
+          : String(Math.round(Number(value) * 1000)),
+      },
+    };
+  const given: unknown[] = [value].flat();
+  const form = [...positional, ...(aim === 'field' ? [['x', 'y']] : [])].find(
+    ({ length }) => length === given.length,
+  );
+  if (!form)
+    return `${action} takes named options (${
+      argumentsOf(action)
+        .map(({ name }) => name)
+        .join(', ') || 'none'
+    }), not this value.`;
+  return { action, args: Object.fromEntries(form.map((name, position) => [name, given[position]])) };
+}
+
+export function complaintOfInstruction(instruction: Instruction): Complaint | undefined {
+  const { args } = instruction;
+  if ('command' in instruction) {
+    const { command } = instruction;
+    return complaintAbout(args, commandOf(command).args, command, optionsOf(command));
+  }
+  const { action, words } = instruction;
+  const known = [
+    ...argumentsOf(action).map(({ name }) => name),
+    ...Object.keys(definitionOf(action).argAliases ?? {}),
+    'coordinates',
+  ];
+  const stray = Object.keys(args).find((key) => !known.includes(key));
+  if (stray !== undefined)
+    return {
+      path: [stray],
+      message: `${action} has no option ${quoted(stray)}. ${didYouMean(stray, known) ?? 'See docs/actions.md.'}`,
+    };
+  if (words !== undefined || Object.values(args).some(isExpression)) return undefined;
+  try {
+    parseDeviceAction({ ...args, action });
+    return undefined;
+  } catch (error) {
+    return { path: [], message: explain(TapwardenError.from(error)) };
+  }
+}

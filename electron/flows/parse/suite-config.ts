@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { TapwardenError } from '../../../shared/errors';
+import { flag, listOf, text } from '../../../shared/flows/values';
+import { readFlowText } from './flow-file';
+import { faultInWords, isFile, shownPath } from './paths';
+import { FlowFault, isValues, Source } from './source';
+import { complaintAbout } from './validation';
+
+export const CONFIGS = ['config.yaml', 'config.yml'];
+
+const names = listOf(text).nullish();
+const ignored = z.unknown().optional();
+
+/** A misspelt key would change which flows run, so none is let through. */
+const configSchema = z.strictObject({
+  flows: names,
+  includeTags: names,
+  excludeTags: names,
+  executionOrder: z.strictObject({ flowsOrder: names, continueOnFailure: flag }).nullish(),
+  // Maestro's other keys, which are for its cloud and its own drivers.
+  appId: ignored,
+  baselineBranch: ignored,
+  disableRetries: ignored,
+  local: ignored,
+  notifications: ignored,
+  platform: ignored,
+  targetBranch: ignored,
+  testOutputDir: ignored,
+});
+export type Config = z.infer<typeof configSchema>;
+const KEYS = Object.keys(configSchema.shape);
+
+export async function readConfig(file: string): Promise<Config> {
+  if (!(await isFile(file)))
+    throw new TapwardenError('USAGE', `There is no file ${shownPath(file)}.`, 'Check the path.');
+  try {
+    const source: Source = new Source(file, await readFlowText(file));
+    const value = source.valueOf(source.documents[0]) ?? {};
+    const complaint = complaintAbout(value, configSchema, 'The configuration', KEYS);
+    if (complaint) source.refuse(source.documents[0], complaint.message, complaint.path);
+    return configSchema.parse(value);
+  } catch (error) {
+    throw error instanceof FlowFault
+      ? new TapwardenError('INVALID_FLOW', faultInWords(error.fault), '')
+      : error;
+  }
+}
+
+export async function configOf(folder: string): Promise<Config> {
+  for (const file of CONFIGS.map((name) => path.join(folder, name)))
+    if (await isFile(file)) return readConfig(file);
+  return {};
+}
+
+/** Whether a file is a further configuration, such as one for `--config`, and so no flow. */
+export async function isConfig(file: string): Promise<boolean> {
+  try {
+    const content = await readFlowText(file);
+    // Most files are flows, and need not be parsed twice.
+    if (/^---[^]*^\s*- /m.test(content) && /^(appId|url):/m.test(content)) return false;
+    const source = new Source(file, content);
+    const value = source.documents.length === 1 ? source.valueOf(source.documents[0]) : undefined;
+    const keys = isValues(value) ? Object.keys(value) : [];
+    return keys.some((key) => key !== 'appId') && keys.every((key) => KEYS.includes(key));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,58 @@
+import type { EventOf } from '../../../shared/runs/events';
+import { subjectsOf } from '../../../shared/screen/checks';
+import type { Element, Screen, UiNode } from '../../../shared/screen/model';
+import { escapeRegExp } from '../../../shared/text';
+import { matchesOf } from '../selectors/match';
+import { asPattern, selectorFor } from '../selectors/selector-generator';
+import { compact, type Line } from './yaml-writer';
+
+const facts = {
+  on: { checked: true },
+  off: { checked: false },
+  enabled: { enabled: true },
+  disabled: { enabled: false },
+  selected: { selected: true },
+  focused: { focused: true },
+};
+
+/** Our checks look for whole words within a label, and Maestro's for the whole label. */
+function within(phrase: string): string {
+  const edge = (character = ''): string => (/\w/.test(character) ? '\\b' : '');
+  return `.*${edge(phrase[0])}${escapeRegExp(phrase)}${edge(phrase.at(-1))}.*`;
+}
+
+export type CheckLine = Line & { subject?: UiNode };
+
+/** A run's check as a flow's command. */
+export function checkLine(
+  { check, index }: Pick<EventOf<'checked'>, 'check' | 'index'>,
+  screen: Screen,
+): CheckLine {
+  const { text, is } = check;
+  if (is === 'in front') return { command: 'assertInFront', value: screen.app };
+  if (is === 'not visible') return { command: 'assertNotVisible', value: within(text) };
+  const subject: Element | undefined =
+    index === undefined ? subjectsOf(check, screen)[0] : screen.elements[index - 1];
+  const node = subject && screen.nodes[subject.node];
+  const named = subject && selectorFor(subject, screen);
+  if (is === 'visible') {
+    // The words are what is being checked, so an id will not do in their place.
+    const byWords = [asPattern(text), within(text)].find(
+      (pattern) => matchesOf({ text: pattern }, screen).length > 0,
+    );
+    return {
+      command: 'assertVisible',
+      subject: node,
+      value: byWords ?? compact(named ?? { text: within(text) }),
+    };
+  }
+  // Of a switch, "enabled" and "selected" mean that it is on.
+  const toggled =
+    is === 'focused' ? undefined : subject?.state.find((state) => state === 'on' || state === 'off');
+  const state = toggled && !(is === 'disabled' && subject?.state.includes('disabled')) ? toggled : is;
+  return {
+    command: 'assertVisible',
+    subject: node,
+    value: compact({ ...(named ?? { text: asPattern(text) }), ...facts[state] }),
+  };
+}

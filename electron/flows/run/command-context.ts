@@ -1,0 +1,62 @@
+import type { ArgsOf, CommandName } from '../../../shared/flows/commands';
+import type { Ending } from '../../../shared/runs/events';
+import type { Agent, Goal } from '../../agent/loop';
+import type { Device } from '../../devices/device';
+import type { RunSession } from '../../session/run-session';
+import type { FlowStep } from '../parse/flow';
+import type { Variables } from '../scripting/variables';
+import type { Driver } from './flow-actions';
+import type { Mistyped } from './mistyped';
+
+/** What a flow needs besides its session. */
+export interface FlowOptions {
+  variables: Record<string, string>;
+  allowedHosts: string[];
+  /** The secrets that the flow itself names. */
+  secrets: string[];
+  /** How long a step waits for its target. */
+  timeoutMs: number;
+  /** Where screenshots and videos go. */
+  output: string;
+  /** With `output`, the only place on this computer that the flow may read and write. */
+  suiteFolder: string;
+  /** Runs its `goal` steps. */
+  agent: Agent;
+}
+
+/** What a command is handed. */
+export interface Performance extends Pick<FlowOptions, 'output' | 'suiteFolder'> {
+  session: RunSession;
+  device: Device;
+  signal: AbortSignal;
+  driver: Driver;
+  variables: Variables;
+  mistyped: Mistyped;
+  runGoal: (goal: Goal) => Promise<Ending>;
+  /** Run when the flow ends, however it ends. */
+  cleanups: Map<'recording' | 'location', () => Promise<unknown>>;
+  step: FlowStep;
+  /** The flow's own app, or that of the flow that includes it. */
+  appId: string;
+  /** How long this step waits for its target. */
+  waitMs: number;
+  isOptional: boolean;
+  /** Runs the step's own commands or its sub-flow, once. */
+  playInner: () => Promise<void>;
+  /** Evaluates the step's condition afresh. */
+  conditionHolds: () => Promise<boolean>;
+  note: (text: string) => Promise<void>;
+  endFlow: () => void;
+}
+
+/** Throws if the command fails. May give a `Remark`. */
+export type Perform<Args> = (args: Args, performance: Performance) => Promise<unknown>;
+export type Performer<Name extends CommandName> = Perform<ArgsOf<Name>>;
+export type Performers<Names extends CommandName> = { [Name in Names]: Performer<Name> };
+
+export class Remark {
+  constructor(
+    readonly status: 'passed' | 'warned' | 'skipped',
+    readonly message: string,
+  ) {}
+}

@@ -1,0 +1,88 @@
+import { parseDeviceAction } from '../../../../shared/actions/parse';
+import { explain, TapwardenError } from '../../../../shared/errors';
+import { partOf } from '../../../devices/device';
+import { type Performance, type Performers, Remark } from '../command-context';
+
+const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
+const GRANTING = ['allow', 'always', 'inuse', 'limited'];
+
+const isAddress = (app: string): boolean => /^https?:\/\//i.test(app);
+
+/** `all` goes first, so that a named permission is the exception to it. */
+async function setPermissions(
+  app: string,
+  wanted: Record<string, string>,
+  { driver }: Performance,
+): Promise<void> {
+  const { all, ...named } = wanted;
+  for (const [permission, state] of Object.entries({ ...(all && { all }), ...named }))
+    await driver.act({
+      action: 'set_permission',
+      package: app,
+      permission,
+      revoke: !GRANTING.includes(state),
+    });
+}
+
+/** Unless told otherwise, Maestro grants them all, so that no dialog gets in the way. */
+async function usualPermissions(
+  app: string,
+  { device, signal, session }: Performance,
+): Promise<Record<string, string>> {
+  const lacksSome =
+    !session.policy.forbids('set_permission') &&
+    [...(await partOf(device, 'permissions').of(app, signal)).values()].includes(false);
+  return lacksSome ? { all: 'allow' } : {};
+}
+
+/** As in Maestro, an app that is not installed is as good as stopped and erased. */
+const onApp =
+  (action: 'stop_app' | 'kill_app' | 'clear_app_data') =>
+  async (args: { appId?: string }, { driver, device, signal, appId }: Performance): Promise<unknown> => {
+    const app = args.appId ?? appId;
+    if (isAddress(app))
+      return action === 'clear_app_data'
+        ? driver.act({ action: 'open_url', url: 'about:blank', fresh: true })
+        : new Remark('skipped', 'A site is not stopped.');
+    if ((await partOf(device, 'apps').find(app, signal)).length === 0)
+      return new Remark('skipped', `${app} is not installed.`);
+    return driver.act(parseDeviceAction({ action, package: app }));
+  };
+
+export const appCommands: Performers<
+  'launchApp' | 'stopApp' | 'killApp' | 'clearState' | 'clearKeychain' | 'setPermissions' | 'openLink'
+> = {
+  launchApp: async (args, performance) => {
+    const { appId: app = performance.appId, clearState, stopApp = true, permissions } = args;
+    if (isAddress(app))
+      return performance.driver.act(parseDeviceAction({ action: 'open_url', url: app, fresh: clearState }));
+    if (clearState) await onApp('clear_app_data')(args, performance);
+    else if (stopApp) await onApp('stop_app')(args, performance);
+    await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance).catch(
+      (error: unknown) => {
+        // The flow did not ask for them, so it can go on, and the app will show its prompts.
+        if (permissions || !(error instanceof TapwardenError) || error.code !== 'COMMAND_REFUSED')
+          throw error;
+        return performance.note(`No permission was granted to ${app}. ${explain(error)}`);
+      },
+    );
+    return performance.driver.act(
+      parseDeviceAction({ action: 'launch', package: app, extras: args.arguments }),
+    );
+  },
+  stopApp: onApp('stop_app'),
+  killApp: onApp('kill_app'),
+  clearState: onApp('clear_app_data'),
+  clearKeychain: () => Promise.resolve(new Remark('skipped', 'Only iOS has a keychain to clear.')),
+  setPermissions: (args, performance) =>
+    setPermissions(args.appId ?? performance.appId, args.permissions, performance),
+  openLink: async ({ link, browser, autoVerify }, { driver, device, signal, appId }) => {
+    const installed = browser
+      ? (await partOf(device, 'apps').list(true, signal)).map((app) => app.package)
+      : [];
+    const opener =
+      BROWSERS.find((app) => installed.includes(app)) ??
+      (autoVerify && !browser && appId ? appId : undefined);
+    await driver.act(parseDeviceAction({ action: 'open_url', url: link, package: opener }));
+  },
+};

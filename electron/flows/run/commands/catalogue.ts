@@ -1,0 +1,53 @@
+import path from 'node:path';
+import { type ActionName, definitionOf, type DeviceAction } from '../../../../shared/actions/catalogue';
+import { parseDeviceAction } from '../../../../shared/actions/parse';
+import { TapwardenError } from '../../../../shared/errors';
+import type { Screen } from '../../../../shared/screen/model';
+import { confinedToSuite } from '../../../actions/host-files';
+import { resolveTarget } from '../../../actions/target';
+import type { Values } from '../../parse/flow';
+import { matchByWords } from '../../selectors/match';
+import type { Performance } from '../command-context';
+import { NotFound } from '../flow-actions';
+import { aimAt } from './touches';
+
+/** An action of the catalogue as a flow's step, which waits for its target as any step does. */
+export function performAction(
+  name: ActionName,
+  args: Values,
+  words: string | undefined,
+  { driver, waitMs, step, suiteFolder, output }: Performance,
+): Promise<unknown> {
+  const choose = async (): Promise<DeviceAction> => {
+    if (words !== undefined) {
+      const node = await driver.find({ text: words }, waitMs, (screen) => matchByWords(words, screen));
+      return parseDeviceAction({ action: name, ...aimAt(node, driver.screen) });
+    }
+    const action = parseDeviceAction({ ...args, action: name });
+    if (!['pointer', 'field', 'list'].includes(definitionOf(name).aim)) return action;
+    if (obstacleTo(action, driver.screen))
+      await driver.until((screen) => !obstacleTo(action, screen), waitMs);
+    const { text, id } = args as { text?: string; id?: string };
+    const selector = definitionOf(name).aim === 'pointer' ? { text, id } : { id };
+    if (
+      obstacleTo(action, driver.screen)?.code === 'TARGET_NOT_FOUND' &&
+      Object.values(selector).some(Boolean)
+    )
+      throw new NotFound(selector, [driver.screen], waitMs);
+    return action;
+  };
+  const folder = path.dirname(step.source.file);
+  // A build usually lies outside the suite, and only an APK gets past the phone's installer.
+  const resolve = (given: string): Promise<string> =>
+    confinedToSuite(path.resolve(folder, given), [suiteFolder, output]);
+  return driver.act(choose, name === 'install' ? { folder } : { folder, resolve });
+}
+
+function obstacleTo(action: DeviceAction, screen: Screen): TapwardenError | undefined {
+  try {
+    resolveTarget(action, screen);
+    return undefined;
+  } catch (error) {
+    return TapwardenError.from(error);
+  }
+}

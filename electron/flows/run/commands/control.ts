@@ -1,0 +1,56 @@
+import { TapwardenError } from '../../../../shared/errors';
+import { isDeviceLimit } from '../../../session/outcome';
+import { type Performers, Remark } from '../command-context';
+
+const MOST_RETRIES = 3;
+
+/** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and trouble with the device are not such. */
+export const isForgivable = (error: unknown): error is TapwardenError =>
+  error instanceof TapwardenError &&
+  error.kind === 'refused' &&
+  !isDeviceLimit(error) &&
+  error.code !== 'DENIED' &&
+  error.code !== 'SCRIPT_FAILED' &&
+  error.code !== 'LIMIT_REACHED';
+
+export const controlCommands: Performers<
+  'runFlow' | 'repeat' | 'retry' | 'runScript' | 'evalScript' | 'goal' | 'done'
+> = {
+  runFlow: (_, { playInner }) => playInner(),
+  repeat: async ({ times = Infinity }, { playInner, conditionHolds }) => {
+    let rounds = 0;
+    for (; rounds < times && (await conditionHolds()); rounds++) await playInner();
+    return rounds === 0 && new Remark('skipped', 'There was nothing to repeat.');
+  },
+  retry: async ({ maxRetries = 1 }, { playInner, note }) => {
+    const retries = Math.min(maxRetries, MOST_RETRIES);
+    for (let retry = 1; ; retry++) {
+      try {
+        return await playInner();
+      } catch (error) {
+        if (retry > retries || !isForgivable(error)) throw error;
+        await note(`Trying again, ${retry} of ${retries}.`);
+      }
+    }
+  },
+  runScript: (_, { variables, step, driver }) =>
+    variables.run(step.script?.code ?? '').then(driver.restartBriefWait),
+  // Filling in its text has evaluated it.
+  evalScript: (_, { driver }) => Promise.resolve(driver.restartBriefWait()),
+  goal: async ({ text, app, maxSteps, formData = {} }, { runGoal, driver }) => {
+    const fields = Object.entries(formData).map(([name, value]) => `- ${name}: ${JSON.stringify(value)}`);
+    const goal = [text, ...(fields.length > 0 ? ['Fill in exactly these values:', ...fields] : [])].join(
+      '\n',
+    );
+    driver.refuseStraySecrets(goal);
+    const { outcome, reason, problem } = await runGoal({ goal, app, maxSteps });
+    if (problem) throw TapwardenError.fromProblem(problem);
+    if (outcome === 'stopped') throw new TapwardenError('STOPPED', reason, '');
+    await driver.refresh();
+    if (outcome === 'failed') throw new TapwardenError('GOAL_FAILED', reason, '');
+  },
+  done: ({ reason = '' }, { endFlow }) => {
+    endFlow();
+    return Promise.resolve(new Remark('passed', reason));
+  },
+};

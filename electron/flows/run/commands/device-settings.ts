@@ -1,0 +1,68 @@
+import { pause } from '../../../../shared/abort';
+import { confinedToSuite } from '../../../actions/host-files';
+import { partOf } from '../../../devices/device';
+import { beside } from '../../parse/paths';
+import type { Performance, Performer, Performers } from '../command-context';
+
+const EARTH_RADIUS_M = 6_371_000;
+const MOST_STOPS_PER_LEG = 50;
+const orientations = {
+  portrait: 'portrait',
+  landscape_left: 'landscape',
+  upside_down: 'reverse_portrait',
+  landscape_right: 'reverse_landscape',
+} as const;
+const states = { enabled: 'on', disabled: 'off' } as const;
+
+type Place = [latitude: number, longitude: number];
+
+function locate(place: Place, { driver, device, cleanups }: Performance): Promise<unknown> {
+  // After Stop too, or the phone would go on believing it.
+  cleanups.set('location', () => partOf(device, 'conditions').locate(undefined, AbortSignal.timeout(5000)));
+  return driver.act({ action: 'set_location', place: place.map((degrees) => degrees.toFixed(7)).join() });
+}
+
+function metresBetween(from: Place, to: Place): number {
+  const [north, east, toNorth, toEast] = [...from, ...to].map((degrees) => (degrees * Math.PI) / 180) as [
+    ...Place,
+    ...Place,
+  ];
+  const haversine =
+    Math.sin((toNorth - north) / 2) ** 2 +
+    Math.cos(north) * Math.cos(toNorth) * Math.sin((toEast - east) / 2) ** 2;
+  return 2 * EARTH_RADIUS_M * Math.asin(Math.sqrt(haversine));
+}
+
+const travel: Performer<'travel'> = async ({ points, speed = 4 }, context) => {
+  const places = points.map((point) => point.split(',').map(Number) as Place);
+  for (const [leg, to] of places.entries()) {
+    const from = places[leg - 1] ?? to;
+    const [started, ms] = [performance.now(), (metresBetween(from, to) / speed) * 1000];
+    const stops = Math.max(1, Math.min(MOST_STOPS_PER_LEG, Math.round(ms / 1000)));
+    for (let stop = 1; stop <= stops; stop++) {
+      const share = stop / stops;
+      await pause(Math.max(0, started + ms * share - performance.now()), context.signal);
+      await locate([from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share], context);
+    }
+  }
+};
+
+export const conditionCommands: Performers<
+  'setOrientation' | `${'set' | 'toggle'}${'Airplane' | 'Dark'}Mode` | 'setLocation' | 'travel' | 'addMedia'
+> = {
+  setOrientation: ({ orientation }, { driver }) =>
+    driver.act({ action: 'rotate', orientation: orientations[orientation] }),
+  setAirplaneMode: ({ value }, { driver }) => driver.act({ action: 'airplane_mode', state: states[value] }),
+  toggleAirplaneMode: (_, { driver }) => driver.act({ action: 'airplane_mode' }),
+  setDarkMode: ({ value }, { driver }) => driver.act({ action: 'dark_mode', state: states[value] }),
+  toggleDarkMode: (_, { driver }) => driver.act({ action: 'dark_mode' }),
+  setLocation: ({ latitude, longitude }, context) => locate([latitude, longitude], context),
+  travel,
+  addMedia: async ({ files }, { driver, step, suiteFolder, output }) => {
+    for (const file of files)
+      await driver.act({
+        action: 'add_media',
+        path: await confinedToSuite(beside(step.source.file, file), [suiteFolder, output]),
+      });
+  },
+};

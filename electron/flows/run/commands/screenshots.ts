@@ -1,0 +1,135 @@
+import { mkdir, rm, readFile, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { TapwardenError } from '../../../../shared/errors';
+import { poll } from '../../../../shared/poll';
+import { partOf } from '../../../devices/device';
+import { changedShare, compared, cropped } from '../../../images/operations';
+import { isUsablePath } from '../../../system/file-names';
+import { requireReplaceable } from '../../../system/output-file';
+import { beside, isFile, shownPath } from '../../parse/paths';
+import { type Performer, type Performers, Remark } from '../command-context';
+import { checkFailed } from './assertions';
+
+// Android's own limit.
+const LONGEST_RECORDING_MS = 180_000;
+const STILL_SHARE = 0.005;
+
+const named = (name: string, extension: string): string =>
+  name.endsWith(extension) ? name : name + extension;
+
+function inside(output: string, name: string): string {
+  const file = path.resolve(output, name);
+  if (!isUsablePath(path.relative(output, file)))
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `Windows cannot have a file named ${name}.`,
+      'Give another name.',
+    );
+  if (file.startsWith(path.join(output, path.sep))) return file;
+  throw new TapwardenError(
+    'INVALID_FLOW',
+    `${name} is outside the output folder, ${output}.`,
+    'Name a file within it, or move it with --output.',
+  );
+}
+
+const assertScreenshot: Performer<'assertScreenshot'> = async (args, { driver, step, output, waitMs }) => {
+  const { cropOn, thresholdPercentage = 95 } = args;
+  const name = named(args.path, '.png');
+  const own = beside(step.source.file, name);
+  const file = (await isFile(own)) ? own : path.resolve(output, name);
+  if (!(await isFile(file)))
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `There is no picture ${name} beside the flow or in ${output}.`,
+      'Make it with takeScreenshot.',
+    );
+  const area = cropOn && (await driver.find(cropOn, waitMs)).bounds;
+  const { image } = await driver.refresh();
+  if (!image)
+    throw new TapwardenError(
+      'SCREENSHOT_FAILED',
+      'The device gave no picture of this screen.',
+      'Check its elements instead.',
+    );
+  const { alike, sizes } = await compared(
+    area ? await cropped(image, area) : image,
+    await readFile(file),
+  ).catch(() => {
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `${shownPath(file)} is not a picture.`,
+      'Make it again with takeScreenshot.',
+    );
+  });
+  if (sizes.length > 1) throw checkFailed(`The screen and ${name} differ in size: ${sizes.join(' and ')}.`);
+  const finding = `${Math.floor(alike * 1000) / 10}% of the pixels are as in ${name}`;
+  if (alike * 100 < thresholdPercentage)
+    throw checkFailed(`${finding}, and ${thresholdPercentage}% must be.`);
+  return new Remark('passed', `${finding}.`);
+};
+
+export const pictureCommands: Performers<
+  'takeScreenshot' | 'assertScreenshot' | 'waitForAnimationToEnd' | 'startRecording' | 'stopRecording'
+> = {
+  assertScreenshot,
+  takeScreenshot: async (args, { driver, output, waitMs }) => {
+    const out = inside(output, named(args.path, '.png'));
+    const area = args.cropOn && (await driver.find(args.cropOn, waitMs)).bounds;
+    await driver.act({ action: 'screenshot', out });
+    if (area) await writeFile(out, await cropped(await readFile(out), area));
+  },
+  waitForAnimationToEnd: async ({ timeout = 15_000 }, { driver }) => {
+    const isStill = async (): Promise<boolean> => {
+      const [{ image: before }, { image: after }] = [driver.frame, await driver.refresh()];
+      return !before || !after || (await changedShare(before, after)) <= STILL_SHARE;
+    };
+    const { timedOut } = await poll(isStill, { until: Boolean, timeoutMs: timeout });
+    return timedOut && new Remark('passed', 'The picture was still moving when the time was up.');
+  },
+  startRecording: async (args, { device, signal, output, cleanups, session }) => {
+    if (session.policy.forbids('record_screen'))
+      throw new TapwardenError(
+        'DENIED',
+        'A rule denies recording the screen.',
+        'Change the rules in Settings.',
+      );
+    await cleanups.get('recording')?.();
+    const file = inside(output, named(args.path, '.mp4'));
+    await requireReplaceable(file, 'MP4');
+    await mkdir(path.dirname(file), { recursive: true });
+    const finish = new AbortController();
+    const saved = partOf(device, 'video').record(LONGEST_RECORDING_MS, file, {
+      signal,
+      finish: finish.signal,
+    });
+    // A failure is reported when the recording is ended.
+    saved.catch(() => undefined);
+    let [isCut, hasSecret] = [false, false];
+    const end = (): Promise<unknown> => {
+      finish.abort();
+      return saved.catch(() => undefined);
+    };
+    const { evidence, frame } = session;
+    evidence?.guardVideo({
+      end: () => ((isCut = true), end().finally(() => evidence.guardVideo(undefined))),
+      discard: () => ((hasSecret = true), void end()),
+    });
+    evidence?.saw(frame.screen);
+    cleanups.set('recording', async () => {
+      cleanups.delete('recording');
+      await end();
+      evidence?.guardVideo(undefined);
+      if (hasSecret) {
+        await rm(file, { force: true });
+        return new Remark('warned', 'The screen showed a secret, so the video is not kept.');
+      }
+      const said = `Saved ${shownPath((await saved).path)}.`;
+      return isCut
+        ? new Remark('warned', `${said} It ends where a secret or a password could be typed.`)
+        : new Remark('passed', said);
+    });
+  },
+  stopRecording: async (_, { cleanups }) =>
+    (await cleanups.get('recording')?.()) ?? new Remark('skipped', 'Nothing is being recorded.'),
+};

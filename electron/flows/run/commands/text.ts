@@ -1,0 +1,91 @@
+import { LONGEST_TYPED_TEXT } from '../../../../shared/actions/text-actions';
+import { TapwardenError } from '../../../../shared/errors';
+import { selectorInWords } from '../../../../shared/flows/selector';
+import { focusedField, takesKeys } from '../../../../shared/screen/find';
+import { isOnlyPixels } from '../../../../shared/screen/model';
+import { quoted } from '../../../../shared/text';
+import { originalOf } from '../../../masking/screens';
+import { Thread } from '../../../system/thread';
+import { wordsOn } from '../../selectors/screen-patterns';
+import { type Performance, type Performers, Remark } from '../command-context';
+import type { jobs } from '../random.thread';
+
+async function input(
+  text: string,
+  { driver, waitMs, step, isOptional, mistyped }: Performance,
+): Promise<Remark | undefined> {
+  if (text === '') return new Remark('skipped', 'There is nothing to type.');
+  if (text.length > LONGEST_TYPED_TEXT)
+    throw new TapwardenError(
+      'INVALID_FLOW',
+      `The text is longer than ${LONGEST_TYPED_TEXT} characters.`,
+      'Type it in parts.',
+    );
+  if (driver.screen.keyboard.length === 0 && !isOnlyPixels(driver.screen))
+    await driver.until(
+      (screen) => screen.keyboard.length > 0 || focusedField(screen) !== undefined || takesKeys(screen),
+      waitMs,
+    );
+  try {
+    await driver.act({ action: 'type', text });
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof TapwardenError)) throw error;
+    if (error.code === 'NO_FIELD')
+      throw new TapwardenError(error.code, error.message, 'Tap the field first.');
+    if (error.code !== 'TEXT_NOT_TYPED' || isOptional) throw error;
+    // A test may type what a field is meant to refuse, and then asserts what the field holds.
+    mistyped.add(step, error, driver.screen.nodes[focusedField(driver.screen)?.node ?? -1]);
+    return new Remark('warned', error.message);
+  }
+}
+
+/** Its word lists are slow to load. */
+const inventor = new Thread<typeof jobs>('random');
+
+const random =
+  (kind: keyof typeof jobs) =>
+  async (args: object, performance: Performance): Promise<unknown> => {
+    const text = await inventor.call(kind, (args as { length?: number }).length ?? 8);
+    // Not every device can be sent more than ASCII.
+    return input(text.normalize('NFD').replace(/[^ -~]/g, ''), performance);
+  };
+
+export const textCommands: Performers<
+  | 'inputText'
+  | 'eraseText'
+  | 'copyTextFrom'
+  | 'setClipboard'
+  | 'pasteText'
+  | `inputRandom${'Text' | 'Number' | 'Email' | 'PersonName' | 'CityName' | 'CountryName' | 'ColorName'}`
+> = {
+  inputText: ({ text }, performance) => input(text, performance),
+  eraseText: async ({ charactersToErase: times = 50 }, { driver }) => {
+    const { length = 0 } = focusedField(driver.screen)?.value ?? {};
+    // The cursor may be in the middle, and Delete alone would leave what follows it.
+    if (length > 0 && length <= times) return driver.act({ action: 'clear' });
+    return times > 0 && driver.act({ action: 'press', key: 'delete', times });
+  },
+  copyTextFrom: async (selector, { driver, variables, waitMs, mistyped }) => {
+    const node = await driver.find(selector, waitMs);
+    const [[shown = ''], [text = '']] = [wordsOn(node), wordsOn(originalOf(node))];
+    if (shown !== text && variables.reachesNetwork)
+      throw new TapwardenError(
+        'DENIED',
+        `${selectorInWords(selector)} shows a secret, which a script could send to an allowed host.`,
+        'Assert the text instead, or allow no host for this flow.',
+      );
+    variables.copiedText = text;
+    mistyped.copied(node);
+    return new Remark('passed', `Copied ${quoted(shown)}.`);
+  },
+  setClipboard: ({ text }, { variables }) => Promise.resolve((variables.copiedText = text)),
+  pasteText: (_, performance) => input(performance.variables.copiedText ?? '', performance),
+  inputRandomText: random('text'),
+  inputRandomNumber: random('number'),
+  inputRandomEmail: random('email'),
+  inputRandomPersonName: random('person'),
+  inputRandomCityName: random('city'),
+  inputRandomCountryName: random('country'),
+  inputRandomColorName: random('colour'),
+};

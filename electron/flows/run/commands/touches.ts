@@ -1,0 +1,196 @@
+import type { DeviceAction } from '../../../../shared/actions/catalogue';
+import type { ArgsOf } from '../../../../shared/flows/commands';
+import { maestroKeys } from '../../../../shared/flows/maestro-keys';
+import { namesSomething } from '../../../../shared/flows/selector';
+import {
+  areaOf,
+  type Bounds,
+  centreOf,
+  heightOf,
+  holds,
+  intersect,
+  overlaps,
+  type Point,
+  widthOf,
+} from '../../../../shared/geometry';
+import { fingerprint } from '../../../../shared/screen/current';
+import { type Element, type Screen, screenBounds, type UiNode } from '../../../../shared/screen/model';
+import { coverOf } from '../../../../shared/screen/touch-point';
+import { elementOf, matchesOf } from '../../selectors/match';
+import { wordsOn } from '../../selectors/screen-patterns';
+import type { Perform, Performance, Performer, Performers } from '../command-context';
+import { NotFound } from '../flow-actions';
+
+type Aim = { index: number } | Point;
+type Direction = NonNullable<ArgsOf<'scroll'>['direction']>;
+type Touch = ArgsOf<'tapOn'>;
+
+const MAESTRO_LONG_PRESS_MS = 3000;
+const MOST_CENTRING_SCROLLS = 4;
+const MORE_ROWS_WITHIN_MS = 2000;
+/** Maestro's strokes, in hundredths of the screen. */
+const strokes = {
+  up: ['50%,50%', '50%,10%'],
+  down: ['50%,20%', '50%,90%'],
+  left: ['90%,50%', '10%,50%'],
+  right: ['10%,50%', '90%,50%'],
+} as const;
+
+/** Pixels or shares, counted from the corner of an area. */
+function pointIn(area: Bounds, written: string): Point {
+  const [x = 0, y = 0] = written.split(',').map((part, axis) => {
+    const size = axis === 0 ? widthOf(area) : heightOf(area);
+    return Math.floor(
+      part.includes('%') ? Math.min(size - 1, (parseFloat(part) * size) / 100) : parseFloat(part),
+    );
+  });
+  return { x: area[0] + x, y: area[1] + y };
+}
+
+/** One control may hold several texts that each do something else, as a segmented control does. */
+function standsFor(node: UiNode, element: Element, screen: Screen): boolean {
+  if (screen.nodes[element.node] === node || element.texts.length === 1) return true;
+  const [, top, , bottom] = node.bounds;
+  const isBeside = (other: UiNode): boolean =>
+    other !== node &&
+    element.texts.includes(other.text) &&
+    overlaps(other.bounds, [element.bounds[0], top, element.bounds[2], bottom]);
+  return wordsOn(node).includes(element.texts[0] ?? '') && !screen.nodes.some(isBeside);
+}
+
+/** A flow may touch a disabled control to show that nothing happens, so that goes by its point. */
+export function aimAt(node: UiNode, screen: Screen): Aim {
+  const element = elementOf(node, screen);
+  return element &&
+    standsFor(node, element, screen) &&
+    !element.state.includes('disabled') &&
+    !coverOf(element, screen)
+    ? { index: element.index }
+    : centreOf(intersect(node.bounds, screenBounds(screen)));
+}
+
+/** Maestro swipes from the centre of the screen, which moves a list there that lies inside the main one. */
+function scrolling(
+  { driver: { screen }, device }: Performance,
+  direction: Direction = 'down',
+  durationMs?: number,
+): DeviceAction {
+  const [whole, centre] = [screenBounds(screen), centreOf(screenBounds(screen))];
+  const lists = screen.elements.filter(({ scrollable, bounds }) => scrollable && holds(bounds, centre));
+  if (lists.length < 2 || !device.touch) return { action: 'scroll', direction, duration_ms: durationMs };
+  const end = pointIn(
+    whole,
+    { down: '50%,10%', up: '50%,90%', right: '10%,50%', left: '90%,50%' }[direction],
+  );
+  return {
+    action: 'swipe',
+    x1: centre.x,
+    y1: centre.y,
+    x2: end.x,
+    y2: end.y,
+    duration_ms: durationMs ?? 400,
+  };
+}
+
+async function aimOf(touch: Touch, { driver, device, signal, waitMs }: Performance): Promise<Aim> {
+  if (!namesSomething(touch)) return pointIn(screenBounds(driver.screen), touch.point ?? '');
+  const node = await driver.find(touch, waitMs);
+  const aim = touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, driver.screen);
+  return 'index' in aim ? aim : ((await device.reach?.(node, aim, signal)) ?? aim);
+}
+
+const touching =
+  (actionAt: (aim: Aim, touch: Touch) => DeviceAction): Perform<Touch> =>
+  async (touch, performance) => {
+    const { driver } = performance;
+    let before = '';
+    const choose = async (): Promise<DeviceAction> => {
+      const aim = await aimOf(touch, performance);
+      before = fingerprint(driver.screen);
+      return actionAt(aim, touch);
+    };
+    await driver.act(choose);
+    if (touch.retryTapIfNoChange && fingerprint(driver.screen) === before) await driver.act(choose);
+  };
+
+const swipe: Performer<'swipe'> = (
+  { direction, from, start = '', end = '', duration = 400 },
+  { driver, waitMs },
+) =>
+  driver.act(async () => {
+    const node = from && namesSomething(from) ? await driver.find(from, waitMs) : undefined;
+    const whole = screenBounds(driver.screen);
+    const [first, last] = direction ? strokes[direction] : [start, end];
+    const origin = pointIn(node?.bounds ?? whole, from ? (from.point ?? '50%,50%') : first);
+    const goal = pointIn(whole, last);
+    const straight = direction === 'up' || direction === 'down' ? { x: origin.x } : { y: origin.y };
+    const { x, y } = from ? { ...goal, ...straight } : goal;
+    return { action: 'swipe', x1: origin.x, y1: origin.y, x2: x, y2: y, duration_ms: duration };
+  });
+
+const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, performed) => {
+  const { driver } = performed;
+  const { element, direction = 'down', visibilityPercentage = 100, centerElement } = args;
+  // As in Maestro, a value out of range stands for the default.
+  const speed = args.speed !== undefined && args.speed <= 100 ? args.speed : 40;
+  const timeout =
+    args.timeout !== undefined && args.timeout >= 0 ? args.timeout : Math.round((driver.timeoutMs * 20) / 17);
+  const isCovered = (node: UiNode, screen: Screen): boolean => {
+    const control = elementOf(node, screen);
+    return control !== undefined && coverOf(control, screen) !== undefined;
+  };
+  const deadline = performance.now() + timeout;
+  const shownOn = (screen: Screen): UiNode | undefined =>
+    matchesOf(element, screen).find(
+      (node) =>
+        areaOf(intersect(node.bounds, screenBounds(screen))) * 100 >=
+          areaOf(node.bounds) * visibilityPercentage && !isCovered(node, screen),
+    );
+  const isCentred = ({ bounds }: UiNode, { width, height }: Screen): boolean => {
+    const { x, y } = centreOf(bounds);
+    return { down: y / height, up: 1 - y / height, right: x / width, left: 1 - x / width }[direction] <= 0.7;
+  };
+  const seen = new Map<string, Screen>();
+  for (let centring = 0, moved = true; ;) {
+    // At the end of a list, more rows may be loading.
+    const patience = moved || centring > 0 ? 0 : Math.min(MORE_ROWS_WITHIN_MS, deadline - performance.now());
+    await driver.until((screen) => patience === 0 || shownOn(screen) !== undefined, patience, [element]);
+    const { screen } = driver;
+    const node = shownOn(screen);
+    if (node && (!centerElement || isCentred(node, screen) || !moved || centring++ === MOST_CENTRING_SCROLLS))
+      return;
+    seen.set(fingerprint(screen), screen);
+    if (!node && performance.now() >= deadline) throw new NotFound(element, [...seen.values()], timeout);
+    await driver.act(scrolling(performed, direction, Math.round(10 * (100 - speed)) + 1));
+    moved = fingerprint(driver.screen) !== fingerprint(screen);
+  }
+};
+
+export const touchCommands: Performers<
+  | 'tapOn'
+  | 'doubleTapOn'
+  | 'longPressOn'
+  | 'swipe'
+  | 'scroll'
+  | 'scrollUntilVisible'
+  | 'back'
+  | 'pressKey'
+  | 'hideKeyboard'
+> = {
+  tapOn: touching((aim, { repeat, delay }) => ({ action: 'tap', ...aim, times: repeat, delay_ms: delay })),
+  doubleTapOn: touching((aim, { delay }) =>
+    delay === undefined
+      ? { action: 'double_tap', ...aim }
+      : { action: 'tap', ...aim, times: 2, delay_ms: delay },
+  ),
+  longPressOn: async (touch, performance) => {
+    const hold = touching((aim) => ({ action: 'long_press', ...aim, duration_ms: MAESTRO_LONG_PRESS_MS }));
+    for (let presses = 0; presses < (touch.repeat ?? 1); presses++) await hold(touch, performance);
+  },
+  swipe,
+  scroll: ({ direction }, performed) => performed.driver.act(scrolling(performed, direction)),
+  scrollUntilVisible,
+  back: (_, { driver }) => driver.act({ action: 'back' }),
+  pressKey: ({ key }, { driver }) => driver.act({ action: 'press', key: maestroKeys.get(key) ?? key }),
+  hideKeyboard: (_, { driver }) => driver.act({ action: 'hide_keyboard' }),
+};

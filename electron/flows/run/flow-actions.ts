@@ -1,0 +1,197 @@
+import type { DeviceAction } from '../../../shared/actions/catalogue';
+import { TapwardenError } from '../../../shared/errors';
+import { cssIn, type Selector, selectorInWords } from '../../../shared/flows/selector';
+import {
+  complete,
+  type Frame,
+  provesAbsence,
+  readable,
+  type Screen,
+  type UiNode,
+} from '../../../shared/screen/model';
+import { secretsNamedIn } from '../../../shared/secret-references';
+import type { Host } from '../../actions/executor';
+import type { RunSession } from '../../session/run-session';
+import type { StepResult } from '../../session/step';
+import { closestInWords, matchesOf } from '../selectors/match';
+import { matchAhead, matchedQuickly } from '../selectors/screen-patterns';
+
+const BRIEF_WAIT_MS = 7000;
+const FRESH_FOR_MS = 500;
+const MOST_STALE_TRIES = 3;
+/** How long an id is looked for in a tree that may have left its view out. */
+const PARTIAL_TREE_WAIT_MS = 2000;
+
+/** Throws another error in its place if one of the screens cannot prove an absence. */
+export class NotFound extends TapwardenError {
+  constructor(
+    readonly selector: Selector,
+    /** Where it was looked for. */
+    readonly screens: Screen[],
+    ms: number,
+  ) {
+    super(
+      'TARGET_NOT_FOUND',
+      `Looked for ${selectorInWords(selector)} for ${seconds(ms)}.`,
+      closestInWords(selector, screens.map(complete)),
+    );
+  }
+}
+
+export const seconds = (ms: number): string => `${Number((ms / 1000).toFixed(1))} s`;
+
+/** Selectors nest, as in `below: {id: …}`. */
+const namesAnId = (selector: unknown): boolean =>
+  typeof selector === 'object' &&
+  selector !== null &&
+  Object.entries(selector).some(([key, value]) => (key === 'id' && value !== undefined) || namesAnId(value));
+
+/** A flow's eyes and hands: it waits for things under a deadline, and acts through the gate. */
+export class Driver {
+  private seenAt = performance.now();
+  private actedAt = performance.now();
+
+  constructor(
+    private readonly session: RunSession,
+    /** How long a step waits for its target. */
+    readonly timeoutMs: number,
+    /** The secrets that the flow itself names. */
+    private readonly secrets: string[],
+  ) {}
+
+  get frame(): Frame {
+    return this.session.frame;
+  }
+
+  get screen(): Screen {
+    return this.frame.screen;
+  }
+
+  get signal(): AbortSignal {
+    return this.session.signals.stop;
+  }
+
+  /** For what may well never come. It counts from the last action, so that conditions in a row do not add up. */
+  get briefMs(): number {
+    return Math.max(0, Math.min(BRIEF_WAIT_MS, this.timeoutMs) - (performance.now() - this.actedAt));
+  }
+
+  /** A script may have told a server to change what the app shows. */
+  readonly restartBriefWait = (): void => {
+    this.actedAt = performance.now();
+  };
+
+  async refresh(): Promise<Frame> {
+    return this.see(await this.session.observe());
+  }
+
+  /**
+   * Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. `selectors` are
+   * those that `holds` matches. `needsAbsence` says that it holds only if something is not there, and `toasts` that
+   * those count as a part of the screen.
+   */
+  async until(
+    holds: (screen: Screen) => boolean,
+    ms: number,
+    selectors: Selector[] = [],
+    { needsAbsence = false, toasts = false } = {},
+  ): Promise<boolean> {
+    const deadline = performance.now() + ms;
+    await this.prepareFor(selectors);
+    const wanted = (screen: Screen): boolean =>
+      (needsAbsence ? provesAbsence(screen) : !screen.unreadable) && holds(screen);
+    if (this.session.device.omitsViews && selectors.some(namesAnId)) {
+      if (!needsAbsence && (await this.watch(wanted, Math.min(ms, PARTIAL_TREE_WAIT_MS), selectors)))
+        return true;
+      this.session.device.includeAllViews?.();
+      await this.refresh();
+    }
+    if (await this.watch(wanted, deadline - performance.now(), selectors, toasts)) return true;
+    const held = holds(readable(this.screen));
+    if (held) complete(this.screen);
+    return held;
+  }
+
+  private async watch(
+    wanted: (screen: Screen) => boolean,
+    ms: number,
+    selectors: Selector[],
+    toasts = false,
+  ): Promise<boolean> {
+    const deadline = performance.now() + ms;
+    if (performance.now() - this.seenAt < FRESH_FOR_MS) {
+      await matchAhead(selectors, this.screen, this.signal);
+      if (wanted(this.screen)) return true;
+    }
+    const wantedOrSlow = (screen: Screen): boolean => !matchedQuickly(selectors, screen) || wanted(screen);
+    do {
+      this.see(await this.session.waitFor(wantedOrSlow, { timeoutMs: deadline - performance.now(), toasts }));
+      await matchAhead(selectors, this.screen, this.signal);
+      if (wanted(this.screen)) return true;
+    } while (performance.now() < deadline);
+    return false;
+  }
+
+  /** Only the page can match CSS, so it is read again for a selector that it has not had yet. */
+  async prepareFor(selectors: Selector[]): Promise<void> {
+    const css = selectors.flatMap(cssIn);
+    if (css.length === 0) return;
+    if (!this.session.device.matchCss)
+      throw new TapwardenError(
+        'NOT_SUPPORTED',
+        'A css selector needs the browser device.',
+        'Use text or id.',
+      );
+    if (this.session.device.matchCss(css)) await this.refresh();
+  }
+
+  /** Adds the toasts that are showing now to the screen. */
+  async readToasts(): Promise<void> {
+    if (this.frame !== (await this.session.readToasts())) this.see(this.frame);
+  }
+
+  /** Gives the app time to react, if the last action has had no visible effect. */
+  async awaitReaction(): Promise<void> {
+    if (this.frame !== (await this.session.waitForReaction())) this.see(this.frame);
+  }
+
+  async find(
+    selector: Selector,
+    ms: number,
+    nodeOn = (screen: Screen): UiNode | undefined => matchesOf(selector, screen)[0],
+  ): Promise<UiNode> {
+    await this.until((screen) => nodeOn(screen) !== undefined, ms, [selector]);
+    const node = nodeOn(this.screen);
+    if (!node) throw new NotFound(selector, [this.screen], ms);
+    return node;
+  }
+
+  /** If the screen has moved on meanwhile, nothing was sent, and the action is chosen afresh. */
+  async act(choice: DeviceAction | (() => Promise<DeviceAction>), host?: Host): Promise<StepResult> {
+    for (let tries = 1; ; tries++) {
+      const action = typeof choice === 'function' ? await choice() : choice;
+      this.refuseStraySecrets(action);
+      const result = await this.session.act({ action, by: 'person', seen: this.frame, host });
+      this.see(result.frame);
+      this.actedAt = performance.now();
+      if (result.status !== 'refused') return result;
+      if (result.error.code !== 'TARGET_STALE' || tries === MOST_STALE_TRIES) throw result.error;
+    }
+  }
+
+  /** Text copied from a screen or a server must not be able to ask for a secret. */
+  refuseStraySecrets(value: unknown): void {
+    const stray = secretsNamedIn(JSON.stringify(value)).find((name) => !this.secrets.includes(name));
+    if (stray !== undefined)
+      throw new TapwardenError(
+        'DENIED',
+        `This step would use the secret ${stray}, which the flow does not name.`,
+        'Name it in the flow if that is meant.',
+      );
+  }
+
+  private see(frame: Frame): Frame {
+    this.seenAt = performance.now();
+    return frame;
+  }
+}

@@ -1,0 +1,303 @@
+import { setImmediate } from 'node:timers/promises';
+import { explain, TapwardenError } from '../../../shared/errors';
+import { type CommandName, commandOf, conditionSchema } from '../../../shared/flows/commands';
+import type { Repair } from '../../../shared/flows/reports';
+import { flag } from '../../../shared/flows/values';
+import type { Ending, NewEvent } from '../../../shared/runs/events';
+import { count } from '../../../shared/text';
+import { type Goal, runGoal } from '../../agent/loop';
+import { resultOfError } from '../../session/outcome';
+import type { RunSession } from '../../session/run-session';
+import type { Flow, FlowStep, Values } from '../parse/flow';
+import { shownPath } from '../parse/paths';
+import { isValues } from '../parse/source';
+import { parsed } from '../parse/validation';
+import { proposeRepair } from '../repair';
+import { Variables } from '../scripting/variables';
+import { fittingValues, within } from '../selectors/patterns';
+import {
+  type FlowOptions,
+  type Performance,
+  type Performer,
+  type Performers,
+  Remark,
+} from './command-context';
+import { appCommands } from './commands/apps';
+import { checkCommands, holds } from './commands/assertions';
+import { performAction } from './commands/catalogue';
+import { controlCommands, isForgivable } from './commands/control';
+import { conditionCommands } from './commands/device-settings';
+import { pictureCommands } from './commands/screenshots';
+import { textCommands } from './commands/text';
+import { touchCommands } from './commands/touches';
+import { Driver, NotFound } from './flow-actions';
+import { refuseConflicts } from './given-variables';
+import { Mistyped } from './mistyped';
+
+const performers: Performers<CommandName> = {
+  ...touchCommands,
+  ...textCommands,
+  ...checkCommands,
+  ...appCommands,
+  ...conditionCommands,
+  ...pictureCommands,
+  ...controlCommands,
+};
+
+/** Ends a loop whose condition never changes before its log fills the disk. */
+const MOST_COMMANDS = 20_000;
+
+const WORKFLOW_STEPS = 15;
+
+const NO_COMMAND = { args: undefined, condition: undefined, isCheck: undefined };
+
+/** What is learnt of a step as it is performed, and is still needed if it fails. */
+interface Attempt {
+  isOptional: boolean;
+  check?: Values;
+}
+
+/** Runs a flow's steps. Never throws. */
+export async function runFlow(
+  session: RunSession,
+  flow: Flow,
+  options: FlowOptions,
+): Promise<Ending & { repair?: Repair }> {
+  const runner = new FlowRunner(session, flow, options);
+  return runner.run().catch((thrown: unknown) => runner.resultOf(thrown));
+}
+
+class FlowRunner {
+  private readonly driver: Driver;
+  private readonly variables: Variables;
+  private readonly mistyped: Mistyped;
+  private readonly cleanups: Performance['cleanups'] = new Map();
+  /** The innermost step that each error came from. */
+  private readonly blame = new WeakMap<object, FlowStep>();
+  private readonly ended = new Set<Flow>();
+  private readonly tally = { commands: 0, checks: 0, warnings: 0, isUnchecked: false };
+  private readonly logged: string[] = [];
+
+  constructor(
+    private readonly session: RunSession,
+    private readonly root: Flow,
+    private readonly options: FlowOptions,
+  ) {
+    this.driver = new Driver(session, options.timeoutMs, options.secrets);
+    this.mistyped = new Mistyped(root);
+    this.variables = new Variables({
+      signal: session.signals.stop,
+      allowedHosts: options.allowedHosts,
+      platform: session.device.platform,
+      log: (text) => this.logged.length < 100 && this.logged.push(text),
+    });
+  }
+
+  async run(): Promise<Ending> {
+    const { root, options, variables, tally } = this;
+    try {
+      refuseConflicts(root, options.variables);
+      await this.driver.refresh();
+      this.driver.restartBriefWait();
+      await variables.within(options.variables, () => this.flow(root, ''));
+    } finally {
+      variables.close();
+      for (const cleanUp of this.cleanups.values())
+        await cleanUp().catch((error: unknown) => this.note(explain(TapwardenError.from(error))));
+    }
+    const { step, error } = this.mistyped.first ?? {};
+    if (step && error) {
+      this.blame.set(error, step);
+      throw error;
+    }
+    if (tally.isUnchecked)
+      return { outcome: 'unverified', reason: "Every step ran, and no check came after the agent's work." };
+    const warnings = tally.warnings > 0 ? `, with ${count(tally.warnings, 'warning')}` : '';
+    return {
+      outcome: 'passed',
+      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} held` : ''}${warnings}.`,
+    };
+  }
+
+  async resultOf(thrown: unknown): Promise<Ending & { repair?: Repair }> {
+    const {
+      signals: { stop },
+      secrets,
+      assistant,
+      log,
+    } = this.session;
+    const error = TapwardenError.from(stop.aborted ? stop.reason : thrown);
+    const step = error.kind === 'stopped' ? undefined : this.blame.get(error);
+    const place = step ? `${shownPath(step.source.file)}:${step.line}: ` : '';
+    const result = resultOfError(new TapwardenError(error.code, place + error.message, error.next), {
+      inTest: true,
+    });
+    if (!step || !(error instanceof NotFound)) return result;
+    // The failure stands even if the search for a repair fails.
+    const repair = await proposeRepair(step, error, assistant, stop).catch(() => undefined);
+    // A masked repair would no longer fit its file.
+    if (!repair || secrets.mask(JSON.stringify(repair)) !== JSON.stringify(repair)) return result;
+    await log.record({ type: 'repair_proposed', repair }).catch(() => undefined);
+    return { ...result, repair };
+  }
+
+  /** The closing hook runs after a failure too, and the first failure is the one that counts. */
+  private flow(flow: Flow, outerApp: string): Promise<void> {
+    const { variables, session } = this;
+    const { evidence, signals } = session;
+    return variables.withEnv(flow.env, async () => {
+      const appId = await variables.fill(flow.appId ?? outerApp);
+      // In a browser, each site that the flow opens or acts in is under test.
+      if (appId !== '' && session.device.platform !== 'web') evidence?.test(appId);
+      for (const pattern of await variables.fill(flow.expectedErrors ?? [])) {
+        const fitting = (headline: string): Set<string> =>
+          fittingValues({ pattern, values: new Set([headline]) });
+        // A pattern that cannot be used is an error now, and not when the page fails.
+        fitting('');
+        evidence?.expect((headline) => within(200, () => fitting(headline))?.size === 1);
+      }
+      const failures: unknown[] = [];
+      const fail = (error: unknown): void => void failures.push(error);
+      this.ended.delete(flow);
+      await this.steps(flow.onStart, flow, appId)
+        .then(() => this.steps(flow.steps, flow, appId))
+        .catch(fail);
+      this.ended.delete(flow);
+      if (signals.interrupt.aborted) failures.unshift(signals.interrupt.reason);
+      signals.clearCrash();
+      if (!signals.stop.aborted) await this.steps(flow.onComplete, flow, appId).catch(fail);
+      if (failures.length > 0) throw failures[0];
+    });
+  }
+
+  private async steps(steps: FlowStep[], flow: Flow, appId: string): Promise<void> {
+    let failure: TapwardenError | undefined;
+    // A loop of steps that never wait would otherwise leave no turn for Stop.
+    await setImmediate();
+    this.session.signals.stop.throwIfAborted();
+    for (const step of steps) {
+      if (this.ended.has(flow)) break;
+      await this.step(step, flow, appId).catch((error: unknown) => {
+        if (!flow.goesOn || !isForgivable(error)) throw error;
+        failure ??= error;
+      });
+    }
+    if (failure) throw failure;
+  }
+
+  private async step(step: FlowStep, flow: Flow, appId: string): Promise<void> {
+    const { signals } = this.session;
+    signals.interrupt.throwIfAborted();
+    if (++this.tally.commands > MOST_COMMANDS)
+      throw new TapwardenError(
+        'LIMIT_REACHED',
+        `The flow has run ${MOST_COMMANDS} commands.`,
+        'Look for a repeat that never ends.',
+      );
+    if (await this.session.waitWhilePaused()) await this.driver.refresh();
+    const words = await this.variables.fill(step.label ?? '', { mayBeUnset: true }).catch(() => step.label);
+    await this.record({
+      type: 'command_started',
+      file: step.source.file,
+      line: step.line,
+      words: words || step.summary,
+    });
+    const attempt: Attempt = { isOptional: false };
+    try {
+      const remark = await this.perform(step, flow, appId, attempt);
+      const { status, message } = remark instanceof Remark ? remark : new Remark('passed', '');
+      if (status === 'warned') this.tally.warnings++;
+      if (attempt.check && !attempt.isOptional)
+        Object.assign(this.tally, { checks: this.tally.checks + 1, isUnchecked: false });
+      await this.record({ type: 'command_ended', status, message, check: attempt.check });
+    } catch (thrown) {
+      signals.stop.throwIfAborted();
+      const error = TapwardenError.from(thrown);
+      const isForgiven = attempt.isOptional && isForgivable(error);
+      await this.record({
+        type: 'command_ended',
+        status: isForgiven ? 'warned' : 'failed',
+        message: explain(error),
+        check: attempt.check,
+      });
+      if (!this.blame.has(error)) this.blame.set(error, step);
+      if (!isForgiven) throw error;
+      this.tally.warnings++;
+    }
+  }
+
+  private async perform(step: FlowStep, flow: Flow, appId: string, attempt: Attempt): Promise<unknown> {
+    const { session, variables, driver, mistyped, cleanups, options } = this;
+    const { args: definition, condition, isCheck } = 'command' in step ? commandOf(step.command) : NO_COMMAND;
+    const conditionHolds = async (): Promise<boolean> =>
+      !this.ended.has(flow) &&
+      holds(
+        parsed(
+          await variables.fill(step.condition ?? {}, { mayBeUnset: true }),
+          conditionSchema,
+          condition ?? '',
+        ),
+        driver,
+        session.device.platform,
+      );
+    const isSet = async (written: unknown): Promise<boolean> =>
+      parsed(await variables.fill(written), flag, 'optional') === true;
+    const { env = {}, ...written } = step.args;
+    // Maestro also takes it from the command's selector.
+    const selector = written.element ?? written.visible ?? written.notVisible ?? written.from;
+    attempt.isOptional = await isSet(step.optional ?? (isValues(selector) ? selector.optional : undefined));
+    if (condition === 'when' && !(await conditionHolds()))
+      return new Remark('skipped', 'Its condition does not hold.');
+
+    const args: Values = await variables.fill(written, {
+      mayBeUnset: 'condition' in written || 'script' in written,
+    });
+    const performance: Performance = {
+      session,
+      device: session.device,
+      signal: session.signals.stop,
+      driver,
+      variables,
+      mistyped,
+      cleanups,
+      output: options.output,
+      suiteFolder: options.suiteFolder,
+      runGoal: (goal) => this.runGoal(goal),
+      step,
+      appId,
+      isOptional: attempt.isOptional,
+      waitMs: attempt.isOptional ? driver.briefMs : driver.timeoutMs,
+      conditionHolds,
+      playInner: () =>
+        step.subflow ? this.flow(step.subflow, appId) : this.steps(step.steps ?? [], flow, appId),
+      note: (text) => this.note(text),
+      endFlow: () => this.ended.add(flow),
+    };
+    if ('action' in step)
+      return performAction(step.action, args, await variables.fill(step.words), performance);
+    if (isCheck) attempt.check = { [step.command]: args };
+    const perform = performers[step.command] as Performer<CommandName>;
+    return variables.withEnv(env as Record<string, string>, () =>
+      perform(definition ? parsed(args, definition, step.command) : {}, performance),
+    );
+  }
+
+  private async runGoal({
+    maxSteps = this.root.goesOn ? WORKFLOW_STEPS : undefined,
+    ...goal
+  }: Goal): Promise<Ending> {
+    const result = await runGoal(this.session, this.options.agent, { ...goal, maxSteps });
+    this.tally.isUnchecked = result.outcome !== 'passed';
+    return result;
+  }
+
+  private note(text: string): Promise<void> {
+    return this.record({ type: 'noted', about: 'flow', text });
+  }
+
+  /** What scripts have logged goes first. */
+  private async record(event: NewEvent): Promise<void> {
+    const notes = this.logged.splice(0).map((text): NewEvent => ({ type: 'noted', about: 'flow', text }));
+    for (const each of [...notes, event]) await this.session.log.record(each);
+  }
+}

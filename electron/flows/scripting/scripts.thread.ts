@@ -1,0 +1,19 @@
+import { offer } from '../../system/thread';
+import { Sandbox } from './sandbox';
+
+const MOST_LINES = 100;
+
+const logged: string[] = [];
+let sandbox: Sandbox | undefined;
+
+/** The sandbox of one run. */
+export const jobs = offer({
+  async run(code: string, allowedHosts: string[]): Promise<string> {
+    sandbox ??= await Sandbox.open({
+      allowedHosts,
+      log: (text) => logged.length < MOST_LINES && logged.push(text),
+    });
+    return sandbox.run(code);
+  },
+  takeLog: (): string[] => logged.splice(0),
+});

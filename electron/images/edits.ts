@@ -1,0 +1,71 @@
+import { type Canvas, createCanvas, type Image, loadImage } from '@napi-rs/canvas';
+import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
+import { bundledFont } from '../system/font';
+import { canvasOf } from './canvas';
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+function scaledTo(image: Image, { width, height }: Size): Canvas {
+  const canvas = createCanvas(width, height);
+  const context = canvas.getContext('2d');
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(image, 0, 0, width, height);
+  return canvas;
+}
+
+export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
+  (await canvasOf(png, area)).encode('png');
+
+export const asJpeg = async (png: Uint8Array): Promise<Uint8Array> =>
+  (await canvasOf(png)).encode('jpeg', 80);
+
+/** The areas are measured on a screen of that size, which the picture need not have. */
+export async function paintedOver(png: Uint8Array, areas: Bounds[], screen: Size): Promise<Uint8Array> {
+  const canvas = await canvasOf(png);
+  const context = canvas.getContext('2d');
+  context.scale(canvas.width / screen.width, canvas.height / screen.height);
+  context.fillStyle = '#444';
+  for (const area of areas) context.fillRect(area[0], area[1], widthOf(area), heightOf(area));
+  return canvas.encode('png');
+}
+
+/** A JPEG of that size, with a numbered box for each mark. */
+export async function numbered(
+  png: Uint8Array,
+  size: Size,
+  marks: { index: number; bounds: Bounds }[],
+): Promise<Uint8Array> {
+  const canvas = scaledTo(await loadImage(png), size);
+  const context = canvas.getContext('2d');
+  context.font = bundledFont(13, 600);
+  context.strokeStyle = '#e5007d';
+  for (const { index, bounds } of marks) {
+    const [left, top] = [Math.max(0, bounds[0]), Math.max(0, bounds[1] - 6)];
+    context.strokeRect(bounds[0], bounds[1], widthOf(bounds), heightOf(bounds));
+    context.fillStyle = '#e5007d';
+    context.fillRect(left, top, context.measureText(String(index)).width + 4, 14);
+    context.fillStyle = '#fff';
+    context.fillText(String(index), left + 2, top + 12);
+  }
+  return canvas.encode('jpeg', 80);
+}
+
+/** A WebP in the first of the qualities that fits, or else in the last. */
+export async function shrunk(
+  png: Uint8Array,
+  qualities: { longSide: number; quality: number }[],
+  mostBytes: number,
+): Promise<Uint8Array> {
+  const image = await loadImage(png);
+  let webp: Uint8Array = new Uint8Array();
+  for (const { longSide, quality } of qualities) {
+    const scale = Math.min(1, longSide / Math.max(image.width, image.height));
+    const size = { width: Math.ceil(image.width * scale), height: Math.ceil(image.height * scale) };
+    webp = await scaledTo(image, size).encode('webp', quality);
+    if (webp.length <= mostBytes) break;
+  }
+  return webp;
+}

@@ -1,0 +1,49 @@
+import { TapwardenError } from '../../shared/errors';
+import { turns } from '../../shared/mutex';
+import type { Doors } from '../api/context';
+import type { RunManager } from '../runner/run-manager';
+import type { HttpDoor } from './http/server';
+import { openWindowSocket } from './window-socket';
+
+/** The running app's ways in for outside agents: always the socket for `tapwarden mcp`, and HTTP if it is on. */
+export function openDoors(runs: RunManager): Doors {
+  const inTurn = turns();
+  const closingSocket = openWindowSocket(runs).catch((error: unknown) =>
+    runs.services.log.fault('The socket for agents', error),
+  );
+  let http: { port: number; door: HttpDoor } | undefined;
+  let isClosed = false;
+
+  async function serveOn(port: number | undefined): Promise<void> {
+    if (http?.port === port) return;
+    await http?.door.close();
+    http = undefined;
+    // Most people never switch it on, and need not load it.
+    if (port !== undefined)
+      http = { port, door: await (await import('./http/server')).openHttpDoor(runs, port) };
+  }
+
+  const sync: Doors['sync'] = () =>
+    inTurn(async () => {
+      try {
+        const { agents } = await runs.services.preferences.settings();
+        await serveOn(agents.http && !isClosed ? agents.port : undefined);
+        return { url: http?.door.url };
+      } catch (thrown) {
+        const { problem } = TapwardenError.from(thrown);
+        return {
+          problem: problem.code === 'PORT_IN_USE' ? { ...problem, next: 'Choose another port.' } : problem,
+        };
+      }
+    });
+  void sync();
+
+  return {
+    sync,
+    evict: async (client) => http?.door.evict(client),
+    close: async () => {
+      isClosed = true;
+      await Promise.all([inTurn(() => serveOn(undefined)), closingSocket.then((close) => close?.())]);
+    },
+  };
+}

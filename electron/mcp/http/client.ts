@@ -1,0 +1,88 @@
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { isInitializeRequest, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
+import { randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
+import type { AgentClient } from '../../../shared/methods/agents';
+import { turns } from '../../../shared/mutex';
+import { LARGEST_REQUEST } from '../../../shared/request-size';
+import { chunksUpTo } from '../../../shared/streams';
+import type { RunManager } from '../../runner/run-manager';
+import { createServer } from '../server';
+import { Visit } from '../session';
+import { deskOf } from '../tool-handler';
+import { ABOUT_BLOBS } from './blob-routes';
+import { Blobs } from './blobs';
+import { refuse } from './replies';
+
+/** All that belongs to one token. It has one session at a time, since clients seldom say that they have left. */
+export class HttpClient {
+  readonly blobs: Blobs;
+  private readonly inTurn = turns();
+  private session?: { transport: StreamableHTTPServerTransport; visit: Visit };
+  private isClosed = false;
+
+  constructor(
+    private readonly client: AgentClient,
+    private readonly runs: RunManager,
+  ) {
+    this.blobs = new Blobs(runs.services.home, client.id);
+  }
+
+  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    let body: unknown;
+    if (request.method === 'POST') {
+      const chunks = await chunksUpTo<Buffer>(request.iterator({ destroyOnReturn: false }), LARGEST_REQUEST);
+      if (!chunks)
+        return refuse(
+          response,
+          413,
+          `A call may have ${LARGEST_REQUEST / 1024 ** 2} MB. Send files as blobs.`,
+        );
+      try {
+        body = JSON.parse(String(Buffer.concat(chunks)));
+      } catch {
+        return refuse(response, 400, 'The body is not JSON.');
+      }
+    }
+    const isNew = isInitializeRequest(body);
+    const transport = isNew ? await this.inTurn(() => this.begin()) : this.session?.transport;
+    if (!transport) return refuse(response, 404, 'There is no such session. Initialize a new one.');
+    // Nobody would hear of the result, so a waiting proposal is taken back.
+    response.on('close', () => {
+      for (const { id: requestId } of response.writableFinished ? [] : [body].flat().filter(isJSONRPCRequest))
+        transport.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } });
+    });
+    await transport.handleRequest(request, response, body);
+  }
+
+  async close(why: string): Promise<void> {
+    this.isClosed = true;
+    await this.inTurn(() => this.end(why));
+    await this.blobs.clear();
+  }
+
+  private async begin(): Promise<StreamableHTTPServerTransport | undefined> {
+    await this.end('The agent connected anew.');
+    if (this.isClosed) return undefined;
+    const { client, blobs } = this;
+    const guest = { name: () => client.name, devices: client.devices, resolve: blobs.resolve };
+    const visit = new Visit(this.runs, guest);
+    const transport = new StreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessionclosed: () => visit.close('The agent disconnected.'),
+    });
+    await createServer(deskOf(visit, blobs.named), ABOUT_BLOBS).connect(transport);
+    this.session = { transport, visit };
+    return transport;
+  }
+
+  private async end(why: string): Promise<void> {
+    const { session } = this;
+    this.session = undefined;
+    await session?.visit.close(why);
+    // The answer to a call that was cut short is on its way by the next turn.
+    await setImmediate();
+    await session?.transport.close();
+  }
+}

@@ -1,0 +1,74 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import { definitionOf } from '../../shared/actions/catalogue';
+import { parseAction } from '../../shared/actions/parse';
+import { verbsFor } from '../../shared/actions/support';
+import { issuesOf, TapwardenError } from '../../shared/errors';
+import { Policy } from '../session/policy/policy';
+import type { Visit } from './session';
+import { answerTo, refusal, saying } from './tool-results';
+import { LIST_DEVICES, optionsSchema, toolsFor } from './tools';
+
+/** What answers an MCP client. */
+export interface Desk {
+  list(signal: AbortSignal): Promise<Tool[]>;
+  call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
+}
+
+/** Turns tool calls into a visit's actions. `reword` may rewrite what the client is told. */
+export function deskOf(visit: Visit, reword = (text: string): string => text): Desk {
+  const { preferences, secrets, log } = visit.core;
+  const present = (text: string): string => reword(secrets.mask(text));
+
+  async function serve(
+    name: string,
+    args: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<CallToolResult> {
+    if (name === LIST_DEVICES) {
+      const devices = (await visit.devices(signal)).map(({ capabilities, ...device }) => ({
+        ...device,
+        tools: verbsFor(capabilities),
+      }));
+      return saying(JSON.stringify(devices));
+    }
+    const { data: options, error } = optionsSchema.safeParse(
+      Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)),
+    );
+    if (!options)
+      throw new TapwardenError('INVALID_ACTION', `Bad arguments for ${name} (${issuesOf(error)}).`, '');
+    const { device, expect = [], include_ui_tree: tree = true } = options;
+    const action = parseAction({ ...args, action: name });
+    if (action.action === 'done') {
+      const { id, outcome, reason } = await visit.conclude(device, action, expect, signal);
+      return {
+        ...saying(present(JSON.stringify({ run: id, outcome, reason }))),
+        isError: !['passed', 'unverified'].includes(outcome),
+      };
+    }
+    if (
+      action.action === 'ask_user' ||
+      action.action === 'remember' ||
+      definitionOf(action.action).needs === 'model'
+    )
+      throw new TapwardenError(
+        'INVALID_ACTION',
+        `${action.action} is only for Tapwarden's own planner.`,
+        'Use a listed tool.',
+      );
+    const image =
+      action.action === 'screenshot' && action.out === undefined && options.include_image !== false;
+    const onlyLooks = action.action === 'screenshot' && action.out === undefined && !image;
+    const turn = await (onlyLooks ? visit.look(device, signal) : visit.act(device, action, signal));
+    return answerTo(turn, { action: !onlyLooks, tree, image }, present);
+  }
+
+  return {
+    list: async (signal) => toolsFor(await visit.devices(signal), new Policy(await preferences.settings())),
+    call: (name, args, signal) =>
+      serve(name, args, signal).catch((thrown: unknown) => {
+        if (!signal.aborted) log.fault(`The tool ${name.slice(0, 50)}`, thrown);
+        const { problem } = TapwardenError.from(thrown);
+        return refusal({ ...problem, message: present(problem.message) });
+      }),
+  };
+}

@@ -1,0 +1,82 @@
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { explain, type Problem } from '../../shared/errors';
+import { screenText } from '../../shared/screen/text';
+import { shorten } from '../../shared/text';
+import { painter } from '../images/image-worker';
+import type { Intervention } from '../session/run-control';
+import type { StepResult } from '../session/step';
+import type { Turn } from './agent-run';
+
+const LONGEST_OUTPUT = 50_000;
+
+type Content = CallToolResult['content'][number];
+
+export const saying = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
+
+export const refusal = (problem: Problem): CallToolResult => ({
+  ...saying(`${problem.code}: ${explain(problem)}`),
+  isError: true,
+});
+
+/** A phone's PNG can be several megabytes, which clients turn away. */
+const imageOf = async (png: Uint8Array): Promise<Content> => ({
+  type: 'image',
+  mimeType: 'image/jpeg',
+  data: Buffer.from(await painter.call('asJpeg', png)).toString('base64'),
+});
+
+const newsInWords = (news: Intervention): string =>
+  news.kind === 'hint'
+    ? `The engineer says: ${news.text}`
+    : `The engineer did this by hand. ${news.words}: ${news.message}`;
+
+function stepInWords(step: StepResult): string {
+  const { words, message, output, edited } = step;
+  const done = edited ? `The engineer changed your action to this. ${words}` : words;
+  const printed = output && output.text + (output.diagnostics ?? '');
+  const whole =
+    printed &&
+    `\n${shorten(printed.trimEnd(), LONGEST_OUTPUT)}${printed.length > LONGEST_OUTPUT ? ` [cut from ${printed.length} characters]` : ''}`;
+  switch (step.status) {
+    case 'ok':
+      return `${done}:${whole || ` ${message}`}`;
+    case 'refused':
+      return `${step.error.code}: ${done} failed. ${explain(step.error)}${whole ?? ''}`;
+    case 'rejected':
+      return `NEEDS_APPROVAL: ${done} was not approved, and was not done. ${step.risk ? `${step.risk}. ` : ''}${message}`.trim();
+    case 'withdrawn':
+      return `NEEDS_APPROVAL: ${done} was not done, because the engineer stepped in.`;
+  }
+}
+
+interface Wanted {
+  /** Whether the call asked for an action, and not only to look. */
+  action: boolean;
+  tree: boolean;
+  image: boolean;
+}
+
+/** `present` makes a text fit to leave the process. */
+export async function answerTo(
+  { step, frame, news }: Turn,
+  wanted: Wanted,
+  present: (text: string) => string,
+): Promise<CallToolResult> {
+  const skipped =
+    news.length > 0
+      ? 'TARGET_STALE: Nothing was done, because the engineer stepped in.'
+      : 'NO_SNAPSHOT: Nothing was done: an index means nothing until you have seen the screen.';
+  const lines = [
+    ...(step ? [stepInWords(step)] : wanted.action ? [skipped] : []),
+    ...news.map(newsInWords),
+    ...(wanted.image && !frame.image ? ['The device gave no picture.'] : []),
+    ...(wanted.tree ? [screenText(frame.screen)] : []),
+  ];
+  const isError = step ? step.status !== 'ok' : wanted.action;
+  const pictures = [
+    ...(step?.output?.pictures ?? []),
+    ...(wanted.image && !isError && frame.image ? [frame.image] : []),
+  ];
+  const text: Content[] = lines.length > 0 ? [{ type: 'text', text: present(lines.join('\n\n')) }] : [];
+  return { content: [...(await Promise.all(pictures.map(imageOf))), ...text], isError };
+}

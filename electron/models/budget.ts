@@ -1,0 +1,64 @@
+import { TapwardenError } from '../../shared/errors';
+import type { Usage } from '../../shared/runs/events';
+import { dollars } from '../../shared/runs/usage';
+import type { Price } from '../../shared/settings';
+import type { Completion, Message } from './chat';
+
+export interface Budget {
+  price?: Price;
+  maxCost?: number;
+  maxTokens?: number;
+}
+
+const BYTES_PER_TOKEN = 3;
+const IMAGE_TOKENS = 1200;
+const SHORTEST_USEFUL_REPLY = 150;
+
+/** On the high side for English, since servers count differently and some not at all. */
+export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+
+export const promptTokens = (messages: Message[], hasImage: boolean): number =>
+  tokensIn(messages.map(({ content }) => content).join('')) + (hasImage ? IMAGE_TOKENS : 0);
+
+function costOf({ input, cached = 0, output }: Usage, price: Price): number {
+  return (
+    (Math.max(0, input - cached) * price.input +
+      cached * (price.cachedInput ?? price.input) +
+      output * price.output) /
+    1e6
+  );
+}
+
+/** Keeps a run within its caps: no request is sent that could take it past one. */
+export class Meter {
+  private tokens = 0;
+  private cost = 0;
+
+  constructor(private readonly budget: Budget) {}
+
+  /** How long a reply the caps leave room for. Throws if that is too short to be of use. */
+  allowance(input: number): number {
+    const { price, maxCost = Infinity, maxTokens = Infinity } = this.budget;
+    const moneyLeft = maxCost - this.cost - (price ? costOf({ input, output: 0 }, price) : 0);
+    const byCost = moneyLeft <= 0 ? 0 : moneyLeft / ((price?.output ?? 0) / 1e6);
+    const byTokens = maxTokens - this.tokens - input;
+    if (Math.min(byCost, byTokens) >= SHORTEST_USEFUL_REPLY) return Math.floor(Math.min(byCost, byTokens));
+    const cap = byCost < byTokens ? `cost cap of ${dollars(maxCost)}` : `cap of ${maxTokens} tokens`;
+    throw new TapwardenError(
+      'LIMIT_REACHED',
+      `The ${cap} was reached before the goal: another request could pass it.`,
+      '',
+    );
+  }
+
+  /** Gives the cost if it is known. A reply that came with no count still counts against the caps, by an estimate. */
+  charge(input: number, { text, usage, cost: billed }: Completion): number | undefined {
+    const { price } = this.budget;
+    const counted = usage ?? { input, output: tokensIn(text) };
+    const cost = billed ?? (price && costOf(counted, price));
+    this.tokens += counted.input + counted.output;
+    // With no price, the cap rests on the server's own figure; without that too, it must count as spent.
+    this.cost += cost ?? (this.budget.maxCost === undefined ? 0 : Infinity);
+    return usage && cost;
+  }
+}

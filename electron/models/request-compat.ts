@@ -1,0 +1,53 @@
+import { habitsOf, type ProviderName } from '../../shared/providers';
+
+/** The optional parts of a request, which servers differ on. Each is changed or dropped once a server objects. */
+export class Dialect {
+  private format: 'json_schema' | 'json_object' | undefined;
+  private limitParameters: string[];
+  private asksForUsage = true;
+  private setsTemperature = true;
+
+  constructor(
+    provider: ProviderName | undefined,
+    public streams: boolean,
+  ) {
+    const { format, limitParameter } = habitsOf(provider);
+    this.format = format;
+    this.limitParameters = [...new Set([limitParameter, 'max_tokens', 'max_completion_tokens'])];
+  }
+
+  /** The schema is not strict: OpenAI's strict form allows no optional arguments. */
+  parameters(schema: object, maxTokens: number): Record<string, unknown> {
+    const [limit] = this.limitParameters;
+    const format =
+      this.format === 'json_schema' ? { json_schema: { name: 'reply', strict: false, schema } } : {};
+    return {
+      ...(limit && { [limit]: maxTokens }),
+      ...(this.setsTemperature && { temperature: 0 }),
+      ...(this.format && { response_format: { type: this.format, ...format } }),
+      ...(this.streams && this.asksForUsage && { stream_options: { include_usage: true } }),
+    };
+  }
+
+  /** Gives up the part that a complaint names. False if it names none that is still sent. */
+  yieldTo(complaint: string): boolean {
+    const [limit] = this.limitParameters;
+    if (limit && complaint.includes(limit)) this.limitParameters.shift();
+    else if (this.setsTemperature && complaint.includes('temperature')) this.setsTemperature = false;
+    else if (this.streams && this.asksForUsage && /stream_options|include_usage/.test(complaint))
+      this.asksForUsage = false;
+    else if (this.format && /response.format|json.(schema|object|mode)|structured|grammar/i.test(complaint))
+      this.format = this.format === 'json_schema' ? 'json_object' : undefined;
+    else if (this.streams && /\bstream(ing)?\b/i.test(complaint)) this.streams = false;
+    else return false;
+    return true;
+  }
+
+  /** For a server that objects without saying to what. The limit stays, since a cap on cost rests on it. */
+  bePlain(): boolean {
+    const hadExtras = this.format !== undefined || this.asksForUsage || this.setsTemperature;
+    this.format = undefined;
+    this.asksForUsage = this.setsTemperature = false;
+    return hadExtras;
+  }
+}

@@ -1,5 +1,0 @@
-import { Thread } from '../home/thread';
-import type { jobs } from './pictures.thread';
-
-/** All work on pixels. Decoding or scaling one screenshot would hold the main thread for tens of milliseconds. */
-export const painter = new Thread<typeof jobs>('pictures');

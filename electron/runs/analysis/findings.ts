@@ -1,0 +1,32 @@
+import {
+  type Audit,
+  type Finding,
+  joinAudits,
+  NO_AUDIT,
+  type Sight,
+  sightsOf,
+} from '../../../shared/accessibility/findings';
+import { faultsOn } from '../../../shared/accessibility/rules';
+import { foldRun } from '../../../shared/runs/fold';
+import type { RunStore } from '../store/run-store';
+
+/** One tree at a time, so that the process gets on with other work between them. */
+export async function audit(runs: RunStore, id: string, sights: Sight[], density?: number): Promise<Audit> {
+  let all = NO_AUDIT;
+  for (const sight of sights) {
+    const saved = await runs.frame(id, { tree: sight.frame.tree }).catch(() => undefined);
+    if (!saved || saved.screen.unreadable || saved.screen.elements.length === 0) {
+      all = { ...all, skipped: all.skipped + 1 };
+      continue;
+    }
+    const findings = faultsOn(saved.screen, density).map((fault) => ({ ...fault, ...sight }));
+    all = joinAudits(all, { findings, screens: 1, skipped: 0 });
+  }
+  return all;
+}
+
+/** A run's accessibility findings, each once. `gapsOf` says what could not be judged. */
+export async function findingsOf(runs: RunStore, id: string): Promise<Finding[]> {
+  const run = foldRun(await runs.read(id));
+  return (await audit(runs, id, sightsOf(run), run.system?.density)).findings;
+}

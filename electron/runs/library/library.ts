@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import path from 'node:path';
+import { TapwardenError } from '../../../shared/errors';
+import { mapInBatches, turns } from '../../../shared/mutex';
+import type { AnnotationChange, Annotations } from '../../../shared/runs/annotations';
+import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../../shared/runs/retention';
+import { quoted } from '../../../shared/text';
+import type { Leases } from '../../storage/locks';
+import type { Secrets } from '../../storage/secrets';
+import { rename } from '../../system/atomic-write';
+import { annotate, readAnnotations } from '../store/annotations';
+import type { RunStore } from '../store/run-store';
+import { Trash } from './trash';
+
+/** What a person does with saved runs: names, tags and notes, deleting and bringing back. */
+export class Library {
+  readonly trash: Trash;
+  private readonly inTurn = turns();
+
+  constructor(
+    home: string,
+    private readonly runs: RunStore,
+    private readonly leases: Leases,
+    private readonly secrets: Secrets,
+  ) {
+    this.trash = new Trash(home);
+  }
+
+  async annotations(id: string): Promise<Annotations> {
+    return readAnnotations(await this.runs.folderToChange(id));
+  }
+
+  annotate(id: string, { title, tags, removeTags, notes = {} }: AnnotationChange): Promise<Annotations> {
+    return this.changing(async () => {
+      await this.secrets.load();
+      const conceal = this.secrets.mask;
+      return annotate(await this.runs.folderToChange(id), {
+        title: title && conceal(title),
+        tags: tags?.map((tag) => conceal(tag)),
+        removeTags,
+        notes: Object.fromEntries(Object.entries(notes).map(([step, note]) => [step, conceal(note)])),
+      });
+    });
+  }
+
+  delete(ids: string[]): Promise<Moved> {
+    return this.changing(() => moveEach(ids, (id) => this.putInTrash(id)));
+  }
+
+  restore(ids: string[]): Promise<Moved> {
+    return this.changing(async () => {
+      // Of two with one id, the one that was deleted later comes back.
+      const trashed = new Map((await this.trash.items()).reverse().map(({ id, folder }) => [id, folder]));
+      return moveEach(ids, (id) => this.bringBack(id, trashed.get(id)));
+    });
+  }
+
+  /** Removes for good what was deleted before that time, but never a run that is on its way back. */
+  emptyTrash(before?: number): Promise<void> {
+    return this.changing(() => this.trash.empty(before));
+  }
+
+  /** Moves the runs that are past `keepDays` to the trash, and drops what has lain there for long enough. */
+  async tidy(keepDays: number | undefined): Promise<Moved> {
+    await this.emptyTrash(Date.now() - TRASH_DAYS * DAY_MS);
+    if (keepDays === undefined) return { moved: [], refused: [] };
+    // The first listing may be slow, so it is not the one that others wait for.
+    await this.runs.list();
+    return this.changing(async () => {
+      const expired = (await this.runs.list()).filter((run) => isExpired(run, keepDays));
+      return moveEach(
+        expired.map(({ id }) => id),
+        (id) => this.putInTrash(id),
+      );
+    });
+  }
+
+  /** Changes keep their order within a process, and take turns with those of others. */
+  private changing<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.inTurn(() => this.leases.during('library', work));
+  }
+
+  private async putInTrash(id: string): Promise<void> {
+    const folder = await this.runs.folderToChange(id);
+    if (await this.runs.isLive(id))
+      throw new TapwardenError(
+        'RUN_ACTIVE',
+        `Run ${id} is still going on.`,
+        'Stop it, or wait until it ends.',
+      );
+    await this.trash.put(id, folder);
+  }
+
+  private async bringBack(id: string, trashed: string | undefined): Promise<void> {
+    if (trashed === undefined) {
+      const next = `A deleted run is kept for ${TRASH_DAYS} days. List them with "tapwarden runs trash".`;
+      throw new TapwardenError('RUN_NOT_FOUND', `There is no run ${quoted(id)} in the trash.`, next);
+    }
+    const folder = this.runs.folderOf(id);
+    if (existsSync(folder))
+      throw new TapwardenError(
+        'USAGE',
+        `The library has a run ${id} already.`,
+        'The deleted one stays in the trash.',
+      );
+    await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
+    await rename(trashed, folder);
+    // Retention would take it again at once. If its annotations are damaged, retention spares it anyway.
+    await annotate(folder, { restoredAt: new Date().toISOString() }).catch(() => undefined);
+  }
+}
+
+async function moveEach(ids: string[], move: (id: string) => Promise<void>): Promise<Moved> {
+  const tried = await mapInBatches([...new Set(ids)], (id) =>
+    move(id).then(
+      () => id,
+      (error: unknown) => ({ id, problem: TapwardenError.from(error).problem }),
+    ),
+  );
+  return {
+    moved: tried.filter((each) => typeof each === 'string'),
+    refused: tried.filter((each) => typeof each !== 'string'),
+  };
+}

@@ -1,0 +1,48 @@
+import path from 'node:path';
+import { issuesOf, TapwardenError } from '../../../shared/errors';
+import { type AnnotationChange, type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
+import { writeFileAtomic } from '../../system/atomic-write';
+import { readText, unlessMissing } from '../../system/files';
+
+export const ANNOTATIONS = 'annotations.json';
+
+// What a later release adds to the file outlives a change by this one.
+const storedSchema = annotationsSchema.loose();
+
+async function readStored(folder: string): Promise<Annotations> {
+  const file = path.join(folder, ANNOTATIONS);
+  const text = await unlessMissing(readText(file));
+  try {
+    return storedSchema.parse(JSON.parse(text ?? '{}'));
+  } catch {
+    const message = `The title, tags and notes of this run cannot be read (${file}).`;
+    throw new TapwardenError('RUN_DAMAGED', message, 'Correct or delete that file. It is left as it is.');
+  }
+}
+
+export const readAnnotations = async (folder: string): Promise<Annotations> =>
+  annotationsSchema.parse(await readStored(folder));
+
+/** Callers take turns: see `Library`. */
+export async function annotate(
+  folder: string,
+  change: AnnotationChange & Pick<Annotations, 'restoredAt'>,
+): Promise<Annotations> {
+  const old = await readStored(folder);
+  const same = (tag: string) => (other: string) => tag.trim().toLowerCase() === other.trim().toLowerCase();
+  const { data, error } = storedSchema.safeParse({
+    ...old,
+    title: (change.title ?? old.title)?.trim() || undefined,
+    tags: [...old.tags, ...(change.tags ?? [])].filter(
+      (tag, position, all) => all.findIndex(same(tag)) === position && !change.removeTags?.some(same(tag)),
+    ),
+    notes: Object.fromEntries(
+      Object.entries({ ...old.notes, ...change.notes }).filter(([, note]) => note.trim() !== ''),
+    ),
+    restoredAt: change.restoredAt ?? old.restoredAt,
+  });
+  if (error)
+    throw new TapwardenError('USAGE', `That cannot be kept (${issuesOf(error)}).`, 'Nothing was changed.');
+  await writeFileAtomic(path.join(folder, ANNOTATIONS), JSON.stringify(data));
+  return annotationsSchema.parse(data);
+}

@@ -1,0 +1,54 @@
+import type { LogLine } from '../../../shared/runs/evidence';
+import { shorten } from '../../../shared/text';
+import type { Journal } from './run-log';
+
+export const LOG_BOUNDS = {
+  lineCharacters: 2000,
+  /** Once for the app under test and once for all else, so that a noisy system cannot crowd the app out. */
+  stepLines: 1000,
+  runCharacters: 20_000_000,
+};
+/** About what the rest of a line takes as JSON. */
+const LINE_OVERHEAD = 80;
+
+/** Holds the device's log between two writes, within bounds. */
+export class LogKeeper {
+  private lines: LogLine[] = [];
+  private dropped = 0;
+  private inStep = { app: 0, others: 0 };
+  private characters = 0;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly conceal: (text: string) => string,
+    private readonly bounds = LOG_BOUNDS,
+  ) {}
+
+  add(line: LogLine): void {
+    if (this.journal.recording === 'none') return;
+    const { lineCharacters, stepLines, runCharacters } = this.bounds;
+    if (++this.inStep[line.ofApp ? 'app' : 'others'] > stepLines || this.characters >= runCharacters) {
+      this.dropped++;
+      return;
+    }
+    // Concealed first: a secret that has been cut in two would not be recognised.
+    const [tag = '', text = ''] = [line.tag, line.text].map((part) =>
+      shorten(this.conceal(part), lineCharacters),
+    );
+    this.characters += tag.length + text.length + LINE_OVERHEAD;
+    this.lines.push({ ...line, tag, text });
+  }
+
+  /** Writes what belongs to the step before. */
+  nextStep(): Promise<void> {
+    this.inStep = { app: 0, others: 0 };
+    return this.write();
+  }
+
+  async write(): Promise<void> {
+    const { lines, dropped, journal } = this;
+    if (lines.length + dropped === 0) return;
+    [this.lines, this.dropped] = [[], 0];
+    await journal.record({ type: 'logged', file: await journal.attach(lines), lines: lines.length, dropped });
+  }
+}

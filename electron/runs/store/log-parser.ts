@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { TapwardenError } from '../../../shared/errors';
+import { RUN_FORMAT, type RunEvent, runEventSchema } from '../../../shared/runs/events';
+import type { RunLog } from '../../../shared/runs/fold';
+import { atOnce, inSlices, type Sliced } from '../../system/slices';
+
+export interface ParsedLog {
+  events: RunEvent[];
+  /** Whole lines that could not be read and were passed over. */
+  damagedLines: number;
+}
+
+const newerSchema = z.object({ format: z.number().gt(RUN_FORMAT) });
+
+export const LOG = 'events.jsonl';
+
+export function refuseNewerFormat(text: string, id: string): void {
+  const newer = newerSchema.safeParse(jsonOrNothing(text.trimStart().split('\n', 1).join()));
+  if (newer.success) {
+    const message = `Run ${id} has format ${newer.data.format}, and this Tapwarden reads format ${RUN_FORMAT}.`;
+    throw new TapwardenError('RUN_TOO_NEW', message, 'Update Tapwarden. The run is left as it is.');
+  }
+}
+
+export const parseLog = (text: string, id: string): ParsedLog => atOnce(parsing(text, id));
+
+function* parsing(text: string, id: string): Sliced<ParsedLog> {
+  refuseNewerFormat(text, id);
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  // A last line with no line end is still being written, or its writer was killed.
+  if (!text.endsWith('\n') && jsonOrNothing(lines.at(-1) ?? '') === undefined) lines.pop();
+
+  const events: RunEvent[] = [];
+  for (const line of lines) {
+    const event = runEventSchema.safeParse(jsonOrNothing(line)).data;
+    if (event) events.push(event);
+    yield;
+  }
+  if (events[0]?.type !== 'run_started') {
+    const message = `Run ${id} is damaged: its log does not begin with the start of a run.`;
+    throw new TapwardenError(
+      'RUN_DAMAGED',
+      message,
+      'Restore its events.jsonl from a copy, or delete the run.',
+    );
+  }
+  return { events, damagedLines: lines.length - events.length };
+}
+
+/** `alive` must have been asked before `text` was read: a run that ends in between would seem abandoned. */
+export async function logOf(text: string, id: string, alive: boolean): Promise<RunLog & ParsedLog> {
+  const log = await inSlices(parsing(text, id));
+  return { ...log, abandoned: !alive && log.events.at(-1)?.type !== 'run_ended' };
+}
+
+function jsonOrNothing(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { mkdir, readdir } from 'node:fs/promises';
+import path from 'node:path';
+import { z } from 'zod';
+import { version } from '../../../package.json';
+import { mapInBatches, turns } from '../../../shared/mutex';
+import { RUN_FORMAT } from '../../../shared/runs/events';
+import { type ListedRun, listedRunSchema } from '../../../shared/runs/summary';
+import { writeFileAtomic } from '../../system/atomic-write';
+import { readText, unlessMissing } from '../../system/files';
+import { inSlices, type Sliced } from '../../system/slices';
+import { Thread } from '../../system/thread';
+import { ANNOTATIONS } from './annotations';
+import type { jobs } from './listing.thread';
+import { LOG } from './log-parser';
+
+/** By folder name. `stamp` is how the run's files stood just before they were read. */
+type Cache = Map<string, { stamp: string; run: ListedRun }>;
+
+/** One long run takes tens of milliseconds to read. */
+const reader = new Thread<typeof jobs>('listing');
+
+/**
+ * Lists a folder of runs, and reads only those that have changed since last time. Each entry of the cache is
+ * checked against the disk before use, so it does not matter which process wrote it, or when.
+ */
+export class RunIndex {
+  private readonly file: string;
+  private readonly inTurn = turns();
+  private cache?: Cache;
+
+  constructor(
+    private readonly root: string,
+    private readonly isLive: (name: string) => Promise<boolean>,
+  ) {
+    this.file = path.join(path.dirname(root), 'cache', `${path.basename(root)}.index`);
+  }
+
+  /** Newest first. */
+  list(): Promise<ListedRun[]> {
+    return this.inTurn(() => this.scan());
+  }
+
+  private async scan(): Promise<ListedRun[]> {
+    const old = this.cache ?? (await this.load());
+    const cache: Cache = new Map();
+    const entries = (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? [];
+    const folders = entries.filter((entry) => entry.isDirectory() && /^\w[\w-]*$/.test(entry.name));
+    const stamped = await inSlices(this.stamped(folders.map(({ name }) => name)));
+    const listed = await mapInBatches(stamped, async ({ name, folder, stamp }) => {
+      const known = old.get(name);
+      // A run seems cut off for as long as its computer sleeps.
+      if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
+        cache.set(name, known);
+        return known.run;
+      }
+      const alive = await this.isLive(name);
+      const run = await reader.call('listingOf', folder, alive);
+      if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
+      return run;
+    });
+    this.cache = cache;
+    if (cache.size !== old.size || [...cache].some(([name, known]) => old.get(name) !== known)) {
+      // A full or read-only disk only makes the next listing slow.
+      await this.save(cache).catch(() => undefined);
+    }
+    return listed.filter((run) => run !== undefined).sort(newestFirst);
+  }
+
+  private *stamped(names: string[]): Sliced<{ name: string; folder: string; stamp?: string }[]> {
+    const stamped = [];
+    for (const name of names) {
+      const folder = path.join(this.root, name);
+      stamped.push({ name, folder, stamp: stampOf(folder) });
+      yield;
+    }
+    return stamped;
+  }
+
+  private async load(): Promise<Cache> {
+    const [seal, body = ''] = (await readText(this.file).catch(() => '')).split('\n');
+    return new Map(seal === sealOf(body) ? (JSON.parse(body) as Cache) : []);
+  }
+
+  private async save(cache: Cache): Promise<void> {
+    const body = JSON.stringify([...cache]);
+    await mkdir(path.dirname(this.file), { recursive: true, mode: 0o700 });
+    await writeFileAtomic(this.file, `${sealOf(body)}\n${body}`, { fsync: false });
+  }
+}
+
+const newestFirst = ({ startedAt: a }: ListedRun, { startedAt: b }: ListedRun): number =>
+  Number(a < b) - Number(a > b);
+
+/** Breaks if the cache is damaged, or if it was written by a Tapwarden that reads runs differently. */
+const sealOf = (body: string): string =>
+  createHash('sha256')
+    .update(JSON.stringify([version, RUN_FORMAT, z.toJSONSchema(listedRunSchema)]))
+    .update(body)
+    .digest('hex');
+
+/** Trouble with the disk says nothing lasting about a run. */
+const mayPass = ({ unreadable, unreadableAnnotations }: ListedRun): boolean =>
+  [unreadable, unreadableAnnotations].some((problem) => problem?.code === 'FILE_ERROR');
+
+/** Synchronous, because a promise for each of thousands of looks costs several times the look. */
+function stampOf(folder: string): string | undefined {
+  try {
+    return [folder, path.join(folder, LOG), path.join(folder, ANNOTATIONS)]
+      .map((file) => statSync(file, { throwIfNoEntry: false }))
+      .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
+      .join();
+  } catch {
+    return undefined;
+  }
+}

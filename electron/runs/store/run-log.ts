@@ -1,0 +1,40 @@
+import type { Ending, NewEvent } from '../../../shared/runs/events';
+import type { RecordingLevel } from '../../../shared/runs/evidence';
+import type { Frame } from '../../../shared/screen/model';
+
+/** Where the gate and the agent write what happens. Each call resolves once it is written. */
+export interface Journal {
+  readonly id: string;
+  readonly folder: string;
+  readonly steps: number;
+  /** At `none`, events are written and no file is. */
+  readonly recording: RecordingLevel;
+  nextStep(): number;
+  record(event: NewEvent): Promise<void>;
+  recordFrame(frame: Frame): Promise<void>;
+  /** Keeps a value as JSON beside the log, and gives its file name. */
+  attach(value: unknown): Promise<string>;
+  attachJpeg(image: Uint8Array): Promise<string>;
+  /** Puts the reference in place of the password, in what has been written too. */
+  maskPassword(password: string, reference: string): Promise<void>;
+  /** Gives the text to record for a step by hand. If that completes a secret, the steps before it lose their part. */
+  typedByHand(step: number, text: string): Promise<string>;
+  /** Returns the result as it was recorded, with its secrets masked. */
+  end(result: Ending): Promise<Ending>;
+}
+
+/** For a single verb on the command line, which is no run. */
+export const unrecorded: Journal = {
+  id: '',
+  folder: '',
+  steps: 0,
+  recording: 'none',
+  nextStep: () => 1,
+  record: () => Promise.resolve(),
+  recordFrame: () => Promise.resolve(),
+  attach: () => Promise.resolve(''),
+  attachJpeg: () => Promise.resolve(''),
+  maskPassword: () => Promise.resolve(),
+  typedByHand: (_, text) => Promise.resolve(text),
+  end: (result) => Promise.resolve(result),
+};

@@ -1,0 +1,72 @@
+import { randomBytes } from 'node:crypto';
+import { open, realpath, rename as renameNow, rm, stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, unlessMissing } from './files';
+
+const PAUSES_MS = [20, 50, 100, 200, 400, 800];
+
+/** Windows refuses a rename while a virus scanner or a reader has either file open, which seldom lasts. */
+export async function onceLetGo(work: () => Promise<void>, platform = process.platform): Promise<void> {
+  for (const ms of platform === 'win32' ? PAUSES_MS : []) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!['EPERM', 'EACCES', 'EBUSY'].some((code) => hasCode(error, code))) throw error;
+      await sleep(ms);
+    }
+  }
+  return work();
+}
+
+export const rename = (from: string, to: string): Promise<void> => onceLetGo(() => renameNow(from, to));
+
+interface WriteOptions {
+  /** That of the file which it replaces, unless given. */
+  mode?: number;
+  fsync?: boolean;
+}
+
+/** The last write to each file that is under way, so that a later one is never overtaken. */
+const writing = new Map<string, Promise<unknown>>();
+
+/**
+ * The file is replaced whole or not at all. write-file-atomic takes a short write, as on a disk that is nearly full,
+ * for a whole one, and puts the stump in the file's place.
+ */
+export function writeFileAtomic(
+  file: string,
+  data: string | Uint8Array,
+  options: WriteOptions = {},
+): Promise<void> {
+  const written = Promise.resolve(writing.get(file)).then(() => replace(file, data, options));
+  const over: Promise<unknown> = written
+    .catch(() => undefined)
+    .then(() => writing.get(file) === over && writing.delete(file));
+  writing.set(file, over);
+  return written;
+}
+
+async function replace(
+  file: string,
+  data: string | Uint8Array,
+  { mode, fsync = true }: WriteOptions,
+): Promise<void> {
+  // A link stays a link.
+  const target = (await unlessMissing(realpath(file))) ?? file;
+  const wantedMode = mode ?? (await unlessMissing(stat(target)))?.mode;
+  const draft = `${target}.${randomBytes(6).toString('hex')}`;
+  try {
+    const handle = await open(draft, 'wx', wantedMode);
+    try {
+      await handle.writeFile(data);
+      if (wantedMode !== undefined) await handle.chmod(wantedMode).catch(() => undefined);
+      if (fsync) await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}

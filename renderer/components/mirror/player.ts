@@ -1,0 +1,53 @@
+import { ScrcpyVideoCodecId } from '@yume-chan/scrcpy';
+import { BitmapVideoFrameRenderer, WebCodecsVideoDecoder } from '@yume-chan/scrcpy-decoder-webcodecs';
+import { messageOf } from '../../../shared/errors';
+import { call } from '../../api/client';
+import { viewers } from '../../stores/video-feed';
+
+export interface PlayerEvents {
+  /** Width over height of what is drawn, which changes with rotation. */
+  onShape: (ratio: number) => void;
+  onPacket: () => void;
+  onEnd: (reason: string) => void;
+}
+
+/** Plays a device's live video on a canvas, until the returned function is called. */
+export function play(
+  device: string,
+  canvas: HTMLCanvasElement,
+  { onShape, onPacket, onEnd }: PlayerEvents,
+): () => void {
+  const renderer = new BitmapVideoFrameRenderer(canvas);
+  const decoder = new WebCodecsVideoDecoder({
+    codec: ScrcpyVideoCodecId.H264,
+    renderer: {
+      setSize: (width, height) => renderer.setSize(width, height),
+      draw: async (frame) => {
+        await renderer.draw(frame);
+        if (viewers.get(device) === viewer) onShape(canvas.width / canvas.height);
+      },
+    },
+  });
+  const writer = decoder.writable.getWriter();
+  const fail = (error: unknown): void => {
+    if (viewers.get(device) === viewer) onEnd(`The video cannot be shown (${messageOf(error)}).`);
+  };
+  writer.closed.catch(fail);
+
+  let isConfigured = false;
+  const viewer: Parameters<typeof viewers.set>[1] = (notice) => {
+    if (notice.type === 'video_ended') return onEnd(notice.problem.message);
+    // The end of an earlier stream may still be on its way.
+    isConfigured ||= notice.packet.type === 'configuration';
+    if (!isConfigured) return;
+    writer.write(notice.packet).catch(() => undefined);
+    onPacket();
+  };
+  viewers.set(device, viewer);
+  call('devices.mirror', { device, on: true }).catch(fail);
+  return () => {
+    viewers.delete(device);
+    decoder.dispose();
+    call('devices.mirror', { device, on: false }).catch(() => undefined);
+  };
+}

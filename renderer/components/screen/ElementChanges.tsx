@@ -1,0 +1,48 @@
+import { Minus, Pencil, Plus } from 'lucide-react';
+import type { JSX } from 'react';
+import { type ElementChange, elementInWords } from '../../../shared/screen/difference';
+import './element-changes.css';
+
+const MOST_SHOWN = 300;
+
+const looks = {
+  added: { Icon: Plus, tone: 'good', name: 'Added' },
+  removed: { Icon: Minus, tone: 'bad', name: 'Removed' },
+  changed: { Icon: Pencil, tone: 'warn', name: 'Changed' },
+};
+
+interface ElementChangesProps {
+  changes: ElementChange[];
+  /** Told of the change under the pointer or the focus, and of nothing when that leaves. */
+  onPoint?: (change: ElementChange | undefined) => void;
+}
+
+export function ElementChanges({ changes, onPoint }: ElementChangesProps): JSX.Element {
+  if (changes.length === 0) return <p className="element-changes muted">The elements are the same.</p>;
+  return (
+    <ul className="element-changes" aria-label="Element changes">
+      {changes.slice(0, MOST_SHOWN).map((change, position) => {
+        const { Icon, tone, name } = looks[change.kind];
+        return (
+          <li
+            key={position}
+            tabIndex={onPoint && 0}
+            onMouseEnter={() => onPoint?.(change)}
+            onMouseLeave={() => onPoint?.(undefined)}
+            onFocus={() => onPoint?.(change)}
+            onBlur={() => onPoint?.(undefined)}
+          >
+            <span className={`mark ${tone}`} role="img" aria-label={name} title={name}>
+              <Icon />
+            </span>
+            <div>
+              {change.kind === 'changed' && <del className="muted">{elementInWords(change.before)}</del>}
+              <p>{elementInWords(change.kind === 'removed' ? change.before : change.after)}</p>
+            </div>
+          </li>
+        );
+      })}
+      {changes.length > MOST_SHOWN && <li className="muted">And {changes.length - MOST_SHOWN} more.</li>}
+    </ul>
+  );
+}

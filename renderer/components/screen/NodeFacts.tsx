@@ -1,0 +1,52 @@
+import type { JSX } from 'react';
+import type { Element, Screen, UiNode } from '../../../shared/screen/model';
+import { bestSelector } from '../../../shared/screen/selector';
+import { CopyButton } from '../../ui/CopyButton';
+
+export function NodeFacts({
+  node,
+  element,
+  screen,
+}: {
+  node: UiNode;
+  element?: Element;
+  screen: Screen;
+}): JSX.Element {
+  const facts = {
+    Label: element?.label === node.text ? undefined : element?.label,
+    Text: node.text,
+    Desc: node.description,
+    Hint: node.hint,
+    Near: element?.caption,
+    Id: node.id,
+    Class: node.className,
+    Package: node.app,
+    Bounds: node.bounds.join(', '),
+    Flags: node.flags.join(', '),
+  };
+  return (
+    <>
+      {element && <SelectorRow selector={JSON.stringify(bestSelector(element, screen))} />}
+      <dl aria-label="Attributes">
+        {Object.entries(facts).map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+    </>
+  );
+}
+
+function SelectorRow({ selector }: { selector: string }): JSX.Element {
+  return (
+    <div className="selector row">
+      <code className="spacer">{selector}</code>
+      <CopyButton text={selector} label="Copy the selector" />
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import type { JSX } from 'react';
+import { type Standing, standingOf } from '../../../shared/runs/filter';
+import { OutcomeBadge } from './Outcome';
+
+export const standingNames: Record<Standing, string> = {
+  passed: 'Passed',
+  unverified: 'Unverified',
+  failed: 'Failed',
+  crashed: 'Crashed',
+  error: 'Error',
+  stopped: 'Stopped',
+  'cut-off': 'Cut off',
+  running: 'Running',
+  unreadable: 'Cannot be opened',
+};
+
+export function StandingBadge({ run }: { run: Parameters<typeof standingOf>[0] }): JSX.Element {
+  if (run.unreadable?.code === 'RUN_TOO_NEW') return <span className="badge neutral">Newer format</span>;
+  if (run.unreadable) return <span className="badge bad">Damaged</span>;
+  return <OutcomeBadge outcome={run.outcome} label={standingNames[standingOf(run)]} />;
+}

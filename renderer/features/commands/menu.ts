@@ -1,0 +1,63 @@
+import { flushSync } from 'react-dom';
+import type { MenuCommand } from '../../../shared/menu-commands';
+import type { Run } from '../../../shared/runs/fold';
+import { call } from '../../api/client';
+import { openDialog, openSettings, show, showShortcuts, useApp } from '../../stores/app-store';
+import { showChecklist } from '../../stores/checklist-store';
+import { useDevices } from '../../stores/device-store';
+import { GOAL_BOX, isPursuingGoal, stopRun, useLive } from '../../stores/live-store';
+import { useTests } from '../../stores/tests-store';
+import { chooseRunsToImport, copyDiagnostics } from '../../stores/transfer-store';
+import { report } from '../../ui/alert';
+import { setTyping } from '../../ui/typing';
+
+/** The chosen device's, else the only one that is going on. */
+export function runInHand(): Run | undefined {
+  const going = Object.values(useLive.getState().runs).flatMap(({ run }) => (isPursuingGoal(run) ? run : []));
+  const chosen = useDevices.getState().chosen?.id;
+  return going.length === 1 ? going[0] : going.find(({ start }) => start.device.id === chosen);
+}
+
+function stop(): void {
+  const run = runInHand();
+  if (useTests.getState().suite?.isRunning && run?.start.kind !== 'goal')
+    call('flows.stop', null).catch(report);
+  else if (run) stopRun(run);
+}
+
+export const menuActions: Record<MenuCommand, () => void> = {
+  'new-goal': () => {
+    flushSync(() => show('device'));
+    document.getElementById(GOAL_BOX)?.focus();
+  },
+  'import-run': chooseRunsToImport,
+  settings: openSettings,
+  'show-device': () => show('device'),
+  'show-runs': () => show('runs'),
+  'show-tests': () => show('tests'),
+  'show-dump': () => show('dump'),
+  palette: () => openDialog('palette'),
+  stop,
+  'connect-wifi': () => openDialog('wifi'),
+  'check-device': () => openDialog('doctor'),
+  checklist: showChecklist,
+  shortcuts: () => showShortcuts(true),
+  'copy-diagnostics': () => void copyDiagnostics(),
+};
+
+const ABOVE_DIALOGS: MenuCommand[] = ['stop', 'shortcuts', 'copy-diagnostics'];
+
+/** Carries out a command from the menu or its key. A dialog may hold unsaved work, so none is replaced. */
+export function obey(command: MenuCommand): void {
+  setTyping(false);
+  const { dialog, shortcutsShown } = useApp.getState();
+  const open = [...document.querySelectorAll<HTMLDialogElement>('dialog[open]')];
+  if (!ABOVE_DIALOGS.includes(command)) {
+    const passing = Number(dialog === 'palette') + Number(shortcutsShown);
+    if (open.length > passing) return;
+    for (const each of open) each.close();
+    useApp.setState({ dialog: undefined, shortcutsShown: false });
+    if (command === 'palette' && dialog === 'palette') return;
+  }
+  menuActions[command]();
+}

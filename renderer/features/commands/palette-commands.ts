@@ -1,0 +1,155 @@
+import { descriptionFor, verbsFor } from '../../../shared/actions/support';
+import { type MenuCommand, menuCommands } from '../../../shared/menu-commands';
+import { standingOf } from '../../../shared/runs/filter';
+import type { Run, Step } from '../../../shared/runs/fold';
+import { titleOf } from '../../../shared/runs/summary';
+import type { Settings } from '../../../shared/settings';
+import { call } from '../../api/client';
+import { actionTitle } from '../../components/actions/action-title';
+import { standingNames } from '../../components/timeline/StatusBadge';
+import { openDialog, show } from '../../stores/app-store';
+import { choose, sightOf, useDevices } from '../../stores/device-store';
+import { isEditing } from '../../stores/edit-store';
+import { reviewRun, useLibrary } from '../../stores/library-store';
+import { isDriving, READING_MS, steer, useLive, waitingStep } from '../../stores/live-store';
+import { act } from '../../stores/manual-input';
+import { startRecording } from '../../stores/recording-store';
+import { changeSettings } from '../../stores/setup-store';
+import { openFlow, useTests } from '../../stores/tests-store';
+import { report } from '../../ui/alert';
+import { dateInWords } from '../../ui/dates';
+import { commandNames, shortcutOf } from '../../ui/key-names';
+import { sectionNames, themeNames } from '../../ui/setting-names';
+import { menuActions, runInHand } from './menu';
+
+export interface Offer {
+  /** Unique in its group. Without one, the title is. */
+  id?: string;
+  title: string;
+  /** Shown beside the title, and searched too. */
+  detail?: string;
+  shortcut?: string;
+  take: () => void;
+}
+
+const ofMenu = (command: MenuCommand): Offer => ({
+  title: (command.startsWith('show-') ? 'Go to ' : '') + menuCommands[command].title,
+  shortcut: shortcutOf(command),
+  take: menuActions[command],
+});
+
+/** A risk and an edit are read on the card, and so is a proposal that has only just come. */
+function decision(run: Run, { number: step, proposal: { risk, words, at } }: Step): Offer {
+  const id = `approve ${step}`;
+  const showCard = (): void => showDevice(run.start.device.id);
+  if (isEditing(run)) return { id, title: 'Decide on the changed action', take: showCard };
+  if (risk) return { id, title: 'Decide on the risky action', detail: words, take: showCard };
+  const take = (): void => {
+    if (Date.now() - new Date(at).getTime() < READING_MS) showCard();
+    else call('runs.decide', { run: run.start.id, step, approved: true }).catch(report);
+  };
+  return { id, title: 'Approve', detail: words, shortcut: 'a', take };
+}
+
+function steering(): Offer[] {
+  const run = runInHand();
+  if (!run) return [];
+  const step = waitingStep(run);
+  const offers: (Offer | false | undefined)[] = [
+    run.hold
+      ? { title: 'Resume', shortcut: 'p', take: () => steer(run, { do: 'resume' }) }
+      : { title: 'Pause', shortcut: 'p', take: () => steer(run, { do: 'pause' }) },
+    run.hold && { title: 'Take one step', shortcut: 'o', take: () => steer(run, { do: 'step' }) },
+    step && decision(run, step),
+    isDriving(run) && {
+      title: 'Take over',
+      shortcut: 't',
+      take: () => {
+        showDevice(run.start.device.id);
+        steer(run, { do: 'take_over' });
+      },
+    },
+    ofMenu('stop'),
+  ];
+  return offers.flatMap((offer) => offer || []);
+}
+
+function showDevice(id: string): void {
+  const device = useDevices.getState().list.devices.find((each) => each.id === id);
+  if (device) choose(device);
+  show('device');
+}
+
+const ONE_PRESS = ['back', 'home', 'recents'] as const;
+
+function byHand(): Offer[] {
+  const { chosen } = useDevices.getState();
+  if (!chosen || chosen.problem || isDriving(useLive.getState().runs[chosen.id]?.run)) return [];
+  return verbsFor(chosen.capabilities).map((name) => {
+    const action = ONE_PRESS.find((each) => each === name);
+    return {
+      title: actionTitle(name) + (action ? '' : '…'),
+      detail: descriptionFor(name, chosen.capabilities),
+      take: () => {
+        const { frame, acting } = sightOf(chosen.id);
+        show('device');
+        if (action && frame && !acting) act(frame, { action });
+        else openDialog('actions', name);
+      },
+    };
+  });
+}
+
+function recording(): Offer[] {
+  const { chosen } = useDevices.getState();
+  if (!chosen || chosen.problem || runInHand()?.start.device.id === chosen.id) return [];
+  const take = (): void => {
+    show('device');
+    startRecording(chosen.id);
+  };
+  return [{ title: 'Record a test', take }];
+}
+
+/** All that the palette can do at this moment, by group. */
+export function offers(): Record<string, Offer[]> {
+  const { runs = [] } = useLibrary.getState();
+  return {
+    'The running goal': steering(),
+    Commands: [
+      ...commandNames.filter((command) => command !== 'palette' && command !== 'stop').map(ofMenu),
+      ...recording(),
+    ],
+    Devices: useDevices.getState().list.devices.map(({ id, name, problem }) => ({
+      id,
+      title: name,
+      detail: problem?.message ?? id,
+      take: () => showDevice(id),
+    })),
+    'Recent runs': runs.map((run) => ({
+      id: run.id,
+      title: titleOf(run),
+      detail: [standingNames[standingOf(run)], dateInWords(run.startedAt), ...run.tags].join(' · '),
+      take: () => reviewRun(run.id),
+    })),
+    Flows: (useTests.getState().listing?.flows ?? []).map(({ file, name, shown }) => ({
+      id: file,
+      title: name,
+      detail: shown,
+      take: () => {
+        void openFlow(file);
+        show('tests');
+      },
+    })),
+    'On the device': byHand(),
+    Settings: [
+      ...Object.entries(themeNames).map(([theme, name]) => ({
+        title: `Theme: ${name}`,
+        take: () => void changeSettings({ theme: theme as Settings['theme'] }).catch(report),
+      })),
+      ...sectionNames.map((name) => ({
+        title: `${name} settings…`,
+        take: () => openDialog('settings', name),
+      })),
+    ],
+  };
+}

@@ -1,0 +1,23 @@
+import { useHotkeys } from 'react-hotkeys-hook';
+import { commandNames, shortcutOf } from '../../ui/key-names';
+import { obey } from './menu';
+
+const shortcuts = commandNames.flatMap((command) => shortcutOf(command) ?? []);
+
+/** In Electron the menu has these keys. A browser has no menu of ours, so there the page takes them. */
+export function useMenuKeys(): void {
+  useHotkeys(
+    shortcuts,
+    (event, { hotkey }) => {
+      event.preventDefault();
+      const command = commandNames.find((name) => shortcutOf(name) === hotkey);
+      if (command && !event.repeat) obey(command);
+    },
+    {
+      enabled: !window.tapwarden,
+      enableOnFormTags: true,
+      enableOnContentEditable: true,
+      ignoreEventWhen: ({ defaultPrevented }) => defaultPrevented,
+    },
+  );
+}

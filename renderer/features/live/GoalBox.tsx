@@ -1,0 +1,112 @@
+import { Play, ShieldCheck } from 'lucide-react';
+import { type JSX, useRef, useState } from 'react';
+import { LONGEST_GOAL } from '../../../shared/contract';
+import type { DeviceInfo } from '../../../shared/devices';
+import { AskSelect } from '../../components/goal/AskSelect';
+import { examples } from '../../components/goal/examples';
+import { askToNotify } from '../../stores/attention';
+import { editDraft, GOAL_BOX, startGoal, useLive } from '../../stores/live-store';
+import { useSetup } from '../../stores/setup-store';
+import { Button } from '../../ui/Button';
+import { useKey } from '../../ui/keys';
+import { ProblemText } from '../../ui/messages';
+import { ChecksEditor } from './ChecksEditor';
+
+function withoutModel({ capabilities }: DeviceInfo): string {
+  if (!capabilities.includes('tree'))
+    return 'This device has only pixels, so a goal needs a model that sees pictures';
+  const steps = capabilities.includes('apps')
+    ? 'open Settings, tap Display, turn on Dark theme'
+    : 'open https://example.com, tap Learn more';
+  return `No model is set up, so write plain steps: ${steps}`;
+}
+
+export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
+  const { goal, checks, apps, ask } = useLive((state) => state.draft);
+  const setup = useSetup((state) => state.setup);
+  const [starting, setStarting] = useState(false);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const canStart = !device.problem && !starting && goal.trim() !== '';
+  useKey('g', () => box.current?.focus());
+
+  const start = (): void => {
+    if (!canStart) return;
+    setStarting(true);
+    askToNotify();
+    void startGoal(device.id).finally(() => setStarting(false));
+  };
+
+  return (
+    <form
+      className="goal-box"
+      onSubmit={(event) => {
+        event.preventDefault();
+        start();
+      }}
+    >
+      {setup?.problem && (
+        <div className="notice bad" role="alert">
+          <ProblemText problem={setup.problem} />
+        </div>
+      )}
+      <textarea
+        ref={box}
+        id={GOAL_BOX}
+        aria-label="Goal"
+        aria-keyshortcuts="G"
+        rows={goal.length > 130 ? 5 : 3}
+        maxLength={LONGEST_GOAL}
+        placeholder={setup?.planner.kind === 'model' ? 'What should the agent do?' : withoutModel(device)}
+        value={goal}
+        onChange={(event) => editDraft({ goal: event.target.value })}
+        onKeyDown={(event) => {
+          if (event.key === 'Escape') event.currentTarget.blur();
+          if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+          event.preventDefault();
+          start();
+        }}
+      />
+      {device.capabilities.includes('apps') && (
+        <div className="examples" role="group" aria-label="Examples">
+          <span className="muted">Try</span>
+          {Object.entries(examples).map(([name, example]) => (
+            <button
+              key={name}
+              type="button"
+              title={example}
+              onClick={() => {
+                editDraft({ goal: example });
+                box.current?.focus();
+              }}
+            >
+              {name}
+            </button>
+          ))}
+        </div>
+      )}
+      <ChecksEditor checks={checks} onChange={(changed) => editDraft({ checks: changed })} />
+      <div className="row">
+        <input
+          aria-label="Apps allowed"
+          placeholder="Apps allowed: any"
+          title="Names or packages, with commas. Leaving them is risky."
+          value={apps}
+          onChange={(event) => editDraft({ apps: event.target.value })}
+        />
+        <Button
+          icon={ShieldCheck}
+          title="Only checks make a goal pass"
+          onClick={() => editDraft({ checks: [...checks, { text: '', is: 'visible' }] })}
+        >
+          Add a check
+        </Button>
+      </div>
+      <div className="row">
+        <AskSelect ask={ask} onChange={(changed) => editDraft({ ask: changed })} />
+        <Button type="submit" variant="primary" icon={Play} disabled={!canStart} title="Run (Enter)">
+          Run
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,107 @@
+import { type JSX, type ReactNode } from 'react';
+import type { EventOf } from '../../../shared/runs/events';
+import { type Run, statusOf, stepsOf } from '../../../shared/runs/fold';
+import { isWaiting, type LiveRun, steer, stopRun, waitingStep } from '../../stores/live-store';
+import { Button } from '../../ui/Button';
+import { useKey } from '../../ui/keys';
+import { Spinner } from '../../ui/messages';
+import { Question } from './ApprovalForm';
+
+/** What a goal is doing now: asking for a decision, held, or at work. Stop is always in the same place. */
+export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JSX.Element {
+  const step = waitingStep(run);
+  const stop = (): void => stopRun(run);
+  useKey('s', stop);
+  const stopButton = (
+    <Button variant="danger" shortcut="S" onClick={stop}>
+      Stop
+    </Button>
+  );
+
+  return (
+    <section className="proposal" aria-label="Proposal" aria-live="polite" data-waiting={isWaiting(run)}>
+      {step ? (
+        <Question key={step.number} run={run} step={step} stopButton={stopButton} />
+      ) : run.hold ? (
+        <Held run={run} hold={run.hold} stopButton={stopButton} />
+      ) : (
+        <>
+          {thinking && (
+            <p className="thinking" aria-hidden>
+              {thinking}
+            </p>
+          )}
+          <div className="row">
+            <Spinner />
+            <span className="muted ellipsis">{activityOf(run)}</span>
+            <span className="spacer" />
+            {stopButton}
+          </div>
+        </>
+      )}
+    </section>
+  );
+}
+
+function isActing(run: Run): boolean {
+  const last = stepsOf(run).at(-1);
+  return last !== undefined && statusOf(last, run) === 'running';
+}
+
+function activityOf(run: Run): string {
+  const { lastFrame, start, unplugged } = run;
+  if (unplugged) return 'Paused until the device is back…';
+  if (isActing(run)) return 'Acting on the device…';
+  if (start.kind === 'agent') return 'Waiting for the agent…';
+  return lastFrame && start.planner?.kind === 'model'
+    ? `${start.planner.name} is thinking…`
+    : 'Reading the screen…';
+}
+
+function Held({
+  run,
+  hold: { about, text },
+  stopButton,
+}: {
+  run: Run;
+  hold: EventOf<'noted'>;
+  stopButton: ReactNode;
+}): JSX.Element {
+  const [title, advice, resume] =
+    about === 'help'
+      ? [text, 'Answer with a hint above, or take over and do it yourself.', 'Let it go on']
+      : about === 'took_over'
+        ? [
+            'You have the device',
+            'Drive it on the screen here. The agent will be told what you did.',
+            'Hand back',
+          ]
+        : [
+            'Paused',
+            isActing(run) ? 'The action that had begun is being finished.' : 'Nothing is sent to the device.',
+            'Resume',
+          ];
+  return (
+    <>
+      <div className="question">
+        {about === 'help' && <span className="eyebrow">The agent needs your help</span>}
+        <h3>{title}</h3>
+        <p className="muted">{advice}</p>
+      </div>
+      <div className="row">
+        <Button variant="primary" shortcut="P" onClick={() => steer(run, { do: 'resume' })}>
+          {resume}
+        </Button>
+        <Button
+          title="Take one step, and pause again"
+          shortcut="O"
+          onClick={() => steer(run, { do: 'step' })}
+        >
+          One step
+        </Button>
+        <span className="spacer" />
+        {stopButton}
+      </div>
+    </>
+  );
+}

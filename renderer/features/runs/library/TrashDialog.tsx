@@ -1,0 +1,72 @@
+import { Trash2 } from 'lucide-react';
+import { type JSX, type MouseEvent, useState } from 'react';
+import { amountInWords, sizeInWords, TRASH_DAYS, type TrashedRun } from '../../../../shared/runs/retention';
+import { titleOf } from '../../../../shared/runs/summary';
+import { count } from '../../../../shared/text';
+import { emptyTrash, restoreRuns, useLibrary } from '../../../stores/library-store';
+import { report } from '../../../ui/alert';
+import { Button } from '../../../ui/Button';
+import { dateInWords } from '../../../ui/dates';
+import { Empty, Failure, Loading } from '../../../ui/messages';
+import { closeAround, Modal } from '../../../ui/Modal';
+import { useTask } from '../../../ui/task';
+
+const MOST_SHOWN = 200;
+
+export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const { trash: listed, trashProblem } = useLibrary();
+  const trash = listed ?? [];
+  const [sure, setSure] = useState(false);
+  const task = useTask();
+  const restore = (runs: TrashedRun[]): void => void restoreRuns(runs.map(({ id }) => id)).catch(report);
+  const empty = ({ detail }: MouseEvent): void => {
+    // A double click is not two decisions.
+    if (detail > 1) return;
+    setSure(!sure);
+    if (sure)
+      task.start('Emptying…', () => emptyTrash().then(() => `Removed for good: ${amountInWords(trash)}.`));
+  };
+  return (
+    <Modal title="Trash" onClose={onClose}>
+      <p className="muted">A deleted run stays here for {TRASH_DAYS} days. Then it is removed for good.</p>
+      {trashProblem ? (
+        <Failure problem={trashProblem} />
+      ) : !listed ? (
+        <Loading>Listing the trash…</Loading>
+      ) : trash.length === 0 ? (
+        <Empty icon={Trash2} title="The trash is empty" />
+      ) : (
+        <ul className="trash-list">
+          {trash.slice(0, MOST_SHOWN).map((run) => (
+            <li key={`${run.deletedAt} ${run.id}`} className="row">
+              <span className="ellipsis spacer">{titleOf(run)}</span>
+              <span className="muted">
+                {sizeInWords(run.bytes)} · deleted {dateInWords(run.deletedAt)}
+              </span>
+              <Button variant="quiet" aria-label={`Restore ${titleOf(run)}`} onClick={() => restore([run])}>
+                Restore
+              </Button>
+            </li>
+          ))}
+          {trash.length > MOST_SHOWN && <li className="muted">And {trash.length - MOST_SHOWN} more.</li>}
+        </ul>
+      )}
+      {task.status}
+      <footer className="row">
+        <Button
+          variant="danger"
+          disabled={trash.length === 0 || task.busy}
+          onClick={empty}
+          onBlur={() => setSure(false)}
+        >
+          {sure ? `Remove ${count(trash.length, 'run')} for good` : 'Empty the trash'}
+        </Button>
+        <span className="spacer" />
+        <Button disabled={trash.length === 0 || task.busy} onClick={() => restore(trash)}>
+          Restore all
+        </Button>
+        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+      </footer>
+    </Modal>
+  );
+}

@@ -1,0 +1,83 @@
+import { StickyNote, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { standingOf } from '../../../../shared/runs/filter';
+import { sizeInWords } from '../../../../shared/runs/retention';
+import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
+import { StandingBadge } from '../../../components/timeline/StatusBadge';
+import type { ColumnName, Order } from '../../../stores/library-store';
+import { dateInWords } from '../../../ui/dates';
+
+interface Column {
+  cell: (run: ListedRun) => ReactNode;
+  sortKey: (run: ListedRun) => string | number;
+  numeric?: boolean;
+}
+
+const MOST_TAGS_SHOWN = 3;
+
+const line = (text: string): ReactNode => (
+  <span className="ellipsis" title={text}>
+    {text}
+  </span>
+);
+
+function runCell(run: ListedRun): ReactNode {
+  const { tags, notes, importedAt, unreadable, unreadableAnnotations } = run;
+  return (
+    <>
+      {line(unreadable && !run.title ? unreadable.message : titleOf(run))}
+      {Object.keys(notes).length > 0 && <StickyNote role="img" aria-hidden={false} aria-label="Has notes" />}
+      {unreadableAnnotations && (
+        <TriangleAlert role="img" aria-hidden={false} aria-label="Its title, tags and notes cannot be read" />
+      )}
+      {importedAt !== undefined && <span className="badge neutral">Imported</span>}
+      {tags.slice(0, MOST_TAGS_SHOWN).map((tag) => (
+        <span key={tag} className="badge active tag">
+          {line(tag)}
+        </span>
+      ))}
+      {tags.length > MOST_TAGS_SHOWN && (
+        <span className="badge active" title={tags.join(', ')}>
+          +{tags.length - MOST_TAGS_SHOWN}
+        </span>
+      )}
+    </>
+  );
+}
+
+export const columns: Record<ColumnName, Column> = {
+  Run: { cell: runCell, sortKey: titleOf },
+  Outcome: { cell: (run) => <StandingBadge run={run} />, sortKey: standingOf },
+  App: { cell: ({ apps }) => line(apps.join(', ')), sortKey: ({ apps }) => apps.join() },
+  Device: {
+    cell: ({ device, simulated }) => (
+      <>
+        {line(device)}
+        {simulated && <span className="badge neutral">Simulated</span>}
+      </>
+    ),
+    sortKey: ({ device }) => device,
+  },
+  Steps: {
+    cell: ({ steps, unreadable }) => !unreadable && steps,
+    sortKey: ({ steps }) => steps,
+    numeric: true,
+  },
+  Date: {
+    cell: ({ startedAt }) => startedAt && line(dateInWords(startedAt)),
+    sortKey: ({ startedAt }) => Date.parse(startedAt) || 0,
+    numeric: true,
+  },
+  Size: { cell: ({ bytes }) => sizeInWords(bytes), sortKey: ({ bytes }) => bytes, numeric: true },
+};
+export const columnNames = Object.keys(columns) as ColumnName[];
+
+export function inOrder(runs: ListedRun[], { by, descending }: Order): ListedRun[] {
+  const { sortKey } = columns[by];
+  const compare = (a: string | number, b: string | number): number =>
+    typeof a === 'number' ? a - Number(b) : a.localeCompare(String(b));
+  return runs
+    .map((run) => ({ run, key: sortKey(run) }))
+    .sort((a, b) => (descending ? compare(b.key, a.key) : compare(a.key, b.key)))
+    .map(({ run }) => run);
+}

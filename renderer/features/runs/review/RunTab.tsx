@@ -1,0 +1,34 @@
+import type { JSX } from 'react';
+import { deviceLabel } from '../../../../shared/devices';
+import { appInWords } from '../../../../shared/runs/evidence';
+import type { Run } from '../../../../shared/runs/fold';
+import { timesOf } from '../../../../shared/runs/step-facts';
+import { spendInWords } from '../../../../shared/runs/usage';
+import { checkInWords } from '../../../../shared/screen/checks';
+import { Facts, TimeSplit } from './Facts';
+
+export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
+  const { start, system, apps, spend } = run;
+  const { device } = start;
+  return (
+    <div className="sheet scrolls" tabIndex={0}>
+      <Facts
+        facts={{
+          [start.kind === 'flow' ? 'Flow' : 'Goal']: start.goal,
+          File: start.file,
+          Checks: start.checks?.map(checkInWords).join('\n'),
+          Started: new Date(start.at).toLocaleString(),
+          Time: <TimeSplit times={timesOf(run)} />,
+          Planner: start.planner?.name,
+          Spent: spend && spendInWords(spend),
+          Device: deviceLabel(device),
+          System: [system?.os, system?.maker, system?.locale].filter(Boolean).join(' · '),
+          Build: system?.build,
+          Apps: apps.map(appInWords).join('\n'),
+          Recording: start.recording ?? 'step',
+          Id: <code>{id}</code>,
+        }}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import type { JSX } from 'react';
+import { type Entry, resultInWords, type Run, type Step, takenOf } from '../../../../shared/runs/fold';
+import { deciderOf } from '../../../../shared/runs/step-facts';
+import { spendInWords } from '../../../../shared/runs/usage';
+import { checkInWords } from '../../../../shared/screen/checks';
+import { CrashCard } from './CrashCard';
+import { Facts, TimeSplit } from './Facts';
+import { NoteField } from './NoteField';
+import type { Notes } from './notes';
+
+interface StepTabProps {
+  run: Run;
+  entry?: Entry;
+  notes: Notes;
+  onNoting: () => void;
+}
+
+export function StepTab({ run, entry, notes, onNoting }: StepTabProps): JSX.Element {
+  const { crashed } = run;
+  const crash = crashed?.step === undefined ? crashed?.crash : entry?.kind === 'step' && entry.crash;
+  return (
+    <div className="sheet scrolls" tabIndex={0}>
+      {crash && <CrashCard crash={crash} />}
+      {entry ? <Facts facts={factsOf(entry, run, notes)} /> : <p className="muted">This run has no steps.</p>}
+      {entry?.kind === 'step' && notes.all && (
+        <NoteField
+          key={entry.number}
+          saved={notes.all[entry.number] ?? ''}
+          onFocus={onNoting}
+          onSave={(note) => notes.save(entry.number, note)}
+        />
+      )}
+    </div>
+  );
+}
+
+type Listed = Parameters<typeof Facts>[0]['facts'];
+
+function factsOf(entry: Entry, run: Run, notes: Notes): Listed {
+  switch (entry.kind) {
+    case 'note':
+      return { Event: entry.note.text };
+    case 'check':
+      return {
+        Check: checkInWords(entry.result.check),
+        [entry.result.held ? 'Held' : 'Failed']: entry.result.found,
+      };
+    case 'command': {
+      const { start, result } = entry;
+      return {
+        Command: start.words,
+        Status: result.status,
+        Result: result.message,
+        Source: `${start.file}:${start.line}`,
+      };
+    }
+    case 'step':
+      return stepFacts(entry, run, notes.isImported ? 'the tester' : 'you');
+  }
+}
+
+function stepFacts(step: Step, run: Run, person: string): Listed {
+  const { proposal, decision, spend } = step;
+  const { words, action } = takenOf(step);
+  return {
+    Action: <strong>{words}</strong>,
+    Result: resultInWords(step, run),
+    Reasoning: proposal.think,
+    Plan: proposal.plan?.join(' → '),
+    Proposed: decision?.edit && proposal.words,
+    Decision: deciderOf(step, run, person),
+    Risk: proposal.risk,
+    Rule: proposal.rule,
+    Time: <TimeSplit times={step.times} />,
+    Spent: spend && spendInWords(spend),
+    Sent: step.startedAt && <code>{JSON.stringify(action)}</code>,
+  };
+}

@@ -1,0 +1,97 @@
+import { type JSX, useState } from 'react';
+import type { AgentAccess } from '../../../shared/methods/agents';
+import { call } from '../../api/client';
+import { useDevices } from '../../stores/device-store';
+import { Button } from '../../ui/Button';
+import { Field } from '../../ui/fields';
+import type { Task } from '../../ui/task';
+import { ClientConfiguration } from './ClientConfiguration';
+
+interface AgentTokensProps {
+  access: AgentAccess;
+  task: Task;
+  onChanged: () => void;
+}
+
+export function AgentTokens({ access: { clients, url }, task, onChanged }: AgentTokensProps): JSX.Element {
+  const listed = useDevices((state) => state.list.devices);
+  const [name, setName] = useState('');
+  const [devices, setDevices] = useState<string[]>([]);
+  const [token, setToken] = useState<string>();
+
+  const add = async (): Promise<string> => {
+    setToken((await call('agents.add', { name, devices })).token);
+    setName('');
+    onChanged();
+    return 'Copy the configuration now. Its token is not kept, and cannot be shown again.';
+  };
+  const revoke = async (id: string): Promise<string> => {
+    await call('agents.revoke', { id });
+    setToken(undefined);
+    onChanged();
+    return 'The token is revoked.';
+  };
+
+  return (
+    <>
+      {clients.length > 0 && (
+        <ul aria-label="Clients">
+          {clients.map((client) => (
+            <li key={client.id} className="row">
+              <strong>{client.name}</strong>
+              <span className="spacer muted ellipsis">{client.devices.join(', ')}</span>
+              <Button
+                variant="quiet"
+                aria-label={`Revoke ${client.name}`}
+                onClick={() => task.start('Revoking…', () => revoke(client.id))}
+              >
+                Revoke
+              </Button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {url && token && (
+        <ClientConfiguration
+          label="Configuration for HTTP"
+          server={{ type: 'http', url, headers: { Authorization: `Bearer ${token}` } }}
+        />
+      )}
+      {url && (
+        <form
+          className="inline"
+          onSubmit={(event) => {
+            event.preventDefault();
+            task.start('Making a token…', add);
+          }}
+        >
+          <Field
+            label="Client's name"
+            required
+            maxLength={100}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+          <div className="field" role="group" aria-label="Devices that it may use">
+            <span>Devices that it may use</span>
+            {listed.map(({ id }) => (
+              <label key={id} className="row">
+                <input
+                  type="checkbox"
+                  checked={devices.includes(id)}
+                  onChange={({ target }) =>
+                    setDevices(target.checked ? [...devices, id] : devices.filter((other) => other !== id))
+                  }
+                />
+                {id}
+              </label>
+            ))}
+          </div>
+          <Button type="submit" disabled={task.busy || devices.length === 0}>
+            Make a token
+          </Button>
+        </form>
+      )}
+    </>
+  );
+}

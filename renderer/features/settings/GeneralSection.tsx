@@ -1,0 +1,80 @@
+import type { JSX } from 'react';
+import { Choice, Field, NumberField } from '../../ui/fields';
+import { themeNames } from '../../ui/setting-names';
+import type { Draft, SectionProps } from './draft';
+
+export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
+  const { adb } = draft;
+  const changeAdb = (part: Draft['adb']): void => change({ adb: { ...adb, ...part } });
+  return (
+    <div className="settings-grid">
+      <h3 className="whole">Limits of one run</h3>
+      <NumberField
+        label="Steps"
+        min={1}
+        max={1000}
+        placeholder="30"
+        value={draft.maxSteps}
+        onValue={(maxSteps) => change({ maxSteps })}
+      />
+      <NumberField
+        label="Cost, in dollars"
+        min={0}
+        step="any"
+        placeholder="No cap"
+        value={draft.maxCost}
+        onValue={(maxCost) => change({ maxCost })}
+      />
+      <NumberField
+        label="Tokens"
+        min={1}
+        placeholder="No cap"
+        value={draft.maxTokens}
+        onValue={(maxTokens) => change({ maxTokens })}
+      />
+      <h3 className="whole">adb</h3>
+      <div className="whole">
+        <Field
+          label="Path of adb"
+          placeholder="Found in the Android SDK or on PATH"
+          defaultValue={adb.path}
+          onChange={({ target }) => changeAdb({ path: target.value.trim() || undefined })}
+        />
+      </div>
+      <Field
+        label="Server host"
+        placeholder="127.0.0.1"
+        defaultValue={adb.host}
+        onChange={({ target }) => changeAdb({ host: target.value.trim() || undefined })}
+      />
+      <NumberField
+        label="Server port"
+        min={1}
+        max={65535}
+        placeholder="5037"
+        value={adb.port}
+        onValue={(port) => changeAdb({ port })}
+      />
+      <NumberField
+        label="Seconds to wait for a lost link"
+        min={0}
+        max={3600}
+        step="any"
+        placeholder="30"
+        value={draft.reconnectSeconds}
+        onValue={(reconnectSeconds) => change({ reconnectSeconds })}
+      />
+      <h3 className="whole">Android</h3>
+      <label className="row whole">
+        <input
+          type="checkbox"
+          checked={draft.androidHelper !== false}
+          onChange={({ target }) => change({ androidHelper: target.checked })}
+        />
+        Install the snapshot helper on phones, and read the screen with it
+      </label>
+      <h3 className="whole">Window</h3>
+      <Choice label="Theme" value={draft.theme} onValue={(theme) => change({ theme })} options={themeNames} />
+    </div>
+  );
+}

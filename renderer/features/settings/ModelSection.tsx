@@ -1,0 +1,155 @@
+import { type JSX, useState } from 'react';
+import type { Setup } from '../../../shared/contract';
+import { TapwardenError } from '../../../shared/errors';
+import { habitsOf, type ProviderName, providerNames, providers } from '../../../shared/providers';
+import { endpointSchema, type Price } from '../../../shared/settings';
+import { count } from '../../../shared/text';
+import { call } from '../../api/client';
+import { Button } from '../../ui/Button';
+import { Choice, Field, NumberField } from '../../ui/fields';
+import type { Task } from '../../ui/task';
+import type { Draft, SectionProps } from './draft';
+
+const keyPlaces: Record<Setup['key'], string> = {
+  none: 'Not needed by most local servers',
+  keychain: 'Saved in the system keychain',
+  memory: 'Kept until Tapwarden quits',
+};
+const presets = {
+  other: 'Other',
+  ...Object.fromEntries(providerNames.map((name) => [name, providers[name].title])),
+} as Record<ProviderName | 'other', string>;
+const priceParts: Record<keyof Price, string> = {
+  input: 'Input, $ per million',
+  cachedInput: 'Cached input',
+  output: 'Output',
+};
+
+export function ModelSection({
+  draft,
+  change,
+  setup,
+  task,
+  onForgetKey,
+}: SectionProps & { setup: Setup; task: Task; onForgetKey: () => void }): JSX.Element {
+  const { model, key, prices } = draft;
+  const [listed, setListed] = useState<string[]>([]);
+  const name = model.name.trim();
+  const price = Object.hasOwn(prices, name) ? prices[name] : undefined;
+  const changeModel = (part: Partial<Draft['model']>): void => change({ model: { ...model, ...part } });
+
+  function endpoint(named: string): { model: Draft['model']; key: string } {
+    if (endpointSchema.safeParse(model.baseUrl).success && named !== '')
+      return { model: { ...model, name: named }, key };
+    throw new TapwardenError(
+      'USAGE',
+      `Enter an http(s) address${named ? '' : ' and a model name'} first.`,
+      '',
+    );
+  }
+  async function list(): Promise<string> {
+    const models = await call('models.list', endpoint('any'));
+    setListed(models);
+    if (name === '' && models.length === 1) changeModel({ name: models[0] });
+    return `The server has ${count(models.length, 'model')}. The name field now suggests them.`;
+  }
+  const test = async (): Promise<string> => call('models.test', endpoint(name));
+
+  return (
+    <div className="settings-grid">
+      <p className="muted whole">
+        Any OpenAI-compatible endpoint. It is sent your goal, the text on the screen and, with vision,
+        pictures of it. With no address, the literal planner runs, which follows plain steps and is not a
+        model.
+      </p>
+      {setup.modelFromVariables && (
+        <p className="notice warn whole">
+          Environment variables name {setup.planner.name}, and are used instead of this.
+        </p>
+      )}
+      <Choice
+        label="Provider"
+        value={model.provider ?? 'other'}
+        options={presets}
+        onValue={(chosen) =>
+          // A key that was typed for one provider must not go to the next.
+          chosen === 'other'
+            ? changeModel({ provider: undefined })
+            : change({ key: '', model: { provider: chosen, baseUrl: providers[chosen].baseUrl, name: '' } })
+        }
+      />
+      <div className="two">
+        <Field
+          label="Address"
+          type="url"
+          placeholder="https://api.openai.com/v1"
+          value={model.baseUrl}
+          onChange={({ target }) => changeModel({ baseUrl: target.value })}
+        />
+      </div>
+      <div className="inline whole">
+        <Field
+          label="API key"
+          type="password"
+          placeholder={keyPlaces[setup.key]}
+          value={key}
+          onChange={({ target }) => change({ key: target.value })}
+        />
+        {setup.key !== 'none' && <Button onClick={onForgetKey}>Forget key</Button>}
+      </div>
+      {setup.key === 'memory' && (
+        <p className="notice warn whole">
+          This system has no keychain, so the key is kept in memory until Tapwarden quits. To keep it for
+          good, set the model by variables.
+        </p>
+      )}
+      <div className="inline whole">
+        <Field
+          label="Model name"
+          list="models"
+          value={model.name}
+          onChange={({ target }) => changeModel({ name: target.value })}
+        />
+        <datalist id="models">
+          {listed.map((each) => (
+            <option key={each} value={each} />
+          ))}
+        </datalist>
+        <Button disabled={task.busy} onClick={() => task.start('Asking the server…', list)}>
+          List models
+        </Button>
+        <Button disabled={task.busy} onClick={() => task.start('Sending one small request…', test)}>
+          Test connection
+        </Button>
+      </div>
+      <div className="two">
+        <Choice
+          label="Vision"
+          value={draft.vision}
+          onValue={(vision) => change({ vision })}
+          options={{ off: 'Off', fallback: 'When the tree is poor, or it is stuck', always: 'Always' }}
+        />
+      </div>
+      <NumberField
+        key={model.provider}
+        label="Context, in tokens"
+        min={2048}
+        placeholder={String(habitsOf(model.provider).contextTokens ?? 32_768)}
+        value={model.contextTokens}
+        onValue={(contextTokens) => changeModel({ contextTokens })}
+      />
+      {Object.entries(priceParts).map(([part, label]) => (
+        <NumberField
+          key={part + name}
+          label={label}
+          min={0}
+          step="any"
+          disabled={name === ''}
+          placeholder={part === 'cachedInput' ? 'As input' : 'Unknown'}
+          value={price?.[part as keyof Price]}
+          onValue={(rate) => change({ prices: { ...prices, [name]: { ...price, [part]: rate } } })}
+        />
+      ))}
+    </div>
+  );
+}

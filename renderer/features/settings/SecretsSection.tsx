@@ -1,0 +1,86 @@
+import { X } from 'lucide-react';
+import { type JSX, useState } from 'react';
+import { LONGEST_SECRET, type SecretInfo } from '../../../shared/contract';
+import { call } from '../../api/client';
+import { Button, IconButton } from '../../ui/Button';
+import { Field } from '../../ui/fields';
+import { useLoaded } from '../../ui/loaded';
+import { Failure, Loading } from '../../ui/messages';
+import type { Task } from '../../ui/task';
+
+const places: Record<SecretInfo['place'], string> = {
+  keychain: 'In the system keychain',
+  memory: 'In memory until Tapwarden quits: this system has no keychain',
+  variable: 'From a variable',
+};
+
+/** Secrets are saved at once, apart from the settings. */
+export function SecretsSection({ task }: { task: Task }): JSX.Element {
+  const [secrets, setSecrets] = useState<SecretInfo[]>();
+  const [{ name, value }, setEntry] = useState({ name: '', value: '' });
+  const { problem } = useLoaded('secrets', () => call('secrets.list', null).then(setSecrets));
+
+  const add = async (): Promise<string> => {
+    setSecrets(await call('secrets.save', { name, value }));
+    setEntry({ name: '', value: '' });
+    return `Write \${secret.${name}} in a goal to have it typed.`;
+  };
+  const remove = async (gone: string): Promise<string> => {
+    setSecrets(await call('secrets.delete', { name: gone }));
+    return `${gone} is deleted.`;
+  };
+  return (
+    <>
+      <p className="muted">
+        A model sees only the name. The value goes to the device by key events, and is hidden in trees, logs
+        and screenshots. The live picture shows the real screen.
+      </p>
+      {!secrets && (problem ? <Failure problem={problem} /> : <Loading>Asking the keychain…</Loading>)}
+      {secrets?.length === 0 && (
+        <p className="notice neutral">No secrets yet. Keep a password or a code below.</p>
+      )}
+      <ul aria-label="Secrets">
+        {secrets?.map((secret) => (
+          <li key={secret.name} className="row">
+            <code>{`\${secret.${secret.name}}`}</code>
+            <span className="spacer muted">{places[secret.place]}</span>
+            <IconButton
+              icon={X}
+              label={`Delete ${secret.name}`}
+              disabled={secret.place === 'variable'}
+              onClick={() => task.start('Deleting…', () => remove(secret.name))}
+            />
+          </li>
+        ))}
+      </ul>
+      <form
+        className="inline"
+        onSubmit={(event) => {
+          event.preventDefault();
+          task.start('Saving…', add);
+        }}
+      >
+        <Field
+          label="Name"
+          required
+          pattern="\w+"
+          title="Letters, digits and underscores"
+          maxLength={100}
+          value={name}
+          onChange={({ target }) => setEntry({ name: target.value, value })}
+        />
+        <Field
+          label="Value"
+          required
+          type="password"
+          maxLength={LONGEST_SECRET}
+          value={value}
+          onChange={({ target }) => setEntry({ name, value: target.value })}
+        />
+        <Button type="submit" disabled={task.busy}>
+          Keep the secret
+        </Button>
+      </form>
+    </>
+  );
+}

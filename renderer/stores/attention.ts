@@ -1,0 +1,43 @@
+import type { Run } from '../../shared/runs/fold';
+import { show } from './app-store';
+import { choose, useDevices } from './device-store';
+import { isWaiting, useLive, waitingStep } from './live-store';
+
+/** By run: what it waits for, and the notification that says so. */
+const shown = new Map<string, { reason: string; notification: Notification }>();
+
+/** A browser wants this asked for from a click. */
+export function askToNotify(): void {
+  if ('Notification' in window && Notification.permission === 'default')
+    void Notification.requestPermission();
+}
+
+function notify(run: Run, reason: string): void {
+  const { id, device } = run.start;
+  const notification = new Notification(`Tapwarden needs you on ${device.name}`, { body: reason, tag: id });
+  notification.addEventListener('click', () => {
+    const listed = useDevices.getState().list.devices.find((each) => each.id === device.id);
+    if (listed) choose(listed);
+    show('device');
+    window.focus();
+  });
+  shown.set(id, { reason, notification });
+}
+
+/** Tells the desktop of each run that waits while the window lacks the focus, and takes that back afterwards. */
+export function watchForAttention(): void {
+  useLive.subscribe(({ runs }) => {
+    const waiting = Object.values(runs).flatMap(({ run }) => (isWaiting(run) ? [run] : []));
+    document.title = waiting.length > 0 ? 'Waiting for you · Tapwarden' : 'Tapwarden';
+    for (const [id, { notification }] of shown) {
+      if (waiting.some(({ start }) => start.id === id)) continue;
+      notification.close();
+      shown.delete(id);
+    }
+    if (document.hasFocus() || !('Notification' in window)) return;
+    for (const run of waiting) {
+      const reason = waitingStep(run)?.proposal.words ?? run.hold?.text ?? '';
+      if (shown.get(run.start.id)?.reason !== reason) notify(run, reason);
+    }
+  });
+}

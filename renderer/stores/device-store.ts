@@ -1,0 +1,129 @@
+import { create } from 'zustand';
+import type { LiveFrame } from '../../shared/contract';
+import {
+  type DeviceInfo,
+  type DeviceList,
+  isDiscovered,
+  type Known,
+  PRACTICE_DEVICE,
+  type Routes,
+  type Tunnel,
+} from '../../shared/devices';
+import { type Problem, TapwardenError } from '../../shared/errors';
+import { megabytes } from '../../shared/text';
+import { call } from '../api/client';
+
+/** What the window knows of one device's screen. */
+export interface Sight {
+  frame?: LiveFrame;
+  reading: boolean;
+  acting: boolean;
+  /** How far a transfer has come. */
+  progress?: string;
+  routes?: Routes;
+  problem?: Problem;
+}
+
+interface DeviceState {
+  list: DeviceList;
+  /** Stays chosen while unplugged, so that the window never switches devices by itself. */
+  chosen?: DeviceInfo;
+  /** The devices that have a tab, the chosen one among them. */
+  opened: DeviceInfo[];
+  known: Known;
+  tunnels: Tunnel[];
+  sights: Partial<Record<string, Sight>>;
+}
+
+const LAST_CHOICE = 'device';
+const NOTHING_YET: Sight = { reading: false, acting: false };
+
+export const useDevices = create<DeviceState>(() => ({
+  list: { devices: [] },
+  opened: [],
+  known: { remembered: [], profiles: [], added: [] },
+  tunnels: [],
+  sights: {},
+}));
+
+export const sightOf = (id: string): Sight => useDevices.getState().sights[id] ?? NOTHING_YET;
+export const useSight = (id: string): Sight => useDevices((state) => state.sights[id] ?? NOTHING_YET);
+
+function update(id: string, change: (sight: Sight) => Partial<Sight>): void {
+  useDevices.setState(({ sights }) => {
+    const sight = sights[id] ?? NOTHING_YET;
+    return { sights: { ...sights, [id]: { ...sight, ...change(sight) } } };
+  });
+}
+
+export function receiveDevices(list: DeviceList): void {
+  const { chosen, opened } = useDevices.getState();
+  const listed = (id: string | null | undefined): DeviceInfo | undefined =>
+    list.devices.find((device) => device.id === id);
+  const tabs = chosen
+    ? opened.map((device) => listed(device.id) ?? (isDiscovered(device) ? unplugged(device) : device))
+    : [listed(localStorage.getItem(LAST_CHOICE)) ?? listed(PRACTICE_DEVICE) ?? []].flat();
+  useDevices.setState({ list, opened: tabs, chosen: tabs.find(({ id }) => id === chosen?.id) ?? tabs[0] });
+}
+
+function unplugged(device: DeviceInfo): DeviceInfo {
+  const next = 'It comes back here by itself when you plug it in again.';
+  return {
+    ...device,
+    state: 'unplugged',
+    problem: { code: 'DEVICE_NOT_FOUND', message: `${device.name} is unplugged.`, next },
+  };
+}
+
+export function choose(device: DeviceInfo): void {
+  localStorage.setItem(LAST_CHOICE, device.id);
+  openTab(device);
+  useDevices.setState({ chosen: device });
+}
+
+export function openTab(device: DeviceInfo): void {
+  useDevices.setState(({ opened }) =>
+    opened.some(({ id }) => id === device.id) ? {} : { opened: [...opened, device] },
+  );
+}
+
+export function closeTab(device: string): void {
+  const { opened, chosen } = useDevices.getState();
+  const others = opened.filter(({ id }) => id !== device);
+  useDevices.setState({ opened: others });
+  if (chosen?.id === device && others[0]) choose(others[0]);
+}
+
+export const receiveTunnels = (tunnels: Tunnel[]): void => useDevices.setState({ tunnels });
+
+export const receiveKnown = (known: Known): void => useDevices.setState({ known });
+
+export function receiveFrame(frame: LiveFrame): void {
+  update(frame.device, (sight) =>
+    frame.serial > (sight.frame?.serial ?? 0)
+      ? { frame, problem: undefined, routes: frame.routes ?? sight.routes }
+      : {},
+  );
+}
+
+export function during<T>(device: string, activity: 'reading' | 'acting', work: Promise<T>): Promise<T> {
+  update(device, () => ({ [activity]: true }));
+  return work.finally(() => update(device, () => ({ [activity]: false, progress: undefined })));
+}
+
+export async function refresh(device: string): Promise<void> {
+  const { reading, acting } = sightOf(device);
+  if (reading || acting) return;
+  await during(device, 'reading', call('devices.observe', { device }).then(receiveFrame)).catch(
+    (error: unknown) => update(device, () => ({ problem: TapwardenError.from(error).problem })),
+  );
+}
+
+export async function connectRoutes(device: string): Promise<void> {
+  // What keeps a device from connecting also keeps it from being read, and is shown there.
+  const routes = await call('devices.connect', { device }).catch(() => undefined);
+  update(device, () => ({ routes }));
+}
+
+export const receiveProgress = (device: string, bytes: number): void =>
+  update(device, () => ({ progress: megabytes(bytes) }));

@@ -1,0 +1,142 @@
+import { create } from 'zustand';
+import { type Problem, TapwardenError } from '../../shared/errors';
+import type { AnnotationChange } from '../../shared/runs/annotations';
+import type { RunFilter } from '../../shared/runs/filter';
+import { foldRun, type Run } from '../../shared/runs/fold';
+import type { Moved, TrashedRun } from '../../shared/runs/retention';
+import type { ListedRun } from '../../shared/runs/summary';
+import { count } from '../../shared/text';
+import { call } from '../api/client';
+import { report } from '../ui/alert';
+import { show } from './app-store';
+
+export type ColumnName = 'Run' | 'Outcome' | 'App' | 'Device' | 'Steps' | 'Date' | 'Size';
+
+export interface Order {
+  by: ColumnName;
+  descending: boolean;
+}
+
+export interface Opened {
+  id: string;
+  run?: Run;
+  cutOff?: boolean;
+  damagedLines?: number;
+  problem?: Problem;
+}
+
+interface LibraryState {
+  /** Missing until the first listing. */
+  runs?: ListedRun[];
+  /** Why the last listing failed. */
+  problem?: Problem;
+  trash?: TrashedRun[];
+  trashProblem?: Problem;
+  opened?: Opened;
+  filter: RunFilter;
+  order: Order;
+  /** The row that the keys act on. */
+  cursor?: string;
+  ticked: ReadonlySet<string>;
+  /** Said while runs go to or from the trash, which takes seconds for thousands. */
+  moving?: string;
+  /** The last deletion, while it is offered for undoing. */
+  deleted?: { ids: string[]; byRetention: boolean };
+}
+
+export const useLibrary = create<LibraryState>(() => ({
+  filter: {},
+  order: { by: 'Date', descending: true },
+  ticked: new Set(),
+}));
+
+export const setFilter = (change: RunFilter): void =>
+  useLibrary.setState(({ filter }) => ({ filter: { ...filter, ...change } }));
+export const clearFilter = (): void => useLibrary.setState({ filter: {} });
+
+export async function loadRuns(): Promise<void> {
+  const { opened } = useLibrary.getState();
+  if (opened && (!opened.run?.ending || opened.cutOff)) void openRun(opened.id);
+  await call('runs.list', null).then(
+    (runs) => useLibrary.setState({ runs, problem: undefined }),
+    (error: unknown) => useLibrary.setState({ problem: TapwardenError.from(error).problem }),
+  );
+}
+
+export const loadTrash = (): Promise<void> =>
+  call('trash.list', null).then(
+    (trash) => useLibrary.setState({ trash, trashProblem: undefined }),
+    (error: unknown) => useLibrary.setState({ trashProblem: TapwardenError.from(error).problem }),
+  );
+
+export async function openRun(id: string): Promise<void> {
+  if (useLibrary.getState().opened?.id !== id) useLibrary.setState({ opened: { id }, cursor: id });
+  const opened = await call('runs.read', { run: id }).then(
+    (log): Opened => ({ id, run: foldRun(log), cutOff: log.abandoned, damagedLines: log.damagedLines }),
+    (error: unknown): Opened => ({ id, problem: TapwardenError.from(error).problem }),
+  );
+  if (useLibrary.getState().opened?.id === id) useLibrary.setState({ opened });
+}
+
+export const closeRun = (): void => useLibrary.setState({ opened: undefined });
+
+export function reviewRun(id: string): void {
+  void openRun(id);
+  show('runs');
+}
+
+export async function annotateRun(id: string, change: AnnotationChange): Promise<void> {
+  const { title, tags } = await call('runs.annotate', { run: id, change });
+  useLibrary.setState(({ runs }) => ({
+    runs: runs?.map((run) => (run.id === id ? { ...run, title, tags } : run)),
+  }));
+}
+
+async function afterMoving({ refused }: Moved): Promise<void> {
+  const [first] = refused;
+  if (first) {
+    const others = refused.length > 1 ? ` ${refused.length - 1} more could not be moved either.` : '';
+    report(TapwardenError.fromProblem({ ...first.problem, message: first.problem.message + others }));
+  }
+  await Promise.all([loadRuns(), loadTrash()]);
+}
+
+function offerUndo(ids: string[], byRetention: boolean): void {
+  if (ids.length === 0) return;
+  const gone = new Set(ids);
+  useLibrary.setState(({ runs, opened, ticked }) => ({
+    runs: runs?.filter(({ id }) => !gone.has(id)),
+    opened: opened && gone.has(opened.id) ? undefined : opened,
+    ticked: new Set([...ticked].filter((id) => !gone.has(id))),
+    deleted: { ids, byRetention },
+  }));
+}
+
+export async function deleteRuns(runs: string[]): Promise<void> {
+  const result = await saying(`Deleting ${count(runs.length, 'run')}…`, call('runs.delete', { runs }));
+  offerUndo(result.moved, false);
+  await afterMoving(result);
+}
+
+export async function restoreRuns(runs: string[]): Promise<void> {
+  dismissUndo();
+  await saying(`Restoring ${count(runs.length, 'run')}…`, call('runs.restore', { runs }).then(afterMoving));
+}
+
+function saying<Result>(moving: string, work: Promise<Result>): Promise<Result> {
+  useLibrary.setState({ moving });
+  return work.finally(() => useLibrary.setState({ moving: undefined }));
+}
+
+export const dismissUndo = (): void => useLibrary.setState({ deleted: undefined });
+
+export async function emptyTrash(): Promise<void> {
+  dismissUndo();
+  await call('trash.empty', null).finally(loadTrash);
+}
+
+export async function tidyRuns(): Promise<void> {
+  const result = await call('runs.tidy', null);
+  offerUndo(result.moved, true);
+  if (result.moved.length + result.refused.length > 0) await afterMoving(result);
+}

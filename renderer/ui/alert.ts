@@ -1,0 +1,9 @@
+import { create } from 'zustand';
+import { type Problem, TapwardenError } from '../../shared/errors';
+
+/** The last error that has no place of its own to be shown. */
+export const useAlert = create<{ alert?: Problem }>(() => ({}));
+
+export const report = (error: unknown): void =>
+  useAlert.setState({ alert: TapwardenError.from(error).problem });
+export const dismissAlert = (): void => useAlert.setState({ alert: undefined });

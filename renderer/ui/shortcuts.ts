@@ -1,0 +1,73 @@
+/** What it does, then each key that does it. */
+export type Shortcut = readonly [does: string, ...keys: string[]];
+
+/** Every key that the page binds, by place. */
+export const shortcuts = {
+  Everywhere: [
+    ['Device, Runs, Tests, Dump', '1', '2', '3', '4'],
+    ['Choose a device', 'd'],
+    ['Settings', 'comma'],
+    ['This sheet', '?'],
+  ],
+  'Lists and fields': [
+    ['Move in a list', 'up', 'down'],
+    ['The first or the last', 'home', 'end'],
+    ['The next control', 'tab'],
+    ['Confirm', 'enter'],
+    ['Leave, cancel or close', 'escape'],
+  ],
+  Device: [
+    ['Write a goal', 'g'],
+    ['Run the goal', 'enter'],
+    ['A new line in the goal', 'shift+enter'],
+    ['Any action, by hand', 'k'],
+    ['Read the screen again', 'f'],
+    ['Select all in the phone’s field', 'mod+a'],
+    ['Stop typing on the phone', 'escape'],
+  ],
+  'A running goal': [
+    ['Approve', 'a'],
+    ['Change the action', 'c'],
+    ['Reject', 'r'],
+    ['Allow for this run', 'l'],
+    ['Pause, resume or hand back', 'p'],
+    ['One step, while paused', 'o'],
+    ['Take over', 't'],
+    ['Send a hint', 'h'],
+    ['Stop', 's'],
+  ],
+  Elements: [
+    ['Search the elements', 'e'],
+    ['Numbered boxes', 'n'],
+    ['Tap the selected element', 'enter'],
+  ],
+  'Saved runs': [
+    ['Search', 'f'],
+    ['Open the run', 'enter'],
+    ['Move by a page', 'pageup', 'pagedown'],
+    ['Tick the run', 'space'],
+    ['Tick while moving', 'shift+up', 'shift+down'],
+    ['Tick all', 'mod+a'],
+    ['Untick all', 'escape'],
+    ['Move to the trash', 'delete', 'backspace'],
+    ['Undo that', 'mod+z'],
+  ],
+  'An opened run': [
+    ['Previous or next step', 'left', 'right'],
+    ['Play or pause', 'space'],
+    ['The screen before or after', 'b'],
+    ['Elements, Model, Log', 'e', 'm', 'l'],
+    ['Back to all runs', 'alt+left'],
+  ],
+  Comparing: [['Previous or next difference', 'p', 'n']],
+  'The flow editor': [
+    ['Save', 'mod+s'],
+    ['Run the step at the cursor', 'mod+enter'],
+    ['Suggest', 'ctrl+space'],
+    ['Indent. After Esc, leave', 'tab'],
+  ],
+} as const satisfies Record<string, readonly Shortcut[]>;
+
+type KeysOf<Row> = Row extends readonly [string, ...infer Keys] ? Keys[number] : never;
+/** Only a key that the sheet lists can be bound. */
+export type ListedKey = KeysOf<(typeof shortcuts)[keyof typeof shortcuts][number]>;

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { problemSchema } from '../errors';
+import { count, megabytes } from '../text';
+import { type ListedRun, listedRunSchema } from './summary';
+
+export const DAY_MS = 24 * 60 * 60 * 1000;
+/** How long a deleted run can be brought back. */
+export const TRASH_DAYS = 7;
+
+export const trashedRunSchema = listedRunSchema.extend({ deletedAt: z.string() });
+export type TrashedRun = z.infer<typeof trashedRunSchema>;
+
+/** What came of deleting or restoring several runs. One that is refused does not hold up the others. */
+export const movedSchema = z.object({
+  moved: z.array(z.string()),
+  refused: z.array(z.object({ id: z.string(), problem: problemSchema })),
+});
+export type Moved = z.infer<typeof movedSchema>;
+
+/** Whether the retention setting takes this run. What cannot be read is kept, since it may be precious. */
+export function isExpired(run: ListedRun, keepDays: number, now = Date.now()): boolean {
+  const { outcome, title, tags, notes, unreadableAnnotations, importedAt, restoredAt, startedAt } = run;
+  if (outcome === null || unreadableAnnotations) return false;
+  if (title || tags.length > 0 || Object.keys(notes).length > 0) return false;
+  const since = [importedAt ?? startedAt, restoredAt].flatMap((at) =>
+    at === undefined ? [] : Date.parse(at),
+  );
+  return Math.max(...since) < now - keepDays * DAY_MS;
+}
+
+export const bytesOf = (runs: ListedRun[]): number => runs.reduce((sum, { bytes }) => sum + bytes, 0);
+
+export function sizeInWords(bytes: number): string {
+  if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
+  return bytes >= 1e6 ? megabytes(bytes) : `${Math.ceil(bytes / 1e3)} kB`;
+}
+
+export const amountInWords = (runs: ListedRun[]): string =>
+  `${count(runs.length, 'run')}, ${sizeInWords(bytesOf(runs))}`;
