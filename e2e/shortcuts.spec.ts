@@ -19,7 +19,7 @@ test('the keys that the sheet lists for everywhere and for the device do what it
   const views = ['Device', 'Runs', 'Tests', 'Dump'];
   for (const [position, key] of [...keysOf(views.join(', ')).entries()].reverse()) {
     await page.keyboard.press(key);
-    await expect(page.locator('header [aria-current]')).toContainText(views[position]);
+    await expect(page.locator('header [aria-current=true]')).toContainText(views[position]);
   }
   for (const [does, expectEffect] of Object.entries(effects)) {
     await page.keyboard.press(keysOf(does)[0].replace('comma', ','));

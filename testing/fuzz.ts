@@ -1,5 +1,5 @@
+import { createContext, Script } from 'node:vm';
 import fc from 'fast-check';
-import { within } from '../electron/flows/selectors/patterns';
 import { TapwardenError } from '../shared/errors';
 
 /** For a longer search by hand. */
@@ -63,11 +63,11 @@ export const stretched = (size: number, ...samples: string[]) =>
       return { text, [fc.toStringMethod]: () => JSON.stringify({ before, piece, endsThere }) };
     });
 
+const [context, runWork] = [createContext({}), new Script('work()')];
+
 /** A test's own timeout cannot interrupt a loop. */
 export function unlessHung(work) {
-  const done = within(HANG_MS, () => ({ value: work() }));
-  if (!done) throw new Error('It hangs.');
-  return done.value;
+  return runWork.runInContext(Object.assign(context, { work }), { timeout: HANG_MS });
 }
 
 /** Undefined if the work is refused with an error that we have words for. Any other error is thrown. */

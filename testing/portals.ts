@@ -39,14 +39,6 @@ export const makeBare = (device) => hidePackages(device, PORTAL, 'com.android.ad
 
 /** How releases under the old package name differ from the one that the practice phone has. */
 const releases = {
-  '0.3.5': {
-    key: 'message',
-    strings: true,
-    token: false,
-    server: true,
-    classes: '',
-    missing: ['state_full', 'auth_token'],
-  },
   '0.4.2': { key: 'data', strings: true, token: false, server: true, classes: '', missing: ['auth_token'] },
   '0.4.8': { key: 'result', strings: false, token: true, server: false, classes: '.input', missing: [] },
 };

@@ -1,5 +1,6 @@
 import { TapwardenError } from '../../shared/errors';
 import { centreOf } from '../../shared/geometry';
+import { poll } from '../../shared/poll';
 import { fingerprint } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
 import { complete, readable, type Screen } from '../../shared/screen/model';
@@ -86,13 +87,12 @@ export const waitForContent: Executor<'wait_for_content'> = async (
   const known = new Set(textsOf(screen));
   const wanted = (now: Screen): string[] =>
     textsOf(now).filter((label) => (text === undefined ? !known.has(label) : containsPhrase(label, text)));
-  const deadline = performance.now() + duration_ms;
-  let now: Screen;
-  do {
-    now = await settle();
-    const texts = wanted(now);
-    if (texts.length > 0) return { output: { text: `${texts.join('\n')}\n`, data: { texts } } };
-  } while (performance.now() < deadline);
+  const { value: now } = await poll(settle, {
+    until: (each) => wanted(each).length > 0,
+    timeoutMs: duration_ms,
+  });
+  const texts = wanted(now);
+  if (texts.length > 0) return { output: { text: `${texts.join('\n')}\n`, data: { texts } } };
   complete(now);
   const message = `${text === undefined ? 'Nothing new' : `No ${quoted(text)}`} showed within ${duration_ms / 1000} s.`;
   throw new TapwardenError(

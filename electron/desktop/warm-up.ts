@@ -2,16 +2,9 @@ import { argumentsOf } from '../../shared/actions/arguments';
 import { actionNames } from '../../shared/actions/catalogue';
 import { PRACTICE_DEVICE } from '../../shared/devices';
 import type { Core } from '../services/services';
-import { inSlices, type Sliced } from '../system/slices';
+import { nextTurn } from '../system/next-turn';
 
 const WITHIN_MS = 10_000;
-
-function* describeActions(): Sliced<void> {
-  for (const name of actionNames) {
-    argumentsOf(name);
-    yield;
-  }
-}
 
 /** Does what is slow only the first time, before anybody waits for it. */
 export async function warmUp({ devices }: Core, loaded: Promise<unknown>): Promise<void> {
@@ -20,5 +13,5 @@ export async function warmUp({ devices }: Core, loaded: Promise<unknown>): Promi
   const [phone] = await Promise.all([devices.open(PRACTICE_DEVICE, signal), loaded]);
   await phone.capture.screenshot(signal);
   // The first prompt would describe them all in one turn.
-  await inSlices(describeActions());
+  for (const name of actionNames) await nextTurn().then(() => argumentsOf(name));
 }

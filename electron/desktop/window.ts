@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Method } from '../../shared/contract';
 import type { Workbench } from '../api/server';
 import { writeFileAtomic } from '../system/atomic-write';
-import { nextTurn } from '../system/slices';
+import { nextTurn } from '../system/next-turn';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
 import { contextMenu } from './menu';
 import { fitted, type Place, readPlace } from './window-place';

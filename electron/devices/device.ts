@@ -127,7 +127,6 @@ export interface FileTransfer {
 export interface CommandResult {
   stdout: string;
   stderr: string;
-  /** Devices before Android 7 do not tell. */
   exitCode?: number;
 }
 

@@ -1,10 +1,8 @@
 import type { Bounds } from '../../shared/geometry';
-import { buildElements, buildingElements } from '../../shared/screen/elements';
+import { buildElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
-import { atOnce, type Sliced } from '../../shared/sliced';
 import { painter } from '../images/image-worker';
 import { PART_OF_A_SECRET, type Secrets } from '../storage/secrets';
-import { inSlices } from '../system/slices';
 import { maskCredentials } from './credentials';
 
 const CONCEALED = '${secret.';
@@ -25,14 +23,7 @@ export function unconcealed(screen: Screen): Screen {
 }
 
 /** The screen with references in place of any secret that it shows. */
-export const concealScreen = (screen: Screen, secrets: Secrets): Screen =>
-  atOnce(concealing(screen, secrets));
-
-/** As `concealScreen`, for a process that has other things to do meanwhile. */
-export const concealInSlices = (screen: Screen, secrets: Secrets): Promise<Screen> =>
-  inSlices(concealing(screen, secrets));
-
-function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
+export function concealScreen(screen: Screen, secrets: Secrets): Screen {
   if (!secrets.any) return screen;
   const conceal = secrets.mask;
   const nodes = screen.nodes.map((node) => {
@@ -48,8 +39,7 @@ function* concealing(screen: Screen, secrets: Secrets): Sliced<Screen> {
   // A form may put what was typed into the address.
   const address = screen.url === undefined ? {} : { url: conceal(screen.url) };
   if (nodes.every((node, position) => node === screen.nodes[position])) return { ...screen, ...address };
-  yield;
-  return { ...screen, ...address, nodes, elements: yield* buildingElements(nodes, screenBounds(screen)) };
+  return { ...screen, ...address, nodes, elements: buildElements(nodes, screenBounds(screen)) };
 }
 
 /** An app that logs a field at each key writes every beginning of a secret. */

@@ -1,5 +1,5 @@
+import pLimit from 'p-limit';
 import { TapwardenError } from '../../shared/errors';
-import { turns } from '../../shared/mutex';
 import type { Doors } from '../api/context';
 import type { RunManager } from '../runner/run-manager';
 import type { HttpDoor } from './http/server';
@@ -7,7 +7,7 @@ import { openWindowSocket } from './window-socket';
 
 /** The running app's ways in for outside agents: always the socket for `tapwarden mcp`, and HTTP if it is on. */
 export function openDoors(runs: RunManager): Doors {
-  const inTurn = turns();
+  const mutex = pLimit(1);
   const closingSocket = openWindowSocket(runs).catch((error: unknown) =>
     runs.services.log.fault('The socket for agents', error),
   );
@@ -24,7 +24,7 @@ export function openDoors(runs: RunManager): Doors {
   }
 
   const sync: Doors['sync'] = () =>
-    inTurn(async () => {
+    mutex(async () => {
       try {
         const { agents } = await runs.services.preferences.settings();
         await serveOn(agents.http && !isClosed ? agents.port : undefined);
@@ -43,7 +43,7 @@ export function openDoors(runs: RunManager): Doors {
     evict: async (client) => http?.door.evict(client),
     close: async () => {
       isClosed = true;
-      await Promise.all([inTurn(() => serveOn(undefined)), closingSocket.then((close) => close?.())]);
+      await Promise.all([mutex(() => serveOn(undefined)), closingSocket.then((close) => close?.())]);
     },
   };
 }

@@ -1,9 +1,9 @@
+import pLimit from 'p-limit';
 import { abortable } from '../../shared/abort';
 import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
 import { requireSupport } from '../../shared/actions/support';
 import { type DeviceInfo, isDiscovered } from '../../shared/devices';
 import { stopped, TapwardenError } from '../../shared/errors';
-import { turns } from '../../shared/mutex';
 import { quoted } from '../../shared/text';
 import type { Host } from '../actions/executor';
 import { confined } from '../actions/host-files';
@@ -40,7 +40,7 @@ interface Engagement {
 export class Visit {
   private readonly runs = new Map<string, Engagement>();
   private readonly tunnels: number[] = [];
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
   /** Ends the present call, if it waits for a person. */
   private withdraw?: (why: string) => void;
   /** Set once it may not go on. */
@@ -107,7 +107,7 @@ export class Visit {
       Promise.all([...this.runs.values()].map(({ run }) => run.leave(why)));
     await leave();
     // A run may have been about to begin.
-    await this.inTurn(leave);
+    await this.mutex(leave);
     for (const port of this.tunnels.splice(0)) this.core.devices.tunnels.close(port);
   }
 
@@ -119,7 +119,7 @@ export class Visit {
   ): Promise<T> {
     const dueAt = Date.now() + LONGEST_WAIT_SECONDS * 1000;
     this.withdraw?.('Another call came while this one waited for the engineer.');
-    return this.inTurn(async () => {
+    return this.mutex(async () => {
       if (this.over) throw this.over;
       call.throwIfAborted();
       const device = await this.choose(named, call);

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
@@ -9,7 +10,6 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { version } from '../../package.json';
 import { messageOf, type Problem } from '../../shared/errors';
-import { turns } from '../../shared/mutex';
 import { RunManager } from '../runner/run-manager';
 import type { Core } from '../services/services';
 import { clientNameOf, createServer } from './server';
@@ -37,7 +37,7 @@ export async function serveStdio(core: Core, wishes: Omit<Hello, 'key'>, signal:
  * servers long before they call, and the user may open the window only when an action needs approving.
  */
 class NearestDesk implements Desk {
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
   private window?: Client;
   private here?: Visit;
   /** Once a person has stopped the agent, closing the window must not set it going again. */
@@ -56,7 +56,7 @@ class NearestDesk implements Desk {
   }
 
   call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    return this.inTurn(async () => {
+    return this.mutex(async () => {
       signal.throwIfAborted();
       if (this.stopped) return refusal(this.stopped);
       const window = (this.window ??= await this.reachWindow());

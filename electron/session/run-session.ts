@@ -1,6 +1,6 @@
+import pLimit from 'p-limit';
 import { explain, stopped } from '../../shared/errors';
 import type { Repair } from '../../shared/flows/reports';
-import { turns } from '../../shared/mutex';
 import type { Ending } from '../../shared/runs/events';
 import { type Crash, crashInWords } from '../../shared/runs/evidence';
 import type { Check } from '../../shared/screen/checks';
@@ -79,7 +79,7 @@ export class RunSession implements StepContext {
   readonly end: (result: Ending & { repair?: Repair }) => Promise<FinalResult>;
   readonly log: Journal;
   private readonly approval = new Approval(this);
-  private readonly mutex = turns();
+  private readonly mutex = pLimit(1);
   private isScreenLocked = false;
 
   /** Locks the device and opens the log. */

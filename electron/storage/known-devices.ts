@@ -1,9 +1,9 @@
+import pLimit from 'p-limit';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { type Known, knownDevicesSchema } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
-import { turns } from '../../shared/mutex';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
 import type { Leases } from './locks';
@@ -13,7 +13,7 @@ const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevices
 /** Remembered addresses and named profiles. Apart from the settings, which the window saves as a whole. */
 export class KnownDevices {
   private readonly file: string;
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
 
   constructor(
     private readonly home: string,
@@ -34,7 +34,7 @@ export class KnownDevices {
 
   /** Updates take turns across processes, so that connecting to several devices at once forgets none. */
   update(change: (known: Known) => Partial<Known>): Promise<void> {
-    return this.inTurn(() => this.leases.during('list of devices', () => this.write(change)));
+    return this.mutex(() => this.leases.during('list of devices', () => this.write(change)));
   }
 
   private async write(change: (known: Known) => Partial<Known>): Promise<void> {

@@ -3,6 +3,7 @@ import { mkdir, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TapwardenError } from '../../shared/errors';
+import { poll } from '../../shared/poll';
 import { unlessMissing } from '../system/files';
 import { processExists, startOfProcess } from '../system/processes';
 
@@ -64,16 +65,14 @@ export class Leases {
 
   /** Waits its turn, for work that takes a moment. */
   async during<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
-    const deadline = performance.now() + LONGEST_WAIT_MS;
-    for (;;) {
-      const taken = await this.take(name);
-      if (typeof taken === 'function') return work().finally(taken);
-      if (performance.now() > deadline) {
-        const message = `The ${name} cannot be changed while ${holderInWords(taken)} is changing it.`;
-        throw new TapwardenError('FILE_ERROR', message, 'Let that go on if it is suspended, or end it.');
-      }
-      await sleep(randomInt(LONGEST_RETRY_MS));
-    }
+    const { value: taken } = await poll(() => this.take(name), {
+      until: (each) => typeof each === 'function',
+      timeoutMs: LONGEST_WAIT_MS,
+      intervalMs: randomInt(LONGEST_RETRY_MS),
+    });
+    if (typeof taken === 'function') return work().finally(taken);
+    const message = `The ${name} cannot be changed while ${holderInWords(taken)} is changing it.`;
+    throw new TapwardenError('FILE_ERROR', message, 'Let that go on if it is suspended, or end it.');
   }
 
   async holderOf(name: string, except?: string): Promise<Holder | undefined> {

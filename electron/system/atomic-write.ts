@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { open, realpath, rename as renameNow, rm, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import path from 'node:path';
 import { hasCode, unlessMissing } from './files';
 
 const PAUSES_MS = [20, 50, 100, 200, 400, 800];
@@ -54,8 +55,7 @@ async function replace(
   // A link stays a link.
   const target = (await unlessMissing(realpath(file))) ?? file;
   const wantedMode = mode ?? (await unlessMissing(stat(target)))?.mode;
-  const draft = `${target}.${randomBytes(6).toString('hex')}`;
-  try {
+  await throughDraft(target, async (draft) => {
     const handle = await open(draft, 'wx', wantedMode);
     try {
       await handle.writeFile(data);
@@ -64,7 +64,19 @@ async function replace(
     } finally {
       await handle.close();
     }
-    await rename(draft, target);
+  });
+}
+
+/** Lets `write` fill a draft beside the file, which takes the file's name only once it is complete. */
+export async function throughDraft<Result>(
+  file: string,
+  write: (draft: string) => Promise<Result>,
+): Promise<Result> {
+  const draft = path.join(path.dirname(file), `.tapwarden-${randomBytes(6).toString('hex')}.part`);
+  try {
+    const result = await write(draft);
+    await rename(draft, file);
+    return result;
   } catch (error) {
     await rm(draft, { force: true });
     throw error;

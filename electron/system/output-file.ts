@@ -1,8 +1,7 @@
-import { randomBytes } from 'node:crypto';
-import { lstat, mkdir, open, rm, stat } from 'node:fs/promises';
+import { lstat, mkdir, open, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../shared/errors';
-import { rename } from './atomic-write';
+import { throughDraft } from './atomic-write';
 import { unlessMissing } from './files';
 
 /** How a file of each type begins. */
@@ -30,7 +29,7 @@ export async function requireReplaceable(file: string, type: keyof typeof beginn
   );
 }
 
-/** Lets `write` fill a draft beside the file, which takes the file's name only once it is whole. */
+/** Writes a file that the user has named, completely or not at all. */
 export async function writeOutput<Result>(
   file: string,
   { replace }: { replace: boolean },
@@ -47,13 +46,9 @@ export async function writeOutput<Result>(
   };
   await requireRoom();
   await mkdir(path.dirname(file), { recursive: true });
-  const draft = path.join(path.dirname(file), `.tapwarden-${randomBytes(6).toString('hex')}.part`);
-  try {
+  return throughDraft(file, async (draft) => {
     const result = await write(draft);
     await requireRoom();
-    await rename(draft, file);
     return result;
-  } finally {
-    await rm(draft, { force: true });
-  }
+  });
 }

@@ -1,6 +1,6 @@
+import pLimit from 'p-limit';
 import { create } from 'zustand';
 import type { Setup } from '../../shared/contract';
-import { turns } from '../../shared/mutex';
 import type { Settings } from '../../shared/settings';
 import { call } from '../api/client';
 import { report } from '../ui/alert';
@@ -14,11 +14,11 @@ export async function loadSetup(): Promise<void> {
   tidyRuns().catch(report);
 }
 
-const inTurn = turns();
+const mutex = pLimit(1);
 
 /** Changes the settings as they are now. A file that cannot be read is left alone, and only the window changes. */
 export const changeSettings = (change: Partial<Settings>): Promise<void> =>
-  inTurn(async () => {
+  mutex(async () => {
     const setup = await call('setup.read', null);
     if (setup.problem?.code !== 'INVALID_SETTINGS')
       await saveSetup(setup.settings, { ...setup.settings, ...change });

@@ -1,6 +1,6 @@
+import pLimit from 'p-limit';
 import { create } from 'zustand';
 import { type ExportFormat, exportName } from '../../shared/methods/exports';
-import { turns } from '../../shared/mutex';
 import { call } from '../api/client';
 import { saveDownload } from '../api/download';
 import { withUpload } from '../api/upload';
@@ -20,12 +20,12 @@ export const useTransfer = create<{ doing?: string; done?: Done }>(() => ({}));
 
 export const dismissTransfer = (): void => useTransfer.setState({ done: undefined });
 
-const inTurn = turns();
+const mutex = pLimit(1);
 
 /** They take turns, since they share one notice. */
 function transfer(doing: string, work: () => Promise<Done | undefined>): Promise<void> {
   dismissAlert();
-  return inTurn(async () => {
+  return mutex(async () => {
     useTransfer.setState({ doing, done: undefined });
     await work().then((done) => useTransfer.setState({ done }), report);
     useTransfer.setState({ doing: undefined });

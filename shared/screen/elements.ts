@@ -1,5 +1,4 @@
 import { areaOf, type Bounds, encloses, overlaps } from '../geometry';
-import { atOnce, type Sliced } from '../sliced';
 import { captionFinder } from './captions';
 import { type Element, FRAGMENT_CLASS, isControl, type UiNode } from './model';
 import {
@@ -16,26 +15,19 @@ import {
 // Past either limit a clickable node is a page or a backdrop, and its texts are things of their own.
 const MOST_FOLDED_TEXTS = 8;
 const LARGEST_OWNER_SHARE = 0.5;
-const NODES_PER_SLICE = 200;
 
 /** Indexes the labelled and interactive nodes, folding a row's texts into the control that owns them. */
-export const buildElements = (nodes: UiNode[], screen: Bounds): Element[] =>
-  atOnce(buildingElements(nodes, screen));
-
-export function* buildingElements(nodes: UiNode[], screen: Bounds): Sliced<Element[]> {
+export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
   const texts = nodes.map((node) =>
     overlaps(node.bounds, screen) && node.className !== FRAGMENT_CLASS ? textsOf(node) : [],
   );
-  yield;
   const folded = foldedTexts(nodes, texts, screen);
   const absorbed = new Set([...folded.values()].flat());
-  yield;
   const captionOf = captionFinder(nodes, texts, screen);
   const elements: Element[] = [];
   const enclosingIndex: (number | null)[] = [];
 
   for (const [position, node] of nodes.entries()) {
-    if (position % NODES_PER_SLICE === 0) yield;
     const parent = node.parent === null ? null : (enclosingIndex[node.parent] ?? null);
     enclosingIndex[position] = parent;
     const own = texts[position] ?? [];

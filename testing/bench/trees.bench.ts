@@ -1,12 +1,13 @@
 import { expect, it } from 'vitest';
 import { resolveTarget } from '../../electron/actions/target';
 import { changesInWords } from '../../electron/agent/planners/model/changes';
-import { readDump, screenInSlices } from '../../electron/devices/android/hierarchy/dump-parser';
-import { readPortalTree } from '../../electron/devices/android/hierarchy/parse-tree';
+import { screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
+import { readDump, readPortalTree } from '../../electron/devices/android/hierarchy/parse-tree';
 import { matchesOf } from '../../electron/flows/selectors/match';
-import { concealInSlices, concealScreen } from '../../electron/masking/screens';
+import { concealScreen } from '../../electron/masking/screens';
 import { Policy } from '../../electron/session/policy/policy';
 import { Secrets } from '../../electron/storage/secrets';
+import { nextTurn } from '../../electron/system/next-turn';
 import { findCurrent, fingerprint, pageKey } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
 import { bestSelector } from '../../shared/screen/selector';
@@ -26,20 +27,16 @@ const NEGLIGIBLE_MS = 5;
 const ROUNDS = 7;
 
 const fromPortal = async (bytes) =>
-  screenInSlices({
+  screenOfDump({
     nodes: await readPortalTree(bytes.toString()),
     rotation: 0,
     width: WIDTH,
     height: HEIGHT,
   });
 const routes = {
-  uiautomator: { write: asDump, read: async (bytes) => screenInSlices(await readDump(bytes)) },
+  uiautomator: { write: asDump, read: async (bytes) => screenOfDump(await readDump(bytes)) },
   Portal: {
     write: (tree) => JSON.stringify({ status: 'success', result: asPortalState(tree) }),
-    read: fromPortal,
-  },
-  'Portal before 0.4.8': {
-    write: (tree) => JSON.stringify({ status: 'success', data: JSON.stringify(asPortalState(tree)) }),
     read: fromPortal,
   },
 };
@@ -72,7 +69,9 @@ async function measured(work) {
 const secrets = new Secrets({ TAPWARDEN_SECRET_WORD: 'More' }, undefined);
 
 async function forTheModel(read) {
-  const screen = await concealInSlices(read, secrets);
+  // As the screen reader does.
+  if (read.nodes.length > 1000) await nextTurn();
+  const screen = concealScreen(read, secrets);
   return { ...screen, fingerprint: fingerprint(screen), text: screenText(screen) };
 }
 

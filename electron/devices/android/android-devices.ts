@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { isDeepStrictEqual } from 'node:util';
 import { pause } from '../../../shared/abort';
 import type { DeviceInfo, DeviceList } from '../../../shared/devices';
@@ -61,9 +62,9 @@ export class AndroidDevices {
       if (!signal.aborted) onChange(list);
     };
     // Lists come from two sources, and must be reported in the order in which they were learnt.
-    let reported = Promise.resolve();
+    const mutex = pLimit(1);
     const update = (attached: AttachedDevice[]): Promise<void> =>
-      (reported = reported.then(async () => report({ devices: await this.describe(attached) })));
+      mutex(async () => report({ devices: await this.describe(attached) }));
     const links = new LinkWatch(this.server, signal, () => {
       this.server.devices(signal).then(update, () => undefined);
     });

@@ -29,8 +29,7 @@ const helperPhones = [
 const olderPhones = [
   ['ADBKeyBoard', (device) => hidePackages(device, PORTAL), 'uiautomator', 'ADBKeyBoard'],
   ['Portal 0.4.8', (device) => oldPortal(device, '0.4.8'), 'Portal content provider', 'Portal keyboard'],
-  ['Portal 0.4.2', (device) => oldPortal(device, '0.4.2'), 'Portal over TCP', 'Portal keyboard'],
-  ['Portal 0.3.5', (device) => oldPortal(device, '0.3.5'), 'uiautomator', 'ADBKeyBoard'],
+  ['Portal 0.4.2', (device) => oldPortal(device, '0.4.2'), 'uiautomator', 'ADBKeyBoard'],
 ];
 
 async function opened(arrange, scrcpy = false) {

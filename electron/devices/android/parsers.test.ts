@@ -7,8 +7,8 @@ import { anr, fatalSignal, javaCrash, tombstone } from '../../../testing/crash-l
 import { anyText, damaged, forAll, stretched, unlessHung, unlessRefused } from '../../../testing/fuzz';
 import { asDump, asPortalState } from '../../../testing/large-trees';
 import { button, dumpOf, label } from '../../../testing/screens';
-import { parseDump, readDump, screenOfDump } from './hierarchy/dump-parser';
-import { readPortalTree } from './hierarchy/parse-tree';
+import { parseDump, screenOfDump } from './hierarchy/dump-parser';
+import { readDump, readPortalTree } from './hierarchy/parse-tree';
 import * as windowParser from './hierarchy/window-parser';
 import { CrashReports } from './log/crash-reports';
 import { parseLine } from './log/lines';
@@ -40,7 +40,7 @@ const leaf = {
 };
 const state = asPortalState({ ...leaf, children: [leaf] });
 const envelopes = (payload) =>
-  [{ result: payload }, { data: JSON.stringify(payload) }, { message: JSON.stringify(payload) }].map((rest) =>
+  [{ result: payload }, { result: JSON.stringify(payload) }].map((rest) =>
     JSON.stringify({ status: 'success', ...rest }),
   );
 

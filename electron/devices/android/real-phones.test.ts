@@ -8,6 +8,7 @@ import { corpus, lacks } from '../../../testing/requirements';
 import { everythingIn } from '../../../testing/rig';
 import { appById } from '../../practice/apps/installed';
 import { profiles } from '../../practice/profiles';
+import { Shell } from './adb/shell';
 import { parseFrontActivity } from './features/activities';
 
 const published = (name: string) => readFileSync(path.join(corpus, 'phones', `${name}.txt`), 'utf8');
@@ -181,6 +182,13 @@ describe.each(['with', 'without'])('%s the helper', (helper) => {
     expect([outcome, reason]).toEqual(['failed', expect.stringContaining(`${SHOP} crashed`)]);
     expect((await core.runs.read(id)).events.filter(({ type }) => type === 'crashed')).toHaveLength(1);
     expect((await play(SHOP, '- launchApp\n- stopApp\n- launchApp')).outcome).toBe('passed');
+  });
+});
+
+it('a device from before Android 7, which gives no exit codes, is refused with the reason', async () => {
+  const server = { features: async () => ['cmd'] };
+  await expect(Shell.open(server, 'old', new AbortController().signal)).rejects.toMatchObject({
+    next: expect.stringContaining('Android 7'),
   });
 });
 

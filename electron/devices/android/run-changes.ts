@@ -1,6 +1,6 @@
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
-import { turns } from '../../../shared/mutex';
 import type { Conditions } from '../device';
 import type { Shell } from './adb/shell';
 import { Sync } from './adb/sync';
@@ -41,7 +41,7 @@ export class RunChanges {
   private file?: string;
   /** Not saved on the phone: after a kill, its owner may have changed them since. */
   private settingsBefore?: SystemSettings;
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
 
   constructor(
     private readonly shell: Shell,
@@ -55,7 +55,7 @@ export class RunChanges {
 
   /** Only the first value of each setting is kept. */
   record(change: Change, signal: AbortSignal): Promise<void> {
-    return this.inTurn(async () => {
+    return this.mutex(async () => {
       if (!this.isRunning || this.changes.some(({ name }) => name === change.name)) return;
       this.changes.push(change);
       const file = (this.file ??= scratchFile(CHANGES_EXTENSION));
@@ -66,7 +66,7 @@ export class RunChanges {
 
   /** Never rejects. Gives false if the list had to stay on the phone, for whoever connects next. */
   restore(): Promise<boolean> {
-    return this.inTurn(async () => {
+    return this.mutex(async () => {
       const { changes, file, settingsBefore } = this;
       [this.changes, this.file, this.settingsBefore] = [[], undefined, undefined];
       const isRestored = await this.undo(changes, settingsBefore).then(

@@ -1,7 +1,7 @@
-import { pause } from '../../../shared/abort';
 import { BROWSER_DEVICE, type DeviceInfo, type Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
+import { poll } from '../../../shared/poll';
 import { buildElements } from '../../../shared/screen/elements';
 import { screenBounds, type UiNode } from '../../../shared/screen/model';
 import { quoted, shorten } from '../../../shared/text';
@@ -114,21 +114,23 @@ export class BrowserDevice implements Device {
 
   async reach({ ref }: UiNode, wanted: Point, signal: AbortSignal): Promise<Point> {
     if (ref === undefined) return wanted;
-    for (const deadline = performance.now() + UNCOVERED_WITHIN_MS; ; await pause(100, signal)) {
-      const hit = await this.tabs.use(signal, async (tab) =>
+    const attempt = (): Promise<Awaited<ReturnType<typeof hitTest>> | undefined> =>
+      this.tabs.use(signal, async (tab) =>
         tab.sheet ? undefined : tab.unlessDialog(hitTest(tab.cdp, ref, wanted)),
       );
-      if (!hit) throw covered();
-      if (hit.point) return hit.point;
-      if (hit.isGone)
-        throw new TapwardenError('TARGET_STALE', 'The target has left the page.', 'Look at the page again.');
-      if (performance.now() > deadline)
-        throw new TapwardenError(
-          'TARGET_COVERED',
-          `The target is covered by ${quoted(hit.cover)}, so nothing was clicked.`,
-          'Close what lies over it first.',
-        );
-    }
+    const { value: hit, log } = await poll(attempt, {
+      until: (found) => !found || found.point !== undefined || found.isGone === true,
+      describe: (found) => quoted(found?.cover ?? ''),
+      timeoutMs: UNCOVERED_WITHIN_MS,
+      intervalMs: 100,
+      signal,
+    });
+    if (!hit) throw covered();
+    if (hit.point) return hit.point;
+    if (hit.isGone)
+      throw new TapwardenError('TARGET_STALE', 'The target has left the page.', 'Look at the page again.');
+    const message = `The target is covered by ${quoted(hit.cover)}, so nothing was clicked.`;
+    throw new TapwardenError('TARGET_COVERED', message, `Close what covers it first. Attempts: ${log}.`);
   }
 
   async read(signal: AbortSignal): Promise<Reading> {

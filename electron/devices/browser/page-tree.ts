@@ -7,7 +7,6 @@ import {
   type Role,
   type UiNode,
 } from '../../../shared/screen/model';
-import { inSlices, type Sliced } from '../../system/slices';
 import { markCss, queryCss } from './css-matches';
 import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
 import { type Box, readLayout } from './page-layout';
@@ -75,7 +74,7 @@ export async function readPageTree(
   const inner = await Promise.all(
     frameIds.map(async (id) => [id, await axTreeOf(cdp, id).catch(() => [])] as const),
   );
-  const nodes = await inSlices(flattened(main, new Map(inner), boxes, { app, screen }));
+  const nodes = flattened(main, new Map(inner), boxes, { app, screen });
   const inTree = new Set(
     [...main, ...inner.flatMap(([, tree]) => tree)]
       .filter(({ ignoredReasons = [] }) => !ignoredReasons.some(({ name }) => OMITS_DRAWN_TEXT.test(name)))
@@ -86,18 +85,18 @@ export async function readPageTree(
   return nodes;
 }
 
-function* flattened(
+function flattened(
   main: AxNode[],
   frames: Map<string, AxNode[]>,
   boxes: Map<number, Box>,
   { app, screen }: { app: string; screen: Bounds },
-): Sliced<UiNode[]> {
+): UiNode[] {
   const nodes: UiNode[] = [];
   const runs = new TextRuns();
   const waiting: Place[] = [
     { tree: byId(main), node: main[0], parent: null, frame: { corner: screen, shown: screen } },
   ];
-  for (let place; (place = waiting.pop()); yield) {
+  for (let place; (place = waiting.pop());) {
     const { node, tree, frame, controlName } = place;
     const role = textOf(node?.role);
     if (role === 'LineBreak' && controlName === undefined) runs.end();

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { abortable, pause } from '../../../shared/abort';
+import { abortable } from '../../../shared/abort';
 import { DESKTOP_PREFIX, type DeviceInfo, type Routes } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
+import { poll } from '../../../shared/poll';
 import { screenBounds } from '../../../shared/screen/model';
 import type { Capture, ClipboardAccess, Device, Diagnostics, Reading, Typist } from '../device';
 import { DesktopInput } from './desktop-input';
@@ -94,10 +95,14 @@ export class DesktopDevice implements Device {
 
   /** With no tree to watch, it waits for the pixels to stand still. */
   async read(signal: AbortSignal): Promise<Reading> {
-    const deadline = performance.now() + GIVE_UP_MS;
-    let { png, stillMs } = await this.look(signal);
-    while (stillMs < STILL_FOR_MS && performance.now() < deadline)
-      ({ png, stillMs } = await pause(LOOK_EVERY_MS, signal).then(() => this.look(signal)));
+    const { png, stillMs } = (
+      await poll(() => this.look(signal), {
+        until: (look) => look.stillMs >= STILL_FOR_MS,
+        timeoutMs: GIVE_UP_MS,
+        intervalMs: LOOK_EVERY_MS,
+        signal,
+      })
+    ).value;
     const header = Buffer.from(png.subarray(0, 24));
     const screen = {
       ...(await abortable(this.focus(), signal)),

@@ -7,7 +7,7 @@ import { commandOf, conditionSchema, headerKeys } from '../../../shared/flows/co
 import type { Fault } from '../../../shared/flows/reports';
 import { flag, listOf, text, variables } from '../../../shared/flows/values';
 import { oneLine, quoted, shorten } from '../../../shared/text';
-import { nextTurn } from '../../system/slices';
+import { nextTurn } from '../../system/next-turn';
 import { expressionsIn } from '../scripting/template';
 import { didYouMean } from '../selectors/similarity';
 import { type Flow, type FlowStep, type Instruction, isStepOf, type Values } from './flow';

@@ -14,7 +14,7 @@ import type { Host } from '../../actions/executor';
 import type { RunSession } from '../../session/run-session';
 import type { StepResult } from '../../session/step';
 import { closestInWords, matchesOf } from '../selectors/match';
-import { matchAhead, matchedQuickly } from '../selectors/screen-patterns';
+import { matchAhead } from '../selectors/screen-patterns';
 
 const BRIEF_WAIT_MS = 7000;
 const FRESH_FOR_MS = 500;
@@ -119,15 +119,13 @@ export class Driver {
     toasts = false,
   ): Promise<boolean> {
     const deadline = performance.now() + ms;
-    if (performance.now() - this.seenAt < FRESH_FOR_MS) {
-      await matchAhead(selectors, this.screen, this.signal);
-      if (wanted(this.screen)) return true;
-    }
-    const wantedOrSlow = (screen: Screen): boolean => !matchedQuickly(selectors, screen) || wanted(screen);
+    const matches = (screen: Screen): Promise<boolean> =>
+      matchAhead(selectors, screen, this.signal).then(() => wanted(screen));
+    if (performance.now() - this.seenAt < FRESH_FOR_MS && (await matches(this.screen))) return true;
     do {
-      this.see(await this.session.waitFor(wantedOrSlow, { timeoutMs: deadline - performance.now(), toasts }));
-      await matchAhead(selectors, this.screen, this.signal);
-      if (wanted(this.screen)) return true;
+      // Taking the screenshot may show that the tree was stale, and bring another one.
+      this.see(await this.session.waitFor(matches, { timeoutMs: deadline - performance.now(), toasts }));
+      if (await matches(this.screen)) return true;
     } while (performance.now() < deadline);
     return false;
   }

@@ -14,7 +14,7 @@ import { isValues } from '../parse/source';
 import { parsed } from '../parse/validation';
 import { proposeRepair } from '../repair';
 import { Variables } from '../scripting/variables';
-import { fittingValues, within } from '../selectors/patterns';
+import { matchSafely } from '../selectors/pattern-worker';
 import {
   type FlowOptions,
   type Performance,
@@ -150,11 +150,11 @@ class FlowRunner {
       // In a browser, each site that the flow opens or acts in is under test.
       if (appId !== '' && session.device.platform !== 'web') evidence?.test(appId);
       for (const pattern of await variables.fill(flow.expectedErrors ?? [])) {
-        const fitting = (headline: string): Set<string> =>
-          fittingValues({ pattern, values: new Set([headline]) });
+        const fits = async (headline: string): Promise<boolean> =>
+          (await matchSafely([{ pattern, values: new Set([headline]) }], signals.stop))[0]?.size === 1;
         // A pattern that cannot be used is an error now, and not when the page fails.
-        fitting('');
-        evidence?.expect((headline) => within(200, () => fitting(headline))?.size === 1);
+        await fits('');
+        evidence?.expect(fits);
       }
       const failures: unknown[] = [];
       const fail = (error: unknown): void => void failures.push(error);

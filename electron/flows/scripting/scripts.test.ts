@@ -5,7 +5,7 @@ import { stopped } from '../../../shared/errors';
 import { flowRig, SHOP } from '../../../testing/flows';
 import { parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { matchesOf } from '../selectors/match';
-import { matchAhead, matchedQuickly } from '../selectors/screen-patterns';
+import { matchAhead } from '../selectors/screen-patterns';
 import { Variables } from './variables';
 
 function open(allowedHosts = [], signal = new AbortController().signal, log = () => undefined) {
@@ -71,7 +71,6 @@ it('works out a slow pattern on a thread, and cuts an endless one off at Stop', 
   const selector = { text: '(a+)+b|a+' };
   const [slow, control] = [screen('a'.repeat(23)), new AbortController()];
   await matchAhead([selector], slow, control.signal);
-  expect(matchedQuickly([selector], slow)).toBe(true);
   expect(matchesOf(selector, slow)).toHaveLength(1);
   setTimeout(() => control.abort(stopped('Enough.')), 100);
   const endless = matchAhead([{ below: selector }], screen('a'.repeat(60)), control.signal);

@@ -4,7 +4,6 @@ import { type Element, type Screen, screenBounds, shortId, type UiNode } from '.
 import { has } from '../../../shared/screen/node-traits';
 import { comparable, containsPhrase, quoted } from '../../../shared/text';
 import { namesSecret, originalOf } from '../../masking/screens';
-import { inTime } from './patterns';
 import { nodeMatcher, wordsOn } from './screen-patterns';
 import { closestTo } from './similarity';
 
@@ -59,16 +58,13 @@ function visibleNodes(screen: Screen): UiNode[] {
 }
 
 /** The nodes that a selector names, the one to act on first. */
-export const matchesOf = (selector: Selector, screen: Screen): UiNode[] =>
-  inTime(() => matching(selector, screen));
-
-function matching(selector: Selector, screen: Screen, scope = visibleNodes(screen)): UiNode[] {
+export function matchesOf(selector: Selector, screen: Screen, scope = visibleNodes(screen)): UiNode[] {
   const { text, id, css, index, childOf, containsChild, containsDescendants = [] } = selector;
   const fitsText = text === undefined ? undefined : nodeMatcher({ of: 'text', pattern: text }, screen);
   const fitsId = id === undefined ? undefined : nodeMatcher({ of: 'id', pattern: id }, screen);
-  const inside = childOf && nodesWithin(matching(childOf, screen, scope)[0], screen);
+  const inside = childOf && nodesWithin(matchesOf(childOf, screen, scope)[0], screen);
   const among = inside ? scope.filter((node) => inside.has(node)) : scope;
-  const others = (inner: Selector): UiNode[] => matching(inner, screen, among);
+  const others = (inner: Selector): UiNode[] => matchesOf(inner, screen, among);
   let found = among.filter(
     (node) =>
       (!fitsText || fitsText(node)) &&

@@ -1,6 +1,6 @@
 import { offer } from '../../system/thread';
-import { fittingValues, inTime, type Question } from './patterns';
+import { fittingValues, type Question } from './patterns';
 
 export const jobs = offer({
-  fitting: (questions: Question[]): Set<string>[] => inTime(() => questions.map(fittingValues)),
+  fitting: (questions: Question[]): Set<string>[] => questions.map(fittingValues),
 });

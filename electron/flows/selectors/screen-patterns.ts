@@ -1,11 +1,8 @@
 import { relations, type Selector } from '../../../shared/flows/selector';
 import type { Screen, UiNode } from '../../../shared/screen/model';
 import { namesSecret, originalOf } from '../../masking/screens';
-import { Thread } from '../../system/thread';
-import { fittingValues, type Question, within } from './patterns';
-import type { jobs } from './patterns.thread';
-
-const QUICK_MS = 15;
+import { matchSafely } from './pattern-worker';
+import { fittingValues, type Question } from './patterns';
 
 export const wordsOn = ({ text, hint, description }: UiNode): string[] =>
   [text, hint, description].filter(Boolean);
@@ -23,7 +20,8 @@ interface Pattern {
 }
 
 const answers = new WeakMap<Screen, Map<string, Set<string>>>();
-const keyOf = ({ of, pattern }: Pattern): string => `${of} ${pattern}`;
+/** A field's value is one of its texts, so the answers for `text` serve for it too. */
+const keyOf = ({ of, pattern }: Pattern): string => `${of === 'id' ? of : 'text'} ${pattern}`;
 
 function answersFor(screen: Screen): Map<string, Set<string>> {
   const known = answers.get(screen) ?? new Map<string, Set<string>>();
@@ -52,24 +50,21 @@ const patternsIn = (selector: Selector): Pattern[] => [
 /** Tells which of the screen's nodes fit a pattern. It is worked out once for each screen. */
 export function nodeMatcher(wanted: Pattern, screen: Screen): (node: UiNode) => boolean {
   const known = answersFor(screen);
-  const fitting = known.get(keyOf(wanted)) ?? fittingValues(questionOf(wanted, screen));
+  const fitting =
+    known.get(keyOf(wanted)) ??
+    fittingValues(questionOf({ ...wanted, of: wanted.of === 'id' ? 'id' : 'text' }, screen));
   known.set(keyOf(wanted), fitting);
   const valuesOf = valuesFor(wanted);
   return (node) => valuesOf(node).some((value) => fitting.has(value));
 }
 
-/** Works out the selectors' patterns, unless that would hold up this thread. */
-export const matchedQuickly = (selectors: Selector[], screen: Screen): boolean =>
-  selectors.length === 0 ||
-  within(QUICK_MS, () => selectors.flatMap(patternsIn).map((each) => nodeMatcher(each, screen))) !==
-    undefined;
-
-/** After this, matching these selectors on this screen is quick, however their patterns backtrack. */
-export async function matchAhead(selectors: Selector[], screen: Screen, signal: AbortSignal): Promise<void> {
-  if (matchedQuickly(selectors, screen)) return;
-  const patterns = selectors.flatMap(patternsIn);
-  const thread = new Thread<typeof jobs>('patterns');
-  const questions = patterns.map((each) => questionOf(each, screen));
-  const found = await thread.callUntil(signal, 'fitting', questions).finally(() => thread.end());
-  patterns.forEach((each, position) => answersFor(screen).set(keyOf(each), found[position] ?? new Set()));
+/** Must come before a user's selectors are matched on a screen. That is then quick, however their patterns backtrack. */
+export async function matchAhead(selectors: Selector[], screen: Screen, run: AbortSignal): Promise<void> {
+  const known = answersFor(screen);
+  const patterns = selectors.flatMap(patternsIn).filter((each) => !known.has(keyOf(each)));
+  const found = await matchSafely(
+    patterns.map((each) => questionOf(each, screen)),
+    run,
+  );
+  patterns.forEach((each, position) => known.set(keyOf(each), found[position] ?? new Set()));
 }

@@ -1,10 +1,10 @@
+import pLimit from 'p-limit';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { isInitializeRequest, isJSONRPCRequest } from '@modelcontextprotocol/sdk/types.js';
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import type { AgentClient } from '../../../shared/methods/agents';
-import { turns } from '../../../shared/mutex';
 import { LARGEST_REQUEST } from '../../../shared/request-size';
 import { chunksUpTo } from '../../../shared/streams';
 import type { RunManager } from '../../runner/run-manager';
@@ -18,7 +18,7 @@ import { refuse } from './replies';
 /** All that belongs to one token. It has one session at a time, since clients seldom say that they have left. */
 export class HttpClient {
   readonly blobs: Blobs;
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
   private session?: { transport: StreamableHTTPServerTransport; visit: Visit };
   private isClosed = false;
 
@@ -46,7 +46,7 @@ export class HttpClient {
       }
     }
     const isNew = isInitializeRequest(body);
-    const transport = isNew ? await this.inTurn(() => this.begin()) : this.session?.transport;
+    const transport = isNew ? await this.mutex(() => this.begin()) : this.session?.transport;
     if (!transport) return refuse(response, 404, 'There is no such session. Initialize a new one.');
     // Nobody would hear of the result, so a waiting proposal is taken back.
     response.on('close', () => {
@@ -58,7 +58,7 @@ export class HttpClient {
 
   async close(why: string): Promise<void> {
     this.isClosed = true;
-    await this.inTurn(() => this.end(why));
+    await this.mutex(() => this.end(why));
     await this.blobs.clear();
   }
 

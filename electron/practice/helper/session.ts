@@ -1,5 +1,5 @@
+import pLimit from 'p-limit';
 import { abortable } from '../../../shared/abort';
-import { turns } from '../../../shared/mutex';
 import type { ByteReader, Service } from '../adb/channel';
 import type { Phone } from '../phone';
 import { failure, gesture, input, PROTOCOL, viewport } from './commands';
@@ -48,10 +48,10 @@ export function sessionService(
   ended: AbortSignal,
   quit: () => void,
 ): Service {
-  const inTurn = turns();
+  const mutex = pLimit(1);
   return async ({ input: reader, write }) => {
     const words = (await lineFrom(reader)).split(' ');
-    const work = inTurn(() => (ended.throwIfAborted(), answer(phone, words, options)));
+    const work = mutex(() => (ended.throwIfAborted(), answer(phone, words, options)));
     const { headers, body = '' } = await abortable(work, ended);
     const lines = Object.entries<Headers[string]>({ ...PROTOCOL, requestId: words[1] ?? '', ...headers }).map(
       ([name, value]) => `${name}=${String(value)}\n`,

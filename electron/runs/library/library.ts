@@ -1,8 +1,8 @@
+import pLimit from 'p-limit';
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
-import { mapInBatches, turns } from '../../../shared/mutex';
 import type { AnnotationChange, Annotations } from '../../../shared/runs/annotations';
 import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../../shared/runs/retention';
 import { quoted } from '../../../shared/text';
@@ -16,7 +16,7 @@ import { Trash } from './trash';
 /** What a person does with saved runs: names, tags and notes, deleting and bringing back. */
 export class Library {
   readonly trash: Trash;
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
 
   constructor(
     home: string,
@@ -78,7 +78,7 @@ export class Library {
 
   /** Changes keep their order within a process, and take turns with those of others. */
   private changing<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.inTurn(() => this.leases.during('library', work));
+    return this.mutex(() => this.leases.during('library', work));
   }
 
   private async putInTrash(id: string): Promise<void> {
@@ -112,7 +112,7 @@ export class Library {
 }
 
 async function moveEach(ids: string[], move: (id: string) => Promise<void>): Promise<Moved> {
-  const tried = await mapInBatches([...new Set(ids)], (id) =>
+  const tried = await pLimit(16).map([...new Set(ids)], (id) =>
     move(id).then(
       () => id,
       (error: unknown) => ({ id, problem: TapwardenError.from(error).problem }),

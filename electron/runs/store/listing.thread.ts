@@ -1,4 +1,5 @@
 import { offer } from '../../system/thread';
-import { listingOf } from './listing';
+import { listingOf, stampOf } from './listing';
+import { parseLog } from './log-parser';
 
-export const jobs = offer({ listingOf });
+export const jobs = offer({ listingOf, parseLog, stampsOf: (folders: string[]) => folders.map(stampOf) });

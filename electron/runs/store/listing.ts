@@ -4,8 +4,8 @@ import { type Problem, TapwardenError } from '../../../shared/errors';
 import { foldRun } from '../../../shared/runs/fold';
 import { type ListedRun, summarise } from '../../../shared/runs/summary';
 import { hasCode, readText } from '../../system/files';
-import { readAnnotations } from './annotations';
-import { LOG, logOf } from './log-parser';
+import { ANNOTATIONS, readAnnotations } from './annotations';
+import { LOG, parseLog, withStatus } from './log-parser';
 
 const problemOf = (error: unknown): Problem => TapwardenError.from(error).problem;
 
@@ -29,7 +29,7 @@ export async function listingOf(folder: string, alive: boolean): Promise<ListedR
     bytes = bytesIn(folder);
     const text = await readText(path.join(folder, LOG));
     if (alive && !text.includes('\n')) return undefined;
-    const log = await logOf(text, id, alive);
+    const log = withStatus(parseLog(text, id), alive);
     return { ...summarise(foldRun(log)), id, cutOff: log.abandoned, bytes, ...annotations };
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return undefined;
@@ -51,5 +51,17 @@ export async function listingOf(folder: string, alive: boolean): Promise<ListedR
       bytes,
       ...annotations,
     };
+  }
+}
+
+/** Synchronous, because a promise for each of thousands of looks costs several times the look. */
+export function stampOf(folder: string): string | undefined {
+  try {
+    return [folder, path.join(folder, LOG), path.join(folder, ANNOTATIONS)]
+      .map((file) => statSync(file, { throwIfNoEntry: false }))
+      .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
+      .join();
+  } catch {
+    return undefined;
   }
 }

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
 import { RUN_FORMAT, type RunEvent, runEventSchema } from '../../../shared/runs/events';
 import type { RunLog } from '../../../shared/runs/fold';
-import { atOnce, inSlices, type Sliced } from '../../system/slices';
 
 export interface ParsedLog {
   events: RunEvent[];
@@ -22,9 +21,7 @@ export function refuseNewerFormat(text: string, id: string): void {
   }
 }
 
-export const parseLog = (text: string, id: string): ParsedLog => atOnce(parsing(text, id));
-
-function* parsing(text: string, id: string): Sliced<ParsedLog> {
+export function parseLog(text: string, id: string): ParsedLog {
   refuseNewerFormat(text, id);
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   // A last line with no line end is still being written, or its writer was killed.
@@ -34,7 +31,6 @@ function* parsing(text: string, id: string): Sliced<ParsedLog> {
   for (const line of lines) {
     const event = runEventSchema.safeParse(jsonOrNothing(line)).data;
     if (event) events.push(event);
-    yield;
   }
   if (events[0]?.type !== 'run_started') {
     const message = `Run ${id} is damaged: its log does not begin with the start of a run.`;
@@ -47,11 +43,10 @@ function* parsing(text: string, id: string): Sliced<ParsedLog> {
   return { events, damagedLines: lines.length - events.length };
 }
 
-/** `alive` must have been asked before `text` was read: a run that ends in between would seem abandoned. */
-export async function logOf(text: string, id: string, alive: boolean): Promise<RunLog & ParsedLog> {
-  const log = await inSlices(parsing(text, id));
-  return { ...log, abandoned: !alive && log.events.at(-1)?.type !== 'run_ended' };
-}
+export const withStatus = (log: ParsedLog, alive: boolean): RunLog & ParsedLog => ({
+  ...log,
+  abandoned: !alive && log.events.at(-1)?.type !== 'run_ended',
+});
 
 function jsonOrNothing(line: string): unknown {
   try {

@@ -8,7 +8,7 @@ import { root } from '../../../testing/requirements';
 import { scratchFolder } from '../../../testing/rig';
 import { beginRun, emptyCore, exported, signal } from '../../../testing/written-run';
 import { importRun } from '../archive/unpack';
-import { logOf, parseLog } from './log-parser';
+import { parseLog, withStatus } from './log-parser';
 
 const log = readFileSync(
   path.join(root, 'testing/fixtures/format-1/runs/20261225-173340-f82679/events.jsonl'),
@@ -33,7 +33,7 @@ it('a log that is cut anywhere gives exactly its whole events', () =>
 it('a log with damaged, lost or shuffled lines gives a run or a refusal', () => {
   const shuffled = fc.shuffledSubarray(lines.slice(1)).map((rest) => [lines[0], ...rest, ''].join('\n'));
   return forAll(fc.oneof(damaged(log), shuffled), async (text) => {
-    const read = await unlessRefused(() => logOf(text, 'a', false));
+    const read = await unlessRefused(() => withStatus(parseLog(text, 'a'), false));
     if (read) expect(foldRun(read).start).toEqual(read.events[0]);
   });
 });

@@ -1,25 +1,21 @@
+import pLimit from 'p-limit';
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { version } from '../../../package.json';
-import { mapInBatches, turns } from '../../../shared/mutex';
 import { RUN_FORMAT } from '../../../shared/runs/events';
 import { type ListedRun, listedRunSchema } from '../../../shared/runs/summary';
 import { writeFileAtomic } from '../../system/atomic-write';
 import { readText, unlessMissing } from '../../system/files';
-import { inSlices, type Sliced } from '../../system/slices';
 import { Thread } from '../../system/thread';
-import { ANNOTATIONS } from './annotations';
 import type { jobs } from './listing.thread';
-import { LOG } from './log-parser';
 
 /** By folder name. `stamp` is how the run's files stood just before they were read. */
 type Cache = Map<string, { stamp: string; run: ListedRun }>;
 
 /** One long run takes tens of milliseconds to read. */
-const reader = new Thread<typeof jobs>('listing');
+export const runReader = new Thread<typeof jobs>('listing');
 
 /**
  * Lists a folder of runs, and reads only those that have changed since last time. Each entry of the cache is
@@ -27,7 +23,7 @@ const reader = new Thread<typeof jobs>('listing');
  */
 export class RunIndex {
   private readonly file: string;
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
   private cache?: Cache;
 
   constructor(
@@ -39,7 +35,7 @@ export class RunIndex {
 
   /** Newest first. */
   list(): Promise<ListedRun[]> {
-    return this.inTurn(() => this.scan());
+    return this.mutex(() => this.scan());
   }
 
   private async scan(): Promise<ListedRun[]> {
@@ -47,8 +43,12 @@ export class RunIndex {
     const cache: Cache = new Map();
     const entries = (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? [];
     const folders = entries.filter((entry) => entry.isDirectory() && /^\w[\w-]*$/.test(entry.name));
-    const stamped = await inSlices(this.stamped(folders.map(({ name }) => name)));
-    const listed = await mapInBatches(stamped, async ({ name, folder, stamp }) => {
+    const stamps = await runReader.call(
+      'stampsOf',
+      folders.map(({ name }) => path.join(this.root, name)),
+    );
+    const listed = await pLimit(16).map(folders, async ({ name }, position) => {
+      const [folder, stamp] = [path.join(this.root, name), stamps[position]];
       const known = old.get(name);
       // A run seems cut off for as long as its computer sleeps.
       if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
@@ -56,7 +56,7 @@ export class RunIndex {
         return known.run;
       }
       const alive = await this.isLive(name);
-      const run = await reader.call('listingOf', folder, alive);
+      const run = await runReader.call('listingOf', folder, alive);
       if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
       return run;
     });
@@ -66,16 +66,6 @@ export class RunIndex {
       await this.save(cache).catch(() => undefined);
     }
     return listed.filter((run) => run !== undefined).sort(newestFirst);
-  }
-
-  private *stamped(names: string[]): Sliced<{ name: string; folder: string; stamp?: string }[]> {
-    const stamped = [];
-    for (const name of names) {
-      const folder = path.join(this.root, name);
-      stamped.push({ name, folder, stamp: stampOf(folder) });
-      yield;
-    }
-    return stamped;
   }
 
   private async load(): Promise<Cache> {
@@ -103,15 +93,3 @@ const sealOf = (body: string): string =>
 /** Trouble with the disk says nothing lasting about a run. */
 const mayPass = ({ unreadable, unreadableAnnotations }: ListedRun): boolean =>
   [unreadable, unreadableAnnotations].some((problem) => problem?.code === 'FILE_ERROR');
-
-/** Synchronous, because a promise for each of thousands of looks costs several times the look. */
-function stampOf(folder: string): string | undefined {
-  try {
-    return [folder, path.join(folder, LOG), path.join(folder, ANNOTATIONS)]
-      .map((file) => statSync(file, { throwIfNoEntry: false }))
-      .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`)
-      .join();
-  } catch {
-    return undefined;
-  }
-}

@@ -14,9 +14,12 @@ import type { Secrets } from '../../storage/secrets';
 import { rename } from '../../system/atomic-write';
 import { readText, unlessMissing } from '../../system/files';
 import { logEntryOf } from './log-entries';
-import { LOG, logOf, type ParsedLog, refuseNewerFormat } from './log-parser';
-import { RunIndex } from './run-index';
+import { LOG, type ParsedLog, parseLog, refuseNewerFormat, withStatus } from './log-parser';
+import { RunIndex, runReader } from './run-index';
 import { type EventListener, lineOf, RunWriter } from './run-writer';
+
+/** A longer log goes to a thread. */
+const LONGEST_PARSED_HERE = 128 * 1024;
 
 export type RunHeader = Omit<EventOf<'run_started'>, 'type' | 'at' | 'format' | 'id'>;
 
@@ -79,8 +82,12 @@ export class RunStore {
   }
 
   async read(id: string): Promise<RunLog & ParsedLog> {
+    // Asked first, because a run that ends in between would seem abandoned.
     const alive = await this.isLive(id);
-    return logOf(await this.textOf(id), id, alive);
+    const text = await this.textOf(id);
+    const log =
+      text.length <= LONGEST_PARSED_HERE ? parseLog(text, id) : await runReader.call('parseLog', text, id);
+    return withStatus(log, alive);
   }
 
   /** Newest first. A run that cannot be read is listed with the reason. */

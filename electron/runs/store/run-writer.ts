@@ -1,8 +1,8 @@
+import pLimit from 'p-limit';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { access, type FileHandle, open, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { turns } from '../../../shared/mutex';
 import type { Ending, EventOf, NewEvent, RunEvent } from '../../../shared/runs/events';
 import type { RecordingLevel } from '../../../shared/runs/evidence';
 import type { Frame } from '../../../shared/screen/model';
@@ -26,7 +26,7 @@ export class RunWriter implements Journal {
   private position = 0;
   private lastStep = 0;
   private bytes: number;
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
   private readonly passwords = new Passwords();
   private readonly keystrokes = new Keystrokes();
 
@@ -55,7 +55,7 @@ export class RunWriter implements Journal {
 
   /** Events take turns, since a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
-    return this.inTurn(() => this.append(this.masked(stamped(event))));
+    return this.mutex(() => this.append(this.masked(stamped(event))));
   }
 
   async recordFrame({ screen, image }: Frame): Promise<void> {
@@ -102,7 +102,7 @@ export class RunWriter implements Journal {
 
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
   async end(ending: Ending): Promise<Ending> {
-    await this.inTurn(() => Promise.resolve());
+    await this.mutex(() => Promise.resolve());
     const event = this.masked(stamped({ type: 'run_ended', ...ending })) as EventOf<'run_ended'>;
     await this.writeLine(event).catch(() => undefined);
     await this.log.close().catch(() => undefined);
@@ -117,7 +117,7 @@ export class RunWriter implements Journal {
 
   /** Replaces the log as a whole, and deletes the files that it no longer names. */
   private rewrite(change: (events: RunEvent[]) => Promise<RunEvent[]>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.mutex(async () => {
       const file = path.join(this.folder, LOG);
       const events = (await readFile(file, 'utf8'))
         .trimEnd()

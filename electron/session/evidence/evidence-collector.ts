@@ -67,7 +67,9 @@ export class Witness {
   private early: Crash[] = [];
   /** The app that was in front when the run began. */
   private frontApp?: string;
-  private readonly expected: ((headline: string) => boolean)[] = [];
+  private readonly expected: ((headline: string) => Promise<boolean>)[] = [];
+  /** Page errors that are still being compared with the expected ones. */
+  private comparing: Promise<unknown> = Promise.resolve();
   private crashes = 0;
   private hasNotedTrouble = false;
 
@@ -84,7 +86,7 @@ export class Witness {
         watched: () => [...(this.named.size > 0 ? this.named : this.met)],
         onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
         onOpened: (app) => this.last && this.meet(app),
-        onCrash: (crash) => this.crashed(crash),
+        onCrash: (crash) => this.unlessExpected(crash),
         // A dropped link has a note of its own, and loses no lines.
         onTrouble: (trouble) => !isDisconnect(trouble) && this.noteTrouble(trouble),
       },
@@ -112,7 +114,7 @@ export class Witness {
   }
 
   /** Declares errors of a web page that do not count as crashes. */
-  expect(fits: (headline: string) => boolean): void {
+  expect(fits: (headline: string) => Promise<boolean>): void {
     this.expected.push(fits);
   }
 
@@ -138,6 +140,7 @@ export class Witness {
     const { last, watch } = this;
     if (watch.isReadingCrash || (last && last.app !== screen.app && this.isTested(last.app)))
       await watch.catchUp();
+    await this.comparing;
   }
 
   /** From here on, lines and crashes are this step's. */
@@ -165,6 +168,7 @@ export class Witness {
     try {
       const trouble = await this.unlessStopped(this.watch.begun.then(() => this.watch.catchUp()));
       if (trouble && ending.outcome !== 'error') this.noteTrouble(trouble);
+      await this.unlessStopped(this.comparing);
       for (const app of this.named) this.meet(app);
       await this.unlessStopped(Promise.all(this.writes));
     } catch {
@@ -196,8 +200,15 @@ export class Witness {
     for (const crash of early) this.crashed(crash);
   }
 
+  private unlessExpected(crash: Crash): void {
+    if (!['script', 'http'].includes(crash.kind) || this.expected.length === 0) return this.crashed(crash);
+    this.comparing = this.comparing.then(async () => {
+      const matches = await Promise.all(this.expected.map((fits) => fits(crash.headline).catch(() => false)));
+      if (!matches.includes(true)) this.crashed(crash);
+    });
+  }
+
   private crashed(found: Crash): void {
-    if (['script', 'http'].includes(found.kind) && this.expected.some((fits) => fits(found.headline))) return;
     if (!this.isTested(found.app) && (this.named.size > 0 || found.app !== this.frontApp)) {
       if (this.early.length < MOST_CRASHES) this.early.push(found);
       return;

@@ -1,6 +1,6 @@
+import type { LimitFunction } from 'p-limit';
 import { isDeepStrictEqual } from 'node:util';
 import type { DeviceAction } from '../../../shared/actions/catalogue';
-import type { InTurn } from '../../../shared/mutex';
 import { poll } from '../../../shared/poll';
 import type { Frame, Screen } from '../../../shared/screen/model';
 import type { Journal } from '../../runs/store/run-log';
@@ -56,7 +56,7 @@ export class CurrentScreen {
   async waitFor(
     wanted: (screen: Screen) => boolean | Promise<boolean>,
     { timeoutMs, toasts }: WaitOptions,
-    mutex: InTurn,
+    mutex: LimitFunction,
   ): Promise<Frame> {
     const {
       reader,

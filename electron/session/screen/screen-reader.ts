@@ -4,9 +4,10 @@ import { fingerprint } from '../../../shared/screen/current';
 import type { Frame, Screen } from '../../../shared/screen/model';
 import type { Device, Reading } from '../../devices/device';
 import { changedShare, isBlack } from '../../images/operations';
-import { concealImage, concealInSlices, unconcealed } from '../../masking/screens';
+import { concealImage, concealScreen, unconcealed } from '../../masking/screens';
 import { pixelDifference } from '../../runs/analysis/pixels';
 import type { Secrets } from '../../storage/secrets';
+import { nextTurn } from '../../system/next-turn';
 import { Camera, type Shot } from './screenshot-prefetcher';
 import { QUIET_MS, type Rest, settle } from './settle';
 import { addToasts } from './toasts';
@@ -23,6 +24,7 @@ const SHARE_BEFORE_GRAB = 0.25;
 const FRESH_READING_MS = 250;
 /** A black PNG is far smaller than this many bytes a pixel, so a larger one need not be decoded. */
 const LARGEST_BLACK_PICTURE = 0.01;
+const LARGE_TREE_NODES = 1000;
 const COSTLY_READ_MS = 800;
 
 export type FrameListener = (frame: Frame, device: Device) => void;
@@ -132,9 +134,7 @@ export class Observer {
   /** The screen with the toasts that are showing now. It costs a request to the device, so only assertions ask. */
   async withToasts(screen: Screen, signal: AbortSignal): Promise<Screen> {
     const toasts = (await this.device.toasts?.(signal)) ?? [];
-    return toasts.length === 0
-      ? screen
-      : concealInSlices(addToasts(unconcealed(screen), toasts), this.secrets);
+    return toasts.length === 0 ? screen : concealScreen(addToasts(unconcealed(screen), toasts), this.secrets);
   }
 
   /** A settled screen with its picture. */
@@ -264,7 +264,9 @@ export class Observer {
       abortable(this.secrets.load(), signal),
     ]).finally(() => mayWait && camera.cancelOrder());
     const endedAt = performance.now();
-    const screen = await concealInSlices(reading.screen, this.secrets);
+    // Building a large tree and masking it would together hold up the window.
+    if (reading.screen.nodes.length > LARGE_TREE_NODES) await nextTurn();
+    const screen = concealScreen(reading.screen, this.secrets);
     this.options.onScreen?.(screen);
     this.lastRead = { ...reading, screen, endedAt, ms: endedAt - started };
     return this.lastRead;

@@ -12,7 +12,7 @@ const ofMenu = commandNames.flatMap((command): Shortcut[] => {
   const shortcut = shortcutOf(command);
   return shortcut ? [[menuCommands[command].title.replace('…', ''), shortcut]] : [];
 });
-const places: Record<string, Shortcut[]> = { 'Even while typing': ofMenu, ...shortcuts };
+const places: Record<string, readonly Shortcut[]> = { 'Even while typing': ofMenu, ...shortcuts };
 
 export function ShortcutSheet(): JSX.Element {
   return (

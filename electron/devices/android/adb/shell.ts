@@ -22,7 +22,6 @@ export interface RunOptions {
   timeoutMs?: number;
   /** Runs it on a terminal: one merged stream and no exit code, but `/dev/tty` exists. */
   terminal?: boolean;
-  /** Needs the second shell protocol. */
   stdin?: Readable;
   /** In place of the usual limit on what it prints. */
   limit?: OutputLimit;
@@ -73,16 +72,17 @@ export class Shell {
   constructor(
     private readonly server: AdbServer,
     readonly serial: string,
-    private readonly hasExitCodes: boolean,
   ) {}
 
   static async open(server: AdbServer, serial: string, signal: AbortSignal): Promise<Shell> {
-    return new Shell(server, serial, (await server.features(serial, signal)).includes('shell_v2'));
+    if ((await server.features(serial, signal)).includes('shell_v2')) return new Shell(server, serial);
+    const message = `${serial} gives no exit codes, so a command that fails would go unnoticed.`;
+    throw new TapwardenError('COMMAND_FAILED', message, 'Use a device with Android 7 or later.');
   }
 
   async run(words: (string | number)[], options: RunOptions): Promise<ShellResult> {
     const { signal, timeoutMs = 20_000, terminal = false } = options;
-    const framed = this.hasExitCodes && !terminal;
+    const framed = !terminal;
     const service = `${framed ? 'shell,v2,raw' : 'exec'}:${commandLine(words)}`;
     // Only the program is named: its arguments may be secret.
     const program = String(words[0]);

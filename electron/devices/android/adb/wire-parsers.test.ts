@@ -26,7 +26,7 @@ const serverAt = (port) => new AdbServer({ host: '127.0.0.1', port, binaries: []
 async function phone() {
   const device = await startTestPhone();
   onTestFinished(device.close);
-  return { device, shell: new Shell(serverAt(device.port), SERIAL, true) };
+  return { device, shell: new Shell(serverAt(device.port), SERIAL) };
 }
 
 /** Sends `answer.bytes` in two pieces, as a network may, and hangs up. */

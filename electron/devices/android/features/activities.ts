@@ -46,10 +46,7 @@ export async function startActivity(shell: Shell, start: Start, outer: AbortSign
   const { intent, app, what, next } = start;
   const before = app === undefined ? await frontActivity(shell, outer) : undefined;
   const finished = new AbortController();
-  const abort = (): void => finished.abort(outer.reason);
-  outer.throwIfAborted();
-  outer.addEventListener('abort', abort);
-  const { signal } = finished;
+  const signal = AbortSignal.any([outer, finished.signal]);
 
   async function command(): Promise<void> {
     const options = { signal, timeoutMs: START_WITHIN_MS };
@@ -73,7 +70,6 @@ export async function startActivity(shell: Shell, start: Start, outer: AbortSign
   try {
     await Promise.race([command(), inFront()]);
   } finally {
-    outer.removeEventListener('abort', abort);
     finished.abort();
   }
 }

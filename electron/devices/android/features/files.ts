@@ -1,10 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { lstat, mkdir, readdir, rm, stat } from 'node:fs/promises';
+import { lstat, mkdir, readdir, stat } from 'node:fs/promises';
 import path, { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { TapwardenError } from '../../../../shared/errors';
-import { rename } from '../../../system/atomic-write';
+import { throughDraft } from '../../../system/atomic-write';
 import { isUsablePath } from '../../../system/file-names';
 import { unlessMissing } from '../../../system/files';
 import type { FileTransfer, TransferOptions, Transferred } from '../../device';
@@ -127,12 +126,5 @@ function inside(folder: string, name: string): string {
 }
 
 /** A transfer that breaks off leaves an older file of that name as it was. */
-async function saveWhole(chunks: AsyncIterable<Buffer>, file: string): Promise<void> {
-  const partial = path.join(path.dirname(file), `.tapwarden-${randomBytes(6).toString('hex')}`);
-  try {
-    await pipeline(chunks, createWriteStream(partial));
-    await rename(partial, file);
-  } finally {
-    await rm(partial, { force: true });
-  }
-}
+const saveWhole = (chunks: AsyncIterable<Buffer>, file: string): Promise<void> =>
+  throughDraft(file, (draft) => pipeline(chunks, createWriteStream(draft)));

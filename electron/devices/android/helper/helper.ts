@@ -1,6 +1,6 @@
+import pLimit from 'p-limit';
 import { abortable } from '../../../../shared/abort';
 import type { Problem } from '../../../../shared/errors';
-import { turns } from '../../../../shared/mutex';
 import type { Shell } from '../adb/shell';
 import { HELPER } from './apk';
 import { HelperInstallation, type PhoneSettings } from './installation';
@@ -45,7 +45,7 @@ export class SnapshotHelper {
   private failedStarts = 0;
   private idleTimer?: ReturnType<typeof setTimeout>;
   // Starting an instrumentation kills the one that is running.
-  private readonly inTurn = turns();
+  private readonly mutex = pLimit(1);
 
   constructor(
     private readonly shell: Shell,
@@ -106,11 +106,11 @@ export class SnapshotHelper {
   /** Gives UiAutomation back to Android. Never rejects. */
   release(): Promise<void> {
     clearTimeout(this.idleTimer);
-    return this.inTurn(() => this.endSession());
+    return this.mutex(() => this.endSession());
   }
 
   private take<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    const turn = this.inTurn(async () => {
+    const turn = this.mutex(async () => {
       signal.throwIfAborted();
       this.closing.throwIfAborted();
       clearTimeout(this.idleTimer);

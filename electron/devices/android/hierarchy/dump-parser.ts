@@ -1,15 +1,11 @@
 import { Parser } from 'htmlparser2';
-import { StringDecoder } from 'node:string_decoder';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Bounds } from '../../../../shared/geometry';
-import { buildingElements } from '../../../../shared/screen/elements';
+import { buildElements } from '../../../../shared/screen/elements';
 import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '../../../../shared/screen/model';
-import { atOnce, type Sliced } from '../../../../shared/sliced';
-import { inSlices } from '../../../system/slices';
 
 export const LARGEST_DUMP = 16 * 1024 * 1024;
 export const DEEPEST_NESTING = 1000;
-const SLICE = 16 * 1024;
 
 export interface Dump {
   nodes: UiNode[];
@@ -17,12 +13,11 @@ export interface Dump {
   /** From the root's attributes, else as far as the top-level nodes reach. */
   width: number;
   height: number;
+  /** By position, as they were written, for the nodes that are a window, have the focus or are hidden. */
+  attributes?: Map<number, Attributes>;
 }
 
 export type Attributes = Partial<Record<string, string>>;
-
-/** Hears each node's attributes as they were written, in the order of the nodes. */
-type NodeListener = (attributes: Attributes) => void;
 
 const BOUNDS = /^\[(-?\d{1,10}),(-?\d{1,10})\]\[(-?\d{1,10}),(-?\d{1,10})\]$/;
 const NAMED_ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -43,19 +38,14 @@ const invalid = (why: string): TapwardenError =>
   );
 
 /** Reads uiautomator's XML, and Appium's and the snapshot helper's dialects of it. Text around the document is ignored. */
-export const parseDump = (bytes: Uint8Array): Dump => atOnce(dumpIn(bytes));
-
-/** As `parseDump`, for a process that has other things to do meanwhile. */
-export const readDump = (bytes: Uint8Array, onNode?: NodeListener): Promise<Dump> =>
-  inSlices(dumpIn(bytes, onNode));
-
-function* dumpIn(bytes: Uint8Array, onNode?: NodeListener): Sliced<Dump> {
+export function parseDump(bytes: Uint8Array): Dump {
   if (bytes.length > LARGEST_DUMP) throw invalid('it is larger than 16 MB');
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const start = buffer.indexOf('<hierarchy');
   if (start < 0) throw invalid('it holds no <hierarchy> in UTF-8');
 
   const nodes: UiNode[] = [];
+  const written = new Map<number, Attributes>();
   /** For each open tag, the node that its children belong to. */
   const parents: (number | null)[] = [];
   const document: { root?: Attributes; isWhole?: boolean } = {};
@@ -67,7 +57,11 @@ function* dumpIn(bytes: Uint8Array, onNode?: NodeListener): Sliced<Dump> {
         const parent = parents.at(-1) ?? null;
         const bounds = parseBounds(attributes.bounds);
         parents.push(bounds ? nodes.push(toNode(attributes, bounds, parent)) - 1 : parent);
-        if (bounds) onNode?.(attributes);
+        if (
+          bounds &&
+          (parent === null || attributes.focused === 'true' || attributes['visible-to-user'] === 'false')
+        )
+          written.set(nodes.length - 1, attributes);
       },
       onclosetag() {
         parents.pop();
@@ -81,17 +75,14 @@ function* dumpIn(bytes: Uint8Array, onNode?: NodeListener): Sliced<Dump> {
     { xmlMode: true, decodeEntities: false },
   );
   // The parser is never told of the end, where it would close what is still open.
-  const decoder = new StringDecoder();
-  for (let at = start; !document.isWhole; at += SLICE) {
-    if (at >= buffer.length) throw invalid('it is cut short');
-    parser.write(decoder.write(buffer.subarray(at, at + SLICE)));
-    yield;
-  }
+  parser.write(buffer.toString('utf8', start));
+  if (!document.isWhole) throw invalid('it is cut short');
 
   const { root = {} } = document;
   const [right, bottom] = reachOf(nodes);
   return {
     nodes,
+    attributes: written,
     rotation: wholeIn(root.rotation) ?? 0,
     width: wholeIn(root.width) ?? right,
     height: wholeIn(root.height) ?? bottom,
@@ -143,24 +134,17 @@ function toNode(attributes: Attributes, bounds: Bounds, parent: number | null): 
   };
 }
 
-/** The screen that a dump shows. `known` is what only a live device can add. */
-export const screenOfDump = (dump: Dump, known: Partial<Screen> = {}): Screen =>
-  atOnce(screenIn(dump, known));
-
-/** As `screenOfDump`, for a process that has other things to do meanwhile. */
-export const screenInSlices = (dump: Dump, known: Partial<Screen> = {}): Promise<Screen> =>
-  inSlices(screenIn(dump, known));
-
 /** The Portal gives the very same nodes for as long as its reply is the same. */
 const built = new WeakMap<UiNode[], Pick<Screen, 'width' | 'height' | 'elements'>>();
 
-function* screenIn(dump: Dump, known: Partial<Screen>): Sliced<Screen> {
+/** The screen that a dump shows. `known` is what only a live device can add. */
+export function screenOfDump(dump: Dump, known: Partial<Screen> = {}): Screen {
   const { nodes, rotation, width, height } = dump;
   // The status bar may come first as a window of its own.
   const app = nodes.findLast(({ parent }) => parent === null)?.app ?? '';
   const earlier = built.get(nodes);
   const isBuilt = earlier?.width === width && earlier.height === height;
-  const elements = isBuilt ? earlier.elements : yield* buildingElements(nodes, [0, 0, width, height]);
+  const elements = isBuilt ? earlier.elements : buildElements(nodes, [0, 0, width, height]);
   built.set(nodes, { width, height, elements });
   return { app, window: app, keyboard: [], ...known, width, height, rotation, elements, nodes };
 }

@@ -7,7 +7,7 @@ import type { Shell } from '../adb/shell';
 import { isAwake, isLocked, isSystemWindow } from '../features/display';
 import type { HelperMode, Snapshot, SnapshotHelper } from '../helper/helper';
 import { HelperError } from '../helper/protocol';
-import { reachOf, screenInSlices } from './dump-parser';
+import { reachOf, screenOfDump } from './dump-parser';
 import { clippedTo, type HelperWindows, readWindows, windowName } from './helper-windows';
 import type { HierarchySource } from './source';
 import { noWindow } from './uiautomator';
@@ -132,7 +132,7 @@ export class HelperSource implements HierarchySource {
     ]);
     const [width, height] = size ?? reachOf(windows.nodes);
     const nodes = clippedTo(windows.nodes, [0, 0, width, height]);
-    return screenInSlices(
+    return screenOfDump(
       { nodes, rotation, width, height },
       {
         app,

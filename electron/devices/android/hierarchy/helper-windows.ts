@@ -5,7 +5,8 @@ import { isSystemUi } from '../../../../shared/screen/android';
 import type { UiNode } from '../../../../shared/screen/model';
 import { has, isContainer, isInteractive } from '../../../../shared/screen/node-traits';
 import { HelperError, type Reply } from '../helper/protocol';
-import { type Attributes, parseBounds, readDump } from './dump-parser';
+import { type Attributes, parseBounds } from './dump-parser';
+import { readDump } from './parse-tree';
 
 const [APPLICATION, INPUT_METHOD] = ['1', '2'];
 /** A system window that is this much longer than it is wide is a bar. */
@@ -46,10 +47,11 @@ const isBar = ({ type, bounds }: Window): boolean =>
 
 /** Sorts a snapshot's windows into the app, the keyboard and the status bar. */
 export async function readWindows({ headers, body }: Reply): Promise<HelperWindows> {
-  const attributes: Attributes[] = [];
-  const { nodes: all } = await readDump(body, (each) => attributes.push(each)).catch((error: unknown) => {
-    throw new HelperError(messageOf(error));
-  });
+  const { nodes: all, attributes = new Map<number, Attributes>() } = await readDump(body).catch(
+    (error: unknown) => {
+      throw new HelperError(messageOf(error));
+    },
+  );
   const windows = windowsIn(all, attributes);
   const candidates = windows.filter((window) => window.type !== INPUT_METHOD && !isBar(window));
   const main =
@@ -70,7 +72,7 @@ export async function readWindows({ headers, body }: Reply): Promise<HelperWindo
   for (const { from, to } of shown) {
     const kept = new Map<number | null, number>();
     for (const [offset, node] of all.slice(from, to).entries()) {
-      const [parent = null, own = {}] = [kept.get(node.parent), attributes[from + offset]];
+      const [parent = null, own = {}] = [kept.get(node.parent), attributes.get(from + offset)];
       if (offset > 0 && (parent === null || own['visible-to-user'] === 'false')) continue;
       const layer = offset === 0 && shown.length > 1 ? nodes.length + 1 : node.layer;
       kept.set(from + offset, nodes.push({ ...node, parent, layer }) - 1);
@@ -95,11 +97,11 @@ export async function readWindows({ headers, body }: Reply): Promise<HelperWindo
 const isTopBar = (bounds: Bounds): boolean => bounds[1] === 0 && widthOf(bounds) > heightOf(bounds);
 
 /** From the bottom up. A snapshot of only the active window has no window attributes. */
-function windowsIn(nodes: UiNode[], attributes: Attributes[]): Window[] {
+function windowsIn(nodes: UiNode[], attributes: Map<number, Attributes>): Window[] {
   const roots = [...nodes.entries()].filter(([, { parent }]) => parent === null);
   return roots
     .map(([from, root], at): Window => {
-      const own = attributes[from] ?? {};
+      const own = attributes.get(from) ?? {};
       return {
         from,
         to: roots[at + 1]?.[0] ?? nodes.length,

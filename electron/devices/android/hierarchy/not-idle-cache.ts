@@ -1,4 +1,5 @@
 import { pause } from '../../../../shared/abort';
+import { poll } from '../../../../shared/poll';
 import type { Shell } from '../adb/shell';
 import { focusedWindow } from '../features/display';
 import type { Screenshots } from '../features/screenshots';
@@ -35,10 +36,8 @@ export class RestlessWindow {
 
   private async moves(signal: AbortSignal): Promise<boolean> {
     const first = await this.screenshots.take(signal);
-    for (const until = performance.now() + IDLE_WAIT_MS; performance.now() < until;) {
-      await pause(LOOK_EVERY_MS, signal);
-      if (!first.equals(await this.screenshots.take(signal))) return true;
-    }
-    return false;
+    const next = (): Promise<Buffer> =>
+      pause(LOOK_EVERY_MS, signal).then(() => this.screenshots.take(signal));
+    return !(await poll(next, { until: (png) => !first.equals(png), timeoutMs: IDLE_WAIT_MS })).timedOut;
   }
 }

@@ -1,18 +1,22 @@
 import type { UiNode } from '../../../../shared/screen/model';
-import { inSlices } from '../../../system/slices';
+import { nextTurn } from '../../../system/next-turn';
 import { Thread } from '../../../system/thread';
 import { PortalError } from '../portal/envelope';
 import { nodesIn } from '../portal/tree-parser';
+import { type Dump, parseDump } from './dump-parser';
 import type { jobs } from './trees.thread';
 
-/** JSON cannot be parsed in slices, and this much takes up to 10 ms. */
-const LONGEST_PARSED_HERE = 1024 * 1024;
+/** This much takes up to 10 ms. A larger tree goes to a thread, so that the window and Stop are served meanwhile. */
+const LONGEST_PARSED_HERE = 256 * 1024;
 
 const thread = new Thread<typeof jobs>('trees');
 
+export const readDump = async (bytes: Uint8Array): Promise<Dump> =>
+  bytes.length <= LONGEST_PARSED_HERE ? parseDump(bytes) : thread.call('parseDump', bytes).finally(nextTurn);
+
 export async function readPortalTree(reply: string): Promise<UiNode[]> {
-  if (reply.length <= LONGEST_PARSED_HERE) return inSlices(nodesIn(reply));
-  const parsed = await thread.call('parse', reply);
+  if (reply.length <= LONGEST_PARSED_HERE) return nodesIn(reply);
+  const parsed = await thread.call('parse', reply).finally(nextTurn);
   if (typeof parsed === 'string') throw new PortalError(parsed);
   return parsed;
 }

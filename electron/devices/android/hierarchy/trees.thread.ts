@@ -1,17 +1,17 @@
 import type { UiNode } from '../../../../shared/screen/model';
-import { atOnce } from '../../../../shared/sliced';
 import { offer } from '../../../system/thread';
 import { PortalError } from '../portal/envelope';
 import { nodesIn } from '../portal/tree-parser';
+import { parseDump } from './dump-parser';
 
 /** Gives the nodes, or what is wrong with the reply. */
 function parse(reply: string): UiNode[] | string {
   try {
-    return atOnce(nodesIn(reply));
+    return nodesIn(reply);
   } catch (error) {
     if (error instanceof PortalError) return error.message;
     throw error;
   }
 }
 
-export const jobs = offer({ parse });
+export const jobs = offer({ parse, parseDump });

@@ -4,7 +4,8 @@ import type { UiNode } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/text';
 import type { OutputLimit, Shell } from '../adb/shell';
 import { scratchFile } from '../adb/temp-files';
-import { type Dump, LARGEST_DUMP, readDump } from './dump-parser';
+import { type Dump, LARGEST_DUMP } from './dump-parser';
+import { readDump } from './parse-tree';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
 export const IDLE_WAIT_MS = 1000;

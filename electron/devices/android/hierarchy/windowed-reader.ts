@@ -4,7 +4,7 @@ import type { UiNode } from '../../../../shared/screen/model';
 import type { Reading } from '../../device';
 import type { Shell } from '../adb/shell';
 import { isLocked, isSystemWindow } from '../features/display';
-import { reachOf, screenInSlices } from './dump-parser';
+import { reachOf, screenOfDump } from './dump-parser';
 import type { WindowManager, WindowReport } from './window-manager';
 import {
   parseFocus,
@@ -61,7 +61,7 @@ export class ScreenReader {
       isSystemWindow(app) && isLocked(this.shell, signal),
     ]);
     const answeredAt = performance.now();
-    const screen = await screenInSlices(
+    const screen = screenOfDump(
       { nodes, rotation, width, height },
       {
         keyboard,

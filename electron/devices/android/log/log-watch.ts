@@ -1,5 +1,6 @@
 import { pause } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
+import { poll } from '../../../../shared/poll';
 import type { Screen } from '../../../../shared/screen/model';
 import type { LogListener, LogWatch } from '../../device';
 import type { Shell } from '../adb/shell';
@@ -106,14 +107,15 @@ export class AndroidLogWatch implements LogWatch {
     }
     try {
       // A report has no last line. It is whole once it has its stack and has stopped growing.
-      for (const deadline = performance.now() + STACK_WITHIN_MS; performance.now() < deadline;) {
+      const isComplete = async (): Promise<boolean> => {
         const before = JSON.stringify(reports.crashes);
         this.take(await logcat.rest(signal));
         const { crashes } = reports;
         this.reporting = crashes.length > 0;
-        if (crashes.some(lacksStack)) await pause(BETWEEN_LOOKS_MS, signal);
-        else if (JSON.stringify(crashes) === before) break;
-      }
+        if (!crashes.some(lacksStack)) return JSON.stringify(crashes) === before;
+        return pause(BETWEEN_LOOKS_MS, signal).then(() => false);
+      };
+      await poll(isComplete, { until: Boolean, timeoutMs: STACK_WITHIN_MS, signal });
     } finally {
       for (const crash of reports.take()) await this.report(crash);
     }

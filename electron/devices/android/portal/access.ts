@@ -1,7 +1,7 @@
 import { abortable, pause } from '../../../../shared/abort';
 import type { Shell } from '../adb/shell';
 import type { Change, RunChanges } from '../run-changes';
-import { PortalError } from './envelope';
+import { PortalError, TOO_OLD } from './envelope';
 import { Portal, PORTAL_PACKAGES, type PortalPackage, setPortalSwitch } from './portal';
 import { enabledServices } from './set-up';
 
@@ -149,7 +149,6 @@ const isUnbound = ({ message }: PortalError): boolean => message.startsWith('Acc
 
 function whyUnusable(error: PortalError): string {
   if (isUnbound(error)) return "The Portal's accessibility service is off.";
-  if (error.message.startsWith('Unknown endpoint'))
-    return 'The Portal is older than 0.4.2, and its tree does not say what can be tapped.';
+  if (error.message.startsWith(TOO_OLD)) return 'The Portal is older than 0.4.8.';
   return `The Portal gives no tree (${error.message}).`;
 }

@@ -12,7 +12,7 @@ export type PortalPackage = (typeof PORTAL_PACKAGES)[number];
 
 const ATTEMPTS = 3;
 const SERVER_START_ATTEMPTS = 5;
-// Up to 0.4.7 the server reads 1,024 characters of a body, and this many code points always fit.
+// The text may travel in a command line, whose length is limited.
 const CHARACTERS_PER_REQUEST = 150;
 
 const appsSchema = z.array(z.object({ packageName: z.string(), label: z.string() }));
@@ -107,14 +107,7 @@ export class Portal {
   }
 
   private async openHttp(signal: AbortSignal): Promise<void> {
-    this.token = await this.provider
-      .get('auth_token', signal)
-      .then((reply) => unwrap(reply, z.string().regex(/^[!-~]+$/)))
-      .catch((error: unknown) => {
-        // Releases from before the token have no such path.
-        if (error instanceof PortalError && error.message.startsWith('Unknown endpoint')) return undefined;
-        throw error;
-      });
+    this.token = unwrap(await this.provider.get('auth_token', signal), z.string().regex(/^[!-~]+$/));
     await this.tryHttp(signal);
   }
 

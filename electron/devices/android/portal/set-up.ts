@@ -23,15 +23,8 @@ export function portalKeyboard(app: string, keyboards: string[]): string | undef
 }
 
 /** Switches the Portal's accessibility service on, and leaves every other service as it is. */
-export async function enablePortal(
-  shell: Shell,
-  app: string,
-  keyboards: string[],
-  signal: AbortSignal,
-): Promise<void> {
-  // Its classes moved into sub-packages in 0.4.4, and the keyboard's name shows which layout this is.
-  const folder = portalKeyboard(app, keyboards)?.includes('.input.') === false ? '' : '.service';
-  const service = `${app}/${app}${folder}.${app === PORTAL_PACKAGES[0] ? 'Mobilerun' : 'Droidrun'}AccessibilityService`;
+export async function enablePortal(shell: Shell, app: string, signal: AbortSignal): Promise<void> {
+  const service = `${app}/${app}.service.${app === PORTAL_PACKAGES[0] ? 'Mobilerun' : 'Droidrun'}AccessibilityService`;
   // Off and on again revives a service that is listed but dead.
   const others = await disablePortal(shell, app, signal);
   await shell.putSetting(SERVICES, [...others, service].join(':'), signal);

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
-import type { Sliced } from '../../../../shared/sliced';
 import { DEEPEST_NESTING, isFieldClass } from '../hierarchy/dump-parser';
-import { PortalError, unwrapping } from './envelope';
+import { PortalError, unwrap } from './envelope';
 
 const stateSchema = z.object({ a11y_tree: z.unknown() });
 
@@ -36,11 +35,11 @@ const nodeSchema = z.object({
 });
 
 /** The Portal's full state as the nodes that uiautomator would give: only those that the user can see. */
-export function* nodesIn(reply: string): Sliced<UiNode[]> {
-  const { a11y_tree: root } = yield* unwrapping(reply, stateSchema);
+export function nodesIn(reply: string): UiNode[] {
+  const { a11y_tree: root } = unwrap(reply, stateSchema);
   const nodes: UiNode[] = [];
   const waiting = [{ value: root, parent: null as number | null, depth: 1 }];
-  for (let next; (next = waiting.pop()); yield) {
+  for (let next; (next = waiting.pop());) {
     const { value, parent, depth } = next;
     if (depth > DEEPEST_NESTING)
       throw new PortalError(`Its tree is nested more than ${DEEPEST_NESTING} deep`);

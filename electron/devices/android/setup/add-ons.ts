@@ -1,5 +1,5 @@
-import { pause } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
+import { poll } from '../../../../shared/poll';
 import type { Connection, PhoneParts } from '../connection';
 import { HELPER } from '../helper/apk';
 import { PORTAL_PACKAGES } from '../portal/portal';
@@ -21,7 +21,7 @@ export class AddOns {
 
   /** Installs the APK if one is given, switches the Portal on, and waits until it gives a tree. */
   async setUpPortal(apk: string | undefined, signal: AbortSignal): Promise<void> {
-    const { shell, apps, keyboards, host } = this.parts;
+    const { shell, apps, host } = this.parts;
     const { portal } = await this.connection(signal);
     const before = await apps.installed(signal);
     // Nothing is granted: the Portal asks for far more than reading the screen needs.
@@ -34,14 +34,20 @@ export class AddOns {
         'Check the file.',
       );
     if (!before.includes(app)) await host.update({ installedPortal: app });
-    await enablePortal(shell, app, await keyboards.installed(signal), signal);
+    await enablePortal(shell, app, signal);
 
-    for (const deadline = performance.now() + PORTAL_STARTS_WITHIN_MS; ; await pause(300, signal)) {
-      portal.reset();
-      if (await portal.portal(signal)) return;
-      const next = 'Open the Portal on the phone once, then set it up again.';
-      if (performance.now() > deadline) throw new TapwardenError('PORTAL_FAILED', portal.problem ?? '', next);
-    }
+    const { timedOut } = await poll(() => (portal.reset(), portal.portal(signal)), {
+      until: Boolean,
+      timeoutMs: PORTAL_STARTS_WITHIN_MS,
+      intervalMs: 300,
+      signal,
+    });
+    if (timedOut)
+      throw new TapwardenError(
+        'PORTAL_FAILED',
+        portal.problem ?? '',
+        'Open the Portal on the phone once, then set it up again.',
+      );
   }
 
   /** Installs the helper now, also if the phone has refused it before. */

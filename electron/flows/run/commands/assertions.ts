@@ -49,6 +49,7 @@ async function awaitAbsence(
   const { screen } = driver;
   await driver.awaitReaction();
   if (driver.screen === screen) return;
+  await matchAhead([selector], driver.screen, driver.signal);
   // The app may pass through a blank screen, but what it shows in answer is not waited out.
   if (waits || !shows(selector, driver.screen)) await wait();
   else conclude(`The app reacted late, and showed ${name}.`);

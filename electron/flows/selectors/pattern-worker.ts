@@ -1,0 +1,32 @@
+import { withDeadline } from '../../../shared/abort';
+import { TapwardenError } from '../../../shared/errors';
+import { Thread } from '../../system/thread';
+import { fittingValues, type Question } from './patterns';
+import type { jobs } from './patterns.thread';
+
+const MATCH_TIMEOUT_MS = 2000;
+
+/** One for each run, which ends with it. */
+const workers = new WeakMap<AbortSignal, Thread<typeof jobs>>();
+
+/** Without one of these, a pattern cannot backtrack. */
+const REPEATS = /[*+?{|]/;
+
+/** Matches on a thread if a pattern could backtrack without end, because only a thread can be interrupted. */
+export async function matchSafely(questions: Question[], run: AbortSignal): Promise<Set<string>[]> {
+  if (!questions.some(({ pattern }) => REPEATS.test(pattern))) return questions.map(fittingValues);
+  const worker = workers.get(run) ?? new Thread<typeof jobs>('patterns');
+  if (!workers.has(run)) run.addEventListener('abort', () => worker.end(run.reason));
+  workers.set(run, worker);
+  // Starting the thread does not count toward the timeout.
+  await worker.callUntil(run, 'fitting', []);
+  const onTimeout = (): Error =>
+    new TapwardenError(
+      'INVALID_FLOW',
+      `The selector took more than ${MATCH_TIMEOUT_MS / 1000} s to match.`,
+      'Simplify its regular expression.',
+    );
+  return withDeadline({ ms: MATCH_TIMEOUT_MS, signal: run, onTimeout }, (signal) =>
+    worker.callUntil(signal, 'fitting', questions),
+  );
+}
