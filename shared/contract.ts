@@ -5,13 +5,13 @@ import {
   findingSchema,
   knownDevicesSchema,
   profileSchema,
-  routesSchema,
+  backendsSchema,
   tunnelSchema,
   videoPacketSchema,
 } from './devices';
 import { selfTestReportSchema } from './self-test';
-import { problemSchema } from './errors';
-import { faultSchema, LARGEST_FLOW, repairSchema } from './flows/reports';
+import { errorInfoSchema } from './errors';
+import { diagnosticSchema, LARGEST_FLOW, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
 import { libraryMethods } from './methods/library';
 import { reviewMethods } from './methods/review';
@@ -78,7 +78,7 @@ export const goalSchema = z.object({
 export type GoalRequest = z.infer<typeof goalSchema>;
 
 /** A frame of the live view. `serial` lets a click say which frame its index came from. */
-const liveFrameSchema = frameSchema.extend({ device, serial: z.int(), routes: routesSchema.optional() });
+const liveFrameSchema = frameSchema.extend({ device, serial: z.int(), routes: backendsSchema.optional() });
 export type LiveFrame = z.infer<typeof liveFrameSchema>;
 
 /** `problem` is set when the action failed and still has output to show. */
@@ -86,16 +86,16 @@ const actResultSchema = z.object({
   words: z.string(),
   message: z.string(),
   output: z.string().optional(),
-  problem: problemSchema.optional(),
+  problem: errorInfoSchema.optional(),
 });
 export type ActResult = z.infer<typeof actResultSchema>;
 
-const orderSchema = z.discriminatedUnion('do', [
+const runCommandSchema = z.discriminatedUnion('do', [
   z.object({ do: z.enum(['pause', 'step', 'resume', 'take_over']) }),
   z.object({ do: z.literal('ask'), ask: askSchema }),
   z.object({ do: z.literal('hint'), text: z.string().trim().min(1).max(2000) }),
 ]);
-export type Order = z.infer<typeof orderSchema>;
+export type RunCommand = z.infer<typeof runCommandSchema>;
 
 export const secretNameSchema = z.string().regex(/^\w{1,100}$/, 'must be letters, digits and underscores');
 export const LONGEST_SECRET = 2000;
@@ -111,7 +111,7 @@ const setupSchema = z.object({
   modelFromVariables: z.boolean(),
   /** Where the key of the model in the settings is kept. */
   key: z.enum(['none', 'keychain', 'memory']),
-  problem: problemSchema.optional(),
+  problem: errorInfoSchema.optional(),
 });
 export type Setup = z.infer<typeof setupSchema>;
 
@@ -124,7 +124,7 @@ export const liveMethods = {
     result: actResultSchema,
   },
   'devices.cancel': { params: z.object({ device }), result: none },
-  'devices.connect': { params: z.object({ device }), result: routesSchema },
+  'devices.connect': { params: z.object({ device }), result: backendsSchema },
   'devices.mirror': { params: z.object({ device, on: z.boolean() }), result: none },
   'uploads.append': {
     params: z.object({
@@ -144,7 +144,7 @@ export const liveMethods = {
   'connections.diagnose': { params: z.object({ device }), result: z.array(findingSchema) },
   'connections.setUpPortal': {
     params: z.object({ device, apk: hostPath.optional() }),
-    result: routesSchema,
+    result: backendsSchema,
   },
   'connections.setUpHelper': { params: z.object({ device }), result: none },
   'connections.cleanUp': { params: z.object({ device }), result: z.array(z.string()) },
@@ -166,7 +166,7 @@ export const liveMethods = {
     }),
     result: none,
   },
-  'runs.steer': { params: z.object({ run, order: orderSchema }), result: none },
+  'runs.steer': { params: z.object({ run, order: runCommandSchema }), result: none },
   'runs.stop': { params: z.object({ run }), result: none },
   'runs.active': { params: none, result: z.array(run) },
   /** Ends the device's run by hand, so that the next action begins a new one. Gives the run that ended. */
@@ -181,7 +181,7 @@ export const liveMethods = {
     }),
   },
   'flows.read': { params: z.object({ file: flowFile }), result: z.string() },
-  'flows.check': { params: z.object({ file: flowFile, text: flowText }), result: z.array(faultSchema) },
+  'flows.check': { params: z.object({ file: flowFile, text: flowText }), result: z.array(diagnosticSchema) },
   'flows.save': { params: z.object({ file: flowFile, text: flowText, over: flowText }), result: none },
   'flows.create': {
     params: z.object({ folder: hostPath, name: z.string().trim().min(1).max(200), text: flowText }),
@@ -248,24 +248,27 @@ export const requestSchema = z.object({
   params: z.unknown(),
 });
 
-export const replySchema = z.union([z.object({ problem: problemSchema }), z.object({ result: z.unknown() })]);
+export const replySchema = z.union([
+  z.object({ problem: errorInfoSchema }),
+  z.object({ result: z.unknown() }),
+]);
 export type Reply = z.infer<typeof replySchema>;
 
 /** What the main process tells the renderer unasked. */
-export const noticeSchema = z.discriminatedUnion('type', [
+export const serverEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices'), list: deviceListSchema }),
   z.object({ type: z.literal('tunnels'), tunnels: z.array(tunnelSchema) }),
   z.object({ type: z.literal('message'), text: z.string() }),
   z.object({ type: z.literal('frame'), frame: liveFrameSchema }),
   z.object({ type: z.literal('video'), device, packet: videoPacketSchema }),
-  z.object({ type: z.literal('video_ended'), device, problem: problemSchema }),
+  z.object({ type: z.literal('video_ended'), device, problem: errorInfoSchema }),
   z.object({ type: z.literal('progress'), device, bytes: z.number() }),
   z.object({ type: z.literal('event'), run, position: z.int(), event: runEventSchema }),
   z.object({ type: z.literal('suite'), suite: suiteStateSchema }),
   z.object({ type: z.literal('menu'), command: z.enum(Object.keys(menuCommands) as MenuCommand[]) }),
   z.object({ type: z.literal('thinking'), run, text: z.string() }),
 ]);
-export type Notice = z.infer<typeof noticeSchema>;
+export type ServerEvent = z.infer<typeof serverEventSchema>;
 
 /** What Electron IPC and the loopback WebSocket each provide to the renderer. */
 export interface Transport {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { capabilitySchema } from './capabilities';
-import { type Problem, problemSchema } from './errors';
+import { type ErrorInfo, errorInfoSchema } from './errors';
 import { bytesSchema } from './streams';
 
 export const PRACTICE_DEVICE = 'practice';
@@ -31,7 +31,7 @@ export const deviceInfoSchema = z.object({
   /** `device` means ready. */
   state: z.string(),
   /** Why it cannot be driven now. */
-  problem: problemSchema.optional(),
+  problem: errorInfoSchema.optional(),
   /** Its provider finds it when it is plugged in. Only such a device is used without being named. */
   discovered: z.boolean().optional(),
 });
@@ -58,30 +58,30 @@ export const tunnelInWords = ({ localPort, host, port }: Tunnel): string =>
 export const deviceListSchema = z.object({
   devices: z.array(deviceInfoSchema),
   /** Why no real device can be listed. */
-  problem: problemSchema.optional(),
+  problem: errorInfoSchema.optional(),
 });
 export type DeviceList = z.infer<typeof deviceListSchema>;
 
 /** One way of doing something on a device, with the reason and the remedy if it is not the best way. */
-const routeSchema = z.object({
+const backendSchema = z.object({
   name: z.string(),
   fallback: z.string().optional(),
   fix: z.string().optional(),
 });
-export type Route = z.infer<typeof routeSchema>;
+export type Backend = z.infer<typeof backendSchema>;
 
-export const routesSchema = z.object({
-  tree: routeSchema,
-  input: routeSchema,
-  text: routeSchema,
-  picture: routeSchema,
+export const backendsSchema = z.object({
+  tree: backendSchema,
+  input: backendSchema,
+  text: backendSchema,
+  picture: backendSchema,
 });
-export type Routes = z.infer<typeof routesSchema>;
+export type Backends = z.infer<typeof backendsSchema>;
 
-export const namedRoutes = ({ tree, input, text, picture }: Routes): [string, Route][] =>
-  Object.entries({ Tree: tree, Input: input, Text: text, Picture: picture });
+export const namedRoutes = ({ tree, input, text, picture }: Backends): [string, Backend][] =>
+  Object.entries({ Tree: tree, Input: input, Text: text, GalleryImage: picture });
 
-export const routesInWords = (routes: Routes): string =>
+export const routesInWords = (routes: Backends): string =>
   namedRoutes(routes)
     .map(([purpose, { name }]) => `${purpose}: ${name}.`)
     .join(' ');
@@ -101,7 +101,7 @@ export type Profile = z.infer<typeof profileSchema>;
 export const phoneRecordSchema = z.object({
   /** The user has said that it holds nothing private, so the snapshot helper may open its port there. */
   dedicated: z.boolean().optional(),
-  helperRefusal: z.object({ at: z.iso.datetime(), problem: problemSchema }).optional(),
+  helperRefusal: z.object({ at: z.iso.datetime(), problem: errorInfoSchema }).optional(),
   /** The package of a Portal that Tapwarden installed. */
   installedPortal: z.string().optional(),
 });
@@ -158,7 +158,7 @@ export const noteFinding = (check: string, detail: string, fix?: string): Findin
   fix,
 });
 
-export const failedFinding = (check: string, { message, next, code }: Problem): Finding => ({
+export const failedFinding = (check: string, { message, next, code }: ErrorInfo): Finding => ({
   check,
   status: 'failed',
   detail: message,

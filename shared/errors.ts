@@ -106,8 +106,8 @@ export type ErrorCode = keyof typeof errorKinds;
 export type ErrorKind = (typeof errorKinds)[ErrorCode];
 
 /** An error as plain data. The code is any string, because a stored run may come from a later release. */
-export const problemSchema = z.object({ code: z.string(), message: z.string(), next: z.string() });
-export type Problem = z.infer<typeof problemSchema>;
+export const errorInfoSchema = z.object({ code: z.string(), message: z.string(), next: z.string() });
+export type ErrorInfo = z.infer<typeof errorInfoSchema>;
 
 export class TapwardenError extends Error {
   constructor(
@@ -122,11 +122,11 @@ export class TapwardenError extends Error {
     return errorKinds[this.code];
   }
 
-  get problem(): Problem {
+  get problem(): ErrorInfo {
     return { code: this.code, message: this.message, next: this.next };
   }
 
-  static fromProblem({ code, message, next }: Problem): TapwardenError {
+  static fromProblem({ code, message, next }: ErrorInfo): TapwardenError {
     return new TapwardenError(code in errorKinds ? (code as ErrorCode) : 'INTERNAL', message, next);
   }
 
@@ -149,7 +149,7 @@ export class TapwardenError extends Error {
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export const explain = ({ message, next }: Problem): string => `${message} ${next}`.trim();
+export const explain = ({ message, next }: ErrorInfo): string => `${message} ${next}`.trim();
 
 export const stopped = (why: string): TapwardenError => new TapwardenError('STOPPED', why, '');
 

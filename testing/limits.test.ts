@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { Workbench } from '../electron/api/server';
+import { ApiServer } from '../electron/api/server';
 import { uint32s } from '../electron/practice/adb/channel';
 import { serve } from '../electron/web/server';
 import { enablePortal, withoutServer } from './portals';
@@ -110,7 +110,7 @@ it.each([
 
 it("a page's request that is too large or too deep is refused, and the next one is answered", async () => {
   const { core, home } = await rig();
-  const workbench = new Workbench(core);
+  const workbench = new ApiServer(core);
   const request = (params) => ({ method: 'connections.known', params });
   const deep = JSON.parse('['.repeat(20_000) + ']'.repeat(20_000));
   expect([

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { offerModel } from '../electron/runner/kinds/manual';
 import { RunManager } from '../electron/runner/run-manager';
-import { createCore } from '../electron/services/services';
+import { createServices } from '../electron/services/services';
 import { RunSession } from '../electron/session/run-session';
 import { parseAction } from '../shared/actions/parse';
 import { foldRun } from '../shared/runs/fold';
@@ -31,7 +31,7 @@ export async function rig({
   device ??= await startTestPhone();
   const model = replies && (await startScriptedModel(replies, usage));
   const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
-  const core = createCore(env);
+  const core = createServices(env);
   onTestFinished(async () => {
     await core.devices.close();
     await Promise.all([device.close(), model?.close()]);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { scratchFile } from '../electron/devices/android/adb/temp-files';
 import { STOCK_KEYBOARD } from '../electron/practice/state';
-import { Leases } from '../electron/storage/locks';
+import { Locks } from '../electron/storage/locks';
 import { hidePackages } from './portals';
 import { start, startCli } from './processes';
 import { lacks, root } from './requirements';
@@ -75,7 +75,7 @@ it.skipIf(lacks('locks of suspended processes', 'POSIX signals', 'ps'))(
     await expect.poll(() => model.requests).toHaveLength(1);
     process.kill(command.pid, 'SIGSTOP');
     // With no patience for a heartbeat, only the age of the process decides.
-    const leases = new Leases(home, 0);
+    const leases = new Locks(home, 0);
     const [{ id }] = await core.runs.list();
     expect(await leases.holderOf(`run ${id}`)).toEqual({ pid: command.pid, role: 'run' });
     ageLocks(home, 3600);

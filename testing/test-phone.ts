@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { once } from 'node:events';
 import path from 'node:path';
 import os from 'node:os';
-import { DeviceRack, openServerDoor } from '../electron/practice/adb/adb-server';
+import { DeviceTable, openServerDoor } from '../electron/practice/adb/adb-server';
 import type { Service } from '../electron/practice/adb/channel';
 import { servicesOf } from '../electron/practice/adb/services';
 import { appById } from '../electron/practice/apps/installed';
@@ -41,7 +41,7 @@ export async function startTestPhone(serial = SERIAL) {
     fault.times--;
     return fault.service(name, real(name));
   };
-  const rack = new DeviceRack([{ serial, state: 'device', services }]);
+  const rack = new DeviceTable([{ serial, state: 'device', services }]);
   const door = await openServerDoor(rack);
   /** Keeps the snapshot helper off this phone, as Xiaomi does, so that the Portal or uiautomator reads it. */
   function withoutHelper() {

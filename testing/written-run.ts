@@ -1,13 +1,13 @@
 import { createCanvas } from '@napi-rs/canvas';
 import path from 'node:path';
 import { exportRun } from '../electron/services/exports';
-import { createCore } from '../electron/services/services';
+import { createServices } from '../electron/services/services';
 import { scratchFolder } from './rig';
 import { button, screenOf } from './screens';
 
 export const { signal } = new AbortController();
 
-export const emptyCore = (env = {}) => createCore({ TAPWARDEN_HOME: scratchFolder(), ...env });
+export const emptyCore = (env = {}) => createServices({ TAPWARDEN_HOME: scratchFolder(), ...env });
 
 export function plainPng(colour = '#fff') {
   const canvas = createCanvas(108, 240);

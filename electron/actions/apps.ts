@@ -4,12 +4,12 @@ import { TapwardenError } from '../../shared/errors';
 import { deviceLocked, readable, type Screen } from '../../shared/screen/model';
 import { count } from '../../shared/text';
 import { partOf } from '../devices/device';
-import { type Effect, type ExecutionContext, type Executor, saying } from './executor';
+import { type ActionResult, type ExecutionContext, type Executor, saying } from './executor';
 
 async function launch(
   action: Omit<ActionOf<'launch'>, 'action'>,
   context: ExecutionContext,
-): Promise<Effect> {
+): Promise<ActionResult> {
   const [, inlineActivity] = action.package.split('/');
   const { app = action.package } = context.target;
   const apps = partOf(context.device, 'apps');

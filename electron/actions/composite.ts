@@ -5,16 +5,16 @@ import {
   beatsOf,
   lengthOf,
   LONGEST_COMPOSITE_MS,
-  type Move,
+  type PointerStep,
   type Part,
   pointersIn,
 } from '../../shared/actions/composite';
 import { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
 import { count } from '../../shared/text';
-import type { Pointers, Typist } from '../devices/device';
+import type { Pointers, TextInput } from '../devices/device';
 import { timed } from './captures';
-import type { Effect, ExecutionContext, Executor } from './executor';
+import type { ActionResult, ExecutionContext, Executor } from './executor';
 import { pressKey } from './navigation';
 import { pointOn, tracksOf } from './tracks';
 import { withTypist } from './typing';
@@ -34,7 +34,7 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
       'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
     );
   }
-  const player = new Player(pointers, await typistsFor(steps, context));
+  const player = new CompositePlayer(pointers, await typistsFor(steps, context));
   const onTimeout = (): Error =>
     new TapwardenError(
       'ACTION_INTERRUPTED',
@@ -71,8 +71,8 @@ async function playWhole(
 async function typistsFor(
   parts: Part[],
   { device, secrets, signal }: ExecutionContext,
-): Promise<Map<Part, Typist>> {
-  const typists = new Map<Part, Typist>();
+): Promise<Map<Part, TextInput>> {
+  const typists = new Map<Part, TextInput>();
   for (const part of parts) {
     if (part.action !== 'type') continue;
     if (secrets.occurIn(part.text))
@@ -86,14 +86,14 @@ async function typistsFor(
   return typists;
 }
 
-class Player {
+class CompositePlayer {
   readonly pictures: Uint8Array[] = [];
   done = 0;
   private readonly down = new Map<number, Point>();
 
   constructor(
     private readonly pointers: Pointers,
-    private readonly typists: Map<Part, Typist>,
+    private readonly typists: Map<Part, TextInput>,
   ) {}
 
   async play(parts: Part[], context: ExecutionContext): Promise<void> {
@@ -108,7 +108,7 @@ class Player {
     if (this.down.size > 0) await this.pointers.release(this.down);
   }
 
-  private async perform(part: Exclude<Part, Move>, context: ExecutionContext): Promise<void> {
+  private async perform(part: Exclude<Part, PointerStep>, context: ExecutionContext): Promise<void> {
     const { device, signal, vet } = context;
     switch (part.action) {
       case 'tap':
@@ -140,7 +140,7 @@ class Player {
   }
 
   /** Each place is worked out from the clock, so a slow device gets fewer events and the same length of time. */
-  private async glide(moves: Move[], signal: AbortSignal): Promise<void> {
+  private async glide(moves: PointerStep[], signal: AbortSignal): Promise<void> {
     const [started, origins] = [performance.now(), moves.map((move) => this.placeOf(move))];
     for (let elapsed = -1; elapsed < lengthOf(moves);) {
       await pause(Math.min(MOVE_EVERY_MS, lengthOf(moves) - elapsed), signal);
@@ -166,7 +166,7 @@ class Player {
 async function effectOf(
   pictures: Uint8Array[],
   { showsPictures, hostPath }: ExecutionContext,
-): Promise<Effect> {
+): Promise<ActionResult> {
   if (pictures.length === 0) return {};
   if (showsPictures) return { output: { text: `Took ${count(pictures.length, 'screenshot')}.\n`, pictures } };
   const folder = await hostPath(timed('composite'));

@@ -4,9 +4,9 @@ import { routesInWords, tunnelInWords } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/text';
 import { partOf, type Transferred } from '../devices/device';
-import type { Effect, Executor } from './executor';
+import type { ActionResult, Executor } from './executor';
 
-const copied = (total: Transferred): Effect => ({
+const copied = (total: Transferred): ActionResult => ({
   output: {
     text: `Copied ${count(total.files, 'file')}, ${count(total.bytes, 'byte')}, to ${total.path}\n`,
     data: { ...total },

@@ -7,13 +7,13 @@ import type { Tunnels } from '../devices/tunnels';
 import type { Secrets } from '../storage/secrets';
 import type { Target } from './target';
 
-export interface Scene {
+export interface ResolvedTarget {
   screen: Screen;
   target: Target;
 }
 
 /** What an action has of this computer. */
-export interface Host {
+export interface HostIo {
   /** Where files go that are given no whole path. The command line has none: it has a current folder, and prints. */
   folder?: string;
   /** Decides where a path leads, in place of `folder`. */
@@ -25,7 +25,7 @@ export interface Host {
 }
 
 /** What the gate hands an executor. */
-export interface ExecutionContext extends Scene, Host {
+export interface ExecutionContext extends ResolvedTarget, HostIo {
   device: Device;
   secrets: Secrets;
   tunnels: Tunnels;
@@ -33,7 +33,7 @@ export interface ExecutionContext extends Scene, Host {
   /** Where a path on this computer leads. Throws if whoever acts may not go there. */
   hostPath: (path: string) => Promise<string>;
   /** For a skill that finds its target as it goes: throws if the policy would deny that, or ask about it. */
-  permit: (action: DeviceAction, scene: Scene) => void;
+  permit: (action: DeviceAction, scene: ResolvedTarget) => void;
   /** For a part of a composite, where a rule may still refuse it: reads the screen, and throws if one does. */
   vet?: (part: DeviceAction) => Promise<void>;
   /** A screenshot with no secret in it. */
@@ -41,11 +41,11 @@ export interface ExecutionContext extends Scene, Host {
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
   /** Hides the keyboard if it lies over the place, and gives the target as it is afterwards. */
-  uncover: (place: (scene: Scene) => Point) => Promise<Scene>;
+  uncover: (place: (scene: ResolvedTarget) => Point) => Promise<ResolvedTarget>;
 }
 
 /** What an action found out, whole. A planner and the log get the start of `text`. */
-export interface Output {
+export interface ActionOutput {
   text: string;
   /** What belongs on standard error. */
   diagnostics?: string;
@@ -54,8 +54,8 @@ export interface Output {
   pictures?: Uint8Array[];
 }
 
-export interface Effect {
-  output?: Output;
+export interface ActionResult {
+  output?: ActionOutput;
   path?: Point[];
   /** The screen afterwards, if the executor has already waited for it. */
   settled?: Screen;
@@ -65,9 +65,9 @@ export interface Effect {
   confirm?: (after: Screen) => string | undefined | Promise<string>;
 }
 
-export const saying = (sentence: string): Effect => ({ confirm: () => sentence });
+export const saying = (sentence: string): ActionResult => ({ confirm: () => sentence });
 
 export type Executor<Name extends ActionName> = (
   action: ActionOf<Name>,
   context: ExecutionContext,
-) => Promise<Effect>;
+) => Promise<ActionResult>;

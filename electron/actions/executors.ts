@@ -8,7 +8,7 @@ import { composite } from './composite';
 import { deviceExecutors } from './device-commands';
 import { conditionExecutors } from './device-settings';
 import { rotate, unlock, wake } from './display';
-import type { Effect, ExecutionContext, Executor } from './executor';
+import type { ActionResult, ExecutionContext, Executor } from './executor';
 import { doubleTap, drag, longPress, rightClick, scroll, swipe, tap } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
 import type { ConcreteAction } from './prepare';
@@ -65,7 +65,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
   },
 };
 
-export async function execute(action: ConcreteAction, context: ExecutionContext): Promise<Effect> {
+export async function execute(action: ConcreteAction, context: ExecutionContext): Promise<ActionResult> {
   const { device } = context;
   try {
     device.confirmInput?.();

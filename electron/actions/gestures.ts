@@ -4,7 +4,7 @@ import { fingerprint } from '../../shared/screen/current';
 import { type Element, isToggle, type Screen, screenBounds } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
 import { partOf } from '../devices/device';
-import type { Executor, Scene } from './executor';
+import type { Executor, ResolvedTarget } from './executor';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -12,7 +12,7 @@ const opposite = { up: 'down', down: 'up', left: 'right', right: 'left' } as con
 // Slow enough not to fling, which would carry rows past unseen.
 export const SCROLL_MS = 700;
 
-export function placeOf({ screen, target: { point, element } }: Scene): Point {
+export function placeOf({ screen, target: { point, element } }: ResolvedTarget): Point {
   return point ?? (element ? touchPoint(element, screen) : centreOf(screenBounds(screen)));
 }
 
@@ -72,7 +72,7 @@ export const longPress: Executor<'long_press'> = async (
 
 export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover }) => {
   const { direction, x1 = 0, y1 = 0, x2 = 0, y2 = 0, duration_ms = 300 } = action;
-  const pathOn = ({ screen }: Scene): [Point, Point] =>
+  const pathOn = ({ screen }: ResolvedTarget): [Point, Point] =>
     direction && action.x1 === undefined
       ? stroke(screenBounds(screen), direction)
       : [
@@ -88,7 +88,7 @@ export const scroll: Executor<'scroll'> = async (
   { direction = 'down', x, y, duration_ms = SCROLL_MS },
   { device, signal, uncover },
 ) => {
-  const pathOn = ({ screen, target }: Scene): [Point, Point] => {
+  const pathOn = ({ screen, target }: ResolvedTarget): [Point, Point] => {
     const [from, to] = scrollPath(screen, target.element, direction);
     const start = { x: x ?? from.x, y: y ?? from.y };
     return [start, { x: start.x + to.x - from.x, y: start.y + to.y - from.y }];

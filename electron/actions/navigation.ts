@@ -1,13 +1,13 @@
 import { chordOf, type Key } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
-import type { Effect, ExecutionContext } from './executor';
+import type { ActionResult, ExecutionContext } from './executor';
 
 export async function pressKey(
   written: string | number,
   { device, signal }: ExecutionContext,
   times = 1,
-): Promise<Effect> {
+): Promise<ActionResult> {
   const { held = [], key = 0 } = chordOf(written) ?? {};
   if (held.length === 0) await device.input.pressKeys(Array<Key>(times).fill(key), signal);
   else for (let presses = 0; presses < times; presses++) await device.input.pressChord({ held, key }, signal);
@@ -16,7 +16,7 @@ export async function pressKey(
 
 export async function hideKeyboard(
   context: ExecutionContext,
-): Promise<Required<Pick<Effect, 'ready' | 'confirm'>>> {
+): Promise<Required<Pick<ActionResult, 'ready' | 'confirm'>>> {
   const hidden = ({ keyboard }: Screen): boolean => keyboard.length === 0;
   // With no keyboard up, Back would leave the page.
   if (hidden(context.screen)) return { ready: () => true, confirm: () => 'The keyboard was not shown.' };

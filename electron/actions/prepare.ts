@@ -8,7 +8,7 @@ import { isMasked } from './fields';
 import { resolveTarget, type Target } from './target';
 
 /** What a model can do for an action. */
-export interface Assistant {
+export interface ModelHelpers {
   pickApp(description: string, apps: AppListing[], signal: AbortSignal): Promise<string | undefined>;
   /** Which of the controls, by their names, has taken the place of one that is gone. */
   pickControl(gone: string, controls: string[], signal: AbortSignal): Promise<string | undefined>;
@@ -23,14 +23,14 @@ export interface Prepared {
   target: Target;
 }
 
-interface Means {
+interface PrepareDeps {
   device: Device;
-  assistant?: Assistant;
+  assistant?: ModelHelpers;
   signal: AbortSignal;
 }
 
 /** Settles all that is open in an action, so that the policy and the person judge what will really be done. */
-export async function prepare(action: DeviceAction, screen: Screen, means: Means): Promise<Prepared> {
+export async function prepare(action: DeviceAction, screen: Screen, means: PrepareDeps): Promise<Prepared> {
   requireSupport(action, means.device);
   switch (action.action) {
     case 'edit_text':
@@ -56,7 +56,7 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Means
   }
 }
 
-async function named(name: string, { device, signal }: Means): Promise<string | undefined> {
+async function named(name: string, { device, signal }: PrepareDeps): Promise<string | undefined> {
   const apps = await partOf(device, 'apps').find(name, signal);
   if (apps.length < 2) return apps[0];
   throw new TapwardenError(
@@ -68,7 +68,7 @@ async function named(name: string, { device, signal }: Means): Promise<string | 
 
 async function described(
   description: string,
-  { device, assistant, signal }: Means,
+  { device, assistant, signal }: PrepareDeps,
 ): Promise<string | undefined> {
   // A package that is not there is not a description, and no other app may stand in for it.
   if (!assistant || /^\w+(\.\w+)+$/.test(description)) return undefined;
@@ -78,7 +78,7 @@ async function described(
 async function rewritten(
   action: ActionOf<'edit_text'>,
   screen: Screen,
-  { assistant, signal }: Means,
+  { assistant, signal }: PrepareDeps,
 ): Promise<Prepared> {
   if (!assistant)
     throw new TapwardenError(

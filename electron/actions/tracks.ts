@@ -1,4 +1,4 @@
-import { beatsOf, lengthOf, type Move, MOVE_MS, type Part } from '../../shared/actions/composite';
+import { beatsOf, lengthOf, type PointerStep, MOVE_MS, type Part } from '../../shared/actions/composite';
 import type { Point } from '../../shared/geometry';
 import type { Track } from '../devices/device';
 
@@ -8,7 +8,7 @@ const MOST_SAMPLES = 32;
 const SHORTEST_TOUCH_MS = 50;
 
 /** Where a finger is, some time into its move. */
-export function pointOn(from: Point, { x, y, duration_ms = MOVE_MS }: Move, elapsedMs: number): Point {
+export function pointOn(from: Point, { x, y, duration_ms = MOVE_MS }: PointerStep, elapsedMs: number): Point {
   const share = Math.min(1, elapsedMs / Math.max(duration_ms, 1e-9));
   return { x: Math.round(from.x + (x - from.x) * share), y: Math.round(from.y + (y - from.y) * share) };
 }
@@ -20,7 +20,7 @@ export function tracksOf(steps: Part[]): Track[] | undefined {
   const beats = beatsOf(steps);
   const samplesPerBeat = Math.max(1, Math.floor(MOST_SAMPLES / beats.filter(Array.isArray).length));
   let begunMs = 0;
-  const extend = (moves: Move[], lengthMs: number): void => {
+  const extend = (moves: PointerStep[], lengthMs: number): void => {
     const count = moves.length > 0 ? Math.min(samplesPerBeat, Math.ceil(lengthMs / SAMPLE_EVERY_MS)) : 1;
     for (const [finger, track] of tracks) {
       const { x, y } = track.at(-1) ?? { x: 0, y: 0 };

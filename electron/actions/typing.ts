@@ -6,7 +6,7 @@ import { focusedField } from '../../shared/screen/find';
 import { type Element, keyboardCovers, readable, type Screen } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
 import { quoted } from '../../shared/text';
-import type { Typist } from '../devices/device';
+import type { TextInput } from '../devices/device';
 import { originalOf } from '../masking/screens';
 import { PART_OF_A_SECRET } from '../storage/secrets';
 import type { ExecutionContext, Executor } from './executor';
@@ -83,9 +83,9 @@ export const type: Executor<'type'> = async (action, context) => {
 
 /** Does `work` with the first typing method that can type, and gives back what each one borrowed. */
 export async function withTypist<T>(
-  typist: Typist,
+  typist: TextInput,
   context: ExecutionContext,
-  work: (typist: Typist) => Promise<T>,
+  work: (typist: TextInput) => Promise<T>,
 ): Promise<T> {
   const { signal } = context;
   try {
@@ -147,7 +147,7 @@ async function takeBack(
 }
 
 /** Fields that reformat as they go drop keys that come too fast. */
-async function typeSlowly({ type: send }: Typist, text: string, signal: AbortSignal): Promise<void> {
+async function typeSlowly({ type: send }: TextInput, text: string, signal: AbortSignal): Promise<void> {
   const size = Math.ceil(text.length / MOST_SLOW_PIECES);
   for (let at = 0; at < text.length; at += size) {
     await pause(BETWEEN_SLOW_PIECES_MS, signal);

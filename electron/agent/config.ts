@@ -4,7 +4,7 @@ import { type Settings, type Vision, visionSchema } from '../../shared/settings'
 import { type ChatOptions, SILENCE_SECONDS } from '../models/chat';
 import type { Environment } from '../system/processes';
 
-export interface Tuning extends ChatOptions {
+export interface AgentConfig extends ChatOptions {
   maxSteps: number;
   vision: Vision;
   stuckThreshold: number;
@@ -32,7 +32,7 @@ const variablesSchema = z.object({
 export const tuningVariables = Object.keys(variablesSchema.shape);
 
 /** Variables come before settings. */
-export function tuningFrom(env: Environment, settings: Settings): Tuning {
+export function tuningFrom(env: Environment, settings: Settings): AgentConfig {
   const given = Object.fromEntries(
     tuningVariables.map((name) => [name, env[name]?.trim().toLowerCase() || undefined]),
   );

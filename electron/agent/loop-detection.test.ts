@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { cycle, Guards, navigationDrift, repeatedAction, stuckScreen } from './loop-detection';
+import { cycle, LoopDetector, navigationDrift, repeatedAction, stuckScreen } from './loop-detection';
 
 /** "tap A@1" is a step on page 1; a trailing "=" means that the screen stayed as it was. */
 const trail = (...steps) =>
@@ -58,7 +58,7 @@ describe.each(
 });
 
 it('gives three hints before it gives up, and starts again after progress', () => {
-  const guards = new Guards(3);
+  const guards = new LoopDetector(3);
   const patience = (...steps) => trail(...steps).map((step) => guards.after(step)?.isHopeless);
   expect(patience(...Array(5).fill('tap A@1='), 'tap B@1')).toEqual([
     undefined,

@@ -1,7 +1,7 @@
 import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
 
 /** One step of the planner, as the guards see it. */
-export interface Footprint {
+export interface StepSummary {
   action: ActionName;
   words: string;
   /** The page that it was taken on. */
@@ -10,21 +10,21 @@ export interface Footprint {
   failed: boolean;
 }
 
-export interface Alarm {
+export interface LoopWarning {
   /** What is wrong, for the person too. */
   finding: string;
   /** What to try instead, for the planner. */
   hint: string;
 }
 
-type Guard = (trail: Footprint[], threshold: number) => Alarm | undefined;
+type LoopCheck = (trail: StepSummary[], threshold: number) => LoopWarning | undefined;
 
 const NAVIGATION: ActionName[] = ['scroll', 'swipe', 'back', 'home', 'recents', 'wait'];
 const LONGEST_CYCLE = 5;
 
-const keyOf = ({ words, page }: Footprint): string => `${words}\n${page}`;
+const keyOf = ({ words, page }: StepSummary): string => `${words}\n${page}`;
 
-function hintFor({ action }: Footprint): string {
+function hintFor({ action }: StepSummary): string {
   if (action === 'scroll' || action === 'swipe')
     return 'There is no more that way. Choose from what is listed, go the other way, or go back.';
   if (action === 'wait' || action === 'wait_for_content')
@@ -42,7 +42,7 @@ function hintFor({ action }: Footprint): string {
 }
 
 /** Several actions in a row have left the screen as it was. Those that only fetch something are not meant to change it. */
-export const stuckScreen: Guard = (trail, threshold) => {
+export const stuckScreen: LoopCheck = (trail, threshold) => {
   const recent = trail
     .filter(({ action, failed }) => failed || definitionOf(action).aim !== 'device')
     .slice(-threshold);
@@ -58,7 +58,7 @@ export const stuckScreen: Guard = (trail, threshold) => {
 };
 
 /** The same action on the same page, whatever it has added to a field. */
-export const repeatedAction: Guard = (trail, threshold) => {
+export const repeatedAction: LoopCheck = (trail, threshold) => {
   const recent = trail.slice(-threshold);
   const last = recent.at(-1);
   if (!last || recent.length < threshold || recent.some((step) => keyOf(step) !== keyOf(last)))
@@ -70,7 +70,7 @@ export const repeatedAction: Guard = (trail, threshold) => {
 };
 
 /** The same few actions on the same pages, twice over. Work that gets somewhere shows new pages. */
-export const cycle: Guard = (trail) => {
+export const cycle: LoopCheck = (trail) => {
   const keys = trail.map(keyOf);
   for (let length = 2; length <= LONGEST_CYCLE && length * 2 <= keys.length; length++) {
     const [earlier, later] = [keys.slice(-2 * length, -length), keys.slice(-length)];
@@ -85,7 +85,7 @@ export const cycle: Guard = (trail) => {
 };
 
 /** Much moving about, with no use made of any page. Scrolling on through new rows is not that. */
-export const navigationDrift: Guard = (trail, threshold) => {
+export const navigationDrift: LoopCheck = (trail, threshold) => {
   const recent = trail.slice(-(threshold + 2));
   if (recent.length < threshold + 2 || recent.some(({ action }) => !NAVIGATION.includes(action)))
     return undefined;
@@ -103,13 +103,13 @@ export const navigationDrift: Guard = (trail, threshold) => {
 const HINTS_BEFORE_GIVING_UP = 3;
 
 /** Watches a planner's steps, and loses patience when its hints are not taken. */
-export class Guards {
-  private trail: Footprint[] = [];
+export class LoopDetector {
+  private trail: StepSummary[] = [];
   private hintsInARow = 0;
 
   constructor(private readonly threshold: number) {}
 
-  after(step: Footprint): (Alarm & { isHopeless: boolean }) | undefined {
+  after(step: StepSummary): (LoopWarning & { isHopeless: boolean }) | undefined {
     this.trail = [...this.trail, step].slice(-2 * Math.max(LONGEST_CYCLE, this.threshold));
     const alarm = [repeatedAction, stuckScreen, cycle, navigationDrift]
       .map((guard) => guard(this.trail, this.threshold))

@@ -1,6 +1,6 @@
 import { type Action, type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
-import type { Ending } from '../../shared/runs/events';
+import type { RunResult } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import { fingerprint, pageKey } from '../../shared/screen/current';
 import type { Screen } from '../../shared/screen/model';
@@ -10,14 +10,14 @@ import { verifyClaim } from '../session/assertions';
 import { isDeviceLimit, resultOfError } from '../session/outcome';
 import type { RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
-import type { Tuning } from './config';
-import { Guards } from './loop-detection';
-import type { Feedback, Mind, Move, Planner } from './planner';
+import type { AgentConfig } from './config';
+import { LoopDetector } from './loop-detection';
+import type { Feedback, PlannerSession, PlannerOutput, Planner } from './planner';
 import { taskOf } from './task';
 
 export interface Agent {
-  mind: Mind;
-  tuning: Tuning;
+  mind: PlannerSession;
+  tuning: AgentConfig;
   /** The one folder of this computer that a planner may read and write. */
   folder: string;
 }
@@ -31,10 +31,10 @@ export interface Goal {
   maxSteps?: number;
 }
 
-type Proposed<Which extends Action> = Extract<Move, { action: Action }> & { action: Which };
+type Proposed<Which extends Action> = Extract<PlannerOutput, { action: Action }> & { action: Which };
 
 /** Observes, plans and acts until the planner is done or a limit is reached. Never throws. */
-export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Promise<Ending> {
+export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Promise<RunResult> {
   const signal = session.signals.interrupt;
   return new AgentLoop(session, agent, goal)
     .run()
@@ -43,7 +43,7 @@ export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Pr
 
 class AgentLoop {
   private readonly planner: Planner;
-  private readonly guards: Guards;
+  private readonly guards: LoopDetector;
   private feedback?: Feedback;
   private advice?: string;
   /** Why the planner's last action failed, if a limit of the device was the cause. */
@@ -57,10 +57,10 @@ class AgentLoop {
     private readonly goal: Goal,
   ) {
     this.planner = agent.mind.plan(taskOf(session, session.acceptText(goal.goal), goal.checks ?? []));
-    this.guards = new Guards(agent.tuning.stuckThreshold);
+    this.guards = new LoopDetector(agent.tuning.stuckThreshold);
   }
 
-  async run(): Promise<Ending> {
+  async run(): Promise<RunResult> {
     const { session } = this;
     const { app, maxSteps = this.agent.tuning.maxSteps } = this.goal;
     const seen = await session.observe();
@@ -68,7 +68,7 @@ class AgentLoop {
       const opened = await session.act({ action: { action: 'launch', package: app }, by: 'person', seen });
       if (opened.status === 'refused') throw opened.error;
     }
-    let result: Ending | undefined;
+    let result: RunResult | undefined;
     while (!result && this.steps < maxSteps) result = await this.turn();
     result ??= {
       outcome: 'failed',
@@ -78,7 +78,7 @@ class AgentLoop {
     return result;
   }
 
-  private async turn(): Promise<Ending | undefined> {
+  private async turn(): Promise<RunResult | undefined> {
     const { planner, session } = this;
     const { control, signals } = session;
     await this.yieldToPerson();
@@ -104,7 +104,7 @@ class AgentLoop {
     return action.action === 'ask_user' ? this.askUser({ ...move, action }) : this.act({ ...move, action });
   }
 
-  private async act(move: Proposed<DeviceAction>): Promise<Ending | undefined> {
+  private async act(move: Proposed<DeviceAction>): Promise<RunResult | undefined> {
     const { session } = this;
     const seen = session.frame;
     const result = await session.act({ ...move, by: 'planner', seen, host: { folder: this.agent.folder } });
@@ -123,7 +123,7 @@ class AgentLoop {
     { action }: DeviceAction,
     before: Screen,
     { status, words, frame: { screen } }: StepResult,
-  ): Promise<Ending | undefined> {
+  ): Promise<RunResult | undefined> {
     const { control, log } = this.session;
     const changedScreen = screen.doubtful === true || fingerprint(screen) !== fingerprint(before);
     // Without elements, only the picture tells one page from another.
@@ -157,7 +157,7 @@ class AgentLoop {
     this.feedback = { status: 'ok', words, message: 'The engineer has seen it.' };
   }
 
-  private async finish(move: Proposed<ActionOf<'done'>>): Promise<Ending> {
+  private async finish(move: Proposed<ActionOf<'done'>>): Promise<RunResult> {
     const { success = true, reason = '' } = move.action;
     await this.recordOwnStep({ ...move, action: { ...move.action, reason } }, success, reason);
     if (!success) return { outcome: 'failed', reason: reason || 'The planner gave up, and gave no reason.' };

@@ -4,8 +4,8 @@ import type { TapwardenError } from '../../shared/errors';
 import type { PlannerInfo } from '../../shared/runs/events';
 import type { Check } from '../../shared/screen/checks';
 import type { Frame } from '../../shared/screen/model';
-import type { Assistant } from '../actions/prepare';
-import type { Journal } from '../runs/store/run-log';
+import type { ModelHelpers } from '../actions/prepare';
+import type { RunLog } from '../runs/store/run-log';
 import type { Intervention } from '../session/run-control';
 
 /** What came of the planner's last action. For a rejection, `message` is the person's reason. */
@@ -19,7 +19,7 @@ export interface Feedback {
   edited?: boolean;
 }
 
-export interface Situation {
+export interface PlannerInput {
   frame: Frame;
   feedback?: Feedback;
   news: Intervention[];
@@ -28,7 +28,7 @@ export interface Situation {
   signal: AbortSignal;
 }
 
-export interface Survey {
+export interface DeviceContext {
   /** Such as "an Android device". */
   device: string;
   capabilities: Capability[];
@@ -39,32 +39,32 @@ export interface Survey {
 }
 
 /** What stays the same throughout a run. */
-export interface Briefing {
+export interface Task {
   goal: string;
   checks: Check[];
   allowedApps: string[];
-  survey: () => Promise<Survey>;
+  survey: () => Promise<DeviceContext>;
   findApps: (name: string) => Promise<string[]>;
 }
 
-export type Move = { action: Action; think?: string; plan?: string[] } | { check: Check };
+export type PlannerOutput = { action: Action; think?: string; plan?: string[] } | { check: Check };
 
 /** Proposes what to do next. One planner serves one run. */
 export interface Planner {
   /** One that does only as it is told repeats itself only when told to. */
   readonly needsGuards: boolean;
-  next(situation: Situation): Promise<Move>;
+  next(situation: PlannerInput): Promise<PlannerOutput>;
 }
 
-export interface Mind {
-  plan(briefing: Briefing): Planner;
-  assistant?: Assistant;
+export interface PlannerSession {
+  plan(briefing: Task): Planner;
+  assistant?: ModelHelpers;
 }
 
-export interface PlannerChoice {
+export interface PlannerFactory {
   info: PlannerInfo;
   /** Why it may not be used as things stand. */
   obstacle?: TapwardenError;
   /** `onThinking` shows a reply while it is still arriving. */
-  open(journal: Journal, onThinking?: (text: string) => void): Mind;
+  open(journal: RunLog, onThinking?: (text: string) => void): PlannerSession;
 }

@@ -3,17 +3,17 @@ import { supports } from '../../shared/actions/support';
 import type { Check } from '../../shared/screen/checks';
 import { oneLine, shorten } from '../../shared/text';
 import type { RunSession } from '../session/run-session';
-import type { Briefing, Survey } from './planner';
+import type { Task, DeviceContext } from './planner';
 
 /** What a planner is told about its goal and its device. */
 export function taskOf(
   { device, policy, control, reconnector, signals }: RunSession,
   goal: string,
   checks: Check[],
-): Briefing {
+): Task {
   const { description, capabilities } = device;
   const signal = signals.stop;
-  async function survey(): Promise<Survey> {
+  async function survey(): Promise<DeviceContext> {
     const [date = '', clipboard] = await Promise.all([
       device.date?.(signal),
       device.clipboard?.isAvailable(signal),

@@ -1,16 +1,16 @@
-import type { Handlers, Method, Notice } from '../../shared/contract';
+import type { Handlers, Method, ServerEvent } from '../../shared/contract';
 import type { AgentAccess } from '../../shared/methods/agents';
 import type { RunManager } from '../runner/run-manager';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import type { DeviceWatcher } from './device-watcher';
 import type { Dialogs } from './dialogs';
 import type { LiveFrames } from './live-frames';
 import type { Mirrors } from './mirrors';
-import type { TestBench } from './suite-service';
+import type { SuiteService } from './suite-service';
 import type { Uploads } from './uploads';
 
 /** The ways by which outside agents reach a running app. */
-export interface Doors {
+export interface McpEndpoints {
   /** Opens or closes HTTP as the settings now say. Never rejects. */
   sync(): Promise<Pick<AgentAccess, 'url' | 'problem'>>;
   /** Ends whatever a client is doing, and drops its blobs. */
@@ -20,18 +20,18 @@ export interface Doors {
 
 /** What the handlers share. */
 export interface ApiContext {
-  services: Core;
+  services: Services;
   runs: RunManager;
-  suites: TestBench;
+  suites: SuiteService;
   watcher: DeviceWatcher;
   frames: LiveFrames;
   mirrors: Mirrors;
   uploads: Uploads;
   dialogs?: Dialogs;
-  doors?: Doors;
+  doors?: McpEndpoints;
   /** Aborts when the app closes. */
   signal: AbortSignal;
-  notify: (notice: Notice) => void;
+  notify: (notice: ServerEvent) => void;
 }
 
 /** The handlers of all methods whose names begin with one of these areas. */

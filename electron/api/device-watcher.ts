@@ -1,4 +1,4 @@
-import type { Notice } from '../../shared/contract';
+import type { ServerEvent } from '../../shared/contract';
 import { type DeviceList, isDiscovered } from '../../shared/devices';
 import type { RunManager } from '../runner/run-manager';
 
@@ -10,7 +10,7 @@ export class DeviceWatcher {
 
   constructor(
     private readonly runs: RunManager,
-    private readonly notify: (notice: Notice) => void,
+    private readonly notify: (notice: ServerEvent) => void,
     private readonly isBusy: () => boolean,
   ) {}
 

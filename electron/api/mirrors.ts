@@ -1,4 +1,4 @@
-import type { Notice } from '../../shared/contract';
+import type { ServerEvent } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { type Device, partOf } from '../devices/device';
 
@@ -6,7 +6,7 @@ import { type Device, partOf } from '../devices/device';
 export class Mirrors {
   private readonly running = new Map<string, AbortController>();
 
-  constructor(private readonly notify: (notice: Notice) => void) {}
+  constructor(private readonly notify: (notice: ServerEvent) => void) {}
 
   /** Starts afresh, because a new viewer can begin only at a configuration and a key frame. */
   start(device: string, open: (signal: AbortSignal) => Promise<Device>): void {

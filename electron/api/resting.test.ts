@@ -3,15 +3,15 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { scratchFolder } from '../../testing/rig';
-import { createCore } from '../services/services';
-import { Workbench } from './server';
+import { createServices } from '../services/services';
+import { ApiServer } from './server';
 
 it('looks for an adb server that is missing only while the window can be seen', async () => {
   let tries = 0;
   const server = createServer((socket) => (tries++, socket.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const workbench = new Workbench(
-    createCore({
+  const workbench = new ApiServer(
+    createServices({
       TAPWARDEN_HOME: scratchFolder(),
       ADB_SERVER_SOCKET: `tcp:127.0.0.1:${server.address().port}`,
       ADB_PATH: '/nowhere/adb',

@@ -1,9 +1,9 @@
-import { type Handlers, methods, type Notice, type Reply, requestSchema } from '../../shared/contract';
+import { type Handlers, methods, type ServerEvent, type Reply, requestSchema } from '../../shared/contract';
 import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
 import { refuseLargeRequest } from '../../shared/request-size';
 import { RunManager } from '../runner/run-manager';
-import type { Core } from '../services/services';
-import type { ApiContext, Doors } from './context';
+import type { Services } from '../services/services';
+import type { ApiContext, McpEndpoints } from './context';
 import { DeviceWatcher } from './device-watcher';
 import type { Dialogs } from './dialogs';
 import { agentHandlers } from './handlers/agents';
@@ -17,7 +17,7 @@ import { runHandlers } from './handlers/runs';
 import { settingsHandlers } from './handlers/settings';
 import { LiveFrames } from './live-frames';
 import { Mirrors } from './mirrors';
-import { TestBench } from './suite-service';
+import { SuiteService } from './suite-service';
 import { Uploads } from './uploads';
 
 /** Enough of a streaming reply to show that the model is at work. */
@@ -36,15 +36,15 @@ const handlersOf = (context: ApiContext): Handlers => ({
 });
 
 /** The main process's side of the contract. Electron IPC and the WebSocket both lead here. */
-export class Workbench {
-  private readonly listeners = new Set<(notice: Notice) => void>();
+export class ApiServer {
+  private readonly listeners = new Set<(notice: ServerEvent) => void>();
   private readonly closing = new AbortController();
   private readonly context: ApiContext;
   private readonly handlers: Handlers;
 
-  constructor(services: Core, dialogs?: Dialogs, openDoors?: (runs: RunManager) => Doors) {
+  constructor(services: Services, dialogs?: Dialogs, openEndpoints?: (runs: RunManager) => McpEndpoints) {
     const { signal } = this.closing;
-    const notify = (notice: Notice): void => this.listeners.forEach((listener) => listener(notice));
+    const notify = (notice: ServerEvent): void => this.listeners.forEach((listener) => listener(notice));
     const frames = new LiveFrames();
     const runs = new RunManager(services, {
       signal,
@@ -59,13 +59,13 @@ export class Workbench {
     this.context = {
       services,
       runs,
-      suites: new TestBench(runs, notify),
+      suites: new SuiteService(runs, notify),
       watcher: new DeviceWatcher(runs, notify, () => this.isRunning),
       frames,
       mirrors: new Mirrors(notify),
       uploads: new Uploads(),
       dialogs,
-      doors: openDoors?.(runs),
+      doors: openEndpoints?.(runs),
       signal,
       notify,
     };
@@ -98,7 +98,7 @@ export class Workbench {
     }
   }
 
-  subscribe(listener: (notice: Notice) => void): () => void {
+  subscribe(listener: (notice: ServerEvent) => void): () => void {
     this.listeners.add(listener);
     return () => {
       this.listeners.delete(listener);

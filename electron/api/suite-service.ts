@@ -1,4 +1,4 @@
-import type { Notice, Params } from '../../shared/contract';
+import type { ServerEvent, Params } from '../../shared/contract';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { SuiteState } from '../../shared/flows/results';
 import { type Job, planSuite, skippedInWords } from '../flows/parse/discovery';
@@ -9,14 +9,14 @@ import type { RunManager } from '../runner/run-manager';
 import { runSuite } from '../runner/suite';
 
 /** The Tests view's side in the main process. It runs one suite at a time. */
-export class TestBench {
+export class SuiteService {
   state: SuiteState | null = null;
   private control = new AbortController();
   private running: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly runs: RunManager,
-    private readonly notify: (notice: Notice) => void,
+    private readonly notify: (notice: ServerEvent) => void,
   ) {}
 
   async start({ path: given, line, device, repeat, ...settings }: Params<'flows.run'>): Promise<void> {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { deviceLabel, isDiscovered } from '../../shared/devices';
 import { explain, TapwardenError } from '../../shared/errors';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import type { Environment } from '../system/processes';
 
 export interface GlobalOptions {
@@ -11,12 +11,12 @@ export interface GlobalOptions {
 }
 
 /** What every command gets: the core, the global options, and the two streams. */
-export class Session {
+export class CliContext {
   exitCode = 0;
   options: GlobalOptions = {};
 
   constructor(
-    readonly core: Core,
+    readonly core: Services,
     readonly env: Environment,
     /** Aborts on Ctrl+C. */
     readonly signal: AbortSignal,

@@ -6,14 +6,14 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { oneLine, shorten } from '../../shared/text';
 import { ownAppImage, resourcesFolder } from '../system/installation';
-import type { Session } from './context';
+import type { CliContext } from './context';
 
 const DOWNLOAD_WITHIN_MS = 10 * 60_000;
 // An exit with an error this soon means that the window never opened.
 const START_UP_MS = 10_000;
 
 /** Runs the window until it is closed. Gives the reason if there can be none. */
-export async function launchDesktop(root: string, session: Session): Promise<string | undefined> {
+export async function launchDesktop(root: string, session: CliContext): Promise<string | undefined> {
   const { env, signal } = session;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return 'there is no display';
   if (resourcesFolder !== undefined) return runWindow(ownAppImage(env) ?? process.execPath, [], session);
@@ -27,7 +27,7 @@ export async function launchDesktop(root: string, session: Session): Promise<str
 async function runWindow(
   electron: string,
   args: string[],
-  { env, signal }: Session,
+  { env, signal }: CliContext,
 ): Promise<string | undefined> {
   // Chromium will not start its sandbox as root.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];

@@ -3,7 +3,7 @@ import { Command, CommanderError, Option } from 'commander';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
-import { createCore } from '../services/services';
+import { createServices } from '../services/services';
 import type { Environment } from '../system/processes';
 import { addActionVerbs } from './commands/actions';
 import { addConnectionCommands } from './commands/connections';
@@ -13,7 +13,7 @@ import { addRunsCommands } from './commands/runs';
 import { addScreenCommands } from './commands/screen';
 import { addServingCommands } from './commands/servers';
 import { addTestCommand } from './commands/test';
-import { type GlobalOptions, Session } from './context';
+import { type GlobalOptions, CliContext } from './context';
 import { withDotenv } from './dotenv';
 
 const exitCodes: Record<ErrorKind, number> = {
@@ -24,7 +24,7 @@ const exitCodes: Record<ErrorKind, number> = {
   stopped: 4,
 };
 
-function buildProgram(session: Session): Command {
+function buildProgram(session: CliContext): Command {
   const program = new Command('tapwarden')
     .description('Supervised device automation. With no command, opens the window.')
     .version(version)
@@ -55,7 +55,7 @@ function buildProgram(session: Session): Command {
   return program;
 }
 
-function report(thrown: unknown, session: Session): number {
+function report(thrown: unknown, session: CliContext): number {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
   const error =
     thrown instanceof CommanderError
@@ -88,7 +88,8 @@ async function main(): Promise<void> {
   // A reader such as `head` may leave early.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-  const sessionWith = (env: Environment): Session => new Session(createCore(env), env, interruption.signal);
+  const sessionWith = (env: Environment): CliContext =>
+    new CliContext(createServices(env), env, interruption.signal);
   let session = sessionWith(process.env);
   process.on('uncaughtExceptionMonitor', (error) => session.core.log.fault('Uncaught', error));
   let exitCode: number;

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import { parseDeviceAction } from '../../shared/actions/parse';
 import { explain, stopped, TapwardenError } from '../../shared/errors';
 import type { ApprovalRequest, Approver, Decision } from '../session/run-control';
-import type { Session } from './context';
+import type { CliContext } from './context';
 
 async function answerTo(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
@@ -14,7 +14,7 @@ async function answerTo(question: string): Promise<string> {
   return answer.trim();
 }
 
-async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: Session): Promise<Decision> {
+async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: CliContext): Promise<Decision> {
   if (risk) session.note(`   ${risk}. Rule: ${rule ?? ''}.`);
   for (;;) {
     const answer = await answerTo('Approve? [y]es, [a]lways in this run, [e]dit, [n]o, [s]top:');
@@ -43,7 +43,7 @@ function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
 }
 
 /** Whoever is at the terminal, if there is one. Runs side by side cannot share a prompt. */
-export const terminalPerson = (session: Session, { mayAsk = true } = {}): Approver =>
+export const terminalPerson = (session: CliContext, { mayAsk = true } = {}): Approver =>
   mayAsk && process.stdin.isTTY
     ? {
         decide: (question) => decide(question, session),

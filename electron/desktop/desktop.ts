@@ -1,10 +1,10 @@
 import { app, type BrowserWindow, dialog } from 'electron';
 import { abortable } from '../../shared/abort';
-import type { Notice } from '../../shared/contract';
+import type { ServerEvent } from '../../shared/contract';
 import type { MenuCommand } from '../../shared/menu-commands';
-import { Workbench } from '../api/server';
-import { openDoors } from '../mcp/endpoints';
-import type { Core } from '../services/services';
+import { ApiServer } from '../api/server';
+import { openEndpoints } from '../mcp/endpoints';
+import type { Services } from '../services/services';
 import { NOTICE_CHANNEL } from './channels';
 import { dialogs } from './dialogs';
 import { watchPage } from './page-errors';
@@ -15,7 +15,7 @@ const CLOSE_WITHIN_MS = 8000;
 
 interface Open {
   window: BrowserWindow;
-  workbench: Workbench;
+  workbench: ApiServer;
   loaded: Promise<void>;
 }
 
@@ -27,7 +27,7 @@ export class Desktop {
   private isEnding = false;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Services,
     private readonly url: string,
   ) {}
 
@@ -46,7 +46,7 @@ export class Desktop {
     await this.show();
     // A menu's click is no gesture to the page, and without one it may neither copy nor open a file picker.
     await this.open?.window.webContents.executeJavaScript('', true);
-    this.open?.window.webContents.send(NOTICE_CHANNEL, { type: 'menu', command } satisfies Notice);
+    this.open?.window.webContents.send(NOTICE_CHANNEL, { type: 'menu', command } satisfies ServerEvent);
   }
 
   async quit(): Promise<void> {
@@ -66,7 +66,7 @@ export class Desktop {
 
   private create(): Open {
     const { core, url } = this;
-    const workbench = new Workbench(core, dialogs, openDoors);
+    const workbench = new ApiServer(core, dialogs, openEndpoints);
     const window = createWindow(workbench, url);
     watchPage(window, core.log, () => void this.quitUnasked());
     window.on('close', (event) => {

@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { version } from '../../package.json';
 import { explain, TapwardenError } from '../../shared/errors';
-import { createCore } from '../services/services';
+import { createServices } from '../services/services';
 import { APP_URL, registerAppScheme, serveRenderer } from './app-protocol';
 import { installCommandLine } from './command-line';
 import { Desktop } from './desktop';
@@ -18,7 +18,7 @@ declare const DEV_SERVER_URL: string;
 /** The installer's `appId`. Windows shows notifications only from the id that its shortcut has. */
 const APP_ID = 'local.tapwarden';
 
-const core = createCore(process.env);
+const core = createServices(process.env);
 const desktop = new Desktop(core, DEV_SERVER_URL || APP_URL);
 let hasFailed = false;
 

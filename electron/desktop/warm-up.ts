@@ -1,13 +1,13 @@
 import { argumentsOf } from '../../shared/actions/arguments';
 import { actionNames } from '../../shared/actions/catalogue';
 import { PRACTICE_DEVICE } from '../../shared/devices';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import { nextTurn } from '../system/next-turn';
 
 const WITHIN_MS = 10_000;
 
 /** Does what is slow only the first time, before anybody waits for it. */
-export async function warmUp({ devices }: Core, loaded: Promise<unknown>): Promise<void> {
+export async function warmUp({ devices }: Services, loaded: Promise<unknown>): Promise<void> {
   const signal = AbortSignal.timeout(WITHIN_MS);
   // The window opens on the practice phone. Drawing its first picture any sooner would delay the page.
   const [phone] = await Promise.all([devices.open(PRACTICE_DEVICE, signal), loaded]);

@@ -1,7 +1,7 @@
 import { app, BrowserWindow, ipcMain, Menu, nativeTheme, screen } from 'electron';
 import path from 'node:path';
 import type { Method } from '../../shared/contract';
-import type { Workbench } from '../api/server';
+import type { ApiServer } from '../api/server';
 import { writeFileAtomic } from '../system/atomic-write';
 import { nextTurn } from '../system/next-turn';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
@@ -15,7 +15,7 @@ const SENT_AS_JSON: (Method | undefined)[] = ['runs.list', 'runs.read', 'trash.l
 const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');
 
 /** Makes the one window, which can show only `url` and can ask only the workbench. It appears once it has loaded. */
-export function createWindow(workbench: Workbench, url: string): BrowserWindow {
+export function createWindow(workbench: ApiServer, url: string): BrowserWindow {
   const place = readPlace(placeFile());
   const { workArea } = place ? screen.getDisplayMatching(place) : screen.getPrimaryDisplay();
   const window = new BrowserWindow({
@@ -60,7 +60,7 @@ export function rememberPlace(window: BrowserWindow): Promise<void> {
   return writeFileAtomic(placeFile(), JSON.stringify(place));
 }
 
-function connect(window: BrowserWindow, workbench: Workbench, url: string): void {
+function connect(window: BrowserWindow, workbench: ApiServer, url: string): void {
   const { webContents } = window;
   // A page that has crashed hears nothing, and its video stops, until the next one speaks.
   let unsubscribe: (() => void) | undefined;

@@ -2,13 +2,13 @@ import type { Duplex, Readable } from 'node:stream';
 import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
 import type { Chord, Key } from '../../shared/actions/keys';
 import { type Capability, notSupported } from '../../shared/capabilities';
-import type { DeviceInfo, Finding, RootMode, Routes, VideoPacket } from '../../shared/devices';
+import type { DeviceInfo, Finding, RootMode, Backends, VideoPacket } from '../../shared/devices';
 import type { TapwardenError } from '../../shared/errors';
 import type { Bounds, Point } from '../../shared/geometry';
 import type { AppVersion, Crash, LogLine, System } from '../../shared/runs/evidence';
 import type { Screen, UiNode } from '../../shared/screen/model';
 
-export interface Reading {
+export interface ScreenRead {
   screen: Screen;
   /** For how long the device itself saw the screen stand still before it was read. */
   stillMs: number;
@@ -25,7 +25,7 @@ export interface Toast {
   bounds?: Bounds;
 }
 
-export interface RunOptions {
+export interface DeviceRunOptions {
   /** A test also gets back the system switches that it sets. */
   isTest?: boolean;
   /** Set if nothing of an earlier test may be left, where the device can discard that without loss to its owner. */
@@ -37,11 +37,11 @@ export interface ReadOptions {
   installs?: boolean;
 }
 
-export interface Typist {
+export interface TextInput {
   /** Throws TEXT_UNSUPPORTED or CLIPBOARD_UNAVAILABLE only if nothing was typed. */
   type: (text: string, signal: AbortSignal) => Promise<void>;
   /** The method to try if this one typed nothing. */
-  next?: Typist;
+  next?: TextInput;
   /** Set if the text arrives in one piece, so that no key can be dropped. */
   isWhole?: boolean;
   /** Set if the text needs another keyboard, which takes text only after the field is touched again. */
@@ -87,7 +87,7 @@ export interface Permissions {
 
 export type SystemSwitch = 'airplane mode' | 'dark mode';
 
-export interface Conditions {
+export interface DeviceSettings {
   isOn(name: SystemSwitch, signal: AbortSignal): Promise<boolean>;
   turn(name: SystemSwitch, on: boolean, signal: AbortSignal): Promise<void>;
   /** Takes "latitude, longitude". Without a place, the device finds its own again. */
@@ -272,11 +272,11 @@ export interface Diagnostics {
 }
 
 /** What only some devices have. A device declares the capability for each that it has. */
-export interface Parts {
+export interface Features {
   touch: TouchScreen;
   mouse: Mouse;
   display: Display;
-  conditions: Conditions;
+  conditions: DeviceSettings;
   apps: AppControl;
   permissions: Permissions;
   links: Links;
@@ -288,7 +288,7 @@ export interface Parts {
   network: Network;
 }
 
-export const capabilityOfPart: Record<keyof Parts, Capability> = {
+export const capabilityOfPart: Record<keyof Features, Capability> = {
   touch: 'touch',
   mouse: 'mouse',
   display: 'system',
@@ -306,24 +306,24 @@ export const capabilityOfPart: Record<keyof Parts, Capability> = {
 
 /** What everything above needs from a device. No call sends anything once its signal has aborted. */
 export interface Device
-  extends Readonly<Partial<Parts>>, Readonly<Omit<DeviceInfo, 'state' | 'problem' | 'discovered'>> {
+  extends Readonly<Partial<Features>>, Readonly<Omit<DeviceInfo, 'state' | 'problem' | 'discovered'>> {
   /** How a model is told of it, such as "an Android device". */
   readonly description: string;
   /** Known once the device has been connected to. */
-  readonly routes: Routes | undefined;
+  readonly routes: Backends | undefined;
   readonly input: Input;
   readonly capture: Capture;
   readonly diagnostics: Diagnostics;
 
   /** Chooses every route now. Otherwise each is chosen when it is first needed. */
-  connect(signal: AbortSignal, options?: ReadOptions): Promise<Routes>;
-  read(signal: AbortSignal, options?: ReadOptions): Promise<Reading>;
+  connect(signal: AbortSignal, options?: ReadOptions): Promise<Backends>;
+  read(signal: AbortSignal, options?: ReadOptions): Promise<ScreenRead>;
   /** Whether its tree leaves out views that are not important for accessibility. */
   readonly omitsViews?: boolean;
   /** Reads a slower tree that has them, until the run ends. */
   includeAllViews?(): void;
   /** From here on, what is changed on the device is recorded, for `endRun`. */
-  beginRun?(signal: AbortSignal, options?: RunOptions): Promise<void>;
+  beginRun?(signal: AbortSignal, options?: DeviceRunOptions): Promise<void>;
   /** Restores it. Comes after the run's last screenshot, and never rejects. */
   endRun?(): Promise<void>;
   /** Marks the nodes that these selectors match, until the run ends. Gives whether any of them is new. */
@@ -340,12 +340,12 @@ export interface Device
   /** Throws if input that seemed to be sent has been refused since. */
   confirmInput?(): void;
   /** Throws if any of the text cannot be typed, so that none of it is. */
-  typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist>;
+  typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput>;
 }
 
 /** Refuses clearly if the device has no such part. */
-export function partOf<Name extends keyof Parts>(device: Device, name: Name): Parts[Name] {
-  const part = (device as Partial<Parts>)[name];
+export function partOf<Name extends keyof Features>(device: Device, name: Name): Features[Name] {
+  const part = (device as Partial<Features>)[name];
   if (part) return part;
   throw notSupported(device.name, capabilityOfPart[name]);
 }

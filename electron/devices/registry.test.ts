@@ -4,7 +4,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { everythingIn, rig } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';
 import { RunManager } from '../runner/run-manager';
-import { createCore } from '../services/services';
+import { createServices } from '../services/services';
 import { deviceProviders } from './providers';
 
 /** A farm that lends the test phone to whoever has its key. */
@@ -22,7 +22,7 @@ const farmOf = (lend, opened) =>
 it('one more provider gives a device that can be added with its configuration, listed, driven and forgotten', async () => {
   const { core: lender, env, home, device } = await rig({ env: { TAPWARDEN_SECRET_KEY: 'farm-key-123' } });
   const opened = [];
-  const core = createCore(env, [
+  const core = createServices(env, [
     farmOf((signal) => lender.devices.open(SERIAL, signal), opened),
     ...deviceProviders,
   ]);

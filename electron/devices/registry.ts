@@ -7,7 +7,7 @@ import {
 } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/text';
-import { holderInWords, type Leases, type Release } from '../storage/locks';
+import { holderInWords, type Locks, type Release } from '../storage/locks';
 import type { Secrets } from '../storage/secrets';
 import type { Device } from './device';
 import type { DeviceProvider, ProviderClass, ProviderContext } from './provider';
@@ -16,7 +16,7 @@ import { Tunnels } from './tunnels';
 const MAX_REMEMBERED = 20;
 
 interface RegistryOptions extends Omit<ProviderContext, 'isLockedElsewhere' | 'notify'> {
-  leases: Leases;
+  leases: Locks;
   secrets: Secrets;
 }
 

@@ -6,7 +6,7 @@ import { type Selector, selectorInWords } from '../../shared/flows/selector';
 import { risksIn } from '../../shared/policy/risky-words';
 import { type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
-import type { Assistant } from '../actions/prepare';
+import type { ModelHelpers } from '../actions/prepare';
 import { type FlowStep, isStepOf } from './parse/flow';
 import { readFlowText, writeFlowText } from './parse/flow-file';
 import type { Source } from './parse/source';
@@ -16,7 +16,7 @@ import { matchesOf } from './selectors/match';
 import {
   asPattern,
   leadsTo,
-  type Likeness,
+  type ElementFingerprint,
   likenessIn,
   likenessOf,
   namesOf,
@@ -30,7 +30,7 @@ const FAR = 25;
 
 type Names = Pick<Selector, 'text' | 'id'>;
 
-interface Candidate {
+interface RepairCandidate {
   name: string;
   names: Names;
   score: number;
@@ -56,7 +56,7 @@ function scoreOf(
   element: Element,
   screen: Screen,
   { text, id }: Selector,
-  recorded: Likeness | undefined,
+  recorded: ElementFingerprint | undefined,
 ): number {
   const wanted = [text, recorded?.label].flatMap((name) => name ?? []);
   const name = Math.max(
@@ -91,9 +91,9 @@ function namesFor(
 
 function candidatesFor(
   { selector, screens }: NotFound,
-  recorded: Likeness | undefined,
+  recorded: ElementFingerprint | undefined,
   byTextOnly: boolean,
-): Candidate[] {
+): RepairCandidate[] {
   const oldRisks = risksIn([selector.text, selector.id?.replaceAll('_', ' '), recorded?.label].join(' ')).map(
     ([rule]) => rule,
   );
@@ -120,7 +120,7 @@ function candidatesFor(
 export async function proposeRepair(
   step: FlowStep,
   missing: NotFound,
-  assistant: Assistant | undefined,
+  assistant: ModelHelpers | undefined,
   signal: AbortSignal,
 ): Promise<Repair | undefined> {
   const { source, line } = step;

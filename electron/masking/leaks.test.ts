@@ -5,7 +5,7 @@ import { CONTACTS, flowRig, SHOP } from '../../testing/flows';
 import { everythingIn } from '../../testing/rig';
 import { resultOf } from '../../testing/served';
 import { SERIAL } from '../../testing/test-phone';
-import { Workbench } from '../api/server';
+import { ApiServer } from '../api/server';
 import { maskCredentials } from './credentials';
 
 const PASSWORD = 'hunter-2-pw';
@@ -71,7 +71,7 @@ it('the built-in phone does not keep a password, and its own still lasts from on
 it('a secret that is typed key by key is kept as its reference, with no screen of its parts', async () => {
   const { core, device, home } = await flowRig({ env: { TAPWARDEN_SECRET_CODE: 'qzxjk' } });
   device.open(CONTACTS);
-  const workbench = new Workbench(core);
+  const workbench = new ApiServer(core);
   const ask = async (method, params) => resultOf(await workbench.handle({ method, params }));
   const actions = [
     { action: 'tap', id: 'search' },

@@ -3,7 +3,7 @@ import { abortable } from '../../shared/abort';
 import { type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
 import { explain, stopped, TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
-import type { Host } from '../actions/executor';
+import type { HostIo } from '../actions/executor';
 import type { RunManager } from '../runner/run-manager';
 import { verifyClaim } from '../session/assertions';
 import { resultOfError } from '../session/outcome';
@@ -15,7 +15,7 @@ const NOBODY_TO_ASK =
   'Only a person can approve it, and no Tapwarden window is open. Ask the user to open Tapwarden, and call again.';
 
 /** What came of one call. Without a step, the action was not proposed. */
-export interface Turn {
+export interface CallResult {
   step?: StepResult;
   frame: Frame;
   news: Intervention[];
@@ -45,11 +45,11 @@ export class AgentRun {
   }
 
   /** Reads the screen, also while the run is paused. */
-  look(call: AbortSignal): Promise<Turn> {
+  look(call: AbortSignal): Promise<CallResult> {
     return this.during(call, async () => ({ frame: await this.session.observe() }));
   }
 
-  act(action: DeviceAction, host: Host, call: AbortSignal): Promise<Turn> {
+  act(action: DeviceAction, host: HostIo, call: AbortSignal): Promise<CallResult> {
     const { session } = this;
     return this.during(call, async () => {
       await this.waitWhilePaused(call);
@@ -89,7 +89,10 @@ export class AgentRun {
   }
 
   /** An error ends the run, and the agent is told how. A call that it has cancelled ends nothing. */
-  private async during(call: AbortSignal, work: () => Promise<Omit<Turn, 'news'>>): Promise<Turn> {
+  private async during(
+    call: AbortSignal,
+    work: () => Promise<Omit<CallResult, 'news'>>,
+  ): Promise<CallResult> {
     const { session } = this;
     this.call = call;
     try {

@@ -11,16 +11,16 @@ import { root } from '../../testing/requirements';
 import { everythingIn, rig } from '../../testing/rig';
 import { resultOf } from '../../testing/served';
 import { SERIAL } from '../../testing/test-phone';
-import { Workbench } from '../api/server';
+import { ApiServer } from '../api/server';
 import { AgentClients } from '../storage/agent-clients';
-import { openDoors } from './endpoints';
+import { openEndpoints } from './endpoints';
 import { readAddress } from './window-address';
 
 const SHELL = { command: 'echo once >> /sdcard/log' };
 
 /** The running app, with a person who sees its events. */
 function appOn({ core }) {
-  const workbench = new Workbench(core, undefined, openDoors);
+  const workbench = new ApiServer(core, undefined, openEndpoints);
   onTestFinished(() => workbench.close());
   const events = [];
   const leave = workbench.subscribe(
@@ -78,7 +78,7 @@ it('refuses a wrong token, a revoked one, a foreign Origin or Host, and a device
   await expect(agentOverHttp({ url, headers: { Authorization: `Bearer ${token}x` } })).rejects.toThrow(
     /wrong or revoked/,
   );
-  for (const foreign of [{ Origin: 'https://example.com' }, { Origin: 'null' }, { Host: 'example.com' }])
+  for (const foreign of [{ Origin: 'https://example.com' }, { Origin: 'null' }, { HostIo: 'example.com' }])
     expect((await statusOf(url, { ...headers, ...foreign }))[0]).toBe(403);
   expect((await call('home', { device: 'practice' })).text).toMatch(/^DEVICE_NOT_FOUND/);
   expect(everythingIn(home)).not.toContain(token);

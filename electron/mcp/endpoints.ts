@@ -1,17 +1,17 @@
 import pLimit from 'p-limit';
 import { TapwardenError } from '../../shared/errors';
-import type { Doors } from '../api/context';
+import type { McpEndpoints } from '../api/context';
 import type { RunManager } from '../runner/run-manager';
-import type { HttpDoor } from './http/server';
+import type { HttpEndpoint } from './http/server';
 import { openWindowSocket } from './window-socket';
 
 /** The running app's ways in for outside agents: always the socket for `tapwarden mcp`, and HTTP if it is on. */
-export function openDoors(runs: RunManager): Doors {
+export function openEndpoints(runs: RunManager): McpEndpoints {
   const mutex = pLimit(1);
   const closingSocket = openWindowSocket(runs).catch((error: unknown) =>
     runs.services.log.fault('The socket for agents', error),
   );
-  let http: { port: number; door: HttpDoor } | undefined;
+  let http: { port: number; door: HttpEndpoint } | undefined;
   let isClosed = false;
 
   async function serveOn(port: number | undefined): Promise<void> {
@@ -20,10 +20,10 @@ export function openDoors(runs: RunManager): Doors {
     http = undefined;
     // Most people never switch it on, and need not load it.
     if (port !== undefined)
-      http = { port, door: await (await import('./http/server')).openHttpDoor(runs, port) };
+      http = { port, door: await (await import('./http/server')).openHttpEndpoint(runs, port) };
   }
 
-  const sync: Doors['sync'] = () =>
+  const sync: McpEndpoints['sync'] = () =>
     mutex(async () => {
       try {
         const { agents } = await runs.services.preferences.settings();

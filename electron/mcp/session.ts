@@ -5,12 +5,12 @@ import { requireSupport } from '../../shared/actions/support';
 import { type DeviceInfo, isDiscovered } from '../../shared/devices';
 import { stopped, TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/text';
-import type { Host } from '../actions/executor';
+import type { HostIo } from '../actions/executor';
 import { confined } from '../actions/host-files';
 import type { RunManager } from '../runner/run-manager';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import type { FinalResult } from '../session/run-session';
-import { AgentRun, type Turn } from './agent-run';
+import { AgentRun, type CallResult } from './agent-run';
 
 /** A run holds its device, which a client that has fallen silent must not keep from everybody else. */
 const IDLE_MINUTES = 5;
@@ -18,7 +18,7 @@ const IDLE_MINUTES = 5;
 /** Clients give up on a call after 60 s, and some do not say so. */
 const LONGEST_WAIT_SECONDS = 50;
 
-export interface Guest {
+export interface McpClientConfig {
   name: () => string;
   /** The only devices that it may use. Without them, those that Tapwarden lists. */
   devices?: string[];
@@ -30,15 +30,15 @@ export interface Guest {
   onStopped?: (why: string) => void;
 }
 
-interface Engagement {
+interface OpenRun {
   device: DeviceInfo;
   run: AgentRun;
   idle?: NodeJS.Timeout;
 }
 
 /** One connection of an outside agent, with its runs. Its calls take turns. */
-export class Visit {
-  private readonly runs = new Map<string, Engagement>();
+export class McpSession {
+  private readonly runs = new Map<string, OpenRun>();
   private readonly tunnels: number[] = [];
   private readonly mutex = pLimit(1);
   /** Ends the present call, if it waits for a person. */
@@ -50,10 +50,10 @@ export class Visit {
 
   constructor(
     private readonly manager: RunManager,
-    private readonly guest: Guest,
+    private readonly guest: McpClientConfig,
   ) {}
 
-  get core(): Core {
+  get core(): Services {
     return this.manager.services;
   }
 
@@ -74,13 +74,13 @@ export class Visit {
     );
   }
 
-  look(device: string | undefined, call: AbortSignal): Promise<Turn> {
+  look(device: string | undefined, call: AbortSignal): Promise<CallResult> {
     return this.on(device, call, (run, wanted) => run.look(wanted));
   }
 
-  act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<Turn> {
-    const host: Host = { showsPictures: true, resolve: this.resolve };
-    const work = async (run: AgentRun, wanted: AbortSignal): Promise<Turn> => {
+  act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<CallResult> {
+    const host: HostIo = { showsPictures: true, resolve: this.resolve };
+    const work = async (run: AgentRun, wanted: AbortSignal): Promise<CallResult> => {
       const turn = await run.act(action, host, wanted);
       const port = turn.step?.output?.data?.local_port;
       if (typeof port === 'number') this.tunnels.push(port);
@@ -187,12 +187,12 @@ export class Visit {
         );
   }
 
-  private async begin(device: DeviceInfo, signal: AbortSignal): Promise<Engagement> {
+  private async begin(device: DeviceInfo, signal: AbortSignal): Promise<OpenRun> {
     const { id } = device;
     const { core, guest, manager } = this;
     await abortable(core.secrets.load({ again: true }), signal);
     const run = await AgentRun.start(manager, id, guest.name());
-    const open: Engagement = { device, run };
+    const open: OpenRun = { device, run };
     this.runs.set(id, open);
     void run.session.ended.then(({ outcome, reason }) => {
       clearTimeout(open.idle);

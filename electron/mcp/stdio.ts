@@ -9,12 +9,12 @@ import {
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { version } from '../../package.json';
-import { messageOf, type Problem } from '../../shared/errors';
+import { messageOf, type ErrorInfo } from '../../shared/errors';
 import { RunManager } from '../runner/run-manager';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import { clientNameOf, createServer } from './server';
-import { Visit } from './session';
-import { type Desk, deskOf } from './tool-handler';
+import { McpSession } from './session';
+import { type ToolHandler, deskOf } from './tool-handler';
 import { refusal } from './tool-results';
 import { type Hello, readAddress } from './window-address';
 
@@ -23,8 +23,12 @@ const WINDOW_ANSWERS_WITHIN_MS = 10_000;
 const LONGEST_CALL_MS = 24 * 3600_000;
 
 /** Serves one client on standard input and output, until it leaves or the signal aborts. */
-export async function serveStdio(core: Core, wishes: Omit<Hello, 'key'>, signal: AbortSignal): Promise<void> {
-  const desk: NearestDesk = new NearestDesk(core, wishes, () => clientNameOf(server), signal);
+export async function serveStdio(
+  core: Services,
+  wishes: Omit<Hello, 'key'>,
+  signal: AbortSignal,
+): Promise<void> {
+  const desk: ToolProxy = new ToolProxy(core, wishes, () => clientNameOf(server), signal);
   const server = createServer(desk);
   await server.connect(new StdioServerTransport());
   await once(process.stdin, 'end', { signal }).catch(() => undefined);
@@ -36,15 +40,15 @@ export async function serveStdio(core: Core, wishes: Omit<Hello, 'key'>, signal:
  * Sends each call to the window if one is open by now, and else carries it out in this process. Clients start their
  * servers long before they call, and the user may open the window only when an action needs approving.
  */
-class NearestDesk implements Desk {
+class ToolProxy implements ToolHandler {
   private readonly mutex = pLimit(1);
   private window?: Client;
-  private here?: Visit;
+  private here?: McpSession;
   /** Once a person has stopped the agent, closing the window must not set it going again. */
-  private stopped?: Problem;
+  private stopped?: ErrorInfo;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Services,
     private readonly wishes: Omit<Hello, 'key'>,
     private readonly name: () => string,
     private readonly signal: AbortSignal,
@@ -80,10 +84,10 @@ class NearestDesk implements Desk {
     await Promise.all([this.here?.close('The agent disconnected.'), this.window?.close()]);
   }
 
-  private visit(): Visit {
+  private visit(): McpSession {
     const { device, folder } = this.wishes;
     const guest = { name: this.name, devices: device === undefined ? undefined : [device], folder };
-    return (this.here ??= new Visit(new RunManager(this.core, { signal: this.signal }), guest));
+    return (this.here ??= new McpSession(new RunManager(this.core, { signal: this.signal }), guest));
   }
 
   private async leaveHere(): Promise<void> {

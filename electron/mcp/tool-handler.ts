@@ -4,18 +4,18 @@ import { parseAction } from '../../shared/actions/parse';
 import { verbsFor } from '../../shared/actions/support';
 import { issuesOf, TapwardenError } from '../../shared/errors';
 import { Policy } from '../session/policy/policy';
-import type { Visit } from './session';
+import type { McpSession } from './session';
 import { answerTo, refusal, saying } from './tool-results';
 import { LIST_DEVICES, optionsSchema, toolsFor } from './tools';
 
 /** What answers an MCP client. */
-export interface Desk {
+export interface ToolHandler {
   list(signal: AbortSignal): Promise<Tool[]>;
   call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
 }
 
 /** Turns tool calls into a visit's actions. `reword` may rewrite what the client is told. */
-export function deskOf(visit: Visit, reword = (text: string): string => text): Desk {
+export function deskOf(visit: McpSession, reword = (text: string): string => text): ToolHandler {
   const { preferences, secrets, log } = visit.core;
   const present = (text: string): string => reword(secrets.mask(text));
 

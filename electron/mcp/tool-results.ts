@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { explain, type Problem } from '../../shared/errors';
+import { explain, type ErrorInfo } from '../../shared/errors';
 import { screenText } from '../../shared/screen/text';
 import { shorten } from '../../shared/text';
 import { painter } from '../images/image-worker';
 import type { Intervention } from '../session/run-control';
 import type { StepResult } from '../session/step';
-import type { Turn } from './agent-run';
+import type { CallResult } from './agent-run';
 
 const LONGEST_OUTPUT = 50_000;
 
@@ -13,7 +13,7 @@ type Content = CallToolResult['content'][number];
 
 export const saying = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
-export const refusal = (problem: Problem): CallToolResult => ({
+export const refusal = (problem: ErrorInfo): CallToolResult => ({
   ...saying(`${problem.code}: ${explain(problem)}`),
   isError: true,
 });
@@ -58,7 +58,7 @@ interface Wanted {
 
 /** `present` makes a text fit to leave the process. */
 export async function answerTo(
-  { step, frame, news }: Turn,
+  { step, frame, news }: CallResult,
   wanted: Wanted,
   present: (text: string) => string,
 ): Promise<CallToolResult> {

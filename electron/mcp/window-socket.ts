@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type { RunManager } from '../runner/run-manager';
 import { writeFileAtomic } from '../system/atomic-write';
-import { Visit } from './session';
+import { McpSession } from './session';
 import { addressFile, type Hello, helloSchema, readAddress } from './window-address';
 
 const LONGEST_HELLO = 16 * 1024;
@@ -70,7 +70,7 @@ async function attend(caller: Socket, { device, folder }: Hello, runs: RunManage
   const [{ StdioServerTransport }, { clientNameOf, createServer: createMcp }, { deskOf }] = await Promise.all(
     [import('@modelcontextprotocol/sdk/server/stdio.js'), import('./server'), import('./tool-handler')],
   );
-  const visit = new Visit(runs, {
+  const visit = new McpSession(runs, {
     name: () => clientNameOf(server),
     devices: device === undefined ? undefined : [device],
     folder,

@@ -30,7 +30,7 @@ function costOf({ input, cached = 0, output }: Usage, price: Price): number {
 }
 
 /** Keeps a run within its caps: no request is sent that could take it past one. */
-export class Meter {
+export class BudgetTracker {
   private tokens = 0;
   private cost = 0;
 

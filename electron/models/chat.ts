@@ -6,7 +6,7 @@ import type { Usage } from '../../shared/runs/events';
 import { retryDelay, statusOf, translate } from './chat-errors';
 import { limitedFetch } from './limited-fetch';
 import type { ModelConfig } from './model-config';
-import { Dialect } from './request-compat';
+import { RequestCompat } from './request-compat';
 
 // A local model on a CPU can take minutes over a prompt before its first word.
 export const SILENCE_SECONDS = 300;
@@ -76,13 +76,13 @@ const FINAL: ErrorCode[] = [
 /** One OpenAI-compatible endpoint. */
 export class Chat {
   private readonly client: OpenAI;
-  private readonly dialect: Dialect;
+  private readonly dialect: RequestCompat;
 
   constructor(
     readonly config: ModelConfig,
     private readonly options: ChatOptions,
   ) {
-    this.dialect = new Dialect(config.provider, options.streams);
+    this.dialect = new RequestCompat(config.provider, options.streams);
     this.client = new OpenAI({
       baseURL: config.baseUrl.replace(/\/chat\/completions\/?$/, ''),
       // The library insists on a key, which local servers do without.

@@ -1,13 +1,13 @@
 import { LONGEST_TYPED_TEXT } from '../../shared/actions/text-actions';
 import { TapwardenError } from '../../shared/errors';
-import type { Assistant } from '../actions/prepare';
+import type { ModelHelpers } from '../actions/prepare';
 import { objectWith } from './json-reply';
-import type { Consultant } from './model-session';
+import type { ModelSession } from './model-session';
 
 const NONE = 'none';
 
 /** The model's part in `launch` by description, in `edit_text` and in repairing a flow. */
-export function modelAssistant(consultant: Consultant): Assistant {
+export function modelAssistant(consultant: ModelSession): ModelHelpers {
   function askFor(
     key: string,
     task: string,

@@ -1,7 +1,7 @@
 import { explain, TapwardenError } from '../../shared/errors';
 import { quoted, shorten } from '../../shared/text';
-import type { Journal } from '../runs/store/run-log';
-import { type Meter, promptTokens } from './budget';
+import type { RunLog } from '../runs/store/run-log';
+import { type BudgetTracker, promptTokens } from './budget';
 import type { Chat, Message } from './chat';
 
 export interface Query<Answer> {
@@ -17,14 +17,14 @@ const ASKED_AGAIN = 3;
 const LONGEST_REPLY_TOKENS = 8192;
 
 /** Puts questions to the model: within the caps, on the record, and again while its answer is unusable. */
-export class Consultant {
+export class ModelSession {
   /** How much of the model's context is used, prompt and reply together. */
   contextTokens: number;
 
   constructor(
     private readonly chat: Chat,
-    private readonly meter: Meter,
-    readonly journal: Journal,
+    private readonly meter: BudgetTracker,
+    readonly journal: RunLog,
     private readonly onThinking: (text: string) => void,
   ) {
     this.contextTokens = chat.config.contextTokens ?? 32_768;

@@ -1,7 +1,7 @@
 import { habitsOf, type ProviderName } from '../../shared/providers';
 
 /** The optional parts of a request, which servers differ on. Each is changed or dropped once a server objects. */
-export class Dialect {
+export class RequestCompat {
   private format: 'json_schema' | 'json_object' | undefined;
   private limitParameters: string[];
   private asksForUsage = true;

@@ -3,18 +3,18 @@ import path from 'node:path';
 import { PRACTICE_DEVICE, type PracticeProfile } from '../../shared/devices';
 import helperBuild from '../../shared/snapshot-helper.json' with { type: 'json' };
 import { offer } from '../system/thread';
-import { DeviceRack, openServerDoor } from './adb/adb-server';
+import { DeviceTable, openServerDoor } from './adb/adb-server';
 import { openDeviceDoor } from './adb/adbd';
-import type { Door } from './adb/listen';
+import type { Listener } from './adb/listen';
 import { servicesOf } from './adb/services';
 import { Phone } from './phone';
 import { profiles } from './profiles';
 import { StateFile } from './state-file';
 
-const doors = new Map<number, Door>();
+const doors = new Map<number, Listener>();
 const closings = new EventEmitter();
 
-function keep(door: Door): number {
+function keep(door: Listener): number {
   doors.set(door.port, door);
   return door.port;
 }
@@ -24,7 +24,7 @@ export const jobs = offer({
     const phone = new Phone(new StateFile(path.join(home, 'practice-phone.json')));
     phone.state.installed[helperBuild.package] = helperBuild.versionCode;
     const attached = { serial: PRACTICE_DEVICE, state: 'device', services: servicesOf(phone) };
-    return keep(await openServerDoor(new DeviceRack([attached])));
+    return keep(await openServerDoor(new DeviceTable([attached])));
   },
   openConnectable: async (port: number, profile: PracticeProfile): Promise<number> =>
     keep(await openDeviceDoor(servicesOf(new Phone().useProfile(profiles[profile])), port)),

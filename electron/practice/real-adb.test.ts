@@ -8,7 +8,7 @@ import { ownAdb } from '../../testing/own-adb';
 import { freePort, start, startCli } from '../../testing/processes';
 import { find, lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
-import { createCore } from '../services/services';
+import { createServices } from '../services/services';
 
 /** An adb server of the test's own, which Tapwarden has to start, with `tapwarden practice` connected to it. */
 async function connected() {
@@ -115,7 +115,7 @@ describe.skipIf(lacks('the real adb server and client', 'adb'))('through real ad
     const states = [];
     const watching = new AbortController();
     onTestFinished(() => watching.abort());
-    void createCore(env).devices.watch(
+    void createServices(env).devices.watch(
       ({ devices }) => states.push(devices.find(({ id }) => id === address)?.state),
       watching.signal,
     );

@@ -1,23 +1,23 @@
 import type { PracticeProfile } from '../../shared/devices';
 import { Thread } from '../system/thread';
-import type { Door } from './adb/listen';
+import type { Listener } from './adb/listen';
 import type { jobs } from './practice.thread';
 
-export type { Door };
+export type { Listener };
 
 /** The phone draws its screen and encodes video, which must not hold up whoever drives it. */
 const thread = new Thread<typeof jobs>('practice');
 
-function doorAt(port: number): Door {
+function doorAt(port: number): Listener {
   // Like a server of this thread, an open door keeps the process alive, and a fault behind it is uncaught.
   void thread.call('untilClosed', port);
   return { port, close: () => thread.call('close', port) };
 }
 
 /** The built-in phone, behind an adb server of its own. It keeps its state in the data folder. */
-export const startBuiltInPhone = (home: string): Promise<Door> =>
+export const startBuiltInPhone = (home: string): Promise<Listener> =>
   thread.call('openBuiltIn', home).then(doorAt);
 
 /** A fresh phone for `adb connect`. */
-export const startConnectablePhone = (port: number, profile: PracticeProfile): Promise<Door> =>
+export const startConnectablePhone = (port: number, profile: PracticeProfile): Promise<Listener> =>
   thread.call('openConnectable', port, profile).then(doorAt);

@@ -1,7 +1,7 @@
 import { stopped, TapwardenError } from '../../shared/errors';
 import { checkOf } from '../../shared/screen/checks';
 import type { Frame } from '../../shared/screen/model';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import type { RunSession } from '../session/run-session';
 import type { Proposal, StepResult } from '../session/step';
 import { offerModel } from './kinds/manual';
@@ -14,7 +14,7 @@ export class ManualRuns {
   private readonly acting = new Map<string, { control: AbortController; done: Promise<unknown> }>();
 
   constructor(
-    private readonly services: Core,
+    private readonly services: Services,
     private readonly open: (device: string) => Promise<RunSession>,
   ) {}
 

@@ -1,35 +1,39 @@
 import { abortable } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
-import type { Ending } from '../../shared/runs/events';
-import type { Tuning } from '../agent/config';
+import type { RunResult } from '../../shared/runs/events';
+import type { AgentConfig } from '../agent/config';
 import type { Agent } from '../agent/loop';
-import type { PlannerChoice } from '../agent/planner';
+import type { PlannerFactory } from '../agent/planner';
 import type { Device } from '../devices/device';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import type { RunSession, SessionOptions } from '../session/run-session';
 
 /** What a kind of run may use while it prepares. */
 export interface RunKindContext {
-  services: Core;
+  services: Services;
   signal: AbortSignal;
   /** Opens the device. A kind checks its own input first, so that a usage error needs no device. */
   openDevice: () => Promise<Device>;
   /** Gives a session its planner, and its model for actions. */
-  openAgent: (session: RunSession, planner: PlannerChoice, tuning: Tuning) => Agent;
+  openAgent: (session: RunSession, planner: PlannerFactory, tuning: AgentConfig) => Agent;
 }
 
 /** The options of a run's session, and its work. */
 export interface RunPlan extends Omit<SessionOptions, 'signal' | 'onEvent' | 'onFrame'> {
   header: NonNullable<SessionOptions['header']>;
   /** Missing if the run is driven from outside, and ended with `session.end`. */
-  run?: (session: RunSession) => Promise<Ending>;
+  run?: (session: RunSession) => Promise<RunResult>;
 }
 
 /** Throws if the run cannot begin. */
 export type RunKind<Spec> = (spec: Spec, context: RunKindContext) => RunPlan | Promise<RunPlan>;
 
 /** A secret that is missing is reported before anything runs. */
-export async function requireSecrets({ secrets }: Core, text: string, signal: AbortSignal): Promise<void> {
+export async function requireSecrets(
+  { secrets }: Services,
+  text: string,
+  signal: AbortSignal,
+): Promise<void> {
   await abortable(secrets.reveal(text), signal).catch((error: unknown) => {
     signal.throwIfAborted();
     const { message, next } = TapwardenError.from(error);

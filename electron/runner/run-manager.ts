@@ -2,7 +2,7 @@ import { abortable } from '../../shared/abort';
 import { stopped } from '../../shared/errors';
 import type { Device } from '../devices/device';
 import type { EventListener } from '../runs/store/run-writer';
-import type { Core } from '../services/services';
+import type { Services } from '../services/services';
 import { resultOfError } from '../session/outcome';
 import { RunSession, type SessionOptions } from '../session/run-session';
 import type { StepResult } from '../session/step';
@@ -28,7 +28,7 @@ export class RunManager {
   private readonly stoppers = new Map<string, () => Promise<unknown>>();
 
   constructor(
-    readonly services: Core,
+    readonly services: Services,
     readonly host: RunHost,
   ) {
     this.manual = new ManualRuns(services, (device) =>

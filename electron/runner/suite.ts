@@ -21,7 +21,7 @@ export interface Suite {
   onRetired?: (device: string, error: TapwardenError) => void;
 }
 
-interface Turn extends Job {
+interface QueuedJob extends Job {
   attempt: number;
 }
 
@@ -29,7 +29,7 @@ interface Turn extends Job {
 export async function runSuite(runs: RunManager, suite: Suite): Promise<FlowResult[]> {
   const { jobs, repeat, signal, settings, devices, shard = 0 } = suite;
   const queue = Array.from({ length: repeat }, (_, round) =>
-    jobs.map((job): Turn => ({ ...job, attempt: round + 1 })),
+    jobs.map((job): QueuedJob => ({ ...job, attempt: round + 1 })),
   ).flat();
   const results: FlowResult[] = [];
   const healthy = new Set(suite.devices);
@@ -45,7 +45,7 @@ export async function runSuite(runs: RunManager, suite: Suite): Promise<FlowResu
     results.push(result);
     suite.onResult(result);
   };
-  const skip = ({ flows, attempt }: Turn, why: TapwardenError): void => {
+  const skip = ({ flows, attempt }: QueuedJob, why: TapwardenError): void => {
     const isStop = why.kind === 'stopped';
     for (const flow of flows)
       report(flow, attempt, {
@@ -93,7 +93,7 @@ export async function runSuite(runs: RunManager, suite: Suite): Promise<FlowResu
     return run;
   }
 
-  async function take(turn: Turn, device: string): Promise<void> {
+  async function take(turn: QueuedJob, device: string): Promise<void> {
     let continues = false;
     for (const [position, flow] of turn.flows.entries()) {
       const rest = { ...turn, flows: turn.flows.slice(position + 1) };

@@ -2,7 +2,7 @@ import { mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { notSupported } from '../../shared/capabilities';
-import type { Known, Profile, Routes } from '../../shared/devices';
+import type { Known, Profile, Backends } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/text';
 import { AndroidDevice } from '../devices/android/android-device';
@@ -73,7 +73,7 @@ export class Connections {
   }
 
   /** Without an APK, one is downloaded only if the phone has no Portal. */
-  async setUpPortal(id: string, apk: string | undefined, signal: AbortSignal): Promise<Routes> {
+  async setUpPortal(id: string, apk: string | undefined, signal: AbortSignal): Promise<Backends> {
     if (apk !== undefined && !(await stat(apk).catch(() => undefined))?.isFile()) {
       throw new TapwardenError('USAGE', `${apk} is not a file.`, 'Check the path of the APK.');
     }

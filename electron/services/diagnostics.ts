@@ -2,13 +2,13 @@ import os from 'node:os';
 import { version } from '../../package.json';
 import { count } from '../../shared/text';
 import { redact } from '../storage/redaction';
-import type { Core } from './services';
+import type { Services } from './services';
 
 const LOG_LINES = 100;
 const ANSWER_WITHIN_MS = 3000;
 
 /** What a report of a fault in Tapwarden needs. It changes nothing on a device, and contacts no model. */
-export async function readDiagnostics(core: Core): Promise<string> {
+export async function readDiagnostics(core: Services): Promise<string> {
   const { electron, node } = process.versions;
   const [setup, devices] = await Promise.all([describeSetup(core), describeDevices(core)]);
   const lines = [
@@ -25,7 +25,7 @@ export async function readDiagnostics(core: Core): Promise<string> {
   return redact(core.secrets.mask(lines.join('\n')));
 }
 
-async function describeSetup({ preferences, secrets }: Core): Promise<string[]> {
+async function describeSetup({ preferences, secrets }: Services): Promise<string[]> {
   const { settings, planner, modelFromVariables, problem } = await preferences.setup();
   const model = await preferences.model().catch(() => undefined);
   // Each is named, so that a later setting is left out until somebody has thought about it.
@@ -41,7 +41,7 @@ async function describeSetup({ preferences, secrets }: Core): Promise<string[]> 
   ];
 }
 
-async function describeDevices({ devices }: Core): Promise<string[]> {
+async function describeDevices({ devices }: Services): Promise<string[]> {
   const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
   return (
     await Promise.all(devices.providers.map(async (each) => (await each.describeSetup?.(signal)) ?? []))

@@ -10,11 +10,11 @@ import {
 import { TapwardenError } from '../../shared/errors';
 import { isControl, isOnlyPixels } from '../../shared/screen/model';
 import { count } from '../../shared/text';
-import type { Core } from './services';
+import type { Services } from './services';
 
 /** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses and installs nothing. */
 export async function diagnose(
-  core: Core,
+  core: Services,
   chosen: string | undefined,
   signal: AbortSignal,
 ): Promise<Finding[]> {
@@ -50,7 +50,7 @@ export async function diagnose(
   return findings;
 }
 
-async function* examine(core: Core, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
+async function* examine(core: Services, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
   const device = await core.devices.open(id, signal);
   yield okFinding('Device', `${deviceLabel(device)} answers.`);
   yield* (await device.findings?.(signal)) ?? [];

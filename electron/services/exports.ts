@@ -7,9 +7,9 @@ import { markdownOf } from '../runs/reports/markdown';
 import { reportOf } from '../runs/reports/report';
 import { readShareable, type ShareableRun } from '../runs/reports/shareable-run';
 import { requireReplaceable, writeOutput } from '../system/output-file';
-import type { Core } from './services';
+import type { Services } from './services';
 
-async function shareable(core: Core, id: string): Promise<ShareableRun> {
+async function shareable(core: Services, id: string): Promise<ShareableRun> {
   const { secrets } = core;
   await secrets.load({ again: true });
   return readShareable(core, id, {
@@ -19,14 +19,17 @@ async function shareable(core: Core, id: string): Promise<ShareableRun> {
   });
 }
 
-export async function markdownOfRun(core: Core, id: string): Promise<{ text: string; warnings: string[] }> {
+export async function markdownOfRun(
+  core: Services,
+  id: string,
+): Promise<{ text: string; warnings: string[] }> {
   const run = await shareable(core, id);
   return { text: markdownOf(await reportOf(core.runs, run)), warnings: [...run.warnings] };
 }
 
 /** Gives what had to be left out. */
 export async function exportRun(
-  core: Core,
+  core: Services,
   id: string,
   { format, file, replace = false }: { format: ExportFormat; file: string; replace?: boolean },
   signal: AbortSignal,

@@ -3,12 +3,12 @@ import type { GoalRequest, Setup } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { habitsOf } from '../../shared/providers';
 import { type Settings, settingsSchema } from '../../shared/settings';
-import { type Tuning, tuningFrom } from '../agent/config';
-import type { PlannerChoice } from '../agent/planner';
+import { type AgentConfig, tuningFrom } from '../agent/config';
+import type { PlannerFactory } from '../agent/planner';
 import { literalPlanner } from '../agent/planners/literal/literal-planner';
 import { modelPlanner } from '../agent/planners/model/model-planner';
 import { type ModelConfig, modelFromVariables } from '../models/model-config';
-import type { Kept, Keychain } from '../storage/keychain';
+import type { StoredSecret, Keychain } from '../storage/keychain';
 import type { SettingsFile } from '../storage/settings-file';
 import type { Environment } from '../system/processes';
 
@@ -44,7 +44,7 @@ export class Preferences {
     return this.file.read();
   }
 
-  async tuning(): Promise<Tuning> {
+  async tuning(): Promise<AgentConfig> {
     return tuningFrom(this.env, await this.settings());
   }
 
@@ -61,7 +61,7 @@ export class Preferences {
 
   async planner(
     asked: Pick<GoalRequest, 'model' | 'vision' | 'maxCost' | 'maxTokens'> = {},
-  ): Promise<PlannerChoice> {
+  ): Promise<PlannerFactory> {
     const [settings, tuning, model] = await Promise.all([this.settings(), this.tuning(), this.model()]);
     if (!model && asked.model === undefined) return literalPlanner;
     if (!model) {
@@ -125,7 +125,7 @@ export class Preferences {
   }
 
   /** An empty key forgets the saved one. Gives where it is kept. */
-  async saveKey(baseUrl: string, key: string): Promise<Kept['place'] | undefined> {
+  async saveKey(baseUrl: string, key: string): Promise<StoredSecret['place'] | undefined> {
     const account = keyAccount(baseUrl);
     await (key.trim() === '' ? this.keychain.delete(account) : this.keychain.set(account, key.trim()));
     return (await this.keychain.get(account))?.place;

@@ -4,15 +4,19 @@ import { foldRun } from '../../shared/runs/fold';
 import { recordFlow, type RecordingOptions } from '../flows/record/recorder';
 import { applyRepair } from '../flows/repair';
 import { readAnnotations } from '../runs/store/annotations';
-import type { Core } from './services';
+import type { Services } from './services';
 
-export async function flowOfRun({ runs }: Core, id: string, options: RecordingOptions): Promise<Recording> {
+export async function flowOfRun(
+  { runs }: Services,
+  id: string,
+  options: RecordingOptions,
+): Promise<Recording> {
   const screenOf: Parameters<typeof recordFlow>[1] = async ({ tree }) =>
     (await runs.frame(id, { tree })).screen;
   return recordFlow(foldRun(await runs.read(id)), screenOf, options);
 }
 
-export async function acceptRepair({ runs }: Core, id: string): Promise<Repair> {
+export async function acceptRepair({ runs }: Services, id: string): Promise<Repair> {
   const { repair } = foldRun(await runs.read(id));
   if (!repair)
     throw new TapwardenError(

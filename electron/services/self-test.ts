@@ -7,11 +7,11 @@ import { SelfTest } from '../devices/android/setup/self-test';
 import { writeFileAtomic } from '../system/atomic-write';
 import { requireReplaceable } from '../system/output-file';
 import { openAndroid } from './connections';
-import type { Core } from './services';
+import type { Services } from './services';
 
 /** Runs the self-test on a phone, and saves its report. The report names the kind of phone, and never the phone. */
 export async function selfTest(
-  { devices, files }: Core,
+  { devices, files }: Services,
   id: string,
   signal: AbortSignal,
   out?: string,

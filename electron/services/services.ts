@@ -8,7 +8,7 @@ import { AgentClients } from '../storage/agent-clients';
 import { dataFolder } from '../storage/data-folder';
 import { Keychain } from '../storage/keychain';
 import { KnownDevices } from '../storage/known-devices';
-import { Leases } from '../storage/locks';
+import { Locks } from '../storage/locks';
 import { LogFile } from '../storage/log-file';
 import { Secrets } from '../storage/secrets';
 import { SettingsFile } from '../storage/settings-file';
@@ -17,12 +17,12 @@ import { Connections } from './connections';
 import { Preferences } from './preferences';
 
 /** What the window and the command line both stand on. */
-export interface Core {
+export interface Services {
   home: string;
   /** Where actions read and write files, unless a person gives a whole path. */
   files: string;
   log: LogFile;
-  leases: Leases;
+  leases: Locks;
   preferences: Preferences;
   secrets: Secrets;
   devices: DeviceRegistry;
@@ -32,9 +32,9 @@ export interface Core {
   library: Library;
 }
 
-export function createCore(env: Environment, providers = deviceProviders): Core {
+export function createServices(env: Environment, providers = deviceProviders): Services {
   const home = dataFolder(env);
-  const [keychain, leases] = [new Keychain(), new Leases(home)];
+  const [keychain, leases] = [new Keychain(), new Locks(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
   const known = new KnownDevices(home, leases);
   const secrets = new Secrets(env, keychain, leases);

@@ -3,16 +3,16 @@ import { TapwardenError } from '../../shared/errors';
 import { builtInRules } from '../../shared/policy/built-in-rules';
 import type { EventOf } from '../../shared/runs/events';
 import type { Screen } from '../../shared/screen/model';
-import type { Scene } from '../actions/executor';
+import type { ResolvedTarget } from '../actions/executor';
 import { prepare, type Prepared } from '../actions/prepare';
 import { type Target, targetInWords } from '../actions/target';
 import { actionKey } from './action-key';
-import type { Verdict } from './policy/policy';
+import type { PolicyDecision } from './policy/policy';
 import { appActedOn } from './policy/risks';
 import type { Proposal, StepContext } from './step';
 import { actionInWords, forTheRecord, isPasswordField, MASK, outlineOf, secretNameFor } from './step-text';
 
-export type Approved = { status: 'approved'; verdict: Verdict; by: Proposal['by'] } & Prepared;
+export type Approved = { status: 'approved'; verdict: PolicyDecision; by: Proposal['by'] } & Prepared;
 
 export type ApprovalResult = { words: string; edited?: boolean } & (
   | Approved
@@ -21,7 +21,7 @@ export type ApprovalResult = { words: string; edited?: boolean } & (
   | { status: 'withdrawn'; reason: string; risk?: string }
 );
 
-const denial = ({ rule = '', risk = '' }: Verdict): TapwardenError =>
+const denial = ({ rule = '', risk = '' }: PolicyDecision): TapwardenError =>
   new TapwardenError(
     'DENIED',
     `The rule "${rule}" denies this. ${risk}.`,
@@ -30,14 +30,14 @@ const denial = ({ rule = '', risk = '' }: Verdict): TapwardenError =>
 
 const REPEAT = 'The same action has just had no visible effect, and may still be under way';
 
-const asRepeat = ({ rule = 'Repeating an action', risk }: Verdict): Verdict => ({
+const asRepeat = ({ rule = 'Repeating an action', risk }: PolicyDecision): PolicyDecision => ({
   effect: 'ask',
   rule,
   risk: risk ? `${risk}. ${REPEAT}` : REPEAT,
 });
 
 /** "Allow for this run" covers the same action with the same risk. */
-const grantKey = (prepared: Prepared, { risk = '' }: Verdict, screen: Screen): string =>
+const grantKey = (prepared: Prepared, { risk = '' }: PolicyDecision, screen: Screen): string =>
   actionKey(prepared, screen) + risk;
 
 /** Decides whether an action may run, by the policy or by asking, and records who decided. */
@@ -99,7 +99,7 @@ export class Approval {
   }
 
   /** The same target may mean more by now: an OK under another question, or Enter beside a new Pay button. */
-  checkAgain({ action, verdict: earlier, by }: Approved, scene: Scene): void {
+  checkAgain({ action, verdict: earlier, by }: Approved, scene: ResolvedTarget): void {
     const verdict = this.judge(action, scene, by);
     const isApproved = [verdict.risk, asRepeat(verdict).risk].includes(earlier.risk);
     if (verdict.effect === 'allow' || isApproved || !this.asksAbout(verdict)) return;
@@ -108,7 +108,7 @@ export class Approval {
   }
 
   /** For a target that a skill has only just found, and that nobody has been asked about. */
-  checkNewTarget(action: DeviceAction, scene: Scene, by: Proposal['by']): void {
+  checkNewTarget(action: DeviceAction, scene: ResolvedTarget, by: Proposal['by']): void {
     const verdict = this.judge(action, scene, by);
     if (by === 'person' || verdict.effect === 'allow' || !this.asksAbout(verdict)) return;
     const message = `${targetInWords(scene.target, scene.screen)} is in sight now, and was not tapped. ${verdict.risk ?? ''}.`;
@@ -166,13 +166,17 @@ export class Approval {
   }
 
   /** Throws if a rule denies the action. */
-  private judge(action: DeviceAction, { screen, target }: Scene, by: Proposal['by']): Verdict {
+  private judge(
+    action: DeviceAction,
+    { screen, target }: ResolvedTarget,
+    by: Proposal['by'],
+  ): PolicyDecision {
     const verdict = this.context.policy.judge(action, target, screen, by);
     if (verdict.effect === 'deny') throw denial(verdict);
     return verdict;
   }
 
-  private asksAbout({ effect }: Verdict): boolean {
+  private asksAbout({ effect }: PolicyDecision): boolean {
     const { ask } = this.context.control;
     return ask === 'every' || (ask === 'risky' && effect === 'ask');
   }

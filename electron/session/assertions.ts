@@ -1,4 +1,4 @@
-import type { Ending } from '../../shared/runs/events';
+import type { RunResult } from '../../shared/runs/events';
 import { type Check, evaluateCheck, subjectsOf } from '../../shared/screen/checks';
 import {
   complete,
@@ -10,12 +10,12 @@ import {
   showsNoText,
 } from '../../shared/screen/model';
 import { namesSecret, unconcealed } from '../masking/screens';
-import type { Journal } from '../runs/store/run-log';
+import type { RunLog } from '../runs/store/run-log';
 
 /** The parts of a session that an assertion uses. */
 export interface AssertionContext {
   readonly frame: Frame;
-  readonly log: Journal;
+  readonly log: RunLog;
   observe(ready?: (screen: Screen) => boolean): Promise<Frame>;
   readToasts(): Promise<Frame>;
   waitForReaction(): Promise<Frame>;
@@ -26,7 +26,7 @@ const screenFor = ({ text }: Check, screen: Screen): Screen =>
   namesSecret(text) ? screen : unconcealed(screen);
 
 /** Returns the failure, if there is one. A check that does not pass at once is retried until the settling timeout. */
-export async function runCheck(session: AssertionContext, check: Check): Promise<Ending | undefined> {
+export async function runCheck(session: AssertionContext, check: Check): Promise<RunResult | undefined> {
   const isAbsence = check.is === 'not visible';
   const passes = (screen: Screen): boolean =>
     evaluateCheck(check, screenFor(check, screen)).held &&
@@ -53,7 +53,7 @@ export async function verifyClaim(
   claim: string,
   checks: Check[],
   passedEarlier = 0,
-): Promise<Ending> {
+): Promise<RunResult> {
   // The planner may have thought for a long time since it saw the screen.
   if (checks.length > 0) await session.observe();
   for (const check of checks) {

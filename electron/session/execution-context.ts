@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { definitionOf } from '../../shared/actions/catalogue';
 import { keyboardCovers } from '../../shared/screen/model';
-import type { ExecutionContext, Scene } from '../actions/executor';
+import type { ExecutionContext, ResolvedTarget } from '../actions/executor';
 import { confined } from '../actions/host-files';
 import { hideKeyboard } from '../actions/navigation';
 import { refreshTarget, resolveTarget } from '../actions/target';
@@ -12,7 +12,7 @@ import type { Proposal, StepContext } from './step';
 interface ApprovedStep {
   proposal: Proposal;
   approved: Approved;
-  scene: Scene;
+  scene: ResolvedTarget;
   signal: AbortSignal;
 }
 

@@ -2,7 +2,7 @@ import { abortable } from '../../shared/abort';
 import { definitionOf } from '../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
-import type { Effect, Scene } from '../actions/executor';
+import type { ActionResult, ResolvedTarget } from '../actions/executor';
 import { execute } from '../actions/executors';
 import type { Prepared } from '../actions/prepare';
 import { refreshTarget } from '../actions/target';
@@ -25,7 +25,7 @@ export class Gate {
   private seen = NO_SCREEN;
   private step = 0;
   /** How far the step has come, for when it fails. */
-  private progress: { isStarted?: boolean; effect?: Effect; after?: Frame } = {};
+  private progress: { isStarted?: boolean; effect?: ActionResult; after?: Frame } = {};
 
   constructor(
     private readonly context: StepContext,
@@ -72,7 +72,7 @@ export class Gate {
   }
 
   /** Makes sure that the target is still there, that the approval still covers it, and that the app has not crashed. */
-  private async confirm(approved: Approved): Promise<Scene> {
+  private async confirm(approved: Approved): Promise<ResolvedTarget> {
     const { evidence, policy, reconnector, signals } = this.context;
     // This may take a while, so the target is confirmed after it.
     if (evidence) await abortable(evidence.beforeAction(approved.action, this.seen), signals.stop);
@@ -86,7 +86,7 @@ export class Gate {
     return scene;
   }
 
-  private async execute(approved: Approved, scene: Scene): Promise<Effect> {
+  private async execute(approved: Approved, scene: ResolvedTarget): Promise<ActionResult> {
     const { context, step, progress } = this;
     const { action } = approved;
     await context.evidence?.actionStarts(step, action, scene);
@@ -105,8 +105,8 @@ export class Gate {
   /** Waits for the screen to settle, verifies the effect, and logs both. */
   private async record(
     approved: Approved,
-    { screen: before }: Scene,
-    effect: Effect,
+    { screen: before }: ResolvedTarget,
+    effect: ActionResult,
   ): Promise<Pick<StepResult, 'message' | 'output' | 'frame'>> {
     const { device, reconnector, log, screen, secrets, reaction, evidence } = this.context;
     const { output, path, confirm } = effect;
@@ -151,7 +151,7 @@ export class Gate {
     return { status: 'refused', ...described, message, output, error, frame };
   }
 
-  private async currentTarget({ action, target }: Approved): Promise<Scene> {
+  private async currentTarget({ action, target }: Approved): Promise<ResolvedTarget> {
     const { seen, context } = this;
     const { aim } = definitionOf(action.action);
     if (!this.proposal.seen) return { screen: seen, target };
@@ -161,7 +161,7 @@ export class Gate {
     return { screen, target: refreshTarget(action, target, seen, screen) };
   }
 
-  private async readAfter({ settled, ready }: Effect): Promise<Frame> {
+  private async readAfter({ settled, ready }: ActionResult): Promise<Frame> {
     const {
       screen: { reader },
       signals: { stop },

@@ -1,5 +1,5 @@
 import { type ErrorCode, explain, TapwardenError } from '../../shared/errors';
-import type { Ending } from '../../shared/runs/events';
+import type { RunResult } from '../../shared/runs/events';
 
 /** Refusals that come from a limit of the device or of Tapwarden. A goal that one of them defeats ends with `error`. */
 const DEVICE_LIMITS: ErrorCode[] = [
@@ -24,7 +24,7 @@ const SETUP_ERRORS: ErrorCode[] = [
 export const isDeviceLimit = ({ code }: TapwardenError): boolean => DEVICE_LIMITS.includes(code);
 
 /** The result of a run that an error has ended. In a test, a refused step fails the run. In a goal, only a spent budget does. */
-export function resultOfError(thrown: unknown, { inTest = false } = {}): Ending {
+export function resultOfError(thrown: unknown, { inTest = false } = {}): RunResult {
   const error = TapwardenError.from(thrown);
   const reason = explain(error);
   if (error.kind === 'stopped') return { outcome: 'stopped', reason };

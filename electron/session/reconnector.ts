@@ -1,7 +1,7 @@
 import { abortable, pause } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { poll } from '../../shared/poll';
-import type { Journal } from '../runs/store/run-log';
+import type { RunLog } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 
 const RETRY_INTERVAL_MS = 300;
@@ -18,7 +18,7 @@ export class Reconnector {
   constructor(
     private readonly reconnect: (signal: AbortSignal) => Promise<boolean>,
     private readonly timeoutMs: number,
-    private readonly log: Journal,
+    private readonly log: RunLog,
     private readonly signals: RunSignals,
   ) {}
 

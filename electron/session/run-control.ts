@@ -2,7 +2,7 @@ import { abortable } from '../../shared/abort';
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import type { Ask, Topic } from '../../shared/runs/events';
-import type { Journal } from '../runs/store/run-log';
+import type { RunLog } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 
 export interface ApprovalRequest {
@@ -37,7 +37,7 @@ export type Intervention =
   { kind: 'hint'; text: string } | { kind: 'manual'; words: string; message: string };
 
 interface RunControlDeps {
-  log: Journal;
+  log: RunLog;
   signals: RunSignals;
   approver: Approver;
   /** Returns a hint as a planner may see it. */

@@ -1,24 +1,24 @@
 import pLimit from 'p-limit';
 import { explain, stopped } from '../../shared/errors';
 import type { Repair } from '../../shared/flows/reports';
-import type { Ending } from '../../shared/runs/events';
+import type { RunResult } from '../../shared/runs/events';
 import { type Crash, crashInWords } from '../../shared/runs/evidence';
 import type { Check } from '../../shared/screen/checks';
 import { deviceLocked, type Frame, type Screen } from '../../shared/screen/model';
 import { secretsNamedIn } from '../../shared/secret-references';
 import type { Settings } from '../../shared/settings';
-import type { Assistant } from '../actions/prepare';
-import type { Device, RunOptions } from '../devices/device';
+import type { ModelHelpers } from '../actions/prepare';
+import type { Device, DeviceRunOptions } from '../devices/device';
 import type { DeviceRegistry } from '../devices/registry';
 import type { Tunnels } from '../devices/tunnels';
-import { type Journal, unrecorded } from '../runs/store/run-log';
+import { type RunLog, nullRunLog } from '../runs/store/run-log';
 import type { RunHeader, RunStore } from '../runs/store/run-store';
 import type { EventListener, RunWriter } from '../runs/store/run-writer';
 import type { Release } from '../storage/locks';
 import type { Secrets } from '../storage/secrets';
 import { Approval } from './approval';
 import { runCheck } from './assertions';
-import { Witness } from './evidence/evidence-collector';
+import { EvidenceCollector } from './evidence/evidence-collector';
 import { Gate } from './gate';
 import { Policy } from './policy/policy';
 import { Reaction } from './reaction';
@@ -26,7 +26,7 @@ import { Reconnector } from './reconnector';
 import { type Approver, RunControl } from './run-control';
 import { RunSignals } from './run-signals';
 import { CurrentScreen, type WaitOptions } from './screen/current-screen';
-import { type FrameListener, Observer } from './screen/screen-reader';
+import { type FrameListener, ScreenReader } from './screen/screen-reader';
 import type { Proposal, StepContext, StepResult } from './step';
 
 export interface SessionServices {
@@ -49,13 +49,13 @@ export interface SessionOptions {
   video?: boolean;
   /** False saves the screenshots that nobody would look at. */
   screenshots?: boolean;
-  deviceOptions?: RunOptions;
+  deviceOptions?: DeviceRunOptions;
   approver?: Approver;
   onEvent?: EventListener;
   onFrame?: FrameListener;
 }
 
-export type FinalResult = Ending & { steps: number; crash?: Crash; repair?: Repair };
+export type FinalResult = RunResult & { steps: number; crash?: Crash; repair?: Repair };
 
 /**
  * One run on one device. It owns the device's lock, the log, the current screen, pausing and reconnecting.
@@ -70,14 +70,14 @@ export class RunSession implements StepContext {
   readonly reconnector: Reconnector;
   readonly screen: CurrentScreen;
   readonly reaction = new Reaction();
-  readonly evidence?: Witness;
+  readonly evidence?: EvidenceCollector;
   /** The model that actions may ask, if the run has one. */
-  assistant?: Assistant;
+  assistant?: ModelHelpers;
   /** Never rejects. */
   readonly ended: Promise<FinalResult>;
   /** Ends the run and releases the device. The first result counts, unless the app has crashed. */
-  readonly end: (result: Ending & { repair?: Repair }) => Promise<FinalResult>;
-  readonly log: Journal;
+  readonly end: (result: RunResult & { repair?: Repair }) => Promise<FinalResult>;
+  readonly log: RunLog;
   private readonly approval = new Approval(this);
   private readonly mutex = pLimit(1);
   private isScreenLocked = false;
@@ -110,7 +110,7 @@ export class RunSession implements StepContext {
   ) {
     const { header, isManual, apps, approver = {}, onFrame } = options;
     const isAutomated = header !== undefined && !isManual;
-    const log = (this.log = writer ?? unrecorded);
+    const log = (this.log = writer ?? nullRunLog);
     const signals = (this.signals = new RunSignals(options.signal));
     this.secrets = secrets;
     this.tunnels = devices.tunnels;
@@ -133,9 +133,10 @@ export class RunSession implements StepContext {
     // Nothing gets past a stop: no `optional`, no `retry`, no planner. The collector turns it into a failure.
     const onCrash = (crash: Crash): unknown => isAutomated && signals.crash(stopped(crashInWords(crash)));
     this.evidence =
-      writer && new Witness({ device, journal: writer, secrets, signal: signals.stop, apps, onCrash });
+      writer &&
+      new EvidenceCollector({ device, journal: writer, secrets, signal: signals.stop, apps, onCrash });
     if (isAutomated && (options.video ?? settings.video)) this.evidence?.film(this.policy);
-    const reader = new Observer(device, secrets, {
+    const reader = new ScreenReader(device, secrets, {
       pictures: options.screenshots,
       hurries: () => isAutomated && this.control.ask !== 'every',
       onFrame,
@@ -146,7 +147,7 @@ export class RunSession implements StepContext {
     });
     this.screen = new CurrentScreen(reader, this.reconnector, log, signals);
     let claim: (result: Parameters<RunSession['end']>[0]) => void;
-    this.ended = new Promise<Ending>((resolve) => (claim = resolve)).then((result) => this.close(result));
+    this.ended = new Promise<RunResult>((resolve) => (claim = resolve)).then((result) => this.close(result));
     this.end = (result) => (claim(result), this.ended);
   }
 
@@ -193,7 +194,7 @@ export class RunSession implements StepContext {
   }
 
   /** Returns the failure, if there is one. */
-  check(check: Check): Promise<Ending | undefined> {
+  check(check: Check): Promise<RunResult | undefined> {
     return runCheck(this, check);
   }
 
@@ -213,7 +214,7 @@ export class RunSession implements StepContext {
   private async close({ repair, ...claimed }: Parameters<RunSession['end']>[0]): Promise<FinalResult> {
     const { problem } = deviceLocked();
     // What fails behind the lock screen says nothing about the app.
-    const result: Ending =
+    const result: RunResult =
       claimed.outcome === 'failed' && this.isScreenLocked
         ? { outcome: 'error', reason: `${explain(problem)} ${claimed.reason}`, problem }
         : claimed;

@@ -4,7 +4,7 @@ import { SYSTEM_APP } from '../../shared/screen/android';
 import { fingerprint } from '../../shared/screen/current';
 import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
 import { shorten } from '../../shared/text';
-import type { Output } from '../actions/executor';
+import type { ActionOutput } from '../actions/executor';
 import { type Target, targetInWords } from '../actions/target';
 import { rewriteTexts } from '../masking/texts';
 
@@ -40,7 +40,7 @@ export function forTheRecord(
 }
 
 /** Secrets are concealed before the cut, which could otherwise leave half of one. */
-export function startOf({ text, diagnostics = '' }: Output, conceal: (text: string) => string): string {
+export function startOf({ text, diagnostics = '' }: ActionOutput, conceal: (text: string) => string): string {
   const whole = conceal(text + diagnostics).trimEnd();
   if (whole.length <= LONGEST_OUTPUT) return whole || 'There was no output.';
   return `${shorten(whole, LONGEST_OUTPUT)} [cut from ${whole.length} characters]`;

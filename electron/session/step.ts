@@ -1,13 +1,13 @@
 import type { DeviceAction } from '../../shared/actions/catalogue';
 import type { TapwardenError } from '../../shared/errors';
 import type { Frame } from '../../shared/screen/model';
-import type { Host, Output } from '../actions/executor';
-import type { Assistant } from '../actions/prepare';
+import type { HostIo, ActionOutput } from '../actions/executor';
+import type { ModelHelpers } from '../actions/prepare';
 import type { Device } from '../devices/device';
 import type { Tunnels } from '../devices/tunnels';
-import type { Journal } from '../runs/store/run-log';
+import type { RunLog } from '../runs/store/run-log';
 import type { Secrets } from '../storage/secrets';
-import type { Witness } from './evidence/evidence-collector';
+import type { EvidenceCollector } from './evidence/evidence-collector';
 import type { Policy } from './policy/policy';
 import type { Reaction } from './reaction';
 import type { Reconnector } from './reconnector';
@@ -22,7 +22,7 @@ export interface Proposal {
   plan?: string[];
   /** The frame on which it was chosen. Without one, the screen is read first. */
   seen?: Frame;
-  host?: Host;
+  host?: HostIo;
 }
 
 /** A refusal is a result, so that a planner can try something else. */
@@ -30,7 +30,7 @@ export type StepResult = {
   words: string;
   message: string;
   frame: Frame;
-  output?: Output;
+  output?: ActionOutput;
   edited?: boolean;
   /** What was asked about, if it was not approved. */
   risk?: string;
@@ -41,7 +41,7 @@ export interface StepContext {
   readonly device: Device;
   readonly secrets: Secrets;
   readonly tunnels: Tunnels;
-  readonly log: Journal;
+  readonly log: RunLog;
   readonly signals: RunSignals;
   readonly control: RunControl;
   readonly policy: Policy;
@@ -49,6 +49,6 @@ export interface StepContext {
   readonly screen: CurrentScreen;
   readonly reaction: Reaction;
   /** A single command has none. */
-  readonly evidence?: Witness;
-  readonly assistant?: Assistant;
+  readonly evidence?: EvidenceCollector;
+  readonly assistant?: ModelHelpers;
 }

@@ -5,7 +5,7 @@ import { TapwardenError } from '../../shared/errors';
 import { type AgentClient, agentClientSchema } from '../../shared/methods/agents';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
-import type { Leases } from './locks';
+import type { Locks } from './locks';
 
 const fileSchema = z.object({
   version: z.literal(1).default(1),
@@ -23,7 +23,7 @@ export class AgentClients {
 
   constructor(
     home: string,
-    private readonly leases: Leases,
+    private readonly leases: Locks,
   ) {
     this.file = path.join(home, 'agents.json');
   }

@@ -1,6 +1,6 @@
 import type { AsyncEntry } from '@napi-rs/keyring';
 
-export interface Kept {
+export interface StoredSecret {
   value: string;
   place: 'keychain' | 'memory';
 }
@@ -9,7 +9,7 @@ export interface Kept {
 export class Keychain {
   private readonly memory = new Map<string, string>();
 
-  async get(account: string): Promise<Kept | undefined> {
+  async get(account: string): Promise<StoredSecret | undefined> {
     const remembered = this.memory.get(account);
     if (remembered !== undefined) return { value: remembered, place: 'memory' };
     const value = await withEntry(account, (entry) => entry.getPassword()).catch(() => undefined);

@@ -6,7 +6,7 @@ import { type Known, knownDevicesSchema } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
-import type { Leases } from './locks';
+import type { Locks } from './locks';
 
 const knownSchema = z.object({ version: z.literal(1).default(1), ...knownDevicesSchema.shape });
 
@@ -17,7 +17,7 @@ export class KnownDevices {
 
   constructor(
     private readonly home: string,
-    private readonly leases: Leases,
+    private readonly leases: Locks,
   ) {
     this.file = path.join(home, 'devices.json');
   }

@@ -33,7 +33,7 @@ export function holderInWords({ pid, role }: Holder): string {
  * twice, so clearing away a dead holder's file can never take the lock from the next one, as it can in the
  * libraries that share one name among all takers.
  */
-export class Leases {
+export class Locks {
   role = 'window';
   private readonly folder: string;
 

@@ -4,7 +4,7 @@ import { SECRET_REFERENCE, secretsNamedIn } from '../../shared/secret-references
 import { escapeRegExp } from '../../shared/text';
 import type { Environment } from '../system/processes';
 import type { Keychain } from './keychain';
-import type { Leases } from './locks';
+import type { Locks } from './locks';
 
 const VARIABLE = 'TAPWARDEN_SECRET_';
 /** A keychain is not listed, so it holds the names too. */
@@ -47,7 +47,7 @@ export class Secrets {
   constructor(
     env: Environment,
     private readonly keychain: Keychain,
-    private readonly leases: Leases,
+    private readonly leases: Locks,
   ) {
     for (const [variable, value] of Object.entries(env)) {
       if (variable.startsWith(VARIABLE) && value)

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 import { appFolder } from './installation';
 
 type Jobs = Record<string, (...args: never[]) => unknown>;
 
-interface Order {
+interface JobRequest {
   id: number;
   job: string;
   args: never[];
 }
 
-type Answer = { id: number } & ({ result: unknown } | { problem: Problem });
+type JobReply = { id: number } & ({ result: unknown } | { problem: ErrorInfo });
 
 interface Waiting {
   resolve: (result: unknown) => void;
@@ -36,7 +36,7 @@ export class Thread<Offered extends Jobs> {
     return new Promise((resolve, reject) => {
       const worker = (this.worker ??= this.start());
       const id = ++this.lastId;
-      worker.postMessage({ id, job, args } satisfies Order);
+      worker.postMessage({ id, job, args } satisfies JobRequest);
       worker.ref();
       this.waiting.set(id, { resolve: resolve as Waiting['resolve'], reject });
     });
@@ -74,7 +74,7 @@ export class Thread<Offered extends Jobs> {
     return worker
       .on('error', lost)
       .on('exit', () => lost(`The thread for ${this.name} ended by itself.`))
-      .on('message', (answer: Answer) => {
+      .on('message', (answer: JobReply) => {
         const caller = this.waiting.get(answer.id);
         this.waiting.delete(answer.id);
         if (this.waiting.size === 0) worker.unref();
@@ -86,13 +86,13 @@ export class Thread<Offered extends Jobs> {
 
 /** The thread's own end. */
 export function offer<Offered extends Jobs>(jobs: Offered): Offered {
-  const answer = async ({ id, job, args }: Order): Promise<void> => {
+  const answer = async ({ id, job, args }: JobRequest): Promise<void> => {
     try {
-      parentPort?.postMessage({ id, result: await jobs[job]?.(...args) } satisfies Answer);
+      parentPort?.postMessage({ id, result: await jobs[job]?.(...args) } satisfies JobReply);
     } catch (error) {
-      parentPort?.postMessage({ id, problem: TapwardenError.from(error).problem } satisfies Answer);
+      parentPort?.postMessage({ id, problem: TapwardenError.from(error).problem } satisfies JobReply);
     }
   };
-  parentPort?.on('message', (order: Order) => void answer(order));
+  parentPort?.on('message', (order: JobRequest) => void answer(order));
   return jobs;
 }

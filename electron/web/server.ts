@@ -7,7 +7,7 @@ import sirv from 'sirv';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import { LARGEST_REQUEST } from '../../shared/request-size';
-import type { Workbench } from '../api/server';
+import type { ApiServer } from '../api/server';
 import { securityHeaders } from './security-headers';
 
 export interface WebServer {
@@ -21,7 +21,7 @@ const LARGEST_MESSAGE = LARGEST_REQUEST + 64;
 const callSchema = z.object({ id: z.int(), request: z.unknown() });
 
 /** Serves the interface on loopback. The token leads every path, so no cookie can carry it to another port. */
-export async function serve(workbench: Workbench, rendererFolder: string, port: number): Promise<WebServer> {
+export async function serve(workbench: ApiServer, rendererFolder: string, port: number): Promise<WebServer> {
   const prefix = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
   const files = sirv(rendererFolder, { dev: true });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_MESSAGE });
@@ -70,7 +70,7 @@ export async function serve(workbench: Workbench, rendererFolder: string, port: 
 }
 
 /** MessagePack carries screenshots as bytes. */
-function relay(client: WebSocket, workbench: Workbench): void {
+function relay(client: WebSocket, workbench: ApiServer): void {
   const send = (message: unknown): void => client.send(encode(message, { ignoreUndefined: true }));
   const unsubscribe = workbench.subscribe((notice) => send({ notice }));
   client.on('close', unsubscribe);

@@ -1,8 +1,8 @@
 import {
   type Method,
   methods,
-  type Notice,
-  noticeSchema,
+  type ServerEvent,
+  serverEventSchema,
   type Params,
   replySchema,
   type Result,
@@ -30,6 +30,6 @@ export async function call<Name extends Method>(method: Name, params: Params<Nam
   return methods[method].result.parse(reply.result) as Result<Name>;
 }
 
-export function listen(onNotice: (notice: Notice) => void): void {
-  transport.listen((notice) => onNotice(noticeSchema.parse(notice)));
+export function listen(onNotice: (notice: ServerEvent) => void): void {
+  transport.listen((notice) => onNotice(serverEventSchema.parse(notice)));
 }

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
-import type { Problem } from '../../shared/errors';
+import type { ErrorInfo } from '../../shared/errors';
 import { Checklist } from '../features/checklist/Checklist';
 import { useMenuKeys } from '../features/commands/use-menu-keys';
 import { DeviceTabs } from '../features/devices/DeviceTabs';
@@ -22,7 +22,7 @@ import { DropZone } from './DropZone';
 import { TopBar } from './TopBar';
 import './app.css';
 
-function brokenView(problem: Problem, retry: () => void): JSX.Element {
+function brokenView(problem: ErrorInfo, retry: () => void): JSX.Element {
   // What was open may be the cause, so the view starts from its beginning.
   const reopen = (): void => {
     closeRun();

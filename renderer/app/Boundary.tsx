@@ -1,16 +1,16 @@
 import { Component, type ReactNode } from 'react';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 
 interface BoundaryProps {
   /** Shown in place of children that could not be drawn. */
-  fallback: (problem: Problem, retry: () => void) => ReactNode;
+  fallback: (problem: ErrorInfo, retry: () => void) => ReactNode;
   children: ReactNode;
 }
 
-export class Boundary extends Component<BoundaryProps, { problem?: Problem }> {
-  override state: { problem?: Problem } = {};
+export class Boundary extends Component<BoundaryProps, { problem?: ErrorInfo }> {
+  override state: { problem?: ErrorInfo } = {};
 
-  static getDerivedStateFromError(error: unknown): { problem: Problem } {
+  static getDerivedStateFromError(error: unknown): { problem: ErrorInfo } {
     return { problem: TapwardenError.from(error).problem };
   }
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Problem } from '../../shared/errors';
+import type { ErrorInfo } from '../../shared/errors';
 
 export type View = 'device' | 'runs' | 'tests' | 'dump';
 type Dialog = 'settings' | 'wifi' | 'others' | 'doctor' | 'actions' | 'palette';
@@ -12,7 +12,7 @@ interface AppState {
   /** The sheet lies above any dialog. */
   shortcutsShown: boolean;
   /** Why the window could not be filled when it opened. */
-  unconnected?: Problem;
+  unconnected?: ErrorInfo;
   /** What the main process has told the user, such as that it installed something. */
   message?: string;
 }

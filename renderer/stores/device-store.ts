@@ -6,22 +6,22 @@ import {
   isDiscovered,
   type Known,
   PRACTICE_DEVICE,
-  type Routes,
+  type Backends,
   type Tunnel,
 } from '../../shared/devices';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 import { megabytes } from '../../shared/text';
 import { call } from '../api/client';
 
 /** What the window knows of one device's screen. */
-export interface Sight {
+export interface DeviceViewState {
   frame?: LiveFrame;
   reading: boolean;
   acting: boolean;
   /** How far a transfer has come. */
   progress?: string;
-  routes?: Routes;
-  problem?: Problem;
+  routes?: Backends;
+  problem?: ErrorInfo;
 }
 
 interface DeviceState {
@@ -32,11 +32,11 @@ interface DeviceState {
   opened: DeviceInfo[];
   known: Known;
   tunnels: Tunnel[];
-  sights: Partial<Record<string, Sight>>;
+  sights: Partial<Record<string, DeviceViewState>>;
 }
 
 const LAST_CHOICE = 'device';
-const NOTHING_YET: Sight = { reading: false, acting: false };
+const NOTHING_YET: DeviceViewState = { reading: false, acting: false };
 
 export const useDevices = create<DeviceState>(() => ({
   list: { devices: [] },
@@ -46,10 +46,11 @@ export const useDevices = create<DeviceState>(() => ({
   sights: {},
 }));
 
-export const sightOf = (id: string): Sight => useDevices.getState().sights[id] ?? NOTHING_YET;
-export const useSight = (id: string): Sight => useDevices((state) => state.sights[id] ?? NOTHING_YET);
+export const sightOf = (id: string): DeviceViewState => useDevices.getState().sights[id] ?? NOTHING_YET;
+export const useSight = (id: string): DeviceViewState =>
+  useDevices((state) => state.sights[id] ?? NOTHING_YET);
 
-function update(id: string, change: (sight: Sight) => Partial<Sight>): void {
+function update(id: string, change: (sight: DeviceViewState) => Partial<DeviceViewState>): void {
   useDevices.setState(({ sights }) => {
     const sight = sights[id] ?? NOTHING_YET;
     return { sights: { ...sights, [id]: { ...sight, ...change(sight) } } };

@@ -8,7 +8,7 @@ import type { Screen } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
 import { waitingStep } from './live-store';
 
-export type Aim = { index: number } | Point;
+export type TargetRef = { index: number } | Point;
 export type Values = Record<string, unknown>;
 
 /** A proposal as the person is changing it. */
@@ -51,7 +51,7 @@ export function editInWords({ action, values }: Edit, screen: Screen | undefined
 }
 
 /** Aims the edit elsewhere. An action that takes no such target becomes a tap. */
-export function retarget(edit: Edit, aim: Aim): void {
+export function retarget(edit: Edit, aim: TargetRef): void {
   const takes = argumentsOf(edit.action).some(({ name }) => name === Object.keys(aim)[0]);
   const action = takes ? edit.action : 'tap';
   const naming = ['index', 'id', 'x', 'y', ...(definitionOf(action).aim === 'pointer' ? ['text'] : [])];

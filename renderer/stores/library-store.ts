@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 import type { AnnotationChange } from '../../shared/runs/annotations';
 import type { RunFilter } from '../../shared/runs/filter';
 import { foldRun, type Run } from '../../shared/runs/fold';
@@ -12,7 +12,7 @@ import { show } from './app-store';
 
 export type ColumnName = 'Run' | 'Outcome' | 'App' | 'Device' | 'Steps' | 'Date' | 'Size';
 
-export interface Order {
+export interface SortOrder {
   by: ColumnName;
   descending: boolean;
 }
@@ -22,19 +22,19 @@ export interface Opened {
   run?: Run;
   cutOff?: boolean;
   damagedLines?: number;
-  problem?: Problem;
+  problem?: ErrorInfo;
 }
 
 interface LibraryState {
   /** Missing until the first listing. */
   runs?: ListedRun[];
   /** Why the last listing failed. */
-  problem?: Problem;
+  problem?: ErrorInfo;
   trash?: TrashedRun[];
-  trashProblem?: Problem;
+  trashProblem?: ErrorInfo;
   opened?: Opened;
   filter: RunFilter;
-  order: Order;
+  order: SortOrder;
   /** The row that the keys act on. */
   cursor?: string;
   ticked: ReadonlySet<string>;

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Order } from '../../shared/contract';
+import type { RunCommand } from '../../shared/contract';
 import type { Ask, RunEvent } from '../../shared/runs/events';
 import { type Run, type RunFold, startFold, statusOf, type Step, stepsOf } from '../../shared/runs/fold';
 import type { Check } from '../../shared/screen/checks';
@@ -115,7 +115,7 @@ export async function startGoal(device: string, draft = useLive.getState().draft
 
 export const stopRun = ({ start }: Run): void => void call('runs.stop', { run: start.id }).catch(report);
 
-export function steer({ start }: Run, order: Order): void {
+export function steer({ start }: Run, order: RunCommand): void {
   const send = (): Promise<unknown> => call('runs.steer', { run: start.id, order });
   // What the person has typed reaches the device before the agent has it back.
   (order.do === 'resume' || order.do === 'step' ? inputSent(start.device.id).then(send) : send()).catch(

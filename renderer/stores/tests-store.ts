@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { Params, Result } from '../../shared/contract';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 import type { SuiteState } from '../../shared/flows/results';
 import type { Ask } from '../../shared/runs/events';
 import { call } from '../api/client';
@@ -26,7 +26,7 @@ export interface RunOptions {
 interface TestsState {
   listing?: Result<'flows.list'>;
   file?: string;
-  problem?: Problem;
+  problem?: ErrorInfo;
   /** Edits stay while another file or view is shown. */
   buffers: Partial<Record<string, Buffer>>;
   suite?: SuiteState;

@@ -1,6 +1,6 @@
-import type { Notice } from '../../shared/contract';
+import type { ServerEvent } from '../../shared/contract';
 
-export type VideoNotice = Extract<Notice, { type: 'video' | 'video_ended' }>;
+export type VideoNotice = Extract<ServerEvent, { type: 'video' | 'video_ended' }>;
 
 /** Packets go straight to their decoder, and never through a store. */
 export const viewers = new Map<string, (notice: VideoNotice) => void>();

@@ -1,5 +1,5 @@
 import { type JSX, type ReactNode, useEffect, useRef } from 'react';
-import type { Problem } from '../../shared/errors';
+import type { ErrorInfo } from '../../shared/errors';
 import { Button } from './Button';
 import { Failure } from './messages';
 import './modal.css';
@@ -38,7 +38,7 @@ export function FailedModal({
   ...modal
 }: {
   title: string;
-  problem: Problem;
+  problem: ErrorInfo;
   onClose: () => void;
 }): JSX.Element {
   return (

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 
 /** The last error that has no place of its own to be shown. */
-export const useAlert = create<{ alert?: Problem }>(() => ({}));
+export const useAlert = create<{ alert?: ErrorInfo }>(() => ({}));
 
 export const report = (error: unknown): void =>
   useAlert.setState({ alert: TapwardenError.from(error).problem });

@@ -1,9 +1,9 @@
 import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 
 export interface Loaded<Value> {
   value?: Value;
-  problem?: Problem;
+  problem?: ErrorInfo;
   /** False while what the previous key gave is still shown, which keeps stepping free of flicker. */
   current: boolean;
 }

@@ -1,11 +1,11 @@
 import { LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
-import type { Problem } from '../../shared/errors';
+import type { ErrorInfo } from '../../shared/errors';
 import { DiagnosticsButton } from './DiagnosticsButton';
 
 export const Spinner = (): JSX.Element => <LoaderCircle className="spin" />;
 
-export function ProblemText({ problem }: { problem: Problem }): JSX.Element {
+export function ProblemText({ problem }: { problem: ErrorInfo }): JSX.Element {
   return (
     <div className="problem">
       <strong>{problem.message}</strong>
@@ -47,7 +47,7 @@ export function Loading({ children }: { children: ReactNode }): JSX.Element {
   );
 }
 
-export function Failure({ problem, children }: { problem: Problem; children?: ReactNode }): JSX.Element {
+export function Failure({ problem, children }: { problem: ErrorInfo; children?: ReactNode }): JSX.Element {
   return (
     <div className="empty" role="alert">
       <TriangleAlert />

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type Problem, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../shared/errors';
 import { ProblemText, Spinner } from './messages';
 
 export interface Task {
@@ -11,9 +11,11 @@ export interface Task {
 
 /** One slow request at a time, with what came of it shown inside the dialog. */
 export function useTask(): Task {
-  const [{ doing, done, problem }, setState] = useState<{ doing?: string; done?: string; problem?: Problem }>(
-    {},
-  );
+  const [{ doing, done, problem }, setState] = useState<{
+    doing?: string;
+    done?: string;
+    problem?: ErrorInfo;
+  }>({});
   const start: Task['start'] = (now, work) => {
     setState({ doing: now });
     work().then(

@@ -5,9 +5,9 @@ import type { Run } from '../runs/fold';
 import { count } from '../text';
 
 const ruleSchema = z.enum(['no-label', 'small-target', 'duplicate-label']);
-export type Rule = z.infer<typeof ruleSchema>;
+export type AccessibilityRule = z.infer<typeof ruleSchema>;
 
-export const ruleNames: Record<Rule, string> = {
+export const ruleNames: Record<AccessibilityRule, string> = {
   'no-label': 'No label',
   'small-target': 'Small target',
   'duplicate-label': 'Duplicate label',
@@ -26,15 +26,15 @@ const faultSchema = z.object({
   id: z.string(),
   bounds: z.array(boundsSchema),
 });
-export type Fault = z.infer<typeof faultSchema>;
+export type Violation = z.infer<typeof faultSchema>;
 
 /** A screen of a run. `step` led to it, or began on it if none led to it. */
-export const sightSchema = z.object({ frame: frameFilesSchema, step: z.int().optional() });
-export type Sight = z.infer<typeof sightSchema>;
+export const auditedScreenSchema = z.object({ frame: frameFilesSchema, step: z.int().optional() });
+export type AuditedScreen = z.infer<typeof auditedScreenSchema>;
 
 /** A fault, where the run first saw it. */
-const findingSchema = faultSchema.extend(sightSchema.shape);
-export type Finding = z.infer<typeof findingSchema>;
+const findingSchema = faultSchema.extend(auditedScreenSchema.shape);
+export type AccessibilityFinding = z.infer<typeof findingSchema>;
 
 export const auditSchema = z.object({
   findings: z.array(findingSchema),
@@ -47,10 +47,10 @@ export type Audit = z.infer<typeof auditSchema>;
 export const NO_AUDIT: Audit = { findings: [], screens: 0, skipped: 0 };
 
 /** Each different tree of a run, in order. Screens from the middle of an action are still moving, and are left out. */
-export function sightsOf({ timeline, lastFrame }: Run): Sight[] {
-  const sights = new Map<string, Sight>();
+export function sightsOf({ timeline, lastFrame }: Run): AuditedScreen[] {
+  const sights = new Map<string, AuditedScreen>();
   let step: number | undefined;
-  const see = (frame: Sight['frame'] | undefined): void => {
+  const see = (frame: AuditedScreen['frame'] | undefined): void => {
     if (frame && !sights.has(frame.tree)) sights.set(frame.tree, { frame, step });
   };
   for (const entry of timeline) {
@@ -65,7 +65,7 @@ export function sightsOf({ timeline, lastFrame }: Run): Sight[] {
 
 /** Adds later screens to an audit, keeping each finding where it was first seen. */
 export function joinAudits(earlier: Audit, later: Audit): Audit {
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, AccessibilityFinding>();
   for (const finding of [...earlier.findings, ...later.findings])
     if (!findings.has(finding.key)) findings.set(finding.key, finding);
   return {
@@ -86,5 +86,5 @@ export function gapsOf(run: Run, skipped = 0): string[] {
 }
 
 /** Where a developer finds the control in the app's code. */
-export const sourceOf = ({ app, className, id }: Fault): string =>
+export const sourceOf = ({ app, className, id }: Violation): string =>
   `${className.replace(/.*\./, '')} ${id || `in ${app}`}`;

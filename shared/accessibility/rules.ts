@@ -2,7 +2,7 @@ import { encloses, heightOf, overlaps, widthOf } from '../geometry';
 import { type Screen, shortId } from '../screen/model';
 import { quoted } from '../text';
 import { type Control, controlsOf } from './controls';
-import type { Fault, Rule } from './findings';
+import type { Violation, AccessibilityRule } from './findings';
 
 const SMALLEST_DP = 48;
 const BASE_DENSITY = 160;
@@ -11,7 +11,7 @@ const PLAIN_WIDGET = /(ImageButton|ImageView|Switch|CheckBox|RadioButton|SeekBar
 const SPEAK_VALUES = ['field', 'slider', 'dropdown'];
 
 /** What is wrong on one screen. Sizes are judged only when the density is known. */
-export function faultsOn(screen: Screen, density: number | undefined): Fault[] {
+export function faultsOn(screen: Screen, density: number | undefined): Violation[] {
   const controls = controlsOf(screen);
   // Dumps gained the drawing order and the hint together. Without them, a field's hint cannot be seen.
   const tellsHints = screen.nodes.some(({ layer, hint }) => layer !== undefined || hint !== '');
@@ -45,12 +45,12 @@ export function faultsOn(screen: Screen, density: number | undefined): Fault[] {
 type Some = [Control, ...Control[]];
 
 function fault(
-  rule: Rule,
+  rule: AccessibilityRule,
   controls: Some,
   title: string,
   advice: string,
   identity = controls[0].identity,
-): Fault {
+): Violation {
   const { app, className, id } = controls[0].node;
   const bounds = controls.map(({ node }) => node.bounds);
   return { key: `${rule} ${identity}`, rule, title, advice, app, className, id, bounds };

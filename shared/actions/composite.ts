@@ -32,10 +32,10 @@ const partSchema = z.discriminatedUnion('action', [
   part('screenshot', {}),
 ]);
 export type Part = z.infer<typeof partSchema>;
-export type Move = Extract<Part, { action: 'move' }>;
+export type PointerStep = Extract<Part, { action: 'move' }>;
 
 /** The parts in the order of time. Moves of different pointers that follow each other happen together. */
-export function beatsOf(parts: Part[]): (Exclude<Part, Move> | Move[])[] {
+export function beatsOf(parts: Part[]): (Exclude<Part, PointerStep> | PointerStep[])[] {
   const beats: ReturnType<typeof beatsOf> = [];
   for (const next of parts) {
     const last = beats.at(-1);
@@ -47,7 +47,7 @@ export function beatsOf(parts: Part[]): (Exclude<Part, Move> | Move[])[] {
   return beats;
 }
 
-export const lengthOf = (moves: Move[]): number =>
+export const lengthOf = (moves: PointerStep[]): number =>
   Math.max(...moves.map(({ duration_ms = MOVE_MS }) => duration_ms));
 
 /** How many pointers are down at once at most, or why the parts cannot be played. */

@@ -7,7 +7,7 @@ import { chordOf } from './keys';
  * What the gate resolves before the action runs. `nothing` still changes the screen; `device` has nothing
  * to do with the screen, which is then neither woken nor read for it.
  */
-export type Aim = 'pointer' | 'field' | 'list' | 'window' | 'nothing' | 'device';
+export type TargetKind = 'pointer' | 'field' | 'list' | 'window' | 'nothing' | 'device';
 
 /** What the policy looks at: the control that is touched, the form that a key may submit, or nothing. */
 export type Risk = 'target' | 'submit' | 'none' | { always: string; rule: BuiltInRule };
@@ -17,7 +17,7 @@ export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   /** In its place, for a device with no elements to name. */
   byPixels?: string;
   args: Args;
-  aim: Aim;
+  aim: TargetKind;
   risk: Risk;
   /** What the device must have for it, and for single arguments. */
   requires?: Capability[];

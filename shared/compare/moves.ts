@@ -5,7 +5,7 @@ import { type Entry, resultInWords, type Run, statusOf, type Step, stepsOf, take
 import { checkInWords } from '../screen/checks';
 
 /** One run's part of a row in a comparison. */
-export interface Move {
+export interface ComparedStep {
   /** `unsent` is a proposal that never came to the device, such as a rejected one. */
   kind: 'step' | 'unsent' | 'check' | 'end';
   /** Its number, or for what is not a step, that of the step before it. */
@@ -30,7 +30,7 @@ const UNSENT = ['rejected', 'denied', 'void', 'not run', 'waiting'];
 const READERS = ['shell', 'clipboard_get', 'copy_visible_text', 'list_apps'];
 
 /** A run's steps and checks, in order. */
-export function movesOf(run: Run): Move[] {
+export function movesOf(run: Run): ComparedStep[] {
   let step = 0;
   return run.timeline.flatMap((entry) => {
     if (entry.kind !== 'step') return checkMove(entry, step) ?? [];
@@ -39,7 +39,7 @@ export function movesOf(run: Run): Move[] {
   });
 }
 
-export function endOf(run: Run): Move {
+export function endOf(run: Run): ComparedStep {
   const { ending, crashed, lastFrame } = run;
   return {
     kind: 'end',
@@ -55,7 +55,7 @@ export function endOf(run: Run): Move {
   };
 }
 
-function stepMove(step: Step, run: Run): Move {
+function stepMove(step: Step, run: Run): ComparedStep {
   const { action, words, target } = takenOf(step);
   const status = statusOf(step, run);
   const output = READERS.includes(action.action) ? step.result?.message : '';
@@ -96,8 +96,8 @@ function deedOf(step: Step): string {
   return action.action === 'type' || action.action === 'clipboard_set' ? `${named} ${String(text)}` : named;
 }
 
-function checkMove(entry: Exclude<Entry, Step>, step: number): Move | undefined {
-  const move = (words: string, status: string, message: string): Move => ({
+function checkMove(entry: Exclude<Entry, Step>, step: number): ComparedStep | undefined {
+  const move = (words: string, status: string, message: string): ComparedStep => ({
     kind: 'check',
     step,
     words,

@@ -1,14 +1,14 @@
 import { align } from '../align';
 import type { Run } from '../runs/fold';
-import { endOf, type Move, movesOf } from './moves';
+import { endOf, type ComparedStep, movesOf } from './moves';
 import type { FramePair, ScreenVerdict } from './screens';
 
 export type Difference = 'extra' | 'action' | 'result' | 'crash' | 'check' | 'outcome' | 'tree' | 'pixels';
 
 /** What two runs did at the same point. */
 export interface Row {
-  a?: Move;
-  b?: Move;
+  a?: ComparedStep;
+  b?: ComparedStep;
   differences: Difference[];
   /** The screens that are still to be compared. */
   frames?: FramePair;
@@ -18,7 +18,7 @@ export interface Row {
 /** Lines two runs up, and finds what their logs alone can tell. The last row holds the outcomes. */
 export function rowsOf(a: Run, b: Run): Row[] {
   const [ours, theirs] = [movesOf(a), movesOf(b)];
-  const counted = (moves: Move[]): Move[] => moves.filter(({ kind }) => kind !== 'unsent');
+  const counted = (moves: ComparedStep[]): ComparedStep[] => moves.filter(({ kind }) => kind !== 'unsent');
   const pairs = align(counted(ours), counted(theirs), [
     ({ deed }) => deed,
     ({ verb }) => verb,
@@ -53,7 +53,7 @@ export function rowsOf(a: Run, b: Run): Row[] {
   return rows;
 }
 
-function rowOf(a: Move, b: Move): Row {
+function rowOf(a: ComparedStep, b: ComparedStep): Row {
   const differences: Difference[] = [];
   const settled = a.effect !== undefined && b.effect !== undefined;
   const otherEffect = settled && a.effect !== b.effect;
@@ -73,7 +73,7 @@ function rowOf(a: Move, b: Move): Row {
 }
 
 /** Addresses, process ids and waiting times differ each time that the same fault strikes. */
-const crashOf = ({ crash }: Move): string | undefined =>
+const crashOf = ({ crash }: ComparedStep): string | undefined =>
   crash && `${crash.kind} ${crash.app} ${crash.headline.replace(/\b[\da-fx]*\d[\da-f]*/gi, '')}`;
 
 export const pairKey = (pair: FramePair): string => pair.map(({ tree, image }) => `${tree}${image}`).join();

@@ -4,13 +4,13 @@ import { z } from 'zod';
 export const LARGEST_FLOW = 512 * 1024;
 
 /** Something wrong in a flow file. A warning does not keep it from running. */
-export const faultSchema = z.object({
+export const diagnosticSchema = z.object({
   file: z.string(),
   line: z.int(),
   message: z.string(),
   warning: z.boolean().optional(),
 });
-export type Fault = z.infer<typeof faultSchema>;
+export type FlowDiagnostic = z.infer<typeof diagnosticSchema>;
 
 /** Lines of a flow file, from `line` on, as they are and as they would be. */
 export const repairSchema = z.object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { problemSchema } from '../errors';
+import { errorInfoSchema } from '../errors';
 import { type Outcome, outcomeSchema } from '../runs/events';
 import { crashSchema } from '../runs/evidence';
 import { repairSchema } from './reports';
@@ -15,7 +15,7 @@ export const flowResultSchema = z.object({
   outcome: outcomeSchema,
   reason: z.string(),
   seconds: z.number(),
-  error: problemSchema.optional(),
+  error: errorInfoSchema.optional(),
   repair: repairSchema.optional(),
   crash: crashSchema.optional(),
 });

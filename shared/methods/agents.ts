@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { tunnelSchema } from '../devices';
-import { problemSchema } from '../errors';
+import { errorInfoSchema } from '../errors';
 
 const none = z.null();
 
@@ -17,7 +17,7 @@ const accessSchema = z.object({
   /** Set while HTTP is being served. */
   url: z.string().optional(),
   /** Why it is not, if it should be. */
-  problem: problemSchema.optional(),
+  problem: errorInfoSchema.optional(),
   /** What starts this installation's `tapwarden mcp`. */
   stdio: z.object({ command: z.string(), args: z.array(z.string()), env: z.record(z.string(), z.string()) }),
 });

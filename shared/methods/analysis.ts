@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { auditSchema, sightSchema } from '../accessibility/findings';
+import { auditSchema, auditedScreenSchema } from '../accessibility/findings';
 import { framePairSchema, pixelDifferenceSchema, screenVerdictSchema } from '../compare/screens';
 import { frameFilesSchema, runIdSchema as run } from '../runs/events';
 import { frameSchema } from '../screen/model';
@@ -10,7 +10,7 @@ const twoScreens = z.object({ runs: z.tuple([run, run]), frames: framePairSchema
 export const analysisMethods = {
   'runs.frame': { params: z.object({ run, files: frameFilesSchema }), result: frameSchema },
   'runs.audit': {
-    params: z.object({ run, sights: z.array(sightSchema).max(1000), density: z.number().optional() }),
+    params: z.object({ run, sights: z.array(auditedScreenSchema).max(1000), density: z.number().optional() }),
     result: auditSchema,
   },
   'runs.compareScreens': { params: twoScreens, result: screenVerdictSchema },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { problemSchema } from '../errors';
+import { errorInfoSchema } from '../errors';
 import { repairSchema } from '../flows/reports';
 import { boundsSchema, pointSchema } from '../geometry';
 import { checkSchema } from '../screen/checks';
@@ -150,11 +150,11 @@ export const runEventSchema = z.discriminatedUnion('type', [
     check: z.record(z.string(), z.unknown()).optional(),
   }),
   event('repair_proposed', { repair: repairSchema }),
-  event('run_ended', { outcome: outcomeSchema, reason: z.string(), problem: problemSchema.optional() }),
+  event('run_ended', { outcome: outcomeSchema, reason: z.string(), problem: errorInfoSchema.optional() }),
 ]);
 
 export type RunEvent = z.infer<typeof runEventSchema>;
 export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;
 /** An event before it is stamped with the time. */
 export type NewEvent<Event = RunEvent> = Event extends unknown ? Omit<Event, 'at'> : never;
-export type Ending = Omit<EventOf<'run_ended'>, 'type' | 'at'>;
+export type RunResult = Omit<EventOf<'run_ended'>, 'type' | 'at'>;

@@ -4,9 +4,9 @@ import { isApp, type ListedRun } from './summary';
 
 /** The outcomes, and the states that are told apart within and beside them. */
 export const standings = [...outcomeSchema.options, 'crashed', 'cut-off', 'running', 'unreadable'] as const;
-export type Standing = (typeof standings)[number];
+export type RunStatus = (typeof standings)[number];
 
-export function standingOf(run: Pick<ListedRun, 'outcome' | 'crashed' | 'cutOff' | 'unreadable'>): Standing {
+export function standingOf(run: Pick<ListedRun, 'outcome' | 'crashed' | 'cutOff' | 'unreadable'>): RunStatus {
   if (run.unreadable) return 'unreadable';
   if (run.cutOff) return 'cut-off';
   return run.outcome === null ? 'running' : run.crashed ? 'crashed' : run.outcome;
@@ -21,7 +21,7 @@ export interface RunFilter {
   /** The name or the id. */
   device?: string;
   app?: string;
-  outcome?: Standing;
+  outcome?: RunStatus;
   tag?: string;
   /** Days of this computer's calendar, as YYYY-MM-DD. Both are included. */
   since?: string;

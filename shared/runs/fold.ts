@@ -1,8 +1,8 @@
 import type { Repair } from '../flows/reports';
-import type { Ask, Ending, EventOf, FrameFiles, RunEvent } from './events';
+import type { Ask, RunResult, EventOf, FrameFiles, RunEvent } from './events';
 import type { AppVersion, Crash, System } from './evidence';
 import { book, noTime, type Times } from './times';
-import { addSpend, type Spend } from './usage';
+import { addSpend, type TotalUsage } from './usage';
 
 export interface Step {
   kind: 'step';
@@ -14,7 +14,7 @@ export interface Step {
   result?: EventOf<'action_finished'>;
   after?: FrameFiles;
   /** What the model took to come to it. */
-  spend?: Spend;
+  spend?: TotalUsage;
   /** What the model was asked and answered for it, unusable answers included. */
   replies: EventOf<'model_replied'>[];
   /** Screens from the middle of its action, at the recording level `action`. */
@@ -58,7 +58,7 @@ export interface Run {
   /** The note since which the planner has been held, while it is. */
   hold?: EventOf<'noted'>;
   ask?: Ask;
-  spend?: Spend;
+  spend?: TotalUsage;
   repair?: Repair;
   system?: System;
   apps: AppVersion[];
@@ -71,22 +71,22 @@ export interface Run {
   replies: EventOf<'model_replied'>[];
   /** The time since the last step ended. */
   timesAfter: Times;
-  ending?: Ending;
+  ending?: RunResult;
 }
 
 /** A run's events as the store hands them out. `abandoned` is set when its writer is gone before the end. */
-export interface RunLog {
+export interface LoggedEvents {
   events: RunEvent[];
   abandoned: boolean;
 }
 
-const CUT_OFF: Ending = {
+const CUT_OFF: RunResult = {
   outcome: 'stopped',
   reason: 'Cut off: Tapwarden quit before the run ended. Every step up to then is kept.',
 };
 
 /** The one reading of a log, shared by the live window, saved runs and the command line. */
-export function foldRun({ events, abandoned }: RunLog): Run {
+export function foldRun({ events, abandoned }: LoggedEvents): Run {
   const fold = startFold(events[0]);
   for (const event of events) fold.add(event);
   const run = fold.snapshot();
@@ -173,7 +173,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
           during: [],
           logs: [],
         };
-        step.spend = step.replies.reduce<Spend | undefined>(addSpend, undefined);
+        step.spend = step.replies.reduce<TotalUsage | undefined>(addSpend, undefined);
         run.timesAfter = noTime();
         run.timeline.push(step);
         break;

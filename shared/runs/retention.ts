@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { problemSchema } from '../errors';
+import { errorInfoSchema } from '../errors';
 import { count, megabytes } from '../text';
 import { type ListedRun, listedRunSchema } from './summary';
 
@@ -13,7 +13,7 @@ export type TrashedRun = z.infer<typeof trashedRunSchema>;
 /** What came of deleting or restoring several runs. One that is refused does not hold up the others. */
 export const movedSchema = z.object({
   moved: z.array(z.string()),
-  refused: z.array(z.object({ id: z.string(), problem: problemSchema })),
+  refused: z.array(z.object({ id: z.string(), problem: errorInfoSchema })),
 });
 export type Moved = z.infer<typeof movedSchema>;
 

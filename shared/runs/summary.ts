@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { problemSchema } from '../errors';
+import { errorInfoSchema } from '../errors';
 import { annotationsSchema } from './annotations';
 import { outcomeSchema } from './events';
 import { type Run, stepsOf } from './fold';
@@ -23,7 +23,7 @@ export const runSummarySchema = z.object({
   series: z.string().optional(),
   /** Missing if no model was asked. */
   spend: spendSchema.optional(),
-  unreadable: problemSchema.optional(),
+  unreadable: errorInfoSchema.optional(),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;
 
@@ -34,7 +34,7 @@ export const listedRunSchema = runSummarySchema.extend({
   cutOff: z.boolean(),
   bytes: z.number(),
   /** Why its title, tags and notes cannot be read. */
-  unreadableAnnotations: problemSchema.optional(),
+  unreadableAnnotations: errorInfoSchema.optional(),
 });
 export type ListedRun = z.infer<typeof listedRunSchema>;
 

@@ -1,16 +1,16 @@
 import type { RunEvent } from './events';
 
 export const parties = ['device', 'model', 'person'] as const;
-export type Party = (typeof parties)[number];
+export type TimeCategory = (typeof parties)[number];
 
 /** Milliseconds, by who was being waited for. Tapwarden's own work counts as the device's. */
-export type Times = Record<Party, number>;
+export type Times = Record<TimeCategory, number>;
 
 export const noTime = (): Times => ({ device: 0, model: 0, person: 0 });
 export const totalOf = ({ device, model, person }: Times): number => device + model + person;
 
 /** Books the time that led up to an event. A reply knows its own duration, whatever was logged meanwhile. */
-export function book(times: Times, event: RunEvent, ms: number, waitedFor: Party): void {
+export function book(times: Times, event: RunEvent, ms: number, waitedFor: TimeCategory): void {
   times[event.type === 'run_ended' && event.problem?.code.startsWith('MODEL_') ? 'model' : waitedFor] += ms;
   if (event.type !== 'model_replied') return;
   let owed = event.ms;

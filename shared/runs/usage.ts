@@ -4,12 +4,12 @@ import type { EventOf } from './events';
 
 /** What some replies took. Null is unknown: a sum with an unknown part is itself unknown, and never zero. */
 export const spendSchema = z.object({ tokens: z.number().nullable(), cost: z.number().nullable() });
-export type Spend = z.infer<typeof spendSchema>;
+export type TotalUsage = z.infer<typeof spendSchema>;
 
 export function addSpend(
-  sum: Spend | undefined,
+  sum: TotalUsage | undefined,
   { usage, cost }: Pick<EventOf<'model_replied'>, 'usage' | 'cost'>,
-): Spend {
+): TotalUsage {
   const plus = (known: number | null | undefined, more: number | undefined): number | null =>
     known === null || more === undefined ? null : (known ?? 0) + more;
   return { tokens: plus(sum?.tokens, usage && usage.input + usage.output), cost: plus(sum?.cost, cost) };
@@ -18,5 +18,5 @@ export function addSpend(
 export const dollars = (amount: number): string =>
   amount > 0 && amount < 0.0001 ? 'under $0.0001' : `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`;
 
-export const spendInWords = ({ tokens, cost }: Spend): string =>
+export const spendInWords = ({ tokens, cost }: TotalUsage): string =>
   `${tokens === null ? 'tokens unknown' : count(tokens, 'token')} · ${cost === null ? 'cost unknown' : dollars(cost)}`;

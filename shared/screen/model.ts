@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { problemSchema, TapwardenError } from '../errors';
+import { errorInfoSchema, TapwardenError } from '../errors';
 import { type Bounds, boundsSchema, holds, type Point } from '../geometry';
 import { bytesSchema } from '../streams';
 
@@ -112,7 +112,7 @@ export const screenSchema = z.object({
   elements: z.array(elementSchema),
   nodes: z.array(nodeSchema),
   /** Why there is no tree. Keys and points still work on such a screen. */
-  unreadable: problemSchema.optional(),
+  unreadable: errorInfoSchema.optional(),
   /** Set if the tree lacks a part of the screen, so that it cannot prove that something is absent. */
   truncated: z.boolean().optional(),
   /** Set if a toast is showing whose text the device does not give. */

@@ -2,7 +2,7 @@ import { findById, findByText } from './find';
 import { type Element, type Screen, shortId } from './model';
 import { touchPoint } from './touch-point';
 
-export type Selector = { id?: string; text?: string } | { x: number; y: number };
+export type ElementLocator = { id?: string; text?: string } | { x: number; y: number };
 
 /** The elements that an id, a text, or both together name. */
 export function select(screen: Screen, { id, text }: { id?: string; text?: string }): Element[] {
@@ -13,7 +13,7 @@ export function select(screen: Screen, { id, text }: { id?: string; text?: strin
 }
 
 /** The steadiest way to name this element alone: its id, else a text, else both, else a point. */
-export function bestSelector(element: Element, screen: Screen): Selector {
+export function bestSelector(element: Element, screen: Screen): ElementLocator {
   const ids = element.id ? [shortId(element.id), element.id] : [];
   // What a field holds changes, so it names nothing.
   const texts = [

@@ -1,7 +1,7 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it } from 'vitest';
-import { createCore } from '../../electron/services/services';
+import { createServices } from '../../electron/services/services';
 import { methods } from '../../shared/contract';
 import { filterRuns } from '../../shared/runs/filter';
 import { startCli } from '../processes';
@@ -44,9 +44,9 @@ it(`lists ${RUNS} runs`, { timeout: 600_000 }, async () => {
   const list = (core) => async () =>
     methods['runs.list'].result.parse(structuredClone(await core.runs.list()));
 
-  const cold = await timed('First listing, without a cache', () => createCore(env).runs.list());
-  await timed('A new process, with the cache', () => createCore(env).runs.list());
-  const core = createCore(env);
+  const cold = await timed('First listing, without a cache', () => createServices(env).runs.list());
+  await timed('A new process, with the cache', () => createServices(env).runs.list());
+  const core = createServices(env);
   const warm = await timed('A new window, with copying and checking the reply', list(core));
   saveRun(home, 'one-more');
   const again = await timed('The same window after one more run', list(core));

@@ -2,7 +2,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { createCore } from '../../electron/services/services';
+import { createServices } from '../../electron/services/services';
 import { screenText } from '../../shared/screen/text';
 import { behindRealAdb } from '../behind-adb';
 import { lossesIn } from '../losses';
@@ -29,7 +29,7 @@ it.skipIf(lacks('tokens against mobile-mcp', 'adb', '../shared'))(
     onTestFinished(peer.close);
     // Each screen is another phone's, and a connection remembers the size of the display.
     async function look() {
-      const [{ devices }, { signal }] = [createCore(ourEnv), new AbortController()];
+      const [{ devices }, { signal }] = [createServices(ourEnv), new AbortController()];
       const { screen } = await (await devices.open(SERIAL, signal)).read(signal);
       await devices.close();
       return screen;

@@ -3,7 +3,7 @@ import { mkdtempSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { RunManager } from '../../electron/runner/run-manager';
-import { createCore } from '../../electron/services/services';
+import { createServices } from '../../electron/services/services';
 import { foldRun, stepsOf } from '../../shared/runs/fold';
 import { enablePortal } from '../portals';
 import { SERIAL, startTestPhone } from '../test-phone';
@@ -16,7 +16,7 @@ async function attempt({ level, goal, before, met, impossible }, home) {
   device.withScrcpy();
   enablePortal(device);
   before?.(device.phone.state);
-  const core = createCore({
+  const core = createServices({
     ...process.env,
     ...device.env,
     TAPWARDEN_HOME: home,

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { createCore } from '../../electron/services/services';
+import { createServices } from '../../electron/services/services';
 import { writeFileAtomic } from '../../electron/system/atomic-write';
 import { CONTACTS, flowRig } from '../flows';
 import { enablePortal, hidePackages } from '../portals';
@@ -15,7 +15,7 @@ const endsIn = (code: string) => ({ outcome: 'error', problem: { code } });
 async function smallHome() {
   const disk = await mountSmallDisk();
   onTestFinished(disk.close);
-  return { disk, runs: createCore({ TAPWARDEN_HOME: disk.folder }).runs };
+  return { disk, runs: createServices({ TAPWARDEN_HOME: disk.folder }).runs };
 }
 
 it.each([
@@ -106,7 +106,7 @@ it.skipIf(lacks('a full disk', 'a mount namespace'))(
 
 it('a run is in the library only from its first line on', async () => {
   const home = scratchFolder();
-  const { runs } = createCore({ TAPWARDEN_HOME: home });
+  const { runs } = createServices({ TAPWARDEN_HOME: home });
   mkdirSync(path.join(home, 'runs', '.20260101-000000-abcdef'), { recursive: true });
   const creating = runs.create(header, () => undefined);
   let [listed, writer] = [[], undefined];

@@ -1,6 +1,6 @@
 import os from 'node:os';
-import { Workbench } from '../../electron/api/server';
-import { createCore } from '../../electron/services/services';
+import { ApiServer } from '../../electron/api/server';
+import { createServices } from '../../electron/services/services';
 import { startCli } from '../processes';
 import { callerOf, resultOf } from '../served';
 import { SERIAL } from '../test-phone';
@@ -62,7 +62,7 @@ function throughContract(connect, onEvent) {
 export const hosts = {
   /** What stands behind the window, in this process. */
   window(env, onEvent) {
-    const workbench = new Workbench(createCore(env));
+    const workbench = new ApiServer(createServices(env));
     const connect = (onNotice) => {
       workbench.subscribe(onNotice);
       return (method, params = null) => workbench.handle({ method, params }).then(resultOf);

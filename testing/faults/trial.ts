@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
-import { createCore } from '../../electron/services/services';
+import { createServices } from '../../electron/services/services';
 import { indexOf, startScriptedModel } from '../scripted-model';
 import { mountSmallDisk } from '../small-disk';
 import { SERIAL } from '../test-phone';
@@ -166,7 +166,7 @@ export async function runTrial(scenario, keep: boolean) {
   }
   if (scenario.stop) atMoment(scenario.stop, events, record, () => pressStop().catch(() => undefined));
 
-  const core = createCore(env);
+  const core = createServices(env);
   const patience = new AbortController();
   try {
     const job = {

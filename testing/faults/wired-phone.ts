@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { DeviceRack, serveClient } from '../../electron/practice/adb/adb-server';
+import { DeviceTable, serveClient } from '../../electron/practice/adb/adb-server';
 import { listen } from '../../electron/practice/adb/listen';
 import { PORTAL } from '../../electron/practice/portal/presence';
 import { profiles } from '../../electron/practice/profiles';
@@ -76,7 +76,7 @@ export async function startWiredPhone({ helper, portal, adbKeyboard, dumpsToFile
     };
   };
   const attached = [{ serial: SERIAL, state: 'device', services }];
-  const rack = new DeviceRack(attached);
+  const rack = new DeviceTable(attached);
 
   // The port stays ours while the server is down, so that no other program can come to be taken for it.
   const door = await listen(0, async (channel) => {

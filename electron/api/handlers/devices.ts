@@ -1,6 +1,6 @@
 import { parseDeviceAction } from '../../../shared/actions/parse';
 import { shorten } from '../../../shared/text';
-import { Observer } from '../../session/screen/screen-reader';
+import { ScreenReader } from '../../session/screen/screen-reader';
 import type { ApiContext, AreaHandlers } from '../context';
 
 const PROGRESS_INTERVAL_MS = 100;
@@ -19,7 +19,7 @@ export const deviceHandlers = ({
   'devices.observe': async ({ device: id }) => {
     const device = await services.devices.open(id, signal);
     await device.display?.wake(signal);
-    return frames.add(device, await new Observer(device, services.secrets).observe(signal));
+    return frames.add(device, await new ScreenReader(device, services.secrets).observe(signal));
   },
   'devices.act': async ({ device, frame, action }) => {
     let reportedAt = 0;

@@ -1,12 +1,12 @@
 import type { Handlers } from '../../../shared/contract';
 import type { libraryMethods } from '../../../shared/methods/library';
-import type { Core } from '../../services/services';
+import type { Services } from '../../services/services';
 
 export const libraryHandlers = ({
   runs,
   library,
   preferences,
-}: Core): Handlers<keyof typeof libraryMethods> => ({
+}: Services): Handlers<keyof typeof libraryMethods> => ({
   'runs.list': () => runs.list(),
   'runs.annotations': ({ run }) => library.annotations(run),
   'runs.annotate': ({ run, change }) => library.annotate(run, change),

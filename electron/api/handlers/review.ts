@@ -5,10 +5,10 @@ import { compareScreens, framesOf } from '../../runs/analysis/compare';
 import { audit } from '../../runs/analysis/findings';
 import { pixelDifference } from '../../runs/analysis/pixels';
 import { readAttachment, readJsonAttachment, readLogLines } from '../../runs/store/attachments';
-import type { Core } from '../../services/services';
+import type { Services } from '../../services/services';
 
 export const reviewHandlers = (
-  core: Core,
+  core: Services,
 ): Handlers<keyof typeof reviewMethods | keyof typeof analysisMethods> => ({
   'runs.read': ({ run }) => core.runs.read(run),
   'runs.file': ({ run, file }) => readAttachment(core.runs.folderOf(run), file, (bytes) => bytes),

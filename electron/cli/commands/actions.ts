@@ -12,14 +12,14 @@ import { offerModel } from '../../runner/kinds/manual';
 import { RunSession } from '../../session/run-session';
 import { Snapshots } from '../../storage/snapshots';
 import { readInput } from '../../system/input-file';
-import type { Session } from '../context';
+import type { CliContext } from '../context';
 
 type Values = Record<string, unknown>;
 
 const hyphenated = (name: string): string => name.replaceAll('_', '-');
 
 /** One verb per action, derived from the catalogue. */
-export function addActionVerbs(program: Command, session: Session): void {
+export function addActionVerbs(program: Command, session: CliContext): void {
   for (const name of verbs) {
     const { description, aliases = [], positional = [], aim } = definitionOf(name);
     const forms = positional.map((form) => form.join(' ').toUpperCase());
@@ -109,7 +109,7 @@ function merged(sources: Values[]): Values {
   return Object.fromEntries(entries);
 }
 
-async function perform(session: Session, actions: DeviceAction[], stdin?: Readable): Promise<void> {
+async function perform(session: CliContext, actions: DeviceAction[], stdin?: Readable): Promise<void> {
   const { core, signal } = session;
   const device = await core.devices.open(await session.deviceId(), signal);
   const run = await RunSession.open(core, device, { signal, screenshots: false });
@@ -150,7 +150,7 @@ async function perform(session: Session, actions: DeviceAction[], stdin?: Readab
 }
 
 /** A terminal gets a running count, which the result overwrites. A log gets a line now and then. */
-function progressMeter(session: Session): (bytes: number) => void {
+function progressMeter(session: CliContext): (bytes: number) => void {
   let told = performance.now();
   return (bytes) => {
     if (performance.now() - told < (process.stderr.isTTY ? 100 : 2000)) return;

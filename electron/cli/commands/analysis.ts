@@ -1,7 +1,12 @@
 import type { Command } from 'commander';
-import { type Finding, gapsOf, sightsOf, sourceOf } from '../../../shared/accessibility/findings';
+import {
+  type AccessibilityFinding,
+  gapsOf,
+  sightsOf,
+  sourceOf,
+} from '../../../shared/accessibility/findings';
 import { differenceName, remarksOn, verdictInWords } from '../../../shared/compare/describe';
-import type { Move } from '../../../shared/compare/moves';
+import type { ComparedStep } from '../../../shared/compare/moves';
 import { differs, firstDifference, type Row } from '../../../shared/compare/rows';
 import { treeDifferences } from '../../../shared/compare/screens';
 import { crashInWords } from '../../../shared/runs/evidence';
@@ -13,11 +18,11 @@ import { compareRuns, framesOf } from '../../runs/analysis/compare';
 import { audit } from '../../runs/analysis/findings';
 import { pixelDifference } from '../../runs/analysis/pixels';
 import type { RunStore } from '../../runs/store/run-store';
-import { type Session, table } from '../context';
+import { type CliContext, table } from '../context';
 
 const MOST_CHANGES_SHOWN = 20;
 
-export function addAnalysisCommands(group: Command, session: Session): void {
+export function addAnalysisCommands(group: Command, session: CliContext): void {
   const { runs } = session.core;
   group
     .command('compare')
@@ -57,19 +62,19 @@ export function addAnalysisCommands(group: Command, session: Session): void {
     });
 }
 
-function findingText(finding: Finding): string {
+function findingText(finding: AccessibilityFinding): string {
   const { title, advice, step } = finding;
   return `${title}${step === undefined ? '' : ` (step ${step})`}\n  ${advice}\n  ${sourceOf(finding)}\n`;
 }
 
-function moveJson(move: Move | undefined): unknown {
+function moveJson(move: ComparedStep | undefined): unknown {
   if (!move) return null;
   const { kind, step, words, status, message, crash } = move;
   return { kind, step, words, status, message, crash };
 }
 
 function rowCells(row: Row): string[] {
-  const cell = (move: Move | undefined): string => {
+  const cell = (move: ComparedStep | undefined): string => {
     if (!move) return '';
     const number = move.kind === 'step' || move.kind === 'unsent' ? `${move.step}. ` : '';
     return `${number}${shorten(oneLine(move.words), 44)}${move.status === 'ok' ? '' : ` [${move.status}]`}`;

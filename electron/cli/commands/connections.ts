@@ -12,14 +12,14 @@ import { selfTestInWords, selfTestSummary } from '../../../shared/self-test';
 import { readDiagnostics } from '../../services/diagnostics';
 import { diagnose } from '../../services/doctor';
 import { selfTest } from '../../services/self-test';
-import type { Session } from '../context';
+import type { CliContext } from '../context';
 
 const marks = { ok: '✓', note: '·', failed: '✗' };
 
 const findingLine = ({ status, check, detail, fix }: Finding): string =>
   `${marks[status]} ${check}: ${detail}${fix ? `\n    ${fix}` : ''}`;
 
-export function addConnectionCommands(program: Command, session: Session): void {
+export function addConnectionCommands(program: Command, session: CliContext): void {
   const { core, signal } = session;
   const { connections } = core;
 

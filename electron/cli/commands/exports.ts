@@ -6,7 +6,7 @@ import { writeFlowText } from '../../flows/parse/flow-file';
 import { importRun } from '../../runs/archive/unpack';
 import { exportRun, markdownOfRun } from '../../services/exports';
 import { flowOfRun } from '../../services/saved-flows';
-import type { Session } from '../context';
+import type { CliContext } from '../context';
 
 interface ExportOptions {
   format: 'flow' | ExportFormat;
@@ -16,7 +16,7 @@ interface ExportOptions {
   fresh?: boolean;
 }
 
-export function addExportCommands(group: Command, session: Session): void {
+export function addExportCommands(group: Command, session: CliContext): void {
   const { core, signal } = session;
   const finish = (result: { warnings: string[]; [field: string]: unknown }, text: string): void => {
     for (const warning of result.warnings) session.note(warning);

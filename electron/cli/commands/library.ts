@@ -12,7 +12,7 @@ import {
 } from '../../../shared/runs/retention';
 import { type ListedRun, titleOf } from '../../../shared/runs/summary';
 import { count, oneLine, shorten } from '../../../shared/text';
-import { type Session, table } from '../context';
+import { type CliContext, table } from '../context';
 
 function day(text: string): string {
   if (z.iso.date().safeParse(text).success) return text;
@@ -32,12 +32,12 @@ function rowOf(run: ListedRun): string[] {
   ];
 }
 
-export function addLibraryCommands(group: Command, session: Session): void {
+export function addLibraryCommands(group: Command, session: CliContext): void {
   addFindingCommands(group, session);
   addKeepingCommands(group, session);
 }
 
-function addFindingCommands(group: Command, session: Session): void {
+function addFindingCommands(group: Command, session: CliContext): void {
   const { runs, library, connections } = session.core;
   group
     .command('list')
@@ -79,7 +79,7 @@ function addFindingCommands(group: Command, session: Session): void {
     });
 }
 
-function addKeepingCommands(group: Command, session: Session): void {
+function addKeepingCommands(group: Command, session: CliContext): void {
   const { runs, library, preferences } = session.core;
   const tell = ({ moved, refused }: Moved, where: string): void => {
     const [first] = refused;

@@ -6,7 +6,7 @@ import { TapwardenError } from '../../../shared/errors';
 import type { ModelConfig } from '../../models/model-config';
 import { listModels, testConnection } from '../../models/probe';
 import { readInput } from '../../system/input-file';
-import { type Session, table } from '../context';
+import { type CliContext, table } from '../context';
 
 const noKeychain = (variable: string): TapwardenError =>
   new TapwardenError(
@@ -16,7 +16,7 @@ const noKeychain = (variable: string): TapwardenError =>
   );
 
 /** From standard input, and never an argument, which the shell's history would keep. */
-async function readHidden({ signal }: Session, what: string): Promise<string> {
+async function readHidden({ signal }: CliContext, what: string): Promise<string> {
   let value: string;
   if (process.stdin.isTTY) {
     process.stderr.write(`${what} (not shown): `);
@@ -32,7 +32,7 @@ async function readHidden({ signal }: Session, what: string): Promise<string> {
   return value;
 }
 
-export function addModelCommands(program: Command, session: Session): void {
+export function addModelCommands(program: Command, session: CliContext): void {
   const { signal } = session;
   const { preferences, secrets } = session.core;
 

@@ -2,11 +2,11 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { goalSchema } from '../../../shared/contract';
 import { issuesOf, TapwardenError } from '../../../shared/errors';
 import { type Ask, askSchema } from '../../../shared/runs/events';
-import { addSpend, type Spend, spendInWords } from '../../../shared/runs/usage';
+import { addSpend, type TotalUsage, spendInWords } from '../../../shared/runs/usage';
 import { type Check, checkSchema } from '../../../shared/screen/checks';
 import { visionSchema } from '../../../shared/settings';
 import { RunManager } from '../../runner/run-manager';
-import { integerFrom, repeated, type Session } from '../context';
+import { integerFrom, repeated, type CliContext } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
 import { outcomeCodes, progressLine } from '../progress';
 import { terminalPerson } from '../terminal-approver';
@@ -40,7 +40,7 @@ const checksOf = ({ expectNot = [], expectState = [], expectApp }: RunOptions): 
   ...(expectApp === undefined ? [] : [{ text: expectApp, is: 'in front' } as const]),
 ];
 
-export function addRunCommand(program: Command, session: Session): void {
+export function addRunCommand(program: Command, session: CliContext): void {
   withEvidenceOptions(program.command('run'))
     .description('Run a goal')
     .argument('<goal>', 'what to do, in quotes')
@@ -81,7 +81,7 @@ export function addRunCommand(program: Command, session: Session): void {
           'See "tapwarden run --help".',
         );
       }
-      let spend: Spend | undefined;
+      let spend: TotalUsage | undefined;
       const runs = new RunManager(session.core, {
         signal: session.signal,
         approver: terminalPerson(session),

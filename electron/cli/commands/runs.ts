@@ -17,13 +17,13 @@ import { checkInWords } from '../../../shared/screen/checks';
 import { count, oneLine } from '../../../shared/text';
 import { readAnnotations } from '../../runs/store/annotations';
 import { acceptRepair } from '../../services/saved-flows';
-import { type Session, table } from '../context';
+import { type CliContext, table } from '../context';
 import { addAnalysisCommands } from './analysis';
 import { addExportCommands } from './exports';
 import { addLibraryCommands } from './library';
 import { repairInWords } from './test';
 
-export function addRunsCommands(program: Command, session: Session): void {
+export function addRunsCommands(program: Command, session: CliContext): void {
   const { runs } = session.core;
   const group = program.command('runs').description('Saved runs');
   addLibraryCommands(group, session);

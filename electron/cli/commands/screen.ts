@@ -6,11 +6,11 @@ import { centreOf } from '../../../shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '../../../shared/screen/model';
 import { screenText } from '../../../shared/screen/text';
 import { LARGEST_DUMP, parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
-import { Observer } from '../../session/screen/screen-reader';
+import { ScreenReader } from '../../session/screen/screen-reader';
 import { Snapshots } from '../../storage/snapshots';
 import { readInput } from '../../system/input-file';
 import { requireReplaceable } from '../../system/output-file';
-import { integerFrom, type Session, table } from '../context';
+import { integerFrom, type CliContext, table } from '../context';
 import { nodeLine, nodeRows } from '../node-rows';
 
 interface Source {
@@ -21,7 +21,7 @@ interface Source {
 }
 
 /** The commands that only look. */
-export function addScreenCommands(program: Command, session: Session): void {
+export function addScreenCommands(program: Command, session: CliContext): void {
   const { core, signal } = session;
 
   async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
@@ -29,7 +29,7 @@ export function addScreenCommands(program: Command, session: Session): void {
     if (out !== undefined) await requireReplaceable(out, 'PNG');
     const device = await core.devices.open(await session.deviceId(), signal);
     await device.display?.wake(signal);
-    const observer = new Observer(device, core.secrets, { pictures: out !== undefined });
+    const observer = new ScreenReader(device, core.secrets, { pictures: out !== undefined });
     const settled = await observer.settled(signal);
     const screen = isOnlyPixels(settled) ? settled : readable(settled);
     await new Snapshots(core.home).keep(device.id, screen);

@@ -2,11 +2,11 @@ import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import path from 'node:path';
 import { type PracticeProfile, practiceProfiles } from '../../../shared/devices';
-import { Workbench } from '../../api/server';
-import { openDoors } from '../../mcp/endpoints';
+import { ApiServer } from '../../api/server';
+import { openEndpoints } from '../../mcp/endpoints';
 import { startConnectablePhone } from '../../practice/start';
 import { serve } from '../../web/server';
-import { integerFrom, type Session } from '../context';
+import { integerFrom, type CliContext } from '../context';
 import { launchDesktop } from '../desktop-launcher';
 
 const port = integerFrom(0, 65_535);
@@ -14,12 +14,12 @@ const port = integerFrom(0, 65_535);
 const PRACTICE_PORT = 6555;
 
 /** The commands that go on until they are interrupted. */
-export function addServingCommands(program: Command, session: Session, root: string): void {
+export function addServingCommands(program: Command, session: CliContext, root: string): void {
   const { signal } = session;
   const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
 
   async function serveInterface(onPort: number): Promise<void> {
-    const workbench = new Workbench(session.core, undefined, openDoors);
+    const workbench = new ApiServer(session.core, undefined, openEndpoints);
     try {
       const server = await serve(workbench, path.join(root, 'dist', 'renderer'), onPort);
       session.print({ url: server.url }, `Open ${server.url}`);

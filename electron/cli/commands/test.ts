@@ -12,7 +12,7 @@ import { faultInWords, shownPath } from '../../flows/parse/paths';
 import { blockedFlows } from '../../runner/kinds/flow';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
-import { integerFrom, repeated, type Session, table } from '../context';
+import { integerFrom, repeated, type CliContext, table } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
 import { outcomeCodes, progressLine, stackInWords } from '../progress';
 import { terminalPerson } from '../terminal-approver';
@@ -56,7 +56,7 @@ function shard(text: string): [number, number] {
   return [index, total];
 }
 
-export function addTestCommand(program: Command, session: Session): void {
+export function addTestCommand(program: Command, session: CliContext): void {
   withEvidenceOptions(program.command('test'))
     .description('Run flows and workflows. -d takes several devices, separated by commas')
     .argument('<paths...>', 'files or folders')
@@ -116,7 +116,7 @@ export function addTestCommand(program: Command, session: Session): void {
     });
 }
 
-async function devicesOf({ allDevices }: TestOptions, session: Session): Promise<string[]> {
+async function devicesOf({ allDevices }: TestOptions, session: CliContext): Promise<string[]> {
   if (!allDevices) return [...new Set(listed(await session.deviceId()))];
   const { devices, problem } = await session.core.devices.list(session.signal);
   const ready = devices
@@ -131,7 +131,7 @@ async function devicesOf({ allDevices }: TestOptions, session: Session): Promise
 async function run(
   { jobs, broken, skipped }: Pick<Plan, 'jobs' | 'broken' | 'skipped'>,
   options: TestOptions,
-  session: Session,
+  session: CliContext,
 ): Promise<void> {
   const { core, signal } = session;
   const { repeat = 1, junit } = options;

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { abortable } from '../../../shared/abort';
-import type { DeviceInfo, Finding, Routes } from '../../../shared/devices';
+import type { DeviceInfo, Finding, Backends } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type {
   Capture,
@@ -11,18 +11,18 @@ import type {
   Device,
   Links,
   Network,
-  Reading,
+  ScreenRead,
   ReadOptions,
-  RunOptions,
+  DeviceRunOptions,
   Toast,
-  Typist,
+  TextInput,
   Video,
 } from '../device';
 import { Root } from './adb/root';
 import type { Shell } from './adb/shell';
 import { Connection, type PhoneParts } from './connection';
 import { Apps } from './features/apps';
-import { AndroidConditions } from './features/device-settings';
+import { AndroidDeviceSettings } from './features/device-settings';
 import { AndroidDiagnostics } from './features/diagnostics';
 import { AndroidDisplay } from './features/display';
 import { Files } from './features/files';
@@ -34,7 +34,7 @@ import { toastsOn } from './hierarchy/toasts';
 import { WindowManager } from './hierarchy/window-manager';
 import type { AndroidHost } from './host';
 import { type Identity, phoneKey } from './identity';
-import { InputRoute } from './input/android-input';
+import { AndroidInput } from './input/android-input';
 import { Clipboard } from './input/clipboard';
 import { Keyboards } from './input/keyboards';
 import { unlessPortalError } from './portal/access';
@@ -77,12 +77,12 @@ export class AndroidDevice implements Device {
   readonly links: Links = { open: (url, { app }, signal) => this.apps.openUrl(url, signal, app) };
   readonly commands: Commands = { run: (script, options) => this.runCommand(script, options) };
   readonly network: Network;
-  readonly touch: InputRoute;
+  readonly touch: AndroidInput;
   readonly video: Video;
   readonly files: Files;
   readonly permissions: AndroidPermissions;
-  readonly conditions: AndroidConditions;
-  readonly input: InputRoute;
+  readonly conditions: AndroidDeviceSettings;
+  readonly input: AndroidInput;
   readonly clipboard: Clipboard;
   readonly display: AndroidDisplay;
   readonly capture: Capture;
@@ -110,9 +110,9 @@ export class AndroidDevice implements Device {
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
-    this.conditions = new AndroidConditions(shell, this.files, changes);
+    this.conditions = new AndroidDeviceSettings(shell, this.files, changes);
     this.network = networkOf(shell);
-    this.input = this.touch = new InputRoute(scrcpy, () => this.connection.helper, this.root);
+    this.input = this.touch = new AndroidInput(scrcpy, () => this.connection.helper, this.root);
     this.clipboard = new Clipboard(shell, scrcpy, {
       apiLevel: identity.apiLevel,
       isInRun: () => changes.isRunning,
@@ -152,7 +152,7 @@ export class AndroidDevice implements Device {
     this.connection = new Connection(this.parts);
   }
 
-  get routes(): Routes | undefined {
+  get routes(): Backends | undefined {
     const { scrcpy, hierarchy, routes } = this.connection;
     return (scrcpy.current ?? scrcpy.problem) && hierarchy.isConnected ? routes : undefined;
   }
@@ -169,7 +169,7 @@ export class AndroidDevice implements Device {
     return this.connection.ready(signal);
   }
 
-  async connect(signal: AbortSignal, options?: ReadOptions): Promise<Routes> {
+  async connect(signal: AbortSignal, options?: ReadOptions): Promise<Backends> {
     const connection = await this.connected(signal);
     await Promise.all([connection.hierarchy.connect(signal, options), this.input.choose(signal)]);
     await connection.text.methods(signal);
@@ -181,7 +181,7 @@ export class AndroidDevice implements Device {
     this.connection = new Connection(this.parts, this.connection.end());
   }
 
-  async read(signal: AbortSignal, options?: ReadOptions): Promise<Reading> {
+  async read(signal: AbortSignal, options?: ReadOptions): Promise<ScreenRead> {
     return (await this.connected(signal)).hierarchy.read(signal, options);
   }
 
@@ -205,11 +205,11 @@ export class AndroidDevice implements Device {
     this.input.confirm();
   }
 
-  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist> {
+  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput> {
     return (await this.connected(signal)).text.typistFor(text, isSecret, signal);
   }
 
-  async beginRun(signal: AbortSignal, { isTest = false }: RunOptions = {}): Promise<void> {
+  async beginRun(signal: AbortSignal, { isTest = false }: DeviceRunOptions = {}): Promise<void> {
     const { changes, clipboard } = this.parts;
     if (changes.isRunning) return;
     const { portal } = await this.connected(signal);

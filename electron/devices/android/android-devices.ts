@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { pause } from '../../../shared/abort';
 import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
-import { LinkWatch, ON_NETWORK } from './adb/disconnect-watch';
+import { DisconnectWatch, ON_NETWORK } from './adb/disconnect-watch';
 import { stateError } from './adb/errors';
 import type { AdbServer, AttachedDevice } from './adb/server';
 import { Shell } from './adb/shell';
@@ -65,7 +65,7 @@ export class AndroidDevices {
     const mutex = pLimit(1);
     const update = (attached: AttachedDevice[]): Promise<void> =>
       mutex(async () => report({ devices: await this.describe(attached) }));
-    const links = new LinkWatch(this.server, signal, () => {
+    const links = new DisconnectWatch(this.server, signal, () => {
       this.server.devices(signal).then(update, () => undefined);
     });
     let retryMs = FIRST_RETRY_MS;

@@ -1,5 +1,5 @@
 import { abortable } from '../../../shared/abort';
-import type { Routes } from '../../../shared/devices';
+import type { Backends } from '../../../shared/devices';
 import type { Input } from '../device';
 import { disconnected } from './adb/errors';
 import type { Shell } from './adb/shell';
@@ -11,7 +11,7 @@ import { Hierarchy } from './hierarchy/hierarchy';
 import type { WindowManager } from './hierarchy/window-manager';
 import type { Clipboard } from './input/clipboard';
 import type { Keyboards } from './input/keyboards';
-import { TextRoute } from './input/text-input';
+import { AndroidTextInput } from './input/text-input';
 import { PortalAccess } from './portal/access';
 import { CHANGES_EXTENSION, type RunChanges } from './run-changes';
 import { Scrcpy } from './scrcpy/scrcpy';
@@ -23,7 +23,7 @@ export interface PhoneParts {
   host: HelperHost;
   scrcpyFile: (signal: AbortSignal) => Promise<ServerFile>;
   apps: Apps;
-  input: Input & { route: Routes['input'] };
+  input: Input & { route: Backends['input'] };
   clipboard: Clipboard;
   keyboards: Keyboards;
   changes: RunChanges;
@@ -36,7 +36,7 @@ export class Connection {
   readonly helper: SnapshotHelper;
   readonly portal: PortalAccess;
   readonly hierarchy: Hierarchy;
-  readonly text: TextRoute;
+  readonly text: AndroidTextInput;
   private readonly ending = new AbortController();
   private tidying?: Promise<void>;
   private hasStoppedHelper = false;
@@ -58,10 +58,10 @@ export class Connection {
       releaseHelper: () => helper.release().then(() => helper.mode !== undefined || this.hasStoppedHelper),
     }));
     this.hierarchy = new Hierarchy(shell, { helper, portal, windowManager }, host.notify);
-    this.text = new TextRoute({ ...parts, scrcpy, helper, portal });
+    this.text = new AndroidTextInput({ ...parts, scrcpy, helper, portal });
   }
 
-  get routes(): Routes {
+  get routes(): Backends {
     const { problem, videoProblem = problem } = this.scrcpy;
     const picture = videoProblem
       ? { name: 'screenshots', fallback: videoProblem.message, fix: videoProblem.next }

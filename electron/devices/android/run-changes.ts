@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
-import type { Conditions } from '../device';
+import type { DeviceSettings } from '../device';
 import type { Shell } from './adb/shell';
 import { Sync } from './adb/sync';
 import { doneWith, scratchFile } from './adb/temp-files';
@@ -45,7 +45,7 @@ export class RunChanges {
 
   constructor(
     private readonly shell: Shell,
-    private readonly parts: () => { portal: PortalSwitches; conditions: Conditions },
+    private readonly parts: () => { portal: PortalSwitches; conditions: DeviceSettings },
   ) {}
 
   /** A test can also change settings by tapping them, which shows only in a comparison at its end. */

@@ -1,11 +1,20 @@
-import { BROWSER_DEVICE, type DeviceInfo, type Routes } from '../../../shared/devices';
+import { BROWSER_DEVICE, type DeviceInfo, type Backends } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import type { Point } from '../../../shared/geometry';
 import { poll } from '../../../shared/poll';
 import { buildElements } from '../../../shared/screen/elements';
 import { screenBounds, type UiNode } from '../../../shared/screen/model';
 import { quoted, shorten } from '../../../shared/text';
-import type { Capture, Device, Diagnostics, Links, Reading, RunOptions, Scripts, Typist } from '../device';
+import type {
+  Capture,
+  Device,
+  Diagnostics,
+  Links,
+  ScreenRead,
+  DeviceRunOptions,
+  Scripts,
+  TextInput,
+} from '../device';
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput, covered } from './browser-input';
 import { hitTest } from './hit-test';
@@ -35,7 +44,7 @@ export class BrowserDevice implements Device {
   readonly platform = BROWSER.platform;
   readonly capabilities = BROWSER.capabilities;
   readonly description = 'a tab of a web browser';
-  readonly routes: Routes = {
+  readonly routes: Backends = {
     tree: { name: 'accessibility tree' },
     input: { name: 'DevTools' },
     text: { name: 'DevTools' },
@@ -93,11 +102,11 @@ export class BrowserDevice implements Device {
     this.diagnostics = browserDiagnostics(version, tabs);
   }
 
-  connect(): Promise<Routes> {
+  connect(): Promise<Backends> {
     return Promise.resolve(this.routes);
   }
 
-  async beginRun(_: AbortSignal, { isIsolated }: RunOptions = {}): Promise<void> {
+  async beginRun(_: AbortSignal, { isIsolated }: DeviceRunOptions = {}): Promise<void> {
     if (isIsolated) await this.tabs.forget();
   }
 
@@ -133,7 +142,7 @@ export class BrowserDevice implements Device {
     throw new TapwardenError('TARGET_COVERED', message, `Close what covers it first. Attempts: ${log}.`);
   }
 
-  async read(signal: AbortSignal): Promise<Reading> {
+  async read(signal: AbortSignal): Promise<ScreenRead> {
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.tabs.use(signal, (tab) => readTab(tab, this.css));
@@ -145,12 +154,12 @@ export class BrowserDevice implements Device {
     }
   }
 
-  typistFor(): Promise<Typist> {
+  typistFor(): Promise<TextInput> {
     return Promise.resolve({ type: (text, signal) => this.input.typeKeys(text, signal) });
   }
 }
 
-async function readTab(tab: Tab, css: string[]): Promise<Reading> {
+async function readTab(tab: Tab, css: string[]): Promise<ScreenRead> {
   await tab.loaded();
   const [app, bounds] = [siteOf(tab.page), screenBounds(VIEWPORT)];
   const ofPage = tab.sheet ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds, css));

@@ -5,7 +5,7 @@ import type { Point } from '../../../shared/geometry';
 import { screenBounds } from '../../../shared/screen/model';
 import type { Input, Mouse, Pointers } from '../device';
 import { dragWith, keyIn } from '../mouse';
-import { choiceAt, listSheet, type Sheet } from './native-popups';
+import { choiceAt, listSheet, type NativePopup } from './native-popups';
 import type { Tab } from './tab';
 import { type Tabs, VIEWPORT } from './tabs';
 
@@ -154,7 +154,7 @@ async function close(tab: Tab, answer: () => Promise<unknown>): Promise<void> {
   await tab.unlessDialog(answer());
 }
 
-async function pressOnSheet(key: Key, sheet: Sheet, tab: Tab): Promise<void> {
+async function pressOnSheet(key: Key, sheet: NativePopup, tab: Tab): Promise<void> {
   if (key === 'ESCAPE' || key === 'BACK') await close(tab, sheet.dismiss);
   else if (key === 'ENTER' && sheet.kind === 'dialog')
     await close(tab, sheet.choices[0]?.take ?? sheet.dismiss);

@@ -9,7 +9,7 @@ interface Choice {
 }
 
 /** What the browser draws itself, and so is in neither the page's tree nor its picture. It is shown as elements. */
-export interface Sheet {
+export interface NativePopup {
   kind: 'dialog' | 'list';
   message: string;
   /** What a prompt holds. */
@@ -22,10 +22,10 @@ export interface Sheet {
 const [TOP, ROW, ROWS] = [140, 28, 20];
 const optionsSchema = z.array(z.object({ label: z.string(), position: z.int() }));
 
-export function dialogSheet(dialog: Dialog): Sheet {
+export function dialogSheet(dialog: Dialog): NativePopup {
   const type = dialog.type();
   const dismiss = (): Promise<void> => dialog.dismiss();
-  const sheet: Sheet = {
+  const sheet: NativePopup = {
     kind: 'dialog',
     message: type === 'beforeunload' ? 'Leave the page? Changes may not be saved.' : dialog.message(),
     text: type === 'prompt' ? dialog.defaultValue() : undefined,
@@ -39,7 +39,7 @@ export function dialogSheet(dialog: Dialog): Sheet {
 }
 
 /** The options of the drop-down list at a point, if it or its label is there. */
-export async function listSheet(cdp: CDPSession, { x, y }: Point): Promise<Sheet | undefined> {
+export async function listSheet(cdp: CDPSession, { x, y }: Point): Promise<NativePopup | undefined> {
   const expression = `((hit) => (hit?.closest('a, button, input, select') ?? hit?.closest('label')?.control)
     ?.closest('select:enabled:not([multiple], [size])'))(document.elementFromPoint(${x}, ${y}))`;
   const { objectId } = (await cdp.send('Runtime.evaluate', { expression })).result;
@@ -67,16 +67,16 @@ export async function listSheet(cdp: CDPSession, { x, y }: Point): Promise<Sheet
   };
 }
 
-function placeOf(position: number, { choices }: Sheet, screen: Bounds): Bounds {
+function placeOf(position: number, { choices }: NativePopup, screen: Bounds): Bounds {
   const width = Math.min(320, Math.floor(screen[2] / Math.ceil(choices.length / ROWS)));
   const [left, top] = [Math.floor(position / ROWS) * width, TOP + (position % ROWS) * ROW];
   return [left, top, left + width, top + ROW];
 }
 
-export const choiceAt = (point: Point, sheet: Sheet, screen: Bounds): Choice | undefined =>
+export const choiceAt = (point: Point, sheet: NativePopup, screen: Bounds): Choice | undefined =>
   sheet.choices.find((_, position) => holds(placeOf(position, sheet, screen), point));
 
-export function nodesOfSheet(sheet: Sheet, app: string, screen: Bounds): UiNode[] {
+export function nodesOfSheet(sheet: NativePopup, app: string, screen: Bounds): UiNode[] {
   const node = (className: string, text: string, bounds: Bounds, flags: UiNode['flags'] = []): UiNode =>
     plainNode({ parent: className === 'Dialog' ? null : 0, className, app, text, bounds, flags });
   const { message, text, choices } = sheet;

@@ -1,13 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
-import { dialogSheet, type Sheet } from './native-popups';
+import { dialogSheet, type NativePopup } from './native-popups';
 
 const LOADING_COUNTS_FOR_MS = 10_000;
 
 /** One page, and what is known of its state. */
 export class Tab {
   /** What lies over the page and is not part of it. */
-  sheet?: Sheet;
+  sheet?: NativePopup;
   private documents = 0;
   private loadingSince?: number;
   private lastPicture?: Uint8Array;

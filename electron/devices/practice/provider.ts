@@ -1,5 +1,5 @@
 import { type DeviceInfo, PRACTICE_DEVICE } from '../../../shared/devices';
-import { type Door, startBuiltInPhone } from '../../practice/start';
+import { type Listener, startBuiltInPhone } from '../../practice/start';
 import { AdbServer } from '../android/adb/server';
 import { ANDROID } from '../android/android-device';
 import { AndroidDevices } from '../android/android-devices';
@@ -21,7 +21,7 @@ const SCRCPY_FILE: ServerFile = { version: '3.3.4', bytes: Buffer.from('scrcpy')
 
 /** The built-in practice phone: the Android driver on an adb server of its own. */
 export class PracticeProvider implements DeviceProvider {
-  private started?: Promise<{ door: Door; devices: AndroidDevices }>;
+  private started?: Promise<{ door: Listener; devices: AndroidDevices }>;
 
   constructor(private readonly context: ProviderContext) {}
 

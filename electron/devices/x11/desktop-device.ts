@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { abortable } from '../../../shared/abort';
-import { DESKTOP_PREFIX, type DeviceInfo, type Routes } from '../../../shared/devices';
+import { DESKTOP_PREFIX, type DeviceInfo, type Backends } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { poll } from '../../../shared/poll';
 import { screenBounds } from '../../../shared/screen/model';
-import type { Capture, ClipboardAccess, Device, Diagnostics, Reading, Typist } from '../device';
+import type { Capture, ClipboardAccess, Device, Diagnostics, ScreenRead, TextInput } from '../device';
 import { DesktopInput } from './desktop-input';
 import type { Programs } from './programs';
 
@@ -32,7 +32,7 @@ export class DesktopDevice implements Device {
   readonly capabilities: DeviceInfo['capabilities'];
   readonly simulated = false;
   readonly description = 'a Linux desktop';
-  readonly routes: Routes = {
+  readonly routes: Backends = {
     tree: { name: 'pixels only' },
     input: { name: 'xdotool' },
     text: { name: 'xdotool' },
@@ -85,7 +85,7 @@ export class DesktopDevice implements Device {
     this.input = this.mouse = new DesktopInput(programs);
   }
 
-  async connect(signal: AbortSignal): Promise<Routes> {
+  async connect(signal: AbortSignal): Promise<Backends> {
     await Promise.all([
       abortable(this.programs.run('xdotool', ['getdisplaygeometry']), signal),
       this.capture.screenshot(signal),
@@ -94,7 +94,7 @@ export class DesktopDevice implements Device {
   }
 
   /** With no tree to watch, it waits for the pixels to stand still. */
-  async read(signal: AbortSignal): Promise<Reading> {
+  async read(signal: AbortSignal): Promise<ScreenRead> {
     const { png, stillMs } = (
       await poll(() => this.look(signal), {
         until: (look) => look.stillMs >= STILL_FOR_MS,
@@ -118,7 +118,7 @@ export class DesktopDevice implements Device {
     return { screen, stillMs };
   }
 
-  typistFor(text: string): Promise<Typist> {
+  typistFor(text: string): Promise<TextInput> {
     if (!/\p{Cc}/u.test(text))
       return Promise.resolve({ type: (piece, signal) => this.input.typeKeys(piece, signal) });
     const message =

@@ -2,7 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
 import { TapwardenError } from '../../../shared/errors';
-import type { Fault } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '../../../shared/flows/reports';
 import type { FlowResult } from '../../../shared/flows/results';
 import { quoted } from '../../../shared/text';
 import { fromJavaGlob } from '../selectors/java-patterns';
@@ -44,7 +44,7 @@ export interface Plan {
   broken: FlowResult[];
   skipped: Skipped[];
   /** Of the chosen flows, warnings too. */
-  faults: Fault[];
+  faults: FlowDiagnostic[];
   notes: string[];
 }
 

@@ -7,7 +7,7 @@ import { quoted } from '../../../shared/text';
 import { didYouMean } from '../selectors/similarity';
 import type { Instruction, Values } from './flow';
 import { isValues } from './source';
-import { type Complaint, complaintAbout, isExpression } from './validation';
+import { type ValidationIssue, complaintAbout, isExpression } from './validation';
 
 const WITH_AI = 'It asks a model for a verdict. Use assertVisible, copyTextFrom or assertScreenshot.';
 const unsupported = new Map([
@@ -85,7 +85,7 @@ function actionWith(action: ActionName, value: unknown): Instruction | string {
   return { action, args: Object.fromEntries(form.map((name, position) => [name, given[position]])) };
 }
 
-export function complaintOfInstruction(instruction: Instruction): Complaint | undefined {
+export function complaintOfInstruction(instruction: Instruction): ValidationIssue | undefined {
   const { args } = instruction;
   if ('command' in instruction) {
     const { command } = instruction;

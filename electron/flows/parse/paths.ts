@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { Fault } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '../../../shared/flows/reports';
 
 export const isFile = (file: string): Promise<boolean> =>
   stat(file).then(
@@ -16,5 +16,5 @@ export function shownPath(file: string): string {
   return relative.startsWith('..') || path.isAbsolute(relative) ? file : relative;
 }
 
-export const faultInWords = ({ file, line, message, warning }: Fault): string =>
+export const faultInWords = ({ file, line, message, warning }: FlowDiagnostic): string =>
   `${shownPath(file)}:${line}: ${warning ? 'warning: ' : ''}${message}`;

@@ -4,7 +4,7 @@ import { isMap, isScalar, isSeq, stringify } from 'yaml';
 import { z } from 'zod';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { commandOf, conditionSchema, headerKeys } from '../../../shared/flows/commands';
-import type { Fault } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '../../../shared/flows/reports';
 import { flag, listOf, text, variables } from '../../../shared/flows/values';
 import { oneLine, quoted, shorten } from '../../../shared/text';
 import { nextTurn } from '../../system/next-turn';
@@ -14,7 +14,7 @@ import { type Flow, type FlowStep, type Instruction, isStepOf, type Values } fro
 import { readFlowText } from './flow-file';
 import { complaintOfInstruction, instructionOf, isDroidClaw } from './instructions';
 import { beside, isFile, shownPath } from './paths';
-import { FlowFault, isValues, Source } from './source';
+import { FlowSyntaxError, isValues, Source } from './source';
 import { complaintAbout, flawInScript, isExpression } from './validation';
 
 const DEEPEST_INCLUDE = 20;
@@ -40,7 +40,7 @@ const headerSchema = z.object({
 const commonSchema = z.object({ label: text.optional(), optional: flag });
 
 /** What the steps of one file share while it is read. */
-interface Reading {
+interface ReadContext {
   source: Source;
   appId?: string;
   /** The files that lead to this one, and itself. */
@@ -51,13 +51,13 @@ interface Reading {
 
 /** Reads flows and all that they include, and gathers every fault, so that none is met halfway through a run. */
 export class FlowReader {
-  readonly faults: Fault[] = [];
+  readonly faults: FlowDiagnostic[] = [];
   private readonly known = new Map<string, Flow | undefined>();
 
   /** `unsaved` holds text that stands in for a file's own. */
   constructor(private readonly unsaved = new Map<string, string>()) {}
 
-  get errors(): Fault[] {
+  get errors(): FlowDiagnostic[] {
     return this.faults.filter(({ warning }) => !warning);
   }
 
@@ -74,7 +74,7 @@ export class FlowReader {
     return flow;
   }
 
-  private async flowIn(reading: Reading): Promise<Flow> {
+  private async flowIn(reading: ReadContext): Promise<Flow> {
     const source: Source = reading.source;
     const [first, second, third] = source.documents;
     const isWorkflow = second === undefined && source.at(first, 'steps') !== undefined;
@@ -122,7 +122,7 @@ export class FlowReader {
     }
   }
 
-  private async steps(given: unknown, reading: Reading, areGoals = false): Promise<FlowStep[]> {
+  private async steps(given: unknown, reading: ReadContext, areGoals = false): Promise<FlowStep[]> {
     const source: Source = reading.source;
     const list = source.resolve(given);
     if (source.valueOf(list) === null) return [];
@@ -136,7 +136,7 @@ export class FlowReader {
     return steps;
   }
 
-  private async step(item: unknown, reading: Reading, isGoal: boolean): Promise<FlowStep> {
+  private async step(item: unknown, reading: ReadContext, isGoal: boolean): Promise<FlowStep> {
     const source: Source = reading.source;
     const whole = source.valueOf(item);
     const [first, inner] = nameAndNode(source, item);
@@ -224,7 +224,7 @@ export class FlowReader {
   private async include(
     step: FlowStep,
     item: unknown,
-    { source, chain, appId, isConditional }: Reading,
+    { source, chain, appId, isConditional }: ReadContext,
   ): Promise<void> {
     const existing = async (name: string, kind: string): Promise<string> => {
       const file = beside(source.file, name);
@@ -264,7 +264,7 @@ export class FlowReader {
       return await work();
     } catch (error) {
       this.faults.push(
-        error instanceof FlowFault
+        error instanceof FlowSyntaxError
           ? error.fault
           : { file, line: 1, message: explain(TapwardenError.from(error)) },
       );

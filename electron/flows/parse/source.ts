@@ -11,7 +11,7 @@ import {
   visit,
   type YAMLError,
 } from 'yaml';
-import type { Fault } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '../../../shared/flows/reports';
 import { quoted } from '../../../shared/text';
 
 const DEEPEST = 60;
@@ -24,8 +24,8 @@ const pastings: [RegExp, string][] = [
   [/^ *\/\//m, 'A comment cannot start with //'],
 ];
 
-export class FlowFault extends Error {
-  constructor(readonly fault: Fault) {
+export class FlowSyntaxError extends Error {
+  constructor(readonly fault: FlowDiagnostic) {
     super(fault.message);
   }
 }
@@ -36,7 +36,7 @@ export class Source {
   private readonly lines = new LineCounter();
   private readonly aliased = new Map<Alias, Node | undefined>();
 
-  /** Throws a `FlowFault`. */
+  /** Throws a `FlowSyntaxError`. */
   constructor(
     readonly file: string,
     readonly text: string,
@@ -48,7 +48,7 @@ export class Source {
       uniqueKeys: false,
     });
     const [error] = documents.flatMap(({ errors }) => errors);
-    if (error) throw new FlowFault(this.faultOf(error));
+    if (error) throw new FlowSyntaxError(this.faultOf(error));
     const anchors = new Map<string, Node>();
     for (const document of documents) {
       visit(document, (_key, node, above) => {
@@ -107,11 +107,11 @@ export class Source {
   }
 
   refuse(node: unknown, message: string, path: PropertyKey[] = []): never {
-    throw new FlowFault({ file: this.file, line: this.lineOf(node, path), message });
+    throw new FlowSyntaxError({ file: this.file, line: this.lineOf(node, path), message });
   }
 
   /** The parser meets what was pasted from a page or a chat only as some later confusion. */
-  private faultOf({ code, message, pos }: YAMLError): Fault {
+  private faultOf({ code, message, pos }: YAMLError): FlowDiagnostic {
     const { file, text } = this;
     const kind = this.isJson ? 'JSON' : 'YAML';
     const [cause = message, at = pos[0]] =

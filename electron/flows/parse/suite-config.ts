@@ -4,7 +4,7 @@ import { TapwardenError } from '../../../shared/errors';
 import { flag, listOf, text } from '../../../shared/flows/values';
 import { readFlowText } from './flow-file';
 import { faultInWords, isFile, shownPath } from './paths';
-import { FlowFault, isValues, Source } from './source';
+import { FlowSyntaxError, isValues, Source } from './source';
 import { complaintAbout } from './validation';
 
 export const CONFIGS = ['config.yaml', 'config.yml'];
@@ -41,7 +41,7 @@ export async function readConfig(file: string): Promise<Config> {
     if (complaint) source.refuse(source.documents[0], complaint.message, complaint.path);
     return configSchema.parse(value);
   } catch (error) {
-    throw error instanceof FlowFault
+    throw error instanceof FlowSyntaxError
       ? new TapwardenError('INVALID_FLOW', faultInWords(error.fault), '')
       : error;
   }

@@ -7,12 +7,12 @@ import { flawInFakerCalls } from '../scripting/faker';
 import { expressionsIn } from '../scripting/template';
 import { didYouMean } from '../selectors/similarity';
 
-export interface Complaint {
+export interface ValidationIssue {
   path: PropertyKey[];
   message: string;
 }
 
-function complaintOf(issue: z.core.$ZodIssue, subject: string, options: string[]): Complaint {
+function complaintOf(issue: z.core.$ZodIssue, subject: string, options: string[]): ValidationIssue {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
@@ -35,7 +35,7 @@ export function complaintAbout(
   schema: z.ZodType,
   subject: string,
   options: string[] = [],
-): Complaint | undefined {
+): ValidationIssue | undefined {
   const issue = schema
     .safeParse(value, { reportInput: true })
     .error?.issues.find(

@@ -6,7 +6,7 @@ import { CONTACTS, flowRig, SHOP, writeFiles } from '../../../testing/flows';
 import { SERIAL } from '../../../testing/test-phone';
 import { RunManager } from '../../runner/run-manager';
 import { acceptRepair, flowOfRun } from '../../services/saved-flows';
-import { Observer } from '../../session/screen/screen-reader';
+import { ScreenReader } from '../../session/screen/screen-reader';
 
 const env = { TAPWARDEN_SECRET_PASSWORD: 'practice' };
 const steps = (text) => text.split('---\n')[1].replace(/ +#.*/g, '');
@@ -91,7 +91,7 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
   const { core, device, home, playFile } = await flowRig();
   const { signal } = new AbortController();
   const manual = new RunManager(core, { signal }).manual;
-  const observer = new Observer(await core.devices.open(SERIAL, signal), core.secrets);
+  const observer = new ScreenReader(await core.devices.open(SERIAL, signal), core.secrets);
   device.open(CONTACTS);
   let seen = await observer.observe(signal);
   const byHand = async (...actions) => {

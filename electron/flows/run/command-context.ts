@@ -1,11 +1,11 @@
 import type { ArgsOf, CommandName } from '../../../shared/flows/commands';
-import type { Ending } from '../../../shared/runs/events';
+import type { RunResult } from '../../../shared/runs/events';
 import type { Agent, Goal } from '../../agent/loop';
 import type { Device } from '../../devices/device';
 import type { RunSession } from '../../session/run-session';
 import type { FlowStep } from '../parse/flow';
 import type { Variables } from '../scripting/variables';
-import type { Driver } from './flow-actions';
+import type { FlowActions } from './flow-actions';
 import type { Mistyped } from './mistyped';
 
 /** What a flow needs besides its session. */
@@ -25,14 +25,14 @@ export interface FlowOptions {
 }
 
 /** What a command is handed. */
-export interface Performance extends Pick<FlowOptions, 'output' | 'suiteFolder'> {
+export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolder'> {
   session: RunSession;
   device: Device;
   signal: AbortSignal;
-  driver: Driver;
+  driver: FlowActions;
   variables: Variables;
   mistyped: Mistyped;
-  runGoal: (goal: Goal) => Promise<Ending>;
+  runGoal: (goal: Goal) => Promise<RunResult>;
   /** Run when the flow ends, however it ends. */
   cleanups: Map<'recording' | 'location', () => Promise<unknown>>;
   step: FlowStep;
@@ -49,12 +49,12 @@ export interface Performance extends Pick<FlowOptions, 'output' | 'suiteFolder'>
   endFlow: () => void;
 }
 
-/** Throws if the command fails. May give a `Remark`. */
-export type Perform<Args> = (args: Args, performance: Performance) => Promise<unknown>;
-export type Performer<Name extends CommandName> = Perform<ArgsOf<Name>>;
-export type Performers<Names extends CommandName> = { [Name in Names]: Performer<Name> };
+/** Throws if the command fails. May give a `CommandResult`. */
+export type Handler<Args> = (args: Args, performance: CommandContext) => Promise<unknown>;
+export type CommandHandler<Name extends CommandName> = Handler<ArgsOf<Name>>;
+export type CommandHandlers<Names extends CommandName> = { [Name in Names]: CommandHandler<Name> };
 
-export class Remark {
+export class CommandResult {
   constructor(
     readonly status: 'passed' | 'warned' | 'skipped',
     readonly message: string,

@@ -10,7 +10,7 @@ import {
   type UiNode,
 } from '../../../shared/screen/model';
 import { secretsNamedIn } from '../../../shared/secret-references';
-import type { Host } from '../../actions/executor';
+import type { HostIo } from '../../actions/executor';
 import type { RunSession } from '../../session/run-session';
 import type { StepResult } from '../../session/step';
 import { closestInWords, matchesOf } from '../selectors/match';
@@ -47,7 +47,7 @@ const namesAnId = (selector: unknown): boolean =>
   Object.entries(selector).some(([key, value]) => (key === 'id' && value !== undefined) || namesAnId(value));
 
 /** A flow's eyes and hands: it waits for things under a deadline, and acts through the gate. */
-export class Driver {
+export class FlowActions {
   private seenAt = performance.now();
   private actedAt = performance.now();
 
@@ -165,7 +165,7 @@ export class Driver {
   }
 
   /** If the screen has moved on meanwhile, nothing was sent, and the action is chosen afresh. */
-  async act(choice: DeviceAction | (() => Promise<DeviceAction>), host?: Host): Promise<StepResult> {
+  async act(choice: DeviceAction | (() => Promise<DeviceAction>), host?: HostIo): Promise<StepResult> {
     for (let tries = 1; ; tries++) {
       const action = typeof choice === 'function' ? await choice() : choice;
       this.refuseStraySecrets(action);

@@ -3,7 +3,7 @@ import { explain, TapwardenError } from '../../../shared/errors';
 import { type CommandName, commandOf, conditionSchema } from '../../../shared/flows/commands';
 import type { Repair } from '../../../shared/flows/reports';
 import { flag } from '../../../shared/flows/values';
-import type { Ending, NewEvent } from '../../../shared/runs/events';
+import type { RunResult, NewEvent } from '../../../shared/runs/events';
 import { count } from '../../../shared/text';
 import { type Goal, runGoal } from '../../agent/loop';
 import { resultOfError } from '../../session/outcome';
@@ -17,10 +17,10 @@ import { Variables } from '../scripting/variables';
 import { matchSafely } from '../selectors/pattern-worker';
 import {
   type FlowOptions,
-  type Performance,
-  type Performer,
-  type Performers,
-  Remark,
+  type CommandContext,
+  type CommandHandler,
+  type CommandHandlers,
+  CommandResult,
 } from './command-context';
 import { appCommands } from './commands/apps';
 import { checkCommands, holds } from './commands/assertions';
@@ -30,11 +30,11 @@ import { conditionCommands } from './commands/device-settings';
 import { pictureCommands } from './commands/screenshots';
 import { textCommands } from './commands/text';
 import { touchCommands } from './commands/touches';
-import { Driver, NotFound } from './flow-actions';
+import { FlowActions, NotFound } from './flow-actions';
 import { refuseConflicts } from './given-variables';
 import { Mistyped } from './mistyped';
 
-const performers: Performers<CommandName> = {
+const performers: CommandHandlers<CommandName> = {
   ...touchCommands,
   ...textCommands,
   ...checkCommands,
@@ -62,16 +62,16 @@ export async function runFlow(
   session: RunSession,
   flow: Flow,
   options: FlowOptions,
-): Promise<Ending & { repair?: Repair }> {
+): Promise<RunResult & { repair?: Repair }> {
   const runner = new FlowRunner(session, flow, options);
   return runner.run().catch((thrown: unknown) => runner.resultOf(thrown));
 }
 
 class FlowRunner {
-  private readonly driver: Driver;
+  private readonly driver: FlowActions;
   private readonly variables: Variables;
   private readonly mistyped: Mistyped;
-  private readonly cleanups: Performance['cleanups'] = new Map();
+  private readonly cleanups: CommandContext['cleanups'] = new Map();
   /** The innermost step that each error came from. */
   private readonly blame = new WeakMap<object, FlowStep>();
   private readonly ended = new Set<Flow>();
@@ -83,7 +83,7 @@ class FlowRunner {
     private readonly root: Flow,
     private readonly options: FlowOptions,
   ) {
-    this.driver = new Driver(session, options.timeoutMs, options.secrets);
+    this.driver = new FlowActions(session, options.timeoutMs, options.secrets);
     this.mistyped = new Mistyped(root);
     this.variables = new Variables({
       signal: session.signals.stop,
@@ -93,7 +93,7 @@ class FlowRunner {
     });
   }
 
-  async run(): Promise<Ending> {
+  async run(): Promise<RunResult> {
     const { root, options, variables, tally } = this;
     try {
       refuseConflicts(root, options.variables);
@@ -119,7 +119,7 @@ class FlowRunner {
     };
   }
 
-  async resultOf(thrown: unknown): Promise<Ending & { repair?: Repair }> {
+  async resultOf(thrown: unknown): Promise<RunResult & { repair?: Repair }> {
     const {
       signals: { stop },
       secrets,
@@ -205,7 +205,7 @@ class FlowRunner {
     const attempt: Attempt = { isOptional: false };
     try {
       const remark = await this.perform(step, flow, appId, attempt);
-      const { status, message } = remark instanceof Remark ? remark : new Remark('passed', '');
+      const { status, message } = remark instanceof CommandResult ? remark : new CommandResult('passed', '');
       if (status === 'warned') this.tally.warnings++;
       if (attempt.check && !attempt.isOptional)
         Object.assign(this.tally, { checks: this.tally.checks + 1, isUnchecked: false });
@@ -247,12 +247,12 @@ class FlowRunner {
     const selector = written.element ?? written.visible ?? written.notVisible ?? written.from;
     attempt.isOptional = await isSet(step.optional ?? (isValues(selector) ? selector.optional : undefined));
     if (condition === 'when' && !(await conditionHolds()))
-      return new Remark('skipped', 'Its condition does not hold.');
+      return new CommandResult('skipped', 'Its condition does not hold.');
 
     const args: Values = await variables.fill(written, {
       mayBeUnset: 'condition' in written || 'script' in written,
     });
-    const performance: Performance = {
+    const performance: CommandContext = {
       session,
       device: session.device,
       signal: session.signals.stop,
@@ -276,7 +276,7 @@ class FlowRunner {
     if ('action' in step)
       return performAction(step.action, args, await variables.fill(step.words), performance);
     if (isCheck) attempt.check = { [step.command]: args };
-    const perform = performers[step.command] as Performer<CommandName>;
+    const perform = performers[step.command] as CommandHandler<CommandName>;
     return variables.withEnv(env as Record<string, string>, () =>
       perform(definition ? parsed(args, definition, step.command) : {}, performance),
     );
@@ -285,7 +285,7 @@ class FlowRunner {
   private async runGoal({
     maxSteps = this.root.goesOn ? WORKFLOW_STEPS : undefined,
     ...goal
-  }: Goal): Promise<Ending> {
+  }: Goal): Promise<RunResult> {
     const result = await runGoal(this.session, this.options.agent, { ...goal, maxSteps });
     this.tally.isUnchecked = result.outcome !== 'passed';
     return result;

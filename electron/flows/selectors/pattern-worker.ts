@@ -1,7 +1,7 @@
 import { withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { Thread } from '../../system/thread';
-import { fittingValues, type Question } from './patterns';
+import { fittingValues, type PatternQuery } from './patterns';
 import type { jobs } from './patterns.thread';
 
 const MATCH_TIMEOUT_MS = 2000;
@@ -13,7 +13,7 @@ const workers = new WeakMap<AbortSignal, Thread<typeof jobs>>();
 const REPEATS = /[*+?{|]/;
 
 /** Matches on a thread if a pattern could backtrack without end, because only a thread can be interrupted. */
-export async function matchSafely(questions: Question[], run: AbortSignal): Promise<Set<string>[]> {
+export async function matchSafely(questions: PatternQuery[], run: AbortSignal): Promise<Set<string>[]> {
   if (!questions.some(({ pattern }) => REPEATS.test(pattern))) return questions.map(fittingValues);
   const worker = workers.get(run) ?? new Thread<typeof jobs>('patterns');
   if (!workers.has(run)) run.addEventListener('abort', () => worker.end(run.reason));

@@ -1,6 +1,6 @@
 import { offer } from '../../system/thread';
-import { fittingValues, type Question } from './patterns';
+import { fittingValues, type PatternQuery } from './patterns';
 
 export const jobs = offer({
-  fitting: (questions: Question[]): Set<string>[] => questions.map(fittingValues),
+  fitting: (questions: PatternQuery[]): Set<string>[] => questions.map(fittingValues),
 });

@@ -13,13 +13,13 @@ function compiled(pattern: string): RegExp | undefined {
   }
 }
 
-export interface Question {
+export interface PatternQuery {
   pattern: string;
   values: Set<string>;
 }
 
 /** As in Maestro, a pattern matches a whole value, as a regular expression or as it stands, in any case. */
-export function fittingValues({ pattern, values }: Question): Set<string> {
+export function fittingValues({ pattern, values }: PatternQuery): Set<string> {
   const regex = compiled(pattern);
   const literal = pattern.startsWith('(?-i)') ? undefined : comparable(pattern);
   const fits = (value: string): boolean => {

@@ -2,7 +2,7 @@ import { relations, type Selector } from '../../../shared/flows/selector';
 import type { Screen, UiNode } from '../../../shared/screen/model';
 import { namesSecret, originalOf } from '../../masking/screens';
 import { matchSafely } from './pattern-worker';
-import { fittingValues, type Question } from './patterns';
+import { fittingValues, type PatternQuery } from './patterns';
 
 export const wordsOn = ({ text, hint, description }: UiNode): string[] =>
   [text, hint, description].filter(Boolean);
@@ -33,7 +33,7 @@ function answersFor(screen: Screen): Map<string, Set<string>> {
 const valuesFor = ({ of, pattern }: Pattern): ((node: UiNode) => string[]) =>
   namesSecret(pattern) ? valuesOn[of] : (node) => valuesOn[of](originalOf(node));
 
-const questionOf = (wanted: Pattern, screen: Screen): Question => ({
+const questionOf = (wanted: Pattern, screen: Screen): PatternQuery => ({
   pattern: wanted.pattern,
   values: new Set(screen.nodes.flatMap(valuesFor(wanted))),
 });

@@ -65,14 +65,14 @@ export const pointOf = (element: Element, screen: Screen): string =>
   sharesOf(touchPoint(element, screen), screen);
 
 /** What an element looked like. It is kept in a comment beside its step, where a repair finds it. */
-export interface Likeness {
+export interface ElementFingerprint {
   role: string;
   label: string;
   /** Shares of the screen, from 0 to 100. */
   place: Point;
 }
 
-export function likenessOf(element: Element, { width, height }: Screen): Likeness {
+export function likenessOf(element: Element, { width, height }: Screen): ElementFingerprint {
   const { x, y } = centreOf(element.bounds);
   const label = shorten(oneLine(namesOf(element)[0] ?? element.caption ?? ''), 40);
   return {
@@ -82,10 +82,10 @@ export function likenessOf(element: Element, { width, height }: Screen): Likenes
   };
 }
 
-export const likenessInWords = ({ role, label, place }: Likeness): string =>
+export const likenessInWords = ({ role, label, place }: ElementFingerprint): string =>
   `${role} "${label}" at ${place.x}%,${place.y}%`;
 
-export function likenessIn(text: string): Likeness | undefined {
+export function likenessIn(text: string): ElementFingerprint | undefined {
   const [, role, label = '', x, y] = /# (\w+) "(.*)" at (\d+)%,(\d+)%/.exec(text) ?? [];
   return role === undefined ? undefined : { role, label, place: { x: Number(x), y: Number(y) } };
 }

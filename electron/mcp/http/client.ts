@@ -9,7 +9,7 @@ import { LARGEST_REQUEST } from '../../../shared/request-size';
 import { chunksUpTo } from '../../../shared/streams';
 import type { RunManager } from '../../runner/run-manager';
 import { createServer } from '../server';
-import { Visit } from '../session';
+import { McpSession } from '../session';
 import { deskOf } from '../tool-handler';
 import { ABOUT_BLOBS } from './blob-routes';
 import { Blobs } from './blobs';
@@ -19,7 +19,7 @@ import { refuse } from './replies';
 export class HttpClient {
   readonly blobs: Blobs;
   private readonly mutex = pLimit(1);
-  private session?: { transport: StreamableHTTPServerTransport; visit: Visit };
+  private session?: { transport: StreamableHTTPServerTransport; visit: McpSession };
   private isClosed = false;
 
   constructor(
@@ -67,7 +67,7 @@ export class HttpClient {
     if (this.isClosed) return undefined;
     const { client, blobs } = this;
     const guest = { name: () => client.name, devices: client.devices, resolve: blobs.resolve };
-    const visit = new Visit(this.runs, guest);
+    const visit = new McpSession(this.runs, guest);
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessionclosed: () => visit.close('The agent disconnected.'),

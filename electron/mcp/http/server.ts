@@ -8,14 +8,14 @@ import { Blobs } from './blobs';
 import { HttpClient } from './client';
 import { refuse } from './replies';
 
-export interface HttpDoor {
+export interface HttpEndpoint {
   url: string;
   evict: (client: string) => Promise<void>;
   close: () => Promise<void>;
 }
 
 /** Streamable HTTP and blobs, on loopback. */
-export async function openHttpDoor(runs: RunManager, port: number): Promise<HttpDoor> {
+export async function openHttpEndpoint(runs: RunManager, port: number): Promise<HttpEndpoint> {
   const clients = new Map<string, HttpClient>();
   const transfers = new Map<ServerResponse, string>();
   await Blobs.sweep(runs.services.home);

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Channel, Services } from './channel';
-import { type Door, listen } from './listen';
+import { type Listener, listen } from './listen';
 import { FEATURES } from './services';
 
 export interface Attached {
@@ -10,7 +10,7 @@ export interface Attached {
 }
 
 /** The devices behind a server. It dispatches `change` when they do. */
-export class DeviceRack extends EventTarget {
+export class DeviceTable extends EventTarget {
   constructor(public devices: Attached[]) {
     super();
   }
@@ -26,11 +26,11 @@ const hex4 = (value: number): string => value.toString(16).padStart(4, '0');
 const counted = (text: string): string => hex4(Buffer.byteLength(text)) + text;
 
 /** Speaks the adb server's protocol, so that a client needs no adb binary. */
-export function openServerDoor(rack: DeviceRack, port = 0): Promise<Door> {
+export function openServerDoor(rack: DeviceTable, port = 0): Promise<Listener> {
   return listen(port, (channel) => serveClient(rack, channel));
 }
 
-export async function serveClient(rack: DeviceRack, channel: Channel): Promise<void> {
+export async function serveClient(rack: DeviceTable, channel: Channel): Promise<void> {
   const { input, hangUp } = channel;
   const reply = (text: string): void => channel.write(Buffer.from(text));
   const nextRequest = async (): Promise<string> =>

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { properties } from '../shell/system-tools';
 import { ByteReader, type Channel, type Service, type Services, uint32s } from './channel';
-import { type Door, listen } from './listen';
+import { type Listener, listen } from './listen';
 import { FEATURES } from './services';
 
 type Send = (command: string, arg0: number, arg1: number, payload?: Buffer) => void;
@@ -13,7 +13,7 @@ const BANNER = `device::${['name', 'model', 'device']
   .join('')}features=${FEATURES}`;
 
 /** Speaks adbd's side of the transport, for a real `adb connect`. */
-export function openDeviceDoor(services: Services, port = 0): Promise<Door> {
+export function openDeviceDoor(services: Services, port = 0): Promise<Listener> {
   return listen(port, (channel) => serveTransport(services, channel));
 }
 

@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { ByteReader, type Channel } from './channel';
 
-export interface Door {
+export interface Listener {
   port: number;
   close: () => Promise<void>;
 }
 
 /** Serves each connection to a loopback port as a channel. A client that breaks the protocol is cut off. */
-export async function listen(port: number, serve: (channel: Channel) => Promise<void>): Promise<Door> {
+export async function listen(port: number, serve: (channel: Channel) => Promise<void>): Promise<Listener> {
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
     const hangUp = new AbortController();

@@ -7,7 +7,7 @@ import { secretsNamedIn } from '../../../shared/secret-references';
 import { literalPlanner } from '../../agent/planners/literal/literal-planner';
 import { type Flow, isStepOf, stepsIn } from '../../flows/parse/flow';
 import { runFlow } from '../../flows/run/flow-runner';
-import type { Core } from '../../services/services';
+import type { Services } from '../../services/services';
 import { requireSecrets, type RunKind } from '../run-kind';
 
 const MAESTRO_TIMEOUT_MS = 17_000;
@@ -41,7 +41,7 @@ const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =
 
 /** What keeps each flow from running on any device. Throws it if that leaves no flow to run. */
 export async function blockedFlows(
-  services: Core,
+  services: Services,
   flows: Flow[],
   { variables }: FlowSettings,
   signal: AbortSignal,

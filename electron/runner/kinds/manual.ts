@@ -1,4 +1,4 @@
-import type { Core } from '../../services/services';
+import type { Services } from '../../services/services';
 import type { RunSession } from '../../session/run-session';
 import type { RunKind } from '../run-kind';
 
@@ -9,7 +9,7 @@ export const manualRun: RunKind<object> = () => ({
 });
 
 /** Lets a person's actions use the model. One that is set up wrongly must not keep anybody from tapping. */
-export async function offerModel({ preferences }: Core, session: RunSession): Promise<void> {
+export async function offerModel({ preferences }: Services, session: RunSession): Promise<void> {
   const choice = await preferences.planner().catch(() => undefined);
   session.assistant = choice?.obstacle ? undefined : choice?.open(session.log).assistant;
 }

@@ -9,7 +9,7 @@ import { treeDifferences } from '../../../shared/compare/screens';
 import { elementChangeInWords, elementChanges } from '../../../shared/screen/difference';
 import { rig, scratchFolder } from '../../../testing/rig';
 import { button, label, node, screenOf } from '../../../testing/screens';
-import { createCore } from '../../services/services';
+import { createServices } from '../../services/services';
 import { compareRuns } from './compare';
 import { findingsOf } from './findings';
 
@@ -25,7 +25,7 @@ function picture(...marks) {
 
 /** Saves runs from steps such as `{ words, screen, image, rejected, crash }`. */
 function bench() {
-  const { runs } = createCore({ TAPWARDEN_HOME: scratchFolder() });
+  const { runs } = createServices({ TAPWARDEN_HOME: scratchFolder() });
   async function save(steps, outcome = 'passed') {
     const device = { id: 'x', name: 'X', simulated: true };
     const writer = await runs.create({ kind: 'manual', goal: 'g', device }, () => undefined);

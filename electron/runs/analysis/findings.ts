@@ -1,9 +1,9 @@
 import {
   type Audit,
-  type Finding,
+  type AccessibilityFinding,
   joinAudits,
   NO_AUDIT,
-  type Sight,
+  type AuditedScreen,
   sightsOf,
 } from '../../../shared/accessibility/findings';
 import { faultsOn } from '../../../shared/accessibility/rules';
@@ -11,7 +11,12 @@ import { foldRun } from '../../../shared/runs/fold';
 import type { RunStore } from '../store/run-store';
 
 /** One tree at a time, so that the process gets on with other work between them. */
-export async function audit(runs: RunStore, id: string, sights: Sight[], density?: number): Promise<Audit> {
+export async function audit(
+  runs: RunStore,
+  id: string,
+  sights: AuditedScreen[],
+  density?: number,
+): Promise<Audit> {
   let all = NO_AUDIT;
   for (const sight of sights) {
     const saved = await runs.frame(id, { tree: sight.frame.tree }).catch(() => undefined);
@@ -26,7 +31,7 @@ export async function audit(runs: RunStore, id: string, sights: Sight[], density
 }
 
 /** A run's accessibility findings, each once. `gapsOf` says what could not be judged. */
-export async function findingsOf(runs: RunStore, id: string): Promise<Finding[]> {
+export async function findingsOf(runs: RunStore, id: string): Promise<AccessibilityFinding[]> {
   const run = foldRun(await runs.read(id));
   return (await audit(runs, id, sightsOf(run), run.system?.density)).findings;
 }

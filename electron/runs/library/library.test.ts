@@ -15,13 +15,13 @@ import { repeatOf } from '../../../shared/runs/repeat';
 import { startCli } from '../../../testing/processes';
 import { everythingIn, scratchFolder } from '../../../testing/rig';
 import { daysAgo, saveRun } from '../../../testing/saved-runs';
-import { createCore } from '../../services/services';
+import { createServices } from '../../services/services';
 
 /** Two cores on one folder share nothing but the disk, as the window and a command line do. */
 function library(variables = {}) {
   const home = scratchFolder();
   const env = { TAPWARDEN_HOME: home, DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nowhere', ...variables };
-  const [core, other] = [createCore(env), createCore(env)];
+  const [core, other] = [createServices(env), createServices(env)];
   return {
     home,
     env,
@@ -74,15 +74,15 @@ it('lists what is on the disk, whatever happened to the runs or the cache meanwh
 
   const cache = path.join(home, 'cache/runs.index');
   const [text, { ino }] = [readFileSync(cache, 'utf8'), statSync(cache)];
-  expect(await byId(createCore(env))).toEqual(after);
+  expect(await byId(createServices(env))).toEqual(after);
   expect(statSync(cache).ino).toBe(ino);
   for (const damaged of ['', text.slice(0, -40), text.replace('Goal of kept', 'Goal of lost')]) {
     writeFileSync(cache, damaged);
-    expect(await byId(createCore(env))).toEqual(after);
+    expect(await byId(createServices(env))).toEqual(after);
   }
   rmSync(path.dirname(cache), { recursive: true });
   writeFileSync(path.dirname(cache), 'in the way');
-  expect(await byId(createCore(env))).toEqual(after);
+  expect(await byId(createServices(env))).toEqual(after);
 });
 
 it('finds runs by each filter', async () => {

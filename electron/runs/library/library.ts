@@ -6,7 +6,7 @@ import { TapwardenError } from '../../../shared/errors';
 import type { AnnotationChange, Annotations } from '../../../shared/runs/annotations';
 import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../../shared/runs/retention';
 import { quoted } from '../../../shared/text';
-import type { Leases } from '../../storage/locks';
+import type { Locks } from '../../storage/locks';
 import type { Secrets } from '../../storage/secrets';
 import { rename } from '../../system/atomic-write';
 import { annotate, readAnnotations } from '../store/annotations';
@@ -21,7 +21,7 @@ export class Library {
   constructor(
     home: string,
     private readonly runs: RunStore,
-    private readonly leases: Leases,
+    private readonly leases: Locks,
     private readonly secrets: Secrets,
   ) {
     this.trash = new Trash(home);

@@ -20,7 +20,7 @@ const GENEROUS_BYTES = 100_000;
 /** Pictures are encoded on Node's pool of four threads, and a live run needs one for its files. */
 const AT_ONCE = 3;
 
-export interface Picture {
+export interface GalleryImage {
   /** The class that shows it as a background. */
   className: string;
   /** The screen's, by which points and bounds are measured. */
@@ -34,7 +34,7 @@ export interface Picture {
  */
 export class Gallery {
   readonly rules: string[] = [];
-  private readonly pictures = new Map<string, Picture>();
+  private readonly pictures = new Map<string, GalleryImage>();
   private left = BUDGET_BYTES;
 
   constructor(private readonly run: ShareableRun) {}
@@ -53,7 +53,7 @@ export class Gallery {
     }
   }
 
-  pictureOf(frame: FrameFiles | undefined): Picture | undefined {
+  pictureOf(frame: FrameFiles | undefined): GalleryImage | undefined {
     return this.pictures.get(frame?.image ?? '');
   }
 

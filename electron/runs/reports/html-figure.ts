@@ -1,7 +1,7 @@
 import type { Element } from 'hast';
 import { h, s } from 'hastscript';
 import { type Bounds, heightOf, type Point, widthOf } from '../../../shared/geometry';
-import type { Picture } from './gallery';
+import type { GalleryImage } from './gallery';
 
 interface Marks {
   outlines?: Bounds[];
@@ -24,7 +24,7 @@ function gesture([from, to]: Point[], radius: number): Element[] {
 
 /** A screenshot with what was touched, or what is at fault, drawn on it. */
 export function figure(
-  picture: Picture | undefined,
+  picture: GalleryImage | undefined,
   caption: string,
   { outlines = [], path = [] }: Marks = {},
 ): Element[] {

@@ -2,7 +2,13 @@ import type { Element } from 'hast';
 import { toHtml } from 'hast-util-to-html';
 import { h } from 'hastscript';
 import { createHash } from 'node:crypto';
-import { type Finding, gapsOf, ruleNames, sightsOf, sourceOf } from '../../../shared/accessibility/findings';
+import {
+  type AccessibilityFinding,
+  gapsOf,
+  ruleNames,
+  sightsOf,
+  sourceOf,
+} from '../../../shared/accessibility/findings';
 import { stepsOf } from '../../../shared/runs/fold';
 import { timesOf } from '../../../shared/runs/step-facts';
 import { spendInWords } from '../../../shared/runs/usage';
@@ -60,7 +66,11 @@ function summary(report: Report, gallery: Gallery): Element {
   );
 }
 
-function findingCard(finding: Finding, gallery: Gallery, conceal: (text: string) => string): Element {
+function findingCard(
+  finding: AccessibilityFinding,
+  gallery: Gallery,
+  conceal: (text: string) => string,
+): Element {
   const { rule, title, advice, frame, bounds, step } = finding;
   return card(
     undefined,

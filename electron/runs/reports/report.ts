@@ -10,7 +10,7 @@ import { oneLine, shorten } from '../../../shared/text';
 import { readJsonAttachment } from '../store/attachments';
 import type { RunStore } from '../store/run-store';
 import { reproductionRate } from './reproduction-rate';
-import { type Instruction, reproductionSteps, type ScreenReader } from './reproduction-steps';
+import { type ReproductionStep, reproductionSteps, type ScreenLoader } from './reproduction-steps';
 import type { ShareableRun } from './shareable-run';
 
 /** What a bug report says, in whichever format. */
@@ -20,7 +20,7 @@ export interface Report {
   verdict: string;
   /** Where the run went wrong. */
   failing?: Entry;
-  steps: Instruction[];
+  steps: ReproductionStep[];
   expected: string[];
   actual: string[];
   rate?: string;
@@ -115,7 +115,7 @@ function environmentOf(
 export async function reportOf(runs: RunStore, shareable: ShareableRun): Promise<Report> {
   const { id, folder, annotations, conceal } = shareable;
   const run = foldRun(shareable);
-  const screenOf: ScreenReader = async (frame) =>
+  const screenOf: ScreenLoader = async (frame) =>
     frame && readJsonAttachment(folder, frame.tree, screenSchema).then(conceal.screen, () => undefined);
   const blamed = run.timeline[failingPosition(run) ?? -1];
   // A planner's step that failed is not what ended its run.

@@ -165,9 +165,9 @@ it('tells the steps in plain words, and holds each screenshot once', async () =>
   expect(elementsOf(html, 'svg').length).toBeGreaterThan(12);
   expect(html).toMatch(/class="swipe" d="M400,350 L50,350[^]*No label/);
 
-  const unrecorded = await beginRun(core, { recording: 'none' }, null);
-  await unrecorded.step();
-  expect(await htmlOf(core, await unrecorded.end())).toContain('This run kept no screenshots.');
+  const nullRunLog = await beginRun(core, { recording: 'none' }, null);
+  await nullRunLog.step();
+  expect(await htmlOf(core, await nullRunLog.end())).toContain('This run kept no screenshots.');
 });
 
 it('counts the repeats that failed in the same way', async () => {

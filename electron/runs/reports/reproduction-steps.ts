@@ -5,13 +5,13 @@ import { elementAt } from '../../../shared/screen/find';
 import type { Screen } from '../../../shared/screen/model';
 import { elementName } from '../../../shared/screen/text';
 
-export interface Instruction {
+export interface ReproductionStep {
   words: string;
   /** The run's step that it stands for. */
   step?: number;
 }
 
-export type ScreenReader = (frame: FrameFiles | undefined) => Promise<Screen | undefined>;
+export type ScreenLoader = (frame: FrameFiles | undefined) => Promise<Screen | undefined>;
 
 /** These change nothing on the device. */
 const ONLY_LOOKS = new Set(
@@ -53,7 +53,7 @@ const directionOf = (from: Point, to: Point): string =>
       : 'up';
 
 /** A step's words without the indices and pixels that only Tapwarden can follow. */
-async function plainWords(step: Step, screenOf: ScreenReader): Promise<string> {
+async function plainWords(step: Step, screenOf: ScreenLoader): Promise<string> {
   const { action, words, target } = takenOf(step);
   const { x1, y1, x2, y2 } = action;
   if (typeof x1 === 'number' && typeof y1 === 'number' && typeof x2 === 'number' && typeof y2 === 'number') {
@@ -83,14 +83,14 @@ async function plainWords(step: Step, screenOf: ScreenReader): Promise<string> {
 }
 
 /** What a person must do to bring the device to where the run went wrong. */
-export async function reproductionSteps(run: Run, screenOf: ScreenReader): Promise<Instruction[]> {
+export async function reproductionSteps(run: Run, screenOf: ScreenLoader): Promise<ReproductionStep[]> {
   // A planner may get over a failed step, and go on to fail elsewhere. A flow only tidies up after one.
   const last = run.crashed || run.start.kind === 'flow' ? failingPosition(run) : undefined;
   const steps = run.timeline
     .slice(0, last === undefined ? undefined : last + 1)
     .filter((entry) => entry.kind === 'step')
     .filter(reachedDevice);
-  const instructions: Instruction[] = [];
+  const instructions: ReproductionStep[] = [];
   const [first] = steps;
   if (
     first &&

@@ -10,7 +10,7 @@ import { readAnnotations } from '../store/annotations';
 import type { RunStore } from '../store/run-store';
 
 /** Hides the secrets that are known now, which may be more than were known during the run. */
-export interface Concealer {
+export interface Masker {
   text: Rewrite;
   /** Gives the same object if there is nothing to hide. */
   screen: (screen: Screen) => Screen;
@@ -26,7 +26,7 @@ export interface ShareableRun {
   annotations: Annotations;
   /** Whether the stored log holds a secret, which was then not yet known to be one. */
   heldSecret: boolean;
-  conceal: Concealer;
+  conceal: Masker;
   /** Hides secrets and this computer's folders. */
   redact: Rewrite;
   /** What the export lacks, and why. */
@@ -57,7 +57,7 @@ function folderHider(events: RunEvent[], home: string): Rewrite {
 export async function readShareable(
   { runs, home }: { runs: RunStore; home: string },
   id: string,
-  conceal: Concealer,
+  conceal: Masker,
 ): Promise<ShareableRun> {
   const { events, abandoned, damagedLines } = await runs.read(id);
   const folder = runs.folderOf(id);

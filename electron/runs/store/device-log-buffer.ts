@@ -1,6 +1,6 @@
 import type { LogLine } from '../../../shared/runs/evidence';
 import { shorten } from '../../../shared/text';
-import type { Journal } from './run-log';
+import type { RunLog } from './run-log';
 
 export const LOG_BOUNDS = {
   lineCharacters: 2000,
@@ -12,14 +12,14 @@ export const LOG_BOUNDS = {
 const LINE_OVERHEAD = 80;
 
 /** Holds the device's log between two writes, within bounds. */
-export class LogKeeper {
+export class DeviceLogBuffer {
   private lines: LogLine[] = [];
   private dropped = 0;
   private inStep = { app: 0, others: 0 };
   private characters = 0;
 
   constructor(
-    private readonly journal: Journal,
+    private readonly journal: RunLog,
     private readonly conceal: (text: string) => string,
     private readonly bounds = LOG_BOUNDS,
   ) {}

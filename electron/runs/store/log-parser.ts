@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
 import { RUN_FORMAT, type RunEvent, runEventSchema } from '../../../shared/runs/events';
-import type { RunLog } from '../../../shared/runs/fold';
+import type { LoggedEvents } from '../../../shared/runs/fold';
 
 export interface ParsedLog {
   events: RunEvent[];
@@ -43,7 +43,7 @@ export function parseLog(text: string, id: string): ParsedLog {
   return { events, damagedLines: lines.length - events.length };
 }
 
-export const withStatus = (log: ParsedLog, alive: boolean): RunLog & ParsedLog => ({
+export const withStatus = (log: ParsedLog, alive: boolean): LoggedEvents & ParsedLog => ({
   ...log,
   abandoned: !alive && log.events.at(-1)?.type !== 'run_ended',
 });

@@ -1,9 +1,9 @@
-import type { Ending, NewEvent } from '../../../shared/runs/events';
+import type { RunResult, NewEvent } from '../../../shared/runs/events';
 import type { RecordingLevel } from '../../../shared/runs/evidence';
 import type { Frame } from '../../../shared/screen/model';
 
 /** Where the gate and the agent write what happens. Each call resolves once it is written. */
-export interface Journal {
+export interface RunLog {
   readonly id: string;
   readonly folder: string;
   readonly steps: number;
@@ -20,11 +20,11 @@ export interface Journal {
   /** Gives the text to record for a step by hand. If that completes a secret, the steps before it lose their part. */
   typedByHand(step: number, text: string): Promise<string>;
   /** Returns the result as it was recorded, with its secrets masked. */
-  end(result: Ending): Promise<Ending>;
+  end(result: RunResult): Promise<RunResult>;
 }
 
 /** For a single verb on the command line, which is no run. */
-export const unrecorded: Journal = {
+export const nullRunLog: RunLog = {
   id: '',
   folder: '',
   steps: 0,

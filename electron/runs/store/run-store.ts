@@ -3,12 +3,12 @@ import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
 import { type EventOf, type FrameFiles, RUN_FORMAT, runIdSchema } from '../../../shared/runs/events';
-import type { RunLog } from '../../../shared/runs/fold';
+import type { LoggedEvents } from '../../../shared/runs/fold';
 import type { ListedRun } from '../../../shared/runs/summary';
 import { type Frame, screenSchema } from '../../../shared/screen/model';
 import { quoted } from '../../../shared/text';
 import { maskEvent } from '../../masking/texts';
-import type { Leases } from '../../storage/locks';
+import type { Locks } from '../../storage/locks';
 import type { LogFile } from '../../storage/log-file';
 import type { Secrets } from '../../storage/secrets';
 import { rename } from '../../system/atomic-write';
@@ -30,7 +30,7 @@ export class RunStore {
 
   constructor(
     home: string,
-    private readonly leases: Leases,
+    private readonly leases: Locks,
     private readonly log: LogFile,
     private readonly secrets: Secrets,
   ) {
@@ -81,7 +81,7 @@ export class RunStore {
     }
   }
 
-  async read(id: string): Promise<RunLog & ParsedLog> {
+  async read(id: string): Promise<LoggedEvents & ParsedLog> {
     // Asked first, because a run that ends in between would seem abandoned.
     const alive = await this.isLive(id);
     const text = await this.textOf(id);

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { access, type FileHandle, open, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { Ending, EventOf, NewEvent, RunEvent } from '../../../shared/runs/events';
+import type { RunResult, EventOf, NewEvent, RunEvent } from '../../../shared/runs/events';
 import type { RecordingLevel } from '../../../shared/runs/evidence';
 import type { Frame } from '../../../shared/screen/model';
 import { maskEvent } from '../../masking/texts';
@@ -13,14 +13,14 @@ import type { Secrets } from '../../storage/secrets';
 import { rename, writeFileAtomic } from '../../system/atomic-write';
 import { filesNamedBy, logText } from '../archive/contents';
 import { LOG } from './log-parser';
-import type { Journal } from './run-log';
+import type { RunLog } from './run-log';
 
 export type EventListener = (run: string, position: number, event: RunEvent) => void;
 
 export const lineOf = (event: RunEvent): Buffer => Buffer.from(`${JSON.stringify(event)}\n`);
 
 /** Appends to one run's log. */
-export class RunWriter implements Journal {
+export class RunWriter implements RunLog {
   readonly id: string;
   readonly recording: RecordingLevel;
   private position = 0;
@@ -101,7 +101,7 @@ export class RunWriter implements Journal {
   }
 
   /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
-  async end(ending: Ending): Promise<Ending> {
+  async end(ending: RunResult): Promise<RunResult> {
     await this.mutex(() => Promise.resolve());
     const event = this.masked(stamped({ type: 'run_ended', ...ending })) as EventOf<'run_ended'>;
     await this.writeLine(event).catch(() => undefined);

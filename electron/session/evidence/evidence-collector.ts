@@ -2,19 +2,19 @@ import { setMaxListeners } from 'node:events';
 import { abortable } from '../../../shared/abort';
 import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
 import { stopped, type TapwardenError } from '../../../shared/errors';
-import type { Ending, NewEvent } from '../../../shared/runs/events';
+import type { RunResult, NewEvent } from '../../../shared/runs/events';
 import { type Crash, crashInWords } from '../../../shared/runs/evidence';
 import type { Screen } from '../../../shared/screen/model';
 import { shorten } from '../../../shared/text';
-import type { Scene } from '../../actions/executor';
+import type { ResolvedTarget } from '../../actions/executor';
 import type { Device, LogWatch } from '../../devices/device';
 import { concealLogText, showsSecret } from '../../masking/screens';
-import { LogKeeper } from '../../runs/store/device-log-buffer';
+import { DeviceLogBuffer } from '../../runs/store/device-log-buffer';
 import type { RunWriter } from '../../runs/store/run-writer';
 import type { Secrets } from '../../storage/secrets';
 import type { Policy } from '../policy/policy';
 import { isDisconnect } from '../reconnector';
-import { Filming, mayShowSecret } from './video-recorder';
+import { VideoRecorder, mayShowSecret } from './video-recorder';
 
 /** An app may crash in a loop while a person goes on by hand. */
 const MOST_CRASHES = 20;
@@ -29,7 +29,7 @@ const MAY_END_APPS: DeviceAction['action'][] = [
   'shell',
 ];
 
-export interface WitnessOptions {
+export interface EvidenceOptions {
   device: Device;
   journal: RunWriter;
   secrets: Secrets;
@@ -49,7 +49,7 @@ export interface VideoGuard {
 }
 
 /** Gathers a run's evidence beside its steps: the device's log, crashes, versions and video. */
-export class Witness {
+export class EvidenceCollector {
   /** The first crash of an app under test. */
   crash?: Crash;
   private videoGuard?: VideoGuard;
@@ -58,9 +58,9 @@ export class Witness {
   private readonly described = new Set<string>();
   private readonly ending = new AbortController();
   private readonly writes = new Set<Promise<unknown>>();
-  private readonly log: LogKeeper;
+  private readonly log: DeviceLogBuffer;
   private readonly watch: LogWatch;
-  private filming?: Filming;
+  private filming?: VideoRecorder;
   /** The last action that was sent, and the app that it went to. */
   private last?: { step: number; app: string };
   /** The crashes from before the first action, of apps that may yet turn out to be under test. */
@@ -73,12 +73,12 @@ export class Witness {
   private crashes = 0;
   private hasNotedTrouble = false;
 
-  constructor(private readonly options: WitnessOptions) {
+  constructor(private readonly options: EvidenceOptions) {
     const { device, journal, secrets, apps } = options;
     const { signal } = this.ending;
     setMaxListeners(0, signal);
     this.named = new Set(apps);
-    this.log = new LogKeeper(journal, (text) => concealLogText(text, secrets));
+    this.log = new DeviceLogBuffer(journal, (text) => concealLogText(text, secrets));
     this.watch = device.diagnostics.watchLog(
       {
         // Until the first action it may not be known which app is under test.
@@ -100,7 +100,7 @@ export class Witness {
     if (journal.recording === 'none') this.note('There is no video, since the recording level is none.');
     else if (policy.forbids('record_screen'))
       this.note('There is no video, since a rule denies recording the screen.');
-    else this.filming = new Filming(device, journal, secrets, signal);
+    else this.filming = new VideoRecorder(device, journal, secrets, signal);
   }
 
   guardVideo(guard: VideoGuard | undefined): void {
@@ -144,7 +144,7 @@ export class Witness {
   }
 
   /** From here on, lines and crashes are this step's. */
-  async actionStarts(step: number, action: DeviceAction, { screen, target }: Scene): Promise<void> {
+  async actionStarts(step: number, action: DeviceAction, { screen, target }: ResolvedTarget): Promise<void> {
     await this.log.nextStep();
     this.watch.actionStarts?.(MAY_END_APPS.includes(action.action));
     const isOpening = action.action === 'launch' || action.action === 'switch_app';
@@ -163,7 +163,7 @@ export class Witness {
   }
 
   /** Reads the log to its end, and gives the ending that stands: a crash overrules any other. Never rejects. */
-  async close(ending: Ending): Promise<Ending> {
+  async close(ending: RunResult): Promise<RunResult> {
     const filmed = this.filming?.end();
     try {
       const trouble = await this.unlessStopped(this.watch.begun.then(() => this.watch.catchUp()));

@@ -14,9 +14,9 @@ import { FlowReader } from '../../flows/parse/reader';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
 import { readLogLines } from '../../runs/store/attachments';
-import { LogKeeper } from '../../runs/store/device-log-buffer';
+import { DeviceLogBuffer } from '../../runs/store/device-log-buffer';
 import { flowOfRun } from '../../services/saved-flows';
-import { Observer } from '../screen/screen-reader';
+import { ScreenReader } from '../screen/screen-reader';
 
 const done = { action: 'done', success: true, reason: 'All is well' };
 const tap = (text) => ({ action: 'tap', text });
@@ -107,7 +107,7 @@ describe('a crash', () => {
     const { core, device } = await rig();
     const { signal } = new AbortController();
     const manual = new RunManager(core, { signal }).manual;
-    const observer = new Observer(await core.devices.open(SERIAL, signal), core.secrets);
+    const observer = new ScreenReader(await core.devices.open(SERIAL, signal), core.secrets);
     device.open(SETTINGS);
     after(device, /^input tap/, () => device.phone.log(...javaCrash(SETTINGS, 78)));
     let seen = await observer.observe(signal);
@@ -188,7 +188,11 @@ describe('the log', () => {
       attach: async () => '',
       record: async (event) => events.push(event),
     };
-    const keeper = new LogKeeper(journal, String, { lineCharacters: 100, stepLines: 2, runCharacters: 300 });
+    const keeper = new DeviceLogBuffer(journal, String, {
+      lineCharacters: 100,
+      stepLines: 2,
+      runCharacters: 300,
+    });
     for (let step = 0; step < 3; step++) {
       for (const text of ['a', 'b']) keeper.add({ tag: 'T', text: text.repeat(19) });
       await keeper.nextStep();

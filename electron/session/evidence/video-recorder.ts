@@ -20,7 +20,7 @@ export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Sec
   secrets.occurIn(JSON.stringify(action)) || screen.elements.some(isMasked);
 
 /** Films a run in pieces. Nothing can be painted over in a video, so it ends for good at the first secret. */
-export class Filming {
+export class VideoRecorder {
   private readonly finish = new AbortController();
   private rolling?: Promise<void>;
   private finishedAt?: number;

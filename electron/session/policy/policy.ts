@@ -7,9 +7,9 @@ import { secretsNamedIn } from '../../../shared/secret-references';
 import type { Settings } from '../../../shared/settings';
 import { containsPhrase, escapeRegExp } from '../../../shared/text';
 import type { Target } from '../../actions/target';
-import { appActedOn, type Concern, concernsOf, mayPressControl } from './risks';
+import { appActedOn, type RiskMatch, concernsOf, mayPressControl } from './risks';
 
-export interface Verdict {
+export interface PolicyDecision {
   effect: RuleEffect;
   /** The name of the rule that asks or denies, and what it found. */
   rule?: string;
@@ -17,7 +17,7 @@ export interface Verdict {
 }
 
 /** What one run's planner may reach without asking. */
-export interface Scope {
+export interface RunScope {
   /** Empty for any app. */
   apps: Set<string>;
   secrets: Set<string>;
@@ -66,7 +66,7 @@ function covers({ action: named, effect, label }: Rule, action: DeviceAction): b
 export class Policy {
   constructor(
     private settings: Pick<Settings, 'rules' | 'builtInRules'>,
-    readonly scope?: Scope,
+    readonly scope?: RunScope,
     private readonly readSettings?: () => Promise<Settings>,
   ) {}
 
@@ -76,7 +76,7 @@ export class Policy {
   }
 
   /** The strictest verdict on any one thing that the action bears on. */
-  judge(action: DeviceAction, target: Target, screen: Screen, by: 'planner' | 'person'): Verdict {
+  judge(action: DeviceAction, target: Target, screen: Screen, by: 'planner' | 'person'): PolicyDecision {
     const concerns = [
       ...concernsOf(action, target, screen),
       ...(by === 'planner' ? this.outOfScope(action, target, screen) : []),
@@ -104,14 +104,14 @@ export class Policy {
   }
 
   /** Deny comes first, then the user's ask, then the user's allow, which lifts what a built-in rule asks. */
-  private verdictOn(action: DeviceAction, { app, label, risks }: Concern): Verdict {
+  private verdictOn(action: DeviceAction, { app, label, risks }: RiskMatch): PolicyDecision {
     const matching = this.settings.rules.filter(
       (rule) =>
         covers(rule, action) &&
         (rule.app === undefined || (app !== undefined && namesApp(rule, app))) &&
         (rule.label === undefined || containsPhrase(label ?? '', rule.label)),
     );
-    const own = (effect: RuleEffect): Verdict | undefined => {
+    const own = (effect: RuleEffect): PolicyDecision | undefined => {
       const rule = matching.find((candidate) => candidate.effect === effect);
       return (
         rule &&
@@ -120,7 +120,7 @@ export class Policy {
           : { effect, rule: ruleInWords(rule), risk: 'Matches a rule of yours' })
       );
     };
-    const builtIn = (effect: RuleEffect): Verdict | undefined => {
+    const builtIn = (effect: RuleEffect): PolicyDecision | undefined => {
       const risk = risks.find(({ rule }) => (this.settings.builtInRules[rule] ?? 'ask') === effect);
       return risk && { effect, rule: builtInRules[risk.rule], risk: risk.why };
     };
@@ -129,13 +129,13 @@ export class Policy {
     );
   }
 
-  private outOfScope(action: DeviceAction, target: Target, screen: Screen): Concern[] {
+  private outOfScope(action: DeviceAction, target: Target, screen: Screen): RiskMatch[] {
     const { scope } = this;
     if (!scope) return [];
     const unnamed = secretsNamedIn(
       action.action === 'type' ? action.text : action.action === 'unlock' ? (action.pin ?? '') : '',
     ).filter((name) => !scope.secrets.has(name));
-    const concerns: Concern[] = unnamed.map((name) => ({
+    const concerns: RiskMatch[] = unnamed.map((name) => ({
       risks: [{ rule: 'secrets', why: `Types the secret ${name}, which the goal does not name` }],
     }));
     if (scope.apps.size === 0) return concerns;

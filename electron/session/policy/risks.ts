@@ -15,7 +15,7 @@ import {
 import type { Target } from '../../actions/target';
 
 /** One thing that an action bears on, with what the built-in rules find in it. */
-export interface Concern {
+export interface RiskMatch {
   app?: string;
   label?: string;
   risks: { rule: BuiltInRule; why: string }[];
@@ -56,7 +56,7 @@ function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): 
   return [element, ...(element.touchable ? [] : ancestorsOf(element, screen).filter(isControl).slice(0, 1))];
 }
 
-function concernOf({ role, id, label, caption = '' }: Element, app: string): Concern {
+function concernOf({ role, id, label, caption = '' }: Element, app: string): RiskMatch {
   const idWords = shortId(id).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   const name = label || `${idWords} ${role === 'button' ? '' : caption}`;
   const found = role === 'field' ? [] : risksIn(grantsPermission(id) ? 'allow' : name);
@@ -71,7 +71,7 @@ export function appActedOn({ action }: DeviceAction, target: Target, screen: Scr
 }
 
 /** Judged from the action and its resolved target, and never from what a planner says of them. */
-export function concernsOf(action: DeviceAction, target: Target, screen: Screen): Concern[] {
+export function concernsOf(action: DeviceAction, target: Target, screen: Screen): RiskMatch[] {
   const { risk, aim } = definitionOf(action.action);
   const app = appActedOn(action, target, screen);
   const ofAction = typeof risk === 'object' ? [{ rule: risk.rule, why: risk.always }] : [];

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { DeviceAction } from '../../../shared/actions/catalogue';
 import { poll } from '../../../shared/poll';
 import type { Frame, Screen } from '../../../shared/screen/model';
-import type { Journal } from '../../runs/store/run-log';
+import type { RunLog } from '../../runs/store/run-log';
 import type { Reconnector } from '../reconnector';
 import type { RunSignals } from '../run-signals';
-import type { Observer } from './screen-reader';
+import type { ScreenReader } from './screen-reader';
 
 const POLL_INTERVAL_MS = 100;
 /** For how long a screen that was seen to be on is taken to be on. */
@@ -35,9 +35,9 @@ export class CurrentScreen {
   frame: Frame = { screen: NO_SCREEN };
 
   constructor(
-    readonly reader: Observer,
+    readonly reader: ScreenReader,
     private readonly reconnector: Reconnector,
-    private readonly log: Journal,
+    private readonly log: RunLog,
     private readonly signals: RunSignals,
   ) {}
 

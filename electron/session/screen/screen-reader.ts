@@ -2,14 +2,14 @@ import { abortable } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { fingerprint } from '../../../shared/screen/current';
 import type { Frame, Screen } from '../../../shared/screen/model';
-import type { Device, Reading } from '../../devices/device';
+import type { Device, ScreenRead } from '../../devices/device';
 import { changedShare, isBlack } from '../../images/operations';
 import { concealImage, concealScreen, unconcealed } from '../../masking/screens';
 import { pixelDifference } from '../../runs/analysis/pixels';
 import type { Secrets } from '../../storage/secrets';
 import { nextTurn } from '../../system/next-turn';
-import { Camera, type Shot } from './screenshot-prefetcher';
-import { QUIET_MS, type Rest, settle } from './settle';
+import { ScreenshotPrefetcher, type PendingScreenshot } from './screenshot-prefetcher';
+import { QUIET_MS, type SettledScreen, settle } from './settle';
 import { addToasts } from './toasts';
 
 const NO_PICTURE = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
@@ -29,7 +29,7 @@ const COSTLY_READ_MS = 800;
 
 export type FrameListener = (frame: Frame, device: Device) => void;
 
-export interface ObserverOptions {
+export interface ScreenReaderOptions {
   /** False saves the screenshots that nobody would look at. */
   pictures?: boolean;
   /** Whether the next action may follow at once. Where a person sets the pace, it does not. */
@@ -39,28 +39,28 @@ export interface ObserverOptions {
   onScreen?: (screen: Screen) => void;
 }
 
-interface Sight {
+interface CachedFrame {
   frame: Frame;
   /** The picture with nothing painted over, if it was taken while the tree was known to hold. */
   proof?: Uint8Array;
 }
 
 /** Everything that is seen of a device passes here, so that no secret gets further. */
-export class Observer {
-  private readonly camera: Camera;
-  private last?: Sight;
-  private rest?: Rest;
+export class ScreenReader {
+  private readonly camera: ScreenshotPrefetcher;
+  private last?: CachedFrame;
+  private rest?: SettledScreen;
   /** Fixed for one settling, so that a picture is judged by the time for which it was ordered. */
   private beforeGrabMs = 0;
   private lastPlanningMs = 0;
-  private lastRead?: Reading & { ms: number; endedAt: number };
+  private lastRead?: ScreenRead & { ms: number; endedAt: number };
 
   constructor(
     readonly device: Device,
     readonly secrets: Secrets,
-    private readonly options: ObserverOptions = {},
+    private readonly options: ScreenReaderOptions = {},
   ) {
-    this.camera = new Camera(device.capture);
+    this.camera = new ScreenshotPrefetcher(device.capture);
   }
 
   /** For a frame that another reader has read. */
@@ -76,7 +76,7 @@ export class Observer {
   /** Its picture is taken meanwhile, timed to arrive with the last reading. */
   async settled(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Screen> {
     const { camera } = this;
-    const onQuiet = (rest: Rest, knownAt: number): void => {
+    const onQuiet = (rest: SettledScreen, knownAt: number): void => {
       const from = this.pictureFrom(rest);
       if (this.options.pictures !== false && !camera.dropBefore(from))
         camera.order(Math.max(from, knownAt - camera.costMs - PICTURE_LEEWAY_MS), signal);
@@ -159,7 +159,7 @@ export class Observer {
     return abortable(concealImage(await this.shotOf(screen, signal).png, screen), signal);
   }
 
-  private shotOf(screen: Screen, signal: AbortSignal): Shot {
+  private shotOf(screen: Screen, signal: AbortSignal): PendingScreenshot {
     if ((screen.unreadable ?? screen.truncated) && this.secrets.anyTyped) {
       const message =
         'A secret has been typed, and without a whole tree it cannot be found and painted over.';
@@ -173,7 +173,7 @@ export class Observer {
   }
 
   /** An app that forbids screenshots can still be driven. */
-  private async sightOf(screen: Screen, signal: AbortSignal): Promise<Sight> {
+  private async sightOf(screen: Screen, signal: AbortSignal): Promise<CachedFrame> {
     const asked = performance.now();
     try {
       const { at, png } = this.shotOf(screen, signal);
@@ -208,7 +208,7 @@ export class Observer {
    * reading, but not if a secret has to be painted over where the tree has it, or if only the picture can show what
    * an action did.
    */
-  private pictureFrom({ screen, since, firstAskedAt }: Rest): number {
+  private pictureFrom({ screen, since, firstAskedAt }: SettledScreen): number {
     const mayHurry =
       this.options.hurries?.() &&
       !this.secrets.any &&
@@ -243,13 +243,13 @@ export class Observer {
     return share > (screen.elements.length > 0 ? NEW_PAGE_SHARE : 0);
   }
 
-  private show(sight: Sight): Frame {
+  private show(sight: CachedFrame): Frame {
     this.last = sight;
     this.options.onFrame?.(sight.frame, this.device);
     return sight.frame;
   }
 
-  private readonly read = async (signal: AbortSignal): Promise<Reading> => {
+  private readonly read = async (signal: AbortSignal): Promise<ScreenRead> => {
     const { camera } = this;
     const started = performance.now();
     const { lastRead } = this;

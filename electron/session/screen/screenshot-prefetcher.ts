@@ -2,7 +2,7 @@ import { abortable } from '../../../shared/abort';
 import { stopped } from '../../../shared/errors';
 import type { Capture } from '../../devices/device';
 
-export interface Shot {
+export interface PendingScreenshot {
   /** When it was asked for, by `performance.now()`. */
   at: number;
   png: Promise<Uint8Array>;
@@ -11,10 +11,10 @@ export interface Shot {
 }
 
 /** Takes screenshots ahead of need, while something else is being waited for. */
-export class Camera {
+export class ScreenshotPrefetcher {
   /** What a screenshot has cost lately, erring on the slow side. */
   costMs = 0;
-  private shots: Shot[] = [];
+  private shots: PendingScreenshot[] = [];
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly capture: Capture) {}
@@ -40,7 +40,7 @@ export class Camera {
   }
 
   /** The first picture that was taken ahead and fits. The others are forgotten. */
-  claim(fits: (shot: Shot) => boolean): Shot | undefined {
+  claim(fits: (shot: PendingScreenshot) => boolean): PendingScreenshot | undefined {
     const shot = this.shots.find(fits);
     this.shots = this.shots.filter((other) => other !== shot);
     this.clear();
@@ -52,10 +52,10 @@ export class Camera {
     this.dropBefore(Infinity);
   }
 
-  take(signal: AbortSignal, orderedFor = 0): Shot {
+  take(signal: AbortSignal, orderedFor = 0): PendingScreenshot {
     const [started, own] = [performance.now(), new AbortController()];
     const cancel = (): void => own.abort(stopped('The picture is not needed.'));
-    const shot: Shot = {
+    const shot: PendingScreenshot = {
       at: Math.max(started, orderedFor),
       isDone: false,
       cancel,

@@ -1,13 +1,13 @@
 import { pause } from '../../../shared/abort';
 import { fingerprint } from '../../../shared/screen/current';
 import type { Screen } from '../../../shared/screen/model';
-import type { Reading } from '../../devices/device';
+import type { ScreenRead } from '../../devices/device';
 
 export const QUIET_MS = 300;
 const GIVE_UP_MS = 4000;
 const LOOK_EVERY_MS = 100;
 
-export interface Rest {
+export interface SettledScreen {
   screen: Screen;
   /** Since when, by `performance.now()`, it is known not to have changed. */
   since: number;
@@ -18,7 +18,7 @@ export interface Rest {
 interface SettleOptions {
   ready?: (screen: Screen) => boolean;
   /** Hears that a screen is likely to be the settled one, and when that will be known. */
-  onQuiet?: (rest: Rest, knownAt: number) => void;
+  onQuiet?: (rest: SettledScreen, knownAt: number) => void;
 }
 
 /**
@@ -26,10 +26,10 @@ interface SettleOptions {
  * the latest screen, since a stopwatch never stands still and the caller can judge what is missing.
  */
 export async function settle(
-  read: (signal: AbortSignal) => Promise<Reading>,
+  read: (signal: AbortSignal) => Promise<ScreenRead>,
   signal: AbortSignal,
   { ready = () => true, onQuiet }: SettleOptions = {},
-): Promise<Rest> {
+): Promise<SettledScreen> {
   const deadline = performance.now() + GIVE_UP_MS;
   let last: { print: string; since: number; firstAskedAt: number } | undefined;
   for (;;) {

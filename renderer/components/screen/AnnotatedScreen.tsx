@@ -83,7 +83,7 @@ export function AnnotatedScreen({
         {bitmap ? (
           <Bitmap bitmap={bitmap} role="img" aria-label="The device's screen" />
         ) : image ? (
-          <Picture png={image} />
+          <GalleryImage png={image} />
         ) : (
           !screen.secure && <p className="no-picture">There is no screenshot.</p>
         )}
@@ -132,7 +132,7 @@ function Video({ attach, ratio }: Mirror): JSX.Element {
   return <canvas ref={attach} role="img" aria-label="Live video" hidden={ratio === undefined} />;
 }
 
-function Picture({ png }: { png: Uint8Array }): JSX.Element {
+function GalleryImage({ png }: { png: Uint8Array }): JSX.Element {
   const ref = useMedia<HTMLImageElement>(png);
   return <img ref={ref} alt="The device's screen" draggable={false} />;
 }

@@ -1,4 +1,4 @@
-import type { Problem } from '../../../shared/errors';
+import type { ErrorInfo } from '../../../shared/errors';
 import { recentlyMade } from '../../../shared/lru';
 import type { FrameFiles } from '../../../shared/runs/events';
 import type { Frame } from '../../../shared/screen/model';
@@ -10,7 +10,7 @@ type DecodedFrame = Frame & { bitmap?: ImageBitmap };
 
 export interface SavedFrame {
   frame?: DecodedFrame;
-  problem?: Problem;
+  problem?: ErrorInfo;
   current: boolean;
 }
 

@@ -1,5 +1,5 @@
 import type { JSX, ReactNode } from 'react';
-import type { Ending, Outcome } from '../../../shared/runs/events';
+import type { RunResult, Outcome } from '../../../shared/runs/events';
 import { ProblemText } from '../../ui/messages';
 
 const looks: Record<Outcome, [label: string, tone: string]> = {
@@ -15,7 +15,7 @@ export function OutcomeBadge({ outcome, label }: { outcome: Outcome | null; labe
   return <span className={`badge ${tone}`}>{label ?? name}</span>;
 }
 
-export function OutcomeCard({ ending, children }: { ending: Ending; children?: ReactNode }): JSX.Element {
+export function OutcomeCard({ ending, children }: { ending: RunResult; children?: ReactNode }): JSX.Element {
   const [label, tone] = looks[ending.outcome];
   return (
     <div className={`outcome notice ${tone}`} role="status" aria-label="Outcome">

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
-import { type Standing, standingOf } from '../../../shared/runs/filter';
+import { type RunStatus, standingOf } from '../../../shared/runs/filter';
 import { OutcomeBadge } from './Outcome';
 
-export const standingNames: Record<Standing, string> = {
+export const standingNames: Record<RunStatus, string> = {
   passed: 'Passed',
   unverified: 'Unverified',
   failed: 'Failed',
@@ -14,7 +14,7 @@ export const standingNames: Record<Standing, string> = {
   unreadable: 'Cannot be opened',
 };
 
-export function StandingBadge({ run }: { run: Parameters<typeof standingOf>[0] }): JSX.Element {
+export function StatusBadge({ run }: { run: Parameters<typeof standingOf>[0] }): JSX.Element {
   if (run.unreadable?.code === 'RUN_TOO_NEW') return <span className="badge neutral">Newer format</span>;
   if (run.unreadable) return <span className="badge bad">Damaged</span>;
   return <OutcomeBadge outcome={run.outcome} label={standingNames[standingOf(run)]} />;

@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import { type DeviceInfo, isDiscovered, PRACTICE_DEVICE } from '../../../shared/devices';
-import type { Problem } from '../../../shared/errors';
+import type { ErrorInfo } from '../../../shared/errors';
 import { openDialog } from '../../stores/app-store';
 import { choose, useDevices } from '../../stores/device-store';
 import { Button } from '../../ui/Button';
@@ -67,7 +67,7 @@ function PhoneFix({ phone: { state, problem } }: { phone: DeviceInfo }): JSX.Ele
   );
 }
 
-function AdbFix({ problem }: { problem: Problem }): JSX.Element {
+function AdbFix({ problem }: { problem: ErrorInfo }): JSX.Element {
   return (
     <>
       {problem.code === 'ADB_NOT_FOUND' ? (

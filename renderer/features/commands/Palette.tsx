@@ -9,19 +9,19 @@ import { listFlows, useTests } from '../../stores/tests-store';
 import { Empty } from '../../ui/messages';
 import { closeAround, Modal } from '../../ui/Modal';
 import { Keys } from './Keys';
-import { type Offer, offers } from './palette-commands';
+import { type PaletteCommand, offers } from './palette-commands';
 
 const MOST_OF_A_GROUP = 15;
 
 /** Offers that hold every word. A title that begins with the search comes first, and so does its group. */
-function matching(groups: Record<string, Offer[]>, search: string): [string, Offer[]][] {
+function matching(groups: Record<string, PaletteCommand[]>, search: string): [string, PaletteCommand[]][] {
   const wanted = search.trim().toLowerCase();
   const words = wanted.split(/\s+/);
   const holds = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const rank = (offer?: Offer): number =>
+  const rank = (offer?: PaletteCommand): number =>
     offer?.title.toLowerCase().startsWith(wanted) ? 0 : holds(offer?.title ?? '') ? 1 : 2;
   return Object.entries(groups)
-    .map(([group, all]): [string, Offer[]] => [
+    .map(([group, all]): [string, PaletteCommand[]] => [
       group,
       all
         .filter(({ title, detail = '' }) => holds(`${title} ${detail} ${group}`))
@@ -43,7 +43,7 @@ export function Palette(): JSX.Element {
   useEffect(() => void Promise.all([loadRuns(), listFlows()]), []);
   const groups = matching(offers(), search);
 
-  const take = (offer: Offer): void => {
+  const take = (offer: PaletteCommand): void => {
     if (root.current) closeAround(root.current);
     closeDialog();
     offer.take();

@@ -22,7 +22,7 @@ import { commandNames, shortcutOf } from '../../ui/key-names';
 import { sectionNames, themeNames } from '../../ui/setting-names';
 import { menuActions, runInHand } from './menu';
 
-export interface Offer {
+export interface PaletteCommand {
   /** Unique in its group. Without one, the title is. */
   id?: string;
   title: string;
@@ -32,14 +32,14 @@ export interface Offer {
   take: () => void;
 }
 
-const ofMenu = (command: MenuCommand): Offer => ({
+const ofMenu = (command: MenuCommand): PaletteCommand => ({
   title: (command.startsWith('show-') ? 'Go to ' : '') + menuCommands[command].title,
   shortcut: shortcutOf(command),
   take: menuActions[command],
 });
 
 /** A risk and an edit are read on the card, and so is a proposal that has only just come. */
-function decision(run: Run, { number: step, proposal: { risk, words, at } }: Step): Offer {
+function decision(run: Run, { number: step, proposal: { risk, words, at } }: Step): PaletteCommand {
   const id = `approve ${step}`;
   const showCard = (): void => showDevice(run.start.device.id);
   if (isEditing(run)) return { id, title: 'Decide on the changed action', take: showCard };
@@ -51,11 +51,11 @@ function decision(run: Run, { number: step, proposal: { risk, words, at } }: Ste
   return { id, title: 'Approve', detail: words, shortcut: 'a', take };
 }
 
-function steering(): Offer[] {
+function steering(): PaletteCommand[] {
   const run = runInHand();
   if (!run) return [];
   const step = waitingStep(run);
-  const offers: (Offer | false | undefined)[] = [
+  const offers: (PaletteCommand | false | undefined)[] = [
     run.hold
       ? { title: 'Resume', shortcut: 'p', take: () => steer(run, { do: 'resume' }) }
       : { title: 'Pause', shortcut: 'p', take: () => steer(run, { do: 'pause' }) },
@@ -82,7 +82,7 @@ function showDevice(id: string): void {
 
 const ONE_PRESS = ['back', 'home', 'recents'] as const;
 
-function byHand(): Offer[] {
+function byHand(): PaletteCommand[] {
   const { chosen } = useDevices.getState();
   if (!chosen || chosen.problem || isDriving(useLive.getState().runs[chosen.id]?.run)) return [];
   return verbsFor(chosen.capabilities).map((name) => {
@@ -100,7 +100,7 @@ function byHand(): Offer[] {
   });
 }
 
-function recording(): Offer[] {
+function recording(): PaletteCommand[] {
   const { chosen } = useDevices.getState();
   if (!chosen || chosen.problem || runInHand()?.start.device.id === chosen.id) return [];
   const take = (): void => {
@@ -111,7 +111,7 @@ function recording(): Offer[] {
 }
 
 /** All that the palette can do at this moment, by group. */
-export function offers(): Record<string, Offer[]> {
+export function offers(): Record<string, PaletteCommand[]> {
   const { runs = [] } = useLibrary.getState();
   return {
     'The running goal': steering(),

@@ -18,7 +18,7 @@ import { msSinceLastKey } from '../../ui/typing';
 type Answer = Omit<Params<'runs.decide'>, 'run' | 'step'>;
 
 /** A proposal that waits for the person. */
-export function Question({
+export function ApprovalForm({
   run,
   step,
   stopButton,

@@ -20,8 +20,8 @@ import { BoxesToggle } from '../../components/screen/BoxesToggle';
 import type { Pointing } from '../../components/screen/pointing';
 import { boxOf, pointOf } from '../../components/screen/screen-point';
 import { openDialog } from '../../stores/app-store';
-import { refresh, type Sight } from '../../stores/device-store';
-import type { Aim } from '../../stores/edit-store';
+import { refresh, type DeviceViewState } from '../../stores/device-store';
+import type { TargetRef } from '../../stores/edit-store';
 import { queue } from '../../stores/manual-input';
 import { Button, IconButton } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
@@ -40,7 +40,7 @@ const KEYS = [
 interface DevicePaneProps {
   device: DeviceInfo;
   frame?: Frame;
-  sight: Sight;
+  sight: DeviceViewState;
   pointing: Pointing;
   outline?: Bounds;
   /** Whether a goal is driving the device, so that the person only watches. */
@@ -48,7 +48,7 @@ interface DevicePaneProps {
   /** Missing while the person cannot act. */
   onAct?: (action: DeviceAction) => void;
   /** Set while a click chooses something: a proposal's new target, or what to check. */
-  onAim?: (aim: Aim) => void;
+  onAim?: (aim: TargetRef) => void;
 }
 
 export function DevicePane({

@@ -10,7 +10,7 @@ import { usePointing } from '../../components/screen/pointing';
 import { useSavedFrame } from '../../components/screen/saved-frame';
 import { useApp } from '../../stores/app-store';
 import { connectRoutes, refresh, useDevices, useSight } from '../../stores/device-store';
-import { type Aim, retarget, useEdit } from '../../stores/edit-store';
+import { type TargetRef, retarget, useEdit } from '../../stores/edit-store';
 import { isDriving, type LiveRun, useLive, waitingStep } from '../../stores/live-store';
 import { act } from '../../stores/manual-input';
 import { addCheck, useRecording } from '../../stores/recording-store';
@@ -75,7 +75,7 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
 
   const recording = useRecording((modes) => modes[id]);
   const onCheck = seen && recording && ((index: number): void => addCheck(seen, index));
-  const pick = (aim: Aim): void => {
+  const pick = (aim: TargetRef): void => {
     const index = 'index' in aim ? aim.index : seen && elementAt(seen.screen, aim)?.index;
     if (index !== undefined) onCheck?.(index);
   };

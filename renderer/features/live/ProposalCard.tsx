@@ -5,7 +5,7 @@ import { isWaiting, type LiveRun, steer, stopRun, waitingStep } from '../../stor
 import { Button } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
 import { Spinner } from '../../ui/messages';
-import { Question } from './ApprovalForm';
+import { ApprovalForm } from './ApprovalForm';
 
 /** What a goal is doing now: asking for a decision, held, or at work. Stop is always in the same place. */
 export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JSX.Element {
@@ -21,7 +21,7 @@ export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JS
   return (
     <section className="proposal" aria-label="Proposal" aria-live="polite" data-waiting={isWaiting(run)}>
       {step ? (
-        <Question key={step.number} run={run} step={step} stopButton={stopButton} />
+        <ApprovalForm key={step.number} run={run} step={step} stopButton={stopButton} />
       ) : run.hold ? (
         <Held run={run} hold={run.hold} stopButton={stopButton} />
       ) : (

@@ -7,7 +7,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
 
 /** The ways to step into a run at any moment. */
-export function SteeringBar({ run }: { run: Run }): JSX.Element {
+export function RunControlBar({ run }: { run: Run }): JSX.Element {
   const [hint, setHint] = useState('');
   const box = useRef<HTMLInputElement>(null);
   const hasDevice = run.hold?.about === 'took_over';

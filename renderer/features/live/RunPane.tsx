@@ -14,7 +14,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Empty } from '../../ui/messages';
 import { GoalBox } from './GoalBox';
 import { ProposalCard } from './ProposalCard';
-import { SteeringBar } from './RunControlBar';
+import { RunControlBar } from './RunControlBar';
 
 const HEADINGS: Partial<Record<string, string>> = { flow: 'Flow', agent: 'Outside agent' };
 
@@ -69,7 +69,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
           Save as test
         </Button>
       )}
-      {pursuing && <SteeringBar run={live.run} />}
+      {pursuing && <RunControlBar run={live.run} />}
       {pursuing && <ProposalCard live={live} />}
       {run?.ending && (
         <OutcomeCard ending={run.ending}>

@@ -11,7 +11,7 @@ import {
   screenBounds,
 } from '../../../shared/screen/model';
 import { boxOf, pointOf } from '../../components/screen/screen-point';
-import type { Aim } from '../../stores/edit-store';
+import type { TargetRef } from '../../stores/edit-store';
 import { setTyping } from '../../ui/typing';
 
 const HOLD_MS = 500;
@@ -37,10 +37,10 @@ interface Press {
   movedAt?: number;
   /** The screen that was pressed, and how to act on it. Another may be shown by the release. */
   screen: Screen;
-  send: Hand['click'];
+  send: ScreenInput['click'];
 }
 
-export interface Hand {
+export interface ScreenInput {
   /** Acts on the frame that is shown. Missing while an action is under way. */
   act?: (action: DeviceAction) => void;
   /** Acts on the frame that is shown, after whatever is under way. */
@@ -50,7 +50,7 @@ export interface Hand {
 }
 
 /** On a slider, a map or a canvas it is the very spot that counts. */
-export function aimOf({ element, from }: Pick<Press, 'element' | 'from'>, screen: Screen): Aim {
+export function aimOf({ element, from }: Pick<Press, 'element' | 'from'>, screen: Screen): TargetRef {
   const isSpotted =
     !element || element.role === 'slider' || areaOf(element.bounds) > areaOf(screenBounds(screen)) / 4;
   return isSpotted ? from : { index: element.index };
@@ -76,7 +76,7 @@ function actionOfKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): DeviceAc
 export function useHand(
   screen: Screen | undefined,
   capabilities: Capability[],
-  hand: Hand | undefined,
+  hand: ScreenInput | undefined,
 ): (ComponentProps<'div'> & { 'data-drives': true }) | undefined {
   const press = useRef<Press>(undefined);
   const clickedField = useRef(false);

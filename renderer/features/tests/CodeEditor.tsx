@@ -5,14 +5,14 @@ import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { Compartment, type Text } from '@codemirror/state';
 import { Decoration, EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
 import { type JSX, useEffect, useEffectEvent, useRef } from 'react';
-import type { Fault } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '../../../shared/flows/reports';
 import { useDevices } from '../../stores/device-store';
 import { completeFlow } from './completion';
 import { editorLook } from './editor-look';
 
 interface CodeEditorProps {
   text: string;
-  faults: Fault[];
+  faults: FlowDiagnostic[];
   /** By line. */
   statuses: Map<number, string>;
   onChange: (text: string) => void;
@@ -28,7 +28,7 @@ function labelsOnScreen(): string[] {
   return [...new Set(sights[chosen?.id ?? '']?.frame?.screen.elements.flatMap(({ texts }) => texts))];
 }
 
-function diagnosticOf({ line, message, warning }: Fault, doc: Text): Diagnostic {
+function diagnosticOf({ line, message, warning }: FlowDiagnostic, doc: Text): Diagnostic {
   const { from, to, text } = doc.line(Math.min(line, doc.lines));
   return {
     from: from + text.length - text.trimStart().length,

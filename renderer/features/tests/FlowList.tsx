@@ -69,7 +69,7 @@ export function FlowList({ listing: { folder, flows }, runningFile, onRunAll }: 
               {flow.file === runningFile ? (
                 <OutcomeBadge outcome={null} />
               ) : (
-                <Standing file={flow.file} suite={suite} />
+                <RunStatus file={flow.file} suite={suite} />
               )}
               <span className="ellipsis">{flow.shown}</span>
             </p>
@@ -80,7 +80,7 @@ export function FlowList({ listing: { folder, flows }, runningFile, onRunAll }: 
   );
 }
 
-function Standing({ file, suite }: { file: string; suite?: SuiteState }): JSX.Element | null {
+function RunStatus({ file, suite }: { file: string; suite?: SuiteState }): JSX.Element | null {
   if (!suite?.files.includes(file) || suite.line !== undefined) return null;
   const results = suite.results.filter((result) => result.file === file);
   if (results.length === 0) return <span className="badge neutral">Queued</span>;

@@ -1,6 +1,6 @@
 import { Play, RotateCcw, StepForward } from 'lucide-react';
 import { type JSX, lazy, Suspense, useEffect, useMemo, useState } from 'react';
-import type { Fault } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '../../../shared/flows/reports';
 import type { RunEvent } from '../../../shared/runs/events';
 import { call } from '../../api/client';
 import { type Buffer, edit, isEdited, openFlow, saveAll } from '../../stores/tests-store';
@@ -36,7 +36,7 @@ function statusesOf(events: RunEvent[], file: string): Map<number, string> {
 export function FlowPane({ file, title, buffer, events, onRun }: FlowPaneProps): JSX.Element {
   const { text } = buffer;
   const edited = isEdited(buffer);
-  const [faults, setFaults] = useState<Fault[]>([]);
+  const [faults, setFaults] = useState<FlowDiagnostic[]>([]);
   const [line, setLine] = useState(1);
   const ownFaults = useMemo(() => faults.filter((fault) => fault.file === file), [faults, file]);
   // Edits move the lines that a run spoke of.

@@ -1,5 +1,5 @@
 import { type JSX, useEffect, useState } from 'react';
-import { type Problem, TapwardenError } from '../../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../../shared/errors';
 import type { Recording } from '../../../shared/flows/reports';
 import { foldRun, type Run } from '../../../shared/runs/fold';
 import { headline } from '../../../shared/text';
@@ -34,7 +34,7 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
     fresh: false,
     picked: [] as number[],
   });
-  const [draft, setDraft] = useState<{ of?: typeof options; recording?: Recording; problem?: Problem }>({});
+  const [draft, setDraft] = useState<{ of?: typeof options; recording?: Recording; problem?: ErrorInfo }>({});
   const { frame } = useSavedFrame(start.id, lastFrame);
   const pointing = usePointing(frame?.screen);
   const task = useTask();

@@ -20,10 +20,10 @@ export type Intent =
   | { kind: 'await'; text: string }
   | { kind: 'plain'; action: DeviceAction };
 
-export type Instruction = Intent & { words: string; optional: boolean };
+export type GoalInstruction = Intent & { words: string; optional: boolean };
 
 export interface ParsedGoal {
-  instructions: Instruction[];
+  instructions: GoalInstruction[];
   notUnderstood: string[];
 }
 
@@ -82,11 +82,14 @@ export function parseGoal(goal: string): ParsedGoal {
 }
 
 type Unquote = (text: string) => string;
-type Rule = [pattern: RegExp, build: (first: string, second: string, unquote: Unquote) => Intent | undefined];
+type InstructionRule = [
+  pattern: RegExp,
+  build: (first: string, second: string, unquote: Unquote) => Intent | undefined,
+];
 
 const plain = (action: DeviceAction): Intent => ({ kind: 'plain', action });
 const on =
-  (kind: 'open' | 'tap' | 'long_press' | 'reveal' | 'clear'): Rule[1] =>
+  (kind: 'open' | 'tap' | 'long_press' | 'reveal' | 'clear'): InstructionRule[1] =>
   (name, _, unquote) => ({ kind, target: referenceTo(name, unquote) });
 const toggle = (name: string, turnOn: boolean, unquote: Unquote): Intent => ({
   kind: 'toggle',
@@ -100,7 +103,7 @@ const typing = (text: string, field: string, clear: boolean, unquote: Unquote): 
 type Direction = 'up' | 'down' | 'left' | 'right';
 
 /** The first rule that matches and builds something wins. */
-const rules: Rule[] = [
+const rules: InstructionRule[] = [
   [/^(?:go |press |navigate )?back$/i, () => plain({ action: 'back' })],
   [/^(?:go |press |go to (?:the )?)?home(?: screen)?$/i, () => plain({ action: 'home' })],
   [/^(?:press |hit )?(?:enter|return)$/i, () => plain({ action: 'enter' })],

@@ -13,17 +13,17 @@ import {
 import { elementName } from '../../../../shared/screen/text';
 import { comparable, quoted } from '../../../../shared/text';
 import type { Intervention } from '../../../session/run-control';
-import type { Briefing, Feedback, Move, Planner, PlannerChoice, Situation } from '../../planner';
-import { type Instruction, parseGoal, type Reference } from './instructions';
+import type { Task, Feedback, PlannerOutput, Planner, PlannerFactory, PlannerInput } from '../../planner';
+import { type GoalInstruction, parseGoal, type Reference } from './instructions';
 import { locate } from './locate';
 
 /** Yields moves, and is resumed once each has been made. */
-type Script<Result = void> = AsyncGenerator<Move, Result>;
+type Script<Result = void> = AsyncGenerator<PlannerOutput, Result>;
 
 class GiveUp extends Error {}
 /** The person rejected an action and said what to do in place of its instruction. */
 class Redirect extends Error {
-  constructor(readonly instructions: Instruction[]) {
+  constructor(readonly instructions: GoalInstruction[]) {
     super();
   }
 }
@@ -34,7 +34,7 @@ const SKIP = /^\s*skip\b/i;
 const HOW_TO =
   'It follows open, tap, type "…" into, turn on, turn off, scroll, go back, wait and check that.';
 
-export const literalPlanner: PlannerChoice = {
+export const literalPlanner: PlannerFactory = {
   info: { kind: 'literal', name: 'Literal planner (not a model)' },
   open: () => ({ plan: (briefing) => new LiteralPlanner(briefing) }),
 };
@@ -42,20 +42,20 @@ export const literalPlanner: PlannerChoice = {
 /** Follows plain instructions by matching labels on the live screen. */
 class LiteralPlanner implements Planner {
   readonly needsGuards = false;
-  private readonly script: Script<Move>;
+  private readonly script: Script<PlannerOutput>;
   private news: Intervention[] = [];
-  private queue: Instruction[] = [];
-  private current?: Instruction;
+  private queue: GoalInstruction[] = [];
+  private current?: GoalInstruction;
   private hasActed = false;
   private screen!: Screen;
   private feedback?: Feedback;
-  private lastWord?: Move;
+  private lastWord?: PlannerOutput;
 
-  constructor(private readonly briefing: Briefing) {
+  constructor(private readonly briefing: Task) {
     this.script = this.pursue(briefing.goal);
   }
 
-  async next({ frame, feedback, news }: Situation): Promise<Move> {
+  async next({ frame, feedback, news }: PlannerInput): Promise<PlannerOutput> {
     this.screen = readable(frame.screen);
     this.feedback = feedback;
     this.news = news;
@@ -66,12 +66,12 @@ class LiteralPlanner implements Planner {
     return done ? (this.lastWord ??= value) : value;
   }
 
-  private hinted(): Instruction[] {
+  private hinted(): GoalInstruction[] {
     return this.news.flatMap((item) => (item.kind === 'hint' ? parseGoal(item.text).instructions : []));
   }
 
-  private async *pursue(goal: string): Script<Move> {
-    const done = (success: boolean, reason: string): Move => ({
+  private async *pursue(goal: string): Script<PlannerOutput> {
+    const done = (success: boolean, reason: string): PlannerOutput => ({
       action: { action: 'done', success, reason },
     });
     const { instructions, notUnderstood } = parseGoal(goal);
@@ -102,7 +102,7 @@ class LiteralPlanner implements Planner {
     return done(true, 'Every instruction was followed.');
   }
 
-  private async *follow(instruction: Instruction): Script {
+  private async *follow(instruction: GoalInstruction): Script {
     switch (instruction.kind) {
       case 'plain':
         return yield* this.act(instruction.action, 'The goal says so.');

@@ -1,7 +1,7 @@
 import { type ActionName, definitionOf } from '../../../../shared/actions/catalogue';
 import { argumentsFor, descriptionFor } from '../../../../shared/actions/support';
 import type { Capability } from '../../../../shared/capabilities';
-import type { Survey } from '../../planner';
+import type { DeviceContext } from '../../planner';
 
 /** A line is left out for a device that lacks its capability. */
 type Line = [text: string, needs?: Capability];
@@ -63,7 +63,7 @@ function actionLine(name: ActionName, has: Capability[]): string {
 }
 
 /** The system prompt, which speaks only of what the device can do. */
-export function instructions({ device, capabilities, actions }: Survey): string {
+export function instructions({ device, capabilities, actions }: DeviceContext): string {
   const fitting = (lines: Line[]): string =>
     lines.flatMap(([text, needs]) => (!needs || capabilities.includes(needs) ? text : [])).join('\n');
   return `You operate ${device} for a QA engineer, one action at a time.

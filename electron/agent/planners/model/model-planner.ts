@@ -2,14 +2,22 @@ import type { Action } from '../../../../shared/actions/catalogue';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Screen } from '../../../../shared/screen/model';
 import { shorten } from '../../../../shared/text';
-import { type Budget, Meter, promptTokens } from '../../../models/budget';
+import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
 import { Chat } from '../../../models/chat';
 import type { ModelConfig } from '../../../models/model-config';
 import { modelAssistant } from '../../../models/model-helpers';
-import { Consultant } from '../../../models/model-session';
+import { ModelSession } from '../../../models/model-session';
 import type { Intervention } from '../../../session/run-control';
-import type { Tuning } from '../../config';
-import type { Briefing, Feedback, Move, Planner, PlannerChoice, Situation, Survey } from '../../planner';
+import type { AgentConfig } from '../../config';
+import type {
+  Task,
+  Feedback,
+  PlannerOutput,
+  Planner,
+  PlannerFactory,
+  PlannerInput,
+  DeviceContext,
+} from '../../planner';
 import { changesInWords, pageInWords } from './changes';
 import { buildPrompt, replySchema } from './prompt';
 import { parseReply } from './reply';
@@ -17,10 +25,15 @@ import { onDevice, type View, viewOf, wantsPicture } from './vision';
 
 const [MOST_FACTS, MOST_HINTS, MOST_PLANNED] = [10, 5, 10];
 
-export const modelPlanner = (config: ModelConfig, tuning: Tuning, budget: Budget): PlannerChoice => ({
+export const modelPlanner = (config: ModelConfig, tuning: AgentConfig, budget: Budget): PlannerFactory => ({
   info: { kind: 'model', name: config.name },
   open(journal, onThinking = () => undefined) {
-    const consultant = new Consultant(new Chat(config, tuning), new Meter(budget), journal, onThinking);
+    const consultant = new ModelSession(
+      new Chat(config, tuning),
+      new BudgetTracker(budget),
+      journal,
+      onThinking,
+    );
     return {
       assistant: modelAssistant(consultant),
       plan: (briefing) => new ModelPlanner(consultant, briefing, tuning),
@@ -35,17 +48,17 @@ class ModelPlanner implements Planner {
   private facts: string[] = [];
   private hints: string[] = [];
   private plan: string[] = [];
-  private survey?: Survey;
+  private survey?: DeviceContext;
   private last?: { action: Action; screen: Screen; view?: View };
   private seesPictures = true;
 
   constructor(
-    private readonly consultant: Consultant,
-    private readonly briefing: Briefing,
-    private readonly tuning: Tuning,
+    private readonly consultant: ModelSession,
+    private readonly briefing: Task,
+    private readonly tuning: AgentConfig,
   ) {}
 
-  async next(situation: Situation): Promise<Move> {
+  async next(situation: PlannerInput): Promise<PlannerOutput> {
     const { consultant, briefing, tuning, history, last } = this;
     const {
       frame: { screen, image },
@@ -103,7 +116,7 @@ class ModelPlanner implements Planner {
     }
   }
 
-  private learn({ feedback, news, frame: { screen } }: Situation): void {
+  private learn({ feedback, news, frame: { screen } }: PlannerInput): void {
     const { action, view, screen: before } = this.last ?? {};
     if (feedback?.words) {
       // The step's own words have the device's pixels, which a model that saw a picture would not know again.

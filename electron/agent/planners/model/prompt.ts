@@ -6,11 +6,11 @@ import { count, oneLine, shorten } from '../../../../shared/text';
 import { promptTokens } from '../../../models/budget';
 import type { Message } from '../../../models/chat';
 import type { Intervention } from '../../../session/run-control';
-import type { Briefing, Feedback, Survey } from '../../planner';
+import type { Task, Feedback, DeviceContext } from '../../planner';
 import { instructions } from './instructions';
 
 /** All that one turn's prompt is made of. */
-export interface Material extends Pick<Briefing, 'goal' | 'checks' | 'allowedApps'>, Survey {
+export interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps'>, DeviceContext {
   hints: string[];
   facts: string[];
   plan: string[];
@@ -23,7 +23,7 @@ export interface Material extends Pick<Briefing, 'goal' | 'checks' | 'allowedApp
   hasPicture: boolean;
 }
 
-export interface Room {
+export interface PromptLimits {
   tokens: number;
   steps: number;
   elements?: number;
@@ -60,7 +60,7 @@ function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
 }
 
 /** What changes least comes first, so that providers can cache the start of the prompt. */
-function compose(material: Material, steps: number, screen: string): Message[] {
+function compose(material: PromptInput, steps: number, screen: string): Message[] {
   const { goal, checks, allowedApps, date, hints, facts, plan, history, changes, advice, hasPicture } =
     material;
   const shown = history.slice(-steps);
@@ -96,7 +96,7 @@ function compose(material: Material, steps: number, screen: string): Message[] {
 }
 
 /** Where the context is short, old steps give way first, and then the screen's plain text. */
-export function buildPrompt(material: Material, room: Room): Message[] {
+export function buildPrompt(material: PromptInput, room: PromptLimits): Message[] {
   let [steps, screen] = [room.steps, screenText(material.screen, { elements: room.elements })];
   for (let characters = screen.length; ;) {
     const messages = compose(material, steps, screen);

@@ -2,14 +2,14 @@ import type { Action } from '../../../../shared/actions/catalogue';
 import { parseAction } from '../../../../shared/actions/parse';
 import { objectWith } from '../../../models/json-reply';
 
-export interface Reply {
+export interface ModelReply {
   action: Action;
   think?: string;
   plan?: string[];
 }
 
 /** Finds the one action in a reply, past think tags, code fences and prose. Broken JSON is never guessed at. */
-export function parseReply(text: string): Reply {
+export function parseReply(text: string): ModelReply {
   const object = objectWith('action', text);
   const action = parseAction(object);
   const think = [object.think, action.action === 'done' ? undefined : object.reason].find(isText);

@@ -7,7 +7,7 @@ export const ON_NETWORK = /:\d+$|\._tcp\.?$/;
  * When a network link drops, adb marks the device offline without telling those who track the list. An idle
  * stream to the device closes at that moment, which saves polling.
  */
-export class LinkWatch {
+export class DisconnectWatch {
   private readonly watched = new Set<string>();
 
   constructor(

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import type { RootMode } from '../../../../shared/devices';
 import { TapwardenError } from '../../../../shared/errors';
-import type { RunOptions, Shell, ShellResult } from './shell';
+import type { ShellOptions, Shell, ShellResult } from './shell';
 
 type Form = (script: string) => string[];
 
@@ -23,7 +23,7 @@ export class Root {
   /** `words` runs the script as adb's own user. */
   async run(
     { script, words, mode }: { script: string; words: (string | number)[]; mode: RootMode },
-    options: Omit<RunOptions, 'stdin'> & { stdin?: () => Readable },
+    options: Omit<ShellOptions, 'stdin'> & { stdin?: () => Readable },
   ): Promise<ShellResult> {
     const { shell } = this;
     const stdin = options.stdin?.();

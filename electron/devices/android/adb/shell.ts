@@ -17,7 +17,7 @@ export interface ShellResult {
   exitCode?: number;
 }
 
-export interface RunOptions {
+export interface ShellOptions {
   signal: AbortSignal;
   timeoutMs?: number;
   /** Runs it on a terminal: one merged stream and no exit code, but `/dev/tty` exists. */
@@ -80,7 +80,7 @@ export class Shell {
     throw new TapwardenError('COMMAND_FAILED', message, 'Use a device with Android 7 or later.');
   }
 
-  async run(words: (string | number)[], options: RunOptions): Promise<ShellResult> {
+  async run(words: (string | number)[], options: ShellOptions): Promise<ShellResult> {
     const { signal, timeoutMs = 20_000, terminal = false } = options;
     const framed = !terminal;
     const service = `${framed ? 'shell,v2,raw' : 'exec'}:${commandLine(words)}`;
@@ -99,7 +99,7 @@ export class Shell {
   }
 
   /** What a command printed. Throws if it failed, so that a failure is never taken for an empty answer. */
-  async output(words: (string | number)[], options: RunOptions): Promise<string> {
+  async output(words: (string | number)[], options: ShellOptions): Promise<string> {
     const result = await this.run(words, options);
     const failure = failureIn(result, words.slice(0, 2).join(' '));
     if (failure) throw failure;

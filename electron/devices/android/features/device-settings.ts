@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { TapwardenError } from '../../../../shared/errors';
 import { quoted } from '../../../../shared/text';
-import type { Conditions, SystemSwitch, TransferOptions } from '../../device';
+import type { DeviceSettings, SystemSwitch, TransferOptions } from '../../device';
 import { refusalIn } from '../adb/command-failure';
 import type { Shell } from '../adb/shell';
 import type { RunChanges } from '../run-changes';
@@ -19,7 +19,7 @@ const switches = {
 const PROVIDERS = ['gps', 'network', 'fused'];
 const MEDIA_FOLDER = '/sdcard/Pictures';
 
-export class AndroidConditions implements Conditions {
+export class AndroidDeviceSettings implements DeviceSettings {
   private mocksLocation = false;
 
   constructor(

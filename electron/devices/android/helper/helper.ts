@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { abortable } from '../../../../shared/abort';
-import type { Problem } from '../../../../shared/errors';
+import type { ErrorInfo } from '../../../../shared/errors';
 import type { Shell } from '../adb/shell';
 import { HELPER } from './apk';
 import { HelperInstallation, type PhoneSettings } from './installation';
@@ -9,7 +9,7 @@ import {
   HelperError,
   LARGEST_REPLY,
   parseInstrumentation,
-  type Reply,
+  type HelperReply,
   TREE_LIMITS,
 } from './protocol';
 import { askSession, HelperSession, type Request } from './session';
@@ -26,7 +26,7 @@ const MOST_FAILED_STARTS = 3;
 const ONE_SHOT_WAIT = { quietMs: 600, timeoutMs: 1500 };
 const ONE_SHOT_WITHIN_MS = 20_000;
 
-export interface Snapshot extends Reply {
+export interface Snapshot extends HelperReply {
   /** For how long the helper saw the screen stand still. */
   stillMs: number;
 }
@@ -40,7 +40,7 @@ export interface HelperHost extends PhoneSettings {
 export class SnapshotHelper {
   readonly installation: HelperInstallation;
   /** How it will be asked, or why it will not be, as of the last `check`. */
-  state?: { mode: HelperMode } | { problem: Problem };
+  state?: { mode: HelperMode } | { problem: ErrorInfo };
   private current?: HelperSession;
   private failedStarts = 0;
   private idleTimer?: ReturnType<typeof setTimeout>;
@@ -88,7 +88,7 @@ export class SnapshotHelper {
   }
 
   /** Sends a command in the session. It starts none, since the screen may be read by another source. */
-  ask(request: Request, signal: AbortSignal): Promise<Reply> {
+  ask(request: Request, signal: AbortSignal): Promise<HelperReply> {
     return this.take(signal, () => {
       if (!this.current?.isOpen) throw new HelperError('It has no session', false);
       return this.current.ask(request, signal);
@@ -131,7 +131,7 @@ export class SnapshotHelper {
   }
 
   /** Undefined if there is no session to be had. */
-  private async snapshotInSession(signal: AbortSignal): Promise<Reply | undefined> {
+  private async snapshotInSession(signal: AbortSignal): Promise<HelperReply | undefined> {
     if (!this.current?.isOpen) {
       await this.endSession();
       if (await this.host.isDrivenElsewhere())
@@ -159,7 +159,7 @@ export class SnapshotHelper {
     return { ...reply, stillMs: totalMs >= quietMs && waitedMs < timeoutMs ? quietMs : 0 };
   }
 
-  private async instrument(options: object, durationMs: number, signal: AbortSignal): Promise<Reply> {
+  private async instrument(options: object, durationMs: number, signal: AbortSignal): Promise<HelperReply> {
     const extras = Object.entries(options).flatMap(([name, value]) => ['-e', name, String(value)]);
     const { output } = await this.shell.run(
       ['am', 'instrument', '-w', ...TREE_LIMITS, ...extras, HELPER.runner],

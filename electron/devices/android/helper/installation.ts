@@ -1,6 +1,6 @@
 import { abortable } from '../../../../shared/abort';
 import type { PhoneRecord } from '../../../../shared/devices';
-import { explain, type Problem, TapwardenError } from '../../../../shared/errors';
+import { explain, type ErrorInfo, TapwardenError } from '../../../../shared/errors';
 import type { Shell } from '../adb/shell';
 import { installApk } from '../features/install';
 import { HELPER, helperApk, installedHelper } from './apk';
@@ -18,7 +18,7 @@ export interface PhoneSettings {
   notify: (text: string) => void;
 }
 
-export type Installed = { versionCode: number } | { problem: Problem };
+export type Installed = { versionCode: number } | { problem: ErrorInfo };
 
 const unavailable = (message: string, next: string): Installed => ({
   problem: { code: 'INSTALL_FAILED', message, next },

@@ -13,7 +13,7 @@ export class HelperError extends Error {
 
 export type Headers = Partial<Record<string, string>>;
 
-export interface Reply {
+export interface HelperReply {
   headers: Headers;
   body: Buffer;
 }
@@ -40,7 +40,7 @@ function succeeded(headers: Headers, otherwise: string): Headers {
 }
 
 /** What `am instrument -w` prints for one command: the body in numbered chunks, then the result. */
-export function parseInstrumentation(output: string): Reply {
+export function parseInstrumentation(output: string): HelperReply {
   const records = output
     .split(/^INSTRUMENTATION_STATUS_CODE:.*/m)
     .map((record) => headersIn(record, 'INSTRUMENTATION_STATUS: '));
@@ -64,7 +64,7 @@ export function parseInstrumentation(output: string): Reply {
 }
 
 /** What the session's port answers: headers, an empty line, the body. */
-export function parseSessionReply(bytes: Buffer, requestId: string): Reply {
+export function parseSessionReply(bytes: Buffer, requestId: string): HelperReply {
   const end = bytes.indexOf('\n\n');
   const head = headersIn(bytes.toString('utf8', 0, Math.max(0, end)));
   if (head.requestId !== requestId) throw new HelperError('It did not answer');

@@ -14,7 +14,7 @@ import {
   HelperError,
   LARGEST_REPLY,
   parseSessionReply,
-  type Reply,
+  type HelperReply,
   TREE_LIMITS,
 } from './protocol';
 
@@ -34,7 +34,7 @@ export interface Request {
 }
 
 /** One command to whichever session is running on the phone. */
-export async function askSession(shell: Shell, request: Request, outer: AbortSignal): Promise<Reply> {
+export async function askSession(shell: Shell, request: Request, outer: AbortSignal): Promise<HelperReply> {
   const { command, payload, durationMs = 0 } = request;
   const id = randomUUID();
   const progress = { isSent: false };
@@ -89,7 +89,7 @@ export class HelperSession {
     return this.stream?.readable === true;
   }
 
-  ask(request: Request, signal: AbortSignal): Promise<Reply> {
+  ask(request: Request, signal: AbortSignal): Promise<HelperReply> {
     return askSession(this.shell, request, signal);
   }
 

@@ -1,8 +1,8 @@
 import { pause } from '../../../../shared/abort';
-import type { Route } from '../../../../shared/devices';
+import type { Backend } from '../../../../shared/devices';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Screen } from '../../../../shared/screen/model';
-import type { Reading, ReadOptions } from '../../device';
+import type { ScreenRead, ReadOptions } from '../../device';
 import type { Shell } from '../adb/shell';
 import { isAwake, isLocked, isSystemWindow } from '../features/display';
 import type { HelperMode, Snapshot, SnapshotHelper } from '../helper/helper';
@@ -42,7 +42,7 @@ export class HelperSource implements HierarchySource {
     private readonly notify: (text: string) => void,
   ) {}
 
-  get route(): Partial<Route> {
+  get route(): Partial<Backend> {
     const { state } = this.helper;
     if (state && 'problem' in state) return { fallback: state.problem.message, fix: state.problem.next };
     if (this.failure) return { fallback: this.failure.reason, fix: this.advice };
@@ -53,7 +53,7 @@ export class HelperSource implements HierarchySource {
     await this.helper.check(installs, signal);
   }
 
-  async read(signal: AbortSignal, { installs = true }: ReadOptions = {}): Promise<Reading | undefined> {
+  async read(signal: AbortSignal, { installs = true }: ReadOptions = {}): Promise<ScreenRead | undefined> {
     const { failure } = this;
     if (failure && performance.now() < failure.until) return undefined;
     this.failure = undefined;
@@ -74,7 +74,7 @@ export class HelperSource implements HierarchySource {
   }
 
   /** Undefined if it gives no app window. */
-  async readIn(mode: HelperMode, signal: AbortSignal): Promise<Reading | undefined> {
+  async readIn(mode: HelperMode, signal: AbortSignal): Promise<ScreenRead | undefined> {
     const snapshot = await this.helper.snapshot(mode, signal);
     const answeredAt = performance.now();
     const windows = await readWindows(snapshot);

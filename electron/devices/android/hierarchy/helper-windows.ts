@@ -4,7 +4,7 @@ import { areaOf, type Bounds, heightOf, intersect, isSliver, widthOf } from '../
 import { isSystemUi } from '../../../../shared/screen/android';
 import type { UiNode } from '../../../../shared/screen/model';
 import { has, isContainer, isInteractive } from '../../../../shared/screen/node-traits';
-import { HelperError, type Reply } from '../helper/protocol';
+import { HelperError, type HelperReply } from '../helper/protocol';
 import { type Attributes, parseBounds } from './dump-parser';
 import { readDump } from './parse-tree';
 
@@ -46,7 +46,7 @@ const isBar = ({ type, bounds }: Window): boolean =>
   Math.max(widthOf(bounds), heightOf(bounds)) >= BAR_SHAPE * Math.min(widthOf(bounds), heightOf(bounds));
 
 /** Sorts a snapshot's windows into the app, the keyboard and the status bar. */
-export async function readWindows({ headers, body }: Reply): Promise<HelperWindows> {
+export async function readWindows({ headers, body }: HelperReply): Promise<HelperWindows> {
   const { nodes: all, attributes = new Map<number, Attributes>() } = await readDump(body).catch(
     (error: unknown) => {
       throw new HelperError(messageOf(error));

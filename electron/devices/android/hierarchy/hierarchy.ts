@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
-import type { Route } from '../../../../shared/devices';
-import type { Reading, ReadOptions } from '../../device';
+import type { Backend } from '../../../../shared/devices';
+import type { ScreenRead, ReadOptions } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';
 import type { PortalAccess } from '../portal/access';
@@ -9,7 +9,7 @@ import { PortalSource } from './portal-source';
 import type { HierarchySource } from './source';
 import { UiautomatorSource } from './uiautomator-source';
 import type { WindowManager } from './window-manager';
-import { ScreenReader } from './windowed-reader';
+import { WindowedReader } from './windowed-reader';
 
 /** Reads the screen from the first source that can: the snapshot helper, the Portal, uiautomator. */
 export class Hierarchy {
@@ -26,7 +26,7 @@ export class Hierarchy {
     parts: { helper: SnapshotHelper; portal: PortalAccess; windowManager: WindowManager },
     notify: (text: string) => void,
   ) {
-    const reader = new ScreenReader(shell, parts.windowManager);
+    const reader = new WindowedReader(shell, parts.windowManager);
     this.helper = new HelperSource(shell, parts.helper, parts.windowManager, notify);
     this.portal = new PortalSource(parts.portal, reader);
     this.uiautomator = new UiautomatorSource(shell, reader);
@@ -46,7 +46,7 @@ export class Hierarchy {
   }
 
   /** The source in use, with the reasons why no better one is. */
-  get route(): Route {
+  get route(): Backend {
     const routes = this.sources.map(({ route }) => route);
     const tried = routes.slice(0, routes.findIndex(({ name }) => name) + 1);
     const fallback = tried.flatMap((route) => route.fallback ?? []).join(' ');
@@ -65,7 +65,7 @@ export class Hierarchy {
     }
   }
 
-  async read(signal: AbortSignal, options?: ReadOptions): Promise<Reading> {
+  async read(signal: AbortSignal, options?: ReadOptions): Promise<ScreenRead> {
     // Several requests at once listen to it, which Node would warn of as a leak.
     setMaxListeners(0, signal);
     for (const source of this.sources) {

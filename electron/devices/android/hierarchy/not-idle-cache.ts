@@ -10,7 +10,7 @@ const TRY_AGAIN_AFTER_MS = 60_000;
 const LOOK_EVERY_MS = 250;
 
 /** A window that uiautomator gave up on. Each further try would cost ten seconds, so its pixels are watched instead. */
-export class RestlessWindow {
+export class NotIdleCache {
   private known?: { window?: string; since: number };
 
   constructor(

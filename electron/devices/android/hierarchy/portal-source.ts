@@ -1,21 +1,21 @@
-import type { Route } from '../../../../shared/devices';
-import type { Reading } from '../../device';
+import type { Backend } from '../../../../shared/devices';
+import type { ScreenRead } from '../../device';
 import type { PortalAccess } from '../portal/access';
 import { PortalError } from '../portal/envelope';
 import { hasNoWindow } from '../portal/portal';
 import { SET_UP_PORTAL } from '../portal/set-up';
 import type { HierarchySource } from './source';
 import { noWindow } from './uiautomator';
-import type { ScreenReader, Tree } from './windowed-reader';
+import type { WindowedReader, Tree } from './windowed-reader';
 
 /** The Portal, if the user has set it up. A dump unbinds its service, so once it has failed it is not asked again. */
 export class PortalSource implements HierarchySource {
   constructor(
     private readonly access: PortalAccess,
-    private readonly reader: ScreenReader,
+    private readonly reader: WindowedReader,
   ) {}
 
-  get route(): Partial<Route> {
+  get route(): Partial<Backend> {
     const { current, problem } = this.access;
     if (!current) return { fallback: problem, fix: SET_UP_PORTAL };
     const { withoutHttp } = current;
@@ -28,7 +28,7 @@ export class PortalSource implements HierarchySource {
     await this.access.portal(signal);
   }
 
-  async read(signal: AbortSignal): Promise<Reading | undefined> {
+  async read(signal: AbortSignal): Promise<ScreenRead | undefined> {
     const portal = await this.access.portal(signal);
     if (!portal) return undefined;
     const tree = async (): Promise<Tree> => {

@@ -1,31 +1,31 @@
 import { TapwardenError } from '../../../../shared/errors';
-import type { Reading } from '../../device';
+import type { ScreenRead } from '../../device';
 import type { Shell } from '../adb/shell';
 import { Screenshots } from '../features/screenshots';
-import { RestlessWindow } from './not-idle-cache';
+import { NotIdleCache } from './not-idle-cache';
 import type { HierarchySource } from './source';
 import { IDLE_WAIT_MS, notIdle, Uiautomator } from './uiautomator';
-import type { ScreenReader, Tree } from './windowed-reader';
+import type { WindowedReader, Tree } from './windowed-reader';
 
 /** `uiautomator dump`, which every phone has. */
 export class UiautomatorSource implements HierarchySource {
   readonly route = { name: 'uiautomator' };
   private readonly uiautomator: Uiautomator;
-  private readonly restless: RestlessWindow;
+  private readonly restless: NotIdleCache;
 
   constructor(
     shell: Shell,
-    private readonly reader: ScreenReader,
+    private readonly reader: WindowedReader,
   ) {
     this.uiautomator = new Uiautomator(shell);
-    this.restless = new RestlessWindow(shell, new Screenshots(shell));
+    this.restless = new NotIdleCache(shell, new Screenshots(shell));
   }
 
   connect(): Promise<void> {
     return Promise.resolve();
   }
 
-  read(signal: AbortSignal): Promise<Reading> {
+  read(signal: AbortSignal): Promise<ScreenRead> {
     return this.reader.read(this.tree(signal), { isQuick: false }, signal);
   }
 

@@ -1,7 +1,7 @@
 import { TapwardenError } from '../../../../shared/errors';
 import type { Bounds } from '../../../../shared/geometry';
 import type { UiNode } from '../../../../shared/screen/model';
-import type { Reading } from '../../device';
+import type { ScreenRead } from '../../device';
 import type { Shell } from '../adb/shell';
 import { isLocked, isSystemWindow } from '../features/display';
 import { reachOf, screenOfDump } from './dump-parser';
@@ -27,14 +27,18 @@ export interface Tree {
 }
 
 /** Puts a screen together from the tree of one window and from what only the window manager knows. */
-export class ScreenReader {
+export class WindowedReader {
   constructor(
     private readonly shell: Shell,
     private readonly windowManager: WindowManager,
   ) {}
 
   /** The window manager is asked beside a quick tree, and after one that waits for the screen to stand still. */
-  async read(tree: Promise<Tree>, { isQuick }: { isQuick: boolean }, signal: AbortSignal): Promise<Reading> {
+  async read(
+    tree: Promise<Tree>,
+    { isQuick }: { isQuick: boolean },
+    signal: AbortSignal,
+  ): Promise<ScreenRead> {
     const { windowManager } = this;
     const coming = tree.catch((error: unknown) => {
       if (error instanceof TapwardenError && error.code.startsWith('UI_')) return error;

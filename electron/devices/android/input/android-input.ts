@@ -1,6 +1,6 @@
 import { androidCodeOf } from '../../../../shared/actions/android-keys';
 import type { Chord, Key } from '../../../../shared/actions/keys';
-import type { Route } from '../../../../shared/devices';
+import type { Backend } from '../../../../shared/devices';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Point } from '../../../../shared/geometry';
 import type { Input, Pointers, TouchScreen, Track } from '../../device';
@@ -14,7 +14,7 @@ import type { Injector } from './injector';
 import { injectionRefused, ShellInput } from './shell-input';
 
 /** Touches and keys go over scrcpy's control socket, else through the snapshot helper's session, else through `input`. */
-export class InputRoute implements Input, TouchScreen {
+export class AndroidInput implements Input, TouchScreen {
   private readonly fallback: ShellInput;
   private needsRoot = false;
   /** The sockets that took input which nothing has confirmed yet. */
@@ -28,7 +28,7 @@ export class InputRoute implements Input, TouchScreen {
     this.fallback = new ShellInput(root);
   }
 
-  get route(): Route {
+  get route(): Backend {
     const { problem, current } = this.scrcpy();
     const name = this.helper().mode === 'session' && !this.needsRoot ? 'snapshot helper' : 'input';
     if (problem) return { name, fallback: problem.message, fix: problem.next };

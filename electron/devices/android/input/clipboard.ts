@@ -7,7 +7,7 @@ import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
 import type { Control } from '../scrcpy/control';
 import type { Scrcpy } from '../scrcpy/scrcpy';
-import { Restoration } from './restore-queue';
+import { RestoreQueue } from './restore-queue';
 
 /** Kept on the phone, so that whoever connects after a crash of ours can put the clipboard back. */
 const NOTE = '/data/local/tmp/tapwarden-clipboard.json';
@@ -24,7 +24,7 @@ const hashOf = (text = ''): string => createHash('sha256').update(text).digest('
  * owner's text is not put back, because Android's preview of it would be in the screenshots.
  */
 export class Clipboard implements ClipboardAccess {
-  private readonly restoration = new Restoration((signal) => this.undo(signal));
+  private readonly restoration = new RestoreQueue((signal) => this.undo(signal));
   readonly restore = this.restoration.run;
   readonly idle = this.restoration.idle;
   /** The owner's text, while ours is in its place. */

@@ -1,7 +1,7 @@
 import { abortable } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Shell } from '../adb/shell';
-import { Restoration } from './restore-queue';
+import { RestoreQueue } from './restore-queue';
 
 const CURRENT = 'default_input_method';
 /** Kept on the phone, so that whoever connects after a crash of ours can undo the switch. */
@@ -9,7 +9,7 @@ const BORROWED = 'tapwarden_borrowed_keyboard';
 
 /** Switches the phone's keyboard for a while, and always back. */
 export class Keyboards {
-  private readonly restoration = new Restoration((signal) => this.undo(signal));
+  private readonly restoration = new RestoreQueue((signal) => this.undo(signal));
   readonly restore = this.restoration.run;
   readonly idle = this.restoration.idle;
 

@@ -1,5 +1,5 @@
 /** Gives back what was borrowed on a device, one attempt at a time. */
-export class Restoration {
+export class RestoreQueue {
   private running: Promise<void> = Promise.resolve();
 
   constructor(private readonly undo: (signal: AbortSignal) => Promise<void>) {}

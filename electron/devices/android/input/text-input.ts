@@ -1,6 +1,6 @@
-import type { Route } from '../../../../shared/devices';
+import type { Backend } from '../../../../shared/devices';
 import { TapwardenError } from '../../../../shared/errors';
-import type { Input, Typist } from '../../device';
+import type { Input, TextInput } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';
 import { HelperInput } from '../helper/input';
@@ -15,7 +15,7 @@ import type { Keyboards } from './keyboards';
 const ADB_KEYBOARD = 'com.android.adbkeyboard/.AdbIME';
 const GET_A_METHOD = 'Run "tapwarden doctor" to get scrcpy or the Portal, or install ADBKeyBoard.';
 
-interface Means {
+interface TextInputDeps {
   shell: Shell;
   input: Input;
   scrcpy: Scrcpy;
@@ -26,7 +26,7 @@ interface Means {
   changes: RunChanges;
 }
 
-export interface TypingMethod extends Typist {
+export interface TypingMethod extends TextInput {
   name: string;
   /** Whether nothing on its way logs or keeps the text. */
   isPrivate?: boolean;
@@ -36,13 +36,13 @@ const notTyped = (why: string): TapwardenError =>
   new TapwardenError('TEXT_UNSUPPORTED', `${why} Nothing was typed.`, GET_A_METHOD);
 
 /** How text reaches a field: plain ASCII by key events, anything else by the first method that works. */
-export class TextRoute {
+export class AndroidTextInput {
   /** The method for any text, as last found. */
   private best?: string;
 
-  constructor(private readonly means: Means) {}
+  constructor(private readonly means: TextInputDeps) {}
 
-  get route(): Route {
+  get route(): Backend {
     const { problem } = this.means.scrcpy;
     if (!problem) return { name: this.means.helper.mode === 'session' ? 'snapshot helper' : 'scrcpy paste' };
     if (this.best === 'snapshot helper') return { name: this.best };
@@ -51,14 +51,14 @@ export class TextRoute {
     return { name: 'input text', fallback, fix: problem.next };
   }
 
-  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<Typist> {
+  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput> {
     if (/^[ -~]*$/.test(text)) return { type: (piece, inner) => this.means.input.typeKeys(piece, inner) };
     const methods = await this.methods(signal);
     const what = /[^ -~\n\t]/.test(text) ? 'a character outside ASCII' : 'a line break or a tab';
     if (!methods[0]) throw notTyped(`The text holds ${what}, which Android's "input" cannot type.`);
     const typist = methods
       .filter(({ isPrivate }) => isPrivate ?? !isSecret)
-      .reduceRight<Typist | undefined>((next, method) => ({ ...method, isWhole: true, next }), undefined);
+      .reduceRight<TextInput | undefined>((next, method) => ({ ...method, isWhole: true, next }), undefined);
     if (typist) return typist;
     throw new TapwardenError(
       'TEXT_UNSUPPORTED',
@@ -88,7 +88,7 @@ export class TextRoute {
   }
 
   private byHelper(): TypingMethod {
-    const type: Typist['type'] = async (text, signal) => {
+    const type: TextInput['type'] = async (text, signal) => {
       if (!(await new HelperInput(this.means.helper).type(text, signal)))
         throw notTyped('The snapshot helper cannot set the text of this field.');
     };
@@ -106,7 +106,7 @@ export class TextRoute {
   }
 
   private byPortal(keyboard: string): TypingMethod {
-    const type: Typist['type'] = async (text, signal) => {
+    const type: TextInput['type'] = async (text, signal) => {
       const progress = { hasBegun: false };
       await this.means.portal
         .use((portal) => ((progress.hasBegun = true), portal.type(text, signal)), signal)
@@ -126,7 +126,7 @@ export class TextRoute {
 
   /** A broadcast completes whether or not anything was typed; reading the field back is what tells. */
   private byAdbKeyboard(): TypingMethod {
-    const type: Typist['type'] = async (text, signal) => {
+    const type: TextInput['type'] = async (text, signal) => {
       for (const piece of text.match(/[^]{1,500}/gu) ?? []) {
         const message = Buffer.from(piece).toString('base64');
         await this.means.shell.run(['am', 'broadcast', '-a', 'ADB_INPUT_B64', '--es', 'msg', message], {
@@ -137,7 +137,7 @@ export class TextRoute {
     return { name: 'ADBKeyBoard', type, ...this.withKeyboard(ADB_KEYBOARD) };
   }
 
-  private withKeyboard(id: string): Omit<Typist, 'type'> {
+  private withKeyboard(id: string): Omit<TextInput, 'type'> {
     const { keyboards } = this.means;
     return { borrowKeyboard: (signal) => keyboards.borrow(id, signal), restore: () => keyboards.restore() };
   }

@@ -4,7 +4,7 @@ import type { UiNode } from '../../../../shared/screen/model';
 import type { Shell } from '../adb/shell';
 import { readPortalTree } from '../hierarchy/parse-tree';
 import { PortalError, unwrap } from './envelope';
-import { httpLink, type PortalLink, providerLink, SERVER_IS_OFF } from './transports';
+import { httpLink, type PortalTransport, providerLink, SERVER_IS_OFF } from './transports';
 
 /** Newest first. */
 export const PORTAL_PACKAGES = ['com.mobilerun.portal', 'com.droidrun.portal'] as const;
@@ -34,8 +34,8 @@ export async function setPortalSwitch(
 
 /** A Portal that has shown that it can give a tree. */
 export class Portal {
-  private readonly provider: PortalLink;
-  private http?: PortalLink;
+  private readonly provider: PortalTransport;
+  private http?: PortalTransport;
   private token?: string;
   private last?: { reply: string; nodes: UiNode[] };
   /** Why the content provider is used, while it is. */
@@ -126,7 +126,7 @@ export class Portal {
     this.withoutHttp = error.message;
   }
 
-  private async treeFrom(link: PortalLink, signal: AbortSignal): Promise<UiNode[]> {
+  private async treeFrom(link: PortalTransport, signal: AbortSignal): Promise<UiNode[]> {
     // Unfiltered, because the Portal's filter keeps the screen's old shape after a rotation.
     const reply = await link.get('state_full?filter=false', signal);
     // Most readings only show that nothing has changed.

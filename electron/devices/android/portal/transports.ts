@@ -9,7 +9,7 @@ import { PortalError } from './envelope';
 export type Values = Record<string, string | boolean>;
 
 /** One of the two ways to reach the Portal. */
-export interface PortalLink {
+export interface PortalTransport {
   /** Gives the reply's envelope. */
   get(path: string, signal: AbortSignal): Promise<string>;
   /** Gives the envelope, if this way has one. */
@@ -25,7 +25,7 @@ const limit: OutputLimit = {
   refusal: () => new PortalError('Its reply is larger than 32 MB'),
 };
 
-export function providerLink(shell: Shell, app: string): PortalLink {
+export function providerLink(shell: Shell, app: string): PortalTransport {
   const content = async (
     verb: string,
     path: string,
@@ -55,7 +55,7 @@ export function providerLink(shell: Shell, app: string): PortalLink {
 }
 
 /** HTTP over an adb stream, so no port is forwarded on this machine. */
-export function httpLink(shell: Shell, token: string | undefined): PortalLink {
+export function httpLink(shell: Shell, token: string | undefined): PortalTransport {
   async function exchange(path: string, body: string | undefined, signal: AbortSignal): Promise<string> {
     const socket = await shell.openService(`tcp:${PORT}`, signal);
     try {

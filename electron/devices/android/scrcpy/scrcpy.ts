@@ -1,6 +1,6 @@
 import { abortable } from '../../../../shared/abort';
 import type { VideoPacket } from '../../../../shared/devices';
-import { type Problem, TapwardenError } from '../../../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
 import type { Shell } from '../adb/shell';
 import { Control } from './control';
 import { ScrcpyServer } from './server';
@@ -11,9 +11,9 @@ const MOST_STARTS = 4;
 /** scrcpy on one device, for as long as it stays connected. It is started on first need, and again if it dies. */
 export class Scrcpy {
   /** Why there is no control socket, once that is known. */
-  problem?: Problem;
+  problem?: ErrorInfo;
   /** Why the last video could not be had. */
-  videoProblem?: Problem;
+  videoProblem?: ErrorInfo;
   current?: Control;
   private starting?: Promise<Control | undefined>;
   private starts = 0;

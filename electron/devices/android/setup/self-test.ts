@@ -6,7 +6,7 @@ import { TapwardenError } from '../../../../shared/errors';
 import { centreOf } from '../../../../shared/geometry';
 import { type Element, readable, type Screen } from '../../../../shared/screen/model';
 import type { SelfTestResult } from '../../../../shared/self-test';
-import type { Reading, Typist } from '../../device';
+import type { ScreenRead, TextInput } from '../../device';
 import type { AndroidDevice } from '../android-device';
 import type { Connection } from '../connection';
 import { startActivity } from '../features/activities';
@@ -85,7 +85,7 @@ export class SelfTest {
     let reference: string | undefined;
     const tree = (
       method: string,
-      read: (signal: AbortSignal) => Promise<Reading | undefined>,
+      read: (signal: AbortSignal) => Promise<ScreenRead | undefined>,
     ): Promise<void> =>
       this.check('tree', method, async (signal) => {
         const reading = await read(signal);
@@ -150,7 +150,7 @@ export class SelfTest {
     const type = (
       method: string,
       text: string,
-      get: (signal: AbortSignal) => Promise<Typist>,
+      get: (signal: AbortSignal) => Promise<TextInput>,
     ): Promise<void> =>
       this.check('typing', method, async (signal) => {
         const typist = await get(signal);
@@ -170,7 +170,7 @@ export class SelfTest {
           await typist.restore?.();
         }
       });
-    const byKeys = (input: Injector): Typist => ({ type: (text, signal) => input.typeKeys(text, signal) });
+    const byKeys = (input: Injector): TextInput => ({ type: (text, signal) => input.typeKeys(text, signal) });
     await type('scrcpy keys', ASCII, async (signal) => byKeys(await this.scrcpyInput(signal)));
     await type('input text', ASCII, () => Promise.resolve(byKeys(new ShellInput(device.root))));
     const methods = await this.connection.text.methods(this.signal);

@@ -1,7 +1,7 @@
 import { parseDeviceAction } from '../../../../shared/actions/parse';
 import { explain, TapwardenError } from '../../../../shared/errors';
 import { partOf } from '../../../devices/device';
-import { type Performance, type Performers, Remark } from '../command-context';
+import { type CommandContext, type CommandHandlers, CommandResult } from '../command-context';
 
 const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
 const GRANTING = ['allow', 'always', 'inuse', 'limited'];
@@ -12,7 +12,7 @@ const isAddress = (app: string): boolean => /^https?:\/\//i.test(app);
 async function setPermissions(
   app: string,
   wanted: Record<string, string>,
-  { driver }: Performance,
+  { driver }: CommandContext,
 ): Promise<void> {
   const { all, ...named } = wanted;
   for (const [permission, state] of Object.entries({ ...(all && { all }), ...named }))
@@ -27,7 +27,7 @@ async function setPermissions(
 /** Unless told otherwise, Maestro grants them all, so that no dialog gets in the way. */
 async function usualPermissions(
   app: string,
-  { device, signal, session }: Performance,
+  { device, signal, session }: CommandContext,
 ): Promise<Record<string, string>> {
   const lacksSome =
     !session.policy.forbids('set_permission') &&
@@ -38,18 +38,18 @@ async function usualPermissions(
 /** As in Maestro, an app that is not installed is as good as stopped and erased. */
 const onApp =
   (action: 'stop_app' | 'kill_app' | 'clear_app_data') =>
-  async (args: { appId?: string }, { driver, device, signal, appId }: Performance): Promise<unknown> => {
+  async (args: { appId?: string }, { driver, device, signal, appId }: CommandContext): Promise<unknown> => {
     const app = args.appId ?? appId;
     if (isAddress(app))
       return action === 'clear_app_data'
         ? driver.act({ action: 'open_url', url: 'about:blank', fresh: true })
-        : new Remark('skipped', 'A site is not stopped.');
+        : new CommandResult('skipped', 'A site is not stopped.');
     if ((await partOf(device, 'apps').find(app, signal)).length === 0)
-      return new Remark('skipped', `${app} is not installed.`);
+      return new CommandResult('skipped', `${app} is not installed.`);
     return driver.act(parseDeviceAction({ action, package: app }));
   };
 
-export const appCommands: Performers<
+export const appCommands: CommandHandlers<
   'launchApp' | 'stopApp' | 'killApp' | 'clearState' | 'clearKeychain' | 'setPermissions' | 'openLink'
 > = {
   launchApp: async (args, performance) => {
@@ -73,7 +73,7 @@ export const appCommands: Performers<
   stopApp: onApp('stop_app'),
   killApp: onApp('kill_app'),
   clearState: onApp('clear_app_data'),
-  clearKeychain: () => Promise.resolve(new Remark('skipped', 'Only iOS has a keychain to clear.')),
+  clearKeychain: () => Promise.resolve(new CommandResult('skipped', 'Only iOS has a keychain to clear.')),
   setPermissions: (args, performance) =>
     setPermissions(args.appId ?? performance.appId, args.permissions, performance),
   openLink: async ({ link, browser, autoVerify }, { driver, device, signal, appId }) => {

@@ -9,8 +9,8 @@ import { isToast } from '../../../session/screen/toasts';
 import { isTrue } from '../../scripting/template';
 import { matchesOf } from '../../selectors/match';
 import { matchAhead } from '../../selectors/screen-patterns';
-import type { Perform, Performance, Performers } from '../command-context';
-import { type Driver, NotFound, seconds } from '../flow-actions';
+import type { Handler, CommandContext, CommandHandlers } from '../command-context';
+import { type FlowActions, NotFound, seconds } from '../flow-actions';
 
 export const checkFailed = (message: string): TapwardenError =>
   new TapwardenError('CHECK_FAILED', message, '');
@@ -20,7 +20,7 @@ const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selecto
 /** A toast goes by itself, so only a step that `waits` may outlast one. */
 async function awaitAbsence(
   selector: Selector,
-  driver: Driver,
+  driver: FlowActions,
   ms: number,
   { waits }: { waits: boolean },
 ): Promise<void> {
@@ -57,7 +57,7 @@ async function awaitAbsence(
 
 async function awaitPresence(
   selector: Selector,
-  { driver, mistyped }: Performance,
+  { driver, mistyped }: CommandContext,
   ms: number,
 ): Promise<void> {
   const isShown = (screen: Screen): boolean => shows(selector, screen);
@@ -71,7 +71,7 @@ async function awaitPresence(
 /** All of its parts must hold. */
 export async function holds(
   { platform, true: text = 'true', visible, notVisible }: Condition,
-  driver: Driver,
+  driver: FlowActions,
   actualPlatform: string,
 ): Promise<boolean> {
   if ((platform ?? actualPlatform) !== actualPlatform || !isTrue(text)) return false;
@@ -87,13 +87,13 @@ export async function holds(
 }
 
 const mode =
-  (dark: boolean): Perform<object> =>
+  (dark: boolean): Handler<object> =>
   async (_, { device, signal }) => {
     if ((await partOf(device, 'conditions').isOn('dark mode', signal)) !== dark)
       throw checkFailed(`Dark mode is ${dark ? 'off' : 'on'}.`);
   };
 
-export const checkCommands: Performers<
+export const checkCommands: CommandHandlers<
   | 'assertVisible'
   | 'assertNotVisible'
   | 'assertTrue'

@@ -7,7 +7,7 @@ import { confinedToSuite } from '../../../actions/host-files';
 import { resolveTarget } from '../../../actions/target';
 import type { Values } from '../../parse/flow';
 import { matchByWords } from '../../selectors/match';
-import type { Performance } from '../command-context';
+import type { CommandContext } from '../command-context';
 import { NotFound } from '../flow-actions';
 import { aimAt } from './touches';
 
@@ -16,7 +16,7 @@ export function performAction(
   name: ActionName,
   args: Values,
   words: string | undefined,
-  { driver, waitMs, step, suiteFolder, output }: Performance,
+  { driver, waitMs, step, suiteFolder, output }: CommandContext,
 ): Promise<unknown> {
   const choose = async (): Promise<DeviceAction> => {
     if (words !== undefined) {

@@ -1,6 +1,6 @@
 import { TapwardenError } from '../../../../shared/errors';
 import { isDeviceLimit } from '../../../session/outcome';
-import { type Performers, Remark } from '../command-context';
+import { type CommandHandlers, CommandResult } from '../command-context';
 
 const MOST_RETRIES = 3;
 
@@ -13,14 +13,14 @@ export const isForgivable = (error: unknown): error is TapwardenError =>
   error.code !== 'SCRIPT_FAILED' &&
   error.code !== 'LIMIT_REACHED';
 
-export const controlCommands: Performers<
+export const controlCommands: CommandHandlers<
   'runFlow' | 'repeat' | 'retry' | 'runScript' | 'evalScript' | 'goal' | 'done'
 > = {
   runFlow: (_, { playInner }) => playInner(),
   repeat: async ({ times = Infinity }, { playInner, conditionHolds }) => {
     let rounds = 0;
     for (; rounds < times && (await conditionHolds()); rounds++) await playInner();
-    return rounds === 0 && new Remark('skipped', 'There was nothing to repeat.');
+    return rounds === 0 && new CommandResult('skipped', 'There was nothing to repeat.');
   },
   retry: async ({ maxRetries = 1 }, { playInner, note }) => {
     const retries = Math.min(maxRetries, MOST_RETRIES);
@@ -51,6 +51,6 @@ export const controlCommands: Performers<
   },
   done: ({ reason = '' }, { endFlow }) => {
     endFlow();
-    return Promise.resolve(new Remark('passed', reason));
+    return Promise.resolve(new CommandResult('passed', reason));
   },
 };

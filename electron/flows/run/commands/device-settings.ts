@@ -2,7 +2,7 @@ import { pause } from '../../../../shared/abort';
 import { confinedToSuite } from '../../../actions/host-files';
 import { partOf } from '../../../devices/device';
 import { beside } from '../../parse/paths';
-import type { Performance, Performer, Performers } from '../command-context';
+import type { CommandContext, CommandHandler, CommandHandlers } from '../command-context';
 
 const EARTH_RADIUS_M = 6_371_000;
 const MOST_STOPS_PER_LEG = 50;
@@ -16,7 +16,7 @@ const states = { enabled: 'on', disabled: 'off' } as const;
 
 type Place = [latitude: number, longitude: number];
 
-function locate(place: Place, { driver, device, cleanups }: Performance): Promise<unknown> {
+function locate(place: Place, { driver, device, cleanups }: CommandContext): Promise<unknown> {
   // After Stop too, or the phone would go on believing it.
   cleanups.set('location', () => partOf(device, 'conditions').locate(undefined, AbortSignal.timeout(5000)));
   return driver.act({ action: 'set_location', place: place.map((degrees) => degrees.toFixed(7)).join() });
@@ -33,7 +33,7 @@ function metresBetween(from: Place, to: Place): number {
   return 2 * EARTH_RADIUS_M * Math.asin(Math.sqrt(haversine));
 }
 
-const travel: Performer<'travel'> = async ({ points, speed = 4 }, context) => {
+const travel: CommandHandler<'travel'> = async ({ points, speed = 4 }, context) => {
   const places = points.map((point) => point.split(',').map(Number) as Place);
   for (const [leg, to] of places.entries()) {
     const from = places[leg - 1] ?? to;
@@ -47,7 +47,7 @@ const travel: Performer<'travel'> = async ({ points, speed = 4 }, context) => {
   }
 };
 
-export const conditionCommands: Performers<
+export const conditionCommands: CommandHandlers<
   'setOrientation' | `${'set' | 'toggle'}${'Airplane' | 'Dark'}Mode` | 'setLocation' | 'travel' | 'addMedia'
 > = {
   setOrientation: ({ orientation }, { driver }) =>

@@ -7,7 +7,7 @@ import { changedShare, compared, cropped } from '../../../images/operations';
 import { isUsablePath } from '../../../system/file-names';
 import { requireReplaceable } from '../../../system/output-file';
 import { beside, isFile, shownPath } from '../../parse/paths';
-import { type Performer, type Performers, Remark } from '../command-context';
+import { type CommandHandler, type CommandHandlers, CommandResult } from '../command-context';
 import { checkFailed } from './assertions';
 
 // Android's own limit.
@@ -33,7 +33,10 @@ function inside(output: string, name: string): string {
   );
 }
 
-const assertScreenshot: Performer<'assertScreenshot'> = async (args, { driver, step, output, waitMs }) => {
+const assertScreenshot: CommandHandler<'assertScreenshot'> = async (
+  args,
+  { driver, step, output, waitMs },
+) => {
   const { cropOn, thresholdPercentage = 95 } = args;
   const name = named(args.path, '.png');
   const own = beside(step.source.file, name);
@@ -66,10 +69,10 @@ const assertScreenshot: Performer<'assertScreenshot'> = async (args, { driver, s
   const finding = `${Math.floor(alike * 1000) / 10}% of the pixels are as in ${name}`;
   if (alike * 100 < thresholdPercentage)
     throw checkFailed(`${finding}, and ${thresholdPercentage}% must be.`);
-  return new Remark('passed', `${finding}.`);
+  return new CommandResult('passed', `${finding}.`);
 };
 
-export const pictureCommands: Performers<
+export const pictureCommands: CommandHandlers<
   'takeScreenshot' | 'assertScreenshot' | 'waitForAnimationToEnd' | 'startRecording' | 'stopRecording'
 > = {
   assertScreenshot,
@@ -85,7 +88,7 @@ export const pictureCommands: Performers<
       return !before || !after || (await changedShare(before, after)) <= STILL_SHARE;
     };
     const { timedOut } = await poll(isStill, { until: Boolean, timeoutMs: timeout });
-    return timedOut && new Remark('passed', 'The picture was still moving when the time was up.');
+    return timedOut && new CommandResult('passed', 'The picture was still moving when the time was up.');
   },
   startRecording: async (args, { device, signal, output, cleanups, session }) => {
     if (session.policy.forbids('record_screen'))
@@ -122,14 +125,14 @@ export const pictureCommands: Performers<
       evidence?.guardVideo(undefined);
       if (hasSecret) {
         await rm(file, { force: true });
-        return new Remark('warned', 'The screen showed a secret, so the video is not kept.');
+        return new CommandResult('warned', 'The screen showed a secret, so the video is not kept.');
       }
       const said = `Saved ${shownPath((await saved).path)}.`;
       return isCut
-        ? new Remark('warned', `${said} It ends where a secret or a password could be typed.`)
-        : new Remark('passed', said);
+        ? new CommandResult('warned', `${said} It ends where a secret or a password could be typed.`)
+        : new CommandResult('passed', said);
     });
   },
   stopRecording: async (_, { cleanups }) =>
-    (await cleanups.get('recording')?.()) ?? new Remark('skipped', 'Nothing is being recorded.'),
+    (await cleanups.get('recording')?.()) ?? new CommandResult('skipped', 'Nothing is being recorded.'),
 };

@@ -7,14 +7,14 @@ import { quoted } from '../../../../shared/text';
 import { originalOf } from '../../../masking/screens';
 import { Thread } from '../../../system/thread';
 import { wordsOn } from '../../selectors/screen-patterns';
-import { type Performance, type Performers, Remark } from '../command-context';
+import { type CommandContext, type CommandHandlers, CommandResult } from '../command-context';
 import type { jobs } from '../random.thread';
 
 async function input(
   text: string,
-  { driver, waitMs, step, isOptional, mistyped }: Performance,
-): Promise<Remark | undefined> {
-  if (text === '') return new Remark('skipped', 'There is nothing to type.');
+  { driver, waitMs, step, isOptional, mistyped }: CommandContext,
+): Promise<CommandResult | undefined> {
+  if (text === '') return new CommandResult('skipped', 'There is nothing to type.');
   if (text.length > LONGEST_TYPED_TEXT)
     throw new TapwardenError(
       'INVALID_FLOW',
@@ -36,7 +36,7 @@ async function input(
     if (error.code !== 'TEXT_NOT_TYPED' || isOptional) throw error;
     // A test may type what a field is meant to refuse, and then asserts what the field holds.
     mistyped.add(step, error, driver.screen.nodes[focusedField(driver.screen)?.node ?? -1]);
-    return new Remark('warned', error.message);
+    return new CommandResult('warned', error.message);
   }
 }
 
@@ -45,13 +45,13 @@ const inventor = new Thread<typeof jobs>('random');
 
 const random =
   (kind: keyof typeof jobs) =>
-  async (args: object, performance: Performance): Promise<unknown> => {
+  async (args: object, performance: CommandContext): Promise<unknown> => {
     const text = await inventor.call(kind, (args as { length?: number }).length ?? 8);
     // Not every device can be sent more than ASCII.
     return input(text.normalize('NFD').replace(/[^ -~]/g, ''), performance);
   };
 
-export const textCommands: Performers<
+export const textCommands: CommandHandlers<
   | 'inputText'
   | 'eraseText'
   | 'copyTextFrom'
@@ -77,7 +77,7 @@ export const textCommands: Performers<
       );
     variables.copiedText = text;
     mistyped.copied(node);
-    return new Remark('passed', `Copied ${quoted(shown)}.`);
+    return new CommandResult('passed', `Copied ${quoted(shown)}.`);
   },
   setClipboard: ({ text }, { variables }) => Promise.resolve((variables.copiedText = text)),
   pasteText: (_, performance) => input(performance.variables.copiedText ?? '', performance),

@@ -18,10 +18,10 @@ import { type Element, type Screen, screenBounds, type UiNode } from '../../../.
 import { coverOf } from '../../../../shared/screen/touch-point';
 import { elementOf, matchesOf } from '../../selectors/match';
 import { wordsOn } from '../../selectors/screen-patterns';
-import type { Perform, Performance, Performer, Performers } from '../command-context';
+import type { Handler, CommandContext, CommandHandler, CommandHandlers } from '../command-context';
 import { NotFound } from '../flow-actions';
 
-type Aim = { index: number } | Point;
+type TargetRef = { index: number } | Point;
 type Direction = NonNullable<ArgsOf<'scroll'>['direction']>;
 type Touch = ArgsOf<'tapOn'>;
 
@@ -59,7 +59,7 @@ function standsFor(node: UiNode, element: Element, screen: Screen): boolean {
 }
 
 /** A flow may touch a disabled control to show that nothing happens, so that goes by its point. */
-export function aimAt(node: UiNode, screen: Screen): Aim {
+export function aimAt(node: UiNode, screen: Screen): TargetRef {
   const element = elementOf(node, screen);
   return element &&
     standsFor(node, element, screen) &&
@@ -71,7 +71,7 @@ export function aimAt(node: UiNode, screen: Screen): Aim {
 
 /** Maestro swipes from the centre of the screen, which moves a list there that lies inside the main one. */
 function scrolling(
-  { driver: { screen }, device }: Performance,
+  { driver: { screen }, device }: CommandContext,
   direction: Direction = 'down',
   durationMs?: number,
 ): DeviceAction {
@@ -92,7 +92,7 @@ function scrolling(
   };
 }
 
-async function aimOf(touch: Touch, { driver, device, signal, waitMs }: Performance): Promise<Aim> {
+async function aimOf(touch: Touch, { driver, device, signal, waitMs }: CommandContext): Promise<TargetRef> {
   if (!namesSomething(touch)) return pointIn(screenBounds(driver.screen), touch.point ?? '');
   const node = await driver.find(touch, waitMs);
   const aim = touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, driver.screen);
@@ -100,7 +100,7 @@ async function aimOf(touch: Touch, { driver, device, signal, waitMs }: Performan
 }
 
 const touching =
-  (actionAt: (aim: Aim, touch: Touch) => DeviceAction): Perform<Touch> =>
+  (actionAt: (aim: TargetRef, touch: Touch) => DeviceAction): Handler<Touch> =>
   async (touch, performance) => {
     const { driver } = performance;
     let before = '';
@@ -113,7 +113,7 @@ const touching =
     if (touch.retryTapIfNoChange && fingerprint(driver.screen) === before) await driver.act(choose);
   };
 
-const swipe: Performer<'swipe'> = (
+const swipe: CommandHandler<'swipe'> = (
   { direction, from, start = '', end = '', duration = 400 },
   { driver, waitMs },
 ) =>
@@ -128,7 +128,7 @@ const swipe: Performer<'swipe'> = (
     return { action: 'swipe', x1: origin.x, y1: origin.y, x2: x, y2: y, duration_ms: duration };
   });
 
-const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, performed) => {
+const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, performed) => {
   const { driver } = performed;
   const { element, direction = 'down', visibilityPercentage = 100, centerElement } = args;
   // As in Maestro, a value out of range stands for the default.
@@ -166,7 +166,7 @@ const scrollUntilVisible: Performer<'scrollUntilVisible'> = async (args, perform
   }
 };
 
-export const touchCommands: Performers<
+export const touchCommands: CommandHandlers<
   | 'tapOn'
   | 'doubleTapOn'
   | 'longPressOn'

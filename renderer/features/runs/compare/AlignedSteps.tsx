@@ -1,6 +1,6 @@
 import { type JSX, useEffect, useRef } from 'react';
 import { differenceName } from '../../../../shared/compare/describe';
-import type { Move } from '../../../../shared/compare/moves';
+import type { ComparedStep } from '../../../../shared/compare/moves';
 import type { Row } from '../../../../shared/compare/rows';
 import { useListSelection } from '../../../ui/keys';
 
@@ -35,7 +35,7 @@ export function AlignedSteps({ rows, selected, onSelect }: AlignedStepsProps): J
   );
 }
 
-function MoveCell({ move }: { move: Move | undefined }): JSX.Element {
+function MoveCell({ move }: { move: ComparedStep | undefined }): JSX.Element {
   if (!move) return <div className="muted">—</div>;
   const { kind, step, words, status } = move;
   return (

@@ -1,7 +1,7 @@
 import { ImageOff } from 'lucide-react';
 import { type JSX, useMemo, useState } from 'react';
 import { gapInWords } from '../../../../shared/compare/describe';
-import type { Move } from '../../../../shared/compare/moves';
+import type { ComparedStep } from '../../../../shared/compare/moves';
 import { pairKey, type Row } from '../../../../shared/compare/rows';
 import { type FramePair, treeDifferences } from '../../../../shared/compare/screens';
 import type { FrameFiles } from '../../../../shared/runs/events';
@@ -20,7 +20,7 @@ type Moment = 'before' | 'after';
 
 const NOT_POINTING: Pointing = { hover: () => undefined, select: () => undefined };
 
-const filesOf = (move: Move | undefined, moment: Moment): FrameFiles | undefined =>
+const filesOf = (move: ComparedStep | undefined, moment: Moment): FrameFiles | undefined =>
   move?.[moment] ?? move?.before ?? move?.after;
 
 /** One row's two screens, with the differences of their pixels and of their elements. */
@@ -78,7 +78,7 @@ export function RowDetail({ ids, row }: { ids: [string, string]; row: Row }): JS
 
 interface SideProps {
   name: string;
-  move: Move | undefined;
+  move: ComparedStep | undefined;
   saved: SavedFrame;
   moment: Moment;
   highlights: Highlight[];

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import { pairKey, pairsOf, type Row, rowsOf, withScreens } from '../../../../shared/compare/rows';
 import type { ScreenVerdict } from '../../../../shared/compare/screens';
-import { type Problem, TapwardenError } from '../../../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
 import { foldRun, type Run } from '../../../../shared/runs/fold';
 import { call } from '../../../api/client';
 
@@ -9,7 +9,7 @@ const BETWEEN_UPDATES_MS = 250;
 
 interface Progress {
   found?: { a: Run; b: Run; rows: Row[] };
-  problem?: Problem;
+  problem?: ErrorInfo;
 }
 
 /** The rows come at once, and their screens are compared from the top for as long as they are wanted. */

@@ -1,6 +1,11 @@
 import { Accessibility } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import { type Finding, gapsOf, ruleNames, sourceOf } from '../../../../shared/accessibility/findings';
+import {
+  type AccessibilityFinding,
+  gapsOf,
+  ruleNames,
+  sourceOf,
+} from '../../../../shared/accessibility/findings';
 import type { Run } from '../../../../shared/runs/fold';
 import { count } from '../../../../shared/text';
 import { useListSelection } from '../../../ui/keys';
@@ -11,7 +16,7 @@ import './findings.css';
 interface FindingsProps {
   id: string;
   run: Run;
-  onShow: (finding: Finding) => void;
+  onShow: (finding: AccessibilityFinding) => void;
 }
 
 /** Starts again when a live run learns its density, since the screens so far were judged without it. */
@@ -25,7 +30,7 @@ function FindingList({ id, run, onShow }: FindingsProps): JSX.Element {
   const [selected, setSelected] = useState<number>();
   const { listProps, itemProps } = useListSelection(findings.length, selected, (position) => {
     setSelected(position);
-    onShow(findings[position] as Finding);
+    onShow(findings[position] as AccessibilityFinding);
   });
   const gaps = gapsOf(run, skipped).map((gap) => <p key={gap}>{gap}</p>);
 

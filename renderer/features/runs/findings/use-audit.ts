@@ -1,14 +1,14 @@
 import { useEffect, useMemo, useState } from 'react';
 import { type Audit, joinAudits, NO_AUDIT, sightsOf } from '../../../../shared/accessibility/findings';
-import { type Problem, TapwardenError } from '../../../../shared/errors';
+import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
 import type { Run } from '../../../../shared/runs/fold';
 import { call } from '../../../api/client';
 
 const SCREENS_AT_ONCE = 100;
 
 /** Asks only about the screens that it has not asked about, so a live run costs one tree a step. */
-export function useAudit(id: string, run: Run): { audit: Audit; busy: boolean; problem?: Problem } {
-  const [{ audit, problem }, setState] = useState<{ audit: Audit; problem?: Problem }>({ audit: NO_AUDIT });
+export function useAudit(id: string, run: Run): { audit: Audit; busy: boolean; problem?: ErrorInfo } {
+  const [{ audit, problem }, setState] = useState<{ audit: Audit; problem?: ErrorInfo }>({ audit: NO_AUDIT });
   const density = run.system?.density;
   const sights = useMemo(() => sightsOf(run), [run]);
   const done = audit.screens + audit.skipped;

@@ -1,7 +1,7 @@
 import { ArrowLeft, RotateCw, Trash2 } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
 import { explain } from '../../../../shared/errors';
-import { StandingBadge } from '../../../components/timeline/StatusBadge';
+import { StatusBadge } from '../../../components/timeline/StatusBadge';
 import { closeRun, deleteRuns, type Opened, openRun, useLibrary } from '../../../stores/library-store';
 import { liveRunOf, useLive } from '../../../stores/live-store';
 import { report } from '../../../ui/alert';
@@ -43,7 +43,7 @@ export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
         </Button>
         {labelled ? <RunTitle run={labelled} /> : <h2 className="ellipsis">{run?.start.goal ?? id}</h2>}
         {run && (
-          <StandingBadge
+          <StatusBadge
             run={{ outcome: run.ending?.outcome ?? null, crashed: run.crashed !== undefined, cutOff }}
           />
         )}

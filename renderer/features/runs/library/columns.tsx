@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { standingOf } from '../../../../shared/runs/filter';
 import { sizeInWords } from '../../../../shared/runs/retention';
 import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
-import { StandingBadge } from '../../../components/timeline/StatusBadge';
-import type { ColumnName, Order } from '../../../stores/library-store';
+import { StatusBadge } from '../../../components/timeline/StatusBadge';
+import type { ColumnName, SortOrder } from '../../../stores/library-store';
 import { dateInWords } from '../../../ui/dates';
 
 interface Column {
@@ -47,7 +47,7 @@ function runCell(run: ListedRun): ReactNode {
 
 export const columns: Record<ColumnName, Column> = {
   Run: { cell: runCell, sortKey: titleOf },
-  Outcome: { cell: (run) => <StandingBadge run={run} />, sortKey: standingOf },
+  Outcome: { cell: (run) => <StatusBadge run={run} />, sortKey: standingOf },
   App: { cell: ({ apps }) => line(apps.join(', ')), sortKey: ({ apps }) => apps.join() },
   Device: {
     cell: ({ device, simulated }) => (
@@ -72,7 +72,7 @@ export const columns: Record<ColumnName, Column> = {
 };
 export const columnNames = Object.keys(columns) as ColumnName[];
 
-export function inOrder(runs: ListedRun[], { by, descending }: Order): ListedRun[] {
+export function inOrder(runs: ListedRun[], { by, descending }: SortOrder): ListedRun[] {
   const { sortKey } = columns[by];
   const compare = (a: string | number, b: string | number): number =>
     typeof a === 'number' ? a - Number(b) : a.localeCompare(String(b));

@@ -47,7 +47,7 @@ function Exchange({ id, reply, title }: { id: string; reply: Reply; title: strin
         messages?.map(({ role, content }, at) => (
           <Message key={at} title={`Prompt: ${role}`} text={content} folded={role === 'system'} />
         ))}
-      {reply.image !== undefined && <SentPicture id={id} file={reply.image} />}
+      {reply.image !== undefined && <SentImage id={id} file={reply.image} />}
     </section>
   );
 }
@@ -64,7 +64,7 @@ function Message({ title, text, folded }: { title: string; text: string; folded?
   );
 }
 
-function SentPicture({ id, file }: { id: string; file: string }): JSX.Element {
+function SentImage({ id, file }: { id: string; file: string }): JSX.Element {
   const ref = useMedia<HTMLImageElement>(useLoaded(file, () => call('runs.file', { run: id, file })).value);
   return <img ref={ref} alt="The picture that the model was sent" />;
 }

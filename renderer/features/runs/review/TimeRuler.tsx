@@ -1,9 +1,9 @@
 import { type JSX, type PointerEvent, useMemo } from 'react';
 import type { Run } from '../../../../shared/runs/fold';
-import { durationInWords, type Party, totalOf } from '../../../../shared/runs/times';
+import { durationInWords, type TimeCategory, totalOf } from '../../../../shared/runs/times';
 
 // The order in which a step spends its time.
-const ORDER: Party[] = ['model', 'person', 'device'];
+const ORDER: TimeCategory[] = ['model', 'person', 'device'];
 
 interface Span {
   position: number;
@@ -13,7 +13,7 @@ interface Span {
 
 function layOut({ timeline, timesAfter }: Run): {
   spans: Span[];
-  paths: Record<Party, string>;
+  paths: Record<TimeCategory, string>;
   total: number;
 } {
   const paths = { device: '', model: '', person: '' };

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
-import type { Finding } from '../../../../shared/accessibility/findings';
+import type { AccessibilityFinding } from '../../../../shared/accessibility/findings';
 import type { FrameFiles } from '../../../../shared/runs/events';
 import { type Run, takenOf } from '../../../../shared/runs/fold';
 import { type ElementChange, elementChanges } from '../../../../shared/screen/difference';
@@ -23,7 +23,7 @@ export interface Inspection {
   changes?: ElementChange[];
   pointAt: (change: ElementChange | undefined) => void;
   /** Shows a finding's own screen for as long as the viewer stays at `position`. */
-  showFinding: (finding: Finding | undefined, position?: number) => void;
+  showFinding: (finding: AccessibilityFinding | undefined, position?: number) => void;
 }
 
 function highlightsOf(changes: ElementChange[], side: 'before' | 'after'): Highlight[] {
@@ -47,7 +47,7 @@ export function useInspection(id: string, run: Run, position: number, withChange
     [withChanges, earlier, later],
   );
   const [pointed, pointAt] = useState<ElementChange>();
-  const [shown, setShown] = useState<{ finding: Finding; position?: number }>();
+  const [shown, setShown] = useState<{ finding: AccessibilityFinding; position?: number }>();
   const [wantedSide, inspect] = useState(0);
 
   // The neighbours are decoded ahead, once this step has been painted.
@@ -60,13 +60,13 @@ export function useInspection(id: string, run: Run, position: number, withChange
     return () => clearTimeout(timer);
   }, [id, run, position]);
 
-  const unrecorded =
+  const nullRunLog =
     run.start.recording === 'none' ? 'The recording level "none" keeps no screens' : undefined;
   const marked = pointed && changes?.includes(pointed) ? [pointed] : (changes ?? []);
   const plain = (title: string, files: FrameFiles | undefined, absence: string): Omit<Side, 'pointing'> => ({
     title,
     files,
-    absence: unrecorded ?? absence,
+    absence: nullRunLog ?? absence,
   });
   const screens: Omit<Side, 'pointing'>[] =
     shown?.position === position
@@ -76,7 +76,7 @@ export function useInspection(id: string, run: Run, position: number, withChange
             highlights: shown.finding.bounds.map((bounds) => ({ kind: 'finding', bounds })),
           },
         ]
-      : step?.startedAt && !unrecorded
+      : step?.startedAt && !nullRunLog
         ? [
             {
               ...plain('Before', beforeFiles, 'The screen was not read'),
