@@ -8,7 +8,7 @@ import { find, lacks, root } from '../testing/requirements';
 import { startScriptedModel } from '../testing/scripted-model';
 import { startTestPhone } from '../testing/test-phone';
 
-const CLOSE_WITHIN_MS = 20_000;
+const CLOSE_TIMEOUT_MS = 20_000;
 const SIZE = { width: 1280, height: 720 };
 
 export const electronArgs = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root];
@@ -42,7 +42,7 @@ async function openElectron(env, args) {
       .then(() => electron.close());
     const isLate = await Promise.race([
       closing.then(() => false),
-      sleep(CLOSE_WITHIN_MS, true, { ref: false }),
+      sleep(CLOSE_TIMEOUT_MS, true, { ref: false }),
     ]);
     if (!isLate) return;
     // Rarely, and for no known cause, Electron 25 under Playwright does not end. The app must have done its part.

@@ -6,7 +6,7 @@ import { startScriptedModel } from '../testing/scripted-model';
 import { startTestPhone } from '../testing/test-phone';
 import { ask, test } from './plain-app';
 
-const [PHONES, MEASURED_MS, MOST_MEGABYTES] = [16, 30_000, 1000];
+const [PHONES, MEASURED_MS, MAX_MEGABYTES] = [16, 30_000, 1000];
 /** A phone is starved if it gets less than this share of the median phone's steps. */
 const FAIR_SHARE = 0.75;
 
@@ -59,9 +59,9 @@ for (const [kind, equip] of Object.entries(kinds)) {
     console.table([
       {
         measure: `${PHONES} ${kind}: peak memory of the main process`,
-        target: `under ${MOST_MEGABYTES} MB`,
+        target: `under ${MAX_MEGABYTES} MB`,
         result: `${rounded(megabytes)} MB`,
-        verdict: verdict(megabytes < MOST_MEGABYTES),
+        verdict: verdict(megabytes < MAX_MEGABYTES),
       },
       {
         measure: `${PHONES} ${kind}: steps of each in ${MEASURED_MS / 1000} s`,

@@ -4,7 +4,7 @@ import { diffArrays } from 'diff';
 export type Pair<Item> = [Item, Item] | [Item, undefined] | [undefined, Item];
 
 // The best alignment takes the square of this in time.
-const MOST_EDITS = 600;
+const MAX_EDITS = 600;
 
 /** Pairs two lists in order by the first key. What is left between those pairs is paired by the next key, and so on. */
 export function align<Item>(ours: Item[], theirs: Item[], keys: ((item: Item) => string)[]): Pair<Item>[] {
@@ -30,7 +30,7 @@ function matches(ours: string[], theirs: string[]): [number, number][] {
     keys.flatMap((key, position) => (others.has(key) ? [position] : []));
   const [here, there] = [shared(ours, new Set(theirs)), shared(theirs, new Set(ours))];
   const comparator = (left: number, right: number): boolean => ours[left] === theirs[right];
-  const parts = diffArrays(here, there, { comparator, maxEditLength: MOST_EDITS });
+  const parts = diffArrays(here, there, { comparator, maxEditLength: MAX_EDITS });
   if (!parts) return firstMatches(ours, theirs);
   const found: [number, number][] = [];
   let [left, right] = [0, 0];

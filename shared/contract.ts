@@ -11,7 +11,7 @@ import {
 } from './devices';
 import { selfTestReportSchema } from './self-test';
 import { errorInfoSchema } from './errors';
-import { diagnosticSchema, LARGEST_FLOW, repairSchema } from './flows/reports';
+import { diagnosticSchema, MAX_FLOW_BYTES, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
 import { libraryMethods } from './methods/library';
 import { reviewMethods } from './methods/review';
@@ -34,8 +34,8 @@ import {
 } from './settings';
 import { bytesSchema } from './streams';
 
-export const LONGEST_GOAL = 10_000;
-export const LARGEST_UPLOAD = 2 * 1024 ** 3;
+export const MAX_GOAL_LENGTH = 10_000;
+export const MAX_UPLOAD_BYTES = 2 * 1024 ** 3;
 export const UPLOAD_PIECE = 512 * 1024;
 
 const none = z.null();
@@ -48,11 +48,11 @@ const key = z.string().max(4096).optional();
 const upload = z.uuid();
 const hostPath = z.string().max(4096);
 const flowFile = hostPath.regex(/\.(ya?ml|json)$/i);
-const flowText = z.string().max(LARGEST_FLOW);
+const flowText = z.string().max(MAX_FLOW_BYTES);
 
 export const goalSchema = z.object({
   device,
-  goal: z.string().trim().min(1, 'must not be empty').max(LONGEST_GOAL),
+  goal: z.string().trim().min(1, 'must not be empty').max(MAX_GOAL_LENGTH),
   ask: askSchema,
   /** Texts that must be on the final screen. */
   expect: z.array(z.string().trim().min(1, 'must not be empty').max(1000)).max(100),
@@ -98,7 +98,7 @@ const runCommandSchema = z.discriminatedUnion('do', [
 export type RunCommand = z.infer<typeof runCommandSchema>;
 
 export const secretNameSchema = z.string().regex(/^\w{1,100}$/, 'must be letters, digits and underscores');
-export const LONGEST_SECRET = 2000;
+export const MAX_SECRET_LENGTH = 2000;
 /** No value ever comes back. */
 const secretsSchema = z.array(
   z.object({ name: z.string(), place: z.enum(['keychain', 'memory', 'variable']) }),
@@ -166,11 +166,11 @@ export const liveMethods = {
     }),
     result: none,
   },
-  'runs.steer': { params: z.object({ run, order: runCommandSchema }), result: none },
+  'runs.control': { params: z.object({ run, order: runCommandSchema }), result: none },
   'runs.stop': { params: z.object({ run }), result: none },
   'runs.active': { params: none, result: z.array(run) },
   /** Ends the device's run by hand, so that the next action begins a new one. Gives the run that ended. */
-  'runs.cut': { params: z.object({ device }), result: run.nullable() },
+  'runs.endManual': { params: z.object({ device }), result: run.nullable() },
   'runs.check': { params: z.object({ device, frame: z.int(), index: z.int() }), result: none },
   'flows.chooseFolder': { params: none, result: hostPath.nullable() },
   'flows.list': {
@@ -214,7 +214,7 @@ export const liveMethods = {
   'models.test': { params: z.object({ model: modelSchema, key }), result: z.string() },
   'secrets.list': { params: none, result: secretsSchema },
   'secrets.save': {
-    params: z.object({ name: secretNameSchema, value: z.string().min(1).max(LONGEST_SECRET) }),
+    params: z.object({ name: secretNameSchema, value: z.string().min(1).max(MAX_SECRET_LENGTH) }),
     result: secretsSchema,
   },
   'secrets.delete': { params: z.object({ name: secretNameSchema }), result: secretsSchema },

@@ -52,7 +52,7 @@ export const tunnelSchema = z.object({
 });
 export type Tunnel = z.infer<typeof tunnelSchema>;
 
-export const tunnelInWords = ({ localPort, host, port }: Tunnel): string =>
+export const formatTunnel = ({ localPort, host, port }: Tunnel): string =>
   `127.0.0.1:${localPort} leads to ${host ? `${host}:${port}` : `the device's port ${port}`}`;
 
 export const deviceListSchema = z.object({
@@ -81,7 +81,7 @@ export type Backends = z.infer<typeof backendsSchema>;
 export const namedRoutes = ({ tree, input, text, picture }: Backends): [string, Backend][] =>
   Object.entries({ Tree: tree, Input: input, Text: text, GalleryImage: picture });
 
-export const routesInWords = (routes: Backends): string =>
+export const formatBackends = (routes: Backends): string =>
   namedRoutes(routes)
     .map(([purpose, { name }]) => `${purpose}: ${name}.`)
     .join(' ');

@@ -32,7 +32,7 @@ const skipReasons: Partial<Record<string, string>> = {
   NO_SESSION: 'it needs session mode',
 };
 
-export function selfTestInWords({ check, method, status, code = '', ms = 0 }: SelfTestResult): Finding {
+export function formatSelfTest({ check, method, status, code = '', ms = 0 }: SelfTestResult): Finding {
   const outcome = {
     ok: `${ms} ms`,
     failed: `failed with ${code}`,

@@ -56,7 +56,7 @@ it('the window and the command line refuse each other a device by name, and a ki
   const log = path.join(home, 'runs', id, 'events.jsonl');
   writeFileSync(log, readFileSync(log, 'utf8').replaceAll(/"at":"\d{4}/g, '"at":"2001'));
   await call('setup.save', { settings: { keepDays: 1 } });
-  expect((await call('runs.tidy')).moved).toEqual([]);
+  expect((await call('runs.applyRetention')).moved).toEqual([]);
   expect((await call('runs.delete', { runs: [id] })).refused).toMatchObject([
     { problem: { code: 'RUN_ACTIVE' } },
   ]);
@@ -64,7 +64,7 @@ it('the window and the command line refuse each other a device by name, and a ki
   await command.stop('SIGKILL');
   await call('runs.start', goal);
   expect(await call('runs.list')).toContainEqual(expect.objectContaining({ id, cutOff: true }));
-  expect((await call('runs.tidy')).moved).toEqual([id]);
+  expect((await call('runs.applyRetention')).moved).toEqual([id]);
 });
 
 it.skipIf(lacks('locks of suspended processes', 'POSIX signals', 'ps'))(

@@ -4,7 +4,7 @@ import { pause, withDeadline } from '../../shared/abort';
 import {
   beatsOf,
   lengthOf,
-  LONGEST_COMPOSITE_MS,
+  MAX_COMPOSITE_MS,
   type PointerStep,
   type Part,
   pointersIn,
@@ -21,7 +21,7 @@ import { withTypist } from './typing';
 
 const MOVE_EVERY_MS = 16;
 /** The rest is for a device that is slow over taps, text and pictures. */
-const WITHIN_MS = LONGEST_COMPOSITE_MS * 1.5;
+const TIMEOUT_MS = MAX_COMPOSITE_MS * 1.5;
 
 export const composite: Executor<'composite'> = async ({ steps }, context) => {
   const { device, signal } = context;
@@ -38,11 +38,11 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
   const onTimeout = (): Error =>
     new TapwardenError(
       'ACTION_INTERRUPTED',
-      `The steps took more than ${WITHIN_MS / 1000} s.`,
+      `The steps took more than ${TIMEOUT_MS / 1000} s.`,
       'Send fewer.',
     );
   try {
-    await withDeadline({ ms: WITHIN_MS, signal, onTimeout }, (inTime) =>
+    await withDeadline({ ms: TIMEOUT_MS, signal, onTimeout }, (inTime) =>
       player.play(steps, { ...context, signal: inTime }),
     );
   } catch (thrown) {

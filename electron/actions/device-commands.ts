@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { deviceActions } from '../../shared/actions/device-actions';
-import { routesInWords, tunnelInWords } from '../../shared/devices';
+import { formatBackends, formatTunnel } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/text';
 import { partOf, type Transferred } from '../devices/device';
@@ -40,7 +40,7 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
   },
   tunnel: async ({ port, host, local_port: localPort = 0 }, { device, signal, tunnels }) => {
     const tunnel = await tunnels.add(device, { port, host, localPort }, signal);
-    return { output: { text: `${tunnelInWords(tunnel)}\n`, data: { local_port: tunnel.localPort } } };
+    return { output: { text: `${formatTunnel(tunnel)}\n`, data: { local_port: tunnel.localPort } } };
   },
   close_tunnel: ({ local_port }, { device, tunnels }) => {
     if (tunnels.close(local_port, device.id)) return Promise.resolve({ confirm: () => 'It is closed.' });
@@ -54,6 +54,6 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
   ping: async (_, { device, signal }) => {
     await device.read(signal);
     const routes = await device.connect(signal);
-    return { output: { text: `${device.name} answers. ${routesInWords(routes)}\n`, data: { routes } } };
+    return { output: { text: `${device.name} answers. ${formatBackends(routes)}\n`, data: { routes } } };
   },
 };

@@ -10,7 +10,7 @@ import type { ExecutionContext } from './executor';
 import { placeOf } from './gestures';
 
 // Some versions of Android do not tell how long a password is.
-const LONGEST_UNSEEN_TEXT = 64;
+const MAX_UNSEEN_TEXT_LENGTH = 64;
 
 /** Gives the target the focus, and returns the field that has it then, if the tree shows one. */
 export async function focus(context: ExecutionContext): Promise<Element | undefined> {
@@ -47,7 +47,7 @@ export async function erase(
   );
   const length =
     !field || shown === PART_OF_A_SECRET || (isMasked(field) && shown === '')
-      ? LONGEST_UNSEEN_TEXT
+      ? MAX_UNSEEN_TEXT_LENGTH
       : shown.length;
   // END reaches only the end of the cursor's line, so what follows is deleted forwards.
   const keys = ['BACKSPACE', 'FORWARD_DELETE'].flatMap((key) => Array<Key>(length).fill(key));

@@ -8,9 +8,9 @@ import { containsPhrase, oneLine, quoted } from '../../shared/text';
 import { partOf } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
-import { mainList, resolveTarget, targetInWords } from './target';
+import { mainList, resolveTarget, formatTarget } from './target';
 
-const MOST_SCROLLS = 20;
+const MAX_SCROLLS = 20;
 
 /** The screen with the keyboard out of the way. */
 async function clearView({ uncover }: ExecutionContext): Promise<Screen> {
@@ -24,7 +24,7 @@ async function* scrolled(
   direction: 'up' | 'down',
   { device, signal, settle }: ExecutionContext,
 ): AsyncGenerator<Screen> {
-  for (let screen = from, scrolls = 0; scrolls < MOST_SCROLLS && mainList(screen); scrolls++) {
+  for (let screen = from, scrolls = 0; scrolls < MAX_SCROLLS && mainList(screen); scrolls++) {
     await device.input.scroll(...scrollPath(screen, mainList(screen), direction), SCROLL_MS, signal);
     const next = readable(await settle());
     if (fingerprint(next) === fingerprint(screen) || next.window !== from.window) return;
@@ -45,10 +45,10 @@ export const readScreen: Executor<'read_screen'> = async (_, context) => {
     texts.push(...previous.filter((text) => !overlap.has(text)));
     scrolls++;
   }
-  const cut = scrolls === MOST_SCROLLS;
+  const cut = scrolls === MAX_SCROLLS;
   return {
     output: {
-      text: [...texts, ...(cut ? [`[cut after ${MOST_SCROLLS} scrolls]`] : []), ''].join('\n'),
+      text: [...texts, ...(cut ? [`[cut after ${MAX_SCROLLS} scrolls]`] : []), ''].join('\n'),
       data: { texts, cut },
     },
   };
@@ -76,7 +76,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
   await context.device.input.tap(point, context.signal);
   return {
     path: [point],
-    confirm: () => `Tapped ${targetInWords(target, screen)}.`,
+    confirm: () => `Tapped ${formatTarget(target, screen)}.`,
   };
 };
 

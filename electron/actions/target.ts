@@ -90,7 +90,7 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
   };
 }
 
-export function targetInWords({ element, point }: Target, screen: Screen): string {
+export function formatTarget({ element, point }: Target, screen: Screen): string {
   if (!element) return point ? `${point.x},${point.y}` : 'the focused field';
   const name = elementName(element);
   const hasTwin = screen.elements.some((other) => other !== element && elementName(other) === name);

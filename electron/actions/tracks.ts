@@ -4,8 +4,8 @@ import type { Track } from '../devices/device';
 
 const SAMPLE_EVERY_MS = 16;
 /** Keeps a gesture within the length of a command line. */
-const MOST_SAMPLES = 32;
-const SHORTEST_TOUCH_MS = 50;
+const MAX_SAMPLES = 32;
+const MIN_TOUCH_MS = 50;
 
 /** Where a finger is, some time into its move. */
 export function pointOn(from: Point, { x, y, duration_ms = MOVE_MS }: PointerStep, elapsedMs: number): Point {
@@ -18,7 +18,7 @@ export function tracksOf(steps: Part[]): Track[] | undefined {
   if (!/^(down )+((move|wait) )*(up ?)+$/.test(steps.map(({ action }) => action).join(' '))) return undefined;
   const tracks = new Map<number, Track>();
   const beats = beatsOf(steps);
-  const samplesPerBeat = Math.max(1, Math.floor(MOST_SAMPLES / beats.filter(Array.isArray).length));
+  const samplesPerBeat = Math.max(1, Math.floor(MAX_SAMPLES / beats.filter(Array.isArray).length));
   let begunMs = 0;
   const extend = (moves: PointerStep[], lengthMs: number): void => {
     const count = moves.length > 0 ? Math.min(samplesPerBeat, Math.ceil(lengthMs / SAMPLE_EVERY_MS)) : 1;
@@ -40,6 +40,6 @@ export function tracksOf(steps: Part[]): Track[] | undefined {
     else if (beat.action === 'wait') extend([], Math.max(1, beat.duration_ms));
     else if (beat.action === 'down') tracks.set(beat.pointer ?? 0, [{ offsetMs: 0, x: beat.x, y: beat.y }]);
   }
-  if (begunMs === 0) extend([], SHORTEST_TOUCH_MS);
+  if (begunMs === 0) extend([], MIN_TOUCH_MS);
   return [...tracks.values()];
 }

@@ -13,7 +13,7 @@ import type { ExecutionContext, Executor } from './executor';
 import { erase, focus, isMasked, sameField } from './fields';
 import { hasArrived, holdsTyped } from './typed-text';
 
-const MOST_SLOW_PIECES = 40;
+const MAX_SLOW_PIECES = 40;
 const BETWEEN_SLOW_PIECES_MS = 40;
 const NOTHING_TYPED: ErrorCode[] = ['TEXT_UNSUPPORTED', 'CLIPBOARD_UNAVAILABLE'];
 
@@ -148,7 +148,7 @@ async function takeBack(
 
 /** Fields that reformat as they go drop keys that come too fast. */
 async function typeSlowly({ type: send }: TextInput, text: string, signal: AbortSignal): Promise<void> {
-  const size = Math.ceil(text.length / MOST_SLOW_PIECES);
+  const size = Math.ceil(text.length / MAX_SLOW_PIECES);
   for (let at = 0; at < text.length; at += size) {
     await pause(BETWEEN_SLOW_PIECES_MS, signal);
     await send(text.slice(at, at + size), signal);

@@ -20,7 +20,7 @@ export interface LoopWarning {
 type LoopCheck = (trail: StepSummary[], threshold: number) => LoopWarning | undefined;
 
 const NAVIGATION: ActionName[] = ['scroll', 'swipe', 'back', 'home', 'recents', 'wait'];
-const LONGEST_CYCLE = 5;
+const MAX_CYCLE_LENGTH = 5;
 
 const keyOf = ({ words, page }: StepSummary): string => `${words}\n${page}`;
 
@@ -72,7 +72,7 @@ export const repeatedAction: LoopCheck = (trail, threshold) => {
 /** The same few actions on the same pages, twice over. Work that gets somewhere shows new pages. */
 export const cycle: LoopCheck = (trail) => {
   const keys = trail.map(keyOf);
-  for (let length = 2; length <= LONGEST_CYCLE && length * 2 <= keys.length; length++) {
+  for (let length = 2; length <= MAX_CYCLE_LENGTH && length * 2 <= keys.length; length++) {
     const [earlier, later] = [keys.slice(-2 * length, -length), keys.slice(-length)];
     if (new Set(later).size === 1 || later.some((key, position) => key !== earlier[position])) continue;
     const round = trail.slice(-length).map(({ words }) => words);
@@ -110,7 +110,7 @@ export class LoopDetector {
   constructor(private readonly threshold: number) {}
 
   after(step: StepSummary): (LoopWarning & { isHopeless: boolean }) | undefined {
-    this.trail = [...this.trail, step].slice(-2 * Math.max(LONGEST_CYCLE, this.threshold));
+    this.trail = [...this.trail, step].slice(-2 * Math.max(MAX_CYCLE_LENGTH, this.threshold));
     const alarm = [repeatedAction, stuckScreen, cycle, navigationDrift]
       .map((guard) => guard(this.trail, this.threshold))
       .find(Boolean);

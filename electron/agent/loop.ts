@@ -174,7 +174,7 @@ class AgentLoop {
     // The description is shortened, which could leave half of a secret.
     const [step, words] = [
       log.nextStep(),
-      definitionOf(action.action).inWords(rewriteTexts(action, secrets.mask), ''),
+      definitionOf(action.action).format(rewriteTexts(action, secrets.mask), ''),
     ];
     this.steps++;
     await log.record({ type: 'proposed', step, by: 'planner', action, words, think, needsDecision: false });

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { argumentsOf } from '../../shared/actions/arguments';
 import { actionNames, definitionOf } from '../../shared/actions/catalogue';
 import { parseAction } from '../../shared/actions/parse';
-import { LONGEST_GOAL } from '../../shared/contract';
+import { MAX_GOAL_LENGTH } from '../../shared/contract';
 import { anyText, damaged, forAll, stretched, unlessHung, unlessRefused } from '../../testing/fuzz';
 import { parseGoal } from './planners/literal/instructions';
 import { parseReply } from './planners/model/reply';
@@ -73,7 +73,7 @@ it('any arguments give an action that can be worded, stored and read again, or a
       const action = await unlessRefused(() => parseAction(input));
       if (!action) return;
       expect(parseAction(JSON.parse(JSON.stringify(action)))).toEqual(action);
-      expect(definitionOf(action.action).inWords(action, 'it')).not.toMatch(/\[object |NaN/);
+      expect(definitionOf(action.action).format(action, 'it')).not.toMatch(/\[object |NaN/);
     },
     500,
   );
@@ -103,6 +103,6 @@ describe("the literal planner's goal", () => {
         if (action) expect(parseAction(action)).toMatchObject(action);
     };
     await forAll(damaged(...goals), check, 300);
-    await forAll(stretched(LONGEST_GOAL, ...goals), ({ text }) => check(text), 20);
+    await forAll(stretched(MAX_GOAL_LENGTH, ...goals), ({ text }) => check(text), 20);
   });
 });

@@ -48,7 +48,7 @@ export class ApiServer {
     const frames = new LiveFrames();
     const runs = new RunManager(services, {
       signal,
-      // The person answers through `runs.decide` and `runs.steer`.
+      // The person answers through `runs.decide` and `runs.control`.
       approver: { help: () => Promise.resolve(undefined) },
       isWatched: () => this.listeners.size > 0,
       beforeRun: (device) => this.context.watcher.include(device),

@@ -1,9 +1,9 @@
 import type { ServerEvent, Params } from '../../shared/contract';
 import { stopped, TapwardenError } from '../../shared/errors';
 import type { SuiteState } from '../../shared/flows/results';
-import { type Job, planSuite, skippedInWords } from '../flows/parse/discovery';
+import { type Job, planSuite, formatSkipped } from '../flows/parse/discovery';
 import { type Flow, stepsIn } from '../flows/parse/flow';
-import { faultInWords } from '../flows/parse/paths';
+import { formatDiagnostic } from '../flows/parse/paths';
 import { blockedFlows } from '../runner/kinds/flow';
 import type { RunManager } from '../runner/run-manager';
 import { runSuite } from '../runner/suite';
@@ -21,10 +21,10 @@ export class SuiteService {
 
   async start({ path: given, line, device, repeat, ...settings }: Params<'flows.run'>): Promise<void> {
     const { jobs: found, broken, skipped, faults, ...plan } = await planSuite([given]);
-    const notes = [...plan.notes, ...skipped.map(skippedInWords)];
+    const notes = [...plan.notes, ...skipped.map(formatSkipped)];
     const fault = faults.find(({ warning }) => !warning);
     if (fault && found.length === 0)
-      throw new TapwardenError('INVALID_FLOW', faultInWords(fault), 'Nothing ran.');
+      throw new TapwardenError('INVALID_FLOW', formatDiagnostic(fault), 'Nothing ran.');
     const jobs: Job[] =
       line === undefined
         ? found

@@ -3,7 +3,7 @@ import { appendFile, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { LARGEST_UPLOAD, type Params, UPLOAD_PIECE } from '../../shared/contract';
+import { MAX_UPLOAD_BYTES, type Params, UPLOAD_PIECE } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { windowsMisreads } from '../system/file-names';
 
@@ -18,7 +18,7 @@ export class Uploads {
     const file = path.join(folder, windowsMisreads(plain) ? `_${plain}` : plain);
     await mkdir(folder, { recursive: true });
     await appendFile(file, bytes);
-    if ((await stat(file)).size <= LARGEST_UPLOAD) return file;
+    if ((await stat(file)).size <= MAX_UPLOAD_BYTES) return file;
     await this.discard(upload);
     throw new TapwardenError('USAGE', `${name} is larger than 2 GB.`, 'Name it by its path instead.');
   }

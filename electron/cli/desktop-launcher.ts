@@ -8,7 +8,7 @@ import { oneLine, shorten } from '../../shared/text';
 import { ownAppImage, resourcesFolder } from '../system/installation';
 import type { CliContext } from './context';
 
-const DOWNLOAD_WITHIN_MS = 10 * 60_000;
+const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 // An exit with an error this soon means that the window never opened.
 const START_UP_MS = 10_000;
 
@@ -52,7 +52,7 @@ function hasElectronPackage(root: string): boolean {
 
 /** The `electron` package downloads its binary when first asked for it, noisily, so it is asked in a child. */
 async function electronBinary(root: string, signal: AbortSignal): Promise<string | undefined> {
-  const options = { cwd: root, signal, timeout: DOWNLOAD_WITHIN_MS };
+  const options = { cwd: root, signal, timeout: DOWNLOAD_TIMEOUT_MS };
   const asked = await promisify(execFile)(process.execPath, ['-p', 'require("electron")'], options).catch(
     () => undefined,
   );

@@ -9,7 +9,7 @@ import { SettingsFile } from '../storage/settings-file';
 import { readInput } from '../system/input-file';
 import type { Environment } from '../system/processes';
 
-const LARGEST_FILE = 1024 * 1024;
+const MAX_FILE_BYTES = 1024 * 1024;
 const modelVariables = providerNames.flatMap((name) => [
   providers[name].keyVariable,
   `${name.toUpperCase()}_MODEL`,
@@ -33,7 +33,7 @@ export async function withDotenv(
   const isNamed = typeof named === 'string';
   const file = isNamed ? named : '.env';
   if (!isNamed && !existsSync(file)) return { env };
-  const bytes = await readInput(file, LARGEST_FILE).catch((error: unknown) => {
+  const bytes = await readInput(file, MAX_FILE_BYTES).catch((error: unknown) => {
     if (isNamed) throw error;
     return Buffer.alloc(0);
   });

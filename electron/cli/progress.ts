@@ -1,7 +1,7 @@
 import { deviceLabel } from '../../shared/devices';
 import type { Outcome, RunEvent } from '../../shared/runs/events';
-import { type Crash, crashInWords } from '../../shared/runs/evidence';
-import { checkInWords } from '../../shared/screen/checks';
+import { type Crash, formatCrash } from '../../shared/runs/evidence';
+import { formatCheck } from '../../shared/screen/checks';
 
 export const outcomeCodes: Record<Outcome, number> = {
   passed: 0,
@@ -11,7 +11,7 @@ export const outcomeCodes: Record<Outcome, number> = {
   stopped: 4,
 };
 
-export const stackInWords = ({ stack }: Crash): string => stack.replace(/^/gm, '   ');
+export const formatStack = ({ stack }: Crash): string => stack.replace(/^/gm, '   ');
 
 export function progressLine(event: RunEvent): string | undefined {
   switch (event.type) {
@@ -22,7 +22,7 @@ export function progressLine(event: RunEvent): string | undefined {
     case 'action_finished':
       return event.message && `   ${event.ok ? '✓' : '✗'} ${event.message}`;
     case 'checked':
-      return `${checkInWords(event.check)}\n   ${event.held ? '✓' : '✗'} ${event.found}`;
+      return `${formatCheck(event.check)}\n   ${event.held ? '✓' : '✗'} ${event.found}`;
     case 'decided':
       return event.edit && `   Changed to: ${event.edit.words}`;
     case 'command_started':
@@ -30,7 +30,7 @@ export function progressLine(event: RunEvent): string | undefined {
     case 'command_ended':
       return event.message && event.status !== 'failed' ? `   ${event.status}: ${event.message}` : undefined;
     case 'crashed':
-      return `✗ ${crashInWords(event.crash)}${event.step ? ` (step ${event.step})` : ''}\n${stackInWords(event.crash)}`;
+      return `✗ ${formatCrash(event.crash)}${event.step ? ` (step ${event.step})` : ''}\n${formatStack(event.crash)}`;
     case 'noted':
       return event.text;
     case 'model_replied':

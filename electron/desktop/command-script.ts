@@ -6,7 +6,7 @@ import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
 
 const HEAD = '#!/bin/sh\n# The command line of the Tapwarden app, which wrote this file.\n';
-const LARGEST_SCRIPT = 16 * 1024;
+const MAX_SCRIPT_BYTES = 16 * 1024;
 
 /** A `tapwarden` command for Linux and macOS, which hands over to the launcher inside the app. */
 export const launcherScript = (resources: string): string =>
@@ -24,7 +24,7 @@ export function appImageScript(appImage: string): string {
 export async function refuseForeign(file: string): Promise<void> {
   const found = await unlessMissing(lstat(file));
   if (!found) return;
-  if (found.isFile() && found.size < LARGEST_SCRIPT && (await readText(file)).startsWith(HEAD)) return;
+  if (found.isFile() && found.size < MAX_SCRIPT_BYTES && (await readText(file)).startsWith(HEAD)) return;
   throw new TapwardenError(
     'FILE_ERROR',
     `${file} is already there, and this app did not write it.`,

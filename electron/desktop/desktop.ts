@@ -11,7 +11,7 @@ import { watchPage } from './page-errors';
 import { createWindow, rememberPlace } from './window';
 
 /** A phone that hangs must not keep the app open. What it has on loan is given back at the next connection. */
-const CLOSE_WITHIN_MS = 8000;
+const CLOSE_TIMEOUT_MS = 8000;
 
 interface Open {
   window: BrowserWindow;
@@ -112,7 +112,7 @@ export class Desktop {
     this.open = undefined;
     const remembered = rememberPlace(window);
     window.destroy();
-    const closing = [remembered, abortable(workbench.close(), AbortSignal.timeout(CLOSE_WITHIN_MS))].map(
+    const closing = [remembered, abortable(workbench.close(), AbortSignal.timeout(CLOSE_TIMEOUT_MS))].map(
       (work) => work.catch((error: unknown) => this.core.log.fault('Closing', error)),
     );
     return (this.closed = Promise.all(closing).then(() => this.core.log.write('The window is closed')));

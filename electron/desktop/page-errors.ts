@@ -1,8 +1,8 @@
 import { type BrowserWindow, dialog } from 'electron';
 import type { LogFile } from '../storage/log-file';
-import { faultInWords } from '../storage/redaction';
+import { formatError } from '../storage/redaction';
 
-const [MOST_CRASHES, CRASHES_WITHIN_MS] = [3, 60_000];
+const [MAX_CRASHES, CRASH_WINDOW_MS] = [3, 60_000];
 // Reloading from within the event can bring the main process down too.
 const RELOAD_AFTER_MS = 200;
 const ERROR_LEVEL = 3;
@@ -31,8 +31,8 @@ export function watchPage(window: BrowserWindow, log: LogFile, giveUp: () => voi
   webContents.on('render-process-gone', (_event, { reason, exitCode }) => {
     log.write(`The page is gone: ${reason}, exit code ${exitCode}`);
     const now = performance.now();
-    crashes = [...crashes.filter((at) => now - at < CRASHES_WITHIN_MS), now];
-    if (crashes.length < MOST_CRASHES) setTimeout(reload, RELOAD_AFTER_MS);
+    crashes = [...crashes.filter((at) => now - at < CRASH_WINDOW_MS), now];
+    if (crashes.length < MAX_CRASHES) setTimeout(reload, RELOAD_AFTER_MS);
     else void askAboutCrashes();
   });
   webContents.on('unresponsive', () => log.write('The page does not respond'));
@@ -41,6 +41,6 @@ export function watchPage(window: BrowserWindow, log: LogFile, giveUp: () => voi
     if (level < ERROR_LEVEL) return;
     const [, name = 'an error', message = ''] =
       /^(?:Uncaught (?:\(in promise\) )?)?(\w*Error): (.*)/.exec(text) ?? [];
-    log.write(`The page: ${faultInWords(name, message)} at ${source}:${line}`);
+    log.write(`The page: ${formatError(name, message)} at ${source}:${line}`);
   });
 }

@@ -4,11 +4,11 @@ import { PRACTICE_DEVICE } from '../../shared/devices';
 import type { Services } from '../services/services';
 import { nextTurn } from '../system/next-turn';
 
-const WITHIN_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 /** Does what is slow only the first time, before anybody waits for it. */
 export async function warmUp({ devices }: Services, loaded: Promise<unknown>): Promise<void> {
-  const signal = AbortSignal.timeout(WITHIN_MS);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   // The window opens on the practice phone. Drawing its first picture any sooner would delay the page.
   const [phone] = await Promise.all([devices.open(PRACTICE_DEVICE, signal), loaded]);
   await phone.capture.screenshot(signal);

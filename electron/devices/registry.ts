@@ -7,7 +7,7 @@ import {
 } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { quoted } from '../../shared/text';
-import { holderInWords, type Locks, type Release } from '../storage/locks';
+import { formatHolder, type Locks, type Release } from '../storage/locks';
 import type { Secrets } from '../storage/secrets';
 import type { Device } from './device';
 import type { DeviceProvider, ProviderClass, ProviderContext } from './provider';
@@ -88,7 +88,7 @@ export class DeviceRegistry {
       for (const name of await this.providerOf(id).lockNames(id)) {
         const taken = await this.options.leases.take(name);
         if (typeof taken !== 'function') {
-          const message = `${id} is being driven by ${holderInWords(taken)}.`;
+          const message = `${id} is being driven by ${formatHolder(taken)}.`;
           throw new TapwardenError('DEVICE_BUSY', message, 'Wait for that to end, or stop it.');
         }
         releases.push(taken);

@@ -5,8 +5,8 @@ import type { Tunnel } from '../../shared/devices';
 import { messageOf, stopped, TapwardenError } from '../../shared/errors';
 import { type Device, partOf } from './device';
 
-const MOST_TUNNELS = 32;
-const MOST_CONNECTIONS = 64;
+const MAX_TUNNELS = 32;
+const MAX_CONNECTIONS = 64;
 const SILENCE_AFTER_END_MS = 5000;
 
 interface Open {
@@ -25,10 +25,10 @@ export class Tunnels {
   }
 
   async add(device: Device, wanted: Omit<Tunnel, 'device'>, signal: AbortSignal): Promise<Tunnel> {
-    if (this.open.size >= MOST_TUNNELS)
+    if (this.open.size >= MAX_TUNNELS)
       throw new TapwardenError(
         'TUNNEL_FAILED',
-        `${MOST_TUNNELS} tunnels are open already.`,
+        `${MAX_TUNNELS} tunnels are open already.`,
         'Close one first.',
       );
     const dial = await partOf(device, 'network').route(wanted.port, wanted.host, signal);
@@ -38,7 +38,7 @@ export class Tunnels {
       { allowHalfOpen: true },
       (socket) => void relay(socket, dial, closing.signal),
     );
-    server.maxConnections = MOST_CONNECTIONS;
+    server.maxConnections = MAX_CONNECTIONS;
     setMaxListeners(0, closing.signal);
     await once(server.listen(wanted.localPort, '127.0.0.1'), 'listening').catch((error: unknown) => {
       const next = 'Name another local port, or none.';

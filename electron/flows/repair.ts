@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, stringify } from 'yaml';
 import { TapwardenError } from '../../shared/errors';
 import type { Repair } from '../../shared/flows/reports';
-import { type Selector, selectorInWords } from '../../shared/flows/selector';
+import { type Selector, formatSelector } from '../../shared/flows/selector';
 import { risksIn } from '../../shared/policy/risky-words';
 import { type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
 import { elementName } from '../../shared/screen/text';
@@ -141,7 +141,7 @@ export async function proposeRepair(
   const candidates = candidatesFor(missing, recorded, 'words' in step);
   const [best, second] = candidates;
   const isClear = best && best.score >= LIKELY && best.score - (second?.score ?? 0) >= CLEAR_LEAD;
-  const gone = `${selectorInWords({ text, id })}${recorded?.label && recorded.label !== text ? ` ("${recorded.label}")` : ''}`;
+  const gone = `${formatSelector({ text, id })}${recorded?.label && recorded.label !== text ? ` ("${recorded.label}")` : ''}`;
   const picked =
     isClear || !best
       ? undefined

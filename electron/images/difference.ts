@@ -6,7 +6,7 @@ import { type Bounds, heightOf, intersect, widthOf } from '../../shared/geometry
 import type { Frame } from '../../shared/screen/model';
 import { canvasOf } from './canvas';
 
-const MOST_PIXELS = 20e6;
+const MAX_PIXELS = 20e6;
 /** Pixels that differ in neighbouring cells of this size make one area. */
 const CELL = 16;
 const BAND = CELL * 8;
@@ -17,7 +17,7 @@ async function opened(png: Uint8Array | undefined): Promise<Canvas | undefined> 
   const header = Buffer.from(png.subarray(0, 24));
   const fits =
     header.toString('latin1', 12, 16) === 'IHDR' &&
-    header.readUInt32BE(16) * header.readUInt32BE(20) <= MOST_PIXELS;
+    header.readUInt32BE(16) * header.readUInt32BE(20) <= MAX_PIXELS;
   return fits ? canvasOf(png).catch(() => undefined) : undefined;
 }
 

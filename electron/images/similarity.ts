@@ -5,7 +5,7 @@ import { canvasOf } from './canvas';
 const [COLUMNS, ROWS] = [60, 120];
 // The status bar's clock and icons change by themselves.
 const STATUS_BAR_ROWS = 6;
-const SMALLEST_DIFFERENCE = 16;
+const MIN_DIFFERENCE = 16;
 
 export async function changedShare(before: Uint8Array, after: Uint8Array): Promise<number> {
   const cellsOf = async (png: Uint8Array): Promise<Uint8ClampedArray> => {
@@ -19,8 +19,7 @@ export async function changedShare(before: Uint8Array, after: Uint8Array): Promi
 }
 
 function differingShare(ours: Uint8ClampedArray, theirs: Uint8ClampedArray): number {
-  const differs = (at: number): boolean =>
-    Math.abs((ours[at] ?? 0) - (theirs[at] ?? 0)) >= SMALLEST_DIFFERENCE;
+  const differs = (at: number): boolean => Math.abs((ours[at] ?? 0) - (theirs[at] ?? 0)) >= MIN_DIFFERENCE;
   let changed = 0;
   for (let at = 0; at < ours.length; at += 4)
     if (differs(at) || differs(at + 1) || differs(at + 2)) changed++;

@@ -114,7 +114,7 @@ it('the person approves, rejects, hints and stops, and a call that was given up 
     .toMatchObject({ step, withdrawn: true });
   await expect(ask('runs.decide', { run, step, approved: true })).rejects.toThrow('not waiting');
 
-  await ask('runs.steer', { run, order: { do: 'hint', text: 'Leave the phone alone' } });
+  await ask('runs.control', { run, order: { do: 'hint', text: 'Leave the phone alone' } });
   expect(await call('home')).toMatchObject({
     isError: true,
     text: expect.stringContaining('Leave the phone alone'),

@@ -16,7 +16,7 @@ import { AgentRun, type CallResult } from './agent-run';
 const IDLE_MINUTES = 5;
 
 /** Clients give up on a call after 60 s, and some do not say so. */
-const LONGEST_WAIT_SECONDS = 50;
+const MAX_WAIT_SECONDS = 50;
 
 export interface McpClientConfig {
   name: () => string;
@@ -117,7 +117,7 @@ export class McpSession {
     work: (run: AgentRun, wanted: AbortSignal) => Promise<T>,
     vet?: (device: DeviceInfo) => void,
   ): Promise<T> {
-    const dueAt = Date.now() + LONGEST_WAIT_SECONDS * 1000;
+    const dueAt = Date.now() + MAX_WAIT_SECONDS * 1000;
     this.withdraw?.('Another call came while this one waited for the engineer.');
     return this.mutex(async () => {
       if (this.over) throw this.over;
@@ -154,8 +154,7 @@ export class McpSession {
       if (run.waitsForPerson) wanted.abort(new TapwardenError('NEEDS_APPROVAL', why, next));
     };
     const timer = setInterval(() => {
-      if (Date.now() >= dueAt)
-        this.withdraw?.(`The engineer did not answer within ${LONGEST_WAIT_SECONDS} s.`);
+      if (Date.now() >= dueAt) this.withdraw?.(`The engineer did not answer within ${MAX_WAIT_SECONDS} s.`);
     }, 250);
     try {
       return await work(run, AbortSignal.any([call, wanted.signal]));

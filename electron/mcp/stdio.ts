@@ -18,9 +18,9 @@ import { type ToolHandler, deskOf } from './tool-handler';
 import { refusal } from './tool-results';
 import { type Hello, readAddress } from './window-address';
 
-const WINDOW_ANSWERS_WITHIN_MS = 10_000;
+const WINDOW_TIMEOUT_MS = 10_000;
 /** The client has its own patience, and cancels when that is over. */
-const LONGEST_CALL_MS = 24 * 3600_000;
+const MAX_CALL_MS = 24 * 3600_000;
 
 /** Serves one client on standard input and output, until it leaves or the signal aborts. */
 export async function serveStdio(
@@ -66,7 +66,7 @@ class ToolProxy implements ToolHandler {
       const window = (this.window ??= await this.reachWindow());
       if (!window) return deskOf(this.visit()).call(name, args, signal);
       await this.leaveHere();
-      return window.callTool({ name, arguments: args }, undefined, { signal, timeout: LONGEST_CALL_MS }).then(
+      return window.callTool({ name, arguments: args }, undefined, { signal, timeout: MAX_CALL_MS }).then(
         (result) => result as CallToolResult,
         (error: unknown) =>
           refusal(
@@ -114,9 +114,9 @@ class ToolProxy implements ToolHandler {
     });
     try {
       socket.write(`${JSON.stringify({ ...this.wishes, key: address.key })}\n`);
-      await once(socket, 'data', { signal: AbortSignal.timeout(WINDOW_ANSWERS_WITHIN_MS) });
+      await once(socket, 'data', { signal: AbortSignal.timeout(WINDOW_TIMEOUT_MS) });
       // Its framing, a message to a line, is the same both ways.
-      await client.connect(new StdioServerTransport(socket, socket), { timeout: WINDOW_ANSWERS_WITHIN_MS });
+      await client.connect(new StdioServerTransport(socket, socket), { timeout: WINDOW_TIMEOUT_MS });
       return client;
     } catch {
       // An app that was killed leaves its address behind.

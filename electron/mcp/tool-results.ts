@@ -7,7 +7,7 @@ import type { Intervention } from '../session/run-control';
 import type { StepResult } from '../session/step';
 import type { CallResult } from './agent-run';
 
-const LONGEST_OUTPUT = 50_000;
+const MAX_OUTPUT_LENGTH = 50_000;
 
 type Content = CallToolResult['content'][number];
 
@@ -25,18 +25,18 @@ const imageOf = async (png: Uint8Array): Promise<Content> => ({
   data: Buffer.from(await painter.call('asJpeg', png)).toString('base64'),
 });
 
-const newsInWords = (news: Intervention): string =>
+const formatIntervention = (news: Intervention): string =>
   news.kind === 'hint'
     ? `The engineer says: ${news.text}`
     : `The engineer did this by hand. ${news.words}: ${news.message}`;
 
-function stepInWords(step: StepResult): string {
+function formatStep(step: StepResult): string {
   const { words, message, output, edited } = step;
   const done = edited ? `The engineer changed your action to this. ${words}` : words;
   const printed = output && output.text + (output.diagnostics ?? '');
   const whole =
     printed &&
-    `\n${shorten(printed.trimEnd(), LONGEST_OUTPUT)}${printed.length > LONGEST_OUTPUT ? ` [cut from ${printed.length} characters]` : ''}`;
+    `\n${shorten(printed.trimEnd(), MAX_OUTPUT_LENGTH)}${printed.length > MAX_OUTPUT_LENGTH ? ` [cut from ${printed.length} characters]` : ''}`;
   switch (step.status) {
     case 'ok':
       return `${done}:${whole || ` ${message}`}`;
@@ -67,8 +67,8 @@ export async function answerTo(
       ? 'TARGET_STALE: Nothing was done, because the engineer stepped in.'
       : 'NO_SNAPSHOT: Nothing was done: an index means nothing until you have seen the screen.';
   const lines = [
-    ...(step ? [stepInWords(step)] : wanted.action ? [skipped] : []),
-    ...news.map(newsInWords),
+    ...(step ? [formatStep(step)] : wanted.action ? [skipped] : []),
+    ...news.map(formatIntervention),
     ...(wanted.image && !frame.image ? ['The device gave no picture.'] : []),
     ...(wanted.tree ? [screenText(frame.screen)] : []),
   ];

@@ -9,8 +9,8 @@ import { writeFileAtomic } from '../system/atomic-write';
 import { McpSession } from './session';
 import { addressFile, type Hello, helloSchema, readAddress } from './window-address';
 
-const LONGEST_HELLO = 16 * 1024;
-const HELLO_WITHIN_MS = 10_000;
+const MAX_HELLO_LENGTH = 16 * 1024;
+const HELLO_TIMEOUT_MS = 10_000;
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
@@ -55,8 +55,8 @@ export async function openWindowSocket(runs: RunManager): Promise<() => Promise<
 /** The caller says no more until it is answered. */
 async function receive(caller: Socket, key: string): Promise<Hello> {
   let line = Buffer.alloc(0);
-  const signal = AbortSignal.timeout(HELLO_WITHIN_MS);
-  while (!line.includes('\n') && line.length < LONGEST_HELLO) {
+  const signal = AbortSignal.timeout(HELLO_TIMEOUT_MS);
+  while (!line.includes('\n') && line.length < MAX_HELLO_LENGTH) {
     await once(caller, 'readable', { signal });
     line = Buffer.concat([line, (caller.read() as Buffer | null) ?? Buffer.from('\n')]);
   }

@@ -12,7 +12,7 @@ export interface Budget {
 
 const BYTES_PER_TOKEN = 3;
 const IMAGE_TOKENS = 1200;
-const SHORTEST_USEFUL_REPLY = 150;
+const MIN_REPLY_TOKENS = 150;
 
 /** On the high side for English, since servers count differently and some not at all. */
 export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
@@ -42,7 +42,7 @@ export class BudgetTracker {
     const moneyLeft = maxCost - this.cost - (price ? costOf({ input, output: 0 }, price) : 0);
     const byCost = moneyLeft <= 0 ? 0 : moneyLeft / ((price?.output ?? 0) / 1e6);
     const byTokens = maxTokens - this.tokens - input;
-    if (Math.min(byCost, byTokens) >= SHORTEST_USEFUL_REPLY) return Math.floor(Math.min(byCost, byTokens));
+    if (Math.min(byCost, byTokens) >= MIN_REPLY_TOKENS) return Math.floor(Math.min(byCost, byTokens));
     const cap = byCost < byTokens ? `cost cap of ${dollars(maxCost)}` : `cap of ${maxTokens} tokens`;
     throw new TapwardenError(
       'LIMIT_REACHED',

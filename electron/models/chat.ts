@@ -64,8 +64,8 @@ const usageSchema = z.object({
   cost: z.number().min(0).optional().catch(undefined),
 });
 
-const LONGEST_REPLY = 100_000;
-const LONGEST_WAIT_MS = 300_000;
+const MAX_REPLY_LENGTH = 100_000;
+const MAX_WAIT_MS = 300_000;
 const FINAL: ErrorCode[] = [
   'MODEL_UNAUTHORIZED',
   'MODEL_OUT_OF_MEMORY',
@@ -122,7 +122,7 @@ export class Chat {
         if (isObjection && this.dialect.bePlain()) continue;
 
         const delay = retryDelay(thrown, retries);
-        if (delay === undefined || delay > LONGEST_WAIT_MS || retries++ === this.options.retries) throw error;
+        if (delay === undefined || delay > MAX_WAIT_MS || retries++ === this.options.retries) throw error;
         onText(`${error.message} Trying again in ${Math.ceil(delay / 1000)} s.`);
         await pause(delay, signal);
       }
@@ -156,10 +156,10 @@ export class Chat {
       for await (const part of parts) {
         extend();
         absorb(part, completion);
-        if (completion.text.length > LONGEST_REPLY) {
+        if (completion.text.length > MAX_REPLY_LENGTH) {
           throw new TapwardenError(
             'MODEL_BAD_REPLY',
-            `${name} wrote more than ${LONGEST_REPLY} characters for one step.`,
+            `${name} wrote more than ${MAX_REPLY_LENGTH} characters for one step.`,
             'Choose another model.',
           );
         }

@@ -3,7 +3,7 @@ import { nestsDeeperThan } from '../../shared/nesting';
 
 const THINKING_ENDS = '</think>';
 /** JSON can be read deeper than it can be written again. */
-const DEEPEST_NESTING = 100;
+const MAX_DEPTH = 100;
 
 /** The one JSON object in a reply that has this key. */
 export function objectWith(key: string, text: string): Record<string, unknown> {
@@ -47,7 +47,7 @@ function objectsIn(text: string): Record<string, unknown>[] {
     } else if (depth > 0 && character === '}' && --depth === 0) {
       try {
         const object = JSON.parse(text.slice(start, at + 1)) as Record<string, unknown>;
-        if (!nestsDeeperThan(DEEPEST_NESTING, object)) objects.push(object);
+        if (!nestsDeeperThan(MAX_DEPTH, object)) objects.push(object);
       } catch {
         // Braces in prose.
       }

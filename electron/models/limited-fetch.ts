@@ -1,11 +1,11 @@
 import { TapwardenError } from '../../shared/errors';
 
 const MB = 1024 * 1024;
-const LARGEST_STREAM = 32 * MB;
+const MAX_STREAM_BYTES = 32 * MB;
 /** An event of a stream ends at a blank line, and any other body is one piece. The library holds a piece whole. */
-const LARGEST_PIECE = 4 * MB;
+const MAX_PIECE_BYTES = 4 * MB;
 /** The library searches an unfinished event from its start each time that more of it arrives. */
-const LARGEST_EVENT = MB;
+const MAX_EVENT_BYTES = MB;
 const BLANK_LINE = /\n\r?\n|\r\r/;
 
 const tooLarge = (limit: number, how: string): TapwardenError =>
@@ -20,13 +20,13 @@ export const limitedFetch: typeof fetch = async (address, options) => {
   const response = await fetch(address, options);
   if (!response.body) return response;
   const isStream = response.headers.get('content-type')?.includes('event-stream');
-  const largest = isStream ? LARGEST_EVENT : LARGEST_PIECE;
+  const largest = isStream ? MAX_EVENT_BYTES : MAX_PIECE_BYTES;
   let [total, piece] = [0, 0];
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
       total += chunk.length;
       piece = BLANK_LINE.test(Buffer.from(chunk).toString('latin1')) ? 0 : piece + chunk.length;
-      if (total > LARGEST_STREAM) throw tooLarge(LARGEST_STREAM, 'for one request');
+      if (total > MAX_STREAM_BYTES) throw tooLarge(MAX_STREAM_BYTES, 'for one request');
       if (piece > largest) throw tooLarge(largest, 'in one piece');
       output.enqueue(chunk);
     },

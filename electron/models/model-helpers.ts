@@ -1,4 +1,4 @@
-import { LONGEST_TYPED_TEXT } from '../../shared/actions/text-actions';
+import { MAX_TYPED_TEXT_LENGTH } from '../../shared/actions/text-actions';
 import { TapwardenError } from '../../shared/errors';
 import type { ModelHelpers } from '../actions/prepare';
 import { objectWith } from './json-reply';
@@ -54,7 +54,7 @@ export function modelAssistant(consultant: ModelSession): ModelHelpers {
         'text',
         task,
         { instruction, text },
-        ({ length }) => length <= LONGEST_TYPED_TEXT,
+        ({ length }) => length <= MAX_TYPED_TEXT_LENGTH,
         signal,
       );
     },

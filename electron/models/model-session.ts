@@ -14,7 +14,7 @@ export interface Query<Answer> {
 
 const ASKED_AGAIN = 3;
 // Room for a model that reasons before it answers.
-const LONGEST_REPLY_TOKENS = 8192;
+const MAX_REPLY_TOKENS = 8192;
 
 /** Puts questions to the model: within the caps, on the record, and again while its answer is unusable. */
 export class ModelSession {
@@ -31,10 +31,7 @@ export class ModelSession {
   }
 
   get replyTokens(): number {
-    return Math.min(
-      LONGEST_REPLY_TOKENS,
-      Math.floor(this.contextTokens / (this.contextTokens > 8192 ? 4 : 8)),
-    );
+    return Math.min(MAX_REPLY_TOKENS, Math.floor(this.contextTokens / (this.contextTokens > 8192 ? 4 : 8)));
   }
 
   async ask<Answer>(

@@ -5,7 +5,7 @@ import { redact } from '../storage/redaction';
 import type { Services } from './services';
 
 const LOG_LINES = 100;
-const ANSWER_WITHIN_MS = 3000;
+const ANSWER_TIMEOUT_MS = 3000;
 
 /** What a report of a fault in Tapwarden needs. It changes nothing on a device, and contacts no model. */
 export async function readDiagnostics(core: Services): Promise<string> {
@@ -42,7 +42,7 @@ async function describeSetup({ preferences, secrets }: Services): Promise<string
 }
 
 async function describeDevices({ devices }: Services): Promise<string[]> {
-  const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
+  const signal = AbortSignal.timeout(ANSWER_TIMEOUT_MS);
   return (
     await Promise.all(devices.providers.map(async (each) => (await each.describeSetup?.(signal)) ?? []))
   ).flat();

@@ -5,12 +5,12 @@ import type { EventOf } from '../../shared/runs/events';
 import type { Screen } from '../../shared/screen/model';
 import type { ResolvedTarget } from '../actions/executor';
 import { prepare, type Prepared } from '../actions/prepare';
-import { type Target, targetInWords } from '../actions/target';
+import { type Target, formatTarget } from '../actions/target';
 import { actionKey } from './action-key';
 import type { PolicyDecision } from './policy/policy';
 import { appActedOn } from './policy/risks';
 import type { Proposal, StepContext } from './step';
-import { actionInWords, forTheRecord, isPasswordField, MASK, outlineOf, secretNameFor } from './step-text';
+import { formatAction, forTheRecord, isPasswordField, MASK, outlineOf, secretNameFor } from './step-text';
 
 export type Approved = { status: 'approved'; verdict: PolicyDecision; by: Proposal['by'] } & Prepared;
 
@@ -111,7 +111,7 @@ export class Approval {
   checkNewTarget(action: DeviceAction, scene: ResolvedTarget, by: Proposal['by']): void {
     const verdict = this.judge(action, scene, by);
     if (by === 'person' || verdict.effect === 'allow' || !this.asksAbout(verdict)) return;
-    const message = `${targetInWords(scene.target, scene.screen)} is in sight now, and was not tapped. ${verdict.risk ?? ''}.`;
+    const message = `${formatTarget(scene.target, scene.screen)} is in sight now, and was not tapped. ${verdict.risk ?? ''}.`;
     throw new TapwardenError('NEEDS_APPROVAL', message, 'Tap it with a step of its own.');
   }
 
@@ -202,6 +202,6 @@ export class Approval {
     screen: Screen,
   ): NonNullable<EventOf<'decided'>['edit']> {
     const recorded = forTheRecord(action, target, this.context.secrets.mask);
-    return { action: recorded, words: actionInWords(recorded, target, screen), target: outlineOf(target) };
+    return { action: recorded, words: formatAction(recorded, target, screen), target: outlineOf(target) };
   }
 }

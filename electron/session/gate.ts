@@ -12,7 +12,7 @@ import { executionContext } from './execution-context';
 import { isDisconnect } from './reconnector';
 import { NO_SCREEN } from './screen/current-screen';
 import type { Proposal, StepContext, StepResult } from './step';
-import { changeInWords, startOf } from './step-text';
+import { formatChange, startOf } from './step-text';
 
 /** They send nothing, so a crash may end them early. */
 const WAITS = ['wait', 'wait_for_content'];
@@ -118,7 +118,7 @@ export class Gate {
     device.confirmInput?.();
     const confirmed = confirm && (await reconnector.retry(async () => confirm(frame.screen)));
     const message =
-      confirmed ?? (output ? startOf(output, secrets.mask) : changeInWords(before, frame.screen));
+      confirmed ?? (output ? startOf(output, secrets.mask) : formatChange(before, frame.screen));
     await log.record({ type: 'action_finished', step: this.step, ok: true, message, path });
     await screen.record(frame);
     reaction.actionEnded(approved.action, actionKey(approved, this.seen), before, frame.screen);

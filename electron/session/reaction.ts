@@ -4,7 +4,7 @@ import { focusedField } from '../../shared/screen/find';
 import type { Element, Screen } from '../../shared/screen/model';
 
 /** An app that waits for its server may show nothing for this long. */
-const REACTS_WITHIN_MS = 5000;
+const REACTION_TIMEOUT_MS = 5000;
 
 /** They ask the app to do something, which may be done twice if they are repeated. */
 const REQUESTS: DeviceAction['action'][] = [
@@ -59,7 +59,7 @@ export class Reaction {
     if (isRequest || GESTURES.includes(action))
       this.awaited = {
         screen: before,
-        dueAt: performance.now() + REACTS_WITHIN_MS,
+        dueAt: performance.now() + REACTION_TIMEOUT_MS,
         request: isRequest ? key : undefined,
       };
     // Without elements, only the picture shows a change.

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { explain, stopped } from '../../shared/errors';
 import type { Repair } from '../../shared/flows/reports';
 import type { RunResult } from '../../shared/runs/events';
-import { type Crash, crashInWords } from '../../shared/runs/evidence';
+import { type Crash, formatCrash } from '../../shared/runs/evidence';
 import type { Check } from '../../shared/screen/checks';
 import { deviceLocked, type Frame, type Screen } from '../../shared/screen/model';
 import { secretsNamedIn } from '../../shared/secret-references';
@@ -131,7 +131,7 @@ export class RunSession implements StepContext {
       signals,
     );
     // Nothing gets past a stop: no `optional`, no `retry`, no planner. The collector turns it into a failure.
-    const onCrash = (crash: Crash): unknown => isAutomated && signals.crash(stopped(crashInWords(crash)));
+    const onCrash = (crash: Crash): unknown => isAutomated && signals.crash(stopped(formatCrash(crash)));
     this.evidence =
       writer &&
       new EvidenceCollector({ device, journal: writer, secrets, signal: signals.stop, apps, onCrash });

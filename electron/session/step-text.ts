@@ -5,10 +5,10 @@ import { fingerprint } from '../../shared/screen/current';
 import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
 import { shorten } from '../../shared/text';
 import type { ActionOutput } from '../actions/executor';
-import { type Target, targetInWords } from '../actions/target';
+import { type Target, formatTarget } from '../actions/target';
 import { rewriteTexts } from '../masking/texts';
 
-const LONGEST_OUTPUT = 4000;
+const MAX_OUTPUT_LENGTH = 4000;
 export const MASK = '••••';
 
 /** The secret that stands in for a password that was written out. */
@@ -21,11 +21,8 @@ export const isPasswordField = (target: Target | undefined): boolean =>
   target?.element?.state.includes('password') === true;
 
 /** Without a target, the action is described as it was proposed. */
-export const actionInWords = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
-  definitionOf(action.action).inWords(
-    action,
-    target ? targetInWords(target, screen) : unresolvedName(action),
-  );
+export const formatAction = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
+  definitionOf(action.action).format(action, target ? formatTarget(target, screen) : unresolvedName(action));
 
 /** An action as it may be kept: with no secret in it, nor a PIN or password that was written out. */
 export function forTheRecord(
@@ -42,8 +39,8 @@ export function forTheRecord(
 /** Secrets are concealed before the cut, which could otherwise leave half of one. */
 export function startOf({ text, diagnostics = '' }: ActionOutput, conceal: (text: string) => string): string {
   const whole = conceal(text + diagnostics).trimEnd();
-  if (whole.length <= LONGEST_OUTPUT) return whole || 'There was no output.';
-  return `${shorten(whole, LONGEST_OUTPUT)} [cut from ${whole.length} characters]`;
+  if (whole.length <= MAX_OUTPUT_LENGTH) return whole || 'There was no output.';
+  return `${shorten(whole, MAX_OUTPUT_LENGTH)} [cut from ${whole.length} characters]`;
 }
 
 function unresolvedName(action: DeviceAction): string {
@@ -61,7 +58,7 @@ export function outlineOf(target: Target | undefined): { index?: number; bounds:
   return element && { index: element.index, bounds: element.bounds };
 }
 
-export function changeInWords(before: Screen, after: Screen): string {
+export function formatChange(before: Screen, after: Screen): string {
   if (after.doubtful)
     return `The picture changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
   if (isOnlyPixels(after)) return 'Sent. Only the picture can show what it did.';

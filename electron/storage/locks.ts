@@ -16,13 +16,13 @@ export interface Holder {
 }
 
 const [HEARTBEAT_MS, SILENT_AFTER_MS] = [5000, 30_000];
-const LONGEST_RETRY_MS = 30;
-const LONGEST_WAIT_MS = 60_000;
+const MAX_RETRY_MS = 30;
+const MAX_WAIT_MS = 60_000;
 
 /** This process's own files need no guessing. */
 const held = new Set<string>();
 
-export function holderInWords({ pid, role }: Holder): string {
+export function formatHolder({ pid, role }: Holder): string {
   if (pid === process.pid) return 'another run or action of this Tapwarden';
   return `${role === 'window' ? 'the Tapwarden window' : `"tapwarden ${role}"`} (process ${pid})`;
 }
@@ -59,7 +59,7 @@ export class Locks {
       if (!rival) return release;
       // Two came at once, and each may have seen the other.
       await release();
-      await sleep(randomInt(LONGEST_RETRY_MS));
+      await sleep(randomInt(MAX_RETRY_MS));
     }
   }
 
@@ -67,11 +67,11 @@ export class Locks {
   async during<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     const { value: taken } = await poll(() => this.take(name), {
       until: (each) => typeof each === 'function',
-      timeoutMs: LONGEST_WAIT_MS,
-      intervalMs: randomInt(LONGEST_RETRY_MS),
+      timeoutMs: MAX_WAIT_MS,
+      intervalMs: randomInt(MAX_RETRY_MS),
     });
     if (typeof taken === 'function') return work().finally(taken);
-    const message = `The ${name} cannot be changed while ${holderInWords(taken)} is changing it.`;
+    const message = `The ${name} cannot be changed while ${formatHolder(taken)} is changing it.`;
     throw new TapwardenError('FILE_ERROR', message, 'Let that go on if it is suspended, or end it.');
   }
 

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { shorten } from '../../shared/text';
 import { describeFault, redact } from './redaction';
 
-export const LARGEST_LOG = 1024 * 1024;
+export const MAX_LOG_BYTES = 1024 * 1024;
 export const LOGS_KEPT = 3;
-const LONGEST_ENTRY = 4000;
+const MAX_ENTRY_LENGTH = 4000;
 
 /**
  * Tapwarden's own log. Callers give it codes and names, never a person's or a screen's text. Files are numbered
@@ -23,7 +23,7 @@ export class LogFile {
   }
 
   write(text: string): void {
-    const entry = shorten(redact(this.conceal(text)), LONGEST_ENTRY);
+    const entry = shorten(redact(this.conceal(text)), MAX_ENTRY_LENGTH);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       appendFileSync(this.fileWithRoom(), `${new Date().toISOString()} [${process.pid}] ${entry}\n`);
@@ -49,7 +49,7 @@ export class LogFile {
     const numbers = this.numbers();
     const newest = numbers.at(-1) ?? 1;
     const size = statSync(this.fileOf(newest), { throwIfNoEntry: false })?.size ?? 0;
-    if (size < LARGEST_LOG) return this.fileOf(newest);
+    if (size < MAX_LOG_BYTES) return this.fileOf(newest);
     for (const old of numbers.slice(0, 1 - LOGS_KEPT)) rmSync(this.fileOf(old), { force: true });
     return this.fileOf(newest + 1);
   }

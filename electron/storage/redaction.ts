@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { TapwardenError } from '../../shared/errors';
 import { escapeRegExp } from '../../shared/text';
 
-const MOST_FRAMES = 12;
+const MAX_FRAMES = 12;
 const ENGINE_ERROR = /^(Type|Range|Reference)Error$/;
 const WEB_ADDRESS = /\b((?:https?|wss?):\/\/)(?:[^\s/]*@)?([^\s/?#"')]+)[^\s"')]*/gi;
 
@@ -16,7 +16,7 @@ export function redact(text: string, home = os.homedir()): string {
 }
 
 /** Any message may repeat a screen, so only the JavaScript engine's is kept, up to where it quotes a value. */
-export const faultInWords = (name: string, message: string): string =>
+export const formatError = (name: string, message: string): string =>
   ENGINE_ERROR.test(name) ? `${name}: ${message.replace(/\s*(\(reading|Received|['"`:\n])[^]*/, '')}` : name;
 
 /** What went wrong, and where in the code, with none of the user's text. */
@@ -25,6 +25,6 @@ export function describeFault(error: unknown): string {
   if (error instanceof TapwardenError) return error.code;
   const { name, message, stack = '', code, syscall } = error as NodeJS.ErrnoException;
   const frames = stack.replace(message, '').match(/^ +at .+/gm) ?? [];
-  const what = [faultInWords(name, message), code, syscall].filter(Boolean).join(' ');
-  return [what, ...frames.slice(0, MOST_FRAMES)].join('\n');
+  const what = [formatError(name, message), code, syscall].filter(Boolean).join(' ');
+  return [what, ...frames.slice(0, MAX_FRAMES)].join('\n');
 }

@@ -10,7 +10,7 @@ const VARIABLE = 'TAPWARDEN_SECRET_';
 /** A keychain is not listed, so it holds the names too. */
 const NAMES_ACCOUNT = 'secret-names';
 // Anything shorter would be found, loosely spelt, in ordinary words.
-const [SHORTEST_LOOSE, SHORTEST_PART] = [6, 4];
+const [MIN_LOOSE_LENGTH, MIN_PART_LENGTH] = [6, 4];
 
 /** Stands for what a field holds when that is only some of a secret. */
 export const PART_OF_A_SECRET = '[part of a secret]';
@@ -18,7 +18,7 @@ export const PART_OF_A_SECRET = '[part of a secret]';
 /** Apps regroup digits and change case, and logs percent-encode. */
 function spellingsOf(value: string): string {
   const bare = value.replace(/[\s-]/g, '');
-  if (bare.length < SHORTEST_LOOSE) return escapeRegExp(value);
+  if (bare.length < MIN_LOOSE_LENGTH) return escapeRegExp(value);
   const exact = [
     value,
     encodeURIComponent(Buffer.from(value).toString()),
@@ -42,7 +42,7 @@ export class Secrets {
   private readonly hidden = new Map<string, string>();
   private readonly typed = new Set<string>();
   private loading?: Promise<void>;
-  private conceal = (text: string): string => text;
+  private replaceSecrets = (text: string): string => text;
 
   constructor(
     env: Environment,
@@ -115,11 +115,11 @@ export class Secrets {
   isPartOfOne(text: string): boolean {
     const fits = (value: string): boolean =>
       value.startsWith(text) || (text.length * 2 >= value.length && isSubsequence(text, value));
-    return text.length >= SHORTEST_PART && [...this.typed].some(fits);
+    return text.length >= MIN_PART_LENGTH && [...this.typed].some(fits);
   }
 
   /** Puts a reference in place of every secret that is known so far. */
-  readonly mask = (text: string): string => this.conceal(text);
+  readonly mask = (text: string): string => this.replaceSecrets(text);
 
   /** Whether the text holds a secret, or a reference to one. */
   occurIn(text: string): boolean {
@@ -157,7 +157,7 @@ export class Secrets {
       [SECRET_REFERENCE.source, ...longestFirst.map(([each]) => `(${spellingsOf(each)})`)].join('|'),
       'g',
     );
-    this.conceal = (text) =>
+    this.replaceSecrets = (text) =>
       text.replace(pattern, (found, reference: string | undefined, ...groups: unknown[]) =>
         reference
           ? found

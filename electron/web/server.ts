@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
-import { LARGEST_REQUEST } from '../../shared/request-size';
+import { MAX_REQUEST_BYTES } from '../../shared/request-size';
 import type { ApiServer } from '../api/server';
 import { securityHeaders } from './security-headers';
 
@@ -17,14 +17,14 @@ export interface WebServer {
 }
 
 /** Room for the id around a request. */
-const LARGEST_MESSAGE = LARGEST_REQUEST + 64;
+const MAX_MESSAGE_BYTES = MAX_REQUEST_BYTES + 64;
 const callSchema = z.object({ id: z.int(), request: z.unknown() });
 
 /** Serves the interface on loopback. The token leads every path, so no cookie can carry it to another port. */
 export async function serve(workbench: ApiServer, rendererFolder: string, port: number): Promise<WebServer> {
   const prefix = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
   const files = sirv(rendererFolder, { dev: true });
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: LARGEST_MESSAGE });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   const server = createServer();
   await once(server.listen(port, '127.0.0.1'), 'listening');
   const bound = (server.address() as AddressInfo).port;

@@ -1,4 +1,4 @@
-import { LARGEST_UPLOAD, UPLOAD_PIECE } from '../../shared/contract';
+import { MAX_UPLOAD_BYTES, UPLOAD_PIECE } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
 import { call } from './client';
 
@@ -8,7 +8,7 @@ export async function withUpload<T>(
   work: (path: string) => Promise<T>,
   onProgress?: (bytes: number) => void,
 ): Promise<T> {
-  if (file.size > LARGEST_UPLOAD)
+  if (file.size > MAX_UPLOAD_BYTES)
     throw new TapwardenError('USAGE', `${file.name} is larger than 2 GB.`, 'Name it by its path instead.');
   const [upload, name] = [crypto.randomUUID(), file.name.slice(-60)];
   try {

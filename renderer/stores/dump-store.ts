@@ -5,7 +5,7 @@ import { call } from '../api/client';
 import { withUpload } from '../api/upload';
 import { show } from './app-store';
 
-const LARGEST_FILE = 16 * 1024 * 1024;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export const useDump = create<{ name?: string; frame?: Frame; isOpening?: boolean }>(() => ({}));
 
@@ -18,7 +18,7 @@ export function openDump(files: File[]): Promise<void> {
 }
 
 async function read(files: File[]): Promise<void> {
-  const large = files.find(({ size }) => size > LARGEST_FILE);
+  const large = files.find(({ size }) => size > MAX_FILE_BYTES);
   if (large)
     throw new TapwardenError(
       'USAGE',

@@ -32,7 +32,7 @@ export const isEditing = (run: Run): boolean => editIn(useEdits.getState(), run)
 export const useEdit = (run: Run | undefined): Edit | undefined => useEdits((state) => editIn(state, run));
 
 /** The edit as a sentence; undefined while its arguments are not valid. */
-export function editInWords({ action, values }: Edit, screen: Screen | undefined): string | undefined {
+export function formatEdit({ action, values }: Edit, screen: Screen | undefined): string | undefined {
   const definition = definitionOf(action);
   const element = screen?.elements[Number(values.index) - 1];
   const named = [
@@ -41,7 +41,7 @@ export function editInWords({ action, values }: Edit, screen: Screen | undefined
     definition.aim === 'pointer' ? values.text : undefined,
   ].find(Boolean);
   try {
-    return definition.inWords(
+    return definition.format(
       parseAction({ ...values, action }),
       element ? elementName(element) : typeof named === 'string' ? named : 'the focused field',
     );

@@ -136,7 +136,7 @@ export async function emptyTrash(): Promise<void> {
 }
 
 export async function tidyRuns(): Promise<void> {
-  const result = await call('runs.tidy', null);
+  const result = await call('runs.applyRetention', null);
   offerUndo(result.moved, true);
   if (result.moved.length + result.refused.length > 0) await afterMoving(result);
 }

@@ -116,7 +116,7 @@ export async function startGoal(device: string, draft = useLive.getState().draft
 export const stopRun = ({ start }: Run): void => void call('runs.stop', { run: start.id }).catch(report);
 
 export function steer({ start }: Run, order: RunCommand): void {
-  const send = (): Promise<unknown> => call('runs.steer', { run: start.id, order });
+  const send = (): Promise<unknown> => call('runs.control', { run: start.id, order });
   // What the person has typed reaches the device before the agent has it back.
   (order.do === 'resume' || order.do === 'step' ? inputSent(start.device.id).then(send) : send()).catch(
     report,

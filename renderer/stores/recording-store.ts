@@ -14,12 +14,12 @@ export const setRecording = (device: string, mode: RecordingMode | undefined): v
   useRecording.setState({ [device]: mode });
 
 export function startRecording(device: string): void {
-  call('runs.cut', { device }).then(() => setRecording(device, 'acting'), report);
+  call('runs.endManual', { device }).then(() => setRecording(device, 'acting'), report);
 }
 
 export function finishRecording(device: string): void {
   setRecording(device, undefined);
-  call('runs.cut', { device }).then((run) => saveAsTest(run ?? undefined), report);
+  call('runs.endManual', { device }).then((run) => saveAsTest(run ?? undefined), report);
 }
 
 export function addCheck({ device, serial }: LiveFrame, index: number): void {

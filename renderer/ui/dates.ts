@@ -1,5 +1,5 @@
 /** The year is said only if it is not this one. */
-export function dateInWords(iso: string): string {
+export function formatDate(iso: string): string {
   const date = new Date(iso);
   return date.toLocaleString(undefined, {
     year: date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric',

@@ -24,9 +24,9 @@ export interface Control {
 }
 
 // A clickable node larger than this is a page or a backdrop.
-const LARGEST_SHARE = 0.5;
-const LONGEST_PATH = 6;
-const LONGEST_SPEECH = 1000;
+const MAX_SHARE = 0.5;
+const MAX_PATH_LENGTH = 6;
+const MAX_SPEECH_LENGTH = 1000;
 
 /** The controls of the app on this screen. */
 export function controlsOf(screen: Screen): Control[] {
@@ -48,7 +48,7 @@ export function controlsOf(screen: Screen): Control[] {
       !isSystemUi(node) &&
       // Android's own dialogs, such as the one after a crash.
       node.app !== SYSTEM_APP &&
-      areaOf(node.bounds) <= areaOf(whole) * LARGEST_SHARE;
+      areaOf(node.bounds) <= areaOf(whole) * MAX_SHARE;
     const spoken = speech[position] ?? '';
     // Without an id or a label, its width helps to tell it from a control in the same place on another page.
     const name = node.id || `${paths[position]?.join()} ${spoken ? '' : widthOf(node.bounds)}`;
@@ -91,7 +91,7 @@ function readUpwards(nodes: UiNode[]): { speech: string[]; groups: Set<number> }
   for (let position = nodes.length - 1; position >= 0; position--) {
     const node = nodes[position] as UiNode;
     const own = oneLine(node.description) || oneLine(`${node.text.trim() || node.hint} ${speech[position]}`);
-    speech[position] = own.slice(0, LONGEST_SPEECH);
+    speech[position] = own.slice(0, MAX_SPEECH_LENGTH);
     if (node.parent === null) continue;
     if (isTouchable(node) || has(node, 'scrollable') || groups.has(position)) groups.add(node.parent);
     if (!isTouchable(node)) speech[node.parent] = `${speech[position]} ${speech[node.parent]}`;
@@ -110,7 +110,7 @@ function pathsOf(nodes: UiNode[]): string[][] {
     const column = last && last.bottom > bounds[1] && !(above && isContainer(above)) ? last.column + 1 : 0;
     lastOfKind.set(kind, { bottom: bounds[3], column });
     const step = `${className.replace(/.*\./, '')}${column}`;
-    paths[position] = id ? [id] : [...(paths[parent ?? -1] ?? []), step].slice(-LONGEST_PATH);
+    paths[position] = id ? [id] : [...(paths[parent ?? -1] ?? []), step].slice(-MAX_PATH_LENGTH);
   });
   return paths;
 }

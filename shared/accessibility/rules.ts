@@ -4,7 +4,7 @@ import { quoted } from '../text';
 import { type Control, controlsOf } from './controls';
 import type { Violation, AccessibilityRule } from './findings';
 
-const SMALLEST_DP = 48;
+const MIN_DP = 48;
 const BASE_DENSITY = 160;
 // These hold no other views, so no edge can hide a label of theirs.
 const PLAIN_WIDGET = /(ImageButton|ImageView|Switch|CheckBox|RadioButton|SeekBar)$/;
@@ -23,7 +23,7 @@ export function faultsOn(screen: Screen, density: number | undefined): Violation
     ),
     ...grouped(small, ({ identity }) => identity).map((twins) => {
       const { width, height } = sizeInDp(twins[0], density ?? BASE_DENSITY);
-      const advice = `Make it at least ${SMALLEST_DP} × ${SMALLEST_DP} dp, with padding or with minWidth and minHeight.`;
+      const advice = `Make it at least ${MIN_DP} × ${MIN_DP} dp, with padding or with minWidth and minHeight.`;
       return fault('small-target', twins, `${nameOf(twins[0])} is ${width} × ${height} dp`, advice);
     }),
     ...namesakesIn(controls).map((namesakes) => {
@@ -93,7 +93,7 @@ function isTooSmall(control: Control, density: number): boolean {
   const { width, height } = sizeInDp(control, density);
   // A control around it may take its touches. If that one is too small as well, it is the one to report.
   if (inWeb || isInline || owner || !element.touchable) return false;
-  return (width < SMALLEST_DP && !cut.width) || (height < SMALLEST_DP && !cut.height);
+  return (width < MIN_DP && !cut.width) || (height < MIN_DP && !cut.height);
 }
 
 function namesakesIn(controls: Control[]): Some[] {

@@ -43,12 +43,12 @@ export const keyCodes: ReadonlyMap<string, number> = new Map([
   ...series('CUT COPY PASTE', 277),
 ]);
 
-const HIGHEST_KEY_CODE = 400;
+const MAX_KEY_CODE = 400;
 
 /** The number of a key given as `back`, `volume up`, `KEYCODE_BACK` or `4`. */
 export function keyCodeOf(key: string | number): number | undefined {
   const spelled = String(key).trim().toUpperCase().replace(/[ -]/g, '_');
-  if (/^\d+$/.test(spelled)) return +spelled > 0 && +spelled <= HIGHEST_KEY_CODE ? +spelled : undefined;
+  if (/^\d+$/.test(spelled)) return +spelled > 0 && +spelled <= MAX_KEY_CODE ? +spelled : undefined;
   const name = spelled.replace(/^KEYCODE_/, '');
   return keyCodes.get(everydayNames[name] ?? name);
 }

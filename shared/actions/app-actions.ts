@@ -54,7 +54,7 @@ export const appActions = {
     aliases: ['start_app'],
     argAliases: { app: 'package', name: 'package' },
     positional: [['package'], ['package', 'activity']],
-    inWords: (args) => `Open ${args.package}`,
+    format: (args) => `Open ${args.package}`,
   }),
   switch_app: define({
     description: 'Bring an app to the front as it was left',
@@ -63,7 +63,7 @@ export const appActions = {
     aim: 'nothing',
     risk: 'none',
     ...byPackage,
-    inWords: (args) => `Switch to ${args.package}`,
+    format: (args) => `Switch to ${args.package}`,
   }),
   stop_app: define({
     description: 'Force an app to stop',
@@ -72,7 +72,7 @@ export const appActions = {
     aim: 'nothing',
     risk: 'none',
     ...byPackage,
-    inWords: (args) => `Stop ${args.package}`,
+    format: (args) => `Stop ${args.package}`,
   }),
   kill_app: define({
     description: 'End the process of an app in the background, as Android does when memory is short',
@@ -82,7 +82,7 @@ export const appActions = {
     risk: 'none',
     notOffered: true,
     ...byPackage,
-    inWords: (args) => `End the process of ${args.package}`,
+    format: (args) => `End the process of ${args.package}`,
   }),
   set_permission: define({
     description: "Grant or revoke an app's runtime permission",
@@ -95,7 +95,7 @@ export const appActions = {
     risk: { always: "Changes an app's permissions", rule: 'permissions' },
     notOffered: true,
     positional: [['package', 'permission']],
-    inWords: ({ package: holder, permission, revoke }) =>
+    format: ({ package: holder, permission, revoke }) =>
       `${revoke ? 'Revoke' : 'Grant'} ${permission === 'all' ? 'all permissions' : permission} for ${holder}`,
   }),
   clear_app_data: define({
@@ -105,7 +105,7 @@ export const appActions = {
     aim: 'nothing',
     risk: { always: "Erases the app's data", rule: 'deleting' },
     ...byPackage,
-    inWords: (args) => `Erase the data of ${args.package}`,
+    format: (args) => `Erase the data of ${args.package}`,
   }),
   open_url: define({
     description: 'Open a web address or a deep link',
@@ -125,7 +125,7 @@ export const appActions = {
     aim: 'nothing',
     risk: 'none',
     positional: [['url']],
-    inWords: ({ url }) => `Open ${url}`,
+    format: ({ url }) => `Open ${url}`,
   }),
   open_settings: define({
     description: 'Open a page of the system settings',
@@ -134,7 +134,7 @@ export const appActions = {
     aim: 'nothing',
     risk: 'none',
     positional: [['setting']],
-    inWords: ({ setting = 'main' }) => `Open the ${setting} settings`,
+    format: ({ setting = 'main' }) => `Open the ${setting} settings`,
   }),
   list_apps: define({
     description: 'List the packages that the user installed; with the Portal, also their labels',
@@ -143,7 +143,7 @@ export const appActions = {
     aim: 'device',
     risk: 'none',
     aliases: ['list_packages', 'get_apps'],
-    inWords: () => 'List the apps',
+    format: () => 'List the apps',
   }),
   install: define({
     description: 'Install an APK from this computer',
@@ -158,7 +158,7 @@ export const appActions = {
     aliases: ['install_app'],
     argAliases: { apk_path: 'path' },
     positional: [['path']],
-    inWords: ({ path, grant_permissions }) =>
+    format: ({ path, grant_permissions }) =>
       `Install ${path}${grant_permissions ? ' with all its permissions' : ''}`,
   }),
   uninstall: define({
@@ -168,6 +168,6 @@ export const appActions = {
     aim: 'device',
     risk: { always: 'Removes an app and its data', rule: 'deleting' },
     ...byPackage,
-    inWords: (args) => `Uninstall ${args.package}`,
+    format: (args) => `Uninstall ${args.package}`,
   }),
 };

@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { count, quoted } from '../text';
 import { define, duration, key, pixel } from './definition';
 
-export const MOST_PARTS = 100;
-export const LONGEST_COMPOSITE_MS = 60_000;
-export const MOST_POINTERS = 10;
-const MOST_PICTURES = 10;
+export const MAX_PARTS = 100;
+export const MAX_COMPOSITE_MS = 60_000;
+export const MAX_POINTERS = 10;
+const MAX_PICTURES = 10;
 export const MOVE_MS = 300;
 
 const pointer = z
   .int()
   .min(0)
-  .max(MOST_POINTERS - 1)
+  .max(MAX_POINTERS - 1)
   .optional()
   .describe('which finger; 0 unless given');
 const place = { x: pixel, y: pixel };
@@ -69,19 +69,19 @@ export function pointersIn(parts: Part[]): number | string {
 function faultIn(parts: Part[]): string | undefined {
   const pointers = pointersIn(parts);
   if (typeof pointers === 'string') return pointers;
-  if (parts.filter(({ action }) => action === 'screenshot').length > MOST_PICTURES)
-    return `may hold at most ${MOST_PICTURES} screenshots`;
+  if (parts.filter(({ action }) => action === 'screenshot').length > MAX_PICTURES)
+    return `may hold at most ${MAX_PICTURES} screenshots`;
   const ms = beatsOf(parts).reduce(
     (sum, beat) =>
       sum + (Array.isArray(beat) ? lengthOf(beat) : beat.action === 'wait' ? beat.duration_ms : 0),
     0,
   );
-  return ms > LONGEST_COMPOSITE_MS
-    ? `would take ${ms / 1000} s, and may take ${LONGEST_COMPOSITE_MS / 1000}`
+  return ms > MAX_COMPOSITE_MS
+    ? `would take ${ms / 1000} s, and may take ${MAX_COMPOSITE_MS / 1000}`
     : undefined;
 }
 
-function partInWords(each: Part): string {
+function formatPart(each: Part): string {
   const who = 'pointer' in each && each.pointer ? `pointer ${each.pointer} ` : '';
   switch (each.action) {
     case 'tap':
@@ -111,7 +111,7 @@ export const composite = define({
     steps: z
       .array(partSchema)
       .min(1)
-      .max(MOST_PARTS)
+      .max(MAX_PARTS)
       .superRefine((parts, context) => {
         const message = faultIn(parts);
         if (message) context.addIssue({ code: 'custom', message });
@@ -122,5 +122,5 @@ export const composite = define({
   risk: { always: 'What its later steps will touch is not known beforehand', rule: 'composites' },
   notOffered: true,
   positional: [['steps']],
-  inWords: ({ steps }) => `Do ${count(steps.length, 'step')}: ${steps.map(partInWords).join('; ')}`,
+  format: ({ steps }) => `Do ${count(steps.length, 'step')}: ${steps.map(formatPart).join('; ')}`,
 });

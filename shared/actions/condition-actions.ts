@@ -11,7 +11,7 @@ const systemSwitch = (title: string): ActionDefinition<typeof state> => ({
   risk: 'none',
   notOffered: true,
   positional: [['state']],
-  inWords: (args) => (args.state ? `Turn ${title} ${args.state}` : `Switch ${title}`),
+  format: (args) => (args.state ? `Turn ${title} ${args.state}` : `Switch ${title}`),
 });
 
 export const placeSchema = z
@@ -36,7 +36,7 @@ export const conditionActions = {
     risk: 'none',
     notOffered: true,
     positional: [['place']],
-    inWords: ({ place }) => (place ? `Set the location to ${place}` : 'Stop setting the location'),
+    format: ({ place }) => (place ? `Set the location to ${place}` : 'Stop setting the location'),
   }),
   add_media: define({
     description: "Put a picture or video from this computer into the device's gallery",
@@ -46,6 +46,6 @@ export const conditionActions = {
     risk: { always: 'Copies files to the device', rule: 'files' },
     notOffered: true,
     positional: [['path']],
-    inWords: ({ path }) => `Add ${path} to the gallery`,
+    format: ({ path }) => `Add ${path} to the gallery`,
   }),
 };

@@ -32,7 +32,7 @@ export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   argAliases?: Record<string, string>;
   /** The ways to give its arguments by position on the command line. */
   positional?: string[][];
-  inWords(args: z.infer<Args>, target: string): string;
+  format(args: z.infer<Args>, target: string): string;
 }
 
 export const define = <Args extends z.ZodObject>(

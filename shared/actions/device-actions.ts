@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { rootModeSchema } from '../devices';
 import { define, name, noArgs } from './definition';
 
-export const LONGEST_SCRIPT = 10_000;
+export const MAX_SCRIPT_LENGTH = 10_000;
 
 const port = z.int().min(1).max(65_535);
 
@@ -17,7 +17,7 @@ export const deviceActions = {
     aliases: ['push_file'],
     argAliases: { source: 'local', dest: 'remote' },
     positional: [['local', 'remote']],
-    inWords: ({ local, remote }) => `Push ${local} to ${remote}`,
+    format: ({ local, remote }) => `Push ${local} to ${remote}`,
   }),
   pull: define({
     description: 'Copy a file or folder from the device to this computer',
@@ -31,7 +31,7 @@ export const deviceActions = {
     aliases: ['pull_file'],
     argAliases: { path: 'remote' },
     positional: [['remote'], ['remote', 'local']],
-    inWords: ({ remote, local }) => `Pull ${remote}${local ? ` to ${local}` : ''}`,
+    format: ({ remote, local }) => `Pull ${remote}${local ? ` to ${local}` : ''}`,
   }),
   shell: define({
     description: "Run a command line in the device's shell",
@@ -40,10 +40,10 @@ export const deviceActions = {
         .string()
         .trim()
         .min(1)
-        .max(LONGEST_SCRIPT)
+        .max(MAX_SCRIPT_LENGTH)
         .regex(/^[^\0]*$/, 'must not hold a NUL')
         .describe('as the shell should read it'),
-      input: z.string().max(LONGEST_SCRIPT).optional().describe('what the command reads'),
+      input: z.string().max(MAX_SCRIPT_LENGTH).optional().describe('what the command reads'),
       root: z.boolean().optional().describe('short for root_mode required'),
       root_mode: rootModeSchema
         .optional()
@@ -53,21 +53,21 @@ export const deviceActions = {
     aim: 'device',
     risk: { always: 'Runs a shell command', rule: 'shell' },
     positional: [['command']],
-    inWords: ({ command, root, root_mode = root ? 'required' : 'never' }) =>
+    format: ({ command, root, root_mode = root ? 'required' : 'never' }) =>
       `Run${{ required: ' as root', auto: ', as root if need be', never: '' }[root_mode]}: ${command}`,
   }),
   execute: define({
     description:
       'Run JavaScript in the page as the body of an async function, and give what it returns as JSON',
     args: z.object({
-      script: z.string().trim().min(1).max(LONGEST_SCRIPT).describe('may use await and return'),
+      script: z.string().trim().min(1).max(MAX_SCRIPT_LENGTH).describe('may use await and return'),
     }),
     requires: ['scripts'],
     aim: 'window',
     risk: { always: 'Runs JavaScript with all the rights of the page', rule: 'scripts' },
     argAliases: { code: 'script', expression: 'script' },
     positional: [['script']],
-    inWords: ({ script }) => `Run in the page: ${script}`,
+    format: ({ script }) => `Run in the page: ${script}`,
   }),
   tunnel: define({
     description:
@@ -86,7 +86,7 @@ export const deviceActions = {
     risk: { always: "Opens a way into the device's network", rule: 'tunnels' },
     notOffered: true,
     positional: [['port'], ['host', 'port']],
-    inWords: ({ host, port: to }) => `Open a tunnel to ${host ? `${host}:${to}` : `the device's port ${to}`}`,
+    format: ({ host, port: to }) => `Open a tunnel to ${host ? `${host}:${to}` : `the device's port ${to}`}`,
   }),
   close_tunnel: define({
     description: 'Close a tunnel to this device',
@@ -96,7 +96,7 @@ export const deviceActions = {
     risk: 'none',
     notOffered: true,
     positional: [['local_port']],
-    inWords: ({ local_port }) => `Close the tunnel on port ${local_port}`,
+    format: ({ local_port }) => `Close the tunnel on port ${local_port}`,
   }),
   date: define({
     description: "Read the device's date and time",
@@ -105,13 +105,13 @@ export const deviceActions = {
     aim: 'device',
     risk: 'none',
     aliases: ['get_date'],
-    inWords: () => 'Read the date',
+    format: () => 'Read the date',
   }),
   ping: define({
     description: 'Check that the device answers, and say by which routes',
     args: noArgs,
     aim: 'device',
     risk: 'none',
-    inWords: () => 'Ping the device',
+    format: () => 'Ping the device',
   }),
 };

@@ -20,7 +20,7 @@ export const displayActions = {
     requires: ['system'],
     aim: 'device',
     risk: 'none',
-    inWords: () => 'Wake the screen',
+    format: () => 'Wake the screen',
   }),
   unlock: define({
     description: 'Wake the screen and get past the lock screen',
@@ -29,7 +29,7 @@ export const displayActions = {
     aim: 'nothing',
     risk: { always: 'Unlocks the device, and wrong tries can lock it for good', rule: 'unlocking' },
     positional: [['pin']],
-    inWords: ({ pin }) => `Unlock the screen${pin ? ' with a PIN' : ''}`,
+    format: ({ pin }) => `Unlock the screen${pin ? ' with a PIN' : ''}`,
   }),
   rotate: define({
     description: 'Turn the screen and keep it so; auto hands it back to the sensor',
@@ -43,7 +43,7 @@ export const displayActions = {
     aim: 'nothing',
     risk: 'none',
     positional: [['orientation']],
-    inWords: ({ orientation }) =>
+    format: ({ orientation }) =>
       orientation ? `Rotate to ${orientation.replace('_', ' ')}` : 'Rotate the screen',
   }),
   screenshot: define({
@@ -56,7 +56,7 @@ export const displayActions = {
     aliases: ['take_screenshot'],
     argAliases: { filename: 'out', output_path: 'out' },
     positional: [['out']],
-    inWords: () => 'Take a screenshot',
+    format: () => 'Take a screenshot',
   }),
   record_screen: define({
     description: 'Record the screen to an MP4',
@@ -70,7 +70,7 @@ export const displayActions = {
     aliases: ['screen_record'],
     argAliases: { output_path: 'out' },
     positional: [['out']],
-    inWords: ({ duration_ms = 10_000 }) => `Record the screen for ${duration_ms / 1000} s`,
+    format: ({ duration_ms = 10_000 }) => `Record the screen for ${duration_ms / 1000} s`,
   }),
   frames: define({
     description: 'Save screenshots at a steady rate',
@@ -84,7 +84,7 @@ export const displayActions = {
     aliases: ['screen_frames'],
     argAliases: { output_dir: 'out' },
     positional: [['out']],
-    inWords: ({ duration_ms = 5000, fps = 2 }) =>
+    format: ({ duration_ms = 5000, fps = 2 }) =>
       `Take ${fps} screenshots a second for ${duration_ms / 1000} s`,
   }),
 };

@@ -4,7 +4,7 @@ import { define, duration, id, index, key, name, noArgs, pixel, point } from './
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
 const times = z.int().min(1).max(1000).optional().describe('how often; once unless given');
-const timesInWords = (args: { times?: number }): string =>
+const formatTimes = (args: { times?: number }): string =>
   (args.times ?? 1) > 1 ? ` ${args.times ?? 1} times` : '';
 
 const pointer = z.object({
@@ -31,7 +31,7 @@ export const screenActions = {
     risk: 'target',
     aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap', 'ui_tap_by'],
     positional: [['x', 'y']],
-    inWords: (args, target) => `Tap ${target}${timesInWords(args)}`,
+    format: (args, target) => `Tap ${target}${formatTimes(args)}`,
   }),
   double_tap: define({
     description: 'Tap an element twice, named as for tap',
@@ -40,7 +40,7 @@ export const screenActions = {
     aim: 'pointer',
     risk: 'target',
     positional: [['x', 'y']],
-    inWords: (_, target) => `Double-tap ${target}`,
+    format: (_, target) => `Double-tap ${target}`,
   }),
   right_click: define({
     description: 'Click with the right button, named as for tap',
@@ -49,7 +49,7 @@ export const screenActions = {
     aim: 'pointer',
     risk: 'target',
     positional: [['x', 'y']],
-    inWords: (_, target) => `Right-click ${target}`,
+    format: (_, target) => `Right-click ${target}`,
   }),
   long_press: define({
     description: 'Touch and hold an element, named as for tap',
@@ -61,7 +61,7 @@ export const screenActions = {
     risk: 'target',
     aliases: ['longpress', 'long_tap'],
     positional: [['x', 'y']],
-    inWords: (_, target) => `Long-press ${target}`,
+    format: (_, target) => `Long-press ${target}`,
   }),
   swipe: define({
     description: 'Move a finger across the screen, in a direction or from x1,y1 to x2,y2',
@@ -85,7 +85,7 @@ export const screenActions = {
     risk: 'target',
     argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
     positional: [['direction'], ['x1', 'y1', 'x2', 'y2'], ['x1', 'y1', 'x2', 'y2', 'duration_ms']],
-    inWords: ({ direction, x1, y1, x2, y2 }) =>
+    format: ({ direction, x1, y1, x2, y2 }) =>
       x1 === undefined ? `Swipe ${direction ?? ''}` : `Swipe from ${[x1, y1].join()} to ${[x2, y2].join()}`,
   }),
   drag: define({
@@ -104,7 +104,7 @@ export const screenActions = {
       ['x1', 'y1', 'x2', 'y2'],
       ['x1', 'y1', 'x2', 'y2', 'duration_ms'],
     ],
-    inWords: ({ x1, y1, x2, y2 }) => `Drag from ${x1},${y1} to ${x2},${y2}`,
+    format: ({ x1, y1, x2, y2 }) => `Drag from ${x1},${y1} to ${x2},${y2}`,
   }),
   scroll: define({
     description: 'Scroll the main list, or the list named by index or id; down reveals what is below',
@@ -122,14 +122,14 @@ export const screenActions = {
     aim: 'list',
     risk: 'none',
     positional: [['direction']],
-    inWords: ({ direction = 'down' }) => `Scroll ${direction}`,
+    format: ({ direction = 'down' }) => `Scroll ${direction}`,
   }),
   enter: define({
     description: 'Press Enter',
     args: noArgs,
     aim: 'window',
     risk: 'submit',
-    inWords: () => 'Press Enter',
+    format: () => 'Press Enter',
   }),
   press: define({
     description: 'Press a key, such as tab, delete, volume_up or KEYCODE_MENU',
@@ -143,7 +143,7 @@ export const screenActions = {
     aliases: ['keyevent', 'press_key', 'press_keys'],
     argAliases: { keys: 'key', code: 'key', keycode: 'key', button: 'key' },
     positional: [['key']],
-    inWords: (args) => `Press the ${args.key} key${timesInWords(args)}`,
+    format: (args) => `Press the ${args.key} key${formatTimes(args)}`,
   }),
   hide_keyboard: define({
     description: 'Hide the soft keyboard',
@@ -151,7 +151,7 @@ export const screenActions = {
     requires: ['system'],
     aim: 'window',
     risk: 'none',
-    inWords: () => 'Hide the keyboard',
+    format: () => 'Hide the keyboard',
   }),
   back: define({
     description: 'Go back',
@@ -159,7 +159,7 @@ export const screenActions = {
     requires: ['history'],
     aim: 'window',
     risk: 'none',
-    inWords: () => 'Go back',
+    format: () => 'Go back',
   }),
   home: define({
     description: 'Go to the home screen',
@@ -167,7 +167,7 @@ export const screenActions = {
     requires: ['system'],
     aim: 'nothing',
     risk: 'none',
-    inWords: () => 'Go to the home screen',
+    format: () => 'Go to the home screen',
   }),
   recents: define({
     description: 'Show the recent apps',
@@ -175,7 +175,7 @@ export const screenActions = {
     requires: ['system'],
     aim: 'nothing',
     risk: 'none',
-    inWords: () => 'Show the recent apps',
+    format: () => 'Show the recent apps',
   }),
   notifications: define({
     description: 'Open the notification shade',
@@ -183,6 +183,6 @@ export const screenActions = {
     requires: ['system'],
     aim: 'nothing',
     risk: 'none',
-    inWords: () => 'Open the notifications',
+    format: () => 'Open the notifications',
   }),
 };

@@ -10,7 +10,7 @@ export const skills = {
     requires: ['tree'],
     aim: 'window',
     risk: 'none',
-    inWords: () => 'Read the whole page',
+    format: () => 'Read the whole page',
   }),
   find_and_tap: define({
     description: 'Scroll until an element with this label shows, and tap it',
@@ -21,7 +21,7 @@ export const skills = {
     risk: 'none',
     argAliases: { text: 'query' },
     positional: [['query']],
-    inWords: ({ query }) => `Find ${quoted(query)} and tap it`,
+    format: ({ query }) => `Find ${quoted(query)} and tap it`,
   }),
   wait_for_content: define({
     description: 'Wait until this text shows, or without one until any new text does',
@@ -34,7 +34,7 @@ export const skills = {
     risk: 'none',
     argAliases: { query: 'text' },
     positional: [['text']],
-    inWords: ({ text }) => `Wait for ${text ? quoted(text) : 'new content'}`,
+    format: ({ text }) => `Wait for ${text ? quoted(text) : 'new content'}`,
   }),
   submit_message: define({
     description: 'Tap the Send or Submit button',
@@ -42,7 +42,7 @@ export const skills = {
     requires: ['tree'],
     aim: 'pointer',
     risk: { always: 'Sends something', rule: 'sending' },
-    inWords: (_, target) => `Send by tapping ${target}`,
+    format: (_, target) => `Send by tapping ${target}`,
   }),
   compose_email: define({
     description: 'Open a draft in the mail app, without sending it',
@@ -56,7 +56,7 @@ export const skills = {
     risk: 'none',
     argAliases: { query: 'to' },
     positional: [['to']],
-    inWords: ({ to }) => `Draft an email to ${to}`,
+    format: ({ to }) => `Draft an email to ${to}`,
   }),
   remember: define({
     description: 'Note a fact for later steps; the last ten are kept',
@@ -64,7 +64,7 @@ export const skills = {
     aim: 'device',
     risk: 'none',
     argAliases: { information: 'text' },
-    inWords: ({ text }) => `Remember ${quoted(text)}`,
+    format: ({ text }) => `Remember ${quoted(text)}`,
   }),
   wait: define({
     description: 'Wait for something to load',
@@ -72,7 +72,7 @@ export const skills = {
     aim: 'nothing',
     risk: 'none',
     positional: [['duration_ms']],
-    inWords: ({ duration_ms = 2000 }) => `Wait ${duration_ms / 1000} s`,
+    format: ({ duration_ms = 2000 }) => `Wait ${duration_ms / 1000} s`,
   }),
   ask_user: define({
     description: 'Ask the engineer for what only they can give or do, such as a one-time code',
@@ -81,7 +81,7 @@ export const skills = {
     risk: 'none',
     needs: 'person',
     argAliases: { text: 'question' },
-    inWords: ({ question }) => `Ask for help: ${quoted(question)}`,
+    format: ({ question }) => `Ask for help: ${quoted(question)}`,
   }),
   done: define({
     description: 'End the run: success true if the goal is reached, false if it cannot be',
@@ -92,6 +92,6 @@ export const skills = {
     aim: 'nothing',
     risk: 'none',
     aliases: ['complete'],
-    inWords: ({ success }) => (success === false ? 'Give up' : 'Finish'),
+    format: ({ success }) => (success === false ? 'Give up' : 'Finish'),
   }),
 };

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { quoted } from '../text';
 import { define, id, index, name, noArgs, point } from './definition';
 
-export const LONGEST_TYPED_TEXT = 10_000;
+export const MAX_TYPED_TEXT_LENGTH = 10_000;
 
 const field = z.object({ index, id, ...point });
-const text = z.string().min(1).max(LONGEST_TYPED_TEXT);
+const text = z.string().min(1).max(MAX_TYPED_TEXT_LENGTH);
 
 /** Fields and the clipboard. */
 export const textActions = {
@@ -21,7 +21,7 @@ export const textActions = {
     risk: 'none',
     aliases: ['input_text', 'type_cjk'],
     positional: [['text']],
-    inWords: ({ text, clear }, target) =>
+    format: ({ text, clear }, target) =>
       clear ? `Set ${target} to ${quoted(text)}` : `Type ${quoted(text)} into ${target}`,
   }),
   clear: define({
@@ -31,7 +31,7 @@ export const textActions = {
     aim: 'field',
     risk: 'none',
     aliases: ['clear_field'],
-    inWords: (_, target) => `Clear ${target}`,
+    format: (_, target) => `Clear ${target}`,
   }),
   select_all: define({
     description: 'Select all the text of a field, named as for type',
@@ -39,7 +39,7 @@ export const textActions = {
     args: field,
     aim: 'field',
     risk: 'none',
-    inWords: (_, target) => `Select all in ${target}`,
+    format: (_, target) => `Select all in ${target}`,
   }),
   paste: define({
     description: 'Paste the clipboard into a field, named as for type',
@@ -48,7 +48,7 @@ export const textActions = {
     requires: ['clipboard'],
     aim: 'field',
     risk: 'none',
-    inWords: (_, target) => `Paste into ${target}`,
+    format: (_, target) => `Paste into ${target}`,
   }),
   edit_text: define({
     description: 'Have the model rewrite what a field holds, by an instruction',
@@ -58,7 +58,7 @@ export const textActions = {
     risk: 'none',
     needs: 'model',
     positional: [['instruction']],
-    inWords: ({ instruction }, target) => `Rewrite ${target}: ${quoted(instruction)}`,
+    format: ({ instruction }, target) => `Rewrite ${target}: ${quoted(instruction)}`,
   }),
   clipboard_get: define({
     description: "Read the device's clipboard",
@@ -67,17 +67,17 @@ export const textActions = {
     aim: 'device',
     risk: 'none',
     needs: 'clipboard',
-    inWords: () => 'Read the clipboard',
+    format: () => 'Read the clipboard',
   }),
   clipboard_set: define({
     description: "Put text on the device's clipboard",
-    args: z.object({ text: z.string().max(LONGEST_TYPED_TEXT).describe('what it is to hold') }),
+    args: z.object({ text: z.string().max(MAX_TYPED_TEXT_LENGTH).describe('what it is to hold') }),
     requires: ['clipboard'],
     aim: 'device',
     risk: 'none',
     needs: 'clipboard',
     positional: [['text']],
-    inWords: ({ text }) => `Put ${quoted(text)} on the clipboard`,
+    format: ({ text }) => `Put ${quoted(text)} on the clipboard`,
   }),
   copy_visible_text: define({
     description: 'Copy the text on the screen to the clipboard',
@@ -88,6 +88,6 @@ export const textActions = {
     needs: 'clipboard',
     argAliases: { text: 'query' },
     positional: [['query']],
-    inWords: ({ query }) => `Copy ${query ? `the text with ${quoted(query)}` : 'the text on the screen'}`,
+    format: ({ query }) => `Copy ${query ? `the text with ${quoted(query)}` : 'the text on the screen'}`,
   }),
 };

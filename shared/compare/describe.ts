@@ -1,4 +1,4 @@
-import { appInWords } from '../runs/evidence';
+import { formatApp } from '../runs/evidence';
 import type { Run } from '../runs/fold';
 import { count } from '../text';
 import { type Difference, differs, firstDifference, type Row } from './rows';
@@ -17,7 +17,7 @@ const names: Record<Exclude<Difference, 'extra'>, string> = {
 export const differenceName = (difference: Difference, { a }: Row): string =>
   difference === 'extra' ? `Only in ${a ? 'A' : 'B'}` : names[difference];
 
-export const gapInWords: Record<Gap, string> = {
+export const formatGap: Record<Gap, string> = {
   'no screen': 'a screen was not kept or cannot be read',
   'no picture': 'a screenshot was not kept or cannot be read',
   'other size': 'the screens have different sizes',
@@ -37,7 +37,7 @@ function clauseOf(difference: Difference, { a, b }: Row): string {
   }[difference];
 }
 
-export function verdictInWords(rows: Row[]): string {
+export function formatVerdict(rows: Row[]): string {
   const row = rows.find(differs);
   if (!row)
     return rows.at(-1)?.a?.effect && rows.at(-1)?.b?.effect ? 'No differences.' : 'No differences so far.';
@@ -53,7 +53,7 @@ export function remarksOn(a: Run, b: Run, rows: Row[]): string[] {
     Device: ({ start }) => start.device.name,
     System: ({ system }) => system?.os,
     Language: ({ system }) => system?.locale,
-    App: ({ apps }) => apps.map(appInWords).sort().join(', '),
+    App: ({ apps }) => apps.map(formatApp).sort().join(', '),
   };
   const changed = Object.entries(facts).flatMap(([name, of]) =>
     of(a) && of(b) && of(a) !== of(b) ? [`${name}: ${of(a)} in A, ${of(b)} in B.`] : [],
@@ -61,7 +61,7 @@ export function remarksOn(a: Run, b: Run, rows: Row[]): string[] {
   const live = Object.entries({ A: a, B: b }).flatMap(([name, { ending }]) =>
     ending ? [] : [`${name} is still running, and is compared as far as it has come.`],
   );
-  const gaps = Object.entries(gapInWords).flatMap(([gap, why]) => {
+  const gaps = Object.entries(formatGap).flatMap(([gap, why]) => {
     const steps = rows.filter(
       (row) => row.gap === gap && (row.a?.kind === 'step' || rows.length === 1),
     ).length;

@@ -1,8 +1,8 @@
 import type { Bounds, Point } from '../geometry';
 import type { FrameFiles } from '../runs/events';
 import type { Crash } from '../runs/evidence';
-import { type Entry, resultInWords, type Run, statusOf, type Step, stepsOf, takenOf } from '../runs/fold';
-import { checkInWords } from '../screen/checks';
+import { type Entry, formatResult, type Run, statusOf, type Step, stepsOf, takenOf } from '../runs/fold';
+import { formatCheck } from '../screen/checks';
 
 /** One run's part of a row in a comparison. */
 export interface ComparedStep {
@@ -64,7 +64,7 @@ function stepMove(step: Step, run: Run): ComparedStep {
     step: step.number,
     words,
     status,
-    message: resultInWords(step, run),
+    message: formatResult(step, run),
     crash: step.crash,
     before: step.before,
     after: step.after,
@@ -111,7 +111,7 @@ function checkMove(entry: Exclude<Entry, Step>, step: number): ComparedStep | un
   if (entry.kind === 'note') return undefined;
   if (entry.kind === 'check') {
     const { check, held, found } = entry.result;
-    return move(checkInWords(check), held ? 'passed' : 'failed', found);
+    return move(formatCheck(check), held ? 'passed' : 'failed', found);
   }
   const { check, status, message } = entry.result;
   return check || status === 'failed' || status === 'warned'

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** In bytes, for a flow, a script or a config.yaml. */
-export const LARGEST_FLOW = 512 * 1024;
+export const MAX_FLOW_BYTES = 512 * 1024;
 
 /** Something wrong in a flow file. A warning does not keep it from running. */
 export const diagnosticSchema = z.object({

@@ -27,7 +27,7 @@ export const worstOf = (results: FlowResult[]): Outcome =>
   WORST_FIRST.find((outcome) => results.some((result) => result.outcome === outcome)) ?? 'passed';
 
 /** Such as "failed 3 of 5". An error says nothing about the app, so it is never counted as a failure. */
-export function rateInWords(results: FlowResult[]): string {
+export function formatRate(results: FlowResult[]): string {
   const parts = WORST_FIRST.flatMap((outcome) => {
     const { length } = results.filter((result) => result.outcome === outcome);
     const isWorthSaying = outcome !== 'passed' || length === results.length;

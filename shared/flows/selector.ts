@@ -86,7 +86,7 @@ const relationWords = {
   childOf: 'inside',
 };
 
-export function selectorInWords(selector: Selector): string {
+export function formatSelector(selector: Selector): string {
   const { text: words, id, css, index, width, height, traits = [], containsDescendants = [] } = selector;
   const names = [
     words === undefined ? [] : quoted(words),
@@ -105,8 +105,8 @@ export function selectorInWords(selector: Selector): string {
     names.join(' with ') || 'an element',
     ...(facts.length > 0 ? [`(${facts.join(', ')})`] : []),
     ...relations.flatMap((relation) =>
-      selector[relation] ? `${relationWords[relation]} ${selectorInWords(selector[relation])}` : [],
+      selector[relation] ? `${relationWords[relation]} ${formatSelector(selector[relation])}` : [],
     ),
-    ...containsDescendants.map((inner) => `holding ${selectorInWords(inner)}`),
+    ...containsDescendants.map((inner) => `holding ${formatSelector(inner)}`),
   ].join(' ');
 }

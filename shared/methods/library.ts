@@ -15,7 +15,7 @@ export const libraryMethods = {
   'runs.delete': { params: several, result: movedSchema },
   'runs.restore': { params: several, result: movedSchema },
   /** Applies the retention setting, and drops what has lain in the trash for long enough. */
-  'runs.tidy': { params: none, result: movedSchema },
+  'runs.applyRetention': { params: none, result: movedSchema },
   'trash.list': { params: none, result: z.array(trashedRunSchema) },
   'trash.empty': { params: none, result: none },
 };

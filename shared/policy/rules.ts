@@ -22,6 +22,6 @@ export const ruleSchema = z
   );
 export type Rule = z.infer<typeof ruleSchema>;
 
-export function ruleInWords({ effect, action, app, label }: Rule): string {
+export function formatRule({ effect, action, app, label }: Rule): string {
   return `${effect} ${action ?? 'any action'}${label ? ` on "${label}"` : ''}${app ? ` in ${app}` : ''}`;
 }

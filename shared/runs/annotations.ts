@@ -1,17 +1,17 @@
 import { z } from 'zod';
 
-export const LONGEST_NOTE = 5000;
-export const LONGEST_TITLE = 200;
-export const LONGEST_TAG = 50;
-const MOST_TAGS = 50;
+export const MAX_NOTE_LENGTH = 5000;
+export const MAX_TITLE_LENGTH = 200;
+export const MAX_TAG_LENGTH = 50;
+const MAX_TAGS = 50;
 
 /** What a person adds to a run afterwards. The log itself never changes. */
 export const annotationsSchema = z.object({
   /** Shown in place of the goal. */
-  title: z.string().trim().max(LONGEST_TITLE).optional(),
-  tags: z.array(z.string().trim().min(1).max(LONGEST_TAG)).max(MOST_TAGS).default([]),
+  title: z.string().trim().max(MAX_TITLE_LENGTH).optional(),
+  tags: z.array(z.string().trim().min(1).max(MAX_TAG_LENGTH)).max(MAX_TAGS).default([]),
   /** By step number. */
-  notes: z.record(z.string().regex(/^\d{1,9}$/), z.string().max(LONGEST_NOTE)).default({}),
+  notes: z.record(z.string().regex(/^\d{1,9}$/), z.string().max(MAX_NOTE_LENGTH)).default({}),
   /** Set for a run that came from somebody else's zip, whose paths mean nothing here. */
   importedAt: z.string().optional(),
   /** When it last came back from the trash. */

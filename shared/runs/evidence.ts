@@ -34,7 +34,7 @@ const verbs: Record<Crash['kind'], string> = {
   script: 'threw an uncaught error',
   http: 'answered with a server error',
 };
-export const crashInWords = ({ kind, app, headline }: Crash): string => `${app} ${verbs[kind]}: ${headline}`;
+export const formatCrash = ({ kind, app, headline }: Crash): string => `${app} ${verbs[kind]}: ${headline}`;
 
 export const systemSchema = z.object({
   /** Such as "Android 15 (API 35)". */
@@ -55,5 +55,5 @@ export const appVersionSchema = z.object({
 });
 export type AppVersion = z.infer<typeof appVersionSchema>;
 
-export const appInWords = ({ app, version, build }: AppVersion): string =>
+export const formatApp = ({ app, version, build }: AppVersion): string =>
   [app, version, build && `(${build})`].filter(Boolean).join(' ');

@@ -296,7 +296,7 @@ export const takenOf = ({
 }: Step): Pick<EventOf<'proposed'>, 'action' | 'words' | 'target'> => decision?.edit ?? proposal;
 
 /** What came of a step, as a sentence; empty while there is nothing to say. */
-export function resultInWords(step: Step, run: Run): string {
+export function formatResult(step: Step, run: Run): string {
   switch (statusOf(step, run)) {
     case 'rejected':
       return step.decision?.reason ? `Rejected: ${step.decision.reason}` : 'Rejected.';

@@ -30,10 +30,10 @@ export function isExpired(run: ListedRun, keepDays: number, now = Date.now()): b
 
 export const bytesOf = (runs: ListedRun[]): number => runs.reduce((sum, { bytes }) => sum + bytes, 0);
 
-export function sizeInWords(bytes: number): string {
+export function formatSize(bytes: number): string {
   if (bytes >= 1e9) return `${(bytes / 1e9).toFixed(1)} GB`;
   return bytes >= 1e6 ? megabytes(bytes) : `${Math.ceil(bytes / 1e3)} kB`;
 }
 
-export const amountInWords = (runs: ListedRun[]): string =>
-  `${count(runs.length, 'run')}, ${sizeInWords(bytesOf(runs))}`;
+export const formatAmount = (runs: ListedRun[]): string =>
+  `${count(runs.length, 'run')}, ${formatSize(bytesOf(runs))}`;

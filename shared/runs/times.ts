@@ -22,7 +22,7 @@ export function book(times: Times, event: RunEvent, ms: number, waitedFor: TimeC
   }
 }
 
-export function durationInWords(ms: number): string {
+export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${(ms / 1000).toFixed(1)} s`;
   const seconds = Math.round(ms / 1000);

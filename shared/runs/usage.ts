@@ -18,5 +18,5 @@ export function addSpend(
 export const dollars = (amount: number): string =>
   amount > 0 && amount < 0.0001 ? 'under $0.0001' : `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`;
 
-export const spendInWords = ({ tokens, cost }: TotalUsage): string =>
+export const formatUsage = ({ tokens, cost }: TotalUsage): string =>
   `${tokens === null ? 'tokens unknown' : count(tokens, 'token')} · ${cost === null ? 'cost unknown' : dollars(cost)}`;

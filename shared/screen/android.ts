@@ -7,7 +7,7 @@ const SYSTEM_UI = 'com.android.systemui';
 const KEYBOARDS = /inputmethod|\.honeyboard$|\.swiftkey$/;
 // Of the screen's longer side. Real bars take 3 to 6.5%, with the clock in their middle.
 const USUAL_BAR_SHARE = 0.055;
-const TALLEST_BAR_SHARE = 0.12;
+const MAX_BAR_SHARE = 0.12;
 
 /** Whether the node belongs to the system's bars or to a keyboard, which some trees include. */
 export const isSystemUi = ({ app }: UiNode): boolean => app === SYSTEM_UI || KEYBOARDS.test(app);
@@ -18,7 +18,7 @@ export function statusBarOf({ statusBar, nodes, width, height }: Screen): Bounds
   const windows = nodes.filter(({ parent, app }) => parent === null && app === SYSTEM_UI);
   // Before Android 11 the bar's window grows to hold the notifications and the lock screen.
   const known = [statusBar, ...windows.map(({ bounds }) => bounds)].find(
-    (bounds) => bounds?.[1] === 0 && heightOf(bounds) <= longer * TALLEST_BAR_SHARE,
+    (bounds) => bounds?.[1] === 0 && heightOf(bounds) <= longer * MAX_BAR_SHARE,
   );
   return known ?? [0, 0, width, Math.round(longer * USUAL_BAR_SHARE)];
 }

@@ -2,7 +2,7 @@ import { type Bounds, heightOf, overlaps } from '../geometry';
 import type { UiNode } from './model';
 import { has, isButton, isInteractive } from './node-traits';
 
-const TALLEST_ROW_SHARE = 0.25;
+const MAX_ROW_SHARE = 0.25;
 
 /**
  * Finds the text that says what a control is for: the heading next to a field or toggle, else the first
@@ -36,7 +36,7 @@ export function captionFinder(
   // A row with no text outside the control's own branch passes the question on to the row around it.
   const rowTexts: (string | undefined)[] = [];
   nodes.forEach(({ parent: row }, position) => {
-    if (row === null || heightOf(nodes[row]?.bounds ?? screen) > heightOf(screen) * TALLEST_ROW_SHARE) {
+    if (row === null || heightOf(nodes[row]?.bounds ?? screen) > heightOf(screen) * MAX_ROW_SHARE) {
       rowTexts.push(undefined);
       return;
     }

@@ -25,7 +25,7 @@ export interface CheckResult {
   found: string;
 }
 
-export const checkInWords = ({ text, is }: Check): string => `Check that ${quoted(text)} is ${is}`;
+export const formatCheck = ({ text, is }: Check): string => `Check that ${quoted(text)} is ${is}`;
 
 /** What there is to check of an element as it is: the state of its toggle, else what it shows. */
 export function checkOf(element: Element, { elements }: Screen): { check: Check; index: number } {

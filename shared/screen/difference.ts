@@ -38,14 +38,14 @@ export function elementChanges(earlier: Screen, later: Screen): ElementChange[] 
 }
 
 /** An element as a list of changes names it: what it says, and its state. */
-export function elementInWords(element: Element): string {
+export function formatElement(element: Element): string {
   const { role, label, caption, id } = element;
   const name = label ? quoted(label) : caption ? `near ${quoted(caption)}` : id && `#${shortId(id)}`;
   return [role, name, ...lastingState(element)].filter(Boolean).join(' ');
 }
 
-export function elementChangeInWords(change: ElementChange): string {
-  if (change.kind === 'added') return `+ ${elementInWords(change.after)}`;
-  if (change.kind === 'removed') return `- ${elementInWords(change.before)}`;
-  return `~ ${elementInWords(change.before)} → ${elementInWords(change.after)}`;
+export function formatElementChange(change: ElementChange): string {
+  if (change.kind === 'added') return `+ ${formatElement(change.after)}`;
+  if (change.kind === 'removed') return `- ${formatElement(change.before)}`;
+  return `~ ${formatElement(change.before)} → ${formatElement(change.after)}`;
 }

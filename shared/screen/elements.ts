@@ -13,8 +13,8 @@ import {
 } from './node-traits';
 
 // Past either limit a clickable node is a page or a backdrop, and its texts are things of their own.
-const MOST_FOLDED_TEXTS = 8;
-const LARGEST_OWNER_SHARE = 0.5;
+const MAX_FOLDED_TEXTS = 8;
+const MAX_OWNER_SHARE = 0.5;
 
 /** Indexes the labelled and interactive nodes, folding a row's texts into the control that owns them. */
 export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
@@ -66,7 +66,7 @@ function foldedTexts(nodes: UiNode[], texts: string[][], screen: Bounds): Map<nu
   nodes.forEach((node, position) => {
     const owner = node.parent === null ? undefined : ownerBelow[node.parent];
     if (isInteractive(node) || isContainer(node)) {
-      const canOwn = !isContainer(node) && areaOf(node.bounds) <= areaOf(screen) * LARGEST_OWNER_SHARE;
+      const canOwn = !isContainer(node) && areaOf(node.bounds) <= areaOf(screen) * MAX_OWNER_SHARE;
       ownerBelow[position] = canOwn ? position : undefined;
       return;
     }
@@ -78,7 +78,7 @@ function foldedTexts(nodes: UiNode[], texts: string[][], screen: Bounds): Map<nu
     siblings.push(position);
     owned.set(owner, siblings);
   });
-  return new Map([...owned].filter(([, inner]) => inner.length <= MOST_FOLDED_TEXTS));
+  return new Map([...owned].filter(([, inner]) => inner.length <= MAX_FOLDED_TEXTS));
 }
 
 /** Leaves out what only repeats a name, such as an icon described as its text. Two drawn texts may be equal. */

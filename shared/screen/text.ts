@@ -2,14 +2,17 @@ import { centreOf } from '../geometry';
 import { count, oneLine, quoted, shorten } from '../text';
 import { ancestorsOf, type Element, isControl, keyboardCovers, type Screen, shortId } from './model';
 
-const LONGEST_LABEL = 400;
-const LONGEST_TEXT = 16_000;
+const MAX_LABEL_LENGTH = 400;
+const MAX_TEXT_LENGTH = 16_000;
 
 /** The screen as a model reads it. Whatever is left out is announced. */
-export function screenText(screen: Screen, { characters = LONGEST_TEXT, elements = Infinity } = {}): string {
+export function screenText(
+  screen: Screen,
+  { characters = MAX_TEXT_LENGTH, elements = Infinity } = {},
+): string {
   const twins = twinLabels(screen);
   const lines = new Map<Element, string>();
-  let room = Math.min(characters, LONGEST_TEXT);
+  let room = Math.min(characters, MAX_TEXT_LENGTH);
   // When not everything fits, controls get the room before plain text does.
   const byNeed = [...screen.elements].sort((a, b) => Number(isControl(b)) - Number(isControl(a)));
   for (const element of byNeed) {
@@ -69,8 +72,8 @@ function elementLine(element: Element, screen: Screen, hasTwin: boolean): string
 /** JSON quoting keeps a label from posing as another line of the list. */
 function literal(text: string): string {
   const flat = oneLine(text);
-  const cut = flat.length > LONGEST_LABEL ? ` [cut from ${flat.length} characters]` : '';
-  return JSON.stringify(shorten(flat, LONGEST_LABEL)) + cut;
+  const cut = flat.length > MAX_LABEL_LENGTH ? ` [cut from ${flat.length} characters]` : '';
+  return JSON.stringify(shorten(flat, MAX_LABEL_LENGTH)) + cut;
 }
 
 /** How a sentence refers to an element, such as `the "Dark theme" switch`. */

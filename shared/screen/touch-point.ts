@@ -1,7 +1,7 @@
 import { areaOf, type Bounds, centreOf, holds, intersect, overlaps, type Point, subtract } from '../geometry';
 import { descendantsOf, type Element, type Screen, screenBounds } from './model';
 
-const MOST_PIECES = 32;
+const MAX_PIECES = 32;
 
 /**
  * Tells whether another element is drawn over this one: by the drawing order of the branches that they are on,
@@ -41,7 +41,7 @@ function largestFree(area: Bounds, covers: Element[]): Bounds | undefined {
     free = free
       .flatMap((piece) => subtract(piece, bounds))
       .sort((a, b) => areaOf(b) - areaOf(a))
-      .slice(0, MOST_PIECES);
+      .slice(0, MAX_PIECES);
   }
   return free[0];
 }

@@ -12,7 +12,7 @@ import { SERIAL } from '../test-phone';
 import { rounded, verdict } from './figures';
 
 const CHUNK = Buffer.alloc(64 * 1024, 7);
-const MOST_GROWTH_MB = 100;
+const MAX_GROWTH_MB = 100;
 
 /** A phone's storage that only counts, since the practice phone's own holds 256 MB. */
 const bottomless =
@@ -74,9 +74,9 @@ it.runIf(process.platform === 'linux')(
         measure: 'Peak memory',
         target: 'constant',
         result,
-        verdict: verdict(large - small < MOST_GROWTH_MB),
+        verdict: verdict(large - small < MAX_GROWTH_MB),
       },
     ]);
-    expect(large - small).toBeLessThan(MOST_GROWTH_MB);
+    expect(large - small).toBeLessThan(MAX_GROWTH_MB);
   },
 );

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { resolveTarget } from '../../electron/actions/target';
-import { changesInWords } from '../../electron/agent/planners/model/changes';
+import { formatChanges } from '../../electron/agent/planners/model/changes';
 import { screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
 import { readDump, readPortalTree } from '../../electron/devices/android/hierarchy/parse-tree';
 import { matchesOf } from '../../electron/flows/selectors/match';
@@ -17,9 +17,9 @@ import { asDump, asPortalState, HEIGHT, shapes, WIDTH } from '../large-trees';
 import { median, rounded, verdict } from './figures';
 
 const [SMALL, LARGE] = [500, 5000];
-const [READ_WITHIN_MS, LONGEST_BLOCK_MS] = [250, 50];
+const [READ_TIMEOUT_MS, MAX_BLOCK_MS] = [250, 50];
 /** Ten times the nodes: linear work grows 10×, and quadratic work 100×. */
-const MOST_GROWTH = 20;
+const MAX_GROWTH = 20;
 /** For work of a few milliseconds, where one collection of garbage doubles the ratio: midway between the two. */
 const QUADRATIC_GROWTH = 32;
 /** Below this, growth is noise. */
@@ -96,13 +96,11 @@ it('a tree of 5,000 nodes, from bytes to the text for the model', async () => {
         slowest: rounded(large.slowest),
         growth: rounded(growth),
         'longest block': rounded(large.block),
-        target: verdict(
-          large.slowest < READ_WITHIN_MS && large.block < LONGEST_BLOCK_MS && growth < MOST_GROWTH,
-        ),
+        target: verdict(large.slowest < READ_TIMEOUT_MS && large.block < MAX_BLOCK_MS && growth < MAX_GROWTH),
       });
     }
   }
-  console.log(`Targets: under ${READ_WITHIN_MS} ms, no block of ${LONGEST_BLOCK_MS} ms, growth of about 10×`);
+  console.log(`Targets: under ${READ_TIMEOUT_MS} ms, no block of ${MAX_BLOCK_MS} ms, growth of about 10×`);
   console.table(rows);
   expect(rows.filter(({ target }) => target !== 'met')).toEqual([]);
 }, 120_000);
@@ -113,7 +111,7 @@ const uses = {
   screenText: ({ screen }) => screenText(screen),
   findCurrent: ({ twin, screen, again }) => findCurrent(twin, screen, again),
   concealScreen: ({ screen }) => concealScreen(screen, secrets),
-  changesInWords: ({ screen, again }) => changesInWords(screen, again),
+  formatChanges: ({ screen, again }) => formatChanges(screen, again),
   // Enter may press any control, so all of them are judged.
   policy: ({ screen }) => policy.judge({ action: 'enter' }, {}, screen, 'planner'),
   'JSON for the journal': ({ screen }) => JSON.stringify(screen),
@@ -138,12 +136,12 @@ it('what a step does with such a screen grows no faster than the tree', async ()
       const [large, small] = [await measured(() => work(scenes[1])), await measured(() => work(scenes[0]))];
       const growth = large.ms / small.ms;
       table[use][shape] = `${rounded(large.ms)} ms, ${Math.round(growth)}×`;
-      if (large.ms >= LONGEST_BLOCK_MS || (large.ms > NEGLIGIBLE_MS && growth > QUADRATIC_GROWTH))
+      if (large.ms >= MAX_BLOCK_MS || (large.ms > NEGLIGIBLE_MS && growth > QUADRATIC_GROWTH))
         missed.add(use);
       table[use].target = verdict(!missed.has(use));
     }
   }
-  console.log(`At 5,000 nodes, and against 500. Targets: under ${LONGEST_BLOCK_MS} ms, nothing quadratic`);
+  console.log(`At 5,000 nodes, and against 500. Targets: under ${MAX_BLOCK_MS} ms, nothing quadratic`);
   console.table(table);
   expect([...missed]).toEqual([]);
 }, 120_000);

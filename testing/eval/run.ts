@@ -9,7 +9,7 @@ import { enablePortal } from '../portals';
 import { SERIAL, startTestPhone } from '../test-phone';
 import { goals } from './goals';
 
-const MOST_STEPS = { easy: 8, medium: 12, hard: 16 };
+const MAX_STEPS = { easy: 8, medium: 12, hard: 16 };
 
 async function attempt({ level, goal, before, met, impossible }, home) {
   const device = await startTestPhone();
@@ -22,7 +22,7 @@ async function attempt({ level, goal, before, met, impossible }, home) {
     TAPWARDEN_HOME: home,
     TAPWARDEN_SECRET_SHOP: goal.includes('${secret.SHOP}') ? 'practice' : undefined,
   });
-  const request = { device: SERIAL, goal, ask: 'never', expect: [], maxSteps: MOST_STEPS[level] };
+  const request = { device: SERIAL, goal, ask: 'never', expect: [], maxSteps: MAX_STEPS[level] };
   const runs = new RunManager(core, {
     signal: new AbortController().signal,
     approver: { decide: async () => ({ approved: false }) },
@@ -76,7 +76,7 @@ async function main() {
   }
 
   const total = (key, among = results) => among.reduce((sum, result) => sum + Number(result[key]), 0);
-  const byLevel = Object.keys(MOST_STEPS).map((level) => {
+  const byLevel = Object.keys(MAX_STEPS).map((level) => {
     const among = results.filter((result) => result.level === level);
     return `${level} ${total('success', among)}/${among.length}`;
   });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { lacks } from '../requirements';
-import { runSeeds, violationsInWords } from './campaign';
+import { runSeeds, formatViolations } from './campaign';
 import { faultNames } from './faults';
 
 it.skipIf(lacks('the fault campaign', 'a mount namespace'))(
@@ -10,7 +10,7 @@ it.skipIf(lacks('the fault campaign', 'a mount namespace'))(
       Array.from({ length: 2 * faultNames.length }, (_, seed) => seed + 1),
       7,
     );
-    const broken = results.filter(({ violations }) => violations.length > 0).map(violationsInWords);
+    const broken = results.filter(({ violations }) => violations.length > 0).map(formatViolations);
     expect(broken, broken.join()).toEqual([]);
     expect(new Set(results.flatMap(({ fired }) => fired))).toEqual(new Set([...faultNames, 'Stop']));
   },

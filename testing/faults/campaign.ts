@@ -1,5 +1,5 @@
 import { faultNames } from './faults';
-import { inWords, scenarioOf } from './scenario';
+import { format, scenarioOf } from './scenario';
 import { runTrial } from './trial';
 
 const OUTCOMES = ['passed', 'failed', 'error', 'stopped'];
@@ -18,8 +18,8 @@ export async function runSeeds(seeds: number[], atOnce: number, { keep = false }
   return results;
 }
 
-export const violationsInWords = ({ scenario, violations, home }) =>
-  [inWords(scenario), ...violations, `Its data folder is kept in ${home}`].join('\n    ');
+export const formatViolations = ({ scenario, violations, home }) =>
+  [format(scenario), ...violations, `Its data folder is kept in ${home}`].join('\n    ');
 
 /** A Markdown table of runs by the faults that fired in them and by outcome. */
 export function countsOf(results) {

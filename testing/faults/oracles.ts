@@ -6,7 +6,7 @@ import { foldRun, stepsOf, takenOf } from '../../shared/runs/fold';
 import { checkOf } from './tasks';
 import { textsIn } from './wired-phone';
 
-const CLOSES_WITHIN_MS = 5000;
+const CLOSES_TIMEOUT_MS = 5000;
 
 /** What must be as its owner left it. */
 export const belongingsOf = ({ state, files }) => ({
@@ -32,7 +32,7 @@ export async function leftovers({ wires, phone }, model, belongings?) {
     ...[...phone.logReaders].map(() => 'a logcat'),
     ...model.requests.filter(({ closed }) => !closed).map(() => 'a request to the model'),
   ];
-  for (let waited = 0; open().length > 0 && waited < CLOSES_WITHIN_MS; waited += 20) await sleep(20);
+  for (let waited = 0; open().length > 0 && waited < CLOSES_TIMEOUT_MS; waited += 20) await sleep(20);
   const now = belongingsOf(phone);
   const changed = Object.keys(belongings ?? {}).filter(
     (key) => !isDeepStrictEqual(now[key], belongings[key]),

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { integerFrom } from '../../electron/cli/context';
 import { find } from '../requirements';
-import { countsOf, runSeeds, violationsInWords } from './campaign';
+import { countsOf, runSeeds, formatViolations } from './campaign';
 
 async function main({ runs: asked, seed, replay, atOnce }) {
   const [first, runs] = replay === undefined ? [seed, asked] : [replay, 1];
@@ -11,7 +11,7 @@ async function main({ runs: asked, seed, replay, atOnce }) {
   let done = 0;
   const seeds = Array.from({ length: runs }, (_, position) => first + position);
   const results = await runSeeds(seeds, atOnce, { keep: replay !== undefined }, (result) => {
-    if (result.violations.length > 0 || replay !== undefined) console.log(violationsInWords(result));
+    if (result.violations.length > 0 || replay !== undefined) console.log(formatViolations(result));
     if (++done % 50 === 0) console.error(`${done} of ${runs}`);
   });
   const broken = results

@@ -80,18 +80,7 @@ export function scenarioOf(seed: number) {
   }
 }
 
-export const inWords = ({
-  seed,
-  host,
-  kind,
-  taskName,
-  phoneName,
-  ask,
-  check,
-  guard,
-  stop,
-  faults: planned,
-}) =>
+export const format = ({ seed, host, kind, taskName, phoneName, ask, check, guard, stop, faults: planned }) =>
   `Seed ${seed}: ${kind} "${taskName}"${kind === 'flow' && guard !== 'none' ? ` with ${guard}` : ''} in ${host}, ` +
   `${phoneName}, ask ${ask}, check ${check}${stop ? ', Stop' : ''}; ` +
   planned.map(({ name, moment }) => `${name} (${moment.at} ${moment.inputs}+${moment.requests})`).join(', ');

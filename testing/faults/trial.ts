@@ -13,7 +13,7 @@ import { belongingsOf, judge, leftovers } from './oracles';
 import { checkOf } from './tasks';
 import { startWiredPhone } from './wired-phone';
 
-const ENDS_WITHIN_MS = 90_000;
+const ENDS_TIMEOUT_MS = 90_000;
 const TREE_READ = /uiautomator dump|state_full|^tcp:\d+$|am instrument/;
 
 function flowOf(scenario) {
@@ -176,7 +176,7 @@ export async function runTrial(scenario, keep: boolean) {
     };
     const told = await Promise.race([
       host.run(job),
-      sleep(ENDS_WITHIN_MS, { outcome: 'hung', reason: '' }, { signal: patience.signal }),
+      sleep(ENDS_TIMEOUT_MS, { outcome: 'hung', reason: '' }, { signal: patience.signal }),
     ]);
     record.told = record.fired.has('SIGKILL') ? undefined : told;
     record.isOver = true;

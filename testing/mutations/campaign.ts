@@ -53,17 +53,17 @@ export async function runTrials(trials, workers: number, timeoutMs: number) {
     }
   }
   await Promise.all(Array.from({ length: workers }, work));
-  const inWords = ({ app, mutation, asserts, round, reason }) =>
+  const format = ({ app, mutation, asserts, round, reason }) =>
     `${app}, ${mutation}, asserts ${asserts}, round ${round}: ${reason}`;
   return {
     results,
     faults: {
       falsePasses: results
         .filter(({ mutation, outcome }) => mutation !== 'none' && outcome === 'passed')
-        .map(inWords),
+        .map(format),
       falseFailures: results
         .filter(({ mutation, outcome, isEarly }) => isEarly || (mutation === 'none' && outcome !== 'passed'))
-        .map(inWords),
+        .map(format),
     },
   };
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Handlers } from '../../../shared/contract';
 import { exportName } from '../../../shared/methods/exports';
-import { LARGEST_DUMP, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
+import { MAX_DUMP_BYTES, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { readDump } from '../../devices/android/hierarchy/parse-tree';
 import { importRun } from '../../runs/archive/unpack';
 import { exportRun, markdownOfRun } from '../../services/exports';
@@ -19,7 +19,7 @@ export const fileHandlers = ({
   'uploads.discard': ({ upload }) => uploads.discard(upload),
   'downloads.read': ({ download, at }) => uploads.readDownload(download, at),
   'dumps.read': async ({ path: file }) =>
-    screenOfDump(await readDump(await readInput(path.resolve(file), LARGEST_DUMP))),
+    screenOfDump(await readDump(await readInput(path.resolve(file), MAX_DUMP_BYTES))),
   'runs.export': async ({ run, format, download }) => {
     const file = await (dialogs
       ? dialogs.chooseFile(exportName(run, format))

@@ -13,7 +13,8 @@ export const libraryHandlers = ({
   'runs.delete': (chosen) => library.delete(chosen.runs),
   'runs.restore': (chosen) => library.restore(chosen.runs),
   // The window already says so when the settings cannot be read.
-  'runs.tidy': async () => library.tidy((await preferences.settings().catch(() => undefined))?.keepDays),
+  'runs.applyRetention': async () =>
+    library.tidy((await preferences.settings().catch(() => undefined))?.keepDays),
   'trash.list': () => library.trash.list(),
   'trash.empty': () => library.emptyTrash(),
 });

@@ -7,14 +7,14 @@ import type { ApiContext } from '../context';
 export const runHandlers = ({
   runs,
   frames,
-}: ApiContext): Handlers<`runs.${'start' | 'decide' | 'steer' | 'stop' | 'active' | 'cut' | 'check'}`> => ({
+}: ApiContext): Handlers<`runs.${'start' | 'decide' | 'control' | 'stop' | 'active' | 'endManual' | 'check'}`> => ({
   'runs.start': async (request) => ({ run: (await runs.start({ kind: 'goal', ...request })).id }),
   'runs.decide': ({ run, step, edit, ...decision }) => {
     const session = runs.find(run);
     if (!session) throw notWaiting(step);
     return session.control.answer(step, { ...decision, edit: edit && parseDeviceAction(edit) });
   },
-  'runs.steer': ({ run, order }) => {
+  'runs.control': ({ run, order }) => {
     const control = runs.find(run)?.control;
     if (!control) throw new TapwardenError('USAGE', 'That run has ended.', '');
     switch (order.do) {
@@ -33,6 +33,6 @@ export const runHandlers = ({
   },
   'runs.stop': ({ run }) => runs.stop(run),
   'runs.active': () => [...runs.manual.ids, ...runs.active.map(({ id }) => id)],
-  'runs.cut': async ({ device }) => (await runs.manual.end(device)) ?? null,
+  'runs.endManual': async ({ device }) => (await runs.manual.end(device)) ?? null,
   'runs.check': ({ device, frame, index }) => runs.manual.check(device, frames.get(device, frame), index),
 });

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { type Argument, argumentsOf } from '../../../shared/actions/arguments';
 import { type ActionName, definitionOf, type DeviceAction, verbs } from '../../../shared/actions/catalogue';
-import { LONGEST_SCRIPT } from '../../../shared/actions/device-actions';
+import { MAX_SCRIPT_LENGTH } from '../../../shared/actions/device-actions';
 import { parseDeviceAction } from '../../../shared/actions/parse';
-import { LONGEST_TYPED_TEXT } from '../../../shared/actions/text-actions';
+import { MAX_TYPED_TEXT_LENGTH } from '../../../shared/actions/text-actions';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { megabytes } from '../../../shared/text';
 import { offerModel } from '../../runner/kinds/manual';
@@ -90,13 +90,17 @@ async function textFromFile({ stdin, file, script }: Values): Promise<Values> {
   if (typeof script === 'string') {
     // A shell reads the carriage returns of a script from Windows as part of its words.
     return {
-      command: new TextDecoder().decode(await readInput(script, LONGEST_SCRIPT * 4)).replaceAll('\r\n', '\n'),
+      command: new TextDecoder()
+        .decode(await readInput(script, MAX_SCRIPT_LENGTH * 4))
+        .replaceAll('\r\n', '\n'),
     };
   }
   const source = stdin ? '-' : file;
   if (typeof source !== 'string') return {};
   return {
-    text: new TextDecoder().decode(await readInput(source, LONGEST_TYPED_TEXT * 4)).replace(/[\r\n]+$/, ''),
+    text: new TextDecoder()
+      .decode(await readInput(source, MAX_TYPED_TEXT_LENGTH * 4))
+      .replace(/[\r\n]+$/, ''),
   };
 }
 

@@ -5,14 +5,14 @@ import {
   sightsOf,
   sourceOf,
 } from '../../../shared/accessibility/findings';
-import { differenceName, remarksOn, verdictInWords } from '../../../shared/compare/describe';
+import { differenceName, remarksOn, formatVerdict } from '../../../shared/compare/describe';
 import type { ComparedStep } from '../../../shared/compare/moves';
 import { differs, firstDifference, type Row } from '../../../shared/compare/rows';
 import { treeDifferences } from '../../../shared/compare/screens';
-import { crashInWords } from '../../../shared/runs/evidence';
+import { formatCrash } from '../../../shared/runs/evidence';
 import { foldRun } from '../../../shared/runs/fold';
 import { summarise } from '../../../shared/runs/summary';
-import { elementChangeInWords } from '../../../shared/screen/difference';
+import { formatElementChange } from '../../../shared/screen/difference';
 import { count, oneLine, shorten } from '../../../shared/text';
 import { compareRuns, framesOf } from '../../runs/analysis/compare';
 import { audit } from '../../runs/analysis/findings';
@@ -20,7 +20,7 @@ import { pixelDifference } from '../../runs/analysis/pixels';
 import type { RunStore } from '../../runs/store/run-store';
 import { type CliContext, table } from '../context';
 
-const MOST_CHANGES_SHOWN = 20;
+const MAX_CHANGES_SHOWN = 20;
 
 export function addAnalysisCommands(group: Command, session: CliContext): void {
   const { runs } = session.core;
@@ -33,7 +33,7 @@ export function addAnalysisCommands(group: Command, session: CliContext): void {
       const { a, b, rows } = await compareRuns(runs, [idA, idB], session.signal);
       const first = rows.find(differs);
       const details = first ? await detailsOf(runs, [idA, idB], first) : [];
-      const [summary, remarks] = [verdictInWords(rows), remarksOn(a, b, rows)];
+      const [summary, remarks] = [formatVerdict(rows), remarksOn(a, b, rows)];
       const json = {
         firstDifference: firstDifference(rows),
         summary,
@@ -44,7 +44,7 @@ export function addAnalysisCommands(group: Command, session: CliContext): void {
         rows: rows.map((row) => ({ a: moveJson(row.a), b: moveJson(row.b), differences: row.differences })),
       };
       const lines = table([['', `A: ${idA}`, `B: ${idB}`, ''], ...rows.map(rowCells)]);
-      const shown = details.slice(0, MOST_CHANGES_SHOWN).map((detail) => `  ${detail}`);
+      const shown = details.slice(0, MAX_CHANGES_SHOWN).map((detail) => `  ${detail}`);
       if (details.length > shown.length) shown.push(`  and ${details.length - shown.length} more`);
       session.print(json, [lines, '', summary, ...shown, ...remarks].join('\n'));
     });
@@ -90,13 +90,13 @@ async function detailsOf(
   { a, b, differences }: Row,
 ): Promise<string[]> {
   const said = Object.entries({ A: a, B: b }).flatMap(([name, move]) =>
-    move ? [oneLine(`${name}: ${move.words}. ${move.crash ? crashInWords(move.crash) : move.message}`)] : [],
+    move ? [oneLine(`${name}: ${move.words}. ${move.crash ? formatCrash(move.crash) : move.message}`)] : [],
   );
   const onScreen = differences.find((difference) => difference === 'tree' || difference === 'pixels');
   if (!onScreen || !a?.after || !b?.after) return said;
   const [ours, theirs] = await framesOf(runs, ids, [a.after, b.after]);
   if (onScreen === 'tree')
-    return [...said, ...treeDifferences(ours.screen, theirs.screen).map(elementChangeInWords)];
+    return [...said, ...treeDifferences(ours.screen, theirs.screen).map(formatElementChange)];
   const { areas } = await pixelDifference(ours, theirs);
   return [...said, ...areas.map((area) => `~ pixels in [${area.join(', ')}]`)];
 }

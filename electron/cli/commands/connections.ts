@@ -5,10 +5,10 @@ import {
   profileSchema,
   type RootMode,
   rootModeSchema,
-  routesInWords,
+  formatBackends,
 } from '../../../shared/devices';
 import { explain, TapwardenError } from '../../../shared/errors';
-import { selfTestInWords, selfTestSummary } from '../../../shared/self-test';
+import { formatSelfTest, selfTestSummary } from '../../../shared/self-test';
 import { readDiagnostics } from '../../services/diagnostics';
 import { diagnose } from '../../services/doctor';
 import { selfTest } from '../../services/self-test';
@@ -49,7 +49,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     session.note(`Testing ${id} on the search page of its Settings, for about a minute. Do not touch it.`);
     const { report, file } = await selfTest(core, id, signal, out && path.resolve(out));
     const ok = report.results.every(({ status }) => status !== 'failed');
-    const lines = [...report.results.map(selfTestInWords).map(findingLine), selfTestSummary(report)];
+    const lines = [...report.results.map(formatSelfTest).map(findingLine), selfTestSummary(report)];
     session.print({ ok, file, report }, `${lines.join('\n')}\nThe report holds no personal data: ${file}`);
     session.exitCode = ok ? 0 : 3;
   }
@@ -163,6 +163,6 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     .option('--apk <file>', 'install this file instead of downloading one')
     .action(async ({ apk }: { apk?: string }) => {
       const routes = await connections.setUpPortal(await session.deviceId(), apk, signal);
-      session.print({ routes }, `The Portal is on. ${routesInWords(routes)}`);
+      session.print({ routes }, `The Portal is on. ${formatBackends(routes)}`);
     });
 }

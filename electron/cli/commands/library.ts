@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { filterRuns, type RunFilter, standingOf, standings } from '../../../shared/runs/filter';
 import {
-  amountInWords,
+  formatAmount,
   bytesOf,
   isExpired,
   type Moved,
-  sizeInWords,
+  formatSize,
   TRASH_DAYS,
 } from '../../../shared/runs/retention';
 import { type ListedRun, titleOf } from '../../../shared/runs/summary';
@@ -27,7 +27,7 @@ function rowOf(run: ListedRun): string[] {
     id,
     outcome === null || outcome === standing ? standing : `${outcome} (${standing})`,
     unreadable ? '' : count(steps, 'step'),
-    sizeInWords(bytes),
+    formatSize(bytes),
     unreadable?.message ?? oneLine(tagged),
   ];
 }
@@ -110,7 +110,7 @@ function addKeepingCommands(group: Command, session: CliContext): void {
     .action(async ({ empty }: { empty?: boolean }) => {
       const trashed = await library.trash.list();
       if (empty) await library.emptyTrash();
-      const text = empty ? `Removed for good: ${amountInWords(trashed)}.` : table(trashed.map(rowOf));
+      const text = empty ? `Removed for good: ${formatAmount(trashed)}.` : table(trashed.map(rowOf));
       session.print(trashed, text || 'The trash is empty.');
     });
 
@@ -138,8 +138,8 @@ function addKeepingCommands(group: Command, session: CliContext): void {
           trash: { runs: trashed.length, bytes: bytesOf(trashed) },
         },
         table([
-          ['Library', amountInWords(saved)],
-          ['Trash', amountInWords(trashed)],
+          ['Library', formatAmount(saved)],
+          ['Trash', formatAmount(trashed)],
         ]),
       );
     });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { createInterface } from 'node:readline/promises';
 import { abortable } from '../../../shared/abort';
-import { LONGEST_SECRET, secretNameSchema } from '../../../shared/contract';
+import { MAX_SECRET_LENGTH, secretNameSchema } from '../../../shared/contract';
 import { TapwardenError } from '../../../shared/errors';
 import type { ModelConfig } from '../../models/model-config';
 import { listModels, testConnection } from '../../models/probe';
@@ -26,7 +26,7 @@ async function readHidden({ signal }: CliContext, what: string): Promise<string>
     value = await abortable(terminal.question(''), signal).finally(() => terminal.close());
     process.stderr.write('\n');
   } else {
-    value = new TextDecoder().decode(await readInput('-', LONGEST_SECRET)).replace(/[\r\n]+$/, '');
+    value = new TextDecoder().decode(await readInput('-', MAX_SECRET_LENGTH)).replace(/[\r\n]+$/, '');
   }
   if (value === '') throw new TapwardenError('USAGE', 'The value is empty.', 'Type it, or pipe it in.');
   return value;

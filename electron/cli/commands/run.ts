@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { goalSchema } from '../../../shared/contract';
 import { issuesOf, TapwardenError } from '../../../shared/errors';
 import { type Ask, askSchema } from '../../../shared/runs/events';
-import { addSpend, type TotalUsage, spendInWords } from '../../../shared/runs/usage';
+import { addSpend, type TotalUsage, formatUsage } from '../../../shared/runs/usage';
 import { type Check, checkSchema } from '../../../shared/screen/checks';
 import { visionSchema } from '../../../shared/settings';
 import { RunManager } from '../../runner/run-manager';
@@ -97,7 +97,7 @@ export function addRunCommand(program: Command, session: CliContext): void {
       } = await runs.start({ kind: 'goal', ...request.data, device: await session.deviceId() });
       const { outcome, reason, steps, problem, crash } = await ended;
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
-      if (spend) session.note(spendInWords(spend));
+      if (spend) session.note(formatUsage(spend));
       session.print({ id, outcome, reason, steps, folder, spend, crash, error: problem }, text);
       session.exitCode = outcomeCodes[outcome];
     });

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
 import { deviceLabel } from '../../../shared/devices';
 import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
-import { appInWords, type Crash, crashInWords } from '../../../shared/runs/evidence';
+import { formatApp, type Crash, formatCrash } from '../../../shared/runs/evidence';
 import {
   type Entry,
   foldRun,
-  resultInWords,
+  formatResult,
   type Run,
   statusOf,
   stepsOf,
   takenOf,
 } from '../../../shared/runs/fold';
 import { summarise } from '../../../shared/runs/summary';
-import { spendInWords } from '../../../shared/runs/usage';
-import { checkInWords } from '../../../shared/screen/checks';
+import { formatUsage } from '../../../shared/runs/usage';
+import { formatCheck } from '../../../shared/screen/checks';
 import { count, oneLine } from '../../../shared/text';
 import { readAnnotations } from '../../runs/store/annotations';
 import { acceptRepair } from '../../services/saved-flows';
@@ -21,7 +21,7 @@ import { type CliContext, table } from '../context';
 import { addAnalysisCommands } from './analysis';
 import { addExportCommands } from './exports';
 import { addLibraryCommands } from './library';
-import { repairInWords } from './test';
+import { formatRepair } from './test';
 
 export function addRunsCommands(program: Command, session: CliContext): void {
   const { runs } = session.core;
@@ -53,7 +53,7 @@ export function addRunsCommands(program: Command, session: CliContext): void {
     .argument('<id>')
     .action(async (id: string) => {
       const repair = await acceptRepair(session.core, id);
-      session.print({ ok: true, repair }, repairInWords(repair));
+      session.print({ ok: true, repair }, formatRepair(repair));
     });
 }
 
@@ -71,7 +71,7 @@ function runJson(run: Run, folder: string, annotations: Annotations): unknown {
       think: proposal.think,
       decision: decision && { approved: decision.approved, by: decision.by, reason: decision.reason },
       status: statusOf(step, run),
-      message: resultInWords(step, run),
+      message: formatResult(step, run),
       note: annotations.notes[step.number],
       before: step.before,
       after: step.after,
@@ -117,17 +117,17 @@ function runText(run: Run, folder: string, { title, tags, notes }: Annotations):
       : entry.kind === 'command'
         ? `   ${entry.start.words} [${entry.result.status}] ${entry.result.message}`
         : entry.kind === 'check'
-          ? `   ${checkInWords(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
-          : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${resultInWords(entry, run)}`;
+          ? `   ${formatCheck(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
+          : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${formatResult(entry, run)}`;
   const facts = table([
     ...(title ? [['Title', oneLine(title)]] : []),
     ['Goal', oneLine(goal)],
     ['Device', deviceLabel(device)],
     ...(run.system ? [['System', run.system.os]] : []),
-    ...run.apps.map((app) => ['App', appInWords(app)]),
+    ...run.apps.map((app) => ['App', formatApp(app)]),
     ...(tags.length > 0 ? [['Tags', tags.join(', ')]] : []),
     ['Planner', planner?.name ?? 'none'],
-    ...(run.spend ? [['Spent', spendInWords(run.spend)]] : []),
+    ...(run.spend ? [['Spent', formatUsage(run.spend)]] : []),
     ['Started', at],
     ['Folder', folder],
     ['Outcome', run.ending ? `${run.ending.outcome}: ${run.ending.reason}` : 'running'],
@@ -144,4 +144,4 @@ function runText(run: Run, folder: string, { title, tags, notes }: Annotations):
 const indented = (text: string): string => text.replace(/^/gm, '   ');
 
 const crashText = (crash: Crash | undefined): string[] =>
-  crash ? [indented(crashInWords(crash)), indented(indented(crash.stack))] : [];
+  crash ? [indented(formatCrash(crash)), indented(indented(crash.stack))] : [];

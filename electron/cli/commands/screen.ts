@@ -5,7 +5,7 @@ import { explain, TapwardenError } from '../../../shared/errors';
 import { centreOf } from '../../../shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '../../../shared/screen/model';
 import { screenText } from '../../../shared/screen/text';
-import { LARGEST_DUMP, parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
+import { MAX_DUMP_BYTES, parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { ScreenReader } from '../../session/screen/screen-reader';
 import { Snapshots } from '../../storage/snapshots';
 import { readInput } from '../../system/input-file';
@@ -25,7 +25,7 @@ export function addScreenCommands(program: Command, session: CliContext): void {
   const { core, signal } = session;
 
   async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
-    if (from !== undefined) return screenOfDump(parseDump(await readInput(from, LARGEST_DUMP)));
+    if (from !== undefined) return screenOfDump(parseDump(await readInput(from, MAX_DUMP_BYTES)));
     if (out !== undefined) await requireReplaceable(out, 'PNG');
     const device = await core.devices.open(await session.deviceId(), signal);
     await device.display?.wake(signal);

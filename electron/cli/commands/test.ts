@@ -2,19 +2,19 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PRACTICE_DEVICE } from '../../../shared/devices';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { diffOf, type Repair } from '../../../shared/flows/reports';
-import { type FlowResult, rateInWords, worstOf } from '../../../shared/flows/results';
+import { type FlowResult, formatRate, worstOf } from '../../../shared/flows/results';
 import { type Ask, askSchema } from '../../../shared/runs/events';
 import { count } from '../../../shared/text';
 import { junitXml } from '../../flows/junit';
 import { prepareJunitFile } from '../../flows/junit-file';
-import { type Plan, planSuite, skippedInWords } from '../../flows/parse/discovery';
-import { faultInWords, shownPath } from '../../flows/parse/paths';
+import { type Plan, planSuite, formatSkipped } from '../../flows/parse/discovery';
+import { formatDiagnostic, shownPath } from '../../flows/parse/paths';
 import { blockedFlows } from '../../runner/kinds/flow';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
 import { integerFrom, repeated, type CliContext, table } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
-import { outcomeCodes, progressLine, stackInWords } from '../progress';
+import { outcomeCodes, progressLine, formatStack } from '../progress';
 import { terminalPerson } from '../terminal-approver';
 
 interface TestOptions extends EvidenceOptions {
@@ -84,11 +84,11 @@ export function addTestCommand(program: Command, session: CliContext): void {
     .action(async (paths: string[], options: TestOptions) => {
       const plan = await planSuite(paths, options);
       const { jobs, faults, skipped } = plan;
-      for (const text of [...plan.notes, ...faults.map(faultInWords)]) session.note(text);
+      for (const text of [...plan.notes, ...faults.map(formatDiagnostic)]) session.note(text);
       const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
       const fault = faults.find(({ warning }) => !warning);
       if (fault && (options.check || jobs.length === 0)) {
-        const error = new TapwardenError('INVALID_FLOW', faultInWords(fault), 'Nothing ran.').problem;
+        const error = new TapwardenError('INVALID_FLOW', formatDiagnostic(fault), 'Nothing ran.').problem;
         if (session.options.json) session.print({ ok: false, error, faults }, '');
         session.exitCode = 2;
       } else if (jobs.length === 0) {
@@ -99,7 +99,7 @@ export function addTestCommand(program: Command, session: CliContext): void {
         );
       } else if (options.check) {
         const lines = [
-          ...skipped.map(skippedInWords),
+          ...skipped.map(formatSkipped),
           `${count(files.length, 'flow')} checked, with no errors.`,
         ];
         session.print({ ok: true, files, faults, skipped }, lines.join('\n'));
@@ -195,12 +195,12 @@ async function run(
     summaryOf(results, repeat) + (skipped.length > 0 ? `, and skipped ${count(skipped.length, 'flow')}` : '');
   session.print(
     { outcome, counts: { ...counts, skipped: skipped.length }, results, skipped },
-    [...skipped.map(skippedInWords), summary].join('\n'),
+    [...skipped.map(formatSkipped), summary].join('\n'),
   );
   session.exitCode = outcome === 'unverified' ? UNVERIFIED : outcomeCodes[outcome];
 }
 
-export const repairInWords = (repair: Repair): string =>
+export const formatRepair = (repair: Repair): string =>
   [`${shownPath(repair.file)}:${repair.line}: ${repair.reason}`, ...diffOf(repair)].join('\n');
 
 function summaryOf(results: FlowResult[], repeat: number): string {
@@ -216,18 +216,18 @@ function summaryOf(results: FlowResult[], repeat: number): string {
         `${name}: ${outcome}${id && `, run ${id}`}`,
         `${reason}${error ? ` (${error.code})` : ''}`,
         // The progress of a single run has shown it.
-        ...(crash && results.length > 1 ? [stackInWords(crash)] : []),
+        ...(crash && results.length > 1 ? [formatStack(crash)] : []),
         ...(repair
-          ? ['Proposed repair:', repairInWords(repair), `Accept it with: tapwarden runs repair ${id}`]
+          ? ['Proposed repair:', formatRepair(repair), `Accept it with: tapwarden runs repair ${id}`]
           : []),
         '',
       ].join('\n'),
     );
   const rates = [...new Set(results.map(({ file }) => file))].map((file) => [
     shownPath(file),
-    rateInWords(results.filter((each) => each.file === file)),
+    formatRate(results.filter((each) => each.file === file)),
   ]);
-  return [...details, ...(repeat > 1 && rates.length > 1 ? [table(rates)] : []), rateInWords(results)].join(
+  return [...details, ...(repeat > 1 && rates.length > 1 ? [table(rates)] : []), formatRate(results)].join(
     '\n',
   );
 }

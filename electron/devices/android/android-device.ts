@@ -43,10 +43,10 @@ import type { Scrcpy } from './scrcpy/scrcpy';
 import { AddOns } from './setup/add-ons';
 import { androidFindings } from './setup/findings';
 
-const COMMAND_WITHIN_MS = 120_000;
+const COMMAND_TIMEOUT_MS = 120_000;
 /** A phone that does not answer must not keep a run or the app from ending. The next connection restores the rest. */
-const RESTORE_WITHIN_MS = 5000;
-const CLOSE_WITHIN_MS = 3000;
+const RESTORE_TIMEOUT_MS = 5000;
+const CLOSE_TIMEOUT_MS = 3000;
 
 export const ANDROID: Pick<DeviceInfo, 'platform' | 'capabilities'> = {
   platform: 'android',
@@ -228,11 +228,11 @@ export class AndroidDevice implements Device {
       clipboard.needsRestoring && clipboard.restore(),
       keyboards.idle(),
     ]);
-    await abortable(restored, AbortSignal.timeout(RESTORE_WITHIN_MS)).catch(() => undefined);
+    await abortable(restored, AbortSignal.timeout(RESTORE_TIMEOUT_MS)).catch(() => undefined);
   }
 
   async close(): Promise<void> {
-    const signal = AbortSignal.timeout(CLOSE_WITHIN_MS);
+    const signal = AbortSignal.timeout(CLOSE_TIMEOUT_MS);
     const inTime = (work: Promise<unknown>): Promise<unknown> =>
       abortable(work, signal).catch(() => undefined);
     await inTime(Promise.all([this.endRun(), this.clipboard.idle()]));
@@ -258,7 +258,7 @@ export class AndroidDevice implements Device {
     if (/\b(uiautomator|instrument)\b/.test(script))
       await abortable(this.connection.helper.release(), signal);
     const mode = ownMode === 'never' ? ownMode : (rootMode ?? ownMode ?? 'never');
-    const options = { signal, stdin, timeoutMs: COMMAND_WITHIN_MS };
+    const options = { signal, stdin, timeoutMs: COMMAND_TIMEOUT_MS };
     const { stdout, stderr, exitCode } = await this.root.run(
       { script, words: ['sh', '-c', script], mode },
       options,

@@ -12,7 +12,7 @@ import type { AndroidHost } from './host';
 import { hardwareKey, identify } from './identity';
 
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
-const NAME_WITHIN_MS = 2000;
+const NAME_TIMEOUT_MS = 2000;
 
 /** The devices of one adb server. */
 export class AndroidDevices {
@@ -100,7 +100,7 @@ export class AndroidDevices {
         // One phone that hangs must not hold up the list, so it goes by its serial.
         const device = problem
           ? undefined
-          : await this.connect(serial, AbortSignal.timeout(NAME_WITHIN_MS)).catch(() => undefined);
+          : await this.connect(serial, AbortSignal.timeout(NAME_TIMEOUT_MS)).catch(() => undefined);
         return {
           id: serial,
           name: device?.name ?? serial,

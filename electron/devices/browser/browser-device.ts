@@ -21,7 +21,7 @@ import { hitTest } from './hit-test';
 import { nodesOfSheet } from './native-popups';
 import { readPageTree } from './page-tree';
 import type { Tab } from './tab';
-import { ANSWER_WITHIN_MS, type Tabs, VIEWPORT } from './tabs';
+import { ANSWER_TIMEOUT_MS, type Tabs, VIEWPORT } from './tabs';
 
 export const BROWSER: Omit<DeviceInfo, 'state'> = {
   id: BROWSER_DEVICE,
@@ -31,10 +31,10 @@ export const BROWSER: Omit<DeviceInfo, 'state'> = {
   capabilities: ['tree', 'mouse', 'history', 'links', 'sites', 'scripts'],
 };
 
-const LONGEST_RESULT = 1_000_000;
+const MAX_RESULT_LENGTH = 1_000_000;
 const READ_ATTEMPTS = 3;
 /** A dialog's backdrop may still be fading out, which no tree shows. */
-const UNCOVERED_WITHIN_MS = 1500;
+const UNCOVER_TIMEOUT_MS = 1500;
 
 /** A tab of the user's Chrome or Chromium, with no window of its own. */
 export class BrowserDevice implements Device {
@@ -130,7 +130,7 @@ export class BrowserDevice implements Device {
     const { value: hit, log } = await poll(attempt, {
       until: (found) => !found || found.point !== undefined || found.isGone === true,
       describe: (found) => quoted(found?.cover ?? ''),
-      timeoutMs: UNCOVERED_WITHIN_MS,
+      timeoutMs: UNCOVER_TIMEOUT_MS,
       intervalMs: 100,
       signal,
     });
@@ -183,9 +183,11 @@ async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<
   const { cdp } = tab;
   const halt = (): void => void cdp.send('Runtime.terminateExecution').catch(() => undefined);
   signal.addEventListener('abort', halt);
-  const expression = `(async () => {\n${script}\n})().then((value) => JSON.stringify(value ?? null)?.slice(0, ${LONGEST_RESULT + 1}))`;
+  const expression = `(async () => {\n${script}\n})().then((value) => JSON.stringify(value ?? null)?.slice(0, ${MAX_RESULT_LENGTH + 1}))`;
   const answer = await tab
-    .unlessDialog(cdp.send('Runtime.evaluate', { expression, awaitPromise: true, timeout: ANSWER_WITHIN_MS }))
+    .unlessDialog(
+      cdp.send('Runtime.evaluate', { expression, awaitPromise: true, timeout: ANSWER_TIMEOUT_MS }),
+    )
     .finally(() => signal.removeEventListener('abort', halt));
   const { text, exception } = answer?.exceptionDetails ?? {};
   if (text !== undefined)
@@ -196,10 +198,10 @@ async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<
     );
   const json: unknown = answer?.result.value;
   if (typeof json !== 'string') return 'null';
-  if (json.length <= LONGEST_RESULT) return json;
+  if (json.length <= MAX_RESULT_LENGTH) return json;
   throw new TapwardenError(
     'SCRIPT_FAILED',
-    `The script returned more than ${LONGEST_RESULT} characters.`,
+    `The script returned more than ${MAX_RESULT_LENGTH} characters.`,
     'Return less.',
   );
 }

@@ -10,7 +10,7 @@ const LEVELS: Partial<Record<string, LogLine['level']>> = {
   error: 'E',
   assert: 'E',
 };
-const LONGEST_LINE = 4000;
+const MAX_LINE_LENGTH = 4000;
 
 /** A page's app is its host. */
 export const siteOf = (page: Page): string => (/^https?:/.test(page.url()) ? new URL(page.url()).host : '');
@@ -33,14 +33,14 @@ export const browserDiagnostics = (version: string, tabs: Tabs): Diagnostics => 
 function followConsole(page: Page, { onLine, onCrash }: LogListener, signal: AbortSignal): void {
   const write = (level: LogLine['level'], tag: string, text: string): void => {
     const time = new Date().toISOString().slice(5, 23).replace('T', ' ');
-    onLine({ time, pid: 0, level, tag, text: shorten(text, LONGEST_LINE) }, siteOf(page));
+    onLine({ time, pid: 0, level, tag, text: shorten(text, MAX_LINE_LENGTH) }, siteOf(page));
   };
   const logged = (message: ConsoleMessage): void =>
     write(LEVELS[message.type()] ?? 'I', 'console', message.text());
   const thrown = ({ name, stack = '', message }: Error): void => {
     write('E', 'uncaught', stack || message);
     const headline = oneLine(name === '' ? message : `${name}: ${message}`);
-    onCrash({ kind: 'script', app: siteOf(page), headline, stack: shorten(stack, LONGEST_LINE) });
+    onCrash({ kind: 'script', app: siteOf(page), headline, stack: shorten(stack, MAX_LINE_LENGTH) });
   };
   const answered = (response: Response): void => {
     const isPage = response.request().isNavigationRequest() && response.status() >= 500;

@@ -46,7 +46,7 @@ const WIDGETS: Partial<Record<string, Role>> = {
   image: 'image',
 };
 const OMITS_DRAWN_TEXT = /^(ariaHidden|inert|active(Aria)?Modal)/;
-const MOST_FRAMES = 20;
+const MAX_FRAMES = 20;
 
 interface Place {
   tree: Map<string, AxNode>;
@@ -69,7 +69,7 @@ export async function readPageTree(
   css: string[],
 ): Promise<UiNode[]> {
   const [boxes, main, matches] = await Promise.all([readLayout(cdp), axTreeOf(cdp), queryCss(cdp, css)]);
-  const frameIds = [...boxes.values()].flatMap(({ frameId }) => frameId ?? []).slice(0, MOST_FRAMES);
+  const frameIds = [...boxes.values()].flatMap(({ frameId }) => frameId ?? []).slice(0, MAX_FRAMES);
   // A frame may go while it is read.
   const inner = await Promise.all(
     frameIds.map(async (id) => [id, await axTreeOf(cdp, id).catch(() => [])] as const),

@@ -9,7 +9,7 @@ import { BROWSER, BrowserDevice } from './browser-device';
 import { findChrome } from './chrome-location';
 import { Tabs } from './tabs';
 
-const START_WITHIN_MS = 60_000;
+const START_TIMEOUT_MS = 60_000;
 
 /** One browser to a process, started when it is first used. Its profile is a temporary folder that goes with it. */
 export class BrowserProvider implements DeviceProvider {
@@ -43,7 +43,7 @@ export class BrowserProvider implements DeviceProvider {
     const browser = await chromium
       .launch({
         executablePath,
-        timeout: START_WITHIN_MS,
+        timeout: START_TIMEOUT_MS,
         // Playwright turns the sandbox off unless told, and Chromium will not have it as root.
         chromiumSandbox: process.getuid?.() !== 0,
         // On these we end our runs first, and then the browser.

@@ -6,7 +6,7 @@ import { oneLine, shorten } from '../../../shared/text';
 import { Tab } from './tab';
 
 export const VIEWPORT = { width: 1280, height: 720 };
-export const ANSWER_WITHIN_MS = 30_000;
+export const ANSWER_TIMEOUT_MS = 30_000;
 
 /** The tab in front: a page that opens another hands over to it, and is back when that one closes. */
 export class Tabs extends EventEmitter<{ page: [Page] }> {
@@ -28,11 +28,11 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
     const onTimeout = (): Error =>
       new TapwardenError(
         'PAGE_FAILED',
-        `The page did not answer within ${ANSWER_WITHIN_MS / 1000} s.`,
+        `The page did not answer within ${ANSWER_TIMEOUT_MS / 1000} s.`,
         'Open its address again.',
       );
     try {
-      return await withDeadline({ ms: ANSWER_WITHIN_MS, signal, onTimeout }, async (inTime) => {
+      return await withDeadline({ ms: ANSWER_TIMEOUT_MS, signal, onTimeout }, async (inTime) => {
         const tab = await this.front();
         inTime.throwIfAborted();
         return work(tab, inTime);

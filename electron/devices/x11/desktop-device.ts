@@ -8,7 +8,7 @@ import type { Capture, ClipboardAccess, Device, Diagnostics, ScreenRead, TextInp
 import { DesktopInput } from './desktop-input';
 import type { Programs } from './programs';
 
-const [STILL_FOR_MS, LOOK_EVERY_MS, GIVE_UP_MS] = [300, 100, 2000];
+const [STILL_FOR_MS, POLL_INTERVAL_MS, SETTLE_TIMEOUT_MS] = [300, 100, 2000];
 const CLIPBOARD = ['-selection', 'clipboard'];
 const NO_TREE = new TapwardenError(
   'NO_TREE',
@@ -98,8 +98,8 @@ export class DesktopDevice implements Device {
     const { png, stillMs } = (
       await poll(() => this.look(signal), {
         until: (look) => look.stillMs >= STILL_FOR_MS,
-        timeoutMs: GIVE_UP_MS,
-        intervalMs: LOOK_EVERY_MS,
+        timeoutMs: SETTLE_TIMEOUT_MS,
+        intervalMs: POLL_INTERVAL_MS,
         signal,
       })
     ).value;

@@ -6,8 +6,8 @@ import { oneLine, shorten } from '../../../shared/text';
 import { hasCode } from '../../system/files';
 import type { Environment } from '../../system/processes';
 
-const WITHIN_MS = 15_000;
-const LARGEST_OUTPUT = 64 * 1024 * 1024;
+const TIMEOUT_MS = 15_000;
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 
 type Program = 'xdotool' | 'maim' | 'xclip';
 
@@ -37,11 +37,11 @@ export class Programs {
     const child = spawn(program, args.map(String), {
       env,
       stdio: ['pipe', output, output],
-      timeout: WITHIN_MS,
+      timeout: TIMEOUT_MS,
     });
     child.stdin?.on('error', () => undefined).end(input);
     const read = async (stream: AsyncIterable<Buffer> | null): Promise<Buffer> =>
-      Buffer.concat((stream && (await chunksUpTo(stream, LARGEST_OUTPUT))) ?? []);
+      Buffer.concat((stream && (await chunksUpTo(stream, MAX_OUTPUT_BYTES))) ?? []);
     const [[code], stdout, stderr] = await Promise.all([
       once(child, 'exit') as Promise<[number | null]>,
       read(child.stdout),

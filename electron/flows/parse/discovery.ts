@@ -8,12 +8,12 @@ import { quoted } from '../../../shared/text';
 import { fromJavaGlob } from '../selectors/java-patterns';
 import { type Flow, stepsIn } from './flow';
 import { readFlowText } from './flow-file';
-import { faultInWords, shownPath } from './paths';
+import { formatDiagnostic, shownPath } from './paths';
 import { FlowReader } from './reader';
 import { type Config, configOf, CONFIGS, isConfig, readConfig } from './suite-config';
 
-const DEEPEST_FOLDER = 8;
-const MOST_FLOWS = 5000;
+const MAX_FOLDER_DEPTH = 8;
+const MAX_FLOWS = 5000;
 
 /** Flows that run one after another on one device. Most are a single flow. */
 export interface Job {
@@ -29,7 +29,7 @@ export interface Skipped {
   reason: string;
 }
 
-export const skippedInWords = ({ file, reason }: Skipped): string => `${shownPath(file)}: skipped. ${reason}`;
+export const formatSkipped = ({ file, reason }: Skipped): string => `${shownPath(file)}: skipped. ${reason}`;
 
 export interface Choice {
   includeTags?: string[];
@@ -61,7 +61,7 @@ export async function flowFilesIn(folder: string): Promise<string[]> {
   const found = await glob('**', {
     cwd: folder,
     absolute: true,
-    deep: DEEPEST_FOLDER,
+    deep: MAX_FOLDER_DEPTH,
     ignore: ['**/node_modules'],
     expandDirectories: false,
     followSymbolicLinks: true,
@@ -69,10 +69,10 @@ export async function flowFilesIn(folder: string): Promise<string[]> {
   const files = found
     .map((file) => path.resolve(file))
     .filter((file) => /\.(ya?ml|json)$/i.test(file) && !CONFIGS.includes(path.basename(file)));
-  if (files.length > MOST_FLOWS)
+  if (files.length > MAX_FLOWS)
     throw new TapwardenError(
       'USAGE',
-      `${folder} holds more than ${MOST_FLOWS} YAML and JSON files.`,
+      `${folder} holds more than ${MAX_FLOWS} YAML and JSON files.`,
       'Name the folder that holds the flows.',
     );
   const flows: string[] = [];
@@ -156,7 +156,10 @@ export async function planSuite(paths: string[], choice: Choice = {}): Promise<P
   const reason = 'No flow includes it, and it is in a sub-folder or outside the "flows" of config.yaml.';
   for (const file of found)
     if (!used.has(file)) plan.skipped.push({ file, name: path.parse(file).name, outcome: 'skipped', reason });
-  return { ...plan, faults: [...new Map(plan.faults.map((fault) => [faultInWords(fault), fault])).values()] };
+  return {
+    ...plan,
+    faults: [...new Map(plan.faults.map((fault) => [formatDiagnostic(fault), fault])).values()],
+  };
 }
 
 function addJobs(plan: Plan, chosen: Entry[], all: Entry[], { executionOrder }: Config): void {
@@ -178,7 +181,7 @@ function addJobs(plan: Plan, chosen: Entry[], all: Entry[], { executionOrder }: 
     const [error] = entry.reader.errors;
     const isBlocked = blocker && ordered.indexOf(entry) > ordered.indexOf(blocker);
     const why = error
-      ? faultInWords(error)
+      ? formatDiagnostic(error)
       : isBlocked && `It comes after ${blocker.name}, which cannot be read.`;
     plan.faults.push(...entry.reader.faults);
     if (why) plan.broken.push(notRun(entry, why));

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../shared/errors';
-import { LARGEST_FLOW } from '../../../shared/flows/reports';
+import { MAX_FLOW_BYTES } from '../../../shared/flows/reports';
 import { writeFileAtomic } from '../../system/atomic-write';
 import { windowsMisreads } from '../../system/file-names';
 import { readInput } from '../../system/input-file';
@@ -15,7 +15,7 @@ export const readFlowText = async (file: string): Promise<string> => plain(await
 const plain = (text: string): string => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 
 async function readAsWritten(file: string): Promise<string> {
-  const bytes = await readInput(file, LARGEST_FLOW);
+  const bytes = await readInput(file, MAX_FLOW_BYTES);
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { LARGEST_FLOW } from '../../../shared/flows/reports';
-import { selectorInWords, selectorSchema } from '../../../shared/flows/selector';
+import { MAX_FLOW_BYTES } from '../../../shared/flows/reports';
+import { formatSelector, selectorSchema } from '../../../shared/flows/selector';
 import { anyText, damaged, forAll, stretched, unlessHung } from '../../../testing/fuzz';
 import { scratchFolder } from '../../../testing/rig';
 import { filledIn, piecesOf } from '../scripting/template';
@@ -79,7 +79,7 @@ it('a template keeps any escaped text, and finds the end of an expression past a
   const sample = 'a \\${b} ${f({c: "\\"}", d: \'\\\'\'})} ${secret.PIN}';
   const check = (template) => expect(unlessHung(() => piecesOf(template)).length).toBeGreaterThan(0);
   await forAll(stretched(50_000, sample), ({ text }) => check(text), 20);
-  check('${' + '\\"'.repeat(LARGEST_FLOW / 2));
+  check('${' + '\\"'.repeat(MAX_FLOW_BYTES / 2));
 });
 
 it('any text is a pattern that fits itself', () =>
@@ -92,6 +92,6 @@ it('any value is a selector that can be worded, or is refused', () => {
   const values = [fc.constantFrom('1', 'true', 'square', '', null)];
   return forAll(fc.object({ key, values, maxKeys: 2, maxDepth: 2 }), (value) => {
     const { data, error } = selectorSchema.safeParse(value);
-    expect(data ? selectorInWords(data) : error.message).not.toMatch(/^$|\[object /);
+    expect(data ? formatSelector(data) : error.message).not.toMatch(/^$|\[object /);
   });
 });

@@ -16,5 +16,5 @@ export function shownPath(file: string): string {
   return relative.startsWith('..') || path.isAbsolute(relative) ? file : relative;
 }
 
-export const faultInWords = ({ file, line, message, warning }: FlowDiagnostic): string =>
+export const formatDiagnostic = ({ file, line, message, warning }: FlowDiagnostic): string =>
   `${shownPath(file)}:${line}: ${warning ? 'warning: ' : ''}${message}`;

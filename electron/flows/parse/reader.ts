@@ -17,7 +17,7 @@ import { beside, isFile, shownPath } from './paths';
 import { FlowSyntaxError, isValues, Source } from './source';
 import { complaintAbout, flawInScript, isExpression } from './validation';
 
-const DEEPEST_INCLUDE = 20;
+const MAX_INCLUDE_DEPTH = 20;
 const ABOUT_AN_APP = [
   'launchApp',
   'stopApp',
@@ -247,8 +247,8 @@ export class FlowReader {
     const file = await existing(name, 'sub-flow');
     if (chain.includes(await realpath(file)))
       source.refuse(item, `${name} includes itself, and would never end. Use repeat for a loop.`);
-    if (chain.length >= DEEPEST_INCLUDE)
-      source.refuse(item, `Sub-flows nest deeper than ${DEEPEST_INCLUDE} files here.`);
+    if (chain.length >= MAX_INCLUDE_DEPTH)
+      source.refuse(item, `Sub-flows nest deeper than ${MAX_INCLUDE_DEPTH} files here.`);
     step.subflow = await this.read(file, chain, appId);
   }
 

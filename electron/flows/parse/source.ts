@@ -16,7 +16,7 @@ import { quoted } from '../../../shared/text';
 
 const DEEPEST = 60;
 /** Aliases count as often as they are used, so that a small file cannot unfold without end. */
-const MOST_VALUES = 100_000;
+const MAX_VALUES = 100_000;
 
 const pastings: [RegExp, string][] = [
   [/^```/m, 'Remove the lines with ```'],
@@ -59,7 +59,7 @@ export class Source {
       });
     }
     // Read once here, so that nothing later meets a value that cannot be read.
-    const budget = { values: MOST_VALUES };
+    const budget = { values: MAX_VALUES };
     this.documents = documents
       .map(({ contents }) => contents)
       .filter((node) => this.unfold(node, 0, budget) !== null);
@@ -67,7 +67,7 @@ export class Source {
 
   /** Text, null, and lists and maps of them. */
   valueOf(node: unknown): unknown {
-    return this.unfold(node, 0, { values: MOST_VALUES });
+    return this.unfold(node, 0, { values: MAX_VALUES });
   }
 
   resolve(node: unknown): unknown {
@@ -130,7 +130,7 @@ export class Source {
     if (--budget.values < 0 || depth > DEEPEST)
       this.refuse(
         given,
-        `It unfolds to more than ${MOST_VALUES} values or ${DEEPEST} levels. Use runFlow in place of aliases.`,
+        `It unfolds to more than ${MAX_VALUES} values or ${DEEPEST} levels. Use runFlow in place of aliases.`,
       );
     const node = this.resolve(given);
     if (isSeq(node)) return node.items.map((item) => this.unfold(item, depth + 1, budget));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { TapwardenError } from '../../../shared/errors';
 import { flag, listOf, text } from '../../../shared/flows/values';
 import { readFlowText } from './flow-file';
-import { faultInWords, isFile, shownPath } from './paths';
+import { formatDiagnostic, isFile, shownPath } from './paths';
 import { FlowSyntaxError, isValues, Source } from './source';
 import { complaintAbout } from './validation';
 
@@ -42,7 +42,7 @@ export async function readConfig(file: string): Promise<Config> {
     return configSchema.parse(value);
   } catch (error) {
     throw error instanceof FlowSyntaxError
-      ? new TapwardenError('INVALID_FLOW', faultInWords(error.fault), '')
+      ? new TapwardenError('INVALID_FLOW', formatDiagnostic(error.fault), '')
       : error;
   }
 }

@@ -25,7 +25,7 @@ import { nodesAbove } from '../selectors/match';
 import {
   asLiteral,
   asPattern,
-  likenessInWords,
+  formatFingerprint,
   likenessOf,
   pointOf,
   selectorFor,
@@ -308,7 +308,7 @@ class Recorder {
     this.add({
       command,
       value: compact({ ...selector, repeat }),
-      comment: likenessInWords(likenessOf(element, screen)),
+      comment: formatFingerprint(likenessOf(element, screen)),
       unless,
     });
   }

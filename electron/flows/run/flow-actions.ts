@@ -1,6 +1,6 @@
 import type { DeviceAction } from '../../../shared/actions/catalogue';
 import { TapwardenError } from '../../../shared/errors';
-import { cssIn, type Selector, selectorInWords } from '../../../shared/flows/selector';
+import { cssIn, type Selector, formatSelector } from '../../../shared/flows/selector';
 import {
   complete,
   type Frame,
@@ -13,12 +13,12 @@ import { secretsNamedIn } from '../../../shared/secret-references';
 import type { HostIo } from '../../actions/executor';
 import type { RunSession } from '../../session/run-session';
 import type { StepResult } from '../../session/step';
-import { closestInWords, matchesOf } from '../selectors/match';
+import { formatClosest, matchesOf } from '../selectors/match';
 import { matchAhead } from '../selectors/screen-patterns';
 
 const BRIEF_WAIT_MS = 7000;
 const FRESH_FOR_MS = 500;
-const MOST_STALE_TRIES = 3;
+const MAX_STALE_TRIES = 3;
 /** How long an id is looked for in a tree that may have left its view out. */
 const PARTIAL_TREE_WAIT_MS = 2000;
 
@@ -32,8 +32,8 @@ export class NotFound extends TapwardenError {
   ) {
     super(
       'TARGET_NOT_FOUND',
-      `Looked for ${selectorInWords(selector)} for ${seconds(ms)}.`,
-      closestInWords(selector, screens.map(complete)),
+      `Looked for ${formatSelector(selector)} for ${seconds(ms)}.`,
+      formatClosest(selector, screens.map(complete)),
     );
   }
 }
@@ -173,7 +173,7 @@ export class FlowActions {
       this.see(result.frame);
       this.actedAt = performance.now();
       if (result.status !== 'refused') return result;
-      if (result.error.code !== 'TARGET_STALE' || tries === MOST_STALE_TRIES) throw result.error;
+      if (result.error.code !== 'TARGET_STALE' || tries === MAX_STALE_TRIES) throw result.error;
     }
   }
 

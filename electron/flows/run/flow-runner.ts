@@ -45,7 +45,7 @@ const performers: CommandHandlers<CommandName> = {
 };
 
 /** Ends a loop whose condition never changes before its log fills the disk. */
-const MOST_COMMANDS = 20_000;
+const MAX_COMMANDS = 20_000;
 
 const WORKFLOW_STEPS = 15;
 
@@ -188,10 +188,10 @@ class FlowRunner {
   private async step(step: FlowStep, flow: Flow, appId: string): Promise<void> {
     const { signals } = this.session;
     signals.interrupt.throwIfAborted();
-    if (++this.tally.commands > MOST_COMMANDS)
+    if (++this.tally.commands > MAX_COMMANDS)
       throw new TapwardenError(
         'LIMIT_REACHED',
-        `The flow has run ${MOST_COMMANDS} commands.`,
+        `The flow has run ${MAX_COMMANDS} commands.`,
         'Look for a repeat that never ends.',
       );
     if (await this.session.waitWhilePaused()) await this.driver.refresh();

@@ -3,9 +3,9 @@ import { withDeadline } from '../../../shared/abort';
 import { TapwardenError } from '../../../shared/errors';
 import { chunksUpTo } from '../../../shared/streams';
 
-const LARGEST_BODY = 5 * 1024 * 1024;
-const WITHIN_MS = 60_000;
-const MOST_REDIRECTS = 5;
+const MAX_BODY_BYTES = 5 * 1024 * 1024;
+const TIMEOUT_MS = 60_000;
+const MAX_REDIRECTS = 5;
 
 const requestSchema = z.object({
   url: z.string(),
@@ -42,9 +42,9 @@ export function request(given: unknown, allowedHosts: string[]): Promise<Answer>
   let url = new URL(asked.url);
   let body = multipartForm ? formOf(multipartForm) : asked.body;
   const onTimeout = (): Error =>
-    stop(`${url.host} did not answer within ${WITHIN_MS / 1000} s.`, 'Check that it is up.');
+    stop(`${url.host} did not answer within ${TIMEOUT_MS / 1000} s.`, 'Check that it is up.');
   // Stop ends the whole thread, and the request with it.
-  return withDeadline({ ms: WITHIN_MS, signal: new AbortController().signal, onTimeout }, async (signal) => {
+  return withDeadline({ ms: TIMEOUT_MS, signal: new AbortController().signal, onTimeout }, async (signal) => {
     for (let redirects = 0; ; redirects++) {
       const isAllowed = allowedHosts.some((host) => [url.host, url.hostname].includes(host.toLowerCase()));
       if (!isAllowed || !/^https?:$/.test(url.protocol))
@@ -54,10 +54,10 @@ export function request(given: unknown, allowedHosts: string[]): Promise<Answer>
         );
       const response = await fetch(url, { method, headers, body, signal, redirect: 'manual' });
       const { ok, status } = response;
-      const chunks = response.body ? await chunksUpTo<Uint8Array>(response.body, LARGEST_BODY) : [];
+      const chunks = response.body ? await chunksUpTo<Uint8Array>(response.body, MAX_BODY_BYTES) : [];
       if (!chunks) throw stop(`${url.host} answered with more than 5 MB.`, 'Ask it for less.');
       const location = status >= 300 && status < 400 ? response.headers.get('location') : null;
-      if (location === null || redirects === MOST_REDIRECTS)
+      if (location === null || redirects === MAX_REDIRECTS)
         return {
           ok,
           status,

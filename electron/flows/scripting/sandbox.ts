@@ -10,11 +10,11 @@ import { shorten } from '../../../shared/text';
 import { fake } from './faker';
 import { request } from './http';
 
-const LONGEST_MS = 5000;
+const MAX_MS = 5000;
 const MEMORY_MB = 64;
 const PAGES_PER_MB = 16;
 const STACK_BYTES = 200_000;
-const LONGEST_RESULT = 100_000;
+const MAX_RESULT_LENGTH = 100_000;
 
 declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => never };
 
@@ -99,7 +99,7 @@ export class Sandbox {
 
   private async evaluate(code: string, hasLines = false): Promise<string> {
     const { context } = this;
-    this.deadline = performance.now() + LONGEST_MS;
+    this.deadline = performance.now() + MAX_MS;
     const result = await context.evalCodeAsync(code, 'script').catch((error: unknown) => {
       throw stopped(`The script broke its sandbox (${messageOf(error)}).`);
     });
@@ -114,7 +114,7 @@ export class Sandbox {
     if (!result.error) return text;
     // Failing to get memory can itself take seconds.
     if (performance.now() > this.deadline && !text.includes('out of memory'))
-      throw stopped(`The script ran for more than ${LONGEST_MS / 1000} s.`);
+      throw stopped(`The script ran for more than ${MAX_MS / 1000} s.`);
     if (/out of memory|string too long|^(null)?$/.test(text))
       throw stopped(`The script needed more than ${MEMORY_MB} MB.`);
     const line = hasLines ? /<input>:(\d+)/.exec(stack)?.[1] : undefined;
@@ -126,7 +126,7 @@ export class Sandbox {
   }
 
   private textOf(handle: Parameters<QuickJSAsyncContext['getString']>[0]): string {
-    return this.context.getString(handle).slice(0, LONGEST_RESULT);
+    return this.context.getString(handle).slice(0, MAX_RESULT_LENGTH);
   }
 
   private async send(json: string): Promise<object> {

@@ -1,7 +1,7 @@
 import { offer } from '../../system/thread';
 import { Sandbox } from './sandbox';
 
-const MOST_LINES = 100;
+const MAX_LINES = 100;
 
 const logged: string[] = [];
 let sandbox: Sandbox | undefined;
@@ -11,7 +11,7 @@ export const jobs = offer({
   async run(code: string, allowedHosts: string[]): Promise<string> {
     sandbox ??= await Sandbox.open({
       allowedHosts,
-      log: (text) => logged.length < MOST_LINES && logged.push(text),
+      log: (text) => logged.length < MAX_LINES && logged.push(text),
     });
     return sandbox.run(code);
   },

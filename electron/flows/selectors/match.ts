@@ -1,4 +1,4 @@
-import { type Selector, selectorInWords, states } from '../../../shared/flows/selector';
+import { type Selector, formatSelector, states } from '../../../shared/flows/selector';
 import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '../../../shared/geometry';
 import { type Element, type Screen, screenBounds, shortId, type UiNode } from '../../../shared/screen/model';
 import { has } from '../../../shared/screen/node-traits';
@@ -139,14 +139,14 @@ export function elementOf(node: UiNode, screen: Screen): Element | undefined {
 }
 
 /** What came closest to a selector that matches nothing, as a sentence. */
-export function closestInWords({ text, id, ...rest }: Selector, screens: Screen[]): string {
+export function formatClosest({ text, id, ...rest }: Selector, screens: Screen[]): string {
   const isThere = (selector: Selector): boolean =>
     screens.some((screen) => matchesOf(selector, screen).length > 0);
   const parts = [text === undefined ? [] : { text }, id === undefined ? [] : { id }].flat();
   const there = [...(Object.keys(rest).length > 0 && parts.length > 0 ? [{ text, id }] : []), ...parts].find(
     isThere,
   );
-  if (there) return `There is ${selectorInWords(there)}, but it does not fit the rest of the selector.`;
+  if (there) return `There is ${formatSelector(there)}, but it does not fit the rest of the selector.`;
   const nodes = screens.flatMap(visibleNodes);
   const names = text === undefined ? nodes.map((node) => shortId(node.id)) : nodes.flatMap(wordsOn);
   const closest = closestTo(text ?? shortId(id ?? ''), names, 0.01);

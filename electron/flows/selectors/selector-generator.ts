@@ -5,7 +5,7 @@ import { touchPoint } from '../../../shared/screen/touch-point';
 import { escapeRegExp, oneLine, shorten } from '../../../shared/text';
 import { elementOf, matchesOf } from './match';
 
-const LONGEST_NAME = 80;
+const MAX_NAME_LENGTH = 80;
 
 /** Keeps text from being read as an expression. A secret's reference is meant as one. */
 export const asLiteral = (text: string): string => text.replace(/\$\{(?!secret\.\w+\})/g, '\\${');
@@ -13,7 +13,8 @@ export const asLiteral = (text: string): string => text.replace(/\$\{(?!secret\.
 /** Text also matches as it stands, so it is escaped only where it could match much else. */
 export function asPattern(text: string): string {
   const flat = text.replaceAll('\n', ' ');
-  if (flat.length > LONGEST_NAME) return `${escapeRegExp(shorten(flat, LONGEST_NAME / 2).slice(0, -1))}.*`;
+  if (flat.length > MAX_NAME_LENGTH)
+    return `${escapeRegExp(shorten(flat, MAX_NAME_LENGTH / 2).slice(0, -1))}.*`;
   return /[*+?|]|\$\{(?!secret)/.test(flat) ? escapeRegExp(flat) : flat;
 }
 
@@ -82,7 +83,7 @@ export function likenessOf(element: Element, { width, height }: Screen): Element
   };
 }
 
-export const likenessInWords = ({ role, label, place }: ElementFingerprint): string =>
+export const formatFingerprint = ({ role, label, place }: ElementFingerprint): string =>
   `${role} "${label}" at ${place.x}%,${place.y}%`;
 
 export function likenessIn(text: string): ElementFingerprint | undefined {

@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 import { comparable, containsPhrase } from '../../../shared/text';
 
-const LONGEST_COMPARED = 200;
+const MAX_COMPARED_LENGTH = 200;
 
 const wordsOf = (name: string): string =>
-  comparable(name.slice(0, LONGEST_COMPARED).replace(/\.\*|_|(?<=[a-z])(?=[A-Z])/g, ' '));
+  comparable(name.slice(0, MAX_COMPARED_LENGTH).replace(/\.\*|_|(?<=[a-z])(?=[A-Z])/g, ' '));
 
 /** From 0 to 1, for labels and for ids. */
 export function likeness(one: string, other: string): number {

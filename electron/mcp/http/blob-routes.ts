@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { explain } from '../../../shared/errors';
 import { unlessMissing } from '../../system/files';
-import { type Blobs, LARGEST_BLOB, tooLarge } from './blobs';
+import { type Blobs, MAX_BLOB_BYTES, tooLarge } from './blobs';
 import { refuse, reply } from './replies';
 
 export const ABOUT_BLOBS = ` To move a file, POST it to /blobs?name=NAME with your token and give "blob:ID" as the path on this \
@@ -18,7 +18,7 @@ export async function serveBlobs(
 ): Promise<void> {
   const { method, headers } = request;
   if (method === 'POST' && url.pathname === '/blobs') {
-    if (Number(headers['content-length']) > LARGEST_BLOB) return refuse(response, 413, explain(tooLarge()));
+    if (Number(headers['content-length']) > MAX_BLOB_BYTES) return refuse(response, 413, explain(tooLarge()));
     return reply(response, 201, await blobs.store(url.searchParams.get('name') ?? 'blob', request));
   }
   const id = url.pathname.slice('/blobs/'.length);

@@ -9,8 +9,8 @@ import { isUsablePath } from '../../system/file-names';
 import { unlessMissing } from '../../system/files';
 import { processExists } from '../../system/processes';
 
-export const LARGEST_BLOB = 8 * 1024 ** 3;
-const MOST_BLOBS = 100;
+export const MAX_BLOB_BYTES = 8 * 1024 ** 3;
+const MAX_BLOBS = 100;
 const PREFIX = 'blob:';
 
 /** One client's files, known by id, for as long as the app runs. They are on disk, and only ever streamed. */
@@ -55,7 +55,7 @@ export class Blobs {
     let bytes = 0;
     async function* bounded(): AsyncGenerator<Buffer> {
       for await (const chunk of content) {
-        if ((bytes += chunk.length) > LARGEST_BLOB) throw tooLarge();
+        if ((bytes += chunk.length) > MAX_BLOB_BYTES) throw tooLarge();
         yield chunk;
       }
     }
@@ -82,10 +82,10 @@ export class Blobs {
         `${quoted(name)} cannot be a file's name.`,
         'Give one with no folders.',
       );
-    if (this.files.size >= MOST_BLOBS)
+    if (this.files.size >= MAX_BLOBS)
       throw new TapwardenError(
         'TRANSFER_FAILED',
-        `You have ${MOST_BLOBS} blobs already.`,
+        `You have ${MAX_BLOBS} blobs already.`,
         'Delete some first.',
       );
     const id = randomUUID();
@@ -97,4 +97,8 @@ export class Blobs {
 }
 
 export const tooLarge = (): TapwardenError =>
-  new TapwardenError('TRANSFER_FAILED', `A blob may have ${LARGEST_BLOB / 1024 ** 3} GB.`, 'Split the file.');
+  new TapwardenError(
+    'TRANSFER_FAILED',
+    `A blob may have ${MAX_BLOB_BYTES / 1024 ** 3} GB.`,
+    'Split the file.',
+  );

@@ -5,7 +5,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import type { AgentClient } from '../../../shared/methods/agents';
-import { LARGEST_REQUEST } from '../../../shared/request-size';
+import { MAX_REQUEST_BYTES } from '../../../shared/request-size';
 import { chunksUpTo } from '../../../shared/streams';
 import type { RunManager } from '../../runner/run-manager';
 import { createServer } from '../server';
@@ -32,12 +32,15 @@ export class HttpClient {
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     let body: unknown;
     if (request.method === 'POST') {
-      const chunks = await chunksUpTo<Buffer>(request.iterator({ destroyOnReturn: false }), LARGEST_REQUEST);
+      const chunks = await chunksUpTo<Buffer>(
+        request.iterator({ destroyOnReturn: false }),
+        MAX_REQUEST_BYTES,
+      );
       if (!chunks)
         return refuse(
           response,
           413,
-          `A call may have ${LARGEST_REQUEST / 1024 ** 2} MB. Send files as blobs.`,
+          `A call may have ${MAX_REQUEST_BYTES / 1024 ** 2} MB. Send files as blobs.`,
         );
       try {
         body = JSON.parse(String(Buffer.concat(chunks)));

@@ -7,7 +7,7 @@ import { FEATURES } from './services';
 type Send = (command: string, arg0: number, arg1: number, payload?: Buffer) => void;
 
 const PROTOCOL_VERSION = 0x01000001;
-const LARGEST_PAYLOAD = 1024 * 1024;
+const MAX_PAYLOAD_BYTES = 1024 * 1024;
 const BANNER = `device::${['name', 'model', 'device']
   .map((key) => `ro.product.${key}=${properties.get(`ro.product.${key}`) ?? ''};`)
   .join('')}features=${FEATURES}`;
@@ -34,12 +34,12 @@ async function serveTransport(services: Services, { input, write }: Channel): Pr
         header.readUInt32LE(8),
         header.readUInt32LE(12),
       ];
-      if (length > LARGEST_PAYLOAD || header.readInt32LE(0) !== ~header.readInt32LE(20)) return;
+      if (length > MAX_PAYLOAD_BYTES || header.readInt32LE(0) !== ~header.readInt32LE(20)) return;
       const payload = await input.take(length);
       const command = header.toString('latin1', 0, 4);
       if (command === 'CNXN') {
-        payloadLimit = Math.max(4096, Math.min(ours, LARGEST_PAYLOAD));
-        send('CNXN', PROTOCOL_VERSION, LARGEST_PAYLOAD, Buffer.from(BANNER));
+        payloadLimit = Math.max(4096, Math.min(ours, MAX_PAYLOAD_BYTES));
+        send('CNXN', PROTOCOL_VERSION, MAX_PAYLOAD_BYTES, Buffer.from(BANNER));
         checksSums = theirs < PROTOCOL_VERSION;
       } else if (command === 'OPEN') {
         const service = services(payload.toString().replace(/\0[^]*$/, ''));

@@ -8,8 +8,8 @@ import { serveSync } from './sync';
 export const FEATURES = 'shell_v2,cmd';
 
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
-const LARGEST_FRAME = 32 * 1024;
-const LARGEST_APK = 1024 * 1024;
+const MAX_FRAME_BYTES = 32 * 1024;
+const MAX_APK_BYTES = 1024 * 1024;
 
 /** What adbd offers: a shell in its three forms, file transfer, the Portal's port and local sockets. */
 export function servicesOf(phone: Phone): Services {
@@ -36,8 +36,8 @@ async function serveShell(
 ): Promise<void> {
   const send = (id: number, data: Buffer): void => {
     if (!framed) return channel.write(data);
-    for (let at = 0; at < data.length; at += LARGEST_FRAME) {
-      const piece = data.subarray(at, at + LARGEST_FRAME);
+    for (let at = 0; at < data.length; at += MAX_FRAME_BYTES) {
+      const piece = data.subarray(at, at + MAX_FRAME_BYTES);
       channel.write(Buffer.concat([Buffer.of(id), uint32s(piece.length), piece]));
     }
   };
@@ -52,7 +52,7 @@ async function serveShell(
   const readInput = async (length?: number): Promise<Buffer> => {
     // A larger APK cannot be the helper's, and is refused unread.
     if (length !== undefined && !framed)
-      return length > LARGEST_APK ? Buffer.alloc(0) : channel.input.take(length);
+      return length > MAX_APK_BYTES ? Buffer.alloc(0) : channel.input.take(length);
     const bytes: number[] = [];
     if (framed && script !== '') for await (const byte of keys) bytes.push(byte);
     return Buffer.from(bytes);

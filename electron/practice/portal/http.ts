@@ -2,7 +2,7 @@ import type { Channel } from '../adb/channel';
 import type { Phone } from '../phone';
 import { change, type Envelope, failure, PORTAL_TOKEN, query } from './api';
 
-const LARGEST_REQUEST = 1024 * 1024;
+const MAX_REQUEST_BYTES = 1024 * 1024;
 
 export interface HttpRequest {
   method: string;
@@ -27,9 +27,9 @@ export async function serveHttp(
   answer: (request: HttpRequest) => Promise<object>,
 ): Promise<void> {
   let head = '';
-  while (!head.endsWith('\r\n\r\n') && head.length < LARGEST_REQUEST) head += String(await input.take(1));
+  while (!head.endsWith('\r\n\r\n') && head.length < MAX_REQUEST_BYTES) head += String(await input.take(1));
   const [, method = '', path = ''] = /^(\w+) \/([^ ?]*)/.exec(head) ?? [];
-  const length = Math.min(Number(/^content-length: *(\d+)/im.exec(head)?.[1] ?? 0), LARGEST_REQUEST);
+  const length = Math.min(Number(/^content-length: *(\d+)/im.exec(head)?.[1] ?? 0), MAX_REQUEST_BYTES);
   const token = /^authorization: *Bearer (\S+)/im.exec(head)?.[1];
   const envelope = await answer({ method, path, token, values: valuesOf(String(await input.take(length))) });
 

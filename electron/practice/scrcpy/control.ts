@@ -13,12 +13,12 @@ const [KEY, TEXT, TOUCH, GET_CLIPBOARD, SET_CLIPBOARD] = [0, 1, 2, 8, 9];
 const UP = 1;
 const FINGER_EVENTS = ['down', 'up', 'move', 'cancel'] as const;
 const META_CTRL = 0x1000;
-const LONGEST_TEXT = 262_130;
+const MAX_TEXT_LENGTH = 262_130;
 
 /** scrcpy's control socket: keys, text, fingers and the clipboard. Any other message ends it. */
 export async function serveControl(phone: Phone, { input, write }: Channel, mode: Mode): Promise<void> {
   const text = async (): Promise<string> =>
-    String(await input.take(Math.min((await input.take(4)).readUInt32BE(), LONGEST_TEXT)));
+    String(await input.take(Math.min((await input.take(4)).readUInt32BE(), MAX_TEXT_LENGTH)));
 
   function touch(body: Buffer): void {
     const { display } = phone;

@@ -2,7 +2,7 @@ import { pause } from '../../../shared/abort';
 import type { Phone } from '../phone';
 import { keyFrame, type Size } from './h264';
 
-const LOOK_EVERY_MS = 50;
+const POLL_INTERVAL_MS = 50;
 
 /** Fits the screen into a square, in multiples of 8 as scrcpy does. */
 export function fitted({ width, height }: Size, longestSide: number): Size {
@@ -31,6 +31,6 @@ export async function* film(
       shown = print;
       yield { frame: keyFrame(draw(scene, size).data(), size, count++), size, seconds };
     }
-    await pause(LOOK_EVERY_MS, signal).catch(() => undefined);
+    await pause(POLL_INTERVAL_MS, signal).catch(() => undefined);
   } while (!signal.aborted);
 }

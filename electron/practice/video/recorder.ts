@@ -10,7 +10,7 @@ import { film, fitted } from './camera';
 import { parameterSets } from './h264';
 
 // Frames are not compressed, so they are kept small.
-const LONGEST_SIDE = 640;
+const MAX_SIDE = 640;
 
 /** Android's `screenrecord`. It ends at its time limit or when it is interrupted or hung up on. */
 export async function screenrecord({ args, phone, hangUp }: Call): Promise<Output> {
@@ -23,7 +23,7 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
   const timer = setTimeout(() => end.abort(), limit * 1000);
   hangUp.addEventListener('abort', () => end.abort(), { signal: end.signal });
 
-  const size = fitted(phone.display, LONGEST_SIDE);
+  const size = fitted(phone.display, MAX_SIDE);
   const muxer = new Muxer({ format: new Mp4OutputFormat(), target: new BufferTarget() });
   const track = new EncodedVideoPacketSource('avc');
   muxer.addVideoTrack(track);

@@ -3,10 +3,10 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { align } from '../../../shared/align';
-import { remarksOn, verdictInWords } from '../../../shared/compare/describe';
+import { remarksOn, formatVerdict } from '../../../shared/compare/describe';
 import { firstDifference } from '../../../shared/compare/rows';
 import { treeDifferences } from '../../../shared/compare/screens';
-import { elementChangeInWords, elementChanges } from '../../../shared/screen/difference';
+import { formatElementChange, elementChanges } from '../../../shared/screen/difference';
 import { rig, scratchFolder } from '../../../testing/rig';
 import { button, label, node, screenOf } from '../../../testing/screens';
 import { createServices } from '../../services/services';
@@ -71,7 +71,7 @@ function bench() {
     return {
       first: firstDifference(rows),
       kinds: rows.map(({ differences }) => differences.join()),
-      said: [verdictInWords(rows), ...remarksOn(a, b, rows)].join(' '),
+      said: [formatVerdict(rows), ...remarksOn(a, b, rows)].join(' '),
     };
   }
   return { runs, save, compare };
@@ -124,7 +124,7 @@ it('lists changed elements, and forgives a taller screen its longer list', () =>
     node('Switch', [40, 900, 500, 1000], { text: 'Wi-Fi', checkable: true, checked });
   const before = screenOf(label('Total $5', 200), button('Pay', 500), toggle(false));
   const after = screenOf(label('Total $7', 200), toggle(true), label('Saved', 1200));
-  expect(elementChanges(before, after).map(elementChangeInWords)).toEqual([
+  expect(elementChanges(before, after).map(formatElementChange)).toEqual([
     '~ text "Total $5" → text "Total $7"',
     '- button "Pay"',
     '~ switch "Wi-Fi" off → switch "Wi-Fi" on',

@@ -3,22 +3,22 @@ import type { RunEvent } from '../../../shared/runs/events';
 import { megabytes } from '../../../shared/text';
 import { ANNOTATIONS } from '../store/annotations';
 
-export const MOST_ENTRIES = 50_000;
-export const MOST_LOG_LINES = 200_000;
-export const DEEPEST_EVENT = 32;
-export const LONGEST_PICTURE_SIDE = 8192;
-const LARGEST_TOTAL = 4e9;
+export const MAX_ENTRIES = 50_000;
+export const MAX_LOG_LINES = 200_000;
+export const MAX_EVENT_DEPTH = 32;
+export const MAX_IMAGE_SIDE = 8192;
+const MAX_TOTAL_BYTES = 4e9;
 
 const largestOf = (name: string): number =>
   name === ANNOTATIONS ? 8e6 : path.extname(name) === '.mp4' ? 1e9 : 32e6;
 
 /** Why files of these unpacked sizes are too much to import, if they are. */
 export function excessOf(files: { name: string; size: number }[]): string | undefined {
-  if (files.length > MOST_ENTRIES) return `it holds more than ${MOST_ENTRIES} files`;
+  if (files.length > MAX_ENTRIES) return `it holds more than ${MAX_ENTRIES} files`;
   const large = files.find(({ name, size }) => size > largestOf(name));
   if (large) return `${large.name} unpacks to more than ${megabytes(largestOf(large.name))}`;
   const total = files.reduce((sum, { size }) => sum + size, 0);
-  return total > LARGEST_TOTAL ? `it unpacks to more than ${megabytes(LARGEST_TOTAL)}` : undefined;
+  return total > MAX_TOTAL_BYTES ? `it unpacks to more than ${megabytes(MAX_TOTAL_BYTES)}` : undefined;
 }
 
 export function filesNamedBy(event: RunEvent): string[] {

@@ -5,7 +5,12 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
-import { type Annotations, LONGEST_NOTE, LONGEST_TAG, LONGEST_TITLE } from '../../../shared/runs/annotations';
+import {
+  type Annotations,
+  MAX_NOTE_LENGTH,
+  MAX_TAG_LENGTH,
+  MAX_TITLE_LENGTH,
+} from '../../../shared/runs/annotations';
 import type { FrameFiles, RunEvent } from '../../../shared/runs/events';
 import { type Screen, screenSchema } from '../../../shared/screen/model';
 import { shorten } from '../../../shared/text';
@@ -148,10 +153,10 @@ async function measure(stream: AsyncIterable<Buffer>): Promise<{ hash: string; s
 /** A secret's reference can be longer than its value, and the other side holds these to their limits. */
 function withinLimits({ title, tags, notes }: Annotations): Annotations {
   return {
-    title: title && shorten(title, LONGEST_TITLE),
-    tags: tags.map((tag) => shorten(tag, LONGEST_TAG)),
+    title: title && shorten(title, MAX_TITLE_LENGTH),
+    tags: tags.map((tag) => shorten(tag, MAX_TAG_LENGTH)),
     notes: Object.fromEntries(
-      Object.entries(notes).map(([step, note]) => [step, shorten(note, LONGEST_NOTE)]),
+      Object.entries(notes).map(([step, note]) => [step, shorten(note, MAX_NOTE_LENGTH)]),
     ),
   };
 }

@@ -16,7 +16,7 @@ import { unlessMissing } from '../../system/files';
 import { ANNOTATIONS } from '../store/annotations';
 import { LOG, parseLog } from '../store/log-parser';
 import type { RunStore } from '../store/run-store';
-import { DEEPEST_EVENT, filesNamedBy, logText, MOST_LOG_LINES } from './contents';
+import { MAX_EVENT_DEPTH, filesNamedBy, logText, MAX_LOG_LINES } from './contents';
 import { extract, filesOf, textOf } from './zip-reader';
 
 const STAGING = 'importing-';
@@ -38,11 +38,11 @@ async function unpack(zip: ZipFile, name: string, folder: string, signal: AbortS
   };
 
   const text = (await takeText(LOG)) ?? '';
-  if (text.split('\n', MOST_LOG_LINES + 2).length > MOST_LOG_LINES + 1)
-    throw new Error(`its log has more than ${MOST_LOG_LINES} lines`);
+  if (text.split('\n', MAX_LOG_LINES + 2).length > MAX_LOG_LINES + 1)
+    throw new Error(`its log has more than ${MAX_LOG_LINES} lines`);
   const { events } = parseLog(text, name);
-  if (events.some((event) => nestsDeeperThan(DEEPEST_EVENT, event)))
-    throw new Error(`its log nests more than ${DEEPEST_EVENT} deep`);
+  if (events.some((event) => nestsDeeperThan(MAX_EVENT_DEPTH, event)))
+    throw new Error(`its log nests more than ${MAX_EVENT_DEPTH} deep`);
   const run = foldRun({ events, abandoned: false });
   if (windowsMisreads(run.start.id)) throw new Error(`${run.start.id} is no name for a run`);
 

@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import type { Entry, ZipFile } from 'yauzl';
 import { quoted } from '../../../shared/text';
 import { LOG } from '../store/log-parser';
-import { excessOf, LONGEST_PICTURE_SIDE, MOST_ENTRIES } from './contents';
+import { excessOf, MAX_IMAGE_SIDE, MAX_ENTRIES } from './contents';
 
 /** What a file manager adds to a folder. */
 const LITTER = /(^|\/)(__MACOSX\/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini)$)/;
@@ -20,7 +20,7 @@ const PNG_START = Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1');
  */
 export async function filesOf(zip: ZipFile): Promise<Map<string, Entry>> {
   // A Mac packs a second entry for each file.
-  if (zip.entryCount > 2 * MOST_ENTRIES) throw new Error(`it holds more than ${MOST_ENTRIES} files`);
+  if (zip.entryCount > 2 * MAX_ENTRIES) throw new Error(`it holds more than ${MAX_ENTRIES} files`);
   const files = new Map<string, Entry>();
   for await (const entry of zip.eachEntry()) {
     const name = entry.fileName;
@@ -69,11 +69,11 @@ export async function extract(zip: ZipFile, entry: Entry, file: string, signal: 
   );
   if (hash.digest('hex') !== name) throw new Error(`${base} has been changed or damaged`);
   if (ext === '.png' && !isScreenshot(head))
-    throw new Error(`${base} is not a PNG of at most ${LONGEST_PICTURE_SIDE} pixels a side`);
+    throw new Error(`${base} is not a PNG of at most ${MAX_IMAGE_SIDE} pixels a side`);
 }
 
 /** A small PNG can stand for gigabytes of pixels. */
 const isScreenshot = (head: Buffer): boolean =>
   head.length >= PNG_START.length + 8 &&
   head.subarray(0, PNG_START.length).equals(PNG_START) &&
-  [0, 4].every((at) => head.readUInt32BE(PNG_START.length + at) <= LONGEST_PICTURE_SIDE);
+  [0, 4].every((at) => head.readUInt32BE(PNG_START.length + at) <= MAX_IMAGE_SIDE);

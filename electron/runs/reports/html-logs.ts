@@ -8,7 +8,7 @@ import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
 /** In characters, for all of a report's logcat, and for the step that went wrong. */
 export const [LOG_BUDGET, FAILING_LOG_BUDGET] = [2_000_000, 200_000];
-const LONGEST_LINE = 1000;
+const MAX_LINE_LENGTH = 1000;
 /** What a line's time, process and markup take. */
 const LINE_COST = 60;
 
@@ -20,7 +20,7 @@ function within(budget: number, lines: LogLine[]): LogLine[] {
   const weightOf = (line: LogLine): number => (line.ofApp ? 2 : 0) + (toneOf(line) ? 1 : 0);
   const kept = new Set<LogLine>();
   for (const line of [...lines].reverse().sort((a, b) => weightOf(b) - weightOf(a))) {
-    budget -= LINE_COST + Math.min(LONGEST_LINE, line.tag.length + line.text.length);
+    budget -= LINE_COST + Math.min(MAX_LINE_LENGTH, line.tag.length + line.text.length);
     if (budget < 0) break;
     kept.add(line);
   }
@@ -49,7 +49,7 @@ export async function logcat(
   ];
   const rows = shown.map((line) => {
     const { time, pid, level, tag, text } = line;
-    const row = `${time} ${pid} ${level} ${shorten(`${tag}: ${text}`, LONGEST_LINE)}\n`;
+    const row = `${time} ${pid} ${level} ${shorten(`${tag}: ${text}`, MAX_LINE_LENGTH)}\n`;
     return toneOf(line) ? h('span', { className: toneOf(line) }, row) : row;
   });
   return [

@@ -1,11 +1,11 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
-import { crashInWords } from '../../../shared/runs/evidence';
-import { type Entry, resultInWords, statusOf, type Step, stepsOf, takenOf } from '../../../shared/runs/fold';
+import { formatCrash } from '../../../shared/runs/evidence';
+import { type Entry, formatResult, statusOf, type Step, stepsOf, takenOf } from '../../../shared/runs/fold';
 import { deciderOf } from '../../../shared/runs/step-facts';
-import { durationInWords, parties, type Times } from '../../../shared/runs/times';
-import { spendInWords } from '../../../shared/runs/usage';
-import { checkInWords } from '../../../shared/screen/checks';
+import { formatDuration, parties, type Times } from '../../../shared/runs/times';
+import { formatUsage } from '../../../shared/runs/usage';
+import { formatCheck } from '../../../shared/screen/checks';
 import type { Gallery } from './gallery';
 import { figure } from './html-figure';
 import { FAILING_LOG_BUDGET, LOG_BUDGET, logcat } from './html-logs';
@@ -32,10 +32,10 @@ export const facts = (rows: [name: string, value: string | undefined][]): Elemen
 
 export const note = (text: string | undefined): Element[] => (text ? [h('blockquote', text)] : []);
 
-export const timesInWords = (times: Times): string =>
+export const formatTimes = (times: Times): string =>
   parties
     .filter((party) => times[party] > 0)
-    .map((party) => `${party} ${durationInWords(times[party])}`)
+    .map((party) => `${party} ${formatDuration(times[party])}`)
     .join(' · ');
 
 export function touched(gallery: Gallery, step: Step, caption: string): Element[] {
@@ -71,16 +71,16 @@ function stepCard(step: Step, { run, notes }: Report, gallery: Gallery, log: Ele
     [...touched(gallery, step, 'Before'), ...figure(gallery.pictureOf(step.after), 'After')],
     [
       ...(crash
-        ? [h('p.notice.bad', crashInWords(crash), ' ', h('a', { href: '#stack' }, 'See the stack'))]
+        ? [h('p.notice.bad', formatCrash(crash), ' ', h('a', { href: '#stack' }, 'See the stack'))]
         : []),
       facts([
-        ['Result', resultInWords(step, run)],
+        ['Result', formatResult(step, run)],
         ['Reasoning', proposal.think],
         ['Proposed', decision?.edit && proposal.words],
         ['Risk', proposal.risk],
         ['Decision', deciderOf(step, run, 'the tester')],
-        ['Time', timesInWords(step.times)],
-        ['Spent', step.spend && spendInWords(step.spend)],
+        ['Time', formatTimes(step.times)],
+        ['Spent', step.spend && formatUsage(step.spend)],
       ]),
       ...note(notes[number]),
     ],
@@ -93,7 +93,7 @@ function otherCard(entry: Exclude<Entry, Step>, figures: Element[]): Element {
   if (entry.kind === 'note') return h('p.aside', entry.note.text);
   const [words, status, message] =
     entry.kind === 'check'
-      ? [checkInWords(entry.result.check), entry.result.held ? 'held' : 'failed', entry.result.found]
+      ? [formatCheck(entry.result.check), entry.result.held ? 'held' : 'failed', entry.result.found]
       : [entry.start.words, entry.result.status, entry.result.message];
   return card(undefined, [h('span.words', words), badge(status)], figures, message ? [h('p', message)] : []);
 }

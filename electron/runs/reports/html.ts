@@ -11,14 +11,14 @@ import {
 } from '../../../shared/accessibility/findings';
 import { stepsOf } from '../../../shared/runs/fold';
 import { timesOf } from '../../../shared/runs/step-facts';
-import { spendInWords } from '../../../shared/runs/usage';
+import { formatUsage } from '../../../shared/runs/usage';
 import { count } from '../../../shared/text';
 import { audit } from '../analysis/findings';
 import type { RunStore } from '../store/run-store';
 import { Gallery } from './gallery';
 import { figure } from './html-figure';
 import { STYLE } from './html-style';
-import { badge, card, facts, note, timeline, timesInWords, toneOf, touched } from './html-timeline';
+import { badge, card, facts, note, timeline, formatTimes, toneOf, touched } from './html-timeline';
 import { legible, NO_STEPS, type Report } from './report';
 import type { ShareableRun } from './shareable-run';
 
@@ -108,8 +108,8 @@ export async function htmlOf(
   const cards = await timeline(report, shareable, gallery);
   const totals = [
     count(steps.length, 'step'),
-    timesInWords(timesOf(run)),
-    run.spend && spendInWords(run.spend),
+    formatTimes(timesOf(run)),
+    run.spend && formatUsage(run.spend),
   ];
   const hasPictures = gallery.rules.length > 0;
   const gaps = [

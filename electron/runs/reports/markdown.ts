@@ -5,7 +5,7 @@ import { count, oneLine, shorten } from '../../../shared/text';
 import { legible, NO_STEPS, type Report } from './report';
 
 // GitHub takes 65,536 characters in an issue.
-const [MOST_STACK_LINES, LONGEST_STACK] = [150, 30_000];
+const [MAX_STACK_LINES, MAX_STACK_LENGTH] = [150, 30_000];
 
 /**
  * Mentions, references, bare links, emoji and maths are found in the text after its escapes have been
@@ -65,7 +65,7 @@ const section = (title: string, content: BlockContent[]): BlockContent[] =>
 
 function stackBlocks(stack: string): BlockContent[] {
   const lines = legible(stack).trimEnd().split('\n');
-  const value = shorten(lines.slice(0, MOST_STACK_LINES).join('\n'), LONGEST_STACK);
+  const value = shorten(lines.slice(0, MAX_STACK_LINES).join('\n'), MAX_STACK_LENGTH);
   const more = lines.length - value.split('\n').length;
   return [
     { type: 'code', lang: 'text', value },

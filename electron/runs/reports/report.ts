@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { deviceLabel } from '../../../shared/devices';
 import type { Outcome } from '../../../shared/runs/events';
-import { appInWords, crashInWords } from '../../../shared/runs/evidence';
+import { formatApp, formatCrash } from '../../../shared/runs/evidence';
 import { type Entry, failingPosition, foldRun, type Run, takenOf } from '../../../shared/runs/fold';
 import type { Check } from '../../../shared/screen/checks';
 import { type Screen, screenSchema } from '../../../shared/screen/model';
@@ -79,7 +79,7 @@ function expectedOf({ start, crashed, timeline }: Run, failing: Entry | undefine
 }
 
 function actualOf({ crashed, ending }: Run): string[] {
-  if (crashed) return [crashInWords(crashed.crash)];
+  if (crashed) return [formatCrash(crashed.crash)];
   if (!ending) return ['The run was still going when this report was made.'];
   const caveat = 'The trouble lay with the device, the model or Tapwarden, and says nothing about the app.';
   return [ending.reason, ...(ending.outcome === 'error' ? [caveat] : [])];
@@ -94,7 +94,7 @@ function environmentOf(
   const { device } = start;
   const listed = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join(', ');
   const facts: [string, string | undefined][] = [
-    ['App', listed(...apps.map(appInWords)) || start.app],
+    ['App', listed(...apps.map(formatApp)) || start.app],
     ['Device', listed(deviceLabel(device), system?.maker && `made by ${system.maker}`)],
     ['System', listed(system?.os, system?.build && `build ${system.build}`)],
     [
@@ -120,7 +120,7 @@ export async function reportOf(runs: RunStore, shareable: ShareableRun): Promise
   const blamed = run.timeline[failingPosition(run) ?? -1];
   // A planner's step that failed is not what ended its run.
   const failing = blamed?.kind === 'step' && !blamed.crash && run.start.kind === 'goal' ? undefined : blamed;
-  const ownTitle = run.crashed ? crashInWords(run.crashed.crash) : run.start.goal;
+  const ownTitle = run.crashed ? formatCrash(run.crashed.crash) : run.start.goal;
   return {
     run,
     title: annotations.title || shorten(oneLine(ownTitle), 200),

@@ -19,7 +19,7 @@ import { RunIndex, runReader } from './run-index';
 import { type EventListener, lineOf, RunWriter } from './run-writer';
 
 /** A longer log goes to a thread. */
-const LONGEST_PARSED_HERE = 128 * 1024;
+const MAX_INLINE_LENGTH = 128 * 1024;
 
 export type RunHeader = Omit<EventOf<'run_started'>, 'type' | 'at' | 'format' | 'id'>;
 
@@ -86,7 +86,7 @@ export class RunStore {
     const alive = await this.isLive(id);
     const text = await this.textOf(id);
     const log =
-      text.length <= LONGEST_PARSED_HERE ? parseLog(text, id) : await runReader.call('parseLog', text, id);
+      text.length <= MAX_INLINE_LENGTH ? parseLog(text, id) : await runReader.call('parseLog', text, id);
     return withStatus(log, alive);
   }
 

@@ -3,7 +3,7 @@ import { abortable } from '../../../shared/abort';
 import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
 import { stopped, type TapwardenError } from '../../../shared/errors';
 import type { RunResult, NewEvent } from '../../../shared/runs/events';
-import { type Crash, crashInWords } from '../../../shared/runs/evidence';
+import { type Crash, formatCrash } from '../../../shared/runs/evidence';
 import type { Screen } from '../../../shared/screen/model';
 import { shorten } from '../../../shared/text';
 import type { ResolvedTarget } from '../../actions/executor';
@@ -17,8 +17,8 @@ import { isDisconnect } from '../reconnector';
 import { VideoRecorder, mayShowSecret } from './video-recorder';
 
 /** An app may crash in a loop while a person goes on by hand. */
-const MOST_CRASHES = 20;
-const LONGEST_HEADLINE = 300;
+const MAX_CRASHES = 20;
+const MAX_HEADLINE_LENGTH = 300;
 const MAY_END_APPS: DeviceAction['action'][] = [
   'stop_app',
   'kill_app',
@@ -176,7 +176,7 @@ export class EvidenceCollector {
     }
     this.ending.abort(stopped('The run has ended.'));
     await Promise.allSettled([...this.writes, this.log.write(), filmed]);
-    return this.crash ? { outcome: 'failed', reason: crashInWords(this.crash) } : ending;
+    return this.crash ? { outcome: 'failed', reason: formatCrash(this.crash) } : ending;
   }
 
   private isTested(app: string): boolean {
@@ -210,12 +210,12 @@ export class EvidenceCollector {
 
   private crashed(found: Crash): void {
     if (!this.isTested(found.app) && (this.named.size > 0 || found.app !== this.frontApp)) {
-      if (this.early.length < MOST_CRASHES) this.early.push(found);
+      if (this.early.length < MAX_CRASHES) this.early.push(found);
       return;
     }
-    if (this.ending.signal.aborted || ++this.crashes > MOST_CRASHES) return;
+    if (this.ending.signal.aborted || ++this.crashes > MAX_CRASHES) return;
     const conceal = (text: string): string => concealLogText(text, this.options.secrets);
-    const headline = shorten(conceal(found.headline), LONGEST_HEADLINE);
+    const headline = shorten(conceal(found.headline), MAX_HEADLINE_LENGTH);
     const crash = { ...found, headline, stack: conceal(found.stack) };
     this.record({ type: 'crashed', crash, step: this.last?.step });
     this.crash ??= crash;

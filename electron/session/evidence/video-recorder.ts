@@ -13,7 +13,7 @@ import { isDisconnect } from '../reconnector';
 /** Most phones record no longer. */
 const PIECE_MS = 180_000;
 /** A recorder that ends sooner without being asked would be started again without end. */
-const SHORTEST_PIECE_MS = 1000;
+const MIN_PIECE_MS = 1000;
 
 /** A password field shows each character for a moment, and the keyboard shows each key. */
 export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Secrets): boolean =>
@@ -78,7 +78,7 @@ export class VideoRecorder {
         await partOf(device, 'video').record(PIECE_MS, piece, { signal, finish: this.finish.signal });
         if (this.isSpoilt) return;
         const ms = Math.min(PIECE_MS, (this.finishedAt ?? Date.now()) - from.getTime());
-        if (this.finishedAt === undefined && ms < SHORTEST_PIECE_MS)
+        if (this.finishedAt === undefined && ms < MIN_PIECE_MS)
           throw new TapwardenError('RECORDING_FAILED', 'The recorder ended at once.', '');
         await journal.record({
           type: 'filmed',

@@ -1,6 +1,6 @@
 import { type ActionName, definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
 import { builtInRules } from '../../../shared/policy/built-in-rules';
-import { type Rule, type RuleEffect, ruleInWords } from '../../../shared/policy/rules';
+import { type Rule, type RuleEffect, formatRule } from '../../../shared/policy/rules';
 import { isSystemDialog } from '../../../shared/screen/android';
 import type { Screen } from '../../../shared/screen/model';
 import { secretsNamedIn } from '../../../shared/secret-references';
@@ -117,7 +117,7 @@ export class Policy {
         rule &&
         (effect === 'allow'
           ? { effect }
-          : { effect, rule: ruleInWords(rule), risk: 'Matches a rule of yours' })
+          : { effect, rule: formatRule(rule), risk: 'Matches a rule of yours' })
       );
     };
     const builtIn = (effect: RuleEffect): PolicyDecision | undefined => {

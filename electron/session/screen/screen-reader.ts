@@ -23,7 +23,7 @@ const SHARE_BEFORE_GRAB = 0.25;
 /** A slow reading that is younger than this, and than a screenshot takes, is as new as a screenshot would be. */
 const FRESH_READING_MS = 250;
 /** A black PNG is far smaller than this many bytes a pixel, so a larger one need not be decoded. */
-const LARGEST_BLACK_PICTURE = 0.01;
+const MAX_BLACK_BYTES_PER_PIXEL = 0.01;
 const LARGE_TREE_NODES = 1000;
 const COSTLY_READ_MS = 800;
 
@@ -195,7 +195,10 @@ export class ScreenReader {
   private async isSecure(screen: Screen, png: Uint8Array, signal: AbortSignal): Promise<boolean> {
     const { capture } = this.device;
     if (!capture.assertAllowed || screen.elements.length === 0) return false;
-    if (png.length > screen.width * screen.height * LARGEST_BLACK_PICTURE || !(await isBlack(png, screen)))
+    if (
+      png.length > screen.width * screen.height * MAX_BLACK_BYTES_PER_PIXEL ||
+      !(await isBlack(png, screen))
+    )
       return false;
     return capture.assertAllowed(signal).then(
       () => false,

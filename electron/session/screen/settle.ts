@@ -4,8 +4,8 @@ import type { Screen } from '../../../shared/screen/model';
 import type { ScreenRead } from '../../devices/device';
 
 export const QUIET_MS = 300;
-const GIVE_UP_MS = 4000;
-const LOOK_EVERY_MS = 100;
+const SETTLE_TIMEOUT_MS = 4000;
+const POLL_INTERVAL_MS = 100;
 
 export interface SettledScreen {
   screen: Screen;
@@ -30,7 +30,7 @@ export async function settle(
   signal: AbortSignal,
   { ready = () => true, onQuiet }: SettleOptions = {},
 ): Promise<SettledScreen> {
-  const deadline = performance.now() + GIVE_UP_MS;
+  const deadline = performance.now() + SETTLE_TIMEOUT_MS;
   let last: { print: string; since: number; firstAskedAt: number } | undefined;
   for (;;) {
     const started = performance.now();
@@ -50,7 +50,7 @@ export async function settle(
     if ((isQuiet && ready(screen)) || screen.unreadable || now >= deadline) return rest;
 
     const readMs = now - started;
-    let next = Math.max(now, started + LOOK_EVERY_MS);
+    let next = Math.max(now, started + POLL_INTERVAL_MS);
     if (!isQuiet) {
       // A look that would still be under way at the end of the quiet period would only put that end off.
       if (next + readMs * 1.5 > due) next = due;

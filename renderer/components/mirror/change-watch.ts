@@ -1,7 +1,7 @@
 const [COLUMNS, ROWS, STATUS_BAR_ROWS] = [24, 48, 3];
 const STILL_AFTER_MS = 400;
 // More than a blinking cursor makes.
-const [SMALLEST_DIFFERENCE, FEWEST_CELLS] = [24, 3];
+const [MIN_DIFFERENCE, MIN_CELLS] = [24, 3];
 
 /** Tells when the video has come to rest on another picture. Encoders repeat frames, so packets alone do not. */
 export class ChangeWatch {
@@ -29,8 +29,8 @@ export class ChangeWatch {
     context.drawImage(this.canvas, 0, 0, COLUMNS, ROWS);
     this.last = context.getImageData(0, STATUS_BAR_ROWS, COLUMNS, ROWS - STATUS_BAR_ROWS).data;
     const differing = this.last.filter(
-      (value, at) => at % 4 === 1 && Math.abs(value - (last?.[at] ?? value)) >= SMALLEST_DIFFERENCE,
+      (value, at) => at % 4 === 1 && Math.abs(value - (last?.[at] ?? value)) >= MIN_DIFFERENCE,
     );
-    return differing.length >= FEWEST_CELLS;
+    return differing.length >= MIN_CELLS;
   }
 }

@@ -11,7 +11,7 @@ export interface Mirror {
   failure?: string;
 }
 
-const MOST_TRIES = 3;
+const MAX_TRIES = 3;
 const TRY_AGAIN_MS = 1000;
 
 /** Live video while the window can be seen. `onChanged` is called when the screen has changed by itself. */
@@ -41,7 +41,7 @@ export function useMirror(device: string, wanted: boolean, onChanged: (() => voi
         onEnd: (reason) => {
           halt();
           setFailure(reason);
-          if (tries < MOST_TRIES) retry = setTimeout(() => start(tries + 1), TRY_AGAIN_MS);
+          if (tries < MAX_TRIES) retry = setTimeout(() => start(tries + 1), TRY_AGAIN_MS);
         },
       });
     };

@@ -1,9 +1,9 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import type { JSX } from 'react';
-import { type ElementChange, elementInWords } from '../../../shared/screen/difference';
+import { type ElementChange, formatElement } from '../../../shared/screen/difference';
 import './element-changes.css';
 
-const MOST_SHOWN = 300;
+const MAX_SHOWN = 300;
 
 const looks = {
   added: { Icon: Plus, tone: 'good', name: 'Added' },
@@ -21,7 +21,7 @@ export function ElementChanges({ changes, onPoint }: ElementChangesProps): JSX.E
   if (changes.length === 0) return <p className="element-changes muted">The elements are the same.</p>;
   return (
     <ul className="element-changes" aria-label="Element changes">
-      {changes.slice(0, MOST_SHOWN).map((change, position) => {
+      {changes.slice(0, MAX_SHOWN).map((change, position) => {
         const { Icon, tone, name } = looks[change.kind];
         return (
           <li
@@ -36,13 +36,13 @@ export function ElementChanges({ changes, onPoint }: ElementChangesProps): JSX.E
               <Icon />
             </span>
             <div>
-              {change.kind === 'changed' && <del className="muted">{elementInWords(change.before)}</del>}
-              <p>{elementInWords(change.kind === 'removed' ? change.before : change.after)}</p>
+              {change.kind === 'changed' && <del className="muted">{formatElement(change.before)}</del>}
+              <p>{formatElement(change.kind === 'removed' ? change.before : change.after)}</p>
             </div>
           </li>
         );
       })}
-      {changes.length > MOST_SHOWN && <li className="muted">And {changes.length - MOST_SHOWN} more.</li>}
+      {changes.length > MAX_SHOWN && <li className="muted">And {changes.length - MAX_SHOWN} more.</li>}
     </ul>
   );
 }

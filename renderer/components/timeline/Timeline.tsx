@@ -24,21 +24,21 @@ import {
 } from 'lucide-react';
 import { type JSX, memo, useRef } from 'react';
 import type { Annotations } from '../../../shared/runs/annotations';
-import { crashInWords } from '../../../shared/runs/evidence';
+import { formatCrash } from '../../../shared/runs/evidence';
 import {
   type CommandEntry,
   type Entry,
   type NoteEntry,
-  resultInWords,
+  formatResult,
   type Run,
   statusOf,
   type StepStatus,
   takenOf,
 } from '../../../shared/runs/fold';
 import { deciderOf } from '../../../shared/runs/step-facts';
-import { durationInWords } from '../../../shared/runs/times';
-import { spendInWords } from '../../../shared/runs/usage';
-import { checkInWords } from '../../../shared/screen/checks';
+import { formatDuration } from '../../../shared/runs/times';
+import { formatUsage } from '../../../shared/runs/usage';
+import { formatCheck } from '../../../shared/screen/checks';
 import { useListSelection } from '../../ui/keys';
 import { Spinner } from '../../ui/messages';
 import { useVirtual } from '../../ui/virtual';
@@ -167,7 +167,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
           {held ? <ShieldCheck /> : <ShieldX />}
         </span>
         <div>
-          <p className="words">{checkInWords(check)}</p>
+          <p className="words">{formatCheck(check)}</p>
           <p className="muted">{found}</p>
         </div>
       </>
@@ -189,9 +189,9 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
           )}
         </p>
         <p className="muted">
-          {status === 'waiting' ? 'Waiting for your decision' : resultInWords(entry, run)}
+          {status === 'waiting' ? 'Waiting for your decision' : formatResult(entry, run)}
         </p>
-        {crash && <p className="crashed">{crashInWords(crash)}</p>}
+        {crash && <p className="crashed">{formatCrash(crash)}</p>}
         {note && (
           <p className="row muted">
             <StickyNote aria-label="Note" />
@@ -206,7 +206,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
               {[
                 decision && deciderOf(entry, run),
                 proposal.rule && `Rule: ${proposal.rule}`,
-                spend && spendInWords(spend),
+                spend && formatUsage(spend),
               ]
                 .filter(Boolean)
                 .join(' · ')}
@@ -215,7 +215,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
         )}
       </div>
       <span className="took muted" title="The device’s time">
-        {entry.result && entry.startedAt && durationInWords(entry.times.device)}
+        {entry.result && entry.startedAt && formatDuration(entry.times.device)}
       </span>
     </>
   );

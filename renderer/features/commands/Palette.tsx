@@ -11,7 +11,7 @@ import { closeAround, Modal } from '../../ui/Modal';
 import { Keys } from './Keys';
 import { type PaletteCommand, offers } from './palette-commands';
 
-const MOST_OF_A_GROUP = 15;
+const MAX_OF_A_GROUP = 15;
 
 /** Offers that hold every word. A title that begins with the search comes first, and so does its group. */
 function matching(groups: Record<string, PaletteCommand[]>, search: string): [string, PaletteCommand[]][] {
@@ -26,7 +26,7 @@ function matching(groups: Record<string, PaletteCommand[]>, search: string): [st
       all
         .filter(({ title, detail = '' }) => holds(`${title} ${detail} ${group}`))
         .sort((a, b) => rank(a) - rank(b))
-        .slice(0, MOST_OF_A_GROUP),
+        .slice(0, MAX_OF_A_GROUP),
     ])
     .filter(([, found]) => found.length > 0)
     .sort(([, [a]], [, [b]]) => rank(a) - rank(b));

@@ -17,7 +17,7 @@ import { startRecording } from '../../stores/recording-store';
 import { changeSettings } from '../../stores/setup-store';
 import { openFlow, useTests } from '../../stores/tests-store';
 import { report } from '../../ui/alert';
-import { dateInWords } from '../../ui/dates';
+import { formatDate } from '../../ui/dates';
 import { commandNames, shortcutOf } from '../../ui/key-names';
 import { sectionNames, themeNames } from '../../ui/setting-names';
 import { menuActions, runInHand } from './menu';
@@ -128,7 +128,7 @@ export function offers(): Record<string, PaletteCommand[]> {
     'Recent runs': runs.map((run) => ({
       id: run.id,
       title: titleOf(run),
-      detail: [standingNames[standingOf(run)], dateInWords(run.startedAt), ...run.tags].join(' · '),
+      detail: [standingNames[standingOf(run)], formatDate(run.startedAt), ...run.tags].join(' · '),
       take: () => reviewRun(run.id),
     })),
     Flows: (useTests.getState().listing?.flows ?? []).map(({ file, name, shown }) => ({

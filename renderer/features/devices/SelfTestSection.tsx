@@ -1,5 +1,5 @@
 import { type JSX, useState } from 'react';
-import { selfTestInWords, type SelfTestReport, selfTestSummary } from '../../../shared/self-test';
+import { formatSelfTest, type SelfTestReport, selfTestSummary } from '../../../shared/self-test';
 import { call } from '../../api/client';
 import { refresh } from '../../stores/device-store';
 import { Button } from '../../ui/Button';
@@ -29,7 +29,7 @@ export function SelfTestSection({ device, task }: { device: string; task: Task }
       </div>
       {saved && (
         <>
-          <Findings label="Self-test results" findings={saved.report.results.map(selfTestInWords)} />
+          <Findings label="Self-test results" findings={saved.report.results.map(formatSelfTest)} />
           <p className="report-path">
             The report is in <code>{saved.file}</code>
           </p>

@@ -9,7 +9,7 @@ import type { Run, Step } from '../../../shared/runs/fold';
 import { call } from '../../api/client';
 import { ActionFields } from '../../components/actions/ActionFields';
 import { useDevices, useSight } from '../../stores/device-store';
-import { type Edit, editInWords, setEdit, useEdit } from '../../stores/edit-store';
+import { type Edit, formatEdit, setEdit, useEdit } from '../../stores/edit-store';
 import { READING_MS } from '../../stores/live-store';
 import { Button } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
@@ -91,7 +91,7 @@ export function ApprovalForm({
     >
       <div className="question">
         <span className="eyebrow">Step {step.number} needs your decision</span>
-        <h3>{edit ? (editInWords(edit, screen) ?? 'Complete the arguments') : words}</h3>
+        <h3>{edit ? (formatEdit(edit, screen) ?? 'Complete the arguments') : words}</h3>
         {!edit && unsaid.length > 0 && name !== 'tap' && (
           <p className="thinking whole">{unsaid.join('\n')}</p>
         )}

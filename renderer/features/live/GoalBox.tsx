@@ -1,6 +1,6 @@
 import { Play, ShieldCheck } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
-import { LONGEST_GOAL } from '../../../shared/contract';
+import { MAX_GOAL_LENGTH } from '../../../shared/contract';
 import type { DeviceInfo } from '../../../shared/devices';
 import { AskSelect } from '../../components/goal/AskSelect';
 import { examples } from '../../components/goal/examples';
@@ -55,7 +55,7 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
         aria-label="Goal"
         aria-keyshortcuts="G"
         rows={goal.length > 130 ? 5 : 3}
-        maxLength={LONGEST_GOAL}
+        maxLength={MAX_GOAL_LENGTH}
         placeholder={setup?.planner.kind === 'model' ? 'What should the agent do?' : withoutModel(device)}
         value={goal}
         onChange={(event) => editDraft({ goal: event.target.value })}

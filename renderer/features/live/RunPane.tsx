@@ -2,7 +2,7 @@ import { ArrowRight, Disc, FlaskConical, History, Route } from 'lucide-react';
 import { type JSX, useState } from 'react';
 import type { DeviceInfo } from '../../../shared/devices';
 import type { Run } from '../../../shared/runs/fold';
-import { spendInWords } from '../../../shared/runs/usage';
+import { formatUsage } from '../../../shared/runs/usage';
 import { RecordingBar } from '../../components/tests/RecordingBar';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
@@ -27,7 +27,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
       <header>
         <h2>{(pursuing && HEADINGS[live.run.start.kind]) || 'Goal'}</h2>
         <span className="spacer" />
-        {run?.spend && <span className="muted spend ellipsis">{spendInWords(run.spend)}</span>}
+        {run?.spend && <span className="muted spend ellipsis">{formatUsage(run.spend)}</span>}
         {pursuing && (
           <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Held' : 'Running'}</span>
         )}

@@ -1,6 +1,6 @@
 import { Cable, X } from 'lucide-react';
 import type { JSX } from 'react';
-import { tunnelInWords } from '../../../shared/devices';
+import { formatTunnel } from '../../../shared/devices';
 import { call } from '../../api/client';
 import { useDevices } from '../../stores/device-store';
 import { report } from '../../ui/alert';
@@ -16,7 +16,7 @@ export function Tunnels(): JSX.Element | null {
         <li key={tunnel.localPort} className="row">
           <Cable />
           <span className="spacer ellipsis">
-            {tunnelInWords(tunnel)} <span className="muted">({tunnel.device})</span>
+            {formatTunnel(tunnel)} <span className="muted">({tunnel.device})</span>
           </span>
           <IconButton
             icon={X}

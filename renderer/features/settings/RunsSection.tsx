@@ -1,5 +1,5 @@
 import { type JSX, useEffect } from 'react';
-import { amountInWords, bytesOf, isExpired, sizeInWords, TRASH_DAYS } from '../../../shared/runs/retention';
+import { formatAmount, bytesOf, isExpired, formatSize, TRASH_DAYS } from '../../../shared/runs/retention';
 import { count } from '../../../shared/text';
 import { loadRuns, loadTrash, useLibrary } from '../../stores/library-store';
 import { Choice, NumberField } from '../../ui/fields';
@@ -49,13 +49,13 @@ export function RunsSection({ draft, change }: SectionProps): JSX.Element {
       </p>
       {expired && expired.length > 0 && (
         <p className="whole notice warn" role="status">
-          This would now move {count(expired.length, 'run')} ({sizeInWords(bytesOf(expired))}) to the trash.
+          This would now move {count(expired.length, 'run')} ({formatSize(bytesOf(expired))}) to the trash.
         </p>
       )}
       <h3 className="whole">Disk use</h3>
       <p className="whole">
         {(problem ?? trashProblem)?.message ??
-          (runs && trash ? `Library: ${amountInWords(runs)}. Trash: ${amountInWords(trash)}.` : 'Measuring…')}
+          (runs && trash ? `Library: ${formatAmount(runs)}. Trash: ${formatAmount(trash)}.` : 'Measuring…')}
       </p>
     </div>
   );

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import { LONGEST_SECRET, type SecretInfo } from '../../../shared/contract';
+import { MAX_SECRET_LENGTH, type SecretInfo } from '../../../shared/contract';
 import { call } from '../../api/client';
 import { Button, IconButton } from '../../ui/Button';
 import { Field } from '../../ui/fields';
@@ -73,7 +73,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
           label="Value"
           required
           type="password"
-          maxLength={LONGEST_SECRET}
+          maxLength={MAX_SECRET_LENGTH}
           value={value}
           onChange={({ target }) => setEntry({ name, value: target.value })}
         />

@@ -1,7 +1,7 @@
 import { FilePlus, FolderOpen, Play } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Result } from '../../../shared/contract';
-import { rateInWords, type SuiteState, worstOf } from '../../../shared/flows/results';
+import { formatRate, type SuiteState, worstOf } from '../../../shared/flows/results';
 import { count } from '../../../shared/text';
 import { call } from '../../api/client';
 import { OutcomeBadge } from '../../components/timeline/Outcome';
@@ -85,6 +85,6 @@ function RunStatus({ file, suite }: { file: string; suite?: SuiteState }): JSX.E
   const results = suite.results.filter((result) => result.file === file);
   if (results.length === 0) return <span className="badge neutral">Queued</span>;
   return (
-    <OutcomeBadge outcome={worstOf(results)} label={suite.repeat > 1 ? rateInWords(results) : undefined} />
+    <OutcomeBadge outcome={worstOf(results)} label={suite.repeat > 1 ? formatRate(results) : undefined} />
   );
 }

@@ -1,5 +1,5 @@
 import { type JSX, useState } from 'react';
-import { LONGEST_SECRET } from '../../../shared/contract';
+import { MAX_SECRET_LENGTH } from '../../../shared/contract';
 import { secretsNamedIn } from '../../../shared/secret-references';
 import { call } from '../../api/client';
 import { Button } from '../../ui/Button';
@@ -42,7 +42,7 @@ function SecretForm({ name }: { name: string }): JSX.Element {
           label={`Value of ${name}`}
           required
           type="password"
-          maxLength={LONGEST_SECRET}
+          maxLength={MAX_SECRET_LENGTH}
           value={value}
           onChange={({ target }) => setValue(target.value)}
         />

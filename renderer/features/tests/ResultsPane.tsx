@@ -1,6 +1,6 @@
 import { ArrowRight, FlaskConical } from 'lucide-react';
 import type { JSX } from 'react';
-import { type FlowResult, rateInWords, worstOf } from '../../../shared/flows/results';
+import { type FlowResult, formatRate, worstOf } from '../../../shared/flows/results';
 import { call } from '../../api/client';
 import { AskSelect } from '../../components/goal/AskSelect';
 import { RepairCard } from '../../components/tests/RepairCard';
@@ -30,7 +30,7 @@ export function ResultsPane({ running }: { running?: LiveRun }): JSX.Element {
               label={`Running ${Math.min(results.length + 1, suite.files.length * suite.repeat)} of ${suite.files.length * suite.repeat}`}
             />
           ) : (
-            suite && <OutcomeBadge outcome={worstOf(results)} label={rateInWords(results)} />
+            suite && <OutcomeBadge outcome={worstOf(results)} label={formatRate(results)} />
           )}
         </span>
         <span className="spacer" />

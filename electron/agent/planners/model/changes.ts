@@ -2,27 +2,27 @@ import { type Element, isToggle, type Screen } from '../../../../shared/screen/m
 import { elementName } from '../../../../shared/screen/text';
 import { quoted } from '../../../../shared/text';
 
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 function listed(heading: string, items: string[]): string[] {
-  const more = items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : '';
-  return items.length > 0 ? [`${heading}${items.slice(0, MOST_NAMED).join(', ')}${more}.`] : [];
+  const more = items.length > MAX_NAMED ? ` and ${items.length - MAX_NAMED} more` : '';
+  return items.length > 0 ? [`${heading}${items.slice(0, MAX_NAMED).join(', ')}${more}.`] : [];
 }
 
-function stateInWords(element: Element): string {
+function formatState(element: Element): string {
   if (element.value !== undefined) return element.value ? `holds ${quoted(element.value)}` : 'is empty';
   const toggle = element.state.includes('on') ? 'is on' : 'is off';
   return isToggle(element) ? toggle : element.state.includes('disabled') ? 'is disabled' : 'is enabled';
 }
 
 /** Most pages lead with their title. */
-export function pageInWords({ elements }: Screen): string {
+export function formatPage({ elements }: Screen): string {
   const title = elements.find(({ role, label }) => role === 'text' && label !== '');
   return title ? ` The page is now ${quoted(title.label)}.` : '';
 }
 
 /** What differs between two screens, in a few sentences. */
-export function changesInWords(before: Screen, after: Screen): string {
+export function formatChanges(before: Screen, after: Screen): string {
   if (before.app !== after.app) return `${after.app} came to the front.`;
   if (before.window !== after.window) return 'Another page or dialog opened.';
   const [earlier, later] = [before, after].map(
@@ -30,7 +30,7 @@ export function changesInWords(before: Screen, after: Screen): string {
       new Map(
         elements
           .filter(({ label, caption }) => label || caption)
-          .map((element) => [elementName(element), stateInWords(element)]),
+          .map((element) => [elementName(element), formatState(element)]),
       ),
   ) as [Map<string, string>, Map<string, string>];
   const sentences = [

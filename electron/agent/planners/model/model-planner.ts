@@ -18,12 +18,12 @@ import type {
   PlannerInput,
   DeviceContext,
 } from '../../planner';
-import { changesInWords, pageInWords } from './changes';
+import { formatChanges, formatPage } from './changes';
 import { buildPrompt, replySchema } from './prompt';
 import { parseReply } from './reply';
 import { onDevice, type View, viewOf, wantsPicture } from './vision';
 
-const [MOST_FACTS, MOST_HINTS, MOST_PLANNED] = [10, 5, 10];
+const [MAX_FACTS, MAX_HINTS, MAX_PLANNED] = [10, 5, 10];
 
 export const modelPlanner = (config: ModelConfig, tuning: AgentConfig, budget: Budget): PlannerFactory => ({
   info: { kind: 'model', name: config.name },
@@ -77,7 +77,7 @@ class ModelPlanner implements Planner {
       forgotten: this.forgotten,
       advice,
     };
-    const changes = last && changesInWords(last.screen, screen);
+    const changes = last && formatChanges(last.screen, screen);
 
     for (let tooLong = Infinity; ;) {
       const shows = this.seesPictures && image && wantsPicture(tuning.vision, screen, advice !== undefined);
@@ -98,7 +98,7 @@ class ModelPlanner implements Planner {
           signal,
         );
         this.last = { action: move.action, screen, view };
-        this.plan = move.plan?.slice(0, MOST_PLANNED).map((item) => shorten(item, 200)) ?? this.plan;
+        this.plan = move.plan?.slice(0, MAX_PLANNED).map((item) => shorten(item, 200)) ?? this.plan;
         return view ? { ...move, action: onDevice(move.action, view) } : move;
       } catch (error) {
         if (!(error instanceof TapwardenError)) throw error;
@@ -125,15 +125,15 @@ class ModelPlanner implements Planner {
       this.history.push({
         ...feedback,
         words: hasPoints ? JSON.stringify(action) : feedback.words,
-        message: feedback.message + (moved ? pageInWords(screen) : ''),
+        message: feedback.message + (moved ? formatPage(screen) : ''),
       });
     }
     if (feedback?.status === 'ok' && action?.action === 'remember')
-      this.facts = [...this.facts, action.text].slice(-MOST_FACTS);
+      this.facts = [...this.facts, action.text].slice(-MAX_FACTS);
     this.history.push(...news);
     this.forgotten += this.history.splice(0, this.history.length - this.tuning.historySteps).length;
     this.hints = [...this.hints, ...news.flatMap((item) => (item.kind === 'hint' ? item.text : []))].slice(
-      -MOST_HINTS,
+      -MAX_HINTS,
     );
   }
 

@@ -1,5 +1,5 @@
 import type { ActionName } from '../../../../shared/actions/catalogue';
-import { checkInWords } from '../../../../shared/screen/checks';
+import { formatCheck } from '../../../../shared/screen/checks';
 import type { Screen } from '../../../../shared/screen/model';
 import { screenText } from '../../../../shared/screen/text';
 import { count, oneLine, shorten } from '../../../../shared/text';
@@ -30,8 +30,8 @@ export interface PromptLimits {
 }
 
 // An older result is cut to this; the last one is given whole.
-const LONGEST_OLD_RESULT = 300;
-const SHORTEST_SCREEN = 600;
+const MAX_OLD_RESULT_LENGTH = 300;
+const MIN_SCREEN_TOKENS = 600;
 
 /** Only the action is listed: a grammar would force any listed arguments into one order. */
 export const replySchema = (actions: ActionName[]): object => ({
@@ -47,7 +47,7 @@ const section = (heading: string, lines: string[]): string[] =>
 
 function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
   if ('kind' in entry && entry.kind === 'hint') return `The engineer said: ${oneLine(entry.text)}`;
-  const message = isLast ? entry.message : shorten(entry.message, LONGEST_OLD_RESULT);
+  const message = isLast ? entry.message : shorten(entry.message, MAX_OLD_RESULT_LENGTH);
   // A result may hold a page's text, which must not pose as a line of the prompt.
   const result = asData(message.includes('\n') ? JSON.stringify(message) : message);
   const words = asData(entry.words);
@@ -71,7 +71,7 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
   if (forgotten > 0) lines.unshift(`(${count(forgotten, 'earlier step')} left out)`);
   const content = [
     `Goal: ${goal}`,
-    ...section('When you say done, these are checked on the screen:', checks.map(checkInWords)),
+    ...section('When you say done, these are checked on the screen:', checks.map(formatCheck)),
     ...section('Stay in these apps:', allowedApps),
     ...(date ? [`The device's date as the run began: ${date}`] : []),
     ...section('The engineer has told you:', hints),
@@ -102,7 +102,7 @@ export function buildPrompt(material: PromptInput, room: PromptLimits): Message[
     const messages = compose(material, steps, screen);
     if (
       promptTokens(messages, material.hasPicture) <= room.tokens ||
-      (steps <= 3 && characters < SHORTEST_SCREEN)
+      (steps <= 3 && characters < MIN_SCREEN_TOKENS)
     )
       return messages;
     if (steps > 3) steps = Math.ceil(steps / 2);

@@ -4,8 +4,8 @@ import { isControl, type Screen } from '../../../../shared/screen/model';
 import type { Vision } from '../../../../shared/settings';
 import { painter } from '../../../images/image-worker';
 
-const LONGEST_SIDE = 1024;
-const FEWEST_LABELS = 3;
+const MAX_SIDE = 1024;
+const MIN_LABELS = 3;
 const POINT_ARGUMENTS = ['x', 'y', 'x1', 'y1', 'x2', 'y2'];
 
 /** A screen as the model is shown it. Its list and its picture share one set of coordinates. */
@@ -23,7 +23,7 @@ function isSparse({ elements, doubtful }: Screen): boolean {
     doubtful === true ||
     hasEmptyPage ||
     !elements.some(isControl) ||
-    elements.filter(({ label }) => label).length < FEWEST_LABELS
+    elements.filter(({ label }) => label).length < MIN_LABELS
   );
 }
 
@@ -32,7 +32,7 @@ export const wantsPicture = (mode: Vision, screen: Screen, isStuck: boolean): bo
 
 /** The picture, made small, with each element's index marked on it. */
 export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(screen.width, screen.height));
+  const scale = Math.min(1, MAX_SIDE / Math.max(screen.width, screen.height));
   const scaled = (bounds: Bounds): Bounds => bounds.map((side) => Math.round(side * scale)) as Bounds;
   const [, , width, height] = scaled([0, 0, screen.width, screen.height]);
   const elements = screen.elements.map((element) => ({ ...element, bounds: scaled(element.bounds) }));

@@ -15,9 +15,9 @@ export interface AttachedDevice {
   state: string;
 }
 
-const LONGEST_REQUEST = 0xffff;
+const MAX_REQUEST_LENGTH = 0xffff;
 // Long enough for a server to start.
-const ANSWER_WITHIN_MS = 15_000;
+const ANSWER_TIMEOUT_MS = 15_000;
 
 /** The one seam to adb: everything is a request on a socket to its server. */
 export class AdbServer {
@@ -135,7 +135,7 @@ export class AdbServer {
 
   private inTime<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const onTimeout = (): Error => serverError('timed out', this.location);
-    return withDeadline({ ms: ANSWER_WITHIN_MS, signal, onTimeout }, work);
+    return withDeadline({ ms: ANSWER_TIMEOUT_MS, signal, onTimeout }, work);
   }
 
   private readonly asServerError = (error: unknown): never => {
@@ -159,8 +159,8 @@ function answerOf(error: unknown): string {
 
 function framed(request: string): Buffer {
   const body = Buffer.from(request);
-  if (body.length > LONGEST_REQUEST) {
-    const message = `The command is ${body.length} bytes long, and adb takes ${LONGEST_REQUEST}.`;
+  if (body.length > MAX_REQUEST_LENGTH) {
+    const message = `The command is ${body.length} bytes long, and adb takes ${MAX_REQUEST_LENGTH}.`;
     throw new TapwardenError('COMMAND_FAILED', message, 'Send it in parts.');
   }
   return Buffer.concat([Buffer.from(body.length.toString(16).padStart(4, '0')), body]);

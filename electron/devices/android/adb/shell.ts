@@ -47,7 +47,7 @@ const usualLimit = (program: string): OutputLimit => ({
 
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
 // Older devices read a packet into a buffer of 4 KB.
-const LARGEST_PACKET = 4000;
+const MAX_PACKET_BYTES = 4000;
 
 function packet(id: number, data: Buffer = Buffer.alloc(0)): Buffer {
   const header = Buffer.of(id, 0, 0, 0, 0);
@@ -58,8 +58,8 @@ function packet(id: number, data: Buffer = Buffer.alloc(0)): Buffer {
 const stdinPackets = (): Transform =>
   new Transform({
     transform(chunk: Buffer, _encoding, done) {
-      for (let at = 0; at < chunk.length; at += LARGEST_PACKET)
-        this.push(packet(STDIN, chunk.subarray(at, at + LARGEST_PACKET)));
+      for (let at = 0; at < chunk.length; at += MAX_PACKET_BYTES)
+        this.push(packet(STDIN, chunk.subarray(at, at + MAX_PACKET_BYTES)));
       done();
     },
     flush: (done) => done(null, packet(CLOSE_STDIN)),

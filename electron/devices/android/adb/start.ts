@@ -6,7 +6,7 @@ import { messageOf } from '../../../../shared/errors';
 import { adbNotFound, notStarted } from './errors';
 import { type AdbLocation, findBinary } from './location';
 
-const STARTS_WITHIN_MS = 14_000;
+const START_TIMEOUT_MS = 14_000;
 
 /** Starts a server that outlives Tapwarden and holds nothing of it: no console, no pipe and no folder. */
 export async function startServer(location: AdbLocation): Promise<void> {
@@ -16,7 +16,7 @@ export async function startServer(location: AdbLocation): Promise<void> {
     cwd: os.tmpdir(),
     stdio: 'ignore',
     windowsHide: true,
-    timeout: STARTS_WITHIN_MS,
+    timeout: START_TIMEOUT_MS,
   });
   const [code] = (await once(child, 'exit').catch((error: unknown) => {
     throw notStarted(binary, messageOf(error));

@@ -8,7 +8,7 @@ import type { Shell } from './shell';
 export type Kind = 'file' | 'folder' | 'other';
 
 export const CHUNK = 64 * 1024;
-const LONGEST_SILENCE_MS = 60_000;
+const MAX_SILENCE_MS = 60_000;
 
 const kindOf = (mode: number): Kind =>
   (({ 0o100000: 'file', 0o040000: 'folder' }) as const)[mode & 0o170000] ?? 'other';
@@ -142,6 +142,6 @@ export class Sync {
         `The transfer with ${this.serial} stalled.`,
         'Check the link, then try again.',
       );
-    return withDeadline({ ms: LONGEST_SILENCE_MS, signal: this.signal, onTimeout }, work);
+    return withDeadline({ ms: MAX_SILENCE_MS, signal: this.signal, onTimeout }, work);
   }
 }

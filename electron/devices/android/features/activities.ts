@@ -3,7 +3,7 @@ import { TapwardenError } from '../../../../shared/errors';
 import { oneLine, shorten } from '../../../../shared/text';
 import type { Shell } from '../adb/shell';
 
-const START_WITHIN_MS = 60_000;
+const START_TIMEOUT_MS = 60_000;
 const [FIRST_CHECK_MS, THEN_EVERY_MS] = [3000, 1000];
 
 export interface FrontActivity {
@@ -49,7 +49,7 @@ export async function startActivity(shell: Shell, start: Start, outer: AbortSign
   const signal = AbortSignal.any([outer, finished.signal]);
 
   async function command(): Promise<void> {
-    const options = { signal, timeoutMs: START_WITHIN_MS };
+    const options = { signal, timeoutMs: START_TIMEOUT_MS };
     const { output, exitCode } = await shell.run(['am', 'start', '-W', ...intent], options);
     // It exits with 0 when it cannot start something.
     const failure = /^(Error:|Security exception|java\.lang\.\w+Exception).*/m.exec(output)?.[0];

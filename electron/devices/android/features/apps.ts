@@ -7,7 +7,7 @@ import type { Shell } from '../adb/shell';
 import { frontActivity, startActivity } from './activities';
 import { apkFile, installApk } from './install';
 
-const MOST_CANDIDATES = 12;
+const MAX_CANDIDATES = 12;
 const LAUNCHER_INTENT = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
 const PERMISSION_PROMPT = /\.(permissioncontroller|packageinstaller)$|^com\.lbe\.security\.miui$/;
 
@@ -79,7 +79,7 @@ export class Apps implements AppControl {
       (app) => app.includes(`.${word}.`),
     ];
     for (const fit of fits) {
-      const candidates = installed.filter((app) => fit(app.toLowerCase())).slice(0, MOST_CANDIDATES);
+      const candidates = installed.filter((app) => fit(app.toLowerCase())).slice(0, MAX_CANDIDATES);
       const activities = await Promise.all(candidates.map((app) => this.mainActivity(app, signal)));
       const launchable = candidates.filter((_, position) => activities[position] !== undefined);
       if (launchable.length > 0) return launchable;
@@ -106,7 +106,7 @@ export class Apps implements AppControl {
     const intent = named ? [] : LAUNCHER_INTENT;
     const flags = fresh ? ['--activity-clear-task'] : [];
     const start = {
-      intent: [...intent, ...flags, ...Object.entries(extras).flatMap(extraInWords), '-n', component],
+      intent: [...intent, ...flags, ...Object.entries(extras).flatMap(formatExtra), '-n', component],
       app,
       what: app,
       next: 'Check that the activity exists and is exported.',
@@ -193,7 +193,7 @@ export class Apps implements AppControl {
   }
 }
 
-function extraInWords([key, value]: [string, Extras[string]]): string[] {
+function formatExtra([key, value]: [string, Extras[string]]): string[] {
   if (typeof value !== 'number') return [typeof value === 'string' ? '--es' : '--ez', key, String(value)];
   const whole = Math.abs(value) < 2 ** 31 ? '--ei' : '--el';
   return [Number.isInteger(value) ? whole : '--ed', key, String(value)];

@@ -3,7 +3,7 @@ import type { Diagnostics, LogListener, LogWatch } from '../../device';
 import type { Shell } from '../adb/shell';
 import { AndroidLogWatch } from '../log/log-watch';
 
-const ANSWER_WITHIN_MS = 5000;
+const ANSWER_TIMEOUT_MS = 5000;
 
 export class AndroidDiagnostics implements Diagnostics {
   constructor(private readonly shell: Shell) {}
@@ -47,6 +47,6 @@ export class AndroidDiagnostics implements Diagnostics {
   }
 
   private ask(words: string[], signal: AbortSignal): Promise<string> {
-    return this.shell.output(words, { signal, timeoutMs: ANSWER_WITHIN_MS });
+    return this.shell.output(words, { signal, timeoutMs: ANSWER_TIMEOUT_MS });
   }
 }

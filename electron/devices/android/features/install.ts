@@ -10,7 +10,7 @@ import { refusalIn } from '../adb/command-failure';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 
-const INSTALL_WITHIN_MS = 5 * 60_000;
+const INSTALL_TIMEOUT_MS = 5 * 60_000;
 const CONFIRM_ON_PHONE = 'Unlock the phone, try again, and confirm the install on its screen.';
 
 /** By the package manager's code for the failure. */
@@ -54,7 +54,7 @@ export async function apkFile(name: string): Promise<Apk> {
 export async function installApk(
   shell: Shell,
   { name, size, open }: Apk,
-  { reinstall, grantPermissions, timeoutMs = INSTALL_WITHIN_MS }: InstallOptions & { timeoutMs?: number },
+  { reinstall, grantPermissions, timeoutMs = INSTALL_TIMEOUT_MS }: InstallOptions & { timeoutMs?: number },
   outer: AbortSignal,
 ): Promise<void> {
   // Android Studio marks its debug builds as test-only, which -t allows.

@@ -9,7 +9,7 @@ import { focusedWindow } from './display';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 const PNG_END = Buffer.from('49454e44ae426082', 'hex');
-const LARGEST_PICTURE = 64 * 1024 * 1024;
+const MAX_IMAGE_BYTES = 64 * 1024 * 1024;
 const SEVERAL_DISPLAYS = 'Multiple displays were found';
 
 function pngIn(bytes: Buffer): Buffer | undefined {
@@ -69,7 +69,7 @@ export class Screenshots {
     try {
       await shell.run([...words, file], { signal });
       return await Sync.use(shell, signal, async (sync) => {
-        const chunks = (await sync.kind(file)) && (await chunksUpTo(sync.receive(file), LARGEST_PICTURE));
+        const chunks = (await sync.kind(file)) && (await chunksUpTo(sync.receive(file), MAX_IMAGE_BYTES));
         return chunks && pngIn(Buffer.concat(chunks));
       });
     } finally {

@@ -7,7 +7,7 @@ import { HelperInstallation, type PhoneSettings } from './installation';
 import {
   encodePayload,
   HelperError,
-  LARGEST_REPLY,
+  MAX_REPLY_BYTES,
   parseInstrumentation,
   type HelperReply,
   TREE_LIMITS,
@@ -18,13 +18,13 @@ export type HelperMode = 'session' | 'one-shot';
 
 /** Other tools cannot read the screen while a session runs. */
 const RELEASE_AFTER_IDLE_MS = 15_000;
-const MOST_FAILED_STARTS = 3;
+const MAX_FAILED_STARTS = 3;
 /**
  * A one-shot read starts a process, so it waits for the screen to stand still, and is not repeated. The wait also
  * covers the time that an app may take to react to a touch.
  */
 const ONE_SHOT_WAIT = { quietMs: 600, timeoutMs: 1500 };
-const ONE_SHOT_WITHIN_MS = 20_000;
+const ONE_SHOT_TIMEOUT_MS = 20_000;
 
 export interface Snapshot extends HelperReply {
   /** For how long the helper saw the screen stand still. */
@@ -72,7 +72,7 @@ export class SnapshotHelper {
     // A later version has another session protocol.
     const mayListen =
       (this.host.isEmulator || dedicated === true) &&
-      this.failedStarts < MOST_FAILED_STARTS &&
+      this.failedStarts < MAX_FAILED_STARTS &&
       'versionCode' in installed &&
       installed.versionCode === HELPER.versionCode;
     this.state = 'problem' in installed ? installed : { mode: mayListen ? 'session' : 'one-shot' };
@@ -165,8 +165,8 @@ export class SnapshotHelper {
       ['am', 'instrument', '-w', ...TREE_LIMITS, ...extras, HELPER.runner],
       {
         signal,
-        timeoutMs: ONE_SHOT_WITHIN_MS + durationMs,
-        limit: { bytes: LARGEST_REPLY, refusal: () => new HelperError('Its reply is larger than 32 MB') },
+        timeoutMs: ONE_SHOT_TIMEOUT_MS + durationMs,
+        limit: { bytes: MAX_REPLY_BYTES, refusal: () => new HelperError('Its reply is larger than 32 MB') },
       },
     );
     return parseInstrumentation(output);

@@ -6,7 +6,7 @@ import { injectionRefused } from '../input/shell-input';
 import { type SnapshotHelper, unlessHelperError } from './helper';
 import { HelperError } from './protocol';
 
-const MOST_STILL_FINGERS = 5;
+const MAX_STILL_FINGERS = 5;
 
 /** Input through the helper. Each method gives false if it sent nothing, and never sends anything twice. */
 export class HelperInput {
@@ -41,7 +41,7 @@ export class HelperInput {
   /** Two fingers that move, or up to five that stay where they are. */
   async gesture(tracks: Track[], signal: AbortSignal): Promise<boolean> {
     const isStill = tracks.every((track) => track.every(({ x, y }) => x === track[0]?.x && y === track[0].y));
-    const kind = tracks.length === 2 ? 'transform' : isStill && tracks.length <= MOST_STILL_FINGERS && 'tap';
+    const kind = tracks.length === 2 ? 'transform' : isStill && tracks.length <= MAX_STILL_FINGERS && 'tap';
     if (!kind || !(await this.helper.check(true, signal))) return false;
     const durationMs = tracks[0]?.at(-1)?.offsetMs ?? 0;
     const pointers = tracks.map((samples, pointerId) => ({ pointerId, samples }));

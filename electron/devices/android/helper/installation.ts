@@ -6,7 +6,7 @@ import { installApk } from '../features/install';
 import { HELPER, helperApk, installedHelper } from './apk';
 
 /** Some phones ask their owner to confirm, and wait. */
-const INSTALL_WITHIN_MS = 30_000;
+const INSTALL_TIMEOUT_MS = 30_000;
 const RETRY_AFTER_MS = 24 * 60 * 60 * 1000;
 const TRY_AGAIN = 'Then run "tapwarden helper-setup".';
 
@@ -73,7 +73,7 @@ export class HelperInstallation {
     const { shell, settings, closing } = this;
     const { helperRefusal } = await settings.read();
     try {
-      await installApk(shell, await helperApk(), { reinstall: true, timeoutMs: INSTALL_WITHIN_MS }, closing);
+      await installApk(shell, await helperApk(), { reinstall: true, timeoutMs: INSTALL_TIMEOUT_MS }, closing);
     } catch (thrown) {
       const error = TapwardenError.from(thrown);
       if (!['INSTALL_FAILED', 'COMMAND_REFUSED', 'FILE_ERROR'].includes(error.code)) throw error;

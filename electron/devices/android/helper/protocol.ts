@@ -20,7 +20,7 @@ export interface HelperReply {
 
 /** Far above its defaults of 5,000 and 128, which a long web page exceeds. */
 export const TREE_LIMITS = ['-e', 'maxNodes', 20_000, '-e', 'maxDepth', 500];
-export const LARGEST_REPLY = 32 * 1024 * 1024;
+export const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 
 export const encodePayload = (value: object): string => Buffer.from(JSON.stringify(value)).toString('base64');
 

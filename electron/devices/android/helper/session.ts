@@ -12,7 +12,7 @@ import {
   encodePayload,
   headersIn,
   HelperError,
-  LARGEST_REPLY,
+  MAX_REPLY_BYTES,
   parseSessionReply,
   type HelperReply,
   TREE_LIMITS,
@@ -22,9 +22,9 @@ import {
 export const SESSION_EXTENSION = 'session';
 /** On the phone's loopback. It is fixed, so that another Tapwarden process can read without ending the session. */
 const PORT = 28_713;
-const START_WITHIN_MS = 10_000;
-const REPLY_WITHIN_MS = 15_000;
-const STOP_WITHIN_MS = 2000;
+const START_TIMEOUT_MS = 10_000;
+const REPLY_TIMEOUT_MS = 15_000;
+const STOP_TIMEOUT_MS = 2000;
 
 export interface Request {
   command: string;
@@ -41,12 +41,12 @@ export async function askSession(shell: Shell, request: Request, outer: AbortSig
   const onTimeout = (): Error => new Error('It did not answer');
   try {
     return await withDeadline(
-      { ms: REPLY_WITHIN_MS + durationMs, signal: outer, onTimeout },
+      { ms: REPLY_TIMEOUT_MS + durationMs, signal: outer, onTimeout },
       async (signal) => {
         const socket = addAbortSignal(signal, await shell.openService(`tcp:${PORT}`, signal));
         progress.isSent = true;
         socket.write(`${[command, id, ...(payload ? [encodePayload(payload)] : [])].join(' ')}\n`);
-        const chunks = await chunksUpTo<Buffer>(socket, LARGEST_REPLY).finally(() => socket.destroy());
+        const chunks = await chunksUpTo<Buffer>(socket, MAX_REPLY_BYTES).finally(() => socket.destroy());
         if (!chunks) throw new HelperError('Its reply is larger than 32 MB');
         return parseSessionReply(Buffer.concat(chunks), id);
       },
@@ -77,7 +77,9 @@ export class HelperSession {
     const session = new HelperSession(shell);
     const onTimeout = (): Error => new HelperError('Its session did not start', false);
     try {
-      await withDeadline({ ms: START_WITHIN_MS, signal: outer, onTimeout }, (signal) => session.open(signal));
+      await withDeadline({ ms: START_TIMEOUT_MS, signal: outer, onTimeout }, (signal) =>
+        session.open(signal),
+      );
       return session;
     } catch (error) {
       await session.stop();
@@ -99,7 +101,7 @@ export class HelperSession {
     this.stream = undefined;
     try {
       // One that has ended may have been replaced by another tool's, which is not ours to end.
-      if (!this.hasEnded) await forceStopHelper(shell, AbortSignal.timeout(STOP_WITHIN_MS));
+      if (!this.hasEnded) await forceStopHelper(shell, AbortSignal.timeout(STOP_TIMEOUT_MS));
       await shell.discard(this.marker);
     } catch {
       doneWith(this.marker);

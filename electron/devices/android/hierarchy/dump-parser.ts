@@ -4,8 +4,8 @@ import type { Bounds } from '../../../../shared/geometry';
 import { buildElements } from '../../../../shared/screen/elements';
 import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '../../../../shared/screen/model';
 
-export const LARGEST_DUMP = 16 * 1024 * 1024;
-export const DEEPEST_NESTING = 1000;
+export const MAX_DUMP_BYTES = 16 * 1024 * 1024;
+export const MAX_DEPTH = 1000;
 
 export interface Dump {
   nodes: UiNode[];
@@ -39,7 +39,7 @@ const invalid = (why: string): TapwardenError =>
 
 /** Reads uiautomator's XML, and Appium's and the snapshot helper's dialects of it. Text around the document is ignored. */
 export function parseDump(bytes: Uint8Array): Dump {
-  if (bytes.length > LARGEST_DUMP) throw invalid('it is larger than 16 MB');
+  if (bytes.length > MAX_DUMP_BYTES) throw invalid('it is larger than 16 MB');
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const start = buffer.indexOf('<hierarchy');
   if (start < 0) throw invalid('it holds no <hierarchy> in UTF-8');
@@ -52,7 +52,7 @@ export function parseDump(bytes: Uint8Array): Dump {
   const parser: Parser = new Parser(
     {
       onopentag(_name, attributes: Attributes) {
-        if (parents.length > DEEPEST_NESTING) throw invalid(`it is nested more than ${DEEPEST_NESTING} deep`);
+        if (parents.length > MAX_DEPTH) throw invalid(`it is nested more than ${MAX_DEPTH} deep`);
         document.root ??= attributes;
         const parent = parents.at(-1) ?? null;
         const bounds = parseBounds(attributes.bounds);

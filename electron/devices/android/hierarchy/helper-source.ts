@@ -16,7 +16,7 @@ import type { WindowManager } from './window-manager';
 const ATTEMPTS = 3;
 const RETRY_AFTER_MS = 150;
 /** An app that is starting has no window behind its splash screen. */
-const WINDOW_WITHIN_MS = 2000;
+const WINDOW_TIMEOUT_MS = 2000;
 /** After two failures in a row the next source reads for this long, since each further try would make a step slower. */
 const REST_AFTER_FAILURE_MS = 60_000;
 
@@ -57,7 +57,7 @@ export class HelperSource implements HierarchySource {
     const { failure } = this;
     if (failure && performance.now() < failure.until) return undefined;
     this.failure = undefined;
-    const deadline = performance.now() + WINDOW_WITHIN_MS;
+    const deadline = performance.now() + WINDOW_TIMEOUT_MS;
     for (let errors = 0; ;) {
       const mode = await this.helper.check(installs, signal);
       if (!mode) return undefined;

@@ -7,7 +7,7 @@ import { IDLE_WAIT_MS } from './uiautomator';
 
 // A page may have changed within the window, to one that moves without keeping uiautomator waiting.
 const TRY_AGAIN_AFTER_MS = 60_000;
-const LOOK_EVERY_MS = 250;
+const POLL_INTERVAL_MS = 250;
 
 /** A window that uiautomator gave up on. Each further try would cost ten seconds, so its pixels are watched instead. */
 export class NotIdleCache {
@@ -37,7 +37,7 @@ export class NotIdleCache {
   private async moves(signal: AbortSignal): Promise<boolean> {
     const first = await this.screenshots.take(signal);
     const next = (): Promise<Buffer> =>
-      pause(LOOK_EVERY_MS, signal).then(() => this.screenshots.take(signal));
+      pause(POLL_INTERVAL_MS, signal).then(() => this.screenshots.take(signal));
     return !(await poll(next, { until: (png) => !first.equals(png), timeoutMs: IDLE_WAIT_MS })).timedOut;
   }
 }

@@ -7,15 +7,15 @@ import { type Dump, parseDump } from './dump-parser';
 import type { jobs } from './trees.thread';
 
 /** This much takes up to 10 ms. A larger tree goes to a thread, so that the window and Stop are served meanwhile. */
-const LONGEST_PARSED_HERE = 256 * 1024;
+const MAX_INLINE_LENGTH = 256 * 1024;
 
 const thread = new Thread<typeof jobs>('trees');
 
 export const readDump = async (bytes: Uint8Array): Promise<Dump> =>
-  bytes.length <= LONGEST_PARSED_HERE ? parseDump(bytes) : thread.call('parseDump', bytes).finally(nextTurn);
+  bytes.length <= MAX_INLINE_LENGTH ? parseDump(bytes) : thread.call('parseDump', bytes).finally(nextTurn);
 
 export async function readPortalTree(reply: string): Promise<UiNode[]> {
-  if (reply.length <= LONGEST_PARSED_HERE) return nodesIn(reply);
+  if (reply.length <= MAX_INLINE_LENGTH) return nodesIn(reply);
   const parsed = await thread.call('parse', reply).finally(nextTurn);
   if (typeof parsed === 'string') throw new PortalError(parsed);
   return parsed;

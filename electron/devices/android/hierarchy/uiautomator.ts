@@ -4,7 +4,7 @@ import type { UiNode } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/text';
 import type { OutputLimit, Shell } from '../adb/shell';
 import { scratchFile } from '../adb/temp-files';
-import { type Dump, LARGEST_DUMP } from './dump-parser';
+import { type Dump, MAX_DUMP_BYTES } from './dump-parser';
 import { readDump } from './parse-tree';
 
 /** A dump succeeds only after the screen has been quiet for this long. */
@@ -14,7 +14,7 @@ const ATTEMPTS = 3;
 const PASSING_FAULTS = ['UI_ROOT_UNAVAILABLE', 'UI_AUTOMATION_CONFLICT'];
 
 const limit: OutputLimit = {
-  bytes: LARGEST_DUMP,
+  bytes: MAX_DUMP_BYTES,
   refusal: () =>
     new TapwardenError(
       'UI_DUMP_FAILED',

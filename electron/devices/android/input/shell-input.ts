@@ -15,7 +15,7 @@ const KEYS_PER_COMMAND = 200;
 // Android counts two taps as a double tap if they are 40 to 300 ms apart.
 const BETWEEN_TAPS_MS = 150;
 const MODIFIER_KEYS = { ctrl: 113, shift: 59, alt: 57, meta: 117 };
-const RELEASE_WITHIN_MS = 3000;
+const RELEASE_TIMEOUT_MS = 3000;
 
 export const injectionRefused = (): TapwardenError =>
   new TapwardenError(
@@ -31,7 +31,7 @@ export class ShellInput implements Injector {
     send: (event, _, { x, y }, signal) => this.run(['motionevent', event.toUpperCase(), x, y], signal),
     release: async (down) => {
       for (const { x, y } of down.values())
-        await this.run(['motionevent', 'CANCEL', x, y], AbortSignal.timeout(RELEASE_WITHIN_MS)).catch(
+        await this.run(['motionevent', 'CANCEL', x, y], AbortSignal.timeout(RELEASE_TIMEOUT_MS)).catch(
           () => undefined,
         );
     },

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { anr, fatalSignal, javaCrash, tombstone } from '../../../../testing/crash-logs';
 import { corpus, lacks } from '../../../../testing/requirements';
-import { CrashReports, LONGEST_REPORT } from './crash-reports';
+import { CrashReports, MAX_REPORT_LENGTH } from './crash-reports';
 import { EchoFilter, parseLine } from './lines';
 
 const APP = 'com.example.shop';
@@ -74,7 +74,7 @@ it('bounds a report, and finds it after a flood of others', () => {
     ...linesOf(javaCrash(APP, 7, Array(30_000).fill('a.B.c(B.kt:1)'))),
     ...flood,
   ]);
-  expect(stack.length).toBeLessThan(LONGEST_REPORT + 100);
+  expect(stack.length).toBeLessThan(MAX_REPORT_LENGTH + 100);
   expect(stack).toMatch(/^FATAL EXCEPTION[^]*is not kept\.\]$/);
 });
 

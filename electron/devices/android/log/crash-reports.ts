@@ -2,10 +2,10 @@ import type { Crash } from '../../../../shared/runs/evidence';
 import { appOf, type ThreadLine } from './lines';
 
 /** A stack overflow prints about 100 KB. */
-export const LONGEST_REPORT = 256 * 1024;
+export const MAX_REPORT_LENGTH = 256 * 1024;
 /** A report that has named no app by then never will. */
-const LONGEST_HEAD = 40;
-const MOST_WRITERS = 200;
+const MAX_HEAD_LENGTH = 40;
+const MAX_WRITERS = 200;
 const CUT = '[The rest of this report is not kept.]';
 /** Asks for a tombstone of a process that lives on. */
 const DUMP_SIGNAL = 'signal 35 ';
@@ -104,7 +104,7 @@ export class CrashReports {
 
   private open(report: Report): void {
     // A writer that dies in the middle of its first lines is never heard of again.
-    if (this.growing.size >= MOST_WRITERS)
+    if (this.growing.size >= MAX_WRITERS)
       for (const [tid, each] of this.growing) if (!this.wanted.has(each)) this.growing.delete(tid);
     this.growing.set(report.first.tid, report);
   }
@@ -114,10 +114,10 @@ export class CrashReports {
     // The writer of a tombstone logs its own troubles in between.
     if (tag !== report.first.tag || level !== report.first.level) return report.source === 'tombstone';
     report.size += text.length + 1;
-    report.lines.push(report.size > LONGEST_REPORT ? CUT : text);
-    if (this.wanted.has(report)) return report.size <= LONGEST_REPORT;
+    report.lines.push(report.size > MAX_REPORT_LENGTH ? CUT : text);
+    if (this.wanted.has(report)) return report.size <= MAX_REPORT_LENGTH;
     const crash = read(report);
-    if (!crash) return report.lines.length < LONGEST_HEAD;
+    if (!crash) return report.lines.length < MAX_HEAD_LENGTH;
     if (this.isWatched(crash.app)) this.wanted.add(report);
     return this.wanted.has(report);
   }

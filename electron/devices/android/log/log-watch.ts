@@ -11,8 +11,8 @@ import { appOpenedBy, Processes } from './processes';
 import { UnloggedCrashes } from './unlogged-crashes';
 
 const TRY_AGAIN_MS = 1000;
-const BETWEEN_LOOKS_MS = 100;
-const STACK_WITHIN_MS = 4000;
+const POLL_INTERVAL_MS = 100;
+const STACK_TIMEOUT_MS = 4000;
 
 /** Follows a phone's log for one run. It lets go of the stream only to read up to a known end. */
 export class AndroidLogWatch implements LogWatch {
@@ -113,9 +113,9 @@ export class AndroidLogWatch implements LogWatch {
         const { crashes } = reports;
         this.reporting = crashes.length > 0;
         if (!crashes.some(lacksStack)) return JSON.stringify(crashes) === before;
-        return pause(BETWEEN_LOOKS_MS, signal).then(() => false);
+        return pause(POLL_INTERVAL_MS, signal).then(() => false);
       };
-      await poll(isComplete, { until: Boolean, timeoutMs: STACK_WITHIN_MS, signal });
+      await poll(isComplete, { until: Boolean, timeoutMs: STACK_TIMEOUT_MS, signal });
     } finally {
       for (const crash of reports.take()) await this.report(crash);
     }
@@ -142,7 +142,7 @@ export class AndroidLogWatch implements LogWatch {
   private async mainThreadOf(pid: number): Promise<string | undefined> {
     const { output } = await this.shell.run(['dumpsys', 'activity', 'lastanr-traces'], {
       signal: this.signal,
-      timeoutMs: STACK_WITHIN_MS,
+      timeoutMs: STACK_TIMEOUT_MS,
     });
     const threads = output.split(/^----- pid /m).find((part) => part.startsWith(`${pid} at `));
     return /^"main" .*(?:\n.+)*/m.exec(threads ?? '')?.[0];

@@ -12,8 +12,8 @@ const LATEST_ENTRIES = 200;
 /** As a count of entries, for a log that was empty. */
 const EVERYTHING = 1_000_000;
 /** Android's own entries end at 4 KB. */
-const LONGEST_LINE = 16_384;
-const ANSWER_WITHIN_MS = 5000;
+const MAX_LINE_LENGTH = 16_384;
+const ANSWER_TIMEOUT_MS = 5000;
 
 /** Reads Android's log onward from a place in it, so that each line is given once however often it is interrupted. */
 export class Logcat {
@@ -39,7 +39,7 @@ export class Logcat {
     let unfinished = '';
     for await (const text of addAbortSignal(signal, stream).setEncoding('utf8') as AsyncIterable<string>) {
       const lines = (unfinished + text).split('\n');
-      unfinished = (lines.pop() ?? '').slice(0, LONGEST_LINE);
+      unfinished = (lines.pop() ?? '').slice(0, MAX_LINE_LENGTH);
       yield this.newIn(lines, repeats);
     }
   }
@@ -47,7 +47,7 @@ export class Logcat {
   private async dump(from: string | number, signal: AbortSignal): Promise<string[]> {
     const { stdout, output, exitCode } = await this.shell.run([...LOGCAT, '-t', from], {
       signal,
-      timeoutMs: ANSWER_WITHIN_MS,
+      timeoutMs: ANSWER_TIMEOUT_MS,
     });
     if (exitCode) throw new TapwardenError('COMMAND_FAILED', `logcat answered ${quoted(output)}.`, '');
     return stdout.toString().split('\n').slice(0, -1);
@@ -62,7 +62,7 @@ export class Logcat {
 
   private newIn(lines: string[], repeats: Map<string, number>): ThreadLine[] {
     const fresh = lines.flatMap((whole) => {
-      const printed = whole.slice(0, LONGEST_LINE).replace(/\r{1,2}$/, '');
+      const printed = whole.slice(0, MAX_LINE_LENGTH).replace(/\r{1,2}$/, '');
       const left = repeats.get(printed);
       if (left) repeats.set(printed, left - 1);
       const line = left ? undefined : parseLine(printed);

@@ -5,7 +5,7 @@ import type { Shell } from '../adb/shell';
 import type { FoundCrash } from './crash-reports';
 import { appOf } from './lines';
 
-const ANSWER_WITHIN_MS = 5000;
+const ANSWER_TIMEOUT_MS = 5000;
 const NO_STACK =
   'The log of this phone has no stack for it. "tapwarden doctor" checks whether the log is silenced.';
 /** By the reason's number in `ApplicationExitInfo`. */
@@ -120,7 +120,7 @@ export class UnloggedCrashes {
 
   private ask(words: string[]): Promise<string | undefined> {
     return this.shell
-      .output(words, { signal: this.signal, timeoutMs: ANSWER_WITHIN_MS })
+      .output(words, { signal: this.signal, timeoutMs: ANSWER_TIMEOUT_MS })
       .catch(() => undefined);
   }
 }

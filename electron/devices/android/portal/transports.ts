@@ -19,7 +19,7 @@ export interface PortalTransport {
 export const SERVER_IS_OFF = 'Its HTTP server is off';
 
 const PORT = 8080;
-const REPLY_WITHIN_MS = 10_000;
+const REPLY_TIMEOUT_MS = 10_000;
 const limit: OutputLimit = {
   bytes: 32 * 1024 * 1024,
   refusal: () => new PortalError('Its reply is larger than 32 MB'),
@@ -84,7 +84,7 @@ export function httpLink(shell: Shell, token: string | undefined): PortalTranspo
   async function ask(path: string, body: string | undefined, outer: AbortSignal): Promise<string> {
     const onTimeout = (): Error => new Error('no answer');
     try {
-      return await withDeadline({ ms: REPLY_WITHIN_MS, signal: outer, onTimeout }, (signal) =>
+      return await withDeadline({ ms: REPLY_TIMEOUT_MS, signal: outer, onTimeout }, (signal) =>
         exchange(path, body, signal),
       );
     } catch (error) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
-import { DEEPEST_NESTING, isFieldClass } from '../hierarchy/dump-parser';
+import { MAX_DEPTH, isFieldClass } from '../hierarchy/dump-parser';
 import { PortalError, unwrap } from './envelope';
 
 const stateSchema = z.object({ a11y_tree: z.unknown() });
@@ -41,8 +41,7 @@ export function nodesIn(reply: string): UiNode[] {
   const waiting = [{ value: root, parent: null as number | null, depth: 1 }];
   for (let next; (next = waiting.pop());) {
     const { value, parent, depth } = next;
-    if (depth > DEEPEST_NESTING)
-      throw new PortalError(`Its tree is nested more than ${DEEPEST_NESTING} deep`);
+    if (depth > MAX_DEPTH) throw new PortalError(`Its tree is nested more than ${MAX_DEPTH} deep`);
     const node = nodeSchema.safeParse(value).data;
     if (!node) throw new PortalError('Its tree holds something that is not a node');
     if (node.isVisibleToUser === false && parent !== null) continue;

@@ -7,8 +7,8 @@ import type { ScrcpyServer } from './server';
 const GET_CLIPBOARD = Uint8Array.of(8, 0);
 const DEVICE_NAME_BYTES = 64;
 const CLIPBOARD_REPLY_MS = 1000;
-const ACKNOWLEDGED_WITHIN_MS = 5000;
-const REFUSAL_SHOWS_WITHIN_MS = 250;
+const ACK_TIMEOUT_MS = 5000;
+const REFUSAL_TIMEOUT_MS = 250;
 
 /** scrcpy's control socket. */
 export class Control {
@@ -35,7 +35,7 @@ export class Control {
 
   /** Waits to see whether the input just sent was let through. */
   async tookInput(signal: AbortSignal): Promise<boolean> {
-    await pause(REFUSAL_SHOWS_WITHIN_MS, signal);
+    await pause(REFUSAL_TIMEOUT_MS, signal);
     return (this.hasTakenInput = !this.refusesInput);
   }
 
@@ -61,7 +61,7 @@ export class Control {
     const request = { sequence: ++this.sequence, paste: false, content };
     const [message, acknowledged] = this.messages.setClipboard(request) as [Uint8Array, Promise<void>];
     await this.send(message, signal);
-    const deadline = { ms: ACKNOWLEDGED_WITHIN_MS, signal, onTimeout: () => new Error('it did not answer') };
+    const deadline = { ms: ACK_TIMEOUT_MS, signal, onTimeout: () => new Error('it did not answer') };
     await this.unlessLost(
       withDeadline(deadline, () => acknowledged),
       signal,

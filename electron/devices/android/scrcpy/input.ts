@@ -7,7 +7,7 @@ import {
 } from '@yume-chan/scrcpy';
 import { pause } from '../../../../shared/abort';
 import { androidCodeOf } from '../../../../shared/actions/android-keys';
-import { MOST_POINTERS } from '../../../../shared/actions/composite';
+import { MAX_POINTERS } from '../../../../shared/actions/composite';
 import type { Chord } from '../../../../shared/actions/keys';
 import type { Point } from '../../../../shared/geometry';
 import type { Pointers } from '../../device';
@@ -19,7 +19,7 @@ const MOVE_EVERY_MS = 16;
 // Android counts two taps as a double tap if they are 40 to 300 ms apart, and a hold from 400 or 500 ms.
 const BETWEEN_TAPS_MS = 100;
 const HOLD_MS = 600;
-const LONGEST_TEXT_MESSAGE = 300;
+const MAX_TEXT_MESSAGE_LENGTH = 300;
 const Meta = AndroidKeyEventMeta;
 const META_STATES = {
   ctrl: Meta.Ctrl | Meta.CtrlLeft,
@@ -32,7 +32,7 @@ const META_STATES = {
 export class ScrcpyInput implements Injector {
   /** The server tells a second finger's down and up from the first's by itself. */
   readonly fingers: Pointers = {
-    most: MOST_POINTERS,
+    most: MAX_POINTERS,
     send: (event, pointer, point, signal) =>
       this.control.send(
         this.touch({ down: Down, move: Move, up: Up }[event], point, BigInt(pointer)),
@@ -84,9 +84,9 @@ export class ScrcpyInput implements Injector {
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
-    for (let at = 0; at < text.length; at += LONGEST_TEXT_MESSAGE) {
+    for (let at = 0; at < text.length; at += MAX_TEXT_MESSAGE_LENGTH) {
       await this.control.send(
-        this.control.messages.injectText(text.slice(at, at + LONGEST_TEXT_MESSAGE)),
+        this.control.messages.injectText(text.slice(at, at + MAX_TEXT_MESSAGE_LENGTH)),
         signal,
       );
     }

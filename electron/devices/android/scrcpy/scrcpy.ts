@@ -6,7 +6,7 @@ import { Control } from './control';
 import { ScrcpyServer } from './server';
 import type { ServerFile } from './server-file';
 
-const MOST_STARTS = 4;
+const MAX_STARTS = 4;
 
 /** scrcpy on one device, for as long as it stays connected. It is started on first need, and again if it dies. */
 export class Scrcpy {
@@ -63,7 +63,7 @@ export class Scrcpy {
   private async start(): Promise<Control | undefined> {
     const { shell, closing } = this;
     try {
-      if (this.starts === MOST_STARTS)
+      if (this.starts === MAX_STARTS)
         throw new TapwardenError(
           'SCRCPY_FAILED',
           'scrcpy kept stopping.',

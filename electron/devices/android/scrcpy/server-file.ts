@@ -23,8 +23,8 @@ const VERSIONS_BY_HASH = new Map([
   ['7e70323ba7f259649dd4acce97ac4fefbae8102b2c6d91e2e7be613fd5354be0', '3.3.3'],
 ]);
 const RELEASE = 'https://github.com/Genymobile/scrcpy/releases/download/v3.3.4/scrcpy-server-v3.3.4';
-const LARGEST_FILE = 4 * 1024 * 1024;
-const DOWNLOAD_WITHIN_MS = 10_000;
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+const DOWNLOAD_TIMEOUT_MS = 10_000;
 const TRY_AGAIN_AFTER_MS = 10 * 60_000;
 
 const versionOf = (bytes: Buffer): string | undefined =>
@@ -38,7 +38,7 @@ const unavailable = (message: string): TapwardenError =>
   );
 
 async function bounded(stream: AsyncIterable<Buffer>): Promise<Buffer> {
-  const chunks = await chunksUpTo(stream, LARGEST_FILE);
+  const chunks = await chunksUpTo(stream, MAX_FILE_BYTES);
   if (!chunks) throw new Error('it is larger than 4 MB');
   return Buffer.concat(chunks);
 }
@@ -79,7 +79,7 @@ async function download(url: string, file: string, outer: AbortSignal): Promise<
 
   await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
   try {
-    const deadline = { ms: DOWNLOAD_WITHIN_MS, signal: outer, onTimeout: () => new Error('it timed out') };
+    const deadline = { ms: DOWNLOAD_TIMEOUT_MS, signal: outer, onTimeout: () => new Error('it timed out') };
     const bytes = await withDeadline(deadline, async (signal) => {
       const { ok, status, body } = await fetch(url, { signal });
       if (!ok) throw new Error(`${new URL(url).host} answered ${status}`);

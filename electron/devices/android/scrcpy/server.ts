@@ -13,7 +13,7 @@ import type { ServerFile } from './server-file';
 
 export type Purpose = 'control' | 'video';
 
-const STARTS_WITHIN_MS = 10_000;
+const START_TIMEOUT_MS = 10_000;
 const KNOCK_EVERY_MS = 50;
 const KEPT_OUTPUT = 8000;
 const NEXT = 'Tapwarden goes on without it. Reconnect the phone to try again.';
@@ -59,7 +59,7 @@ export class ScrcpyServer {
     const server = new ScrcpyServer(shell, purpose);
     try {
       const onTimeout = (): Error => new Error('it did not listen in time');
-      await withDeadline({ ms: STARTS_WITHIN_MS, signal: outer, onTimeout }, (signal) =>
+      await withDeadline({ ms: START_TIMEOUT_MS, signal: outer, onTimeout }, (signal) =>
         server.launch(file, signal),
       );
       return server;

@@ -5,7 +5,7 @@ import { HELPER } from '../helper/apk';
 import { PORTAL_PACKAGES } from '../portal/portal';
 import { disablePortal, enablePortal } from '../portal/set-up';
 
-const PORTAL_STARTS_WITHIN_MS = 8000;
+const PORTAL_START_TIMEOUT_MS = 8000;
 
 /** Installs and removes the apps that Tapwarden uses on a phone: the snapshot helper and the Portal. */
 export class AddOns {
@@ -38,7 +38,7 @@ export class AddOns {
 
     const { timedOut } = await poll(() => (portal.reset(), portal.portal(signal)), {
       until: Boolean,
-      timeoutMs: PORTAL_STARTS_WITHIN_MS,
+      timeoutMs: PORTAL_START_TIMEOUT_MS,
       intervalMs: 300,
       signal,
     });

@@ -22,7 +22,7 @@ import { ScrcpyInput } from '../scrcpy/input';
 const SEARCH = 'android.settings.APP_SEARCH_SETTINGS';
 const [HOME, BACK, DELETE, MOVE_END] = [3, 4, 67, 123];
 const [ASCII, UNICODE] = ['qzx 42', 'é你ж'];
-const [CHECK_WITHIN_MS, EFFECT_WITHIN_MS, RECORDING_MS] = [30_000, 4000, 1000];
+const [CHECK_TIMEOUT_MS, EFFECT_TIMEOUT_MS, RECORDING_MS] = [30_000, 4000, 1000];
 
 /** Ends a check with a status, and a code that holds nothing from the phone. */
 class Outcome extends Error {
@@ -74,7 +74,7 @@ export class SelfTest {
       // Last, because a dump disturbs the other sources.
       await this.trees();
     } finally {
-      await device.input.pressKeys([HOME], AbortSignal.timeout(EFFECT_WITHIN_MS)).catch(() => undefined);
+      await device.input.pressKeys([HOME], AbortSignal.timeout(EFFECT_TIMEOUT_MS)).catch(() => undefined);
     }
     signal.throwIfAborted();
     return this.results;
@@ -213,7 +213,7 @@ export class SelfTest {
   }
 
   private async until(holds: (screen: Screen) => boolean, signal: AbortSignal): Promise<boolean> {
-    for (const deadline = performance.now() + EFFECT_WITHIN_MS; ; await pause(100, signal)) {
+    for (const deadline = performance.now() + EFFECT_TIMEOUT_MS; ; await pause(100, signal)) {
       if (holds((await this.device.read(signal)).screen)) return true;
       if (performance.now() > deadline) return false;
     }
@@ -233,7 +233,7 @@ export class SelfTest {
     const started = performance.now();
     const onTimeout = (): Error => new Outcome('failed', 'TIMEOUT');
     this.methodMs = undefined;
-    const { status, code } = await withDeadline({ ms: CHECK_WITHIN_MS, signal, onTimeout }, work).then(
+    const { status, code } = await withDeadline({ ms: CHECK_TIMEOUT_MS, signal, onTimeout }, work).then(
       () => ({ status: 'ok' as const, code: undefined }),
       // A message could quote the screen or the log, so only its code is kept.
       (error: unknown) => (error instanceof Outcome ? error : new Outcome('failed', codeOf(error))),

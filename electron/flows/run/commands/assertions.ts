@@ -1,6 +1,6 @@
 import { TapwardenError } from '../../../../shared/errors';
 import type { Condition } from '../../../../shared/flows/commands';
-import { type Selector, selectorInWords } from '../../../../shared/flows/selector';
+import { type Selector, formatSelector } from '../../../../shared/flows/selector';
 import { evaluateCheck } from '../../../../shared/screen/checks';
 import { complete, doubtAboutAbsence, type Screen } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/text';
@@ -24,7 +24,7 @@ async function awaitAbsence(
   ms: number,
   { waits }: { waits: boolean },
 ): Promise<void> {
-  const name = selectorInWords(selector);
+  const name = formatSelector(selector);
   const isAbsent = (screen: Screen): boolean => !shows(selector, screen) && !doubtAboutAbsence(screen);
   const hasToast = (screen: Screen): boolean =>
     !waits && (screen.unreadToast === true || matchesOf(selector, screen).some(isToast));

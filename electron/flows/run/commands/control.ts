@@ -2,7 +2,7 @@ import { TapwardenError } from '../../../../shared/errors';
 import { isDeviceLimit } from '../../../session/outcome';
 import { type CommandHandlers, CommandResult } from '../command-context';
 
-const MOST_RETRIES = 3;
+const MAX_RETRIES = 3;
 
 /** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and trouble with the device are not such. */
 export const isForgivable = (error: unknown): error is TapwardenError =>
@@ -23,7 +23,7 @@ export const controlCommands: CommandHandlers<
     return rounds === 0 && new CommandResult('skipped', 'There was nothing to repeat.');
   },
   retry: async ({ maxRetries = 1 }, { playInner, note }) => {
-    const retries = Math.min(maxRetries, MOST_RETRIES);
+    const retries = Math.min(maxRetries, MAX_RETRIES);
     for (let retry = 1; ; retry++) {
       try {
         return await playInner();

@@ -5,7 +5,7 @@ import { beside } from '../../parse/paths';
 import type { CommandContext, CommandHandler, CommandHandlers } from '../command-context';
 
 const EARTH_RADIUS_M = 6_371_000;
-const MOST_STOPS_PER_LEG = 50;
+const MAX_STOPS_PER_LEG = 50;
 const orientations = {
   portrait: 'portrait',
   landscape_left: 'landscape',
@@ -38,7 +38,7 @@ const travel: CommandHandler<'travel'> = async ({ points, speed = 4 }, context) 
   for (const [leg, to] of places.entries()) {
     const from = places[leg - 1] ?? to;
     const [started, ms] = [performance.now(), (metresBetween(from, to) / speed) * 1000];
-    const stops = Math.max(1, Math.min(MOST_STOPS_PER_LEG, Math.round(ms / 1000)));
+    const stops = Math.max(1, Math.min(MAX_STOPS_PER_LEG, Math.round(ms / 1000)));
     for (let stop = 1; stop <= stops; stop++) {
       const share = stop / stops;
       await pause(Math.max(0, started + ms * share - performance.now()), context.signal);

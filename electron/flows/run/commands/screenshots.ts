@@ -11,7 +11,7 @@ import { type CommandHandler, type CommandHandlers, CommandResult } from '../com
 import { checkFailed } from './assertions';
 
 // Android's own limit.
-const LONGEST_RECORDING_MS = 180_000;
+const MAX_RECORDING_MS = 180_000;
 const STILL_SHARE = 0.005;
 
 const named = (name: string, extension: string): string =>
@@ -102,7 +102,7 @@ export const pictureCommands: CommandHandlers<
     await requireReplaceable(file, 'MP4');
     await mkdir(path.dirname(file), { recursive: true });
     const finish = new AbortController();
-    const saved = partOf(device, 'video').record(LONGEST_RECORDING_MS, file, {
+    const saved = partOf(device, 'video').record(MAX_RECORDING_MS, file, {
       signal,
       finish: finish.signal,
     });

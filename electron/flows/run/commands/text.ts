@@ -1,6 +1,6 @@
-import { LONGEST_TYPED_TEXT } from '../../../../shared/actions/text-actions';
+import { MAX_TYPED_TEXT_LENGTH } from '../../../../shared/actions/text-actions';
 import { TapwardenError } from '../../../../shared/errors';
-import { selectorInWords } from '../../../../shared/flows/selector';
+import { formatSelector } from '../../../../shared/flows/selector';
 import { focusedField, takesKeys } from '../../../../shared/screen/find';
 import { isOnlyPixels } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/text';
@@ -15,10 +15,10 @@ async function input(
   { driver, waitMs, step, isOptional, mistyped }: CommandContext,
 ): Promise<CommandResult | undefined> {
   if (text === '') return new CommandResult('skipped', 'There is nothing to type.');
-  if (text.length > LONGEST_TYPED_TEXT)
+  if (text.length > MAX_TYPED_TEXT_LENGTH)
     throw new TapwardenError(
       'INVALID_FLOW',
-      `The text is longer than ${LONGEST_TYPED_TEXT} characters.`,
+      `The text is longer than ${MAX_TYPED_TEXT_LENGTH} characters.`,
       'Type it in parts.',
     );
   if (driver.screen.keyboard.length === 0 && !isOnlyPixels(driver.screen))
@@ -72,7 +72,7 @@ export const textCommands: CommandHandlers<
     if (shown !== text && variables.reachesNetwork)
       throw new TapwardenError(
         'DENIED',
-        `${selectorInWords(selector)} shows a secret, which a script could send to an allowed host.`,
+        `${formatSelector(selector)} shows a secret, which a script could send to an allowed host.`,
         'Assert the text instead, or allow no host for this flow.',
       );
     variables.copiedText = text;

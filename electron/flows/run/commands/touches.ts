@@ -26,8 +26,8 @@ type Direction = NonNullable<ArgsOf<'scroll'>['direction']>;
 type Touch = ArgsOf<'tapOn'>;
 
 const MAESTRO_LONG_PRESS_MS = 3000;
-const MOST_CENTRING_SCROLLS = 4;
-const MORE_ROWS_WITHIN_MS = 2000;
+const MAX_CENTRING_SCROLLS = 4;
+const MORE_ROWS_TIMEOUT_MS = 2000;
 /** Maestro's strokes, in hundredths of the screen. */
 const strokes = {
   up: ['50%,50%', '50%,10%'],
@@ -153,11 +153,11 @@ const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, pe
   const seen = new Map<string, Screen>();
   for (let centring = 0, moved = true; ;) {
     // At the end of a list, more rows may be loading.
-    const patience = moved || centring > 0 ? 0 : Math.min(MORE_ROWS_WITHIN_MS, deadline - performance.now());
+    const patience = moved || centring > 0 ? 0 : Math.min(MORE_ROWS_TIMEOUT_MS, deadline - performance.now());
     await driver.until((screen) => patience === 0 || shownOn(screen) !== undefined, patience, [element]);
     const { screen } = driver;
     const node = shownOn(screen);
-    if (node && (!centerElement || isCentred(node, screen) || !moved || centring++ === MOST_CENTRING_SCROLLS))
+    if (node && (!centerElement || isCentred(node, screen) || !moved || centring++ === MAX_CENTRING_SCROLLS))
       return;
     seen.set(fingerprint(screen), screen);
     if (!node && performance.now() >= deadline) throw new NotFound(element, [...seen.values()], timeout);

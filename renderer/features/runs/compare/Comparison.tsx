@@ -1,11 +1,11 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type JSX, type KeyboardEvent, useState } from 'react';
-import { remarksOn, verdictInWords } from '../../../../shared/compare/describe';
+import { remarksOn, formatVerdict } from '../../../../shared/compare/describe';
 import { differs, type Row } from '../../../../shared/compare/rows';
 import type { Run } from '../../../../shared/runs/fold';
 import { OutcomeBadge } from '../../../components/timeline/Outcome';
 import { Button, IconButton } from '../../../ui/Button';
-import { dateInWords } from '../../../ui/dates';
+import { formatDate } from '../../../ui/dates';
 import { Failure, Loading, Spinner } from '../../../ui/messages';
 import { AlignedSteps } from './AlignedSteps';
 import { RowDetail } from './RowDetail';
@@ -47,7 +47,7 @@ export function Comparison({ ids, onChooseAgain }: ComparisonProps): JSX.Element
           aria-label="Comparison"
         >
           {pending >= 0 && <Spinner />}
-          {isKnown ? verdictInWords(rows) : `Comparing screens: ${pending} of ${rows.length}…`}
+          {isKnown ? formatVerdict(rows) : `Comparing screens: ${pending} of ${rows.length}…`}
         </p>
         <IconButton
           icon={ChevronUp}
@@ -91,7 +91,7 @@ function RunHead({ name, run: { start, ending } }: { name: string; run: Run }): 
       </p>
       <p className="row muted">
         <OutcomeBadge outcome={ending?.outcome ?? null} />
-        <span className="ellipsis">{dateInWords(start.at)}</span>
+        <span className="ellipsis">{formatDate(start.at)}</span>
       </p>
     </div>
   );

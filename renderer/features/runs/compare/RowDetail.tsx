@@ -1,11 +1,11 @@
 import { ImageOff } from 'lucide-react';
 import { type JSX, useMemo, useState } from 'react';
-import { gapInWords } from '../../../../shared/compare/describe';
+import { formatGap } from '../../../../shared/compare/describe';
 import type { ComparedStep } from '../../../../shared/compare/moves';
 import { pairKey, type Row } from '../../../../shared/compare/rows';
 import { type FramePair, treeDifferences } from '../../../../shared/compare/screens';
 import type { FrameFiles } from '../../../../shared/runs/events';
-import { crashInWords } from '../../../../shared/runs/evidence';
+import { formatCrash } from '../../../../shared/runs/evidence';
 import type { ElementChange } from '../../../../shared/screen/difference';
 import type { Frame, Screen } from '../../../../shared/screen/model';
 import { call } from '../../../api/client';
@@ -92,7 +92,7 @@ function Side({
   highlights,
 }: SideProps): JSX.Element {
   const aimed = current && moment === 'before' ? move : undefined;
-  const said = move?.crash ? crashInWords(move.crash) : move?.message;
+  const said = move?.crash ? formatCrash(move.crash) : move?.message;
   return (
     <section aria-label={`Run ${name}`}>
       <h3 className="ellipsis" title={move?.words}>
@@ -136,7 +136,7 @@ function Pixels({
   if (problem) return <Failure problem={problem} />;
   if (!value || !current) return <Loading>Comparing…</Loading>;
   const { share, image, gap } = value;
-  if (gap) return <p className="muted">Not compared: {gapInWords[gap]}.</p>;
+  if (gap) return <p className="muted">Not compared: {formatGap[gap]}.</p>;
   const frame: Frame = { screen: { ...screen, elements: [] }, image };
   const amount = share < 0.001 ? 'Under 0.1' : (share * 100).toFixed(1);
   return (

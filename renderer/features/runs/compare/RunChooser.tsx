@@ -5,11 +5,11 @@ import { titleOf } from '../../../../shared/runs/summary';
 import { count } from '../../../../shared/text';
 import { OutcomeBadge } from '../../../components/timeline/Outcome';
 import { useLibrary } from '../../../stores/library-store';
-import { dateInWords } from '../../../ui/dates';
+import { formatDate } from '../../../ui/dates';
 import { useListSelection } from '../../../ui/keys';
 import { Empty, Failure, Loading } from '../../../ui/messages';
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 export function RunChooser({ id, onChoose }: { id: string; onChoose: (id: string) => void }): JSX.Element {
   const runs = useLibrary((state) => state.runs);
@@ -22,7 +22,7 @@ export function RunChooser({ id, onChoose }: { id: string; onChoose: (id: string
     const text = [run.id, run.title, run.goal, run.device, run.outcome, ...run.tags].join(' ').toLowerCase();
     return words.every((word) => text.includes(word));
   });
-  const listed = found.slice(0, MOST_LISTED);
+  const listed = found.slice(0, MAX_LISTED);
   const { listProps, itemProps } = useListSelection(listed.length, listed[selected] && selected, select);
 
   if (!runs) return problem ? <Failure problem={problem} /> : <Loading>Listing the runs…</Loading>;
@@ -65,7 +65,7 @@ export function RunChooser({ id, onChoose }: { id: string; onChoose: (id: string
                 <OutcomeBadge outcome={run.outcome} />
               </p>
               <p className="muted">
-                {[dateInWords(run.startedAt), run.device, count(run.steps, 'step')].join(' · ')}
+                {[formatDate(run.startedAt), run.device, count(run.steps, 'step')].join(' · ')}
               </p>
             </li>
           ))}

@@ -1,7 +1,7 @@
 import { History, SearchX, Trash2, Undo2, X } from 'lucide-react';
 import { type JSX, useEffect, useMemo, useState } from 'react';
 import { filterRuns } from '../../../../shared/runs/filter';
-import { amountInWords, bytesOf, sizeInWords } from '../../../../shared/runs/retention';
+import { formatAmount, bytesOf, formatSize } from '../../../../shared/runs/retention';
 import type { ListedRun } from '../../../../shared/runs/summary';
 import { count } from '../../../../shared/text';
 import { show } from '../../../stores/app-store';
@@ -63,7 +63,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
         <h2>Saved runs</h2>
         <span className="muted" role="status">
           {filtering && `${shown.length} of `}
-          {count(runs.length, 'run')} · {sizeInWords(bytesOf(runs))} on disk
+          {count(runs.length, 'run')} · {formatSize(bytesOf(runs))} on disk
         </span>
         {filtering && (
           <Button variant="quiet" icon={X} onClick={clearFilter}>
@@ -78,7 +78,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
         )}
         {runs.length > 0 && <ImportButton />}
         <Button variant="quiet" icon={Trash2} onClick={() => setInTrash(true)}>
-          Trash{trash.length > 0 && ` (${amountInWords(trash)})`}
+          Trash{trash.length > 0 && ` (${formatAmount(trash)})`}
         </Button>
       </header>
       {runs.length > 0 && <Filters runs={runs} />}

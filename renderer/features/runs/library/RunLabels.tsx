@@ -1,7 +1,7 @@
 import { Pencil, Tag, X } from 'lucide-react';
 import { type ComponentProps, type JSX, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { type AnnotationChange, LONGEST_TAG, LONGEST_TITLE } from '../../../../shared/runs/annotations';
+import { type AnnotationChange, MAX_TAG_LENGTH, MAX_TITLE_LENGTH } from '../../../../shared/runs/annotations';
 import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
 import { annotateRun } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
@@ -59,7 +59,7 @@ export function RunTitle({ run }: { run: ListedRun }): JSX.Element {
         label="Rename"
         defaultValue={run.title}
         placeholder={run.goal}
-        maxLength={LONGEST_TITLE}
+        maxLength={MAX_TITLE_LENGTH}
         onText={(title) => change(run, { title })}
       >
         <span className="ellipsis" title={run.goal}>
@@ -89,7 +89,7 @@ export function RunTags({ run }: { run: ListedRun }): JSX.Element {
         </ul>
       )}
       <div className="new-tag">
-        <InPlace label="Add a tag" placeholder="Tags, with commas" maxLength={LONGEST_TAG} onText={add}>
+        <InPlace label="Add a tag" placeholder="Tags, with commas" maxLength={MAX_TAG_LENGTH} onText={add}>
           <Tag /> Add a tag
         </InPlace>
       </div>

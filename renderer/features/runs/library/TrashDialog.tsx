@@ -1,17 +1,17 @@
 import { Trash2 } from 'lucide-react';
 import { type JSX, type MouseEvent, useState } from 'react';
-import { amountInWords, sizeInWords, TRASH_DAYS, type TrashedRun } from '../../../../shared/runs/retention';
+import { formatAmount, formatSize, TRASH_DAYS, type TrashedRun } from '../../../../shared/runs/retention';
 import { titleOf } from '../../../../shared/runs/summary';
 import { count } from '../../../../shared/text';
 import { emptyTrash, restoreRuns, useLibrary } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 import { Button } from '../../../ui/Button';
-import { dateInWords } from '../../../ui/dates';
+import { formatDate } from '../../../ui/dates';
 import { Empty, Failure, Loading } from '../../../ui/messages';
 import { closeAround, Modal } from '../../../ui/Modal';
 import { useTask } from '../../../ui/task';
 
-const MOST_SHOWN = 200;
+const MAX_SHOWN = 200;
 
 export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { trash: listed, trashProblem } = useLibrary();
@@ -24,7 +24,7 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
     if (detail > 1) return;
     setSure(!sure);
     if (sure)
-      task.start('Emptying…', () => emptyTrash().then(() => `Removed for good: ${amountInWords(trash)}.`));
+      task.start('Emptying…', () => emptyTrash().then(() => `Removed for good: ${formatAmount(trash)}.`));
   };
   return (
     <Modal title="Trash" onClose={onClose}>
@@ -37,18 +37,18 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
         <Empty icon={Trash2} title="The trash is empty" />
       ) : (
         <ul className="trash-list">
-          {trash.slice(0, MOST_SHOWN).map((run) => (
+          {trash.slice(0, MAX_SHOWN).map((run) => (
             <li key={`${run.deletedAt} ${run.id}`} className="row">
               <span className="ellipsis spacer">{titleOf(run)}</span>
               <span className="muted">
-                {sizeInWords(run.bytes)} · deleted {dateInWords(run.deletedAt)}
+                {formatSize(run.bytes)} · deleted {formatDate(run.deletedAt)}
               </span>
               <Button variant="quiet" aria-label={`Restore ${titleOf(run)}`} onClick={() => restore([run])}>
                 Restore
               </Button>
             </li>
           ))}
-          {trash.length > MOST_SHOWN && <li className="muted">And {trash.length - MOST_SHOWN} more.</li>}
+          {trash.length > MAX_SHOWN && <li className="muted">And {trash.length - MAX_SHOWN} more.</li>}
         </ul>
       )}
       {task.status}

@@ -1,11 +1,11 @@
 import { StickyNote, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { standingOf } from '../../../../shared/runs/filter';
-import { sizeInWords } from '../../../../shared/runs/retention';
+import { formatSize } from '../../../../shared/runs/retention';
 import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
 import { StatusBadge } from '../../../components/timeline/StatusBadge';
 import type { ColumnName, SortOrder } from '../../../stores/library-store';
-import { dateInWords } from '../../../ui/dates';
+import { formatDate } from '../../../ui/dates';
 
 interface Column {
   cell: (run: ListedRun) => ReactNode;
@@ -13,7 +13,7 @@ interface Column {
   numeric?: boolean;
 }
 
-const MOST_TAGS_SHOWN = 3;
+const MAX_TAGS_SHOWN = 3;
 
 const line = (text: string): ReactNode => (
   <span className="ellipsis" title={text}>
@@ -31,14 +31,14 @@ function runCell(run: ListedRun): ReactNode {
         <TriangleAlert role="img" aria-hidden={false} aria-label="Its title, tags and notes cannot be read" />
       )}
       {importedAt !== undefined && <span className="badge neutral">Imported</span>}
-      {tags.slice(0, MOST_TAGS_SHOWN).map((tag) => (
+      {tags.slice(0, MAX_TAGS_SHOWN).map((tag) => (
         <span key={tag} className="badge active tag">
           {line(tag)}
         </span>
       ))}
-      {tags.length > MOST_TAGS_SHOWN && (
+      {tags.length > MAX_TAGS_SHOWN && (
         <span className="badge active" title={tags.join(', ')}>
-          +{tags.length - MOST_TAGS_SHOWN}
+          +{tags.length - MAX_TAGS_SHOWN}
         </span>
       )}
     </>
@@ -64,11 +64,11 @@ export const columns: Record<ColumnName, Column> = {
     numeric: true,
   },
   Date: {
-    cell: ({ startedAt }) => startedAt && line(dateInWords(startedAt)),
+    cell: ({ startedAt }) => startedAt && line(formatDate(startedAt)),
     sortKey: ({ startedAt }) => Date.parse(startedAt) || 0,
     numeric: true,
   },
-  Size: { cell: ({ bytes }) => sizeInWords(bytes), sortKey: ({ bytes }) => bytes, numeric: true },
+  Size: { cell: ({ bytes }) => formatSize(bytes), sortKey: ({ bytes }) => bytes, numeric: true },
 };
 export const columnNames = Object.keys(columns) as ColumnName[];
 

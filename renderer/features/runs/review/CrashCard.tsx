@@ -1,6 +1,6 @@
 import { Bug } from 'lucide-react';
 import type { JSX } from 'react';
-import { type Crash, crashInWords } from '../../../../shared/runs/evidence';
+import { type Crash, formatCrash } from '../../../../shared/runs/evidence';
 import { CopyButton } from '../../../ui/CopyButton';
 
 export function CrashCard({ crash }: { crash: Crash }): JSX.Element {
@@ -8,7 +8,7 @@ export function CrashCard({ crash }: { crash: Crash }): JSX.Element {
     <section className="crash notice bad" aria-label="Crash">
       <div className="row">
         <Bug />
-        <h3 className="spacer">{crashInWords(crash)}</h3>
+        <h3 className="spacer">{formatCrash(crash)}</h3>
         <CopyButton text={crash.stack} label="Copy the stack" />
       </div>
       <pre tabIndex={0}>{crash.stack}</pre>

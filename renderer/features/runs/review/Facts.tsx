@@ -1,5 +1,5 @@
 import type { JSX, ReactNode } from 'react';
-import { durationInWords, parties, type Times } from '../../../../shared/runs/times';
+import { formatDuration, parties, type Times } from '../../../../shared/runs/times';
 
 /** Names and values. A fact without a value is left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): JSX.Element {
@@ -23,7 +23,7 @@ export function TimeSplit({ times }: { times: Times }): JSX.Element {
     <ul className="time-split">
       {parties.map((party) => (
         <li key={party} className={party}>
-          <span className="dot" /> {party} {durationInWords(times[party])}
+          <span className="dot" /> {party} {formatDuration(times[party])}
         </li>
       ))}
     </ul>

@@ -1,7 +1,7 @@
 import { Bot } from 'lucide-react';
 import type { JSX } from 'react';
 import type { EventOf } from '../../../../shared/runs/events';
-import { durationInWords } from '../../../../shared/runs/times';
+import { formatDuration } from '../../../../shared/runs/times';
 import { dollars } from '../../../../shared/runs/usage';
 import { call } from '../../../api/client';
 import { CopyButton } from '../../../ui/CopyButton';
@@ -22,10 +22,10 @@ export function ModelTab({ id, replies }: { id: string; replies: Reply[] }): JSX
   );
 }
 
-function costInWords({ ms, usage, cost }: Reply): string {
+function formatCost({ ms, usage, cost }: Reply): string {
   const cached = usage?.cached ? ` (${usage.cached} cached)` : '';
   const tokens = usage ? `${usage.input} tokens in${cached}, ${usage.output} out` : 'tokens unknown';
-  return [durationInWords(ms), tokens, cost === undefined ? 'cost unknown' : dollars(cost)].join(' · ');
+  return [formatDuration(ms), tokens, cost === undefined ? 'cost unknown' : dollars(cost)].join(' · ');
 }
 
 function Exchange({ id, reply, title }: { id: string; reply: Reply; title: string }): JSX.Element {
@@ -38,7 +38,7 @@ function Exchange({ id, reply, title }: { id: string; reply: Reply; title: strin
   return (
     <section className="exchange" aria-label={title}>
       <Message title={title} text={reply.reply} />
-      <p className="muted">{costInWords(reply)}</p>
+      <p className="muted">{formatCost(reply)}</p>
       {reply.fault && <p className="notice warn">It could not be used. {reply.fault}</p>}
       {file === undefined && <p className="muted">The recording level "none" keeps no prompts.</p>}
       {!current && !problem && <p className="muted">Reading the prompt…</p>}

@@ -1,5 +1,5 @@
 import { type JSX, useEffect, useEffectEvent, useState } from 'react';
-import { LONGEST_NOTE } from '../../../../shared/runs/annotations';
+import { MAX_NOTE_LENGTH } from '../../../../shared/runs/annotations';
 
 const SAVED_AFTER_MS = 500;
 
@@ -27,7 +27,7 @@ export function NoteField({ saved, onFocus, onSave }: NoteFieldProps): JSX.Eleme
       <span>Note on this step</span>
       <textarea
         rows={2}
-        maxLength={LONGEST_NOTE}
+        maxLength={MAX_NOTE_LENGTH}
         placeholder="What a developer should know. It goes into the reports."
         value={note}
         onChange={({ target }) => setNote(target.value)}

@@ -1,10 +1,10 @@
 import type { JSX } from 'react';
 import { deviceLabel } from '../../../../shared/devices';
-import { appInWords } from '../../../../shared/runs/evidence';
+import { formatApp } from '../../../../shared/runs/evidence';
 import type { Run } from '../../../../shared/runs/fold';
 import { timesOf } from '../../../../shared/runs/step-facts';
-import { spendInWords } from '../../../../shared/runs/usage';
-import { checkInWords } from '../../../../shared/screen/checks';
+import { formatUsage } from '../../../../shared/runs/usage';
+import { formatCheck } from '../../../../shared/screen/checks';
 import { Facts, TimeSplit } from './Facts';
 
 export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
@@ -16,15 +16,15 @@ export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
         facts={{
           [start.kind === 'flow' ? 'Flow' : 'Goal']: start.goal,
           File: start.file,
-          Checks: start.checks?.map(checkInWords).join('\n'),
+          Checks: start.checks?.map(formatCheck).join('\n'),
           Started: new Date(start.at).toLocaleString(),
           Time: <TimeSplit times={timesOf(run)} />,
           Planner: start.planner?.name,
-          Spent: spend && spendInWords(spend),
+          Spent: spend && formatUsage(spend),
           Device: deviceLabel(device),
           System: [system?.os, system?.maker, system?.locale].filter(Boolean).join(' · '),
           Build: system?.build,
-          Apps: apps.map(appInWords).join('\n'),
+          Apps: apps.map(formatApp).join('\n'),
           Recording: start.recording ?? 'step',
           Id: <code>{id}</code>,
         }}

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
-import { type Entry, resultInWords, type Run, type Step, takenOf } from '../../../../shared/runs/fold';
+import { type Entry, formatResult, type Run, type Step, takenOf } from '../../../../shared/runs/fold';
 import { deciderOf } from '../../../../shared/runs/step-facts';
-import { spendInWords } from '../../../../shared/runs/usage';
-import { checkInWords } from '../../../../shared/screen/checks';
+import { formatUsage } from '../../../../shared/runs/usage';
+import { formatCheck } from '../../../../shared/screen/checks';
 import { CrashCard } from './CrashCard';
 import { Facts, TimeSplit } from './Facts';
 import { NoteField } from './NoteField';
@@ -42,7 +42,7 @@ function factsOf(entry: Entry, run: Run, notes: Notes): Listed {
       return { Event: entry.note.text };
     case 'check':
       return {
-        Check: checkInWords(entry.result.check),
+        Check: formatCheck(entry.result.check),
         [entry.result.held ? 'Held' : 'Failed']: entry.result.found,
       };
     case 'command': {
@@ -64,7 +64,7 @@ function stepFacts(step: Step, run: Run, person: string): Listed {
   const { words, action } = takenOf(step);
   return {
     Action: <strong>{words}</strong>,
-    Result: resultInWords(step, run),
+    Result: formatResult(step, run),
     Reasoning: proposal.think,
     Plan: proposal.plan?.join(' → '),
     Proposed: decision?.edit && proposal.words,
@@ -72,7 +72,7 @@ function stepFacts(step: Step, run: Run, person: string): Listed {
     Risk: proposal.risk,
     Rule: proposal.rule,
     Time: <TimeSplit times={step.times} />,
-    Spent: spend && spendInWords(spend),
+    Spent: spend && formatUsage(spend),
     Sent: step.startedAt && <code>{JSON.stringify(action)}</code>,
   };
 }

@@ -1,6 +1,6 @@
 import { type JSX, type PointerEvent, useMemo } from 'react';
 import type { Run } from '../../../../shared/runs/fold';
-import { durationInWords, type TimeCategory, totalOf } from '../../../../shared/runs/times';
+import { formatDuration, type TimeCategory, totalOf } from '../../../../shared/runs/times';
 
 // The order in which a step spends its time.
 const ORDER: TimeCategory[] = ['model', 'person', 'device'];
@@ -58,7 +58,7 @@ export function TimeRuler({ run, position, onSelect }: TimeRulerProps): JSX.Elem
         {shown && <span style={{ left: percent(shown.from), width: percent(shown.ms) }} />}
       </div>
       <span className="clock muted">
-        {durationInWords(shown?.from ?? 0)} of {durationInWords(total)}
+        {formatDuration(shown?.from ?? 0)} of {formatDuration(total)}
       </span>
     </div>
   );
