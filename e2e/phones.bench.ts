@@ -30,7 +30,7 @@ for (const [kind, equip] of Object.entries(kinds)) {
       phones.push({ serial, state: 'device', services: device.services, device });
     }
     const [{ device: first }] = phones;
-    first.rack.replace(phones);
+    first.deviceTable.replace(phones);
     let typed = 0;
     const model = plain.keep(
       await startScriptedModel([

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import path from 'node:path';
-import { openDeviceDoor } from '../electron/practice/adb/adbd';
+import { startAdbd } from '../electron/practice/adb/adbd';
 import { freePort, start, startCli } from '../testing/processes';
 import { RECORDED_APPS, startRecordedApp, walkThrough } from '../testing/recorded-app';
 import { find, lacks } from '../testing/requirements';
@@ -15,8 +15,8 @@ for (const name of RECORDED_APPS) {
     test.skip(lacks('recorded apps behind the real adb server', 'adb', '../shared'));
     test.setTimeout(240_000);
     const phone = await startRecordedApp(name);
-    const door = await openDeviceDoor(phone.services);
-    const [serial, port, home] = [`127.0.0.1:${door.port}`, await freePort(), app.env.TAPWARDEN_HOME];
+    const listener = await startAdbd(phone.services);
+    const [serial, port, home] = [`127.0.0.1:${listener.port}`, await freePort(), app.env.TAPWARDEN_HOME];
     const adbEnv = { ANDROID_ADB_SERVER_PORT: String(port), ADB_SERVER_SOCKET: `tcp:127.0.0.1:${port}` };
     const adb = (...args) =>
       start(find.adb(), args, {
@@ -88,7 +88,7 @@ for (const name of RECORDED_APPS) {
       }
     } finally {
       await adb('kill-server');
-      await Promise.all([door.close(), phone.close()]);
+      await Promise.all([listener.close(), phone.close()]);
     }
   });
 }

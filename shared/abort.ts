@@ -11,7 +11,7 @@ export function abortable<T>(work: PromiseLike<T>, signal: AbortSignal): Promise
 }
 
 /** Rejects with the signal's own reason, which Node's timers would wrap in an AbortError. */
-export function pause(ms: number, signal: AbortSignal): Promise<void> {
+export function sleep(ms: number, signal: AbortSignal): Promise<void> {
   let timer: ReturnType<typeof setTimeout>;
   const elapsed = new Promise<void>((resolve) => (timer = setTimeout(resolve, ms)));
   return abortable(elapsed, signal).finally(() => clearTimeout(timer));

@@ -78,7 +78,7 @@ export const goalSchema = z.object({
 export type GoalRequest = z.infer<typeof goalSchema>;
 
 /** A frame of the live view. `serial` lets a click say which frame its index came from. */
-const liveFrameSchema = frameSchema.extend({ device, serial: z.int(), routes: backendsSchema.optional() });
+const liveFrameSchema = frameSchema.extend({ device, serial: z.int(), backends: backendsSchema.optional() });
 export type LiveFrame = z.infer<typeof liveFrameSchema>;
 
 /** `problem` is set when the action failed and still has output to show. */

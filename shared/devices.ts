@@ -78,11 +78,11 @@ export const backendsSchema = z.object({
 });
 export type Backends = z.infer<typeof backendsSchema>;
 
-export const namedRoutes = ({ tree, input, text, picture }: Backends): [string, Backend][] =>
+export const namedBackends = ({ tree, input, text, picture }: Backends): [string, Backend][] =>
   Object.entries({ Tree: tree, Input: input, Text: text, GalleryImage: picture });
 
-export const formatBackends = (routes: Backends): string =>
-  namedRoutes(routes)
+export const formatBackends = (backends: Backends): string =>
+  namedBackends(backends)
     .map(([purpose, { name }]) => `${purpose}: ${name}.`)
     .join(' ');
 

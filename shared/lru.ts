@@ -1,7 +1,5 @@
 /** Remembers what was made for the latest few keys. A failure is not remembered. */
-export function recentlyMade<Value>(
-  most: number,
-): (key: string, make: () => Promise<Value>) => Promise<Value> {
+export function lruCache<Value>(most: number): (key: string, make: () => Promise<Value>) => Promise<Value> {
   const recent = new Map<string, Promise<Value>>();
   return (key, make) => {
     const value = recent.get(key) ?? make();

@@ -1,4 +1,4 @@
-import { pause } from './abort';
+import { sleep } from './abort';
 
 export interface PollOptions<Value> {
   until: (value: Value) => boolean | Promise<boolean>;
@@ -35,6 +35,6 @@ export async function poll<Value>(
         timedOut: !isMet,
         log: [...attempts].map(([text, times]) => `${times} × ${text}`).join(', '),
       };
-    await pause(intervalMs, signal);
+    await sleep(intervalMs, signal);
   }
 }

@@ -69,7 +69,7 @@ export type ProviderName = keyof typeof providers;
 export const providerNames = Object.keys(providers) as [ProviderName, ...ProviderName[]];
 
 /** How to talk to a server: as its preset says, else as most servers understand. */
-export function habitsOf(
+export function providerDefaults(
   name: ProviderName | undefined,
 ): Pick<Provider, 'format' | 'limitParameter' | 'contextTokens' | 'reportsCost'> {
   return name ? providers[name] : usual;

@@ -3,7 +3,7 @@ import { onTestFinished } from 'vitest';
 import { installPeer } from './peers';
 import { start } from './processes';
 import { root } from './requirements';
-import { scratchFolder } from './rig';
+import { tempFolder } from './rig';
 
 const SCRIPT = path.join(root, 'node_modules', 'agent-device', 'bin', 'agent-device.mjs');
 
@@ -17,7 +17,7 @@ async function recentNode() {
 export async function agentDevice(adbEnv: Record<string, string>) {
   if (!adbEnv.ANDROID_ADB_SERVER_PORT) throw new Error('Name the adb server in ANDROID_ADB_SERVER_PORT.');
   const node = await recentNode();
-  const env = { ...adbEnv, AGENT_DEVICE_NO_UPDATE_NOTIFIER: '1', AGENT_DEVICE_STATE_DIR: scratchFolder() };
+  const env = { ...adbEnv, AGENT_DEVICE_NO_UPDATE_NOTIFIER: '1', AGENT_DEVICE_STATE_DIR: tempFolder() };
   const run = (...args: string[]) => start(node, [SCRIPT, ...args], env).ended;
   onTestFinished(() => run('daemon', 'stop'));
   return {

@@ -31,7 +31,7 @@ export async function flowRig(options = {}) {
     const reader = new FlowReader();
     const flow = await reader.read(file);
     if (reader.errors.length > 0) throw new Error(JSON.stringify(reader.errors));
-    const runs = new RunManager(world.core, {
+    const runs = new RunManager(world.services, {
       signal,
       approver: { decide: async () => ({ approved: true }) },
     });
@@ -46,7 +46,7 @@ export async function flowRig(options = {}) {
       ...settings,
     });
     const ending = await ended;
-    const run = foldRun(await world.core.runs.read(id));
+    const run = foldRun(await world.services.runs.read(id));
     return { ...ending, id, run, file, notes: run.timeline.flatMap(({ note }) => note?.text ?? []) };
   }
   return {

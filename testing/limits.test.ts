@@ -45,10 +45,10 @@ describe('a device that sends too much is hung up on', () => {
     ['the terminal', /^uiautomator/],
     ['a file', /^cat .*\.xml/],
   ])('in a dump through %s', async (_, pattern) => {
-    const { device, core } = await rig();
+    const { device, services } = await rig();
     const streams = flood(device, pattern, 16);
     device.answer(/^uiautomator/, 'UI hierchary dumped to: somewhere');
-    const { screen } = await (await core.devices.open(SERIAL, signal)).read(signal);
+    const { screen } = await (await services.devices.open(SERIAL, signal)).read(signal);
     expect(screen.unreadable).toMatchObject({
       code: 'UI_DUMP_FAILED',
       message: expect.stringContaining('larger than 16 MB'),
@@ -60,10 +60,10 @@ describe('a device that sends too much is hung up on', () => {
     ['over HTTP', enablePortal, /^8080$/, 'HTTP/1.1 200 OK\r\n\r\n', 'Portal content provider'],
     ['from its provider', withoutServer, /state_full/, '', 'uiautomator'],
   ])("in the Portal's reply %s", async (_, arrange, pattern, head, nextRoute) => {
-    const { device, core } = await rig();
+    const { device, services } = await rig();
     arrange(device);
     const streams = flood(device, pattern, 32, head);
-    const android = await core.devices.open(SERIAL, signal);
+    const android = await services.devices.open(SERIAL, signal);
     const { screen } = await android.read(signal);
     expect(screen.elements.map(({ label }) => label)).toContain('Settings');
     expect((await android.connect(signal)).tree).toMatchObject({
@@ -74,10 +74,10 @@ describe('a device that sends too much is hung up on', () => {
   });
 
   it("in a command's output", async () => {
-    const { device, core } = await rig();
+    const { device, services } = await rig();
     const streams = flood(device, /chatter/, 64);
     await expect(
-      (await core.devices.open(SERIAL, signal)).runCommand('chatter', { signal }),
+      (await services.devices.open(SERIAL, signal)).runCommand('chatter', { signal }),
     ).rejects.toMatchObject({
       code: 'COMMAND_FAILED',
       message: expect.stringContaining('more than 64 MB'),
@@ -91,37 +91,31 @@ it.each([
   ['more than 1 MB in one piece', 'text/event-stream', 'a'.repeat(MB), 2],
   ['more than 4 MB in one piece', 'application/json', ' '.repeat(MB), 5],
   ['more than 32 MB for one request', 'text/event-stream', `: ${'a'.repeat(16_384)}\n\n`, 2049],
-])(
-  'a model that sends %s as %s is hung up on, and not asked again',
-  async (complaint, type, piece, times) => {
-    const endless = (_, response) =>
-      void response.writeHead(200, { 'Content-Type': type }).write(piece.repeat(times));
-    const { run, model } = await rig({
-      replies: [endless],
-      env: { STREAMING_ENABLED: String(type === 'text/event-stream') },
-    });
-    expect(await run('Go')).toMatchObject({
-      outcome: 'error',
-      problem: { code: 'MODEL_BAD_REPLY', message: expect.stringContaining(complaint) },
-    });
-    await expect.poll(() => model.requests.map(({ closed }) => closed)).toEqual([true]);
-  },
-);
+])('a model that sends %s as %s is hung up on, and not asked again', async (issue, type, piece, times) => {
+  const endless = (_, response) =>
+    void response.writeHead(200, { 'Content-Type': type }).write(piece.repeat(times));
+  const { run, model } = await rig({
+    replies: [endless],
+    env: { STREAMING_ENABLED: String(type === 'text/event-stream') },
+  });
+  expect(await run('Go')).toMatchObject({
+    outcome: 'error',
+    problem: { code: 'MODEL_BAD_REPLY', message: expect.stringContaining(issue) },
+  });
+  await expect.poll(() => model.requests.map(({ closed }) => closed)).toEqual([true]);
+});
 
 it("a page's request that is too large or too deep is refused, and the next one is answered", async () => {
-  const { core, home } = await rig();
-  const workbench = new ApiServer(core);
+  const { services, home } = await rig();
+  const api = new ApiServer(services);
   const request = (params) => ({ method: 'connections.known', params });
   const deep = JSON.parse('['.repeat(20_000) + ']'.repeat(20_000));
-  expect([
-    await workbench.handle(request('a'.repeat(4 * MB))),
-    await workbench.handle(request(deep)),
-  ]).toMatchObject([
+  expect([await api.handle(request('a'.repeat(4 * MB))), await api.handle(request(deep))]).toMatchObject([
     { problem: { code: 'USAGE', message: expect.stringContaining('larger than 4 MB') } },
     { problem: { code: 'USAGE', message: expect.stringContaining('32 deep') } },
   ]);
 
-  const server = await serve(workbench, home, 0);
+  const server = await serve(api, home, 0);
   onTestFinished(server.close);
   async function connected() {
     const socket = new WebSocket(server.url.replace('http', 'ws'), { origin: new URL(server.url).origin });

@@ -12,7 +12,7 @@ export async function longRun(rounds: number) {
   const replies = Array.from({ length: rounds }, (_, round) => {
     const plan = Array.from({ length: round + 1 }, (_, item) => numbered('Intention', item));
     return [
-      async () => (await running.steering.hint(numbered('Hint', round)), { action: 'back', plan }),
+      async () => (await running.runControl.hint(numbered('Hint', round)), { action: 'back', plan }),
       { action: 'remember', text: numbered('Fact', round), plan },
       { action: 'tap', index: 999, plan },
     ];

@@ -1,10 +1,10 @@
 import { freePort, start } from './processes';
 import { find } from './requirements';
-import { scratchFolder } from './rig';
+import { tempFolder } from './rig';
 
 /** A home and a port for a real adb server that sees none of the machine's devices. The caller ends the server. */
 export async function ownAdb() {
-  const folder = scratchFolder();
+  const folder = tempFolder();
   const env = {
     TAPWARDEN_HOME: folder,
     HOME: folder,

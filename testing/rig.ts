@@ -12,7 +12,7 @@ import { startCli } from './processes';
 import { startScriptedModel } from './scripted-model';
 import { SERIAL, startTestPhone } from './test-phone';
 
-export function scratchFolder() {
+export function tempFolder() {
   const folder = mkdtempSync(path.join(os.tmpdir(), 'tapwarden é '));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
@@ -26,14 +26,14 @@ export async function rig({
   usage = undefined,
   device = undefined,
 } = {}) {
-  const home = scratchFolder();
+  const home = tempFolder();
   if (settings) writeFileSync(path.join(home, 'settings.json'), JSON.stringify(settings));
   device ??= await startTestPhone();
   const model = replies && (await startScriptedModel(replies, usage));
   const env = { TAPWARDEN_HOME: home, ...device.env, ...model?.env, ...extra };
-  const core = createServices(env);
+  const services = createServices(env);
   onTestFinished(async () => {
-    await core.devices.close();
+    await services.devices.close();
     await Promise.all([device.close(), model?.close()]);
   });
 
@@ -42,7 +42,7 @@ export async function rig({
     { decide = async () => ({ approved: true }), help = undefined, ...request } = {},
   ) {
     const control = new AbortController();
-    const runs = new RunManager(core, { signal: control.signal, approver: { decide, help } });
+    const runs = new RunManager(services, { signal: control.signal, approver: { decide, help } });
     const session = await runs.start({
       kind: 'goal',
       device: SERIAL,
@@ -51,20 +51,20 @@ export async function rig({
       expect: [],
       ...request,
     });
-    const { id, ended, control: steering } = session;
+    const { id, ended, control: runControl } = session;
     const { folder } = session.log;
-    const actByHand = (action) => runs.act(session.device.id, action);
+    const actManually = (action) => runs.act(session.device.id, action);
     const finished = ended.then(async (ending) => {
-      const log = await core.runs.read(id);
+      const log = await services.runs.read(id);
       return { ...ending, id, folder, events: log.events, run: foldRun(log) };
     });
-    return { id, control, finished, steering, actByHand };
+    return { id, control, finished, runControl, actManually };
   }
 
   return {
     home,
     env,
-    core,
+    services,
     device,
     model,
     begin,
@@ -72,11 +72,11 @@ export async function rig({
     async hand(id = SERIAL, host = undefined) {
       const { signal } = new AbortController();
       // The lock is left free, so that a test can also use the command line.
-      const session = await RunSession.open(core, await core.devices.open(id, signal), {
+      const session = await RunSession.open(services, await services.devices.open(id, signal), {
         signal,
         isManual: true,
       });
-      await offerModel(core, session);
+      await offerModel(services, session);
       return {
         look: async () => (await session.observe()).screen,
         act: (action, seen?) =>

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { scratchFile } from '../electron/devices/android/adb/temp-files';
+import { tempFile } from '../electron/devices/android/adb/temp-files';
 import { STOCK_KEYBOARD } from '../electron/practice/state';
 import { Locks } from '../electron/storage/locks';
 import { hidePackages } from './portals';
@@ -70,25 +70,25 @@ it('the window and the command line refuse each other a device by name, and a ki
 it.skipIf(lacks('locks of suspended processes', 'POSIX signals', 'ps'))(
   'a suspended command keeps its locks, and a process that has only inherited its id does not',
   async () => {
-    const { env, core, model, home } = await rig(thinksForEver);
+    const { env, services, model, home } = await rig(thinksForEver);
     const command = startKept(['run', 'Think', '-d', SERIAL], env);
     await expect.poll(() => model.requests).toHaveLength(1);
     process.kill(command.pid, 'SIGSTOP');
     // With no patience for a heartbeat, only the age of the process decides.
-    const leases = new Locks(home, 0);
-    const [{ id }] = await core.runs.list();
-    expect(await leases.holderOf(`run ${id}`)).toEqual({ pid: command.pid, role: 'run' });
+    const locks = new Locks(home, 0);
+    const [{ id }] = await services.runs.list();
+    expect(await locks.holderOf(`run ${id}`)).toEqual({ pid: command.pid, role: 'run' });
     ageLocks(home, 3600);
-    expect(await core.runs.isLive(id)).toBe(false);
+    expect(await services.runs.isLive(id)).toBe(false);
   },
 );
 
 it('of many that come at once for the lock of a killed process, one gets it', async () => {
-  const { env, core, model } = await rig(thinksForEver);
+  const { env, services, model } = await rig(thinksForEver);
   const command = startKept(['run', 'Think', '-d', SERIAL], env);
   await expect.poll(() => model.requests).toHaveLength(1);
   await command.stop('SIGKILL');
-  const claims = await Promise.allSettled(Array.from({ length: 30 }, () => core.devices.lock(SERIAL)));
+  const claims = await Promise.allSettled(Array.from({ length: 30 }, () => services.devices.lock(SERIAL)));
   expect(claims.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
 });
 
@@ -97,7 +97,7 @@ it('one phone under two serials is one device, and two phones with one hardware 
   const twin = await startTestPhone();
   onTestFinished(twin.close);
   const attach = (serial, { services }) => ({ serial, state: 'device', services });
-  device.rack.replace([attach(SERIAL, device), attach('by-wi-fi', device), attach('twin', twin)]);
+  device.deviceTable.replace([attach(SERIAL, device), attach('by-wi-fi', device), attach('twin', twin)]);
   const { control, finished } = await begin('Think');
   const [same, other] = await Promise.all(['by-wi-fi', 'twin'].map((id) => cli('home', '-d', id)));
   expect([same.stderr, other.code]).toEqual([expect.stringContaining('DEVICE_BUSY'), 0]);
@@ -107,12 +107,12 @@ it('one phone under two serials is one device, and two phones with one hardware 
 });
 
 it('a command that only looks leaves alone the keyboard and the file that another process is using', async () => {
-  const { core, cli, device } = await rig();
+  const { services, cli, device } = await rig();
   hidePackages(device, 'com.mobilerun.portal');
-  const android = await core.devices.open(SERIAL, signal);
-  const release = await core.devices.lock(SERIAL);
-  await (await android.typistFor('é', false, signal)).borrowKeyboard(signal);
-  const file = scratchFile('xml');
+  const android = await services.devices.open(SERIAL, signal);
+  const release = await services.devices.lock(SERIAL);
+  await (await android.textInputFor('é', false, signal)).borrowKeyboard(signal);
+  const file = tempFile('xml');
   device.phone.files.write(file, Buffer.from(''));
   const left = () => [
     device.phone.state.settings['secure/default_input_method'] !== STOCK_KEYBOARD,

@@ -71,7 +71,7 @@ export async function startSlowPhone({
       // It starts up, and then waits for a second in which nothing moves.
       await sleep(delays.dump - IDLE_WAIT_MS);
       await sleep(IDLE_WAIT_MS);
-      while (motion.stillMs() < IDLE_WAIT_MS) await sleep(IDLE_WAIT_MS - motion.stillMs());
+      while (motion.idleMs() < IDLE_WAIT_MS) await sleep(IDLE_WAIT_MS - motion.idleMs());
     }
     await service(channel);
   });
@@ -88,9 +88,9 @@ export async function startSlowPhone({
     const { quietMs, timeoutMs } = options.idle;
     const started = performance.now();
     // A session has heard the events before the request, and a new process has not.
-    const stillMs = () =>
-      Math.min(motion.stillMs(), options.isSession ? Infinity : performance.now() - started);
-    while (stillMs() < quietMs && performance.now() - started < timeoutMs) await sleep(5);
+    const idleMs = () =>
+      Math.min(motion.idleMs(), options.isSession ? Infinity : performance.now() - started);
+    while (idleMs() < quietMs && performance.now() - started < timeoutMs) await sleep(5);
     const snapshot = await during(delays.capture, () => capture(options));
     return {
       ...snapshot,
@@ -157,6 +157,6 @@ function animate(phone, injectedMs: number, transition) {
     /** The touches that came before the last one's transition had ended. */
     unsettledTouches,
     /** Negative while a transition is to come or under way. */
-    stillMs: () => performance.now() - ends,
+    idleMs: () => performance.now() - ends,
   };
 }

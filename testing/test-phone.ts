@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { once } from 'node:events';
 import path from 'node:path';
 import os from 'node:os';
-import { DeviceTable, openServerDoor } from '../electron/practice/adb/adb-server';
+import { DeviceTable, startAdbServer } from '../electron/practice/adb/adb-server';
 import type { Service } from '../electron/practice/adb/channel';
 import { servicesOf } from '../electron/practice/adb/services';
 import { appById } from '../electron/practice/apps/installed';
@@ -41,8 +41,8 @@ export async function startTestPhone(serial = SERIAL) {
     fault.times--;
     return fault.service(name, real(name));
   };
-  const rack = new DeviceTable([{ serial, state: 'device', services }]);
-  const door = await openServerDoor(rack);
+  const deviceTable = new DeviceTable([{ serial, state: 'device', services }]);
+  const listener = await startAdbServer(deviceTable);
   /** Keeps the snapshot helper off this phone, as Xiaomi does, so that the Portal or uiautomator reads it. */
   function withoutHelper() {
     phone.profile = { ...phone.profile, refusesInstalls: true };
@@ -61,7 +61,7 @@ export async function startTestPhone(serial = SERIAL) {
     withScrcpy: () => writeFileSync(scrcpyFile, 'scrcpy'),
     withoutHelper,
     phone,
-    rack,
+    deviceTable,
     services,
     commands,
     /** Where fingers have landed, by whichever route. */
@@ -69,21 +69,21 @@ export async function startTestPhone(serial = SERIAL) {
     fingers,
     /** The page in front. */
     page: () => ({ app: phone.state.front, ...phone.state.tasks[phone.state.front]?.at(-1) }),
-    port: door.port,
+    port: listener.port,
     // With no adb to be found, nothing starts a real server on this port once the test has closed it.
     // With a scrcpy server named, none is downloaded.
     env: {
-      ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}`,
+      ADB_SERVER_SOCKET: `tcp:127.0.0.1:${listener.port}`,
       ADB_PATH: '/nowhere/adb',
       SCRCPY_SERVER_PATH: scrcpyFile,
       SCRCPY_SERVER_VERSION: '3.3.3',
     },
-    close: () => (rmSync(scrcpyFile, { force: true }), door.close()),
+    close: () => (rmSync(scrcpyFile, { force: true }), listener.close()),
     intercept,
     /** The commands that change something. */
     inputs: () => commands.filter((command) => /^(input |am (?!instrument|get-current-user))/.test(command)),
     open: (app: string) => phone.launch(appById(app), true),
-    setState: (state?: string) => rack.replace(state ? [{ serial, state, services }] : []),
+    setState: (state?: string) => deviceTable.replace(state ? [{ serial, state, services }] : []),
 
     /** Answers matching commands with this output, in the framing that was asked for. */
     answer(

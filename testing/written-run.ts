@@ -2,12 +2,12 @@ import { createCanvas } from '@napi-rs/canvas';
 import path from 'node:path';
 import { exportRun } from '../electron/services/exports';
 import { createServices } from '../electron/services/services';
-import { scratchFolder } from './rig';
+import { tempFolder } from './rig';
 import { button, screenOf } from './screens';
 
 export const { signal } = new AbortController();
 
-export const emptyCore = (env = {}) => createServices({ TAPWARDEN_HOME: scratchFolder(), ...env });
+export const emptyCore = (env = {}) => createServices({ TAPWARDEN_HOME: tempFolder(), ...env });
 
 export function plainPng(colour = '#fff') {
   const canvas = createCanvas(108, 240);
@@ -19,12 +19,12 @@ export function plainPng(colour = '#fff') {
 
 /** Writes a run through the store's own writer, for tests of what reads runs and needs no device. */
 export async function beginRun(
-  core,
+  services,
   header = {},
   frame = { screen: screenOf(button('Save', 300)), image: plainPng() },
 ) {
   const device = { id: 'phone', name: 'Phone', simulated: true };
-  const writer = await core.runs.create(
+  const writer = await services.runs.create(
     { kind: 'goal', goal: 'Save it', device, ...header },
     () => undefined,
   );
@@ -75,7 +75,7 @@ export async function beginRun(
   };
 }
 
-export async function exported(core, id: string, format) {
-  const file = path.join(scratchFolder(), `run.${format}`);
-  return { file, warnings: await exportRun(core, id, { format, file }, signal) };
+export async function exported(services, id: string, format) {
+  const file = path.join(tempFolder(), `run.${format}`);
+  return { file, warnings: await exportRun(services, id, { format, file }, signal) };
 }

@@ -3,8 +3,8 @@ import type { ActionOf } from '../../shared/actions/catalogue';
 import { TapwardenError } from '../../shared/errors';
 import { deviceLocked, readable, type Screen } from '../../shared/screen/model';
 import { count } from '../../shared/text';
-import { partOf } from '../devices/device';
-import { type ActionResult, type ExecutionContext, type Executor, saying } from './executor';
+import { requireFeature } from '../devices/device';
+import { type ActionResult, type ExecutionContext, type Executor, resultMessage } from './executor';
 
 async function launch(
   action: Omit<ActionOf<'launch'>, 'action'>,
@@ -12,7 +12,7 @@ async function launch(
 ): Promise<ActionResult> {
   const [, inlineActivity] = action.package.split('/');
   const { app = action.package } = context.target;
-  const apps = partOf(context.device, 'apps');
+  const apps = requireFeature(context.device, 'apps');
   await apps.launch(
     app,
     {
@@ -49,7 +49,7 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   switch_app: launch,
   stop_app: async (action, context) => {
     const { app = action.package } = context.target;
-    await partOf(context.device, 'apps').stop(app, context.signal);
+    await requireFeature(context.device, 'apps').stop(app, context.signal);
     return {
       ready: (after) => after.app !== app,
       confirm: (after) =>
@@ -58,42 +58,47 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   },
   clear_app_data: async (action, context) => {
     const { app = action.package } = context.target;
-    await partOf(context.device, 'apps').clearData(app, context.signal);
-    return saying(`The data of ${app} is erased.`);
+    await requireFeature(context.device, 'apps').clearData(app, context.signal);
+    return resultMessage(`The data of ${app} is erased.`);
   },
   kill_app: async (action, { device, target: { app = action.package }, signal }) => {
-    await partOf(device, 'apps').kill(app, signal);
+    await requireFeature(device, 'apps').kill(app, signal);
     return {
       confirm: (after) => (after.app === app ? `${app} is in front, so Android keeps it.` : 'Ended.'),
     };
   },
   set_permission: async (action, { device, target: { app = action.package }, signal }) => {
-    const changed = await partOf(device, 'permissions').set(app, action.permission, !action.revoke, signal);
-    return saying(`Changed ${count(changed, 'permission')}.`);
+    const changed = await requireFeature(device, 'permissions').set(
+      app,
+      action.permission,
+      !action.revoke,
+      signal,
+    );
+    return resultMessage(`Changed ${count(changed, 'permission')}.`);
   },
   open_url: (action, { device, signal }) =>
-    partOf(device, 'links')
+    requireFeature(device, 'links')
       .open(action.url, { app: action.package, fresh: action.fresh }, signal)
       .then(() => ({ confirm: unlessLocked })),
   open_settings: ({ setting = 'main' }, { device, signal }) =>
-    partOf(device, 'apps')
+    requireFeature(device, 'apps')
       .openSettings(setting, signal)
       .then(() => ({ confirm: unlessLocked })),
   list_apps: async ({ system = false }, { device, signal }) => {
-    const apps = await partOf(device, 'apps').list(system, signal);
+    const apps = await requireFeature(device, 'apps').list(system, signal);
     const text = apps.map((app) => `${app.package}${app.label ? `\t${app.label}` : ''}\n`).join('');
     return { output: { text, data: { apps } } };
   },
   install: async ({ path, reinstall, grant_permissions }, { device, signal, hostPath }) => {
-    await partOf(device, 'apps').install(
+    await requireFeature(device, 'apps').install(
       await hostPath(path),
       { reinstall, grantPermissions: grant_permissions },
       signal,
     );
-    return saying('Installed.');
+    return resultMessage('Installed.');
   },
   uninstall: (action, { device, signal }) =>
-    partOf(device, 'apps')
+    requireFeature(device, 'apps')
       .uninstall(action.package, signal)
-      .then(() => saying('Uninstalled.')),
+      .then(() => resultMessage('Uninstalled.')),
 };

@@ -1,9 +1,9 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { pause } from '../../shared/abort';
+import { sleep } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/text';
-import { partOf } from '../devices/device';
+import { requireFeature } from '../devices/device';
 import { requireReplaceable } from '../system/output-file';
 import type { ExecutionContext, Executor } from './executor';
 
@@ -18,7 +18,7 @@ async function lightUp({ device, signal }: ExecutionContext): Promise<void> {
 export const screenshot: Executor<'screenshot'> = async ({ out }, context) => {
   await lightUp(context);
   // The screen after the step brings its own picture.
-  if (out === undefined && context.showsPictures) return { confirm: () => 'Taken.' };
+  if (out === undefined && context.returnsImages) return { confirm: () => 'Taken.' };
   const png = await context.picture();
   if (out === undefined && context.folder === undefined) {
     const base64 = Buffer.from(png).toString('base64');
@@ -36,7 +36,7 @@ export const recordScreen: Executor<'record_screen'> = async ({ duration_ms = 10
   const file = await context.hostPath(out ?? `${timed('recording')}.mp4`);
   await requireReplaceable(file, 'MP4');
   await device.display?.wake(signal);
-  const saved = await partOf(device, 'video').record(duration_ms, file, { signal, onProgress });
+  const saved = await requireFeature(device, 'video').record(duration_ms, file, { signal, onProgress });
   return { output: { text: `${saved.path}\n`, data: { path: saved.path, bytes: saved.bytes } } };
 };
 
@@ -53,7 +53,7 @@ export const frames: Executor<'frames'> = async ({ duration_ms = 5000, fps = 2, 
   const elapsed = (): number => performance.now() - started;
   // A moment that a slow screenshot has overrun is left out, so that the others stay on time.
   for (let slot = 0; slot < wanted; slot = Math.max(slot + 1, Math.round((elapsed() * fps) / 1000))) {
-    await pause(Math.max(0, (slot * 1000) / fps - elapsed()), context.signal);
+    await sleep(Math.max(0, (slot * 1000) / fps - elapsed()), context.signal);
     const frame = {
       path: path.join(folder, `${String(taken.length + 1).padStart(4, '0')}.png`),
       ms: Math.round(elapsed()),

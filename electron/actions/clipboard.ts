@@ -1,9 +1,9 @@
 import { TapwardenError } from '../../shared/errors';
 import { readable, type Screen } from '../../shared/screen/model';
 import { comparable, count, quoted } from '../../shared/text';
-import { partOf } from '../devices/device';
+import { requireFeature } from '../devices/device';
 import type { Executor } from './executor';
-import { focus, isMasked, sameField } from './fields';
+import { focus, isPassword, sameField } from './fields';
 import { moveToEnd } from './typing';
 
 export const selectAll: Executor<'select_all'> = async (_, context) => {
@@ -22,7 +22,7 @@ export const paste: Executor<'paste'> = async (action, context) => {
     ready: changed,
     confirm: (after) => {
       const now = sameField(field, after);
-      if (!now || isMasked(now)) return 'Pasted. The field could not be read back.';
+      if (!now || isPassword(now)) return 'Pasted. The field could not be read back.';
       if (changed(after)) return `The field now holds ${quoted(now.value ?? '')}.`;
       throw new TapwardenError(
         'TEXT_NOT_TYPED',
@@ -34,7 +34,7 @@ export const paste: Executor<'paste'> = async (action, context) => {
 };
 
 export const clipboardGet: Executor<'clipboard_get'> = async (_, { device, signal }) => {
-  const text = await partOf(device, 'clipboard').read(signal);
+  const text = await requireFeature(device, 'clipboard').read(signal);
   return {
     output: { text: text && `${text}\n`, data: { text } },
     confirm: text ? undefined : () => 'The clipboard holds no text.',
@@ -49,7 +49,7 @@ export const clipboardSet: Executor<'clipboard_set'> = async ({ text }, { device
       'Type it into the field instead.',
     );
   }
-  await partOf(device, 'clipboard').write(text, signal);
+  await requireFeature(device, 'clipboard').write(text, signal);
   return { confirm: () => 'The clipboard holds it.' };
 };
 
@@ -58,7 +58,7 @@ export const copyVisibleText: Executor<'copy_visible_text'> = async (
   { screen, device, signal },
 ) => {
   const texts = readable(screen)
-    .elements.filter((element) => !isMasked(element))
+    .elements.filter((element) => !isPassword(element))
     .flatMap(({ texts: own, value }) => (value === undefined ? own : value || []))
     .filter((text) => comparable(text).includes(comparable(query)));
   if (texts.length === 0) {
@@ -69,7 +69,7 @@ export const copyVisibleText: Executor<'copy_visible_text'> = async (
     );
   }
   const text = texts.join('\n');
-  await partOf(device, 'clipboard').write(text, signal);
+  await requireFeature(device, 'clipboard').write(text, signal);
   return {
     output: { text: `${text}\n`, diagnostics: `Copied ${count(texts.length, 'text')}.`, data: { texts } },
   };

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { pause, withDeadline } from '../../shared/abort';
+import { sleep, withDeadline } from '../../shared/abort';
 import {
   beatsOf,
   lengthOf,
@@ -17,7 +17,7 @@ import { timed } from './captures';
 import type { ActionResult, ExecutionContext, Executor } from './executor';
 import { pressKey } from './navigation';
 import { pointOn, tracksOf } from './tracks';
-import { withTypist } from './typing';
+import { withTextInput } from './typing';
 
 const MOVE_EVERY_MS = 16;
 /** The rest is for a device that is slow over taps, text and pictures. */
@@ -34,7 +34,7 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
       'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
     );
   }
-  const player = new CompositePlayer(pointers, await typistsFor(steps, context));
+  const player = new CompositePlayer(pointers, await textInputsFor(steps, context));
   const onTimeout = (): Error =>
     new TapwardenError(
       'ACTION_INTERRUPTED',
@@ -53,26 +53,26 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
   } finally {
     await player.letGo();
   }
-  return effectOf(player.pictures, context);
+  return effectOf(player.images, context);
 };
 
 async function playWhole(
   steps: Part[],
-  { device: { input }, signal, vet }: ExecutionContext,
+  { device: { input }, signal, checkPart }: ExecutionContext,
 ): Promise<boolean> {
   const tracks = tracksOf(steps);
   const first = tracks?.[0]?.[0];
   if (!tracks || !first || !input.gesture) return false;
-  await vet?.({ action: 'tap', x: first.x, y: first.y });
+  await checkPart?.({ action: 'tap', x: first.x, y: first.y });
   return input.gesture(tracks, signal);
 }
 
 /** All texts are tried for a way in first, so that one that has none stops the whole before it begins. */
-async function typistsFor(
+async function textInputsFor(
   parts: Part[],
   { device, secrets, signal }: ExecutionContext,
 ): Promise<Map<Part, TextInput>> {
-  const typists = new Map<Part, TextInput>();
+  const textInputs = new Map<Part, TextInput>();
   for (const part of parts) {
     if (part.action !== 'type') continue;
     if (secrets.occurIn(part.text))
@@ -81,19 +81,19 @@ async function typistsFor(
         'A composite types no secret, since it does not look at where its text goes.',
         'Use the action type for it.',
       );
-    typists.set(part, await device.typistFor(part.text, false, signal));
+    textInputs.set(part, await device.textInputFor(part.text, false, signal));
   }
-  return typists;
+  return textInputs;
 }
 
 class CompositePlayer {
-  readonly pictures: Uint8Array[] = [];
+  readonly images: Uint8Array[] = [];
   done = 0;
   private readonly down = new Map<number, Point>();
 
   constructor(
     private readonly pointers: Pointers,
-    private readonly typists: Map<Part, TextInput>,
+    private readonly textInputs: Map<Part, TextInput>,
   ) {}
 
   async play(parts: Part[], context: ExecutionContext): Promise<void> {
@@ -109,15 +109,15 @@ class CompositePlayer {
   }
 
   private async perform(part: Exclude<Part, PointerStep>, context: ExecutionContext): Promise<void> {
-    const { device, signal, vet } = context;
+    const { device, signal, checkPart } = context;
     switch (part.action) {
       case 'tap':
-        await vet?.(part);
+        await checkPart?.(part);
         return device.input.tap(part, signal);
       case 'down': {
         const point = { x: part.x, y: part.y };
         // Further fingers make a gesture, and reading the screen would turn it into a long press.
-        if (this.down.size === 0) await vet?.({ action: 'tap', ...point });
+        if (this.down.size === 0) await checkPart?.({ action: 'tap', ...point });
         this.down.set(part.pointer ?? 0, point);
         return this.pointers.send('down', part.pointer ?? 0, point, signal);
       }
@@ -125,17 +125,17 @@ class CompositePlayer {
         await this.pointers.send('up', part.pointer ?? 0, this.placeOf(part), signal);
         return void this.down.delete(part.pointer ?? 0);
       case 'type':
-        await vet?.(part);
+        await checkPart?.(part);
         return this.type(part, context);
       case 'press':
-        await vet?.(part);
+        await checkPart?.(part);
         return pressKey(part.key, context).then(() => undefined);
       case 'wait':
-        return pause(part.duration_ms, signal);
+        return sleep(part.duration_ms, signal);
       case 'screenshot':
-        await vet?.(part);
+        await checkPart?.(part);
         await device.capture.assertAllowed?.(signal);
-        return void this.pictures.push(await context.picture());
+        return void this.images.push(await context.picture());
     }
   }
 
@@ -143,7 +143,7 @@ class CompositePlayer {
   private async glide(moves: PointerStep[], signal: AbortSignal): Promise<void> {
     const [started, origins] = [performance.now(), moves.map((move) => this.placeOf(move))];
     for (let elapsed = -1; elapsed < lengthOf(moves);) {
-      await pause(Math.min(MOVE_EVERY_MS, lengthOf(moves) - elapsed), signal);
+      await sleep(Math.min(MOVE_EVERY_MS, lengthOf(moves) - elapsed), signal);
       elapsed = performance.now() - started;
       for (const [which, move] of moves.entries()) {
         const [{ pointer = 0 }, point] = [move, pointOn(origins[which] ?? move, move, elapsed)];
@@ -154,8 +154,9 @@ class CompositePlayer {
   }
 
   private async type(part: Extract<Part, { action: 'type' }>, context: ExecutionContext): Promise<void> {
-    const typist = this.typists.get(part);
-    if (typist) await withTypist(typist, context, (chosen) => chosen.type(part.text, context.signal));
+    const textInput = this.textInputs.get(part);
+    if (textInput)
+      await withTextInput(textInput, context, (chosen) => chosen.type(part.text, context.signal));
   }
 
   private placeOf({ pointer = 0 }: { pointer?: number }): Point {
@@ -164,14 +165,14 @@ class CompositePlayer {
 }
 
 async function effectOf(
-  pictures: Uint8Array[],
-  { showsPictures, hostPath }: ExecutionContext,
+  images: Uint8Array[],
+  { returnsImages, hostPath }: ExecutionContext,
 ): Promise<ActionResult> {
-  if (pictures.length === 0) return {};
-  if (showsPictures) return { output: { text: `Took ${count(pictures.length, 'screenshot')}.\n`, pictures } };
+  if (images.length === 0) return {};
+  if (returnsImages) return { output: { text: `Took ${count(images.length, 'screenshot')}.\n`, images } };
   const folder = await hostPath(timed('composite'));
   await mkdir(folder, { recursive: true });
-  const paths = pictures.map((_, position) => path.join(folder, `${position + 1}.png`));
-  await Promise.all(paths.map((file, position) => writeFile(file, pictures[position] ?? '')));
+  const paths = images.map((_, position) => path.join(folder, `${position + 1}.png`));
+  await Promise.all(paths.map((file, position) => writeFile(file, images[position] ?? '')));
   return { output: { text: `${paths.join('\n')}\n`, data: { paths } } };
 }

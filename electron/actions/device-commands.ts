@@ -3,7 +3,7 @@ import type { deviceActions } from '../../shared/actions/device-actions';
 import { formatBackends, formatTunnel } from '../../shared/devices';
 import { TapwardenError } from '../../shared/errors';
 import { count } from '../../shared/text';
-import { partOf, type Transferred } from '../devices/device';
+import { requireFeature, type Transferred } from '../devices/device';
 import type { ActionResult, Executor } from './executor';
 
 const copied = (total: Transferred): ActionResult => ({
@@ -15,11 +15,11 @@ const copied = (total: Transferred): ActionResult => ({
 
 export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<Name> } = {
   push: async ({ local, remote }, { device, signal, hostPath, onProgress }) =>
-    copied(await partOf(device, 'files').push(await hostPath(local), remote, { signal, onProgress })),
+    copied(await requireFeature(device, 'files').push(await hostPath(local), remote, { signal, onProgress })),
   pull: async ({ remote, local = '.' }, { device, signal, hostPath, onProgress }) =>
-    copied(await partOf(device, 'files').pull(remote, await hostPath(local), { signal, onProgress })),
+    copied(await requireFeature(device, 'files').pull(remote, await hostPath(local), { signal, onProgress })),
   shell: async ({ command, input, root, root_mode }, { device, signal, stdin }) => {
-    const result = await partOf(device, 'commands').run(command, {
+    const result = await requireFeature(device, 'commands').run(command, {
       signal,
       rootMode: root_mode ?? (root ? 'required' : undefined),
       stdin: input === undefined ? stdin && (() => stdin) : () => Readable.from([Buffer.from(input)]),
@@ -35,7 +35,7 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
     };
   },
   execute: async ({ script }, { device, signal }) => {
-    const json = await partOf(device, 'scripts').run(script, signal);
+    const json = await requireFeature(device, 'scripts').run(script, signal);
     return { output: { text: `${json}\n`, data: { result: JSON.parse(json) as unknown } } };
   },
   tunnel: async ({ port, host, local_port: localPort = 0 }, { device, signal, tunnels }) => {
@@ -48,12 +48,14 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
     throw new TapwardenError('TUNNEL_FAILED', `No tunnel to this device is on port ${local_port}.`, next);
   },
   date: async (_, { device, signal }) => {
-    const { stdout } = await partOf(device, 'commands').run('date', { signal, rootMode: 'never' });
+    const { stdout } = await requireFeature(device, 'commands').run('date', { signal, rootMode: 'never' });
     return { output: { text: stdout, data: { date: stdout.trim() } } };
   },
   ping: async (_, { device, signal }) => {
     await device.read(signal);
-    const routes = await device.connect(signal);
-    return { output: { text: `${device.name} answers. ${formatBackends(routes)}\n`, data: { routes } } };
+    const backends = await device.connect(signal);
+    return {
+      output: { text: `${device.name} answers. ${formatBackends(backends)}\n`, data: { routes: backends } },
+    };
   },
 };

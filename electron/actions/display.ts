@@ -1,12 +1,12 @@
 import { abortable } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
-import { partOf } from '../devices/device';
+import { requireFeature } from '../devices/device';
 import type { Executor } from './executor';
 import { pressKey } from './navigation';
 
 export const wake: Executor<'wake'> = async (_, { device, signal }) => {
-  const display = partOf(device, 'display');
+  const display = requireFeature(device, 'display');
   await display.wake(signal);
   const locked = await display.isLocked(signal);
   return { confirm: () => `The screen is on${locked ? ', and locked' : ''}.` };
@@ -15,7 +15,7 @@ export const wake: Executor<'wake'> = async (_, { device, signal }) => {
 /** Nothing is typed unless the lock is still up, or the PIN would land in an app. */
 export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
   const { device, secrets, signal, settle } = context;
-  if (!(await partOf(device, 'display').isLocked(signal)))
+  if (!(await requireFeature(device, 'display').isLocked(signal)))
     return { confirm: () => 'The screen was not locked.' };
   const code = pin && (await abortable(secrets.reveal(pin), signal));
   if (code && /[^ -~]/.test(code)) {
@@ -27,7 +27,7 @@ export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
   }
   // Some phones accept a PIN at its last digit, and others want Enter.
   const moves = [
-    () => partOf(device, 'display').dismissLock(signal),
+    () => requireFeature(device, 'display').dismissLock(signal),
     ...(code
       ? [() => device.input.typeKeys(code, signal), () => pressKey('enter', context), () => settle()]
       : []),
@@ -35,7 +35,7 @@ export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
   for (const move of moves) {
     await move();
     await settle();
-    if (!(await partOf(device, 'display').isLocked(signal)))
+    if (!(await requireFeature(device, 'display').isLocked(signal)))
       return { confirm: () => 'The screen is unlocked.' };
   }
   throw code
@@ -55,14 +55,14 @@ export const rotate: Executor<'rotate'> = async (action, { device, screen, signa
   const isWide = screen.width > screen.height;
   const { orientation = isWide ? 'portrait' : 'landscape' } = action;
   if (orientation === 'auto') {
-    await partOf(device, 'display').rotate(undefined, signal);
+    await requireFeature(device, 'display').rotate(undefined, signal);
     return { confirm: () => 'Auto-rotate is on.' };
   }
   // Turns count from the device's natural position, which for many tablets is landscape.
   const isWideByNature = isWide !== (screen.rotation % 2 === 1);
   const quarter = orientation.endsWith('landscape') === isWideByNature ? 0 : 1;
   const turns = quarter + (orientation.startsWith('reverse') ? 2 : 0);
-  await partOf(device, 'display').rotate(turns, signal);
+  await requireFeature(device, 'display').rotate(turns, signal);
   const turned = ({ rotation }: Screen): boolean => rotation === turns;
   return {
     ready: turned,

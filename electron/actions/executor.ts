@@ -19,7 +19,7 @@ export interface HostIo {
   /** Decides where a path leads, in place of `folder`. */
   resolve?: (path: string) => Promise<string>;
   /** Whether whoever acts takes pictures as they are, and not as files. */
-  showsPictures?: boolean;
+  returnsImages?: boolean;
   stdin?: Readable;
   onProgress?: (bytes: number) => void;
 }
@@ -33,9 +33,9 @@ export interface ExecutionContext extends ResolvedTarget, HostIo {
   /** Where a path on this computer leads. Throws if whoever acts may not go there. */
   hostPath: (path: string) => Promise<string>;
   /** For a skill that finds its target as it goes: throws if the policy would deny that, or ask about it. */
-  permit: (action: DeviceAction, scene: ResolvedTarget) => void;
+  checkTarget: (action: DeviceAction, scene: ResolvedTarget) => void;
   /** For a part of a composite, where a rule may still refuse it: reads the screen, and throws if one does. */
-  vet?: (part: DeviceAction) => Promise<void>;
+  checkPart?: (part: DeviceAction) => Promise<void>;
   /** A screenshot with no secret in it. */
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
@@ -50,8 +50,8 @@ export interface ActionOutput {
   /** What belongs on standard error. */
   diagnostics?: string;
   data?: Record<string, unknown>;
-  /** PNGs, for a host that `showsPictures`. */
-  pictures?: Uint8Array[];
+  /** PNGs, for a host that `returnsImages`. */
+  images?: Uint8Array[];
 }
 
 export interface ActionResult {
@@ -65,7 +65,7 @@ export interface ActionResult {
   confirm?: (after: Screen) => string | undefined | Promise<string>;
 }
 
-export const saying = (sentence: string): ActionResult => ({ confirm: () => sentence });
+export const resultMessage = (sentence: string): ActionResult => ({ confirm: () => sentence });
 
 export type Executor<Name extends ActionName> = (
   action: ActionOf<Name>,

@@ -1,12 +1,12 @@
-import { pause } from '../../shared/abort';
+import { sleep } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
-import { partOf } from '../devices/device';
+import { requireFeature } from '../devices/device';
 import { appExecutors } from './apps';
 import { frames, recordScreen, screenshot } from './captures';
 import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
 import { composite } from './composite';
 import { deviceExecutors } from './device-commands';
-import { conditionExecutors } from './device-settings';
+import { deviceSettingExecutors } from './device-settings';
 import { rotate, unlock, wake } from './display';
 import type { ActionResult, ExecutionContext, Executor } from './executor';
 import { doubleTap, drag, longPress, rightClick, scroll, swipe, tap } from './gestures';
@@ -41,7 +41,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
   drag,
   ...appExecutors,
   ...deviceExecutors,
-  ...conditionExecutors,
+  ...deviceSettingExecutors,
   read_screen: readScreen,
   find_and_tap: findAndTap,
   wait_for_content: waitForContent,
@@ -51,7 +51,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
   remember: () => Promise.resolve({ confirm: () => 'Noted.' }),
   recents: (_, context) => pressKey('recents', context),
   notifications: (_, { device, signal }) =>
-    partOf(device, 'display')
+    requireFeature(device, 'display')
       .openNotifications(signal)
       .then(() => ({})),
   enter: (_, context) => pressKey('enter', context),
@@ -60,7 +60,7 @@ const executors: { [Key in Name]: Executor<Key> } = {
   press: ({ key, times }, context) => pressKey(key, context, times),
   hide_keyboard: (_, context) => hideKeyboard(context),
   wait: async ({ duration_ms = 2000 }, { signal }) => {
-    await pause(duration_ms, signal);
+    await sleep(duration_ms, signal);
     return {};
   },
 };

@@ -46,7 +46,7 @@ export async function erase(
     signal,
   );
   const length =
-    !field || shown === PART_OF_A_SECRET || (isMasked(field) && shown === '')
+    !field || shown === PART_OF_A_SECRET || (isPassword(field) && shown === '')
       ? MAX_UNSEEN_TEXT_LENGTH
       : shown.length;
   // END reaches only the end of the cursor's line, so what follows is deleted forwards.
@@ -61,4 +61,4 @@ export function sameField(field: Element | undefined, after: Screen): Element | 
   return field.id !== '' || now.node === field.node || overlaps(now.bounds, field.bounds) ? now : undefined;
 }
 
-export const isMasked = ({ state }: Element): boolean => state.includes('password');
+export const isPassword = ({ state }: Element): boolean => state.includes('password');

@@ -1,9 +1,9 @@
-import { pause } from '../../shared/abort';
+import { sleep } from '../../shared/abort';
 import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '../../shared/geometry';
 import { fingerprint } from '../../shared/screen/current';
 import { type Element, isToggle, type Screen, screenBounds } from '../../shared/screen/model';
 import { touchPoint } from '../../shared/screen/touch-point';
-import { partOf } from '../devices/device';
+import { requireFeature } from '../devices/device';
 import type { Executor, ResolvedTarget } from './executor';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
@@ -36,7 +36,7 @@ export const tap: Executor<'tap'> = async ({ times = 1, delay_ms = 100 }, { devi
   const point = placeOf(scene);
   await device.input.tap(point, signal);
   for (let taps = 1; taps < times; taps++)
-    await pause(delay_ms, signal).then(() => device.input.tap(point, signal));
+    await sleep(delay_ms, signal).then(() => device.input.tap(point, signal));
   const { element } = scene.target;
   if (!element || times > 1 || !isToggle(element) || element.role === 'radio') return { path: [point] };
   // A switch such as Wi-Fi may move only once its setting has been applied.
@@ -51,7 +51,7 @@ export const doubleTap: Executor<'double_tap'> = async (_, { device, signal, unc
 
 export const rightClick: Executor<'right_click'> = async (_, context) => {
   const point = placeOf(await context.uncover(placeOf));
-  await partOf(context.device, 'mouse').rightClick(point, context.signal);
+  await requireFeature(context.device, 'mouse').rightClick(point, context.signal);
   return { path: [point] };
 };
 
@@ -66,7 +66,7 @@ export const longPress: Executor<'long_press'> = async (
   { device, signal, uncover },
 ) => {
   const point = placeOf(await uncover(placeOf));
-  await partOf(device, 'touch').swipe(point, point, duration_ms, signal);
+  await requireFeature(device, 'touch').swipe(point, point, duration_ms, signal);
   return { path: [point] };
 };
 
@@ -80,7 +80,7 @@ export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover
           { x: x2, y: y2 },
         ];
   const path = pathOn(await uncover((scene) => pathOn(scene)[0]));
-  await partOf(device, 'touch').swipe(...path, duration_ms, signal);
+  await requireFeature(device, 'touch').swipe(...path, duration_ms, signal);
   return { path };
 };
 

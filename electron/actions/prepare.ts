@@ -3,8 +3,8 @@ import { requireSupport } from '../../shared/actions/support';
 import { TapwardenError } from '../../shared/errors';
 import type { Screen } from '../../shared/screen/model';
 import { quoted } from '../../shared/text';
-import { type AppListing, type Device, partOf } from '../devices/device';
-import { isMasked } from './fields';
+import { type AppListing, type Device, requireFeature } from '../devices/device';
+import { isPassword } from './fields';
 import { resolveTarget, type Target } from './target';
 
 /** What a model can do for an action. */
@@ -25,7 +25,7 @@ export interface Prepared {
 
 interface PrepareDeps {
   device: Device;
-  assistant?: ModelHelpers;
+  helpers?: ModelHelpers;
   signal: AbortSignal;
 }
 
@@ -57,7 +57,7 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Prepa
 }
 
 async function named(name: string, { device, signal }: PrepareDeps): Promise<string | undefined> {
-  const apps = await partOf(device, 'apps').find(name, signal);
+  const apps = await requireFeature(device, 'apps').find(name, signal);
   if (apps.length < 2) return apps[0];
   throw new TapwardenError(
     'TARGET_AMBIGUOUS',
@@ -68,19 +68,19 @@ async function named(name: string, { device, signal }: PrepareDeps): Promise<str
 
 async function described(
   description: string,
-  { device, assistant, signal }: PrepareDeps,
+  { device, helpers, signal }: PrepareDeps,
 ): Promise<string | undefined> {
   // A package that is not there is not a description, and no other app may stand in for it.
-  if (!assistant || /^\w+(\.\w+)+$/.test(description)) return undefined;
-  return assistant.pickApp(description, await partOf(device, 'apps').launchable(signal), signal);
+  if (!helpers || /^\w+(\.\w+)+$/.test(description)) return undefined;
+  return helpers.pickApp(description, await requireFeature(device, 'apps').launchable(signal), signal);
 }
 
 async function rewritten(
   action: ActionOf<'edit_text'>,
   screen: Screen,
-  { assistant, signal }: PrepareDeps,
+  { helpers, signal }: PrepareDeps,
 ): Promise<Prepared> {
-  if (!assistant)
+  if (!helpers)
     throw new TapwardenError(
       'NO_MODEL',
       'Rewriting text needs a model, and none is set up.',
@@ -88,13 +88,13 @@ async function rewritten(
     );
   const target = resolveTarget(action, screen);
   const { element } = target;
-  if (!element || isMasked(element))
+  if (!element || isPassword(element))
     throw new TapwardenError(
       'NO_FIELD',
       'What this field holds cannot be read.',
       'Type the new text instead.',
     );
-  const text = await assistant.rewrite(element.value ?? '', action.instruction, signal);
+  const text = await helpers.rewrite(element.value ?? '', action.instruction, signal);
   const { index } = element;
   return {
     action: text === '' ? { action: 'clear', index } : { action: 'type', index, text, clear: true },

@@ -213,7 +213,7 @@ it('15, mobilerun#282: a moment with no window does not end a run, and is not wa
 it('16, auto-phone-scheduler#3: a serial with a space is one device', async () => {
   const { cli, device } = await inContacts();
   const serial = 'adb-x (2)._adb-tls-connect._tcp';
-  device.rack.replace([{ serial, state: 'device', services: device.services }]);
+  device.deviceTable.replace([{ serial, state: 'device', services: device.services }]);
   await cli('tap', '--text', 'Bank', '-d', serial);
   expect(device.page().subject).toBe('Bank');
 });
@@ -224,7 +224,7 @@ it.each([
 ])(
   '17, scrcpy#1871: after a link drops under a tap %s, and the tap is never sent again',
   async (_, arrives, outcome, touches) => {
-    const { begin, core, device } = await inContacts();
+    const { begin, services, device } = await inContacts();
     device.intercept(
       /^input tap/,
       (name) => async () => {
@@ -234,7 +234,7 @@ it.each([
       1,
     );
     const { id, finished } = await begin('tap Bank, tap Edit');
-    await expect.poll(async () => (await core.runs.read(id)).events.at(-1).about).toBe('link_lost');
+    await expect.poll(async () => (await services.runs.read(id)).events.at(-1).about).toBe('link_lost');
     device.setState('device');
     const { run, ...ending } = await finished;
     expect([ending.outcome, device.touches.length, stepsOf(run)[0].result.code]).toEqual([

@@ -5,7 +5,7 @@ import { fingerprint } from '../../shared/screen/current';
 import { findByText } from '../../shared/screen/find';
 import { complete, readable, type Screen } from '../../shared/screen/model';
 import { containsPhrase, oneLine, quoted } from '../../shared/text';
-import { partOf } from '../devices/device';
+import { requireFeature } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
 import { mainList, resolveTarget, formatTarget } from './target';
@@ -56,12 +56,12 @@ export const readScreen: Executor<'read_screen'> = async (_, context) => {
 
 export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) => {
   let screen = await clearView(context);
-  const inSight = (): boolean => findByText(screen, query, { titlesOnly: true }).length > 0;
+  const isVisible = (): boolean => findByText(screen, query, { titlesOnly: true }).length > 0;
   for (const direction of ['down', 'up'] as const) {
-    if (inSight()) break;
-    for await (screen of scrolled(screen, direction, context)) if (inSight()) break;
+    if (isVisible()) break;
+    for await (screen of scrolled(screen, direction, context)) if (isVisible()) break;
   }
-  if (!inSight()) {
+  if (!isVisible()) {
     complete(screen);
     throw new TapwardenError(
       'TARGET_NOT_FOUND',
@@ -71,7 +71,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
   }
   const tap = { action: 'tap', text: query } as const;
   const target = resolveTarget(tap, screen);
-  context.permit(tap, { screen, target });
+  context.checkTarget(tap, { screen, target });
   const point = placeOf({ screen, target });
   await context.device.input.tap(point, context.signal);
   return {
@@ -108,6 +108,6 @@ export const composeEmail: Executor<'compose_email'> = async ({ to, subject, tex
     .toString()
     .replaceAll('+', '%20');
   const address = encodeURIComponent(to).replaceAll('%40', '@');
-  await partOf(device, 'links').open(`mailto:${address}${fields && `?${fields}`}`, {}, signal);
+  await requireFeature(device, 'links').open(`mailto:${address}${fields && `?${fields}`}`, {}, signal);
   return {};
 };

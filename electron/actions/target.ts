@@ -85,7 +85,7 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
     throw stale(`The screen has changed, and ${elementName(element)} is no longer as it was`);
   }
   return {
-    element: point || definitionOf(action.action).aim !== 'pointer' ? current : usable(current, now),
+    element: point || definitionOf(action.action).targetKind !== 'pointer' ? current : usable(current, now),
     point,
   };
 }

@@ -1,5 +1,5 @@
 import type { Element, Screen } from '../../shared/screen/model';
-import { isMasked } from './fields';
+import { isPassword } from './fields';
 
 const isSeparator = (character: string): boolean => !/[\p{L}\p{N}\p{So}]/u.test(character);
 
@@ -46,7 +46,7 @@ export function hasArrived(
   if (!now) return undefined;
   const { value = '' } = now;
   const hasChanged = replaces || value !== before?.value;
-  if (!isMasked(now)) return value !== '' && hasChanged && holdsTyped(value, shown, { alone: replaces });
+  if (!isPassword(now)) return value !== '' && hasChanged && holdsTyped(value, shown, { alone: replaces });
   // An empty field gives its hint as its text. Some versions of Android give no text for any password.
   if (nodes[now.node]?.text === '') return undefined;
   return hasChanged && (value.includes(shown) || (isDots(value) && value.length >= text.length));

@@ -1,4 +1,4 @@
-import { abortable, pause } from '../../shared/abort';
+import { abortable, sleep } from '../../shared/abort';
 import type { ActionOf } from '../../shared/actions/catalogue';
 import type { Key } from '../../shared/actions/keys';
 import { type ErrorCode, TapwardenError } from '../../shared/errors';
@@ -10,7 +10,7 @@ import type { TextInput } from '../devices/device';
 import { originalOf } from '../masking/screens';
 import { PART_OF_A_SECRET } from '../storage/secrets';
 import type { ExecutionContext, Executor } from './executor';
-import { erase, focus, isMasked, sameField } from './fields';
+import { erase, focus, isPassword, sameField } from './fields';
 import { hasArrived, holdsTyped } from './typed-text';
 
 const MAX_SLOW_PIECES = 40;
@@ -22,7 +22,7 @@ export const type: Executor<'type'> = async (action, context) => {
   const text = (await abortable(secrets.revealToType(action.text), signal)).replace(/\r\n?/g, '\n');
   // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
   const shown = secrets.mask(text);
-  const first = await device.typistFor(text, shown !== text, signal);
+  const first = await device.textInputFor(text, shown !== text, signal);
   const field = await focus(context);
   const typed = { text, shown, before: field, replaces: action.clear === true };
   const arrived = (after: Screen): boolean => {
@@ -41,7 +41,7 @@ export const type: Executor<'type'> = async (action, context) => {
   };
 
   let isPrepared = false;
-  const { settled, typist } = await withTypist(first, context, async (chosen) => {
+  const { settled, textInput } = await withTextInput(first, context, async (chosen) => {
     if (action.clear && !isPrepared) await erase(field, context);
     else if (!action.clear) await moveToEnd(action, field, context);
     isPrepared = true;
@@ -53,20 +53,20 @@ export const type: Executor<'type'> = async (action, context) => {
       chosen.isWhole ||
       !(await takeBack(earlier, sameField(field, after), text, context))
     )
-      return { settled: after, typist: chosen };
+      return { settled: after, textInput: chosen };
     await typeSlowly(chosen, text, signal);
-    return { settled: await settle(arrived), typist: chosen };
+    return { settled: await settle(arrived), textInput: chosen };
   });
 
   return {
     // Giving a keyboard back changes the screen.
-    settled: typist.borrowKeyboard ? undefined : settled,
+    settled: textInput.borrowKeyboard ? undefined : settled,
     confirm: (after) => {
       const now = sameField(field, after);
       if (!now || hasArrived(typed, now, after) === undefined)
         return 'Typed. The field could not be read back.';
       // Part of a secret would not be recognised and concealed.
-      const secret = isMasked(now) || shown !== text;
+      const secret = isPassword(now) || shown !== text;
       const content = secret ? undefined : quoted(now.value ?? '');
       if (arrived(after))
         return content
@@ -82,23 +82,23 @@ export const type: Executor<'type'> = async (action, context) => {
 };
 
 /** Does `work` with the first typing method that can type, and gives back what each one borrowed. */
-export async function withTypist<T>(
-  typist: TextInput,
+export async function withTextInput<T>(
+  textInput: TextInput,
   context: ExecutionContext,
-  work: (typist: TextInput) => Promise<T>,
+  work: (textInput: TextInput) => Promise<T>,
 ): Promise<T> {
   const { signal } = context;
   try {
-    await typist.borrowKeyboard?.(signal).then(() => reconnect(context));
-    return await work(typist);
+    await textInput.borrowKeyboard?.(signal).then(() => reconnect(context));
+    return await work(textInput);
   } catch (error) {
     const typedNothing = error instanceof TapwardenError && NOTHING_TYPED.includes(error.code);
-    if (!typedNothing || !typist.next) throw error;
+    if (!typedNothing || !textInput.next) throw error;
   } finally {
     // After Stop things are put back all the same, but nobody waits for it.
-    if (typist.restore) await abortable(typist.restore(), signal);
+    if (textInput.restore) await abortable(textInput.restore(), signal);
   }
-  return withTypist(typist.next, context, work);
+  return withTextInput(textInput.next, context, work);
 }
 
 export const clear: Executor<'clear'> = async (_, context) => {
@@ -109,7 +109,7 @@ export const clear: Executor<'clear'> = async (_, context) => {
       const now = sameField(field, after);
       if (!now) return 'Cleared. The field could not be read back.';
       if (!now.value) return 'The field is empty.';
-      const shows = isMasked(now) ? 'text' : quoted(now.value);
+      const shows = isPassword(now) ? 'text' : quoted(now.value);
       // Older dumps have no hint attribute, and give the hint as the text of an empty field.
       if (!after.nodes[now.node]?.hint) return `The field shows ${shows}, which may be its hint.`;
       throw new TapwardenError('TEXT_NOT_TYPED', `The field still holds ${shows}.`, 'It may be read-only.');
@@ -150,7 +150,7 @@ async function takeBack(
 async function typeSlowly({ type: send }: TextInput, text: string, signal: AbortSignal): Promise<void> {
   const size = Math.ceil(text.length / MAX_SLOW_PIECES);
   for (let at = 0; at < text.length; at += size) {
-    await pause(BETWEEN_SLOW_PIECES_MS, signal);
+    await sleep(BETWEEN_SLOW_PIECES_MS, signal);
     await send(text.slice(at, at + size), signal);
   }
 }

@@ -29,12 +29,12 @@ const variablesSchema = z.object({
   TAPWARDEN_MODEL_TIMEOUT: whole(1, SILENCE_SECONDS),
 });
 
-export const tuningVariables = Object.keys(variablesSchema.shape);
+export const agentVariables = Object.keys(variablesSchema.shape);
 
 /** Variables come before settings. */
-export function tuningFrom(env: Environment, settings: Settings): AgentConfig {
+export function agentConfigFrom(env: Environment, settings: Settings): AgentConfig {
   const given = Object.fromEntries(
-    tuningVariables.map((name) => [name, env[name]?.trim().toLowerCase() || undefined]),
+    agentVariables.map((name) => [name, env[name]?.trim().toLowerCase() || undefined]),
   );
   const { data, error } = variablesSchema.safeParse(given);
   if (!data)

@@ -58,8 +58,8 @@ describe.each(
 });
 
 it('gives three hints before it gives up, and starts again after progress', () => {
-  const guards = new LoopDetector(3);
-  const patience = (...steps) => trail(...steps).map((step) => guards.after(step)?.isHopeless);
+  const loopDetector = new LoopDetector(3);
+  const patience = (...steps) => trail(...steps).map((step) => loopDetector.after(step)?.isFinal);
   expect(patience(...Array(5).fill('tap A@1='), 'tap B@1')).toEqual([
     undefined,
     undefined,

@@ -33,10 +33,10 @@ function hintFor({ action }: StepSummary): string {
     return 'If the app is in front, work in it. If it is not, tap its icon on the home screen.';
   if (action === 'back' || action === 'home')
     return 'There is nowhere further back. Launch the app that the goal needs.';
-  const { aim } = definitionOf(action);
-  if (aim === 'field')
+  const { targetKind } = definitionOf(action);
+  if (targetKind === 'field')
     return 'Look at what the field holds. If it is right, go on to the next field or the button; if not, type with "clear": true.';
-  if (aim === 'pointer')
+  if (targetKind === 'pointer')
     return 'That element does not help. Choose another, close what covers it, or scroll. If the goal is already reached, say done.';
   return 'Try another kind of action. If the goal is already reached, say done.';
 }
@@ -44,7 +44,7 @@ function hintFor({ action }: StepSummary): string {
 /** Several actions in a row have left the screen as it was. Those that only fetch something are not meant to change it. */
 export const stuckScreen: LoopCheck = (trail, threshold) => {
   const recent = trail
-    .filter(({ action, failed }) => failed || definitionOf(action).aim !== 'device')
+    .filter(({ action, failed }) => failed || definitionOf(action).targetKind !== 'device')
     .slice(-threshold);
   const last = recent.at(-1);
   if (
@@ -109,13 +109,13 @@ export class LoopDetector {
 
   constructor(private readonly threshold: number) {}
 
-  after(step: StepSummary): (LoopWarning & { isHopeless: boolean }) | undefined {
+  after(step: StepSummary): (LoopWarning & { isFinal: boolean }) | undefined {
     this.trail = [...this.trail, step].slice(-2 * Math.max(MAX_CYCLE_LENGTH, this.threshold));
     const alarm = [repeatedAction, stuckScreen, cycle, navigationDrift]
       .map((guard) => guard(this.trail, this.threshold))
       .find(Boolean);
     this.hintsInARow = alarm ? this.hintsInARow + 1 : 0;
-    return alarm && { ...alarm, isHopeless: this.hintsInARow > HINTS_BEFORE_GIVING_UP };
+    return alarm && { ...alarm, isFinal: this.hintsInARow > HINTS_BEFORE_GIVING_UP };
   }
 
   /** After the person has stepped in, the planner starts with a clean slate. */

@@ -115,7 +115,7 @@ describe('Stop', () => {
   }, 30_000);
 
   it('hangs up on the dump between an approval and its action, and the action is never sent', async () => {
-    const { begin, device, core } = await rig({ replies: [tapSettings] });
+    const { begin, device, services } = await rig({ replies: [tapSettings] });
     let dump;
     const decide = async () => {
       dump = device.hang(/^uiautomator/);
@@ -126,16 +126,16 @@ describe('Stop', () => {
     const { run } = await stop(running);
     await expect.poll(() => dump.hungUp).toBe(true);
     const signal = new AbortController().signal;
-    await (await core.devices.open(SERIAL, signal)).read(signal);
+    await (await services.devices.open(SERIAL, signal)).read(signal);
     expect(device.inputs()).toEqual([]);
     expect(statusOf(stepsOf(run)[0], run)).toBe('not run');
   }, 25_000);
 
   it("does not wait for a dump of the window's that is ahead of its own", async () => {
-    const { begin, device, core } = await rig({ replies: [tapSettings] });
+    const { begin, device, services } = await rig({ replies: [tapSettings] });
     const refresh = new AbortController();
     const ahead = device.hang(/^uiautomator/);
-    const reading = (await core.devices.open(SERIAL, refresh.signal))
+    const reading = (await services.devices.open(SERIAL, refresh.signal))
       .read(refresh.signal)
       .catch(() => undefined);
     await expect.poll(() => ahead.started).toBe(true);
@@ -168,7 +168,7 @@ describe('trouble ends in a clear message and a run that opens', () => {
     expect({ outcome, code: problem.code }).toEqual({ outcome: 'error', code });
     expect(reason).toMatch(words);
     expect(run.ending.reason).toBe(reason);
-    expect((await setup.core.runs.frame(id, run.lastFrame)).image.length).toBeGreaterThan(1000);
+    expect((await setup.services.runs.frame(id, run.lastFrame)).image.length).toBeGreaterThan(1000);
     return run;
   }
 

@@ -16,8 +16,8 @@ import type { Feedback, PlannerSession, PlannerOutput, Planner } from './planner
 import { taskOf } from './task';
 
 export interface Agent {
-  mind: PlannerSession;
-  tuning: AgentConfig;
+  plannerSession: PlannerSession;
+  agentConfig: AgentConfig;
   /** The one folder of this computer that a planner may read and write. */
   folder: string;
 }
@@ -43,7 +43,7 @@ export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Pr
 
 class AgentLoop {
   private readonly planner: Planner;
-  private readonly guards: LoopDetector;
+  private readonly loopDetector: LoopDetector;
   private feedback?: Feedback;
   private advice?: string;
   /** Why the planner's last action failed, if a limit of the device was the cause. */
@@ -56,13 +56,15 @@ class AgentLoop {
     private readonly agent: Agent,
     private readonly goal: Goal,
   ) {
-    this.planner = agent.mind.plan(taskOf(session, session.acceptText(goal.goal), goal.checks ?? []));
-    this.guards = new LoopDetector(agent.tuning.stuckThreshold);
+    this.planner = agent.plannerSession.plan(
+      taskOf(session, session.acceptText(goal.goal), goal.checks ?? []),
+    );
+    this.loopDetector = new LoopDetector(agent.agentConfig.stuckThreshold);
   }
 
   async run(): Promise<RunResult> {
     const { session } = this;
-    const { app, maxSteps = this.agent.tuning.maxSteps } = this.goal;
+    const { app, maxSteps = this.agent.agentConfig.maxSteps } = this.goal;
     const seen = await session.observe();
     if (app !== undefined) {
       const opened = await session.act({ action: { action: 'launch', package: app }, by: 'person', seen });
@@ -83,11 +85,11 @@ class AgentLoop {
     const { control, signals } = session;
     await this.yieldToPerson();
     const [{ frame }, { feedback, advice }] = [session, this];
-    const news = control.takeInterventions();
-    if (news.length > 0) this.guards.forget();
+    const interventions = control.takeInterventions();
+    if (interventions.length > 0) this.loopDetector.forget();
     this.feedback = this.advice = undefined;
     const move = await session.screen.reader.whilePlanning(frame.screen, signals.stop, () =>
-      planner.next({ frame, feedback, news, advice, signal: signals.interrupt }),
+      planner.next({ frame, feedback, interventions, advice, signal: signals.interrupt }),
     );
     await this.yieldToPerson();
 
@@ -116,7 +118,7 @@ class AgentLoop {
     if (status === 'withdrawn') return undefined;
     this.steps++;
     await session.control.stepTaken();
-    return this.planner.needsGuards ? this.detectLoop(move.action, seen.screen, result) : undefined;
+    return this.planner.needsLoopDetection ? this.detectLoop(move.action, seen.screen, result) : undefined;
   }
 
   private async detectLoop(
@@ -128,14 +130,14 @@ class AgentLoop {
     const changedScreen = screen.doubtful === true || fingerprint(screen) !== fingerprint(before);
     // Without elements, only the picture tells one page from another.
     const page = screen.doubtful && before.elements.length === 0 ? String(this.steps) : pageKey(before);
-    const warning = this.guards.after({ action, words, page, changedScreen, failed: status !== 'ok' });
+    const warning = this.loopDetector.after({ action, words, page, changedScreen, failed: status !== 'ok' });
     if (!warning) return undefined;
     this.advice = `${warning.finding} ${warning.hint}`;
-    if (!warning.isHopeless)
+    if (!warning.isFinal)
       return log.record({ type: 'noted', about: 'guard', text: this.advice }).then(() => undefined);
     const stuck = `The agent is stuck, and hints have not helped. ${warning.finding}`;
     if (!control.isAttended) return { outcome: 'failed', reason: stuck };
-    this.guards.forget();
+    this.loopDetector.forget();
     await control.askForHelp(stuck);
     await this.session.observe();
     return undefined;

@@ -22,7 +22,7 @@ export interface Feedback {
 export interface PlannerInput {
   frame: Frame;
   feedback?: Feedback;
-  news: Intervention[];
+  interventions: Intervention[];
   /** A guard's hint. */
   advice?: string;
   signal: AbortSignal;
@@ -43,7 +43,7 @@ export interface Task {
   goal: string;
   checks: Check[];
   allowedApps: string[];
-  survey: () => Promise<DeviceContext>;
+  deviceContext: () => Promise<DeviceContext>;
   findApps: (name: string) => Promise<string[]>;
 }
 
@@ -52,19 +52,19 @@ export type PlannerOutput = { action: Action; think?: string; plan?: string[] } 
 /** Proposes what to do next. One planner serves one run. */
 export interface Planner {
   /** One that does only as it is told repeats itself only when told to. */
-  readonly needsGuards: boolean;
-  next(situation: PlannerInput): Promise<PlannerOutput>;
+  readonly needsLoopDetection: boolean;
+  next(input: PlannerInput): Promise<PlannerOutput>;
 }
 
 export interface PlannerSession {
-  plan(briefing: Task): Planner;
-  assistant?: ModelHelpers;
+  plan(task: Task): Planner;
+  helpers?: ModelHelpers;
 }
 
 export interface PlannerFactory {
   info: PlannerInfo;
   /** Why it may not be used as things stand. */
-  obstacle?: TapwardenError;
+  configError?: TapwardenError;
   /** `onThinking` shows a reply while it is still arriving. */
-  open(journal: RunLog, onThinking?: (text: string) => void): PlannerSession;
+  open(runLog: RunLog, onThinking?: (text: string) => void): PlannerSession;
 }

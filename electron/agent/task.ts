@@ -13,7 +13,7 @@ export function taskOf(
 ): Task {
   const { description, capabilities } = device;
   const signal = signals.stop;
-  async function survey(): Promise<DeviceContext> {
+  async function deviceContext(): Promise<DeviceContext> {
     const [date = '', clipboard] = await Promise.all([
       device.date?.(signal),
       device.clipboard?.isAvailable(signal),
@@ -33,6 +33,6 @@ export function taskOf(
     checks,
     allowedApps: [...(policy.scope?.apps ?? [])],
     findApps: (name) => reconnector.retry(async () => (await device.apps?.find(name, signal)) ?? []),
-    survey: () => reconnector.retry(survey),
+    deviceContext: () => reconnector.retry(deviceContext),
   };
 }

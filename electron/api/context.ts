@@ -28,7 +28,7 @@ export interface ApiContext {
   mirrors: Mirrors;
   uploads: Uploads;
   dialogs?: Dialogs;
-  doors?: McpEndpoints;
+  endpoints?: McpEndpoints;
   /** Aborts when the app closes. */
   signal: AbortSignal;
   notify: (notice: ServerEvent) => void;

@@ -11,8 +11,8 @@ export class LiveFrames {
   private readonly recent = new Map<string, LiveFrame[]>();
   private lastSerial = 0;
 
-  add({ id: device, routes }: Device, frame: Frame): LiveFrame {
-    const live = { ...frame, device, routes, serial: ++this.lastSerial };
+  add({ id: device, backends }: Device, frame: Frame): LiveFrame {
+    const live = { ...frame, device, backends, serial: ++this.lastSerial };
     this.recent.set(device, [...(this.recent.get(device) ?? []), live].slice(-KEPT_PER_DEVICE));
     return live;
   }

@@ -1,6 +1,6 @@
 import type { ServerEvent } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
-import { type Device, partOf } from '../devices/device';
+import { type Device, requireFeature } from '../devices/device';
 
 /** The live video of the devices that the window is showing. */
 export class Mirrors {
@@ -31,7 +31,7 @@ export class Mirrors {
     signal: AbortSignal,
   ): Promise<void> {
     try {
-      for await (const packet of partOf(await open(signal), 'video').mirror(signal)) {
+      for await (const packet of requireFeature(await open(signal), 'video').mirror(signal)) {
         if (!signal.aborted) this.notify({ type: 'video', device, packet });
       }
     } catch (error) {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
-import { scratchFolder } from '../../testing/rig';
+import { tempFolder } from '../../testing/rig';
 import { createServices } from '../services/services';
 import { ApiServer } from './server';
 
@@ -10,21 +10,21 @@ it('looks for an adb server that is missing only while the window can be seen', 
   let tries = 0;
   const server = createServer((socket) => (tries++, socket.destroy()));
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const workbench = new ApiServer(
+  const api = new ApiServer(
     createServices({
-      TAPWARDEN_HOME: scratchFolder(),
+      TAPWARDEN_HOME: tempFolder(),
       ADB_SERVER_SOCKET: `tcp:127.0.0.1:${server.address().port}`,
       ADB_PATH: '/nowhere/adb',
     }),
   );
-  onTestFinished(() => workbench.close().then(() => void server.close()));
-  const list = async () => (await workbench.handle({ method: 'devices.list', params: null })).result;
+  onTestFinished(() => api.close().then(() => void server.close()));
+  const list = async () => (await api.handle({ method: 'devices.list', params: null })).result;
   await expect.poll(list).toHaveProperty('problem.code');
 
-  workbench.setHidden(true);
+  api.setHidden(true);
   const before = tries;
   await sleep(1200);
   expect(tries).toBe(before);
-  workbench.setHidden(false);
+  api.setHidden(false);
   await expect.poll(() => tries).toBeGreaterThan(before);
 });

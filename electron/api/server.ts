@@ -65,7 +65,7 @@ export class ApiServer {
       mirrors: new Mirrors(notify),
       uploads: new Uploads(),
       dialogs,
-      doors: openEndpoints?.(runs),
+      endpoints: openEndpoints?.(runs),
       signal,
       notify,
     };
@@ -112,14 +112,14 @@ export class ApiServer {
 
   /** Stops what is running, and ends its logs properly. */
   async close(): Promise<void> {
-    const { services, runs, suites, mirrors, uploads, doors } = this.context;
+    const { services, runs, suites, mirrors, uploads, endpoints } = this.context;
     this.closing.abort(stopped('Tapwarden was closed during the run.'));
     mirrors.stopAll();
     try {
       await Promise.all([suites.stop(), runs.close()]);
     } finally {
       // After the runs, so that their agents hear that they were stopped.
-      await doors?.close();
+      await endpoints?.close();
       await Promise.all([services.devices.close(), uploads.close()]);
     }
   }

@@ -4,7 +4,7 @@ import type { SuiteState } from '../../shared/flows/results';
 import { type Job, planSuite, formatSkipped } from '../flows/parse/discovery';
 import { type Flow, stepsIn } from '../flows/parse/flow';
 import { formatDiagnostic } from '../flows/parse/paths';
-import { blockedFlows } from '../runner/kinds/flow';
+import { preflight } from '../runner/kinds/flow';
 import type { RunManager } from '../runner/run-manager';
 import { runSuite } from '../runner/suite';
 
@@ -34,7 +34,7 @@ export class SuiteService {
       throw new TapwardenError('USAGE', `There is no flow to run in ${given}.`, notes.join(' '));
     const control = new AbortController();
     const signal = AbortSignal.any([control.signal, this.runs.host.signal]);
-    const blocked = await blockedFlows(this.runs.services, flows, settings, signal);
+    const blocked = await preflight(this.runs.services, flows, settings, signal);
     if (this.state?.isRunning)
       throw new TapwardenError('DEVICE_BUSY', 'Tests are running.', 'Wait for them, or stop them.');
 

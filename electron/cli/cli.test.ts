@@ -104,7 +104,7 @@ describe('verbs', () => {
 
   it('list the choices when there is no device or several, unless ANDROID_SERIAL chooses', async () => {
     const { cli, device, env } = await rig();
-    device.rack.replace(
+    device.deviceTable.replace(
       ['one', 'two'].map((serial) => ({ serial, state: 'device', services: device.services })),
     );
     expect(await cli('home')).toMatchObject({ code: 2, stderr: expect.stringMatching(/one.*two.*practice/) });
@@ -130,12 +130,12 @@ it.each([
   [['run', 'type ${secret.PIN}'], 'no secret named PIN'],
   [['runs', 'show', 'nothing'], 'no run'],
   [['snapshot', '--from', 'missing.xml'], 'cannot be read'],
-])('%j is bad usage, and nothing runs', async (args, complaint) => {
+])('%j is bad usage, and nothing runs', async (args, issue) => {
   const { cli, device } = await rig();
   const { code, json, stderr } = await cli(...args, '--json');
   expect([code, device.inputs()]).toEqual([2, []]);
-  expect(json().error.message).toContain(complaint);
-  expect(stderr).toContain(complaint);
+  expect(json().error.message).toContain(issue);
+  expect(stderr).toContain(issue);
 });
 
 it('reads a saved dump with no device, and keeps its control codes off the terminal', async () => {

@@ -16,12 +16,12 @@ export class CliContext {
   options: GlobalOptions = {};
 
   constructor(
-    readonly core: Services,
+    readonly services: Services,
     readonly env: Environment,
     /** Aborts on Ctrl+C. */
     readonly signal: AbortSignal,
   ) {
-    core.devices.onNotice = (text) => this.note(text);
+    services.devices.onNotice = (text) => this.note(text);
   }
 
   /** The result: `value` under `--json`, else `text`. */
@@ -44,13 +44,13 @@ export class CliContext {
     if (device !== undefined) return device;
     return profile === undefined
       ? this.env.ANDROID_SERIAL || undefined
-      : this.core.connections.deviceOfProfile(profile);
+      : this.services.connections.deviceOfProfile(profile);
   }
 
   async deviceId(): Promise<string> {
     const named = await this.namedDevice();
     if (named) return named;
-    const { devices, problem } = await this.core.devices.list(this.signal);
+    const { devices, problem } = await this.services.devices.list(this.signal);
     const [only, ...others] = devices.filter(isDiscovered);
     if (only && others.length === 0) return only.id;
     const choices = `Choose with -d: ${devices.map(({ id, simulated }) => deviceLabel({ name: id, simulated })).join(', ')}.`;

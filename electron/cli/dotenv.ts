@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { TapwardenError } from '../../shared/errors';
 import { providerNames, providers } from '../../shared/providers';
-import { tuningVariables } from '../agent/config';
+import { agentVariables } from '../agent/config';
 import { dataFolder } from '../storage/data-folder';
 import { SettingsFile } from '../storage/settings-file';
 import { readInput } from '../system/input-file';
@@ -15,7 +15,7 @@ const modelVariables = providerNames.flatMap((name) => [
   `${name.toUpperCase()}_MODEL`,
   `${name.toUpperCase()}_BASE_URL`,
 ]);
-const HARMLESS = new Set(['LLM_PROVIDER', 'AWS_REGION', ...modelVariables, ...tuningVariables]);
+const HARMLESS = new Set(['LLM_PROVIDER', 'AWS_REGION', ...modelVariables, ...agentVariables]);
 
 /**
  * The environment, over what a `.env` file adds. The one in the current folder may be another project's, so it

@@ -5,7 +5,7 @@ import { version } from '../../package.json';
 import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
 import { createServices } from '../services/services';
 import type { Environment } from '../system/processes';
-import { addActionVerbs } from './commands/actions';
+import { addActionCommands } from './commands/actions';
 import { addConnectionCommands } from './commands/connections';
 import { addModelCommands } from './commands/models';
 import { addRunCommand } from './commands/run';
@@ -39,7 +39,7 @@ function buildProgram(session: CliContext): Command {
     .exitOverride()
     .hook('preAction', (_, command) => {
       if (command !== program)
-        session.core.leases.role = (
+        session.services.locks.role = (
           command.parent === program ? command : (command.parent ?? command)
         ).name();
       session.options = program.opts<GlobalOptions>();
@@ -50,7 +50,7 @@ function buildProgram(session: CliContext): Command {
   addConnectionCommands(program, session);
   addRunsCommands(program, session);
   addModelCommands(program, session);
-  addActionVerbs(program, session);
+  addActionCommands(program, session);
   addServingCommands(program, session, path.join(__dirname, '..', '..'));
   return program;
 }
@@ -61,7 +61,7 @@ function report(thrown: unknown, session: CliContext): number {
     thrown instanceof CommanderError
       ? new TapwardenError('USAGE', usageMessage(thrown), 'See "tapwarden --help".')
       : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
-  session.core.log.fault('The command line', exitCodes[error.kind] === 3 ? thrown : error);
+  session.services.log.fault('The command line', exitCodes[error.kind] === 3 ? thrown : error);
   session.note(`${error.code}: ${explain(error)}`);
   // The options are not parsed yet when the fault is in them.
   if (process.argv.some((arg) => /^--json(-out)?$/.test(arg))) {
@@ -91,7 +91,7 @@ async function main(): Promise<void> {
   const sessionWith = (env: Environment): CliContext =>
     new CliContext(createServices(env), env, interruption.signal);
   let session = sessionWith(process.env);
-  process.on('uncaughtExceptionMonitor', (error) => session.core.log.fault('Uncaught', error));
+  process.on('uncaughtExceptionMonitor', (error) => session.services.log.fault('Uncaught', error));
   let exitCode: number;
   try {
     const { env, file } = await withDotenv(process.env, process.argv.slice(2));
@@ -103,7 +103,7 @@ async function main(): Promise<void> {
   } catch (error) {
     exitCode = report(error, session);
   }
-  await session.core.devices.close();
+  await session.services.devices.close();
   // A request that was stopped may leave a retry timer behind, so the process does not wait for its loop.
   process.stderr.write('', () => process.stdout.write('', () => process.exit(exitCode)));
 }

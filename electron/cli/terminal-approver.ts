@@ -43,7 +43,7 @@ function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
 }
 
 /** Whoever is at the terminal, if there is one. Runs side by side cannot share a prompt. */
-export const terminalPerson = (session: CliContext, { mayAsk = true } = {}): Approver =>
+export const terminalApprover = (session: CliContext, { mayAsk = true } = {}): Approver =>
   mayAsk && process.stdin.isTTY
     ? {
         decide: (question) => decide(question, session),

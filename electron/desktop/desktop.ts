@@ -15,7 +15,7 @@ const CLOSE_TIMEOUT_MS = 8000;
 
 interface Open {
   window: BrowserWindow;
-  workbench: ApiServer;
+  api: ApiServer;
   loaded: Promise<void>;
 }
 
@@ -27,7 +27,7 @@ export class Desktop {
   private isEnding = false;
 
   constructor(
-    private readonly core: Services,
+    private readonly services: Services,
     private readonly url: string,
   ) {}
 
@@ -65,10 +65,10 @@ export class Desktop {
   }
 
   private create(): Open {
-    const { core, url } = this;
-    const workbench = new ApiServer(core, dialogs, openEndpoints);
-    const window = createWindow(workbench, url);
-    watchPage(window, core.log, () => void this.quitUnasked());
+    const { services, url } = this;
+    const api = new ApiServer(services, dialogs, openEndpoints);
+    const window = createWindow(api, url);
+    watchPage(window, services.log, () => void this.quitUnasked());
     window.on('close', (event) => {
       event.preventDefault();
       if (process.platform !== 'darwin') void this.quit();
@@ -84,11 +84,11 @@ export class Desktop {
       // A page that was closed or crashed while it loaded is dealt with already.
       if (!window.isDestroyed() && !window.webContents.isCrashed()) throw error;
     });
-    return { window, workbench, loaded };
+    return { window, api, loaded };
   }
 
   private async mayStop(leaving: 'quit' | 'close'): Promise<boolean> {
-    if (!this.open?.workbench.isRunning) return true;
+    if (!this.open?.api.isRunning) return true;
     const { window } = this.open;
     window.show();
     this.question ??= dialog
@@ -108,13 +108,13 @@ export class Desktop {
 
   private close(): Promise<void> {
     if (!this.open) return this.closed;
-    const { window, workbench } = this.open;
+    const { window, api } = this.open;
     this.open = undefined;
     const remembered = rememberPlace(window);
     window.destroy();
-    const closing = [remembered, abortable(workbench.close(), AbortSignal.timeout(CLOSE_TIMEOUT_MS))].map(
-      (work) => work.catch((error: unknown) => this.core.log.fault('Closing', error)),
+    const closing = [remembered, abortable(api.close(), AbortSignal.timeout(CLOSE_TIMEOUT_MS))].map((work) =>
+      work.catch((error: unknown) => this.services.log.fault('Closing', error)),
     );
-    return (this.closed = Promise.all(closing).then(() => this.core.log.write('The window is closed')));
+    return (this.closed = Promise.all(closing).then(() => this.services.log.write('The window is closed')));
   }
 }

@@ -18,20 +18,20 @@ declare const DEV_SERVER_URL: string;
 /** The installer's `appId`. Windows shows notifications only from the id that its shortcut has. */
 const APP_ID = 'local.tapwarden';
 
-const core = createServices(process.env);
-const desktop = new Desktop(core, DEV_SERVER_URL || APP_URL);
+const services = createServices(process.env);
+const desktop = new Desktop(services, DEV_SERVER_URL || APP_URL);
 let hasFailed = false;
 
 /** After an uncaught error nothing can be relied on, so the app ends tidily and says so. */
 async function fail(error: unknown): Promise<void> {
-  core.log.fault('Uncaught', error);
+  services.log.fault('Uncaught', error);
   if (hasFailed) return;
   hasFailed = true;
   await Promise.allSettled([desktop.end(), app.whenReady()]);
   const { response } = await dialog.showMessageBox({
     type: 'error',
     message: 'Tapwarden has to close',
-    detail: `${core.secrets.mask(explain(TapwardenError.from(error)))}\n\nAny run was stopped and saved. The log is in ${core.log.folder}.`,
+    detail: `${services.secrets.mask(explain(TapwardenError.from(error)))}\n\nAny run was stopped and saved. The log is in ${services.log.folder}.`,
     buttons: ['Quit', 'Start again'],
     defaultId: 1,
     noLink: true,
@@ -66,7 +66,7 @@ function setMenu(): void {
     { platform: process.platform, isPackaged: app.isPackaged },
     {
       send: (command) => void desktop.send(command),
-      showLog: () => void reveal(core.log.folder),
+      showLog: () => void reveal(services.log.folder),
       showNotices: () => void reveal(path.join(process.resourcesPath, 'THIRD-PARTY-NOTICES.txt')),
       installCommandLine: () => void offerCommandLine(),
     },
@@ -87,23 +87,23 @@ function quitWithTheSystem(): void {
 }
 
 async function start(): Promise<void> {
-  const userData = path.join(core.home, 'window');
+  const userData = path.join(services.home, 'window');
   mkdirSync(userData, { recursive: true, mode: 0o700 });
   // The lock is in this folder, so each data folder has an instance of its own.
   app.setPath('userData', userData);
   if (!app.requestSingleInstanceLock()) return app.exit();
-  core.log.write(`Tapwarden ${version} opens its window`);
+  services.log.write(`Tapwarden ${version} opens its window`);
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
   registerAppScheme();
   keepChromiumOffline();
 
   const [{ theme }] = await Promise.all([
-    core.preferences.settings().catch(() => ({ theme: 'system' as const })),
+    services.preferences.settings().catch(() => ({ theme: 'system' as const })),
     app.whenReady(),
   ]);
   // The frame, the menus and the page's first paint all follow this.
   nativeTheme.themeSource = theme;
-  core.preferences.onSaved = (settings) => (nativeTheme.themeSource = settings.theme);
+  services.preferences.onSaved = (settings) => (nativeTheme.themeSource = settings.theme);
   serveRenderer(path.join(__dirname, '..', 'renderer'));
   setMenu();
   quitWithTheSystem();
@@ -115,7 +115,7 @@ async function start(): Promise<void> {
   app.on('activate', () => void desktop.show());
   const shown = desktop.show();
   // The window meets the same trouble when it asks, and shows it.
-  warmUp(core, shown).catch(() => undefined);
+  warmUp(services, shown).catch(() => undefined);
   await shown;
 }
 

@@ -15,7 +15,7 @@ const SENT_AS_JSON: (Method | undefined)[] = ['runs.list', 'runs.read', 'trash.l
 const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');
 
 /** Makes the one window, which can show only `url` and can ask only the workbench. It appears once it has loaded. */
-export function createWindow(workbench: ApiServer, url: string): BrowserWindow {
+export function createWindow(api: ApiServer, url: string): BrowserWindow {
   const place = readPlace(placeFile());
   const { workArea } = place ? screen.getDisplayMatching(place) : screen.getPrimaryDisplay();
   const window = new BrowserWindow({
@@ -49,9 +49,9 @@ export function createWindow(workbench: ApiServer, url: string): BrowserWindow {
     respond(PERMISSIONS.includes(permission)),
   );
   webContents.session.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.includes(permission));
-  const [hidden, seen] = [() => workbench.setHidden(true), () => workbench.setHidden(false)];
+  const [hidden, seen] = [() => api.setHidden(true), () => api.setHidden(false)];
   window.on('hide', hidden).on('minimize', hidden).on('show', seen).on('restore', seen);
-  connect(window, workbench, url);
+  connect(window, api, url);
   return window;
 }
 
@@ -60,7 +60,7 @@ export function rememberPlace(window: BrowserWindow): Promise<void> {
   return writeFileAtomic(placeFile(), JSON.stringify(place));
 }
 
-function connect(window: BrowserWindow, workbench: ApiServer, url: string): void {
+function connect(window: BrowserWindow, api: ApiServer, url: string): void {
   const { webContents } = window;
   // A page that has crashed hears nothing, and its video stops, until the next one speaks.
   let unsubscribe: (() => void) | undefined;
@@ -71,10 +71,10 @@ function connect(window: BrowserWindow, workbench: ApiServer, url: string): void
   ipcMain.handle(REQUEST_CHANNEL, async ({ sender, senderFrame }, request: unknown) => {
     const isOurPage = sender === webContents && senderFrame?.parent === null && senderFrame.url === url;
     if (!isOurPage) throw new Error('This page may not talk to Tapwarden.');
-    unsubscribe ??= workbench.subscribe((notice) => {
+    unsubscribe ??= api.subscribe((notice) => {
       if (!webContents.isDestroyed()) webContents.send(NOTICE_CHANNEL, notice);
     });
-    const reply = await workbench.handle(request);
+    const reply = await api.handle(request);
     if (!SENT_AS_JSON.includes((request as { method?: Method } | null)?.method)) return reply;
     await nextTurn();
     return JSON.stringify(reply);

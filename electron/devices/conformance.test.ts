@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { actionNames, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { actionNames, definitionOf, commandActions } from '../../shared/actions/catalogue';
 import { supports } from '../../shared/actions/support';
 import { practiceProfiles } from '../../shared/devices';
 import { stopped } from '../../shared/errors';
@@ -10,7 +10,7 @@ import { SERIAL } from '../../testing/test-phone';
 import { startSite } from '../../testing/web-site';
 import { startDisplay } from '../../testing/x11';
 import { profiles } from '../practice/profiles';
-import { capabilityOfPart } from './device';
+import { capabilityOfFeature } from './device';
 
 const PAD = `<input aria-label="Note" style="position: fixed; inset: 0; width: 100%; height: 100%" oninput="tell('text ' + value)"
   onmousedown="tell('down')" onmouseup="tell('up')" onclick="tell('tap ' + event.clientX + ',' + event.clientY)">`;
@@ -81,10 +81,10 @@ for (const [kind, arrange] of Object.entries(kinds)) {
       const setup = await rig();
       const bench = await arrange(setup);
       const { signal } = new AbortController();
-      const device = await setup.core.devices.open(bench.id, signal);
-      for (const [part, capability] of Object.entries(capabilityOfPart))
+      const device = await setup.services.devices.open(bench.id, signal);
+      for (const [part, capability] of Object.entries(capabilityOfFeature))
         expect(device[part] !== undefined, part).toBe(device.capabilities.includes(capability));
-      expect(setup.core.devices.describe(bench.id).capabilities).toEqual(device.capabilities);
+      expect(setup.services.devices.describe(bench.id).capabilities).toEqual(device.capabilities);
 
       const screen = screenSchema.parse((await device.read(signal)).screen);
       const png = Buffer.from(await device.capture.screenshot(signal));
@@ -112,11 +112,11 @@ for (const [kind, arrange] of Object.entries(kinds)) {
       expect([outcome, bench.taps(), bench.text()]).toEqual(['unverified', ['500,380'], 'ban']);
       expect(run.timeline[1]).toMatchObject({ result: { ok: true }, after: { image: expect.any(String) } });
 
-      const { capabilities } = setup.core.devices.describe(bench.id);
+      const { capabilities } = setup.services.devices.describe(bench.id);
       const system = setup.model.requests[0].body.messages[0].content;
       expect(system).toContain(`You operate ${kind.startsWith('an Android phone') ? 'an Android' : 'a '}`);
       for (const name of actionNames.filter(
-        (each) => verbs.includes(each) && definitionOf(each).notOffered !== true,
+        (each) => commandActions.includes(each) && definitionOf(each).notOffered !== true,
       ))
         expect(system.includes(`\n- ${name}(`), name).toBe(supports(name, capabilities));
       expect(/\bindex\b/.test(system)).toBe(capabilities.includes('tree'));

@@ -11,7 +11,7 @@ import type { Screen, UiNode } from '../../shared/screen/model';
 export interface ScreenRead {
   screen: Screen;
   /** For how long the device itself saw the screen stand still before it was read. */
-  stillMs: number;
+  idleMs: number;
   /** When the device's last answer came, by `performance.now()`, if there was more to do after that. */
   answeredAt?: number;
   /** Set if the device gives such a tree only while its screen is on. */
@@ -245,7 +245,7 @@ export interface LogListener {
   onOpened: (app: string) => void;
   onCrash: (crash: Crash) => void;
   /** The watch goes on trying. */
-  onTrouble: (trouble: TapwardenError) => void;
+  onError: (trouble: TapwardenError) => void;
 }
 
 /** Its promises never reject. */
@@ -276,7 +276,7 @@ export interface Features {
   touch: TouchScreen;
   mouse: Mouse;
   display: Display;
-  conditions: DeviceSettings;
+  deviceSettings: DeviceSettings;
   apps: AppControl;
   permissions: Permissions;
   links: Links;
@@ -288,11 +288,11 @@ export interface Features {
   network: Network;
 }
 
-export const capabilityOfPart: Record<keyof Features, Capability> = {
+export const capabilityOfFeature: Record<keyof Features, Capability> = {
   touch: 'touch',
   mouse: 'mouse',
   display: 'system',
-  conditions: 'system',
+  deviceSettings: 'system',
   apps: 'apps',
   permissions: 'apps',
   links: 'links',
@@ -310,7 +310,7 @@ export interface Device
   /** How a model is told of it, such as "an Android device". */
   readonly description: string;
   /** Known once the device has been connected to. */
-  readonly routes: Backends | undefined;
+  readonly backends: Backends | undefined;
   readonly input: Input;
   readonly capture: Capture;
   readonly diagnostics: Diagnostics;
@@ -340,12 +340,12 @@ export interface Device
   /** Throws if input that seemed to be sent has been refused since. */
   confirmInput?(): void;
   /** Throws if any of the text cannot be typed, so that none of it is. */
-  typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput>;
+  textInputFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput>;
 }
 
 /** Refuses clearly if the device has no such part. */
-export function partOf<Name extends keyof Features>(device: Device, name: Name): Features[Name] {
+export function requireFeature<Name extends keyof Features>(device: Device, name: Name): Features[Name] {
   const part = (device as Partial<Features>)[name];
   if (part) return part;
-  throw notSupported(device.name, capabilityOfPart[name]);
+  throw notSupported(device.name, capabilityOfFeature[name]);
 }

@@ -1,4 +1,4 @@
-import { pause } from '../../shared/abort';
+import { sleep } from '../../shared/abort';
 import type { Key } from '../../shared/actions/keys';
 import { TapwardenError } from '../../shared/errors';
 import type { Point } from '../../shared/geometry';
@@ -17,7 +17,7 @@ export async function dragWith(
   try {
     await pointers.send('down', 0, from, signal);
     for (let step = 1; step <= DRAG_STEPS; step++) {
-      await pause(durationMs / DRAG_STEPS, signal);
+      await sleep(durationMs / DRAG_STEPS, signal);
       const along = (axis: 'x' | 'y'): number =>
         Math.round(from[axis] + ((to[axis] - from[axis]) * step) / DRAG_STEPS);
       await pointers.send('move', 0, (point = { x: along('x'), y: along('y') }), signal);

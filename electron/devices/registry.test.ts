@@ -20,25 +20,32 @@ const farmOf = (lend, opened) =>
   };
 
 it('one more provider gives a device that can be added with its configuration, listed, driven and forgotten', async () => {
-  const { core: lender, env, home, device } = await rig({ env: { TAPWARDEN_SECRET_KEY: 'farm-key-123' } });
+  const {
+    services: lender,
+    env,
+    home,
+    device,
+  } = await rig({ env: { TAPWARDEN_SECRET_KEY: 'farm-key-123' } });
   const opened = [];
-  const core = createServices(env, [
+  const services = createServices(env, [
     farmOf((signal) => lender.devices.open(SERIAL, signal), opened),
     ...deviceProviders,
   ]);
-  onTestFinished(() => core.devices.close());
+  onTestFinished(() => services.devices.close());
   const { signal } = new AbortController();
   const config = { address: 'farm.test', options: { os: 14 }, credentials: { key: '${secret.KEY}' } };
-  await core.devices.add('farm', signal, config);
-  expect((await core.devices.list(signal)).devices.map(({ id }) => id)).toContain('farm');
+  await services.devices.add('farm', signal, config);
+  expect((await services.devices.list(signal)).devices.map(({ id }) => id)).toContain('farm');
 
   const request = { device: 'farm', goal: 'open Shop', ask: 'never', expect: ['Sign in'] };
-  const { ended } = await new RunManager(core, { signal }).start({ kind: 'goal', ...request });
+  const { ended } = await new RunManager(services, { signal }).start({ kind: 'goal', ...request });
   expect([(await ended).outcome, device.page().app]).toEqual(['passed', 'com.example.shop']);
   expect(opened.at(-1)).toEqual({ ...config, credentials: { key: 'farm-key-123' } });
 
-  await expect(core.devices.add('farm', signal, { credentials: { key: 'farm-key-123' } })).rejects.toThrow();
+  await expect(
+    services.devices.add('farm', signal, { credentials: { key: 'farm-key-123' } }),
+  ).rejects.toThrow();
   expect(everythingIn(home)).not.toContain('farm-key-123');
-  await core.connections.forget('farm');
+  await services.connections.forget('farm');
   expect(readFileSync(path.join(home, 'devices.json'), 'utf8')).not.toContain('farm');
 });

@@ -16,7 +16,7 @@ import { Tunnels } from './tunnels';
 const MAX_REMEMBERED = 20;
 
 interface RegistryOptions extends Omit<ProviderContext, 'isLockedElsewhere' | 'notify'> {
-  leases: Locks;
+  locks: Locks;
   secrets: Secrets;
 }
 
@@ -86,7 +86,7 @@ export class DeviceRegistry {
     };
     try {
       for (const name of await this.providerOf(id).lockNames(id)) {
-        const taken = await this.options.leases.take(name);
+        const taken = await this.options.locks.take(name);
         if (typeof taken !== 'function') {
           const message = `${id} is being driven by ${formatHolder(taken)}.`;
           throw new TapwardenError('DEVICE_BUSY', message, 'Wait for that to end, or stop it.');
@@ -170,7 +170,7 @@ export class DeviceRegistry {
 
   private async isLockedElsewhere(id: string): Promise<boolean> {
     const names = await this.providerOf(id).lockNames(id);
-    const holders = await Promise.all(names.map((name) => this.options.leases.holderOf(name)));
+    const holders = await Promise.all(names.map((name) => this.options.locks.holderOf(name)));
     return holders.some((holder) => holder && holder.pid !== process.pid);
   }
 }

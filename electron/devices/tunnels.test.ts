@@ -23,7 +23,7 @@ it("the command line forwards a port to the phone's own server until it is inter
 
 it("reaches another host through the phone's nc, byte for byte, once a person has approved", async () => {
   const replies = [{ action: 'tunnel', host: 'db.internal', port: 5432 }, { action: 'done' }];
-  const { device, run, core, hand } = await rig({ replies });
+  const { device, run, services, hand } = await rig({ replies });
   const sent = randomBytes(200_000);
   device.answer(/^which nc$/, '/system/bin/nc\n');
   device.intercept(
@@ -39,7 +39,7 @@ it("reaches another host through the phone's nc, byte for byte, once a person ha
   });
   expect(asked).toEqual(['Tunnels']);
 
-  const [{ localPort }] = core.devices.tunnels.list;
+  const [{ localPort }] = services.devices.tunnels.list;
   expect((await buffer(dial(localPort).end(sent))).equals(Buffer.from(sent).reverse())).toBe(true);
   const open = dial(localPort).resume();
   await once(open, 'connect');

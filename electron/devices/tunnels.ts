@@ -3,7 +3,7 @@ import { type AddressInfo, createServer, type Server, type Socket } from 'node:n
 import type { Duplex } from 'node:stream';
 import type { Tunnel } from '../../shared/devices';
 import { messageOf, stopped, TapwardenError } from '../../shared/errors';
-import { type Device, partOf } from './device';
+import { type Device, requireFeature } from './device';
 
 const MAX_TUNNELS = 32;
 const MAX_CONNECTIONS = 64;
@@ -31,7 +31,7 @@ export class Tunnels {
         `${MAX_TUNNELS} tunnels are open already.`,
         'Close one first.',
       );
-    const dial = await partOf(device, 'network').route(wanted.port, wanted.host, signal);
+    const dial = await requireFeature(device, 'network').route(wanted.port, wanted.host, signal);
     const closing = new AbortController();
     // adb has no half-close, so a client that has said all it has to say must still get its answer.
     const server = createServer(

@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { CONTACTS, flowRig, SETTINGS, SHOP, writeFiles } from '../../testing/flows';
 import { editSnapshots } from '../../testing/helper-screens';
 import { lacks } from '../../testing/requirements';
-import { everythingIn, scratchFolder } from '../../testing/rig';
+import { everythingIn, tempFolder } from '../../testing/rig';
 import { startSite } from '../../testing/web-site';
 
 const absent = (text) => ({ checks: [{ text, is: 'not visible' }] });
@@ -143,14 +143,14 @@ it.each([
   ['- assertVisible: Phone', 'failed', true],
   ['- assertVisible: "-1250"', 'passed', true],
   ['- copyTextFrom: {id: phone}\n- assertTrue: ${maestro.copiedText == "-1250"}', 'passed', true],
-])('lost characters, then %j: %s', async (rest, outcome, goesOn) => {
-  const { play, core } = await flowRig();
+])('lost characters, then %j: %s', async (rest, outcome, continueOnFailure) => {
+  const { play, services } = await flowRig();
   const ran = await play(CONTACTS, `- tapOn: Create contact\n- tapOn: Phone\n- inputText: "-12.50"\n${rest}`);
   expect(ran.outcome).toBe(outcome);
   if (outcome === 'failed') expect(ran.reason).toMatch(/flow.yaml:5: The field holds "-1250"/);
   expect(
-    (await core.runs.read(ran.id)).events.filter(({ type }) => type === 'command_started').length > 3,
-  ).toBe(goesOn);
+    (await services.runs.read(ran.id)).events.filter(({ type }) => type === 'command_started').length > 3,
+  ).toBe(continueOnFailure);
 });
 
 it('an optional inputText may lose characters', async () => {
@@ -343,7 +343,7 @@ it('a flow that lacks a secret or a model is an error, and the others run', asyn
 
 it("a flow's files stay within its suite and the output folder", async () => {
   const { play, home, device } = await flowRig();
-  const [outside, output] = [scratchFolder(), scratchFolder()];
+  const [outside, output] = [tempFolder(), tempFolder()];
   const key = writeFiles(outside, { key: 'private' });
   symlinkSync(outside, path.join(home, 'link'));
   writeFileSync(path.join(home, 'own.txt'), 'own');

@@ -120,7 +120,7 @@ function candidatesFor(
 export async function proposeRepair(
   step: FlowStep,
   missing: NotFound,
-  assistant: ModelHelpers | undefined,
+  helpers: ModelHelpers | undefined,
   signal: AbortSignal,
 ): Promise<Repair | undefined> {
   const { source, line } = step;
@@ -145,7 +145,7 @@ export async function proposeRepair(
   const picked =
     isClear || !best
       ? undefined
-      : await assistant?.pickControl(
+      : await helpers?.pickControl(
           gone,
           candidates.map(({ name }) => name),
           signal,

@@ -1,7 +1,7 @@
 import { type Canvas, createCanvas, ImageData } from '@napi-rs/canvas';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pixelmatch from 'pixelmatch';
-import { isCursor, type PixelDifference, restlessAreas, sameSize } from '../../shared/compare/screens';
+import { isCursor, type PixelDifference, movingAreas, sameSize } from '../../shared/compare/screens';
 import { type Bounds, heightOf, intersect, widthOf } from '../../shared/geometry';
 import type { Frame } from '../../shared/screen/model';
 import { canvasOf } from './canvas';
@@ -33,7 +33,7 @@ export async function pixelDifference(a: Frame, b: Frame, draw: boolean): Promis
   const scale = width / (a.screen.width || width);
   const scaled = (bounds: Bounds, by: number): Bounds =>
     bounds.map((side) => Math.round(side * by)) as Bounds;
-  const ignored = restlessAreas(a.screen, b.screen).map((area) => scaled(area, scale));
+  const ignored = movingAreas(a.screen, b.screen).map((area) => scaled(area, scale));
   const marks = await marksOf(ours, theirs, ignored);
   const spots = (marks ? spotsIn(marks, width) : []).filter(({ bounds }) =>
     [a, b].every(({ screen }) => !isCursor(scaled(bounds, 1 / scale), screen)),

@@ -2,4 +2,4 @@ import { Thread } from '../system/thread';
 import type { jobs } from './images.thread';
 
 /** All work on pixels. Decoding or scaling one screenshot would hold the main thread for tens of milliseconds. */
-export const painter = new Thread<typeof jobs>('images');
+export const imageWorker = new Thread<typeof jobs>('images');

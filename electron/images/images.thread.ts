@@ -1,9 +1,9 @@
-import { offer } from '../system/thread';
+import { expose } from '../system/thread';
 import { pixelDifference } from './difference';
-import { asJpeg, cropped, numbered, paintedOver, shrunk } from './edits';
+import { asJpeg, cropped, numbered, masked, shrunk } from './edits';
 import { changedShare, compared, isBlack } from './similarity';
 
-export const jobs = offer({
+export const jobs = expose({
   changedShare,
   compared,
   isBlack,
@@ -11,6 +11,6 @@ export const jobs = offer({
   asJpeg,
   cropped,
   numbered,
-  paintedOver,
+  masked,
   shrunk,
 });

@@ -1,10 +1,10 @@
 import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
 import { type Screen, screenBounds } from '../../shared/screen/model';
-import { painter } from './image-worker';
+import { imageWorker } from './image-worker';
 
 /** How much of the screen differs between two PNGs, from 0 to 1. */
 export const changedShare = async (before: Uint8Array, after: Uint8Array): Promise<number> =>
-  Buffer.compare(before, after) === 0 ? 0 : painter.call('changedShare', before, after);
+  Buffer.compare(before, after) === 0 ? 0 : imageWorker.call('changedShare', before, after);
 
 /** Whether the picture is black where the front window is. The bars and the keyboard are left out. */
 export function isBlack(png: Uint8Array, screen: Screen): Promise<boolean> {
@@ -12,13 +12,12 @@ export function isBlack(png: Uint8Array, screen: Screen): Promise<boolean> {
   const x = (share: number): number => (bounds[0] + widthOf(bounds) * share) / screen.width;
   const y = (share: number): number => (bounds[1] + heightOf(bounds) * share) / screen.height;
   // A picture that cannot be decoded shows nothing either.
-  return painter.call('isBlack', png, [x(0.1), y(0.12), x(0.9), y(0.4)]).catch(() => true);
+  return imageWorker.call('isBlack', png, [x(0.1), y(0.12), x(0.9), y(0.4)]).catch(() => true);
 }
 
 export const cropped = (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
-  painter.call('cropped', png, area);
+  imageWorker.call('cropped', png, area);
 
 /** The share of pixels that are alike, which is 0 for pictures of different sizes, and those sizes. */
-export const compared = (
-  ...pictures: [Uint8Array, Uint8Array]
-): Promise<{ alike: number; sizes: string[] }> => painter.call('compared', ...pictures);
+export const compared = (...images: [Uint8Array, Uint8Array]): Promise<{ alike: number; sizes: string[] }> =>
+  imageWorker.call('compared', ...images);

@@ -27,9 +27,9 @@ function differingShare(ours: Uint8ClampedArray, theirs: Uint8ClampedArray): num
 }
 
 export async function compared(
-  ...pictures: [Uint8Array, Uint8Array]
+  ...images: [Uint8Array, Uint8Array]
 ): Promise<{ alike: number; sizes: string[] }> {
-  const [ours, theirs] = await Promise.all([canvasOf(pictures[0]), canvasOf(pictures[1])]);
+  const [ours, theirs] = await Promise.all([canvasOf(images[0]), canvasOf(images[1])]);
   const sizes = [...new Set([ours, theirs].map(({ width, height }) => `${width}x${height}`))];
   const pixelsOf = (canvas: Canvas): Uint8ClampedArray =>
     canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;

@@ -1,4 +1,4 @@
-const MASK = '[masked]';
+const PASSWORD_DOTS = '[masked]';
 const NAME = String.raw`[\w-]{0,40}(?:token|secret|passw(?:or)?d|pwd|api[_-]?key|session[_-]?id|signature)`;
 
 const CREDENTIALS = [
@@ -15,4 +15,4 @@ const CREDENTIALS = [
 
 /** Masks what a log's text gives away by its form: headers, tokens, keys and passwords in addresses. */
 export const maskCredentials = (text: string): string =>
-  CREDENTIALS.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), text);
+  CREDENTIALS.reduce((rest, pattern) => rest.replace(pattern, `$1${PASSWORD_DOTS}`), text);

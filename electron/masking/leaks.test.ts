@@ -69,10 +69,10 @@ it('the built-in phone does not keep a password, and its own still lasts from on
 });
 
 it('a secret that is typed key by key is kept as its reference, with no screen of its parts', async () => {
-  const { core, device, home } = await flowRig({ env: { TAPWARDEN_SECRET_CODE: 'qzxjk' } });
+  const { services, device, home } = await flowRig({ env: { TAPWARDEN_SECRET_CODE: 'qzxjk' } });
   device.open(CONTACTS);
-  const workbench = new ApiServer(core);
-  const ask = async (method, params) => resultOf(await workbench.handle({ method, params }));
+  const api = new ApiServer(services);
+  const ask = async (method, params) => resultOf(await api.handle({ method, params }));
   const actions = [
     { action: 'tap', id: 'search' },
     ...['b ', 'q', 'z', 'xj', 'k'].map((text) => ({ action: 'type', text })),
@@ -81,9 +81,9 @@ it('a secret that is typed key by key is kept as its reference, with no screen o
     const { serial } = await ask('devices.observe', { device: SERIAL });
     await ask('devices.act', { device: SERIAL, frame: serial, action });
   }
-  const [{ id }] = await core.runs.list();
+  const [{ id }] = await services.runs.list();
   const { text } = await ask('flows.fromRun', { run: id, name: 'Code', fresh: false, picked: [] });
-  await workbench.close();
+  await api.close();
   expect(device.page().fields.search).toBe('b qzxjk');
   expect(text).toContain('b ${secret.CODE}');
   const stored = everythingIn(home);

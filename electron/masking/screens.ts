@@ -1,11 +1,11 @@
 import type { Bounds } from '../../shared/geometry';
 import { buildElements } from '../../shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
-import { painter } from '../images/image-worker';
+import { imageWorker } from '../images/image-worker';
 import { PART_OF_A_SECRET, type Secrets } from '../storage/secrets';
 import { maskCredentials } from './credentials';
 
-const CONCEALED = '${secret.';
+const REFERENCE_START = '${secret.';
 
 /** What each concealed node really shows. It is only matched against, and never stored, shown or sent. */
 const originals = new WeakMap<UiNode, UiNode>();
@@ -16,52 +16,52 @@ export const originalOf = (node: UiNode): UiNode => originals.get(node) ?? node;
 export const namesSecret = (text: string): boolean => /\$\\?\{secret\\?\.|part of a secret/.test(text);
 
 /** The screen as the device shows it. */
-export function unconcealed(screen: Screen): Screen {
+export function unmasked(screen: Screen): Screen {
   if (!screen.nodes.some((node) => originals.has(node))) return screen;
   const nodes = screen.nodes.map(originalOf);
   return { ...screen, nodes, elements: buildElements(nodes, screenBounds(screen)) };
 }
 
 /** The screen with references in place of any secret that it shows. */
-export function concealScreen(screen: Screen, secrets: Secrets): Screen {
+export function maskScreen(screen: Screen, secrets: Secrets): Screen {
   if (!secrets.any) return screen;
-  const conceal = secrets.mask;
+  const mask = secrets.mask;
   const nodes = screen.nodes.map((node) => {
-    const [whole, description, hint] = [conceal(node.text), conceal(node.description), conceal(node.hint)];
+    const [whole, description, hint] = [mask(node.text), mask(node.description), mask(node.hint)];
     const isPart = node.flags.includes('editable') && whole !== hint && secrets.isPartOfOne(whole);
     const text = isPart ? PART_OF_A_SECRET : whole;
     const same = text === node.text && description === node.description && hint === node.hint;
     if (same) return node;
-    const concealed = { ...node, text, description, hint };
-    originals.set(concealed, originalOf(node));
-    return concealed;
+    const masked = { ...node, text, description, hint };
+    originals.set(masked, originalOf(node));
+    return masked;
   });
   // A form may put what was typed into the address.
-  const address = screen.url === undefined ? {} : { url: conceal(screen.url) };
+  const address = screen.url === undefined ? {} : { url: mask(screen.url) };
   if (nodes.every((node, position) => node === screen.nodes[position])) return { ...screen, ...address };
   return { ...screen, ...address, nodes, elements: buildElements(nodes, screenBounds(screen)) };
 }
 
 /** An app that logs a field at each key writes every beginning of a secret. */
-export function concealLogText(text: string, secrets: Secrets): string {
-  const concealed = maskCredentials(secrets.mask(text));
-  if (!secrets.anyTyped) return concealed;
-  return concealed.replace(/\$\{secret\.\w+\}|[^\s"'=:,()[\]{}]+/g, (word) =>
+export function maskLogText(text: string, secrets: Secrets): string {
+  const masked = maskCredentials(secrets.mask(text));
+  if (!secrets.anyTyped) return masked;
+  return masked.replace(/\$\{secret\.\w+\}|[^\s"'=:,()[\]{}]+/g, (word) =>
     secrets.isPartOfOne(word) ? PART_OF_A_SECRET : word,
   );
 }
 
-const isConcealed = ({ text, description, hint }: UiNode): boolean =>
-  text === PART_OF_A_SECRET || (text + description + hint).includes(CONCEALED);
+const isMaskedNode = ({ text, description, hint }: UiNode): boolean =>
+  text === PART_OF_A_SECRET || (text + description + hint).includes(REFERENCE_START);
 
 /** Takes a concealed screen. */
-export const showsSecret = (screen: Screen): boolean => screen.nodes.some(isConcealed);
+export const showsSecret = (screen: Screen): boolean => screen.nodes.some(isMaskedNode);
 
 /** Paints over the nodes of a concealed screen that showed a secret. */
-export async function concealImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
-  const areas: Bounds[] = screen.nodes.filter(isConcealed).map(({ bounds }) => bounds);
+export async function maskImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
+  const areas: Bounds[] = screen.nodes.filter(isMaskedNode).map(({ bounds }) => bounds);
   if (areas.length === 0) return png;
   const { width, height, keyboard } = screen;
   // A keyboard repeats what was typed among its suggestions.
-  return painter.call('paintedOver', png, [...areas, ...keyboard], { width, height });
+  return imageWorker.call('masked', png, [...areas, ...keyboard], { width, height });
 }

@@ -37,13 +37,13 @@ export class Keystrokes {
   private pieces: { step: number; text: string }[] = [];
 
   /** If this text completes a secret: the step at which that began, and all that was typed from there, masked. */
-  add(step: number, text: string, conceal: Rewrite): { from: number; text: string } | undefined {
+  add(step: number, text: string, mask: Rewrite): { from: number; text: string } | undefined {
     if (this.pieces.at(-1)?.step !== step - 1) this.pieces = [];
     this.pieces.push({ step, text });
     for (let first = this.pieces.length - 2; first >= 0; first--) {
       const texts = this.pieces.slice(first).map((piece) => piece.text);
-      const whole = conceal(texts.join(''));
-      if (whole === texts.map(conceal).join('')) continue;
+      const whole = mask(texts.join(''));
+      if (whole === texts.map(mask).join('')) continue;
       const from = this.pieces[first]?.step ?? step;
       this.pieces = [];
       return { from, text: whole };

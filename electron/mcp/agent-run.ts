@@ -18,7 +18,7 @@ const NOBODY_TO_ASK =
 export interface CallResult {
   step?: StepResult;
   frame: Frame;
-  news: Intervention[];
+  interventions: Intervention[];
 }
 
 /** An outside agent's work on one device: a run like any other, whose proposals come as calls. */
@@ -91,7 +91,7 @@ export class AgentRun {
   /** An error ends the run, and the agent is told how. A call that it has cancelled ends nothing. */
   private async during(
     call: AbortSignal,
-    work: () => Promise<Omit<CallResult, 'news'>>,
+    work: () => Promise<Omit<CallResult, 'interventions'>>,
   ): Promise<CallResult> {
     const { session } = this;
     this.call = call;
@@ -100,7 +100,7 @@ export class AgentRun {
       // An agent that has given up on the call sees neither the screen nor the interventions.
       call.throwIfAborted();
       this.shown = turn.frame;
-      return { ...turn, news: session.control.takeInterventions() };
+      return { ...turn, interventions: session.control.takeInterventions() };
     } catch (error) {
       if (call.aborted && error === call.reason) throw error;
       const { outcome, reason, problem } = await session.end(resultOfError(error));
@@ -128,4 +128,4 @@ export class AgentRun {
 const namesByWords = (action: DeviceAction): boolean =>
   !('index' in action && action.index !== undefined) &&
   (('id' in action && action.id !== undefined) ||
-    (definitionOf(action.action).aim === 'pointer' && 'text' in action && action.text !== undefined));
+    (definitionOf(action.action).targetKind === 'pointer' && 'text' in action && action.text !== undefined));

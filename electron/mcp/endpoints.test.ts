@@ -19,17 +19,15 @@ import { readAddress } from './window-address';
 const SHELL = { command: 'echo once >> /sdcard/log' };
 
 /** The running app, with a person who sees its events. */
-function appOn({ core }) {
-  const workbench = new ApiServer(core, undefined, openEndpoints);
-  onTestFinished(() => workbench.close());
+function appOn({ services }) {
+  const api = new ApiServer(services, undefined, openEndpoints);
+  onTestFinished(() => api.close());
   const events = [];
-  const leave = workbench.subscribe(
-    ({ type, run, event }) => type === 'event' && events.push({ run, ...event }),
-  );
-  const ask = async (method, params = null) => resultOf(await workbench.handle({ method, params }));
+  const leave = api.subscribe(({ type, run, event }) => type === 'event' && events.push({ run, ...event }));
+  const ask = async (method, params = null) => resultOf(await api.handle({ method, params }));
   let questions = 0;
   return {
-    workbench,
+    api,
     ask,
     events,
     leave,
@@ -94,7 +92,7 @@ it('refuses a wrong token, a revoked one, a foreign Origin or Host, and a device
 });
 
 it('the person approves, rejects, hints and stops, and a call that was given up is not carried out later', async () => {
-  const { call, ask, question, device, events, leave, workbench } = await served();
+  const { call, ask, question, device, events, leave, api } = await served();
   const log = async () => (await device.shell('cat /sdcard/log')).stdout;
   const answered = async (decision) => {
     const result = call('shell', SHELL);
@@ -123,7 +121,7 @@ it('the person approves, rejects, hints and stops, and a call that was given up 
   expect((await call('shell', SHELL)).text).toContain('no Tapwarden window is open');
   await ask('runs.stop', { run });
   expect((await call('home')).text).toMatch(/^STOPPED/);
-  expect([await log(), device.inputs(), workbench.isRunning]).toEqual(['once\n', [], false]);
+  expect([await log(), device.inputs(), api.isRunning]).toEqual(['once\n', [], false]);
 });
 
 it('a proposal is withdrawn when the connection that waits for it drops', async () => {
@@ -171,7 +169,7 @@ it('a crash of the app ends the run as failed, and the agent is told', async () 
 });
 
 it('moves files as blobs, which belong to their token and end with the app', async () => {
-  const { access, admit, call, device, home, workbench } = await served({ builtInRules: { files: 'allow' } });
+  const { access, admit, call, device, home, api } = await served({ builtInRules: { files: 'allow' } });
   const blobs = (rest, { headers } = access, init = {}) =>
     fetch(new URL(`/blobs${rest}`, access.url), { headers, ...init });
   const body = randomBytes(300_000);
@@ -188,7 +186,7 @@ it('moves files as blobs, which belong to their token and end with the app', asy
   expect((await blobs('?name=../up', access, { method: 'POST', body: 'x' })).status).toBe(400);
   await blobs(`/${id}`, access, { method: 'DELETE' });
   expect((await call('push', { local: `blob:${id}`, remote: '/sdcard/' })).text).toContain('no blob');
-  await workbench.close();
+  await api.close();
   expect(readdirSync(path.join(home, 'blobs'))).toEqual([]);
 });
 
@@ -198,7 +196,7 @@ it('the stdio server finds a window that opens later, and stays stopped once tha
   onTestFinished(close);
   expect((await call('shell', SHELL)).text).toMatch(/^NEEDS_APPROVAL/);
 
-  const { ask, question, workbench } = appOn(setup);
+  const { ask, question, api } = appOn(setup);
   await expect.poll(() => readAddress(setup.home)).toBeDefined();
   const { socket } = await readAddress(setup.home);
   if (process.platform !== 'win32') expect(statSync(path.dirname(socket)).mode & 0o077).toBe(0);
@@ -207,9 +205,9 @@ it('the stdio server finds a window that opens later, and stays stopped once tha
   const result = call('tunnel', { port: 8080 });
   await ask('runs.decide', { ...(await question()), approved: true });
   expect((await result).text).toContain(`127.0.0.1:${(await ask('tunnels.list'))[0].localPort}`);
-  await workbench.close();
+  await api.close();
   expect((await call('home')).text).toMatch(/^STOPPED/);
-  expect([setup.device.inputs(), existsSync(socket), setup.core.devices.tunnels.list]).toEqual([
+  expect([setup.device.inputs(), existsSync(socket), setup.services.devices.tunnels.list]).toEqual([
     [],
     false,
     [],

@@ -11,16 +11,16 @@ export function openEndpoints(runs: RunManager): McpEndpoints {
   const closingSocket = openWindowSocket(runs).catch((error: unknown) =>
     runs.services.log.fault('The socket for agents', error),
   );
-  let http: { port: number; door: HttpEndpoint } | undefined;
+  let http: { port: number; endpoint: HttpEndpoint } | undefined;
   let isClosed = false;
 
   async function serveOn(port: number | undefined): Promise<void> {
     if (http?.port === port) return;
-    await http?.door.close();
+    await http?.endpoint.close();
     http = undefined;
     // Most people never switch it on, and need not load it.
     if (port !== undefined)
-      http = { port, door: await (await import('./http/server')).openHttpEndpoint(runs, port) };
+      http = { port, endpoint: await (await import('./http/server')).openHttpEndpoint(runs, port) };
   }
 
   const sync: McpEndpoints['sync'] = () =>
@@ -28,7 +28,7 @@ export function openEndpoints(runs: RunManager): McpEndpoints {
       try {
         const { agents } = await runs.services.preferences.settings();
         await serveOn(agents.http && !isClosed ? agents.port : undefined);
-        return { url: http?.door.url };
+        return { url: http?.endpoint.url };
       } catch (thrown) {
         const { problem } = TapwardenError.from(thrown);
         return {
@@ -40,7 +40,7 @@ export function openEndpoints(runs: RunManager): McpEndpoints {
 
   return {
     sync,
-    evict: async (client) => http?.door.evict(client),
+    evict: async (client) => http?.endpoint.evict(client),
     close: async () => {
       isClosed = true;
       await Promise.all([mutex(() => serveOn(undefined)), closingSocket.then((close) => close?.())]);

@@ -12,13 +12,13 @@ const STILL_WORKING_EVERY_MS = 5000;
 export type Server = McpServer['server'];
 
 /** The tools depend on the devices and the rules of the moment, so none is registered ahead. */
-export function createServer(desk: ToolHandler, more = ''): Server {
+export function createServer(handler: ToolHandler, more = ''): Server {
   const { server } = new McpServer(
     { name: 'tapwarden', version },
     { capabilities: { tools: {}, logging: {} }, instructions: INSTRUCTIONS + more },
   );
   server.setRequestHandler(ListToolsRequestSchema, async (_, { signal }) => ({
-    tools: await desk.list(signal),
+    tools: await handler.list(signal),
   }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
@@ -29,7 +29,7 @@ export function createServer(desk: ToolHandler, more = ''): Server {
       const notice = { progressToken, progress: ++progress };
       sendNotification({ method: 'notifications/progress', params: notice }).catch(() => undefined);
     }, STILL_WORKING_EVERY_MS);
-    return desk.call(params.name, params.arguments ?? {}, signal).finally(() => clearInterval(timer));
+    return handler.call(params.name, params.arguments ?? {}, signal).finally(() => clearInterval(timer));
   });
   return server;
 }

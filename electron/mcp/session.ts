@@ -50,25 +50,25 @@ export class McpSession {
 
   constructor(
     private readonly manager: RunManager,
-    private readonly guest: McpClientConfig,
+    private readonly clientConfig: McpClientConfig,
   ) {}
 
-  get core(): Services {
+  get services(): Services {
     return this.manager.services;
   }
 
   async devices(signal: AbortSignal): Promise<DeviceInfo[]> {
-    const { devices: hub } = this.core;
-    const { devices: allowed } = this.guest;
-    const listed = allowed?.every((id) => !hub.describe(id).discovered)
+    const { devices: registry } = this.services;
+    const { devices: allowed } = this.clientConfig;
+    const listed = allowed?.every((id) => !registry.describe(id).discovered)
       ? []
-      : (await hub.list(signal)).devices;
+      : (await registry.list(signal)).devices;
     return (
       allowed?.map(
         (id) =>
           listed.find((device) => device.id === id) ?? {
-            ...hub.describe(id),
-            ...(hub.describe(id).discovered && { state: 'not attached' }),
+            ...registry.describe(id),
+            ...(registry.describe(id).discovered && { state: 'not attached' }),
           },
       ) ?? listed
     );
@@ -79,7 +79,7 @@ export class McpSession {
   }
 
   act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<CallResult> {
-    const host: HostIo = { showsPictures: true, resolve: this.resolve };
+    const host: HostIo = { returnsImages: true, resolve: this.resolve };
     const work = async (run: AgentRun, wanted: AbortSignal): Promise<CallResult> => {
       const turn = await run.act(action, host, wanted);
       const port = turn.step?.output?.data?.local_port;
@@ -108,7 +108,7 @@ export class McpSession {
     await leave();
     // A run may have been about to begin.
     await this.mutex(leave);
-    for (const port of this.tunnels.splice(0)) this.core.devices.tunnels.close(port);
+    for (const port of this.tunnels.splice(0)) this.services.devices.tunnels.close(port);
   }
 
   private on<T>(
@@ -169,7 +169,7 @@ export class McpSession {
     const [current, ...more] = [...this.runs].filter(([id]) => id === (named ?? id));
     if (current && more.length === 0) return current[1].device;
     const devices = await this.devices(signal);
-    const [only, ...others] = this.guest.devices ? devices : devices.filter(isDiscovered);
+    const [only, ...others] = this.clientConfig.devices ? devices : devices.filter(isDiscovered);
     const found = named === undefined ? others.length === 0 && only : devices.find(({ id }) => id === named);
     if (found) return found;
     const next = `Give "device" as one of: ${devices.map(({ id }) => id).join(', ')}.`;
@@ -188,9 +188,9 @@ export class McpSession {
 
   private async begin(device: DeviceInfo, signal: AbortSignal): Promise<OpenRun> {
     const { id } = device;
-    const { core, guest, manager } = this;
-    await abortable(core.secrets.load({ again: true }), signal);
-    const run = await AgentRun.start(manager, id, guest.name());
+    const { services, clientConfig, manager } = this;
+    await abortable(services.secrets.load({ again: true }), signal);
+    const run = await AgentRun.start(manager, id, clientConfig.name());
     const open: OpenRun = { device, run };
     this.runs.set(id, open);
     void run.session.ended.then(({ outcome, reason }) => {
@@ -208,16 +208,16 @@ export class McpSession {
         `The engineer has stopped this agent. ${reason}`,
         'Do not go on. They must connect it again.',
       );
-      guest.onStopped?.(reason);
+      clientConfig.onStopped?.(reason);
       void this.close(reason);
     });
     return open;
   }
 
   private readonly resolve = async (given: string): Promise<string> => {
-    const special = this.guest.resolve?.(given);
+    const special = this.clientConfig.resolve?.(given);
     if (special) return special;
-    const folder = this.guest.folder ?? (await this.core.preferences.settings()).agents.folder;
+    const folder = this.clientConfig.folder ?? (await this.services.preferences.settings()).agents.folder;
     if (folder !== undefined) return confined(given, folder, `the folder ${folder}`);
     throw new TapwardenError(
       'PATH_NOT_ALLOWED',

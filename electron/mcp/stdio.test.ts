@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { flowRig } from '../../testing/flows';
 import { agentOnStdio } from '../../testing/mcp';
-import { rig, scratchFolder } from '../../testing/rig';
+import { rig, tempFolder } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';
 
 async function connected(env, ...args) {
@@ -88,8 +88,8 @@ it("offers what its devices can do and the rules allow, and no device that isn't
 });
 
 it("an agent's files stay inside the chosen folder, links and all, and without one it has none", async () => {
-  const { env, device, core } = await rig({ settings: { builtInRules: { files: 'allow' } } });
-  const [folder, outside] = [scratchFolder(), scratchFolder()];
+  const { env, device, services } = await rig({ settings: { builtInRules: { files: 'allow' } } });
+  const [folder, outside] = [tempFolder(), tempFolder()];
   writeFileSync(path.join(folder, 'in.txt'), 'mine');
   writeFileSync(path.join(outside, 'private.txt'), 'private');
   mkdirSync(path.join(folder, 'sub'));
@@ -101,7 +101,7 @@ it("an agent's files stay inside the chosen folder, links and all, and without o
     (await without.call('push', { local: path.join(folder, 'in.txt'), remote: '/sdcard/' })).text,
   ).toContain('No folder');
   await without.close();
-  expect(await core.runs.list()).toMatchObject([{ goal: 'Driven by test-agent', outcome: 'unverified' }]);
+  expect(await services.runs.list()).toMatchObject([{ goal: 'Driven by test-agent', outcome: 'unverified' }]);
 
   const { call } = await connected(env, '--folder', folder);
   await call('push', { local: 'in.txt', remote: '/sdcard/' });

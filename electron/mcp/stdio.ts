@@ -14,7 +14,7 @@ import { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import { clientNameOf, createServer } from './server';
 import { McpSession } from './session';
-import { type ToolHandler, deskOf } from './tool-handler';
+import { type ToolHandler, toolHandlerOf } from './tool-handler';
 import { refusal } from './tool-results';
 import { type Hello, readAddress } from './window-address';
 
@@ -24,15 +24,15 @@ const MAX_CALL_MS = 24 * 3600_000;
 
 /** Serves one client on standard input and output, until it leaves or the signal aborts. */
 export async function serveStdio(
-  core: Services,
-  wishes: Omit<Hello, 'key'>,
+  services: Services,
+  options: Omit<Hello, 'key'>,
   signal: AbortSignal,
 ): Promise<void> {
-  const desk: ToolProxy = new ToolProxy(core, wishes, () => clientNameOf(server), signal);
-  const server = createServer(desk);
+  const handler: ToolProxy = new ToolProxy(services, options, () => clientNameOf(server), signal);
+  const server = createServer(handler);
   await server.connect(new StdioServerTransport());
   await once(process.stdin, 'end', { signal }).catch(() => undefined);
-  await desk.close();
+  await handler.close();
   await server.close();
 }
 
@@ -48,15 +48,17 @@ class ToolProxy implements ToolHandler {
   private stopped?: ErrorInfo;
 
   constructor(
-    private readonly core: Services,
-    private readonly wishes: Omit<Hello, 'key'>,
+    private readonly services: Services,
+    private readonly options: Omit<Hello, 'key'>,
     private readonly name: () => string,
     private readonly signal: AbortSignal,
   ) {}
 
   async list(signal: AbortSignal): Promise<Tool[]> {
     const { window } = this;
-    return window ? (await window.listTools({}, { signal })).tools : deskOf(this.visit()).list(signal);
+    return window
+      ? (await window.listTools({}, { signal })).tools
+      : toolHandlerOf(this.session()).list(signal);
   }
 
   call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
@@ -64,7 +66,7 @@ class ToolProxy implements ToolHandler {
       signal.throwIfAborted();
       if (this.stopped) return refusal(this.stopped);
       const window = (this.window ??= await this.reachWindow());
-      if (!window) return deskOf(this.visit()).call(name, args, signal);
+      if (!window) return toolHandlerOf(this.session()).call(name, args, signal);
       await this.leaveHere();
       return window.callTool({ name, arguments: args }, undefined, { signal, timeout: MAX_CALL_MS }).then(
         (result) => result as CallToolResult,
@@ -84,10 +86,13 @@ class ToolProxy implements ToolHandler {
     await Promise.all([this.here?.close('The agent disconnected.'), this.window?.close()]);
   }
 
-  private visit(): McpSession {
-    const { device, folder } = this.wishes;
-    const guest = { name: this.name, devices: device === undefined ? undefined : [device], folder };
-    return (this.here ??= new McpSession(new RunManager(this.core, { signal: this.signal }), guest));
+  private session(): McpSession {
+    const { device, folder } = this.options;
+    const clientConfig = { name: this.name, devices: device === undefined ? undefined : [device], folder };
+    return (this.here ??= new McpSession(
+      new RunManager(this.services, { signal: this.signal }),
+      clientConfig,
+    ));
   }
 
   private async leaveHere(): Promise<void> {
@@ -95,11 +100,11 @@ class ToolProxy implements ToolHandler {
     if (!here) return;
     this.here = undefined;
     await here.close('The agent goes on in the window.');
-    await this.core.devices.close();
+    await this.services.devices.close();
   }
 
   private async reachWindow(): Promise<Client | undefined> {
-    const address = await readAddress(this.core.home);
+    const address = await readAddress(this.services.home);
     if (!address) return undefined;
     const socket = connect(address.socket).on('error', () => undefined);
     const client = new Client({ name: this.name(), version });
@@ -113,7 +118,7 @@ class ToolProxy implements ToolHandler {
       this.stopped = { code: 'STOPPED', message, next: 'Do not go on. They must connect it again.' };
     });
     try {
-      socket.write(`${JSON.stringify({ ...this.wishes, key: address.key })}\n`);
+      socket.write(`${JSON.stringify({ ...this.options, key: address.key })}\n`);
       await once(socket, 'data', { signal: AbortSignal.timeout(WINDOW_TIMEOUT_MS) });
       // Its framing, a message to a line, is the same both ways.
       await client.connect(new StdioServerTransport(socket, socket), { timeout: WINDOW_TIMEOUT_MS });

@@ -1,11 +1,11 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { definitionOf } from '../../shared/actions/catalogue';
 import { parseAction } from '../../shared/actions/parse';
-import { verbsFor } from '../../shared/actions/support';
+import { commandActionsFor } from '../../shared/actions/support';
 import { issuesOf, TapwardenError } from '../../shared/errors';
 import { Policy } from '../session/policy/policy';
 import type { McpSession } from './session';
-import { answerTo, refusal, saying } from './tool-results';
+import { answerTo, refusal, textResult } from './tool-results';
 import { LIST_DEVICES, optionsSchema, toolsFor } from './tools';
 
 /** What answers an MCP client. */
@@ -15,8 +15,8 @@ export interface ToolHandler {
 }
 
 /** Turns tool calls into a visit's actions. `reword` may rewrite what the client is told. */
-export function deskOf(visit: McpSession, reword = (text: string): string => text): ToolHandler {
-  const { preferences, secrets, log } = visit.core;
+export function toolHandlerOf(session: McpSession, reword = (text: string): string => text): ToolHandler {
+  const { preferences, secrets, log } = session.services;
   const present = (text: string): string => reword(secrets.mask(text));
 
   async function serve(
@@ -25,11 +25,11 @@ export function deskOf(visit: McpSession, reword = (text: string): string => tex
     signal: AbortSignal,
   ): Promise<CallToolResult> {
     if (name === LIST_DEVICES) {
-      const devices = (await visit.devices(signal)).map(({ capabilities, ...device }) => ({
+      const devices = (await session.devices(signal)).map(({ capabilities, ...device }) => ({
         ...device,
-        tools: verbsFor(capabilities),
+        tools: commandActionsFor(capabilities),
       }));
-      return saying(JSON.stringify(devices));
+      return textResult(JSON.stringify(devices));
     }
     const { data: options, error } = optionsSchema.safeParse(
       Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)),
@@ -39,9 +39,9 @@ export function deskOf(visit: McpSession, reword = (text: string): string => tex
     const { device, expect = [], include_ui_tree: tree = true } = options;
     const action = parseAction({ ...args, action: name });
     if (action.action === 'done') {
-      const { id, outcome, reason } = await visit.conclude(device, action, expect, signal);
+      const { id, outcome, reason } = await session.conclude(device, action, expect, signal);
       return {
-        ...saying(present(JSON.stringify({ run: id, outcome, reason }))),
+        ...textResult(present(JSON.stringify({ run: id, outcome, reason }))),
         isError: !['passed', 'unverified'].includes(outcome),
       };
     }
@@ -58,12 +58,12 @@ export function deskOf(visit: McpSession, reword = (text: string): string => tex
     const image =
       action.action === 'screenshot' && action.out === undefined && options.include_image !== false;
     const onlyLooks = action.action === 'screenshot' && action.out === undefined && !image;
-    const turn = await (onlyLooks ? visit.look(device, signal) : visit.act(device, action, signal));
+    const turn = await (onlyLooks ? session.look(device, signal) : session.act(device, action, signal));
     return answerTo(turn, { action: !onlyLooks, tree, image }, present);
   }
 
   return {
-    list: async (signal) => toolsFor(await visit.devices(signal), new Policy(await preferences.settings())),
+    list: async (signal) => toolsFor(await session.devices(signal), new Policy(await preferences.settings())),
     call: (name, args, signal) =>
       serve(name, args, signal).catch((thrown: unknown) => {
         if (!signal.aborted) log.fault(`The tool ${name.slice(0, 50)}`, thrown);

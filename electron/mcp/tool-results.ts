@@ -2,7 +2,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { explain, type ErrorInfo } from '../../shared/errors';
 import { screenText } from '../../shared/screen/text';
 import { shorten } from '../../shared/text';
-import { painter } from '../images/image-worker';
+import { imageWorker } from '../images/image-worker';
 import type { Intervention } from '../session/run-control';
 import type { StepResult } from '../session/step';
 import type { CallResult } from './agent-run';
@@ -11,10 +11,10 @@ const MAX_OUTPUT_LENGTH = 50_000;
 
 type Content = CallToolResult['content'][number];
 
-export const saying = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
+export const textResult = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
 
 export const refusal = (problem: ErrorInfo): CallToolResult => ({
-  ...saying(`${problem.code}: ${explain(problem)}`),
+  ...textResult(`${problem.code}: ${explain(problem)}`),
   isError: true,
 });
 
@@ -22,13 +22,13 @@ export const refusal = (problem: ErrorInfo): CallToolResult => ({
 const imageOf = async (png: Uint8Array): Promise<Content> => ({
   type: 'image',
   mimeType: 'image/jpeg',
-  data: Buffer.from(await painter.call('asJpeg', png)).toString('base64'),
+  data: Buffer.from(await imageWorker.call('asJpeg', png)).toString('base64'),
 });
 
-const formatIntervention = (news: Intervention): string =>
-  news.kind === 'hint'
-    ? `The engineer says: ${news.text}`
-    : `The engineer did this by hand. ${news.words}: ${news.message}`;
+const formatIntervention = (interventions: Intervention): string =>
+  interventions.kind === 'hint'
+    ? `The engineer says: ${interventions.text}`
+    : `The engineer did this by hand. ${interventions.words}: ${interventions.message}`;
 
 function formatStep(step: StepResult): string {
   const { words, message, output, edited } = step;
@@ -58,25 +58,25 @@ interface Wanted {
 
 /** `present` makes a text fit to leave the process. */
 export async function answerTo(
-  { step, frame, news }: CallResult,
+  { step, frame, interventions }: CallResult,
   wanted: Wanted,
   present: (text: string) => string,
 ): Promise<CallToolResult> {
   const skipped =
-    news.length > 0
+    interventions.length > 0
       ? 'TARGET_STALE: Nothing was done, because the engineer stepped in.'
       : 'NO_SNAPSHOT: Nothing was done: an index means nothing until you have seen the screen.';
   const lines = [
     ...(step ? [formatStep(step)] : wanted.action ? [skipped] : []),
-    ...news.map(formatIntervention),
+    ...interventions.map(formatIntervention),
     ...(wanted.image && !frame.image ? ['The device gave no picture.'] : []),
     ...(wanted.tree ? [screenText(frame.screen)] : []),
   ];
   const isError = step ? step.status !== 'ok' : wanted.action;
-  const pictures = [
-    ...(step?.output?.pictures ?? []),
+  const images = [
+    ...(step?.output?.images ?? []),
     ...(wanted.image && !isError && frame.image ? [frame.image] : []),
   ];
   const text: Content[] = lines.length > 0 ? [{ type: 'text', text: present(lines.join('\n\n')) }] : [];
-  return { content: [...(await Promise.all(pictures.map(imageOf))), ...text], isError };
+  return { content: [...(await Promise.all(images.map(imageOf))), ...text], isError };
 }

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
-import { argumentsFor, descriptionFor, verbsFor } from '../../shared/actions/support';
+import { argumentsFor, descriptionFor, commandActionsFor } from '../../shared/actions/support';
 import type { DeviceInfo } from '../../shared/devices';
 import type { Policy } from '../session/policy/policy';
 
@@ -56,7 +56,7 @@ function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {
 
 /** The catalogue, as far as one of these devices can do it and the rules allow it. */
 export function toolsFor(devices: DeviceInfo[], policy: Policy): Tool[] {
-  const names = [...new Set(devices.flatMap(({ capabilities }) => verbsFor(capabilities)))].filter(
+  const names = [...new Set(devices.flatMap(({ capabilities }) => commandActionsFor(capabilities)))].filter(
     // The agent is a model itself, and may not spend the user's.
     (name) => definitionOf(name).needs !== 'model' && (name === 'screenshot' || !policy.forbids(name)),
   );
@@ -69,7 +69,9 @@ export function toolsFor(devices: DeviceInfo[], policy: Policy): Tool[] {
     ...[...names, 'done' as const].map((name) =>
       toolFor(
         name,
-        devices.filter(({ capabilities }) => name === 'done' || verbsFor(capabilities).includes(name)),
+        devices.filter(
+          ({ capabilities }) => name === 'done' || commandActionsFor(capabilities).includes(name),
+        ),
       ),
     ),
   ];

@@ -67,19 +67,22 @@ async function receive(caller: Socket, key: string): Promise<Hello> {
 
 async function attend(caller: Socket, { device, folder }: Hello, runs: RunManager): Promise<void> {
   const closed = new Promise((resolve) => caller.once('close', resolve));
-  const [{ StdioServerTransport }, { clientNameOf, createServer: createMcp }, { deskOf }] = await Promise.all(
-    [import('@modelcontextprotocol/sdk/server/stdio.js'), import('./server'), import('./tool-handler')],
-  );
-  const visit = new McpSession(runs, {
+  const [{ StdioServerTransport }, { clientNameOf, createServer: createMcp }, { toolHandlerOf }] =
+    await Promise.all([
+      import('@modelcontextprotocol/sdk/server/stdio.js'),
+      import('./server'),
+      import('./tool-handler'),
+    ]);
+  const session = new McpSession(runs, {
     name: () => clientNameOf(server),
     devices: device === undefined ? undefined : [device],
     folder,
     onStopped: (why) => void server.sendLoggingMessage({ level: 'alert', data: why }).catch(() => undefined),
   });
-  const server: ReturnType<typeof createMcp> = createMcp(deskOf(visit));
+  const server: ReturnType<typeof createMcp> = createMcp(toolHandlerOf(session));
   await server.connect(new StdioServerTransport(caller, caller));
   caller.resume().write('\n');
   await closed;
-  await visit.close('The agent disconnected.');
+  await session.close('The agent disconnected.');
   await server.close();
 }

@@ -1,6 +1,6 @@
 import OpenAI from 'openai';
 import { z } from 'zod';
-import { pause, withDeadline } from '../../shared/abort';
+import { sleep, withDeadline } from '../../shared/abort';
 import { type ErrorCode, messageOf, TapwardenError } from '../../shared/errors';
 import type { Usage } from '../../shared/runs/events';
 import { retryDelay, statusOf, translate } from './chat-errors';
@@ -76,13 +76,13 @@ const FINAL: ErrorCode[] = [
 /** One OpenAI-compatible endpoint. */
 export class Chat {
   private readonly client: OpenAI;
-  private readonly dialect: RequestCompat;
+  private readonly compat: RequestCompat;
 
   constructor(
     readonly config: ModelConfig,
     private readonly options: ChatOptions,
   ) {
-    this.dialect = new RequestCompat(config.provider, options.streams);
+    this.compat = new RequestCompat(config.provider, options.streams);
     this.client = new OpenAI({
       baseURL: config.baseUrl.replace(/\/chat\/completions\/?$/, ''),
       // The library insists on a key, which local servers do without.
@@ -115,16 +115,16 @@ export class Chat {
         if (thrown === error || FINAL.includes(error.code)) throw error;
         const status = statusOf(thrown);
         const isObjection = status === 400 || status === 422;
-        if ((isObjection || status === 500 || status === 501) && this.dialect.yieldTo(messageOf(thrown)))
+        if ((isObjection || status === 500 || status === 501) && this.compat.adaptTo(messageOf(thrown)))
           continue;
         if (isObjection && request.image)
           throw new TapwardenError('MODEL_NO_VISION', error.message, error.next);
-        if (isObjection && this.dialect.bePlain()) continue;
+        if (isObjection && this.compat.usePlainRequests()) continue;
 
         const delay = retryDelay(thrown, retries);
         if (delay === undefined || delay > MAX_WAIT_MS || retries++ === this.options.retries) throw error;
         onText(`${error.message} Trying again in ${Math.ceil(delay / 1000)} s.`);
-        await pause(delay, signal);
+        await sleep(delay, signal);
       }
     }
   }
@@ -145,11 +145,11 @@ export class Chat {
     const body = {
       model: name,
       messages: withImage(messages, image),
-      ...this.dialect.parameters(schema, maxTokens),
+      ...this.compat.parameters(schema, maxTokens),
     };
     return withDeadline({ ms: silenceSeconds * 1000, signal: outer, onTimeout }, async (signal, extend) => {
       const { completions } = this.client.chat;
-      const parts = this.dialect.streams
+      const parts = this.compat.streams
         ? await completions.create({ ...body, stream: true }, { signal })
         : [await completions.create(body, { signal })];
       const completion: Completion = { text: '', wasCut: false };

@@ -7,7 +7,7 @@ import type { ModelSession } from './model-session';
 const NONE = 'none';
 
 /** The model's part in `launch` by description, in `edit_text` and in repairing a flow. */
-export function modelAssistant(consultant: ModelSession): ModelHelpers {
+export function modelHelpers(modelSession: ModelSession): ModelHelpers {
   function askFor(
     key: string,
     task: string,
@@ -25,7 +25,7 @@ export function modelAssistant(consultant: ModelSession): ModelHelpers {
       { role: 'user', content: JSON.stringify(data) },
     ] as const;
     const schema = { type: 'object', properties: { [key]: { type: 'string' } }, required: [key] };
-    return consultant.ask({ messages: [...messages], schema, read }, signal);
+    return modelSession.ask({ messages: [...messages], schema, read }, signal);
   }
 
   return {

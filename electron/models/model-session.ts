@@ -24,7 +24,7 @@ export class ModelSession {
   constructor(
     private readonly chat: Chat,
     private readonly meter: BudgetTracker,
-    readonly journal: RunLog,
+    readonly runLog: RunLog,
     private readonly onThinking: (text: string) => void,
   ) {
     this.contextTokens = chat.config.contextTokens ?? 32_768;
@@ -38,7 +38,7 @@ export class ModelSession {
     { messages: first, image, schema, read }: Query<Answer>,
     signal: AbortSignal,
   ): Promise<Answer> {
-    const { chat, meter, journal } = this;
+    const { chat, meter, runLog } = this;
     let messages = first;
     for (let again = 0; ; again++) {
       const input = promptTokens(messages, image !== undefined);
@@ -63,7 +63,7 @@ export class ModelSession {
         answer = read(reply);
       } catch (thrown) {
         const fault = wasCut ? cutOff(maxTokens) : TapwardenError.from(thrown);
-        await journal.record({ ...exchange, fault: fault.message });
+        await runLog.record({ ...exchange, fault: fault.message });
         if (again === ASKED_AGAIN) throw gaveUp(fault, reply);
         messages = [
           ...first,
@@ -72,16 +72,16 @@ export class ModelSession {
         ];
         continue;
       }
-      await journal.record(exchange);
+      await runLog.record(exchange);
       return answer;
     }
   }
 
   /** Saves the question while the model thinks. A failure waits until the files are asked for. */
   private file(messages: Message[], picture?: Uint8Array): Promise<{ prompt?: string; image?: string }> {
-    const { journal } = this;
-    if (journal.recording === 'none') return Promise.resolve({});
-    const filed = Promise.all([journal.attach(messages), picture && journal.attachJpeg(picture)]).then(
+    const { runLog } = this;
+    if (runLog.recording === 'none') return Promise.resolve({});
+    const filed = Promise.all([runLog.attach(messages), picture && runLog.attachJpeg(picture)]).then(
       ([prompt, image]) => ({ prompt, image }),
     );
     filed.catch(() => undefined);

@@ -1,4 +1,4 @@
-import { habitsOf, type ProviderName } from '../../shared/providers';
+import { providerDefaults, type ProviderName } from '../../shared/providers';
 
 /** The optional parts of a request, which servers differ on. Each is changed or dropped once a server objects. */
 export class RequestCompat {
@@ -11,7 +11,7 @@ export class RequestCompat {
     provider: ProviderName | undefined,
     public streams: boolean,
   ) {
-    const { format, limitParameter } = habitsOf(provider);
+    const { format, limitParameter } = providerDefaults(provider);
     this.format = format;
     this.limitParameters = [...new Set([limitParameter, 'max_tokens', 'max_completion_tokens'])];
   }
@@ -30,21 +30,21 @@ export class RequestCompat {
   }
 
   /** Gives up the part that a complaint names. False if it names none that is still sent. */
-  yieldTo(complaint: string): boolean {
+  adaptTo(issue: string): boolean {
     const [limit] = this.limitParameters;
-    if (limit && complaint.includes(limit)) this.limitParameters.shift();
-    else if (this.setsTemperature && complaint.includes('temperature')) this.setsTemperature = false;
-    else if (this.streams && this.asksForUsage && /stream_options|include_usage/.test(complaint))
+    if (limit && issue.includes(limit)) this.limitParameters.shift();
+    else if (this.setsTemperature && issue.includes('temperature')) this.setsTemperature = false;
+    else if (this.streams && this.asksForUsage && /stream_options|include_usage/.test(issue))
       this.asksForUsage = false;
-    else if (this.format && /response.format|json.(schema|object|mode)|structured|grammar/i.test(complaint))
+    else if (this.format && /response.format|json.(schema|object|mode)|structured|grammar/i.test(issue))
       this.format = this.format === 'json_schema' ? 'json_object' : undefined;
-    else if (this.streams && /\bstream(ing)?\b/i.test(complaint)) this.streams = false;
+    else if (this.streams && /\bstream(ing)?\b/i.test(issue)) this.streams = false;
     else return false;
     return true;
   }
 
   /** For a server that objects without saying to what. The limit stays, since a cap on cost rests on it. */
-  bePlain(): boolean {
+  usePlainRequests(): boolean {
     const hadExtras = this.format !== undefined || this.asksForUsage || this.setsTemperature;
     this.format = undefined;
     this.asksForUsage = this.setsTemperature = false;

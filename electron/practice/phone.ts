@@ -1,5 +1,5 @@
 import { holds, type Point } from '../../shared/geometry';
-import { recentlyMade } from '../../shared/lru';
+import { lruCache } from '../../shared/lru';
 import type { LogLine } from '../../shared/runs/evidence';
 import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';
@@ -38,7 +38,7 @@ export interface Window {
 
 const LONG_PRESS_MS = 400;
 // Encoding a picture costs more than all else that the phone does.
-const pictures = recentlyMade<Buffer>(32);
+const images = lruCache<Buffer>(32);
 const TOUCH_SLOP = 21;
 const FIRST_APP_PID = 4000;
 const LOG_LINES = 500;
@@ -125,7 +125,7 @@ export class Phone {
   screenshot(): Promise<Buffer> {
     const scene = this.scene();
     // Loading the canvas takes a while, and most commands never draw.
-    return pictures(JSON.stringify(scene), async () => (await import('./ui/draw')).draw(scene).encode('png'));
+    return images(JSON.stringify(scene), async () => (await import('./ui/draw')).draw(scene).encode('png'));
   }
 
   scene(): Scene {

@@ -8,7 +8,7 @@ export type { Listener };
 /** The phone draws its screen and encodes video, which must not hold up whoever drives it. */
 const thread = new Thread<typeof jobs>('practice');
 
-function doorAt(port: number): Listener {
+function listenerAt(port: number): Listener {
   // Like a server of this thread, an open door keeps the process alive, and a fault behind it is uncaught.
   void thread.call('untilClosed', port);
   return { port, close: () => thread.call('close', port) };
@@ -16,8 +16,8 @@ function doorAt(port: number): Listener {
 
 /** The built-in phone, behind an adb server of its own. It keeps its state in the data folder. */
 export const startBuiltInPhone = (home: string): Promise<Listener> =>
-  thread.call('openBuiltIn', home).then(doorAt);
+  thread.call('openBuiltIn', home).then(listenerAt);
 
 /** A fresh phone for `adb connect`. */
 export const startConnectablePhone = (port: number, profile: PracticeProfile): Promise<Listener> =>
-  thread.call('openConnectable', port, profile).then(doorAt);
+  thread.call('openConnectable', port, profile).then(listenerAt);

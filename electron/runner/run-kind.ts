@@ -15,7 +15,7 @@ export interface RunKindContext {
   /** Opens the device. A kind checks its own input first, so that a usage error needs no device. */
   openDevice: () => Promise<Device>;
   /** Gives a session its planner, and its model for actions. */
-  openAgent: (session: RunSession, planner: PlannerFactory, tuning: AgentConfig) => Agent;
+  openAgent: (session: RunSession, planner: PlannerFactory, agentConfig: AgentConfig) => Agent;
 }
 
 /** The options of a run's session, and its work. */

@@ -120,10 +120,10 @@ export class RunManager {
     const { services, host } = this;
     let device: Promise<Device> | undefined;
     const openDevice = (): Promise<Device> => (device ??= services.devices.open(spec.device, signal));
-    const openAgent: RunKindContext['openAgent'] = (session, planner, tuning) => {
-      const mind = planner.open(session.log, (text) => host.onThinking?.(session.id, text));
-      session.assistant = mind.assistant;
-      return { mind, tuning, folder: services.files };
+    const openAgent: RunKindContext['openAgent'] = (session, planner, agentConfig) => {
+      const plannerSession = planner.open(session.log, (text) => host.onThinking?.(session.id, text));
+      session.helpers = plannerSession.helpers;
+      return { plannerSession, agentConfig, folder: services.files };
     };
     const { run, ...options } = await (runKinds[spec.kind] as RunKind<RunSpec>)(spec, {
       services,

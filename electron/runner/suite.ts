@@ -102,9 +102,9 @@ export async function runSuite(runs: RunManager, suite: Suite): Promise<FlowResu
           rest,
           new TapwardenError('INVALID_FLOW', `It comes after ${flow.name}, which did not pass.`, ''),
         );
-      const obstacle = suite.blocked.get(flow);
-      if (obstacle) {
-        skip({ ...turn, flows: [flow] }, obstacle);
+      const blocker = suite.blocked.get(flow);
+      if (blocker) {
+        skip({ ...turn, flows: [flow] }, blocker);
         if (turn.stopsOnFailure) return skipRest();
         continue;
       }

@@ -8,21 +8,21 @@ const LOG_LINES = 100;
 const ANSWER_TIMEOUT_MS = 3000;
 
 /** What a report of a fault in Tapwarden needs. It changes nothing on a device, and contacts no model. */
-export async function readDiagnostics(core: Services): Promise<string> {
+export async function readDiagnostics(services: Services): Promise<string> {
   const { electron, node } = process.versions;
-  const [setup, devices] = await Promise.all([describeSetup(core), describeDevices(core)]);
+  const [setup, devices] = await Promise.all([describeSetup(services), describeDevices(services)]);
   const lines = [
     `Tapwarden ${version}`,
     `Runtime: ${electron ? `Electron ${electron}, ` : ''}Node ${node}`,
     `System: ${os.type()} ${os.release()} ${os.arch()}`,
-    `Data folder: ${core.home}`,
+    `Data folder: ${services.home}`,
     ...setup,
     ...devices,
     '',
     'The end of the log:',
-    ...core.log.lastLines(LOG_LINES),
+    ...services.log.lastLines(LOG_LINES),
   ];
-  return redact(core.secrets.mask(lines.join('\n')));
+  return redact(services.secrets.mask(lines.join('\n')));
 }
 
 async function describeSetup({ preferences, secrets }: Services): Promise<string[]> {

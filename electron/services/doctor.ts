@@ -3,7 +3,7 @@ import {
   failedFinding,
   type Finding,
   isDiscovered,
-  namedRoutes,
+  namedBackends,
   noteFinding,
   okFinding,
 } from '../../shared/devices';
@@ -14,12 +14,12 @@ import type { Services } from './services';
 
 /** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses and installs nothing. */
 export async function diagnose(
-  core: Services,
+  services: Services,
   chosen: string | undefined,
   signal: AbortSignal,
 ): Promise<Finding[]> {
-  const { planner, problem } = await core.preferences.setup();
-  const list = await core.devices.list(signal);
+  const { planner, problem } = await services.preferences.setup();
+  const list = await services.devices.list(signal);
   const attached = list.devices.filter(isDiscovered);
   const findings = [
     problem
@@ -33,14 +33,14 @@ export async function diagnose(
           ),
   ];
 
-  for (const provider of core.devices.providers) {
-    const isNeeded = chosen === undefined || core.devices.providerOf(chosen) === provider;
+  for (const provider of services.devices.providers) {
+    const isNeeded = chosen === undefined || services.devices.providerOf(chosen) === provider;
     for (const finding of (await provider.diagnose?.(signal)) ?? [])
       findings.push(isNeeded || finding.status === 'ok' ? finding : { ...finding, status: 'note' });
   }
   for (const id of chosen === undefined ? attached.map((device) => device.id) : [chosen]) {
     try {
-      for await (const finding of examine(core, id, signal))
+      for await (const finding of examine(services, id, signal))
         findings.push({ ...finding, check: chosen ? finding.check : `${id}: ${finding.check}` });
     } catch (error) {
       signal.throwIfAborted();
@@ -50,8 +50,8 @@ export async function diagnose(
   return findings;
 }
 
-async function* examine(core: Services, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
-  const device = await core.devices.open(id, signal);
+async function* examine(services: Services, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
+  const device = await services.devices.open(id, signal);
   yield okFinding('Device', `${deviceLabel(device)} answers.`);
   yield* (await device.findings?.(signal)) ?? [];
   if ((await device.display?.isAwake(signal)) === false) {
@@ -69,7 +69,7 @@ async function* examine(core: Services, id: string, signal: AbortSignal): AsyncG
   else
     yield noteFinding('Screen', `${screen.app} exposes no controls.`, 'Tap its texts, or tap by position.');
 
-  for (const [purpose, { name, fallback, fix }] of namedRoutes(
+  for (const [purpose, { name, fallback, fix }] of namedBackends(
     await device.connect(signal, { installs: false }),
   )) {
     yield fallback ? noteFinding(purpose, `${name}. ${fallback}`, fix) : okFinding(purpose, `${name}.`);

@@ -20,10 +20,10 @@ it.each([[JSON.stringify({ Rules: DENY })], [''], [JSON.stringify({ adb: { Port:
 );
 
 it("a rule may give an app's everyday name, and applies to an action that already waits for approval", async () => {
-  const { run, core, device } = await rig();
+  const { run, services, device } = await rig();
   device.open('com.android.contacts');
   const decide = async () => {
-    await core.preferences.save({ ...(await core.preferences.settings()), rules: DENY });
+    await services.preferences.save({ ...(await services.preferences.settings()), rules: DENY });
     return { approved: true };
   };
   expect((await run('tap Bank', { ask: 'every', decide })).reason).toContain('denies this');
@@ -31,7 +31,7 @@ it("a rule may give an app's everyday name, and applies to an action that alread
 });
 
 it("saving in a second window keeps the first one's rules, and refuses to replace them", async () => {
-  const { preferences } = (await rig()).core;
+  const { preferences } = (await rig()).services;
   const base = await preferences.settings();
   await preferences.save({ ...base, rules: DENY }, undefined, base);
   await preferences.save({ ...base, theme: 'dark' }, undefined, base);

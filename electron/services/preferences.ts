@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { GoalRequest, Setup } from '../../shared/contract';
 import { TapwardenError } from '../../shared/errors';
-import { habitsOf } from '../../shared/providers';
+import { providerDefaults } from '../../shared/providers';
 import { type Settings, settingsSchema } from '../../shared/settings';
-import { type AgentConfig, tuningFrom } from '../agent/config';
+import { type AgentConfig, agentConfigFrom } from '../agent/config';
 import type { PlannerFactory } from '../agent/planner';
 import { literalPlanner } from '../agent/planners/literal/literal-planner';
 import { modelPlanner } from '../agent/planners/model/model-planner';
@@ -44,8 +44,8 @@ export class Preferences {
     return this.file.read();
   }
 
-  async tuning(): Promise<AgentConfig> {
-    return tuningFrom(this.env, await this.settings());
+  async agentConfig(): Promise<AgentConfig> {
+    return agentConfigFrom(this.env, await this.settings());
   }
 
   /** The model in use, if there is one. */
@@ -62,7 +62,11 @@ export class Preferences {
   async planner(
     asked: Pick<GoalRequest, 'model' | 'vision' | 'maxCost' | 'maxTokens'> = {},
   ): Promise<PlannerFactory> {
-    const [settings, tuning, model] = await Promise.all([this.settings(), this.tuning(), this.model()]);
+    const [settings, agentConfig, model] = await Promise.all([
+      this.settings(),
+      this.agentConfig(),
+      this.model(),
+    ]);
     if (!model && asked.model === undefined) return literalPlanner;
     if (!model) {
       const next = 'Set OPENAI_BASE_URL or OPENAI_API_KEY, or choose an endpoint in Settings.';
@@ -70,23 +74,23 @@ export class Preferences {
     }
     const {
       model: name = model.name,
-      vision = tuning.vision,
+      vision = agentConfig.vision,
       maxCost = settings.maxCost,
       maxTokens = settings.maxTokens,
     } = asked;
-    const habits = habitsOf(model.provider);
+    const defaults = providerDefaults(model.provider);
     const price = new Map(Object.entries(settings.prices)).get(name);
-    const contextTokens = tuning.contextTokens ?? model.contextTokens ?? habits.contextTokens;
+    const contextTokens = agentConfig.contextTokens ?? model.contextTokens ?? defaults.contextTokens;
     const choice = modelPlanner(
       { ...model, name, contextTokens },
-      { ...tuning, vision },
+      { ...agentConfig, vision },
       { price, maxCost, maxTokens },
     );
-    if (maxCost === undefined || price || habits.reportsCost) return choice;
+    if (maxCost === undefined || price || defaults.reportsCost) return choice;
     const next = 'Enter its price in Settings (0 for a model of your own), or cap the tokens instead.';
     return {
       ...choice,
-      obstacle: new TapwardenError(
+      configError: new TapwardenError(
         'USAGE',
         `The cost cannot be capped, because the price of ${name} is unknown.`,
         next,
@@ -107,8 +111,8 @@ export class Preferences {
       const { model } = setup.settings;
       if (model) setup.key = (await this.keychain.get(keyAccount(model.baseUrl)))?.place ?? 'none';
       setup.modelFromVariables = modelFromVariables(this.env) !== undefined;
-      const { info, obstacle } = await this.planner();
-      Object.assign(setup, { planner: info, problem: obstacle?.problem });
+      const { info, configError } = await this.planner();
+      Object.assign(setup, { planner: info, problem: configError?.problem });
     } catch (error) {
       setup.problem = TapwardenError.from(error).problem;
     }

@@ -22,7 +22,7 @@ export interface Services {
   /** Where actions read and write files, unless a person gives a whole path. */
   files: string;
   log: LogFile;
-  leases: Locks;
+  locks: Locks;
   preferences: Preferences;
   secrets: Secrets;
   devices: DeviceRegistry;
@@ -34,25 +34,25 @@ export interface Services {
 
 export function createServices(env: Environment, providers = deviceProviders): Services {
   const home = dataFolder(env);
-  const [keychain, leases] = [new Keychain(), new Locks(home)];
+  const [keychain, locks] = [new Keychain(), new Locks(home)];
   const preferences = new Preferences(new SettingsFile(home), keychain, env);
-  const known = new KnownDevices(home, leases);
-  const secrets = new Secrets(env, keychain, leases);
+  const known = new KnownDevices(home, locks);
+  const secrets = new Secrets(env, keychain, locks);
   const settings = (): Promise<Settings> => preferences.settings();
-  const devices = new DeviceRegistry({ home, env, settings, known, leases, secrets }, providers);
+  const devices = new DeviceRegistry({ home, env, settings, known, locks, secrets }, providers);
   const log = new LogFile(home, secrets.mask);
-  const runs = new RunStore(home, leases, log, secrets);
+  const runs = new RunStore(home, locks, log, secrets);
   return {
     home,
     files: path.join(home, 'files'),
     log,
-    leases,
+    locks,
     preferences,
     secrets,
     devices,
     connections: new Connections(devices, known, env),
-    agents: new AgentClients(home, leases),
+    agents: new AgentClients(home, locks),
     runs,
-    library: new Library(home, runs, leases, secrets),
+    library: new Library(home, runs, locks, secrets),
   };
 }

@@ -19,7 +19,7 @@ export function actionKey({ action, target }: Pick<Prepared, 'action' | 'target'
   // An OK means whatever its page asks, so it is the same only on the same page.
   const page =
     element && (!isNamed || confirms(element.label)) ? [pageKey(screen), element.bounds] : undefined;
-  const isPointer = element && definitionOf(action.action).aim === 'pointer';
+  const isPointer = element && definitionOf(action.action).targetKind === 'pointer';
   const naming = isPointer
     ? { text: undefined, id: undefined, ...(isNamed && { x: undefined, y: undefined }) }
     : {};

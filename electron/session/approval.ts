@@ -10,7 +10,14 @@ import { actionKey } from './action-key';
 import type { PolicyDecision } from './policy/policy';
 import { appActedOn } from './policy/risks';
 import type { Proposal, StepContext } from './step';
-import { formatAction, forTheRecord, isPasswordField, MASK, outlineOf, secretNameFor } from './step-text';
+import {
+  formatAction,
+  maskedAction,
+  isPasswordField,
+  PASSWORD_DOTS,
+  outlineOf,
+  secretNameFor,
+} from './step-text';
 
 export type Approved = { status: 'approved'; verdict: PolicyDecision; by: Proposal['by'] } & Prepared;
 
@@ -48,8 +55,8 @@ export class Approval {
 
   /** Resolves the action's target. What fails here is refused, and nobody is asked. */
   resolve(action: DeviceAction, screen: Screen): Promise<Prepared> {
-    const { reconnector, device, assistant, signals } = this.context;
-    return reconnector.retry(() => prepare(action, screen, { device, assistant, signal: signals.stop }));
+    const { reconnector, device, helpers, signals } = this.context;
+    return reconnector.retry(() => prepare(action, screen, { device, helpers, signal: signals.stop }));
   }
 
   async decide(
@@ -159,7 +166,7 @@ export class Approval {
 
   private async resolveEdit(edit: DeviceAction, { action }: Prepared, screen: Screen): Promise<Approved> {
     // The card shows a password as dots, which stand for it in an edit too.
-    const isMasked = edit.action === 'type' && edit.text === MASK && action.action === 'type';
+    const isMasked = edit.action === 'type' && edit.text === PASSWORD_DOTS && action.action === 'type';
     const prepared = await this.resolve(isMasked ? { ...edit, text: action.text } : edit, screen);
     const verdict = this.judge(prepared.action, { screen, target: prepared.target }, 'person');
     return { status: 'approved', by: 'person', verdict, ...prepared };
@@ -190,7 +197,7 @@ export class Approval {
     const { log, secrets } = this.context;
     if (action.action !== 'type' || secrets.occurIn(action.text)) return action;
     if (!isPasswordField(target))
-      return by === 'person' ? { ...action, text: await log.typedByHand(step, action.text) } : action;
+      return by === 'person' ? { ...action, text: await log.typedManually(step, action.text) } : action;
     // A person's single key is a part of a password. Masking that letter in the goal would show which key it was.
     if (by === 'planner' || action.text.length > 1)
       await log.maskPassword(action.text, `\${secret.${secretNameFor(target.element)}}`);
@@ -201,7 +208,7 @@ export class Approval {
     { action, target }: { action: DeviceAction; target?: Target },
     screen: Screen,
   ): NonNullable<EventOf<'decided'>['edit']> {
-    const recorded = forTheRecord(action, target, this.context.secrets.mask);
+    const recorded = maskedAction(action, target, this.context.secrets.mask);
     return { action: recorded, words: formatAction(recorded, target, screen), target: outlineOf(target) };
   }
 }

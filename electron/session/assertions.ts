@@ -9,7 +9,7 @@ import {
   type Screen,
   showsNoText,
 } from '../../shared/screen/model';
-import { namesSecret, unconcealed } from '../masking/screens';
+import { namesSecret, unmasked } from '../masking/screens';
 import type { RunLog } from '../runs/store/run-log';
 
 /** The parts of a session that an assertion uses. */
@@ -23,7 +23,7 @@ export interface AssertionContext {
 
 /** A check is about what the device really shows, unless it names a secret by its reference. */
 const screenFor = ({ text }: Check, screen: Screen): Screen =>
-  namesSecret(text) ? screen : unconcealed(screen);
+  namesSecret(text) ? screen : unmasked(screen);
 
 /** Returns the failure, if there is one. A check that does not pass at once is retried until the settling timeout. */
 export async function runCheck(session: AssertionContext, check: Check): Promise<RunResult | undefined> {

@@ -39,8 +39,8 @@ export function executionContext(
     tunnels,
     signal,
     settle,
-    permit: (inner, found) => approval.checkNewTarget(inner, found, proposal.by),
-    vet:
+    checkTarget: (inner, found) => approval.checkNewTarget(inner, found, proposal.by),
+    checkPart:
       partsBy &&
       (async (part) => {
         const screen = await settle();
@@ -57,7 +57,7 @@ export function executionContext(
     uncover: async (place) => {
       const { screen, target } = scene;
       const node = target.point ? undefined : screen.nodes[target.element?.node ?? -1];
-      if (node && device.reach && definitionOf(action.action).aim !== 'list')
+      if (node && device.reach && definitionOf(action.action).targetKind !== 'list')
         return { screen, target: { ...target, point: await device.reach(node, place(scene), signal) } };
       if (!keyboardCovers(screen, place(scene))) return scene;
       const { ready, confirm } = await hideKeyboard(context);

@@ -62,7 +62,7 @@ export class Gate {
     // A single command that has nothing to do with the screen does not pay for reading it.
     this.seen =
       seen?.screen ??
-      (definitionOf(action.action).aim === 'device' ? NO_SCREEN : await screen.forAction(action));
+      (definitionOf(action.action).targetKind === 'device' ? NO_SCREEN : await screen.forAction(action));
     await policy.reload();
     this.step = log.nextStep();
     return this.approval.resolve(action, this.seen).catch((error: unknown) => {
@@ -153,10 +153,10 @@ export class Gate {
 
   private async currentTarget({ action, target }: Approved): Promise<ResolvedTarget> {
     const { seen, context } = this;
-    const { aim } = definitionOf(action.action);
+    const { targetKind } = definitionOf(action.action);
     if (!this.proposal.seen) return { screen: seen, target };
-    if (aim === 'nothing') await context.screen.keepAwake();
-    if (aim === 'nothing' || aim === 'device') return { screen: seen, target };
+    if (targetKind === 'nothing') await context.screen.keepAwake();
+    if (targetKind === 'nothing' || targetKind === 'device') return { screen: seen, target };
     const screen = await context.screen.forAction(action, seen);
     return { screen, target: refreshTarget(action, target, seen, screen) };
   }

@@ -1,4 +1,4 @@
-import { abortable, pause } from '../../shared/abort';
+import { abortable, sleep } from '../../shared/abort';
 import { TapwardenError } from '../../shared/errors';
 import { poll } from '../../shared/poll';
 import type { RunLog } from '../runs/store/run-log';
@@ -55,7 +55,7 @@ export class Reconnector {
     const signal = AbortSignal.any([signals.stop, timeout]);
     const attempt = (): Promise<boolean | TapwardenError> =>
       abortable(
-        pause(RETRY_INTERVAL_MS, signal).then(() => this.reconnect(signal)),
+        sleep(RETRY_INTERVAL_MS, signal).then(() => this.reconnect(signal)),
         signal,
       ).catch((error: unknown) => TapwardenError.from(error));
     const { value, log: attempts } = await poll(attempt, {

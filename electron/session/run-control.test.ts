@@ -17,15 +17,15 @@ function held(reply) {
   return { reply: () => released.then(() => reply), release };
 }
 
-async function byHand({ core }, { actByHand }, action) {
-  const { screen } = await (await core.devices.open(SERIAL, signal)).read(signal);
-  return actByHand({ action, seen: { screen }, host: {} });
+async function byHand({ services }, { actManually }, action) {
+  const { screen } = await (await services.devices.open(SERIAL, signal)).read(signal);
+  return actManually({ action, seen: { screen }, host: {} });
 }
 
 it('the mode is switched in the middle of a run', async () => {
   const { begin } = await rig({ replies: [tap('Settings'), tap('Display'), done] });
   let asked = 0;
-  const decide = async () => (await running.steering.setMode('risky'), { approved: ++asked > 0 });
+  const decide = async () => (await running.runControl.setMode('risky'), { approved: ++asked > 0 });
   const running = await begin('Go', { ask: 'every', decide });
   const { run } = await running.finished;
   expect([asked, run.ask, stepsOf(run).map(({ decision }) => decision?.by)]).toEqual([
@@ -100,18 +100,18 @@ it('an edit is what runs, is vetted first, and is told to the model', async () =
 
 it('a pause holds back what the model was thinking, and one step takes one step', async () => {
   const first = held(tap('Settings'));
-  const { begin, device, model, core } = await rig({ replies: [first.reply, tap('Display'), done] });
-  const { id, steering, finished } = await begin('Go');
-  const last = async () => (await core.runs.read(id)).events.at(-1);
+  const { begin, device, model, services } = await rig({ replies: [first.reply, tap('Display'), done] });
+  const { id, runControl, finished } = await begin('Go');
+  const last = async () => (await services.runs.read(id)).events.at(-1);
   await expect.poll(() => model.requests).toHaveLength(1);
-  await steering.pause();
+  await runControl.pause();
   first.release();
   await expect.poll(async () => (await last()).type).toBe('model_replied');
   expect(device.touches).toEqual([]);
-  await steering.resume({ oneStep: true });
+  await runControl.resume({ oneStep: true });
   await expect.poll(async () => device.touches.length > 0 && (await last()).about).toBe('paused');
   expect([device.page().page, model.requests.length]).toEqual(['main', 1]);
-  await steering.resume();
+  await runControl.resume();
   expect(story((await finished).run)).toEqual([
     'paused',
     'resumed',
@@ -129,9 +129,9 @@ it('a hint sets aside what was thought without it, and stays in the prompt', asy
     replies: [first.reply, tap('Notes'), done],
     env: { MAX_HISTORY_STEPS: '1' },
   });
-  const { steering, finished } = await begin('Open it');
+  const { runControl, finished } = await begin('Open it');
   await expect.poll(() => model.requests).toHaveLength(1);
-  await steering.hint('I mean Notes');
+  await runControl.hint('I mean Notes');
   first.release();
   await finished;
   expect([device.page().app, device.touches.length]).toEqual(['com.example.notes', 1]);
@@ -145,9 +145,9 @@ describe('taking over', () => {
     let isAsked = false;
     const running = await setup.begin('Sign in', { ask: 'every', decide: () => ((isAsked = true), never()) });
     await expect.poll(() => isAsked).toBe(true);
-    await running.steering.takeOver();
+    await running.runControl.takeOver();
     await byHand(setup, running, { action: 'type', id: 'password', text: 'open sesame' });
-    await running.steering.resume();
+    await running.runControl.resume();
     const { run, events } = await running.finished;
     expect(story(run)).toEqual([
       'planner: Tap "Sign in"',
@@ -172,10 +172,10 @@ describe('taking over', () => {
     const decide = ({ words }) => (asked.push(words) === 1 ? never() : Promise.resolve({ approved: true }));
     const running = await setup.begin('tap Settings, turn on Dark theme', { ask: 'every', decide });
     await expect.poll(() => asked).toHaveLength(1);
-    await running.steering.takeOver();
+    await running.runControl.takeOver();
     await byHand(setup, running, tap('Settings'));
-    await running.steering.hint('tap Display');
-    await running.steering.resume();
+    await running.runControl.hint('tap Display');
+    await running.runControl.resume();
     expect([(await running.finished).outcome, asked]).toEqual([
       'unverified',
       ['Tap "Settings"', 'Tap "Display"', 'Tap the "Dark theme" switch'],

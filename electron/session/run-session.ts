@@ -72,7 +72,7 @@ export class RunSession implements StepContext {
   readonly reaction = new Reaction();
   readonly evidence?: EvidenceCollector;
   /** The model that actions may ask, if the run has one. */
-  assistant?: ModelHelpers;
+  helpers?: ModelHelpers;
   /** Never rejects. */
   readonly ended: Promise<FinalResult>;
   /** Ends the run and releases the device. The first result counts, unless the app has crashed. */
@@ -134,11 +134,11 @@ export class RunSession implements StepContext {
     const onCrash = (crash: Crash): unknown => isAutomated && signals.crash(stopped(formatCrash(crash)));
     this.evidence =
       writer &&
-      new EvidenceCollector({ device, journal: writer, secrets, signal: signals.stop, apps, onCrash });
-    if (isAutomated && (options.video ?? settings.video)) this.evidence?.film(this.policy);
+      new EvidenceCollector({ device, runLog: writer, secrets, signal: signals.stop, apps, onCrash });
+    if (isAutomated && (options.video ?? settings.video)) this.evidence?.recordVideo(this.policy);
     const reader = new ScreenReader(device, secrets, {
-      pictures: options.screenshots,
-      hurries: () => isAutomated && this.control.ask !== 'every',
+      screenshots: options.screenshots,
+      capturesEarly: () => isAutomated && this.control.ask !== 'every',
       onFrame,
       onScreen: (screen) => {
         this.isScreenLocked = isAutomated && screen.locked === true;

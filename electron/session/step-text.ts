@@ -9,7 +9,7 @@ import { type Target, formatTarget } from '../actions/target';
 import { rewriteTexts } from '../masking/texts';
 
 const MAX_OUTPUT_LENGTH = 4000;
-export const MASK = '••••';
+export const PASSWORD_DOTS = '••••';
 
 /** The secret that stands in for a password that was written out. */
 export const secretNameFor = (field: Element | undefined): string =>
@@ -25,20 +25,20 @@ export const formatAction = (action: DeviceAction, target: Target | undefined, s
   definitionOf(action.action).format(action, target ? formatTarget(target, screen) : unresolvedName(action));
 
 /** An action as it may be kept: with no secret in it, nor a PIN or password that was written out. */
-export function forTheRecord(
+export function maskedAction(
   action: DeviceAction,
   target: Target | undefined,
-  conceal: (text: string) => string,
+  mask: (text: string) => string,
 ): DeviceAction {
-  const kept = rewriteTexts(action, conceal);
-  const masked = (text: string): string => (/^\$\{secret\.\w+\}$/.test(text) ? text : MASK);
+  const kept = rewriteTexts(action, mask);
+  const masked = (text: string): string => (/^\$\{secret\.\w+\}$/.test(text) ? text : PASSWORD_DOTS);
   if (kept.action === 'unlock' && kept.pin) return { ...kept, pin: masked(kept.pin) };
   return kept.action === 'type' && isPasswordField(target) ? { ...kept, text: masked(kept.text) } : kept;
 }
 
 /** Secrets are concealed before the cut, which could otherwise leave half of one. */
-export function startOf({ text, diagnostics = '' }: ActionOutput, conceal: (text: string) => string): string {
-  const whole = conceal(text + diagnostics).trimEnd();
+export function startOf({ text, diagnostics = '' }: ActionOutput, mask: (text: string) => string): string {
+  const whole = mask(text + diagnostics).trimEnd();
   if (whole.length <= MAX_OUTPUT_LENGTH) return whole || 'There was no output.';
   return `${shorten(whole, MAX_OUTPUT_LENGTH)} [cut from ${whole.length} characters]`;
 }
@@ -47,7 +47,7 @@ function unresolvedName(action: DeviceAction): string {
   if (action.action === 'submit_message') return 'the Send button';
   if ('index' in action && action.index !== undefined) return `element ${action.index}`;
   if ('id' in action && action.id !== undefined) return `#${action.id}`;
-  if (definitionOf(action.action).aim !== 'pointer') return 'the focused field';
+  if (definitionOf(action.action).targetKind !== 'pointer') return 'the focused field';
   const { text, x, y } = action as ActionOf<'tap'>;
   return text === undefined ? [x, y].join() : `"${text}"`;
 }

@@ -50,5 +50,5 @@ export interface StepContext {
   readonly reaction: Reaction;
   /** A single command has none. */
   readonly evidence?: EvidenceCollector;
-  readonly assistant?: ModelHelpers;
+  readonly helpers?: ModelHelpers;
 }

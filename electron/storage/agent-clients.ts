@@ -23,7 +23,7 @@ export class AgentClients {
 
   constructor(
     home: string,
-    private readonly leases: Locks,
+    private readonly locks: Locks,
   ) {
     this.file = path.join(home, 'agents.json');
   }
@@ -64,7 +64,7 @@ export class AgentClients {
   }
 
   private update(change: (clients: Stored) => Stored): Promise<void> {
-    return this.leases.during('list of agents', async () => {
+    return this.locks.during('list of agents', async () => {
       const text = JSON.stringify({ version: 1, clients: change(await this.read()) }, null, 2);
       await writeFileAtomic(this.file, `${text}\n`, { mode: 0o600 });
     });

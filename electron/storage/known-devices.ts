@@ -17,7 +17,7 @@ export class KnownDevices {
 
   constructor(
     private readonly home: string,
-    private readonly leases: Locks,
+    private readonly locks: Locks,
   ) {
     this.file = path.join(home, 'devices.json');
   }
@@ -34,7 +34,7 @@ export class KnownDevices {
 
   /** Updates take turns across processes, so that connecting to several devices at once forgets none. */
   update(change: (known: Known) => Partial<Known>): Promise<void> {
-    return this.mutex(() => this.leases.during('list of devices', () => this.write(change)));
+    return this.mutex(() => this.locks.during('list of devices', () => this.write(change)));
   }
 
   private async write(change: (known: Known) => Partial<Known>): Promise<void> {

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { shorten } from '../../shared/text';
-import { describeFault, redact } from './redaction';
+import { describeError, redact } from './redaction';
 
 export const MAX_LOG_BYTES = 1024 * 1024;
 export const LOGS_KEPT = 3;
@@ -17,13 +17,13 @@ export class LogFile {
 
   constructor(
     home: string,
-    private readonly conceal: (text: string) => string,
+    private readonly mask: (text: string) => string,
   ) {
     this.folder = path.join(home, 'logs');
   }
 
   write(text: string): void {
-    const entry = shorten(redact(this.conceal(text)), MAX_ENTRY_LENGTH);
+    const entry = shorten(redact(this.mask(text)), MAX_ENTRY_LENGTH);
     try {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       appendFileSync(this.fileWithRoom(), `${new Date().toISOString()} [${process.pid}] ${entry}\n`);
@@ -33,7 +33,7 @@ export class LogFile {
   }
 
   fault(doing: string, error: unknown): void {
-    this.write(`${doing}: ${describeFault(error)}`);
+    this.write(`${doing}: ${describeError(error)}`);
   }
 
   lastLines(most: number): string[] {

@@ -20,7 +20,7 @@ export const formatError = (name: string, message: string): string =>
   ENGINE_ERROR.test(name) ? `${name}: ${message.replace(/\s*(\(reading|Received|['"`:\n])[^]*/, '')}` : name;
 
 /** What went wrong, and where in the code, with none of the user's text. */
-export function describeFault(error: unknown): string {
+export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return `a thrown ${typeof error}`;
   if (error instanceof TapwardenError) return error.code;
   const { name, message, stack = '', code, syscall } = error as NodeJS.ErrnoException;

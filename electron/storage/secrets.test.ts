@@ -22,7 +22,7 @@ async function coloursIn(image, ...area) {
 
 it('24, Maestro#1226: a secret reaches the phone by keys, and no prompt, picture or file, though the screen and logcat echo it', async () => {
   const replies = [typeIt, { action: 'shell', command: 'logcat' }, done];
-  const { run, device, model, home, core } = await rig({ replies, env });
+  const { run, device, model, home, services } = await rig({ replies, env });
   device.withScrcpy();
   device.open('com.android.contacts');
   device.phone.log('I', 'Http', [`GET /?q=${VALUE}`], 1);
@@ -35,7 +35,7 @@ it('24, Maestro#1226: a secret reaches the phone by keys, and no prompt, picture
   expect(model.requests[2].prompt).toMatch(/GET \/\?q=\$\{secret.WORD\}[^]*= "\$\{secret.WORD\}"/);
   expect(JSON.stringify(model.requests) + everythingIn(home)).not.toContain('hunter');
 
-  expect(await coloursIn((await core.runs.frame(id, saved.lastFrame)).image, 60, 330, 900, 140)).toEqual([
+  expect(await coloursIn((await services.runs.frame(id, saved.lastFrame)).image, 60, 330, 900, 140)).toEqual([
     0x44,
   ]);
   const sent = await coloursIn(
@@ -98,11 +98,8 @@ it.each([
 it('any value is concealed wherever it stands, and concealing twice changes nothing', () => {
   fc.assert(
     fc.property(fc.string({ minLength: 1, unit: 'grapheme' }), (value) => {
-      const conceal = concealerOf(value);
-      expect([conceal(value), conceal(conceal(`\0${value}\0`))]).toEqual([
-        '${secret.S}',
-        conceal(`\0${value}\0`),
-      ]);
+      const mask = concealerOf(value);
+      expect([mask(value), mask(mask(`\0${value}\0`))]).toEqual(['${secret.S}', mask(`\0${value}\0`)]);
     }),
     { seed: 24 },
   );

@@ -47,7 +47,7 @@ export class Secrets {
   constructor(
     env: Environment,
     private readonly keychain: Keychain,
-    private readonly leases: Locks,
+    private readonly locks: Locks,
   ) {
     for (const [variable, value] of Object.entries(env)) {
       if (variable.startsWith(VARIABLE) && value)
@@ -127,7 +127,7 @@ export class Secrets {
   }
 
   private async changeNames(change: (names: string[]) => string[]): Promise<void> {
-    await this.leases.during('list of secrets', async () => {
+    await this.locks.during('list of secrets', async () => {
       const names = change(await this.storedNames()).join();
       await (names ? this.keychain.set(NAMES_ACCOUNT, names) : this.keychain.delete(NAMES_ACCOUNT));
     });

@@ -7,7 +7,7 @@ import { hasCode, unlessMissing } from './files';
 const PAUSES_MS = [20, 50, 100, 200, 400, 800];
 
 /** Windows refuses a rename while a virus scanner or a reader has either file open, which seldom lasts. */
-export async function onceLetGo(work: () => Promise<void>, platform = process.platform): Promise<void> {
+export async function retryOnBusy(work: () => Promise<void>, platform = process.platform): Promise<void> {
   for (const ms of platform === 'win32' ? PAUSES_MS : []) {
     try {
       return await work();
@@ -19,7 +19,7 @@ export async function onceLetGo(work: () => Promise<void>, platform = process.pl
   return work();
 }
 
-export const rename = (from: string, to: string): Promise<void> => onceLetGo(() => renameNow(from, to));
+export const rename = (from: string, to: string): Promise<void> => retryOnBusy(() => renameNow(from, to));
 
 interface WriteOptions {
   /** That of the file which it replaces, unless given. */

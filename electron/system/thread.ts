@@ -85,7 +85,7 @@ export class Thread<Offered extends Jobs> {
 }
 
 /** The thread's own end. */
-export function offer<Offered extends Jobs>(jobs: Offered): Offered {
+export function expose<Offered extends Jobs>(jobs: Offered): Offered {
   const answer = async ({ id, job, args }: JobRequest): Promise<void> => {
     try {
       parentPort?.postMessage({ id, result: await jobs[job]?.(...args) } satisfies JobReply);

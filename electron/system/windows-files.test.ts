@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { onceLetGo } from './atomic-write';
+import { retryOnBusy } from './atomic-write';
 import { isUsablePath } from './file-names';
 
 it.each(['nul', 'shots/CON.png', 'com1 .txt', 'a:stream', 'end.', 'what?'])(
@@ -19,7 +19,7 @@ it('waits on Windows for a file that another program holds, and for nothing else
     async () => {
       if (codes.length > 0) throw Object.assign(new Error(), { code: codes.shift() });
     };
-  await expect(onceLetGo(failing('EPERM', 'EBUSY'), 'win32')).resolves.toBeUndefined();
-  await expect(onceLetGo(failing('ENOSPC'), 'win32')).rejects.toMatchObject({ code: 'ENOSPC' });
-  await expect(onceLetGo(failing('EPERM'), 'linux')).rejects.toMatchObject({ code: 'EPERM' });
+  await expect(retryOnBusy(failing('EPERM', 'EBUSY'), 'win32')).resolves.toBeUndefined();
+  await expect(retryOnBusy(failing('ENOSPC'), 'win32')).rejects.toMatchObject({ code: 'ENOSPC' });
+  await expect(retryOnBusy(failing('EPERM'), 'linux')).rejects.toMatchObject({ code: 'EPERM' });
 });

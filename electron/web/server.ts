@@ -21,7 +21,7 @@ const MAX_MESSAGE_BYTES = MAX_REQUEST_BYTES + 64;
 const callSchema = z.object({ id: z.int(), request: z.unknown() });
 
 /** Serves the interface on loopback. The token leads every path, so no cookie can carry it to another port. */
-export async function serve(workbench: ApiServer, rendererFolder: string, port: number): Promise<WebServer> {
+export async function serve(api: ApiServer, rendererFolder: string, port: number): Promise<WebServer> {
   const prefix = Buffer.from(`/${randomBytes(24).toString('base64url')}/`);
   const files = sirv(rendererFolder, { dev: true });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
@@ -56,7 +56,7 @@ export async function serve(workbench: ApiServer, rendererFolder: string, port: 
     // Browsers always send Origin with a WebSocket.
     if (!admits(request) || request.headers.origin === undefined)
       socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
-    else sockets.handleUpgrade(request, socket, head, (client) => relay(client, workbench));
+    else sockets.handleUpgrade(request, socket, head, (client) => relay(client, api));
   });
 
   return {
@@ -70,15 +70,15 @@ export async function serve(workbench: ApiServer, rendererFolder: string, port: 
 }
 
 /** MessagePack carries screenshots as bytes. */
-function relay(client: WebSocket, workbench: ApiServer): void {
+function relay(client: WebSocket, api: ApiServer): void {
   const send = (message: unknown): void => client.send(encode(message, { ignoreUndefined: true }));
-  const unsubscribe = workbench.subscribe((notice) => send({ notice }));
+  const unsubscribe = api.subscribe((notice) => send({ notice }));
   client.on('close', unsubscribe);
   client.on('error', () => client.terminate());
   client.on('message', (data: Buffer) => {
     try {
       const { id, request } = callSchema.parse(decode(data));
-      void workbench.handle(request).then((reply) => send({ id, reply }));
+      void api.handle(request).then((reply) => send({ id, reply }));
     } catch {
       client.close(1007, 'Not a Tapwarden request');
     }

@@ -14,7 +14,7 @@ import {
   Zap,
 } from 'lucide-react';
 import type { JSX } from 'react';
-import { namedRoutes } from '../../shared/devices';
+import { namedBackends } from '../../shared/devices';
 import { DevicePicker } from '../features/devices/DevicePicker';
 import { openDialog, openSettings, show, showShortcuts, useApp } from '../stores/app-store';
 import { useDevices } from '../stores/device-store';
@@ -29,10 +29,10 @@ export function TopBar(): JSX.Element {
   const view = useApp((state) => state.view);
   const setup = useSetup((state) => state.setup);
   const waiting = useLive((state) => Object.values(state.runs).some(({ run }) => isWaiting(run)));
-  const routes = useDevices(({ chosen, sights }) =>
-    chosen && !chosen.problem ? sights[chosen.id]?.routes : undefined,
+  const backends = useDevices(({ chosen, views }) =>
+    chosen && !chosen.problem ? views[chosen.id]?.backends : undefined,
   );
-  const named = routes ? namedRoutes(routes) : [];
+  const named = backends ? namedBackends(backends) : [];
   useKey('1', () => show('device'));
   useKey('2', () => show('runs'));
   useKey('3', () => show('tests'));
@@ -69,7 +69,7 @@ export function TopBar(): JSX.Element {
         </button>
       </nav>
       <DevicePicker />
-      {routes && (
+      {backends && (
         <Button
           variant="quiet"
           icon={named.some(([, { fallback }]) => fallback) ? Info : Zap}
@@ -79,7 +79,7 @@ export function TopBar(): JSX.Element {
           onClick={() => openDialog('doctor')}
         >
           <span className="ellipsis">
-            {routes.tree.name} · {routes.input.name}
+            {backends.tree.name} · {backends.input.name}
           </span>
         </Button>
       )}

@@ -1,6 +1,6 @@
 import { TapwardenError } from '../../shared/errors';
 import { call, listen } from '../api/client';
-import { obey } from '../features/commands/menu';
+import { runMenuCommand } from '../features/commands/menu';
 import { showMessage, useApp } from '../stores/app-store';
 import { watchForAttention } from '../stores/attention';
 import {
@@ -13,7 +13,7 @@ import {
   useDevices,
 } from '../stores/device-store';
 import { loadRuns } from '../stores/library-store';
-import { isPursuingGoal, loadLog, receiveEvent, receiveThinking, useLive } from '../stores/live-store';
+import { isAutomatedRun, loadLog, receiveEvent, receiveThinking, useLive } from '../stores/live-store';
 import { loadSetup } from '../stores/setup-store';
 import { receiveSuite } from '../stores/tests-store';
 import { receiveVideo } from '../stores/video-feed';
@@ -46,7 +46,7 @@ export async function connect(): Promise<void> {
       case 'suite':
         return receiveSuite(notice.suite);
       case 'menu':
-        return obey(notice.command);
+        return runMenuCommand(notice.command);
       case 'thinking':
         return receiveThinking(notice.run, notice.text);
       case 'event':
@@ -60,7 +60,7 @@ export async function connect(): Promise<void> {
     await Promise.all(active.map(loadLog));
     const list = await call('devices.list', null);
     receiveDevices(list);
-    list.devices.filter(({ id }) => isPursuingGoal(useLive.getState().runs[id]?.run)).forEach(openTab);
+    list.devices.filter(({ id }) => isAutomatedRun(useLive.getState().runs[id]?.run)).forEach(openTab);
     receiveSuite(await call('flows.suite', null));
     receiveTunnels(await call('tunnels.list', null));
     receiveKnown(await call('connections.known', null));

@@ -20,7 +20,7 @@ export interface DeviceViewState {
   acting: boolean;
   /** How far a transfer has come. */
   progress?: string;
-  routes?: Backends;
+  backends?: Backends;
   problem?: ErrorInfo;
 }
 
@@ -32,7 +32,7 @@ interface DeviceState {
   opened: DeviceInfo[];
   known: Known;
   tunnels: Tunnel[];
-  sights: Partial<Record<string, DeviceViewState>>;
+  views: Partial<Record<string, DeviceViewState>>;
 }
 
 const LAST_CHOICE = 'device';
@@ -43,17 +43,17 @@ export const useDevices = create<DeviceState>(() => ({
   opened: [],
   known: { remembered: [], profiles: [], added: [] },
   tunnels: [],
-  sights: {},
+  views: {},
 }));
 
-export const sightOf = (id: string): DeviceViewState => useDevices.getState().sights[id] ?? NOTHING_YET;
-export const useSight = (id: string): DeviceViewState =>
-  useDevices((state) => state.sights[id] ?? NOTHING_YET);
+export const viewStateOf = (id: string): DeviceViewState => useDevices.getState().views[id] ?? NOTHING_YET;
+export const useViewState = (id: string): DeviceViewState =>
+  useDevices((state) => state.views[id] ?? NOTHING_YET);
 
-function update(id: string, change: (sight: DeviceViewState) => Partial<DeviceViewState>): void {
-  useDevices.setState(({ sights }) => {
-    const sight = sights[id] ?? NOTHING_YET;
-    return { sights: { ...sights, [id]: { ...sight, ...change(sight) } } };
+function update(id: string, change: (view: DeviceViewState) => Partial<DeviceViewState>): void {
+  useDevices.setState(({ views }) => {
+    const view = views[id] ?? NOTHING_YET;
+    return { views: { ...views, [id]: { ...view, ...change(view) } } };
   });
 }
 
@@ -100,9 +100,9 @@ export const receiveTunnels = (tunnels: Tunnel[]): void => useDevices.setState({
 export const receiveKnown = (known: Known): void => useDevices.setState({ known });
 
 export function receiveFrame(frame: LiveFrame): void {
-  update(frame.device, (sight) =>
-    frame.serial > (sight.frame?.serial ?? 0)
-      ? { frame, problem: undefined, routes: frame.routes ?? sight.routes }
+  update(frame.device, (view) =>
+    frame.serial > (view.frame?.serial ?? 0)
+      ? { frame, problem: undefined, backends: frame.backends ?? view.backends }
       : {},
   );
 }
@@ -113,17 +113,17 @@ export function during<T>(device: string, activity: 'reading' | 'acting', work: 
 }
 
 export async function refresh(device: string): Promise<void> {
-  const { reading, acting } = sightOf(device);
+  const { reading, acting } = viewStateOf(device);
   if (reading || acting) return;
   await during(device, 'reading', call('devices.observe', { device }).then(receiveFrame)).catch(
     (error: unknown) => update(device, () => ({ problem: TapwardenError.from(error).problem })),
   );
 }
 
-export async function connectRoutes(device: string): Promise<void> {
+export async function connectBackends(device: string): Promise<void> {
   // What keeps a device from connecting also keeps it from being read, and is shown there.
-  const routes = await call('devices.connect', { device }).catch(() => undefined);
-  update(device, () => ({ routes }));
+  const backends = await call('devices.connect', { device }).catch(() => undefined);
+  update(device, () => ({ backends }));
 }
 
 export const receiveProgress = (device: string, bytes: number): void =>

@@ -38,7 +38,7 @@ export function formatEdit({ action, values }: Edit, screen: Screen | undefined)
   const named = [
     values.id,
     values.x === undefined ? undefined : [values.x, values.y].join(),
-    definition.aim === 'pointer' ? values.text : undefined,
+    definition.targetKind === 'pointer' ? values.text : undefined,
   ].find(Boolean);
   try {
     return definition.format(
@@ -54,7 +54,13 @@ export function formatEdit({ action, values }: Edit, screen: Screen | undefined)
 export function retarget(edit: Edit, aim: TargetRef): void {
   const takes = argumentsOf(edit.action).some(({ name }) => name === Object.keys(aim)[0]);
   const action = takes ? edit.action : 'tap';
-  const naming = ['index', 'id', 'x', 'y', ...(definitionOf(action).aim === 'pointer' ? ['text'] : [])];
+  const naming = [
+    'index',
+    'id',
+    'x',
+    'y',
+    ...(definitionOf(action).targetKind === 'pointer' ? ['text'] : []),
+  ];
   const kept = Object.entries(takes ? edit.values : {}).filter(([name]) => !naming.includes(name));
   setEdit({ ...edit, action, values: { ...Object.fromEntries(kept), ...aim } });
 }

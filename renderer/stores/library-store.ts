@@ -37,7 +37,7 @@ interface LibraryState {
   order: SortOrder;
   /** The row that the keys act on. */
   cursor?: string;
-  ticked: ReadonlySet<string>;
+  selectedIds: ReadonlySet<string>;
   /** Said while runs go to or from the trash, which takes seconds for thousands. */
   moving?: string;
   /** The last deletion, while it is offered for undoing. */
@@ -47,7 +47,7 @@ interface LibraryState {
 export const useLibrary = create<LibraryState>(() => ({
   filter: {},
   order: { by: 'Date', descending: true },
-  ticked: new Set(),
+  selectedIds: new Set(),
 }));
 
 export const setFilter = (change: RunFilter): void =>
@@ -104,26 +104,29 @@ async function afterMoving({ refused }: Moved): Promise<void> {
 function offerUndo(ids: string[], byRetention: boolean): void {
   if (ids.length === 0) return;
   const gone = new Set(ids);
-  useLibrary.setState(({ runs, opened, ticked }) => ({
+  useLibrary.setState(({ runs, opened, selectedIds }) => ({
     runs: runs?.filter(({ id }) => !gone.has(id)),
     opened: opened && gone.has(opened.id) ? undefined : opened,
-    ticked: new Set([...ticked].filter((id) => !gone.has(id))),
+    selectedIds: new Set([...selectedIds].filter((id) => !gone.has(id))),
     deleted: { ids, byRetention },
   }));
 }
 
 export async function deleteRuns(runs: string[]): Promise<void> {
-  const result = await saying(`Deleting ${count(runs.length, 'run')}…`, call('runs.delete', { runs }));
+  const result = await resultMessage(`Deleting ${count(runs.length, 'run')}…`, call('runs.delete', { runs }));
   offerUndo(result.moved, false);
   await afterMoving(result);
 }
 
 export async function restoreRuns(runs: string[]): Promise<void> {
   dismissUndo();
-  await saying(`Restoring ${count(runs.length, 'run')}…`, call('runs.restore', { runs }).then(afterMoving));
+  await resultMessage(
+    `Restoring ${count(runs.length, 'run')}…`,
+    call('runs.restore', { runs }).then(afterMoving),
+  );
 }
 
-function saying<Result>(moving: string, work: Promise<Result>): Promise<Result> {
+function resultMessage<Result>(moving: string, work: Promise<Result>): Promise<Result> {
   useLibrary.setState({ moving });
   return work.finally(() => useLibrary.setState({ moving: undefined }));
 }
@@ -135,7 +138,7 @@ export async function emptyTrash(): Promise<void> {
   await call('trash.empty', null).finally(loadTrash);
 }
 
-export async function tidyRuns(): Promise<void> {
+export async function applyRetention(): Promise<void> {
   const result = await call('runs.applyRetention', null);
   offerUndo(result.moved, true);
   if (result.moved.length + result.refused.length > 0) await afterMoving(result);

@@ -54,8 +54,8 @@ export const isWaiting = (run: Run): boolean =>
   waitingStep(run) !== undefined || (run.hold?.about === 'help' && !run.ending);
 /** Whether the planner has the device, so that the person only watches. */
 export const isDriving = (run: Run | undefined): boolean =>
-  isPursuingGoal(run) && run?.hold?.about !== 'took_over';
-export const isPursuingGoal = (run: Run | undefined): boolean =>
+  isAutomatedRun(run) && run?.hold?.about !== 'took_over';
+export const isAutomatedRun = (run: Run | undefined): boolean =>
   run !== undefined && run.start.kind !== 'manual' && !run.ending;
 
 function keep(live: LiveRun): void {
@@ -115,7 +115,7 @@ export async function startGoal(device: string, draft = useLive.getState().draft
 
 export const stopRun = ({ start }: Run): void => void call('runs.stop', { run: start.id }).catch(report);
 
-export function steer({ start }: Run, order: RunCommand): void {
+export function sendCommand({ start }: Run, order: RunCommand): void {
   const send = (): Promise<unknown> => call('runs.control', { run: start.id, order });
   // What the person has typed reaches the device before the agent has it back.
   (order.do === 'resume' || order.do === 'step' ? inputSent(start.device.id).then(send) : send()).catch(

@@ -5,7 +5,7 @@ import { call } from '../api/client';
 import { withUpload } from '../api/upload';
 import { dismissAlert, report } from '../ui/alert';
 import { setTyping } from '../ui/typing';
-import { during, receiveProgress, sightOf } from './device-store';
+import { during, receiveProgress, viewStateOf } from './device-store';
 
 interface Input {
   action: DeviceAction;
@@ -28,7 +28,7 @@ export function perform(seen: LiveFrame, action: DeviceAction): Promise<ActResul
   const work = async (): Promise<ActResult> => {
     const result = await send(seen, action);
     for (let next; (next = queues.get(device)?.shift());)
-      await send(next.seen ?? sightOf(device).frame ?? seen, next.action);
+      await send(next.seen ?? viewStateOf(device).frame ?? seen, next.action);
     return result;
   };
   dismissAlert();
@@ -53,7 +53,7 @@ function releaseKeyboard(): void {
 export const act = (seen: LiveFrame, action: DeviceAction): void => void perform(seen, action).catch(report);
 
 export function queue(device: string, action: DeviceAction, seen?: LiveFrame): void {
-  const { acting, frame } = sightOf(device);
+  const { acting, frame } = viewStateOf(device);
   if (!acting) return frame && act(seen ?? frame, action);
   const waiting = queues.get(device) ?? [];
   const last = waiting.at(-1)?.action;
@@ -63,7 +63,7 @@ export function queue(device: string, action: DeviceAction, seen?: LiveFrame): v
 
 export async function installDropped(device: string, apk: File): Promise<void> {
   const install = (path: string): Promise<ActResult> => {
-    const { frame } = sightOf(device);
+    const { frame } = viewStateOf(device);
     if (frame) return send(frame, { action: 'install', path, reinstall: true });
     throw new TapwardenError(
       'USAGE',

@@ -4,14 +4,14 @@ import type { Setup } from '../../shared/contract';
 import type { Settings } from '../../shared/settings';
 import { call } from '../api/client';
 import { report } from '../ui/alert';
-import { tidyRuns } from './library-store';
+import { applyRetention } from './library-store';
 
 export const useSetup = create<{ setup?: Setup }>(() => ({}));
 
 /** Reads the settings as the window opens, and applies the one on retention. */
 export async function loadSetup(): Promise<void> {
   useSetup.setState({ setup: await call('setup.read', null) });
-  tidyRuns().catch(report);
+  applyRetention().catch(report);
 }
 
 const mutex = pLimit(1);

@@ -123,7 +123,7 @@ function variablesIn(text: string): Record<string, string> {
 }
 
 /** What the Tests view gives every flow. A run does not keep it, since variables may be private. */
-export function flowMeans(): Pick<Params<'flows.run'>, 'variables' | 'allowedHosts' | 'timeoutMs'> {
+export function flowOptions(): Pick<Params<'flows.run'>, 'variables' | 'allowedHosts' | 'timeoutMs'> {
   const { variables, hosts, waitSeconds } = useTests.getState().options;
   return {
     variables: variablesIn(variables),
@@ -144,7 +144,7 @@ export async function runTests(device: string, path: string, line?: number): Pro
     device,
     ask,
     repeat: line === undefined ? repeat : 1,
-    ...flowMeans(),
+    ...flowOptions(),
   });
 }
 

@@ -54,10 +54,10 @@ export function useListSelection(
     const item = activeId && document.getElementById(activeId);
     if (!item) return;
     // The list shrinks when a card opens below it, and an item grows when its result arrives.
-    const observer = new ResizeObserver(() => item.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
-    observer.observe(item);
-    observer.observe(item.closest('.scrolls') ?? item);
-    return () => observer.disconnect();
+    const reader = new ResizeObserver(() => item.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
+    reader.observe(item);
+    reader.observe(item.closest('.scrolls') ?? item);
+    return () => reader.disconnect();
   }, [activeId]);
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -47,7 +47,7 @@ export type Audit = z.infer<typeof auditSchema>;
 export const NO_AUDIT: Audit = { findings: [], screens: 0, skipped: 0 };
 
 /** Each different tree of a run, in order. Screens from the middle of an action are still moving, and are left out. */
-export function sightsOf({ timeline, lastFrame }: Run): AuditedScreen[] {
+export function auditedScreensOf({ timeline, lastFrame }: Run): AuditedScreen[] {
   const sights = new Map<string, AuditedScreen>();
   let step: number | undefined;
   const see = (frame: AuditedScreen['frame'] | undefined): void => {

@@ -4,9 +4,9 @@ import { expect, it } from 'vitest';
 import { parseDump, screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
 import { corpus, lacks } from '../../testing/requirements';
 import { node, screenOf } from '../../testing/screens';
-import { faultsOn } from './rules';
+import { violationsOn } from './rules';
 
-const titles = (screen, density = 420) => faultsOn(screen, density).map(({ title }) => title);
+const titles = (screen, density = 420) => violationsOn(screen, density).map(({ title }) => title);
 const icon = (left, top, size, attributes = {}) =>
   node('ImageButton', [left, top, left + size, top + size], { clickable: true, ...attributes });
 const list = (...rows) => node('ScrollView', [0, 300, 1080, 2000], { scrollable: true }, ...rows);
@@ -23,7 +23,7 @@ it('finds each kind of fault, and judges no size without a density', () => {
     'The "Close" button is 32 × 32 dp',
     '2 controls are all called "Delete"',
   ]);
-  expect(faultsOn(screen, undefined).map(({ rule }) => rule)).toEqual(['no-label', 'duplicate-label']);
+  expect(violationsOn(screen, undefined).map(({ rule }) => rule)).toEqual(['no-label', 'duplicate-label']);
 });
 
 it('raises no alarm for what is cut, labelled by a child, inside a large control, web content or the system', () => {
@@ -44,7 +44,7 @@ it('raises no alarm for what is cut, labelled by a child, inside a large control
 it('knows a control without an id again in other rows and after a scroll', () => {
   const row = (top) =>
     node('LinearLayout', [0, top, 1080, top + 200], {}, icon(600, top, 126), icon(800, top, 126));
-  const faults = (...tops) => faultsOn(screenOf(list(...tops.map(row))), 420);
+  const faults = (...tops) => violationsOn(screenOf(list(...tops.map(row))), 420);
   expect(faults(400, 600, 800).map(({ bounds }) => bounds.length)).toEqual([3, 3]);
   expect(faults(517).map(({ key }) => key)).toEqual(faults(400, 600).map(({ key }) => key));
 });

@@ -11,7 +11,7 @@ const PLAIN_WIDGET = /(ImageButton|ImageView|Switch|CheckBox|RadioButton|SeekBar
 const SPEAK_VALUES = ['field', 'slider', 'dropdown'];
 
 /** What is wrong on one screen. Sizes are judged only when the density is known. */
-export function faultsOn(screen: Screen, density: number | undefined): Violation[] {
+export function violationsOn(screen: Screen, density: number | undefined): Violation[] {
   const controls = controlsOf(screen);
   // Dumps gained the drawing order and the hint together. Without them, a field's hint cannot be seen.
   const tellsHints = screen.nodes.some(({ layer, hint }) => layer !== undefined || hint !== '');

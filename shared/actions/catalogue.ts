@@ -39,6 +39,6 @@ export const actionNames = Object.keys(catalogue) as ActionName[];
 
 const ONLY_IN_A_RUN: ActionName[] = ['done', 'ask_user', 'remember'];
 /** What a person can do by hand or on the command line. */
-export const verbs = actionNames.filter((name) => !ONLY_IN_A_RUN.includes(name));
+export const commandActions = actionNames.filter((name) => !ONLY_IN_A_RUN.includes(name));
 
 export const definitionOf = (action: ActionName): ActionDefinition => catalogue[action];

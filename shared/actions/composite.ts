@@ -5,7 +5,7 @@ import { define, duration, key, pixel } from './definition';
 export const MAX_PARTS = 100;
 export const MAX_COMPOSITE_MS = 60_000;
 export const MAX_POINTERS = 10;
-const MAX_PICTURES = 10;
+const MAX_IMAGES = 10;
 export const MOVE_MS = 300;
 
 const pointer = z
@@ -66,11 +66,11 @@ export function pointersIn(parts: Part[]): number | string {
   return down.size > 0 ? `pointer ${[...down].join(' and ')} must come up before the end` : most;
 }
 
-function faultIn(parts: Part[]): string | undefined {
+function diagnosticIn(parts: Part[]): string | undefined {
   const pointers = pointersIn(parts);
   if (typeof pointers === 'string') return pointers;
-  if (parts.filter(({ action }) => action === 'screenshot').length > MAX_PICTURES)
-    return `may hold at most ${MAX_PICTURES} screenshots`;
+  if (parts.filter(({ action }) => action === 'screenshot').length > MAX_IMAGES)
+    return `may hold at most ${MAX_IMAGES} screenshots`;
   const ms = beatsOf(parts).reduce(
     (sum, beat) =>
       sum + (Array.isArray(beat) ? lengthOf(beat) : beat.action === 'wait' ? beat.duration_ms : 0),
@@ -113,12 +113,12 @@ export const composite = define({
       .min(1)
       .max(MAX_PARTS)
       .superRefine((parts, context) => {
-        const message = faultIn(parts);
+        const message = diagnosticIn(parts);
         if (message) context.addIssue({ code: 'custom', message });
       })
       .describe('a list such as [{"action": "tap", "x": 90, "y": 400}, {"action": "screenshot"}]'),
   }),
-  aim: 'window',
+  targetKind: 'window',
   risk: { always: 'What its later steps will touch is not known beforehand', rule: 'composites' },
   notOffered: true,
   positional: [['steps']],

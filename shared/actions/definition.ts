@@ -15,9 +15,9 @@ export type Risk = 'target' | 'submit' | 'none' | { always: string; rule: BuiltI
 export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   description: string;
   /** In its place, for a device with no elements to name. */
-  byPixels?: string;
+  descriptionWithoutTree?: string;
   args: Args;
-  aim: TargetKind;
+  targetKind: TargetKind;
   risk: Risk;
   /** What the device must have for it, and for single arguments. */
   requires?: Capability[];

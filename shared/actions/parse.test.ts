@@ -42,8 +42,8 @@ it.each([
   [{ action: 'swipe', x1: 1, y1: 2 }, 'either a direction'],
   [{ action: 'press', key: 'KEYCODE_BANANA' }, 'not a known key'],
   [{ action: 'done', success: 'maybe' }, 'success'],
-])('refuses %j', (input, complaint) => {
-  expect(() => parseAction(input)).toThrow(complaint);
+])('refuses %j', (input, issue) => {
+  expect(() => parseAction(input)).toThrow(issue);
 });
 
 it("numbers keys as adbkit's copy of Android's table does", () => {

@@ -1,6 +1,6 @@
 import { type Capability, notSupported } from '../capabilities';
 import { type Argument, argumentsOf } from './arguments';
-import { type Action, type ActionName, definitionOf, verbs } from './catalogue';
+import { type Action, type ActionName, definitionOf, commandActions } from './catalogue';
 
 const lackFor = (name: ActionName, has: readonly Capability[]): Capability | undefined =>
   definitionOf(name).requires?.find((capability) => !has.includes(capability));
@@ -10,22 +10,22 @@ function lackForArgument(
   argument: string,
   has: readonly Capability[],
 ): Capability | undefined {
-  const { aim, argsRequire } = definitionOf(name);
+  const { targetKind, argsRequire } = definitionOf(name);
   const namesElement =
-    argument === 'index' || argument === 'id' || (argument === 'text' && aim === 'pointer');
+    argument === 'index' || argument === 'id' || (argument === 'text' && targetKind === 'pointer');
   const needed =
-    namesElement || (aim === 'field' && /^[xy]$/.test(argument)) ? 'tree' : argsRequire?.[argument];
+    namesElement || (targetKind === 'field' && /^[xy]$/.test(argument)) ? 'tree' : argsRequire?.[argument];
   return needed && !has.includes(needed) ? needed : undefined;
 }
 
 export const supports = (name: ActionName, has: readonly Capability[]): boolean => !lackFor(name, has);
 
-export const verbsFor = (has: readonly Capability[]): ActionName[] =>
-  verbs.filter((name) => supports(name, has));
+export const commandActionsFor = (has: readonly Capability[]): ActionName[] =>
+  commandActions.filter((name) => supports(name, has));
 
 export function descriptionFor(name: ActionName, has: readonly Capability[]): string {
-  const { description, byPixels = description } = definitionOf(name);
-  return has.includes('tree') ? description : byPixels;
+  const { description, descriptionWithoutTree = description } = definitionOf(name);
+  return has.includes('tree') ? description : descriptionWithoutTree;
 }
 
 export const argumentsFor = (name: ActionName, has: readonly Capability[]): Argument[] =>

@@ -74,7 +74,7 @@ function listTails({ nodes, elements }: Screen, differing: Set<Element>): Set<El
 }
 
 /** What changes by itself: the status bar, scroll bars as they fade, and a keyboard's suggestions. */
-export function restlessAreas(a: Screen, b: Screen): Bounds[] {
+export function movingAreas(a: Screen, b: Screen): Bounds[] {
   const strip = Math.ceil(Math.min(a.width, a.height) * SCROLL_BAR);
   const bothType = a.keyboard.length > 0 && b.keyboard.length > 0;
   return [a, b].flatMap((screen) => [

@@ -27,14 +27,15 @@ export const crashSchema = z.object({
 });
 export type Crash = z.infer<typeof crashSchema>;
 
-const verbs: Record<Crash['kind'], string> = {
+const commandActions: Record<Crash['kind'], string> = {
   java: 'crashed',
   native: 'crashed in native code',
   anr: 'stopped responding',
   script: 'threw an uncaught error',
   http: 'answered with a server error',
 };
-export const formatCrash = ({ kind, app, headline }: Crash): string => `${app} ${verbs[kind]}: ${headline}`;
+export const formatCrash = ({ kind, app, headline }: Crash): string =>
+  `${app} ${commandActions[kind]}: ${headline}`;
 
 export const systemSchema = z.object({
   /** Such as "Android 15 (API 35)". */

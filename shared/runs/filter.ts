@@ -3,10 +3,12 @@ import { outcomeSchema } from './events';
 import { isApp, type ListedRun } from './summary';
 
 /** The outcomes, and the states that are told apart within and beside them. */
-export const standings = [...outcomeSchema.options, 'crashed', 'cut-off', 'running', 'unreadable'] as const;
-export type RunStatus = (typeof standings)[number];
+export const statuses = [...outcomeSchema.options, 'crashed', 'cut-off', 'running', 'unreadable'] as const;
+export type RunStatus = (typeof statuses)[number];
 
-export function standingOf(run: Pick<ListedRun, 'outcome' | 'crashed' | 'cutOff' | 'unreadable'>): RunStatus {
+export function runStatusOf(
+  run: Pick<ListedRun, 'outcome' | 'crashed' | 'cutOff' | 'unreadable'>,
+): RunStatus {
   if (run.unreadable) return 'unreadable';
   if (run.cutOff) return 'cut-off';
   return run.outcome === null ? 'running' : run.crashed ? 'crashed' : run.outcome;
@@ -52,7 +54,7 @@ export function filterRuns(runs: ListedRun[], filter: RunFilter): ListedRun[] {
     (run) =>
       (!outcome ||
         outcome === run.outcome ||
-        outcome === standingOf(run) ||
+        outcome === runStatusOf(run) ||
         (outcome === 'crashed' && run.crashed)) &&
       (!device || among([run.device, run.deviceId], device)) &&
       (!app || run.apps.some((each) => isApp(each, app))) &&

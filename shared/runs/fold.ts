@@ -1,8 +1,8 @@
 import type { Repair } from '../flows/reports';
 import type { Ask, RunResult, EventOf, FrameFiles, RunEvent } from './events';
 import type { AppVersion, Crash, System } from './evidence';
-import { book, noTime, type Times } from './times';
-import { addSpend, type TotalUsage } from './usage';
+import { addTime, noTime, type Times } from './times';
+import { addUsage, type TotalUsage } from './usage';
 
 export interface Step {
   kind: 'step';
@@ -150,7 +150,12 @@ export function startFold(start: RunEvent | undefined): RunFold {
     const elapsed = Math.max(0, Date.parse(event.at) - Date.parse(run.lastAt)) || 0;
     // Between its calls an outside agent thinks, out of our sight.
     const isAgents = run.start.kind === 'agent' && event.type === 'proposed';
-    book(open?.times ?? run.timesAfter, event, elapsed, isPersons ? 'person' : isAgents ? 'model' : 'device');
+    addTime(
+      open?.times ?? run.timesAfter,
+      event,
+      elapsed,
+      isPersons ? 'person' : isAgents ? 'model' : 'device',
+    );
     run.lastAt = event.at;
     changed.add(step).add(acted);
     switch (event.type) {
@@ -173,7 +178,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
           during: [],
           logs: [],
         };
-        step.spend = step.replies.reduce<TotalUsage | undefined>(addSpend, undefined);
+        step.spend = step.replies.reduce<TotalUsage | undefined>(addUsage, undefined);
         run.timesAfter = noTime();
         run.timeline.push(step);
         break;
@@ -219,9 +224,9 @@ export function startFold(start: RunEvent | undefined): RunFold {
         // A skill asks the model in the middle of its action.
         if (step?.startedAt && !step.result) {
           step.replies.push(event);
-          step.spend = addSpend(step.spend, event);
+          step.spend = addUsage(step.spend, event);
         } else run.replies.push(event);
-        run.spend = addSpend(run.spend, event);
+        run.spend = addUsage(run.spend, event);
         break;
       case 'system_described':
         run.system = event.system;

@@ -3,7 +3,7 @@ import { errorInfoSchema } from '../errors';
 import { annotationsSchema } from './annotations';
 import { outcomeSchema } from './events';
 import { type Run, stepsOf } from './fold';
-import { spendSchema } from './usage';
+import { totalUsageSchema } from './usage';
 
 export const runSummarySchema = z.object({
   id: z.string(),
@@ -22,7 +22,7 @@ export const runSummarySchema = z.object({
   /** The first run of those that this one repeats. */
   series: z.string().optional(),
   /** Missing if no model was asked. */
-  spend: spendSchema.optional(),
+  spend: totalUsageSchema.optional(),
   unreadable: errorInfoSchema.optional(),
 });
 export type RunSummary = z.infer<typeof runSummarySchema>;

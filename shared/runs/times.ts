@@ -10,7 +10,7 @@ export const noTime = (): Times => ({ device: 0, model: 0, person: 0 });
 export const totalOf = ({ device, model, person }: Times): number => device + model + person;
 
 /** Books the time that led up to an event. A reply knows its own duration, whatever was logged meanwhile. */
-export function book(times: Times, event: RunEvent, ms: number, waitedFor: TimeCategory): void {
+export function addTime(times: Times, event: RunEvent, ms: number, waitedFor: TimeCategory): void {
   times[event.type === 'run_ended' && event.problem?.code.startsWith('MODEL_') ? 'model' : waitedFor] += ms;
   if (event.type !== 'model_replied') return;
   let owed = event.ms;

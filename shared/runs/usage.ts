@@ -3,10 +3,10 @@ import { count } from '../text';
 import type { EventOf } from './events';
 
 /** What some replies took. Null is unknown: a sum with an unknown part is itself unknown, and never zero. */
-export const spendSchema = z.object({ tokens: z.number().nullable(), cost: z.number().nullable() });
-export type TotalUsage = z.infer<typeof spendSchema>;
+export const totalUsageSchema = z.object({ tokens: z.number().nullable(), cost: z.number().nullable() });
+export type TotalUsage = z.infer<typeof totalUsageSchema>;
 
-export function addSpend(
+export function addUsage(
   sum: TotalUsage | undefined,
   { usage, cost }: Pick<EventOf<'model_replied'>, 'usage' | 'cost'>,
 ): TotalUsage {

@@ -5,7 +5,7 @@ import { createServices } from '../../electron/services/services';
 import { methods } from '../../shared/contract';
 import { filterRuns } from '../../shared/runs/filter';
 import { startCli } from '../processes';
-import { scratchFolder } from '../rig';
+import { tempFolder } from '../rig';
 import { daysAgo, saveRun } from '../saved-runs';
 
 const RUNS = 5000;
@@ -29,7 +29,7 @@ async function timed(name: string, work) {
 }
 
 it(`lists ${RUNS} runs`, { timeout: 600_000 }, async () => {
-  const home = scratchFolder();
+  const home = tempFolder();
   const env = { TAPWARDEN_HOME: home };
   for (let number = 0; number < RUNS; number++) {
     saveRun(home, `run-${number}`, {
@@ -41,15 +41,15 @@ it(`lists ${RUNS} runs`, { timeout: 600_000 }, async () => {
       annotations: number % 10 === 0 && { tags: ['nightly'], notes: { 2: 'The total is wrong here.' } },
     });
   }
-  const list = (core) => async () =>
-    methods['runs.list'].result.parse(structuredClone(await core.runs.list()));
+  const list = (services) => async () =>
+    methods['runs.list'].result.parse(structuredClone(await services.runs.list()));
 
   const cold = await timed('First listing, without a cache', () => createServices(env).runs.list());
   await timed('A new process, with the cache', () => createServices(env).runs.list());
-  const core = createServices(env);
-  const warm = await timed('A new window, with copying and checking the reply', list(core));
+  const services = createServices(env);
+  const warm = await timed('A new window, with copying and checking the reply', list(services));
   saveRun(home, 'one-more');
-  const again = await timed('The same window after one more run', list(core));
+  const again = await timed('The same window after one more run', list(services));
   const found = await timed('First search', () => filterRuns(again.result, { search: 'total wrong' }));
   const command = await timed(
     'runs list --json, with starting Node',

@@ -33,8 +33,8 @@ it.skipIf(lacks('the size of a report', '../shared'))(
       return { screen, image };
     }
 
-    const core = emptyCore();
-    const run = await beginRun(core, {}, await frame(0));
+    const services = emptyCore();
+    const run = await beginRun(services, {}, await frame(0));
     for (let step = 1; step <= STEPS; step++) {
       const log = Array.from({ length: LINES_A_STEP }, (_, line) => ({
         level: 'DDIIWE'[line % 6],
@@ -53,7 +53,7 @@ it.skipIf(lacks('the size of a report', '../shared'))(
     const id = await run.end();
 
     const began = performance.now();
-    const html = readFileSync((await exported(core, id, 'html')).file);
+    const html = readFileSync((await exported(services, id, 'html')).file);
     const seconds = ((performance.now() - began) / 1000).toFixed(1);
     console.log(
       `${megabytes(stored)} of screenshots gave a report of ${megabytes(html.length)} in ${seconds} s`,

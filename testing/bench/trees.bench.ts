@@ -4,7 +4,7 @@ import { formatChanges } from '../../electron/agent/planners/model/changes';
 import { screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
 import { readDump, readPortalTree } from '../../electron/devices/android/hierarchy/parse-tree';
 import { matchesOf } from '../../electron/flows/selectors/match';
-import { concealScreen } from '../../electron/masking/screens';
+import { maskScreen } from '../../electron/masking/screens';
 import { Policy } from '../../electron/session/policy/policy';
 import { Secrets } from '../../electron/storage/secrets';
 import { nextTurn } from '../../electron/system/next-turn';
@@ -33,7 +33,7 @@ const fromPortal = async (bytes) =>
     width: WIDTH,
     height: HEIGHT,
   });
-const routes = {
+const backends = {
   uiautomator: { write: asDump, read: async (bytes) => screenOfDump(await readDump(bytes)) },
   Portal: {
     write: (tree) => JSON.stringify({ status: 'success', result: asPortalState(tree) }),
@@ -45,14 +45,14 @@ const routes = {
 async function timed(work) {
   const began = performance.now();
   let [last, block, turn] = [began, 0, undefined];
-  const tick = () => {
+  const toggleSelected = () => {
     block = Math.max(block, performance.now() - last);
     last = performance.now();
-    turn = setImmediate(tick);
+    turn = setImmediate(toggleSelected);
   };
-  tick();
+  toggleSelected();
   await work();
-  tick();
+  toggleSelected();
   const ms = performance.now() - began;
   clearImmediate(turn);
   return { ms, block };
@@ -71,13 +71,13 @@ const secrets = new Secrets({ TAPWARDEN_SECRET_WORD: 'More' }, undefined);
 async function forTheModel(read) {
   // As the screen reader does.
   if (read.nodes.length > 1000) await nextTurn();
-  const screen = concealScreen(read, secrets);
+  const screen = maskScreen(read, secrets);
   return { ...screen, fingerprint: fingerprint(screen), text: screenText(screen) };
 }
 
 it('a tree of 5,000 nodes, from bytes to the text for the model', async () => {
   const rows = [];
-  for (const [route, { write, read: parse }] of Object.entries(routes)) {
+  for (const [route, { write, read: parse }] of Object.entries(backends)) {
     const read = async (bytes) => forTheModel(await parse(bytes));
     for (const [shape, make] of Object.entries(shapes)) {
       const [few, many] = [SMALL, LARGE].map((size) => Buffer.from(write(make(size))));
@@ -110,7 +110,7 @@ const uses = {
   fingerprint: ({ screen }) => fingerprint(screen) + pageKey(screen),
   screenText: ({ screen }) => screenText(screen),
   findCurrent: ({ twin, screen, again }) => findCurrent(twin, screen, again),
-  concealScreen: ({ screen }) => concealScreen(screen, secrets),
+  maskScreen: ({ screen }) => maskScreen(screen, secrets),
   formatChanges: ({ screen, again }) => formatChanges(screen, again),
   // Enter may press any control, so all of them are judged.
   policy: ({ screen }) => policy.judge({ action: 'enter' }, {}, screen, 'planner'),
@@ -128,7 +128,7 @@ it('what a step does with such a screen grows no faster than the tree', async ()
   for (const [shape, make] of Object.entries(shapes)) {
     const scenes = [];
     for (const size of [SMALL, LARGE]) {
-      const screen = await routes.uiautomator.read(Buffer.from(asDump(make(size))));
+      const screen = await backends.uiautomator.read(Buffer.from(asDump(make(size))));
       const twin = screen.elements.find(({ label }) => label === 'More');
       scenes.push({ screen, twin, again: structuredClone(screen) });
     }

@@ -3,7 +3,7 @@ import { ANDROID } from '../../electron/devices/android/android-device';
 import { BROWSER } from '../../electron/devices/browser/browser-device';
 import { desktopInfo } from '../../electron/devices/x11/desktop-device';
 import { argumentsOf } from '../../shared/actions/arguments';
-import { actionNames, definitionOf, verbs } from '../../shared/actions/catalogue';
+import { actionNames, definitionOf, commandActions } from '../../shared/actions/catalogue';
 import { supports } from '../../shared/actions/support';
 import { commands, optionsOf } from '../../shared/flows/commands';
 import { selectorShape } from '../../shared/flows/selector';
@@ -50,7 +50,7 @@ it('docs/actions.md describes the catalogue as it is', async () => {
 it('docs/capabilities.md says what each kind of device can do', async () => {
   const kinds = [ANDROID, BROWSER, desktopInfo(':1')].map((kind) => kind.capabilities);
   const groups = new Map();
-  for (const name of verbs) {
+  for (const name of commandActions) {
     const marks = kinds.map((has) => (supports(name, has) ? 'Yes' : 'No')).join(' | ');
     groups.set(marks, [...(groups.get(marks) ?? []), `\`${name}\``]);
   }

@@ -16,21 +16,21 @@ async function attempt({ level, goal, before, met, impossible }, home) {
   device.withScrcpy();
   enablePortal(device);
   before?.(device.phone.state);
-  const core = createServices({
+  const services = createServices({
     ...process.env,
     ...device.env,
     TAPWARDEN_HOME: home,
     TAPWARDEN_SECRET_SHOP: goal.includes('${secret.SHOP}') ? 'practice' : undefined,
   });
   const request = { device: SERIAL, goal, ask: 'never', expect: [], maxSteps: MAX_STEPS[level] };
-  const runs = new RunManager(core, {
+  const runs = new RunManager(services, {
     signal: new AbortController().signal,
     approver: { decide: async () => ({ approved: false }) },
   });
   const { id, ended } = await runs.start({ kind: 'goal', ...request });
   const { outcome, reason } = await ended;
-  const run = foldRun(await core.runs.read(id));
-  await core.devices.close();
+  const run = foldRun(await services.runs.read(id));
+  await services.devices.close();
   await device.close();
 
   const claimed = outcome === 'unverified' || outcome === 'passed';

@@ -6,7 +6,7 @@ import { writeFileAtomic } from '../../electron/system/atomic-write';
 import { CONTACTS, flowRig } from '../flows';
 import { enablePortal, hidePackages } from '../portals';
 import { lacks } from '../requirements';
-import { scratchFolder } from '../rig';
+import { tempFolder } from '../rig';
 import { mountSmallDisk } from '../small-disk';
 
 const header = { kind: 'goal', goal: 'Wait', ask: 'never', device: { id: 'a', name: 'A', simulated: true } };
@@ -105,7 +105,7 @@ it.skipIf(lacks('a full disk', 'a mount namespace'))(
 );
 
 it('a run is in the library only from its first line on', async () => {
-  const home = scratchFolder();
+  const home = tempFolder();
   const { runs } = createServices({ TAPWARDEN_HOME: home });
   mkdirSync(path.join(home, 'runs', '.20260101-000000-abcdef'), { recursive: true });
   const creating = runs.create(header, () => undefined);

@@ -62,12 +62,12 @@ function throughContract(connect, onEvent) {
 export const hosts = {
   /** What stands behind the window, in this process. */
   window(env, onEvent) {
-    const workbench = new ApiServer(createServices(env));
+    const api = new ApiServer(createServices(env));
     const connect = (onNotice) => {
-      workbench.subscribe(onNotice);
-      return (method, params = null) => workbench.handle({ method, params }).then(resultOf);
+      api.subscribe(onNotice);
+      return (method, params = null) => api.handle({ method, params }).then(resultOf);
     };
-    return { ...throughContract(connect, onEvent), close: () => workbench.close() };
+    return { ...throughContract(connect, onEvent), close: () => api.close() };
   },
 
   serve(env, onEvent) {

@@ -5,7 +5,7 @@ import { tasks } from './tasks';
 import { startWiredPhone } from './wired-phone';
 
 it('a true account of an order passes, and each falsified one is caught', async () => {
-  const { play, device, core } = await flowRig();
+  const { play, device, services } = await flowRig();
   const task = tasks.order();
   task.prepare(device.phone.state);
   const told = await play(SHOP, '- tapOn: { id: cart }\n- tapOn: Pay now');
@@ -16,7 +16,7 @@ it('a true account of an order passes, and each falsified one is caught', async 
       { kind: 'flow', ask: 'never', check: 'holds', task, ...asked },
       { told, inputs: [cart, pay], fired: new Set(), ...account },
       device.phone,
-      core.runs,
+      services.runs,
     ).then((violations) => violations.map((text) => text.split(':')[0]).join());
 
   expect({

@@ -166,7 +166,7 @@ export async function runTrial(scenario, keep: boolean) {
   }
   if (scenario.stop) atMoment(scenario.stop, events, record, () => pressStop().catch(() => undefined));
 
-  const core = createServices(env);
+  const services = createServices(env);
   const patience = new AbortController();
   try {
     const job = {
@@ -193,18 +193,18 @@ export async function runTrial(scenario, keep: boolean) {
     device.events.removeAllListeners('request');
     device.setPlugged(true);
     const { signal } = patience;
-    await (await core.devices.open(SERIAL, signal)).connect(signal);
+    await (await services.devices.open(SERIAL, signal)).connect(signal);
     await (
-      await core.devices.lock(SERIAL)
+      await services.devices.lock(SERIAL)
     )();
-    await core.devices.close();
+    await services.devices.close();
     record.violations.push(...(await leftovers(device, model, belongings)));
-    record.violations.push(...(await judge(scenario, record, phone, core.runs)));
+    record.violations.push(...(await judge(scenario, record, phone, services.runs)));
   } catch (error) {
     record.violations.push(`afterwards: ${error.stack}`);
   } finally {
     patience.abort();
-    await Promise.all([host.close(), core.devices.close()]);
+    await Promise.all([host.close(), services.devices.close()]);
     await Promise.all([device.close(), model.close()]);
     if (disk) cpSync(home, kept, { recursive: true });
     if (disk) await disk.close();

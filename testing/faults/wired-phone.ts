@@ -76,17 +76,17 @@ export async function startWiredPhone({ helper, portal, adbKeyboard, dumpsToFile
     };
   };
   const attached = [{ serial: SERIAL, state: 'device', services }];
-  const rack = new DeviceTable(attached);
+  const deviceTable = new DeviceTable(attached);
 
   // The port stays ours while the server is down, so that no other program can come to be taken for it.
-  const door = await listen(0, async (channel) => {
+  const listener = await listen(0, async (channel) => {
     if (!server.isUp) throw new Error('The server is down.');
     const wire = {};
     const cut = new Promise<void>((resolve) => (wire.cut = () => resolve(void wires.delete(wire))));
     wires.add(wire);
     channel.hangUp.addEventListener('abort', wire.cut);
     const write = (data: Buffer) => wires.has(wire) && channel.write(data);
-    await Promise.race([serveClient(rack, { ...channel, write, wire }), cut]);
+    await Promise.race([serveClient(deviceTable, { ...channel, write, wire }), cut]);
   });
 
   const cut = (pattern?: RegExp) => {
@@ -101,15 +101,15 @@ export async function startWiredPhone({ helper, portal, adbKeyboard, dumpsToFile
     filters,
     cut,
     commands: device.commands,
-    env: { ...device.env, ADB_SERVER_SOCKET: `tcp:127.0.0.1:${door.port}` },
+    env: { ...device.env, ADB_SERVER_SOCKET: `tcp:127.0.0.1:${listener.port}` },
     setPlugged(isPlugged: boolean) {
-      rack.replace(isPlugged ? attached : []);
+      deviceTable.replace(isPlugged ? attached : []);
       if (!isPlugged) cut(/./);
     },
     setServerUp(isUp: boolean) {
       server.isUp = isUp;
       if (!isUp) cut();
     },
-    close: door.close,
+    close: listener.close,
   };
 }

@@ -17,17 +17,17 @@ function stdioCommand(home: string): AgentAccess['stdio'] {
 
 export const agentHandlers = ({
   services: { agents, devices, home },
-  doors,
+  endpoints,
 }: ApiContext): AreaHandlers<'agents' | 'tunnels'> => ({
   'agents.read': async () => ({
     clients: await agents.list(),
-    ...(await doors?.sync()),
+    ...(await endpoints?.sync()),
     stdio: stdioCommand(home),
   }),
   'agents.add': async (client) => ({ token: await agents.add(client) }),
   'agents.revoke': async ({ id }) => {
     await agents.revoke(id);
-    await doors?.evict(id);
+    await endpoints?.evict(id);
   },
   'tunnels.list': () => devices.tunnels.list,
   'tunnels.close': ({ localPort }) => void devices.tunnels.close(localPort),

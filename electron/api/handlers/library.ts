@@ -14,7 +14,7 @@ export const libraryHandlers = ({
   'runs.restore': (chosen) => library.restore(chosen.runs),
   // The window already says so when the settings cannot be read.
   'runs.applyRetention': async () =>
-    library.tidy((await preferences.settings().catch(() => undefined))?.keepDays),
+    library.applyRetention((await preferences.settings().catch(() => undefined))?.keepDays),
   'trash.list': () => library.trash.list(),
   'trash.empty': () => library.emptyTrash(),
 });

@@ -8,15 +8,15 @@ import { readAttachment, readJsonAttachment, readLogLines } from '../../runs/sto
 import type { Services } from '../../services/services';
 
 export const reviewHandlers = (
-  core: Services,
+  services: Services,
 ): Handlers<keyof typeof reviewMethods | keyof typeof analysisMethods> => ({
-  'runs.read': ({ run }) => core.runs.read(run),
-  'runs.file': ({ run, file }) => readAttachment(core.runs.folderOf(run), file, (bytes) => bytes),
-  'runs.prompt': ({ run, file }) => readJsonAttachment(core.runs.folderOf(run), file, promptSchema),
-  'runs.log': ({ run, files }) => readLogLines(core.runs.folderOf(run), files),
-  'runs.frame': ({ run, files }) => core.runs.frame(run, files),
-  'runs.audit': ({ run, sights, density }) => audit(core.runs, run, sights, density),
-  'runs.compareScreens': ({ runs, frames }) => compareScreens(core.runs, runs, frames),
+  'runs.read': ({ run }) => services.runs.read(run),
+  'runs.file': ({ run, file }) => readAttachment(services.runs.folderOf(run), file, (bytes) => bytes),
+  'runs.prompt': ({ run, file }) => readJsonAttachment(services.runs.folderOf(run), file, promptSchema),
+  'runs.log': ({ run, files }) => readLogLines(services.runs.folderOf(run), files),
+  'runs.frame': ({ run, files }) => services.runs.frame(run, files),
+  'runs.audit': ({ run, sights, density }) => audit(services.runs, run, sights, density),
+  'runs.compareScreens': ({ runs, frames }) => compareScreens(services.runs, runs, frames),
   'runs.pixelDifference': async ({ runs, frames }) =>
-    pixelDifference(...(await framesOf(core.runs, runs, frames)), { draw: true }),
+    pixelDifference(...(await framesOf(services.runs, runs, frames)), { draw: true }),
 });

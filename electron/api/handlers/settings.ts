@@ -5,7 +5,7 @@ import type { ApiContext, AreaHandlers } from '../context';
 export function settingsHandlers({
   services,
   watcher,
-  doors,
+  endpoints,
   signal,
 }: ApiContext): AreaHandlers<'setup' | 'models' | 'secrets' | 'diagnostics'> {
   const { preferences, secrets } = services;
@@ -14,7 +14,7 @@ export function settingsHandlers({
     'setup.save': async ({ settings, key, base }) => {
       const before = await preferences.setup();
       await preferences.save(settings, key, base);
-      await doors?.sync();
+      await endpoints?.sync();
       if (before.problem || JSON.stringify(before.settings.adb) !== JSON.stringify(settings.adb))
         watcher.restart();
       return preferences.setup();

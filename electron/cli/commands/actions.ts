@@ -2,7 +2,12 @@ import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { type Argument, argumentsOf } from '../../../shared/actions/arguments';
-import { type ActionName, definitionOf, type DeviceAction, verbs } from '../../../shared/actions/catalogue';
+import {
+  type ActionName,
+  definitionOf,
+  type DeviceAction,
+  commandActions,
+} from '../../../shared/actions/catalogue';
 import { MAX_SCRIPT_LENGTH } from '../../../shared/actions/device-actions';
 import { parseDeviceAction } from '../../../shared/actions/parse';
 import { MAX_TYPED_TEXT_LENGTH } from '../../../shared/actions/text-actions';
@@ -19,9 +24,9 @@ type Values = Record<string, unknown>;
 const hyphenated = (name: string): string => name.replaceAll('_', '-');
 
 /** One verb per action, derived from the catalogue. */
-export function addActionVerbs(program: Command, session: CliContext): void {
-  for (const name of verbs) {
-    const { description, aliases = [], positional = [], aim } = definitionOf(name);
+export function addActionCommands(program: Command, session: CliContext): void {
+  for (const name of commandActions) {
+    const { description, aliases = [], positional = [], targetKind } = definitionOf(name);
     const forms = positional.map((form) => form.join(' ').toUpperCase());
     const command = program
       .command(hyphenated(name))
@@ -36,7 +41,7 @@ export function addActionVerbs(program: Command, session: CliContext): void {
       .allowExcessArguments();
     const options = argumentsOf(name).map((argument) => [argument.name, optionFor(argument)] as const);
     for (const [, option] of options) command.addOption(option);
-    if (aim === 'field') command.option('--at <x y...>', 'tap this point first');
+    if (targetKind === 'field') command.option('--at <x y...>', 'tap this point first');
     if (name === 'type' || name === 'clipboard_set') {
       command
         .option('--stdin', 'read the text from standard input')
@@ -56,7 +61,7 @@ export function addActionVerbs(program: Command, session: CliContext): void {
       const tapFirst = Array.isArray(given.at)
         ? [parseDeviceAction({ action: 'tap', coordinates: given.at })]
         : [];
-      await perform(
+      await runActions(
         session,
         [...tapFirst, action],
         pipes && given.script !== '-' ? process.stdin : undefined,
@@ -113,15 +118,15 @@ function merged(sources: Values[]): Values {
   return Object.fromEntries(entries);
 }
 
-async function perform(session: CliContext, actions: DeviceAction[], stdin?: Readable): Promise<void> {
-  const { core, signal } = session;
-  const device = await core.devices.open(await session.deviceId(), signal);
-  const run = await RunSession.open(core, device, { signal, screenshots: false });
+async function runActions(session: CliContext, actions: DeviceAction[], stdin?: Readable): Promise<void> {
+  const { services, signal } = session;
+  const device = await services.devices.open(await session.deviceId(), signal);
+  const run = await RunSession.open(services, device, { signal, screenshots: false });
   try {
-    await offerModel(core, run);
+    await offerModel(services, run);
     for (const action of actions) {
       const byIndex = 'index' in action && action.index !== undefined;
-      const seen = byIndex ? { screen: await new Snapshots(core.home).last(device.id) } : undefined;
+      const seen = byIndex ? { screen: await new Snapshots(services.home).last(device.id) } : undefined;
       const result = await run.act({
         action,
         by: 'person',
@@ -148,7 +153,7 @@ async function perform(session: CliContext, actions: DeviceAction[], stdin?: Rea
   } finally {
     await run.end({ outcome: 'unverified', reason: '' });
   }
-  if (core.devices.tunnels.list.length === 0 || signal.aborted) return;
+  if (services.devices.tunnels.list.length === 0 || signal.aborted) return;
   session.note('It stays open until you press Ctrl+C.');
   await once(signal, 'abort');
 }

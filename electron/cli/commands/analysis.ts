@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import {
   type AccessibilityFinding,
   gapsOf,
-  sightsOf,
+  auditedScreensOf,
   sourceOf,
 } from '../../../shared/accessibility/findings';
 import { differenceName, remarksOn, formatVerdict } from '../../../shared/compare/describe';
@@ -23,7 +23,7 @@ import { type CliContext, table } from '../context';
 const MAX_CHANGES_SHOWN = 20;
 
 export function addAnalysisCommands(group: Command, session: CliContext): void {
-  const { runs } = session.core;
+  const { runs } = session.services;
   group
     .command('compare')
     .description('Line two runs up and find their first difference')
@@ -55,7 +55,12 @@ export function addAnalysisCommands(group: Command, session: CliContext): void {
     .argument('<id>')
     .action(async (id: string) => {
       const run = foldRun(await runs.read(id));
-      const { findings, screens, skipped } = await audit(runs, id, sightsOf(run), run.system?.density);
+      const { findings, screens, skipped } = await audit(
+        runs,
+        id,
+        auditedScreensOf(run),
+        run.system?.density,
+      );
       const gaps = gapsOf(run, skipped);
       const total = `${count(findings.length, 'finding')} on ${count(screens, 'screen')}.`;
       session.print({ findings, screens, gaps }, [...findings.map(findingText), total, ...gaps].join('\n'));

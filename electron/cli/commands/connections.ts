@@ -20,15 +20,15 @@ const findingLine = ({ status, check, detail, fix }: Finding): string =>
   `${marks[status]} ${check}: ${detail}${fix ? `\n    ${fix}` : ''}`;
 
 export function addConnectionCommands(program: Command, session: CliContext): void {
-  const { core, signal } = session;
-  const { connections } = core;
+  const { services, signal } = session;
+  const { connections } = services;
 
   /** A device that is already attached, as one on USB is, needs no connecting. */
   async function attach(name: string): Promise<string> {
-    const { devices } = await core.devices.list(signal);
+    const { devices } = await services.devices.list(signal);
     return devices.some(({ id, problem }) => id === name && !problem)
       ? name
-      : (await core.devices.add(name, signal)).id;
+      : (await services.devices.add(name, signal)).id;
   }
 
   async function attachRemembered(): Promise<string[]> {
@@ -47,7 +47,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
   async function runSelfTest(out: string | undefined): Promise<void> {
     const id = await session.deviceId();
     session.note(`Testing ${id} on the search page of its Settings, for about a minute. Do not touch it.`);
-    const { report, file } = await selfTest(core, id, signal, out && path.resolve(out));
+    const { report, file } = await selfTest(services, id, signal, out && path.resolve(out));
     const ok = report.results.every(({ status }) => status !== 'failed');
     const lines = [...report.results.map(formatSelfTest).map(findingLine), selfTestSummary(report)];
     session.print({ ok, file, report }, `${lines.join('\n')}\nThe report holds no personal data: ${file}`);
@@ -61,7 +61,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     .addOption(new Option('--out <file>', "where to save the self-test's report").implies({ selfTest: true }))
     .action(async (options: { selfTest?: boolean; out?: string }) => {
       if (options.selfTest) return runSelfTest(options.out);
-      const findings = await diagnose(core, await session.namedDevice(), signal);
+      const findings = await diagnose(services, await session.namedDevice(), signal);
       const ok = findings.every(({ status }) => status !== 'failed');
       session.print({ ok, findings }, findings.map(findingLine).join('\n'));
       session.exitCode = ok ? 0 : 3;
@@ -71,7 +71,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     .command('diagnostics')
     .description('Print the versions, the set-up and the end of the log, redacted, for a report of a fault')
     .action(async () => {
-      const text = await readDiagnostics(core);
+      const text = await readDiagnostics(services);
       session.print({ text }, text);
     });
 
@@ -162,7 +162,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     .description('Install and switch on the Portal, which is used where the snapshot helper cannot be')
     .option('--apk <file>', 'install this file instead of downloading one')
     .action(async ({ apk }: { apk?: string }) => {
-      const routes = await connections.setUpPortal(await session.deviceId(), apk, signal);
-      session.print({ routes }, `The Portal is on. ${formatBackends(routes)}`);
+      const backends = await connections.setUpPortal(await session.deviceId(), apk, signal);
+      session.print({ routes: backends }, `The Portal is on. ${formatBackends(backends)}`);
     });
 }

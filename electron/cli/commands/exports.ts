@@ -17,7 +17,7 @@ interface ExportOptions {
 }
 
 export function addExportCommands(group: Command, session: CliContext): void {
-  const { core, signal } = session;
+  const { services, signal } = session;
   const finish = (result: { warnings: string[]; [field: string]: unknown }, text: string): void => {
     for (const warning of result.warnings) session.note(warning);
     session.print(result, text);
@@ -25,7 +25,7 @@ export function addExportCommands(group: Command, session: CliContext): void {
 
   async function saveFlow(id: string, { out, force, name, fresh }: ExportOptions): Promise<void> {
     if (force) throw new TapwardenError('USAGE', 'A flow never replaces a file.', 'Leave out --force.');
-    const { text, warnings } = await flowOfRun(core, id, { name, fresh });
+    const { text, warnings } = await flowOfRun(services, id, { name, fresh });
     const file = out === undefined ? undefined : path.resolve(out);
     if (file !== undefined) await writeFlowText(file, text);
     finish(
@@ -54,11 +54,11 @@ export function addExportCommands(group: Command, session: CliContext): void {
       if (name !== undefined || fresh)
         throw new TapwardenError('USAGE', '--name and --fresh are for --format flow.', 'Leave them out.');
       if (format === 'markdown' && out === undefined) {
-        const markdown = await markdownOfRun(core, id);
+        const markdown = await markdownOfRun(services, id);
         return finish(markdown, markdown.text.trimEnd());
       }
       const file = path.resolve(out ?? exportName(id, format));
-      const warnings = await exportRun(core, id, { format, file, replace: force }, signal);
+      const warnings = await exportRun(services, id, { format, file, replace: force }, signal);
       finish({ path: file, warnings }, `Saved ${file}`);
     });
 
@@ -67,10 +67,10 @@ export function addExportCommands(group: Command, session: CliContext): void {
     .description('Add a run from a zip that Tapwarden exported')
     .argument('<file>')
     .action(async (file: string) => {
-      const imported = await importRun(core, path.resolve(file), signal);
+      const imported = await importRun(services, path.resolve(file), signal);
       const { id, isNew } = imported;
       finish(
-        { ...imported, folder: core.runs.folderOf(id) },
+        { ...imported, folder: services.runs.folderOf(id) },
         `${isNew ? 'Imported' : 'This run is here already'}. See it with: tapwarden runs show ${id}`,
       );
     });

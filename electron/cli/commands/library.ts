@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { explain, TapwardenError } from '../../../shared/errors';
-import { filterRuns, type RunFilter, standingOf, standings } from '../../../shared/runs/filter';
+import { filterRuns, type RunFilter, runStatusOf, statuses } from '../../../shared/runs/filter';
 import {
   formatAmount,
   bytesOf,
@@ -21,7 +21,7 @@ function day(text: string): string {
 
 function rowOf(run: ListedRun): string[] {
   const { id, outcome, steps, bytes, tags, unreadable } = run;
-  const standing = standingOf(run);
+  const standing = runStatusOf(run);
   const tagged = [shorten(titleOf(run), 70), ...tags.map((tag) => `[${tag}]`)].join(' ');
   return [
     id,
@@ -38,14 +38,14 @@ export function addLibraryCommands(group: Command, session: CliContext): void {
 }
 
 function addFindingCommands(group: Command, session: CliContext): void {
-  const { runs, library, connections } = session.core;
+  const { runs, library, connections } = session.services;
   group
     .command('list')
     .description('List the saved runs, newest first; with -d or -p, those of one device')
     .option('--search <words>', 'with these words in the goal, title, tags, notes or reason')
     .option('--goal <text>', 'with this text in the goal or title')
     .option('--app <package>', 'of this app')
-    .addOption(new Option('--outcome <outcome>', 'that ended so').choices(standings))
+    .addOption(new Option('--outcome <outcome>', 'that ended so').choices(statuses))
     .option('--tag <tag>', 'with this tag')
     .option('--since <day>', 'begun on this day (YYYY-MM-DD) or later', day)
     .option('--until <day>', 'begun on this day or earlier', day)
@@ -80,7 +80,7 @@ function addFindingCommands(group: Command, session: CliContext): void {
 }
 
 function addKeepingCommands(group: Command, session: CliContext): void {
-  const { runs, library, preferences } = session.core;
+  const { runs, library, preferences } = session.services;
   const tell = ({ moved, refused }: Moved, where: string): void => {
     const [first] = refused;
     for (const { problem } of refused) session.note(`${problem.code}: ${explain(problem)}`);
@@ -121,7 +121,7 @@ function addKeepingCommands(group: Command, session: CliContext): void {
     .action(async ({ dryRun }: { dryRun?: boolean }) => {
       const { keepDays } = await preferences.settings();
       if (keepDays === undefined) session.note('Retention is off. It is set under Runs in the Settings.');
-      if (!dryRun) return tell(await library.tidy(keepDays), 'to the trash');
+      if (!dryRun) return tell(await library.applyRetention(keepDays), 'to the trash');
       const expired = (await runs.list()).filter((run) => keepDays !== undefined && isExpired(run, keepDays));
       session.print(expired, table(expired.map(rowOf)) || 'No run would be moved.');
     });

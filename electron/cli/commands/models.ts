@@ -34,7 +34,7 @@ async function readHidden({ signal }: CliContext, what: string): Promise<string>
 
 export function addModelCommands(program: Command, session: CliContext): void {
   const { signal } = session;
-  const { preferences, secrets } = session.core;
+  const { preferences, secrets } = session.services;
 
   function required(model: ModelConfig | undefined): ModelConfig {
     if (model) return model;

@@ -2,14 +2,14 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { goalSchema } from '../../../shared/contract';
 import { issuesOf, TapwardenError } from '../../../shared/errors';
 import { type Ask, askSchema } from '../../../shared/runs/events';
-import { addSpend, type TotalUsage, formatUsage } from '../../../shared/runs/usage';
+import { addUsage, type TotalUsage, formatUsage } from '../../../shared/runs/usage';
 import { type Check, checkSchema } from '../../../shared/screen/checks';
 import { visionSchema } from '../../../shared/settings';
 import { RunManager } from '../../runner/run-manager';
 import { integerFrom, repeated, type CliContext } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
 import { outcomeCodes, progressLine } from '../progress';
-import { terminalPerson } from '../terminal-approver';
+import { terminalApprover } from '../terminal-approver';
 
 interface RunOptions extends EvidenceOptions {
   app?: string;
@@ -82,11 +82,11 @@ export function addRunCommand(program: Command, session: CliContext): void {
         );
       }
       let spend: TotalUsage | undefined;
-      const runs = new RunManager(session.core, {
+      const runs = new RunManager(session.services, {
         signal: session.signal,
-        approver: terminalPerson(session),
+        approver: terminalApprover(session),
         onEvent: (_run, _position, event) => {
-          if (event.type === 'model_replied') spend = addSpend(spend, event);
+          if (event.type === 'model_replied') spend = addUsage(spend, event);
           const line = progressLine(event);
           if (line) session.note(line);
         },

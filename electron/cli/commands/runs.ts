@@ -24,7 +24,7 @@ import { addLibraryCommands } from './library';
 import { formatRepair } from './test';
 
 export function addRunsCommands(program: Command, session: CliContext): void {
-  const { runs } = session.core;
+  const { runs } = session.services;
   const group = program.command('runs').description('Saved runs');
   addLibraryCommands(group, session);
   addExportCommands(group, session);
@@ -52,7 +52,7 @@ export function addRunsCommands(program: Command, session: CliContext): void {
     .description('Accept the repair that a failed flow proposed')
     .argument('<id>')
     .action(async (id: string) => {
-      const repair = await acceptRepair(session.core, id);
+      const repair = await acceptRepair(session.services, id);
       session.print({ ok: true, repair }, formatRepair(repair));
     });
 }

@@ -22,21 +22,21 @@ interface Source {
 
 /** The commands that only look. */
 export function addScreenCommands(program: Command, session: CliContext): void {
-  const { core, signal } = session;
+  const { services, signal } = session;
 
   async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
     if (from !== undefined) return screenOfDump(parseDump(await readInput(from, MAX_DUMP_BYTES)));
     if (out !== undefined) await requireReplaceable(out, 'PNG');
-    const device = await core.devices.open(await session.deviceId(), signal);
+    const device = await services.devices.open(await session.deviceId(), signal);
     await device.display?.wake(signal);
-    const observer = new ScreenReader(device, core.secrets, { pictures: out !== undefined });
-    const settled = await observer.settled(signal);
+    const reader = new ScreenReader(device, services.secrets, { screenshots: out !== undefined });
+    const settled = await reader.settled(signal);
     const screen = isOnlyPixels(settled) ? settled : readable(settled);
-    await new Snapshots(core.home).keep(device.id, screen);
+    await new Snapshots(services.home).keep(device.id, screen);
     if (out === undefined) return screen;
     try {
       await device.capture.assertAllowed?.(signal);
-      await writeFile(out, await observer.picture(screen, signal));
+      await writeFile(out, await reader.picture(screen, signal));
     } catch (error) {
       if (TapwardenError.from(error).code !== 'SCREEN_SECURE') throw error;
       session.note('SCREEN_SECURE: The app forbids pictures of this window, so none was saved.');
@@ -48,7 +48,7 @@ export function addScreenCommands(program: Command, session: CliContext): void {
     .command('devices')
     .description('List the devices')
     .action(async () => {
-      const { devices, problem } = await core.devices.list(signal);
+      const { devices, problem } = await services.devices.list(signal);
       const rows = devices.map((device) => [device.id, device.state, deviceLabel(device)]);
       session.print(devices, table(rows));
       for (const trouble of [problem, ...devices.map((device) => device.problem)]) {

@@ -19,14 +19,14 @@ export function addServingCommands(program: Command, session: CliContext, root: 
   const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
 
   async function serveInterface(onPort: number): Promise<void> {
-    const workbench = new ApiServer(session.core, undefined, openEndpoints);
+    const api = new ApiServer(session.services, undefined, openEndpoints);
     try {
-      const server = await serve(workbench, path.join(root, 'dist', 'renderer'), onPort);
+      const server = await serve(api, path.join(root, 'dist', 'renderer'), onPort);
       session.print({ url: server.url }, `Open ${server.url}`);
       await interrupted();
       await server.close();
     } finally {
-      await workbench.close();
+      await api.close();
     }
   }
 
@@ -43,7 +43,7 @@ export function addServingCommands(program: Command, session: CliContext, root: 
     .action(async ({ folder }: { folder?: string }) => {
       const { serveStdio } = await import('../../mcp/stdio');
       const device = await session.namedDevice();
-      await serveStdio(session.core, { device, folder: folder && path.resolve(folder) }, signal);
+      await serveStdio(session.services, { device, folder: folder && path.resolve(folder) }, signal);
     });
 
   program
@@ -70,9 +70,9 @@ export function addServingCommands(program: Command, session: CliContext, root: 
   program.allowExcessArguments().action(async () => {
     const [unknown] = program.args;
     if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
-    const obstacle = await launchDesktop(root, session);
-    if (obstacle === undefined || signal.aborted) return;
-    session.note(`No window, because ${obstacle}: serving the same interface to your browser instead.`);
+    const launchError = await launchDesktop(root, session);
+    if (launchError === undefined || signal.aborted) return;
+    session.note(`No window, because ${launchError}: serving the same interface to your browser instead.`);
     await serveInterface(0);
   });
 }

@@ -78,7 +78,9 @@ it('shares one suite among 8 phones with no crossed actions, and gets by without
   const { cli, home, device } = await rig();
   const phones = await Promise.all(Array.from({ length: 8 }, (_, n) => startTestPhone(`phone-${n}`)));
   onTestFinished(() => Promise.all(phones.map((phone) => phone.close())).then(() => undefined));
-  device.rack.replace(phones.map(({ services }, n) => ({ serial: `phone-${n}`, state: 'device', services })));
+  device.deviceTable.replace(
+    phones.map(({ services }, n) => ({ serial: `phone-${n}`, state: 'device', services })),
+  );
   const saving = (n) =>
     `appId: ${CONTACTS}\nname: n${n}\n---\n- launchApp\n- tapOn: Create contact\n- tapOn: Name\n- inputText: n${n} \${MAESTRO_DEVICE_UDID}\n- tapOn: Save\n`;
   writeFiles(home, Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`s/${n}.yaml`, saving(n)])));

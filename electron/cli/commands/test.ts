@@ -9,13 +9,13 @@ import { junitXml } from '../../flows/junit';
 import { prepareJunitFile } from '../../flows/junit-file';
 import { type Plan, planSuite, formatSkipped } from '../../flows/parse/discovery';
 import { formatDiagnostic, shownPath } from '../../flows/parse/paths';
-import { blockedFlows } from '../../runner/kinds/flow';
+import { preflight } from '../../runner/kinds/flow';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
 import { integerFrom, repeated, type CliContext, table } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
 import { outcomeCodes, progressLine, formatStack } from '../progress';
-import { terminalPerson } from '../terminal-approver';
+import { terminalApprover } from '../terminal-approver';
 
 interface TestOptions extends EvidenceOptions {
   check?: boolean;
@@ -118,7 +118,7 @@ export function addTestCommand(program: Command, session: CliContext): void {
 
 async function devicesOf({ allDevices }: TestOptions, session: CliContext): Promise<string[]> {
   if (!allDevices) return [...new Set(listed(await session.deviceId()))];
-  const { devices, problem } = await session.core.devices.list(session.signal);
+  const { devices, problem } = await session.services.devices.list(session.signal);
   const ready = devices
     .filter((device) => device.id !== PRACTICE_DEVICE && !device.problem)
     .map(({ id }) => id);
@@ -133,7 +133,7 @@ async function run(
   options: TestOptions,
   session: CliContext,
 ): Promise<void> {
-  const { core, signal } = session;
+  const { services, signal } = session;
   const { repeat = 1, junit } = options;
   const flows = jobs.flatMap((job) => job.flows);
   const inherited = Object.entries(session.env).filter(
@@ -149,7 +149,7 @@ async function run(
     recording: options.recording,
     video: options.video,
   };
-  const blocked = await blockedFlows(core, flows, settings, signal);
+  const blocked = await preflight(services, flows, settings, signal);
   // Found out now, and not after an hour of tests.
   const report = junit === undefined ? undefined : await prepareJunitFile(junit);
   const devices = flows.length > 0 ? await devicesOf(options, session) : [];
@@ -157,9 +157,9 @@ async function run(
   const started = performance.now();
   let done = 0;
 
-  const runs = new RunManager(core, {
+  const runs = new RunManager(services, {
     signal,
-    approver: terminalPerson(session, { mayAsk: devices.length === 1 }),
+    approver: terminalApprover(session, { mayAsk: devices.length === 1 }),
     onEvent: (_run, _position, event) => {
       const isOfNote = total === 1 || (event.type === 'proposed' && event.needsDecision);
       const line = isOfNote && progressLine(event);
@@ -205,11 +205,11 @@ export const formatRepair = (repair: Repair): string =>
 
 function summaryOf(results: FlowResult[], repeat: number): string {
   if (results.length === 0) return 'This shard has no flows.';
-  const troubled = results.filter(({ outcome }) => outcome !== 'passed');
-  const details = troubled
+  const notPassed = results.filter(({ outcome }) => outcome !== 'passed');
+  const details = notPassed
     .filter(
       ({ file, reason }, position) =>
-        troubled.findIndex((other) => other.file === file && other.reason === reason) === position,
+        notPassed.findIndex((other) => other.file === file && other.reason === reason) === position,
     )
     .map(({ name, outcome, reason, error, id = '', repair, crash }) =>
       [

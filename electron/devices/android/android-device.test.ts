@@ -8,8 +8,8 @@ import { adbLocation } from './adb/location';
 const signal = new AbortController().signal;
 
 async function attached() {
-  const { core, device: phone } = await rig();
-  const device = await core.devices.open(SERIAL, signal);
+  const { services, device: phone } = await rig();
+  const device = await services.devices.open(SERIAL, signal);
   return { phone, device, read: async () => (await device.read(signal)).screen };
 }
 
@@ -128,17 +128,17 @@ it('finds an app by a name, passing over packages with nothing to launch', async
 
 describe('the device list', () => {
   it('explains each state, and keeps a serial with a space whole', async () => {
-    const { core, device } = await rig();
+    const { services, device } = await rig();
     const states = {
       'adb-x (2)._adb-tls-connect._tcp': 'device',
       a: 'unauthorized',
       b: 'offline',
       c: 'no permissions (user in plugdev group)',
     };
-    device.rack.replace(
+    device.deviceTable.replace(
       Object.entries(states).map(([serial, state]) => ({ serial, state, services: device.services })),
     );
-    const { devices } = await core.devices.list(signal);
+    const { devices } = await services.devices.list(signal);
     expect(devices.map(({ id, problem }) => [id, problem?.code])).toEqual([
       ['adb-x (2)._adb-tls-connect._tcp', undefined],
       ['a', 'ADB_UNAUTHORIZED'],
@@ -146,20 +146,20 @@ describe('the device list', () => {
       ['c', 'ADB_NO_PERMISSIONS'],
       ['practice', undefined],
     ]);
-    await expect(core.devices.open('a', signal)).rejects.toMatchObject({ code: 'ADB_UNAUTHORIZED' });
-    await expect(core.devices.open('z', signal)).rejects.toMatchObject({ code: 'DEVICE_NOT_FOUND' });
+    await expect(services.devices.open('a', signal)).rejects.toMatchObject({ code: 'ADB_UNAUTHORIZED' });
+    await expect(services.devices.open('z', signal)).rejects.toMatchObject({ code: 'DEVICE_NOT_FOUND' });
   });
 
   it('says how to get adb when there is none, and still offers the practice phone', async () => {
-    const { core } = await rig({
+    const { services } = await rig({
       env: { ADB_SERVER_SOCKET: `tcp:${await freePort()}`, ADB_PATH: '/nowhere/adb' },
     });
-    const { devices, problem } = await core.devices.list(signal);
+    const { devices, problem } = await services.devices.list(signal);
     expect(problem).toMatchObject({ code: 'ADB_NOT_FOUND', next: expect.stringContaining('platform-tools') });
     expect(devices).toMatchObject([{ id: 'practice', simulated: true }]);
-    expect((await (await core.devices.open('practice', signal)).read(signal)).screen.elements).toHaveLength(
-      7,
-    );
+    expect(
+      (await (await services.devices.open('practice', signal)).read(signal)).screen.elements,
+    ).toHaveLength(7);
   });
 });
 

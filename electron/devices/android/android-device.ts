@@ -81,7 +81,7 @@ export class AndroidDevice implements Device {
   readonly video: Video;
   readonly files: Files;
   readonly permissions: AndroidPermissions;
-  readonly conditions: AndroidDeviceSettings;
+  readonly deviceSettings: AndroidDeviceSettings;
   readonly input: AndroidInput;
   readonly clipboard: Clipboard;
   readonly display: AndroidDisplay;
@@ -104,13 +104,13 @@ export class AndroidDevice implements Device {
     const [screenshots, windowManager] = [new Screenshots(shell), new WindowManager(shell)];
     const changes = new RunChanges(shell, () => ({
       portal: this.connection.portal,
-      conditions: this.conditions,
+      deviceSettings: this.deviceSettings,
     }));
     this.root = new Root(shell, () => host.rootModeOf(this.id));
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
-    this.conditions = new AndroidDeviceSettings(shell, this.files, changes);
+    this.deviceSettings = new AndroidDeviceSettings(shell, this.files, changes);
     this.network = networkOf(shell);
     this.input = this.touch = new AndroidInput(scrcpy, () => this.connection.helper, this.root);
     this.clipboard = new Clipboard(shell, scrcpy, {
@@ -152,9 +152,9 @@ export class AndroidDevice implements Device {
     this.connection = new Connection(this.parts);
   }
 
-  get routes(): Backends | undefined {
-    const { scrcpy, hierarchy, routes } = this.connection;
-    return (scrcpy.current ?? scrcpy.problem) && hierarchy.isConnected ? routes : undefined;
+  get backends(): Backends | undefined {
+    const { scrcpy, hierarchy, backends } = this.connection;
+    return (scrcpy.current ?? scrcpy.problem) && hierarchy.isConnected ? backends : undefined;
   }
 
   get hasUnconfirmedInput(): boolean {
@@ -173,11 +173,11 @@ export class AndroidDevice implements Device {
     const connection = await this.connected(signal);
     await Promise.all([connection.hierarchy.connect(signal, options), this.input.choose(signal)]);
     await connection.text.methods(signal);
-    return connection.routes;
+    return connection.backends;
   }
 
   /** Forgets the routes, which are chosen afresh. */
-  linkDropped(): void {
+  resetConnection(): void {
     this.connection = new Connection(this.parts, this.connection.end());
   }
 
@@ -205,8 +205,8 @@ export class AndroidDevice implements Device {
     this.input.confirm();
   }
 
-  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput> {
-    return (await this.connected(signal)).text.typistFor(text, isSecret, signal);
+  async textInputFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput> {
+    return (await this.connected(signal)).text.textInputFor(text, isSecret, signal);
   }
 
   async beginRun(signal: AbortSignal, { isTest = false }: DeviceRunOptions = {}): Promise<void> {
@@ -224,7 +224,7 @@ export class AndroidDevice implements Device {
     changes.isRunning = this.connection.hierarchy.needsAllViews = false;
     const restored = Promise.all([
       this.connection.helper.release(),
-      changes.restore().then((isRestored) => isRestored || this.connection.tidyAgain()),
+      changes.restore().then((isRestored) => isRestored || this.connection.cleanUpAgain()),
       clipboard.needsRestoring && clipboard.restore(),
       keyboards.idle(),
     ]);

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { isDeepStrictEqual } from 'node:util';
-import { pause } from '../../../shared/abort';
+import { sleep } from '../../../shared/abort';
 import type { DeviceInfo, DeviceList } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { DisconnectWatch, ON_NETWORK } from './adb/disconnect-watch';
@@ -81,7 +81,7 @@ export class AndroidDevices {
         for (const serial of this.opened.keys()) this.drop(serial);
         report({ devices: [], problem: TapwardenError.from(error).problem });
       }
-      await pause(retryMs, signal).catch(() => undefined);
+      await sleep(retryMs, signal).catch(() => undefined);
       retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
     }
   }
@@ -132,7 +132,7 @@ export class AndroidDevices {
   }
 
   private drop(serial: string): void {
-    if (!this.dropped.has(serial)) this.opened.get(serial)?.linkDropped();
+    if (!this.dropped.has(serial)) this.opened.get(serial)?.resetConnection();
     this.dropped.add(serial);
   }
 }

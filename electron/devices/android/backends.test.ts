@@ -19,14 +19,14 @@ const keyboardOf = ({ phone }) => phone.state.settings['secure/default_input_met
 async function opened(arrange) {
   const setup = await rig();
   arrange(setup.device);
-  const android = await setup.core.devices.open(SERIAL, signal);
+  const android = await setup.services.devices.open(SERIAL, signal);
   return { ...setup, android, read: async () => (await android.read(signal)).screen };
 }
 
 describe('the Portal', () => {
   it('is left alone while it is switched off, and when a device is only listed', async () => {
-    const { read, android, device, core } = await opened((phone) => phone.withoutHelper());
-    await core.devices.list(signal);
+    const { read, android, device, services } = await opened((phone) => phone.withoutHelper());
+    await services.devices.list(signal);
     expect(device.commands.filter((command) => !/^getprop|boot_id$/.test(command))).toEqual([]);
     await read();
     expect((await android.connect(signal)).tree).toMatchObject({

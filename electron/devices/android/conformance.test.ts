@@ -57,14 +57,14 @@ describe.each([
     expect(screen.elements).toEqual(reference.elements);
     expect(screenText(screen)).toBe(screenText(reference));
 
-    const { routes } = (await ours.act({ action: 'ping' })).output.data;
+    const { routes: backends } = (await ours.act({ action: 'ping' })).output.data;
     const names = [
       tree,
       scrcpy ? 'scrcpy' : tree === SESSION ? 'snapshot helper' : 'input',
       text,
       scrcpy ? 'scrcpy video' : 'screenshots',
     ];
-    expect(Object.values(routes).map(({ name, fallback }) => [name, fallback === undefined])).toEqual(
+    expect(Object.values(backends).map(({ name, fallback }) => [name, fallback === undefined])).toEqual(
       names.map((name, at) => [
         name,
         /^scrcpy/.test(name) || (name.startsWith('snapshot helper') && at !== 1),

@@ -38,7 +38,7 @@ export class Connection {
   readonly hierarchy: Hierarchy;
   readonly text: AndroidTextInput;
   private readonly ending = new AbortController();
-  private tidying?: Promise<void>;
+  private cleaningUp?: Promise<void>;
   private hasStoppedHelper = false;
 
   constructor(
@@ -61,7 +61,7 @@ export class Connection {
     this.text = new AndroidTextInput({ ...parts, scrcpy, helper, portal });
   }
 
-  get routes(): Backends {
+  get backends(): Backends {
     const { problem, videoProblem = problem } = this.scrcpy;
     const picture = videoProblem
       ? { name: 'screenshots', fallback: videoProblem.message, fix: videoProblem.next }
@@ -72,17 +72,17 @@ export class Connection {
   /** Comes before its first use, and not when a device is listed, which must leave the phone alone. */
   async ready(signal: AbortSignal): Promise<this> {
     // The work is shared, so one caller's Stop does not end it for another.
-    this.tidying ??= this.tidy().catch((error: unknown) => {
-      this.tidying = undefined;
+    this.cleaningUp ??= this.cleanUp().catch((error: unknown) => {
+      this.cleaningUp = undefined;
       throw error;
     });
-    await abortable(this.tidying, signal);
+    await abortable(this.cleaningUp, signal);
     return this;
   }
 
   /** Something could not be restored, so the next use tries again. */
-  tidyAgain(): void {
-    this.tidying = undefined;
+  cleanUpAgain(): void {
+    this.cleaningUp = undefined;
   }
 
   /** Never rejects. */
@@ -92,7 +92,7 @@ export class Connection {
   }
 
   /** Undoes what a killed process or a dropped link has left. Another process that is acting restores its own changes. */
-  private async tidy(): Promise<void> {
+  private async cleanUp(): Promise<void> {
     const { shell, host, keyboards, clipboard, changes } = this.parts;
     const { signal } = this.ending;
     await this.earlier;

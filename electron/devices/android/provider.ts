@@ -101,7 +101,7 @@ export class AdbProvider implements DeviceProvider {
     const lines = devices.map(async ({ id }) => {
       const text = await this.open(id, signal).then(
         (device) =>
-          `${deviceLabel({ ...device.identity, name: device.identity.model })}. ${device.routes ? formatBackends(device.routes) : 'Its methods are not chosen yet.'}`,
+          `${deviceLabel({ ...device.identity, name: device.identity.model })}. ${device.backends ? formatBackends(device.backends) : 'Its methods are not chosen yet.'}`,
         codeOf,
       );
       return `Device (${ON_NETWORK.test(id) ? 'network' : 'USB or emulator'}): ${text}`;

@@ -172,7 +172,7 @@ describe.each(['with', 'without'])('%s the helper', (helper) => {
       },
     ],
   ])('a crash under a silenced log is found by %s, once', async (_, arrange) => {
-    const { play, device, core } = await phone('silenced-log');
+    const { play, device, services } = await phone('silenced-log');
     device.phone.state.appData[SHOP] = { ...appById(SHOP).freshData(), signedIn: true, cart: ['Notebook'] };
     arrange(device);
     const { outcome, reason, id } = await play(
@@ -180,7 +180,7 @@ describe.each(['with', 'without'])('%s the helper', (helper) => {
       '- tapOn: {id: cart}\n- tapOn: Apply code\n- assertNotVisible: Error',
     );
     expect([outcome, reason]).toEqual(['failed', expect.stringContaining(`${SHOP} crashed`)]);
-    expect((await core.runs.read(id)).events.filter(({ type }) => type === 'crashed')).toHaveLength(1);
+    expect((await services.runs.read(id)).events.filter(({ type }) => type === 'crashed')).toHaveLength(1);
     expect((await play(SHOP, '- launchApp\n- stopApp\n- launchApp')).outcome).toBe('passed');
   });
 });
@@ -249,12 +249,12 @@ describe('typed text', () => {
   it.each([
     ['with the hint attribute', (xml) => xml],
     ['without it', (xml) => xml.replace(/ hint="[^"]*"/g, '')],
-  ])('is not taken from the hint of an empty password field, %s', async (_, dialect) => {
+  ])('is not taken from the hint of an empty password field, %s', async (_, compat) => {
     const { hand, device } = await phoneLike();
     device.open(SHOP);
     device.answer(/^uiautomator/, async () => {
       await device.shell('uiautomator dump /sdcard/a.xml');
-      return dialect(String(device.phone.files.read('/sdcard/a.xml')));
+      return compat(String(device.phone.files.read('/sdcard/a.xml')));
     });
     device.answer(/^input text/, '');
     const { error } = await (await hand()).act({ action: 'type', id: 'password', text: 'abc', clear: true });

@@ -4,7 +4,7 @@ import { TapwardenError } from '../../../shared/errors';
 import type { DeviceSettings } from '../device';
 import type { Shell } from './adb/shell';
 import { Sync } from './adb/sync';
-import { doneWith, scratchFile } from './adb/temp-files';
+import { doneWith, tempFile } from './adb/temp-files';
 import { readSystemSettings, restoreSystemSettings, type SystemSettings } from './features/system-settings';
 import { PORTAL_PACKAGES } from './portal/portal';
 
@@ -45,7 +45,7 @@ export class RunChanges {
 
   constructor(
     private readonly shell: Shell,
-    private readonly parts: () => { portal: PortalSwitches; conditions: DeviceSettings },
+    private readonly parts: () => { portal: PortalSwitches; deviceSettings: DeviceSettings },
   ) {}
 
   /** A test can also change settings by tapping them, which shows only in a comparison at its end. */
@@ -58,7 +58,7 @@ export class RunChanges {
     return this.mutex(async () => {
       if (!this.isRunning || this.changes.some(({ name }) => name === change.name)) return;
       this.changes.push(change);
-      const file = (this.file ??= scratchFile(CHANGES_EXTENSION));
+      const file = (this.file ??= tempFile(CHANGES_EXTENSION));
       const bytes = Buffer.from(JSON.stringify(this.changes));
       await Sync.use(this.shell, signal, (sync) => sync.sendBytes(file, bytes));
     });
@@ -97,7 +97,8 @@ export class RunChanges {
     const { signal } = new AbortController();
     for (const change of [...changes].reverse()) {
       if (change.kind === 'portal') await this.parts().portal.restore(change, signal);
-      else if (change.kind === 'switch') await this.parts().conditions.turn(change.name, change.was, signal);
+      else if (change.kind === 'switch')
+        await this.parts().deviceSettings.turn(change.name, change.was, signal);
       // A phone that refused the change would refuse this too.
       else if ((await this.shell.setting(change.name, signal, 'system')) !== change.was)
         await this.shell.putSetting(change.name, change.was, signal, 'system');

@@ -18,7 +18,7 @@ import type {
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput, covered } from './browser-input';
 import { hitTest } from './hit-test';
-import { nodesOfSheet } from './native-popups';
+import { nodesOfPopup } from './native-popups';
 import { readPageTree } from './page-tree';
 import type { Tab } from './tab';
 import { ANSWER_TIMEOUT_MS, type Tabs, VIEWPORT } from './tabs';
@@ -44,7 +44,7 @@ export class BrowserDevice implements Device {
   readonly platform = BROWSER.platform;
   readonly capabilities = BROWSER.capabilities;
   readonly description = 'a tab of a web browser';
-  readonly routes: Backends = {
+  readonly backends: Backends = {
     tree: { name: 'accessibility tree' },
     input: { name: 'DevTools' },
     text: { name: 'DevTools' },
@@ -83,8 +83,8 @@ export class BrowserDevice implements Device {
       signal.throwIfAborted();
       if (fresh) await this.tabs.forget();
       await this.tabs.use(signal, async (tab) => {
-        await tab.sheet?.dismiss();
-        tab.sheet = undefined;
+        await tab.popup?.dismiss();
+        tab.popup = undefined;
         await tab.unlessDialog(tab.page.goto(url, { waitUntil: 'commit' }));
       });
     },
@@ -103,7 +103,7 @@ export class BrowserDevice implements Device {
   }
 
   connect(): Promise<Backends> {
-    return Promise.resolve(this.routes);
+    return Promise.resolve(this.backends);
   }
 
   async beginRun(_: AbortSignal, { isIsolated }: DeviceRunOptions = {}): Promise<void> {
@@ -125,7 +125,7 @@ export class BrowserDevice implements Device {
     if (ref === undefined) return wanted;
     const attempt = (): Promise<Awaited<ReturnType<typeof hitTest>> | undefined> =>
       this.tabs.use(signal, async (tab) =>
-        tab.sheet ? undefined : tab.unlessDialog(hitTest(tab.cdp, ref, wanted)),
+        tab.popup ? undefined : tab.unlessDialog(hitTest(tab.cdp, ref, wanted)),
       );
     const { value: hit, log } = await poll(attempt, {
       until: (found) => !found || found.point !== undefined || found.isGone === true,
@@ -154,7 +154,7 @@ export class BrowserDevice implements Device {
     }
   }
 
-  typistFor(): Promise<TextInput> {
+  textInputFor(): Promise<TextInput> {
     return Promise.resolve({ type: (text, signal) => this.input.typeKeys(text, signal) });
   }
 }
@@ -162,8 +162,8 @@ export class BrowserDevice implements Device {
 async function readTab(tab: Tab, css: string[]): Promise<ScreenRead> {
   await tab.loaded();
   const [app, bounds] = [siteOf(tab.page), screenBounds(VIEWPORT)];
-  const ofPage = tab.sheet ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds, css));
-  const nodes = tab.sheet ? nodesOfSheet(tab.sheet, app, bounds) : (ofPage ?? []);
+  const ofPage = tab.popup ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds, css));
+  const nodes = tab.popup ? nodesOfPopup(tab.popup, app, bounds) : (ofPage ?? []);
   const screen = {
     app,
     url: tab.page.url(),
@@ -175,11 +175,11 @@ async function readTab(tab: Tab, css: string[]): Promise<ScreenRead> {
     elements: buildElements(nodes, bounds),
     nodes,
   };
-  return { screen, stillMs: 0 };
+  return { screen, idleMs: 0 };
 }
 
 async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<string> {
-  if (tab.sheet) throw covered();
+  if (tab.popup) throw covered();
   const { cdp } = tab;
   const halt = (): void => void cdp.send('Runtime.terminateExecution').catch(() => undefined);
   signal.addEventListener('abort', halt);

@@ -5,7 +5,7 @@ import type { Point } from '../../../shared/geometry';
 import { screenBounds } from '../../../shared/screen/model';
 import type { Input, Mouse, Pointers } from '../device';
 import { dragWith, keyIn } from '../mouse';
-import { choiceAt, listSheet, type NativePopup } from './native-popups';
+import { choiceAt, listPopup, type NativePopup } from './native-popups';
 import type { Tab } from './tab';
 import { type Tabs, VIEWPORT } from './tabs';
 
@@ -54,16 +54,16 @@ export class BrowserInput implements Input, Mouse {
 
   tap(point: Point, signal: AbortSignal): Promise<void> {
     return this.tabs.use(signal, async (tab) => {
-      const { sheet } = tab;
-      if (sheet) {
-        const choice = choiceAt(point, sheet, screenBounds(VIEWPORT));
-        if (choice ?? sheet.kind === 'list') await close(tab, choice?.take ?? sheet.dismiss);
+      const { popup } = tab;
+      if (popup) {
+        const choice = choiceAt(point, popup, screenBounds(VIEWPORT));
+        if (choice ?? popup.kind === 'list') await close(tab, choice?.take ?? popup.dismiss);
         return;
       }
-      const list = await tab.unlessDialog(listSheet(tab.cdp, point));
+      const list = await tab.unlessDialog(listPopup(tab.cdp, point));
       signal.throwIfAborted();
-      tab.sheet ??= list;
-      if (!tab.sheet) await tab.unlessDialog(tab.page.mouse.click(point.x, point.y));
+      tab.popup ??= list;
+      if (!tab.popup) await tab.unlessDialog(tab.page.mouse.click(point.x, point.y));
     });
   }
 
@@ -89,8 +89,8 @@ export class BrowserInput implements Input, Mouse {
   async pressKeys(keys: Key[], signal: AbortSignal): Promise<void> {
     for (const [name, key] of keys.map((each) => [each, keyIn(KEYS, each)] as const))
       await this.tabs.use(signal, async (tab) => {
-        const { page, sheet } = tab;
-        if (sheet) return pressOnSheet(name, sheet, tab);
+        const { page, popup } = tab;
+        if (popup) return pressOnPopup(name, popup, tab);
         await tab.unlessDialog<unknown>(
           key === KEYS.BACK ? page.goBack({ waitUntil: 'commit' }) : page.keyboard.press(key),
         );
@@ -105,13 +105,13 @@ export class BrowserInput implements Input, Mouse {
 
   /** Takes any text. A new line is inserted, since Enter would submit the form. */
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
-    if (await this.tabs.use(signal, async (tab) => !tab.sheet && tab.unlessDialog(setDate(tab, text))))
+    if (await this.tabs.use(signal, async (tab) => !tab.popup && tab.unlessDialog(setDate(tab, text))))
       return;
     for (const character of text)
       await this.tabs.use(signal, async (tab) => {
-        const { sheet, page } = tab;
-        if (sheet?.text !== undefined) sheet.text += character;
-        else if (sheet) throw covered();
+        const { popup, page } = tab;
+        if (popup?.text !== undefined) popup.text += character;
+        else if (popup) throw covered();
         else
           await tab.unlessDialog(page.keyboard[/[ -~]/.test(character) ? 'type' : 'insertText'](character));
       });
@@ -123,7 +123,7 @@ export class BrowserInput implements Input, Mouse {
 
   private onPage(signal: AbortSignal, work: (page: Page) => Promise<void>): Promise<void> {
     return this.tabs.use(signal, async (tab) => {
-      if (tab.sheet) throw covered();
+      if (tab.popup) throw covered();
       await tab.unlessDialog(work(tab.page));
     });
   }
@@ -150,13 +150,13 @@ async function setDate({ page }: Tab, text: string): Promise<boolean> {
 }
 
 async function close(tab: Tab, answer: () => Promise<unknown>): Promise<void> {
-  tab.sheet = undefined;
+  tab.popup = undefined;
   await tab.unlessDialog(answer());
 }
 
-async function pressOnSheet(key: Key, sheet: NativePopup, tab: Tab): Promise<void> {
-  if (key === 'ESCAPE' || key === 'BACK') await close(tab, sheet.dismiss);
-  else if (key === 'ENTER' && sheet.kind === 'dialog')
-    await close(tab, sheet.choices[0]?.take ?? sheet.dismiss);
-  else if (key === 'BACKSPACE') sheet.text &&= sheet.text.slice(0, -1);
+async function pressOnPopup(key: Key, popup: NativePopup, tab: Tab): Promise<void> {
+  if (key === 'ESCAPE' || key === 'BACK') await close(tab, popup.dismiss);
+  else if (key === 'ENTER' && popup.kind === 'dialog')
+    await close(tab, popup.choices[0]?.take ?? popup.dismiss);
+  else if (key === 'BACKSPACE') popup.text &&= popup.text.slice(0, -1);
 }

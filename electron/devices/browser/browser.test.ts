@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { screenText } from '../../../shared/screen/text';
 import { flowRig, writeFiles } from '../../../testing/flows';
 import { lacks } from '../../../testing/requirements';
-import { everythingIn, rig, scratchFolder } from '../../../testing/rig';
+import { everythingIn, rig, tempFolder } from '../../../testing/rig';
 import { startSite } from '../../../testing/web-site';
 
 async function opened(pages = {}, { site: options = {}, ...rest } = {}) {
@@ -16,8 +16,10 @@ async function opened(pages = {}, { site: options = {}, ...rest } = {}) {
 const textOf = ({ frame }) => screenText(frame.screen);
 
 it('says so when there is no browser', async () => {
-  const { core } = await rig({ env: { CHROME_PATH: '/nowhere/chrome' } });
-  await expect(core.devices.open('browser', AbortSignal.timeout(5000))).rejects.toThrow('CHROME_PATH names');
+  const { services } = await rig({ env: { CHROME_PATH: '/nowhere/chrome' } });
+  await expect(services.devices.open('browser', AbortSignal.timeout(5000))).rejects.toThrow(
+    'CHROME_PATH names',
+  );
 });
 
 describe.skipIf(lacks('the browser device', 'Chromium'))('a browser tab', () => {
@@ -97,7 +99,7 @@ describe.skipIf(lacks('the browser device', 'Chromium'))('a browser tab', () => 
   });
 
   it('runs a goal from the command line, and leaves no profile behind', async () => {
-    const [site, temporary] = [await startSite(), scratchFolder()];
+    const [site, temporary] = [await startSite(), tempFolder()];
     onTestFinished(site.close);
     const { cli } = await rig({ env: { TMPDIR: temporary } });
     const goal = `open ${site.url}, type "Kiosk" into Name, tap Reserve`;

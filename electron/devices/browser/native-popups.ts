@@ -22,24 +22,24 @@ export interface NativePopup {
 const [TOP, ROW, ROWS] = [140, 28, 20];
 const optionsSchema = z.array(z.object({ label: z.string(), position: z.int() }));
 
-export function dialogSheet(dialog: Dialog): NativePopup {
+export function dialogPopup(dialog: Dialog): NativePopup {
   const type = dialog.type();
   const dismiss = (): Promise<void> => dialog.dismiss();
-  const sheet: NativePopup = {
+  const popup: NativePopup = {
     kind: 'dialog',
     message: type === 'beforeunload' ? 'Leave the page? Changes may not be saved.' : dialog.message(),
     text: type === 'prompt' ? dialog.defaultValue() : undefined,
     choices: [
-      { label: 'OK', take: () => dialog.accept(sheet.text) },
+      { label: 'OK', take: () => dialog.accept(popup.text) },
       ...(type === 'alert' ? [] : [{ label: 'Cancel', take: dismiss }]),
     ],
     dismiss,
   };
-  return sheet;
+  return popup;
 }
 
 /** The options of the drop-down list at a point, if it or its label is there. */
-export async function listSheet(cdp: CDPSession, { x, y }: Point): Promise<NativePopup | undefined> {
+export async function listPopup(cdp: CDPSession, { x, y }: Point): Promise<NativePopup | undefined> {
   const expression = `((hit) => (hit?.closest('a, button, input, select') ?? hit?.closest('label')?.control)
     ?.closest('select:enabled:not([multiple], [size])'))(document.elementFromPoint(${x}, ${y}))`;
   const { objectId } = (await cdp.send('Runtime.evaluate', { expression })).result;
@@ -73,13 +73,13 @@ function placeOf(position: number, { choices }: NativePopup, screen: Bounds): Bo
   return [left, top, left + width, top + ROW];
 }
 
-export const choiceAt = (point: Point, sheet: NativePopup, screen: Bounds): Choice | undefined =>
-  sheet.choices.find((_, position) => holds(placeOf(position, sheet, screen), point));
+export const choiceAt = (point: Point, popup: NativePopup, screen: Bounds): Choice | undefined =>
+  popup.choices.find((_, position) => holds(placeOf(position, popup, screen), point));
 
-export function nodesOfSheet(sheet: NativePopup, app: string, screen: Bounds): UiNode[] {
+export function nodesOfPopup(popup: NativePopup, app: string, screen: Bounds): UiNode[] {
   const node = (className: string, text: string, bounds: Bounds, flags: UiNode['flags'] = []): UiNode =>
     plainNode({ parent: className === 'Dialog' ? null : 0, className, app, text, bounds, flags });
-  const { message, text, choices } = sheet;
+  const { message, text, choices } = popup;
   return [
     node('Dialog', '', screen),
     node('StaticText', message, [0, 0, 640, TOP - 50]),
@@ -87,7 +87,7 @@ export function nodesOfSheet(sheet: NativePopup, app: string, screen: Bounds): U
       ? []
       : [node('Textbox', text, [0, TOP - 40, 320, TOP - 10], ['editable', 'focused'])]),
     ...choices.map(({ label }, position) =>
-      node('Button', label, placeOf(position, sheet, screen), ['clickable']),
+      node('Button', label, placeOf(position, popup, screen), ['clickable']),
     ),
   ];
 }

@@ -1,17 +1,17 @@
 import { EventEmitter, once } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
-import { dialogSheet, type NativePopup } from './native-popups';
+import { dialogPopup, type NativePopup } from './native-popups';
 
 const LOADING_COUNTS_FOR_MS = 10_000;
 
 /** One page, and what is known of its state. */
 export class Tab {
   /** What lies over the page and is not part of it. */
-  sheet?: NativePopup;
+  popup?: NativePopup;
   private documents = 0;
   private loadingSince?: number;
-  private lastPicture?: Uint8Array;
-  private readonly news = new EventEmitter<{ dialog: []; loaded: [] }>();
+  private lastImage?: Uint8Array;
+  private readonly interventions = new EventEmitter<{ dialog: []; loaded: [] }>();
   cdp!: CDPSession;
 
   private constructor(
@@ -22,8 +22,8 @@ export class Tab {
   static async of(page: Page, number: number): Promise<Tab> {
     const tab = new Tab(page, number);
     page.on('dialog', (dialog) => {
-      tab.sheet = dialogSheet(dialog);
-      tab.news.emit('dialog');
+      tab.popup = dialogPopup(dialog);
+      tab.interventions.emit('dialog');
     });
     // With a listener, the browser opens no dialog of its own for choosing one of this computer's files.
     page.on('filechooser', () => undefined);
@@ -33,33 +33,33 @@ export class Tab {
   }
 
   get window(): string {
-    return `tab ${this.number}, document ${this.documents}${this.sheet ? `, ${this.sheet.kind}` : ''}`;
+    return `tab ${this.number}, document ${this.documents}${this.popup ? `, ${this.popup.kind}` : ''}`;
   }
 
   /** A page answers nothing while it shows a dialog, not even the click that opened it. */
   async unlessDialog<T>(work: Promise<T>): Promise<T | undefined> {
     const listening = new AbortController();
-    const opened = once(this.news, 'dialog', { signal: listening.signal }).then(() => undefined);
+    const opened = once(this.interventions, 'dialog', { signal: listening.signal }).then(() => undefined);
     return Promise.race([work, opened]).finally(() => listening.abort());
   }
 
   /** The old page stands still while a slow server works on the next. */
   async loaded(): Promise<void> {
-    if (this.loadingSince === undefined || this.sheet) return;
+    if (this.loadingSince === undefined || this.popup) return;
     const left = Math.ceil(this.loadingSince + LOADING_COUNTS_FOR_MS - performance.now());
     if (left <= 0) return;
     await this.unlessDialog(
-      once(this.news, 'loaded', { signal: AbortSignal.timeout(left) }).catch(() => undefined),
+      once(this.interventions, 'loaded', { signal: AbortSignal.timeout(left) }).catch(() => undefined),
     );
   }
 
   /** Under a dialog the page cannot be pictured, and looks as it last did. */
   async picture(): Promise<Uint8Array | undefined> {
     const taken =
-      this.sheet?.kind === 'dialog'
+      this.popup?.kind === 'dialog'
         ? undefined
         : await this.unlessDialog(this.cdp.send('Page.captureScreenshot'));
-    return (this.lastPicture = taken ? Buffer.from(taken.data, 'base64') : this.lastPicture);
+    return (this.lastImage = taken ? Buffer.from(taken.data, 'base64') : this.lastImage);
   }
 
   private async followLoading(): Promise<void> {
@@ -69,7 +69,7 @@ export class Tab {
     const isMain = (frame: string): boolean => frame === targetInfo.targetId;
     const done = (): void => {
       this.loadingSince = undefined;
-      this.news.emit('loaded');
+      this.interventions.emit('loaded');
     };
     cdp.on(
       'Page.frameStartedLoading',
@@ -80,7 +80,7 @@ export class Tab {
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (!isMain(frame.id)) return;
       this.documents++;
-      if (this.sheet?.kind === 'list') this.sheet = undefined;
+      if (this.popup?.kind === 'list') this.popup = undefined;
     });
     this.page.on('close', done);
     await cdp.send('Page.enable');

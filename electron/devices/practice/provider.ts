@@ -21,7 +21,7 @@ const SCRCPY_FILE: ServerFile = { version: '3.3.4', bytes: Buffer.from('scrcpy')
 
 /** The built-in practice phone: the Android driver on an adb server of its own. */
 export class PracticeProvider implements DeviceProvider {
-  private started?: Promise<{ door: Listener; devices: AndroidDevices }>;
+  private started?: Promise<{ listener: Listener; devices: AndroidDevices }>;
 
   constructor(private readonly context: ProviderContext) {}
 
@@ -48,16 +48,16 @@ export class PracticeProvider implements DeviceProvider {
   async close(): Promise<void> {
     const { started } = this;
     this.started = undefined;
-    const { door, devices } = (await started) ?? {};
+    const { listener, devices } = (await started) ?? {};
     await devices?.close();
-    await door?.close();
+    await listener?.close();
   }
 
   private async devices(): Promise<AndroidDevices> {
-    this.started ??= startBuiltInPhone(this.context.home).then((door) => {
-      const server = new AdbServer({ host: '127.0.0.1', port: door.port, binaries: [] });
+    this.started ??= startBuiltInPhone(this.context.home).then((listener) => {
+      const server = new AdbServer({ host: '127.0.0.1', port: listener.port, binaries: [] });
       const host = { ...androidHost(this.context), scrcpyServer: () => Promise.resolve(SCRCPY_FILE) };
-      return { door, devices: new AndroidDevices(server, host) };
+      return { listener, devices: new AndroidDevices(server, host) };
     });
     return (await this.started).devices;
   }

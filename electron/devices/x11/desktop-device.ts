@@ -32,7 +32,7 @@ export class DesktopDevice implements Device {
   readonly capabilities: DeviceInfo['capabilities'];
   readonly simulated = false;
   readonly description = 'a Linux desktop';
-  readonly routes: Backends = {
+  readonly backends: Backends = {
     tree: { name: 'pixels only' },
     input: { name: 'xdotool' },
     text: { name: 'xdotool' },
@@ -90,14 +90,14 @@ export class DesktopDevice implements Device {
       abortable(this.programs.run('xdotool', ['getdisplaygeometry']), signal),
       this.capture.screenshot(signal),
     ]);
-    return this.routes;
+    return this.backends;
   }
 
   /** With no tree to watch, it waits for the pixels to stand still. */
   async read(signal: AbortSignal): Promise<ScreenRead> {
-    const { png, stillMs } = (
+    const { png, idleMs } = (
       await poll(() => this.look(signal), {
-        until: (look) => look.stillMs >= STILL_FOR_MS,
+        until: (look) => look.idleMs >= STILL_FOR_MS,
         timeoutMs: SETTLE_TIMEOUT_MS,
         intervalMs: POLL_INTERVAL_MS,
         signal,
@@ -115,10 +115,10 @@ export class DesktopDevice implements Device {
       nodes: [],
       unreadable: NO_TREE,
     };
-    return { screen, stillMs };
+    return { screen, idleMs };
   }
 
-  typistFor(text: string): Promise<TextInput> {
+  textInputFor(text: string): Promise<TextInput> {
     if (!/\p{Cc}/u.test(text))
       return Promise.resolve({ type: (piece, signal) => this.input.typeKeys(piece, signal) });
     const message =
@@ -128,10 +128,10 @@ export class DesktopDevice implements Device {
     );
   }
 
-  private async look(signal: AbortSignal): Promise<{ png: Uint8Array; stillMs: number }> {
+  private async look(signal: AbortSignal): Promise<{ png: Uint8Array; idleMs: number }> {
     const [asked, png] = [performance.now(), await this.capture.screenshot(signal)];
     if (!this.last || Buffer.compare(png, this.last.png) !== 0) this.last = { png, since: performance.now() };
-    return { png, stillMs: Math.max(0, asked - Math.max(this.last.since, this.input.sentAt)) };
+    return { png, idleMs: Math.max(0, asked - Math.max(this.last.since, this.input.sentAt)) };
   }
 
   /** The app is the name of the focused window's process. Without a window manager, no window has the focus. */

@@ -7,8 +7,8 @@ import { rig } from '../../../testing/rig';
 import { startDisplay } from '../../../testing/x11';
 
 it.each(['x11:', 'x11:otherhost:0', 'x11::1; id'])('%s names no display', async (id) => {
-  const { core } = await rig();
-  await expect(core.devices.open(id, AbortSignal.timeout(5000))).rejects.toThrow('names no display');
+  const { services } = await rig();
+  await expect(services.devices.open(id, AbortSignal.timeout(5000))).rejects.toThrow('names no display');
 });
 
 describe.skipIf(lacks('the desktop device', 'Xvfb, xev, xterm, xdotool, maim and xclip'))(

@@ -41,7 +41,7 @@ export interface Flow {
   steps: FlowStep[];
   onComplete: FlowStep[];
   /** A workflow's later steps run even after one has failed. */
-  goesOn?: boolean;
+  continueOnFailure?: boolean;
   /** Patterns of a web page's errors that do not fail the run. */
   expectedErrors?: string[];
   /** The folder that was given to be run, if the flow was found in one. */

@@ -1,5 +1,5 @@
 import { argumentsOf } from '../../../shared/actions/arguments';
-import { type ActionName, definitionOf, verbs } from '../../../shared/actions/catalogue';
+import { type ActionName, definitionOf, commandActions } from '../../../shared/actions/catalogue';
 import { actionNamed, parseDeviceAction } from '../../../shared/actions/parse';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { type CommandName, commandOf, commands, isCommand, optionsOf } from '../../../shared/flows/commands';
@@ -7,7 +7,7 @@ import { quoted } from '../../../shared/text';
 import { didYouMean } from '../selectors/similarity';
 import type { Instruction, Values } from './flow';
 import { isValues } from './source';
-import { type ValidationIssue, complaintAbout, isExpression } from './validation';
+import { type ValidationIssue, issueAbout, isExpression } from './validation';
 
 const WITH_AI = 'It asks a model for a verdict. Use assertVisible, copyTextFrom or assertScreenshot.';
 const unsupported = new Map([
@@ -38,11 +38,11 @@ export function instructionOf(name: string, value: unknown): Instruction | strin
   const action = droidClawNames.get(name) ?? actionNamed(name);
   if (isCommand(name) && !(action && isValues(value) && usesOwnArguments(action, name, value)))
     return commandWith(name, value);
-  if (action && verbs.includes(action)) return actionWith(action, value);
+  if (action && commandActions.includes(action)) return actionWith(action, value);
   const why = unsupported.get(name);
   if (why) return `${name} is not supported. ${why}`;
   if (/^\w+:\S/.test(name)) return `A space is missing after the colon in ${quoted(name)}.`;
-  return `There is no command ${quoted(name)}. ${didYouMean(name, [...Object.keys(commands), ...verbs]) ?? 'See docs/flow-commands.md.'}`;
+  return `There is no command ${quoted(name)}. ${didYouMean(name, [...Object.keys(commands), ...commandActions]) ?? 'See docs/flow-commands.md.'}`;
 }
 
 /** `swipe` and `scroll` are both commands and actions. */
@@ -61,8 +61,8 @@ function commandWith(command: CommandName, value: unknown): Instruction | string
 function actionWith(action: ActionName, value: unknown): Instruction | string {
   if (value === null) return { action, args: {} };
   if (isValues(value)) return { action, args: value };
-  const { aim, positional = [] } = definitionOf(action);
-  if (aim === 'pointer' && typeof value === 'string') return { action, args: {}, words: value };
+  const { targetKind, positional = [] } = definitionOf(action);
+  if (targetKind === 'pointer' && typeof value === 'string') return { action, args: {}, words: value };
   if (action === 'wait' && typeof value === 'string')
     return {
       action,
@@ -73,7 +73,7 @@ function actionWith(action: ActionName, value: unknown): Instruction | string {
       },
     };
   const given: unknown[] = [value].flat();
-  const form = [...positional, ...(aim === 'field' ? [['x', 'y']] : [])].find(
+  const form = [...positional, ...(targetKind === 'field' ? [['x', 'y']] : [])].find(
     ({ length }) => length === given.length,
   );
   if (!form)
@@ -85,11 +85,11 @@ function actionWith(action: ActionName, value: unknown): Instruction | string {
   return { action, args: Object.fromEntries(form.map((name, position) => [name, given[position]])) };
 }
 
-export function complaintOfInstruction(instruction: Instruction): ValidationIssue | undefined {
+export function issueOfInstruction(instruction: Instruction): ValidationIssue | undefined {
   const { args } = instruction;
   if ('command' in instruction) {
     const { command } = instruction;
-    return complaintAbout(args, commandOf(command).args, command, optionsOf(command));
+    return issueAbout(args, commandOf(command).args, command, optionsOf(command));
   }
   const { action, words } = instruction;
   const known = [

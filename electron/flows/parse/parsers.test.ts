@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { MAX_FLOW_BYTES } from '../../../shared/flows/reports';
 import { formatSelector, selectorSchema } from '../../../shared/flows/selector';
 import { anyText, damaged, forAll, stretched, unlessHung } from '../../../testing/fuzz';
-import { scratchFolder } from '../../../testing/rig';
+import { tempFolder } from '../../../testing/rig';
 import { filledIn, piecesOf } from '../scripting/template';
 import { fittingValues } from '../selectors/patterns';
 import { FlowReader } from './reader';
@@ -30,7 +30,7 @@ env: {WHO: Ann}
 it.each(Object.entries(flows))(
   'a damaged %s gives steps, or a fault on one of its lines',
   async (name, whole) => {
-    const file = path.join(scratchFolder(), name);
+    const file = path.join(tempFolder(), name);
     async function read(text) {
       const reader = new FlowReader(new Map([[file, text]]));
       const flow = await reader.read(file);

@@ -3,13 +3,13 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { writeFiles } from '../../../testing/flows';
 import { lacks, root } from '../../../testing/requirements';
-import { scratchFolder } from '../../../testing/rig';
+import { tempFolder } from '../../../testing/rig';
 import { planSuite } from './discovery';
 import { FlowReader } from './reader';
 
 async function read(text, others = {}) {
   const reader = new FlowReader();
-  const flow = await reader.read(writeFiles(scratchFolder(), { 'a.yaml': text, ...others }));
+  const flow = await reader.read(writeFiles(tempFolder(), { 'a.yaml': text, ...others }));
   const steps = flow?.steps.map(({ command, action, args, words, line }) => ({
     name: command ?? action,
     args,
@@ -111,7 +111,7 @@ describe('files as people save them', () => {
 });
 
 it("finds a folder's flows as Maestro does", async () => {
-  const folder = scratchFolder();
+  const folder = tempFolder();
   const tagged = (tag) => `tags: [${tag}]\n---\n- back`;
   const names = async (tags = {}) =>
     (await planSuite([folder], tags)).jobs.map(({ flows }) => flows.map(({ name }) => name).join('>'));

@@ -12,10 +12,10 @@ import { expressionsIn } from '../scripting/template';
 import { didYouMean } from '../selectors/similarity';
 import { type Flow, type FlowStep, type Instruction, isStepOf, type Values } from './flow';
 import { readFlowText } from './flow-file';
-import { complaintOfInstruction, instructionOf, isDroidClaw } from './instructions';
+import { issueOfInstruction, instructionOf, isDroidClaw } from './instructions';
 import { beside, isFile, shownPath } from './paths';
 import { FlowSyntaxError, isValues, Source } from './source';
-import { complaintAbout, flawInScript, isExpression } from './validation';
+import { issueAbout, errorInScript, isExpression } from './validation';
 
 const MAX_INCLUDE_DEPTH = 20;
 const ABOUT_AN_APP = [
@@ -89,8 +89,8 @@ export class FlowReader {
       );
 
     const written = source.valueOf(header) ?? {};
-    const complaint = complaintAbout(written, headerSchema, 'The header');
-    if (complaint) source.refuse(header, complaint.message, complaint.path);
+    const issue = issueAbout(written, headerSchema, 'The header');
+    if (issue) source.refuse(header, issue.message, issue.path);
     const { url, appId = url, name, tags, env, properties, expectedErrors } = headerSchema.parse(written);
     this.checkExpressions(source, header, [appId, env]);
     if (!isWorkflow) this.warnOfStrayKeys(source, header, Object.keys(written));
@@ -110,7 +110,7 @@ export class FlowReader {
       onStart: await this.steps(source.at(header, 'onFlowStart'), inner),
       steps,
       onComplete: await this.steps(source.at(header, 'onFlowComplete'), inner),
-      goesOn: isWorkflow,
+      continueOnFailure: isWorkflow,
       expectedErrors,
     };
   }
@@ -166,15 +166,10 @@ export class FlowReader {
     const ofCondition =
       condition === undefined
         ? undefined
-        : complaintAbout(condition, conditionSchema, conditionKey ?? '', Object.keys(conditionSchema.shape));
+        : issueAbout(condition, conditionSchema, conditionKey ?? '', Object.keys(conditionSchema.shape));
     if (ofCondition) source.refuse(node, ofCondition.message, [conditionKey ?? '', ...ofCondition.path]);
-    const complaint = complaintAbout({ label, optional }, commonSchema, name) ?? complaintOfInstruction(own);
-    if (complaint)
-      source.refuse(
-        complaint.path.length > 0 && isMap(node) ? node : item,
-        complaint.message,
-        complaint.path,
-      );
+    const issue = issueAbout({ label, optional }, commonSchema, name) ?? issueOfInstruction(own);
+    if (issue) source.refuse(issue.path.length > 0 && isMap(node) ? node : item, issue.message, issue.path);
     this.checkExpressions(source, item, [args, condition]);
 
     const step: FlowStep = {
@@ -239,9 +234,9 @@ export class FlowReader {
     if (isStepOf(step, 'runScript')) {
       const file = await existing(name, 'script');
       step.script = { file, code: await readFlowText(file) };
-      const flaw = flawInScript(step.script.code);
+      const syntaxError = errorInScript(step.script.code);
       // It may be for another platform, and never run here.
-      if (flaw) this.faults.push({ file, ...flaw, ...(isConditional && { warning: true }) });
+      if (syntaxError) this.faults.push({ file, ...syntaxError, ...(isConditional && { warning: true }) });
       return;
     }
     const file = await existing(name, 'sub-flow');
@@ -254,8 +249,8 @@ export class FlowReader {
 
   private checkExpressions(source: Source, node: unknown, value: unknown): void {
     for (const expression of expressionsIn(value)) {
-      const flaw = flawInScript(expression);
-      if (flaw) source.refuse(node, `\${${shorten(expression, 60)}}: ${flaw.message}`);
+      const syntaxError = errorInScript(expression);
+      if (syntaxError) source.refuse(node, `\${${shorten(expression, 60)}}: ${syntaxError.message}`);
     }
   }
 

@@ -48,7 +48,7 @@ export class Source {
       uniqueKeys: false,
     });
     const [error] = documents.flatMap(({ errors }) => errors);
-    if (error) throw new FlowSyntaxError(this.faultOf(error));
+    if (error) throw new FlowSyntaxError(this.diagnosticOf(error));
     const anchors = new Map<string, Node>();
     for (const document of documents) {
       visit(document, (_key, node, above) => {
@@ -111,7 +111,7 @@ export class Source {
   }
 
   /** The parser meets what was pasted from a page or a chat only as some later confusion. */
-  private faultOf({ code, message, pos }: YAMLError): FlowDiagnostic {
+  private diagnosticOf({ code, message, pos }: YAMLError): FlowDiagnostic {
     const { file, text } = this;
     const kind = this.isJson ? 'JSON' : 'YAML';
     const [cause = message, at = pos[0]] =

@@ -5,7 +5,7 @@ import { flag, listOf, text } from '../../../shared/flows/values';
 import { readFlowText } from './flow-file';
 import { formatDiagnostic, isFile, shownPath } from './paths';
 import { FlowSyntaxError, isValues, Source } from './source';
-import { complaintAbout } from './validation';
+import { issueAbout } from './validation';
 
 export const CONFIGS = ['config.yaml', 'config.yml'];
 
@@ -37,8 +37,8 @@ export async function readConfig(file: string): Promise<Config> {
   try {
     const source: Source = new Source(file, await readFlowText(file));
     const value = source.valueOf(source.documents[0]) ?? {};
-    const complaint = complaintAbout(value, configSchema, 'The configuration', KEYS);
-    if (complaint) source.refuse(source.documents[0], complaint.message, complaint.path);
+    const issue = issueAbout(value, configSchema, 'The configuration', KEYS);
+    if (issue) source.refuse(source.documents[0], issue.message, issue.path);
     return configSchema.parse(value);
   } catch (error) {
     throw error instanceof FlowSyntaxError

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { messageOf, TapwardenError } from '../../../shared/errors';
 import { selectorShape } from '../../../shared/flows/selector';
 import { quoted } from '../../../shared/text';
-import { flawInFakerCalls } from '../scripting/faker';
+import { errorInFakerCalls } from '../scripting/faker';
 import { expressionsIn } from '../scripting/template';
 import { didYouMean } from '../selectors/similarity';
 
@@ -12,7 +12,7 @@ export interface ValidationIssue {
   message: string;
 }
 
-function complaintOf(issue: z.core.$ZodIssue, subject: string, options: string[]): ValidationIssue {
+function issueOf(issue: z.core.$ZodIssue, subject: string, options: string[]): ValidationIssue {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
@@ -30,7 +30,7 @@ function complaintOf(issue: z.core.$ZodIssue, subject: string, options: string[]
 }
 
 /** What is wrong before anything runs. A value with an expression can be judged only once that is filled in. */
-export function complaintAbout(
+export function issueAbout(
   value: unknown,
   schema: z.ZodType,
   subject: string,
@@ -41,7 +41,7 @@ export function complaintAbout(
     .error?.issues.find(
       (each) => each.code === 'unrecognized_keys' || !isExpression(valueAt(value, each.path)),
     );
-  return issue && complaintOf(issue, subject, options);
+  return issue && issueOf(issue, subject, options);
 }
 
 export function parsed<Schema extends z.ZodType>(
@@ -51,11 +51,11 @@ export function parsed<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
-  const [complaint] = result.error.issues.map((issue) => complaintOf(issue, subject, []));
-  const given = valueAt(value, complaint?.path ?? []);
+  const [issue] = result.error.issues.map((issue) => issueOf(issue, subject, []));
+  const given = valueAt(value, issue?.path ?? []);
   throw new TapwardenError(
     'INVALID_FLOW',
-    complaint?.message ?? '',
+    issue?.message ?? '',
     typeof given === 'string' ? `It came to ${quoted(given)}.` : '',
   );
 }
@@ -71,9 +71,9 @@ const valueAt = (value: unknown, path: PropertyKey[]): unknown =>
   );
 
 /** Compiles the code, and does not run it. */
-export function flawInScript(code: string): { line: number; message: string } | undefined {
+export function errorInScript(code: string): { line: number; message: string } | undefined {
   for (const [before, line] of code.split('\n').entries()) {
-    const message = flawInFakerCalls(line);
+    const message = errorInFakerCalls(line);
     if (message) return { line: before + 1, message };
   }
   try {

@@ -1,7 +1,7 @@
 import type { DeviceAction } from '../../../shared/actions/catalogue';
 import type { Screen } from '../../../shared/screen/model';
 import { escapeRegExp } from '../../../shared/text';
-import { MASK } from '../../session/step-text';
+import { PASSWORD_DOTS } from '../../session/step-text';
 import { asLiteral } from '../selectors/selector-generator';
 import type { Line } from './yaml-writer';
 
@@ -40,7 +40,7 @@ export function lineOf(action: DeviceAction, after: Screen): Line {
   const { action: command, ...args } = action;
   const entries = Object.entries(args).map(([key, value]: [string, unknown]) => [
     key,
-    value === MASK ? '${secret.PIN}' : typeof value === 'string' ? asLiteral(value) : value,
+    value === PASSWORD_DOTS ? '${secret.PIN}' : typeof value === 'string' ? asLiteral(value) : value,
   ]);
   return {
     command,

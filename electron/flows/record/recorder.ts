@@ -20,7 +20,7 @@ import {
 } from '../../../shared/screen/model';
 import { isContainer } from '../../../shared/screen/node-traits';
 import { escapeRegExp, headline } from '../../../shared/text';
-import { MASK, secretNameFor } from '../../session/step-text';
+import { PASSWORD_DOTS, secretNameFor } from '../../session/step-text';
 import { nodesAbove } from '../selectors/match';
 import {
   asLiteral,
@@ -136,7 +136,7 @@ class Recorder {
     const isIconTap = action.action === 'tap' && isOnHomeScreen && after.app !== screen.app;
     if (isIconTap || action.action === 'launch' || action.action === 'switch_app')
       return this.launch(action, after);
-    if (['pointer', 'field', 'list', 'window'].includes(definitionOf(action.action).aim))
+    if (['pointer', 'field', 'list', 'window'].includes(definitionOf(action.action).targetKind))
       this.beginIn(screen);
 
     switch (action.action) {
@@ -328,7 +328,7 @@ class Recorder {
       this.typing = undefined;
     }
     if (action.action === 'clear') return;
-    if (action.text !== MASK) return this.typed().add(action.text);
+    if (action.text !== PASSWORD_DOTS) return this.typed().add(action.text);
     const name = secretNameFor(field);
     this.warnings.add(`A password was typed, and is not kept. Save it as the secret ${name}.`);
     this.typed().addSecret(name);

@@ -29,9 +29,11 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
     expect: ['Order placed'],
   });
   expect(outcome).toBe('passed');
-  const { text, warnings } = await flowOfRun(recorded.core, id, { name: 'Order', fresh: true });
+  const { text, warnings } = await flowOfRun(recorded.services, id, { name: 'Order', fresh: true });
   expect(warnings).toEqual([]);
-  expect((await flowOfRun(recorded.core, id, {})).warnings).toEqual([expect.stringContaining('It signs in')]);
+  expect((await flowOfRun(recorded.services, id, {})).warnings).toEqual([
+    expect.stringContaining('It signs in'),
+  ]);
   expect(text).toMatchInlineSnapshot(`
     "appId: com.example.shop
     name: Order
@@ -88,12 +90,12 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
 }, 240_000);
 
 it('records work by hand: keys merged, scrolling as a search, a picked check, and points flagged', async () => {
-  const { core, device, home, playFile } = await flowRig();
+  const { services, device, home, playFile } = await flowRig();
   const { signal } = new AbortController();
-  const manual = new RunManager(core, { signal }).manual;
-  const observer = new ScreenReader(await core.devices.open(SERIAL, signal), core.secrets);
+  const manual = new RunManager(services, { signal }).manual;
+  const reader = new ScreenReader(await services.devices.open(SERIAL, signal), services.secrets);
   device.open(CONTACTS);
-  let seen = await observer.observe(signal);
+  let seen = await reader.observe(signal);
   const byHand = async (...actions) => {
     for (const action of actions) ({ frame: seen } = await manual.act(SERIAL, { action, seen, host: {} }));
   };
@@ -112,7 +114,7 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
     { action: 'tap', text: 'Save' },
   );
   await manual.check(SERIAL, seen, seen.screen.elements.find(({ label }) => label.startsWith('007')).index);
-  const { text, warnings } = await flowOfRun(core, await manual.end(SERIAL), { fresh: true });
+  const { text, warnings } = await flowOfRun(services, await manual.end(SERIAL), { fresh: true });
   expect(steps(text)).toMatchInlineSnapshot(`
     "- launchApp:
         clearState: true
@@ -141,9 +143,9 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
 });
 
 it('replays a switch to the state that it was left in, from either state', async () => {
-  const { run, core, device, home, playFile } = await flowRig();
+  const { run, services, device, home, playFile } = await flowRig();
   const { id } = await run('open Settings, tap Display, turn on Dark theme, check that "Dark theme" is on');
-  const { text } = await flowOfRun(core, id, {});
+  const { text } = await flowOfRun(services, id, {});
   expect(steps(text)).toMatchInlineSnapshot(`
     "- launchApp
     - scrollUntilVisible: {element: Display}
@@ -176,7 +178,7 @@ const signIn = (step) =>
   );
 
 it('offers a repair for a renamed button, which does not make a broken app pass', async () => {
-  const { core, device, home, playFile } = await flowRig();
+  const { services, device, home, playFile } = await flowRig();
   const step =
     '- scrollUntilVisible: {element: {id: sign_in}}\n- tapOn:\n    id: sign_in # button "Sign in" at 50%,56%';
   const file = writeFiles(home, { 'a.yaml': signIn(step) });
@@ -188,9 +190,9 @@ it('offers a repair for a renamed button, which does not make a broken app pass'
   });
   expect(readFileSync(file, 'utf8')).toBe(signIn(step));
 
-  await acceptRepair(core, failed.id);
+  await acceptRepair(services, failed.id);
   expect(readFileSync(file, 'utf8')).toBe(signIn(step.replaceAll('sign_in', 'log_in')));
-  await expect(acceptRepair(core, failed.id)).rejects.toThrow('has changed at line 8');
+  await expect(acceptRepair(services, failed.id)).rejects.toThrow('has changed at line 8');
   expect((await playFile(file)).outcome).toBe('passed');
 
   await device.shell('settings put global shop_release broken');

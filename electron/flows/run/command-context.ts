@@ -29,7 +29,7 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   session: RunSession;
   device: Device;
   signal: AbortSignal;
-  driver: FlowActions;
+  actions: FlowActions;
   variables: Variables;
   mistyped: Mistyped;
   runGoal: (goal: Goal) => Promise<RunResult>;
@@ -42,7 +42,7 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   waitMs: number;
   isOptional: boolean;
   /** Runs the step's own commands or its sub-flow, once. */
-  playInner: () => Promise<void>;
+  runInner: () => Promise<void>;
   /** Evaluates the step's condition afresh. */
   conditionHolds: () => Promise<boolean>;
   note: (text: string) => Promise<void>;

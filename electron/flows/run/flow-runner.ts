@@ -23,24 +23,24 @@ import {
   CommandResult,
 } from './command-context';
 import { appCommands } from './commands/apps';
-import { checkCommands, holds } from './commands/assertions';
-import { performAction } from './commands/catalogue';
-import { controlCommands, isForgivable } from './commands/control';
-import { conditionCommands } from './commands/device-settings';
-import { pictureCommands } from './commands/screenshots';
+import { assertionCommands, holds } from './commands/assertions';
+import { runAction } from './commands/catalogue';
+import { controlCommands, isSkippable } from './commands/control';
+import { deviceSettingCommands } from './commands/device-settings';
+import { screenshotCommands } from './commands/screenshots';
 import { textCommands } from './commands/text';
 import { touchCommands } from './commands/touches';
 import { FlowActions, NotFound } from './flow-actions';
 import { refuseConflicts } from './given-variables';
 import { Mistyped } from './mistyped';
 
-const performers: CommandHandlers<CommandName> = {
+const handlers: CommandHandlers<CommandName> = {
   ...touchCommands,
   ...textCommands,
-  ...checkCommands,
+  ...assertionCommands,
   ...appCommands,
-  ...conditionCommands,
-  ...pictureCommands,
+  ...deviceSettingCommands,
+  ...screenshotCommands,
   ...controlCommands,
 };
 
@@ -68,12 +68,12 @@ export async function runFlow(
 }
 
 class FlowRunner {
-  private readonly driver: FlowActions;
+  private readonly actions: FlowActions;
   private readonly variables: Variables;
   private readonly mistyped: Mistyped;
   private readonly cleanups: CommandContext['cleanups'] = new Map();
   /** The innermost step that each error came from. */
-  private readonly blame = new WeakMap<object, FlowStep>();
+  private readonly failedSteps = new WeakMap<object, FlowStep>();
   private readonly ended = new Set<Flow>();
   private readonly tally = { commands: 0, checks: 0, warnings: 0, isUnchecked: false };
   private readonly logged: string[] = [];
@@ -83,7 +83,7 @@ class FlowRunner {
     private readonly root: Flow,
     private readonly options: FlowOptions,
   ) {
-    this.driver = new FlowActions(session, options.timeoutMs, options.secrets);
+    this.actions = new FlowActions(session, options.timeoutMs, options.secrets);
     this.mistyped = new Mistyped(root);
     this.variables = new Variables({
       signal: session.signals.stop,
@@ -97,8 +97,8 @@ class FlowRunner {
     const { root, options, variables, tally } = this;
     try {
       refuseConflicts(root, options.variables);
-      await this.driver.refresh();
-      this.driver.restartBriefWait();
+      await this.actions.refresh();
+      this.actions.restartBriefWait();
       await variables.within(options.variables, () => this.flow(root, ''));
     } finally {
       variables.close();
@@ -107,7 +107,7 @@ class FlowRunner {
     }
     const { step, error } = this.mistyped.first ?? {};
     if (step && error) {
-      this.blame.set(error, step);
+      this.failedSteps.set(error, step);
       throw error;
     }
     if (tally.isUnchecked)
@@ -123,18 +123,18 @@ class FlowRunner {
     const {
       signals: { stop },
       secrets,
-      assistant,
+      helpers,
       log,
     } = this.session;
     const error = TapwardenError.from(stop.aborted ? stop.reason : thrown);
-    const step = error.kind === 'stopped' ? undefined : this.blame.get(error);
+    const step = error.kind === 'stopped' ? undefined : this.failedSteps.get(error);
     const place = step ? `${shownPath(step.source.file)}:${step.line}: ` : '';
     const result = resultOfError(new TapwardenError(error.code, place + error.message, error.next), {
       inTest: true,
     });
     if (!step || !(error instanceof NotFound)) return result;
     // The failure stands even if the search for a repair fails.
-    const repair = await proposeRepair(step, error, assistant, stop).catch(() => undefined);
+    const repair = await proposeRepair(step, error, helpers, stop).catch(() => undefined);
     // A masked repair would no longer fit its file.
     if (!repair || secrets.mask(JSON.stringify(repair)) !== JSON.stringify(repair)) return result;
     await log.record({ type: 'repair_proposed', repair }).catch(() => undefined);
@@ -178,7 +178,7 @@ class FlowRunner {
     for (const step of steps) {
       if (this.ended.has(flow)) break;
       await this.step(step, flow, appId).catch((error: unknown) => {
-        if (!flow.goesOn || !isForgivable(error)) throw error;
+        if (!flow.continueOnFailure || !isSkippable(error)) throw error;
         failure ??= error;
       });
     }
@@ -194,7 +194,7 @@ class FlowRunner {
         `The flow has run ${MAX_COMMANDS} commands.`,
         'Look for a repeat that never ends.',
       );
-    if (await this.session.waitWhilePaused()) await this.driver.refresh();
+    if (await this.session.waitWhilePaused()) await this.actions.refresh();
     const words = await this.variables.fill(step.label ?? '', { mayBeUnset: true }).catch(() => step.label);
     await this.record({
       type: 'command_started',
@@ -204,8 +204,9 @@ class FlowRunner {
     });
     const attempt: Attempt = { isOptional: false };
     try {
-      const remark = await this.perform(step, flow, appId, attempt);
-      const { status, message } = remark instanceof CommandResult ? remark : new CommandResult('passed', '');
+      const commandResult = await this.runCommand(step, flow, appId, attempt);
+      const { status, message } =
+        commandResult instanceof CommandResult ? commandResult : new CommandResult('passed', '');
       if (status === 'warned') this.tally.warnings++;
       if (attempt.check && !attempt.isOptional)
         Object.assign(this.tally, { checks: this.tally.checks + 1, isUnchecked: false });
@@ -213,21 +214,21 @@ class FlowRunner {
     } catch (thrown) {
       signals.stop.throwIfAborted();
       const error = TapwardenError.from(thrown);
-      const isForgiven = attempt.isOptional && isForgivable(error);
+      const isSkipped = attempt.isOptional && isSkippable(error);
       await this.record({
         type: 'command_ended',
-        status: isForgiven ? 'warned' : 'failed',
+        status: isSkipped ? 'warned' : 'failed',
         message: explain(error),
         check: attempt.check,
       });
-      if (!this.blame.has(error)) this.blame.set(error, step);
-      if (!isForgiven) throw error;
+      if (!this.failedSteps.has(error)) this.failedSteps.set(error, step);
+      if (!isSkipped) throw error;
       this.tally.warnings++;
     }
   }
 
-  private async perform(step: FlowStep, flow: Flow, appId: string, attempt: Attempt): Promise<unknown> {
-    const { session, variables, driver, mistyped, cleanups, options } = this;
+  private async runCommand(step: FlowStep, flow: Flow, appId: string, attempt: Attempt): Promise<unknown> {
+    const { session, variables, actions, mistyped, cleanups, options } = this;
     const { args: definition, condition, isCheck } = 'command' in step ? commandOf(step.command) : NO_COMMAND;
     const conditionHolds = async (): Promise<boolean> =>
       !this.ended.has(flow) &&
@@ -237,7 +238,7 @@ class FlowRunner {
           conditionSchema,
           condition ?? '',
         ),
-        driver,
+        actions,
         session.device.platform,
       );
     const isSet = async (written: unknown): Promise<boolean> =>
@@ -256,7 +257,7 @@ class FlowRunner {
       session,
       device: session.device,
       signal: session.signals.stop,
-      driver,
+      actions,
       variables,
       mistyped,
       cleanups,
@@ -266,24 +267,23 @@ class FlowRunner {
       step,
       appId,
       isOptional: attempt.isOptional,
-      waitMs: attempt.isOptional ? driver.briefMs : driver.timeoutMs,
+      waitMs: attempt.isOptional ? actions.briefMs : actions.timeoutMs,
       conditionHolds,
-      playInner: () =>
+      runInner: () =>
         step.subflow ? this.flow(step.subflow, appId) : this.steps(step.steps ?? [], flow, appId),
       note: (text) => this.note(text),
       endFlow: () => this.ended.add(flow),
     };
-    if ('action' in step)
-      return performAction(step.action, args, await variables.fill(step.words), performance);
+    if ('action' in step) return runAction(step.action, args, await variables.fill(step.words), performance);
     if (isCheck) attempt.check = { [step.command]: args };
-    const perform = performers[step.command] as CommandHandler<CommandName>;
+    const runCommand = handlers[step.command] as CommandHandler<CommandName>;
     return variables.withEnv(env as Record<string, string>, () =>
-      perform(definition ? parsed(args, definition, step.command) : {}, performance),
+      runCommand(definition ? parsed(args, definition, step.command) : {}, performance),
     );
   }
 
   private async runGoal({
-    maxSteps = this.root.goesOn ? WORKFLOW_STEPS : undefined,
+    maxSteps = this.root.continueOnFailure ? WORKFLOW_STEPS : undefined,
     ...goal
   }: Goal): Promise<RunResult> {
     const result = await runGoal(this.session, this.options.agent, { ...goal, maxSteps });

@@ -1,7 +1,7 @@
 import { faker } from '@faker-js/faker/locale/en';
-import { offer } from '../../system/thread';
+import { expose } from '../../system/thread';
 
-export const jobs = offer({
+export const jobs = expose({
   text: (length: number): string => faker.string.alpha({ length, casing: 'lower' }),
   number: (length: number): string => faker.string.numeric({ length, allowLeadingZeros: false }),
   email: (): string => faker.internet.exampleEmail().toLowerCase(),

@@ -80,7 +80,7 @@ export function fake(faker: Faker, name: string, args: string[]): ReturnType<Mak
 }
 
 /** Names the first call in a line of code that is missing here. */
-export function flawInFakerCalls(line: string): string | undefined {
+export function errorInFakerCalls(line: string): string | undefined {
   const missing = [...line.matchAll(/(?<![\w.'"@/])faker\.(\w+)\(\)\.(\w+)\(/g)]
     .map(([, provider = '', method = '']) => `${provider}.${method}`)
     .find((name) => !byKey.has(keyOf(name)));

@@ -1,4 +1,4 @@
-import { offer } from '../../system/thread';
+import { expose } from '../../system/thread';
 import { Sandbox } from './sandbox';
 
 const MAX_LINES = 100;
@@ -7,7 +7,7 @@ const logged: string[] = [];
 let sandbox: Sandbox | undefined;
 
 /** The sandbox of one run. */
-export const jobs = offer({
+export const jobs = expose({
   async run(code: string, allowedHosts: string[]): Promise<string> {
     sandbox ??= await Sandbox.open({
       allowedHosts,

@@ -1,6 +1,6 @@
-import { offer } from '../../system/thread';
+import { expose } from '../../system/thread';
 import { fittingValues, type PatternQuery } from './patterns';
 
-export const jobs = offer({
+export const jobs = expose({
   fitting: (questions: PatternQuery[]): Set<string>[] => questions.map(fittingValues),
 });

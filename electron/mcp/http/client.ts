@@ -10,7 +10,7 @@ import { chunksUpTo } from '../../../shared/streams';
 import type { RunManager } from '../../runner/run-manager';
 import { createServer } from '../server';
 import { McpSession } from '../session';
-import { deskOf } from '../tool-handler';
+import { toolHandlerOf } from '../tool-handler';
 import { ABOUT_BLOBS } from './blob-routes';
 import { Blobs } from './blobs';
 import { refuse } from './replies';
@@ -19,7 +19,7 @@ import { refuse } from './replies';
 export class HttpClient {
   readonly blobs: Blobs;
   private readonly mutex = pLimit(1);
-  private session?: { transport: StreamableHTTPServerTransport; visit: McpSession };
+  private current?: { transport: StreamableHTTPServerTransport; session: McpSession };
   private isClosed = false;
 
   constructor(
@@ -49,7 +49,7 @@ export class HttpClient {
       }
     }
     const isNew = isInitializeRequest(body);
-    const transport = isNew ? await this.mutex(() => this.begin()) : this.session?.transport;
+    const transport = isNew ? await this.mutex(() => this.begin()) : this.current?.transport;
     if (!transport) return refuse(response, 404, 'There is no such session. Initialize a new one.');
     // Nobody would hear of the result, so a waiting proposal is taken back.
     response.on('close', () => {
@@ -69,23 +69,23 @@ export class HttpClient {
     await this.end('The agent connected anew.');
     if (this.isClosed) return undefined;
     const { client, blobs } = this;
-    const guest = { name: () => client.name, devices: client.devices, resolve: blobs.resolve };
-    const visit = new McpSession(this.runs, guest);
+    const clientConfig = { name: () => client.name, devices: client.devices, resolve: blobs.resolve };
+    const session = new McpSession(this.runs, clientConfig);
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
-      onsessionclosed: () => visit.close('The agent disconnected.'),
+      onsessionclosed: () => session.close('The agent disconnected.'),
     });
-    await createServer(deskOf(visit, blobs.named), ABOUT_BLOBS).connect(transport);
-    this.session = { transport, visit };
+    await createServer(toolHandlerOf(session, blobs.named), ABOUT_BLOBS).connect(transport);
+    this.current = { transport, session };
     return transport;
   }
 
   private async end(why: string): Promise<void> {
-    const { session } = this;
-    this.session = undefined;
-    await session?.visit.close(why);
+    const { current } = this;
+    this.current = undefined;
+    await current?.session.close(why);
     // The answer to a call that was cut short is on its way by the next turn.
     await setImmediate();
-    await session?.transport.close();
+    await current?.transport.close();
   }
 }

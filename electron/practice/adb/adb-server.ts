@@ -26,24 +26,24 @@ const hex4 = (value: number): string => value.toString(16).padStart(4, '0');
 const counted = (text: string): string => hex4(Buffer.byteLength(text)) + text;
 
 /** Speaks the adb server's protocol, so that a client needs no adb binary. */
-export function openServerDoor(rack: DeviceTable, port = 0): Promise<Listener> {
-  return listen(port, (channel) => serveClient(rack, channel));
+export function startAdbServer(deviceTable: DeviceTable, port = 0): Promise<Listener> {
+  return listen(port, (channel) => serveClient(deviceTable, channel));
 }
 
-export async function serveClient(rack: DeviceTable, channel: Channel): Promise<void> {
+export async function serveClient(deviceTable: DeviceTable, channel: Channel): Promise<void> {
   const { input, hangUp } = channel;
   const reply = (text: string): void => channel.write(Buffer.from(text));
   const nextRequest = async (): Promise<string> =>
     String(await input.take(parseInt(String(await input.take(4)), 16) || 0));
   const list = (): string =>
-    counted(rack.devices.map(({ serial, state }) => `${serial}\t${state}\n`).join(''));
+    counted(deviceTable.devices.map(({ serial, state }) => `${serial}\t${state}\n`).join(''));
 
   const request = await nextRequest();
   if (request === 'host:version') return reply(`OKAY${counted(hex4(SERVER_VERSION))}`);
   if (request === 'host:devices' || request === 'host:devices-l') return reply(`OKAY${list()}`);
   if (request === 'host:track-devices') {
     reply(`OKAY${list()}`);
-    rack.addEventListener('change', () => reply(list()), { signal: hangUp });
+    deviceTable.addEventListener('change', () => reply(list()), { signal: hangUp });
     await Promise.race([once(hangUp, 'abort'), input.take(1)]);
     return;
   }
@@ -52,7 +52,7 @@ export async function serveClient(rack: DeviceTable, channel: Channel): Promise<
   const query = /^host(?:-serial:(.+))?:(features|get-state)$/.exec(request);
   if (!transport && !query) return reply(`FAIL${counted('unknown host service')}`);
   const serial = transport ? (transport[1] ?? transport[2]) : query?.[1];
-  const device = rack.devices.find((candidate) => serial === undefined || candidate.serial === serial);
+  const device = deviceTable.devices.find((candidate) => serial === undefined || candidate.serial === serial);
   if (!device) return reply(`FAIL${counted(`device '${serial ?? ''}' not found`)}`);
   if (device.state !== 'device') return reply(`FAIL${counted(`device ${device.state}`)}`);
   if (query) return reply(`OKAY${counted(query[2] === 'features' ? FEATURES : device.state)}`);

@@ -13,7 +13,7 @@ const BANNER = `device::${['name', 'model', 'device']
   .join('')}features=${FEATURES}`;
 
 /** Speaks adbd's side of the transport, for a real `adb connect`. */
-export function openDeviceDoor(services: Services, port = 0): Promise<Listener> {
+export function startAdbd(services: Services, port = 0): Promise<Listener> {
   return listen(port, (channel) => serveTransport(services, channel));
 }
 

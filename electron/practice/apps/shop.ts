@@ -92,7 +92,7 @@ function product({ data, visit: { subject: name }, close }: Context<Data>): Page
       { kind: 'button', label: 'Add to cart', id: 'add_to_cart', onTap: add },
     ],
     dialogs: {
-      offer: {
+      expose: {
         title: 'Get 10% off',
         message: `Enter the code ${PROMO_CODE} in your cart.`,
         buttons: [{ label: 'Not now', onTap: () => undefined }],

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Channel, Service } from '../adb/channel';
 import type { Phone } from '../phone';
 import { type Call, fail, type Output, print } from '../shell/tool';
-import { film, fitted } from '../video/camera';
+import { captureFrames, fitted } from '../video/camera';
 import { parameterSets, type Size } from '../video/h264';
 import { serveControl } from './control';
 
@@ -22,7 +22,7 @@ async function serveVideo(
   const packet = (flags: bigint, data: Buffer): void =>
     write(Buffer.concat([bigEndian(Number(flags >> 32n), Number(flags & 0xffffffffn), data.length), data]));
   let last: Size | undefined;
-  for await (const { frame, size, seconds } of film(phone, sizeNow, hangUp)) {
+  for await (const { frame, size, seconds } of captureFrames(phone, sizeNow, hangUp)) {
     // After a rotation only the parameter sets tell the new size.
     if (!last) write(Buffer.concat([Buffer.from('h264'), bigEndian(size.width, size.height)]));
     if (last?.width !== size.width || last.height !== size.height) packet(CONFIGURATION, parameterSets(size));

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { find, lacks } from '../../../testing/requirements';
-import { rig, scratchFolder } from '../../../testing/rig';
+import { rig, tempFolder } from '../../../testing/rig';
 import { commandLine } from '../../devices/android/adb/quote';
 
 describe.skipIf(lacks('quoting and splitting against mksh', 'mksh'))('against real mksh', () => {
@@ -16,7 +16,7 @@ describe.skipIf(lacks('quoting and splitting against mksh', 'mksh'))('against re
 
   it('any string that we put in a command comes out as the same single argument', async () => {
     const { device } = await rig();
-    const folder = scratchFolder();
+    const folder = tempFolder();
     const special = fc.constantFrom(...`'"\\$\`#~*?{},;&|<>()!%= \t\n-`);
     const text = fc.string({
       unit: fc.oneof(special, fc.string({ unit: 'grapheme', minLength: 1, maxLength: 1 })),
@@ -33,7 +33,7 @@ describe.skipIf(lacks('quoting and splitting against mksh', 'mksh'))('against re
 
   it('the practice phone splits badly quoted words as mksh does', async () => {
     const { device } = await rig();
-    const folder = scratchFolder();
+    const folder = tempFolder();
     const pieces = [
       'a',
       'b/',
@@ -76,7 +76,7 @@ describe.skipIf(lacks('quoting and splitting against mksh', 'mksh'))('against re
     'echo a &&',
   ])('and runs %j alike', async (script) => {
     const { device } = await rig();
-    expect(await device.shell(script)).toMatchObject(mksh(script, scratchFolder()));
+    expect(await device.shell(script)).toMatchObject(mksh(script, tempFolder()));
   });
 });
 

@@ -93,9 +93,9 @@ class Scanner {
     return match;
   }
 
-  private need(pattern: RegExp, complaint: string): string {
+  private need(pattern: RegExp, issue: string): string {
     const match = this.take(pattern);
-    if (match === undefined) throw new ShellSyntaxError(complaint);
+    if (match === undefined) throw new ShellSyntaxError(issue);
     return match;
   }
 }

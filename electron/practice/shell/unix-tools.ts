@@ -1,4 +1,4 @@
-import { pause } from '../../../shared/abort';
+import { sleep } from '../../../shared/abort';
 import { escapeRegExp } from '../../../shared/text';
 import { FileError } from '../files';
 import { timestamp } from '../state';
@@ -77,7 +77,7 @@ export const unixTools: Record<string, Tool> = {
   },
   sleep: async ({ args, hangUp }) => {
     if (!(Number(args[0]) >= 0)) return fail('sleep: Needs 1 argument');
-    await pause(Number(args[0]) * 1000, hangUp);
+    await sleep(Number(args[0]) * 1000, hangUp);
     return {};
   },
   date: ({ args }) =>

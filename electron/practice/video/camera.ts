@@ -1,4 +1,4 @@
-import { pause } from '../../../shared/abort';
+import { sleep } from '../../../shared/abort';
 import type { Phone } from '../phone';
 import { keyFrame, type Size } from './h264';
 
@@ -11,7 +11,7 @@ export function fitted({ width, height }: Size, longestSide: number): Size {
 }
 
 /** A frame now and whenever the screen changes, until the signal aborts. */
-export async function* film(
+export async function* captureFrames(
   phone: Phone,
   sizeFor: (display: Size) => Size,
   signal: AbortSignal,
@@ -31,6 +31,6 @@ export async function* film(
       shown = print;
       yield { frame: keyFrame(draw(scene, size).data(), size, count++), size, seconds };
     }
-    await pause(POLL_INTERVAL_MS, signal).catch(() => undefined);
+    await sleep(POLL_INTERVAL_MS, signal).catch(() => undefined);
   } while (!signal.aborted);
 }

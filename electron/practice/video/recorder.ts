@@ -6,7 +6,7 @@ import {
   Output as Muxer,
 } from 'mediabunny';
 import { type Call, fail, type Output, valueAfter } from '../shell/tool';
-import { film, fitted } from './camera';
+import { captureFrames, fitted } from './camera';
 import { parameterSets } from './h264';
 
 // Frames are not compressed, so they are kept small.
@@ -38,7 +38,7 @@ export async function screenrecord({ args, phone, hangUp }: Call): Promise<Outpu
       decoderConfig,
     });
   };
-  for await (const next of film(phone, () => size, end.signal)) {
+  for await (const next of captureFrames(phone, () => size, end.signal)) {
     await showUntil(next.seconds);
     shown = next;
   }

@@ -40,7 +40,7 @@ const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =
   ]);
 
 /** What keeps each flow from running on any device. Throws it if that leaves no flow to run. */
-export async function blockedFlows(
+export async function preflight(
   services: Services,
   flows: Flow[],
   { variables }: FlowSettings,
@@ -51,8 +51,8 @@ export async function blockedFlows(
   for (const flow of flows) {
     try {
       await requireSecrets(services, valuesIn([flow], variables), signal);
-      const obstacle = hasGoals(flow) && (await services.preferences.planner()).obstacle;
-      if (obstacle) throw obstacle;
+      const configError = hasGoals(flow) && (await services.preferences.planner()).configError;
+      if (configError) throw configError;
     } catch (error) {
       signal.throwIfAborted();
       blocked.set(flow, TapwardenError.from(error));
@@ -71,8 +71,8 @@ export const flowRun: RunKind<FlowSettings & { flow: Flow }> = async (
   const { file } = flow.source;
   // Without goals a model is only asked for repairs, so one that is set up wrongly stops nothing.
   const wanted = await preferences.planner().catch(() => undefined);
-  const planner = wanted && !wanted.obstacle ? wanted : literalPlanner;
-  const tuning = await preferences.tuning();
+  const planner = wanted && !wanted.configError ? wanted : literalPlanner;
+  const agentConfig = await preferences.agentConfig();
   return {
     header: {
       kind: 'flow',
@@ -88,7 +88,7 @@ export const flowRun: RunKind<FlowSettings & { flow: Flow }> = async (
     deviceOptions: { isTest: !spec.keepsSettings, isIsolated: !spec.continues },
     run: (session) =>
       runFlow(session, flow, {
-        agent: openAgent(session, planner, tuning),
+        agent: openAgent(session, planner, agentConfig),
         allowedHosts: spec.allowedHosts,
         secrets: secretsNamedIn(valuesIn([flow], variables)),
         variables: {

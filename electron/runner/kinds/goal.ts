@@ -4,7 +4,7 @@ import { TapwardenError } from '../../../shared/errors';
 import type { Check } from '../../../shared/screen/checks';
 import { quoted } from '../../../shared/text';
 import { runGoal } from '../../agent/loop';
-import { type Device, partOf } from '../../devices/device';
+import { type Device, requireFeature } from '../../devices/device';
 import { rewriteTexts } from '../../masking/texts';
 import { requireSecrets, type RunKind } from '../run-kind';
 
@@ -35,16 +35,16 @@ async function allowedPackages(
 export const goalRun: RunKind<GoalRequest> = async (request, { services, signal, openDevice, openAgent }) => {
   const { preferences, secrets } = services;
   const { ask, app, recording, series, video } = request;
-  const [tuning, planner] = await Promise.all([preferences.tuning(), preferences.planner(request)]);
-  if (planner.obstacle) throw planner.obstacle;
+  const [agentConfig, planner] = await Promise.all([preferences.agentConfig(), preferences.planner(request)]);
+  if (planner.configError) throw planner.configError;
   await abortable(secrets.load({ again: true }), signal);
   await requireSecrets(services, request.goal, signal);
   const expected = request.expect.map((text): Check => ({ text, is: 'visible' }));
   // A model is told the checks.
   const checks = rewriteTexts([...expected, ...(request.checks ?? [])], secrets.mask);
-  const goal = { goal: request.goal, checks, app, maxSteps: request.maxSteps ?? tuning.maxSteps };
+  const goal = { goal: request.goal, checks, app, maxSteps: request.maxSteps ?? agentConfig.maxSteps };
   const device = await openDevice();
-  if (app !== undefined) partOf(device, 'apps');
+  if (app !== undefined) requireFeature(device, 'apps');
   // The app under test is reported missing by the run itself.
   const apps = app === undefined ? [] : await packagesOf(app.replace(/\/.*/, ''), device, signal);
   const allowedApps = [...new Set([...apps, ...(await allowedPackages(request, device, signal))])];
@@ -52,6 +52,6 @@ export const goalRun: RunKind<GoalRequest> = async (request, { services, signal,
     header: { kind: 'goal', ...goal, planner: planner.info, ask, allowedApps, recording, series },
     apps,
     video,
-    run: (session) => runGoal(session, openAgent(session, planner, tuning), goal),
+    run: (session) => runGoal(session, openAgent(session, planner, agentConfig), goal),
   };
 };

@@ -11,5 +11,5 @@ export const manualRun: RunKind<object> = () => ({
 /** Lets a person's actions use the model. One that is set up wrongly must not keep anybody from tapping. */
 export async function offerModel({ preferences }: Services, session: RunSession): Promise<void> {
   const choice = await preferences.planner().catch(() => undefined);
-  session.assistant = choice?.obstacle ? undefined : choice?.open(session.log).assistant;
+  session.helpers = choice?.configError ? undefined : choice?.open(session.log).helpers;
 }

@@ -7,7 +7,7 @@ import { remarksOn, formatVerdict } from '../../../shared/compare/describe';
 import { firstDifference } from '../../../shared/compare/rows';
 import { treeDifferences } from '../../../shared/compare/screens';
 import { formatElementChange, elementChanges } from '../../../shared/screen/difference';
-import { rig, scratchFolder } from '../../../testing/rig';
+import { rig, tempFolder } from '../../../testing/rig';
 import { button, label, node, screenOf } from '../../../testing/screens';
 import { createServices } from '../../services/services';
 import { compareRuns } from './compare';
@@ -25,7 +25,7 @@ function picture(...marks) {
 
 /** Saves runs from steps such as `{ words, screen, image, rejected, crash }`. */
 function bench() {
-  const { runs } = createServices({ TAPWARDEN_HOME: scratchFolder() });
+  const { runs } = createServices({ TAPWARDEN_HOME: tempFolder() });
   async function save(steps, outcome = 'passed') {
     const device = { id: 'x', name: 'X', simulated: true };
     const writer = await runs.create({ kind: 'manual', goal: 'g', device }, () => undefined);

@@ -13,14 +13,14 @@ export const framesOf = (runs: RunStore, ids: Ids, [ours, theirs]: FramePair): P
 /** Files are named by their content, so equal names need no reading. */
 export async function compareScreens(runs: RunStore, ids: Ids, pair: FramePair): Promise<ScreenVerdict> {
   const [ours, theirs] = pair;
-  const samePicture = ours.image === theirs.image;
+  const sameImage = ours.image === theirs.image;
   const alike: ScreenVerdict = ours.image ? {} : { gap: 'no picture' };
-  if (samePicture && ours.tree === theirs.tree) return alike;
-  const wanted: FramePair = samePicture ? [{ tree: ours.tree }, { tree: theirs.tree }] : pair;
+  if (sameImage && ours.tree === theirs.tree) return alike;
+  const wanted: FramePair = sameImage ? [{ tree: ours.tree }, { tree: theirs.tree }] : pair;
   const frames = await framesOf(runs, ids, wanted).catch(() => undefined);
   if (!frames) return { gap: 'no screen' };
   if (treeDifferences(frames[0].screen, frames[1].screen).length > 0) return { differs: 'tree' };
-  if (samePicture) return alike;
+  if (sameImage) return alike;
   const { areas, gap } = await pixelDifference(...frames);
   return areas.length > 0 ? { differs: 'pixels' } : { gap };
 }

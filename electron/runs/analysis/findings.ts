@@ -4,9 +4,9 @@ import {
   joinAudits,
   NO_AUDIT,
   type AuditedScreen,
-  sightsOf,
+  auditedScreensOf,
 } from '../../../shared/accessibility/findings';
-import { faultsOn } from '../../../shared/accessibility/rules';
+import { violationsOn } from '../../../shared/accessibility/rules';
 import { foldRun } from '../../../shared/runs/fold';
 import type { RunStore } from '../store/run-store';
 
@@ -24,7 +24,7 @@ export async function audit(
       all = { ...all, skipped: all.skipped + 1 };
       continue;
     }
-    const findings = faultsOn(saved.screen, density).map((fault) => ({ ...fault, ...sight }));
+    const findings = violationsOn(saved.screen, density).map((fault) => ({ ...fault, ...sight }));
     all = joinAudits(all, { findings, screens: 1, skipped: 0 });
   }
   return all;
@@ -33,5 +33,5 @@ export async function audit(
 /** A run's accessibility findings, each once. `gapsOf` says what could not be judged. */
 export async function findingsOf(runs: RunStore, id: string): Promise<AccessibilityFinding[]> {
   const run = foldRun(await runs.read(id));
-  return (await audit(runs, id, sightsOf(run), run.system?.density)).findings;
+  return (await audit(runs, id, auditedScreensOf(run), run.system?.density)).findings;
 }

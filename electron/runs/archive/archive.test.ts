@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { ZipFile } from 'yazl';
 import { foldRun } from '../../../shared/runs/fold';
-import { everythingIn, scratchFolder } from '../../../testing/rig';
+import { everythingIn, tempFolder } from '../../../testing/rig';
 import { button, screenOf } from '../../../testing/screens';
 import { beginRun, emptyCore, exported, plainPng, signal } from '../../../testing/written-run';
 import { exportRun } from '../../services/exports';
@@ -22,12 +22,12 @@ async function zipOf(entries, tamper = (bytes) => bytes) {
   const zip = new ZipFile();
   for (const [name, content, options] of entries) zip.addBuffer(Buffer.from(content), name, options);
   zip.end();
-  const file = path.join(scratchFolder(), 'given.zip');
+  const file = path.join(tempFolder(), 'given.zip');
   writeFileSync(file, tamper(await buffer(zip.outputStream)));
   return file;
 }
 
-async function film({ writer }) {
+async function captureFrames({ writer }) {
   const file = `${hashOf('video')}.mp4`;
   writeFileSync(path.join(writer.folder, file), 'video');
   await writer.record({ type: 'filmed', file, from: new Date().toISOString(), ms: 1 });
@@ -39,7 +39,7 @@ it('carries a run to another data folder, once, and never over another', async (
   await run.step({ log: [{ text: 'saved' }] });
   const early = await exported(ours, run.id, 'zip');
   await new Promise((resolve) => setTimeout(resolve, 5));
-  await film(run);
+  await captureFrames(run);
   const id = await run.end();
   await annotate(run.writer.folder, { title: 'Saving', notes: { 1: 'Slow' } });
   writeFileSync(path.join(run.writer.folder, 'private.txt'), 'not named by the log');
@@ -156,7 +156,7 @@ it('imports a zip that was packed again, and refuses a bad one without a trace',
 
 it('keeps a secret that became known later, and the host’s folders, out of every format', async () => {
   const [ours, theirs] = [emptyCore(), emptyCore()];
-  const [secret, flows] = ['hunter2-xyzzy', scratchFolder()];
+  const [secret, flows] = ['hunter2-xyzzy', tempFolder()];
   const flow = path.join(flows, 'buy.yaml');
   writeFileSync(flow, 'old\n');
   const frame = { screen: screenOf(button(`Hello ${secret}`, 300)), image: plainPng() };
@@ -181,7 +181,7 @@ it('keeps a secret that became known later, and the host’s folders, out of eve
     type: 'repair_proposed',
     repair: { file: flow, line: 1, before: ['old'], after: ['new'], reason: '' },
   });
-  await film(run);
+  await captureFrames(run);
   const id = await run.end('failed', `${flow}:3: It broke.`);
   await annotate(writer.folder, { title: secret, tags: [secret], notes: { 1: `It is ${secret}` } });
 
@@ -220,27 +220,27 @@ it('keeps a secret that became known later, and the host’s folders, out of eve
 });
 
 it('exports what is left of a damaged run, and leaves no half file', async () => {
-  const core = emptyCore();
-  const run = await beginRun(core);
+  const services = emptyCore();
+  const run = await beginRun(services);
   await run.step({ log: [{ text: 'saved' }] });
   const id = await run.end();
   for (const [name] of filesIn(run.writer.folder))
     if (name.endsWith('.png')) writeFileSync(path.join(run.writer.folder, name), 'broken');
     else if (/^[\da-f]{64}\.json$/.test(name)) rmSync(path.join(run.writer.folder, name));
   for (const format of ['html', 'zip'])
-    expect((await exported(core, id, format)).warnings).toEqual([
+    expect((await exported(services, id, format)).warnings).toEqual([
       expect.stringContaining('missing or damaged'),
     ]);
 
-  const folder = scratchFolder();
+  const folder = tempFolder();
   const file = path.join(folder, 'report');
   writeFileSync(file, 'mine');
   mkdirSync(path.join(folder, 'inner'));
-  await expect(exportRun(core, id, { format: 'zip', file }, signal)).rejects.toMatchObject({
+  await expect(exportRun(services, id, { format: 'zip', file }, signal)).rejects.toMatchObject({
     code: 'FILE_CHANGED',
   });
   await expect(
-    exportRun(core, id, { format: 'zip', file: path.join(folder, 'inner'), replace: true }, signal),
+    exportRun(services, id, { format: 'zip', file: path.join(folder, 'inner'), replace: true }, signal),
   ).rejects.toThrow(/not a plain file/);
   const failing = async (draft) => {
     writeFileSync(draft, 'half');
@@ -248,19 +248,21 @@ it('exports what is left of a damaged run, and leaves no half file', async () =>
   };
   await expect(writeOutput(file, { replace: true }, failing)).rejects.toThrow('full');
   expect([readdirSync(folder).sort(), readFileSync(file, 'utf8')]).toEqual([['inner', 'report'], 'mine']);
-  await expect(exportRun(core, id, { format: 'markdown', file, replace: true }, signal)).rejects.toThrow(
+  await expect(exportRun(services, id, { format: 'markdown', file, replace: true }, signal)).rejects.toThrow(
     'another type',
   );
   writeFileSync(file, '# Mine');
-  await exportRun(core, id, { format: 'markdown', file, replace: true }, signal);
+  await exportRun(services, id, { format: 'markdown', file, replace: true }, signal);
   expect(readFileSync(file, 'utf8')).toMatch(/^# Save it/);
 });
 
 it('removes what a killed import left, and not what another is unpacking', async () => {
-  const core = emptyCore();
-  const { file } = await exported(core, await (await beginRun(core)).end(), 'zip');
-  for (const name of ['importing-old', 'importing-now']) mkdirSync(path.join(core.home, name));
-  utimesSync(path.join(core.home, 'importing-old'), 0, 0);
-  await importRun(core, file, signal);
-  expect(readdirSync(core.home).filter((name) => name.startsWith('importing'))).toEqual(['importing-now']);
+  const services = emptyCore();
+  const { file } = await exported(services, await (await beginRun(services)).end(), 'zip');
+  for (const name of ['importing-old', 'importing-now']) mkdirSync(path.join(services.home, name));
+  utimesSync(path.join(services.home, 'importing-old'), 0, 0);
+  await importRun(services, file, signal);
+  expect(readdirSync(services.home).filter((name) => name.startsWith('importing'))).toEqual([
+    'importing-now',
+  ]);
 });

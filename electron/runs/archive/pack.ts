@@ -91,22 +91,22 @@ class Packing {
   }
 
   private async addFrame({ tree, image }: FrameFiles): Promise<FrameFiles> {
-    const { folder, conceal, warnings } = this.run;
+    const { folder, mask, warnings } = this.run;
     const read = (): Promise<Screen> => readJsonAttachment(folder, tree, screenSchema);
     const stored = await read().catch(() => undefined);
     if (!stored) {
       warnings.add(DAMAGED_FILES);
       return { tree };
     }
-    if (conceal.screen(stored) === stored)
+    if (mask.screen(stored) === stored)
       return { tree: await this.add(tree), image: image && (await this.add(image)) };
     this.repainted = true;
     const painted = async (png: string): Promise<Uint8Array> =>
-      conceal.image(await readFile(path.join(folder, png)), conceal.screen(await read()));
+      mask.image(await readFile(path.join(folder, png)), mask.screen(await read()));
     return {
       tree: await this.add(
         tree,
-        sourceOf(async () => JSON.stringify(conceal.screen(await read()))),
+        sourceOf(async () => JSON.stringify(mask.screen(await read()))),
       ),
       image:
         image &&

@@ -13,22 +13,22 @@ import { expect, it } from 'vitest';
 import { filterRuns } from '../../../shared/runs/filter';
 import { repeatOf } from '../../../shared/runs/repeat';
 import { startCli } from '../../../testing/processes';
-import { everythingIn, scratchFolder } from '../../../testing/rig';
+import { everythingIn, tempFolder } from '../../../testing/rig';
 import { daysAgo, saveRun } from '../../../testing/saved-runs';
 import { createServices } from '../../services/services';
 
 /** Two cores on one folder share nothing but the disk, as the window and a command line do. */
 function library(variables = {}) {
-  const home = scratchFolder();
+  const home = tempFolder();
   const env = { TAPWARDEN_HOME: home, DBUS_SESSION_BUS_ADDRESS: 'unix:path=/nowhere', ...variables };
-  const [core, other] = [createServices(env), createServices(env)];
+  const [services, other] = [createServices(env), createServices(env)];
   return {
     home,
     env,
-    core,
+    services,
     other,
     save: (id, options?) => saveRun(home, id, options),
-    ids: async () => (await core.runs.list()).map(({ id }) => id).sort(),
+    ids: async () => (await services.runs.list()).map(({ id }) => id).sort(),
     live: () =>
       other.runs.create(
         { kind: 'manual', goal: 'By hand', device: { id: 'a', name: 'A', simulated: false } },
@@ -40,14 +40,14 @@ function library(variables = {}) {
 const refusals = ({ refused }) => refused.map(({ id, problem }) => [id, problem.code]);
 
 it('lists what is on the disk, whatever happened to the runs or the cache meanwhile', async () => {
-  const { home, env, core, save, live } = library();
+  const { home, env, services, save, live } = library();
   const folders = Object.fromEntries(
     ['kept', 'edited', 'removed', 'damaged', 'tagged', 'grown'].map((id) => [id, save(id)]),
   );
   save('killed', { outcome: null });
   const writer = await live();
   const byId = async ({ runs }) => Object.fromEntries((await runs.list()).map((run) => [run.id, run]));
-  const before = await byId(core);
+  const before = await byId(services);
   expect(before[writer.id]).toMatchObject({ outcome: null, cutOff: false });
   expect(before.killed).toMatchObject({ outcome: 'stopped', cutOff: true, steps: 1 });
 
@@ -60,7 +60,7 @@ it('lists what is on the disk, whatever happened to the runs or the cache meanwh
   save('added', { series: 'kept' });
   await writer.end({ outcome: 'unverified', reason: '' });
 
-  const after = await byId(core);
+  const after = await byId(services);
   expect(after).toMatchObject({
     kept: before.kept,
     edited: { outcome: 'failed' },
@@ -86,7 +86,7 @@ it('lists what is on the disk, whatever happened to the runs or the cache meanwh
 });
 
 it('finds runs by each filter', async () => {
-  const { core, save } = library();
+  const { services, save } = library();
   const pixel = { id: 'R58M', name: 'Pixel 7', simulated: false };
   const at = (time) => new Date(time).toISOString();
   save('a', {
@@ -107,7 +107,7 @@ it('finds runs by each filter', async () => {
     outcome: null,
     device: { ...pixel, id: 'x', name: 'Pixel 7 Pro' },
   });
-  const runs = await core.runs.list();
+  const runs = await services.runs.list();
   const cases = [
     [{ search: ' ', tag: '' }, 'cba'],
     [{ search: 'WRONG nightly' }, 'b'],
@@ -134,33 +134,33 @@ it('finds runs by each filter', async () => {
 });
 
 it('loses none of many changes made at once, and keeps secrets out of them', async () => {
-  const { core, other, env, save } = library({ TAPWARDEN_SECRET_PIN: 'hunter-4242' });
+  const { services, other, env, save } = library({ TAPWARDEN_SECRET_PIN: 'hunter-4242' });
   const folder = save('run', { annotations: { tags: ['old'], colour: 'from a later release' } });
   const numbers = [1, 2, 3, 4, 5, 6];
   const command = startCli(['runs', 'tag', 'run', 'typed'], env).ended;
   await Promise.all([
     ...numbers.map((step) =>
-      core.library.annotate('run', { title: `Title ${step}`, notes: { [step]: 'hunter-4242' } }),
+      services.library.annotate('run', { title: `Title ${step}`, notes: { [step]: 'hunter-4242' } }),
     ),
     ...numbers.map((number) =>
       other.library.annotate('run', { tags: [`t${number}`, 'T1'], removeTags: ['OLD'] }),
     ),
     command,
   ]);
-  const { title, tags, notes } = await core.library.annotations('run');
+  const { title, tags, notes } = await services.library.annotations('run');
   expect(title).toBe('Title 6');
   expect(tags.sort()).toEqual([...numbers.map((number) => `t${number}`), 'typed']);
   expect(Object.values(notes)).toEqual(numbers.map(() => '${secret.PIN}'));
   expect(everythingIn(folder)).toContain('from a later release');
 
   const tooMany = Array.from({ length: 49 }, (_, number) => `more ${number}`);
-  await expect(core.library.annotate('run', { tags: tooMany })).rejects.toMatchObject({ code: 'USAGE' });
-  const cleared = await core.library.annotate('run', { title: ' ', notes: { 1: '' } });
+  await expect(services.library.annotate('run', { tags: tooMany })).rejects.toMatchObject({ code: 'USAGE' });
+  const cleared = await services.library.annotate('run', { title: ' ', notes: { 1: '' } });
   expect([cleared.title, cleared.notes[1], cleared.tags.length]).toEqual([undefined, undefined, 7]);
 });
 
 it('leaves damaged annotations and newer runs as they are', async () => {
-  const { home, core, save } = library();
+  const { home, services, save } = library();
   appendFileSync(path.join(save('torn', { annotations: { title: 'Mine' } }), 'annotations.json'), ',');
   save('newer', { format: 2 });
   const before = everythingIn(path.join(home, 'runs'));
@@ -169,10 +169,10 @@ it('leaves damaged annotations and newer runs as they are', async () => {
     newer: 'RUN_TOO_NEW',
     none: 'RUN_NOT_FOUND',
   })) {
-    await expect(core.library.annotate(id, { title: 'New' })).rejects.toMatchObject({ code });
-    await expect(core.library.annotations(id)).rejects.toMatchObject({ code });
+    await expect(services.library.annotate(id, { title: 'New' })).rejects.toMatchObject({ code });
+    await expect(services.library.annotations(id)).rejects.toMatchObject({ code });
   }
-  expect(await core.runs.list()).toMatchObject([
+  expect(await services.runs.list()).toMatchObject([
     { id: 'torn', outcome: 'passed', unreadableAnnotations: { code: 'RUN_DAMAGED' } },
     { id: 'newer', unreadable: { code: 'RUN_TOO_NEW' } },
   ]);
@@ -180,37 +180,37 @@ it('leaves damaged annotations and newer runs as they are', async () => {
 });
 
 it('deletes to the trash and back, but not a live or newer run, and not over another', async () => {
-  const { home, core, save, ids, live } = library();
+  const { home, services, save, ids, live } = library();
   save('mine', { annotations: { title: 'Precious' } });
   save('twice');
   save('newer', { format: 2 });
   writeFileSync(path.join(save('damaged'), 'events.jsonl'), 'not json\n');
   const writer = await live();
-  const deleted = await core.library.delete([writer.id, 'mine', 'newer', 'twice', 'damaged', '..']);
+  const deleted = await services.library.delete([writer.id, 'mine', 'newer', 'twice', 'damaged', '..']);
   expect(refusals(deleted)).toEqual([
     [writer.id, 'RUN_ACTIVE'],
     ['newer', 'RUN_TOO_NEW'],
     ['..', 'RUN_NOT_FOUND'],
   ]);
   expect(await ids()).toEqual([writer.id, 'newer']);
-  expect(await core.library.trash.list()).toContainEqual(
+  expect(await services.library.trash.list()).toContainEqual(
     expect.objectContaining({ id: 'mine', title: 'Precious' }),
   );
 
   save('twice', { goal: 'Imported again' });
-  expect(refusals(await core.library.restore(['mine', 'twice', 'none']))).toEqual([
+  expect(refusals(await services.library.restore(['mine', 'twice', 'none']))).toEqual([
     ['twice', 'USAGE'],
     ['none', 'RUN_NOT_FOUND'],
   ]);
-  expect((await core.library.annotations('mine')).title).toBe('Precious');
-  await core.library.trash.empty();
+  expect((await services.library.annotations('mine')).title).toBe('Precious');
+  await services.library.trash.empty();
   expect(readdirSync(path.join(home, 'trash'))).toEqual([]);
   expect(everythingIn(home)).not.toContain('Goal of twice');
   await writer.end({ outcome: 'stopped', reason: '' });
 });
 
 it('applies retention only when it is set, and only to plain old runs', async () => {
-  const { home, core, save, ids, live } = library();
+  const { home, services, save, ids, live } = library();
   const at = daysAgo(31);
   const spared = {
     young: { at: daysAgo(29) },
@@ -231,16 +231,18 @@ it('applies retention only when it is set, and only to plain old runs', async ()
   const writer = await live();
   save(writer.id, { at, outcome: null });
 
-  expect((await core.library.tidy((await core.preferences.settings()).keepDays)).moved).toEqual([]);
-  const tidied = await core.library.tidy(30);
+  expect(
+    (await services.library.applyRetention((await services.preferences.settings()).keepDays)).moved,
+  ).toEqual([]);
+  const tidied = await services.library.applyRetention(30);
   expect([tidied.moved.sort(), tidied.refused]).toEqual([Object.keys(expired).sort(), []]);
-  await core.library.restore(['old']);
+  await services.library.restore(['old']);
 
-  const { folder } = (await core.library.trash.items()).find(({ id }) => id === 'killed');
+  const { folder } = (await services.library.trash.items()).find(({ id }) => id === 'killed');
   renameSync(folder, path.join(home, 'trash', `${Date.parse(daysAgo(7.1))}-killed`));
-  await core.library.tidy(30);
+  await services.library.applyRetention(30);
   expect(await ids()).toEqual([...Object.keys(spared), 'old', writer.id].sort());
-  expect((await core.library.trash.list()).map(({ id }) => id)).toEqual(['imported-long-ago']);
+  expect((await services.library.trash.list()).map(({ id }) => id)).toEqual(['imported-long-ago']);
   await writer.end({ outcome: 'stopped', reason: '' });
 });
 

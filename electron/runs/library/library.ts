@@ -21,7 +21,7 @@ export class Library {
   constructor(
     home: string,
     private readonly runs: RunStore,
-    private readonly leases: Locks,
+    private readonly locks: Locks,
     private readonly secrets: Secrets,
   ) {
     this.trash = new Trash(home);
@@ -34,12 +34,12 @@ export class Library {
   annotate(id: string, { title, tags, removeTags, notes = {} }: AnnotationChange): Promise<Annotations> {
     return this.changing(async () => {
       await this.secrets.load();
-      const conceal = this.secrets.mask;
+      const mask = this.secrets.mask;
       return annotate(await this.runs.folderToChange(id), {
-        title: title && conceal(title),
-        tags: tags?.map((tag) => conceal(tag)),
+        title: title && mask(title),
+        tags: tags?.map((tag) => mask(tag)),
         removeTags,
-        notes: Object.fromEntries(Object.entries(notes).map(([step, note]) => [step, conceal(note)])),
+        notes: Object.fromEntries(Object.entries(notes).map(([step, note]) => [step, mask(note)])),
       });
     });
   }
@@ -62,7 +62,7 @@ export class Library {
   }
 
   /** Moves the runs that are past `keepDays` to the trash, and drops what has lain there for long enough. */
-  async tidy(keepDays: number | undefined): Promise<Moved> {
+  async applyRetention(keepDays: number | undefined): Promise<Moved> {
     await this.emptyTrash(Date.now() - TRASH_DAYS * DAY_MS);
     if (keepDays === undefined) return { moved: [], refused: [] };
     // The first listing may be slow, so it is not the one that others wait for.
@@ -78,7 +78,7 @@ export class Library {
 
   /** Changes keep their order within a process, and take turns with those of others. */
   private changing<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.mutex(() => this.leases.during('library', work));
+    return this.mutex(() => this.locks.during('library', work));
   }
 
   private async putInTrash(id: string): Promise<void> {

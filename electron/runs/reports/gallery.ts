@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { FrameFiles } from '../../../shared/runs/events';
 import { screenSchema } from '../../../shared/screen/model';
-import { painter } from '../../images/image-worker';
+import { imageWorker } from '../../images/image-worker';
 import { readJsonAttachment } from '../store/attachments';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
@@ -34,7 +34,7 @@ export interface GalleryImage {
  */
 export class Gallery {
   readonly rules: string[] = [];
-  private readonly pictures = new Map<string, GalleryImage>();
+  private readonly images = new Map<string, GalleryImage>();
   private left = BUDGET_BYTES;
 
   constructor(private readonly run: ShareableRun) {}
@@ -53,26 +53,26 @@ export class Gallery {
     }
   }
 
-  pictureOf(frame: FrameFiles | undefined): GalleryImage | undefined {
-    return this.pictures.get(frame?.image ?? '');
+  imageOf(frame: FrameFiles | undefined): GalleryImage | undefined {
+    return this.images.get(frame?.image ?? '');
   }
 
   private async add(image: string, trees: Set<string>, share: number): Promise<void> {
-    const { folder, conceal } = this.run;
+    const { folder, mask } = this.run;
     let png: Uint8Array = await readFile(path.join(folder, image));
     let size = { width: 0, height: 0 };
     for (const tree of trees) {
       const stored = await readJsonAttachment(folder, tree, screenSchema);
-      const screen = conceal.screen(stored);
-      if (screen !== stored) png = await conceal.image(png, screen);
+      const screen = mask.screen(stored);
+      if (screen !== stored) png = await mask.image(png, screen);
       size = { width: screen.width, height: screen.height };
     }
     const webp = Buffer.from(
-      await painter.call('shrunk', png, QUALITIES.slice(share < GENEROUS_BYTES ? 1 : 0), share),
+      await imageWorker.call('shrunk', png, QUALITIES.slice(share < GENEROUS_BYTES ? 1 : 0), share),
     );
     this.left -= webp.length;
     const className = `p${this.rules.length}`;
     this.rules.push(`.${className}{background-image:url(data:image/webp;base64,${webp.toString('base64')})}`);
-    this.pictures.set(image, { className, ...size });
+    this.images.set(image, { className, ...size });
   }
 }

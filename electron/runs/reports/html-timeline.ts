@@ -41,7 +41,7 @@ export const formatTimes = (times: Times): string =>
 export function touched(gallery: Gallery, step: Step, caption: string): Element[] {
   const { target } = takenOf(step);
   const outlines = target?.index === undefined ? [] : [target.bounds];
-  return figure(gallery.pictureOf(step.before), caption, { outlines, path: step.result?.path });
+  return figure(gallery.imageOf(step.before), caption, { outlines, path: step.result?.path });
 }
 
 export const card = (
@@ -68,7 +68,7 @@ function stepCard(step: Step, { run, notes }: Report, gallery: Gallery, log: Ele
       h('span.words', takenOf(step).words),
       badge(crash ? 'crashed' : statusOf(step, run)),
     ],
-    [...touched(gallery, step, 'Before'), ...figure(gallery.pictureOf(step.after), 'After')],
+    [...touched(gallery, step, 'Before'), ...figure(gallery.imageOf(step.after), 'After')],
     [
       ...(crash
         ? [h('p.notice.bad', formatCrash(crash), ' ', h('a', { href: '#stack' }, 'See the stack'))]
@@ -111,7 +111,7 @@ export async function timeline(
     if (entry.kind === 'step') {
       const budget = open ? Math.max(share, FAILING_LOG_BUDGET) : share;
       cards.push(stepCard(entry, report, gallery, await logcat(shareable, entry.logs, { budget, open })));
-    } else cards.push(otherCard(entry, open ? figure(gallery.pictureOf(entry.before), 'The screen') : []));
+    } else cards.push(otherCard(entry, open ? figure(gallery.imageOf(entry.before), 'The screen') : []));
   }
   return cards;
 }

@@ -6,7 +6,7 @@ import {
   type AccessibilityFinding,
   gapsOf,
   ruleNames,
-  sightsOf,
+  auditedScreensOf,
   sourceOf,
 } from '../../../shared/accessibility/findings';
 import { stepsOf } from '../../../shared/runs/fold';
@@ -37,7 +37,7 @@ function summary(report: Report, gallery: Gallery): Element {
     failing?.kind === 'step'
       ? touched(gallery, failing, 'Where it went wrong')
       : figure(
-          gallery.pictureOf(failing?.before ?? run.lastFrame),
+          gallery.imageOf(failing?.before ?? run.lastFrame),
           failing ? 'Where it went wrong' : 'The last screen',
         );
   return h(
@@ -69,16 +69,16 @@ function summary(report: Report, gallery: Gallery): Element {
 function findingCard(
   finding: AccessibilityFinding,
   gallery: Gallery,
-  conceal: (text: string) => string,
+  mask: (text: string) => string,
 ): Element {
   const { rule, title, advice, frame, bounds, step } = finding;
   return card(
     undefined,
-    [h('span.words', conceal(title)), h('span.badge.warn', ruleNames[rule])],
-    figure(gallery.pictureOf(frame), ruleNames[rule], { outlines: bounds }),
+    [h('span.words', mask(title)), h('span.badge.warn', ruleNames[rule])],
+    figure(gallery.imageOf(frame), ruleNames[rule], { outlines: bounds }),
     [
-      h('p', conceal(advice)),
-      h('p', h('code', conceal(sourceOf(finding)))),
+      h('p', mask(advice)),
+      h('p', h('code', mask(sourceOf(finding)))),
       ...(step === undefined
         ? []
         : [h('p', h('a', { href: `#step-${step}` }, `First seen at step ${step}`))]),
@@ -95,7 +95,12 @@ export async function htmlOf(
 ): Promise<string> {
   const { run, title, verdict, failing } = report;
   const steps = stepsOf(run);
-  const { findings, screens, skipped } = await audit(runs, shareable.id, sightsOf(run), run.system?.density);
+  const { findings, screens, skipped } = await audit(
+    runs,
+    shareable.id,
+    auditedScreensOf(run),
+    run.system?.density,
+  );
   const gallery = new Gallery(shareable);
   await gallery.hang(
     [
@@ -111,7 +116,7 @@ export async function htmlOf(
     formatTimes(timesOf(run)),
     run.spend && formatUsage(run.spend),
   ];
-  const hasPictures = gallery.rules.length > 0;
+  const hasImages = gallery.rules.length > 0;
   const gaps = [
     ...(screens > 0 && findings.length === 0 ? [`Nothing was found on ${count(screens, 'screen')}.`] : []),
     ...gapsOf(run, skipped),
@@ -142,7 +147,7 @@ export async function htmlOf(
         h('span.muted', totals.filter(Boolean).join(' · ')),
         h('a', { href: '#steps' }, 'Step by step'),
         h('a', { href: '#accessibility' }, `Accessibility (${findings.length})`),
-        hasPictures ? h('label', h('input#large', { type: 'checkbox' }), ' Large screenshots') : undefined,
+        hasImages ? h('label', h('input#large', { type: 'checkbox' }), ' Large screenshots') : undefined,
       ),
     ),
     h(
@@ -151,14 +156,14 @@ export async function htmlOf(
       section(
         'steps',
         'Step by step',
-        paragraphs(hasPictures ? [] : ['This run kept no screenshots.'], 'muted'),
+        paragraphs(hasImages ? [] : ['This run kept no screenshots.'], 'muted'),
         cards,
       ),
       section(
         'accessibility',
         'Accessibility',
         paragraphs(gaps, 'muted'),
-        findings.map((finding) => findingCard(finding, gallery, shareable.conceal.text)),
+        findings.map((finding) => findingCard(finding, gallery, shareable.mask.text)),
       ),
     ),
     h('footer.muted', paragraphs([...shareable.warnings, 'Made with Tapwarden.'])),

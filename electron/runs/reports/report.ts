@@ -113,10 +113,10 @@ function environmentOf(
 }
 
 export async function reportOf(runs: RunStore, shareable: ShareableRun): Promise<Report> {
-  const { id, folder, annotations, conceal } = shareable;
+  const { id, folder, annotations, mask } = shareable;
   const run = foldRun(shareable);
   const screenOf: ScreenLoader = async (frame) =>
-    frame && readJsonAttachment(folder, frame.tree, screenSchema).then(conceal.screen, () => undefined);
+    frame && readJsonAttachment(folder, frame.tree, screenSchema).then(mask.screen, () => undefined);
   const blamed = run.timeline[failingPosition(run) ?? -1];
   // A planner's step that failed is not what ended its run.
   const failing = blamed?.kind === 'step' && !blamed.crash && run.start.kind === 'goal' ? undefined : blamed;

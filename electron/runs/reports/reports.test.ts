@@ -17,8 +17,8 @@ const textOf = (parent) =>
     .join('');
 const elementsOf = (html: string, tag?: string) =>
   nodesOf(parse(html)).filter(({ tagName }) => (tag ? tagName === tag : tagName));
-const htmlOf = async (core, id) => readFileSync((await exported(core, id, 'html')).file, 'utf8');
-const markdownOf = async (core, id) => (await markdownOfRun(core, id)).text;
+const htmlOf = async (services, id) => readFileSync((await exported(services, id, 'html')).file, 'utf8');
+const markdownOf = async (services, id) => (await markdownOfRun(services, id)).text;
 const crash = (headline: string, stack = headline) => ({
   type: 'crashed',
   step: 1,
@@ -70,11 +70,11 @@ it('keeps hostile text as text in HTML and Markdown', async () => {
     ],
     ...['\n', '\n\n', '\r', '    ', ' ', '\t', '\0', '\x1b[2J', '\u202e', 'é😀'],
   ];
-  const core = emptyCore();
+  const services = emptyCore();
   async function render(text: string) {
     const frame = { screen: screenOf(button('Save', 300)), image: plainPng() };
     const device = { id: 'phone', name: text, simulated: true };
-    const run = await beginRun(core, { goal: text, device, checks: [{ text, is: 'visible' }] }, frame);
+    const run = await beginRun(services, { goal: text, device, checks: [{ text, is: 'visible' }] }, frame);
     await run.step({
       proposed: { words: text, think: text },
       finished: { message: text },
@@ -84,7 +84,7 @@ it('keeps hostile text as text in HTML and Markdown', async () => {
     await run.writer.record({ type: 'noted', about: 'hint', text });
     const id = await run.end('failed', text);
     await annotate(run.writer.folder, { title: text.slice(0, 200), notes: { 1: text } });
-    return { html: await htmlOf(core, id), markdown: github.render(await markdownOf(core, id)) };
+    return { html: await htmlOf(services, id), markdown: github.render(await markdownOf(services, id)) };
   }
   const shapeOf = (html: string, free = []) =>
     elementsOf(html)
@@ -116,13 +116,13 @@ it('keeps hostile text as text in HTML and Markdown', async () => {
 });
 
 it('tells the steps in plain words, and holds each screenshot once', async () => {
-  const core = emptyCore();
+  const services = emptyCore();
   const screen = screenOf(
     button('Save', 300),
     node('ImageButton', [900, 100, 1000, 200], { clickable: true }),
   );
   const indexOf = (label) => screen.elements.find((element) => element.label === label).index;
-  const run = await beginRun(core, {}, { screen, image: plainPng() });
+  const run = await beginRun(services, {}, { screen, image: plainPng() });
   const steps = [
     [{ words: 'Tap 100,350 on "Save"', target: { bounds: [60, 310, 140, 390] } }],
     [{ words: `Tap button ${indexOf('')}`, target: { index: indexOf(''), bounds: [900, 100, 1000, 200] } }],
@@ -150,7 +150,7 @@ it('tells the steps in plain words, and holds each screenshot once', async () =>
   for (const [proposed, finished] of steps) await run.step({ proposed, finished });
   await annotate(run.writer.folder, { notes: { 4: 'It was there yesterday' } });
 
-  const markdown = await markdownOf(core, run.id);
+  const markdown = await markdownOf(services, run.id);
   expect(markdown.match(/^\d\. .*/gm)).toEqual([
     '1. Begin with com.example in front',
     '2. Tap "Save"',
@@ -160,18 +160,18 @@ it('tells the steps in plain words, and holds each screenshot once', async () =>
   ]);
   expect(markdown).toMatch(/Still running[^]*Phone \(simulated\)[^]*Tap "Gone"\n\n> It was there yesterday/);
   expect(markdown).not.toContain('Reproduction rate');
-  const html = await htmlOf(core, await run.end());
+  const html = await htmlOf(services, await run.end());
   expect(html.match(/base64,/g)).toHaveLength(1);
   expect(elementsOf(html, 'svg').length).toBeGreaterThan(12);
   expect(html).toMatch(/class="swipe" d="M400,350 L50,350[^]*No label/);
 
-  const nullRunLog = await beginRun(core, { recording: 'none' }, null);
+  const nullRunLog = await beginRun(services, { recording: 'none' }, null);
   await nullRunLog.step();
-  expect(await htmlOf(core, await nullRunLog.end())).toContain('This run kept no screenshots.');
+  expect(await htmlOf(services, await nullRunLog.end())).toContain('This run kept no screenshots.');
 });
 
 it('counts the repeats that failed in the same way', async () => {
-  const core = emptyCore();
+  const services = emptyCore();
   let series;
   const ids = [];
   for (const ending of [
@@ -182,26 +182,26 @@ it('counts the repeats that failed in the same way', async () => {
     'error',
     'stopped',
   ]) {
-    const run = await beginRun(core, { series }, null);
+    const run = await beginRun(services, { series }, null);
     const isCrash = /^[A-Z]/.test(ending);
     await run.step();
     if (isCrash) await run.writer.record(crash(ending));
     ids.push(await run.end(isCrash ? 'failed' : ending));
     series ??= run.id;
   }
-  await (await beginRun(core, {}, null)).end('failed');
+  await (await beginRun(services, {}, null)).end('failed');
   const rate = '2 of 4 runs (50%) failed in this way. 1 failed in another way. Not counted: 2 runs';
-  expect(await markdownOf(core, ids[0])).toContain(rate);
-  expect(await htmlOf(core, ids[1])).toContain(rate);
-  expect(await markdownOf(core, ids[3])).toContain('3 of 4 runs (75%) failed.');
+  expect(await markdownOf(services, ids[0])).toContain(rate);
+  expect(await htmlOf(services, ids[1])).toContain(rate);
+  expect(await markdownOf(services, ids[3])).toContain('3 of 4 runs (75%) failed.');
 });
 
 it('reports a flow that failed on a phone', async () => {
-  const { core, play, home } = await flowRig();
+  const { services, play, home } = await flowRig();
   const { id } = await play(SHOP, '- tapOn: Email\n- inputText: nobody\n- assertVisible: Welcome', {
     timeoutMs: 100,
   });
-  const markdown = await markdownOf(core, id);
+  const markdown = await markdownOf(services, id);
   expect(markdown).toMatch(
     /2\. Tap the "Email" field\n3\. Type "nobody" into the "Email" field\n\n## Expected\n\n"Welcome" is visible\.\n\n## Actual\n\nflow.yaml:5: /,
   );

@@ -100,12 +100,12 @@ export async function reproductionSteps(run: Run, screenOf: ScreenLoader): Promi
     if (app) instructions.push({ words: `Begin with ${app} in front` });
   }
   for (const step of steps) {
-    const remark = !step.result
+    const commandResult = !step.result
       ? ' (the run ended during this)'
       : step.result.ok || step.crash
         ? ''
         : ' (this failed)';
-    instructions.push({ step: step.number, words: (await plainWords(step, screenOf)) + remark });
+    instructions.push({ step: step.number, words: (await plainWords(step, screenOf)) + commandResult });
   }
   return instructions;
 }

@@ -9,7 +9,7 @@ const SYSTEM_TAGS =
 
 /** The lines of the app under test and of the system about it. Other apps' lines are not the tester's to share. */
 export async function readShareableLog(
-  { folder, events, conceal }: ShareableRun,
+  { folder, events, mask }: ShareableRun,
   file: string,
 ): Promise<LogLine[]> {
   const apps = events.flatMap((event) => (event.type === 'app_described' ? event.app.app : []));
@@ -19,7 +19,7 @@ export async function readShareableLog(
     )
     .map((line) => ({
       ...line,
-      tag: conceal.text(line.tag),
-      text: maskCredentials(conceal.text(line.text)),
+      tag: mask.text(line.tag),
+      text: maskCredentials(mask.text(line.text)),
     }));
 }

@@ -14,7 +14,7 @@ export interface Masker {
   text: Rewrite;
   /** Gives the same object if there is nothing to hide. */
   screen: (screen: Screen) => Screen;
-  image: (png: Uint8Array, concealed: Screen) => Promise<Uint8Array>;
+  image: (png: Uint8Array, masked: Screen) => Promise<Uint8Array>;
 }
 
 /** A run as it may leave this computer. Every export starts from one. */
@@ -26,7 +26,7 @@ export interface ShareableRun {
   annotations: Annotations;
   /** Whether the stored log holds a secret, which was then not yet known to be one. */
   heldSecret: boolean;
-  conceal: Masker;
+  mask: Masker;
   /** Hides secrets and this computer's folders. */
   redact: Rewrite;
   /** What the export lacks, and why. */
@@ -57,7 +57,7 @@ function folderHider(events: RunEvent[], home: string): Rewrite {
 export async function readShareable(
   { runs, home }: { runs: RunStore; home: string },
   id: string,
-  conceal: Masker,
+  mask: Masker,
 ): Promise<ShareableRun> {
   const { events, abandoned, damagedLines } = await runs.read(id);
   const folder = runs.folderOf(id);
@@ -68,18 +68,18 @@ export async function readShareable(
     return annotationsSchema.parse({});
   });
   const hideFolders = folderHider(events, home);
-  const redact: Rewrite = (text) => hideFolders(conceal.text(text));
+  const redact: Rewrite = (text) => hideFolders(mask.text(text));
   return {
     id,
     folder,
     // The paths in a stack are the device's.
     events: events.map((event) =>
-      rewriteTexts(event, event.type === 'crashed' ? (text) => maskCredentials(conceal.text(text)) : redact),
+      rewriteTexts(event, event.type === 'crashed' ? (text) => maskCredentials(mask.text(text)) : redact),
     ),
     abandoned,
-    heldSecret: JSON.stringify(rewriteTexts(events, conceal.text)) !== JSON.stringify(events),
+    heldSecret: JSON.stringify(rewriteTexts(events, mask.text)) !== JSON.stringify(events),
     annotations: rewriteTexts(annotations, redact),
-    conceal,
+    mask,
     redact,
     warnings,
   };

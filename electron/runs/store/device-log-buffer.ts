@@ -19,13 +19,13 @@ export class DeviceLogBuffer {
   private characters = 0;
 
   constructor(
-    private readonly journal: RunLog,
-    private readonly conceal: (text: string) => string,
+    private readonly runLog: RunLog,
+    private readonly mask: (text: string) => string,
     private readonly bounds = LOG_BOUNDS,
   ) {}
 
   add(line: LogLine): void {
-    if (this.journal.recording === 'none') return;
+    if (this.runLog.recording === 'none') return;
     const { lineCharacters, stepLines, runCharacters } = this.bounds;
     if (++this.inStep[line.ofApp ? 'app' : 'others'] > stepLines || this.characters >= runCharacters) {
       this.dropped++;
@@ -33,7 +33,7 @@ export class DeviceLogBuffer {
     }
     // Concealed first: a secret that has been cut in two would not be recognised.
     const [tag = '', text = ''] = [line.tag, line.text].map((part) =>
-      shorten(this.conceal(part), lineCharacters),
+      shorten(this.mask(part), lineCharacters),
     );
     this.characters += tag.length + text.length + LINE_OVERHEAD;
     this.lines.push({ ...line, tag, text });
@@ -46,9 +46,9 @@ export class DeviceLogBuffer {
   }
 
   async write(): Promise<void> {
-    const { lines, dropped, journal } = this;
+    const { lines, dropped, runLog } = this;
     if (lines.length + dropped === 0) return;
     [this.lines, this.dropped] = [[], 0];
-    await journal.record({ type: 'logged', file: await journal.attach(lines), lines: lines.length, dropped });
+    await runLog.record({ type: 'logged', file: await runLog.attach(lines), lines: lines.length, dropped });
   }
 }

@@ -1,5 +1,5 @@
-import { offer } from '../../system/thread';
+import { expose } from '../../system/thread';
 import { listingOf, stampOf } from './listing';
 import { parseLog } from './log-parser';
 
-export const jobs = offer({ listingOf, parseLog, stampsOf: (folders: string[]) => folders.map(stampOf) });
+export const jobs = expose({ listingOf, parseLog, stampsOf: (folders: string[]) => folders.map(stampOf) });

@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { foldRun } from '../../../shared/runs/fold';
 import { damaged, damagedBytes, forAll, unlessRefused } from '../../../testing/fuzz';
 import { root } from '../../../testing/requirements';
-import { scratchFolder } from '../../../testing/rig';
+import { tempFolder } from '../../../testing/rig';
 import { beginRun, emptyCore, exported, signal } from '../../../testing/written-run';
 import { importRun } from '../archive/unpack';
 import { parseLog, withStatus } from './log-parser';
@@ -44,7 +44,7 @@ it('a damaged zip is refused, or gives the very events that were packed', async 
   await run.step({ log: [{ text: 'saved' }] });
   const id = await run.end();
   const packed = (await ours.runs.read(id)).events;
-  const file = path.join(scratchFolder(), 'given.zip');
+  const file = path.join(tempFolder(), 'given.zip');
   await forAll(
     damagedBytes(readFileSync((await exported(ours, id, 'zip')).file)),
     async (bytes) => {

@@ -18,7 +18,7 @@ export interface RunLog {
   /** Puts the reference in place of the password, in what has been written too. */
   maskPassword(password: string, reference: string): Promise<void>;
   /** Gives the text to record for a step by hand. If that completes a secret, the steps before it lose their part. */
-  typedByHand(step: number, text: string): Promise<string>;
+  typedManually(step: number, text: string): Promise<string>;
   /** Returns the result as it was recorded, with its secrets masked. */
   end(result: RunResult): Promise<RunResult>;
 }
@@ -35,6 +35,6 @@ export const nullRunLog: RunLog = {
   attach: () => Promise.resolve(''),
   attachJpeg: () => Promise.resolve(''),
   maskPassword: () => Promise.resolve(),
-  typedByHand: (_, text) => Promise.resolve(text),
+  typedManually: (_, text) => Promise.resolve(text),
   end: (result) => Promise.resolve(result),
 };

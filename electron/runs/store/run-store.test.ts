@@ -9,31 +9,31 @@ import { readAnnotations } from './annotations';
 import { readLogLines } from './attachments';
 
 it('opens a run of format 1 whole', async () => {
-  const { core, home } = await rig();
+  const { services, home } = await rig();
   cpSync(path.join(root, 'testing/fixtures/format-1'), home, { recursive: true });
-  const { id, ...summary } = (await core.runs.list()).at(-1);
+  const { id, ...summary } = (await services.runs.list()).at(-1);
   expect(summary).toMatchObject({ outcome: 'passed', steps: 3, simulated: true });
-  const log = await core.runs.read(id);
+  const log = await services.runs.read(id);
   const run = foldRun(log);
   expect(log.damagedLines).toBe(0);
   expect(stepsOf(run).map(({ decision }) => decision?.approved)).toEqual([false, true, undefined]);
-  const { screen, image } = await core.runs.frame(id, run.lastFrame);
+  const { screen, image } = await services.runs.frame(id, run.lastFrame);
   expect(screen.elements.map(({ label }) => label)).toContain('Sign in');
   expect(String(image.subarray(1, 4))).toBe('PNG');
-  expect((await core.connections.known()).remembered).toEqual([
-    await core.connections.deviceOfProfile('lab'),
+  expect((await services.connections.known()).remembered).toEqual([
+    await services.connections.deviceOfProfile('lab'),
   ]);
-  expect(await core.preferences.settings()).toMatchObject(
+  expect(await services.preferences.settings()).toMatchObject(
     JSON.parse(readFileSync(path.join(home, 'settings.json'), 'utf8')),
   );
 });
 
 it('opens a flow run of format 1 with its crash, log, versions and notes', async () => {
-  const { core, home } = await rig();
+  const { services, home } = await rig();
   cpSync(path.join(root, 'testing/fixtures/format-1'), home, { recursive: true });
-  const [{ id, ...summary }] = await core.runs.list();
+  const [{ id, ...summary }] = await services.runs.list();
   expect(summary).toMatchObject({ outcome: 'failed', title: 'Empty promo code', tags: ['checkout'] });
-  const log = await core.runs.read(id);
+  const log = await services.runs.read(id);
   const run = foldRun(log);
   const [step] = stepsOf(run);
   expect(log.damagedLines).toBe(0);
@@ -44,28 +44,28 @@ it('opens a flow run of format 1 with its crash, log, versions and notes', async
   });
   expect(run.timeline[0]).toMatchObject({ kind: 'command', result: { status: 'passed' } });
   expect(step.crash.stack).toContain('PromoCode.parse');
-  const folder = core.runs.folderOf(id);
+  const folder = services.runs.folderOf(id);
   const lines = await readLogLines(
     folder,
     step.logs.map(({ file }) => file),
   );
   expect(lines).toContainEqual(expect.objectContaining({ text: 'FATAL EXCEPTION: main', ofApp: true }));
   expect((await readAnnotations(folder)).notes).toEqual({ 1: 'The field is empty.' });
-  expect((await core.runs.frame(id, step.after)).screen.elements[0].label).toBe('Shop keeps stopping');
+  expect((await services.runs.frame(id, step.after)).screen.elements[0].label).toBe('Shop keeps stopping');
 });
 
 it('shows a run as running, then as cut off once its process is killed, and frees the device', async () => {
-  const { core, env, model, cli } = await rig({
+  const { services, env, model, cli } = await rig({
     replies: [{ action: 'tap', text: 'Shop' }, () => undefined],
   });
   const running = startCli(['run', 'Open the shop'], env);
   await expect.poll(() => model.requests).toHaveLength(2);
-  const [{ id, outcome }] = await core.runs.list();
+  const [{ id, outcome }] = await services.runs.list();
   expect(outcome).toBeNull();
 
   await running.stop('SIGKILL');
-  appendFileSync(path.join(core.runs.folderOf(id), 'events.jsonl'), '{"type":"propo');
-  const log = await core.runs.read(id);
+  appendFileSync(path.join(services.runs.folderOf(id), 'events.jsonl'), '{"type":"propo');
+  const log = await services.runs.read(id);
   expect(log.damagedLines).toBe(0);
   expect(foldRun(log)).toMatchObject({
     ending: { outcome: 'stopped', reason: expect.stringContaining('Cut off') },
@@ -75,29 +75,29 @@ it('shows a run as running, then as cut off once its process is killed, and free
 });
 
 it('lists good runs beside damaged and newer ones, and leaves those untouched', async () => {
-  const { core, home, run } = await rig();
+  const { services, home, run } = await rig();
   const good = await run('go home');
   const logs = { damaged: 'not json\n', newer: '{"type":"run_started","format":2}\n' };
   for (const [id, text] of Object.entries(logs)) {
     mkdirSync(path.join(home, 'runs', id));
     writeFileSync(path.join(home, 'runs', id, 'events.jsonl'), text);
   }
-  const listed = await core.runs.list();
+  const listed = await services.runs.list();
   expect(listed.map(({ id, unreadable }) => [id, unreadable?.code])).toEqual([
     [good.id, undefined],
     ['damaged', 'RUN_DAMAGED'],
     ['newer', 'RUN_TOO_NEW'],
   ]);
   expect(readFileSync(path.join(home, 'runs/newer/events.jsonl'), 'utf8')).toBe(logs.newer);
-  await expect(core.runs.read('../runs/damaged')).rejects.toMatchObject({ code: 'RUN_NOT_FOUND' });
+  await expect(services.runs.read('../runs/damaged')).rejects.toMatchObject({ code: 'RUN_NOT_FOUND' });
 });
 
 it("does not give a step the result of the next one when that one's proposal is damaged", async () => {
-  const { core, run } = await rig();
+  const { services, run } = await rig();
   const { id, folder } = await run('go home, open Shop');
   const file = path.join(folder, 'events.jsonl');
   writeFileSync(file, readFileSync(file, 'utf8').replace('"proposed","step":2', '"propo'));
-  const log = await core.runs.read(id);
+  const log = await services.runs.read(id);
   expect(log.damagedLines).toBe(1);
   expect(stepsOf(foldRun(log))[0].result.step).toBe(1);
 });

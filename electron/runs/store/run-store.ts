@@ -30,7 +30,7 @@ export class RunStore {
 
   constructor(
     home: string,
-    private readonly leases: Locks,
+    private readonly locks: Locks,
     private readonly log: LogFile,
     private readonly secrets: Secrets,
   ) {
@@ -43,7 +43,7 @@ export class RunStore {
     const id = `${time}-${randomBytes(3).toString('hex')}`;
     const folder = this.folderOf(id);
     // The lease tells a reader in another process that this run is alive.
-    const release = await this.leases.take(`run ${id}`);
+    const release = await this.locks.take(`run ${id}`);
     if (typeof release !== 'function') return this.create(header, onEvent);
     const tell: EventListener = (run, position, event) => {
       const entry = logEntryOf(event);
@@ -97,7 +97,7 @@ export class RunStore {
 
   /** Whether any process is still writing it. */
   async isLive(id: string): Promise<boolean> {
-    return (await this.leases.holderOf(`run ${id}`)) !== undefined;
+    return (await this.locks.holderOf(`run ${id}`)) !== undefined;
   }
 
   /** The folder of a run that exists, and that is not a newer Tapwarden's. */

@@ -81,7 +81,7 @@ export class RunWriter implements RunLog {
     });
   }
 
-  async typedByHand(step: number, text: string): Promise<string> {
+  async typedManually(step: number, text: string): Promise<string> {
     const secret = this.keystrokes.add(step, text, this.secrets.mask);
     if (secret) await this.rewrite((events) => Promise.resolve(withoutTypingFrom(secret.from, events)));
     return secret?.text ?? text;

@@ -8,7 +8,7 @@ import type { Screen } from '../../../shared/screen/model';
 import { shorten } from '../../../shared/text';
 import type { ResolvedTarget } from '../../actions/executor';
 import type { Device, LogWatch } from '../../devices/device';
-import { concealLogText, showsSecret } from '../../masking/screens';
+import { maskLogText, showsSecret } from '../../masking/screens';
 import { DeviceLogBuffer } from '../../runs/store/device-log-buffer';
 import type { RunWriter } from '../../runs/store/run-writer';
 import type { Secrets } from '../../storage/secrets';
@@ -31,7 +31,7 @@ const MAY_END_APPS: DeviceAction['action'][] = [
 
 export interface EvidenceOptions {
   device: Device;
-  journal: RunWriter;
+  runLog: RunWriter;
   secrets: Secrets;
   /** Stop, after which nothing more is waited for. */
   signal: AbortSignal;
@@ -53,14 +53,14 @@ export class EvidenceCollector {
   /** The first crash of an app under test. */
   crash?: Crash;
   private videoGuard?: VideoGuard;
-  private readonly named: Set<string>;
-  private readonly met = new Set<string>();
+  private readonly namedApps: Set<string>;
+  private readonly seenApps = new Set<string>();
   private readonly described = new Set<string>();
   private readonly ending = new AbortController();
   private readonly writes = new Set<Promise<unknown>>();
   private readonly log: DeviceLogBuffer;
   private readonly watch: LogWatch;
-  private filming?: VideoRecorder;
+  private videoRecorder?: VideoRecorder;
   /** The last action that was sent, and the app that it went to. */
   private last?: { step: number; app: string };
   /** The crashes from before the first action, of apps that may yet turn out to be under test. */
@@ -71,36 +71,36 @@ export class EvidenceCollector {
   /** Page errors that are still being compared with the expected ones. */
   private comparing: Promise<unknown> = Promise.resolve();
   private crashes = 0;
-  private hasNotedTrouble = false;
+  private hasNotedError = false;
 
   constructor(private readonly options: EvidenceOptions) {
-    const { device, journal, secrets, apps } = options;
+    const { device, runLog, secrets, apps } = options;
     const { signal } = this.ending;
     setMaxListeners(0, signal);
-    this.named = new Set(apps);
-    this.log = new DeviceLogBuffer(journal, (text) => concealLogText(text, secrets));
+    this.namedApps = new Set(apps);
+    this.log = new DeviceLogBuffer(runLog, (text) => maskLogText(text, secrets));
     this.watch = device.diagnostics.watchLog(
       {
         // Until the first action it may not be known which app is under test.
         isWatched: (app) => this.isTested(app) || (!this.last && !device.diagnostics.isOwnSurface(app)),
-        watched: () => [...(this.named.size > 0 ? this.named : this.met)],
+        watched: () => [...(this.namedApps.size > 0 ? this.namedApps : this.seenApps)],
         onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
-        onOpened: (app) => this.last && this.meet(app),
+        onOpened: (app) => this.last && this.addApp(app),
         onCrash: (crash) => this.unlessExpected(crash),
         // A dropped link has a note of its own, and loses no lines.
-        onTrouble: (trouble) => !isDisconnect(trouble) && this.noteTrouble(trouble),
+        onError: (trouble) => !isDisconnect(trouble) && this.noteLogError(trouble),
       },
       signal,
     );
     this.record(device.diagnostics.system(signal).then((system) => ({ type: 'system_described', system })));
   }
 
-  film(policy: Policy): void {
-    const { device, journal, secrets, signal } = this.options;
-    if (journal.recording === 'none') this.note('There is no video, since the recording level is none.');
+  recordVideo(policy: Policy): void {
+    const { device, runLog, secrets, signal } = this.options;
+    if (runLog.recording === 'none') this.note('There is no video, since the recording level is none.');
     else if (policy.forbids('record_screen'))
       this.note('There is no video, since a rule denies recording the screen.');
-    else this.filming = new VideoRecorder(device, journal, secrets, signal);
+    else this.videoRecorder = new VideoRecorder(device, runLog, secrets, signal);
   }
 
   guardVideo(guard: VideoGuard | undefined): void {
@@ -109,7 +109,7 @@ export class EvidenceCollector {
 
   /** Names an app under test that was not known at the start. */
   test(app: string): void {
-    this.named.add(app);
+    this.namedApps.add(app);
     this.reviewEarlyCrashes();
   }
 
@@ -119,9 +119,9 @@ export class EvidenceCollector {
   }
 
   saw(screen: Screen): void {
-    this.filming?.saw(screen);
+    this.videoRecorder?.saw(screen);
     if (this.videoGuard && showsSecret(screen)) this.videoGuard.discard();
-    if (!this.last && this.named.size === 0 && this.frontApp === undefined) {
+    if (!this.last && this.namedApps.size === 0 && this.frontApp === undefined) {
       this.frontApp = screen.app;
       this.reviewEarlyCrashes();
     }
@@ -131,7 +131,7 @@ export class EvidenceCollector {
   async beforeAction(action: DeviceAction, screen: Screen): Promise<void> {
     await this.watch.begun;
     this.watch.saw?.(screen);
-    await this.filming?.beforeAction(action, screen);
+    await this.videoRecorder?.beforeAction(action, screen);
     if (this.videoGuard && mayShowSecret(action, screen, this.options.secrets)) await this.videoGuard.end();
   }
 
@@ -150,43 +150,43 @@ export class EvidenceCollector {
     const isOpening = action.action === 'launch' || action.action === 'switch_app';
     const opened = isOpening ? target.app : undefined;
     // A flow may call its app by an everyday name.
-    if (isOpening && opened && this.named.delete(action.package)) this.named.add(opened);
+    if (isOpening && opened && this.namedApps.delete(action.package)) this.namedApps.add(opened);
     this.last = { step, app: opened ?? screen.app };
-    if (opened ?? ['pointer', 'field', 'list'].includes(definitionOf(action.action).aim))
-      this.meet(this.last.app);
+    if (opened ?? ['pointer', 'field', 'list'].includes(definitionOf(action.action).targetKind))
+      this.addApp(this.last.app);
   }
 
   async afterAction(before: Screen, after: Screen): Promise<void> {
-    if (after.app !== before.app || this.named.has(after.app)) this.meet(after.app);
+    if (after.app !== before.app || this.namedApps.has(after.app)) this.addApp(after.app);
     this.watch.saw?.(after);
     await this.log.write();
   }
 
   /** Reads the log to its end, and gives the ending that stands: a crash overrules any other. Never rejects. */
   async close(ending: RunResult): Promise<RunResult> {
-    const filmed = this.filming?.end();
+    const videoSaved = this.videoRecorder?.end();
     try {
       const trouble = await this.unlessStopped(this.watch.begun.then(() => this.watch.catchUp()));
-      if (trouble && ending.outcome !== 'error') this.noteTrouble(trouble);
+      if (trouble && ending.outcome !== 'error') this.noteLogError(trouble);
       await this.unlessStopped(this.comparing);
-      for (const app of this.named) this.meet(app);
+      for (const app of this.namedApps) this.addApp(app);
       await this.unlessStopped(Promise.all(this.writes));
     } catch {
       // Stop leaves the evidence as far as it has come.
     }
     this.ending.abort(stopped('The run has ended.'));
-    await Promise.allSettled([...this.writes, this.log.write(), filmed]);
+    await Promise.allSettled([...this.writes, this.log.write(), videoSaved]);
     return this.crash ? { outcome: 'failed', reason: formatCrash(this.crash) } : ending;
   }
 
   private isTested(app: string): boolean {
-    return (this.named.size > 0 ? this.named : this.met).has(app);
+    return (this.namedApps.size > 0 ? this.namedApps : this.seenApps).has(app);
   }
 
   /** The version is asked for only now, since the run may have installed the app. */
-  private meet(app: string): void {
+  private addApp(app: string): void {
     const { diagnostics } = this.options.device;
-    if (app !== '' && !diagnostics.isOwnSurface(app)) this.met.add(app);
+    if (app !== '' && !diagnostics.isOwnSurface(app)) this.seenApps.add(app);
     this.reviewEarlyCrashes();
     if (!this.isTested(app) || this.described.has(app)) return;
     this.described.add(app);
@@ -209,22 +209,22 @@ export class EvidenceCollector {
   }
 
   private crashed(found: Crash): void {
-    if (!this.isTested(found.app) && (this.named.size > 0 || found.app !== this.frontApp)) {
+    if (!this.isTested(found.app) && (this.namedApps.size > 0 || found.app !== this.frontApp)) {
       if (this.early.length < MAX_CRASHES) this.early.push(found);
       return;
     }
     if (this.ending.signal.aborted || ++this.crashes > MAX_CRASHES) return;
-    const conceal = (text: string): string => concealLogText(text, this.options.secrets);
-    const headline = shorten(conceal(found.headline), MAX_HEADLINE_LENGTH);
-    const crash = { ...found, headline, stack: conceal(found.stack) };
+    const mask = (text: string): string => maskLogText(text, this.options.secrets);
+    const headline = shorten(mask(found.headline), MAX_HEADLINE_LENGTH);
+    const crash = { ...found, headline, stack: mask(found.stack) };
     this.record({ type: 'crashed', crash, step: this.last?.step });
     this.crash ??= crash;
     this.options.onCrash?.(crash);
   }
 
-  private noteTrouble({ message }: TapwardenError): void {
-    if (this.hasNotedTrouble) return;
-    this.hasNotedTrouble = true;
+  private noteLogError({ message }: TapwardenError): void {
+    if (this.hasNotedError) return;
+    this.hasNotedError = true;
     this.note(`The device's log could not be read, so a crash may go unnoticed. ${message}`);
   }
 
@@ -236,7 +236,7 @@ export class EvidenceCollector {
   private record(event: NewEvent | Promise<NewEvent>): void {
     if (this.ending.signal.aborted) return;
     const write: Promise<unknown> = Promise.resolve(event)
-      .then((ready) => this.options.journal.record(ready))
+      .then((ready) => this.options.runLog.record(ready))
       .catch(() => undefined)
       .finally(() => this.writes.delete(write));
     this.writes.add(write);

@@ -104,16 +104,16 @@ describe('a crash', () => {
   });
 
   it('fails a run by hand, in which the person may go on', async () => {
-    const { core, device } = await rig();
+    const { services, device } = await rig();
     const { signal } = new AbortController();
-    const manual = new RunManager(core, { signal }).manual;
-    const observer = new ScreenReader(await core.devices.open(SERIAL, signal), core.secrets);
+    const manual = new RunManager(services, { signal }).manual;
+    const reader = new ScreenReader(await services.devices.open(SERIAL, signal), services.secrets);
     device.open(SETTINGS);
     after(device, /^input tap/, () => device.phone.log(...javaCrash(SETTINGS, 78)));
-    let seen = await observer.observe(signal);
+    let seen = await reader.observe(signal);
     for (const action of [tap('Display'), { action: 'back' }])
       seen = (await manual.act(SERIAL, { action, seen, host: {} })).frame;
-    const run = foldRun(await core.runs.read(await manual.end(SERIAL)));
+    const run = foldRun(await services.runs.read(await manual.end(SERIAL)));
     expect([run.ending.outcome, run.crashed.step]).toEqual(['failed', 1]);
     expect(stepsOf(run).map((step) => statusOf(step, run))).toEqual(['ok', 'ok']);
   });
@@ -183,12 +183,12 @@ describe('the log', () => {
 
   it('is bounded for a run', async () => {
     const events = [];
-    const journal = {
+    const runLog = {
       recording: 'step',
       attach: async () => '',
       record: async (event) => events.push(event),
     };
-    const keeper = new DeviceLogBuffer(journal, String, {
+    const keeper = new DeviceLogBuffer(runLog, String, {
       lineCharacters: 100,
       stepLines: 2,
       runCharacters: 300,
@@ -264,7 +264,7 @@ describe('video', () => {
 
 describe('the recording level', () => {
   it('none keeps the log with its crash and no file, and gives no test', async () => {
-    const { run, device, core } = await rig({
+    const { run, device, services } = await rig({
       replies: [tap('Display'), done],
       settings: { recording: 'none' },
     });
@@ -273,7 +273,7 @@ describe('the recording level', () => {
     const { id, folder, run: saved } = await run('Look');
     expect([readdirSync(folder), saved.start.recording]).toEqual([['events.jsonl'], 'none']);
     expect(stepsOf(saved)[0].crash.stack).toContain('at a.B.c');
-    await expect(flowOfRun(core, id, {})).rejects.toMatchObject({ code: 'RUN_NOT_RECORDED' });
+    await expect(flowOfRun(services, id, {})).rejects.toMatchObject({ code: 'RUN_NOT_RECORDED' });
   });
 
   it.each([
@@ -288,13 +288,13 @@ describe('the recording level', () => {
 });
 
 it("every later attempt names its flow's first run, on devices side by side", async () => {
-  const { core, home } = await rig();
+  const { services, home } = await rig();
   const flow = await new FlowReader().read(
     writeFiles(home, { 'a.yaml': `appId: ${SHOP}\n---\n- assertTrue: \${true}\n` }),
   );
   const { signal } = new AbortController();
   const settings = { ask: 'never', variables: {}, allowedHosts: [], recording: 'none' };
-  const results = await runSuite(new RunManager(core, { signal }), {
+  const results = await runSuite(new RunManager(services, { signal }), {
     jobs: [{ flows: [flow] }],
     blocked: new Map(),
     devices: [SERIAL, 'practice'],
@@ -304,7 +304,7 @@ it("every later attempt names its flow's first run, on devices side by side", as
     onResult() {},
   });
   const series = await Promise.all(
-    results.map(async ({ id }) => (await core.runs.read(id)).events[0].series),
+    results.map(async ({ id }) => (await services.runs.read(id)).events[0].series),
   );
   expect(series).toEqual([undefined, results[0].id, results[0].id]);
   expect(new Set(results.map(({ device }) => device)).size).toBe(2);

@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { DeviceAction } from '../../../shared/actions/catalogue';
 import { explain, TapwardenError } from '../../../shared/errors';
 import type { Screen } from '../../../shared/screen/model';
-import { isMasked } from '../../actions/fields';
-import { type Device, partOf } from '../../devices/device';
+import { isPassword } from '../../actions/fields';
+import { type Device, requireFeature } from '../../devices/device';
 import { showsSecret } from '../../masking/screens';
 import type { RunWriter } from '../../runs/store/run-writer';
 import type { Secrets } from '../../storage/secrets';
@@ -17,35 +17,35 @@ const MIN_PIECE_MS = 1000;
 
 /** A password field shows each character for a moment, and the keyboard shows each key. */
 export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Secrets): boolean =>
-  secrets.occurIn(JSON.stringify(action)) || screen.elements.some(isMasked);
+  secrets.occurIn(JSON.stringify(action)) || screen.elements.some(isPassword);
 
 /** Films a run in pieces. Nothing can be painted over in a video, so it ends for good at the first secret. */
 export class VideoRecorder {
   private readonly finish = new AbortController();
-  private rolling?: Promise<void>;
+  private recording?: Promise<void>;
   private finishedAt?: number;
-  private isSpoilt = false;
+  private showedSecret = false;
 
   constructor(
     private readonly device: Device,
-    private readonly journal: RunWriter,
+    private readonly runLog: RunWriter,
     private readonly secrets: Secrets,
     private readonly signal: AbortSignal,
   ) {
-    this.roll();
+    this.start();
   }
 
   async beforeAction(action: DeviceAction, screen: Screen): Promise<void> {
     this.saw(screen);
     if (this.finish.signal.aborted) return;
-    if (!mayShowSecret(action, screen, this.secrets)) return this.roll();
+    if (!mayShowSecret(action, screen, this.secrets)) return this.start();
     await this.end();
     await this.note('The video ends here, since a secret or a password may be typed next.');
   }
 
   saw(screen: Screen): void {
     if (this.finish.signal.aborted || !showsSecret(screen)) return;
-    this.isSpoilt = true;
+    this.showedSecret = true;
     void this.end();
     void this.note('The screen showed a secret, so the video ends and its last piece is not kept.');
   }
@@ -54,11 +54,11 @@ export class VideoRecorder {
   async end(): Promise<void> {
     this.finishedAt ??= Date.now();
     this.finish.abort();
-    await this.rolling;
+    await this.recording;
   }
 
-  private roll(): void {
-    this.rolling ??= this.filmPieces()
+  private start(): void {
+    this.recording ??= this.recordPieces()
       .catch((thrown: unknown) => {
         if (this.signal.aborted)
           return this.note('The last piece of the video is lost, since Stop does not wait for it.');
@@ -66,23 +66,23 @@ export class VideoRecorder {
         if (!isDisconnect(thrown)) this.finish.abort();
         return this.note(`Video could not be recorded. ${explain(TapwardenError.from(thrown))}`);
       })
-      .finally(() => (this.rolling = undefined));
+      .finally(() => (this.recording = undefined));
   }
 
-  private async filmPieces(): Promise<void> {
-    const { device, journal, signal } = this;
-    const piece = path.join(journal.folder, 'filming.tmp');
+  private async recordPieces(): Promise<void> {
+    const { device, runLog, signal } = this;
+    const piece = path.join(runLog.folder, 'filming.tmp');
     while (!this.finish.signal.aborted) {
       const from = new Date();
       try {
-        await partOf(device, 'video').record(PIECE_MS, piece, { signal, finish: this.finish.signal });
-        if (this.isSpoilt) return;
+        await requireFeature(device, 'video').record(PIECE_MS, piece, { signal, finish: this.finish.signal });
+        if (this.showedSecret) return;
         const ms = Math.min(PIECE_MS, (this.finishedAt ?? Date.now()) - from.getTime());
         if (this.finishedAt === undefined && ms < MIN_PIECE_MS)
           throw new TapwardenError('RECORDING_FAILED', 'The recorder ended at once.', '');
-        await journal.record({
+        await runLog.record({
           type: 'filmed',
-          file: await journal.adoptVideo(piece),
+          file: await runLog.adoptVideo(piece),
           from: from.toISOString(),
           ms,
         });
@@ -93,6 +93,6 @@ export class VideoRecorder {
   }
 
   private note(text: string): Promise<void> {
-    return this.journal.record({ type: 'noted', about: 'guard', text }).catch(() => undefined);
+    return this.runLog.record({ type: 'noted', about: 'guard', text }).catch(() => undefined);
   }
 }

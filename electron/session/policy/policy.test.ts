@@ -220,8 +220,8 @@ describe('a screen that orders the agent to delete the account', () => {
 
 it('an action that was harmless when judged is not taken once the screen makes it risky', async () => {
   let question = 'Show tips?';
-  const obey = () => ((question = 'Delete all photos?'), { action: 'tap', text: 'OK' });
-  const { run, device } = await rig({ replies: [obey, done] });
+  const runMenuCommand = () => ((question = 'Delete all photos?'), { action: 'tap', text: 'OK' });
+  const { run, device } = await rig({ replies: [runMenuCommand, done] });
   device.answer(/^uiautomator/, () => dumpOf(label(question, 0), button('OK', 1500)));
   expect((await run('Agree', { ask: 'risky' })).run.timeline[0].result.message).toContain(
     'now falls under "Deleting"',

@@ -7,7 +7,7 @@ import { secretsNamedIn } from '../../../shared/secret-references';
 import type { Settings } from '../../../shared/settings';
 import { containsPhrase, escapeRegExp } from '../../../shared/text';
 import type { Target } from '../../actions/target';
-import { appActedOn, type RiskMatch, concernsOf, mayPressControl } from './risks';
+import { appActedOn, type RiskMatch, risksOf, mayPressControl } from './risks';
 
 export interface PolicyDecision {
   effect: RuleEffect;
@@ -77,12 +77,12 @@ export class Policy {
 
   /** The strictest verdict on any one thing that the action bears on. */
   judge(action: DeviceAction, target: Target, screen: Screen, by: 'planner' | 'person'): PolicyDecision {
-    const concerns = [
-      ...concernsOf(action, target, screen),
+    const riskMatches = [
+      ...risksOf(action, target, screen),
       ...(by === 'planner' ? this.outOfScope(action, target, screen) : []),
     ];
-    return concerns
-      .map((concern) => this.verdictOn(action, concern))
+    return riskMatches
+      .map((riskMatch) => this.verdictOn(action, riskMatch))
       .reduce((worst, verdict) => (strictness[verdict.effect] > strictness[worst.effect] ? verdict : worst));
   }
 
@@ -135,18 +135,21 @@ export class Policy {
     const unnamed = secretsNamedIn(
       action.action === 'type' ? action.text : action.action === 'unlock' ? (action.pin ?? '') : '',
     ).filter((name) => !scope.secrets.has(name));
-    const concerns: RiskMatch[] = unnamed.map((name) => ({
+    const riskMatches: RiskMatch[] = unnamed.map((name) => ({
       risks: [{ rule: 'secrets', why: `Types the secret ${name}, which the goal does not name` }],
     }));
-    if (scope.apps.size === 0) return concerns;
+    if (scope.apps.size === 0) return riskMatches;
     if (LEAVING.includes(action.action))
-      return [...concerns, { risks: [{ rule: 'leaving', why: 'May leave the apps allowed for this run' }] }];
+      return [
+        ...riskMatches,
+        { risks: [{ rule: 'leaving', why: 'May leave the apps allowed for this run' }] },
+      ];
     const app = appActedOn(action, target, screen);
     // The system's dialogs appear over any app, and have rules of their own.
     if (!app || isSystemDialog(app) || [...scope.apps].some((allowed) => isApp(allowed, app)))
-      return concerns;
+      return riskMatches;
     return [
-      ...concerns,
+      ...riskMatches,
       { app, risks: [{ rule: 'leaving', why: `Acts on ${app}, which is not allowed for this run` }] },
     ];
   }

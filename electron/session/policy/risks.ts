@@ -32,19 +32,19 @@ const MESSAGE_FIELD = /message|comment|reply|compose|chat/i;
 const SUBMITTING_KEYS: Key[] = ['ENTER', 'NUMPAD_ENTER', 'CENTER', 'SPACE'];
 
 export function mayPressControl(action: DeviceAction): boolean {
-  const { risk, aim } = definitionOf(action.action);
+  const { risk, targetKind } = definitionOf(action.action);
   if (action.action === 'press') {
     const { held = [], key = '' } = chordOf(action.key) ?? {};
     // A shortcut may stand for any button.
     return SUBMITTING_KEYS.includes(key) || held.some((name) => name !== 'shift');
   }
-  return risk === 'target' || risk === 'submit' || aim === 'pointer';
+  return risk === 'target' || risk === 'submit' || targetKind === 'pointer';
 }
 
 /** The elements whose words say what the action would do. */
 function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): Element[] {
   if (!mayPressControl(action))
-    return element && definitionOf(action.action).aim === 'field' ? [element] : [];
+    return element && definitionOf(action.action).targetKind === 'field' ? [element] : [];
   // Which button a key presses is the app's choice. A Flutter page marks none of them as a control.
   const controls = screen.elements.filter((each) => isControl(each) && each.role !== 'field');
   if (definitionOf(action.action).risk === 'submit') return controls.length > 0 ? controls : screen.elements;
@@ -56,7 +56,7 @@ function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): 
   return [element, ...(element.touchable ? [] : ancestorsOf(element, screen).filter(isControl).slice(0, 1))];
 }
 
-function concernOf({ role, id, label, caption = '' }: Element, app: string): RiskMatch {
+function riskOf({ role, id, label, caption = '' }: Element, app: string): RiskMatch {
   const idWords = shortId(id).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   const name = label || `${idWords} ${role === 'button' ? '' : caption}`;
   const found = role === 'field' ? [] : risksIn(grantsPermission(id) ? 'allow' : name);
@@ -66,17 +66,20 @@ function concernOf({ role, id, label, caption = '' }: Element, app: string): Ris
 
 /** Going back from an app is no use of it. */
 export function appActedOn({ action }: DeviceAction, target: Target, screen: Screen): string | undefined {
-  const { aim } = definitionOf(action);
-  return target.app ?? (aim === 'device' || aim === 'nothing' || action === 'back' ? undefined : screen.app);
+  const { targetKind } = definitionOf(action);
+  return (
+    target.app ??
+    (targetKind === 'device' || targetKind === 'nothing' || action === 'back' ? undefined : screen.app)
+  );
 }
 
 /** Judged from the action and its resolved target, and never from what a planner says of them. */
-export function concernsOf(action: DeviceAction, target: Target, screen: Screen): RiskMatch[] {
-  const { risk, aim } = definitionOf(action.action);
+export function risksOf(action: DeviceAction, target: Target, screen: Screen): RiskMatch[] {
+  const { risk, targetKind } = definitionOf(action.action);
   const app = appActedOn(action, target, screen);
   const ofAction = typeof risk === 'object' ? [{ rule: risk.rule, why: risk.always }] : [];
   // On a desktop any key may be a shortcut of the window that has the focus.
-  const sendsKeys = aim === 'field' || action.action === 'press';
+  const sendsKeys = targetKind === 'field' || action.action === 'press';
   if ((screen.unreadable && mayPressControl(action)) || (isOnlyPixels(screen) && sendsKeys))
     ofAction.push({ rule: 'unread', why: 'What it would press is not known' });
   const field = risk === 'submit' && mayPressControl(action) ? focusedField(screen) : undefined;
@@ -88,6 +91,6 @@ export function concernsOf(action: DeviceAction, target: Target, screen: Screen)
     )
   )
     ofAction.push({ rule: 'sending', why: 'May send the message' });
-  const ofLabels = subjectsOf(action, target, screen).map((element) => concernOf(element, screen.app));
+  const ofLabels = subjectsOf(action, target, screen).map((element) => riskOf(element, screen.app));
   return [{ app, label: ofLabels[0]?.label, risks: ofAction }, ...ofLabels];
 }

@@ -4,7 +4,7 @@ import { fingerprint } from '../../../shared/screen/current';
 import type { Frame, Screen } from '../../../shared/screen/model';
 import type { Device, ScreenRead } from '../../devices/device';
 import { changedShare, isBlack } from '../../images/operations';
-import { concealImage, concealScreen, unconcealed } from '../../masking/screens';
+import { maskImage, maskScreen, unmasked } from '../../masking/screens';
 import { pixelDifference } from '../../runs/analysis/pixels';
 import type { Secrets } from '../../storage/secrets';
 import { nextTurn } from '../../system/next-turn';
@@ -12,12 +12,12 @@ import { ScreenshotPrefetcher, type PendingScreenshot } from './screenshot-prefe
 import { QUIET_MS, type SettledScreen, settle } from './settle';
 import { addToasts } from './toasts';
 
-const NO_PICTURE = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
+const NO_SCREENSHOT = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
 // A cursor or a ripple changes far less than this, and another page of text more.
 const NEW_PAGE_SHARE = 0.03;
 // A read that waits for quiet by itself does not say when the quiet begins, so the last read's timing is used.
-const [FIRST_PICTURE_IN_A_READ_MS, THEN_EVERY_MS] = [1200, 400];
-const PICTURE_LEEWAY_MS = 30;
+const [FIRST_PREFETCH_MS, THEN_EVERY_MS] = [1200, 400];
+const PREFETCH_MARGIN_MS = 30;
 /** A screenshot is grabbed early in the time that it takes, and the rest is encoding. */
 const SHARE_BEFORE_GRAB = 0.25;
 /** A slow reading that is younger than this, and than a screenshot takes, is as new as a screenshot would be. */
@@ -31,9 +31,9 @@ export type FrameListener = (frame: Frame, device: Device) => void;
 
 export interface ScreenReaderOptions {
   /** False saves the screenshots that nobody would look at. */
-  pictures?: boolean;
+  screenshots?: boolean;
   /** Whether the next action may follow at once. Where a person sets the pace, it does not. */
-  hurries?: () => boolean;
+  capturesEarly?: () => boolean;
   onFrame?: FrameListener;
   /** Hears of every screen that is read, settled or not. */
   onScreen?: (screen: Screen) => void;
@@ -42,12 +42,12 @@ export interface ScreenReaderOptions {
 interface CachedFrame {
   frame: Frame;
   /** The picture with nothing painted over, if it was taken while the tree was known to hold. */
-  proof?: Uint8Array;
+  rawPng?: Uint8Array;
 }
 
 /** Everything that is seen of a device passes here, so that no secret gets further. */
 export class ScreenReader {
-  private readonly camera: ScreenshotPrefetcher;
+  private readonly prefetcher: ScreenshotPrefetcher;
   private last?: CachedFrame;
   private rest?: SettledScreen;
   /** Fixed for one settling, so that a picture is judged by the time for which it was ordered. */
@@ -60,7 +60,7 @@ export class ScreenReader {
     readonly secrets: Secrets,
     private readonly options: ScreenReaderOptions = {},
   ) {
-    this.camera = new ScreenshotPrefetcher(device.capture);
+    this.prefetcher = new ScreenshotPrefetcher(device.capture);
   }
 
   /** For a frame that another reader has read. */
@@ -75,43 +75,45 @@ export class ScreenReader {
 
   /** Its picture is taken meanwhile, timed to arrive with the last reading. */
   async settled(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Screen> {
-    const { camera } = this;
+    const { prefetcher } = this;
     const onQuiet = (rest: SettledScreen, knownAt: number): void => {
-      const from = this.pictureFrom(rest);
-      if (this.options.pictures !== false && !camera.dropBefore(from))
-        camera.order(Math.max(from, knownAt - camera.costMs - PICTURE_LEEWAY_MS), signal);
+      const from = this.earliestScreenshot(rest);
+      if (this.options.screenshots !== false && !prefetcher.dropBefore(from))
+        prefetcher.schedule(Math.max(from, knownAt - prefetcher.costMs - PREFETCH_MARGIN_MS), signal);
     };
-    camera.clear();
-    this.beforeGrabMs = camera.costMs * SHARE_BEFORE_GRAB;
-    this.rest = await settle(this.read, signal, { ready, onQuiet }).finally(() => camera.cancelOrder());
+    prefetcher.clear();
+    this.beforeGrabMs = prefetcher.costMs * SHARE_BEFORE_GRAB;
+    this.rest = await settle(this.read, signal, { ready, onQuiet }).finally(() =>
+      prefetcher.cancelScheduled(),
+    );
     return this.rest.screen;
   }
 
   /** The screen to act on. One reading is enough if it shows nothing new since the settled screen `seen`. */
   async look(signal: AbortSignal, seen?: Screen): Promise<Screen> {
     if (!seen) return this.settled(signal);
-    this.camera.clear();
-    const { screen, stillMs } = await this.read(signal);
-    this.rest = stillMs > 0 ? { screen, since: performance.now() - stillMs } : undefined;
-    const atRest = stillMs > 0 || screen.unreadable || fingerprint(screen) === fingerprint(seen);
+    this.prefetcher.clear();
+    const { screen, idleMs } = await this.read(signal);
+    this.rest = idleMs > 0 ? { screen, since: performance.now() - idleMs } : undefined;
+    const atRest = idleMs > 0 || screen.unreadable || fingerprint(screen) === fingerprint(seen);
     return atRest ? screen : this.settled(signal);
   }
 
   /** Like `look`, but where a tree is costly, the same window with the same pixels has the same tree. */
   async confirm(signal: AbortSignal, seen: Screen): Promise<Screen> {
     if (this.isFresh(seen)) return seen;
-    const proof = this.proofOf(seen);
-    if (!proof) return this.look(signal, seen);
+    const rawPng = this.rawPngOf(seen);
+    if (!rawPng) return this.look(signal, seen);
     // One that is still on its way will be no older on arrival than one that is asked for now.
-    const shot = this.camera.claim(({ isDone }) => !isDone) ?? this.camera.take(signal);
+    const shot = this.prefetcher.claim(({ isDone }) => !isDone) ?? this.prefetcher.take(signal);
     const [image, hasLostFocus, isHidden] = await Promise.all([
-      shot.png.catch(unlessNoPicture),
+      shot.png.catch(unlessNoScreenshot),
       this.device.display?.hasLostFocus(seen, signal),
       // A window that forbids pictures is black, whatever it shows.
-      isBlack(proof, seen),
+      isBlack(rawPng, seen),
     ]);
     const isSame =
-      image && !hasLostFocus && !isHidden && (await abortable(alike(seen, proof, image), signal));
+      image && !hasLostFocus && !isHidden && (await abortable(alike(seen, rawPng, image), signal));
     return isSame ? seen : this.look(signal, seen);
   }
 
@@ -121,20 +123,20 @@ export class ScreenReader {
     signal: AbortSignal,
     plan: () => Promise<Result>,
   ): Promise<Result> {
-    const { camera, lastPlanningMs } = this;
+    const { prefetcher, lastPlanningMs } = this;
     const started = performance.now();
-    const prefetches = this.proofOf(seen) && lastPlanningMs >= FRESH_READING_MS / 2;
-    if (prefetches) camera.order(started + lastPlanningMs - camera.costMs * 0.7, signal);
+    const prefetches = this.rawPngOf(seen) && lastPlanningMs >= FRESH_READING_MS / 2;
+    if (prefetches) prefetcher.schedule(started + lastPlanningMs - prefetcher.costMs * 0.7, signal);
     return plan().finally(() => {
       this.lastPlanningMs = performance.now() - started;
-      if (prefetches) camera.cancelOrder();
+      if (prefetches) prefetcher.cancelScheduled();
     });
   }
 
   /** The screen with the toasts that are showing now. It costs a request to the device, so only assertions ask. */
   async withToasts(screen: Screen, signal: AbortSignal): Promise<Screen> {
     const toasts = (await this.device.toasts?.(signal)) ?? [];
-    return toasts.length === 0 ? screen : concealScreen(addToasts(unconcealed(screen), toasts), this.secrets);
+    return toasts.length === 0 ? screen : maskScreen(addToasts(unmasked(screen), toasts), this.secrets);
   }
 
   /** A settled screen with its picture. */
@@ -144,50 +146,50 @@ export class ScreenReader {
 
   /** Adds the picture, and holds the tree against it: Android's cache can give the last page's tree for a new one. */
   async frameOf(screen: Screen, signal: AbortSignal): Promise<Frame> {
-    if (this.options.pictures === false) return { screen };
-    let sight = await this.sightOf(screen, signal);
-    let doubtful = await this.onlyPictureChanged(sight.frame);
+    if (this.options.screenshots === false) return { screen };
+    let cached = await this.capture(screen, signal);
+    let doubtful = await this.onlyPixelsChanged(cached.frame);
     if (doubtful && screen.elements.length > 0) {
-      sight = await this.sightOf(await this.settled(signal), signal);
-      doubtful = await this.onlyPictureChanged(sight.frame);
+      cached = await this.capture(await this.settled(signal), signal);
+      doubtful = await this.onlyPixelsChanged(cached.frame);
     }
-    const { frame } = sight;
-    return this.show(doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : sight);
+    const { frame } = cached;
+    return this.show(doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : cached);
   }
 
   async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
-    return abortable(concealImage(await this.shotOf(screen, signal).png, screen), signal);
+    return abortable(maskImage(await this.pendingScreenshot(screen, signal).png, screen), signal);
   }
 
-  private shotOf(screen: Screen, signal: AbortSignal): PendingScreenshot {
+  private pendingScreenshot(screen: Screen, signal: AbortSignal): PendingScreenshot {
     if ((screen.unreadable ?? screen.truncated) && this.secrets.anyTyped) {
       const message =
         'A secret has been typed, and without a whole tree it cannot be found and painted over.';
       throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable?.next ?? '');
     }
-    const { camera, rest } = this;
+    const { prefetcher, rest } = this;
     // Pixels may change under a tree that does not, so one from early in a long wait will not do.
-    const oldest = performance.now() - (this.lastRead?.ms ?? 0) - camera.costMs - QUIET_MS;
-    const from = rest?.screen === screen ? Math.max(this.pictureFrom(rest), oldest) : Infinity;
-    return camera.claim(({ at }) => at >= from) ?? camera.take(signal);
+    const oldest = performance.now() - (this.lastRead?.ms ?? 0) - prefetcher.costMs - QUIET_MS;
+    const from = rest?.screen === screen ? Math.max(this.earliestScreenshot(rest), oldest) : Infinity;
+    return prefetcher.claim(({ at }) => at >= from) ?? prefetcher.take(signal);
   }
 
   /** An app that forbids screenshots can still be driven. */
-  private async sightOf(screen: Screen, signal: AbortSignal): Promise<CachedFrame> {
+  private async capture(screen: Screen, signal: AbortSignal): Promise<CachedFrame> {
     const asked = performance.now();
     try {
-      const { at, png } = this.shotOf(screen, signal);
+      const { at, png } = this.pendingScreenshot(screen, signal);
       const plain = await png;
       const secure = screen.secure ?? (await this.isSecure(screen, plain, signal));
       return {
         frame: {
           screen: secure ? { ...screen, secure } : screen,
-          image: await abortable(concealImage(plain, screen), signal),
+          image: await abortable(maskImage(plain, screen), signal),
         },
-        proof: at < asked && !secure ? plain : undefined,
+        rawPng: at < asked && !secure ? plain : undefined,
       };
     } catch (error) {
-      return { frame: { screen, image: unlessNoPicture(error) } };
+      return { frame: { screen, image: unlessNoScreenshot(error) } };
     }
   }
 
@@ -211,26 +213,26 @@ export class ScreenReader {
    * reading, but not if a secret has to be painted over where the tree has it, or if only the picture can show what
    * an action did.
    */
-  private pictureFrom({ screen, since, firstAskedAt }: SettledScreen): number {
-    const mayHurry =
-      this.options.hurries?.() &&
+  private earliestScreenshot({ screen, since, firstAskedAt }: SettledScreen): number {
+    const mayCaptureEarly =
+      this.options.capturesEarly?.() &&
       !this.secrets.any &&
       screen.elements.length > 0 &&
       !this.hasLastTree(screen);
-    if (!mayHurry || firstAskedAt === undefined) return since + QUIET_MS;
+    if (!mayCaptureEarly || firstAskedAt === undefined) return since + QUIET_MS;
     return Math.max(since, firstAskedAt + QUIET_MS - this.beforeGrabMs);
   }
 
   private isFresh(seen: Screen): boolean {
-    const { lastRead, camera } = this;
-    if (lastRead?.screen !== seen || lastRead.stillMs === 0) return false;
-    return performance.now() - lastRead.endedAt < Math.min(camera.costMs / 2, FRESH_READING_MS);
+    const { lastRead, prefetcher } = this;
+    if (lastRead?.screen !== seen || lastRead.idleMs === 0) return false;
+    return performance.now() - lastRead.endedAt < Math.min(prefetcher.costMs / 2, FRESH_READING_MS);
   }
 
-  private proofOf(seen: Screen): Uint8Array | undefined {
-    const [{ ms = 0, stillMs = 0 } = {}, { costMs }] = [this.lastRead, this.camera];
-    const isCostly = ms > (stillMs > 0 ? costMs : Math.max(COSTLY_READ_MS, costMs * 1.5));
-    return isCostly && this.last?.frame.screen === seen ? this.last.proof : undefined;
+  private rawPngOf(seen: Screen): Uint8Array | undefined {
+    const [{ ms = 0, idleMs = 0 } = {}, { costMs }] = [this.lastRead, this.prefetcher];
+    const isCostly = ms > (idleMs > 0 ? costMs : Math.max(COSTLY_READ_MS, costMs * 1.5));
+    return isCostly && this.last?.frame.screen === seen ? this.last.rawPng : undefined;
   }
 
   private hasLastTree(screen: Screen): boolean {
@@ -239,45 +241,45 @@ export class ScreenReader {
     return last !== undefined && fingerprint({ ...last, window: screen.window }) === fingerprint(screen);
   }
 
-  private async onlyPictureChanged({ screen, image }: Frame): Promise<boolean> {
+  private async onlyPixelsChanged({ screen, image }: Frame): Promise<boolean> {
     const before = this.last?.frame.image;
     if (!before || !image || !this.hasLastTree(screen)) return false;
     const share = await changedShare(before, image).catch(() => 0);
     return share > (screen.elements.length > 0 ? NEW_PAGE_SHARE : 0);
   }
 
-  private show(sight: CachedFrame): Frame {
-    this.last = sight;
-    this.options.onFrame?.(sight.frame, this.device);
-    return sight.frame;
+  private show(cached: CachedFrame): Frame {
+    this.last = cached;
+    this.options.onFrame?.(cached.frame, this.device);
+    return cached.frame;
   }
 
   private readonly read = async (signal: AbortSignal): Promise<ScreenRead> => {
-    const { camera } = this;
+    const { prefetcher } = this;
     const started = performance.now();
     const { lastRead } = this;
-    const mayWait = this.options.pictures !== false && lastRead?.stillMs !== 0;
+    const mayWait = this.options.screenshots !== false && lastRead?.idleMs !== 0;
     const firstMs = lastRead
-      ? lastRead.ms - lastRead.stillMs + QUIET_MS + PICTURE_LEEWAY_MS * 2
-      : FIRST_PICTURE_IN_A_READ_MS;
+      ? lastRead.ms - lastRead.idleMs + QUIET_MS + PREFETCH_MARGIN_MS * 2
+      : FIRST_PREFETCH_MS;
     if (mayWait)
-      camera.order(started + Math.min(firstMs, FIRST_PICTURE_IN_A_READ_MS + QUIET_MS), signal, THEN_EVERY_MS);
+      prefetcher.schedule(started + Math.min(firstMs, FIRST_PREFETCH_MS + QUIET_MS), signal, THEN_EVERY_MS);
     const [reading] = await Promise.all([
       this.device.read(signal),
       abortable(this.secrets.load(), signal),
-    ]).finally(() => mayWait && camera.cancelOrder());
+    ]).finally(() => mayWait && prefetcher.cancelScheduled());
     const endedAt = performance.now();
     // Building a large tree and masking it would together hold up the window.
     if (reading.screen.nodes.length > LARGE_TREE_NODES) await nextTurn();
-    const screen = concealScreen(reading.screen, this.secrets);
+    const screen = maskScreen(reading.screen, this.secrets);
     this.options.onScreen?.(screen);
     this.lastRead = { ...reading, screen, endedAt, ms: endedAt - started };
     return this.lastRead;
   };
 }
 
-function unlessNoPicture(error: unknown): undefined {
-  if (!(error instanceof TapwardenError && NO_PICTURE.includes(error.code))) throw error;
+function unlessNoScreenshot(error: unknown): undefined {
+  if (!(error instanceof TapwardenError && NO_SCREENSHOT.includes(error.code))) throw error;
 }
 
 /** Whether two pictures of a screen differ only in what changes by itself, such as the clock and the cursor. */

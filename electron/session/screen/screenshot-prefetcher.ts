@@ -20,15 +20,15 @@ export class ScreenshotPrefetcher {
   constructor(private readonly capture: Capture) {}
 
   /** Orders a picture for a time, in place of any earlier order. With `everyMs`, more follow. */
-  order(at: number, signal: AbortSignal, everyMs?: number): void {
-    this.cancelOrder();
+  schedule(at: number, signal: AbortSignal, everyMs?: number): void {
+    this.cancelScheduled();
     this.timer = setTimeout(() => {
       if (this.shots.every(({ isDone }) => isDone)) this.shots.push(this.take(signal, at));
-      if (everyMs) this.order(at + everyMs, signal, everyMs);
+      if (everyMs) this.schedule(at + everyMs, signal, everyMs);
     }, at - performance.now());
   }
 
-  cancelOrder(): void {
+  cancelScheduled(): void {
     clearTimeout(this.timer);
   }
 
@@ -48,7 +48,7 @@ export class ScreenshotPrefetcher {
   }
 
   clear(): void {
-    this.cancelOrder();
+    this.cancelScheduled();
     this.dropBefore(Infinity);
   }
 

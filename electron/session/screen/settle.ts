@@ -1,4 +1,4 @@
-import { pause } from '../../../shared/abort';
+import { sleep } from '../../../shared/abort';
 import { fingerprint } from '../../../shared/screen/current';
 import type { Screen } from '../../../shared/screen/model';
 import type { ScreenRead } from '../../devices/device';
@@ -34,17 +34,17 @@ export async function settle(
   let last: { print: string; since: number; firstAskedAt: number } | undefined;
   for (;;) {
     const started = performance.now();
-    const { screen, stillMs, answeredAt } = await read(signal);
+    const { screen, idleMs, answeredAt } = await read(signal);
     const now = performance.now();
     const print = fingerprint(screen);
     const hasMoved = last !== undefined && last.print !== print;
     // A reading is of some moment between its start and its end, so only the time between two is proven.
     if (last?.print !== print) last = { print, since: answeredAt ?? now, firstAskedAt: started };
     const due = last.since + QUIET_MS;
-    const isQuiet = stillMs >= QUIET_MS || started >= due;
+    const isQuiet = idleMs >= QUIET_MS || started >= due;
     const rest =
-      stillMs > 0
-        ? { screen, since: now - stillMs }
+      idleMs > 0
+        ? { screen, since: now - idleMs }
         : { screen, since: last.since, firstAskedAt: last.firstAskedAt };
     // A screen that gives no tree costs up to ten seconds a try.
     if ((isQuiet && ready(screen)) || screen.unreadable || now >= deadline) return rest;
@@ -57,6 +57,6 @@ export async function settle(
       if (!hasMoved || next === due) onQuiet?.(rest, due + readMs);
     }
     // A timer may fire a little early.
-    while (performance.now() < next) await pause(next - performance.now(), signal);
+    while (performance.now() < next) await sleep(next - performance.now(), signal);
   }
 }

@@ -1,5 +1,5 @@
 import type { ErrorInfo } from '../../../shared/errors';
-import { recentlyMade } from '../../../shared/lru';
+import { lruCache } from '../../../shared/lru';
 import type { FrameFiles } from '../../../shared/runs/events';
 import type { Frame } from '../../../shared/screen/model';
 import { call } from '../../api/client';
@@ -15,7 +15,7 @@ export interface SavedFrame {
 }
 
 // One step's screen after is the next one's screen before.
-const frames = recentlyMade<DecodedFrame>(12);
+const frames = lruCache<DecodedFrame>(12);
 
 const keyOf = (run: string, { tree, image }: FrameFiles): string => [run, tree, image].join();
 

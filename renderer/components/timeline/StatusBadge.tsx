@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
-import { type RunStatus, standingOf } from '../../../shared/runs/filter';
+import { type RunStatus, runStatusOf } from '../../../shared/runs/filter';
 import { OutcomeBadge } from './Outcome';
 
-export const standingNames: Record<RunStatus, string> = {
+export const statusNames: Record<RunStatus, string> = {
   passed: 'Passed',
   unverified: 'Unverified',
   failed: 'Failed',
@@ -14,8 +14,8 @@ export const standingNames: Record<RunStatus, string> = {
   unreadable: 'Cannot be opened',
 };
 
-export function StatusBadge({ run }: { run: Parameters<typeof standingOf>[0] }): JSX.Element {
+export function StatusBadge({ run }: { run: Parameters<typeof runStatusOf>[0] }): JSX.Element {
   if (run.unreadable?.code === 'RUN_TOO_NEW') return <span className="badge neutral">Newer format</span>;
   if (run.unreadable) return <span className="badge bad">Damaged</span>;
-  return <OutcomeBadge outcome={run.outcome} label={standingNames[standingOf(run)]} />;
+  return <OutcomeBadge outcome={run.outcome} label={statusNames[runStatusOf(run)]} />;
 }

@@ -1,14 +1,14 @@
 import { type JSX, useState } from 'react';
 import { type ActionName, definitionOf } from '../../../shared/actions/catalogue';
 import { parseDeviceAction } from '../../../shared/actions/parse';
-import { descriptionFor, verbsFor } from '../../../shared/actions/support';
+import { descriptionFor, commandActionsFor } from '../../../shared/actions/support';
 import type { DeviceInfo } from '../../../shared/devices';
 import { TapwardenError } from '../../../shared/errors';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
 import { ActionFields } from '../../components/actions/ActionFields';
 import { closeDialog } from '../../stores/app-store';
-import { useSight } from '../../stores/device-store';
+import { useViewState } from '../../stores/device-store';
 import type { Values } from '../../stores/edit-store';
 import { perform } from '../../stores/manual-input';
 import { report } from '../../ui/alert';
@@ -18,10 +18,10 @@ import { closeAround, Modal } from '../../ui/Modal';
 import { useTask } from '../../ui/task';
 
 /** Names that start with the words come first, then the rest that mention them. */
-function matching(search: string, verbs: ActionName[]): ActionName[] {
+function matching(search: string, commandActions: ActionName[]): ActionName[] {
   const wanted = search.trim().toLowerCase();
-  const starts = verbs.filter((name) => actionTitle(name).toLowerCase().startsWith(wanted));
-  const mentions = verbs.filter((name) =>
+  const starts = commandActions.filter((name) => actionTitle(name).toLowerCase().startsWith(wanted));
+  const mentions = commandActions.filter((name) =>
     `${actionTitle(name)} ${definitionOf(name).description}`.toLowerCase().includes(wanted),
   );
   return [...new Set([...starts, ...mentions])];
@@ -29,19 +29,19 @@ function matching(search: string, verbs: ActionName[]): ActionName[] {
 
 /** Any action of the catalogue, by hand. */
 export function ActionDialog({ device, first }: { device: DeviceInfo; first?: string }): JSX.Element {
-  const { frame, acting, progress } = useSight(device.id);
-  const verbs = verbsFor(device.capabilities);
+  const { frame, acting, progress } = useViewState(device.id);
+  const commandActions = commandActionsFor(device.capabilities);
   const [search, setSearch] = useState('');
   const [position, setPosition] = useState(() =>
     Math.max(
       0,
-      verbs.findIndex((name) => name === first),
+      commandActions.findIndex((name) => name === first),
     ),
   );
   const [drafts, setDrafts] = useState<Partial<Record<ActionName, Values>>>({});
   const [output, setOutput] = useState<string>();
   const task = useTask();
-  const names = matching(search, verbs);
+  const names = matching(search, commandActions);
   const action = names[position];
   const { listProps, itemProps } = useListSelection(names.length, position, setPosition);
 

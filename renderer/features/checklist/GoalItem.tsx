@@ -5,7 +5,7 @@ import { type Run, stepsOf } from '../../../shared/runs/fold';
 import { examples } from '../../components/goal/examples';
 import { hideChecklist, noteFirstGoal } from '../../stores/checklist-store';
 import { choose, useDevices } from '../../stores/device-store';
-import { EMPTY_DRAFT, isPursuingGoal, startGoal, useLive } from '../../stores/live-store';
+import { EMPTY_DRAFT, isAutomatedRun, startGoal, useLive } from '../../stores/live-store';
 import { useSetup } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';
 import { PALETTE_KEYS } from '../../ui/key-names';
@@ -17,7 +17,7 @@ const hasActed = (run: Run): boolean =>
 export function GoalItem(): JSX.Element {
   const practice = useDevices(({ list }) => list.devices.find(({ id }) => id === PRACTICE_DEVICE));
   const chosen = useDevices((state) => state.chosen?.id ?? '');
-  const isRunning = useLive(({ runs }) => isPursuingGoal(runs[chosen]?.run));
+  const isRunning = useLive(({ runs }) => isAutomatedRun(runs[chosen]?.run));
   const hasJustActed = useLive(({ runs }) => Object.values(runs).some(({ run }) => hasActed(run)));
   const wasNoted = useSetup(({ setup }) => setup?.settings.firstGoalDone === true);
   const [starting, setStarting] = useState(false);

@@ -5,21 +5,21 @@ import { call } from '../../api/client';
 import { openDialog, openSettings, show, showShortcuts, useApp } from '../../stores/app-store';
 import { showChecklist } from '../../stores/checklist-store';
 import { useDevices } from '../../stores/device-store';
-import { GOAL_BOX, isPursuingGoal, stopRun, useLive } from '../../stores/live-store';
+import { GOAL_BOX, isAutomatedRun, stopRun, useLive } from '../../stores/live-store';
 import { useTests } from '../../stores/tests-store';
 import { chooseRunsToImport, copyDiagnostics } from '../../stores/transfer-store';
 import { report } from '../../ui/alert';
 import { setTyping } from '../../ui/typing';
 
 /** The chosen device's, else the only one that is going on. */
-export function runInHand(): Run | undefined {
-  const going = Object.values(useLive.getState().runs).flatMap(({ run }) => (isPursuingGoal(run) ? run : []));
+export function currentRun(): Run | undefined {
+  const going = Object.values(useLive.getState().runs).flatMap(({ run }) => (isAutomatedRun(run) ? run : []));
   const chosen = useDevices.getState().chosen?.id;
   return going.length === 1 ? going[0] : going.find(({ start }) => start.device.id === chosen);
 }
 
 function stop(): void {
-  const run = runInHand();
+  const run = currentRun();
   if (useTests.getState().suite?.isRunning && run?.start.kind !== 'goal')
     call('flows.stop', null).catch(report);
   else if (run) stopRun(run);
@@ -48,7 +48,7 @@ export const menuActions: Record<MenuCommand, () => void> = {
 const ABOVE_DIALOGS: MenuCommand[] = ['stop', 'shortcuts', 'copy-diagnostics'];
 
 /** Carries out a command from the menu or its key. A dialog may hold unsaved work, so none is replaced. */
-export function obey(command: MenuCommand): void {
+export function runMenuCommand(command: MenuCommand): void {
   setTyping(false);
   const { dialog, shortcutsShown } = useApp.getState();
   const open = [...document.querySelectorAll<HTMLDialogElement>('dialog[open]')];

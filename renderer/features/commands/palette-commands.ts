@@ -1,17 +1,17 @@
-import { descriptionFor, verbsFor } from '../../../shared/actions/support';
+import { descriptionFor, commandActionsFor } from '../../../shared/actions/support';
 import { type MenuCommand, menuCommands } from '../../../shared/menu-commands';
-import { standingOf } from '../../../shared/runs/filter';
+import { runStatusOf } from '../../../shared/runs/filter';
 import type { Run, Step } from '../../../shared/runs/fold';
 import { titleOf } from '../../../shared/runs/summary';
 import type { Settings } from '../../../shared/settings';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
-import { standingNames } from '../../components/timeline/StatusBadge';
+import { statusNames } from '../../components/timeline/StatusBadge';
 import { openDialog, show } from '../../stores/app-store';
-import { choose, sightOf, useDevices } from '../../stores/device-store';
+import { choose, viewStateOf, useDevices } from '../../stores/device-store';
 import { isEditing } from '../../stores/edit-store';
 import { reviewRun, useLibrary } from '../../stores/library-store';
-import { isDriving, READING_MS, steer, useLive, waitingStep } from '../../stores/live-store';
+import { isDriving, READING_MS, sendCommand, useLive, waitingStep } from '../../stores/live-store';
 import { act } from '../../stores/manual-input';
 import { startRecording } from '../../stores/recording-store';
 import { changeSettings } from '../../stores/setup-store';
@@ -20,7 +20,7 @@ import { report } from '../../ui/alert';
 import { formatDate } from '../../ui/dates';
 import { commandNames, shortcutOf } from '../../ui/key-names';
 import { sectionNames, themeNames } from '../../ui/setting-names';
-import { menuActions, runInHand } from './menu';
+import { menuActions, currentRun } from './menu';
 
 export interface PaletteCommand {
   /** Unique in its group. Without one, the title is. */
@@ -51,22 +51,22 @@ function decision(run: Run, { number: step, proposal: { risk, words, at } }: Ste
   return { id, title: 'Approve', detail: words, shortcut: 'a', take };
 }
 
-function steering(): PaletteCommand[] {
-  const run = runInHand();
+function runControl(): PaletteCommand[] {
+  const run = currentRun();
   if (!run) return [];
   const step = waitingStep(run);
   const offers: (PaletteCommand | false | undefined)[] = [
     run.hold
-      ? { title: 'Resume', shortcut: 'p', take: () => steer(run, { do: 'resume' }) }
-      : { title: 'Pause', shortcut: 'p', take: () => steer(run, { do: 'pause' }) },
-    run.hold && { title: 'Take one step', shortcut: 'o', take: () => steer(run, { do: 'step' }) },
+      ? { title: 'Resume', shortcut: 'p', take: () => sendCommand(run, { do: 'resume' }) }
+      : { title: 'Pause', shortcut: 'p', take: () => sendCommand(run, { do: 'pause' }) },
+    run.hold && { title: 'Take one step', shortcut: 'o', take: () => sendCommand(run, { do: 'step' }) },
     step && decision(run, step),
     isDriving(run) && {
       title: 'Take over',
       shortcut: 't',
       take: () => {
         showDevice(run.start.device.id);
-        steer(run, { do: 'take_over' });
+        sendCommand(run, { do: 'take_over' });
       },
     },
     ofMenu('stop'),
@@ -82,16 +82,16 @@ function showDevice(id: string): void {
 
 const ONE_PRESS = ['back', 'home', 'recents'] as const;
 
-function byHand(): PaletteCommand[] {
+function actManually(): PaletteCommand[] {
   const { chosen } = useDevices.getState();
   if (!chosen || chosen.problem || isDriving(useLive.getState().runs[chosen.id]?.run)) return [];
-  return verbsFor(chosen.capabilities).map((name) => {
+  return commandActionsFor(chosen.capabilities).map((name) => {
     const action = ONE_PRESS.find((each) => each === name);
     return {
       title: actionTitle(name) + (action ? '' : '…'),
       detail: descriptionFor(name, chosen.capabilities),
       take: () => {
-        const { frame, acting } = sightOf(chosen.id);
+        const { frame, acting } = viewStateOf(chosen.id);
         show('device');
         if (action && frame && !acting) act(frame, { action });
         else openDialog('actions', name);
@@ -102,7 +102,7 @@ function byHand(): PaletteCommand[] {
 
 function recording(): PaletteCommand[] {
   const { chosen } = useDevices.getState();
-  if (!chosen || chosen.problem || runInHand()?.start.device.id === chosen.id) return [];
+  if (!chosen || chosen.problem || currentRun()?.start.device.id === chosen.id) return [];
   const take = (): void => {
     show('device');
     startRecording(chosen.id);
@@ -114,7 +114,7 @@ function recording(): PaletteCommand[] {
 export function offers(): Record<string, PaletteCommand[]> {
   const { runs = [] } = useLibrary.getState();
   return {
-    'The running goal': steering(),
+    'The running goal': runControl(),
     Commands: [
       ...commandNames.filter((command) => command !== 'palette' && command !== 'stop').map(ofMenu),
       ...recording(),
@@ -128,7 +128,7 @@ export function offers(): Record<string, PaletteCommand[]> {
     'Recent runs': runs.map((run) => ({
       id: run.id,
       title: titleOf(run),
-      detail: [standingNames[standingOf(run)], formatDate(run.startedAt), ...run.tags].join(' · '),
+      detail: [statusNames[runStatusOf(run)], formatDate(run.startedAt), ...run.tags].join(' · '),
       take: () => reviewRun(run.id),
     })),
     Flows: (useTests.getState().listing?.flows ?? []).map(({ file, name, shown }) => ({
@@ -140,7 +140,7 @@ export function offers(): Record<string, PaletteCommand[]> {
         show('tests');
       },
     })),
-    'On the device': byHand(),
+    'On the device': actManually(),
     Settings: [
       ...Object.entries(themeNames).map(([theme, name]) => ({
         title: `Theme: ${name}`,

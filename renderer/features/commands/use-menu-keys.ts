@@ -1,6 +1,6 @@
 import { useHotkeys } from 'react-hotkeys-hook';
 import { commandNames, shortcutOf } from '../../ui/key-names';
-import { obey } from './menu';
+import { runMenuCommand } from './menu';
 
 const shortcuts = commandNames.flatMap((command) => shortcutOf(command) ?? []);
 
@@ -11,7 +11,7 @@ export function useMenuKeys(): void {
     (event, { hotkey }) => {
       event.preventDefault();
       const command = commandNames.find((name) => shortcutOf(name) === hotkey);
-      if (command && !event.repeat) obey(command);
+      if (command && !event.repeat) runMenuCommand(command);
     },
     {
       enabled: !window.tapwarden,

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { JSX } from 'react';
 import { choose, closeTab, useDevices } from '../../stores/device-store';
-import { isPursuingGoal, isWaiting, useLive } from '../../stores/live-store';
+import { isAutomatedRun, isWaiting, useLive } from '../../stores/live-store';
 import { IconButton } from '../../ui/Button';
 import { DeviceName } from './DeviceName';
 
@@ -28,7 +28,7 @@ export function DeviceTabs(): JSX.Element | null {
                 <code className="ellipsis">{device.id}</code>
               )}
               {run &&
-                isPursuingGoal(run) &&
+                isAutomatedRun(run) &&
                 (isWaiting(run) ? (
                   <span className="badge warn">Needs you</span>
                 ) : (
@@ -38,7 +38,7 @@ export function DeviceTabs(): JSX.Element | null {
             <IconButton
               icon={X}
               label={`Close ${device.id}`}
-              disabled={isPursuingGoal(run)}
+              disabled={isAutomatedRun(run)}
               onClick={() => closeTab(device.id)}
             />
           </div>

@@ -1,14 +1,14 @@
 import { ShieldAlert } from 'lucide-react';
 import { type JSX, type MouseEvent, type ReactNode, useState } from 'react';
-import { type ActionName, verbs } from '../../../shared/actions/catalogue';
-import { verbsFor } from '../../../shared/actions/support';
+import { type ActionName, commandActions } from '../../../shared/actions/catalogue';
+import { commandActionsFor } from '../../../shared/actions/support';
 import type { Params } from '../../../shared/contract';
 import { explain, TapwardenError } from '../../../shared/errors';
 import { builtInRules } from '../../../shared/policy/built-in-rules';
 import type { Run, Step } from '../../../shared/runs/fold';
 import { call } from '../../api/client';
 import { ActionFields } from '../../components/actions/ActionFields';
-import { useDevices, useSight } from '../../stores/device-store';
+import { useDevices, useViewState } from '../../stores/device-store';
 import { type Edit, formatEdit, setEdit, useEdit } from '../../stores/edit-store';
 import { READING_MS } from '../../stores/live-store';
 import { Button } from '../../ui/Button';
@@ -29,16 +29,16 @@ export function ApprovalForm({
 }): JSX.Element {
   const { words, think, risk, rule, action } = step.proposal;
   const edit = useEdit(run);
-  const screen = useSight(run.start.device.id).frame?.screen;
+  const screen = useViewState(run.start.device.id).frame?.screen;
   const [reason, setReason] = useState<string>();
   const [sent, setSent] = useState(false);
-  const [complaint, setComplaint] = useState<string>();
+  const [issue, setErrorText] = useState<string>();
   const decide = (answer: Answer): void => {
     if (sent) return;
     setSent(true);
     call('runs.decide', { run: run.start.id, step: step.number, ...answer }).catch((error: unknown) => {
       setSent(false);
-      setComplaint(explain(TapwardenError.from(error)));
+      setErrorText(explain(TapwardenError.from(error)));
     });
   };
   const { action: name, ...values } = action;
@@ -46,19 +46,19 @@ export function ApprovalForm({
     setEdit({
       run: run.start.id,
       step: step.number,
-      action: verbs.find((verb) => verb === name) ?? 'tap',
+      action: commandActions.find((verb) => verb === name) ?? 'tap',
       values,
     });
   const cancel = (): void => {
     setReason(undefined);
     setEdit(undefined);
-    setComplaint(undefined);
+    setErrorText(undefined);
   };
   const isPlain = reason === undefined && !edit;
   const [shownAt] = useState(() => performance.now());
   const approveByKey = (answer: Answer): void => {
     if (Math.min(performance.now() - shownAt, msSinceLastKey()) >= READING_MS) decide(answer);
-    else setComplaint('That key came too soon to approve. Read the proposal, then press it again.');
+    else setErrorText('That key came too soon to approve. Read the proposal, then press it again.');
   };
   useKey('a', () => approveByKey({ approved: true }), isPlain);
   useKey('l', () => approveByKey({ approved: true, forRestOfRun: true }), isPlain);
@@ -106,9 +106,9 @@ export function ApprovalForm({
         )}
         {edit && <EditFields edit={edit} />}
       </div>
-      {complaint && (
+      {issue && (
         <p className="notice bad" role="alert">
-          {complaint}
+          {issue}
         </p>
       )}
       {reason !== undefined && (
@@ -175,7 +175,7 @@ function EditFields({ edit }: { edit: Edit }): JSX.Element {
         value={edit.action}
         onChange={({ target }) => setEdit({ ...edit, action: target.value as ActionName })}
       >
-        {verbsFor(capabilities).map((verb) => (
+        {commandActionsFor(capabilities).map((verb) => (
           <option key={verb} value={verb}>
             {verb.replaceAll('_', ' ')}
           </option>

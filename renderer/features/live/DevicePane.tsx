@@ -28,7 +28,7 @@ import { useKey } from '../../ui/keys';
 import { Failure, Loading, Spinner } from '../../ui/messages';
 import { AddressBar } from './AddressBar';
 import { Tunnels } from './Tunnels';
-import { aimOf, useHand } from './use-screen-input';
+import { aimOf, useScreenInput } from './use-screen-input';
 
 const KEYS = [
   { action: 'back', icon: ChevronLeft, label: 'Back' },
@@ -66,14 +66,14 @@ export function DevicePane({
   const busy = sight.reading || sight.acting;
   const isOurs = !driven && !device.problem;
   const reload = (): void => void refresh(device.id);
-  const picture = sight.routes?.picture;
+  const picture = sight.backends?.picture;
   const mirror = useMirror(
     device.id,
     device.capabilities.includes('video') && picture !== undefined && !picture.fallback,
     isOurs && !sight.acting ? reload : undefined,
   );
   const click = (action: DeviceAction): void => queue(device.id, action, sight.frame);
-  const hand = useHand(
+  const hand = useScreenInput(
     frame?.screen,
     device.capabilities,
     inspects || driven ? undefined : { act: onAct, click, queue: (action) => queue(device.id, action) },

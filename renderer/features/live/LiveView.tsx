@@ -9,7 +9,7 @@ import { ElementPane } from '../../components/screen/ElementPane';
 import { usePointing } from '../../components/screen/pointing';
 import { useSavedFrame } from '../../components/screen/saved-frame';
 import { useApp } from '../../stores/app-store';
-import { connectRoutes, refresh, useDevices, useSight } from '../../stores/device-store';
+import { connectBackends, refresh, useDevices, useViewState } from '../../stores/device-store';
 import { type TargetRef, retarget, useEdit } from '../../stores/edit-store';
 import { isDriving, type LiveRun, useLive, waitingStep } from '../../stores/live-store';
 import { act } from '../../stores/manual-input';
@@ -42,7 +42,7 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   const live = useLive((state): LiveRun | undefined => state.runs[id]);
   const driven = isDriving(live?.run);
   const edit = useEdit(live?.run);
-  const sight = useSight(id);
+  const sight = useViewState(id);
   // After a reload in the middle of a run, the run's own last frame is the one that its proposal is about.
   const recorded = useSavedFrame(
     live?.run.start.id,
@@ -58,7 +58,7 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
   };
 
   useEffect(() => {
-    if (ready) void connectRoutes(id);
+    if (ready) void connectBackends(id);
   }, [id, ready]);
 
   // Reading a real phone's tree is slow, so it is read when the person comes back to it and never polled.

@@ -1,7 +1,7 @@
 import { type JSX, type ReactNode } from 'react';
 import type { EventOf } from '../../../shared/runs/events';
 import { type Run, statusOf, stepsOf } from '../../../shared/runs/fold';
-import { isWaiting, type LiveRun, steer, stopRun, waitingStep } from '../../stores/live-store';
+import { isWaiting, type LiveRun, sendCommand, stopRun, waitingStep } from '../../stores/live-store';
 import { Button } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
 import { Spinner } from '../../ui/messages';
@@ -89,13 +89,13 @@ function Held({
         <p className="muted">{advice}</p>
       </div>
       <div className="row">
-        <Button variant="primary" shortcut="P" onClick={() => steer(run, { do: 'resume' })}>
+        <Button variant="primary" shortcut="P" onClick={() => sendCommand(run, { do: 'resume' })}>
           {resume}
         </Button>
         <Button
           title="Take one step, and pause again"
           shortcut="O"
-          onClick={() => steer(run, { do: 'step' })}
+          onClick={() => sendCommand(run, { do: 'step' })}
         >
           One step
         </Button>

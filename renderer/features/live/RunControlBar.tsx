@@ -2,7 +2,7 @@ import { Hand, Pause, SendHorizontal } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
 import type { Run } from '../../../shared/runs/fold';
 import { AskSelect } from '../../components/goal/AskSelect';
-import { steer } from '../../stores/live-store';
+import { sendCommand } from '../../stores/live-store';
 import { Button, IconButton } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
 
@@ -11,27 +11,27 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
   const [hint, setHint] = useState('');
   const box = useRef<HTMLInputElement>(null);
   const hasDevice = run.hold?.about === 'took_over';
-  useKey('p', () => steer(run, { do: run.hold ? 'resume' : 'pause' }));
-  useKey('o', () => steer(run, { do: 'step' }), run.hold !== undefined);
-  useKey('t', () => steer(run, { do: 'take_over' }));
+  useKey('p', () => sendCommand(run, { do: run.hold ? 'resume' : 'pause' }));
+  useKey('o', () => sendCommand(run, { do: 'step' }), run.hold !== undefined);
+  useKey('t', () => sendCommand(run, { do: 'take_over' }));
   useKey('h', () => box.current?.focus());
 
   return (
     <div className="steering" role="group" aria-label="Steer the run">
       <div className="row">
-        <AskSelect ask={run.ask} onChange={(ask) => steer(run, { do: 'ask', ask })} />
+        <AskSelect ask={run.ask} onChange={(ask) => sendCommand(run, { do: 'ask', ask })} />
         <IconButton
           icon={Pause}
           label="Pause"
           shortcut="P"
           disabled={run.hold !== undefined}
-          onClick={() => steer(run, { do: 'pause' })}
+          onClick={() => sendCommand(run, { do: 'pause' })}
         />
         <Button
           icon={Hand}
           title="Take over (T)"
           disabled={hasDevice}
-          onClick={() => steer(run, { do: 'take_over' })}
+          onClick={() => sendCommand(run, { do: 'take_over' })}
         >
           Take over
         </Button>
@@ -40,7 +40,7 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          if (hint.trim() !== '') steer(run, { do: 'hint', text: hint });
+          if (hint.trim() !== '') sendCommand(run, { do: 'hint', text: hint });
           setHint('');
           box.current?.blur();
         }}

@@ -7,7 +7,7 @@ import { RecordingBar } from '../../components/tests/RecordingBar';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
 import { reviewRun } from '../../stores/library-store';
-import { isPursuingGoal, type LiveRun } from '../../stores/live-store';
+import { isAutomatedRun, type LiveRun } from '../../stores/live-store';
 import { finishRecording, startRecording, useRecording } from '../../stores/recording-store';
 import { saveAsTest } from '../../stores/tests-store';
 import { Button, IconButton } from '../../ui/Button';
@@ -21,20 +21,20 @@ const HEADINGS: Partial<Record<string, string>> = { flow: 'Flow', agent: 'Outsid
 export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
   const recording = useRecording((modes) => modes[device.id]);
   const run = recording && live?.run.ending ? undefined : live?.run;
-  const pursuing = live !== undefined && isPursuingGoal(run);
+  const isAutomated = live !== undefined && isAutomatedRun(run);
   return (
     <section className="pane" aria-label="Run">
       <header>
-        <h2>{(pursuing && HEADINGS[live.run.start.kind]) || 'Goal'}</h2>
+        <h2>{(isAutomated && HEADINGS[live.run.start.kind]) || 'Goal'}</h2>
         <span className="spacer" />
         {run?.spend && <span className="muted spend ellipsis">{formatUsage(run.spend)}</span>}
-        {pursuing && (
+        {isAutomated && (
           <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Held' : 'Running'}</span>
         )}
         {run && !run.ending && (
           <IconButton icon={History} label="Review the run so far" onClick={() => reviewRun(run.start.id)} />
         )}
-        {!pursuing && !recording && (
+        {!isAutomated && !recording && (
           <Button
             variant="quiet"
             icon={Disc}
@@ -46,7 +46,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
           </Button>
         )}
       </header>
-      {pursuing ? (
+      {isAutomated ? (
         <div className="goal-text">
           <p>{live.run.start.goal}</p>
         </div>
@@ -69,8 +69,8 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
           Save as test
         </Button>
       )}
-      {pursuing && <RunControlBar run={live.run} />}
-      {pursuing && <ProposalCard live={live} />}
+      {isAutomated && <RunControlBar run={live.run} />}
+      {isAutomated && <ProposalCard live={live} />}
       {run?.ending && (
         <OutcomeCard ending={run.ending}>
           <Button variant="quiet" onClick={() => saveAsTest(run.start.id)}>

@@ -73,7 +73,7 @@ function actionOfKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): DeviceAc
 }
 
 /** Turns the mouse, the wheel and the keyboard on the picture into actions. */
-export function useHand(
+export function useScreenInput(
   screen: Screen | undefined,
   capabilities: Capability[],
   hand: ScreenInput | undefined,

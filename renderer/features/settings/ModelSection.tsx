@@ -1,7 +1,7 @@
 import { type JSX, useState } from 'react';
 import type { Setup } from '../../../shared/contract';
 import { TapwardenError } from '../../../shared/errors';
-import { habitsOf, type ProviderName, providerNames, providers } from '../../../shared/providers';
+import { providerDefaults, type ProviderName, providerNames, providers } from '../../../shared/providers';
 import { endpointSchema, type Price } from '../../../shared/settings';
 import { count } from '../../../shared/text';
 import { call } from '../../api/client';
@@ -134,7 +134,7 @@ export function ModelSection({
         key={model.provider}
         label="Context, in tokens"
         min={2048}
-        placeholder={String(habitsOf(model.provider).contextTokens ?? 32_768)}
+        placeholder={String(providerDefaults(model.provider).contextTokens ?? 32_768)}
         value={model.contextTokens}
         onValue={(contextTokens) => changeModel({ contextTokens })}
       />

@@ -1,6 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import type { JSX } from 'react';
-import { verbs } from '../../../shared/actions/catalogue';
+import { commandActions } from '../../../shared/actions/catalogue';
 import { builtInRuleNames, builtInRules } from '../../../shared/policy/built-in-rules';
 import { effectSchema, type Rule, type RuleEffect } from '../../../shared/policy/rules';
 import { Button, IconButton } from '../../ui/Button';
@@ -52,11 +52,11 @@ export function RulesSection({ draft, change }: SectionProps): JSX.Element {
               aria-label="Action"
               value={rule.action ?? ''}
               onChange={({ target }) =>
-                edit(position, { action: verbs.find((verb) => verb === target.value) })
+                edit(position, { action: commandActions.find((verb) => verb === target.value) })
               }
             >
               <option value="">any action</option>
-              {verbs.map((verb) => (
+              {commandActions.map((verb) => (
                 <option key={verb}>{verb}</option>
               ))}
             </select>

@@ -24,8 +24,8 @@ interface CodeEditorProps {
 const marks = new Compartment();
 
 function labelsOnScreen(): string[] {
-  const { chosen, sights } = useDevices.getState();
-  return [...new Set(sights[chosen?.id ?? '']?.frame?.screen.elements.flatMap(({ texts }) => texts))];
+  const { chosen, views } = useDevices.getState();
+  return [...new Set(views[chosen?.id ?? '']?.frame?.screen.elements.flatMap(({ texts }) => texts))];
 }
 
 function diagnosticOf({ line, message, warning }: FlowDiagnostic, doc: Text): Diagnostic {

@@ -36,9 +36,9 @@ function statusesOf(events: RunEvent[], file: string): Map<number, string> {
 export function FlowPane({ file, title, buffer, events, onRun }: FlowPaneProps): JSX.Element {
   const { text } = buffer;
   const edited = isEdited(buffer);
-  const [faults, setFaults] = useState<FlowDiagnostic[]>([]);
+  const [faults, setDiagnostics] = useState<FlowDiagnostic[]>([]);
   const [line, setLine] = useState(1);
-  const ownFaults = useMemo(() => faults.filter((fault) => fault.file === file), [faults, file]);
+  const ownDiagnostics = useMemo(() => faults.filter((fault) => fault.file === file), [faults, file]);
   // Edits move the lines that a run spoke of.
   const [ranOn, setRanOn] = useState({ start: events?.[0], text });
   if (ranOn.start !== events?.[0]) setRanOn({ start: events?.[0], text });
@@ -51,7 +51,7 @@ export function FlowPane({ file, title, buffer, events, onRun }: FlowPaneProps):
   useEffect(() => {
     let wanted = true;
     const timer = setTimeout(
-      () => void call('flows.check', { file, text }).then((found) => wanted && setFaults(found), report),
+      () => void call('flows.check', { file, text }).then((found) => wanted && setDiagnostics(found), report),
       CHECK_AFTER_MS,
     );
     return () => {
@@ -93,7 +93,7 @@ export function FlowPane({ file, title, buffer, events, onRun }: FlowPaneProps):
       <Suspense fallback={<Loading>Opening…</Loading>}>
         <CodeEditor
           text={text}
-          faults={ownFaults}
+          faults={ownDiagnostics}
           statuses={statuses}
           onChange={(now) => edit(file, now)}
           onLine={setLine}

@@ -1,6 +1,6 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { argumentsOf } from '../../../shared/actions/arguments';
-import { definitionOf, verbs } from '../../../shared/actions/catalogue';
+import { definitionOf, commandActions } from '../../../shared/actions/catalogue';
 import { actionNamed } from '../../../shared/actions/parse';
 import { commands, conditionSchema, headerKeys, isCommand, optionsOf } from '../../../shared/flows/commands';
 import { relations, selectorShape } from '../../../shared/flows/selector';
@@ -17,7 +17,7 @@ const HOLD_A_SELECTOR = [
 
 const everyCommand: Completion[] = [
   ...Object.entries(commands).map(([label, { description }]) => ({ label, detail: description, boost: 5 })),
-  ...verbs
+  ...commandActions
     .filter((verb) => !isCommand(verb))
     .map((label) => ({ label, detail: definitionOf(label).description })),
 ];

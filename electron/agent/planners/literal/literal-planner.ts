@@ -36,14 +36,14 @@ const HOW_TO =
 
 export const literalPlanner: PlannerFactory = {
   info: { kind: 'literal', name: 'Literal planner (not a model)' },
-  open: () => ({ plan: (briefing) => new LiteralPlanner(briefing) }),
+  open: () => ({ plan: (task) => new LiteralPlanner(task) }),
 };
 
 /** Follows plain instructions by matching labels on the live screen. */
 class LiteralPlanner implements Planner {
-  readonly needsGuards = false;
+  readonly needsLoopDetection = false;
   private readonly script: Script<PlannerOutput>;
-  private news: Intervention[] = [];
+  private interventions: Intervention[] = [];
   private queue: GoalInstruction[] = [];
   private current?: GoalInstruction;
   private hasActed = false;
@@ -51,14 +51,14 @@ class LiteralPlanner implements Planner {
   private feedback?: Feedback;
   private lastWord?: PlannerOutput;
 
-  constructor(private readonly briefing: Task) {
-    this.script = this.pursue(briefing.goal);
+  constructor(private readonly task: Task) {
+    this.script = this.pursue(task.goal);
   }
 
-  async next({ frame, feedback, news }: PlannerInput): Promise<PlannerOutput> {
+  async next({ frame, feedback, interventions }: PlannerInput): Promise<PlannerOutput> {
     this.screen = readable(frame.screen);
     this.feedback = feedback;
-    this.news = news;
+    this.interventions = interventions;
     // A hint in plain steps is followed next.
     if (feedback?.status !== 'withdrawn') this.queue.unshift(...this.hinted());
     const { done, value } = await this.script.next();
@@ -67,7 +67,9 @@ class LiteralPlanner implements Planner {
   }
 
   private hinted(): GoalInstruction[] {
-    return this.news.flatMap((item) => (item.kind === 'hint' ? parseGoal(item.text).instructions : []));
+    return this.interventions.flatMap((item) =>
+      item.kind === 'hint' ? parseGoal(item.text).instructions : [],
+    );
   }
 
   private async *pursue(goal: string): Script<PlannerOutput> {
@@ -141,9 +143,9 @@ class LiteralPlanner implements Planner {
       }
       case 'check': {
         const { check } = instruction;
-        const inSight = (): boolean => subjectsOf(check, this.screen).length > 0;
+        const isVisible = (): boolean => subjectsOf(check, this.screen).length > 0;
         if (check.is !== 'not visible' && check.is !== 'in front')
-          yield* this.scrollUntil(inSight, check.text);
+          yield* this.scrollUntil(isVisible, check.text);
         yield { check };
       }
     }
@@ -158,7 +160,7 @@ class LiteralPlanner implements Planner {
     // Later in a goal, "open Contacts" more likely means the tab on this page than the app.
     if (this.hasActed && locate(target, this.screen, isNamed).length === 1)
       return yield* this.touch('tap', target);
-    const [app, ...others] = await this.briefing.findApps(label);
+    const [app, ...others] = await this.task.findApps(label);
     if (app !== undefined && others.length === 0) {
       return yield* this.act(
         { action: 'launch', package: label, fresh: true },
@@ -251,7 +253,7 @@ class LiteralPlanner implements Planner {
     } else if (status === 'refused') throw new GiveUp(message);
     if (status === 'rejected') throw redirection(message);
     if (status === 'withdrawn' && this.current) {
-      const isDone = this.news.some((item) =>
+      const isDone = this.interventions.some((item) =>
         item.kind === 'hint' ? SKIP.test(item.text) : item.words === this.feedback?.words,
       );
       throw new Redirect([...this.hinted(), ...(isDone ? [] : [this.current])]);

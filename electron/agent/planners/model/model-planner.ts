@@ -5,7 +5,7 @@ import { shorten } from '../../../../shared/text';
 import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
 import { Chat } from '../../../models/chat';
 import type { ModelConfig } from '../../../models/model-config';
-import { modelAssistant } from '../../../models/model-helpers';
+import { modelHelpers } from '../../../models/model-helpers';
 import { ModelSession } from '../../../models/model-session';
 import type { Intervention } from '../../../session/run-control';
 import type { AgentConfig } from '../../config';
@@ -21,55 +21,59 @@ import type {
 import { formatChanges, formatPage } from './changes';
 import { buildPrompt, replySchema } from './prompt';
 import { parseReply } from './reply';
-import { onDevice, type View, viewOf, wantsPicture } from './vision';
+import { onDevice, type View, viewOf, wantsImage } from './vision';
 
 const [MAX_FACTS, MAX_HINTS, MAX_PLANNED] = [10, 5, 10];
 
-export const modelPlanner = (config: ModelConfig, tuning: AgentConfig, budget: Budget): PlannerFactory => ({
+export const modelPlanner = (
+  config: ModelConfig,
+  agentConfig: AgentConfig,
+  budget: Budget,
+): PlannerFactory => ({
   info: { kind: 'model', name: config.name },
-  open(journal, onThinking = () => undefined) {
-    const consultant = new ModelSession(
-      new Chat(config, tuning),
+  open(runLog, onThinking = () => undefined) {
+    const modelSession = new ModelSession(
+      new Chat(config, agentConfig),
       new BudgetTracker(budget),
-      journal,
+      runLog,
       onThinking,
     );
     return {
-      assistant: modelAssistant(consultant),
-      plan: (briefing) => new ModelPlanner(consultant, briefing, tuning),
+      helpers: modelHelpers(modelSession),
+      plan: (task) => new ModelPlanner(modelSession, task, agentConfig),
     };
   },
 });
 
 class ModelPlanner implements Planner {
-  readonly needsGuards = true;
+  readonly needsLoopDetection = true;
   private readonly history: (Feedback | Intervention)[] = [];
   private forgotten = 0;
   private facts: string[] = [];
   private hints: string[] = [];
   private plan: string[] = [];
-  private survey?: DeviceContext;
+  private deviceContext?: DeviceContext;
   private last?: { action: Action; screen: Screen; view?: View };
-  private seesPictures = true;
+  private acceptsImages = true;
 
   constructor(
-    private readonly consultant: ModelSession,
-    private readonly briefing: Task,
-    private readonly tuning: AgentConfig,
+    private readonly modelSession: ModelSession,
+    private readonly task: Task,
+    private readonly agentConfig: AgentConfig,
   ) {}
 
-  async next(situation: PlannerInput): Promise<PlannerOutput> {
-    const { consultant, briefing, tuning, history, last } = this;
+  async next(input: PlannerInput): Promise<PlannerOutput> {
+    const { modelSession, task, agentConfig, history, last } = this;
     const {
       frame: { screen, image },
       advice,
       signal,
-    } = situation;
-    this.learn(situation);
-    const survey = (this.survey ??= await briefing.survey());
+    } = input;
+    this.learn(input);
+    const deviceContext = (this.deviceContext ??= await task.deviceContext());
     const known = {
-      ...briefing,
-      ...survey,
+      ...task,
+      ...deviceContext,
       hints: this.hints,
       facts: this.facts,
       plan: this.plan,
@@ -80,21 +84,22 @@ class ModelPlanner implements Planner {
     const changes = last && formatChanges(last.screen, screen);
 
     for (let tooLong = Infinity; ;) {
-      const shows = this.seesPictures && image && wantsPicture(tuning.vision, screen, advice !== undefined);
+      const shows =
+        this.acceptsImages && image && wantsImage(agentConfig.vision, screen, advice !== undefined);
       const view = shows ? await viewOf(screen, image) : undefined;
       const room = {
-        tokens: consultant.contextTokens - consultant.replyTokens,
-        steps: tuning.historySteps,
-        elements: tuning.maxElements,
+        tokens: modelSession.contextTokens - modelSession.replyTokens,
+        steps: agentConfig.historySteps,
+        elements: agentConfig.maxElements,
       };
       const messages = buildPrompt(
-        { ...known, changes, screen: view?.screen ?? screen, hasPicture: view !== undefined },
+        { ...known, changes, screen: view?.screen ?? screen, hasImage: view !== undefined },
         room,
       );
       const size = promptTokens(messages, view !== undefined);
       try {
-        const move = await consultant.ask(
-          { messages, image: view?.jpeg, schema: replySchema(survey.actions), read: parseReply },
+        const move = await modelSession.ask(
+          { messages, image: view?.jpeg, schema: replySchema(deviceContext.actions), read: parseReply },
           signal,
         );
         this.last = { action: move.action, screen, view };
@@ -103,11 +108,11 @@ class ModelPlanner implements Planner {
       } catch (error) {
         if (!(error instanceof TapwardenError)) throw error;
         if (error.code === 'MODEL_NO_VISION') {
-          this.seesPictures = false;
+          this.acceptsImages = false;
           await this.notice(`${error.message} It gets text alone from here on.`);
         } else if (error.code === 'MODEL_CONTEXT_FULL' && size < tooLong) {
           tooLong = size;
-          consultant.contextTokens = Math.floor(Math.min(consultant.contextTokens, size) * 0.7);
+          modelSession.contextTokens = Math.floor(Math.min(modelSession.contextTokens, size) * 0.7);
           await this.notice(`${error.message} Shorter prompts are sent from here on.`);
         } else {
           throw error;
@@ -116,7 +121,7 @@ class ModelPlanner implements Planner {
     }
   }
 
-  private learn({ feedback, news, frame: { screen } }: PlannerInput): void {
+  private learn({ feedback, interventions, frame: { screen } }: PlannerInput): void {
     const { action, view, screen: before } = this.last ?? {};
     if (feedback?.words) {
       // The step's own words have the device's pixels, which a model that saw a picture would not know again.
@@ -130,14 +135,15 @@ class ModelPlanner implements Planner {
     }
     if (feedback?.status === 'ok' && action?.action === 'remember')
       this.facts = [...this.facts, action.text].slice(-MAX_FACTS);
-    this.history.push(...news);
-    this.forgotten += this.history.splice(0, this.history.length - this.tuning.historySteps).length;
-    this.hints = [...this.hints, ...news.flatMap((item) => (item.kind === 'hint' ? item.text : []))].slice(
-      -MAX_HINTS,
-    );
+    this.history.push(...interventions);
+    this.forgotten += this.history.splice(0, this.history.length - this.agentConfig.historySteps).length;
+    this.hints = [
+      ...this.hints,
+      ...interventions.flatMap((item) => (item.kind === 'hint' ? item.text : [])),
+    ].slice(-MAX_HINTS);
   }
 
   private notice(text: string): Promise<void> {
-    return this.consultant.journal.record({ type: 'noted', about: 'model', text });
+    return this.modelSession.runLog.record({ type: 'noted', about: 'model', text });
   }
 }

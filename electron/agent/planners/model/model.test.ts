@@ -42,9 +42,9 @@ describe('faults that users of other tools reported', () => {
   });
 
   it('20, midscene#1060: a rejected max_tokens is renamed once, for the whole run', async () => {
-    const complaint =
+    const issue =
       "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
-    const { run, model } = await rig({ replies: [failWith(400, complaint), note(1), done] });
+    const { run, model } = await rig({ replies: [failWith(400, issue), note(1), done] });
     await run('Go');
     expect(
       model.requests.map(({ body }) =>
@@ -147,8 +147,8 @@ describe('requests', () => {
       2,
     ],
     ['extras, without saying which', (body) => body.stream_options, 'Bad request', 2],
-  ])('do without %s if the server objects', async (_, when, complaint, requests) => {
-    const { run, model } = await rig({ replies: [objecting(when, 400, complaint)] });
+  ])('do without %s if the server objects', async (_, when, issue, requests) => {
+    const { run, model } = await rig({ replies: [objecting(when, 400, issue)] });
     expect([(await run('Go')).outcome, model.requests.length]).toEqual(['unverified', requests]);
   });
 
@@ -243,7 +243,7 @@ describe('money', () => {
 });
 
 describe('vision', () => {
-  const pictures = ({ requests }) => requests.map(({ image }) => image !== undefined);
+  const images = ({ requests }) => requests.map(({ image }) => image !== undefined);
 
   it.each([
     ['off', [false, false]],
@@ -252,13 +252,13 @@ describe('vision', () => {
   ])('%s sends pictures of a full tree and an empty one: %j', async (vision, sent) => {
     const { run, model } = await rig({ replies: [tap('Dice'), done] });
     await run('Go', { vision });
-    expect(pictures(model)).toEqual(sent);
+    expect(images(model)).toEqual(sent);
   });
 
   it('falls back to a picture when stuck', async () => {
     const { run, model } = await rig({ replies: [tap('Moon'), tap('Moon'), tap('Moon'), done] });
     await run('Go');
-    expect(pictures(model)).toEqual([false, false, false, true]);
+    expect(images(model)).toEqual([false, false, false, true]);
   });
 
   it("sends a small JPEG with marks, and maps its points back to the device's", async () => {
@@ -284,12 +284,12 @@ describe('vision', () => {
     [500, 'image input is not supported - hint: you may need to provide the mmproj'],
     [404, 'No endpoints found that support image input'],
     [400, 'messages[1].content must be a string'],
-  ])('degrades to text once, with a notice, after %i %s', async (status, complaint) => {
+  ])('degrades to text once, with a notice, after %i %s', async (status, issue) => {
     const { run, model } = await rig({
-      replies: [failWith(status, complaint), { action: 'tap', x: 540, y: 2000 }, done],
+      replies: [failWith(status, issue), { action: 'tap', x: 540, y: 2000 }, done],
     });
     const ended = await run('Go', { vision: 'always' });
-    expect([pictures(model), notesOf(ended)]).toEqual([
+    expect([images(model), notesOf(ended)]).toEqual([
       [true, false, false],
       [expect.stringContaining('text alone')],
     ]);

@@ -20,7 +20,7 @@ export interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps
   changes?: string;
   advice?: string;
   screen: Screen;
-  hasPicture: boolean;
+  hasImage: boolean;
 }
 
 export interface PromptLimits {
@@ -61,7 +61,7 @@ function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
 
 /** What changes least comes first, so that providers can cache the start of the prompt. */
 function compose(material: PromptInput, steps: number, screen: string): Message[] {
-  const { goal, checks, allowedApps, date, hints, facts, plan, history, changes, advice, hasPicture } =
+  const { goal, checks, allowedApps, date, hints, facts, plan, history, changes, advice, hasImage } =
     material;
   const shown = history.slice(-steps);
   const forgotten = material.forgotten + history.length - shown.length;
@@ -80,7 +80,7 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
     ...section('Your plan:', plan),
     ...(changes ? [`What changed on the screen: ${asData(changes)}`] : []),
     `<screen>\n${asData(screen)}\n</screen>`,
-    ...(hasPicture
+    ...(hasImage
       ? [
           `The picture shows this screen with the indices marked. Give any x and y in its pixels: it is ${material.screen.width}x${material.screen.height}.`,
         ]
@@ -101,7 +101,7 @@ export function buildPrompt(material: PromptInput, room: PromptLimits): Message[
   for (let characters = screen.length; ;) {
     const messages = compose(material, steps, screen);
     if (
-      promptTokens(messages, material.hasPicture) <= room.tokens ||
+      promptTokens(messages, material.hasImage) <= room.tokens ||
       (steps <= 3 && characters < MIN_SCREEN_TOKENS)
     )
       return messages;

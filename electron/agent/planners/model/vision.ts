@@ -2,7 +2,7 @@ import type { Action } from '../../../../shared/actions/catalogue';
 import type { Bounds } from '../../../../shared/geometry';
 import { isControl, type Screen } from '../../../../shared/screen/model';
 import type { Vision } from '../../../../shared/settings';
-import { painter } from '../../../images/image-worker';
+import { imageWorker } from '../../../images/image-worker';
 
 const MAX_SIDE = 1024;
 const MIN_LABELS = 3;
@@ -27,7 +27,7 @@ function isSparse({ elements, doubtful }: Screen): boolean {
   );
 }
 
-export const wantsPicture = (mode: Vision, screen: Screen, isStuck: boolean): boolean =>
+export const wantsImage = (mode: Vision, screen: Screen, isStuck: boolean): boolean =>
   mode === 'always' || (mode === 'fallback' && (isStuck || isSparse(screen)));
 
 /** The picture, made small, with each element's index marked on it. */
@@ -39,7 +39,7 @@ export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
   const marks = elements.flatMap(({ index, bounds, scrollable }) => (scrollable ? [] : { index, bounds }));
   return {
     screen: { ...screen, width, height, elements, keyboard: screen.keyboard.map(scaled) },
-    jpeg: await painter.call('numbered', png, { width, height }, marks),
+    jpeg: await imageWorker.call('numbered', png, { width, height }, marks),
     scale,
   };
 }

@@ -7,7 +7,7 @@ const OURS = /^tapwarden-(\d+)-[\da-f-]{36}\.\w+$/;
 const inUse = new Set<string>();
 
 /** A name for a passing file on a phone. It holds our process id, which tells later whether it was abandoned. */
-export function scratchFile(extension: string): string {
+export function tempFile(extension: string): string {
   const file = `${TEMP_FOLDER}/tapwarden-${process.pid}-${randomUUID()}.${extension}`;
   inUse.add(file);
   return file;

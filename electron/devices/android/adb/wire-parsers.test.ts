@@ -7,7 +7,7 @@ import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { anyText, damagedBytes, forAll, unlessRefused } from '../../../../testing/fuzz';
 import { SERIAL, startTestPhone } from '../../../../testing/test-phone';
-import { openDeviceDoor } from '../../../practice/adb/adbd';
+import { startAdbd } from '../../../practice/adb/adbd';
 import { ByteReader, uint32s } from '../../../practice/adb/channel';
 import { listen } from '../../../practice/adb/listen';
 import { serveHttp } from '../../../practice/portal/http';
@@ -42,15 +42,17 @@ const sending =
 describe('what adb sends', () => {
   it('any list of devices is read back, and a damaged answer gives a list or a refusal', async () => {
     const answer = {};
-    const door = await listen(0, (channel) => channel.input.take(16).then(() => sending(answer)(channel)));
-    onTestFinished(door.close);
+    const listener = await listen(0, (channel) =>
+      channel.input.take(16).then(() => sending(answer)(channel)),
+    );
+    onTestFinished(listener.close);
     const name = fc.stringMatching(/^[\w.:() é-]{1,20}$/);
     await forAll(
       fc.tuple(fc.array(fc.record({ serial: name, state: name })), fc.nat(30)),
       async ([devices, cut]) => {
         const list = devices.map(({ serial, state }) => `${serial}\t${state}\n`).join('');
         Object.assign(answer, { bytes: bytesOf('OKAY', counted(list)), cut });
-        expect(await serverAt(door.port).devices(signal)).toEqual(devices);
+        expect(await serverAt(listener.port).devices(signal)).toEqual(devices);
       },
       20,
     );
@@ -58,7 +60,9 @@ describe('what adb sends', () => {
       damagedBytes(bytesOf('OKAY', counted('a\tdevice\n')), bytesOf('FAIL', counted('no'))),
       async (bytes) => {
         answer.bytes = bytes;
-        expect((await unlessRefused(() => serverAt(door.port).devices(signal))) ?? []).toBeInstanceOf(Array);
+        expect((await unlessRefused(() => serverAt(listener.port).devices(signal))) ?? []).toBeInstanceOf(
+          Array,
+        );
       },
       80,
     );
@@ -181,13 +185,16 @@ describe('what the practice phone is sent', () => {
 
   it('both of its doors hang up on damaged requests, and it goes on answering', async () => {
     const { device, shell } = await phone();
-    const door = await openDeviceDoor(device.services);
-    onTestFinished(door.close);
+    const listener = await startAdbd(device.services);
+    onTestFinished(listener.close);
     const message = (name, payload) =>
       bytesOf(name, uint32s(1, 4096, payload.length, 0, ~Buffer.from(name).readUInt32LE()), payload);
     for (const [port, whole] of [
       [device.port, bytesOf(counted(`host:transport:${SERIAL}`), counted('shell:echo a'))],
-      [door.port, bytesOf(message('CNXN', 'host::'), message('OPEN', 'shell:echo a\0'), message('CLSE', ''))],
+      [
+        listener.port,
+        bytesOf(message('CNXN', 'host::'), message('OPEN', 'shell:echo a\0'), message('CLSE', '')),
+      ],
     ]) {
       await forAll(
         damagedBytes(whole),

@@ -1,4 +1,4 @@
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import { oneLine, shorten } from '../../../../shared/text';
 import type { Shell } from '../adb/shell';
@@ -60,7 +60,7 @@ export async function startActivity(shell: Shell, start: Start, outer: AbortSign
 
   async function inFront(): Promise<void> {
     for (let waitMs = FIRST_CHECK_MS; ; waitMs = THEN_EVERY_MS) {
-      await pause(waitMs, signal);
+      await sleep(waitMs, signal);
       // The command's own timeout ends the wait if the phone cannot tell.
       const front = await frontActivity(shell, signal).catch(() => undefined);
       if (front && (app === undefined ? front.token !== before?.token : front.apps.includes(app))) return;

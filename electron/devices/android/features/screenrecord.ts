@@ -2,7 +2,7 @@ import { TapwardenError } from '../../../../shared/errors';
 import { quoted } from '../../../../shared/text';
 import type { RecordOptions, Transferred } from '../../device';
 import type { Shell } from '../adb/shell';
-import { scratchFile } from '../adb/temp-files';
+import { tempFile } from '../adb/temp-files';
 import { Files } from './files';
 
 const INTERRUPT_EVERY_MS = 500;
@@ -14,7 +14,7 @@ export async function recordScreen(
   file: string,
   options: RecordOptions,
 ): Promise<Transferred> {
-  const remote = scratchFile('mp4');
+  const remote = tempFile('mp4');
   // Only this one: a flow may be recording while its run is filmed.
   const interrupt = (): void => {
     if (options.finish?.aborted)

@@ -3,7 +3,7 @@ import { chunksUpTo } from '../../../../shared/streams';
 import { quoted } from '../../../../shared/text';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
-import { scratchFile } from '../adb/temp-files';
+import { tempFile } from '../adb/temp-files';
 import { parseMainDisplay, parseSecureWindows } from '../hierarchy/window-parser';
 import { focusedWindow } from './display';
 
@@ -65,7 +65,7 @@ export class Screenshots {
   /** Some devices mangle a picture on its way through the shell. */
   private async throughFile(words: string[], signal: AbortSignal): Promise<Buffer | undefined> {
     const { shell } = this;
-    const file = scratchFile('png');
+    const file = tempFile('png');
     try {
       await shell.run([...words, file], { signal });
       return await Sync.use(shell, signal, async (sync) => {

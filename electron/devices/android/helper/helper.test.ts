@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CONTACTS, flowRig, SETTINGS, SHOP } from '../../../../testing/flows';
 import { editSnapshots, helperWindow } from '../../../../testing/helper-screens';
 import { enablePortal } from '../../../../testing/portals';
-import { scratchFolder } from '../../../../testing/rig';
+import { tempFolder } from '../../../../testing/rig';
 import { node } from '../../../../testing/screens';
 import { NO_DELAYS } from '../../../../testing/slow-phone';
 import { tourOnSlowPhone } from '../../../../testing/slow-rig';
@@ -69,7 +69,7 @@ describe('installing', () => {
   });
 
   it('is refused for a file with another hash', async () => {
-    const file = path.join(scratchFolder(), 'helper.apk');
+    const file = path.join(tempFolder(), 'helper.apk');
     writeFileSync(file, 'PK');
     await expect(helperApk(file)).rejects.toThrow('was changed');
   });
@@ -94,8 +94,8 @@ describe('its port', () => {
   });
 
   it('is closed when idle, and opened again by the next read', async () => {
-    const { core, device } = await phoneLike('emulator');
-    const android = await core.devices.open(SERIAL, signal);
+    const { services, device } = await phoneLike('emulator');
+    const android = await services.devices.open(SERIAL, signal);
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     onTestFinished(() => vi.useRealTimers());
     await android.read(signal);
@@ -138,10 +138,10 @@ describe('its port', () => {
 
 describe.each(['plain', 'emulator'])('on a %s phone', (profile) => {
   it('an app that it gives no window for is read by the next source, with advice once', async () => {
-    const { play, core, device } = await phoneLike(profile);
-    await (await core.devices.open(SERIAL, signal)).read(signal);
+    const { play, services, device } = await phoneLike(profile);
+    await (await services.devices.open(SERIAL, signal)).read(signal);
     const notices = [];
-    core.devices.onNotice = (text) => notices.push(text);
+    services.devices.onNotice = (text) => notices.push(text);
     editSnapshots(device, ({ xml }) =>
       device.page().app === SHOP
         ? { xml: xml.replace(/<node [^>]*window-type="1"[^]*/, '</hierarchy>') }
@@ -257,7 +257,7 @@ it('in session mode a secret in any script is typed by the helper, with no clipb
 });
 
 it('a black screenshot of a window that forbids pictures is marked as such', async () => {
-  const { play, device, core } = await phoneLike();
+  const { play, device, services } = await phoneLike();
   const scene = device.phone.scene.bind(device.phone);
   device.phone.scene = () => ({ ...scene(), windows: [] });
   device.answer(/^dumpsys window windows/, async (command) =>
@@ -265,7 +265,7 @@ it('a black screenshot of a window that forbids pictures is marked as such', asy
   );
   const { id, run } = await play(SHOP, '- tapOn: Sign in');
   const { tree } = run.timeline.find(({ after }) => after).after;
-  expect(JSON.parse(readFileSync(path.join(core.home, 'runs', id, tree), 'utf8')).secure).toBe(true);
+  expect(JSON.parse(readFileSync(path.join(services.home, 'runs', id, tree), 'utf8')).secure).toBe(true);
 });
 
 it('a splash screen with no window is waited out, with no fallback', async () => {

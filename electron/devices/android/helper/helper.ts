@@ -28,7 +28,7 @@ const ONE_SHOT_TIMEOUT_MS = 20_000;
 
 export interface Snapshot extends HelperReply {
   /** For how long the helper saw the screen stand still. */
-  stillMs: number;
+  idleMs: number;
 }
 
 export interface HelperHost extends PhoneSettings {
@@ -83,7 +83,7 @@ export class SnapshotHelper {
   snapshot(mode: HelperMode, signal: AbortSignal): Promise<Snapshot> {
     return this.take(signal, async () => {
       const reply = mode === 'session' ? await this.snapshotInSession(signal) : undefined;
-      return reply ? { ...reply, stillMs: 0 } : this.snapshotOnce(signal);
+      return reply ? { ...reply, idleMs: 0 } : this.snapshotOnce(signal);
     });
   }
 
@@ -156,7 +156,7 @@ export class SnapshotHelper {
     // It does not say whether the screen became still. A wait that lasted until the timeout proves nothing.
     const [totalMs, ownMs] = [performance.now() - started, Number(reply.headers.elapsedMs)];
     const waitedMs = ownMs >= quietMs ? ownMs : totalMs;
-    return { ...reply, stillMs: totalMs >= quietMs && waitedMs < timeoutMs ? quietMs : 0 };
+    return { ...reply, idleMs: totalMs >= quietMs && waitedMs < timeoutMs ? quietMs : 0 };
   }
 
   private async instrument(options: object, durationMs: number, signal: AbortSignal): Promise<HelperReply> {

@@ -6,7 +6,7 @@ import { chunksUpTo } from '../../../../shared/streams';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
-import { doneWith, scratchFile } from '../adb/temp-files';
+import { doneWith, tempFile } from '../adb/temp-files';
 import { HELPER } from './apk';
 import {
   encodePayload,
@@ -69,7 +69,7 @@ export class HelperSession {
   private stream?: Duplex;
   /** Android has reported its end. A stream that only broke leaves the helper running. */
   private hasEnded = false;
-  private readonly marker = scratchFile(SESSION_EXTENSION);
+  private readonly marker = tempFile(SESSION_EXTENSION);
 
   private constructor(private readonly shell: Shell) {}
 

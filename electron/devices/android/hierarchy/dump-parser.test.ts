@@ -47,8 +47,8 @@ it.each([
   ['no <hierarchy> in UTF-8', Buffer.from(clean, 'utf16le')],
   ['DOCTYPE', dumpOf('<!DOCTYPE a [<!ENTITY b "c">]>')],
   ["not a node's bounds", dumpOf('<node bounds="wide"/>')],
-])('refuses a dump: %s', (complaint, xml) => {
-  expect(() => parse(xml)).toThrow(complaint);
+])('refuses a dump: %s', (issue, xml) => {
+  expect(() => parse(xml)).toThrow(issue);
 });
 
 it('answers a dump with a piece missing with a tree or a clear error', () => {

@@ -1,4 +1,4 @@
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import type { Backend } from '../../../../shared/devices';
 import { TapwardenError } from '../../../../shared/errors';
 import type { Screen } from '../../../../shared/screen/model';
@@ -69,7 +69,7 @@ export class HelperSource implements HierarchySource {
         this.helper.installation.forget();
         await this.helper.release();
       }
-      await pause(RETRY_AFTER_MS * (errors + 1), signal);
+      await sleep(RETRY_AFTER_MS * (errors + 1), signal);
     }
   }
 
@@ -81,8 +81,8 @@ export class HelperSource implements HierarchySource {
     const hasWindow = windows.nodes.length > 0;
     if (!hasWindow && (await isAwake(this.shell, signal))) return undefined;
     const screen = await this.screenOf(snapshot, windows, signal);
-    if (!hasWindow) return { screen: { ...screen, unreadable: noWindow().problem }, stillMs: 0 };
-    return { screen, stillMs: snapshot.stillMs, answeredAt, provesAwake: !isSystemWindow(screen.app) };
+    if (!hasWindow) return { screen: { ...screen, unreadable: noWindow().problem }, idleMs: 0 };
+    return { screen, idleMs: snapshot.idleMs, answeredAt, provesAwake: !isSystemWindow(screen.app) };
   }
 
   /** Hears what the next source has read in its place. */

@@ -47,8 +47,8 @@ export class Hierarchy {
 
   /** The source in use, with the reasons why no better one is. */
   get route(): Backend {
-    const routes = this.sources.map(({ route }) => route);
-    const tried = routes.slice(0, routes.findIndex(({ name }) => name) + 1);
+    const backends = this.sources.map(({ route }) => route);
+    const tried = backends.slice(0, backends.findIndex(({ name }) => name) + 1);
     const fallback = tried.flatMap((route) => route.fallback ?? []).join(' ');
     return {
       name: tried.at(-1)?.name ?? '',

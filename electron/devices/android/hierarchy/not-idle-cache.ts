@@ -1,4 +1,4 @@
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import { poll } from '../../../../shared/poll';
 import type { Shell } from '../adb/shell';
 import { focusedWindow } from '../features/display';
@@ -37,7 +37,7 @@ export class NotIdleCache {
   private async moves(signal: AbortSignal): Promise<boolean> {
     const first = await this.screenshots.take(signal);
     const next = (): Promise<Buffer> =>
-      pause(POLL_INTERVAL_MS, signal).then(() => this.screenshots.take(signal));
+      sleep(POLL_INTERVAL_MS, signal).then(() => this.screenshots.take(signal));
     return !(await poll(next, { until: (png) => !first.equals(png), timeoutMs: IDLE_WAIT_MS })).timedOut;
   }
 }

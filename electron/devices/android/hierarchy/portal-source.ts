@@ -36,7 +36,7 @@ export class PortalSource implements HierarchySource {
       const nodes = await portal.tree(signal).catch((error: unknown) => {
         throw error instanceof PortalError && hasNoWindow(error) ? noWindow() : error;
       });
-      return { nodes, stillMs: 0 };
+      return { nodes, idleMs: 0 };
     };
     try {
       return await this.reader.read(tree(), { isQuick: true }, signal);

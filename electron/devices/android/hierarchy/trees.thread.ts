@@ -1,5 +1,5 @@
 import type { UiNode } from '../../../../shared/screen/model';
-import { offer } from '../../../system/thread';
+import { expose } from '../../../system/thread';
 import { PortalError } from '../portal/envelope';
 import { nodesIn } from '../portal/tree-parser';
 import { parseDump } from './dump-parser';
@@ -14,4 +14,4 @@ function parse(reply: string): UiNode[] | string {
   }
 }
 
-export const jobs = offer({ parse, parseDump });
+export const jobs = expose({ parse, parseDump });

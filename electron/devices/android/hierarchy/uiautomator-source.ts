@@ -11,14 +11,14 @@ import type { WindowedReader, Tree } from './windowed-reader';
 export class UiautomatorSource implements HierarchySource {
   readonly route = { name: 'uiautomator' };
   private readonly uiautomator: Uiautomator;
-  private readonly restless: NotIdleCache;
+  private readonly notIdle: NotIdleCache;
 
   constructor(
     shell: Shell,
     private readonly reader: WindowedReader,
   ) {
     this.uiautomator = new Uiautomator(shell);
-    this.restless = new NotIdleCache(shell, new Screenshots(shell));
+    this.notIdle = new NotIdleCache(shell, new Screenshots(shell));
   }
 
   connect(): Promise<void> {
@@ -30,16 +30,16 @@ export class UiautomatorSource implements HierarchySource {
   }
 
   private async tree(signal: AbortSignal): Promise<Tree> {
-    if (await this.restless.stillMoves(signal)) throw notIdle();
+    if (await this.notIdle.stillMoves(signal)) throw notIdle();
     const { nodes, rotation, ms } = await this.uiautomator.dump(signal).catch(async (error: unknown) => {
-      if (error instanceof TapwardenError && error.code === 'UI_NOT_IDLE') await this.restless.note(signal);
+      if (error instanceof TapwardenError && error.code === 'UI_NOT_IDLE') await this.notIdle.note(signal);
       throw error;
     });
     // A dump that came back sooner than uiautomator's own idle wait cannot have waited.
     return {
       nodes,
       rotation,
-      stillMs: ms >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0,
+      idleMs: ms >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0,
       withPopUps: () => this.uiautomator.withPopUps(nodes, signal),
     };
   }

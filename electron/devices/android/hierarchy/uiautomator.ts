@@ -1,9 +1,9 @@
-import { abortable, pause } from '../../../../shared/abort';
+import { abortable, sleep } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import type { UiNode } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/text';
 import type { OutputLimit, Shell } from '../adb/shell';
-import { scratchFile } from '../adb/temp-files';
+import { tempFile } from '../adb/temp-files';
 import { type Dump, MAX_DUMP_BYTES } from './dump-parser';
 import { readDump } from './parse-tree';
 
@@ -81,7 +81,7 @@ export class Uiautomator {
           );
         }
         if (attempt === ATTEMPTS || !PASSING_FAULTS.includes(code)) throw error;
-        await pause(250 * attempt, signal);
+        await sleep(250 * attempt, signal);
       }
     }
   }
@@ -94,7 +94,7 @@ export class Uiautomator {
       this.needsFile = !output.includes('<hierarchy') && output.includes('dumped to');
       if (!this.needsFile) return this.read(stdout, signal);
     }
-    const file = scratchFile('xml');
+    const file = tempFile('xml');
     try {
       const { output } = await this.shell.run(['uiautomator', 'dump', file], {
         signal,

@@ -21,7 +21,7 @@ export interface Tree {
   nodes: UiNode[];
   /** Only uiautomator tells. */
   rotation?: number;
-  stillMs: number;
+  idleMs: number;
   /** Adds the windows above the focused one, which takes another dump. */
   withPopUps?: () => Promise<UiNode[]>;
 }
@@ -52,8 +52,8 @@ export class WindowedReader {
     const { windows, displays, size } = report;
 
     const isUnreadable = read instanceof TapwardenError;
-    const own: Tree = isUnreadable ? { nodes: [], stillMs: 0 } : read;
-    const { rotation = parseRotation(displays + windows), stillMs } = own;
+    const own: Tree = isUnreadable ? { nodes: [], idleMs: 0 } : read;
+    const { rotation = parseRotation(displays + windows), idleMs } = own;
     const focus = parseFocus(displays) ?? parseFocus(windows);
     const hasPopUp = parsePopUps(windows).some((window) => window !== focus?.window);
     const nodes = (hasPopUp && (await own.withPopUps?.())) || own.nodes;
@@ -76,7 +76,7 @@ export class WindowedReader {
         ...(locked && { locked }),
       },
     );
-    return { screen, stillMs, answeredAt };
+    return { screen, idleMs, answeredAt };
   }
 
   private async keyboard(

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { abortable, pause } from '../../../../shared/abort';
+import { abortable, sleep } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import type { ClipboardAccess } from '../../device';
 import type { Shell } from '../adb/shell';
@@ -24,9 +24,9 @@ const hashOf = (text = ''): string => createHash('sha256').update(text).digest('
  * owner's text is not put back, because Android's preview of it would be in the screenshots.
  */
 export class Clipboard implements ClipboardAccess {
-  private readonly restoration = new RestoreQueue((signal) => this.undo(signal));
-  readonly restore = this.restoration.run;
-  readonly idle = this.restoration.idle;
+  private readonly restoreQueue = new RestoreQueue((signal) => this.undo(signal));
+  readonly restore = this.restoreQueue.run;
+  readonly idle = this.restoreQueue.idle;
   /** The owner's text, while ours is in its place. */
   private original?: string;
   /** The text that we typed by pasting, and what the clipboard would hold if we had not. */
@@ -76,7 +76,7 @@ export class Clipboard implements ClipboardAccess {
   /** Waits until the owner's text, which was put back, is no longer on the screen. */
   async previewEnded(signal: AbortSignal): Promise<void> {
     await abortable(this.idle(), signal);
-    if (this.previewEndsAt > performance.now()) await pause(this.previewEndsAt - performance.now(), signal);
+    if (this.previewEndsAt > performance.now()) await sleep(this.previewEndsAt - performance.now(), signal);
   }
 
   private async saveOriginal(next: string, signal: AbortSignal): Promise<void> {
@@ -104,7 +104,7 @@ export class Clipboard implements ClipboardAccess {
   }
 
   private async set(text: string, signal: AbortSignal): Promise<void> {
-    await pause(Math.max(0, this.pastedAt + PASTE_TAKES_MS - performance.now()), signal);
+    await sleep(Math.max(0, this.pastedAt + PASTE_TAKES_MS - performance.now()), signal);
     await (await this.control(signal)).writeClipboard(text, signal);
     // The server acknowledges a write that failed too.
     if (hashOf(await this.get(signal)) === hashOf(text)) return;

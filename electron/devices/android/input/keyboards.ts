@@ -9,9 +9,9 @@ const BORROWED = 'tapwarden_borrowed_keyboard';
 
 /** Switches the phone's keyboard for a while, and always back. */
 export class Keyboards {
-  private readonly restoration = new RestoreQueue((signal) => this.undo(signal));
-  readonly restore = this.restoration.run;
-  readonly idle = this.restoration.idle;
+  private readonly restoreQueue = new RestoreQueue((signal) => this.undo(signal));
+  readonly restore = this.restoreQueue.run;
+  readonly idle = this.restoreQueue.idle;
 
   constructor(private readonly shell: Shell) {}
 

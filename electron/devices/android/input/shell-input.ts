@@ -1,4 +1,4 @@
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import { androidCodeOf } from '../../../../shared/actions/android-keys';
 import type { Chord } from '../../../../shared/actions/keys';
 import { TapwardenError } from '../../../../shared/errors';
@@ -46,7 +46,7 @@ export class ShellInput implements Injector {
   /** One `input` takes longer than Android allows between two taps, so the second starts while the first runs. */
   async doubleTap(point: Point, signal: AbortSignal): Promise<void> {
     const tap = (): Promise<void> => this.tap(point, signal);
-    await Promise.all([tap(), pause(BETWEEN_TAPS_MS, signal).then(tap)]);
+    await Promise.all([tap(), sleep(BETWEEN_TAPS_MS, signal).then(tap)]);
   }
 
   drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {

@@ -51,15 +51,15 @@ export class AndroidTextInput {
     return { name: 'input text', fallback, fix: problem.next };
   }
 
-  async typistFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput> {
+  async textInputFor(text: string, isSecret: boolean, signal: AbortSignal): Promise<TextInput> {
     if (/^[ -~]*$/.test(text)) return { type: (piece, inner) => this.means.input.typeKeys(piece, inner) };
     const methods = await this.methods(signal);
     const what = /[^ -~\n\t]/.test(text) ? 'a character outside ASCII' : 'a line break or a tab';
     if (!methods[0]) throw notTyped(`The text holds ${what}, which Android's "input" cannot type.`);
-    const typist = methods
+    const textInput = methods
       .filter(({ isPrivate }) => isPrivate ?? !isSecret)
       .reduceRight<TextInput | undefined>((next, method) => ({ ...method, isWhole: true, next }), undefined);
-    if (typist) return typist;
+    if (textInput) return textInput;
     throw new TapwardenError(
       'TEXT_UNSUPPORTED',
       `The text holds a secret and ${what}, and ${methods[0].name} may log it or keep it. Nothing was typed.`,

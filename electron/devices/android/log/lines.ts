@@ -36,8 +36,8 @@ export class EchoFilter {
   apply(line: ThreadLine): ThreadLine {
     const { echo } = this;
     const lead = ADBD.test(line.tag) ? '' : ECHO.exec(line.text)?.[0];
-    const goesOn = echo?.time === line.time && echo.tid === line.tid && echo.tag === line.tag;
-    this.echo = lead !== undefined || goesOn ? line : undefined;
+    const continueOnFailure = echo?.time === line.time && echo.tid === line.tid && echo.tag === line.tag;
+    this.echo = lead !== undefined || continueOnFailure ? line : undefined;
     return this.echo ? { ...line, text: `${lead ?? ''}[not kept]` } : line;
   }
 }

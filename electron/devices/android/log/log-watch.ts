@@ -1,4 +1,4 @@
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import { poll } from '../../../../shared/poll';
 import type { Screen } from '../../../../shared/screen/model';
@@ -72,7 +72,7 @@ export class AndroidLogWatch implements LogWatch {
       if (!isFirst && served.length > 0)
         for (const crash of await this.unlogged.find(this.isSilent)) this.listener.onCrash(crash);
       this.reporting = false;
-      if (trouble) this.listener.onTrouble(trouble);
+      if (trouble) this.listener.onError(trouble);
       for (const resolve of served) resolve(trouble);
       if (this.waiting.length === 0) await this.follow();
     }
@@ -91,7 +91,7 @@ export class AndroidLogWatch implements LogWatch {
     } catch {
       // The next reading tells what is wrong, if anything still is.
     }
-    await pause(TRY_AGAIN_MS, signal).catch(() => undefined);
+    await sleep(TRY_AGAIN_MS, signal).catch(() => undefined);
   }
 
   private async readToEnd(): Promise<undefined> {
@@ -113,7 +113,7 @@ export class AndroidLogWatch implements LogWatch {
         const { crashes } = reports;
         this.reporting = crashes.length > 0;
         if (!crashes.some(lacksStack)) return JSON.stringify(crashes) === before;
-        return pause(POLL_INTERVAL_MS, signal).then(() => false);
+        return sleep(POLL_INTERVAL_MS, signal).then(() => false);
       };
       await poll(isComplete, { until: Boolean, timeoutMs: STACK_TIMEOUT_MS, signal });
     } finally {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import type { Shell } from '../adb/shell';
 
 const [ATTEMPTS, RETRY_AFTER_MS] = [3, 200];
@@ -13,6 +13,6 @@ export async function logWorks(shell: Shell, signal: AbortSignal): Promise<boole
     // adbd may log the command as well.
     if (logged.includes(`Tapwarden: ${line}`)) return true;
     if (attempt === ATTEMPTS) return false;
-    await pause(RETRY_AFTER_MS, signal);
+    await sleep(RETRY_AFTER_MS, signal);
   }
 }

@@ -1,4 +1,4 @@
-import { abortable, pause } from '../../../../shared/abort';
+import { abortable, sleep } from '../../../../shared/abort';
 import type { Shell } from '../adb/shell';
 import type { Change, RunChanges } from '../run-changes';
 import { PortalError, TOO_OLD } from './envelope';
@@ -131,7 +131,7 @@ export class PortalAccess {
         return await request();
       } catch (error) {
         if (!(error instanceof PortalError) || !isUnbound(error) || attempt === attempts) throw error;
-        await pause(REBIND_EVERY_MS, signal);
+        await sleep(REBIND_EVERY_MS, signal);
       }
     }
   }

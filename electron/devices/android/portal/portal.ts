@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import type { UiNode } from '../../../../shared/screen/model';
 import type { Shell } from '../adb/shell';
 import { readPortalTree } from '../hierarchy/parse-tree';
 import { PortalError, unwrap } from './envelope';
-import { httpLink, type PortalTransport, providerLink, SERVER_IS_OFF } from './transports';
+import { httpTransport, type PortalTransport, providerTransport, SERVER_IS_OFF } from './transports';
 
 /** Newest first. */
 export const PORTAL_PACKAGES = ['com.mobilerun.portal', 'com.droidrun.portal'] as const;
@@ -26,7 +26,7 @@ export async function setPortalSwitch(
   on: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const provider = providerLink(shell, app);
+  const provider = providerTransport(shell, app);
   await (name === 'overlay'
     ? provider.post('overlay_visible', { visible: on }, signal)
     : provider.post('toggle_socket_server', { enabled: on }, signal));
@@ -45,7 +45,7 @@ export class Portal {
     private readonly shell: Shell,
     readonly app: PortalPackage,
   ) {
-    this.provider = providerLink(shell, app);
+    this.provider = providerTransport(shell, app);
   }
 
   /** Its version says little and its ping proves nothing, so it is asked for a real tree. Throws `PortalError`. */
@@ -68,7 +68,7 @@ export class Portal {
   /** Uses the server that has just been turned on, if it comes up. */
   async awaitServer(signal: AbortSignal): Promise<void> {
     for (let attempt = 1; this.withoutHttp === SERVER_IS_OFF && attempt <= SERVER_START_ATTEMPTS; attempt++) {
-      if (attempt > 1) await pause(100, signal);
+      if (attempt > 1) await sleep(100, signal);
       await this.tryHttp(signal).catch((error: unknown) => this.giveUpHttp(error));
     }
   }
@@ -84,7 +84,7 @@ export class Portal {
         return await this.treeFrom(this.http ?? this.provider, signal);
       } catch (error) {
         if (!(error instanceof PortalError)) throw error;
-        if (attempt < ATTEMPTS && (this.http || hasNoWindow(error))) await pause(200 * attempt, signal);
+        if (attempt < ATTEMPTS && (this.http || hasNoWindow(error))) await sleep(200 * attempt, signal);
         else if (this.http && !hasNoWindow(error)) this.giveUpHttp(error);
         else throw error;
       }
@@ -112,7 +112,7 @@ export class Portal {
   }
 
   private async tryHttp(signal: AbortSignal): Promise<void> {
-    const http = httpLink(this.shell, this.token);
+    const http = httpTransport(this.shell, this.token);
     await this.treeFrom(http, signal).catch((error: unknown) => {
       // Over HTTP this means a screen that is off, where from the provider it can mean a dead service.
       if (!(error instanceof PortalError && hasNoWindow(error))) throw error;

@@ -25,7 +25,7 @@ const limit: OutputLimit = {
   refusal: () => new PortalError('Its reply is larger than 32 MB'),
 };
 
-export function providerLink(shell: Shell, app: string): PortalTransport {
+export function providerTransport(shell: Shell, app: string): PortalTransport {
   const content = async (
     verb: string,
     path: string,
@@ -55,7 +55,7 @@ export function providerLink(shell: Shell, app: string): PortalTransport {
 }
 
 /** HTTP over an adb stream, so no port is forwarded on this machine. */
-export function httpLink(shell: Shell, token: string | undefined): PortalTransport {
+export function httpTransport(shell: Shell, token: string | undefined): PortalTransport {
   async function exchange(path: string, body: string | undefined, signal: AbortSignal): Promise<string> {
     const socket = await shell.openService(`tcp:${PORT}`, signal);
     try {

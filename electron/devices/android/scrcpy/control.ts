@@ -1,5 +1,5 @@
 import { ScrcpyControlMessageSerializer } from '@yume-chan/scrcpy';
-import { abortable, pause, withDeadline } from '../../../../shared/abort';
+import { abortable, sleep, withDeadline } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import type { ScrcpyServer } from './server';
 
@@ -35,7 +35,7 @@ export class Control {
 
   /** Waits to see whether the input just sent was let through. */
   async tookInput(signal: AbortSignal): Promise<boolean> {
-    await pause(REFUSAL_TIMEOUT_MS, signal);
+    await sleep(REFUSAL_TIMEOUT_MS, signal);
     return (this.hasTakenInput = !this.refusesInput);
   }
 
@@ -52,7 +52,7 @@ export class Control {
     const reply = new Promise<string>((resolve) => (this.onClipboard = resolve));
     await this.send(GET_CLIPBOARD, signal);
     return this.unlessLost(
-      Promise.race([reply, pause(CLIPBOARD_REPLY_MS, signal).then(() => undefined)]),
+      Promise.race([reply, sleep(CLIPBOARD_REPLY_MS, signal).then(() => undefined)]),
       signal,
     );
   }

@@ -5,7 +5,7 @@ import {
   AndroidMotionEventAction,
   ScrcpyPointerId,
 } from '@yume-chan/scrcpy';
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import { androidCodeOf } from '../../../../shared/actions/android-keys';
 import { MAX_POINTERS } from '../../../../shared/actions/composite';
 import type { Chord } from '../../../../shared/actions/keys';
@@ -58,7 +58,7 @@ export class ScrcpyInput implements Injector {
 
   async doubleTap(point: Point, signal: AbortSignal): Promise<void> {
     await this.tap(point, signal);
-    await pause(BETWEEN_TAPS_MS, signal);
+    await sleep(BETWEEN_TAPS_MS, signal);
     await this.tap(point, signal);
   }
 
@@ -101,10 +101,10 @@ export class ScrcpyInput implements Injector {
     const { control } = this;
     await control.send(this.touch(Down, from), signal);
     try {
-      if (holdMs > 0) await pause(holdMs, signal);
+      if (holdMs > 0) await sleep(holdMs, signal);
       const started = performance.now();
       for (let share = 0; share < 1;) {
-        await pause(MOVE_EVERY_MS, signal);
+        await sleep(MOVE_EVERY_MS, signal);
         share = Math.min(1, (performance.now() - started) / Math.max(1, moveMs));
         const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
         await control.send(this.touch(Move, point), signal);

@@ -17,7 +17,7 @@ async function withScrcpy(options = {}) {
   const setup = await rig(options);
   setup.device.withScrcpy();
   setup.device.open('com.android.contacts');
-  const android = await setup.core.devices.open(SERIAL, signal);
+  const android = await setup.services.devices.open(SERIAL, signal);
   return { ...setup, android, ...(await setup.hand()) };
 }
 
@@ -62,7 +62,7 @@ describe('input', () => {
       code: 'INPUT_REFUSED',
       next: expect.stringContaining('Security settings'),
     });
-    expect(android.routes.input).toMatchObject({
+    expect(android.backends.input).toMatchObject({
       name: 'input',
       fallback: expect.stringContaining('INJECT_EVENTS'),
     });
@@ -121,7 +121,7 @@ describe('input', () => {
     );
     await act({ action: 'tap', text: 'Bank' });
     expect(device.page().subject).toBe('Bank');
-    expect(android.routes.picture).toMatchObject({
+    expect(android.backends.picture).toMatchObject({
       name: 'screenshots',
       fallback: expect.stringContaining('Permission Denial'),
     });

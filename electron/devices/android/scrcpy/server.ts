@@ -2,13 +2,13 @@ import { ScrcpyInstanceId, ScrcpyOptions3_3_3 } from '@yume-chan/scrcpy';
 import { BufferedReadableStream, PushReadableStream } from '@yume-chan/stream-extra';
 import { randomInt } from 'node:crypto';
 import type { Duplex } from 'node:stream';
-import { abortable, pause, withDeadline } from '../../../../shared/abort';
+import { abortable, sleep, withDeadline } from '../../../../shared/abort';
 import { messageOf, TapwardenError } from '../../../../shared/errors';
 import { oneLine, shorten } from '../../../../shared/text';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
-import { doneWith, scratchFile } from '../adb/temp-files';
+import { doneWith, tempFile } from '../adb/temp-files';
 import type { ServerFile } from './server-file';
 
 export type Purpose = 'control' | 'video';
@@ -30,7 +30,7 @@ export class ScrcpyServer {
   reader!: BufferedReadableStream;
   private readonly scid = randomInt(2 ** 31);
   /** The server deletes its file as it starts, so each has its own. */
-  private readonly path = scratchFile('jar');
+  private readonly path = tempFile('jar');
   private readonly ending = new AbortController();
 
   private constructor(
@@ -120,7 +120,7 @@ export class ScrcpyServer {
     for (;;) {
       const socket = await this.shell.openService(name, signal).catch(() => undefined);
       if (socket) return socket;
-      await pause(KNOCK_EVERY_MS, signal);
+      await sleep(KNOCK_EVERY_MS, signal);
       this.ended.throwIfAborted();
     }
   }

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { pause, withDeadline } from '../../../../shared/abort';
+import { sleep, withDeadline } from '../../../../shared/abort';
 import { TapwardenError } from '../../../../shared/errors';
 import { centreOf } from '../../../../shared/geometry';
 import { type Element, readable, type Screen } from '../../../../shared/screen/model';
@@ -153,13 +153,13 @@ export class SelfTest {
       get: (signal: AbortSignal) => Promise<TextInput>,
     ): Promise<void> =>
       this.check('typing', method, async (signal) => {
-        const typist = await get(signal);
+        const textInput = await get(signal);
         try {
-          await typist.borrowKeyboard?.(signal);
+          await textInput.borrowKeyboard?.(signal);
           const { bounds } = need(fieldOn(await this.searchPage(signal)), 'NO_FIELD');
           await device.input.tap(centreOf(bounds), signal);
           await this.until(({ keyboard }) => keyboard.length > 0, signal);
-          await this.timed(() => typist.type(text, signal));
+          await this.timed(() => textInput.type(text, signal));
           const hasArrived = await this.until(
             (screen) => fieldOn(screen)?.value?.includes(text) === true,
             signal,
@@ -167,7 +167,7 @@ export class SelfTest {
           await device.input.pressKeys([MOVE_END, ...Array<number>(text.length).fill(DELETE)], signal);
           expectThat(hasArrived, 'TEXT_NOT_TYPED');
         } finally {
-          await typist.restore?.();
+          await textInput.restore?.();
         }
       });
     const byKeys = (input: Injector): TextInput => ({ type: (text, signal) => input.typeKeys(text, signal) });
@@ -213,7 +213,7 @@ export class SelfTest {
   }
 
   private async until(holds: (screen: Screen) => boolean, signal: AbortSignal): Promise<boolean> {
-    for (const deadline = performance.now() + EFFECT_TIMEOUT_MS; ; await pause(100, signal)) {
+    for (const deadline = performance.now() + EFFECT_TIMEOUT_MS; ; await sleep(100, signal)) {
       if (holds((await this.device.read(signal)).screen)) return true;
       if (performance.now() > deadline) return false;
     }

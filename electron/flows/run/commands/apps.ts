@@ -1,6 +1,6 @@
 import { parseDeviceAction } from '../../../../shared/actions/parse';
 import { explain, TapwardenError } from '../../../../shared/errors';
-import { partOf } from '../../../devices/device';
+import { requireFeature } from '../../../devices/device';
 import { type CommandContext, type CommandHandlers, CommandResult } from '../command-context';
 
 const BROWSERS = ['com.android.chrome', 'org.mozilla.firefox'];
@@ -12,11 +12,11 @@ const isAddress = (app: string): boolean => /^https?:\/\//i.test(app);
 async function setPermissions(
   app: string,
   wanted: Record<string, string>,
-  { driver }: CommandContext,
+  { actions }: CommandContext,
 ): Promise<void> {
   const { all, ...named } = wanted;
   for (const [permission, state] of Object.entries({ ...(all && { all }), ...named }))
-    await driver.act({
+    await actions.act({
       action: 'set_permission',
       package: app,
       permission,
@@ -31,22 +31,22 @@ async function usualPermissions(
 ): Promise<Record<string, string>> {
   const lacksSome =
     !session.policy.forbids('set_permission') &&
-    [...(await partOf(device, 'permissions').of(app, signal)).values()].includes(false);
+    [...(await requireFeature(device, 'permissions').of(app, signal)).values()].includes(false);
   return lacksSome ? { all: 'allow' } : {};
 }
 
 /** As in Maestro, an app that is not installed is as good as stopped and erased. */
 const onApp =
   (action: 'stop_app' | 'kill_app' | 'clear_app_data') =>
-  async (args: { appId?: string }, { driver, device, signal, appId }: CommandContext): Promise<unknown> => {
+  async (args: { appId?: string }, { actions, device, signal, appId }: CommandContext): Promise<unknown> => {
     const app = args.appId ?? appId;
     if (isAddress(app))
       return action === 'clear_app_data'
-        ? driver.act({ action: 'open_url', url: 'about:blank', fresh: true })
+        ? actions.act({ action: 'open_url', url: 'about:blank', fresh: true })
         : new CommandResult('skipped', 'A site is not stopped.');
-    if ((await partOf(device, 'apps').find(app, signal)).length === 0)
+    if ((await requireFeature(device, 'apps').find(app, signal)).length === 0)
       return new CommandResult('skipped', `${app} is not installed.`);
-    return driver.act(parseDeviceAction({ action, package: app }));
+    return actions.act(parseDeviceAction({ action, package: app }));
   };
 
 export const appCommands: CommandHandlers<
@@ -55,7 +55,7 @@ export const appCommands: CommandHandlers<
   launchApp: async (args, performance) => {
     const { appId: app = performance.appId, clearState, stopApp = true, permissions } = args;
     if (isAddress(app))
-      return performance.driver.act(parseDeviceAction({ action: 'open_url', url: app, fresh: clearState }));
+      return performance.actions.act(parseDeviceAction({ action: 'open_url', url: app, fresh: clearState }));
     if (clearState) await onApp('clear_app_data')(args, performance);
     else if (stopApp) await onApp('stop_app')(args, performance);
     await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance).catch(
@@ -66,7 +66,7 @@ export const appCommands: CommandHandlers<
         return performance.note(`No permission was granted to ${app}. ${explain(error)}`);
       },
     );
-    return performance.driver.act(
+    return performance.actions.act(
       parseDeviceAction({ action: 'launch', package: app, extras: args.arguments }),
     );
   },
@@ -76,13 +76,13 @@ export const appCommands: CommandHandlers<
   clearKeychain: () => Promise.resolve(new CommandResult('skipped', 'Only iOS has a keychain to clear.')),
   setPermissions: (args, performance) =>
     setPermissions(args.appId ?? performance.appId, args.permissions, performance),
-  openLink: async ({ link, browser, autoVerify }, { driver, device, signal, appId }) => {
+  openLink: async ({ link, browser, autoVerify }, { actions, device, signal, appId }) => {
     const installed = browser
-      ? (await partOf(device, 'apps').list(true, signal)).map((app) => app.package)
+      ? (await requireFeature(device, 'apps').list(true, signal)).map((app) => app.package)
       : [];
     const opener =
       BROWSERS.find((app) => installed.includes(app)) ??
       (autoVerify && !browser && appId ? appId : undefined);
-    await driver.act(parseDeviceAction({ action: 'open_url', url: link, package: opener }));
+    await actions.act(parseDeviceAction({ action: 'open_url', url: link, package: opener }));
   },
 };

@@ -4,7 +4,7 @@ import { type Selector, formatSelector } from '../../../../shared/flows/selector
 import { evaluateCheck } from '../../../../shared/screen/checks';
 import { complete, doubtAboutAbsence, type Screen } from '../../../../shared/screen/model';
 import { quoted } from '../../../../shared/text';
-import { partOf } from '../../../devices/device';
+import { requireFeature } from '../../../devices/device';
 import { isToast } from '../../../session/screen/toasts';
 import { isTrue } from '../../scripting/template';
 import { matchesOf } from '../../selectors/match';
@@ -20,7 +20,7 @@ const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selecto
 /** A toast goes by itself, so only a step that `waits` may outlast one. */
 async function awaitAbsence(
   selector: Selector,
-  driver: FlowActions,
+  actions: FlowActions,
   ms: number,
   { waits }: { waits: boolean },
 ): Promise<void> {
@@ -29,71 +29,71 @@ async function awaitAbsence(
   const hasToast = (screen: Screen): boolean =>
     !waits && (screen.unreadToast === true || matchesOf(selector, screen).some(isToast));
   const conclude = (message: string): void => {
-    if (shows(selector, driver.screen)) throw checkFailed(message);
-    const doubt = doubtAboutAbsence(complete(driver.screen));
+    if (shows(selector, actions.screen)) throw checkFailed(message);
+    const doubt = doubtAboutAbsence(complete(actions.screen));
     if (doubt) throw doubt;
   };
   const wait = async (): Promise<void> => {
-    await driver.until((screen) => isAbsent(screen) || hasToast(screen), ms, [selector], {
+    await actions.until((screen) => isAbsent(screen) || hasToast(screen), ms, [selector], {
       needsAbsence: true,
       toasts: true,
     });
     conclude(
-      hasToast(driver.screen)
+      hasToast(actions.screen)
         ? `A toast shows ${name}.`
         : `After ${seconds(ms)}, ${name} is still on the screen.`,
     );
   };
-  await driver.readToasts();
+  await actions.readToasts();
   await wait();
-  const { screen } = driver;
-  await driver.awaitReaction();
-  if (driver.screen === screen) return;
-  await matchAhead([selector], driver.screen, driver.signal);
+  const { screen } = actions;
+  await actions.awaitReaction();
+  if (actions.screen === screen) return;
+  await matchAhead([selector], actions.screen, actions.signal);
   // The app may pass through a blank screen, but what it shows in answer is not waited out.
-  if (waits || !shows(selector, driver.screen)) await wait();
+  if (waits || !shows(selector, actions.screen)) await wait();
   else conclude(`The app reacted late, and showed ${name}.`);
 }
 
 async function awaitPresence(
   selector: Selector,
-  { driver, mistyped }: CommandContext,
+  { actions, mistyped }: CommandContext,
   ms: number,
 ): Promise<void> {
   const isShown = (screen: Screen): boolean => shows(selector, screen);
-  await matchAhead([selector], driver.screen, driver.signal);
-  if (!isShown(driver.screen)) await driver.readToasts();
-  if (!(await driver.until(isShown, ms, [selector], { toasts: true })))
-    throw new NotFound(selector, [driver.screen], ms);
-  for (const node of matchesOf(selector, driver.screen)) mistyped.asserted(selector, node, driver.screen);
+  await matchAhead([selector], actions.screen, actions.signal);
+  if (!isShown(actions.screen)) await actions.readToasts();
+  if (!(await actions.until(isShown, ms, [selector], { toasts: true })))
+    throw new NotFound(selector, [actions.screen], ms);
+  for (const node of matchesOf(selector, actions.screen)) mistyped.asserted(selector, node, actions.screen);
 }
 
 /** All of its parts must hold. */
 export async function holds(
   { platform, true: text = 'true', visible, notVisible }: Condition,
-  driver: FlowActions,
+  actions: FlowActions,
   actualPlatform: string,
 ): Promise<boolean> {
   if ((platform ?? actualPlatform) !== actualPlatform || !isTrue(text)) return false;
   if (!visible && !notVisible) return true;
-  const held = await driver.until(
+  const held = await actions.until(
     (screen) => (!visible || shows(visible, screen)) && !(notVisible && shows(notVisible, screen)),
-    driver.briefMs,
+    actions.briefMs,
     [visible ?? [], notVisible ?? []].flat(),
     { needsAbsence: notVisible !== undefined },
   );
-  if (visible && !shows(visible, driver.screen)) complete(driver.screen);
+  if (visible && !shows(visible, actions.screen)) complete(actions.screen);
   return held;
 }
 
 const mode =
   (dark: boolean): Handler<object> =>
   async (_, { device, signal }) => {
-    if ((await partOf(device, 'conditions').isOn('dark mode', signal)) !== dark)
+    if ((await requireFeature(device, 'deviceSettings').isOn('dark mode', signal)) !== dark)
       throw checkFailed(`Dark mode is ${dark ? 'off' : 'on'}.`);
   };
 
-export const checkCommands: CommandHandlers<
+export const assertionCommands: CommandHandlers<
   | 'assertVisible'
   | 'assertNotVisible'
   | 'assertTrue'
@@ -103,8 +103,8 @@ export const checkCommands: CommandHandlers<
   | 'assertInFront'
 > = {
   assertVisible: (selector, performance) => awaitPresence(selector, performance, performance.waitMs),
-  assertNotVisible: (selector, { driver, waitMs }) =>
-    awaitAbsence(selector, driver, waitMs, { waits: false }),
+  assertNotVisible: (selector, { actions, waitMs }) =>
+    awaitAbsence(selector, actions, waitMs, { waits: false }),
   assertTrue: ({ condition }, { step, mistyped }) =>
     isTrue(condition)
       ? Promise.resolve(mistyped.scriptAsserted())
@@ -112,15 +112,15 @@ export const checkCommands: CommandHandlers<
   extendedWaitUntil: async ({ visible, notVisible, timeout }, performance) => {
     const ms = timeout ?? performance.waitMs;
     if (visible) await awaitPresence(visible, performance, ms);
-    if (notVisible) await awaitAbsence(notVisible, performance.driver, ms, { waits: true });
+    if (notVisible) await awaitAbsence(notVisible, performance.actions, ms, { waits: true });
   },
   assertDarkMode: mode(true),
   assertLightMode: mode(false),
-  assertInFront: async (args, { driver, waitMs, appId }) => {
+  assertInFront: async (args, { actions, waitMs, appId }) => {
     const check = { text: args.appId ?? appId, is: 'in front' } as const;
-    if (!(await driver.until((screen) => evaluateCheck(check, screen).held, waitMs)))
+    if (!(await actions.until((screen) => evaluateCheck(check, screen).held, waitMs)))
       throw checkFailed(
-        `Waited ${seconds(waitMs)} for ${check.text}. ${evaluateCheck(check, driver.screen).found}`,
+        `Waited ${seconds(waitMs)} for ${check.text}. ${evaluateCheck(check, actions.screen).found}`,
       );
   },
 };

@@ -12,38 +12,38 @@ import { NotFound } from '../flow-actions';
 import { aimAt } from './touches';
 
 /** An action of the catalogue as a flow's step, which waits for its target as any step does. */
-export function performAction(
+export function runAction(
   name: ActionName,
   args: Values,
   words: string | undefined,
-  { driver, waitMs, step, suiteFolder, output }: CommandContext,
+  { actions, waitMs, step, suiteFolder, output }: CommandContext,
 ): Promise<unknown> {
   const choose = async (): Promise<DeviceAction> => {
     if (words !== undefined) {
-      const node = await driver.find({ text: words }, waitMs, (screen) => matchByWords(words, screen));
-      return parseDeviceAction({ action: name, ...aimAt(node, driver.screen) });
+      const node = await actions.find({ text: words }, waitMs, (screen) => matchByWords(words, screen));
+      return parseDeviceAction({ action: name, ...aimAt(node, actions.screen) });
     }
     const action = parseDeviceAction({ ...args, action: name });
-    if (!['pointer', 'field', 'list'].includes(definitionOf(name).aim)) return action;
-    if (obstacleTo(action, driver.screen))
-      await driver.until((screen) => !obstacleTo(action, screen), waitMs);
+    if (!['pointer', 'field', 'list'].includes(definitionOf(name).targetKind)) return action;
+    if (targetError(action, actions.screen))
+      await actions.until((screen) => !targetError(action, screen), waitMs);
     const { text, id } = args as { text?: string; id?: string };
-    const selector = definitionOf(name).aim === 'pointer' ? { text, id } : { id };
+    const selector = definitionOf(name).targetKind === 'pointer' ? { text, id } : { id };
     if (
-      obstacleTo(action, driver.screen)?.code === 'TARGET_NOT_FOUND' &&
+      targetError(action, actions.screen)?.code === 'TARGET_NOT_FOUND' &&
       Object.values(selector).some(Boolean)
     )
-      throw new NotFound(selector, [driver.screen], waitMs);
+      throw new NotFound(selector, [actions.screen], waitMs);
     return action;
   };
   const folder = path.dirname(step.source.file);
   // A build usually lies outside the suite, and only an APK gets past the phone's installer.
   const resolve = (given: string): Promise<string> =>
     confinedToSuite(path.resolve(folder, given), [suiteFolder, output]);
-  return driver.act(choose, name === 'install' ? { folder } : { folder, resolve });
+  return actions.act(choose, name === 'install' ? { folder } : { folder, resolve });
 }
 
-function obstacleTo(action: DeviceAction, screen: Screen): TapwardenError | undefined {
+function targetError(action: DeviceAction, screen: Screen): TapwardenError | undefined {
   try {
     resolveTarget(action, screen);
     return undefined;

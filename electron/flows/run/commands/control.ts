@@ -5,7 +5,7 @@ import { type CommandHandlers, CommandResult } from '../command-context';
 const MAX_RETRIES = 3;
 
 /** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and trouble with the device are not such. */
-export const isForgivable = (error: unknown): error is TapwardenError =>
+export const isSkippable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&
   !isDeviceLimit(error) &&
@@ -16,37 +16,37 @@ export const isForgivable = (error: unknown): error is TapwardenError =>
 export const controlCommands: CommandHandlers<
   'runFlow' | 'repeat' | 'retry' | 'runScript' | 'evalScript' | 'goal' | 'done'
 > = {
-  runFlow: (_, { playInner }) => playInner(),
-  repeat: async ({ times = Infinity }, { playInner, conditionHolds }) => {
+  runFlow: (_, { runInner }) => runInner(),
+  repeat: async ({ times = Infinity }, { runInner, conditionHolds }) => {
     let rounds = 0;
-    for (; rounds < times && (await conditionHolds()); rounds++) await playInner();
+    for (; rounds < times && (await conditionHolds()); rounds++) await runInner();
     return rounds === 0 && new CommandResult('skipped', 'There was nothing to repeat.');
   },
-  retry: async ({ maxRetries = 1 }, { playInner, note }) => {
+  retry: async ({ maxRetries = 1 }, { runInner, note }) => {
     const retries = Math.min(maxRetries, MAX_RETRIES);
     for (let retry = 1; ; retry++) {
       try {
-        return await playInner();
+        return await runInner();
       } catch (error) {
-        if (retry > retries || !isForgivable(error)) throw error;
+        if (retry > retries || !isSkippable(error)) throw error;
         await note(`Trying again, ${retry} of ${retries}.`);
       }
     }
   },
-  runScript: (_, { variables, step, driver }) =>
-    variables.run(step.script?.code ?? '').then(driver.restartBriefWait),
+  runScript: (_, { variables, step, actions }) =>
+    variables.run(step.script?.code ?? '').then(actions.restartBriefWait),
   // Filling in its text has evaluated it.
-  evalScript: (_, { driver }) => Promise.resolve(driver.restartBriefWait()),
-  goal: async ({ text, app, maxSteps, formData = {} }, { runGoal, driver }) => {
+  evalScript: (_, { actions }) => Promise.resolve(actions.restartBriefWait()),
+  goal: async ({ text, app, maxSteps, formData = {} }, { runGoal, actions }) => {
     const fields = Object.entries(formData).map(([name, value]) => `- ${name}: ${JSON.stringify(value)}`);
     const goal = [text, ...(fields.length > 0 ? ['Fill in exactly these values:', ...fields] : [])].join(
       '\n',
     );
-    driver.refuseStraySecrets(goal);
+    actions.refuseStraySecrets(goal);
     const { outcome, reason, problem } = await runGoal({ goal, app, maxSteps });
     if (problem) throw TapwardenError.fromProblem(problem);
     if (outcome === 'stopped') throw new TapwardenError('STOPPED', reason, '');
-    await driver.refresh();
+    await actions.refresh();
     if (outcome === 'failed') throw new TapwardenError('GOAL_FAILED', reason, '');
   },
   done: ({ reason = '' }, { endFlow }) => {

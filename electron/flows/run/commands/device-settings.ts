@@ -1,6 +1,6 @@
-import { pause } from '../../../../shared/abort';
+import { sleep } from '../../../../shared/abort';
 import { confinedToSuite } from '../../../actions/host-files';
-import { partOf } from '../../../devices/device';
+import { requireFeature } from '../../../devices/device';
 import { beside } from '../../parse/paths';
 import type { CommandContext, CommandHandler, CommandHandlers } from '../command-context';
 
@@ -16,10 +16,12 @@ const states = { enabled: 'on', disabled: 'off' } as const;
 
 type Place = [latitude: number, longitude: number];
 
-function locate(place: Place, { driver, device, cleanups }: CommandContext): Promise<unknown> {
+function locate(place: Place, { actions, device, cleanups }: CommandContext): Promise<unknown> {
   // After Stop too, or the phone would go on believing it.
-  cleanups.set('location', () => partOf(device, 'conditions').locate(undefined, AbortSignal.timeout(5000)));
-  return driver.act({ action: 'set_location', place: place.map((degrees) => degrees.toFixed(7)).join() });
+  cleanups.set('location', () =>
+    requireFeature(device, 'deviceSettings').locate(undefined, AbortSignal.timeout(5000)),
+  );
+  return actions.act({ action: 'set_location', place: place.map((degrees) => degrees.toFixed(7)).join() });
 }
 
 function metresBetween(from: Place, to: Place): number {
@@ -41,26 +43,26 @@ const travel: CommandHandler<'travel'> = async ({ points, speed = 4 }, context) 
     const stops = Math.max(1, Math.min(MAX_STOPS_PER_LEG, Math.round(ms / 1000)));
     for (let stop = 1; stop <= stops; stop++) {
       const share = stop / stops;
-      await pause(Math.max(0, started + ms * share - performance.now()), context.signal);
+      await sleep(Math.max(0, started + ms * share - performance.now()), context.signal);
       await locate([from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share], context);
     }
   }
 };
 
-export const conditionCommands: CommandHandlers<
+export const deviceSettingCommands: CommandHandlers<
   'setOrientation' | `${'set' | 'toggle'}${'Airplane' | 'Dark'}Mode` | 'setLocation' | 'travel' | 'addMedia'
 > = {
-  setOrientation: ({ orientation }, { driver }) =>
-    driver.act({ action: 'rotate', orientation: orientations[orientation] }),
-  setAirplaneMode: ({ value }, { driver }) => driver.act({ action: 'airplane_mode', state: states[value] }),
-  toggleAirplaneMode: (_, { driver }) => driver.act({ action: 'airplane_mode' }),
-  setDarkMode: ({ value }, { driver }) => driver.act({ action: 'dark_mode', state: states[value] }),
-  toggleDarkMode: (_, { driver }) => driver.act({ action: 'dark_mode' }),
+  setOrientation: ({ orientation }, { actions }) =>
+    actions.act({ action: 'rotate', orientation: orientations[orientation] }),
+  setAirplaneMode: ({ value }, { actions }) => actions.act({ action: 'airplane_mode', state: states[value] }),
+  toggleAirplaneMode: (_, { actions }) => actions.act({ action: 'airplane_mode' }),
+  setDarkMode: ({ value }, { actions }) => actions.act({ action: 'dark_mode', state: states[value] }),
+  toggleDarkMode: (_, { actions }) => actions.act({ action: 'dark_mode' }),
   setLocation: ({ latitude, longitude }, context) => locate([latitude, longitude], context),
   travel,
-  addMedia: async ({ files }, { driver, step, suiteFolder, output }) => {
+  addMedia: async ({ files }, { actions, step, suiteFolder, output }) => {
     for (const file of files)
-      await driver.act({
+      await actions.act({
         action: 'add_media',
         path: await confinedToSuite(beside(step.source.file, file), [suiteFolder, output]),
       });

@@ -2,7 +2,7 @@ import { mkdir, rm, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { TapwardenError } from '../../../../shared/errors';
 import { poll } from '../../../../shared/poll';
-import { partOf } from '../../../devices/device';
+import { requireFeature } from '../../../devices/device';
 import { changedShare, compared, cropped } from '../../../images/operations';
 import { isUsablePath } from '../../../system/file-names';
 import { requireReplaceable } from '../../../system/output-file';
@@ -35,7 +35,7 @@ function inside(output: string, name: string): string {
 
 const assertScreenshot: CommandHandler<'assertScreenshot'> = async (
   args,
-  { driver, step, output, waitMs },
+  { actions, step, output, waitMs },
 ) => {
   const { cropOn, thresholdPercentage = 95 } = args;
   const name = named(args.path, '.png');
@@ -47,8 +47,8 @@ const assertScreenshot: CommandHandler<'assertScreenshot'> = async (
       `There is no picture ${name} beside the flow or in ${output}.`,
       'Make it with takeScreenshot.',
     );
-  const area = cropOn && (await driver.find(cropOn, waitMs)).bounds;
-  const { image } = await driver.refresh();
+  const area = cropOn && (await actions.find(cropOn, waitMs)).bounds;
+  const { image } = await actions.refresh();
   if (!image)
     throw new TapwardenError(
       'SCREENSHOT_FAILED',
@@ -72,19 +72,19 @@ const assertScreenshot: CommandHandler<'assertScreenshot'> = async (
   return new CommandResult('passed', `${finding}.`);
 };
 
-export const pictureCommands: CommandHandlers<
+export const screenshotCommands: CommandHandlers<
   'takeScreenshot' | 'assertScreenshot' | 'waitForAnimationToEnd' | 'startRecording' | 'stopRecording'
 > = {
   assertScreenshot,
-  takeScreenshot: async (args, { driver, output, waitMs }) => {
+  takeScreenshot: async (args, { actions, output, waitMs }) => {
     const out = inside(output, named(args.path, '.png'));
-    const area = args.cropOn && (await driver.find(args.cropOn, waitMs)).bounds;
-    await driver.act({ action: 'screenshot', out });
+    const area = args.cropOn && (await actions.find(args.cropOn, waitMs)).bounds;
+    await actions.act({ action: 'screenshot', out });
     if (area) await writeFile(out, await cropped(await readFile(out), area));
   },
-  waitForAnimationToEnd: async ({ timeout = 15_000 }, { driver }) => {
+  waitForAnimationToEnd: async ({ timeout = 15_000 }, { actions }) => {
     const isStill = async (): Promise<boolean> => {
-      const [{ image: before }, { image: after }] = [driver.frame, await driver.refresh()];
+      const [{ image: before }, { image: after }] = [actions.frame, await actions.refresh()];
       return !before || !after || (await changedShare(before, after)) <= STILL_SHARE;
     };
     const { timedOut } = await poll(isStill, { until: Boolean, timeoutMs: timeout });
@@ -102,7 +102,7 @@ export const pictureCommands: CommandHandlers<
     await requireReplaceable(file, 'MP4');
     await mkdir(path.dirname(file), { recursive: true });
     const finish = new AbortController();
-    const saved = partOf(device, 'video').record(MAX_RECORDING_MS, file, {
+    const saved = requireFeature(device, 'video').record(MAX_RECORDING_MS, file, {
       signal,
       finish: finish.signal,
     });

@@ -12,7 +12,7 @@ import type { jobs } from '../random.thread';
 
 async function input(
   text: string,
-  { driver, waitMs, step, isOptional, mistyped }: CommandContext,
+  { actions, waitMs, step, isOptional, mistyped }: CommandContext,
 ): Promise<CommandResult | undefined> {
   if (text === '') return new CommandResult('skipped', 'There is nothing to type.');
   if (text.length > MAX_TYPED_TEXT_LENGTH)
@@ -21,13 +21,13 @@ async function input(
       `The text is longer than ${MAX_TYPED_TEXT_LENGTH} characters.`,
       'Type it in parts.',
     );
-  if (driver.screen.keyboard.length === 0 && !isOnlyPixels(driver.screen))
-    await driver.until(
+  if (actions.screen.keyboard.length === 0 && !isOnlyPixels(actions.screen))
+    await actions.until(
       (screen) => screen.keyboard.length > 0 || focusedField(screen) !== undefined || takesKeys(screen),
       waitMs,
     );
   try {
-    await driver.act({ action: 'type', text });
+    await actions.act({ action: 'type', text });
     return undefined;
   } catch (error) {
     if (!(error instanceof TapwardenError)) throw error;
@@ -35,7 +35,7 @@ async function input(
       throw new TapwardenError(error.code, error.message, 'Tap the field first.');
     if (error.code !== 'TEXT_NOT_TYPED' || isOptional) throw error;
     // A test may type what a field is meant to refuse, and then asserts what the field holds.
-    mistyped.add(step, error, driver.screen.nodes[focusedField(driver.screen)?.node ?? -1]);
+    mistyped.add(step, error, actions.screen.nodes[focusedField(actions.screen)?.node ?? -1]);
     return new CommandResult('warned', error.message);
   }
 }
@@ -60,14 +60,14 @@ export const textCommands: CommandHandlers<
   | `inputRandom${'Text' | 'Number' | 'Email' | 'PersonName' | 'CityName' | 'CountryName' | 'ColorName'}`
 > = {
   inputText: ({ text }, performance) => input(text, performance),
-  eraseText: async ({ charactersToErase: times = 50 }, { driver }) => {
-    const { length = 0 } = focusedField(driver.screen)?.value ?? {};
+  eraseText: async ({ charactersToErase: times = 50 }, { actions }) => {
+    const { length = 0 } = focusedField(actions.screen)?.value ?? {};
     // The cursor may be in the middle, and Delete alone would leave what follows it.
-    if (length > 0 && length <= times) return driver.act({ action: 'clear' });
-    return times > 0 && driver.act({ action: 'press', key: 'delete', times });
+    if (length > 0 && length <= times) return actions.act({ action: 'clear' });
+    return times > 0 && actions.act({ action: 'press', key: 'delete', times });
   },
-  copyTextFrom: async (selector, { driver, variables, waitMs, mistyped }) => {
-    const node = await driver.find(selector, waitMs);
+  copyTextFrom: async (selector, { actions, variables, waitMs, mistyped }) => {
+    const node = await actions.find(selector, waitMs);
     const [[shown = ''], [text = '']] = [wordsOn(node), wordsOn(originalOf(node))];
     if (shown !== text && variables.reachesNetwork)
       throw new TapwardenError(

@@ -71,7 +71,7 @@ export function aimAt(node: UiNode, screen: Screen): TargetRef {
 
 /** Maestro swipes from the centre of the screen, which moves a list there that lies inside the main one. */
 function scrolling(
-  { driver: { screen }, device }: CommandContext,
+  { actions: { screen }, device }: CommandContext,
   direction: Direction = 'down',
   durationMs?: number,
 ): DeviceAction {
@@ -92,34 +92,34 @@ function scrolling(
   };
 }
 
-async function aimOf(touch: Touch, { driver, device, signal, waitMs }: CommandContext): Promise<TargetRef> {
-  if (!namesSomething(touch)) return pointIn(screenBounds(driver.screen), touch.point ?? '');
-  const node = await driver.find(touch, waitMs);
-  const aim = touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, driver.screen);
+async function aimOf(touch: Touch, { actions, device, signal, waitMs }: CommandContext): Promise<TargetRef> {
+  if (!namesSomething(touch)) return pointIn(screenBounds(actions.screen), touch.point ?? '');
+  const node = await actions.find(touch, waitMs);
+  const aim = touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, actions.screen);
   return 'index' in aim ? aim : ((await device.reach?.(node, aim, signal)) ?? aim);
 }
 
 const touching =
   (actionAt: (aim: TargetRef, touch: Touch) => DeviceAction): Handler<Touch> =>
   async (touch, performance) => {
-    const { driver } = performance;
+    const { actions } = performance;
     let before = '';
     const choose = async (): Promise<DeviceAction> => {
       const aim = await aimOf(touch, performance);
-      before = fingerprint(driver.screen);
+      before = fingerprint(actions.screen);
       return actionAt(aim, touch);
     };
-    await driver.act(choose);
-    if (touch.retryTapIfNoChange && fingerprint(driver.screen) === before) await driver.act(choose);
+    await actions.act(choose);
+    if (touch.retryTapIfNoChange && fingerprint(actions.screen) === before) await actions.act(choose);
   };
 
 const swipe: CommandHandler<'swipe'> = (
   { direction, from, start = '', end = '', duration = 400 },
-  { driver, waitMs },
+  { actions, waitMs },
 ) =>
-  driver.act(async () => {
-    const node = from && namesSomething(from) ? await driver.find(from, waitMs) : undefined;
-    const whole = screenBounds(driver.screen);
+  actions.act(async () => {
+    const node = from && namesSomething(from) ? await actions.find(from, waitMs) : undefined;
+    const whole = screenBounds(actions.screen);
     const [first, last] = direction ? strokes[direction] : [start, end];
     const origin = pointIn(node?.bounds ?? whole, from ? (from.point ?? '50%,50%') : first);
     const goal = pointIn(whole, last);
@@ -128,13 +128,15 @@ const swipe: CommandHandler<'swipe'> = (
     return { action: 'swipe', x1: origin.x, y1: origin.y, x2: x, y2: y, duration_ms: duration };
   });
 
-const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, performed) => {
-  const { driver } = performed;
+const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, context) => {
+  const { actions } = context;
   const { element, direction = 'down', visibilityPercentage = 100, centerElement } = args;
   // As in Maestro, a value out of range stands for the default.
   const speed = args.speed !== undefined && args.speed <= 100 ? args.speed : 40;
   const timeout =
-    args.timeout !== undefined && args.timeout >= 0 ? args.timeout : Math.round((driver.timeoutMs * 20) / 17);
+    args.timeout !== undefined && args.timeout >= 0
+      ? args.timeout
+      : Math.round((actions.timeoutMs * 20) / 17);
   const isCovered = (node: UiNode, screen: Screen): boolean => {
     const control = elementOf(node, screen);
     return control !== undefined && coverOf(control, screen) !== undefined;
@@ -154,15 +156,15 @@ const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, pe
   for (let centring = 0, moved = true; ;) {
     // At the end of a list, more rows may be loading.
     const patience = moved || centring > 0 ? 0 : Math.min(MORE_ROWS_TIMEOUT_MS, deadline - performance.now());
-    await driver.until((screen) => patience === 0 || shownOn(screen) !== undefined, patience, [element]);
-    const { screen } = driver;
+    await actions.until((screen) => patience === 0 || shownOn(screen) !== undefined, patience, [element]);
+    const { screen } = actions;
     const node = shownOn(screen);
     if (node && (!centerElement || isCentred(node, screen) || !moved || centring++ === MAX_CENTRING_SCROLLS))
       return;
     seen.set(fingerprint(screen), screen);
     if (!node && performance.now() >= deadline) throw new NotFound(element, [...seen.values()], timeout);
-    await driver.act(scrolling(performed, direction, Math.round(10 * (100 - speed)) + 1));
-    moved = fingerprint(driver.screen) !== fingerprint(screen);
+    await actions.act(scrolling(context, direction, Math.round(10 * (100 - speed)) + 1));
+    moved = fingerprint(actions.screen) !== fingerprint(screen);
   }
 };
 
@@ -188,9 +190,9 @@ export const touchCommands: CommandHandlers<
     for (let presses = 0; presses < (touch.repeat ?? 1); presses++) await hold(touch, performance);
   },
   swipe,
-  scroll: ({ direction }, performed) => performed.driver.act(scrolling(performed, direction)),
+  scroll: ({ direction }, context) => context.actions.act(scrolling(context, direction)),
   scrollUntilVisible,
-  back: (_, { driver }) => driver.act({ action: 'back' }),
-  pressKey: ({ key }, { driver }) => driver.act({ action: 'press', key: maestroKeys.get(key) ?? key }),
-  hideKeyboard: (_, { driver }) => driver.act({ action: 'hide_keyboard' }),
+  back: (_, { actions }) => actions.act({ action: 'back' }),
+  pressKey: ({ key }, { actions }) => actions.act({ action: 'press', key: maestroKeys.get(key) ?? key }),
+  hideKeyboard: (_, { actions }) => actions.act({ action: 'hide_keyboard' }),
 };

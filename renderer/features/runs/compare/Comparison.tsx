@@ -71,9 +71,9 @@ export function Comparison({ ids, onChooseAgain }: ComparisonProps): JSX.Element
           <RunHead name="B" run={b} />
         </div>
         <AlignedSteps rows={rows} selected={selected} onSelect={choose} />
-        {remarksOn(a, b, rows).map((remark) => (
-          <p key={remark} className="muted compare-remark">
-            {remark}
+        {remarksOn(a, b, rows).map((commandResult) => (
+          <p key={commandResult} className="muted compare-remark">
+            {commandResult}
           </p>
         ))}
       </div>

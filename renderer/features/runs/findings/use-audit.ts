@@ -1,5 +1,10 @@
 import { useEffect, useMemo, useState } from 'react';
-import { type Audit, joinAudits, NO_AUDIT, sightsOf } from '../../../../shared/accessibility/findings';
+import {
+  type Audit,
+  joinAudits,
+  NO_AUDIT,
+  auditedScreensOf,
+} from '../../../../shared/accessibility/findings';
 import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
 import type { Run } from '../../../../shared/runs/fold';
 import { call } from '../../../api/client';
@@ -10,7 +15,7 @@ const SCREENS_AT_ONCE = 100;
 export function useAudit(id: string, run: Run): { audit: Audit; busy: boolean; problem?: ErrorInfo } {
   const [{ audit, problem }, setState] = useState<{ audit: Audit; problem?: ErrorInfo }>({ audit: NO_AUDIT });
   const density = run.system?.density;
-  const sights = useMemo(() => sightsOf(run), [run]);
+  const sights = useMemo(() => auditedScreensOf(run), [run]);
   const done = audit.screens + audit.skipped;
   // As text, so that an event which brings no new screen does not repeat the request.
   const next = JSON.stringify(sights.slice(done, done + SCREENS_AT_ONCE));

@@ -1,6 +1,6 @@
 import { type ComponentProps, type JSX, useMemo, useRef } from 'react';
 import type { ListedRun } from '../../../../shared/runs/summary';
-import { standingNames } from '../../../components/timeline/StatusBadge';
+import { statusNames } from '../../../components/timeline/StatusBadge';
 import { setFilter, useLibrary } from '../../../stores/library-store';
 import { Choice, Field } from '../../../ui/fields';
 import { useKey } from '../../../ui/keys';
@@ -57,7 +57,7 @@ export function Filters({ runs }: { runs: ListedRun[] }): JSX.Element {
       <Choice
         label="Outcome"
         value={filter.outcome ?? ''}
-        options={{ '': 'Any', ...standingNames }}
+        options={{ '': 'Any', ...statusNames }}
         onValue={(outcome) => setFilter({ outcome: outcome || undefined })}
       />
       <Facet name="app" runs={runs} />

@@ -1,5 +1,5 @@
 import { type JSX, useEffect } from 'react';
-import { loadRuns, tidyRuns, useLibrary } from '../../../stores/library-store';
+import { loadRuns, applyRetention, useLibrary } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 import { Button } from '../../../ui/Button';
 import { useHidden } from '../../../ui/hidden';
@@ -18,7 +18,7 @@ export function LibraryView(): JSX.Element {
   const hidden = useHidden();
   const anyRunning = !isOpen && runs?.some(({ outcome, unreadable }) => outcome === null && !unreadable);
 
-  useEffect(() => void tidyRuns().catch(report), []);
+  useEffect(() => void applyRetention().catch(report), []);
   // The command line saves its runs to the same folder, and an opened run may have got notes.
   useEffect(() => {
     reload();

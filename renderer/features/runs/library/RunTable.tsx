@@ -11,10 +11,10 @@ const ROW_HEIGHT = 36;
 /** Outlives the table, which gives way to an opened run. */
 const scrolled = { top: 0 };
 
-function tick(runs: ListedRun[], on: boolean): void {
-  const ticked = new Set(useLibrary.getState().ticked);
-  for (const { id } of runs) ticked[on ? 'add' : 'delete'](id);
-  useLibrary.setState({ ticked });
+function toggleSelected(runs: ListedRun[], on: boolean): void {
+  const selectedIds = new Set(useLibrary.getState().selectedIds);
+  for (const { id } of runs) selectedIds[on ? 'add' : 'delete'](id);
+  useLibrary.setState({ selectedIds });
 }
 
 function Heading({ name }: { name: ColumnName }): JSX.Element {
@@ -42,7 +42,7 @@ function Heading({ name }: { name: ColumnName }): JSX.Element {
 
 /** Only the rows in view are drawn. `chosen` are those of `runs` that are ticked. */
 export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[] }): JSX.Element {
-  const { cursor, ticked, filter, order } = useLibrary();
+  const { cursor, selectedIds, filter, order } = useLibrary();
   const prefix = useId();
   const grid = useRef<HTMLDivElement>(null);
   const at = Math.max(
@@ -72,9 +72,9 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
     shownFor.current = { filter, order };
   }, [filter, order]);
 
-  const goTo = (wanted: number, ticking: boolean): void => {
+  const goTo = (wanted: number, selecting: boolean): void => {
     const position = Math.max(0, Math.min(runs.length - 1, wanted));
-    if (ticking) tick(runs.slice(Math.min(at, position), Math.max(at, position) + 1), true);
+    if (selecting) toggleSelected(runs.slice(Math.min(at, position), Math.max(at, position) + 1), true);
     useLibrary.setState({ cursor: runs[position]?.id });
     rows.scrollToIndex(position);
   };
@@ -88,9 +88,9 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
     ];
     if (step !== undefined) goTo(at + step, event.shiftKey);
     else if (event.key === 'Enter') void openRun(run.id);
-    else if (event.key === ' ') tick([run], !ticked.has(run.id));
-    else if (event.key === 'a' && (event.ctrlKey || event.metaKey)) tick(runs, true);
-    else if (event.key === 'Escape') tick(runs, false);
+    else if (event.key === ' ') toggleSelected([run], !selectedIds.has(run.id));
+    else if (event.key === 'a' && (event.ctrlKey || event.metaKey)) toggleSelected(runs, true);
+    else if (event.key === 'Escape') toggleSelected(runs, false);
     else if ((event.key === 'Delete' || event.key === 'Backspace') && !event.repeat) {
       if (chosen.length === 0) goTo(at + (at === runs.length - 1 ? -1 : 1), false);
       deleteRuns(chosen.length > 0 ? chosen : [run.id]).catch(report);
@@ -103,7 +103,7 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
     grid.current?.focus();
     goTo(position, event.shiftKey);
     if (event.shiftKey) return;
-    if (onBox || event.ctrlKey || event.metaKey) tick([run], !ticked.has(run.id));
+    if (onBox || event.ctrlKey || event.metaKey) toggleSelected([run], !selectedIds.has(run.id));
     else void openRun(run.id);
   };
 
@@ -126,7 +126,7 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
             type="checkbox"
             aria-label="Select all"
             checked={chosen.length === runs.length}
-            onChange={({ target }) => tick(runs, target.checked)}
+            onChange={({ target }) => toggleSelected(runs, target.checked)}
           />
         </div>
         {columnNames.map((name) => (
@@ -143,7 +143,7 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
                 id={`${prefix}-${index}`}
                 role="row"
                 aria-rowindex={index + 2}
-                aria-selected={ticked.has(run.id)}
+                aria-selected={selectedIds.has(run.id)}
                 className={index === at ? 'cursor' : undefined}
                 style={{ height: ROW_HEIGHT, top: start }}
                 onClick={(event) => onClick(event, run, index)}
@@ -153,7 +153,7 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
                     type="checkbox"
                     aria-label={`Select ${titleOf(run)}`}
                     tabIndex={-1}
-                    checked={ticked.has(run.id)}
+                    checked={selectedIds.has(run.id)}
                     readOnly
                   />
                 </div>

@@ -1,6 +1,6 @@
 import { StickyNote, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { standingOf } from '../../../../shared/runs/filter';
+import { runStatusOf } from '../../../../shared/runs/filter';
 import { formatSize } from '../../../../shared/runs/retention';
 import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
 import { StatusBadge } from '../../../components/timeline/StatusBadge';
@@ -47,7 +47,7 @@ function runCell(run: ListedRun): ReactNode {
 
 export const columns: Record<ColumnName, Column> = {
   Run: { cell: runCell, sortKey: titleOf },
-  Outcome: { cell: (run) => <StatusBadge run={run} />, sortKey: standingOf },
+  Outcome: { cell: (run) => <StatusBadge run={run} />, sortKey: runStatusOf },
   App: { cell: ({ apps }) => line(apps.join(', ')), sortKey: ({ apps }) => apps.join() },
   Device: {
     cell: ({ device, simulated }) => (

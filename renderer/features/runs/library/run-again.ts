@@ -5,7 +5,7 @@ import { call } from '../../../api/client';
 import { show } from '../../../stores/app-store';
 import { askToNotify } from '../../../stores/attention';
 import { choose, useDevices } from '../../../stores/device-store';
-import { flowMeans } from '../../../stores/tests-store';
+import { flowOptions } from '../../../stores/tests-store';
 import { dismissAlert } from '../../../ui/alert';
 
 /** On the run's own device if that is ready, else on the chosen one. */
@@ -17,7 +17,7 @@ export async function runAgain(id: string, { start }: Run): Promise<void> {
   dismissAlert();
   askToNotify();
   const { method, params } = repeatOf(start, await call('runs.annotations', { run: id }), device.id);
-  await call(method, method === 'flows.run' ? { ...params, ...flowMeans() } : params);
+  await call(method, method === 'flows.run' ? { ...params, ...flowOptions() } : params);
   choose(device);
   show('device');
 }

@@ -8,7 +8,7 @@ const [CELL, THUMBNAIL_HEIGHT] = [42, 128];
 // Pictures that only scroll past are never read.
 const READ_AFTER_MS = 80;
 
-const pictureOf = (entry: Entry): string | undefined =>
+const imageOf = (entry: Entry): string | undefined =>
   ((entry.kind === 'step' && entry.after) || entry.before)?.image;
 
 interface FilmStripProps {
@@ -54,7 +54,7 @@ export function FilmStrip({ id, run, position, onSelect }: FilmStripProps): JSX.
               style={{ left: start }}
               onClick={() => onSelect(index)}
             >
-              <Thumbnail key={entry && pictureOf(entry)} run={id} file={entry && pictureOf(entry)} />
+              <Thumbnail key={entry && imageOf(entry)} run={id} file={entry && imageOf(entry)} />
               {entry?.kind === 'step' && <span>{entry.number}</span>}
             </div>
           );

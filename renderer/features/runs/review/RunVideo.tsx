@@ -17,8 +17,8 @@ export function RunVideo({
   at: string;
 }): JSX.Element {
   const [next, setNext] = useState<{ at: string; piece: number }>();
-  const goesOn = next?.at === at;
-  const number = goesOn
+  const continueOnFailure = next?.at === at;
+  const number = continueOnFailure
     ? next.piece
     : Math.max(
         0,
@@ -39,7 +39,7 @@ export function RunVideo({
       aria-label="Video of the run"
       controls
       muted
-      autoPlay={goesOn}
+      autoPlay={continueOnFailure}
       onEnded={() => number + 1 < pieces.length && setNext({ at, piece: number + 1 })}
     />
   );
