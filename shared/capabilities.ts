@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { TapwardenError } from './errors';
+import { newError, TapwardenError } from './errors';
 
 /** What not every device has. Each completes "It has no …". */
 export const capabilities = {
@@ -22,8 +22,7 @@ export type Capability = keyof typeof capabilities;
 export const capabilitySchema = z.enum(Object.keys(capabilities) as Capability[]);
 
 export const notSupported = (device: string, lacking: Capability, what = 'do that'): TapwardenError =>
-  new TapwardenError(
-    'NOT_SUPPORTED',
+  newError.NOT_SUPPORTED(
     `${device} cannot ${what}: it has no ${capabilities[lacking]}.`,
     'Choose another action, or another device.',
   );

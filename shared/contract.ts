@@ -1,29 +1,28 @@
 import { z } from 'zod';
 import {
+  backendsSchema,
   deviceInfoSchema,
   deviceListSchema,
   findingSchema,
   knownDevicesSchema,
   profileSchema,
-  backendsSchema,
   tunnelSchema,
   videoPacketSchema,
 } from './devices';
-import { selfTestReportSchema } from './self-test';
 import { errorInfoSchema } from './errors';
 import { diagnosticSchema, MAX_FLOW_BYTES, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
-import { libraryMethods } from './methods/library';
-import { reviewMethods } from './methods/review';
-import { agentMethods } from './methods/agents';
-import { analysisMethods } from './methods/analysis';
-import { diagnosticsMethods } from './methods/diagnostics';
-import { exportMethods } from './methods/exports';
 import { type MenuCommand, menuCommands } from './menu-commands';
+import { agentMethods } from './methods/agents';
+import { exportMethods } from './methods/exports';
+import { libraryMethods } from './methods/library';
+import { method, none } from './methods/method';
+import { reviewMethods } from './methods/review';
 import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
 import { recordingLevelSchema } from './runs/evidence';
-import { frameSchema, screenSchema } from './screen/model';
 import { checkSchema } from './screen/checks';
+import { frameSchema, screenSchema } from './screen/model';
+import { selfTestReportSchema } from './self-test';
 import {
   maxCostSchema,
   maxStepsSchema,
@@ -38,7 +37,6 @@ export const MAX_GOAL_LENGTH = 10_000;
 export const MAX_UPLOAD_BYTES = 2 * 1024 ** 3;
 export const UPLOAD_PIECE = 512 * 1024;
 
-const none = z.null();
 const device = z.string().min(1).max(500);
 const address = z.string().max(300);
 const run = runIdSchema;
@@ -116,79 +114,70 @@ const setupSchema = z.object({
 export type Setup = z.infer<typeof setupSchema>;
 
 /** Driving devices, and what that needs set up. */
-export const liveMethods = {
-  'devices.list': { params: none, result: deviceListSchema },
-  'devices.observe': { params: z.object({ device }), result: liveFrameSchema },
-  'devices.act': {
-    params: z.object({ device, frame: z.int(), action }),
-    result: actResultSchema,
-  },
-  'devices.cancel': { params: z.object({ device }), result: none },
-  'devices.connect': { params: z.object({ device }), result: backendsSchema },
-  'devices.mirror': { params: z.object({ device, on: z.boolean() }), result: none },
-  'uploads.append': {
-    params: z.object({
+const liveMethods = {
+  'devices.list': method(none, deviceListSchema),
+  'devices.observe': method({ device }, liveFrameSchema),
+  'devices.act': method({ device, frame: z.int(), action }, actResultSchema),
+  'devices.cancel': method({ device }, none),
+  'devices.connect': method({ device }, backendsSchema),
+  'devices.mirror': method({ device, on: z.boolean() }, none),
+  'uploads.append': method(
+    {
       upload,
       name: z.string().min(1).max(200),
       bytes: bytesSchema.refine(({ length }) => length <= UPLOAD_PIECE),
-    }),
-    result: hostPath,
-  },
-  'uploads.discard': { params: z.object({ upload }), result: none },
-  'dumps.read': { params: z.object({ path: hostPath }), result: screenSchema },
-  'connections.known': { params: none, result: knownDevicesSchema },
-  'connections.saveProfile': { params: profileSchema, result: knownDevicesSchema },
-  'connections.connect': { params: z.object({ address }), result: deviceInfoSchema },
-  'connections.pair': { params: z.object({ address, code: z.string().max(20) }), result: none },
-  'connections.forget': { params: z.object({ name: address }), result: knownDevicesSchema },
-  'connections.diagnose': { params: z.object({ device }), result: z.array(findingSchema) },
-  'connections.setUpPortal': {
-    params: z.object({ device, apk: hostPath.optional() }),
-    result: backendsSchema,
-  },
-  'connections.setUpHelper': { params: z.object({ device }), result: none },
-  'connections.cleanUp': { params: z.object({ device }), result: z.array(z.string()) },
-  'connections.isDedicated': { params: z.object({ device }), result: z.boolean() },
-  'connections.dedicate': { params: z.object({ device, dedicated: z.boolean() }), result: none },
-  'connections.selfTest': {
-    params: z.object({ device }),
-    result: z.object({ report: selfTestReportSchema, file: z.string() }),
-  },
-  'runs.start': { params: goalSchema, result: z.object({ run }) },
-  'runs.decide': {
-    params: z.object({
+    },
+    hostPath,
+  ),
+  'uploads.discard': method({ upload }, none),
+  'dumps.read': method({ path: hostPath }, screenSchema),
+  'connections.known': method(none, knownDevicesSchema),
+  'connections.saveProfile': method(profileSchema, knownDevicesSchema),
+  'connections.connect': method({ address }, deviceInfoSchema),
+  'connections.pair': method({ address, code: z.string().max(20) }, none),
+  'connections.forget': method({ name: address }, knownDevicesSchema),
+  'connections.diagnose': method({ device }, z.array(findingSchema)),
+  'connections.setUpPortal': method({ device, apk: hostPath.optional() }, backendsSchema),
+  'connections.setUpHelper': method({ device }, none),
+  'connections.cleanUp': method({ device }, z.array(z.string())),
+  'connections.isDedicated': method({ device }, z.boolean()),
+  'connections.dedicate': method({ device, dedicated: z.boolean() }, none),
+  'connections.selfTest': method({ device }, z.object({ report: selfTestReportSchema, file: z.string() })),
+  'runs.start': method(goalSchema, z.object({ run })),
+  'runs.decide': method(
+    {
       run,
       step: z.int(),
       approved: z.boolean(),
       reason: z.string().max(2000).optional(),
       edit: action.optional(),
       forRestOfRun: z.boolean().optional(),
-    }),
-    result: none,
-  },
-  'runs.control': { params: z.object({ run, order: runCommandSchema }), result: none },
-  'runs.stop': { params: z.object({ run }), result: none },
-  'runs.active': { params: none, result: z.array(run) },
+    },
+    none,
+  ),
+  'runs.control': method({ run, order: runCommandSchema }, none),
+  'runs.stop': method({ run }, none),
+  'runs.active': method(none, z.array(run)),
   /** Ends the device's run by hand, so that the next action begins a new one. Gives the run that ended. */
-  'runs.endManual': { params: z.object({ device }), result: run.nullable() },
-  'runs.check': { params: z.object({ device, frame: z.int(), index: z.int() }), result: none },
-  'flows.chooseFolder': { params: none, result: hostPath.nullable() },
-  'flows.list': {
-    params: z.object({ folder: hostPath.optional() }),
-    result: z.object({
+  'runs.endManual': method({ device }, run.nullable()),
+  'runs.check': method({ device, frame: z.int(), index: z.int() }, none),
+  'flows.chooseFolder': method(none, hostPath.nullable()),
+  'flows.list': method(
+    { folder: hostPath.optional() },
+    z.object({
       folder: hostPath,
       flows: z.array(z.object({ file: hostPath, shown: z.string(), name: z.string(), faults: z.int() })),
     }),
-  },
-  'flows.read': { params: z.object({ file: flowFile }), result: z.string() },
-  'flows.check': { params: z.object({ file: flowFile, text: flowText }), result: z.array(diagnosticSchema) },
-  'flows.save': { params: z.object({ file: flowFile, text: flowText, over: flowText }), result: none },
-  'flows.create': {
-    params: z.object({ folder: hostPath, name: z.string().trim().min(1).max(200), text: flowText }),
-    result: hostPath,
-  },
-  'flows.run': {
-    params: z.object({
+  ),
+  'flows.read': method({ file: flowFile }, z.string()),
+  'flows.check': method({ file: flowFile, text: flowText }, z.array(diagnosticSchema)),
+  'flows.save': method({ file: flowFile, text: flowText, over: flowText }, none),
+  'flows.create': method(
+    { folder: hostPath, name: z.string().trim().min(1).max(200), text: flowText },
+    hostPath,
+  ),
+  'flows.run': method(
+    {
       path: hostPath,
       line: z.int().optional(),
       device,
@@ -198,26 +187,28 @@ export const liveMethods = {
       allowedHosts: z.array(address),
       timeoutMs: z.int().min(0).max(3_600_000).optional(),
       series: run.optional(),
-    }),
-    result: none,
-  },
-  'flows.stop': { params: none, result: none },
-  'flows.suite': { params: none, result: suiteStateSchema.nullable() },
-  'flows.repair': { params: z.object({ run }), result: repairSchema },
-  'setup.read': { params: none, result: setupSchema },
-  'setup.save': {
+    },
+    none,
+  ),
+  'flows.stop': method(none, none),
+  'flows.suite': method(none, suiteStateSchema.nullable()),
+  'flows.repair': method({ run }, repairSchema),
+  /** Redacted text for a bug report about Tapwarden. */
+  'diagnostics.read': method(none, z.string()),
+  'setup.read': method(none, setupSchema),
+  'setup.save': method(
     // An absent key keeps the saved one; an empty one forgets it.
-    params: z.object({ settings: settingsSchema, key, base: settingsSchema.optional() }),
-    result: setupSchema,
-  },
-  'models.list': { params: z.object({ model: modelSchema, key }), result: z.array(z.string()) },
-  'models.test': { params: z.object({ model: modelSchema, key }), result: z.string() },
-  'secrets.list': { params: none, result: secretsSchema },
-  'secrets.save': {
-    params: z.object({ name: secretNameSchema, value: z.string().min(1).max(MAX_SECRET_LENGTH) }),
-    result: secretsSchema,
-  },
-  'secrets.delete': { params: z.object({ name: secretNameSchema }), result: secretsSchema },
+    { settings: settingsSchema, key, base: settingsSchema.optional() },
+    setupSchema,
+  ),
+  'models.list': method({ model: modelSchema, key }, z.array(z.string())),
+  'models.test': method({ model: modelSchema, key }, z.string()),
+  'secrets.list': method(none, secretsSchema),
+  'secrets.save': method(
+    { name: secretNameSchema, value: z.string().min(1).max(MAX_SECRET_LENGTH) },
+    secretsSchema,
+  ),
+  'secrets.delete': method({ name: secretNameSchema }, secretsSchema),
 };
 
 /** All that the renderer can ask of the main process. Both ends validate what arrives against this. */
@@ -225,9 +216,7 @@ export const methods = {
   ...liveMethods,
   ...libraryMethods,
   ...reviewMethods,
-  ...analysisMethods,
   ...exportMethods,
-  ...diagnosticsMethods,
   ...agentMethods,
 };
 

@@ -147,6 +147,16 @@ export class TapwardenError extends Error {
   }
 }
 
+/** `newError.USAGE(message, next)`: the message names the cause, and `next` says what to do about it. */
+export const newError = Object.fromEntries(
+  Object.keys(errorKinds).map((code) => [
+    code,
+    (message: string, next = '') => new TapwardenError(code as ErrorCode, message, next),
+  ]),
+) as Record<ErrorCode, (message: string, next?: string) => TapwardenError>;
+
+export const errorInfoOf = (error: unknown): ErrorInfo => TapwardenError.from(error).problem;
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const explain = ({ message, next }: ErrorInfo): string => `${message} ${next}`.trim();

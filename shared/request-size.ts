@@ -1,5 +1,5 @@
 import { encode } from '@msgpack/msgpack';
-import { TapwardenError } from './errors';
+import { newError } from './errors';
 import { nestsDeeperThan } from './nesting';
 
 /** Saving the largest flow sends it twice, at up to three bytes a character. */
@@ -9,7 +9,7 @@ const MAX_DEPTH = 32;
 /** Measured as the WebSocket carries it, whichever transport is in use. */
 export function refuseLargeRequest(request: unknown): void {
   if (nestsDeeperThan(MAX_DEPTH, request))
-    throw new TapwardenError('USAGE', `The request nests more than ${MAX_DEPTH} deep.`, '');
+    throw newError.USAGE(`The request nests more than ${MAX_DEPTH} deep.`);
   if (encode(request, { ignoreUndefined: true }).length <= MAX_REQUEST_BYTES) return;
-  throw new TapwardenError('USAGE', 'The request is larger than 4 MB.', 'Shorten what you typed or pasted.');
+  throw newError.USAGE('The request is larger than 4 MB.', 'Shorten what you typed or pasted.');
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
-import { holds } from '../shared/geometry';
+import { holds } from '#shared/geometry';
 import { editSnapshots, helperWindow, helperXml } from './helper-screens';
 import { startTestPhone } from './test-phone';
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { FlowReader } from '../electron/flows/parse/reader';
 import { RunManager } from '../electron/runner/run-manager';
-import { foldRun } from '../shared/runs/fold';
+import { foldRun } from '#shared/runs/fold';
 import { rig } from './rig';
 import { SERIAL } from './test-phone';
 

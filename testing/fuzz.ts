@@ -1,6 +1,6 @@
 import { createContext, Script } from 'node:vm';
 import fc from 'fast-check';
-import { TapwardenError } from '../shared/errors';
+import { TapwardenError } from '#shared/errors';
 
 /** For a longer search by hand. */
 const TIMES = Number(process.env.FUZZ_TIMES ?? 1);

@@ -1,7 +1,7 @@
 import { decode, encode } from '@msgpack/msgpack';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import { TapwardenError } from '../shared/errors';
+import { TapwardenError } from '#shared/errors';
 
 export function resultOf({ result, problem }) {
   if (problem) throw TapwardenError.fromProblem(problem);

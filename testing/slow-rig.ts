@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { pixelDifference } from '../electron/runs/analysis/pixels';
+import { pixelDifference } from '../electron/images/operations';
 import { rig } from './rig';
 import { startSlowPhone } from './slow-phone';
 import { tour } from './tour';

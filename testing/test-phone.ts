@@ -9,7 +9,7 @@ import { servicesOf } from '../electron/practice/adb/services';
 import { appById } from '../electron/practice/apps/installed';
 import { Phone } from '../electron/practice/phone';
 import { Interpreter } from '../electron/practice/shell/interpreter';
-import helperBuild from '../shared/snapshot-helper.json' with { type: 'json' };
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 
 export const SERIAL = 'test-phone';
 

@@ -1,8 +1,8 @@
-import { type appActions, extrasOf } from '../../shared/actions/app-actions';
-import type { ActionOf } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
-import { deviceLocked, readable, type Screen } from '../../shared/screen/model';
-import { count } from '../../shared/text';
+import { type appActions, extrasOf } from '#shared/actions/app-actions';
+import type { ActionOf } from '#shared/actions/catalogue';
+import { newError } from '#shared/errors';
+import { deviceLocked, readable, type Screen } from '#shared/screen/model';
+import { count } from '#shared/text';
 import { requireFeature } from '../devices/device';
 import { type ActionResult, type ExecutionContext, type Executor, resultMessage } from './executor';
 
@@ -30,8 +30,7 @@ async function launch(
       // A permission prompt or a sign-in page of another package is a normal way for an app to open.
       if (await apps.hasOpened(app, after.app, context.signal))
         return `${app} was started, and has opened a window of ${after.app}.`;
-      throw new TapwardenError(
-        'LAUNCH_FAILED',
+      throw newError.LAUNCH_FAILED(
         `${app} was started, but ${readable(after).app || 'no app'} is in front.`,
         'It may have closed at once, or something may cover it. Look at the screen.',
       );

@@ -1,8 +1,8 @@
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { sleep } from '../../shared/abort';
-import { TapwardenError } from '../../shared/errors';
-import { count } from '../../shared/text';
+import { sleep } from '#shared/abort';
+import { newError } from '#shared/errors';
+import { count } from '#shared/text';
 import { requireFeature } from '../devices/device';
 import { requireReplaceable } from '../system/output-file';
 import type { ExecutionContext, Executor } from './executor';
@@ -44,7 +44,7 @@ export const frames: Executor<'frames'> = async ({ duration_ms = 5000, fps = 2, 
   const folder = await context.hostPath(out ?? timed('frames'));
   await mkdir(folder, { recursive: true });
   if ((await readdir(folder)).length > 0)
-    throw new TapwardenError('PATH_NOT_ALLOWED', `${folder} is not empty.`, 'Name a new folder.');
+    throw newError.PATH_NOT_ALLOWED(`${folder} is not empty.`, 'Name a new folder.');
   await lightUp(context);
 
   const wanted = Math.ceil((duration_ms * fps) / 1000);

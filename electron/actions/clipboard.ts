@@ -1,6 +1,6 @@
-import { TapwardenError } from '../../shared/errors';
-import { readable, type Screen } from '../../shared/screen/model';
-import { comparable, count, quoted } from '../../shared/text';
+import { newError } from '#shared/errors';
+import { readable, type Screen } from '#shared/screen/model';
+import { comparable, count, quoted } from '#shared/text';
 import { requireFeature } from '../devices/device';
 import type { Executor } from './executor';
 import { focus, isPassword, sameField } from './fields';
@@ -24,8 +24,7 @@ export const paste: Executor<'paste'> = async (action, context) => {
       const now = sameField(field, after);
       if (!now || isPassword(now)) return 'Pasted. The field could not be read back.';
       if (changed(after)) return `The field now holds ${quoted(now.value ?? '')}.`;
-      throw new TapwardenError(
-        'TEXT_NOT_TYPED',
+      throw newError.TEXT_NOT_TYPED(
         'The field did not change.',
         'The clipboard may be empty, or the field may forbid pasting.',
       );
@@ -43,8 +42,7 @@ export const clipboardGet: Executor<'clipboard_get'> = async (_, { device, signa
 
 export const clipboardSet: Executor<'clipboard_set'> = async ({ text }, { device, secrets, signal }) => {
   if (secrets.occurIn(text)) {
-    throw new TapwardenError(
-      'TEXT_UNSUPPORTED',
+    throw newError.TEXT_UNSUPPORTED(
       'A secret is never put on the clipboard, which keeps it.',
       'Type it into the field instead.',
     );
@@ -62,8 +60,7 @@ export const copyVisibleText: Executor<'copy_visible_text'> = async (
     .flatMap(({ texts: own, value }) => (value === undefined ? own : value || []))
     .filter((text) => comparable(text).includes(comparable(query)));
   if (texts.length === 0) {
-    throw new TapwardenError(
-      'TARGET_NOT_FOUND',
+    throw newError.TARGET_NOT_FOUND(
       `The screen shows no text${query && ` with ${quoted(query)}`}.`,
       'Scroll to it first.',
     );

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { parseAction } from '../../shared/actions/parse';
+import { parseAction } from '#shared/actions/parse';
 import { flowRig } from '../../testing/flows';
 import { rig } from '../../testing/rig';
 

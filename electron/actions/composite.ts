@@ -1,17 +1,17 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { sleep, withDeadline } from '../../shared/abort';
+import { sleep, withDeadline } from '#shared/abort';
 import {
   beatsOf,
   lengthOf,
   MAX_COMPOSITE_MS,
-  type PointerStep,
   type Part,
   pointersIn,
-} from '../../shared/actions/composite';
-import { TapwardenError } from '../../shared/errors';
-import type { Point } from '../../shared/geometry';
-import { count } from '../../shared/text';
+  type PointerStep,
+} from '#shared/actions/composite';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Point } from '#shared/geometry';
+import { count } from '#shared/text';
 import type { Pointers, TextInput } from '../devices/device';
 import { timed } from './captures';
 import type { ActionResult, ExecutionContext, Executor } from './executor';
@@ -28,19 +28,14 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
   const pointers = await device.input.pointers(signal);
   if (Number(pointersIn(steps)) > pointers.most) {
     if (await playWhole(steps, context)) return {};
-    throw new TapwardenError(
-      'NOT_SUPPORTED',
+    throw newError.NOT_SUPPORTED(
       `${device.name} has ${count(pointers.most, 'pointer')} as it is now driven, and this needs more. Nothing was sent.`,
       'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
     );
   }
   const player = new CompositePlayer(pointers, await textInputsFor(steps, context));
   const onTimeout = (): Error =>
-    new TapwardenError(
-      'ACTION_INTERRUPTED',
-      `The steps took more than ${TIMEOUT_MS / 1000} s.`,
-      'Send fewer.',
-    );
+    newError.ACTION_INTERRUPTED(`The steps took more than ${TIMEOUT_MS / 1000} s.`, 'Send fewer.');
   try {
     await withDeadline({ ms: TIMEOUT_MS, signal, onTimeout }, (inTime) =>
       player.play(steps, { ...context, signal: inTime }),
@@ -76,8 +71,7 @@ async function textInputsFor(
   for (const part of parts) {
     if (part.action !== 'type') continue;
     if (secrets.occurIn(part.text))
-      throw new TapwardenError(
-        'TEXT_UNSUPPORTED',
+      throw newError.TEXT_UNSUPPORTED(
         'A composite types no secret, since it does not look at where its text goes.',
         'Use the action type for it.',
       );

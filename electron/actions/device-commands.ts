@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
-import type { deviceActions } from '../../shared/actions/device-actions';
-import { formatBackends, formatTunnel } from '../../shared/devices';
-import { TapwardenError } from '../../shared/errors';
-import { count } from '../../shared/text';
+import type { deviceActions } from '#shared/actions/device-actions';
+import { formatBackends, formatTunnel } from '#shared/devices';
+import { newError } from '#shared/errors';
+import { count } from '#shared/text';
 import { requireFeature, type Transferred } from '../devices/device';
 import type { ActionResult, Executor } from './executor';
 
@@ -30,7 +30,7 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
     return {
       output,
       confirm: () => {
-        throw new TapwardenError('SHELL_FAILED', `The command exited with ${exitCode}.`, '');
+        throw newError.SHELL_FAILED(`The command exited with ${exitCode}.`);
       },
     };
   },
@@ -45,7 +45,7 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
   close_tunnel: ({ local_port }, { device, tunnels }) => {
     if (tunnels.close(local_port, device.id)) return Promise.resolve({ confirm: () => 'It is closed.' });
     const next = 'Only the window or command that opened a tunnel can close it.';
-    throw new TapwardenError('TUNNEL_FAILED', `No tunnel to this device is on port ${local_port}.`, next);
+    throw newError.TUNNEL_FAILED(`No tunnel to this device is on port ${local_port}.`, next);
   },
   date: async (_, { device, signal }) => {
     const { stdout } = await requireFeature(device, 'commands').run('date', { signal, rootMode: 'never' });

@@ -1,4 +1,4 @@
-import type { conditionActions } from '../../shared/actions/condition-actions';
+import type { conditionActions } from '#shared/actions/condition-actions';
 import { type SystemSwitch, requireFeature } from '../devices/device';
 import { type Executor, resultMessage } from './executor';
 

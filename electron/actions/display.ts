@@ -1,6 +1,6 @@
-import { abortable } from '../../shared/abort';
-import { TapwardenError } from '../../shared/errors';
-import type { Screen } from '../../shared/screen/model';
+import { abortable } from '#shared/abort';
+import { newError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
 import { requireFeature } from '../devices/device';
 import type { Executor } from './executor';
 import { pressKey } from './navigation';
@@ -19,8 +19,7 @@ export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
     return { confirm: () => 'The screen was not locked.' };
   const code = pin && (await abortable(secrets.reveal(pin), signal));
   if (code && /[^ -~]/.test(code)) {
-    throw new TapwardenError(
-      'TEXT_UNSUPPORTED',
+    throw newError.TEXT_UNSUPPORTED(
       'Only a PIN or password in ASCII can be typed.',
       'Unlock the phone by hand.',
     );
@@ -39,13 +38,11 @@ export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
       return { confirm: () => 'The screen is unlocked.' };
   }
   throw code
-    ? new TapwardenError(
-        'STILL_LOCKED',
+    ? newError.STILL_LOCKED(
         'The PIN was not accepted.',
         'Check it before trying again: wrong tries can lock the phone for good.',
       )
-    : new TapwardenError(
-        'STILL_LOCKED',
+    : newError.STILL_LOCKED(
         'The lock screen wants a PIN, a password or a pattern.',
         'Give the PIN, or unlock it by hand.',
       );
@@ -68,8 +65,7 @@ export const rotate: Executor<'rotate'> = async (action, { device, screen, signa
     ready: turned,
     confirm: (after) => {
       if (turned(after)) return `The screen is ${after.width}x${after.height}, and auto-rotate is off.`;
-      throw new TapwardenError(
-        'NOT_ROTATED',
+      throw newError.NOT_ROTATED(
         `${after.app} keeps its own orientation.`,
         'Other apps will turn. Rotate to auto to undo that.',
       );

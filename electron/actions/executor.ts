@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
-import type { ActionName, ActionOf, DeviceAction } from '../../shared/actions/catalogue';
-import type { Point } from '../../shared/geometry';
-import type { Screen } from '../../shared/screen/model';
+import type { ActionName, ActionOf, DeviceAction } from '#shared/actions/catalogue';
+import type { Point } from '#shared/geometry';
+import type { Screen } from '#shared/screen/model';
 import type { Device } from '../devices/device';
 import type { Tunnels } from '../devices/tunnels';
 import type { Secrets } from '../storage/secrets';

@@ -1,5 +1,5 @@
-import { sleep } from '../../shared/abort';
-import { TapwardenError } from '../../shared/errors';
+import { sleep } from '#shared/abort';
+import { TapwardenError } from '#shared/errors';
 import { requireFeature } from '../devices/device';
 import { appExecutors } from './apps';
 import { frames, recordScreen, screenshot } from './captures';

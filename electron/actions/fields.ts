@@ -1,10 +1,10 @@
-import { abortable } from '../../shared/abort';
-import type { Key } from '../../shared/actions/keys';
-import { TapwardenError } from '../../shared/errors';
-import { overlaps } from '../../shared/geometry';
-import { focusedField } from '../../shared/screen/find';
-import type { Element, Screen } from '../../shared/screen/model';
-import { elementName } from '../../shared/screen/text';
+import { abortable } from '#shared/abort';
+import type { Key } from '#shared/actions/keys';
+import { newError } from '#shared/errors';
+import { overlaps } from '#shared/geometry';
+import { focusedField } from '#shared/screen/find';
+import type { Element, Screen } from '#shared/screen/model';
+import { elementName } from '#shared/screen/text';
 import { PART_OF_A_SECRET } from '../storage/secrets';
 import type { ExecutionContext } from './executor';
 import { placeOf } from './gestures';
@@ -32,7 +32,7 @@ export async function focus(context: ExecutionContext): Promise<Element | undefi
   const now = await settle(taken);
   if (taken(now)) return focusedField(now);
   const message = `A tap did not give the focus to ${elementName(element)}. Nothing was typed.`;
-  throw new TapwardenError('NO_FIELD', message, 'Something may cover it. Look at the screen again.');
+  throw newError.NO_FIELD(message, 'Something may cover it. Look at the screen again.');
 }
 
 const looksAlike = (a: Element, b: Element): boolean => a.id === b.id && a.label === b.label;

@@ -1,8 +1,8 @@
-import { sleep } from '../../shared/abort';
-import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '../../shared/geometry';
-import { fingerprint } from '../../shared/screen/current';
-import { type Element, isToggle, type Screen, screenBounds } from '../../shared/screen/model';
-import { touchPoint } from '../../shared/screen/touch-point';
+import { sleep } from '#shared/abort';
+import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '#shared/geometry';
+import { fingerprint } from '#shared/screen/current';
+import { type Element, isToggle, type Screen, screenBounds } from '#shared/screen/model';
+import { touchPoint } from '#shared/screen/touch-point';
 import { requireFeature } from '../devices/device';
 import type { Executor, ResolvedTarget } from './executor';
 

@@ -1,6 +1,6 @@
 import { lstat, mkdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../shared/errors';
+import { newError } from '#shared/errors';
 import { isUsablePath } from '../system/file-names';
 import { unlessMissing } from '../system/files';
 
@@ -16,18 +16,13 @@ export async function confined(
   called = OWN_FOLDER,
 ): Promise<string> {
   const file = path.resolve(folder ?? '', given);
-  const outside = new TapwardenError(
-    'PATH_NOT_ALLOWED',
+  const outside = newError.PATH_NOT_ALLOWED(
     `An agent may use only ${called}, and ${given} is outside it.`,
     'Give a name within that folder.',
   );
   if (folder === undefined || !isWithin(folder, file)) throw outside;
   if (!isUsablePath(path.relative(folder, file)))
-    throw new TapwardenError(
-      'PATH_NOT_ALLOWED',
-      `Windows cannot have a file named ${given}.`,
-      'Give another name.',
-    );
+    throw newError.PATH_NOT_ALLOWED(`Windows cannot have a file named ${given}.`, 'Give another name.');
   await mkdir(folder, { recursive: true, mode: 0o700 });
   if (!(await staysWithin(folder, file))) throw outside;
   return file;
@@ -36,8 +31,7 @@ export async function confined(
 /** Keeps a flow's paths inside its suite and its output folder, since it may be a stranger's. */
 export async function confinedToSuite(file: string, folders: string[]): Promise<string> {
   for (const folder of folders) if (isWithin(folder, file) && (await staysWithin(folder, file))) return file;
-  throw new TapwardenError(
-    'PATH_NOT_ALLOWED',
+  throw newError.PATH_NOT_ALLOWED(
     `A flow may use only its suite's folder and the output folder, and ${file} is outside them.`,
     'Move the file into the suite, run the folder that holds both, or change --output.',
   );

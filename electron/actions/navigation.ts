@@ -1,6 +1,6 @@
-import { chordOf, type Key } from '../../shared/actions/keys';
-import { TapwardenError } from '../../shared/errors';
-import type { Screen } from '../../shared/screen/model';
+import { chordOf, type Key } from '#shared/actions/keys';
+import { newError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
 import type { ActionResult, ExecutionContext } from './executor';
 
 export async function pressKey(
@@ -25,11 +25,7 @@ export async function hideKeyboard(
     ready: hidden,
     confirm: (after) => {
       if (hidden(after)) return 'The keyboard is hidden.';
-      throw new TapwardenError(
-        'KEYBOARD_STUCK',
-        'The keyboard would not hide.',
-        'Scroll the target clear of it.',
-      );
+      throw newError.KEYBOARD_STUCK('The keyboard would not hide.', 'Scroll the target clear of it.');
     },
   };
 }

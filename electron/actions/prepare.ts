@@ -1,8 +1,8 @@
-import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
-import { requireSupport } from '../../shared/actions/support';
-import { TapwardenError } from '../../shared/errors';
-import type { Screen } from '../../shared/screen/model';
-import { quoted } from '../../shared/text';
+import type { ActionOf, DeviceAction } from '#shared/actions/catalogue';
+import { requireSupport } from '#shared/actions/support';
+import { newError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
+import { quoted } from '#shared/text';
 import { type AppListing, type Device, requireFeature } from '../devices/device';
 import { isPassword } from './fields';
 import { resolveTarget, type Target } from './target';
@@ -49,7 +49,7 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Prepa
       const picked = action.action === 'launch' ? await described(name, means) : undefined;
       if (picked !== undefined) return { action: { ...action, package: picked }, target: { app: picked } };
       const next = 'Give its package name, or tap its icon on the home screen.';
-      throw new TapwardenError('APP_NOT_FOUND', `No installed package matches ${quoted(name)}.`, next);
+      throw newError.APP_NOT_FOUND(`No installed package matches ${quoted(name)}.`, next);
     }
     default:
       return { action, target: resolveTarget(action, screen) };
@@ -59,8 +59,7 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Prepa
 async function named(name: string, { device, signal }: PrepareDeps): Promise<string | undefined> {
   const apps = await requireFeature(device, 'apps').find(name, signal);
   if (apps.length < 2) return apps[0];
-  throw new TapwardenError(
-    'TARGET_AMBIGUOUS',
+  throw newError.TARGET_AMBIGUOUS(
     `${quoted(name)} could be ${apps.join(' or ')}.`,
     'Give the whole package name.',
   );
@@ -81,19 +80,14 @@ async function rewritten(
   { helpers, signal }: PrepareDeps,
 ): Promise<Prepared> {
   if (!helpers)
-    throw new TapwardenError(
-      'NO_MODEL',
+    throw newError.NO_MODEL(
       'Rewriting text needs a model, and none is set up.',
       'Set one up, or type the new text.',
     );
   const target = resolveTarget(action, screen);
   const { element } = target;
   if (!element || isPassword(element))
-    throw new TapwardenError(
-      'NO_FIELD',
-      'What this field holds cannot be read.',
-      'Type the new text instead.',
-    );
+    throw newError.NO_FIELD('What this field holds cannot be read.', 'Type the new text instead.');
   const text = await helpers.rewrite(element.value ?? '', action.instruction, signal);
   const { index } = element;
   return {

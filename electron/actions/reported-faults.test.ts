@@ -1,7 +1,7 @@
 // Faults that users of other Android tools have reported, each named after its report.
 import { loadImage } from '@napi-rs/canvas';
 import { expect, it } from 'vitest';
-import { stepsOf } from '../../shared/runs/fold';
+import { stepsOf } from '#shared/runs/fold';
 import { makeBare, withoutServer } from '../../testing/portals';
 import { rig } from '../../testing/rig';
 import { button, dumpOf, label, node } from '../../testing/screens';

@@ -1,14 +1,14 @@
-import { TapwardenError } from '../../shared/errors';
-import { centreOf } from '../../shared/geometry';
-import { poll } from '../../shared/poll';
-import { fingerprint } from '../../shared/screen/current';
-import { findByText } from '../../shared/screen/find';
-import { complete, readable, type Screen } from '../../shared/screen/model';
-import { containsPhrase, oneLine, quoted } from '../../shared/text';
+import { newError } from '#shared/errors';
+import { centreOf } from '#shared/geometry';
+import { poll } from '#shared/poll';
+import { fingerprint } from '#shared/screen/current';
+import { findByText } from '#shared/screen/find';
+import { complete, readable, type Screen } from '#shared/screen/model';
+import { containsPhrase, oneLine, quoted } from '#shared/text';
 import { requireFeature } from '../devices/device';
 import type { ExecutionContext, Executor } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
-import { mainList, resolveTarget, formatTarget } from './target';
+import { formatTarget, mainList, resolveTarget } from './target';
 
 const MAX_SCROLLS = 20;
 
@@ -63,8 +63,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
   }
   if (!isVisible()) {
     complete(screen);
-    throw new TapwardenError(
-      'TARGET_NOT_FOUND',
+    throw newError.TARGET_NOT_FOUND(
       `Nothing on this page matches ${quoted(query)}.`,
       'Name it as the screen spells it.',
     );
@@ -95,11 +94,7 @@ export const waitForContent: Executor<'wait_for_content'> = async (
   if (texts.length > 0) return { output: { text: `${texts.join('\n')}\n`, data: { texts } } };
   complete(now);
   const message = `${text === undefined ? 'Nothing new' : `No ${quoted(text)}`} showed within ${duration_ms / 1000} s.`;
-  throw new TapwardenError(
-    'CONTENT_TIMEOUT',
-    message,
-    'Wait again, or look at what the screen shows instead.',
-  );
+  throw newError.CONTENT_TIMEOUT(message, 'Wait again, or look at what the screen shows instead.');
 };
 
 export const composeEmail: Executor<'compose_email'> = async ({ to, subject, text }, { device, signal }) => {

@@ -1,8 +1,8 @@
-import { definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
-import { areaOf, holds, type Point } from '../../shared/geometry';
-import { findCurrent } from '../../shared/screen/current';
-import { elementAt, findByText, focusedField, takesKeys } from '../../shared/screen/find';
+import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { newError, TapwardenError } from '#shared/errors';
+import { areaOf, holds, type Point } from '#shared/geometry';
+import { findCurrent } from '#shared/screen/current';
+import { elementAt, findByText, focusedField, takesKeys } from '#shared/screen/find';
 import {
   complete,
   type Element,
@@ -11,11 +11,11 @@ import {
   type Screen,
   screenBounds,
   shortId,
-} from '../../shared/screen/model';
-import { select } from '../../shared/screen/selector';
-import { elementName } from '../../shared/screen/text';
-import { coverOf } from '../../shared/screen/touch-point';
-import { containsPhrase, quoted } from '../../shared/text';
+} from '#shared/screen/model';
+import { select } from '#shared/screen/selector';
+import { elementName } from '#shared/screen/text';
+import { coverOf } from '#shared/screen/touch-point';
+import { containsPhrase, quoted } from '#shared/text';
 
 /** What an action is aimed at on one screen. For a point, `element` is what lies under it. */
 export interface Target {
@@ -99,7 +99,7 @@ export function formatTarget({ element, point }: Target, screen: Screen): string
 }
 
 const stale = (why: string): TapwardenError =>
-  new TapwardenError('TARGET_STALE', `${why}, so the action was not taken.`, LOOK_AGAIN);
+  newError.TARGET_STALE(`${why}, so the action was not taken.`, LOOK_AGAIN);
 
 function named({ index, id, text }: Naming, screen: Screen): Element | undefined {
   if ((index ?? id ?? text) === undefined) return undefined;
@@ -113,15 +113,14 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
       findByText(screen, text, { among }).length > 0;
     // A model that gives an index and a label may be right about only one of them.
     if (element && !fitsText) {
-      throw new TapwardenError(
-        'TARGET_NOT_FOUND',
+      throw newError.TARGET_NOT_FOUND(
         `Element ${index} is ${elementName(element)}, not ${quoted(text)}.`,
         LOOK_AGAIN,
       );
     }
     if (element) return element;
     const message = `There is no element ${index}: this screen has ${elements.length}.`;
-    throw new TapwardenError('TARGET_NOT_FOUND', message, LOOK_AGAIN);
+    throw newError.TARGET_NOT_FOUND(message, LOOK_AGAIN);
   }
 
   const matches = select(screen, { id, text });
@@ -129,12 +128,12 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   if (matches.length === 0) {
     complete(screen);
     const next = 'Scroll to it first, or name it as the screen spells it.';
-    throw new TapwardenError('TARGET_NOT_FOUND', `Nothing on the screen matches ${name}.`, next);
+    throw newError.TARGET_NOT_FOUND(`Nothing on the screen matches ${name}.`, next);
   }
   if (matches.length > 1) {
     const indices = matches.slice(0, 10).map((match) => match.index);
     const message = `${matches.length} elements match ${name} (${indices.join(', ')}).`;
-    throw new TapwardenError('TARGET_AMBIGUOUS', message, 'Name the one you mean by its index.');
+    throw newError.TARGET_AMBIGUOUS(message, 'Name the one you mean by its index.');
   }
   return matches[0];
 }
@@ -143,19 +142,14 @@ function usable(element: Element, screen: Screen): Element {
   const cover = coverOf(element, screen);
   if (cover) {
     const message = `There is nowhere to touch ${elementName(element)}: ${elementName(cover)} lies on top of it.`;
-    throw new TapwardenError(
-      'TARGET_COVERED',
+    throw newError.TARGET_COVERED(
       message,
       'Close or scroll away what covers it. If nothing does, tap it by x and y.',
     );
   }
   if (!element.state.includes('disabled') && !isBlocked(element, screen)) return element;
   const message = `The device reports ${elementName(element)} as disabled.`;
-  throw new TapwardenError(
-    'TARGET_DISABLED',
-    message,
-    'Do first whatever enables it, such as filling in the form.',
-  );
+  throw newError.TARGET_DISABLED(message, 'Do first whatever enables it, such as filling in the form.');
 }
 
 /** Compose and Flutter may wrap a disabled control in a node of the same size that still says it is clickable. */
@@ -187,7 +181,7 @@ function sendButton(screen: Screen): Element {
 function atPoint(point: Point, screen: Screen): Target {
   if (screen.width > 0 && !holds(screenBounds(screen), point)) {
     const message = `${point.x},${point.y} is outside the ${screen.width}x${screen.height} screen.`;
-    throw new TapwardenError('TARGET_OFF_SCREEN', message, 'Give pixels of the screen as it is now rotated.');
+    throw newError.TARGET_OFF_SCREEN(message, 'Give pixels of the screen as it is now rotated.');
   }
   return { point, element: elementAt(screen, point) };
 }
@@ -204,9 +198,8 @@ function fieldFor(naming: Naming, screen: Screen): Element | undefined {
   )
     return undefined;
   if (!element && x !== undefined)
-    throw new TapwardenError('NO_FIELD', `No field is at ${x},${y}.`, 'Tap there first, then name no field.');
-  if (!element)
-    throw new TapwardenError('NO_FIELD', 'No field has the focus.', 'Name the field by index or id.');
+    throw newError.NO_FIELD(`No field is at ${x},${y}.`, 'Tap there first, then name no field.');
+  if (!element) throw newError.NO_FIELD('No field has the focus.', 'Name the field by index or id.');
   const [field, ...others] = [
     element,
     ...screen.elements.filter(({ parent }) => parent === element.index),
@@ -214,7 +207,7 @@ function fieldFor(naming: Naming, screen: Screen): Element | undefined {
   if (field && (field === element || others.length === 0))
     return field.state.includes('focused') ? field : usable(field, screen);
   const message = `Element ${element.index}, ${elementName(element)}, is not a text field.`;
-  throw new TapwardenError('NO_FIELD', message, 'Name a field, or tap this first if it opens one.');
+  throw newError.NO_FIELD(message, 'Name a field, or tap this first if it opens one.');
 }
 
 const focusedOn = ({ elements }: Screen): Element | undefined =>

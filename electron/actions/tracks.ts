@@ -1,5 +1,5 @@
-import { beatsOf, lengthOf, type PointerStep, MOVE_MS, type Part } from '../../shared/actions/composite';
-import type { Point } from '../../shared/geometry';
+import { beatsOf, lengthOf, type PointerStep, MOVE_MS, type Part } from '#shared/actions/composite';
+import type { Point } from '#shared/geometry';
 import type { Track } from '../devices/device';
 
 const SAMPLE_EVERY_MS = 16;

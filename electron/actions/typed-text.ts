@@ -1,4 +1,4 @@
-import type { Element, Screen } from '../../shared/screen/model';
+import type { Element, Screen } from '#shared/screen/model';
 import { isPassword } from './fields';
 
 const isSeparator = (character: string): boolean => !/[\p{L}\p{N}\p{So}]/u.test(character);

@@ -1,11 +1,11 @@
-import { abortable, sleep } from '../../shared/abort';
-import type { ActionOf } from '../../shared/actions/catalogue';
-import type { Key } from '../../shared/actions/keys';
-import { type ErrorCode, TapwardenError } from '../../shared/errors';
-import { focusedField } from '../../shared/screen/find';
-import { type Element, keyboardCovers, readable, type Screen } from '../../shared/screen/model';
-import { touchPoint } from '../../shared/screen/touch-point';
-import { quoted } from '../../shared/text';
+import { abortable, sleep } from '#shared/abort';
+import type { ActionOf } from '#shared/actions/catalogue';
+import type { Key } from '#shared/actions/keys';
+import { type ErrorCode, newError, TapwardenError } from '#shared/errors';
+import { focusedField } from '#shared/screen/find';
+import { type Element, keyboardCovers, readable, type Screen } from '#shared/screen/model';
+import { touchPoint } from '#shared/screen/touch-point';
+import { quoted } from '#shared/text';
 import type { TextInput } from '../devices/device';
 import { originalOf } from '../masking/screens';
 import { PART_OF_A_SECRET } from '../storage/secrets';
@@ -72,8 +72,7 @@ export const type: Executor<'type'> = async (action, context) => {
         return content
           ? `The field now holds ${content}.`
           : 'The field now holds all of the text, which is not shown.';
-      throw new TapwardenError(
-        'TEXT_NOT_TYPED',
+      throw newError.TEXT_NOT_TYPED(
         `The field ${content ? `holds ${content}, which is not` : 'does not hold'} what was typed.`,
         'It may limit or reformat its input. Clear it and try again.',
       );
@@ -112,7 +111,7 @@ export const clear: Executor<'clear'> = async (_, context) => {
       const shows = isPassword(now) ? 'text' : quoted(now.value);
       // Older dumps have no hint attribute, and give the hint as the text of an empty field.
       if (!after.nodes[now.node]?.hint) return `The field shows ${shows}, which may be its hint.`;
-      throw new TapwardenError('TEXT_NOT_TYPED', `The field still holds ${shows}.`, 'It may be read-only.');
+      throw newError.TEXT_NOT_TYPED(`The field still holds ${shows}.`, 'It may be read-only.');
     },
   };
 };

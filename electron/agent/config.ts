@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { issuesOf, TapwardenError } from '../../shared/errors';
-import { type Settings, type Vision, visionSchema } from '../../shared/settings';
+import { issuesOf, newError } from '#shared/errors';
+import { type Settings, type Vision, visionSchema } from '#shared/settings';
 import { type ChatOptions, SILENCE_SECONDS } from '../models/chat';
 import type { Environment } from '../system/processes';
 
@@ -38,8 +38,7 @@ export function agentConfigFrom(env: Environment, settings: Settings): AgentConf
   );
   const { data, error } = variablesSchema.safeParse(given);
   if (!data)
-    throw new TapwardenError(
-      'INVALID_SETTINGS',
+    throw newError.INVALID_SETTINGS(
       `A variable is not valid (${issuesOf(error)}).`,
       'Correct it, or unset it.',
     );

@@ -1,4 +1,4 @@
-import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
+import { type ActionName, definitionOf } from '#shared/actions/catalogue';
 
 /** One step of the planner, as the guards see it. */
 export interface StepSummary {

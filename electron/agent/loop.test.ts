@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { stopped } from '../../shared/errors';
-import { statusOf, stepsOf } from '../../shared/runs/fold';
+import { stopped } from '#shared/errors';
+import { statusOf, stepsOf } from '#shared/runs/fold';
 import { freePort } from '../../testing/processes';
 import { everythingIn, rig } from '../../testing/rig';
 import { chunk, failWith, indexOf } from '../../testing/scripted-model';

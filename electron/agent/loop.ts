@@ -1,10 +1,10 @@
-import { type Action, type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
-import type { RunResult } from '../../shared/runs/events';
-import type { Check } from '../../shared/screen/checks';
-import { fingerprint, pageKey } from '../../shared/screen/current';
-import type { Screen } from '../../shared/screen/model';
-import { count } from '../../shared/text';
+import { type Action, type ActionOf, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { newError, TapwardenError } from '#shared/errors';
+import type { RunResult } from '#shared/runs/events';
+import type { Check } from '#shared/screen/checks';
+import { fingerprint, pageKey } from '#shared/screen/current';
+import type { Screen } from '#shared/screen/model';
+import { count } from '#shared/text';
 import { rewriteTexts } from '../masking/texts';
 import { verifyClaim } from '../session/assertions';
 import { isDeviceLimit, resultOfError } from '../session/outcome';
@@ -12,7 +12,7 @@ import type { RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
 import type { AgentConfig } from './config';
 import { LoopDetector } from './loop-detection';
-import type { Feedback, PlannerSession, PlannerOutput, Planner } from './planner';
+import type { Feedback, Planner, PlannerOutput, PlannerSession } from './planner';
 import { taskOf } from './task';
 
 export interface Agent {
@@ -148,8 +148,7 @@ class AgentLoop {
     const { question } = move.action;
     const words = await this.recordOwnStep(move, control.isAttended, '');
     if (!control.isAttended) {
-      throw new TapwardenError(
-        'STOPPED',
+      throw newError.STOPPED(
         `The agent asks "${question}", and there is nobody to ask.`,
         'Run it in a terminal or the window.',
       );

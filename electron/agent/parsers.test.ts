@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { argumentsOf } from '../../shared/actions/arguments';
-import { actionNames, definitionOf } from '../../shared/actions/catalogue';
-import { parseAction } from '../../shared/actions/parse';
-import { MAX_GOAL_LENGTH } from '../../shared/contract';
+import { argumentsOf } from '#shared/actions/arguments';
+import { actionNames, definitionOf } from '#shared/actions/catalogue';
+import { parseAction } from '#shared/actions/parse';
+import { MAX_GOAL_LENGTH } from '#shared/contract';
 import { anyText, damaged, forAll, stretched, unlessHung, unlessRefused } from '../../testing/fuzz';
 import { parseGoal } from './planners/literal/instructions';
 import { parseReply } from './planners/model/reply';

@@ -1,9 +1,9 @@
-import type { Action, ActionName } from '../../shared/actions/catalogue';
-import type { Capability } from '../../shared/capabilities';
-import type { TapwardenError } from '../../shared/errors';
-import type { PlannerInfo } from '../../shared/runs/events';
-import type { Check } from '../../shared/screen/checks';
-import type { Frame } from '../../shared/screen/model';
+import type { Action, ActionName } from '#shared/actions/catalogue';
+import type { Capability } from '#shared/capabilities';
+import type { TapwardenError } from '#shared/errors';
+import type { PlannerInfo } from '#shared/runs/events';
+import type { Check } from '#shared/screen/checks';
+import type { Frame } from '#shared/screen/model';
 import type { ModelHelpers } from '../actions/prepare';
 import type { RunLog } from '../runs/store/run-log';
 import type { Intervention } from '../session/run-control';

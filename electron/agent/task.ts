@@ -1,7 +1,7 @@
-import { actionNames, definitionOf } from '../../shared/actions/catalogue';
-import { supports } from '../../shared/actions/support';
-import type { Check } from '../../shared/screen/checks';
-import { oneLine, shorten } from '../../shared/text';
+import { actionNames, definitionOf } from '#shared/actions/catalogue';
+import { supports } from '#shared/actions/support';
+import type { Check } from '#shared/screen/checks';
+import { oneLine, shorten } from '#shared/text';
 import type { RunSession } from '../session/run-session';
 import type { Task, DeviceContext } from './planner';
 

@@ -1,5 +1,5 @@
-import type { Handlers, Method, ServerEvent } from '../../shared/contract';
-import type { AgentAccess } from '../../shared/methods/agents';
+import type { Handlers, Method, ServerEvent } from '#shared/contract';
+import type { AgentAccess } from '#shared/methods/agents';
 import type { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import type { DeviceWatcher } from './device-watcher';

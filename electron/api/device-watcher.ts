@@ -1,5 +1,5 @@
-import type { ServerEvent } from '../../shared/contract';
-import { type DeviceList, isDiscovered } from '../../shared/devices';
+import type { ServerEvent } from '#shared/contract';
+import { type DeviceList, isDiscovered } from '#shared/devices';
 import type { RunManager } from '../runner/run-manager';
 
 /** Keeps the window's list of devices current. */

@@ -1,6 +1,6 @@
-import type { LiveFrame } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
+import type { LiveFrame } from '#shared/contract';
+import { newError } from '#shared/errors';
+import type { Frame } from '#shared/screen/model';
 import type { Device } from '../devices/device';
 
 /** A click may wait behind several other actions. */
@@ -20,10 +20,6 @@ export class LiveFrames {
   get(device: string, serial: number): Frame {
     const found = this.recent.get(device)?.find((frame) => frame.serial === serial);
     if (found) return found;
-    throw new TapwardenError(
-      'TARGET_STALE',
-      'That picture of the screen is out of date.',
-      'Refresh it and try again.',
-    );
+    throw newError.TARGET_STALE('That picture of the screen is out of date.', 'Refresh it and try again.');
   }
 }

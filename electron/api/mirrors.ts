@@ -1,5 +1,5 @@
-import type { ServerEvent } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
+import type { ServerEvent } from '#shared/contract';
+import { errorInfoOf } from '#shared/errors';
 import { type Device, requireFeature } from '../devices/device';
 
 /** The live video of the devices that the window is showing. */
@@ -35,8 +35,7 @@ export class Mirrors {
         if (!signal.aborted) this.notify({ type: 'video', device, packet });
       }
     } catch (error) {
-      if (!signal.aborted)
-        this.notify({ type: 'video_ended', device, problem: TapwardenError.from(error).problem });
+      if (!signal.aborted) this.notify({ type: 'video_ended', device, problem: errorInfoOf(error) });
     }
   }
 }

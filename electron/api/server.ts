@@ -1,6 +1,6 @@
-import { type Handlers, methods, type ServerEvent, type Reply, requestSchema } from '../../shared/contract';
-import { issuesOf, stopped, TapwardenError } from '../../shared/errors';
-import { refuseLargeRequest } from '../../shared/request-size';
+import { type Handlers, methods, type Reply, requestSchema, type ServerEvent } from '#shared/contract';
+import { errorInfoOf, issuesOf, newError, stopped } from '#shared/errors';
+import { refuseLargeRequest } from '#shared/request-size';
 import { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import type { ApiContext, McpEndpoints } from './context';
@@ -89,12 +89,12 @@ export class ApiServer {
       const params = envelope.data && methods[envelope.data.method].params.safeParse(envelope.data.params);
       if (!envelope.data || !params?.success) {
         const error = envelope.error ?? params?.error;
-        throw new TapwardenError('USAGE', `The request is not valid (${error ? issuesOf(error) : ''}).`, '');
+        throw newError.USAGE(`The request is not valid (${error ? issuesOf(error) : ''}).`);
       }
       return { result: (await this.handlers[envelope.data.method](params.data as never)) ?? null };
     } catch (error) {
       this.context.services.log.fault(envelope.data?.method ?? 'A request', error);
-      return { problem: TapwardenError.from(error).problem };
+      return { problem: errorInfoOf(error) };
     }
   }
 

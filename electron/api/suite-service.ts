@@ -1,7 +1,7 @@
-import type { ServerEvent, Params } from '../../shared/contract';
-import { stopped, TapwardenError } from '../../shared/errors';
-import type { SuiteState } from '../../shared/flows/results';
-import { type Job, planSuite, formatSkipped } from '../flows/parse/discovery';
+import type { Params, ServerEvent } from '#shared/contract';
+import { newError, stopped } from '#shared/errors';
+import type { SuiteState } from '#shared/flows/results';
+import { formatSkipped, type Job, planSuite } from '../flows/parse/discovery';
 import { type Flow, stepsIn } from '../flows/parse/flow';
 import { formatDiagnostic } from '../flows/parse/paths';
 import { preflight } from '../runner/kinds/flow';
@@ -23,20 +23,18 @@ export class SuiteService {
     const { jobs: found, broken, skipped, faults, ...plan } = await planSuite([given]);
     const notes = [...plan.notes, ...skipped.map(formatSkipped)];
     const fault = faults.find(({ warning }) => !warning);
-    if (fault && found.length === 0)
-      throw new TapwardenError('INVALID_FLOW', formatDiagnostic(fault), 'Nothing ran.');
+    if (fault && found.length === 0) throw newError.INVALID_FLOW(formatDiagnostic(fault), 'Nothing ran.');
     const jobs: Job[] =
       line === undefined
         ? found
         : found.map(({ flows }) => ({ flows: flows.map((flow) => onlyStepAt(line, flow)) }));
     const flows = jobs.flatMap((job) => job.flows);
-    if (flows.length === 0)
-      throw new TapwardenError('USAGE', `There is no flow to run in ${given}.`, notes.join(' '));
+    if (flows.length === 0) throw newError.USAGE(`There is no flow to run in ${given}.`, notes.join(' '));
     const control = new AbortController();
     const signal = AbortSignal.any([control.signal, this.runs.host.signal]);
     const blocked = await preflight(this.runs.services, flows, settings, signal);
     if (this.state?.isRunning)
-      throw new TapwardenError('DEVICE_BUSY', 'Tests are running.', 'Wait for them, or stop them.');
+      throw newError.DEVICE_BUSY('Tests are running.', 'Wait for them, or stop them.');
 
     this.control = control;
     const state: SuiteState = {
@@ -76,7 +74,6 @@ function onlyStepAt(line: number, flow: Flow): Flow {
   const step = stepsIn(flow).findLast(
     (each) => each.source === flow.source && each.line <= line && line <= each.lastLine,
   );
-  if (!step)
-    throw new TapwardenError('USAGE', `Line ${line} is not part of a step.`, 'Put the cursor on a command.');
+  if (!step) throw newError.USAGE(`Line ${line} is not part of a step.`, 'Put the cursor on a command.');
   return { ...flow, name: `${flow.name}, line ${step.line}`, onStart: [], steps: [step], onComplete: [] };
 }

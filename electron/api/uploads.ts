@@ -3,8 +3,8 @@ import { appendFile, mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { MAX_UPLOAD_BYTES, type Params, UPLOAD_PIECE } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
+import { MAX_UPLOAD_BYTES, type Params, UPLOAD_PIECE } from '#shared/contract';
+import { newError } from '#shared/errors';
 import { windowsMisreads } from '../system/file-names';
 
 /** Files on their way from the window, or to it. A browser knows no paths, so their bytes travel in pieces. */
@@ -20,7 +20,7 @@ export class Uploads {
     await appendFile(file, bytes);
     if ((await stat(file)).size <= MAX_UPLOAD_BYTES) return file;
     await this.discard(upload);
-    throw new TapwardenError('USAGE', `${name} is larger than 2 GB.`, 'Name it by its path instead.');
+    throw newError.USAGE(`${name} is larger than 2 GB.`, 'Name it by its path instead.');
   }
 
   /** Where to put a file for the window to fetch. It is discarded like an upload. */

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import { deviceLabel, isDiscovered } from '../../shared/devices';
-import { explain, TapwardenError } from '../../shared/errors';
+import { deviceLabel, isDiscovered } from '#shared/devices';
+import { explain, newError, TapwardenError } from '#shared/errors';
 import type { Services } from '../services/services';
 import type { Environment } from '../system/processes';
 
@@ -54,10 +54,9 @@ export class CliContext {
     const [only, ...others] = devices.filter(isDiscovered);
     if (only && others.length === 0) return only.id;
     const choices = `Choose with -d: ${devices.map(({ id, simulated }) => deviceLabel({ name: id, simulated })).join(', ')}.`;
-    if (only) throw new TapwardenError('DEVICE_AMBIGUOUS', 'Several devices are attached.', choices);
+    if (only) throw newError.DEVICE_AMBIGUOUS('Several devices are attached.', choices);
     if (problem) throw TapwardenError.fromProblem({ ...problem, message: explain(problem), next: choices });
-    throw new TapwardenError(
-      'DEVICE_NOT_FOUND',
+    throw newError.DEVICE_NOT_FOUND(
       'No device is attached.',
       `Plug one in with USB debugging on. ${choices}`,
     );

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { oneLine, shorten } from '../../shared/text';
+import { oneLine, shorten } from '#shared/text';
 import { ownAppImage, resourcesFolder } from '../system/installation';
 import type { CliContext } from './context';
 

@@ -1,8 +1,8 @@
 import { parse } from 'dotenv';
 import { existsSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { TapwardenError } from '../../shared/errors';
-import { providerNames, providers } from '../../shared/providers';
+import { newError } from '#shared/errors';
+import { providerNames, providers } from '#shared/providers';
 import { agentVariables } from '../agent/config';
 import { dataFolder } from '../storage/data-folder';
 import { SettingsFile } from '../storage/settings-file';
@@ -38,7 +38,7 @@ export async function withDotenv(
     return Buffer.alloc(0);
   });
   if (isNamed && bytes.includes(0))
-    throw new TapwardenError('USAGE', `${file} is not UTF-8 text.`, 'Save it again as UTF-8.');
+    throw newError.USAGE(`${file} is not UTF-8 text.`, 'Save it again as UTF-8.');
   const given = parse(new TextDecoder().decode(bytes));
   if (isNamed) return { env: { ...given, ...env }, file };
   if (!given.LLM_PROVIDER) return { env };
@@ -56,7 +56,7 @@ export async function withDotenv(
   });
   if (redirected) {
     const message = `.env names an address for ${redirected}, and the key for it is in your environment.`;
-    throw new TapwardenError('USAGE', message, 'If that key may go there, pass --dotenv .env.');
+    throw newError.USAGE(message, 'If that key may go there, pass --dotenv .env.');
   }
   const taken = Object.entries(given).filter(
     ([name]) => HARMLESS.has(name) || name.startsWith('TAPWARDEN_SECRET_'),

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type RecordingLevel, recordingLevelSchema } from '../../shared/runs/evidence';
+import { type RecordingLevel, recordingLevelSchema } from '#shared/runs/evidence';
 
 /** Each comes from the settings unless given. */
 export interface EvidenceOptions {

@@ -1,8 +1,8 @@
 import '../system/polyfills';
 import { Command, CommanderError, Option } from 'commander';
 import path from 'node:path';
+import { type ErrorKind, explain, newError, stopped, TapwardenError } from '#shared/errors';
 import { version } from '../../package.json';
-import { type ErrorKind, explain, stopped, TapwardenError } from '../../shared/errors';
 import { createServices } from '../services/services';
 import type { Environment } from '../system/processes';
 import { addActionCommands } from './commands/actions';
@@ -13,7 +13,7 @@ import { addRunsCommands } from './commands/runs';
 import { addScreenCommands } from './commands/screen';
 import { addServingCommands } from './commands/servers';
 import { addTestCommand } from './commands/test';
-import { type GlobalOptions, CliContext } from './context';
+import { CliContext, type GlobalOptions } from './context';
 import { withDotenv } from './dotenv';
 
 const exitCodes: Record<ErrorKind, number> = {
@@ -59,7 +59,7 @@ function report(thrown: unknown, session: CliContext): number {
   if (thrown instanceof CommanderError && thrown.exitCode === 0) return 0;
   const error =
     thrown instanceof CommanderError
-      ? new TapwardenError('USAGE', usageMessage(thrown), 'See "tapwarden --help".')
+      ? newError.USAGE(usageMessage(thrown), 'See "tapwarden --help".')
       : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
   session.services.log.fault('The command line', exitCodes[error.kind] === 3 ? thrown : error);
   session.note(`${error.code}: ${explain(error)}`);

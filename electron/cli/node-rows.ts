@@ -1,5 +1,5 @@
-import { depthsOf, type Screen, type UiNode } from '../../shared/screen/model';
-import { isTouchable } from '../../shared/screen/node-traits';
+import { depthsOf, type Screen, type UiNode } from '#shared/screen/model';
+import { isTouchable } from '#shared/screen/node-traits';
 
 interface NodeRow extends UiNode {
   depth: number;

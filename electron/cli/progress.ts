@@ -1,7 +1,7 @@
-import { deviceLabel } from '../../shared/devices';
-import type { Outcome, RunEvent } from '../../shared/runs/events';
-import { type Crash, formatCrash } from '../../shared/runs/evidence';
-import { formatCheck } from '../../shared/screen/checks';
+import { deviceLabel } from '#shared/devices';
+import type { Outcome, RunEvent } from '#shared/runs/events';
+import { type Crash, formatCrash } from '#shared/runs/evidence';
+import { formatCheck } from '#shared/screen/checks';
 
 export const outcomeCodes: Record<Outcome, number> = {
   passed: 0,

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import { parseDeviceAction } from '../../shared/actions/parse';
-import { explain, stopped, TapwardenError } from '../../shared/errors';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { explain, newError, stopped, TapwardenError } from '#shared/errors';
 import type { ApprovalRequest, Approver, Decision } from '../session/run-control';
 import type { CliContext } from './context';
 
@@ -38,7 +38,7 @@ async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: CliCo
 function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
   const message = `${words} needs approval${risk ? `. ${risk}, says the rule "${rule ?? ''}",` : ','} and there is nobody to ask.`;
   return Promise.reject(
-    new TapwardenError('STOPPED', message, 'Run it in a terminal or the window, or pass --ask never.'),
+    newError.STOPPED(message, 'Run it in a terminal or the window, or pass --ask never.'),
   );
 }
 

@@ -3,8 +3,8 @@ import { execFile } from 'node:child_process';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { TapwardenError } from '../../shared/errors';
-import { oneLine, shorten } from '../../shared/text';
+import { newError, TapwardenError } from '#shared/errors';
+import { oneLine, shorten } from '#shared/text';
 import { ownAppImage, resourcesFolder } from '../system/installation';
 import { appImageScript, launcherScript, refuseForeign, writeScript } from './command-script';
 
@@ -13,8 +13,7 @@ const READY = 'Open a new terminal and type "tapwarden --help".';
 /** Makes `tapwarden` a command of this user's terminals, and gives a sentence that says so. */
 export async function installCommandLine(): Promise<string> {
   if (resourcesFolder === undefined) {
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       'This Tapwarden runs from its source folder, not from an installer.',
       'Run "npm link" in that folder to get the command.',
     );
@@ -40,8 +39,7 @@ async function onLinux(resources: string): Promise<string> {
 
 async function onMac(resources: string): Promise<string> {
   if (!app.isInApplicationsFolder()) {
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       'Tapwarden is not in the Applications folder, so the command would lose track of it.',
       'Drag it there, open it from there, and try again.',
     );
@@ -66,8 +64,7 @@ async function onWindows(resources: string): Promise<string> {
 async function change(program: string, args: string[], launcherFolder: string): Promise<void> {
   await promisify(execFile)(program, args, { windowsHide: true }).catch((error: unknown) => {
     const { stderr, message } = error as Error & { stderr?: string };
-    throw new TapwardenError(
-      'FILE_ERROR',
+    throw newError.FILE_ERROR(
       `The command was not installed (${shorten(oneLine(stderr || message), 200)}).`,
       `Try again, or add ${launcherFolder} to your PATH yourself.`,
     );

@@ -1,6 +1,6 @@
 import { lstat, mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../shared/errors';
+import { newError } from '#shared/errors';
 import { commandLine } from '../devices/android/adb/quote';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
@@ -25,8 +25,7 @@ export async function refuseForeign(file: string): Promise<void> {
   const found = await unlessMissing(lstat(file));
   if (!found) return;
   if (found.isFile() && found.size < MAX_SCRIPT_BYTES && (await readText(file)).startsWith(HEAD)) return;
-  throw new TapwardenError(
-    'FILE_ERROR',
+  throw newError.FILE_ERROR(
     `${file} is already there, and this app did not write it.`,
     'Keep using that one, or remove it and try again.',
   );

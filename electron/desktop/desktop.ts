@@ -1,7 +1,7 @@
 import { app, type BrowserWindow, dialog } from 'electron';
-import { abortable } from '../../shared/abort';
-import type { ServerEvent } from '../../shared/contract';
-import type { MenuCommand } from '../../shared/menu-commands';
+import { abortable } from '#shared/abort';
+import type { ServerEvent } from '#shared/contract';
+import type { MenuCommand } from '#shared/menu-commands';
 import { ApiServer } from '../api/server';
 import { openEndpoints } from '../mcp/endpoints';
 import type { Services } from '../services/services';

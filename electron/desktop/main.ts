@@ -3,7 +3,7 @@ import { app, dialog, Menu, nativeTheme, powerMonitor, shell } from 'electron';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import { version } from '../../package.json';
-import { explain, TapwardenError } from '../../shared/errors';
+import { explain, TapwardenError } from '#shared/errors';
 import { createServices } from '../services/services';
 import { APP_URL, registerAppScheme, serveRenderer } from './app-protocol';
 import { installCommandLine } from './command-line';

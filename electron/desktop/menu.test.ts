@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { menuCommands } from '../../shared/menu-commands';
+import { menuCommands } from '#shared/menu-commands';
 import { applicationMenu } from './menu';
 
 const itemsOf = (platform, isPackaged, actions = {}) =>

@@ -1,5 +1,5 @@
 import type { ContextMenuParams, MenuItemConstructorOptions as Item } from 'electron';
-import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
+import { type MenuCommand, menuCommands } from '#shared/menu-commands';
 
 export interface MenuActions {
   send: (command: MenuCommand) => void;

@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer } from 'electron';
-import type { Transport } from '../../shared/contract';
+import type { Transport } from '#shared/contract';
 import { NOTICE_CHANNEL, REQUEST_CHANNEL } from './channels';
 
 const transport: Transport = {

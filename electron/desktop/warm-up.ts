@@ -1,6 +1,6 @@
-import { argumentsOf } from '../../shared/actions/arguments';
-import { actionNames } from '../../shared/actions/catalogue';
-import { PRACTICE_DEVICE } from '../../shared/devices';
+import { argumentsOf } from '#shared/actions/arguments';
+import { actionNames } from '#shared/actions/catalogue';
+import { PRACTICE_DEVICE } from '#shared/devices';
 import type { Services } from '../services/services';
 import { nextTurn } from '../system/next-turn';
 

@@ -1,6 +1,6 @@
 import { app, BrowserWindow, ipcMain, Menu, nativeTheme, screen } from 'electron';
 import path from 'node:path';
-import type { Method } from '../../shared/contract';
+import type { Method } from '#shared/contract';
 import type { ApiServer } from '../api/server';
 import { writeFileAtomic } from '../system/atomic-write';
 import { nextTurn } from '../system/next-turn';

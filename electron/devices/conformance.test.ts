@@ -1,9 +1,9 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { actionNames, definitionOf, commandActions } from '../../shared/actions/catalogue';
-import { supports } from '../../shared/actions/support';
-import { practiceProfiles } from '../../shared/devices';
-import { stopped } from '../../shared/errors';
-import { screenSchema } from '../../shared/screen/model';
+import { actionNames, definitionOf, commandActions } from '#shared/actions/catalogue';
+import { supports } from '#shared/actions/support';
+import { practiceProfiles } from '#shared/devices';
+import { stopped } from '#shared/errors';
+import { screenSchema } from '#shared/screen/model';
 import { lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';

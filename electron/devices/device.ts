@@ -1,12 +1,12 @@
 import type { Duplex, Readable } from 'node:stream';
-import type { Extras, SettingsPage } from '../../shared/actions/app-actions';
-import type { Chord, Key } from '../../shared/actions/keys';
-import { type Capability, notSupported } from '../../shared/capabilities';
-import type { DeviceInfo, Finding, RootMode, Backends, VideoPacket } from '../../shared/devices';
-import type { TapwardenError } from '../../shared/errors';
-import type { Bounds, Point } from '../../shared/geometry';
-import type { AppVersion, Crash, LogLine, System } from '../../shared/runs/evidence';
-import type { Screen, UiNode } from '../../shared/screen/model';
+import type { Extras, SettingsPage } from '#shared/actions/app-actions';
+import type { Chord, Key } from '#shared/actions/keys';
+import { type Capability, notSupported } from '#shared/capabilities';
+import type { DeviceInfo, Finding, RootMode, Backends, VideoPacket } from '#shared/devices';
+import type { TapwardenError } from '#shared/errors';
+import type { Bounds, Point } from '#shared/geometry';
+import type { AppVersion, Crash, LogLine, System } from '#shared/runs/evidence';
+import type { Screen, UiNode } from '#shared/screen/model';
 
 export interface ScreenRead {
   screen: Screen;

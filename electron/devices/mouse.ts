@@ -1,7 +1,7 @@
-import { sleep } from '../../shared/abort';
-import type { Key } from '../../shared/actions/keys';
-import { TapwardenError } from '../../shared/errors';
-import type { Point } from '../../shared/geometry';
+import { sleep } from '#shared/abort';
+import type { Key } from '#shared/actions/keys';
+import { newError } from '#shared/errors';
+import type { Point } from '#shared/geometry';
 import type { Pointers } from './device';
 
 const DRAG_STEPS = 12;
@@ -32,8 +32,7 @@ export function keyIn(names: Partial<Record<string, string>>, key: Key): string 
   const name = typeof key === 'string' ? key : '';
   const own = names[name] ?? (/^[A-Z\d]$/.test(name) ? name.toLowerCase() : /^F\d+$/.exec(name)?.[0]);
   if (own !== undefined) return own;
-  throw new TapwardenError(
-    'NOT_SUPPORTED',
+  throw newError.NOT_SUPPORTED(
     `This keyboard has no key ${name.toLowerCase() || key}.`,
     'Use a key of a computer, such as enter, tab, escape or ctrl+a.',
   );

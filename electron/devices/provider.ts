@@ -1,6 +1,6 @@
-import type { DeviceConfig, DeviceInfo, DeviceList, Finding } from '../../shared/devices';
-import type { TapwardenError } from '../../shared/errors';
-import type { Settings } from '../../shared/settings';
+import type { DeviceConfig, DeviceInfo, DeviceList, Finding } from '#shared/devices';
+import type { TapwardenError } from '#shared/errors';
+import type { Settings } from '#shared/settings';
 import type { KnownDevices } from '../storage/known-devices';
 import type { Environment } from '../system/processes';
 import type { Device } from './device';

@@ -4,9 +4,9 @@ import {
   type DeviceList,
   isDiscovered,
   type Known,
-} from '../../shared/devices';
-import { TapwardenError } from '../../shared/errors';
-import { quoted } from '../../shared/text';
+} from '#shared/devices';
+import { errorInfoOf, newError, TapwardenError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import { formatHolder, type Locks, type Release } from '../storage/locks';
 import type { Secrets } from '../storage/secrets';
 import type { Device } from './device';
@@ -74,7 +74,7 @@ export class DeviceRegistry {
   disconnectError(id: string): TapwardenError {
     return (
       this.providerOf(id).disconnectError?.(id) ??
-      new TapwardenError('DEVICE_NOT_FOUND', `${id} has disconnected.`, 'Connect it again.')
+      newError.DEVICE_NOT_FOUND(`${id} has disconnected.`, 'Connect it again.')
     );
   }
 
@@ -89,7 +89,7 @@ export class DeviceRegistry {
         const taken = await this.options.locks.take(name);
         if (typeof taken !== 'function') {
           const message = `${id} is being driven by ${formatHolder(taken)}.`;
-          throw new TapwardenError('DEVICE_BUSY', message, 'Wait for that to end, or stop it.');
+          throw newError.DEVICE_BUSY(message, 'Wait for that to end, or stop it.');
         }
         releases.push(taken);
       }
@@ -137,7 +137,7 @@ export class DeviceRegistry {
       const info = provider.describe(id);
       if (info) return { provider, info };
     }
-    throw new TapwardenError('DEVICE_NOT_FOUND', `There is no device ${quoted(id)}.`, '');
+    throw newError.DEVICE_NOT_FOUND(`There is no device ${quoted(id)}.`);
   }
 
   private async openWith(config: DeviceConfig, id: string, signal: AbortSignal): Promise<Device> {
@@ -177,7 +177,7 @@ export class DeviceRegistry {
 
 const failedList = (error: unknown): DeviceList => ({
   devices: [],
-  problem: TapwardenError.from(error).problem,
+  problem: errorInfoOf(error),
 });
 
 const listOf = async (provider: DeviceProvider, signal: AbortSignal): Promise<DeviceList> =>

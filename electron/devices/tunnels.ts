@@ -1,8 +1,8 @@
 import { once, setMaxListeners } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import type { Tunnel } from '../../shared/devices';
-import { messageOf, stopped, TapwardenError } from '../../shared/errors';
+import type { Tunnel } from '#shared/devices';
+import { messageOf, newError, stopped } from '#shared/errors';
 import { type Device, requireFeature } from './device';
 
 const MAX_TUNNELS = 32;
@@ -26,11 +26,7 @@ export class Tunnels {
 
   async add(device: Device, wanted: Omit<Tunnel, 'device'>, signal: AbortSignal): Promise<Tunnel> {
     if (this.open.size >= MAX_TUNNELS)
-      throw new TapwardenError(
-        'TUNNEL_FAILED',
-        `${MAX_TUNNELS} tunnels are open already.`,
-        'Close one first.',
-      );
+      throw newError.TUNNEL_FAILED(`${MAX_TUNNELS} tunnels are open already.`, 'Close one first.');
     const dial = await requireFeature(device, 'network').route(wanted.port, wanted.host, signal);
     const closing = new AbortController();
     // adb has no half-close, so a client that has said all it has to say must still get its answer.
@@ -42,7 +38,7 @@ export class Tunnels {
     setMaxListeners(0, closing.signal);
     await once(server.listen(wanted.localPort, '127.0.0.1'), 'listening').catch((error: unknown) => {
       const next = 'Name another local port, or none.';
-      throw new TapwardenError('TUNNEL_FAILED', `The port cannot be used (${messageOf(error)}).`, next);
+      throw newError.TUNNEL_FAILED(`The port cannot be used (${messageOf(error)}).`, next);
     });
     const tunnel = { ...wanted, device: device.id, localPort: (server.address() as AddressInfo).port };
     this.open.set(tunnel.localPort, { tunnel, server, closing });

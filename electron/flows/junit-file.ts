@@ -1,6 +1,6 @@
 import { access, constants, mkdir, rm, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../shared/errors';
+import { newError } from '#shared/errors';
 import { writeFileAtomic } from '../system/atomic-write';
 import { unlessMissing } from '../system/files';
 import { requireReplaceable } from '../system/output-file';
@@ -8,8 +8,7 @@ import { requireReplaceable } from '../system/output-file';
 /** Removes an earlier report, which must not be taken for this run's. Gives what writes the new one, whole. */
 export async function prepareJunitFile(file: string): Promise<(xml: string) => Promise<void>> {
   if (/\.(ya?ml|json|js)$/i.test(file))
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       `${file} is no name for a JUnit report.`,
       'Give --junit a file of its own, such as report.xml.',
     );
@@ -17,7 +16,7 @@ export async function prepareJunitFile(file: string): Promise<(xml: string) => P
   await mkdir(path.dirname(file), { recursive: true });
   await access(path.dirname(file), constants.W_OK);
   if ((await unlessMissing(stat(file)))?.isFile() === false)
-    throw new TapwardenError('USAGE', `${file} is not a plain file.`, 'Give the name of a file.');
+    throw newError.USAGE(`${file} is not a plain file.`, 'Give the name of a file.');
   await rm(file, { force: true });
   return (xml) => writeFileAtomic(file, xml);
 }

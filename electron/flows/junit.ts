@@ -1,6 +1,6 @@
 import XMLBuilder from 'fast-xml-builder';
-import { diffOf } from '../../shared/flows/reports';
-import type { FlowResult } from '../../shared/flows/results';
+import { diffOf } from '#shared/flows/reports';
+import type { FlowResult } from '#shared/flows/results';
 import type { Skipped } from './parse/discovery';
 import type { Flow } from './parse/flow';
 import { shownPath } from './parse/paths';

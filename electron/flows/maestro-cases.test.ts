@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { holds } from '../../shared/geometry';
+import { holds } from '#shared/geometry';
 import { startCasePhone } from '../../testing/flow-case';
 import { corpus, lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';

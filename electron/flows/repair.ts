@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isNode, isScalar, stringify } from 'yaml';
-import { TapwardenError } from '../../shared/errors';
-import type { Repair } from '../../shared/flows/reports';
-import { type Selector, formatSelector } from '../../shared/flows/selector';
-import { risksIn } from '../../shared/policy/risky-words';
-import { type Element, isControl, type Screen, shortId } from '../../shared/screen/model';
-import { elementName } from '../../shared/screen/text';
+import { newError } from '#shared/errors';
+import type { Repair } from '#shared/flows/reports';
+import { formatSelector, type Selector } from '#shared/flows/selector';
+import { risksIn } from '#shared/policy/risky-words';
+import { type Element, isControl, type Screen, shortId } from '#shared/screen/model';
+import { elementName } from '#shared/screen/text';
 import type { ModelHelpers } from '../actions/prepare';
 import { type FlowStep, isStepOf } from './parse/flow';
 import { readFlowText, writeFlowText } from './parse/flow-file';
@@ -15,8 +15,8 @@ import { expressionsIn } from './scripting/template';
 import { matchesOf } from './selectors/match';
 import {
   asPattern,
-  leadsTo,
   type ElementFingerprint,
+  leadsTo,
   likenessIn,
   likenessOf,
   namesOf,
@@ -197,8 +197,7 @@ export async function applyRepair({ file, line, before, after }: Repair): Promis
   const text = await readFlowText(file);
   const lines = text.split('\n');
   if (!isDeepStrictEqual(lines.splice(line - 1, before.length, ...after), before))
-    throw new TapwardenError(
-      'FILE_CHANGED',
+    throw newError.FILE_CHANGED(
       `${file} has changed at line ${line} since this repair was proposed.`,
       'Run the flow again.',
     );

@@ -1,5 +1,5 @@
 import type { Canvas } from '@napi-rs/canvas';
-import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
+import { type Bounds, heightOf, widthOf } from '#shared/geometry';
 
 export async function canvasOf(png: Uint8Array, area?: Bounds): Promise<Canvas> {
   const { createCanvas, loadImage } = await import('@napi-rs/canvas');

@@ -1,5 +1,5 @@
 import { type Canvas, createCanvas, type Image, loadImage } from '@napi-rs/canvas';
-import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
+import { type Bounds, heightOf, widthOf } from '#shared/geometry';
 import { bundledFont } from '../system/font';
 import { canvasOf } from './canvas';
 

@@ -1,5 +1,6 @@
-import { type Bounds, heightOf, widthOf } from '../../shared/geometry';
-import { type Screen, screenBounds } from '../../shared/screen/model';
+import type { PixelDifference } from '#shared/compare/screens';
+import { heightOf, widthOf } from '#shared/geometry';
+import { type Frame, type Screen, screenBounds } from '#shared/screen/model';
 import { imageWorker } from './image-worker';
 
 /** How much of the screen differs between two PNGs, from 0 to 1. */
@@ -15,9 +16,6 @@ export function isBlack(png: Uint8Array, screen: Screen): Promise<boolean> {
   return imageWorker.call('isBlack', png, [x(0.1), y(0.12), x(0.9), y(0.4)]).catch(() => true);
 }
 
-export const cropped = (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
-  imageWorker.call('cropped', png, area);
-
-/** The share of pixels that are alike, which is 0 for pictures of different sizes, and those sizes. */
-export const compared = (...images: [Uint8Array, Uint8Array]): Promise<{ alike: number; sizes: string[] }> =>
-  imageWorker.call('compared', ...images);
+/** Where two screenshots differ, apart from what changes by itself. `draw` adds the picture of it. */
+export const pixelDifference = (a: Frame, b: Frame, { draw = false } = {}): Promise<PixelDifference> =>
+  imageWorker.call('pixelDifference', a, b, draw);

@@ -1,5 +1,5 @@
 import { type Canvas, createCanvas, loadImage } from '@napi-rs/canvas';
-import type { Bounds } from '../../shared/geometry';
+import type { Bounds } from '#shared/geometry';
 import { canvasOf } from './canvas';
 
 const [COLUMNS, ROWS] = [60, 120];

@@ -1,6 +1,6 @@
-import type { Bounds } from '../../shared/geometry';
-import { buildElements } from '../../shared/screen/elements';
-import { type Screen, screenBounds, type UiNode } from '../../shared/screen/model';
+import type { Bounds } from '#shared/geometry';
+import { buildElements } from '#shared/screen/elements';
+import { type Screen, screenBounds, type UiNode } from '#shared/screen/model';
 import { imageWorker } from '../images/image-worker';
 import { PART_OF_A_SECRET, type Secrets } from '../storage/secrets';
 import { maskCredentials } from './credentials';

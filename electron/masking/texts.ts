@@ -1,4 +1,4 @@
-import { fileName } from '../../shared/runs/events';
+import { fileName } from '#shared/runs/events';
 import type { Secrets } from '../storage/secrets';
 
 export type Rewrite = (text: string) => string;

@@ -1,5 +1,5 @@
-import type { RunEvent } from '../../shared/runs/events';
-import { escapeRegExp } from '../../shared/text';
+import type { RunEvent } from '#shared/runs/events';
+import { escapeRegExp } from '#shared/text';
 import { type Rewrite, rewriteTexts } from './texts';
 
 /** They name the device, the app or a flow, whatever the password happens to be. */

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { abortable } from '../../shared/abort';
-import { type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
-import { explain, stopped, TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
+import { abortable } from '#shared/abort';
+import { type ActionOf, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { explain, stopped, TapwardenError } from '#shared/errors';
+import type { Frame } from '#shared/screen/model';
 import type { HostIo } from '../actions/executor';
 import type { RunManager } from '../runner/run-manager';
 import { verifyClaim } from '../session/assertions';

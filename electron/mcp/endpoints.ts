@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { TapwardenError } from '../../shared/errors';
+import { TapwardenError } from '#shared/errors';
 import type { McpEndpoints } from '../api/context';
 import type { RunManager } from '../runner/run-manager';
 import type { HttpEndpoint } from './http/server';

@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { version } from '../../package.json';
-import { oneLine, shorten } from '../../shared/text';
+import { oneLine, shorten } from '#shared/text';
 import type { ToolHandler } from './tool-handler';
 
 const INSTRUCTIONS = `Drives devices under a QA engineer's supervision. Begin with screenshot. Each action answers with the screen \

@@ -1,10 +1,10 @@
 import pLimit from 'p-limit';
-import { abortable } from '../../shared/abort';
-import type { ActionOf, DeviceAction } from '../../shared/actions/catalogue';
-import { requireSupport } from '../../shared/actions/support';
-import { type DeviceInfo, isDiscovered } from '../../shared/devices';
-import { stopped, TapwardenError } from '../../shared/errors';
-import { quoted } from '../../shared/text';
+import { abortable } from '#shared/abort';
+import type { ActionOf, DeviceAction } from '#shared/actions/catalogue';
+import { requireSupport } from '#shared/actions/support';
+import { type DeviceInfo, isDiscovered } from '#shared/devices';
+import { newError, stopped, TapwardenError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import type { HostIo } from '../actions/executor';
 import { confined } from '../actions/host-files';
 import type { RunManager } from '../runner/run-manager';
@@ -151,7 +151,7 @@ export class McpSession {
     const wanted = new AbortController();
     this.withdraw = (why) => {
       const next = 'Nothing was done. Call again to ask again.';
-      if (run.waitsForPerson) wanted.abort(new TapwardenError('NEEDS_APPROVAL', why, next));
+      if (run.waitsForPerson) wanted.abort(newError.NEEDS_APPROVAL(why, next));
     };
     const timer = setInterval(() => {
       if (Date.now() >= dueAt) this.withdraw?.(`The engineer did not answer within ${MAX_WAIT_SECONDS} s.`);
@@ -174,16 +174,8 @@ export class McpSession {
     if (found) return found;
     const next = `Give "device" as one of: ${devices.map(({ id }) => id).join(', ')}.`;
     throw named === undefined
-      ? new TapwardenError(
-          'DEVICE_AMBIGUOUS',
-          'No device is named, and there is no single one to mean.',
-          next,
-        )
-      : new TapwardenError(
-          'DEVICE_NOT_FOUND',
-          `${quoted(named)} is not a device that this client may use.`,
-          next,
-        );
+      ? newError.DEVICE_AMBIGUOUS('No device is named, and there is no single one to mean.', next)
+      : newError.DEVICE_NOT_FOUND(`${quoted(named)} is not a device that this client may use.`, next);
   }
 
   private async begin(device: DeviceInfo, signal: AbortSignal): Promise<OpenRun> {
@@ -199,12 +191,11 @@ export class McpSession {
       if (outcome === 'failed' || outcome === 'error')
         this.unheard.set(
           id,
-          new TapwardenError('GOAL_FAILED', reason, `The run ${run.session.id} has ended as ${outcome}.`),
+          newError.GOAL_FAILED(reason, `The run ${run.session.id} has ended as ${outcome}.`),
         );
       if (outcome !== 'stopped' || this.over) return;
       // Stop would mean nothing if the next call began another run.
-      this.over = new TapwardenError(
-        'STOPPED',
+      this.over = newError.STOPPED(
         `The engineer has stopped this agent. ${reason}`,
         'Do not go on. They must connect it again.',
       );
@@ -219,8 +210,7 @@ export class McpSession {
     if (special) return special;
     const folder = this.clientConfig.folder ?? (await this.services.preferences.settings()).agents.folder;
     if (folder !== undefined) return confined(given, folder, `the folder ${folder}`);
-    throw new TapwardenError(
-      'PATH_NOT_ALLOWED',
+    throw newError.PATH_NOT_ALLOWED(
       "No folder of this computer has been chosen for outside agents' files.",
       'The user chooses one under Settings → Agents, or with "tapwarden mcp --folder".',
     );

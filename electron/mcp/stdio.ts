@@ -9,7 +9,7 @@ import {
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { version } from '../../package.json';
-import { messageOf, type ErrorInfo } from '../../shared/errors';
+import { messageOf, type ErrorInfo } from '#shared/errors';
 import { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import { clientNameOf, createServer } from './server';

@@ -1,8 +1,8 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
-import { definitionOf } from '../../shared/actions/catalogue';
-import { parseAction } from '../../shared/actions/parse';
-import { commandActionsFor } from '../../shared/actions/support';
-import { issuesOf, TapwardenError } from '../../shared/errors';
+import { definitionOf } from '#shared/actions/catalogue';
+import { parseAction } from '#shared/actions/parse';
+import { commandActionsFor } from '#shared/actions/support';
+import { issuesOf, newError, TapwardenError } from '#shared/errors';
 import { Policy } from '../session/policy/policy';
 import type { McpSession } from './session';
 import { answerTo, refusal, textResult } from './tool-results';
@@ -34,8 +34,7 @@ export function toolHandlerOf(session: McpSession, reword = (text: string): stri
     const { data: options, error } = optionsSchema.safeParse(
       Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)),
     );
-    if (!options)
-      throw new TapwardenError('INVALID_ACTION', `Bad arguments for ${name} (${issuesOf(error)}).`, '');
+    if (!options) throw newError.INVALID_ACTION(`Bad arguments for ${name} (${issuesOf(error)}).`);
     const { device, expect = [], include_ui_tree: tree = true } = options;
     const action = parseAction({ ...args, action: name });
     if (action.action === 'done') {
@@ -50,8 +49,7 @@ export function toolHandlerOf(session: McpSession, reword = (text: string): stri
       action.action === 'remember' ||
       definitionOf(action.action).needs === 'model'
     )
-      throw new TapwardenError(
-        'INVALID_ACTION',
+      throw newError.INVALID_ACTION(
         `${action.action} is only for Tapwarden's own planner.`,
         'Use a listed tool.',
       );

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { explain, type ErrorInfo } from '../../shared/errors';
-import { screenText } from '../../shared/screen/text';
-import { shorten } from '../../shared/text';
+import { explain, type ErrorInfo } from '#shared/errors';
+import { screenText } from '#shared/screen/text';
+import { shorten } from '#shared/text';
 import { imageWorker } from '../images/image-worker';
 import type { Intervention } from '../session/run-control';
 import type { StepResult } from '../session/step';

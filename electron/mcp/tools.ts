@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
-import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
-import { argumentsFor, descriptionFor, commandActionsFor } from '../../shared/actions/support';
-import type { DeviceInfo } from '../../shared/devices';
+import { type ActionName, definitionOf } from '#shared/actions/catalogue';
+import { argumentsFor, descriptionFor, commandActionsFor } from '#shared/actions/support';
+import type { DeviceInfo } from '#shared/devices';
 import type { Policy } from '../session/policy/policy';
 
 export const LIST_DEVICES = 'list_devices';

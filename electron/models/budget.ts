@@ -1,7 +1,7 @@
-import { TapwardenError } from '../../shared/errors';
-import type { Usage } from '../../shared/runs/events';
-import { dollars } from '../../shared/runs/usage';
-import type { Price } from '../../shared/settings';
+import { newError } from '#shared/errors';
+import type { Usage } from '#shared/runs/events';
+import { dollars } from '#shared/runs/usage';
+import type { Price } from '#shared/settings';
 import type { Completion, Message } from './chat';
 
 export interface Budget {
@@ -44,11 +44,7 @@ export class BudgetTracker {
     const byTokens = maxTokens - this.tokens - input;
     if (Math.min(byCost, byTokens) >= MIN_REPLY_TOKENS) return Math.floor(Math.min(byCost, byTokens));
     const cap = byCost < byTokens ? `cost cap of ${dollars(maxCost)}` : `cap of ${maxTokens} tokens`;
-    throw new TapwardenError(
-      'LIMIT_REACHED',
-      `The ${cap} was reached before the goal: another request could pass it.`,
-      '',
-    );
+    throw newError.LIMIT_REACHED(`The ${cap} was reached before the goal: another request could pass it.`);
   }
 
   /** Gives the cost if it is known. A reply that came with no count still counts against the caps, by an estimate. */

@@ -1,6 +1,6 @@
 import { APIConnectionError, APIError } from 'openai';
-import { messageOf, TapwardenError } from '../../shared/errors';
-import { oneLine, shorten } from '../../shared/text';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
+import { oneLine, shorten } from '#shared/text';
 import type { ModelConfig } from './model-config';
 
 const CONTEXT_FULL =
@@ -43,43 +43,29 @@ export function translate(
 
   if (error instanceof APIConnectionError) {
     const next = 'Check that the server is running and that the address is right.';
-    return new TapwardenError(
-      'MODEL_UNREACHABLE',
-      `The model at ${address} cannot be reached (${said}).`,
-      next,
-    );
+    return newError.MODEL_UNREACHABLE(`The model at ${address} cannot be reached (${said}).`, next);
   }
   if (!(error instanceof APIError)) {
     const message = `The reply from ${address} broke off or was not a chat stream (${said}).`;
-    return new TapwardenError('MODEL_BAD_REPLY', message, "Look at the server's log, then try again.");
+    return newError.MODEL_BAD_REPLY(message, "Look at the server's log, then try again.");
   }
   if (status === 401 || status === 403) {
     const message = `${address} ${key ? 'refused the API key' : 'needs an API key'} (${said}).`;
-    return new TapwardenError(
-      'MODEL_UNAUTHORIZED',
-      message,
-      'Correct the key in Settings or in its variable.',
-    );
+    return newError.MODEL_UNAUTHORIZED(message, 'Correct the key in Settings or in its variable.');
   }
   if (OUT_OF_MEMORY.test(cause)) {
     const next =
       "Lower the server's context length (OLLAMA_CONTEXT_LENGTH, or -c for llama.cpp), or choose a smaller model.";
-    return new TapwardenError(
-      'MODEL_OUT_OF_MEMORY',
-      `${address} has too little memory for ${name} (${said}).`,
-      next,
-    );
+    return newError.MODEL_OUT_OF_MEMORY(`${address} has too little memory for ${name} (${said}).`, next);
   }
   if (status === 413 || (status !== 429 && CONTEXT_FULL.test(cause))) {
-    return new TapwardenError(
-      'MODEL_CONTEXT_FULL',
+    return newError.MODEL_CONTEXT_FULL(
       `The prompt does not fit the context of ${name} (${said}).`,
       'Give the server a longer context, or choose another model.',
     );
   }
   if (sentImage && status !== 429 && NO_VISION.test(cause)) {
-    return new TapwardenError(
-      'MODEL_NO_VISION',
+    return newError.MODEL_NO_VISION(
       `${name} does not take pictures (${said}).`,
       'Turn vision off, or choose another model.',
     );
@@ -88,7 +74,7 @@ export function translate(
     status === 404
       ? 'Check the name of the model, and that the address ends as the provider says, usually in /v1.'
       : 'Check the model and your quota, or try again later.';
-  return new TapwardenError('MODEL_REFUSED', `${address} refused the request for ${name} (${said}).`, next);
+  return newError.MODEL_REFUSED(`${address} refused the request for ${name} (${said}).`, next);
 }
 
 function firstCause(error: unknown): unknown {

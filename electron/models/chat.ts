@@ -1,8 +1,8 @@
 import OpenAI from 'openai';
 import { z } from 'zod';
-import { sleep, withDeadline } from '../../shared/abort';
-import { type ErrorCode, messageOf, TapwardenError } from '../../shared/errors';
-import type { Usage } from '../../shared/runs/events';
+import { sleep, withDeadline } from '#shared/abort';
+import { type ErrorCode, messageOf, newError } from '#shared/errors';
+import type { Usage } from '#shared/runs/events';
 import { retryDelay, statusOf, translate } from './chat-errors';
 import { limitedFetch } from './limited-fetch';
 import type { ModelConfig } from './model-config';
@@ -117,8 +117,7 @@ export class Chat {
         const isObjection = status === 400 || status === 422;
         if ((isObjection || status === 500 || status === 501) && this.compat.adaptTo(messageOf(thrown)))
           continue;
-        if (isObjection && request.image)
-          throw new TapwardenError('MODEL_NO_VISION', error.message, error.next);
+        if (isObjection && request.image) throw newError.MODEL_NO_VISION(error.message, error.next);
         if (isObjection && this.compat.usePlainRequests()) continue;
 
         const delay = retryDelay(thrown, retries);
@@ -137,8 +136,7 @@ export class Chat {
     const { name } = this.config;
     const { silenceSeconds } = this.options;
     const onTimeout = (): Error =>
-      new TapwardenError(
-        'MODEL_TIMEOUT',
+      newError.MODEL_TIMEOUT(
         `${name} sent nothing for ${silenceSeconds} s.`,
         "Look at the server's log: it may be out of memory. Or choose a faster model.",
       );
@@ -157,8 +155,7 @@ export class Chat {
         extend();
         absorb(part, completion);
         if (completion.text.length > MAX_REPLY_LENGTH) {
-          throw new TapwardenError(
-            'MODEL_BAD_REPLY',
+          throw newError.MODEL_BAD_REPLY(
             `${name} wrote more than ${MAX_REPLY_LENGTH} characters for one step.`,
             'Choose another model.',
           );

@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../shared/errors';
-import { nestsDeeperThan } from '../../shared/nesting';
+import { newError, TapwardenError } from '#shared/errors';
+import { nestsDeeperThan } from '#shared/nesting';
 
 const THINKING_ENDS = '</think>';
 /** JSON can be read deeper than it can be written again. */
@@ -8,7 +8,7 @@ const MAX_DEPTH = 100;
 /** The one JSON object in a reply that has this key. */
 export function objectWith(key: string, text: string): Record<string, unknown> {
   const bad = (message: string): TapwardenError =>
-    new TapwardenError('INVALID_ACTION', message, `Reply with exactly one JSON object that has "${key}".`);
+    newError.INVALID_ACTION(message, `Reply with exactly one JSON object that has "${key}".`);
   const answer = withoutThinking(text);
   if (answer.trim() === '') throw bad('The reply was empty.');
   const candidates = objectsIn(answer).filter((object) => key in object);

@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../shared/errors';
+import { newError, TapwardenError } from '#shared/errors';
 
 const MB = 1024 * 1024;
 const MAX_STREAM_BYTES = 32 * MB;
@@ -9,8 +9,7 @@ const MAX_EVENT_BYTES = MB;
 const BLANK_LINE = /\n\r?\n|\r\r/;
 
 const tooLarge = (limit: number, how: string): TapwardenError =>
-  new TapwardenError(
-    'MODEL_BAD_REPLY',
+  newError.MODEL_BAD_REPLY(
     `The model's server sent more than ${limit / MB} MB ${how}.`,
     'Check that the address is a chat endpoint, or choose another model.',
   );

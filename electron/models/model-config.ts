@@ -1,6 +1,6 @@
-import { TapwardenError } from '../../shared/errors';
-import { type ProviderName, providerNames, providers } from '../../shared/providers';
-import { endpointSchema } from '../../shared/settings';
+import { newError } from '#shared/errors';
+import { type ProviderName, providerNames, providers } from '#shared/providers';
+import { endpointSchema } from '#shared/settings';
 import type { Environment } from '../system/processes';
 
 export interface ModelConfig {
@@ -24,23 +24,19 @@ export function modelFromVariables(env: Environment): ModelConfig | undefined {
   const provider = providerNames.find((name) => name === named);
   if (!provider) {
     const next = `Use ${providerNames.join(', ')}; any other endpoint works as openai with OPENAI_BASE_URL.`;
-    throw new TapwardenError('INVALID_SETTINGS', `LLM_PROVIDER=${named} is not a known provider.`, next);
+    throw newError.INVALID_SETTINGS(`LLM_PROVIDER=${named} is not a known provider.`, next);
   }
   const preset = providers[provider];
   const prefix = provider.toUpperCase();
   const ownAddress = variable(`${prefix}_BASE_URL`);
   const region = variable('AWS_REGION') ?? 'us-east-1';
   if (provider === 'bedrock' && !/^[a-z\d-]+$/.test(region)) {
-    throw new TapwardenError(
-      'INVALID_SETTINGS',
-      `AWS_REGION=${region} is not a region.`,
-      'Give one such as us-east-1.',
-    );
+    throw newError.INVALID_SETTINGS(`AWS_REGION=${region} is not a region.`, 'Give one such as us-east-1.');
   }
   const baseUrl = ownAddress ?? preset.baseUrl.replace('us-east-1', region);
   if (!endpointSchema.safeParse(baseUrl).success) {
     const next = 'Give an address such as http://localhost:8080/v1.';
-    throw new TapwardenError('INVALID_SETTINGS', `${prefix}_BASE_URL=${baseUrl} is not a web address.`, next);
+    throw newError.INVALID_SETTINGS(`${prefix}_BASE_URL=${baseUrl} is not a web address.`, next);
   }
   const isOtherServer = provider === 'openai' && !baseUrl.startsWith(preset.baseUrl);
   return {

@@ -1,5 +1,5 @@
-import { MAX_TYPED_TEXT_LENGTH } from '../../shared/actions/text-actions';
-import { TapwardenError } from '../../shared/errors';
+import { MAX_TYPED_TEXT_LENGTH } from '#shared/actions/text-actions';
+import { newError } from '#shared/errors';
 import type { ModelHelpers } from '../actions/prepare';
 import { objectWith } from './json-reply';
 import type { ModelSession } from './model-session';
@@ -18,7 +18,7 @@ export function modelHelpers(modelSession: ModelSession): ModelHelpers {
     const read = (reply: string): string => {
       const value = objectWith(key, reply)[key];
       if (typeof value === 'string' && accepts(value)) return value;
-      throw new TapwardenError('INVALID_ACTION', `That is not a valid "${key}".`, task);
+      throw newError.INVALID_ACTION(`That is not a valid "${key}".`, task);
     };
     const messages = [
       { role: 'system', content: `${task} Reply with one JSON object: {"${key}": "…"}.` },

@@ -1,5 +1,5 @@
-import { explain, TapwardenError } from '../../shared/errors';
-import { quoted, shorten } from '../../shared/text';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import { quoted, shorten } from '#shared/text';
 import type { RunLog } from '../runs/store/run-log';
 import { type BudgetTracker, promptTokens } from './budget';
 import type { Chat, Message } from './chat';
@@ -90,15 +90,10 @@ export class ModelSession {
 }
 
 const cutOff = (tokens: number): TapwardenError =>
-  new TapwardenError(
-    'MODEL_BAD_REPLY',
-    `The reply was cut off at ${tokens} tokens.`,
-    'Reply with the JSON object alone.',
-  );
+  newError.MODEL_BAD_REPLY(`The reply was cut off at ${tokens} tokens.`, 'Reply with the JSON object alone.');
 
 function gaveUp(fault: TapwardenError, reply: string): TapwardenError {
-  return new TapwardenError(
-    'MODEL_BAD_REPLY',
+  return newError.MODEL_BAD_REPLY(
     `The model gave no usable answer in ${ASKED_AGAIN + 1} tries. ${fault.message}${reply.trim() && ` It began ${quoted(reply)}.`}`,
     'Check that the address is a chat endpoint, or choose a model that can reply in JSON.',
   );

@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../shared/errors';
-import { count } from '../../shared/text';
+import { newError } from '#shared/errors';
+import { count } from '#shared/text';
 import { Chat, SILENCE_SECONDS } from './chat';
 import { objectWith } from './json-reply';
 import type { ModelConfig } from './model-config';
@@ -23,8 +23,7 @@ export async function testConnection(config: ModelConfig, signal: AbortSignal): 
   try {
     objectWith('ok', text);
   } catch {
-    throw new TapwardenError(
-      'MODEL_BAD_REPLY',
+    throw newError.MODEL_BAD_REPLY(
       `${answered}, but not with the JSON that it was asked for.`,
       'Check that the address is a chat endpoint, or choose another model.',
     );

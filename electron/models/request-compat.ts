@@ -1,4 +1,4 @@
-import { providerDefaults, type ProviderName } from '../../shared/providers';
+import { providerDefaults, type ProviderName } from '#shared/providers';
 
 /** The optional parts of a request, which servers differ on. Each is changed or dropped once a server objects. */
 export class RequestCompat {

@@ -1,4 +1,4 @@
-import type { Point } from '../../shared/geometry';
+import type { Point } from '#shared/geometry';
 
 export type FingerEvent = 'down' | 'move' | 'up' | 'cancel';
 

@@ -1,6 +1,6 @@
-import { holds, type Point } from '../../shared/geometry';
-import { lruCache } from '../../shared/lru';
-import type { LogLine } from '../../shared/runs/evidence';
+import { holds, type Point } from '#shared/geometry';
+import { lruCache } from '#shared/lru';
+import type { LogLine } from '#shared/runs/evidence';
 import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';
 import { appById, launcher, systemUi } from './apps/installed';

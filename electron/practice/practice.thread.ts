@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
-import { PRACTICE_DEVICE, type PracticeProfile } from '../../shared/devices';
-import helperBuild from '../../shared/snapshot-helper.json' with { type: 'json' };
+import { PRACTICE_DEVICE, type PracticeProfile } from '#shared/devices';
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { expose } from '../system/thread';
 import { DeviceTable, startAdbServer } from './adb/adb-server';
 import { startAdbd } from './adb/adbd';

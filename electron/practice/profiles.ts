@@ -1,4 +1,4 @@
-import type { PracticeProfile } from '../../shared/devices';
+import type { PracticeProfile } from '#shared/devices';
 
 /** How a maker, or the owner, has made a phone differ from plain Android. */
 export interface Profile {

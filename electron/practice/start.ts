@@ -1,4 +1,4 @@
-import type { PracticeProfile } from '../../shared/devices';
+import type { PracticeProfile } from '#shared/devices';
 import { Thread } from '../system/thread';
 import type { Listener } from './adb/listen';
 import type { jobs } from './practice.thread';

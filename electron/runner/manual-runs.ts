@@ -1,6 +1,6 @@
-import { stopped, TapwardenError } from '../../shared/errors';
-import { checkOf } from '../../shared/screen/checks';
-import type { Frame } from '../../shared/screen/model';
+import { newError, stopped, TapwardenError } from '#shared/errors';
+import { checkOf } from '#shared/screen/checks';
+import type { Frame } from '#shared/screen/model';
 import type { Services } from '../services/services';
 import type { RunSession } from '../session/run-session';
 import type { Proposal, StepResult } from '../session/step';
@@ -41,7 +41,7 @@ export class ManualRuns {
   /** Records what an element shows now, for a test to assert later. */
   async check(device: string, seen: Frame, index: number): Promise<void> {
     const element = seen.screen.elements[index - 1];
-    if (!element) throw new TapwardenError('USAGE', `There is no element ${index}.`, '');
+    if (!element) throw newError.USAGE(`There is no element ${index}.`);
     await this.acting.get(device)?.done;
     const { screen, log } = await this.sessionOn(device);
     await screen.use(seen);

@@ -1,6 +1,6 @@
-import { abortable } from '../../shared/abort';
-import { TapwardenError } from '../../shared/errors';
-import type { RunResult } from '../../shared/runs/events';
+import { abortable } from '#shared/abort';
+import { newError, TapwardenError } from '#shared/errors';
+import type { RunResult } from '#shared/runs/events';
 import type { AgentConfig } from '../agent/config';
 import type { Agent } from '../agent/loop';
 import type { PlannerFactory } from '../agent/planner';
@@ -37,6 +37,6 @@ export async function requireSecrets(
   await abortable(secrets.reveal(text), signal).catch((error: unknown) => {
     signal.throwIfAborted();
     const { message, next } = TapwardenError.from(error);
-    throw new TapwardenError('USAGE', message, next);
+    throw newError.USAGE(message, next);
   });
 }

@@ -1,5 +1,5 @@
-import { abortable } from '../../shared/abort';
-import { stopped } from '../../shared/errors';
+import { abortable } from '#shared/abort';
+import { stopped } from '#shared/errors';
 import type { Device } from '../devices/device';
 import type { EventListener } from '../runs/store/run-writer';
 import type { Services } from '../services/services';

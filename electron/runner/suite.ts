@@ -1,5 +1,5 @@
-import { explain, TapwardenError } from '../../shared/errors';
-import type { FlowResult } from '../../shared/flows/results';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import type { FlowResult } from '#shared/flows/results';
 import type { Job } from '../flows/parse/discovery';
 import type { Flow } from '../flows/parse/flow';
 import type { RunSession } from '../session/run-session';
@@ -98,10 +98,7 @@ export async function runSuite(runs: RunManager, suite: Suite): Promise<FlowResu
     for (const [position, flow] of turn.flows.entries()) {
       const rest = { ...turn, flows: turn.flows.slice(position + 1) };
       const skipRest = (): void =>
-        skip(
-          rest,
-          new TapwardenError('INVALID_FLOW', `It comes after ${flow.name}, which did not pass.`, ''),
-        );
+        skip(rest, newError.INVALID_FLOW(`It comes after ${flow.name}, which did not pass.`));
       const blocker = suite.blocked.get(flow);
       if (blocker) {
         skip({ ...turn, flows: [flow] }, blocker);

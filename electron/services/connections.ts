@@ -1,10 +1,10 @@
 import { mkdtemp, rm, stat } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { notSupported } from '../../shared/capabilities';
-import type { Known, Profile, Backends } from '../../shared/devices';
-import { TapwardenError } from '../../shared/errors';
-import { quoted } from '../../shared/text';
+import { notSupported } from '#shared/capabilities';
+import type { Backends, Known, Profile } from '#shared/devices';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import { AndroidDevice } from '../devices/android/android-device';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
 import type { DeviceRegistry } from '../devices/registry';
@@ -37,7 +37,7 @@ export class Connections {
 
   async pair(address: string, code: string, signal: AbortSignal): Promise<void> {
     const provider = this.devices.providerOf(address);
-    if (!provider.pair) throw new TapwardenError('USAGE', `${quoted(address)} is not an address.`, '');
+    if (!provider.pair) throw newError.USAGE(`${quoted(address)} is not an address.`);
     await provider.pair(address, code, signal);
   }
 
@@ -69,13 +69,13 @@ export class Connections {
     const device = profiles.find((profile) => profile.name === name)?.device;
     if (device !== undefined) return device;
     const next = `Profiles: ${profiles.map((profile) => profile.name).join(', ') || 'none'}. Make one with "tapwarden connect DEVICE -p NAME".`;
-    throw new TapwardenError('USAGE', `There is no profile ${quoted(name)}.`, next);
+    throw newError.USAGE(`There is no profile ${quoted(name)}.`, next);
   }
 
   /** Without an APK, one is downloaded only if the phone has no Portal. */
   async setUpPortal(id: string, apk: string | undefined, signal: AbortSignal): Promise<Backends> {
     if (apk !== undefined && !(await stat(apk).catch(() => undefined))?.isFile()) {
-      throw new TapwardenError('USAGE', `${apk} is not a file.`, 'Check the path of the APK.');
+      throw newError.USAGE(`${apk} is not a file.`, 'Check the path of the APK.');
     }
     return this.holding(id, signal, async (device) => {
       const needsDownload = apk === undefined && !(await device.addOns.installedPortal(signal));

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { version } from '../../package.json';
-import { count } from '../../shared/text';
+import { count } from '#shared/text';
 import { redact } from '../storage/redaction';
 import type { Services } from './services';
 

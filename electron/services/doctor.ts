@@ -6,10 +6,10 @@ import {
   namedBackends,
   noteFinding,
   okFinding,
-} from '../../shared/devices';
-import { TapwardenError } from '../../shared/errors';
-import { isControl, isOnlyPixels } from '../../shared/screen/model';
-import { count } from '../../shared/text';
+} from '#shared/devices';
+import { TapwardenError } from '#shared/errors';
+import { isControl, isOnlyPixels } from '#shared/screen/model';
+import { count } from '#shared/text';
 import type { Services } from './services';
 
 /** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses and installs nothing. */

@@ -1,29 +1,18 @@
 import { writeFile } from 'node:fs/promises';
-import type { ExportFormat } from '../../shared/methods/exports';
-import { maskImage, maskScreen } from '../masking/screens';
+import type { ExportFormat } from '#shared/methods/exports';
 import { packRun } from '../runs/archive/pack';
 import { htmlOf } from '../runs/reports/html';
 import { markdownOf } from '../runs/reports/markdown';
 import { reportOf } from '../runs/reports/report';
-import { readShareable, type ShareableRun } from '../runs/reports/shareable-run';
+import { readShareable } from '../runs/reports/shareable-run';
 import { requireReplaceable, writeOutput } from '../system/output-file';
 import type { Services } from './services';
-
-async function shareable(services: Services, id: string): Promise<ShareableRun> {
-  const { secrets } = services;
-  await secrets.load({ again: true });
-  return readShareable(services, id, {
-    text: secrets.mask,
-    screen: (screen) => maskScreen(screen, secrets),
-    image: maskImage,
-  });
-}
 
 export async function markdownOfRun(
   services: Services,
   id: string,
 ): Promise<{ text: string; warnings: string[] }> {
-  const run = await shareable(services, id);
+  const run = await readShareable(services, id);
   return { text: markdownOf(await reportOf(services.runs, run)), warnings: [...run.warnings] };
 }
 
@@ -34,7 +23,7 @@ export async function exportRun(
   { format, file, replace = false }: { format: ExportFormat; file: string; replace?: boolean },
   signal: AbortSignal,
 ): Promise<string[]> {
-  const run = await shareable(services, id);
+  const run = await readShareable(services, id);
   if (replace) await requireReplaceable(file, format);
   await writeOutput(file, { replace }, async (draft) => {
     if (format === 'zip') return packRun(run, draft, signal);

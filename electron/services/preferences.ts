@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { GoalRequest, Setup } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
-import { providerDefaults } from '../../shared/providers';
-import { type Settings, settingsSchema } from '../../shared/settings';
+import type { GoalRequest, Setup } from '#shared/contract';
+import { errorInfoOf, newError } from '#shared/errors';
+import { providerDefaults } from '#shared/providers';
+import { type Settings, settingsSchema } from '#shared/settings';
 import { type AgentConfig, agentConfigFrom } from '../agent/config';
 import type { PlannerFactory } from '../agent/planner';
 import { literalPlanner } from '../agent/planners/literal/literal-planner';
 import { modelPlanner } from '../agent/planners/model/model-planner';
 import { type ModelConfig, modelFromVariables } from '../models/model-config';
-import type { StoredSecret, Keychain } from '../storage/keychain';
+import type { Keychain, StoredSecret } from '../storage/keychain';
 import type { SettingsFile } from '../storage/settings-file';
 import type { Environment } from '../system/processes';
 
@@ -22,8 +22,7 @@ function merged(base: Settings, edited: Settings, stored: Settings): Settings {
     [base, edited].every((each) => !isDeepStrictEqual(each[name], stored[name])),
   );
   if (disputed)
-    throw new TapwardenError(
-      'FILE_CHANGED',
+    throw newError.FILE_CHANGED(
       `The setting "${disputed}" has been changed elsewhere since you opened the Settings. Nothing was saved.`,
       'Reload the window, and make your change again.',
     );
@@ -70,7 +69,7 @@ export class Preferences {
     if (!model && asked.model === undefined) return literalPlanner;
     if (!model) {
       const next = 'Set OPENAI_BASE_URL or OPENAI_API_KEY, or choose an endpoint in Settings.';
-      throw new TapwardenError('USAGE', `No endpoint is set up for the model ${asked.model ?? ''}.`, next);
+      throw newError.USAGE(`No endpoint is set up for the model ${asked.model ?? ''}.`, next);
     }
     const {
       model: name = model.name,
@@ -90,8 +89,7 @@ export class Preferences {
     const next = 'Enter its price in Settings (0 for a model of your own), or cap the tokens instead.';
     return {
       ...choice,
-      configError: new TapwardenError(
-        'USAGE',
+      configError: newError.USAGE(
         `The cost cannot be capped, because the price of ${name} is unknown.`,
         next,
       ),
@@ -114,7 +112,7 @@ export class Preferences {
       const { info, configError } = await this.planner();
       Object.assign(setup, { planner: info, problem: configError?.problem });
     } catch (error) {
-      setup.problem = TapwardenError.from(error).problem;
+      setup.problem = errorInfoOf(error);
     }
     return setup;
   }

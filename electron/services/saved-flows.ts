@@ -1,6 +1,6 @@
-import { TapwardenError } from '../../shared/errors';
-import type { Recording, Repair } from '../../shared/flows/reports';
-import { foldRun } from '../../shared/runs/fold';
+import { newError } from '#shared/errors';
+import type { Recording, Repair } from '#shared/flows/reports';
+import { foldRun } from '#shared/runs/fold';
 import { recordFlow, type RecordingOptions } from '../flows/record/recorder';
 import { applyRepair } from '../flows/repair';
 import { readAnnotations } from '../runs/store/annotations';
@@ -19,14 +19,12 @@ export async function flowOfRun(
 export async function acceptRepair({ runs }: Services, id: string): Promise<Repair> {
   const { repair } = foldRun(await runs.read(id));
   if (!repair)
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       `The run ${id} proposed no repair.`,
       'Only a touch whose target is gone gets one; a check never does.',
     );
   if ((await readAnnotations(runs.folderOf(id))).importedAt !== undefined)
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       `The run ${id} was imported, so its repair is for a file on another computer.`,
       'Run your own copy of the flow, and accept the repair that it proposes.',
     );

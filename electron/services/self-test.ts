@@ -1,8 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { version } from '../../package.json';
-import { deviceLocked } from '../../shared/screen/model';
-import type { SelfTestReport } from '../../shared/self-test';
+import { deviceLocked } from '#shared/screen/model';
+import type { SelfTestReport } from '#shared/self-test';
 import { SelfTest } from '../devices/android/setup/self-test';
 import { writeFileAtomic } from '../system/atomic-write';
 import { requireReplaceable } from '../system/output-file';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Settings } from '../../shared/settings';
+import type { Settings } from '#shared/settings';
 import { deviceProviders } from '../devices/providers';
 import { DeviceRegistry } from '../devices/registry';
 import { Library } from '../runs/library/library';

@@ -1,7 +1,7 @@
-import { definitionOf } from '../../shared/actions/catalogue';
-import { confirms } from '../../shared/policy/risky-words';
-import { pageKey } from '../../shared/screen/current';
-import type { Screen } from '../../shared/screen/model';
+import { definitionOf } from '#shared/actions/catalogue';
+import { confirms } from '#shared/policy/risky-words';
+import { pageKey } from '#shared/screen/current';
+import type { Screen } from '#shared/screen/model';
 import type { Prepared } from '../actions/prepare';
 import { appActedOn } from './policy/risks';
 

@@ -1,21 +1,21 @@
-import type { DeviceAction } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
-import { builtInRules } from '../../shared/policy/built-in-rules';
-import type { EventOf } from '../../shared/runs/events';
-import type { Screen } from '../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { newError, TapwardenError } from '#shared/errors';
+import { builtInRules } from '#shared/policy/built-in-rules';
+import type { EventOf } from '#shared/runs/events';
+import type { Screen } from '#shared/screen/model';
 import type { ResolvedTarget } from '../actions/executor';
 import { prepare, type Prepared } from '../actions/prepare';
-import { type Target, formatTarget } from '../actions/target';
+import { formatTarget, type Target } from '../actions/target';
 import { actionKey } from './action-key';
 import type { PolicyDecision } from './policy/policy';
 import { appActedOn } from './policy/risks';
 import type { Proposal, StepContext } from './step';
 import {
   formatAction,
-  maskedAction,
   isPasswordField,
-  PASSWORD_DOTS,
+  maskedAction,
   outlineOf,
+  PASSWORD_DOTS,
   secretNameFor,
 } from './step-text';
 
@@ -29,8 +29,7 @@ export type ApprovalResult = { words: string; edited?: boolean } & (
 );
 
 const denial = ({ rule = '', risk = '' }: PolicyDecision): TapwardenError =>
-  new TapwardenError(
-    'DENIED',
+  newError.DENIED(
     `The rule "${rule}" denies this. ${risk}.`,
     'Do without it. Only a person can change the rules, in Settings.',
   );
@@ -111,7 +110,7 @@ export class Approval {
     const isApproved = [verdict.risk, asRepeat(verdict).risk].includes(earlier.risk);
     if (verdict.effect === 'allow' || isApproved || !this.asksAbout(verdict)) return;
     const message = `The screen has changed, and the action now falls under "${verdict.rule ?? ''}", so it was not taken.`;
-    throw new TapwardenError('TARGET_STALE', message, 'Look at the screen again.');
+    throw newError.TARGET_STALE(message, 'Look at the screen again.');
   }
 
   /** For a target that a skill has only just found, and that nobody has been asked about. */
@@ -119,7 +118,7 @@ export class Approval {
     const verdict = this.judge(action, scene, by);
     if (by === 'person' || verdict.effect === 'allow' || !this.asksAbout(verdict)) return;
     const message = `${formatTarget(scene.target, scene.screen)} is in sight now, and was not tapped. ${verdict.risk ?? ''}.`;
-    throw new TapwardenError('NEEDS_APPROVAL', message, 'Tap it with a step of its own.');
+    throw newError.NEEDS_APPROVAL(message, 'Tap it with a step of its own.');
   }
 
   /** In whose name the parts of a composite are checked. They need no check if it was approved whole and no rule denies anything. */

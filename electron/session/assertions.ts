@@ -1,5 +1,5 @@
-import type { RunResult } from '../../shared/runs/events';
-import { type Check, evaluateCheck, subjectsOf } from '../../shared/screen/checks';
+import type { RunResult } from '#shared/runs/events';
+import { type Check, evaluateCheck, subjectsOf } from '#shared/screen/checks';
 import {
   complete,
   doubtAboutAbsence,
@@ -8,7 +8,7 @@ import {
   readable,
   type Screen,
   showsNoText,
-} from '../../shared/screen/model';
+} from '#shared/screen/model';
 import { namesSecret, unmasked } from '../masking/screens';
 import type { RunLog } from '../runs/store/run-log';
 

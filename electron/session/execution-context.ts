@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { definitionOf } from '../../shared/actions/catalogue';
-import { keyboardCovers } from '../../shared/screen/model';
+import { definitionOf } from '#shared/actions/catalogue';
+import { keyboardCovers } from '#shared/screen/model';
 import type { ExecutionContext, ResolvedTarget } from '../actions/executor';
 import { confined } from '../actions/host-files';
 import { hideKeyboard } from '../actions/navigation';

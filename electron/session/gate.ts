@@ -1,7 +1,7 @@
-import { abortable } from '../../shared/abort';
-import { definitionOf } from '../../shared/actions/catalogue';
-import { explain, TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
+import { abortable } from '#shared/abort';
+import { definitionOf } from '#shared/actions/catalogue';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import type { Frame } from '#shared/screen/model';
 import type { ActionResult, ResolvedTarget } from '../actions/executor';
 import { execute } from '../actions/executors';
 import type { Prepared } from '../actions/prepare';
@@ -172,8 +172,7 @@ export class Gate {
 }
 
 const interrupted = (): TapwardenError =>
-  new TapwardenError(
-    'ACTION_INTERRUPTED',
+  newError.ACTION_INTERRUPTED(
     'The device disconnected during this action, which may or may not have reached it.',
     'It was not sent again. Look at the screen to see what arrived.',
   );

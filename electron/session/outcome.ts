@@ -1,5 +1,5 @@
-import { type ErrorCode, explain, TapwardenError } from '../../shared/errors';
-import type { RunResult } from '../../shared/runs/events';
+import { type ErrorCode, explain, TapwardenError } from '#shared/errors';
+import type { RunResult } from '#shared/runs/events';
 
 /** Refusals that come from a limit of the device or of Tapwarden. A goal that one of them defeats ends with `error`. */
 const DEVICE_LIMITS: ErrorCode[] = [

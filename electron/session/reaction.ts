@@ -1,7 +1,7 @@
-import type { DeviceAction } from '../../shared/actions/catalogue';
-import { pageKey } from '../../shared/screen/current';
-import { focusedField } from '../../shared/screen/find';
-import type { Element, Screen } from '../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { pageKey } from '#shared/screen/current';
+import { focusedField } from '#shared/screen/find';
+import type { Element, Screen } from '#shared/screen/model';
 
 /** An app that waits for its server may show nothing for this long. */
 const REACTION_TIMEOUT_MS = 5000;

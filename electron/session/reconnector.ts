@@ -1,6 +1,6 @@
-import { abortable, sleep } from '../../shared/abort';
-import { TapwardenError } from '../../shared/errors';
-import { poll } from '../../shared/poll';
+import { abortable, sleep } from '#shared/abort';
+import { TapwardenError } from '#shared/errors';
+import { poll } from '#shared/poll';
 import type { RunLog } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { statusOf, stepsOf } from '../../shared/runs/fold';
+import { statusOf, stepsOf } from '#shared/runs/fold';
 import { rig } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';
 

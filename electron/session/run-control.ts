@@ -1,7 +1,7 @@
-import { abortable } from '../../shared/abort';
-import type { DeviceAction } from '../../shared/actions/catalogue';
-import { TapwardenError } from '../../shared/errors';
-import type { Ask, Topic } from '../../shared/runs/events';
+import { abortable } from '#shared/abort';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Ask, Topic } from '#shared/runs/events';
 import type { RunLog } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 
@@ -183,4 +183,4 @@ export class RunControl {
 }
 
 export const notWaiting = (step: number): TapwardenError =>
-  new TapwardenError('USAGE', `Step ${step} is not waiting for a decision.`, '');
+  newError.USAGE(`Step ${step} is not waiting for a decision.`);

@@ -1,9 +1,9 @@
-import { type ActionOf, definitionOf, type DeviceAction } from '../../shared/actions/catalogue';
-import { around, type Bounds } from '../../shared/geometry';
-import { SYSTEM_APP } from '../../shared/screen/android';
-import { fingerprint } from '../../shared/screen/current';
-import { type Element, isOnlyPixels, type Screen, shortId } from '../../shared/screen/model';
-import { shorten } from '../../shared/text';
+import { type ActionOf, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { around, type Bounds } from '#shared/geometry';
+import { SYSTEM_APP } from '#shared/screen/android';
+import { fingerprint } from '#shared/screen/current';
+import { type Element, isOnlyPixels, type Screen, shortId } from '#shared/screen/model';
+import { shorten } from '#shared/text';
 import type { ActionOutput } from '../actions/executor';
 import { type Target, formatTarget } from '../actions/target';
 import { rewriteTexts } from '../masking/texts';

@@ -1,6 +1,6 @@
-import type { DeviceAction } from '../../shared/actions/catalogue';
-import type { TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { TapwardenError } from '#shared/errors';
+import type { Frame } from '#shared/screen/model';
 import type { HostIo, ActionOutput } from '../actions/executor';
 import type { ModelHelpers } from '../actions/prepare';
 import type { Device } from '../devices/device';

@@ -1,8 +1,8 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
-import { TapwardenError } from '../../shared/errors';
-import { type AgentClient, agentClientSchema } from '../../shared/methods/agents';
+import { newError } from '#shared/errors';
+import { type AgentClient, agentClientSchema } from '#shared/methods/agents';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
 import type { Locks } from './locks';
@@ -55,11 +55,7 @@ export class AgentClients {
       return fileSchema.parse(JSON.parse(text?.trim() || '{}')).clients;
     } catch {
       const message = `${this.file} is damaged, or was written by a newer Tapwarden.`;
-      throw new TapwardenError(
-        'INVALID_SETTINGS',
-        message,
-        'Delete it and make new tokens, or update Tapwarden.',
-      );
+      throw newError.INVALID_SETTINGS(message, 'Delete it and make new tokens, or update Tapwarden.');
     }
   }
 

@@ -2,8 +2,8 @@ import pLimit from 'p-limit';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { type Known, knownDevicesSchema } from '../../shared/devices';
-import { TapwardenError } from '../../shared/errors';
+import { type Known, knownDevicesSchema } from '#shared/devices';
+import { newError } from '#shared/errors';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
 import type { Locks } from './locks';
@@ -28,7 +28,7 @@ export class KnownDevices {
       return knownSchema.parse(JSON.parse(text?.trim() || '{}'));
     } catch {
       const message = `${this.file} is damaged, or was written by a newer Tapwarden.`;
-      throw new TapwardenError('INVALID_SETTINGS', message, 'Correct or delete it, or update Tapwarden.');
+      throw newError.INVALID_SETTINGS(message, 'Correct or delete it, or update Tapwarden.');
     }
   }
 

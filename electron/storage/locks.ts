@@ -2,8 +2,8 @@ import { createHash, randomBytes, randomInt } from 'node:crypto';
 import { mkdir, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { TapwardenError } from '../../shared/errors';
-import { poll } from '../../shared/poll';
+import { newError } from '#shared/errors';
+import { poll } from '#shared/poll';
 import { unlessMissing } from '../system/files';
 import { processExists, startOfProcess } from '../system/processes';
 
@@ -72,7 +72,7 @@ export class Locks {
     });
     if (typeof taken === 'function') return work().finally(taken);
     const message = `The ${name} cannot be changed while ${formatHolder(taken)} is changing it.`;
-    throw new TapwardenError('FILE_ERROR', message, 'Let that go on if it is suspended, or end it.');
+    throw newError.FILE_ERROR(message, 'Let that go on if it is suspended, or end it.');
   }
 
   async holderOf(name: string, except?: string): Promise<Holder | undefined> {

@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { shorten } from '../../shared/text';
+import { shorten } from '#shared/text';
 import { describeError, redact } from './redaction';
 
 export const MAX_LOG_BYTES = 1024 * 1024;

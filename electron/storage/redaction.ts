@@ -1,7 +1,7 @@
 import os from 'node:os';
 import { pathToFileURL } from 'node:url';
-import { TapwardenError } from '../../shared/errors';
-import { escapeRegExp } from '../../shared/text';
+import { TapwardenError } from '#shared/errors';
+import { escapeRegExp } from '#shared/text';
 
 const MAX_FRAMES = 12;
 const ENGINE_ERROR = /^(Type|Range|Reference)Error$/;

@@ -1,7 +1,7 @@
-import type { SecretInfo } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
-import { SECRET_REFERENCE, secretsNamedIn } from '../../shared/secret-references';
-import { escapeRegExp } from '../../shared/text';
+import type { SecretInfo } from '#shared/contract';
+import { newError } from '#shared/errors';
+import { SECRET_REFERENCE, secretsNamedIn } from '#shared/secret-references';
+import { escapeRegExp } from '#shared/text';
 import type { Environment } from '../system/processes';
 import type { Keychain } from './keychain';
 import type { Locks } from './locks';
@@ -78,8 +78,7 @@ export class Secrets {
 
   async save(name: string, value: string): Promise<void> {
     if (this.known.get(name)?.place === 'variable') {
-      throw new TapwardenError(
-        'USAGE',
+      throw newError.USAGE(
         `${VARIABLE}${name} is set, and would be used instead.`,
         'Unset it, or choose another name.',
       );
@@ -100,7 +99,7 @@ export class Secrets {
       const secret = this.known.get(name);
       if (secret) return secret.value;
       const next = `Add it in Settings or with "tapwarden secrets set ${name}", or set ${VARIABLE}${name}.`;
-      throw new TapwardenError('SECRET_MISSING', `There is no secret named ${name}.`, next);
+      throw newError.SECRET_MISSING(`There is no secret named ${name}.`, next);
     });
   }
 

@@ -1,8 +1,8 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { issuesOf, messageOf, TapwardenError } from '../../shared/errors';
-import { type Settings, SETTINGS_VERSION, settingsSchema } from '../../shared/settings';
+import { issuesOf, messageOf, newError, TapwardenError } from '#shared/errors';
+import { type Settings, SETTINGS_VERSION, settingsSchema } from '#shared/settings';
 import { rename, writeFileAtomic } from '../system/atomic-write';
 import { readText, unlessMissing } from '../system/files';
 
@@ -48,6 +48,6 @@ export class SettingsFile {
 
   private invalid(cause: string): TapwardenError {
     const next = 'Correct the file, or save the Settings in the window, which keeps a copy of it.';
-    return new TapwardenError('INVALID_SETTINGS', `${this.file} cannot be read (${cause}).`, next);
+    return newError.INVALID_SETTINGS(`${this.file} cannot be read (${cause}).`, next);
   }
 }

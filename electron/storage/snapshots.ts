@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../shared/errors';
-import { type Screen, screenSchema } from '../../shared/screen/model';
+import { newError } from '#shared/errors';
+import { type Screen, screenSchema } from '#shared/screen/model';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText } from '../system/files';
 
@@ -21,7 +21,7 @@ export class Snapshots {
       return screenSchema.parse(JSON.parse(await readText(this.fileOf(device))));
     } catch {
       const message = `There is no snapshot of ${device} for the index to refer to.`;
-      throw new TapwardenError('NO_SNAPSHOT', message, 'Run "tapwarden snapshot" first.');
+      throw newError.NO_SNAPSHOT(message, 'Run "tapwarden snapshot" first.');
     }
   }
 

@@ -1,6 +1,6 @@
 import { lstat, mkdir, open, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../shared/errors';
+import { newError } from '#shared/errors';
 import { throughDraft } from './atomic-write';
 import { unlessMissing } from './files';
 
@@ -22,8 +22,7 @@ export async function requireReplaceable(file: string, type: keyof typeof beginn
   const handle = await open(file);
   const { buffer } = await handle.read(Buffer.alloc(512)).finally(() => handle.close());
   if (beginnings[type].test(buffer.toString('latin1'))) return;
-  throw new TapwardenError(
-    'FILE_CHANGED',
+  throw newError.FILE_CHANGED(
     `${file} exists and is of another type than ${type}, so it was not replaced.`,
     'Choose another name.',
   );
@@ -38,10 +37,10 @@ export async function writeOutput<Result>(
   const requireRoom = async (): Promise<void> => {
     const found = await unlessMissing(lstat(file));
     if (found && !found.isFile())
-      throw new TapwardenError('USAGE', `${file} is not a plain file.`, 'Give the name of a file.');
+      throw newError.USAGE(`${file} is not a plain file.`, 'Give the name of a file.');
     if (found && !replace) {
       const next = 'Choose another name, or replace it with --force.';
-      throw new TapwardenError('FILE_CHANGED', `${file} already exists.`, next);
+      throw newError.FILE_CHANGED(`${file} already exists.`, next);
     }
   };
   await requireRoom();

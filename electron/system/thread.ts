@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { parentPort, Worker } from 'node:worker_threads';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, errorInfoOf, TapwardenError } from '#shared/errors';
 import { appFolder } from './installation';
 
 type Jobs = Record<string, (...args: never[]) => unknown>;
@@ -90,7 +90,7 @@ export function expose<Offered extends Jobs>(jobs: Offered): Offered {
     try {
       parentPort?.postMessage({ id, result: await jobs[job]?.(...args) } satisfies JobReply);
     } catch (error) {
-      parentPort?.postMessage({ id, problem: TapwardenError.from(error).problem } satisfies JobReply);
+      parentPort?.postMessage({ id, problem: errorInfoOf(error) } satisfies JobReply);
     }
   };
   parentPort?.on('message', (order: JobRequest) => void answer(order));

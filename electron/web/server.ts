@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
-import { MAX_REQUEST_BYTES } from '../../shared/request-size';
+import { MAX_REQUEST_BYTES } from '#shared/request-size';
 import type { ApiServer } from '../api/server';
 import { securityHeaders } from './security-headers';
 

@@ -7,9 +7,9 @@ import {
   replySchema,
   type Result,
   type Transport,
-} from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
-import { refuseLargeRequest } from '../../shared/request-size';
+} from '#shared/contract';
+import { TapwardenError } from '#shared/errors';
+import { refuseLargeRequest } from '#shared/request-size';
 import { report } from '../ui/alert';
 import { socketTransport } from './socket-transport';
 

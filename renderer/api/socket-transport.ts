@@ -1,6 +1,6 @@
 import { decode, encode } from '@msgpack/msgpack';
-import type { Transport } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
+import type { Transport } from '#shared/contract';
+import { newError, TapwardenError } from '#shared/errors';
 
 interface Incoming {
   id?: number;
@@ -13,8 +13,7 @@ export function socketTransport(onLost: (error: TapwardenError) => void): Transp
   const socket = new WebSocket(`ws://${location.host}${location.pathname}`);
   socket.binaryType = 'arraybuffer';
   const waiting = new Map<number, (reply: unknown) => void>();
-  const lost = new TapwardenError(
-    'DISCONNECTED',
+  const lost = newError.DISCONNECTED(
     'The connection to Tapwarden was lost.',
     'Reload this page, or run "tapwarden serve" again and open its new address.',
   );

@@ -1,5 +1,5 @@
-import { MAX_UPLOAD_BYTES, UPLOAD_PIECE } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
+import { MAX_UPLOAD_BYTES, UPLOAD_PIECE } from '#shared/contract';
+import { newError } from '#shared/errors';
 import { call } from './client';
 
 /** Hands a file to the main process, and gives `work` a path to it for as long as that takes. */
@@ -9,7 +9,7 @@ export async function withUpload<T>(
   onProgress?: (bytes: number) => void,
 ): Promise<T> {
   if (file.size > MAX_UPLOAD_BYTES)
-    throw new TapwardenError('USAGE', `${file.name} is larger than 2 GB.`, 'Name it by its path instead.');
+    throw newError.USAGE(`${file.name} is larger than 2 GB.`, 'Name it by its path instead.');
   const [upload, name] = [crypto.randomUUID(), file.name.slice(-60)];
   try {
     let path = '';

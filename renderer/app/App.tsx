@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect } from 'react';
-import type { ErrorInfo } from '../../shared/errors';
+import type { ErrorInfo } from '#shared/errors';
 import { Checklist } from '../features/checklist/Checklist';
 import { useMenuKeys } from '../features/commands/use-menu-keys';
 import { DeviceTabs } from '../features/devices/DeviceTabs';

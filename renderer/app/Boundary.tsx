@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
 
 interface BoundaryProps {
   /** Shown in place of children that could not be drawn. */
@@ -11,7 +11,7 @@ export class Boundary extends Component<BoundaryProps, { problem?: ErrorInfo }> 
   override state: { problem?: ErrorInfo } = {};
 
   static getDerivedStateFromError(error: unknown): { problem: ErrorInfo } {
-    return { problem: TapwardenError.from(error).problem };
+    return { problem: errorInfoOf(error) };
   }
 
   override render(): ReactNode {

@@ -14,7 +14,7 @@ import {
   Zap,
 } from 'lucide-react';
 import type { JSX } from 'react';
-import { namedBackends } from '../../shared/devices';
+import { namedBackends } from '#shared/devices';
 import { DevicePicker } from '../features/devices/DevicePicker';
 import { openDialog, openSettings, show, showShortcuts, useApp } from '../stores/app-store';
 import { useDevices } from '../stores/device-store';

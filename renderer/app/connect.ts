@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../shared/errors';
+import { errorInfoOf } from '#shared/errors';
 import { call, listen } from '../api/client';
 import { runMenuCommand } from '../features/commands/menu';
 import { showMessage, useApp } from '../stores/app-store';
@@ -66,6 +66,6 @@ export async function connect(): Promise<void> {
     receiveKnown(await call('connections.known', null));
   } catch (error) {
     if (useDevices.getState().chosen) report(error);
-    else useApp.setState({ unconnected: TapwardenError.from(error).problem });
+    else useApp.setState({ unconnected: errorInfoOf(error) });
   }
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { ErrorInfo } from '../../shared/errors';
+import type { ErrorInfo } from '#shared/errors';
 
 export type View = 'device' | 'runs' | 'tests' | 'dump';
 type Dialog = 'settings' | 'wifi' | 'others' | 'doctor' | 'actions' | 'palette';

@@ -1,4 +1,4 @@
-import type { Run } from '../../shared/runs/fold';
+import type { Run } from '#shared/runs/fold';
 import { show } from './app-store';
 import { choose, useDevices } from './device-store';
 import { isWaiting, useLive, waitingStep } from './live-store';

@@ -1,16 +1,16 @@
 import { create } from 'zustand';
-import type { LiveFrame } from '../../shared/contract';
+import type { LiveFrame } from '#shared/contract';
 import {
+  type Backends,
   type DeviceInfo,
   type DeviceList,
   isDiscovered,
   type Known,
   PRACTICE_DEVICE,
-  type Backends,
   type Tunnel,
-} from '../../shared/devices';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
-import { megabytes } from '../../shared/text';
+} from '#shared/devices';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
+import { megabytes } from '#shared/text';
 import { call } from '../api/client';
 
 /** What the window knows of one device's screen. */
@@ -116,7 +116,7 @@ export async function refresh(device: string): Promise<void> {
   const { reading, acting } = viewStateOf(device);
   if (reading || acting) return;
   await during(device, 'reading', call('devices.observe', { device }).then(receiveFrame)).catch(
-    (error: unknown) => update(device, () => ({ problem: TapwardenError.from(error).problem })),
+    (error: unknown) => update(device, () => ({ problem: errorInfoOf(error) })),
   );
 }
 

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { TapwardenError } from '../../shared/errors';
-import type { Frame } from '../../shared/screen/model';
+import { newError } from '#shared/errors';
+import type { Frame } from '#shared/screen/model';
 import { call } from '../api/client';
 import { withUpload } from '../api/upload';
 import { show } from './app-store';
@@ -19,32 +19,18 @@ export function openDump(files: File[]): Promise<void> {
 
 async function read(files: File[]): Promise<void> {
   const large = files.find(({ size }) => size > MAX_FILE_BYTES);
-  if (large)
-    throw new TapwardenError(
-      'USAGE',
-      `${large.name} is larger than 16 MB.`,
-      'Check that it is the right file.',
-    );
+  if (large) throw newError.USAGE(`${large.name} is larger than 16 MB.`, 'Check that it is the right file.');
   const picture = files.find(({ type }) => type.startsWith('image/'));
   const dump = files.find(({ type }) => !type.startsWith('image/'));
   const screen = dump
     ? await withUpload(dump, (path) => call('dumps.read', { path }))
     : useDump.getState().frame?.screen;
-  if (!screen)
-    throw new TapwardenError(
-      'USAGE',
-      'A screenshot needs its dump.',
-      'Choose the XML file together with it.',
-    );
+  if (!screen) throw newError.USAGE('A screenshot needs its dump.', 'Choose the XML file together with it.');
 
   let frame: Frame = { screen };
   if (picture) {
     const { width, height } = await createImageBitmap(picture).catch(() => {
-      throw new TapwardenError(
-        'USAGE',
-        `${picture.name} is not a picture that can be read.`,
-        'Save it as PNG or JPEG.',
-      );
+      throw newError.USAGE(`${picture.name} is not a picture that can be read.`, 'Save it as PNG or JPEG.');
     });
     // A dump knows only its own window, which may be a dialog. A smaller picture has been scaled down.
     const scale = Math.max(1, screen.width / width, screen.height / height);

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import { argumentsOf } from '../../shared/actions/arguments';
-import { type ActionName, definitionOf } from '../../shared/actions/catalogue';
-import { parseAction } from '../../shared/actions/parse';
-import type { Point } from '../../shared/geometry';
-import type { Run } from '../../shared/runs/fold';
-import type { Screen } from '../../shared/screen/model';
-import { elementName } from '../../shared/screen/text';
+import { argumentsOf } from '#shared/actions/arguments';
+import { type ActionName, definitionOf } from '#shared/actions/catalogue';
+import { parseAction } from '#shared/actions/parse';
+import type { Point } from '#shared/geometry';
+import type { Run } from '#shared/runs/fold';
+import type { Screen } from '#shared/screen/model';
+import { elementName } from '#shared/screen/text';
 import { waitingStep } from './live-store';
 
 export type TargetRef = { index: number } | Point;

@@ -1,11 +1,11 @@
 import { create } from 'zustand';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
-import type { AnnotationChange } from '../../shared/runs/annotations';
-import type { RunFilter } from '../../shared/runs/filter';
-import { foldRun, type Run } from '../../shared/runs/fold';
-import type { Moved, TrashedRun } from '../../shared/runs/retention';
-import type { ListedRun } from '../../shared/runs/summary';
-import { count } from '../../shared/text';
+import { type ErrorInfo, errorInfoOf, TapwardenError } from '#shared/errors';
+import type { AnnotationChange } from '#shared/runs/annotations';
+import type { RunFilter } from '#shared/runs/filter';
+import { foldRun, type Run } from '#shared/runs/fold';
+import type { Moved, TrashedRun } from '#shared/runs/retention';
+import type { ListedRun } from '#shared/runs/summary';
+import { count } from '#shared/text';
 import { call } from '../api/client';
 import { report } from '../ui/alert';
 import { show } from './app-store';
@@ -59,21 +59,21 @@ export async function loadRuns(): Promise<void> {
   if (opened && (!opened.run?.ending || opened.cutOff)) void openRun(opened.id);
   await call('runs.list', null).then(
     (runs) => useLibrary.setState({ runs, problem: undefined }),
-    (error: unknown) => useLibrary.setState({ problem: TapwardenError.from(error).problem }),
+    (error: unknown) => useLibrary.setState({ problem: errorInfoOf(error) }),
   );
 }
 
 export const loadTrash = (): Promise<void> =>
   call('trash.list', null).then(
     (trash) => useLibrary.setState({ trash, trashProblem: undefined }),
-    (error: unknown) => useLibrary.setState({ trashProblem: TapwardenError.from(error).problem }),
+    (error: unknown) => useLibrary.setState({ trashProblem: errorInfoOf(error) }),
   );
 
 export async function openRun(id: string): Promise<void> {
   if (useLibrary.getState().opened?.id !== id) useLibrary.setState({ opened: { id }, cursor: id });
   const opened = await call('runs.read', { run: id }).then(
     (log): Opened => ({ id, run: foldRun(log), cutOff: log.abandoned, damagedLines: log.damagedLines }),
-    (error: unknown): Opened => ({ id, problem: TapwardenError.from(error).problem }),
+    (error: unknown): Opened => ({ id, problem: errorInfoOf(error) }),
   );
   if (useLibrary.getState().opened?.id === id) useLibrary.setState({ opened });
 }

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { RunCommand } from '../../shared/contract';
-import type { Ask, RunEvent } from '../../shared/runs/events';
-import { type Run, type RunFold, startFold, statusOf, type Step, stepsOf } from '../../shared/runs/fold';
-import type { Check } from '../../shared/screen/checks';
+import type { RunCommand } from '#shared/contract';
+import type { Ask, RunEvent } from '#shared/runs/events';
+import { type Run, type RunFold, startFold, statusOf, type Step, stepsOf } from '#shared/runs/fold';
+import type { Check } from '#shared/screen/checks';
 import { call } from '../api/client';
 import { dismissAlert, report } from '../ui/alert';
 import { inputSent } from './manual-input';

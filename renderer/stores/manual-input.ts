@@ -1,6 +1,6 @@
-import type { DeviceAction } from '../../shared/actions/catalogue';
-import type { ActResult, LiveFrame } from '../../shared/contract';
-import { TapwardenError } from '../../shared/errors';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { ActResult, LiveFrame } from '#shared/contract';
+import { newError } from '#shared/errors';
 import { call } from '../api/client';
 import { withUpload } from '../api/upload';
 import { dismissAlert, report } from '../ui/alert';
@@ -65,11 +65,7 @@ export async function installDropped(device: string, apk: File): Promise<void> {
   const install = (path: string): Promise<ActResult> => {
     const { frame } = viewStateOf(device);
     if (frame) return send(frame, { action: 'install', path, reinstall: true });
-    throw new TapwardenError(
-      'USAGE',
-      'The device has not been read yet.',
-      'Drop the APK again once its screen shows.',
-    );
+    throw newError.USAGE('The device has not been read yet.', 'Drop the APK again once its screen shows.');
   };
   await during(
     device,

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { LiveFrame } from '../../shared/contract';
+import type { LiveFrame } from '#shared/contract';
 import { call } from '../api/client';
 import { report } from '../ui/alert';
 import { saveAsTest } from './tests-store';

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { create } from 'zustand';
-import type { Setup } from '../../shared/contract';
-import type { Settings } from '../../shared/settings';
+import type { Setup } from '#shared/contract';
+import type { Settings } from '#shared/settings';
 import { call } from '../api/client';
 import { report } from '../ui/alert';
 import { applyRetention } from './library-store';

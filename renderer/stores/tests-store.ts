@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { Params, Result } from '../../shared/contract';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
-import type { SuiteState } from '../../shared/flows/results';
-import type { Ask } from '../../shared/runs/events';
+import type { Params, Result } from '#shared/contract';
+import { type ErrorInfo, errorInfoOf, newError } from '#shared/errors';
+import type { SuiteState } from '#shared/flows/results';
+import type { Ask } from '#shared/runs/events';
 import { call } from '../api/client';
 import { dismissAlert, report } from '../ui/alert';
 import { show } from './app-store';
@@ -70,7 +70,7 @@ export async function loadFolder(folder = localStorage.getItem(LAST_FOLDER) ?? u
     if (useTests.getState().listing?.flows.length) return report(error);
     useTests.setState({
       listing: { folder: folder ?? '', flows: [] },
-      problem: TapwardenError.from(error).problem,
+      problem: errorInfoOf(error),
     });
   }
 }
@@ -88,7 +88,7 @@ export async function openFlow(file: string, { discard = false } = {}): Promise<
     const text = await call('flows.read', { file });
     if (discard || !isEdited(useTests.getState().buffers[file])) keep(file, { text, saved: text });
   } catch (error) {
-    if (useTests.getState().file === file) useTests.setState({ problem: TapwardenError.from(error).problem });
+    if (useTests.getState().file === file) useTests.setState({ problem: errorInfoOf(error) });
   }
 }
 
@@ -115,8 +115,7 @@ export async function createFlow(name: string, text: string): Promise<string> {
 function variablesIn(text: string): Record<string, string> {
   const lines = text.split('\n').filter((line) => line.trim() !== '');
   const stray = lines.find((line) => !line.includes('='));
-  if (stray !== undefined)
-    throw new TapwardenError('USAGE', `The variable "${stray}" has no value.`, 'Write KEY=VALUE.');
+  if (stray !== undefined) throw newError.USAGE(`The variable "${stray}" has no value.`, 'Write KEY=VALUE.');
   return Object.fromEntries(
     lines.map((line) => [line.slice(0, line.indexOf('=')).trim(), line.slice(line.indexOf('=') + 1)]),
   );

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { create } from 'zustand';
-import { type ExportFormat, exportName } from '../../shared/methods/exports';
+import { type ExportFormat, exportName } from '#shared/methods/exports';
 import { call } from '../api/client';
 import { saveDownload } from '../api/download';
 import { withUpload } from '../api/upload';

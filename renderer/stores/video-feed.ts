@@ -1,4 +1,4 @@
-import type { ServerEvent } from '../../shared/contract';
+import type { ServerEvent } from '#shared/contract';
 
 export type VideoNotice = Extract<ServerEvent, { type: 'video' | 'video_ended' }>;
 

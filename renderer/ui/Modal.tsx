@@ -1,5 +1,5 @@
 import { type JSX, type ReactNode, useEffect, useRef } from 'react';
-import type { ErrorInfo } from '../../shared/errors';
+import type { ErrorInfo } from '#shared/errors';
 import { Button } from './Button';
 import { Failure } from './messages';
 import './modal.css';
@@ -32,6 +32,17 @@ export function Modal({
 /** Closing the dialog, unlike unmounting it, gives the focus back to where it was. */
 export const closeAround = (element: Element): void => element.closest('dialog')?.close();
 
+export const CloseButton = (): JSX.Element => (
+  <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+);
+
+export const CloseFooter = (): JSX.Element => (
+  <footer className="row">
+    <span className="spacer" />
+    <CloseButton />
+  </footer>
+);
+
 /** Stands in for a dialog whose content cannot be had. */
 export function FailedModal({
   problem,
@@ -44,10 +55,7 @@ export function FailedModal({
   return (
     <Modal {...modal}>
       <Failure problem={problem} />
-      <footer className="row">
-        <span className="spacer" />
-        <Button onClick={({ currentTarget }) => closeAround(currentTarget)}>Close</Button>
-      </footer>
+      <CloseFooter />
     </Modal>
   );
 }

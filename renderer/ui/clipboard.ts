@@ -1,13 +1,9 @@
-import { messageOf, TapwardenError } from '../../shared/errors';
+import { messageOf, newError } from '#shared/errors';
 import { call } from '../api/client';
 
 export const copyText = (what: string, text: string, next: string): Promise<void> =>
   navigator.clipboard.writeText(text).catch((error: unknown) => {
-    throw new TapwardenError(
-      'CLIPBOARD_UNAVAILABLE',
-      `${what} could not be copied (${messageOf(error)}).`,
-      next,
-    );
+    throw newError.CLIPBOARD_UNAVAILABLE(`${what} could not be copied (${messageOf(error)}).`, next);
   });
 
 export async function putDiagnosticsOnClipboard(): Promise<void> {

@@ -52,3 +52,11 @@ export function Choice<Value extends string>({
     </label>
   );
 }
+
+/** A form that never navigates. */
+export function Form({
+  onSubmit,
+  ...form
+}: { onSubmit: (form: HTMLFormElement) => unknown } & Omit<ComponentProps<'form'>, 'onSubmit'>): JSX.Element {
+  return <form {...form} onSubmit={(event) => (event.preventDefault(), onSubmit(event.currentTarget))} />;
+}

@@ -1,4 +1,4 @@
-import { type MenuCommand, menuCommands } from '../../shared/menu-commands';
+import { type MenuCommand, menuCommands } from '#shared/menu-commands';
 
 const isMac = /Mac/.test(navigator.userAgent);
 

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
 
 export interface Loaded<Value> {
   value?: Value;
@@ -18,7 +18,7 @@ export function useLoaded<Value>(key: string | undefined, load: () => Promise<Va
     void loadNow()
       .then(
         (value) => ({ value }),
-        (error: unknown) => ({ problem: TapwardenError.from(error).problem }),
+        (error: unknown) => ({ problem: errorInfoOf(error) }),
       )
       .then((result) => wanted && setLoaded({ ...result, key }));
     return () => {

@@ -1,6 +1,6 @@
 import { LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
-import type { ErrorInfo } from '../../shared/errors';
+import type { ErrorInfo } from '#shared/errors';
 import { DiagnosticsButton } from './DiagnosticsButton';
 
 export const Spinner = (): JSX.Element => <LoaderCircle className="spin" />;

@@ -1,4 +1,4 @@
-import type { Settings } from '../../shared/settings';
+import type { Settings } from '#shared/settings';
 
 export const sectionNames = ['Model', 'Rules', 'Secrets', 'Runs', 'Agents', 'General'];
 

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type ErrorInfo, TapwardenError } from '../../shared/errors';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
 import { ProblemText, Spinner } from './messages';
 
 export interface Task {
@@ -20,7 +20,7 @@ export function useTask(): Task {
     setState({ doing: now });
     work().then(
       (sentence) => setState({ done: sentence }),
-      (error: unknown) => setState({ problem: TapwardenError.from(error).problem }),
+      (error: unknown) => setState({ problem: errorInfoOf(error) }),
     );
   };
   const status = problem ? (

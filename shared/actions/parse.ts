@@ -1,4 +1,4 @@
-import { issuesOf, messageOf, TapwardenError } from '../errors';
+import { issuesOf, messageOf, newError } from '../errors';
 import { quoted } from '../text';
 import { argumentsOf } from './arguments';
 import { type Action, type ActionName, actionNames, definitionOf, type DeviceAction } from './catalogue';
@@ -18,13 +18,13 @@ export function parseAction(input: Record<string, unknown>): Action {
     const message = spelled
       ? `There is no action ${quoted(spelled)}.`
       : '"action" must be the name of an action.';
-    throw new TapwardenError('INVALID_ACTION', message, `Use one of: ${actionNames.join(', ')}.`);
+    throw newError.INVALID_ACTION(message, `Use one of: ${actionNames.join(', ')}.`);
   }
   const { args, description } = definitionOf(action);
   const parsed = args.safeParse(normalised(action, input));
   if (!parsed.success) {
     const message = `Bad arguments for ${action} (${issuesOf(parsed.error)}).`;
-    throw new TapwardenError('INVALID_ACTION', message, `${description}.`);
+    throw newError.INVALID_ACTION(message, `${description}.`);
   }
   return { action, ...parsed.data } as Action;
 }
@@ -60,8 +60,7 @@ function listOf(value: unknown): unknown {
   try {
     if (typeof value === 'string') list = JSON.parse(value);
   } catch (error) {
-    throw new TapwardenError(
-      'INVALID_ACTION',
+    throw newError.INVALID_ACTION(
       `The list is not JSON (${messageOf(error)}).`,
       'Check its quotes and commas.',
     );
@@ -80,9 +79,5 @@ function listOf(value: unknown): unknown {
 export function parseDeviceAction(input: Record<string, unknown>): DeviceAction {
   const action = parseAction(input);
   if (action.action !== 'done' && action.action !== 'ask_user') return action;
-  throw new TapwardenError(
-    'INVALID_ACTION',
-    `Only a planner says ${action.action}.`,
-    'Choose another action.',
-  );
+  throw newError.INVALID_ACTION(`Only a planner says ${action.action}.`, 'Choose another action.');
 }

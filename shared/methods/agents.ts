@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { tunnelSchema } from '../devices';
 import { errorInfoSchema } from '../errors';
-
-const none = z.null();
+import { method, none } from './method';
 
 /** Who may call over HTTP. */
 export const agentClientSchema = z.object({
@@ -25,10 +24,10 @@ export type AgentAccess = z.infer<typeof accessSchema>;
 
 /** Outside agents, and tunnels. */
 export const agentMethods = {
-  'agents.read': { params: none, result: accessSchema },
+  'agents.read': method(none, accessSchema),
   /** The token is given this once. */
-  'agents.add': { params: agentClientSchema.omit({ id: true }), result: z.object({ token: z.string() }) },
-  'agents.revoke': { params: z.object({ id: z.uuid() }), result: none },
-  'tunnels.list': { params: none, result: z.array(tunnelSchema) },
-  'tunnels.close': { params: z.object({ localPort: z.int() }), result: none },
+  'agents.add': method(agentClientSchema.omit({ id: true }), z.object({ token: z.string() })),
+  'agents.revoke': method({ id: z.uuid() }, none),
+  'tunnels.list': method(none, z.array(tunnelSchema)),
+  'tunnels.close': method({ localPort: z.int() }, none),
 };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { recordingSchema } from '../flows/reports';
 import { runIdSchema as run } from '../runs/events';
 import { bytesSchema } from '../streams';
+import { method } from './method';
 
 export const exportFormatSchema = z.enum(['html', 'zip', 'markdown']);
 export type ExportFormat = z.infer<typeof exportFormatSchema>;
@@ -19,22 +20,22 @@ const download = z.uuid();
 
 /** Turning a run into something to hand on. */
 export const exportMethods = {
-  'flows.fromRun': {
-    params: z.object({
+  'flows.fromRun': method(
+    {
       run,
       name: z.string().max(200),
       fresh: z.boolean(),
       picked: z.array(z.int()).max(100),
-    }),
-    result: recordingSchema,
-  },
+    },
+    recordingSchema,
+  ),
   /** The desktop asks where to save it, and gives null if the person cancels. A browser fetches it as `download`. */
-  'runs.export': {
-    params: z.object({ run, format: exportFormatSchema, download }),
-    result: z.object({ path: z.string().optional(), warnings }).nullable(),
-  },
-  'runs.markdown': { params: z.object({ run }), result: z.object({ text: z.string(), warnings }) },
+  'runs.export': method(
+    { run, format: exportFormatSchema, download },
+    z.object({ path: z.string().optional(), warnings }).nullable(),
+  ),
+  'runs.markdown': method({ run }, z.object({ text: z.string(), warnings })),
   /** Empty at the end of the file. */
-  'downloads.read': { params: z.object({ download, at: z.int().min(0) }), result: bytesSchema },
-  'runs.import': { params: z.object({ path: z.string().max(4096) }), result: importedSchema },
+  'downloads.read': method({ download, at: z.int().min(0) }, bytesSchema),
+  'runs.import': method({ path: z.string().max(4096) }, importedSchema),
 };

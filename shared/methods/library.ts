@@ -3,19 +3,19 @@ import { annotationChangeSchema, annotationsSchema } from '../runs/annotations';
 import { runIdSchema as run } from '../runs/events';
 import { movedSchema, trashedRunSchema } from '../runs/retention';
 import { listedRunSchema } from '../runs/summary';
+import { method, none } from './method';
 
-const none = z.null();
 const several = z.object({ runs: z.array(run) });
 
 /** Finding and keeping saved runs. */
 export const libraryMethods = {
-  'runs.list': { params: none, result: z.array(listedRunSchema) },
-  'runs.annotations': { params: z.object({ run }), result: annotationsSchema },
-  'runs.annotate': { params: z.object({ run, change: annotationChangeSchema }), result: annotationsSchema },
-  'runs.delete': { params: several, result: movedSchema },
-  'runs.restore': { params: several, result: movedSchema },
+  'runs.list': method(none, z.array(listedRunSchema)),
+  'runs.annotations': method({ run }, annotationsSchema),
+  'runs.annotate': method({ run, change: annotationChangeSchema }, annotationsSchema),
+  'runs.delete': method(several, movedSchema),
+  'runs.restore': method(several, movedSchema),
   /** Applies the retention setting, and drops what has lain in the trash for long enough. */
-  'runs.applyRetention': { params: none, result: movedSchema },
-  'trash.list': { params: none, result: z.array(trashedRunSchema) },
-  'trash.empty': { params: none, result: none },
+  'runs.applyRetention': method(none, movedSchema),
+  'trash.list': method(none, z.array(trashedRunSchema)),
+  'trash.empty': method(none, none),
 };

@@ -1,5 +1,5 @@
 import type { Params } from '../contract';
-import { TapwardenError } from '../errors';
+import { newError } from '../errors';
 import type { Annotations } from './annotations';
 import type { EventOf } from './events';
 
@@ -24,8 +24,7 @@ export function repeatOf(start: EventOf<'run_started'>, { importedAt }: Annotati
       method: 'flows.run',
       params: { ...common, path: file, repeat: 1, variables: {}, allowedHosts: [] },
     };
-  throw new TapwardenError(
-    'USAGE',
+  throw newError.USAGE(
     kind === 'manual' || kind === 'agent'
       ? `This run was done by ${kind === 'agent' ? 'an outside agent' : 'hand'}, so it has no goal or flow to run again.`
       : "This run's flow is a file on the computer that it came from.",

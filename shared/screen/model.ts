@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { errorInfoSchema, TapwardenError } from '../errors';
+import { errorInfoSchema, newError, TapwardenError } from '../errors';
 import { type Bounds, boundsSchema, holds, type Point } from '../geometry';
 import { bytesSchema } from '../streams';
 
@@ -150,11 +150,7 @@ export function readable(screen: Screen): Screen {
 }
 
 export const deviceLocked = (): TapwardenError =>
-  new TapwardenError(
-    'DEVICE_LOCKED',
-    'The phone is locked.',
-    'Unlock it by hand, or begin with the unlock action.',
-  );
+  newError.DEVICE_LOCKED('The phone is locked.', 'Unlock it by hand, or begin with the unlock action.');
 
 /** Whether something that is not in the tree is not in the app either. */
 export const provesAbsence = ({ unreadable, truncated, locked }: Screen): boolean =>
@@ -164,8 +160,7 @@ export const provesAbsence = ({ unreadable, truncated, locked }: Screen): boolea
 export function complete(screen: Screen): Screen {
   if (screen.locked) throw deviceLocked();
   if (!readable(screen).truncated) return screen;
-  throw new TapwardenError(
-    'UI_TRUNCATED',
+  throw newError.UI_TRUNCATED(
     "The phone gave only a part of the screen's tree, which cannot show that something is absent.",
     'Go to a page that holds less, or turn the snapshot helper off in Settings.',
   );
@@ -180,14 +175,12 @@ export const showsNoText = ({ elements }: Screen): boolean => elements.every(({ 
 /** Why a negative assertion cannot pass on a screen whose tree is whole. */
 export function doubtAboutAbsence(screen: Screen): TapwardenError | undefined {
   if (screen.unreadToast)
-    return new TapwardenError(
-      'UI_TOAST_UNREAD',
+    return newError.UI_TOAST_UNREAD(
       'A toast is showing, and the phone does not give its text, which may be the one that must be absent.',
       'If the toast is expected, use extendedWaitUntil with notVisible, which waits for it to go.',
     );
   if (!showsNoText(screen)) return undefined;
-  return new TapwardenError(
-    'UI_EMPTY',
+  return newError.UI_EMPTY(
     `${screen.app || 'The screen'} exposes no text, so nothing proves that something is absent.`,
     'If the app draws on a canvas, compare a screenshot instead. If the screen is blank, wait for its content first.',
   );

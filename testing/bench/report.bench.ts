@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { parseDump, screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
-import { megabytes } from '../../shared/text';
+import { megabytes } from '#shared/text';
 import { corpus, lacks } from '../requirements';
 import { beginRun, emptyCore, exported } from '../written-run';
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { createServices } from '../../electron/services/services';
-import { screenText } from '../../shared/screen/text';
+import { screenText } from '#shared/screen/text';
 import { behindRealAdb } from '../behind-adb';
 import { lossesIn } from '../losses';
 import { makeBare } from '../portals';

@@ -8,11 +8,11 @@ import { maskScreen } from '../../electron/masking/screens';
 import { Policy } from '../../electron/session/policy/policy';
 import { Secrets } from '../../electron/storage/secrets';
 import { nextTurn } from '../../electron/system/next-turn';
-import { findCurrent, fingerprint, pageKey } from '../../shared/screen/current';
-import { findByText } from '../../shared/screen/find';
-import { bestSelector } from '../../shared/screen/selector';
-import { screenText } from '../../shared/screen/text';
-import { touchPoint } from '../../shared/screen/touch-point';
+import { findCurrent, fingerprint, pageKey } from '#shared/screen/current';
+import { findByText } from '#shared/screen/find';
+import { bestSelector } from '#shared/screen/selector';
+import { screenText } from '#shared/screen/text';
+import { touchPoint } from '#shared/screen/touch-point';
 import { asDump, asPortalState, HEIGHT, shapes, WIDTH } from '../large-trees';
 import { median, rounded, verdict } from './figures';
 

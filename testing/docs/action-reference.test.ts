@@ -2,11 +2,11 @@ import { expect, it } from 'vitest';
 import { ANDROID } from '../../electron/devices/android/android-device';
 import { BROWSER } from '../../electron/devices/browser/browser-device';
 import { desktopInfo } from '../../electron/devices/x11/desktop-device';
-import { argumentsOf } from '../../shared/actions/arguments';
-import { actionNames, definitionOf, commandActions } from '../../shared/actions/catalogue';
-import { supports } from '../../shared/actions/support';
-import { commands, optionsOf } from '../../shared/flows/commands';
-import { selectorShape } from '../../shared/flows/selector';
+import { argumentsOf } from '#shared/actions/arguments';
+import { actionNames, definitionOf, commandActions } from '#shared/actions/catalogue';
+import { supports } from '#shared/actions/support';
+import { commands, optionsOf } from '#shared/flows/commands';
+import { selectorShape } from '#shared/flows/selector';
 
 const INTRODUCTION = `# Actions
 

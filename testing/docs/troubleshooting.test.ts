@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { errorKinds } from '../../shared/errors';
+import { errorKinds } from '#shared/errors';
 
 const exitCodes = { refused: 1, usage: 2, trouble: 3, disconnected: 3, stopped: 4 };
 

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { RunManager } from '../../electron/runner/run-manager';
 import { createServices } from '../../electron/services/services';
-import { foldRun, stepsOf } from '../../shared/runs/fold';
+import { foldRun, stepsOf } from '#shared/runs/fold';
 import { enablePortal } from '../portals';
 import { SERIAL, startTestPhone } from '../test-phone';
 import { goals } from './goals';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { isListening, showsOverlay } from '../../electron/practice/portal/presence';
 import { STOCK_KEYBOARD } from '../../electron/practice/state';
-import { foldRun, stepsOf, takenOf } from '../../shared/runs/fold';
+import { foldRun, stepsOf, takenOf } from '#shared/runs/fold';
 import { checkOf } from './tasks';
 import { textsIn } from './wired-phone';
 

@@ -1,5 +1,5 @@
 import { appById } from '../../electron/practice/apps/installed';
-import { holds } from '../../shared/geometry';
+import { holds } from '#shared/geometry';
 import { SHOP } from '../flows';
 import { editSnapshots } from '../helper-screens';
 import { ERROR, tasks } from './tasks';

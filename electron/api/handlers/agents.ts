@@ -1,6 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { AgentAccess } from '../../../shared/methods/agents';
+import type { AgentAccess } from '#shared/methods/agents';
 import { dataFolder } from '../../storage/data-folder';
 import { appFolder, ownAppImage } from '../../system/installation';
 import type { ApiContext, AreaHandlers } from '../context';

@@ -1,5 +1,5 @@
-import { parseDeviceAction } from '../../../shared/actions/parse';
-import { shorten } from '../../../shared/text';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { shorten } from '#shared/text';
 import { ScreenReader } from '../../session/screen/screen-reader';
 import type { ApiContext, AreaHandlers } from '../context';
 

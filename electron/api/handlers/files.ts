@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Handlers } from '../../../shared/contract';
-import { exportName } from '../../../shared/methods/exports';
+import type { Handlers } from '#shared/contract';
+import { exportName } from '#shared/methods/exports';
 import { MAX_DUMP_BYTES, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { readDump } from '../../devices/android/hierarchy/parse-tree';
 import { importRun } from '../../runs/archive/unpack';

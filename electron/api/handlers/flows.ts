@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Result } from '../../../shared/contract';
+import type { Result } from '#shared/contract';
 import { flowFilesIn } from '../../flows/parse/discovery';
 import { createFlowFile, readFlowText, writeFlowText } from '../../flows/parse/flow-file';
 import { FlowReader } from '../../flows/parse/reader';

@@ -1,5 +1,5 @@
-import type { Handlers } from '../../../shared/contract';
-import type { libraryMethods } from '../../../shared/methods/library';
+import type { Handlers } from '#shared/contract';
+import type { libraryMethods } from '#shared/methods/library';
 import type { Services } from '../../services/services';
 
 export const libraryHandlers = ({

@@ -1,15 +1,12 @@
-import type { Handlers } from '../../../shared/contract';
-import type { analysisMethods } from '../../../shared/methods/analysis';
-import { promptSchema, type reviewMethods } from '../../../shared/methods/review';
+import type { Handlers } from '#shared/contract';
+import { promptSchema, type reviewMethods } from '#shared/methods/review';
+import { pixelDifference } from '../../images/operations';
 import { compareScreens, framesOf } from '../../runs/analysis/compare';
 import { audit } from '../../runs/analysis/findings';
-import { pixelDifference } from '../../runs/analysis/pixels';
 import { readAttachment, readJsonAttachment, readLogLines } from '../../runs/store/attachments';
 import type { Services } from '../../services/services';
 
-export const reviewHandlers = (
-  services: Services,
-): Handlers<keyof typeof reviewMethods | keyof typeof analysisMethods> => ({
+export const reviewHandlers = (services: Services): Handlers<keyof typeof reviewMethods> => ({
   'runs.read': ({ run }) => services.runs.read(run),
   'runs.file': ({ run, file }) => readAttachment(services.runs.folderOf(run), file, (bytes) => bytes),
   'runs.prompt': ({ run, file }) => readJsonAttachment(services.runs.folderOf(run), file, promptSchema),

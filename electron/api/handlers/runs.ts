@@ -1,6 +1,6 @@
-import { parseDeviceAction } from '../../../shared/actions/parse';
-import type { Handlers } from '../../../shared/contract';
-import { TapwardenError } from '../../../shared/errors';
+import { parseDeviceAction } from '#shared/actions/parse';
+import type { Handlers } from '#shared/contract';
+import { newError } from '#shared/errors';
 import { notWaiting } from '../../session/run-control';
 import type { ApiContext } from '../context';
 
@@ -16,7 +16,7 @@ export const runHandlers = ({
   },
   'runs.control': ({ run, order }) => {
     const control = runs.find(run)?.control;
-    if (!control) throw new TapwardenError('USAGE', 'That run has ended.', '');
+    if (!control) throw newError.USAGE('That run has ended.');
     switch (order.do) {
       case 'ask':
         return control.setMode(order.ask);

@@ -1,18 +1,13 @@
 import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { type Argument, argumentsOf } from '../../../shared/actions/arguments';
-import {
-  type ActionName,
-  definitionOf,
-  type DeviceAction,
-  commandActions,
-} from '../../../shared/actions/catalogue';
-import { MAX_SCRIPT_LENGTH } from '../../../shared/actions/device-actions';
-import { parseDeviceAction } from '../../../shared/actions/parse';
-import { MAX_TYPED_TEXT_LENGTH } from '../../../shared/actions/text-actions';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { megabytes } from '../../../shared/text';
+import { type Argument, argumentsOf } from '#shared/actions/arguments';
+import { type ActionName, commandActions, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { MAX_SCRIPT_LENGTH } from '#shared/actions/device-actions';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { MAX_TYPED_TEXT_LENGTH } from '#shared/actions/text-actions';
+import { explain, newError } from '#shared/errors';
+import { megabytes } from '#shared/text';
 import { offerModel } from '../../runner/kinds/manual';
 import { RunSession } from '../../session/run-session';
 import { Snapshots } from '../../storage/snapshots';
@@ -83,11 +78,7 @@ function byPosition(name: ActionName, words: string[]): Values {
   const form = definitionOf(name).positional?.find((names) => names.length === words.length);
   if (form) return Object.fromEntries(form.map((key, position) => [key, words[position]]));
   const next = `Put text that has spaces in quotes, and see "tapwarden ${hyphenated(name)} --help".`;
-  throw new TapwardenError(
-    'USAGE',
-    `${hyphenated(name)} does not take these ${words.length} arguments.`,
-    next,
-  );
+  throw newError.USAGE(`${hyphenated(name)} does not take these ${words.length} arguments.`, next);
 }
 
 /** The line end that editors and `echo` add is not part of the text. */
@@ -114,7 +105,7 @@ function merged(sources: Values[]): Values {
     .flatMap((source) => Object.entries(source))
     .filter(([, value]) => value !== undefined);
   const twice = entries.find(([key], position) => entries.findIndex(([other]) => other === key) !== position);
-  if (twice) throw new TapwardenError('USAGE', `The ${twice[0]} is given twice.`, 'Give it once.');
+  if (twice) throw newError.USAGE(`The ${twice[0]} is given twice.`, 'Give it once.');
   return Object.fromEntries(entries);
 }
 

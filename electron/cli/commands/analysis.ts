@@ -1,22 +1,22 @@
 import type { Command } from 'commander';
 import {
   type AccessibilityFinding,
-  gapsOf,
   auditedScreensOf,
+  gapsOf,
   sourceOf,
-} from '../../../shared/accessibility/findings';
-import { differenceName, remarksOn, formatVerdict } from '../../../shared/compare/describe';
-import type { ComparedStep } from '../../../shared/compare/moves';
-import { differs, firstDifference, type Row } from '../../../shared/compare/rows';
-import { treeDifferences } from '../../../shared/compare/screens';
-import { formatCrash } from '../../../shared/runs/evidence';
-import { foldRun } from '../../../shared/runs/fold';
-import { summarise } from '../../../shared/runs/summary';
-import { formatElementChange } from '../../../shared/screen/difference';
-import { count, oneLine, shorten } from '../../../shared/text';
+} from '#shared/accessibility/findings';
+import { differenceName, formatVerdict, remarksOn } from '#shared/compare/describe';
+import type { ComparedStep } from '#shared/compare/moves';
+import { differs, firstDifference, type Row } from '#shared/compare/rows';
+import { treeDifferences } from '#shared/compare/screens';
+import { formatCrash } from '#shared/runs/evidence';
+import { foldRun } from '#shared/runs/fold';
+import { summarise } from '#shared/runs/summary';
+import { formatElementChange } from '#shared/screen/difference';
+import { count, oneLine, shorten } from '#shared/text';
+import { pixelDifference } from '../../images/operations';
 import { compareRuns, framesOf } from '../../runs/analysis/compare';
 import { audit } from '../../runs/analysis/findings';
-import { pixelDifference } from '../../runs/analysis/pixels';
 import type { RunStore } from '../../runs/store/run-store';
 import { type CliContext, table } from '../context';
 

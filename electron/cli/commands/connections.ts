@@ -1,14 +1,8 @@
 import { type Command, Option } from 'commander';
 import path from 'node:path';
-import {
-  type Finding,
-  profileSchema,
-  type RootMode,
-  rootModeSchema,
-  formatBackends,
-} from '../../../shared/devices';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { formatSelfTest, selfTestSummary } from '../../../shared/self-test';
+import { type Finding, formatBackends, profileSchema, type RootMode, rootModeSchema } from '#shared/devices';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import { formatSelfTest, selfTestSummary } from '#shared/self-test';
 import { readDiagnostics } from '../../services/diagnostics';
 import { diagnose } from '../../services/doctor';
 import { selfTest } from '../../services/self-test';
@@ -96,11 +90,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
       ) => {
         const profile = profileSchema.shape.name.safeParse(session.options.profile).data;
         if (profile === undefined && (session.options.profile ?? rootMode) !== undefined) {
-          throw new TapwardenError(
-            'USAGE',
-            'A profile needs a name of 1 to 100 characters.',
-            'Give it with -p.',
-          );
+          throw newError.USAGE('A profile needs a name of 1 to 100 characters.', 'Give it with -p.');
         }
         const named =
           address ?? (await (dedicated === undefined ? session.namedDevice() : session.deviceId()));

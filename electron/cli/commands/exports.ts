@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import path from 'node:path';
-import { TapwardenError } from '../../../shared/errors';
-import { type ExportFormat, exportFormatSchema, exportName } from '../../../shared/methods/exports';
+import { newError } from '#shared/errors';
+import { type ExportFormat, exportFormatSchema, exportName } from '#shared/methods/exports';
 import { writeFlowText } from '../../flows/parse/flow-file';
 import { importRun } from '../../runs/archive/unpack';
 import { exportRun, markdownOfRun } from '../../services/exports';
@@ -24,7 +24,7 @@ export function addExportCommands(group: Command, session: CliContext): void {
   };
 
   async function saveFlow(id: string, { out, force, name, fresh }: ExportOptions): Promise<void> {
-    if (force) throw new TapwardenError('USAGE', 'A flow never replaces a file.', 'Leave out --force.');
+    if (force) throw newError.USAGE('A flow never replaces a file.', 'Leave out --force.');
     const { text, warnings } = await flowOfRun(services, id, { name, fresh });
     const file = out === undefined ? undefined : path.resolve(out);
     if (file !== undefined) await writeFlowText(file, text);
@@ -52,7 +52,7 @@ export function addExportCommands(group: Command, session: CliContext): void {
       const { format, out, force, name, fresh } = options;
       if (format === 'flow') return saveFlow(id, options);
       if (name !== undefined || fresh)
-        throw new TapwardenError('USAGE', '--name and --fresh are for --format flow.', 'Leave them out.');
+        throw newError.USAGE('--name and --fresh are for --format flow.', 'Leave them out.');
       if (format === 'markdown' && out === undefined) {
         const markdown = await markdownOfRun(services, id);
         return finish(markdown, markdown.text.trimEnd());

@@ -1,17 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { filterRuns, type RunFilter, runStatusOf, statuses } from '../../../shared/runs/filter';
-import {
-  formatAmount,
-  bytesOf,
-  isExpired,
-  type Moved,
-  formatSize,
-  TRASH_DAYS,
-} from '../../../shared/runs/retention';
-import { type ListedRun, titleOf } from '../../../shared/runs/summary';
-import { count, oneLine, shorten } from '../../../shared/text';
+import { explain, TapwardenError } from '#shared/errors';
+import { filterRuns, type RunFilter, runStatusOf, statuses } from '#shared/runs/filter';
+import { formatAmount, bytesOf, isExpired, type Moved, formatSize, TRASH_DAYS } from '#shared/runs/retention';
+import { type ListedRun, titleOf } from '#shared/runs/summary';
+import { count, oneLine, shorten } from '#shared/text';
 import { type CliContext, table } from '../context';
 
 function day(text: string): string {

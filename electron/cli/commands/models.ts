@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import { createInterface } from 'node:readline/promises';
-import { abortable } from '../../../shared/abort';
-import { MAX_SECRET_LENGTH, secretNameSchema } from '../../../shared/contract';
-import { TapwardenError } from '../../../shared/errors';
+import { abortable } from '#shared/abort';
+import { MAX_SECRET_LENGTH, secretNameSchema } from '#shared/contract';
+import { newError, TapwardenError } from '#shared/errors';
 import type { ModelConfig } from '../../models/model-config';
 import { listModels, testConnection } from '../../models/probe';
 import { readInput } from '../../system/input-file';
 import { type CliContext, table } from '../context';
 
 const noKeychain = (variable: string): TapwardenError =>
-  new TapwardenError(
-    'NO_KEYCHAIN',
+  newError.NO_KEYCHAIN(
     'This system has no keychain that answers, so nothing was saved.',
     `Set ${variable} instead.`,
   );
@@ -28,7 +27,7 @@ async function readHidden({ signal }: CliContext, what: string): Promise<string>
   } else {
     value = new TextDecoder().decode(await readInput('-', MAX_SECRET_LENGTH)).replace(/[\r\n]+$/, '');
   }
-  if (value === '') throw new TapwardenError('USAGE', 'The value is empty.', 'Type it, or pipe it in.');
+  if (value === '') throw newError.USAGE('The value is empty.', 'Type it, or pipe it in.');
   return value;
 }
 
@@ -38,8 +37,7 @@ export function addModelCommands(program: Command, session: CliContext): void {
 
   function required(model: ModelConfig | undefined): ModelConfig {
     if (model) return model;
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       'No model is set up.',
       'Choose one in Settings, or set LLM_PROVIDER or OPENAI_BASE_URL.',
     );
@@ -84,11 +82,7 @@ export function addModelCommands(program: Command, session: CliContext): void {
     .argument('<name>')
     .action(async (name: string) => {
       if (!secretNameSchema.safeParse(name).success)
-        throw new TapwardenError(
-          'USAGE',
-          "A secret's name has only letters, digits and underscores.",
-          'Choose another.',
-        );
+        throw newError.USAGE("A secret's name has only letters, digits and underscores.", 'Choose another.');
       await secrets.save(name, await readHidden(session, name));
       if (!(await secrets.list()).some((secret) => secret.name === name && secret.place === 'keychain'))
         throw noKeychain(`TAPWARDEN_SECRET_${name}`);

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { goalSchema } from '../../../shared/contract';
-import { issuesOf, TapwardenError } from '../../../shared/errors';
-import { type Ask, askSchema } from '../../../shared/runs/events';
-import { addUsage, type TotalUsage, formatUsage } from '../../../shared/runs/usage';
-import { type Check, checkSchema } from '../../../shared/screen/checks';
-import { visionSchema } from '../../../shared/settings';
+import { goalSchema } from '#shared/contract';
+import { issuesOf, newError } from '#shared/errors';
+import { type Ask, askSchema } from '#shared/runs/events';
+import { addUsage, formatUsage, type TotalUsage } from '#shared/runs/usage';
+import { type Check, checkSchema } from '#shared/screen/checks';
+import { visionSchema } from '#shared/settings';
 import { RunManager } from '../../runner/run-manager';
-import { integerFrom, repeated, type CliContext } from '../context';
+import { type CliContext, integerFrom, repeated } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
 import { outcomeCodes, progressLine } from '../progress';
 import { terminalApprover } from '../terminal-approver';
@@ -75,8 +75,7 @@ export function addRunCommand(program: Command, session: CliContext): void {
         allowedApps: options.allowApp,
       });
       if (!request.success) {
-        throw new TapwardenError(
-          'USAGE',
+        throw newError.USAGE(
           `The run cannot start (${issuesOf(request.error)}).`,
           'See "tapwarden run --help".',
         );

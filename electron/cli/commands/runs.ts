@@ -1,20 +1,12 @@
 import type { Command } from 'commander';
-import { deviceLabel } from '../../../shared/devices';
-import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
-import { formatApp, type Crash, formatCrash } from '../../../shared/runs/evidence';
-import {
-  type Entry,
-  foldRun,
-  formatResult,
-  type Run,
-  statusOf,
-  stepsOf,
-  takenOf,
-} from '../../../shared/runs/fold';
-import { summarise } from '../../../shared/runs/summary';
-import { formatUsage } from '../../../shared/runs/usage';
-import { formatCheck } from '../../../shared/screen/checks';
-import { count, oneLine } from '../../../shared/text';
+import { deviceLabel } from '#shared/devices';
+import { type Annotations, annotationsSchema } from '#shared/runs/annotations';
+import { formatApp, type Crash, formatCrash } from '#shared/runs/evidence';
+import { type Entry, foldRun, formatResult, type Run, statusOf, stepsOf, takenOf } from '#shared/runs/fold';
+import { summarise } from '#shared/runs/summary';
+import { formatUsage } from '#shared/runs/usage';
+import { formatCheck } from '#shared/screen/checks';
+import { count, oneLine } from '#shared/text';
 import { readAnnotations } from '../../runs/store/annotations';
 import { acceptRepair } from '../../services/saved-flows';
 import { type CliContext, table } from '../context';

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
-import { deviceLabel } from '../../../shared/devices';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { centreOf } from '../../../shared/geometry';
-import { isOnlyPixels, readable, type Screen } from '../../../shared/screen/model';
-import { screenText } from '../../../shared/screen/text';
+import { deviceLabel } from '#shared/devices';
+import { explain, TapwardenError } from '#shared/errors';
+import { centreOf } from '#shared/geometry';
+import { isOnlyPixels, readable, type Screen } from '#shared/screen/model';
+import { screenText } from '#shared/screen/text';
 import { MAX_DUMP_BYTES, parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { ScreenReader } from '../../session/screen/screen-reader';
 import { Snapshots } from '../../storage/snapshots';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { once } from 'node:events';
 import path from 'node:path';
-import { type PracticeProfile, practiceProfiles } from '../../../shared/devices';
+import { type PracticeProfile, practiceProfiles } from '#shared/devices';
 import { ApiServer } from '../../api/server';
 import { openEndpoints } from '../../mcp/endpoints';
 import { startConnectablePhone } from '../../practice/start';

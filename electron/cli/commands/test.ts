@@ -1,20 +1,20 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { PRACTICE_DEVICE } from '../../../shared/devices';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { diffOf, type Repair } from '../../../shared/flows/reports';
-import { type FlowResult, formatRate, worstOf } from '../../../shared/flows/results';
-import { type Ask, askSchema } from '../../../shared/runs/events';
-import { count } from '../../../shared/text';
+import { PRACTICE_DEVICE } from '#shared/devices';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import { diffOf, type Repair } from '#shared/flows/reports';
+import { type FlowResult, formatRate, worstOf } from '#shared/flows/results';
+import { type Ask, askSchema } from '#shared/runs/events';
+import { count } from '#shared/text';
 import { junitXml } from '../../flows/junit';
 import { prepareJunitFile } from '../../flows/junit-file';
-import { type Plan, planSuite, formatSkipped } from '../../flows/parse/discovery';
+import { formatSkipped, type Plan, planSuite } from '../../flows/parse/discovery';
 import { formatDiagnostic, shownPath } from '../../flows/parse/paths';
 import { preflight } from '../../runner/kinds/flow';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
-import { integerFrom, repeated, type CliContext, table } from '../context';
+import { type CliContext, integerFrom, repeated, table } from '../context';
 import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
-import { outcomeCodes, progressLine, formatStack } from '../progress';
+import { formatStack, outcomeCodes, progressLine } from '../progress';
 import { terminalApprover } from '../terminal-approver';
 
 interface TestOptions extends EvidenceOptions {
@@ -88,12 +88,11 @@ export function addTestCommand(program: Command, session: CliContext): void {
       const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
       const fault = faults.find(({ warning }) => !warning);
       if (fault && (options.check || jobs.length === 0)) {
-        const error = new TapwardenError('INVALID_FLOW', formatDiagnostic(fault), 'Nothing ran.').problem;
+        const error = newError.INVALID_FLOW(formatDiagnostic(fault), 'Nothing ran.').problem;
         if (session.options.json) session.print({ ok: false, error, faults }, '');
         session.exitCode = 2;
       } else if (jobs.length === 0) {
-        throw new TapwardenError(
-          'USAGE',
+        throw newError.USAGE(
           `There is no flow to run in ${paths.join(', ')}.`,
           'Check the paths and the tags.',
         );
@@ -125,7 +124,7 @@ async function devicesOf({ allDevices }: TestOptions, session: CliContext): Prom
   if (ready.length > 0) return ready;
   throw problem
     ? TapwardenError.fromProblem(problem)
-    : new TapwardenError('DEVICE_NOT_FOUND', 'No device is ready.', 'See "tapwarden devices".');
+    : newError.DEVICE_NOT_FOUND('No device is ready.', 'See "tapwarden devices".');
 }
 
 async function run(

@@ -1,23 +1,24 @@
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
-import { abortable } from '../../../shared/abort';
-import type { DeviceInfo, Finding, Backends } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
+import { abortable } from '#shared/abort';
+import type { Backends, DeviceInfo, Finding } from '#shared/devices';
+import { newError } from '#shared/errors';
 import type {
   Capture,
   CommandOptions,
   CommandResult,
   Commands,
   Device,
+  DeviceRunOptions,
   Links,
   Network,
-  ScreenRead,
   ReadOptions,
-  DeviceRunOptions,
-  Toast,
+  ScreenRead,
   TextInput,
+  Toast,
   Video,
 } from '../device';
+import type { ProviderContext } from '../provider';
 import { Root } from './adb/root';
 import type { Shell } from './adb/shell';
 import { Connection, type PhoneParts } from './connection';
@@ -32,8 +33,8 @@ import { recordScreen } from './features/screenrecord';
 import { Screenshots } from './features/screenshots';
 import { toastsOn } from './hierarchy/toasts';
 import { WindowManager } from './hierarchy/window-manager';
-import type { AndroidHost } from './host';
-import { type Identity, phoneKey } from './identity';
+import { PhoneHost } from './host';
+import type { Identity } from './identity';
 import { AndroidInput } from './input/android-input';
 import { Clipboard } from './input/clipboard';
 import { Keyboards } from './input/keyboards';
@@ -95,18 +96,20 @@ export class AndroidDevice implements Device {
   constructor(
     private readonly shell: Shell,
     readonly identity: Identity,
-    host: AndroidHost,
+    context: ProviderContext,
+    scrcpyFile: PhoneParts['scrcpyFile'],
   ) {
     this.id = shell.serial;
     this.name = identity.model || shell.serial;
     this.simulated = identity.simulated;
+    const host = new PhoneHost(context, this.id, identity);
     const scrcpy = (): Scrcpy => this.connection.scrcpy;
     const [screenshots, windowManager] = [new Screenshots(shell), new WindowManager(shell)];
     const changes = new RunChanges(shell, () => ({
       portal: this.connection.portal,
       deviceSettings: this.deviceSettings,
     }));
-    this.root = new Root(shell, () => host.rootModeOf(this.id));
+    this.root = new Root(shell, () => host.rootMode());
     this.apps = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
@@ -129,7 +132,6 @@ export class AndroidDevice implements Device {
         this.connected(options.signal).then(() => recordScreen(shell, ms, file, options)),
       mirror: (signal) => scrcpy().video(signal),
     };
-    const key = phoneKey(identity, this.id);
     this.parts = {
       shell,
       apps: this.apps,
@@ -138,15 +140,8 @@ export class AndroidDevice implements Device {
       keyboards: new Keyboards(shell),
       changes,
       windowManager,
-      scrcpyFile: host.scrcpyServer,
-      host: {
-        isEmulator: identity.isEmulator,
-        isDrivenElsewhere: () => host.isLockedElsewhere(this.id),
-        isHelperEnabled: host.isHelperEnabled,
-        read: () => host.recordOf(key),
-        update: (change) => host.updateRecord(key, change),
-        notify: host.notify,
-      },
+      scrcpyFile,
+      host,
     };
     this.addOns = new AddOns(this.parts, (signal) => this.connected(signal));
     this.connection = new Connection(this.parts);
@@ -248,8 +243,7 @@ export class AndroidDevice implements Device {
   ): Promise<CommandResult> {
     const ownMode = await this.root.deviceMode();
     if (ownMode === 'never' && rootMode === 'required') {
-      throw new TapwardenError(
-        'SHELL_FAILED',
+      throw newError.SHELL_FAILED(
         `The profile of ${this.id} forbids root.`,
         'Change its root mode, or do without root.',
       );

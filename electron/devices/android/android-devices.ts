@@ -1,15 +1,16 @@
 import pLimit from 'p-limit';
 import { isDeepStrictEqual } from 'node:util';
-import { sleep } from '../../../shared/abort';
-import type { DeviceInfo, DeviceList } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
+import { sleep } from '#shared/abort';
+import type { DeviceInfo, DeviceList } from '#shared/devices';
+import { errorInfoOf, newError } from '#shared/errors';
+import type { ProviderContext } from '../provider';
 import { DisconnectWatch, ON_NETWORK } from './adb/disconnect-watch';
 import { stateError } from './adb/errors';
 import type { AdbServer, AttachedDevice } from './adb/server';
 import { Shell } from './adb/shell';
 import { ANDROID, AndroidDevice } from './android-device';
-import type { AndroidHost } from './host';
 import { hardwareKey, identify } from './identity';
+import { serverFile } from './scrcpy/server-file';
 
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
 const NAME_TIMEOUT_MS = 2000;
@@ -26,7 +27,8 @@ export class AndroidDevices {
 
   constructor(
     readonly server: AdbServer,
-    private readonly host: AndroidHost,
+    private readonly context: ProviderContext,
+    private readonly scrcpyFile = (signal: AbortSignal) => serverFile(context.env, context.home, signal),
   ) {}
 
   async open(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
@@ -35,7 +37,7 @@ export class AndroidDevices {
     if (state === undefined) {
       const choices = attached.map((device) => device.serial).join(', ') || 'none';
       const next = `Attached devices: ${choices}. Plug it in with USB debugging on, or use "adb connect".`;
-      throw new TapwardenError('DEVICE_NOT_FOUND', `${serial} is not attached.`, next);
+      throw newError.DEVICE_NOT_FOUND(`${serial} is not attached.`, next);
     }
     const error = stateError(serial, state);
     if (error) throw error;
@@ -79,7 +81,7 @@ export class AndroidDevices {
       } catch (error) {
         if (signal.aborted) return;
         for (const serial of this.opened.keys()) this.drop(serial);
-        report({ devices: [], problem: TapwardenError.from(error).problem });
+        report({ devices: [], problem: errorInfoOf(error) });
       }
       await sleep(retryMs, signal).catch(() => undefined);
       retryMs = Math.min(retryMs * 2, LAST_RETRY_MS);
@@ -125,7 +127,7 @@ export class AndroidDevices {
     const device =
       known && isDeepStrictEqual(known.identity, identity)
         ? known
-        : new AndroidDevice(shell, identity, this.host);
+        : new AndroidDevice(shell, identity, this.context, this.scrcpyFile);
     this.opened.set(serial, device);
     this.dropped.delete(serial);
     return device;

@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { stopped } from '../../../shared/errors';
+import { stopped } from '#shared/errors';
 import { enablePortal, makeBare, SERVICES, withoutServer, withServer } from '../../../testing/portals';
 import { startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';

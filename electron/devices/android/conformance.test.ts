@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { screenText } from '../../../shared/screen/text';
+import { screenText } from '#shared/screen/text';
 import { hidePackages, makeBare, oldPortal, withoutServer, withServer } from '../../../testing/portals';
 import { rig } from '../../../testing/rig';
 import { PORTAL } from '../../practice/portal/presence';

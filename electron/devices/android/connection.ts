@@ -1,14 +1,15 @@
-import { abortable } from '../../../shared/abort';
-import type { Backends } from '../../../shared/devices';
+import { abortable } from '#shared/abort';
+import type { Backends } from '#shared/devices';
 import type { Input } from '../device';
 import { disconnected } from './adb/errors';
 import type { Shell } from './adb/shell';
 import { abandonedFiles, TEMP_FOLDER } from './adb/temp-files';
 import type { Apps } from './features/apps';
-import { type HelperHost, SnapshotHelper } from './helper/helper';
+import { SnapshotHelper } from './helper/helper';
 import { forceStopHelper, SESSION_EXTENSION } from './helper/session';
 import { Hierarchy } from './hierarchy/hierarchy';
 import type { WindowManager } from './hierarchy/window-manager';
+import type { PhoneHost } from './host';
 import type { Clipboard } from './input/clipboard';
 import type { Keyboards } from './input/keyboards';
 import { AndroidTextInput } from './input/text-input';
@@ -20,7 +21,7 @@ import type { ServerFile } from './scrcpy/server-file';
 /** What stays the same across the connections to one phone. */
 export interface PhoneParts {
   shell: Shell;
-  host: HelperHost;
+  host: PhoneHost;
   scrcpyFile: (signal: AbortSignal) => Promise<ServerFile>;
   apps: Apps;
   input: Input & { route: Backends['input'] };
@@ -96,7 +97,7 @@ export class Connection {
     const { shell, host, keyboards, clipboard, changes } = this.parts;
     const { signal } = this.ending;
     await this.earlier;
-    if (await host.isDrivenElsewhere()) return;
+    if (await host.isLockedElsewhere()) return;
     const [files] = await Promise.all([
       shell.output(['ls', TEMP_FOLDER], { signal }).then(abandonedFiles),
       keyboards.restore(),

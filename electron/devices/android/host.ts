@@ -1,44 +1,54 @@
 import { z } from 'zod';
-import type { PhoneRecord, RootMode } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
+import type { PhoneRecord, RootMode } from '#shared/devices';
+import { newError } from '#shared/errors';
 import type { ProviderContext } from '../provider';
-import { type ServerFile, serverFile } from './scrcpy/server-file';
+import { type Identity, phoneKey } from './identity';
 
 /** What an Android device needs from this computer. */
-export interface AndroidHost extends Pick<ProviderContext, 'isLockedElsewhere' | 'notify'> {
-  scrcpyServer: (signal: AbortSignal) => Promise<ServerFile>;
-  rootModeOf: (serial: string) => Promise<RootMode | undefined>;
-  isHelperEnabled: () => Promise<boolean>;
-  /** By a phone's key. */
-  recordOf: (phone: string) => Promise<PhoneRecord>;
-  updateRecord: (phone: string, change: PhoneRecord) => Promise<void>;
-}
+export class PhoneHost {
+  readonly notify: (text: string) => void;
+  readonly isEmulator: boolean;
+  private readonly key: string;
 
-export const androidHost = ({
-  env,
-  home,
-  known,
-  settings,
-  isLockedElsewhere,
-  notify,
-}: ProviderContext): AndroidHost => ({
-  isLockedElsewhere,
-  notify,
-  scrcpyServer: (signal) => serverFile(env, home, signal),
-  rootModeOf: async (serial) =>
-    (await known.read()).profiles.findLast(({ device, rootMode }) => device === serial && rootMode)?.rootMode,
-  isHelperEnabled: async () => {
-    const given = env.TAPWARDEN_ANDROID_HELPER?.trim();
-    if (!given) return (await settings()).androidHelper !== false;
+  constructor(
+    private readonly context: ProviderContext,
+    private readonly serial: string,
+    identity: Identity,
+  ) {
+    this.notify = context.notify;
+    this.isEmulator = identity.isEmulator;
+    this.key = phoneKey(identity, serial);
+  }
+
+  isLockedElsewhere(): Promise<boolean> {
+    return this.context.isLockedElsewhere(this.serial);
+  }
+
+  async rootMode(): Promise<RootMode | undefined> {
+    const { profiles } = await this.context.known.read();
+    return profiles.findLast(({ device, rootMode }) => device === this.serial && rootMode)?.rootMode;
+  }
+
+  async isHelperEnabled(): Promise<boolean> {
+    const given = this.context.env.TAPWARDEN_ANDROID_HELPER?.trim();
+    if (!given) return (await this.context.settings()).androidHelper !== false;
     const { data } = z.stringbool().safeParse(given);
     if (data !== undefined) return data;
-    throw new TapwardenError(
-      'INVALID_SETTINGS',
+    throw newError.INVALID_SETTINGS(
       'TAPWARDEN_ANDROID_HELPER must be on or off.',
       'Correct it, or unset it.',
     );
-  },
-  recordOf: async (phone) => (await known.read()).phones?.[phone] ?? {},
-  updateRecord: (phone, change) =>
-    known.update(({ phones }) => ({ phones: { ...phones, [phone]: { ...phones?.[phone], ...change } } })),
-});
+  }
+
+  /** What this computer remembers of the phone. */
+  async read(): Promise<PhoneRecord> {
+    return (await this.context.known.read()).phones?.[this.key] ?? {};
+  }
+
+  update(change: PhoneRecord): Promise<void> {
+    const { context, key } = this;
+    return context.known.update(({ phones }) => ({
+      phones: { ...phones, [key]: { ...phones?.[key], ...change } },
+    }));
+  }
+}

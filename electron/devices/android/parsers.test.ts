@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { z } from 'zod';
-import { screenSchema } from '../../../shared/screen/model';
-import { screenText } from '../../../shared/screen/text';
+import { screenSchema } from '#shared/screen/model';
+import { screenText } from '#shared/screen/text';
 import { anr, fatalSignal, javaCrash, tombstone } from '../../../testing/crash-logs';
 import { anyText, damaged, forAll, stretched, unlessHung, unlessRefused } from '../../../testing/fuzz';
 import { asDump, asPortalState } from '../../../testing/large-trees';

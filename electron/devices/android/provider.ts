@@ -4,12 +4,12 @@ import {
   type DeviceList,
   failedFinding,
   type Finding,
+  formatBackends,
   noteFinding,
   okFinding,
-  formatBackends,
-} from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
-import { count, quoted } from '../../../shared/text';
+} from '#shared/devices';
+import { newError, TapwardenError } from '#shared/errors';
+import { count, quoted } from '#shared/text';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { ON_NETWORK } from './adb/disconnect-watch';
 import { disconnected } from './adb/errors';
@@ -17,17 +17,12 @@ import { type AdbLocation, adbLocation } from './adb/location';
 import { AdbServer } from './adb/server';
 import { ANDROID, type AndroidDevice } from './android-device';
 import { AndroidDevices } from './android-devices';
-import { androidHost } from './host';
 
 const ADDRESS = /^(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?$/i;
 
 function validAddress(address: string): string {
   if (ADDRESS.test(address.trim())) return address.trim();
-  throw new TapwardenError(
-    'USAGE',
-    `${quoted(address)} is not an address.`,
-    'Give one such as 192.168.1.20:5555.',
-  );
+  throw newError.USAGE(`${quoted(address)} is not an address.`, 'Give one such as 192.168.1.20:5555.');
 }
 
 const codeOf = (error: unknown): string => TapwardenError.from(error).code;
@@ -57,7 +52,7 @@ export class AdbProvider implements DeviceProvider {
   async pair(address: string, code: string, signal: AbortSignal): Promise<void> {
     const digits = code.replace(/\s/g, '');
     if (!/^\d{6}$/.test(digits))
-      throw new TapwardenError('USAGE', 'A pairing code has six digits.', 'Check the code on the phone.');
+      throw newError.USAGE('A pairing code has six digits.', 'Check the code on the phone.');
     await (await this.devices()).server.pair(validAddress(address), digits, signal);
   }
 
@@ -127,7 +122,7 @@ export class AdbProvider implements DeviceProvider {
       void this.current?.devices.close();
       this.current = {
         address,
-        devices: new AndroidDevices(new AdbServer(location), androidHost(this.context)),
+        devices: new AndroidDevices(new AdbServer(location), this.context),
       };
     }
     return this.current.devices;

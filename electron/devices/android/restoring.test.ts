@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { stopped } from '../../../shared/errors';
+import { stopped } from '#shared/errors';
 import { CONTACTS, flowRig, writeFiles } from '../../../testing/flows';
 import { enablePortal, oldPortal } from '../../../testing/portals';
 import { startCli } from '../../../testing/processes';

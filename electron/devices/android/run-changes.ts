@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { TapwardenError } from '../../../shared/errors';
+import { TapwardenError } from '#shared/errors';
 import type { DeviceSettings } from '../device';
 import type { Shell } from './adb/shell';
 import { Sync } from './adb/sync';

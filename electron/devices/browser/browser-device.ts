@@ -1,17 +1,17 @@
-import { BROWSER_DEVICE, type DeviceInfo, type Backends } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
-import type { Point } from '../../../shared/geometry';
-import { poll } from '../../../shared/poll';
-import { buildElements } from '../../../shared/screen/elements';
-import { screenBounds, type UiNode } from '../../../shared/screen/model';
-import { quoted, shorten } from '../../../shared/text';
+import { type Backends, BROWSER_DEVICE, type DeviceInfo } from '#shared/devices';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Point } from '#shared/geometry';
+import { poll } from '#shared/poll';
+import { buildElements } from '#shared/screen/elements';
+import { screenBounds, type UiNode } from '#shared/screen/model';
+import { quoted, shorten } from '#shared/text';
 import type {
   Capture,
   Device,
+  DeviceRunOptions,
   Diagnostics,
   Links,
   ScreenRead,
-  DeviceRunOptions,
   Scripts,
   TextInput,
 } from '../device';
@@ -63,11 +63,7 @@ export class BrowserDevice implements Device {
           if (TapwardenError.from(error).code !== 'PAGE_FAILED') throw error;
         });
       if (picture) return picture;
-      throw new TapwardenError(
-        'SCREENSHOT_FAILED',
-        'The page gave no picture.',
-        'Close any dialog, and try again.',
-      );
+      throw newError.SCREENSHOT_FAILED('The page gave no picture.', 'Close any dialog, and try again.');
     },
   };
 
@@ -75,8 +71,7 @@ export class BrowserDevice implements Device {
     open: async (url, { fresh }, signal) => {
       // `file:` would show this computer's files, and `javascript:` and `data:` run scripts without asking.
       if (!/^(https?:|about:blank$)/i.test(url))
-        throw new TapwardenError(
-          'NOT_SUPPORTED',
+        throw newError.NOT_SUPPORTED(
           `The browser tab does not open ${quoted(url)}.`,
           'Give an http or https address.',
         );
@@ -136,10 +131,9 @@ export class BrowserDevice implements Device {
     });
     if (!hit) throw covered();
     if (hit.point) return hit.point;
-    if (hit.isGone)
-      throw new TapwardenError('TARGET_STALE', 'The target has left the page.', 'Look at the page again.');
+    if (hit.isGone) throw newError.TARGET_STALE('The target has left the page.', 'Look at the page again.');
     const message = `The target is covered by ${quoted(hit.cover)}, so nothing was clicked.`;
-    throw new TapwardenError('TARGET_COVERED', message, `Close what covers it first. Attempts: ${log}.`);
+    throw newError.TARGET_COVERED(message, `Close what covers it first. Attempts: ${log}.`);
   }
 
   async read(signal: AbortSignal): Promise<ScreenRead> {
@@ -191,16 +185,11 @@ async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<
     .finally(() => signal.removeEventListener('abort', halt));
   const { text, exception } = answer?.exceptionDetails ?? {};
   if (text !== undefined)
-    throw new TapwardenError(
-      'SCRIPT_FAILED',
-      `The script threw: ${shorten(exception?.description ?? text, 1000)}`,
-      '',
-    );
+    throw newError.SCRIPT_FAILED(`The script threw: ${shorten(exception?.description ?? text, 1000)}`);
   const json: unknown = answer?.result.value;
   if (typeof json !== 'string') return 'null';
   if (json.length <= MAX_RESULT_LENGTH) return json;
-  throw new TapwardenError(
-    'SCRIPT_FAILED',
+  throw newError.SCRIPT_FAILED(
     `The script returned more than ${MAX_RESULT_LENGTH} characters.`,
     'Return less.',
   );

@@ -1,6 +1,6 @@
 import type { ConsoleMessage, Page, Response } from 'playwright-core';
-import type { LogLine } from '../../../shared/runs/evidence';
-import { oneLine, shorten } from '../../../shared/text';
+import type { LogLine } from '#shared/runs/evidence';
+import { oneLine, shorten } from '#shared/text';
 import type { Diagnostics, LogListener, LogWatch } from '../device';
 import type { Tabs } from './tabs';
 

@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
-import type { Chord, Key } from '../../../shared/actions/keys';
-import { TapwardenError } from '../../../shared/errors';
-import type { Point } from '../../../shared/geometry';
-import { screenBounds } from '../../../shared/screen/model';
+import type { Chord, Key } from '#shared/actions/keys';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Point } from '#shared/geometry';
+import { screenBounds } from '#shared/screen/model';
 import type { Input, Mouse, Pointers } from '../device';
 import { dragWith, keyIn } from '../mouse';
 import { choiceAt, listPopup, type NativePopup } from './native-popups';
@@ -130,11 +130,7 @@ export class BrowserInput implements Input, Mouse {
 }
 
 export const covered = (): TapwardenError =>
-  new TapwardenError(
-    'TARGET_COVERED',
-    'A dialog or a list lies over the page.',
-    'Tap one of its choices first.',
-  );
+  newError.TARGET_COVERED('A dialog or a list lies over the page.', 'Tap one of its choices first.');
 
 /** The keys that a date's field takes depend on the browser's language, so one in ISO form is set whole. */
 async function setDate({ page }: Tab, text: string): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { screenText } from '../../../shared/screen/text';
+import { screenText } from '#shared/screen/text';
 import { flowRig, writeFiles } from '../../../testing/flows';
 import { lacks } from '../../../testing/requirements';
 import { everythingIn, rig, tempFolder } from '../../../testing/rig';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import which from 'which';
-import { TapwardenError } from '../../../shared/errors';
+import { newError } from '#shared/errors';
 import type { Environment } from '../../system/processes';
 
 const ON_PATH = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
@@ -18,8 +18,7 @@ export async function findChrome(env: Environment): Promise<string> {
     const found = await which(candidate, { path: env.PATH, nothrow: true });
     if (found) return found;
   }
-  throw new TapwardenError(
-    'BROWSER_FAILED',
+  throw newError.BROWSER_FAILED(
     named
       ? `CHROME_PATH names ${named}, which is not a program.`
       : 'Neither Chrome nor Chromium is installed.',

@@ -1,8 +1,8 @@
 import type { CDPSession } from 'playwright-core';
-import { messageOf, TapwardenError } from '../../../shared/errors';
-import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import { FRAGMENT_CLASS, plainNode, type UiNode } from '../../../shared/screen/model';
-import { quoted } from '../../../shared/text';
+import { messageOf, newError } from '#shared/errors';
+import { areaOf, type Bounds, intersect } from '#shared/geometry';
+import { FRAGMENT_CLASS, plainNode, type UiNode } from '#shared/screen/model';
+import { quoted } from '#shared/text';
 import type { Box } from './page-layout';
 
 /** The ids of the main frame's elements that each selector matches. */
@@ -15,7 +15,7 @@ export async function queryCss(cdp: CDPSession, selectors: string[]): Promise<Ma
       .send('DOM.querySelectorAll', { nodeId: root.nodeId, selector })
       .catch((error: unknown) => {
         if (!messageOf(error).includes('DOM Error while querying')) throw error;
-        throw new TapwardenError('INVALID_FLOW', `${quoted(selector)} is not a CSS selector.`, 'Correct it.');
+        throw newError.INVALID_FLOW(`${quoted(selector)} is not a CSS selector.`, 'Correct it.');
       });
     const described = await Promise.all(nodeIds.map((nodeId) => cdp.send('DOM.describeNode', { nodeId })));
     found.set(

@@ -1,6 +1,6 @@
 import type { CDPSession } from 'playwright-core';
 import { z } from 'zod';
-import type { Point } from '../../../shared/geometry';
+import type { Point } from '#shared/geometry';
 
 // Runs in the page, on the target. Points are the tab's, and the target may be in a frame.
 const FIND_POINT = `function (wanted) {

@@ -1,7 +1,7 @@
 import type { CDPSession, Dialog } from 'playwright-core';
 import { z } from 'zod';
-import { type Bounds, holds, type Point } from '../../../shared/geometry';
-import { plainNode, type UiNode } from '../../../shared/screen/model';
+import { type Bounds, holds, type Point } from '#shared/geometry';
+import { plainNode, type UiNode } from '#shared/screen/model';
 
 interface Choice {
   label: string;

@@ -1,6 +1,6 @@
-import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import { FRAGMENT_CLASS, plainNode, type UiNode } from '../../../shared/screen/model';
-import { oneLine } from '../../../shared/text';
+import { areaOf, type Bounds, intersect } from '#shared/geometry';
+import { FRAGMENT_CLASS, plainNode, type UiNode } from '#shared/screen/model';
+import { oneLine } from '#shared/text';
 import type { Box } from './page-layout';
 import { TextRuns } from './text-runs';
 

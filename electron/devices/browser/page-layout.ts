@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright-core';
-import { type Bounds, heightOf, intersect, widthOf } from '../../../shared/geometry';
+import { type Bounds, heightOf, intersect, widthOf } from '#shared/geometry';
 
 /** What the accessibility tree does not say of a node. */
 export interface Box {

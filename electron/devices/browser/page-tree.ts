@@ -1,12 +1,6 @@
 import type { CDPSession } from 'playwright-core';
-import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
-import {
-  FRAGMENT_CLASS,
-  type NodeFlag,
-  nodeFlags,
-  type Role,
-  type UiNode,
-} from '../../../shared/screen/model';
+import { areaOf, type Bounds, intersect } from '#shared/geometry';
+import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type Role, type UiNode } from '#shared/screen/model';
 import { markCss, queryCss } from './css-matches';
 import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
 import { type Box, readLayout } from './page-layout';

@@ -1,8 +1,8 @@
 import type { Browser } from 'playwright-core';
-import { abortable } from '../../../shared/abort';
-import { BROWSER_DEVICE, type DeviceInfo } from '../../../shared/devices';
-import { messageOf, TapwardenError } from '../../../shared/errors';
-import { oneLine, shorten } from '../../../shared/text';
+import { abortable } from '#shared/abort';
+import { BROWSER_DEVICE, type DeviceInfo } from '#shared/devices';
+import { messageOf, newError } from '#shared/errors';
+import { oneLine, shorten } from '#shared/text';
 import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { BROWSER, BrowserDevice } from './browser-device';
@@ -53,7 +53,7 @@ export class BrowserProvider implements DeviceProvider {
       })
       .catch((error: unknown) => {
         const message = `${executablePath} did not start (${shorten(oneLine(messageOf(error)), 300)}).`;
-        throw new TapwardenError('BROWSER_FAILED', message, 'Check that it starts by itself.');
+        throw newError.BROWSER_FAILED(message, 'Check that it starts by itself.');
       });
     browser.on('disconnected', () => (this.starting = undefined));
     return { browser, device: new BrowserDevice(browser.version(), new Tabs(browser)) };

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
-import { withDeadline } from '../../../shared/abort';
-import { messageOf, TapwardenError } from '../../../shared/errors';
-import { oneLine, shorten } from '../../../shared/text';
+import { withDeadline } from '#shared/abort';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
+import { oneLine, shorten } from '#shared/text';
 import { Tab } from './tab';
 
 export const VIEWPORT = { width: 1280, height: 720 };
@@ -26,8 +26,7 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
   /** Runs `work` on the tab in front, under a deadline, and words what the browser throws. */
   async use<T>(signal: AbortSignal, work: (tab: Tab, signal: AbortSignal) => Promise<T>): Promise<T> {
     const onTimeout = (): Error =>
-      new TapwardenError(
-        'PAGE_FAILED',
+      newError.PAGE_FAILED(
         `The page did not answer within ${ANSWER_TIMEOUT_MS / 1000} s.`,
         'Open its address again.',
       );
@@ -41,14 +40,10 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
       signal.throwIfAborted();
       if (error instanceof TapwardenError) throw error;
       if (!this.browser.isConnected())
-        throw new TapwardenError(
-          'BROWSER_FAILED',
-          'The browser has ended.',
-          'Start again, and a new one opens.',
-        );
+        throw newError.BROWSER_FAILED('The browser has ended.', 'Start again, and a new one opens.');
       const [cause = ''] = messageOf(error).split('\n');
       const message = `The browser said: ${shorten(oneLine(cause.replace(/^[\w.]+: /, '')), 300)}.`;
-      throw new TapwardenError('PAGE_FAILED', message, 'Check the address, or look at the page again.');
+      throw newError.PAGE_FAILED(message, 'Check the address, or look at the page again.');
     }
   }
 

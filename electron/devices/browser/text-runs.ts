@@ -1,6 +1,6 @@
-import type { Bounds } from '../../../shared/geometry';
-import { FRAGMENT_CLASS, type UiNode } from '../../../shared/screen/model';
-import { oneLine } from '../../../shared/text';
+import type { Bounds } from '#shared/geometry';
+import { FRAGMENT_CLASS, type UiNode } from '#shared/screen/model';
+import { oneLine } from '#shared/text';
 
 interface Piece {
   text: string;

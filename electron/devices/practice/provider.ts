@@ -1,9 +1,8 @@
-import { type DeviceInfo, PRACTICE_DEVICE } from '../../../shared/devices';
+import { type DeviceInfo, PRACTICE_DEVICE } from '#shared/devices';
 import { type Listener, startBuiltInPhone } from '../../practice/start';
 import { AdbServer } from '../android/adb/server';
 import { ANDROID } from '../android/android-device';
 import { AndroidDevices } from '../android/android-devices';
-import { androidHost } from '../android/host';
 import type { ServerFile } from '../android/scrcpy/server-file';
 import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
@@ -56,8 +55,10 @@ export class PracticeProvider implements DeviceProvider {
   private async devices(): Promise<AndroidDevices> {
     this.started ??= startBuiltInPhone(this.context.home).then((listener) => {
       const server = new AdbServer({ host: '127.0.0.1', port: listener.port, binaries: [] });
-      const host = { ...androidHost(this.context), scrcpyServer: () => Promise.resolve(SCRCPY_FILE) };
-      return { listener, devices: new AndroidDevices(server, host) };
+      return {
+        listener,
+        devices: new AndroidDevices(server, this.context, () => Promise.resolve(SCRCPY_FILE)),
+      };
     });
     return (await this.started).devices;
   }

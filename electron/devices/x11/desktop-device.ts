@@ -1,17 +1,16 @@
 import { readFile } from 'node:fs/promises';
-import { abortable } from '../../../shared/abort';
-import { DESKTOP_PREFIX, type DeviceInfo, type Backends } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
-import { poll } from '../../../shared/poll';
-import { screenBounds } from '../../../shared/screen/model';
+import { abortable } from '#shared/abort';
+import { type Backends, DESKTOP_PREFIX, type DeviceInfo } from '#shared/devices';
+import { newError, TapwardenError } from '#shared/errors';
+import { poll } from '#shared/poll';
+import { screenBounds } from '#shared/screen/model';
 import type { Capture, ClipboardAccess, Device, Diagnostics, ScreenRead, TextInput } from '../device';
 import { DesktopInput } from './desktop-input';
 import type { Programs } from './programs';
 
 const [STILL_FOR_MS, POLL_INTERVAL_MS, SETTLE_TIMEOUT_MS] = [300, 100, 2000];
 const CLIPBOARD = ['-selection', 'clipboard'];
-const NO_TREE = new TapwardenError(
-  'NO_TREE',
+const NO_TREE = newError.NO_TREE(
   'A Linux desktop has no tree: it is driven by pixels.',
   'Look at its picture, and give x and y.',
 ).problem;
@@ -123,9 +122,7 @@ export class DesktopDevice implements Device {
       return Promise.resolve({ type: (piece, signal) => this.input.typeKeys(piece, signal) });
     const message =
       'On a desktop a new line or a tab is a key, which may run or send something. Nothing was typed.';
-    return Promise.reject(
-      new TapwardenError('TEXT_UNSUPPORTED', message, 'Type one line, and then press the key.'),
-    );
+    return Promise.reject(newError.TEXT_UNSUPPORTED(message, 'Type one line, and then press the key.'));
   }
 
   private async look(signal: AbortSignal): Promise<{ png: Uint8Array; idleMs: number }> {

@@ -1,6 +1,6 @@
-import { abortable } from '../../../shared/abort';
-import type { Chord, Key } from '../../../shared/actions/keys';
-import type { Point } from '../../../shared/geometry';
+import { abortable } from '#shared/abort';
+import type { Chord, Key } from '#shared/actions/keys';
+import type { Point } from '#shared/geometry';
 import type { Input, Mouse, Pointers } from '../device';
 import { dragWith, keyIn } from '../mouse';
 import type { Programs } from './programs';

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { TapwardenError } from '../../../shared/errors';
-import { chunksUpTo } from '../../../shared/streams';
-import { oneLine, shorten } from '../../../shared/text';
+import { newError } from '#shared/errors';
+import { chunksUpTo } from '#shared/streams';
+import { oneLine, shorten } from '#shared/text';
 import { hasCode } from '../../system/files';
 import type { Environment } from '../../system/processes';
 
@@ -48,15 +48,10 @@ export class Programs {
       read(child.stderr),
     ]).catch((error: unknown) => {
       if (!hasCode(error, 'ENOENT')) throw error;
-      throw new TapwardenError(
-        'DESKTOP_FAILED',
-        `${program} is not installed.`,
-        'Install xdotool, maim and xclip.',
-      );
+      throw newError.DESKTOP_FAILED(`${program} is not installed.`, 'Install xdotool, maim and xclip.');
     });
     if (code === 0) return stdout;
-    throw new TapwardenError(
-      'DESKTOP_FAILED',
+    throw newError.DESKTOP_FAILED(
       `${program} failed on the display ${this.display} (${shorten(oneLine(String(stderr)), 200) || 'it gave no reason'}).`,
       'Check that an X server runs there, and that you may use it (XAUTHORITY).',
     );

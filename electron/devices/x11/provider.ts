@@ -1,6 +1,6 @@
-import { DESKTOP_PREFIX, type DeviceInfo } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
-import { quoted } from '../../../shared/text';
+import { DESKTOP_PREFIX, type DeviceInfo } from '#shared/devices';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { DesktopDevice, desktopInfo } from './desktop-device';
@@ -27,11 +27,7 @@ export class X11Provider implements DeviceProvider {
   async open(id: string, signal: AbortSignal): Promise<Device> {
     const display = displayIn(id);
     if (!/^:(0|[1-9]\d{0,4})(\.\d+)?$/.test(display))
-      throw new TapwardenError(
-        'USAGE',
-        `${quoted(id)} names no display of this computer.`,
-        'Give one such as x11::1.',
-      );
+      throw newError.USAGE(`${quoted(id)} names no display of this computer.`, 'Give one such as x11::1.');
     const known = this.opened.get(display);
     if (known) return known;
     const device = new DesktopDevice(new Programs(display, this.context.env));

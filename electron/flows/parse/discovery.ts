@@ -1,10 +1,10 @@
 import { realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { glob } from 'tinyglobby';
-import { TapwardenError } from '../../../shared/errors';
-import type { FlowDiagnostic } from '../../../shared/flows/reports';
-import type { FlowResult } from '../../../shared/flows/results';
-import { quoted } from '../../../shared/text';
+import { newError } from '#shared/errors';
+import type { FlowDiagnostic } from '#shared/flows/reports';
+import type { FlowResult } from '#shared/flows/results';
+import { quoted } from '#shared/text';
 import { fromJavaGlob } from '../selectors/java-patterns';
 import { type Flow, stepsIn } from './flow';
 import { readFlowText } from './flow-file';
@@ -70,8 +70,7 @@ export async function flowFilesIn(folder: string): Promise<string[]> {
     .map((file) => path.resolve(file))
     .filter((file) => /\.(ya?ml|json)$/i.test(file) && !CONFIGS.includes(path.basename(file)));
   if (files.length > MAX_FLOWS)
-    throw new TapwardenError(
-      'USAGE',
+    throw newError.USAGE(
       `${folder} holds more than ${MAX_FLOWS} YAML and JSON files.`,
       'Name the folder that holds the flows.',
     );
@@ -114,7 +113,7 @@ async function read(file: string, suiteFolder?: string): Promise<Entry> {
 }
 
 function notRun({ file, name }: Entry, why: string): FlowResult {
-  const error = new TapwardenError('INVALID_FLOW', why, '').problem;
+  const error = newError.INVALID_FLOW(why).problem;
   return { file, name, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
 }
 
@@ -126,7 +125,7 @@ export async function planSuite(paths: string[], choice: Choice = {}): Promise<P
   for (const given of paths.map((each) => path.resolve(each))) {
     const isFolder = (await stat(given).catch(() => undefined))?.isDirectory();
     if (isFolder === undefined)
-      throw new TapwardenError('USAGE', `There is no file or folder ${shownPath(given)}.`, 'Check the path.');
+      throw newError.USAGE(`There is no file or folder ${shownPath(given)}.`, 'Check the path.');
     const config = isFolder ? (named ?? (await configOf(given))) : {};
     const globs = config.flows ?? [];
     const all = isFolder ? await flowFilesIn(given) : [given];
@@ -171,8 +170,7 @@ function addJobs(plan: Plan, chosen: Entry[], all: Entry[], { executionOrder }: 
   for (const [position, { name, entry }] of order.entries()) {
     const message = `config.yaml orders ${quoted(name)}, and no flow has that name.`;
     // The others would begin without what the first prepares.
-    if (!entry && position === 0 && ordered.length > 0)
-      throw new TapwardenError('INVALID_FLOW', message, 'Nothing ran.');
+    if (!entry && position === 0 && ordered.length > 0) throw newError.INVALID_FLOW(message, 'Nothing ran.');
     if (!entry) plan.notes.push(message);
   }
   const stopsOnFailure = executionOrder?.continueOnFailure === false;

@@ -1,7 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../../shared/errors';
-import { MAX_FLOW_BYTES } from '../../../shared/flows/reports';
+import { newError } from '#shared/errors';
+import { MAX_FLOW_BYTES } from '#shared/flows/reports';
 import { writeFileAtomic } from '../../system/atomic-write';
 import { windowsMisreads } from '../../system/file-names';
 import { readInput } from '../../system/input-file';
@@ -19,7 +19,7 @@ async function readAsWritten(file: string): Promise<string> {
   try {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new TapwardenError('INVALID_FLOW', `${file} is not UTF-8.`, 'Save it as UTF-8.');
+    throw newError.INVALID_FLOW(`${file} is not UTF-8.`, 'Save it as UTF-8.');
   }
 }
 
@@ -29,14 +29,13 @@ async function readAsWritten(file: string): Promise<string> {
  */
 export async function writeFlowText(file: string, text: string, over?: string): Promise<void> {
   if (!/\.(ya?ml|json)$/i.test(file))
-    throw new TapwardenError('USAGE', `${file} is no name for a flow.`, 'End it with .yaml.');
+    throw newError.USAGE(`${file} is no name for a flow.`, 'End it with .yaml.');
   const exists = await isFile(file);
   if (exists && over === undefined)
-    throw new TapwardenError('FILE_CHANGED', `${file} already exists.`, 'Choose another name.');
+    throw newError.FILE_CHANGED(`${file} already exists.`, 'Choose another name.');
   const old = exists ? await readAsWritten(file) : '';
   if (exists && plain(old) !== over)
-    throw new TapwardenError(
-      'FILE_CHANGED',
+    throw newError.FILE_CHANGED(
       `${file} has been changed by another program.`,
       'Copy your edits, then reload it.',
     );

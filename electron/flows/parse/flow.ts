@@ -1,5 +1,5 @@
-import type { ActionName } from '../../../shared/actions/catalogue';
-import type { CommandName } from '../../../shared/flows/commands';
+import type { ActionName } from '#shared/actions/catalogue';
+import type { CommandName } from '#shared/flows/commands';
 import type { Source } from './source';
 
 export type Values = Record<string, unknown>;

@@ -1,9 +1,9 @@
-import { argumentsOf } from '../../../shared/actions/arguments';
-import { type ActionName, definitionOf, commandActions } from '../../../shared/actions/catalogue';
-import { actionNamed, parseDeviceAction } from '../../../shared/actions/parse';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { type CommandName, commandOf, commands, isCommand, optionsOf } from '../../../shared/flows/commands';
-import { quoted } from '../../../shared/text';
+import { argumentsOf } from '#shared/actions/arguments';
+import { type ActionName, definitionOf, commandActions } from '#shared/actions/catalogue';
+import { actionNamed, parseDeviceAction } from '#shared/actions/parse';
+import { explain, TapwardenError } from '#shared/errors';
+import { type CommandName, commandOf, commands, isCommand, optionsOf } from '#shared/flows/commands';
+import { quoted } from '#shared/text';
 import { didYouMean } from '../selectors/similarity';
 import type { Instruction, Values } from './flow';
 import { isValues } from './source';

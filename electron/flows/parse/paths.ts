@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { FlowDiagnostic } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '#shared/flows/reports';
 
 export const isFile = (file: string): Promise<boolean> =>
   stat(file).then(

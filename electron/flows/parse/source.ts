@@ -11,8 +11,8 @@ import {
   visit,
   type YAMLError,
 } from 'yaml';
-import type { FlowDiagnostic } from '../../../shared/flows/reports';
-import { quoted } from '../../../shared/text';
+import type { FlowDiagnostic } from '#shared/flows/reports';
+import { quoted } from '#shared/text';
 
 const DEEPEST = 60;
 /** Aliases count as often as they are used, so that a small file cannot unfold without end. */

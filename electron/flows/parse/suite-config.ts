@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { TapwardenError } from '../../../shared/errors';
-import { flag, listOf, text } from '../../../shared/flows/values';
+import { newError } from '#shared/errors';
+import { flag, listOf, text } from '#shared/flows/values';
 import { readFlowText } from './flow-file';
 import { formatDiagnostic, isFile, shownPath } from './paths';
 import { FlowSyntaxError, isValues, Source } from './source';
@@ -32,8 +32,7 @@ export type Config = z.infer<typeof configSchema>;
 const KEYS = Object.keys(configSchema.shape);
 
 export async function readConfig(file: string): Promise<Config> {
-  if (!(await isFile(file)))
-    throw new TapwardenError('USAGE', `There is no file ${shownPath(file)}.`, 'Check the path.');
+  if (!(await isFile(file))) throw newError.USAGE(`There is no file ${shownPath(file)}.`, 'Check the path.');
   try {
     const source: Source = new Source(file, await readFlowText(file));
     const value = source.valueOf(source.documents[0]) ?? {};
@@ -41,9 +40,7 @@ export async function readConfig(file: string): Promise<Config> {
     if (issue) source.refuse(source.documents[0], issue.message, issue.path);
     return configSchema.parse(value);
   } catch (error) {
-    throw error instanceof FlowSyntaxError
-      ? new TapwardenError('INVALID_FLOW', formatDiagnostic(error.fault), '')
-      : error;
+    throw error instanceof FlowSyntaxError ? newError.INVALID_FLOW(formatDiagnostic(error.fault)) : error;
   }
 }
 

@@ -1,8 +1,8 @@
 import { Script } from 'node:vm';
 import type { z } from 'zod';
-import { messageOf, TapwardenError } from '../../../shared/errors';
-import { selectorShape } from '../../../shared/flows/selector';
-import { quoted } from '../../../shared/text';
+import { messageOf, newError } from '#shared/errors';
+import { selectorShape } from '#shared/flows/selector';
+import { quoted } from '#shared/text';
 import { errorInFakerCalls } from '../scripting/faker';
 import { expressionsIn } from '../scripting/template';
 import { didYouMean } from '../selectors/similarity';
@@ -53,8 +53,7 @@ export function parsed<Schema extends z.ZodType>(
   if (result.success) return result.data;
   const [issue] = result.error.issues.map((issue) => issueOf(issue, subject, []));
   const given = valueAt(value, issue?.path ?? []);
-  throw new TapwardenError(
-    'INVALID_FLOW',
+  throw newError.INVALID_FLOW(
     issue?.message ?? '',
     typeof given === 'string' ? `It came to ${quoted(given)}.` : '',
   );

@@ -1,6 +1,6 @@
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import type { Screen } from '../../../shared/screen/model';
-import { escapeRegExp } from '../../../shared/text';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { Screen } from '#shared/screen/model';
+import { escapeRegExp } from '#shared/text';
 import { PASSWORD_DOTS } from '../../session/step-text';
 import { asLiteral } from '../selectors/selector-generator';
 import type { Line } from './yaml-writer';

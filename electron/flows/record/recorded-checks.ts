@@ -1,7 +1,7 @@
-import type { EventOf } from '../../../shared/runs/events';
-import { subjectsOf } from '../../../shared/screen/checks';
-import type { Element, Screen, UiNode } from '../../../shared/screen/model';
-import { escapeRegExp } from '../../../shared/text';
+import type { EventOf } from '#shared/runs/events';
+import { subjectsOf } from '#shared/screen/checks';
+import type { Element, Screen, UiNode } from '#shared/screen/model';
+import { escapeRegExp } from '#shared/text';
 import { matchesOf } from '../selectors/match';
 import { asPattern, selectorFor } from '../selectors/selector-generator';
 import { compact, type Line } from './yaml-writer';

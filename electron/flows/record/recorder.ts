@@ -1,25 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
-import { keyOf } from '../../../shared/actions/keys';
-import { parseDeviceAction } from '../../../shared/actions/parse';
-import { TapwardenError } from '../../../shared/errors';
-import { maestroKeys } from '../../../shared/flows/maestro-keys';
-import type { Recording } from '../../../shared/flows/reports';
-import { centreOf, type Point } from '../../../shared/geometry';
-import type { FrameFiles } from '../../../shared/runs/events';
-import { type Run, statusOf, type Step, takenOf } from '../../../shared/runs/fold';
-import { isHomeScreen } from '../../../shared/screen/android';
-import { checkOf } from '../../../shared/screen/checks';
-import { elementAt } from '../../../shared/screen/find';
-import {
-  type Element,
-  isOnlyPixels,
-  keyboardCovers,
-  type Screen,
-  type UiNode,
-} from '../../../shared/screen/model';
-import { isContainer } from '../../../shared/screen/node-traits';
-import { escapeRegExp, headline } from '../../../shared/text';
+import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { keyOf } from '#shared/actions/keys';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { newError } from '#shared/errors';
+import { maestroKeys } from '#shared/flows/maestro-keys';
+import type { Recording } from '#shared/flows/reports';
+import { centreOf, type Point } from '#shared/geometry';
+import type { FrameFiles } from '#shared/runs/events';
+import { type Run, statusOf, type Step, takenOf } from '#shared/runs/fold';
+import { isHomeScreen } from '#shared/screen/android';
+import { checkOf } from '#shared/screen/checks';
+import { elementAt } from '#shared/screen/find';
+import { type Element, isOnlyPixels, keyboardCovers, type Screen, type UiNode } from '#shared/screen/model';
+import { isContainer } from '#shared/screen/node-traits';
+import { escapeRegExp, headline } from '#shared/text';
 import { PASSWORD_DOTS, secretNameFor } from '../../session/step-text';
 import { nodesAbove } from '../selectors/match';
 import {
@@ -82,8 +76,7 @@ export async function recordFlow(
   options: RecordingOptions = {},
 ): Promise<Recording> {
   if (run.start.recording === 'none')
-    throw new TapwardenError(
-      'RUN_NOT_RECORDED',
+    throw newError.RUN_NOT_RECORDED(
       'This run kept no screens, and a test is made from them.',
       'Run it again with the recording level step, in Settings or with --recording.',
     );
@@ -212,11 +205,7 @@ class Recorder {
   finish(name: string, { crashed }: Run): Recording {
     this.add();
     if (this.lines.length === 0)
-      throw new TapwardenError(
-        'USAGE',
-        'No step of this run did anything on the device.',
-        'Choose another run.',
-      );
+      throw newError.USAGE('No step of this run did anything on the device.', 'Choose another run.');
     if (crashed) this.warnings.add('The app crashed in this run, so the test fails until that is fixed.');
     else if (!this.hasCheck)
       this.warnings.add(

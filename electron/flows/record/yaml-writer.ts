@@ -1,5 +1,5 @@
 import { Document, isMap, isScalar, isSeq, visit } from 'yaml';
-import type { Selector } from '../../../shared/flows/selector';
+import type { Selector } from '#shared/flows/selector';
 import type { Values } from '../parse/flow';
 import { isValues } from '../parse/source';
 

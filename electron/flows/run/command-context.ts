@@ -1,5 +1,5 @@
-import type { ArgsOf, CommandName } from '../../../shared/flows/commands';
-import type { RunResult } from '../../../shared/runs/events';
+import type { ArgsOf, CommandName } from '#shared/flows/commands';
+import type { RunResult } from '#shared/runs/events';
 import type { Agent, Goal } from '../../agent/loop';
 import type { Device } from '../../devices/device';
 import type { RunSession } from '../../session/run-session';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { failingPosition } from '../../../shared/runs/fold';
+import { failingPosition } from '#shared/runs/fold';
 import { CONTACTS, flowRig, NOTES, SETTINGS, SHOP, writeFiles } from '../../../testing/flows';
 
 const passed = { outcome: 'passed', reason: expect.stringMatching(/^Every step ran/) };

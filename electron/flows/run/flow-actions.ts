@@ -1,15 +1,8 @@
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import { TapwardenError } from '../../../shared/errors';
-import { cssIn, type Selector, formatSelector } from '../../../shared/flows/selector';
-import {
-  complete,
-  type Frame,
-  provesAbsence,
-  readable,
-  type Screen,
-  type UiNode,
-} from '../../../shared/screen/model';
-import { secretsNamedIn } from '../../../shared/secret-references';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { newError, TapwardenError } from '#shared/errors';
+import { cssIn, formatSelector, type Selector } from '#shared/flows/selector';
+import { complete, provesAbsence, readable, type Screen, type UiNode } from '#shared/screen/model';
+import { secretsNamedIn } from '#shared/secret-references';
 import type { HostIo } from '../../actions/executor';
 import type { RunSession } from '../../session/run-session';
 import type { StepResult } from '../../session/step';
@@ -48,23 +41,18 @@ const namesAnId = (selector: unknown): boolean =>
 
 /** A flow's eyes and hands: it waits for things under a deadline, and acts through the gate. */
 export class FlowActions {
-  private seenAt = performance.now();
   private actedAt = performance.now();
 
   constructor(
-    private readonly session: RunSession,
+    readonly session: RunSession,
     /** How long a step waits for its target. */
     readonly timeoutMs: number,
     /** The secrets that the flow itself names. */
     private readonly secrets: string[],
   ) {}
 
-  get frame(): Frame {
-    return this.session.frame;
-  }
-
   get screen(): Screen {
-    return this.frame.screen;
+    return this.session.frame.screen;
   }
 
   get signal(): AbortSignal {
@@ -80,10 +68,6 @@ export class FlowActions {
   readonly restartBriefWait = (): void => {
     this.actedAt = performance.now();
   };
-
-  async refresh(): Promise<Frame> {
-    return this.see(await this.session.observe());
-  }
 
   /**
    * Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. `selectors` are
@@ -104,7 +88,7 @@ export class FlowActions {
       if (!needsAbsence && (await this.watch(wanted, Math.min(ms, PARTIAL_TREE_WAIT_MS), selectors)))
         return true;
       this.session.device.includeAllViews?.();
-      await this.refresh();
+      await this.session.observe();
     }
     if (await this.watch(wanted, deadline - performance.now(), selectors, toasts)) return true;
     const held = holds(readable(this.screen));
@@ -121,10 +105,10 @@ export class FlowActions {
     const deadline = performance.now() + ms;
     const matches = (screen: Screen): Promise<boolean> =>
       matchAhead(selectors, screen, this.signal).then(() => wanted(screen));
-    if (performance.now() - this.seenAt < FRESH_FOR_MS && (await matches(this.screen))) return true;
+    if (this.session.screen.ageMs < FRESH_FOR_MS && (await matches(this.screen))) return true;
     do {
       // Taking the screenshot may show that the tree was stale, and bring another one.
-      this.see(await this.session.waitFor(matches, { timeoutMs: deadline - performance.now(), toasts }));
+      await this.session.waitFor(matches, { timeoutMs: deadline - performance.now(), toasts });
       if (await matches(this.screen)) return true;
     } while (performance.now() < deadline);
     return false;
@@ -135,22 +119,8 @@ export class FlowActions {
     const css = selectors.flatMap(cssIn);
     if (css.length === 0) return;
     if (!this.session.device.matchCss)
-      throw new TapwardenError(
-        'NOT_SUPPORTED',
-        'A css selector needs the browser device.',
-        'Use text or id.',
-      );
-    if (this.session.device.matchCss(css)) await this.refresh();
-  }
-
-  /** Adds the toasts that are showing now to the screen. */
-  async readToasts(): Promise<void> {
-    if (this.frame !== (await this.session.readToasts())) this.see(this.frame);
-  }
-
-  /** Gives the app time to react, if the last action has had no visible effect. */
-  async awaitReaction(): Promise<void> {
-    if (this.frame !== (await this.session.waitForReaction())) this.see(this.frame);
+      throw newError.NOT_SUPPORTED('A css selector needs the browser device.', 'Use text or id.');
+    if (this.session.device.matchCss(css)) await this.session.observe();
   }
 
   async find(
@@ -169,8 +139,7 @@ export class FlowActions {
     for (let tries = 1; ; tries++) {
       const action = typeof choice === 'function' ? await choice() : choice;
       this.refuseStraySecrets(action);
-      const result = await this.session.act({ action, by: 'person', seen: this.frame, host });
-      this.see(result.frame);
+      const result = await this.session.act({ action, by: 'person', seen: this.session.frame, host });
       this.actedAt = performance.now();
       if (result.status !== 'refused') return result;
       if (result.error.code !== 'TARGET_STALE' || tries === MAX_STALE_TRIES) throw result.error;
@@ -181,15 +150,9 @@ export class FlowActions {
   refuseStraySecrets(value: unknown): void {
     const stray = secretsNamedIn(JSON.stringify(value)).find((name) => !this.secrets.includes(name));
     if (stray !== undefined)
-      throw new TapwardenError(
-        'DENIED',
+      throw newError.DENIED(
         `This step would use the secret ${stray}, which the flow does not name.`,
         'Name it in the flow if that is meant.',
       );
-  }
-
-  private see(frame: Frame): Frame {
-    this.seenAt = performance.now();
-    return frame;
   }
 }

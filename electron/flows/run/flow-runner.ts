@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { type CommandName, commandOf, conditionSchema } from '../../../shared/flows/commands';
-import type { Repair } from '../../../shared/flows/reports';
-import { flag } from '../../../shared/flows/values';
-import type { RunResult, NewEvent } from '../../../shared/runs/events';
-import { count } from '../../../shared/text';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import { type CommandName, commandOf, conditionSchema } from '#shared/flows/commands';
+import type { Repair } from '#shared/flows/reports';
+import { flag } from '#shared/flows/values';
+import type { NewEvent, RunResult } from '#shared/runs/events';
+import { count } from '#shared/text';
 import { type Goal, runGoal } from '../../agent/loop';
 import { resultOfError } from '../../session/outcome';
 import type { RunSession } from '../../session/run-session';
@@ -16,11 +16,11 @@ import { proposeRepair } from '../repair';
 import { Variables } from '../scripting/variables';
 import { matchSafely } from '../selectors/pattern-worker';
 import {
-  type FlowOptions,
   type CommandContext,
   type CommandHandler,
   type CommandHandlers,
   CommandResult,
+  type FlowOptions,
 } from './command-context';
 import { appCommands } from './commands/apps';
 import { assertionCommands, holds } from './commands/assertions';
@@ -97,7 +97,7 @@ class FlowRunner {
     const { root, options, variables, tally } = this;
     try {
       refuseConflicts(root, options.variables);
-      await this.actions.refresh();
+      await this.session.observe();
       this.actions.restartBriefWait();
       await variables.within(options.variables, () => this.flow(root, ''));
     } finally {
@@ -189,12 +189,11 @@ class FlowRunner {
     const { signals } = this.session;
     signals.interrupt.throwIfAborted();
     if (++this.tally.commands > MAX_COMMANDS)
-      throw new TapwardenError(
-        'LIMIT_REACHED',
+      throw newError.LIMIT_REACHED(
         `The flow has run ${MAX_COMMANDS} commands.`,
         'Look for a repeat that never ends.',
       );
-    if (await this.session.waitWhilePaused()) await this.actions.refresh();
+    if (await this.session.waitWhilePaused()) await this.session.observe();
     const words = await this.variables.fill(step.label ?? '', { mayBeUnset: true }).catch(() => step.label);
     await this.record({
       type: 'command_started',

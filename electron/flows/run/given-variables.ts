@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../shared/errors';
-import { quoted } from '../../../shared/text';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import { type Flow, stepsIn } from '../parse/flow';
 import { shownPath } from '../parse/paths';
 
@@ -10,8 +10,7 @@ export function refuseConflicts(flow: Flow, given: Record<string, string>): void
       const own = Object.hasOwn(env, name) ? env[name] : undefined;
       const usesGiven = own?.match(/\$\{[^}]*\}/g)?.some((code) => code.split(/[^\w$]+/).includes(name));
       if (own === undefined || own === value || usesGiven) continue;
-      throw new TapwardenError(
-        'INVALID_FLOW',
+      throw newError.INVALID_FLOW(
         `${name} is given as ${quoted(value)}, but the env of ${shownPath(source.file)} sets it to ${quoted(own)}. Nothing ran.`,
         `To make that a default, write \${${name} || ${JSON.stringify(own)}} there.`,
       );

@@ -1,7 +1,7 @@
-import { TapwardenError } from '../../../shared/errors';
-import type { Selector } from '../../../shared/flows/selector';
-import type { Screen, UiNode } from '../../../shared/screen/model';
-import { valueOf } from '../../../shared/screen/node-traits';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Selector } from '#shared/flows/selector';
+import type { Screen, UiNode } from '#shared/screen/model';
+import { valueOf } from '#shared/screen/node-traits';
 import { type Flow, type FlowStep, isStepOf, stepsIn } from '../parse/flow';
 import { nodeMatcher } from '../selectors/screen-patterns';
 
@@ -25,7 +25,7 @@ export class Mistyped {
   /** Throws the error at once if no assertion can follow, so that nothing is submitted with the wrong text. */
   add(step: FlowStep, { message }: TapwardenError, field: UiNode | undefined): void {
     const next = 'If that is expected, assert what the field holds, or make the step optional.';
-    const error = new TapwardenError('TEXT_NOT_TYPED', message, next);
+    const error = newError.TEXT_NOT_TYPED(message, next);
     const steps = stepsIn(this.flow);
     const mayBeAsserted = steps
       .slice(steps.indexOf(step) + 1)

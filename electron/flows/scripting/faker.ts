@@ -1,5 +1,5 @@
 import type { Faker } from '@faker-js/faker';
-import { quoted } from '../../../shared/text';
+import { quoted } from '#shared/text';
 
 type Maker = (faker: Faker, ...args: string[]) => string | number | boolean;
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { withDeadline } from '../../../shared/abort';
-import { TapwardenError } from '../../../shared/errors';
-import { chunksUpTo } from '../../../shared/streams';
+import { withDeadline } from '#shared/abort';
+import { newError, TapwardenError } from '#shared/errors';
+import { chunksUpTo } from '#shared/streams';
 
 const MAX_BODY_BYTES = 5 * 1024 * 1024;
 const TIMEOUT_MS = 60_000;
@@ -22,8 +22,7 @@ export interface Answer {
   headers: Record<string, string>;
 }
 
-const stop = (message: string, next: string): TapwardenError =>
-  new TapwardenError('SCRIPT_STOPPED', message, next);
+const stop = (message: string, next: string): TapwardenError => newError.SCRIPT_STOPPED(message, next);
 
 function formOf(fields: Record<string, unknown>): FormData {
   const form = new FormData();

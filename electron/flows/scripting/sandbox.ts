@@ -5,8 +5,8 @@ import {
   newVariant,
   type QuickJSAsyncContext,
 } from 'quickjs-emscripten-core';
-import { messageOf, TapwardenError } from '../../../shared/errors';
-import { shorten } from '../../../shared/text';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
+import { shorten } from '#shared/text';
 import { fake } from './faker';
 import { request } from './http';
 
@@ -118,10 +118,8 @@ export class Sandbox {
     if (/out of memory|string too long|^(null)?$/.test(text))
       throw stopped(`The script needed more than ${MEMORY_MB} MB.`);
     const line = hasLines ? /<input>:(\d+)/.exec(stack)?.[1] : undefined;
-    throw new TapwardenError(
-      'SCRIPT_FAILED',
+    throw newError.SCRIPT_FAILED(
       `The script failed${line ? ` on its line ${line}` : ''}: ${shorten(text, 500)}.`,
-      '',
     );
   }
 
@@ -145,4 +143,4 @@ export class Sandbox {
 }
 
 const stopped = (message: string): TapwardenError =>
-  new TapwardenError('SCRIPT_STOPPED', message, 'Look for a loop or a recursion that does not end.');
+  newError.SCRIPT_STOPPED(message, 'Look for a loop or a recursion that does not end.');

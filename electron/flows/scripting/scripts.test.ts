@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
-import { stopped } from '../../../shared/errors';
+import { stopped } from '#shared/errors';
 import { flowRig, SHOP } from '../../../testing/flows';
 import { parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { matchesOf } from '../selectors/match';

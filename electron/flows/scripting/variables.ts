@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../../shared/errors';
+import { newError } from '#shared/errors';
 import { Thread } from '../../system/thread';
 import type { jobs } from './scripts.thread';
 import { filledIn } from './template';
@@ -33,8 +33,7 @@ export class Variables {
         !this.sandbox && Object.hasOwn(this.values, expression) ? this.values[expression] : undefined;
       const text = known ?? (expression === '' ? '' : await this.run(expression));
       if (mayBeUnset || text !== 'undefined' || !/^\w+$/.test(expression)) return text;
-      throw new TapwardenError(
-        'INVALID_FLOW',
+      throw newError.INVALID_FLOW(
         `The variable ${expression} is not set.`,
         `Give it with -e ${expression}=VALUE, or under env.`,
       );

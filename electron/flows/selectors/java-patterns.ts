@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../shared/errors';
-import { escapeRegExp, quoted } from '../../../shared/text';
+import { newError } from '#shared/errors';
+import { escapeRegExp, quoted } from '#shared/text';
 
 /** Java's named classes, as the inside of a JavaScript class. */
 const CLASSES: Partial<Record<string, string>> = {
@@ -47,8 +47,7 @@ function classOf(token: string, isInClass: boolean): string | undefined {
 export function fromJavaRegex(pattern: string): string {
   let classDepth = 0;
   const refuse = (what: string): never => {
-    throw new TapwardenError(
-      'INVALID_FLOW',
+    throw newError.INVALID_FLOW(
       `${quoted(what)} in the pattern ${quoted(pattern)} is Java syntax that Tapwarden does not have.`,
       'Write the pattern without it.',
     );

@@ -1,8 +1,8 @@
-import { type Selector, formatSelector, states } from '../../../shared/flows/selector';
-import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '../../../shared/geometry';
-import { type Element, type Screen, screenBounds, shortId, type UiNode } from '../../../shared/screen/model';
-import { has } from '../../../shared/screen/node-traits';
-import { comparable, containsPhrase, quoted } from '../../../shared/text';
+import { type Selector, formatSelector, states } from '#shared/flows/selector';
+import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '#shared/geometry';
+import { type Element, type Screen, screenBounds, shortId, type UiNode } from '#shared/screen/model';
+import { has } from '#shared/screen/node-traits';
+import { comparable, containsPhrase, quoted } from '#shared/text';
 import { namesSecret, originalOf } from '../../masking/screens';
 import { nodeMatcher, wordsOn } from './screen-patterns';
 import { closestTo } from './similarity';

@@ -1,5 +1,5 @@
-import { withDeadline } from '../../../shared/abort';
-import { TapwardenError } from '../../../shared/errors';
+import { withDeadline } from '#shared/abort';
+import { newError } from '#shared/errors';
 import { Thread } from '../../system/thread';
 import { fittingValues, type PatternQuery } from './patterns';
 import type { jobs } from './patterns.thread';
@@ -21,8 +21,7 @@ export async function matchSafely(questions: PatternQuery[], run: AbortSignal): 
   // Starting the thread does not count toward the timeout.
   await worker.callUntil(run, 'fitting', []);
   const onTimeout = (): Error =>
-    new TapwardenError(
-      'INVALID_FLOW',
+    newError.INVALID_FLOW(
       `The selector took more than ${MATCH_TIMEOUT_MS / 1000} s to match.`,
       'Simplify its regular expression.',
     );

@@ -1,5 +1,5 @@
-import { relations, type Selector } from '../../../shared/flows/selector';
-import type { Screen, UiNode } from '../../../shared/screen/model';
+import { relations, type Selector } from '#shared/flows/selector';
+import type { Screen, UiNode } from '#shared/screen/model';
 import { namesSecret, originalOf } from '../../masking/screens';
 import { matchSafely } from './pattern-worker';
 import { fittingValues, type PatternQuery } from './patterns';

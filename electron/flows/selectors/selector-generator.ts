@@ -1,8 +1,8 @@
-import type { Selector } from '../../../shared/flows/selector';
-import { centreOf, type Point } from '../../../shared/geometry';
-import { type Element, type Screen, shortId } from '../../../shared/screen/model';
-import { touchPoint } from '../../../shared/screen/touch-point';
-import { escapeRegExp, oneLine, shorten } from '../../../shared/text';
+import type { Selector } from '#shared/flows/selector';
+import { centreOf, type Point } from '#shared/geometry';
+import { type Element, type Screen, shortId } from '#shared/screen/model';
+import { touchPoint } from '#shared/screen/touch-point';
+import { escapeRegExp, oneLine, shorten } from '#shared/text';
 import { elementOf, matchesOf } from './match';
 
 const MAX_NAME_LENGTH = 80;

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { explain } from '../../../shared/errors';
+import { explain } from '#shared/errors';
 import { unlessMissing } from '../../system/files';
 import { type Blobs, MAX_BLOB_BYTES, tooLarge } from './blobs';
 import { refuse, reply } from './replies';

@@ -3,8 +3,8 @@ import { createWriteStream } from 'node:fs';
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { TapwardenError } from '../../../shared/errors';
-import { quoted } from '../../../shared/text';
+import { newError, TapwardenError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import { isUsablePath } from '../../system/file-names';
 import { unlessMissing } from '../../system/files';
 import { processExists } from '../../system/processes';
@@ -41,9 +41,7 @@ export class Blobs {
     const file = this.fileOf(id);
     return file
       ? Promise.resolve(file)
-      : Promise.reject(
-          new TapwardenError('PATH_NOT_ALLOWED', `You have no blob ${quoted(id)}.`, 'Upload it again.'),
-        );
+      : Promise.reject(newError.PATH_NOT_ALLOWED(`You have no blob ${quoted(id)}.`, 'Upload it again.'));
   };
 
   /** A text with each blob's id in place of its path. */
@@ -77,17 +75,12 @@ export class Blobs {
 
   private async reserve(name: string): Promise<{ id: string; file: string }> {
     if (!/^(?!\.\.?$)[^/\\\0]{1,200}$/.test(name) || !isUsablePath(name))
-      throw new TapwardenError(
-        'PATH_NOT_ALLOWED',
+      throw newError.PATH_NOT_ALLOWED(
         `${quoted(name)} cannot be a file's name.`,
         'Give one with no folders.',
       );
     if (this.files.size >= MAX_BLOBS)
-      throw new TapwardenError(
-        'TRANSFER_FAILED',
-        `You have ${MAX_BLOBS} blobs already.`,
-        'Delete some first.',
-      );
+      throw newError.TRANSFER_FAILED(`You have ${MAX_BLOBS} blobs already.`, 'Delete some first.');
     const id = randomUUID();
     const file = path.join(this.folder, id, name);
     this.files.set(id, file);
@@ -97,8 +90,4 @@ export class Blobs {
 }
 
 export const tooLarge = (): TapwardenError =>
-  new TapwardenError(
-    'TRANSFER_FAILED',
-    `A blob may have ${MAX_BLOB_BYTES / 1024 ** 3} GB.`,
-    'Split the file.',
-  );
+  newError.TRANSFER_FAILED(`A blob may have ${MAX_BLOB_BYTES / 1024 ** 3} GB.`, 'Split the file.');

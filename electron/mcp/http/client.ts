@@ -4,9 +4,9 @@ import { isInitializeRequest, isJSONRPCRequest } from '@modelcontextprotocol/sdk
 import { randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
-import type { AgentClient } from '../../../shared/methods/agents';
-import { MAX_REQUEST_BYTES } from '../../../shared/request-size';
-import { chunksUpTo } from '../../../shared/streams';
+import type { AgentClient } from '#shared/methods/agents';
+import { MAX_REQUEST_BYTES } from '#shared/request-size';
+import { chunksUpTo } from '#shared/streams';
 import type { RunManager } from '../../runner/run-manager';
 import { createServer } from '../server';
 import { McpSession } from '../session';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { explain, TapwardenError } from '../../../shared/errors';
+import { explain, TapwardenError } from '#shared/errors';
 import type { RunManager } from '../../runner/run-manager';
 import { serveBlobs } from './blob-routes';
 import { Blobs } from './blobs';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { keyNameOf } from '../../../shared/actions/android-keys';
-import { pointSchema } from '../../../shared/geometry';
+import { keyNameOf } from '#shared/actions/android-keys';
+import { pointSchema } from '#shared/geometry';
 import type { Phone } from '../phone';
 import { keyboardArea } from '../ui/keyboard';
 import { viewsAt } from '../ui/view';

@@ -1,4 +1,4 @@
-import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { type Limits, type ObservedPhone, type Snapshot, snapshotOf } from './snapshot';
 
 /** How long a capture waits for the screen to stand still, and when it stops waiting. */

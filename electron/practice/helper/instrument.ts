@@ -1,4 +1,4 @@
-import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { type Call, lines, type Output, valueAfter } from '../shell/tool';
 import { gesture, PROTOCOL, viewport } from './commands';
 import { SESSION_COMMANDS, sessionService } from './session';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { abortable } from '../../../shared/abort';
+import { abortable } from '#shared/abort';
 import type { ByteReader, Service } from '../adb/channel';
 import type { Phone } from '../phone';
 import { failure, gesture, input, PROTOCOL, viewport } from './commands';

@@ -1,4 +1,4 @@
-import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
+import { areaOf, type Bounds, intersect } from '#shared/geometry';
 import type { PhoneState } from '../state';
 import { attributesXml, boundsXml, XML_DECLARATION } from '../ui/dump';
 import { STATUS_BAR, type View, widget } from '../ui/view';

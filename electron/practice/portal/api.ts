@@ -1,4 +1,4 @@
-import { areaOf, type Bounds, intersect, overlaps } from '../../../shared/geometry';
+import { areaOf, type Bounds, intersect, overlaps } from '#shared/geometry';
 import { launchableApps } from '../apps/installed';
 import type { Phone } from '../phone';
 import type { View } from '../ui/view';

@@ -1,4 +1,4 @@
-import { keyNameOf } from '../../../shared/actions/android-keys';
+import { keyNameOf } from '#shared/actions/android-keys';
 import type { Channel } from '../adb/channel';
 import type { Phone } from '../phone';
 import type { Size } from '../video/h264';

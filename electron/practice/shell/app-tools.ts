@@ -1,4 +1,4 @@
-import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import type { App } from '../apps/app';
 import { appById, installedApps, launcher, systemUi } from '../apps/installed';
 import { instrument } from '../helper/instrument';

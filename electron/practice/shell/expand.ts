@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { escapeRegExp } from '../../../shared/text';
+import { escapeRegExp } from '#shared/text';
 import type { Files } from '../files';
 import type { Word } from './syntax';
 

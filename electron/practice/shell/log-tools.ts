@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { SYSTEM_PID } from '../state';
 import { type Call, lines, type Output, print, type Tool, valueAfter } from './tool';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import helperBuild from '../../../shared/snapshot-helper.json' with { type: 'json' };
+import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import type { App } from '../apps/app';
 import { appById, installedApps, launchableApps } from '../apps/installed';
 import { changePermission } from './condition-tools';

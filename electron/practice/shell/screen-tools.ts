@@ -1,4 +1,4 @@
-import { keyCodeOf, keyNameOf } from '../../../shared/actions/android-keys';
+import { keyCodeOf, keyNameOf } from '#shared/actions/android-keys';
 import { FileError } from '../files';
 import type { Phone } from '../phone';
 import { dumpXml } from '../ui/dump';

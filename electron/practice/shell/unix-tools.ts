@@ -1,5 +1,5 @@
-import { sleep } from '../../../shared/abort';
-import { escapeRegExp } from '../../../shared/text';
+import { sleep } from '#shared/abort';
+import { escapeRegExp } from '#shared/text';
 import { FileError } from '../files';
 import { timestamp } from '../state';
 import { type Call, fail, hasFlag, lines, operands, type Output, print, type Tool, valueAfter } from './tool';

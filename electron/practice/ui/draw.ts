@@ -1,5 +1,5 @@
 import { type Canvas, createCanvas, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
-import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '../../../shared/geometry';
+import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '#shared/geometry';
 import { bundledFont } from '../../system/font';
 import { type Icon, icons } from './icons';
 import type { Colour, Display, Look, View } from './view';

@@ -1,4 +1,4 @@
-import { areaOf, type Bounds, intersect } from '../../../shared/geometry';
+import { areaOf, type Bounds, intersect } from '#shared/geometry';
 import type { View } from './view';
 
 const ENTITIES: Record<string, string> = {

@@ -1,4 +1,4 @@
-import type { Bounds } from '../../../shared/geometry';
+import type { Bounds } from '#shared/geometry';
 import { type Display, type View, widget } from './view';
 
 const letters = (row: string): string[] => row.split('');

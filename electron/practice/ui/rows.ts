@@ -1,4 +1,4 @@
-import type { Bounds } from '../../../shared/geometry';
+import type { Bounds } from '#shared/geometry';
 import type { Button, Row } from '../apps/app';
 import type { Visit } from '../state';
 import { type Look, type Display, type View, widget } from './view';

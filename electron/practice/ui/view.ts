@@ -1,4 +1,4 @@
-import { type Bounds, holds, type Point } from '../../../shared/geometry';
+import { type Bounds, holds, type Point } from '#shared/geometry';
 import type { Badge } from '../apps/app';
 import type { Icon } from './icons';
 

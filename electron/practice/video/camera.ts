@@ -1,4 +1,4 @@
-import { sleep } from '../../../shared/abort';
+import { sleep } from '#shared/abort';
 import type { Phone } from '../phone';
 import { keyFrame, type Size } from './h264';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { abortable } from '../../../shared/abort';
-import { TapwardenError } from '../../../shared/errors';
-import type { Ask } from '../../../shared/runs/events';
-import type { RecordingLevel } from '../../../shared/runs/evidence';
-import { secretsNamedIn } from '../../../shared/secret-references';
+import { abortable } from '#shared/abort';
+import { TapwardenError } from '#shared/errors';
+import type { Ask } from '#shared/runs/events';
+import type { RecordingLevel } from '#shared/runs/evidence';
+import { secretsNamedIn } from '#shared/secret-references';
 import { literalPlanner } from '../../agent/planners/literal/literal-planner';
 import { type Flow, isStepOf, stepsIn } from '../../flows/parse/flow';
 import { runFlow } from '../../flows/run/flow-runner';

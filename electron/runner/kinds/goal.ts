@@ -1,8 +1,8 @@
-import { abortable } from '../../../shared/abort';
-import type { GoalRequest } from '../../../shared/contract';
-import { TapwardenError } from '../../../shared/errors';
-import type { Check } from '../../../shared/screen/checks';
-import { quoted } from '../../../shared/text';
+import { abortable } from '#shared/abort';
+import type { GoalRequest } from '#shared/contract';
+import { newError } from '#shared/errors';
+import type { Check } from '#shared/screen/checks';
+import { quoted } from '#shared/text';
 import { runGoal } from '../../agent/loop';
 import { type Device, requireFeature } from '../../devices/device';
 import { rewriteTexts } from '../../masking/texts';
@@ -21,8 +21,7 @@ async function allowedPackages(
   for (const name of allowedApps) {
     const found = await packagesOf(name, device, signal);
     if (found.length === 0) {
-      throw new TapwardenError(
-        'USAGE',
+      throw newError.USAGE(
         `No installed package matches the allowed app ${quoted(name)}.`,
         'Give its package name.',
       );

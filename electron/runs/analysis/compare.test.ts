@@ -2,16 +2,19 @@ import { createCanvas } from '@napi-rs/canvas';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { align } from '../../../shared/align';
-import { remarksOn, formatVerdict } from '../../../shared/compare/describe';
-import { firstDifference } from '../../../shared/compare/rows';
-import { treeDifferences } from '../../../shared/compare/screens';
-import { formatElementChange, elementChanges } from '../../../shared/screen/difference';
+import { type AccessibilityFinding, auditedScreensOf } from '#shared/accessibility/findings';
+import { align } from '#shared/align';
+import { formatVerdict, remarksOn } from '#shared/compare/describe';
+import { firstDifference } from '#shared/compare/rows';
+import { treeDifferences } from '#shared/compare/screens';
+import { foldRun } from '#shared/runs/fold';
+import { elementChanges, formatElementChange } from '#shared/screen/difference';
 import { rig, tempFolder } from '../../../testing/rig';
 import { button, label, node, screenOf } from '../../../testing/screens';
 import { createServices } from '../../services/services';
+import type { RunStore } from '../store/run-store';
 import { compareRuns } from './compare';
-import { findingsOf } from './findings';
+import { audit } from './findings';
 
 function picture(...marks) {
   const canvas = createCanvas(270, 600);
@@ -168,3 +171,8 @@ it('compares real runs from the command line', async () => {
   expect(await compare(one, two)).toMatchObject({ firstDifference: null, remarks: [] });
   expect((await compare(one, checked)).summary).toMatch(/^First difference after step \d: the checks differ/);
 });
+
+async function findingsOf(runs: RunStore, id: string): Promise<AccessibilityFinding[]> {
+  const run = foldRun(await runs.read(id));
+  return (await audit(runs, id, auditedScreensOf(run), run.system?.density)).findings;
+}

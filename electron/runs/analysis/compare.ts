@@ -1,9 +1,9 @@
-import { pairKey, pairsOf, type Row, rowsOf, withScreens } from '../../../shared/compare/rows';
-import { type FramePair, type ScreenVerdict, treeDifferences } from '../../../shared/compare/screens';
-import { foldRun, type Run } from '../../../shared/runs/fold';
-import type { Frame } from '../../../shared/screen/model';
+import { pairKey, pairsOf, type Row, rowsOf, withScreens } from '#shared/compare/rows';
+import { type FramePair, type ScreenVerdict, treeDifferences } from '#shared/compare/screens';
+import { foldRun, type Run } from '#shared/runs/fold';
+import type { Frame } from '#shared/screen/model';
+import { pixelDifference } from '../../images/operations';
 import type { RunStore } from '../store/run-store';
-import { pixelDifference } from './pixels';
 
 type Ids = [string, string];
 

@@ -1,13 +1,5 @@
-import {
-  type Audit,
-  type AccessibilityFinding,
-  joinAudits,
-  NO_AUDIT,
-  type AuditedScreen,
-  auditedScreensOf,
-} from '../../../shared/accessibility/findings';
-import { violationsOn } from '../../../shared/accessibility/rules';
-import { foldRun } from '../../../shared/runs/fold';
+import { type Audit, type AuditedScreen, joinAudits, NO_AUDIT } from '#shared/accessibility/findings';
+import { violationsOn } from '#shared/accessibility/rules';
 import type { RunStore } from '../store/run-store';
 
 /** One tree at a time, so that the process gets on with other work between them. */
@@ -28,10 +20,4 @@ export async function audit(
     all = joinAudits(all, { findings, screens: 1, skipped: 0 });
   }
   return all;
-}
-
-/** A run's accessibility findings, each once. `gapsOf` says what could not be judged. */
-export async function findingsOf(runs: RunStore, id: string): Promise<AccessibilityFinding[]> {
-  const run = foldRun(await runs.read(id));
-  return (await audit(runs, id, auditedScreensOf(run), run.system?.density)).findings;
 }

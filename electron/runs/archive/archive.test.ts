@@ -5,7 +5,7 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { ZipFile } from 'yazl';
-import { foldRun } from '../../../shared/runs/fold';
+import { foldRun } from '#shared/runs/fold';
 import { everythingIn, tempFolder } from '../../../testing/rig';
 import { button, screenOf } from '../../../testing/screens';
 import { beginRun, emptyCore, exported, plainPng, signal } from '../../../testing/written-run';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { RunEvent } from '../../../shared/runs/events';
-import { megabytes } from '../../../shared/text';
+import type { RunEvent } from '#shared/runs/events';
+import { megabytes } from '#shared/text';
 import { ANNOTATIONS } from '../store/annotations';
 
 export const MAX_ENTRIES = 50_000;

@@ -10,10 +10,11 @@ import {
   MAX_NOTE_LENGTH,
   MAX_TAG_LENGTH,
   MAX_TITLE_LENGTH,
-} from '../../../shared/runs/annotations';
-import type { FrameFiles, RunEvent } from '../../../shared/runs/events';
-import { type Screen, screenSchema } from '../../../shared/screen/model';
-import { shorten } from '../../../shared/text';
+} from '#shared/runs/annotations';
+import type { FrameFiles, RunEvent } from '#shared/runs/events';
+import { type Screen, screenSchema } from '#shared/screen/model';
+import { shorten } from '#shared/text';
+import { maskImage, maskScreen } from '../../masking/screens';
 import { rewriteTexts } from '../../masking/texts';
 import { readShareableLog } from '../reports/shareable-log';
 import { DAMAGED_FILES, type ShareableRun } from '../reports/shareable-run';
@@ -91,22 +92,22 @@ class Packing {
   }
 
   private async addFrame({ tree, image }: FrameFiles): Promise<FrameFiles> {
-    const { folder, mask, warnings } = this.run;
+    const { folder, secrets, warnings } = this.run;
     const read = (): Promise<Screen> => readJsonAttachment(folder, tree, screenSchema);
     const stored = await read().catch(() => undefined);
     if (!stored) {
       warnings.add(DAMAGED_FILES);
       return { tree };
     }
-    if (mask.screen(stored) === stored)
+    if (maskScreen(stored, secrets) === stored)
       return { tree: await this.add(tree), image: image && (await this.add(image)) };
     this.repainted = true;
     const painted = async (png: string): Promise<Uint8Array> =>
-      mask.image(await readFile(path.join(folder, png)), mask.screen(await read()));
+      maskImage(await readFile(path.join(folder, png)), maskScreen(await read(), secrets));
     return {
       tree: await this.add(
         tree,
-        sourceOf(async () => JSON.stringify(mask.screen(await read()))),
+        sourceOf(async () => JSON.stringify(maskScreen(await read(), secrets))),
       ),
       image:
         image &&

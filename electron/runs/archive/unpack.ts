@@ -2,21 +2,21 @@ import { createHash } from 'node:crypto';
 import { lstat, mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { openPromise, type ZipFile } from 'yauzl';
-import { issuesOf, messageOf, TapwardenError } from '../../../shared/errors';
-import type { Imported } from '../../../shared/methods/exports';
-import { nestsDeeperThan } from '../../../shared/nesting';
-import { annotationsSchema } from '../../../shared/runs/annotations';
-import type { RunEvent } from '../../../shared/runs/events';
-import { foldRun, type Run } from '../../../shared/runs/fold';
-import { DAY_MS } from '../../../shared/runs/retention';
-import { count } from '../../../shared/text';
+import { issuesOf, messageOf, newError, TapwardenError } from '#shared/errors';
+import type { Imported } from '#shared/methods/exports';
+import { nestsDeeperThan } from '#shared/nesting';
+import { annotationsSchema } from '#shared/runs/annotations';
+import type { RunEvent } from '#shared/runs/events';
+import { foldRun, type Run } from '#shared/runs/fold';
+import { DAY_MS } from '#shared/runs/retention';
+import { count } from '#shared/text';
 import { rename } from '../../system/atomic-write';
 import { windowsMisreads } from '../../system/file-names';
 import { unlessMissing } from '../../system/files';
 import { ANNOTATIONS } from '../store/annotations';
 import { LOG, parseLog } from '../store/log-parser';
 import type { RunStore } from '../store/run-store';
-import { MAX_EVENT_DEPTH, filesNamedBy, logText, MAX_LOG_LINES } from './contents';
+import { filesNamedBy, logText, MAX_EVENT_DEPTH, MAX_LOG_LINES } from './contents';
 import { extract, filesOf, textOf } from './zip-reader';
 
 const STAGING = 'importing-';
@@ -88,11 +88,7 @@ async function shelve(
     await rename(staged, folder);
     return { id, isNew: true, warnings };
   }
-  throw new TapwardenError(
-    'FILE_CHANGED',
-    `Another run is named ${otherId}.`,
-    'Delete it, then import again.',
-  );
+  throw newError.FILE_CHANGED(`Another run is named ${otherId}.`, 'Delete it, then import again.');
 }
 
 function refusal(error: unknown, name: string): unknown {
@@ -100,8 +96,7 @@ function refusal(error: unknown, name: string): unknown {
   const code = error instanceof TapwardenError ? error.code : undefined;
   if (isOfThisComputer || code === 'RUN_TOO_NEW') return error;
   const why = code === 'RUN_DAMAGED' ? 'its log does not begin with the start of a run' : messageOf(error);
-  return new TapwardenError(
-    'INVALID_ARCHIVE',
+  return newError.INVALID_ARCHIVE(
     `${name} cannot be imported: ${why.replace(/^End of central directory.*/, 'it is not a zip, or only part of one')}.`,
     'Nothing was changed. Ask for the run to be exported as a zip again.',
   );
@@ -114,7 +109,7 @@ export async function importRun(
 ): Promise<Imported> {
   const name = path.basename(file);
   if (!(await unlessMissing(stat(file)))?.isFile())
-    throw new TapwardenError('USAGE', `There is no file ${file}.`, 'Check the path.');
+    throw newError.USAGE(`There is no file ${file}.`, 'Check the path.');
   const refuse = (error: unknown): never => {
     signal.throwIfAborted();
     throw refusal(error, name);

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { Entry, ZipFile } from 'yauzl';
-import { quoted } from '../../../shared/text';
+import { quoted } from '#shared/text';
 import { LOG } from '../store/log-parser';
 import { excessOf, MAX_IMAGE_SIDE, MAX_ENTRIES } from './contents';
 

@@ -10,8 +10,8 @@ import {
 } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { filterRuns } from '../../../shared/runs/filter';
-import { repeatOf } from '../../../shared/runs/repeat';
+import { filterRuns } from '#shared/runs/filter';
+import { repeatOf } from '#shared/runs/repeat';
 import { startCli } from '../../../testing/processes';
 import { everythingIn, tempFolder } from '../../../testing/rig';
 import { daysAgo, saveRun } from '../../../testing/saved-runs';

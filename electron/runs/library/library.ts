@@ -2,10 +2,10 @@ import pLimit from 'p-limit';
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../../shared/errors';
-import type { AnnotationChange, Annotations } from '../../../shared/runs/annotations';
-import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '../../../shared/runs/retention';
-import { quoted } from '../../../shared/text';
+import { errorInfoOf, newError } from '#shared/errors';
+import type { AnnotationChange, Annotations } from '#shared/runs/annotations';
+import { DAY_MS, isExpired, type Moved, TRASH_DAYS } from '#shared/runs/retention';
+import { quoted } from '#shared/text';
 import type { Locks } from '../../storage/locks';
 import type { Secrets } from '../../storage/secrets';
 import { rename } from '../../system/atomic-write';
@@ -84,26 +84,18 @@ export class Library {
   private async putInTrash(id: string): Promise<void> {
     const folder = await this.runs.folderToChange(id);
     if (await this.runs.isLive(id))
-      throw new TapwardenError(
-        'RUN_ACTIVE',
-        `Run ${id} is still going on.`,
-        'Stop it, or wait until it ends.',
-      );
+      throw newError.RUN_ACTIVE(`Run ${id} is still going on.`, 'Stop it, or wait until it ends.');
     await this.trash.put(id, folder);
   }
 
   private async bringBack(id: string, trashed: string | undefined): Promise<void> {
     if (trashed === undefined) {
       const next = `A deleted run is kept for ${TRASH_DAYS} days. List them with "tapwarden runs trash".`;
-      throw new TapwardenError('RUN_NOT_FOUND', `There is no run ${quoted(id)} in the trash.`, next);
+      throw newError.RUN_NOT_FOUND(`There is no run ${quoted(id)} in the trash.`, next);
     }
     const folder = this.runs.folderOf(id);
     if (existsSync(folder))
-      throw new TapwardenError(
-        'USAGE',
-        `The library has a run ${id} already.`,
-        'The deleted one stays in the trash.',
-      );
+      throw newError.USAGE(`The library has a run ${id} already.`, 'The deleted one stays in the trash.');
     await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
     await rename(trashed, folder);
     // Retention would take it again at once. If its annotations are damaged, retention spares it anyway.
@@ -115,7 +107,7 @@ async function moveEach(ids: string[], move: (id: string) => Promise<void>): Pro
   const tried = await pLimit(16).map([...new Set(ids)], (id) =>
     move(id).then(
       () => id,
-      (error: unknown) => ({ id, problem: TapwardenError.from(error).problem }),
+      (error: unknown) => ({ id, problem: errorInfoOf(error) }),
     ),
   );
   return {

@@ -1,6 +1,6 @@
 import { mkdir, readdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { TrashedRun } from '../../../shared/runs/retention';
+import type { TrashedRun } from '#shared/runs/retention';
 import { rename } from '../../system/atomic-write';
 import { unlessMissing } from '../../system/files';
 import { RunIndex } from '../store/run-index';

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import type { FrameFiles } from '../../../shared/runs/events';
-import { screenSchema } from '../../../shared/screen/model';
+import type { FrameFiles } from '#shared/runs/events';
+import { screenSchema } from '#shared/screen/model';
 import { imageWorker } from '../../images/image-worker';
+import { maskImage, maskScreen } from '../../masking/screens';
 import { readJsonAttachment } from '../store/attachments';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
@@ -58,13 +59,13 @@ export class Gallery {
   }
 
   private async add(image: string, trees: Set<string>, share: number): Promise<void> {
-    const { folder, mask } = this.run;
+    const { folder, secrets } = this.run;
     let png: Uint8Array = await readFile(path.join(folder, image));
     let size = { width: 0, height: 0 };
     for (const tree of trees) {
       const stored = await readJsonAttachment(folder, tree, screenSchema);
-      const screen = mask.screen(stored);
-      if (screen !== stored) png = await mask.image(png, screen);
+      const screen = maskScreen(stored, secrets);
+      if (screen !== stored) png = await maskImage(png, screen);
       size = { width: screen.width, height: screen.height };
     }
     const webp = Buffer.from(

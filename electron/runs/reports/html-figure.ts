@@ -1,6 +1,6 @@
 import type { Element } from 'hast';
 import { h, s } from 'hastscript';
-import { type Bounds, heightOf, type Point, widthOf } from '../../../shared/geometry';
+import { type Bounds, heightOf, type Point, widthOf } from '#shared/geometry';
 import type { GalleryImage } from './gallery';
 
 interface Marks {

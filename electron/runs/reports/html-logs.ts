@@ -1,8 +1,8 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
-import type { EventOf } from '../../../shared/runs/events';
-import type { LogLine } from '../../../shared/runs/evidence';
-import { count, shorten } from '../../../shared/text';
+import type { EventOf } from '#shared/runs/events';
+import type { LogLine } from '#shared/runs/evidence';
+import { count, shorten } from '#shared/text';
 import { readShareableLog } from './shareable-log';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 

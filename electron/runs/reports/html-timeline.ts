@@ -1,11 +1,11 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
-import { formatCrash } from '../../../shared/runs/evidence';
-import { type Entry, formatResult, statusOf, type Step, stepsOf, takenOf } from '../../../shared/runs/fold';
-import { deciderOf } from '../../../shared/runs/step-facts';
-import { formatDuration, parties, type Times } from '../../../shared/runs/times';
-import { formatUsage } from '../../../shared/runs/usage';
-import { formatCheck } from '../../../shared/screen/checks';
+import { formatCrash } from '#shared/runs/evidence';
+import { type Entry, formatResult, statusOf, type Step, stepsOf, takenOf } from '#shared/runs/fold';
+import { deciderOf } from '#shared/runs/step-facts';
+import { formatDuration, parties, type Times } from '#shared/runs/times';
+import { formatUsage } from '#shared/runs/usage';
+import { formatCheck } from '#shared/screen/checks';
 import type { Gallery } from './gallery';
 import { figure } from './html-figure';
 import { FAILING_LOG_BUDGET, LOG_BUDGET, logcat } from './html-logs';

@@ -8,11 +8,11 @@ import {
   ruleNames,
   auditedScreensOf,
   sourceOf,
-} from '../../../shared/accessibility/findings';
-import { stepsOf } from '../../../shared/runs/fold';
-import { timesOf } from '../../../shared/runs/step-facts';
-import { formatUsage } from '../../../shared/runs/usage';
-import { count } from '../../../shared/text';
+} from '#shared/accessibility/findings';
+import { stepsOf } from '#shared/runs/fold';
+import { timesOf } from '#shared/runs/step-facts';
+import { formatUsage } from '#shared/runs/usage';
+import { count } from '#shared/text';
 import { audit } from '../analysis/findings';
 import type { RunStore } from '../store/run-store';
 import { Gallery } from './gallery';
@@ -163,7 +163,7 @@ export async function htmlOf(
         'accessibility',
         'Accessibility',
         paragraphs(gaps, 'muted'),
-        findings.map((finding) => findingCard(finding, gallery, shareable.mask.text)),
+        findings.map((finding) => findingCard(finding, gallery, shareable.secrets.mask)),
       ),
     ),
     h('footer.muted', paragraphs([...shareable.warnings, 'Made with Tapwarden.'])),

@@ -1,7 +1,7 @@
 import type { BlockContent, Heading, List, Paragraph, PhrasingContent } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
-import { stepsOf, takenOf } from '../../../shared/runs/fold';
-import { count, oneLine, shorten } from '../../../shared/text';
+import { stepsOf, takenOf } from '#shared/runs/fold';
+import { count, oneLine, shorten } from '#shared/text';
 import { legible, NO_STEPS, type Report } from './report';
 
 // GitHub takes 65,536 characters in an issue.

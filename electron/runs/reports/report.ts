@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { deviceLabel } from '../../../shared/devices';
-import type { Outcome } from '../../../shared/runs/events';
-import { formatApp, formatCrash } from '../../../shared/runs/evidence';
-import { type Entry, failingPosition, foldRun, type Run, takenOf } from '../../../shared/runs/fold';
-import type { Check } from '../../../shared/screen/checks';
-import { type Screen, screenSchema } from '../../../shared/screen/model';
-import { oneLine, shorten } from '../../../shared/text';
+import { deviceLabel } from '#shared/devices';
+import type { Outcome } from '#shared/runs/events';
+import { formatApp, formatCrash } from '#shared/runs/evidence';
+import { type Entry, failingPosition, foldRun, type Run, takenOf } from '#shared/runs/fold';
+import type { Check } from '#shared/screen/checks';
+import { type Screen, screenSchema } from '#shared/screen/model';
+import { oneLine, shorten } from '#shared/text';
+import { maskScreen } from '../../masking/screens';
 import { readJsonAttachment } from '../store/attachments';
 import type { RunStore } from '../store/run-store';
 import { reproductionRate } from './reproduction-rate';
@@ -113,10 +114,14 @@ function environmentOf(
 }
 
 export async function reportOf(runs: RunStore, shareable: ShareableRun): Promise<Report> {
-  const { id, folder, annotations, mask } = shareable;
+  const { id, folder, annotations, secrets } = shareable;
   const run = foldRun(shareable);
   const screenOf: ScreenLoader = async (frame) =>
-    frame && readJsonAttachment(folder, frame.tree, screenSchema).then(mask.screen, () => undefined);
+    frame &&
+    readJsonAttachment(folder, frame.tree, screenSchema).then(
+      (screen) => maskScreen(screen, secrets),
+      () => undefined,
+    );
   const blamed = run.timeline[failingPosition(run) ?? -1];
   // A planner's step that failed is not what ended its run.
   const failing = blamed?.kind === 'step' && !blamed.crash && run.start.kind === 'goal' ? undefined : blamed;

@@ -1,5 +1,5 @@
-import { foldRun, type Run, stepsOf, takenOf } from '../../../shared/runs/fold';
-import { count } from '../../../shared/text';
+import { foldRun, type Run, stepsOf, takenOf } from '#shared/runs/fold';
+import { count } from '#shared/text';
 import type { RunStore } from '../store/run-store';
 
 const withoutNumbers = (text: string): string => text.replace(/[\da-f]{6,}|\d+/gi, '0');

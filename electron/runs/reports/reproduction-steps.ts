@@ -1,9 +1,9 @@
-import { centreOf, type Point } from '../../../shared/geometry';
-import type { FrameFiles } from '../../../shared/runs/events';
-import { failingPosition, type Run, type Step, takenOf } from '../../../shared/runs/fold';
-import { elementAt } from '../../../shared/screen/find';
-import type { Screen } from '../../../shared/screen/model';
-import { elementName } from '../../../shared/screen/text';
+import { centreOf, type Point } from '#shared/geometry';
+import type { FrameFiles } from '#shared/runs/events';
+import { failingPosition, type Run, type Step, takenOf } from '#shared/runs/fold';
+import { elementAt } from '#shared/screen/find';
+import type { Screen } from '#shared/screen/model';
+import { elementName } from '#shared/screen/text';
 
 export interface ReproductionStep {
   words: string;

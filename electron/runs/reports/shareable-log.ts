@@ -1,4 +1,4 @@
-import type { LogLine } from '../../../shared/runs/evidence';
+import type { LogLine } from '#shared/runs/evidence';
 import { maskCredentials } from '../../masking/credentials';
 import { readLogLines } from '../store/attachments';
 import type { ShareableRun } from './shareable-run';
@@ -9,7 +9,7 @@ const SYSTEM_TAGS =
 
 /** The lines of the app under test and of the system about it. Other apps' lines are not the tester's to share. */
 export async function readShareableLog(
-  { folder, events, mask }: ShareableRun,
+  { folder, events, secrets }: ShareableRun,
   file: string,
 ): Promise<LogLine[]> {
   const apps = events.flatMap((event) => (event.type === 'app_described' ? event.app.app : []));
@@ -19,7 +19,7 @@ export async function readShareableLog(
     )
     .map((line) => ({
       ...line,
-      tag: mask.text(line.tag),
-      text: maskCredentials(mask.text(line.text)),
+      tag: secrets.mask(line.tag),
+      text: maskCredentials(secrets.mask(line.text)),
     }));
 }

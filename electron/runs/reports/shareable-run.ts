@@ -1,21 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
-import { type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
-import type { RunEvent } from '../../../shared/runs/events';
-import type { Screen } from '../../../shared/screen/model';
-import { count, escapeRegExp } from '../../../shared/text';
+import { type Annotations, annotationsSchema } from '#shared/runs/annotations';
+import type { RunEvent } from '#shared/runs/events';
+import { count, escapeRegExp } from '#shared/text';
 import { maskCredentials } from '../../masking/credentials';
 import { type Rewrite, rewriteTexts } from '../../masking/texts';
+import type { Secrets } from '../../storage/secrets';
 import { readAnnotations } from '../store/annotations';
 import type { RunStore } from '../store/run-store';
-
-/** Hides the secrets that are known now, which may be more than were known during the run. */
-export interface Masker {
-  text: Rewrite;
-  /** Gives the same object if there is nothing to hide. */
-  screen: (screen: Screen) => Screen;
-  image: (png: Uint8Array, masked: Screen) => Promise<Uint8Array>;
-}
 
 /** A run as it may leave this computer. Every export starts from one. */
 export interface ShareableRun {
@@ -26,7 +18,8 @@ export interface ShareableRun {
   annotations: Annotations;
   /** Whether the stored log holds a secret, which was then not yet known to be one. */
   heldSecret: boolean;
-  mask: Masker;
+  /** Those that are known now, which may be more than were known during the run. */
+  secrets: Secrets;
   /** Hides secrets and this computer's folders. */
   redact: Rewrite;
   /** What the export lacks, and why. */
@@ -55,10 +48,10 @@ function folderHider(events: RunEvent[], home: string): Rewrite {
 }
 
 export async function readShareable(
-  { runs, home }: { runs: RunStore; home: string },
+  { runs, home, secrets }: { runs: RunStore; home: string; secrets: Secrets },
   id: string,
-  mask: Masker,
 ): Promise<ShareableRun> {
+  await secrets.load({ again: true });
   const { events, abandoned, damagedLines } = await runs.read(id);
   const folder = runs.folderOf(id);
   const warnings = new Set<string>();
@@ -68,18 +61,18 @@ export async function readShareable(
     return annotationsSchema.parse({});
   });
   const hideFolders = folderHider(events, home);
-  const redact: Rewrite = (text) => hideFolders(mask.text(text));
+  const redact: Rewrite = (text) => hideFolders(secrets.mask(text));
   return {
     id,
     folder,
     // The paths in a stack are the device's.
     events: events.map((event) =>
-      rewriteTexts(event, event.type === 'crashed' ? (text) => maskCredentials(mask.text(text)) : redact),
+      rewriteTexts(event, event.type === 'crashed' ? (text) => maskCredentials(secrets.mask(text)) : redact),
     ),
     abandoned,
-    heldSecret: JSON.stringify(rewriteTexts(events, mask.text)) !== JSON.stringify(events),
+    heldSecret: JSON.stringify(rewriteTexts(events, secrets.mask)) !== JSON.stringify(events),
     annotations: rewriteTexts(annotations, redact),
-    mask,
+    secrets,
     redact,
     warnings,
   };

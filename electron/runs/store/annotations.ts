@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { issuesOf, TapwardenError } from '../../../shared/errors';
-import { type AnnotationChange, type Annotations, annotationsSchema } from '../../../shared/runs/annotations';
+import { issuesOf, newError } from '#shared/errors';
+import { type AnnotationChange, type Annotations, annotationsSchema } from '#shared/runs/annotations';
 import { writeFileAtomic } from '../../system/atomic-write';
 import { readText, unlessMissing } from '../../system/files';
 
@@ -16,7 +16,7 @@ async function readStored(folder: string): Promise<Annotations> {
     return storedSchema.parse(JSON.parse(text ?? '{}'));
   } catch {
     const message = `The title, tags and notes of this run cannot be read (${file}).`;
-    throw new TapwardenError('RUN_DAMAGED', message, 'Correct or delete that file. It is left as it is.');
+    throw newError.RUN_DAMAGED(message, 'Correct or delete that file. It is left as it is.');
   }
 }
 
@@ -41,8 +41,7 @@ export async function annotate(
     ),
     restoredAt: change.restoredAt ?? old.restoredAt,
   });
-  if (error)
-    throw new TapwardenError('USAGE', `That cannot be kept (${issuesOf(error)}).`, 'Nothing was changed.');
+  if (error) throw newError.USAGE(`That cannot be kept (${issuesOf(error)}).`, 'Nothing was changed.');
   await writeFileAtomic(path.join(folder, ANNOTATIONS), JSON.stringify(data));
   return annotationsSchema.parse(data);
 }

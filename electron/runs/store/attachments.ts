@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { TapwardenError } from '../../../shared/errors';
-import { type LogLine, logLineSchema } from '../../../shared/runs/evidence';
+import { newError } from '#shared/errors';
+import { type LogLine, logLineSchema } from '#shared/runs/evidence';
 
 /** Reads one of the files that a run's log names. */
 export async function readAttachment<Content>(
@@ -14,8 +14,7 @@ export async function readAttachment<Content>(
   try {
     return read(await readFile(file));
   } catch {
-    throw new TapwardenError(
-      'RUN_DAMAGED',
+    throw newError.RUN_DAMAGED(
       `A file of this run is missing or damaged (${file}).`,
       'The rest still opens.',
     );

@@ -1,5 +1,5 @@
-import type { LogLine } from '../../../shared/runs/evidence';
-import { shorten } from '../../../shared/text';
+import type { LogLine } from '#shared/runs/evidence';
+import { shorten } from '#shared/text';
 import type { RunLog } from './run-log';
 
 export const LOG_BOUNDS = {

@@ -1,13 +1,13 @@
 import { readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { type ErrorInfo, TapwardenError } from '../../../shared/errors';
-import { foldRun } from '../../../shared/runs/fold';
-import { type ListedRun, summarise } from '../../../shared/runs/summary';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
+import { foldRun } from '#shared/runs/fold';
+import { type ListedRun, summarise } from '#shared/runs/summary';
 import { hasCode, readText } from '../../system/files';
 import { ANNOTATIONS, readAnnotations } from './annotations';
 import { LOG, parseLog, withStatus } from './log-parser';
 
-const problemOf = (error: unknown): ErrorInfo => TapwardenError.from(error).problem;
+const problemOf = (error: unknown): ErrorInfo => errorInfoOf(error);
 
 function bytesIn(folder: string): number {
   const sizes = readdirSync(folder).map(

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../../shared/runs/events';
+import type { RunEvent } from '#shared/runs/events';
 
 /** What Tapwarden's own log says of a run's event: kinds and codes, and none of its text. */
 export function logEntryOf(event: RunEvent): string | undefined {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { TapwardenError } from '../../../shared/errors';
-import { RUN_FORMAT, type RunEvent, runEventSchema } from '../../../shared/runs/events';
-import type { LoggedEvents } from '../../../shared/runs/fold';
+import { newError } from '#shared/errors';
+import { RUN_FORMAT, type RunEvent, runEventSchema } from '#shared/runs/events';
+import type { LoggedEvents } from '#shared/runs/fold';
 
 export interface ParsedLog {
   events: RunEvent[];
@@ -17,7 +17,7 @@ export function refuseNewerFormat(text: string, id: string): void {
   const newer = newerSchema.safeParse(jsonOrNothing(text.trimStart().split('\n', 1).join()));
   if (newer.success) {
     const message = `Run ${id} has format ${newer.data.format}, and this Tapwarden reads format ${RUN_FORMAT}.`;
-    throw new TapwardenError('RUN_TOO_NEW', message, 'Update Tapwarden. The run is left as it is.');
+    throw newError.RUN_TOO_NEW(message, 'Update Tapwarden. The run is left as it is.');
   }
 }
 
@@ -34,11 +34,7 @@ export function parseLog(text: string, id: string): ParsedLog {
   }
   if (events[0]?.type !== 'run_started') {
     const message = `Run ${id} is damaged: its log does not begin with the start of a run.`;
-    throw new TapwardenError(
-      'RUN_DAMAGED',
-      message,
-      'Restore its events.jsonl from a copy, or delete the run.',
-    );
+    throw newError.RUN_DAMAGED(message, 'Restore its events.jsonl from a copy, or delete the run.');
   }
   return { events, damagedLines: lines.length - events.length };
 }

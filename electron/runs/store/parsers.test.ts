@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { foldRun } from '../../../shared/runs/fold';
+import { foldRun } from '#shared/runs/fold';
 import { damaged, damagedBytes, forAll, unlessRefused } from '../../../testing/fuzz';
 import { root } from '../../../testing/requirements';
 import { tempFolder } from '../../../testing/rig';

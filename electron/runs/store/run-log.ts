@@ -1,6 +1,6 @@
-import type { RunResult, NewEvent } from '../../../shared/runs/events';
-import type { RecordingLevel } from '../../../shared/runs/evidence';
-import type { Frame } from '../../../shared/screen/model';
+import type { RunResult, NewEvent } from '#shared/runs/events';
+import type { RecordingLevel } from '#shared/runs/evidence';
+import type { Frame } from '#shared/screen/model';
 
 /** Where the gate and the agent write what happens. Each call resolves once it is written. */
 export interface RunLog {

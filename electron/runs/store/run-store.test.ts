@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { foldRun, stepsOf } from '../../../shared/runs/fold';
+import { foldRun, stepsOf } from '#shared/runs/fold';
 import { startCli } from '../../../testing/processes';
 import { root } from '../../../testing/requirements';
 import { rig } from '../../../testing/rig';

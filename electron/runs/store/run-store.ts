@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../../shared/errors';
-import { type EventOf, type FrameFiles, RUN_FORMAT, runIdSchema } from '../../../shared/runs/events';
-import type { LoggedEvents } from '../../../shared/runs/fold';
-import type { ListedRun } from '../../../shared/runs/summary';
-import { type Frame, screenSchema } from '../../../shared/screen/model';
-import { quoted } from '../../../shared/text';
+import { newError, TapwardenError } from '#shared/errors';
+import { type EventOf, type FrameFiles, RUN_FORMAT, runIdSchema } from '#shared/runs/events';
+import type { LoggedEvents } from '#shared/runs/fold';
+import type { ListedRun } from '#shared/runs/summary';
+import { type Frame, screenSchema } from '#shared/screen/model';
+import { quoted } from '#shared/text';
 import { maskEvent } from '../../masking/texts';
 import type { Locks } from '../../storage/locks';
 import type { LogFile } from '../../storage/log-file';
@@ -115,7 +115,7 @@ export class RunStore {
       };
     } catch {
       const message = `This step's screen is missing or damaged (${path.join(folder, tree)}).`;
-      throw new TapwardenError('RUN_DAMAGED', message, 'The other steps still open.');
+      throw newError.RUN_DAMAGED(message, 'The other steps still open.');
     }
   }
 
@@ -132,8 +132,4 @@ export class RunStore {
 }
 
 const notFound = (id: string): TapwardenError =>
-  new TapwardenError(
-    'RUN_NOT_FOUND',
-    `There is no run ${quoted(id)}.`,
-    'List the runs with "tapwarden runs list".',
-  );
+  newError.RUN_NOT_FOUND(`There is no run ${quoted(id)}.`, 'List the runs with "tapwarden runs list".');

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
-import { abortable } from '../../../shared/abort';
-import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
-import { stopped, type TapwardenError } from '../../../shared/errors';
-import type { RunResult, NewEvent } from '../../../shared/runs/events';
-import { type Crash, formatCrash } from '../../../shared/runs/evidence';
-import type { Screen } from '../../../shared/screen/model';
-import { shorten } from '../../../shared/text';
+import { abortable } from '#shared/abort';
+import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { stopped, type TapwardenError } from '#shared/errors';
+import type { RunResult, NewEvent } from '#shared/runs/events';
+import { type Crash, formatCrash } from '#shared/runs/evidence';
+import type { Screen } from '#shared/screen/model';
+import { shorten } from '#shared/text';
 import type { ResolvedTarget } from '../../actions/executor';
 import type { Device, LogWatch } from '../../devices/device';
 import { maskLogText, showsSecret } from '../../masking/screens';

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import { explain, TapwardenError } from '../../../shared/errors';
-import type { Screen } from '../../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { explain, newError, TapwardenError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
 import { isPassword } from '../../actions/fields';
 import { type Device, requireFeature } from '../../devices/device';
 import { showsSecret } from '../../masking/screens';
@@ -79,7 +79,7 @@ export class VideoRecorder {
         if (this.showedSecret) return;
         const ms = Math.min(PIECE_MS, (this.finishedAt ?? Date.now()) - from.getTime());
         if (this.finishedAt === undefined && ms < MIN_PIECE_MS)
-          throw new TapwardenError('RECORDING_FAILED', 'The recorder ended at once.', '');
+          throw newError.RECORDING_FAILED('The recorder ended at once.');
         await runLog.record({
           type: 'filmed',
           file: await runLog.adoptVideo(piece),

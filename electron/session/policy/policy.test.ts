@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseAction } from '../../../shared/actions/parse';
+import { parseAction } from '#shared/actions/parse';
 import { rig } from '../../../testing/rig';
 import { button, dumpOf, label, node, screenOf } from '../../../testing/screens';
 import { resolveTarget } from '../../actions/target';

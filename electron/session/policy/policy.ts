@@ -1,11 +1,11 @@
-import { type ActionName, definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
-import { builtInRules } from '../../../shared/policy/built-in-rules';
-import { type Rule, type RuleEffect, formatRule } from '../../../shared/policy/rules';
-import { isSystemDialog } from '../../../shared/screen/android';
-import type { Screen } from '../../../shared/screen/model';
-import { secretsNamedIn } from '../../../shared/secret-references';
-import type { Settings } from '../../../shared/settings';
-import { containsPhrase, escapeRegExp } from '../../../shared/text';
+import { type ActionName, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { builtInRules } from '#shared/policy/built-in-rules';
+import { type Rule, type RuleEffect, formatRule } from '#shared/policy/rules';
+import { isSystemDialog } from '#shared/screen/android';
+import type { Screen } from '#shared/screen/model';
+import { secretsNamedIn } from '#shared/secret-references';
+import type { Settings } from '#shared/settings';
+import { containsPhrase, escapeRegExp } from '#shared/text';
 import type { Target } from '../../actions/target';
 import { appActedOn, type RiskMatch, risksOf, mayPressControl } from './risks';
 

@@ -1,9 +1,9 @@
-import { definitionOf, type DeviceAction } from '../../../shared/actions/catalogue';
-import { chordOf, type Key } from '../../../shared/actions/keys';
-import type { BuiltInRule } from '../../../shared/policy/built-in-rules';
-import { confirms, type LabelRule, risksIn } from '../../../shared/policy/risky-words';
-import { grantsPermission } from '../../../shared/screen/android';
-import { elementAt, focusedField } from '../../../shared/screen/find';
+import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { chordOf, type Key } from '#shared/actions/keys';
+import type { BuiltInRule } from '#shared/policy/built-in-rules';
+import { confirms, type LabelRule, risksIn } from '#shared/policy/risky-words';
+import { grantsPermission } from '#shared/screen/android';
+import { elementAt, focusedField } from '#shared/screen/find';
 import {
   ancestorsOf,
   type Element,
@@ -11,7 +11,7 @@ import {
   isOnlyPixels,
   type Screen,
   shortId,
-} from '../../../shared/screen/model';
+} from '#shared/screen/model';
 import type { Target } from '../../actions/target';
 
 /** One thing that an action bears on, with what the built-in rules find in it. */

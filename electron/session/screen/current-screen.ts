@@ -1,8 +1,8 @@
 import type { LimitFunction } from 'p-limit';
 import { isDeepStrictEqual } from 'node:util';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import { poll } from '../../../shared/poll';
-import type { Frame, Screen } from '../../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { poll } from '#shared/poll';
+import type { Frame, Screen } from '#shared/screen/model';
 import type { RunLog } from '../../runs/store/run-log';
 import type { Reconnector } from '../reconnector';
 import type { RunSignals } from '../run-signals';
@@ -33,6 +33,7 @@ export interface WaitOptions {
 /** A run's latest recorded screen, and the ways to get a newer one: with the display on, and across disconnects. */
 export class CurrentScreen {
   frame: Frame = { screen: NO_SCREEN };
+  private readAt = 0;
 
   constructor(
     readonly reader: ScreenReader,
@@ -40,6 +41,10 @@ export class CurrentScreen {
     private readonly log: RunLog,
     private readonly signals: RunSignals,
   ) {}
+
+  get ageMs(): number {
+    return performance.now() - this.readAt;
+  }
 
   /** Reads a settled screen, and records it. */
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
@@ -78,6 +83,7 @@ export class CurrentScreen {
     const frame = isDeepStrictEqual(value, this.frame.screen)
       ? this.frame
       : await mutex(() => this.recordScreen(value));
+    this.readAt = performance.now();
     interrupt.throwIfAborted();
     return frame;
   }
@@ -119,6 +125,7 @@ export class CurrentScreen {
 
   async record(frame: Frame): Promise<Frame> {
     await this.log.recordFrame(frame);
+    this.readAt = performance.now();
     return (this.frame = frame);
   }
 

@@ -1,15 +1,15 @@
-import { abortable } from '../../../shared/abort';
-import { TapwardenError } from '../../../shared/errors';
-import { fingerprint } from '../../../shared/screen/current';
-import type { Frame, Screen } from '../../../shared/screen/model';
+import { abortable } from '#shared/abort';
+import { newError, TapwardenError } from '#shared/errors';
+import { fingerprint } from '#shared/screen/current';
+import type { Frame, Screen } from '#shared/screen/model';
 import type { Device, ScreenRead } from '../../devices/device';
+import { pixelDifference } from '../../images/operations';
 import { changedShare, isBlack } from '../../images/operations';
 import { maskImage, maskScreen, unmasked } from '../../masking/screens';
-import { pixelDifference } from '../../runs/analysis/pixels';
 import type { Secrets } from '../../storage/secrets';
 import { nextTurn } from '../../system/next-turn';
-import { ScreenshotPrefetcher, type PendingScreenshot } from './screenshot-prefetcher';
-import { QUIET_MS, type SettledScreen, settle } from './settle';
+import { type PendingScreenshot, ScreenshotPrefetcher } from './screenshot-prefetcher';
+import { QUIET_MS, settle, type SettledScreen } from './settle';
 import { addToasts } from './toasts';
 
 const NO_SCREENSHOT = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
@@ -165,7 +165,7 @@ export class ScreenReader {
     if ((screen.unreadable ?? screen.truncated) && this.secrets.anyTyped) {
       const message =
         'A secret has been typed, and without a whole tree it cannot be found and painted over.';
-      throw new TapwardenError('SCREENSHOT_FAILED', message, screen.unreadable?.next ?? '');
+      throw newError.SCREENSHOT_FAILED(message, screen.unreadable?.next ?? '');
     }
     const { prefetcher, rest } = this;
     // Pixels may change under a tree that does not, so one from early in a long wait will not do.

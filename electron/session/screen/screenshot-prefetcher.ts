@@ -1,5 +1,5 @@
-import { abortable } from '../../../shared/abort';
-import { stopped } from '../../../shared/errors';
+import { abortable } from '#shared/abort';
+import { stopped } from '#shared/errors';
 import type { Capture } from '../../devices/device';
 
 export interface PendingScreenshot {

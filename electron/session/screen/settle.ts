@@ -1,6 +1,6 @@
-import { sleep } from '../../../shared/abort';
-import { fingerprint } from '../../../shared/screen/current';
-import type { Screen } from '../../../shared/screen/model';
+import { sleep } from '#shared/abort';
+import { fingerprint } from '#shared/screen/current';
+import type { Screen } from '#shared/screen/model';
 import type { ScreenRead } from '../../devices/device';
 
 export const QUIET_MS = 300;

@@ -1,6 +1,6 @@
-import type { Bounds } from '../../../shared/geometry';
-import { buildElements } from '../../../shared/screen/elements';
-import { plainNode, type Screen, screenBounds, TOAST_CLASS, type UiNode } from '../../../shared/screen/model';
+import type { Bounds } from '#shared/geometry';
+import { buildElements } from '#shared/screen/elements';
+import { plainNode, type Screen, screenBounds, TOAST_CLASS, type UiNode } from '#shared/screen/model';
 import type { Toast } from '../../devices/device';
 
 export const isToast = ({ className }: UiNode): boolean => className === TOAST_CLASS;

@@ -1,8 +1,8 @@
 import type { JSX } from 'react';
-import type { Argument } from '../../../shared/actions/arguments';
-import type { ActionName } from '../../../shared/actions/catalogue';
-import { argumentsFor } from '../../../shared/actions/support';
-import type { Capability } from '../../../shared/capabilities';
+import type { Argument } from '#shared/actions/arguments';
+import type { ActionName } from '#shared/actions/catalogue';
+import { argumentsFor } from '#shared/actions/support';
+import type { Capability } from '#shared/capabilities';
 import type { Values } from '../../stores/edit-store';
 import './actions.css';
 

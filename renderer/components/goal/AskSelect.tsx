@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { type Ask, askSchema } from '../../../shared/runs/events';
+import { type Ask, askSchema } from '#shared/runs/events';
 
 export function AskSelect({
   ask,

@@ -1,6 +1,6 @@
 import { ScrcpyVideoCodecId } from '@yume-chan/scrcpy';
 import { BitmapVideoFrameRenderer, WebCodecsVideoDecoder } from '@yume-chan/scrcpy-decoder-webcodecs';
-import { messageOf } from '../../../shared/errors';
+import { messageOf } from '#shared/errors';
 import { call } from '../../api/client';
 import { viewers } from '../../stores/video-feed';
 

@@ -1,12 +1,6 @@
 import type { ComponentProps, CSSProperties, JSX } from 'react';
-import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '../../../shared/geometry';
-import {
-  type Frame,
-  isControl,
-  isOnlyPixels,
-  keyboardCovers,
-  type Screen,
-} from '../../../shared/screen/model';
+import { areaOf, type Bounds, centreOf, heightOf, type Point, widthOf } from '#shared/geometry';
+import { type Frame, isControl, isOnlyPixels, keyboardCovers, type Screen } from '#shared/screen/model';
 import { useMedia } from '../../ui/loaded';
 import type { Mirror } from '../mirror/use-mirror';
 import { Bitmap } from './Bitmap';

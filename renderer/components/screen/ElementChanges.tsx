@@ -1,6 +1,6 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import type { JSX } from 'react';
-import { type ElementChange, formatElement } from '../../../shared/screen/difference';
+import { type ElementChange, formatElement } from '#shared/screen/difference';
 import './element-changes.css';
 
 const MAX_SHOWN = 300;

@@ -1,6 +1,6 @@
 import { ListTree, SearchX } from 'lucide-react';
 import { type JSX, type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
-import { type Element, isControl, type Screen } from '../../../shared/screen/model';
+import { type Element, isControl, type Screen } from '#shared/screen/model';
 import { IconButton } from '../../ui/Button';
 import { useKey, useListSelection } from '../../ui/keys';
 import { Empty, Failure } from '../../ui/messages';

@@ -1,7 +1,8 @@
 import type { JSX } from 'react';
-import type { Element, Screen, UiNode } from '../../../shared/screen/model';
-import { bestSelector } from '../../../shared/screen/selector';
+import type { Element, Screen, UiNode } from '#shared/screen/model';
+import { bestSelector } from '#shared/screen/selector';
 import { CopyButton } from '../../ui/CopyButton';
+import { Facts } from '../../ui/Facts';
 
 export function NodeFacts({
   node,
@@ -27,17 +28,7 @@ export function NodeFacts({
   return (
     <>
       {element && <SelectorRow selector={JSON.stringify(bestSelector(element, screen))} />}
-      <dl aria-label="Attributes">
-        {Object.entries(facts).map(
-          ([name, value]) =>
-            value && (
-              <div key={name}>
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
+      <Facts facts={facts} className={undefined} aria-label="Attributes" />
     </>
   );
 }

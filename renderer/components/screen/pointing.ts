@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Element, Screen, UiNode } from '../../../shared/screen/model';
+import type { Element, Screen, UiNode } from '#shared/screen/model';
 
 /** The hover and the selection, which the boxes and the tree share. A node may or may not be an element. */
 export interface Pointing {

@@ -1,7 +1,7 @@
-import type { ErrorInfo } from '../../../shared/errors';
-import { lruCache } from '../../../shared/lru';
-import type { FrameFiles } from '../../../shared/runs/events';
-import type { Frame } from '../../../shared/screen/model';
+import type { ErrorInfo } from '#shared/errors';
+import { lruCache } from '#shared/lru';
+import type { FrameFiles } from '#shared/runs/events';
+import type { Frame } from '#shared/screen/model';
 import { call } from '../../api/client';
 import { useLoaded } from '../../ui/loaded';
 import { bitmapOf } from './Bitmap';

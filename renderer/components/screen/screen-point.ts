@@ -1,6 +1,6 @@
 import type { MouseEvent } from 'react';
-import type { Point } from '../../../shared/geometry';
-import type { Element, Screen } from '../../../shared/screen/model';
+import type { Point } from '#shared/geometry';
+import type { Element, Screen } from '#shared/screen/model';
 
 /** The device's pixel under the mouse, for an event on the picture of its screen. */
 export function pointOf(event: MouseEvent<HTMLElement>, screen: Screen): Point {

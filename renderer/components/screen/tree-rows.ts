@@ -1,12 +1,5 @@
-import {
-  ancestorsOf,
-  depthsOf,
-  type Element,
-  type Screen,
-  shortId,
-  type UiNode,
-} from '../../../shared/screen/model';
-import { comparable } from '../../../shared/text';
+import { ancestorsOf, depthsOf, type Element, type Screen, shortId, type UiNode } from '#shared/screen/model';
+import { comparable } from '#shared/text';
 
 export interface TreeRow {
   node: UiNode;

@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import type { JSX } from 'react';
-import { diffOf, type Repair } from '../../../shared/flows/reports';
+import { diffOf, type Repair } from '#shared/flows/reports';
 import { acceptRepair } from '../../stores/tests-store';
 import { Button } from '../../ui/Button';
 import { useTask } from '../../ui/task';

@@ -1,5 +1,5 @@
 import type { JSX, ReactNode } from 'react';
-import type { RunResult, Outcome } from '../../../shared/runs/events';
+import type { RunResult, Outcome } from '#shared/runs/events';
 import { ProblemText } from '../../ui/messages';
 
 const looks: Record<Outcome, [label: string, tone: string]> = {

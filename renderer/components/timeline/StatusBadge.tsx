@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { type RunStatus, runStatusOf } from '../../../shared/runs/filter';
+import { type RunStatus, runStatusOf } from '#shared/runs/filter';
 import { OutcomeBadge } from './Outcome';
 
 export const statusNames: Record<RunStatus, string> = {

@@ -23,8 +23,8 @@ import {
   X,
 } from 'lucide-react';
 import { type JSX, memo, useRef } from 'react';
-import type { Annotations } from '../../../shared/runs/annotations';
-import { formatCrash } from '../../../shared/runs/evidence';
+import type { Annotations } from '#shared/runs/annotations';
+import { formatCrash } from '#shared/runs/evidence';
 import {
   type CommandEntry,
   type Entry,
@@ -34,11 +34,11 @@ import {
   statusOf,
   type StepStatus,
   takenOf,
-} from '../../../shared/runs/fold';
-import { deciderOf } from '../../../shared/runs/step-facts';
-import { formatDuration } from '../../../shared/runs/times';
-import { formatUsage } from '../../../shared/runs/usage';
-import { formatCheck } from '../../../shared/screen/checks';
+} from '#shared/runs/fold';
+import { deciderOf } from '#shared/runs/step-facts';
+import { formatDuration } from '#shared/runs/times';
+import { formatUsage } from '#shared/runs/usage';
+import { formatCheck } from '#shared/screen/checks';
 import { useListSelection } from '../../ui/keys';
 import { Spinner } from '../../ui/messages';
 import { useVirtual } from '../../ui/virtual';

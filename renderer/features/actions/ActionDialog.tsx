@@ -1,9 +1,9 @@
 import { type JSX, useState } from 'react';
-import { type ActionName, definitionOf } from '../../../shared/actions/catalogue';
-import { parseDeviceAction } from '../../../shared/actions/parse';
-import { descriptionFor, commandActionsFor } from '../../../shared/actions/support';
-import type { DeviceInfo } from '../../../shared/devices';
-import { TapwardenError } from '../../../shared/errors';
+import { type ActionName, definitionOf } from '#shared/actions/catalogue';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { commandActionsFor, descriptionFor } from '#shared/actions/support';
+import type { DeviceInfo } from '#shared/devices';
+import { newError, TapwardenError } from '#shared/errors';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
 import { ActionFields } from '../../components/actions/ActionFields';
@@ -13,8 +13,9 @@ import type { Values } from '../../stores/edit-store';
 import { perform } from '../../stores/manual-input';
 import { report } from '../../ui/alert';
 import { Button } from '../../ui/Button';
+import { Form } from '../../ui/fields';
 import { useListSelection } from '../../ui/keys';
-import { closeAround, Modal } from '../../ui/Modal';
+import { CloseButton, Modal } from '../../ui/Modal';
 import { useTask } from '../../ui/task';
 
 /** Names that start with the words come first, then the rest that mention them. */
@@ -48,12 +49,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
   const run = async (name: ActionName): Promise<string> => {
     setOutput(undefined);
     const parsed = parseDeviceAction({ ...drafts[name], action: name });
-    if (!frame)
-      throw new TapwardenError(
-        'USAGE',
-        'The device has not been read yet.',
-        'Try again once its screen shows.',
-      );
+    if (!frame) throw newError.USAGE('The device has not been read yet.', 'Try again once its screen shows.');
     const result = await perform(frame, parsed);
     setOutput(result.output);
     if (result.problem) throw TapwardenError.fromProblem(result.problem);
@@ -62,9 +58,8 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
 
   return (
     <Modal title={`Act on ${device.name}`} onClose={closeDialog}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        onSubmit={() => {
           if (action && !acting) task.start('Acting on the device…', () => run(action));
         }}
       >
@@ -111,7 +106,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
         )}
         <footer className="row">
           <span className="spacer muted">{progress}</span>
-          <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+          <CloseButton />
           {acting ? (
             <Button
               key="stop"
@@ -126,7 +121,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
             </Button>
           )}
         </footer>
-      </form>
+      </Form>
     </Modal>
   );
 }

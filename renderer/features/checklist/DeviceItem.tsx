@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
-import { type DeviceInfo, isDiscovered, PRACTICE_DEVICE } from '../../../shared/devices';
-import type { ErrorInfo } from '../../../shared/errors';
+import { type DeviceInfo, isDiscovered, PRACTICE_DEVICE } from '#shared/devices';
+import type { ErrorInfo } from '#shared/errors';
 import { openDialog } from '../../stores/app-store';
 import { choose, useDevices } from '../../stores/device-store';
 import { Button } from '../../ui/Button';

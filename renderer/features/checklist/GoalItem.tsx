@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
-import { type DeviceInfo, PRACTICE_DEVICE } from '../../../shared/devices';
-import { type Run, stepsOf } from '../../../shared/runs/fold';
+import { type DeviceInfo, PRACTICE_DEVICE } from '#shared/devices';
+import { type Run, stepsOf } from '#shared/runs/fold';
 import { examples } from '../../components/goal/examples';
 import { hideChecklist, noteFirstGoal } from '../../stores/checklist-store';
 import { choose, useDevices } from '../../stores/device-store';

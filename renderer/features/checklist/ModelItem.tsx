@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
-import type { Setup } from '../../../shared/contract';
-import { type Provider, providers } from '../../../shared/providers';
+import type { Setup } from '#shared/contract';
+import { type Provider, providers } from '#shared/providers';
 import { openSettings } from '../../stores/app-store';
 import { useSetup } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { JSX } from 'react';
-import { menuCommands } from '../../../shared/menu-commands';
+import { menuCommands } from '#shared/menu-commands';
 import { showShortcuts } from '../../stores/app-store';
 import { IconButton } from '../../ui/Button';
 import { commandNames, shortcutOf } from '../../ui/key-names';

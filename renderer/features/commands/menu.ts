@@ -1,6 +1,6 @@
 import { flushSync } from 'react-dom';
-import type { MenuCommand } from '../../../shared/menu-commands';
-import type { Run } from '../../../shared/runs/fold';
+import type { MenuCommand } from '#shared/menu-commands';
+import type { Run } from '#shared/runs/fold';
 import { call } from '../../api/client';
 import { openDialog, openSettings, show, showShortcuts, useApp } from '../../stores/app-store';
 import { showChecklist } from '../../stores/checklist-store';

@@ -1,9 +1,9 @@
-import { descriptionFor, commandActionsFor } from '../../../shared/actions/support';
-import { type MenuCommand, menuCommands } from '../../../shared/menu-commands';
-import { runStatusOf } from '../../../shared/runs/filter';
-import type { Run, Step } from '../../../shared/runs/fold';
-import { titleOf } from '../../../shared/runs/summary';
-import type { Settings } from '../../../shared/settings';
+import { descriptionFor, commandActionsFor } from '#shared/actions/support';
+import { type MenuCommand, menuCommands } from '#shared/menu-commands';
+import { runStatusOf } from '#shared/runs/filter';
+import type { Run, Step } from '#shared/runs/fold';
+import { titleOf } from '#shared/runs/summary';
+import type { Settings } from '#shared/settings';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
 import { statusNames } from '../../components/timeline/StatusBadge';

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import type { DeviceInfo } from '../../../shared/devices';
+import type { DeviceInfo } from '#shared/devices';
 import { useDevices } from '../../stores/device-store';
 
 export function DeviceName({ device }: { device: DeviceInfo }): JSX.Element {

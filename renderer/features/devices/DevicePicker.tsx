@@ -1,7 +1,7 @@
 import { Check, ChevronDown, Monitor, Stethoscope, Wifi } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type JSX, useState } from 'react';
-import { explain } from '../../../shared/errors';
+import { explain } from '#shared/errors';
 import { openDialog, show } from '../../stores/app-store';
 import { choose, useDevices } from '../../stores/device-store';
 import { useKey } from '../../ui/keys';

@@ -1,5 +1,5 @@
 import { type JSX, useState } from 'react';
-import type { DeviceInfo, Finding } from '../../../shared/devices';
+import type { DeviceInfo, Finding } from '#shared/devices';
 import { call } from '../../api/client';
 import { closeDialog } from '../../stores/app-store';
 import { refresh } from '../../stores/device-store';
@@ -7,7 +7,7 @@ import { Button } from '../../ui/Button';
 import { Field } from '../../ui/fields';
 import { useLoaded } from '../../ui/loaded';
 import { Failure, Loading } from '../../ui/messages';
-import { closeAround, Modal } from '../../ui/Modal';
+import { CloseButton, Modal } from '../../ui/Modal';
 import { useTask } from '../../ui/task';
 import { Findings } from './Findings';
 import { HelperSection } from './HelperSection';
@@ -76,7 +76,7 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
         <Button disabled={task.busy} onClick={() => task.start('Checking…', () => examine().then(() => ''))}>
           Check again
         </Button>
-        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+        <CloseButton />
       </footer>
     </Modal>
   );

@@ -1,6 +1,6 @@
 import { Check, Info, X } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Finding } from '../../../shared/devices';
+import type { Finding } from '#shared/devices';
 
 const marks = { ok: [Check, 'good'], note: [Info, 'warn'], failed: [X, 'bad'] } as const;
 

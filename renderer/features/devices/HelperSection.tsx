@@ -1,5 +1,5 @@
 import { type JSX, useState } from 'react';
-import { count } from '../../../shared/text';
+import { count } from '#shared/text';
 import { call } from '../../api/client';
 import { Button } from '../../ui/Button';
 import { useLoaded } from '../../ui/loaded';

@@ -1,13 +1,13 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
-import { BROWSER_DEVICE, DESKTOP_PREFIX } from '../../../shared/devices';
+import { BROWSER_DEVICE, DESKTOP_PREFIX } from '#shared/devices';
 import { call } from '../../api/client';
 import { closeDialog, show } from '../../stores/app-store';
 import { choose, closeTab, receiveKnown, useDevices } from '../../stores/device-store';
 import { report } from '../../ui/alert';
 import { Button, IconButton } from '../../ui/Button';
-import { Field } from '../../ui/fields';
-import { closeAround, Modal } from '../../ui/Modal';
+import { Field, Form } from '../../ui/fields';
+import { closeAround, CloseFooter, Modal } from '../../ui/Modal';
 import { useTask } from '../../ui/task';
 
 export function OtherDevicesDialog(): JSX.Element {
@@ -53,13 +53,7 @@ export function OtherDevicesDialog(): JSX.Element {
           An X11 display, driven by pixels through xdotool, maim and xclip. Give it a display of its own: on
           yours, an agent could click Approve itself.
         </p>
-        <form
-          className="inline"
-          onSubmit={(event) => {
-            event.preventDefault();
-            add(DESKTOP_PREFIX + display.trim(), event.currentTarget);
-          }}
-        >
+        <Form className="inline" onSubmit={(form) => add(DESKTOP_PREFIX + display.trim(), form)}>
           <Field
             label="Display"
             required
@@ -70,7 +64,7 @@ export function OtherDevicesDialog(): JSX.Element {
           <Button type="submit" disabled={task.busy}>
             Add the desktop
           </Button>
-        </form>
+        </Form>
       </section>
       {added.length > 0 && (
         <ul aria-label="Added devices">
@@ -83,10 +77,7 @@ export function OtherDevicesDialog(): JSX.Element {
         </ul>
       )}
       {task.status}
-      <footer className="row">
-        <span className="spacer" />
-        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
-      </footer>
+      <CloseFooter />
     </Modal>
   );
 }

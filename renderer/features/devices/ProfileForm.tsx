@@ -1,9 +1,9 @@
 import { type JSX, useState } from 'react';
-import type { RootMode } from '../../../shared/devices';
+import type { RootMode } from '#shared/devices';
 import { call } from '../../api/client';
 import { receiveKnown, useDevices } from '../../stores/device-store';
 import { Button } from '../../ui/Button';
-import { Choice, Field } from '../../ui/fields';
+import { Choice, Field, Form } from '../../ui/fields';
 import type { Task } from '../../ui/task';
 
 export function ProfileForm({ device, task }: { device: string; task: Task }): JSX.Element {
@@ -16,13 +16,7 @@ export function ProfileForm({ device, task }: { device: string; task: Task }): J
     return `Saved. On the command line it is -p ${name.trim()}.`;
   };
   return (
-    <form
-      className="inline"
-      onSubmit={(event) => {
-        event.preventDefault();
-        task.start('Saving…', save);
-      }}
-    >
+    <Form className="inline" onSubmit={() => task.start('Saving…', save)}>
       <Field
         label="Profile name"
         required
@@ -45,6 +39,6 @@ export function ProfileForm({ device, task }: { device: string; task: Task }): J
       <Button type="submit" disabled={task.busy}>
         Save the profile
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -1,5 +1,5 @@
 import { type JSX, useState } from 'react';
-import { formatSelfTest, type SelfTestReport, selfTestSummary } from '../../../shared/self-test';
+import { formatSelfTest, type SelfTestReport, selfTestSummary } from '#shared/self-test';
 import { call } from '../../api/client';
 import { refresh } from '../../stores/device-store';
 import { Button } from '../../ui/Button';

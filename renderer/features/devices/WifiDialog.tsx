@@ -5,8 +5,8 @@ import { closeDialog } from '../../stores/app-store';
 import { choose, receiveKnown, useDevices } from '../../stores/device-store';
 import { report } from '../../ui/alert';
 import { Button, IconButton } from '../../ui/Button';
-import { Field } from '../../ui/fields';
-import { closeAround, Modal } from '../../ui/Modal';
+import { Field, Form } from '../../ui/fields';
+import { closeAround, CloseFooter, Modal } from '../../ui/Modal';
 import { useTask } from '../../ui/task';
 
 export function WifiDialog(): JSX.Element {
@@ -27,13 +27,7 @@ export function WifiDialog(): JSX.Element {
 
   return (
     <Modal title="Connect over Wi-Fi" onClose={closeDialog}>
-      <form
-        className="inline"
-        onSubmit={(event) => {
-          event.preventDefault();
-          connect(address, event.currentTarget);
-        }}
-      >
+      <Form className="inline" onSubmit={(form) => connect(address, form)}>
         <Field
           label="Address, from Developer options → Wireless debugging"
           required
@@ -44,7 +38,7 @@ export function WifiDialog(): JSX.Element {
         <Button type="submit" variant="primary" disabled={task.busy}>
           Connect
         </Button>
-      </form>
+      </Form>
       {saved.length > 0 && (
         <ul aria-label="Remembered devices">
           {saved.map(({ name, device }, position) => (
@@ -72,14 +66,13 @@ export function WifiDialog(): JSX.Element {
         <p className="muted">
           On Android 11 and later, tap “Pair device with pairing code”. It shows an address with another port.
         </p>
-        <form
+        <Form
           className="inline"
-          onSubmit={(event) => {
-            event.preventDefault();
+          onSubmit={() =>
             task.start('Pairing…', () =>
               call('connections.pair', pairing).then(() => 'Paired. Now connect, above.'),
-            );
-          }}
+            )
+          }
         >
           <Field
             label="Pairing address"
@@ -97,13 +90,10 @@ export function WifiDialog(): JSX.Element {
           <Button type="submit" disabled={task.busy}>
             Pair
           </Button>
-        </form>
+        </Form>
       </section>
       {task.status}
-      <footer className="row">
-        <span className="spacer" />
-        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
-      </footer>
+      <CloseFooter />
     </Modal>
   );
 }

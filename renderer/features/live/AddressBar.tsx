@@ -1,5 +1,6 @@
 import { type JSX, useState } from 'react';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { Form } from '../../ui/fields';
 
 interface AddressBarProps {
   url: string;
@@ -16,10 +17,9 @@ function withScheme(typed: string): string {
 export function AddressBar({ url, disabled, onAct }: AddressBarProps): JSX.Element {
   const [typed, setTyped] = useState(url === 'about:blank' ? '' : url);
   return (
-    <form
+    <Form
       className="address-bar"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (typed.trim() !== '') onAct?.({ action: 'open_url', url: withScheme(typed.trim()) });
       }}
     >
@@ -30,6 +30,6 @@ export function AddressBar({ url, disabled, onAct }: AddressBarProps): JSX.Eleme
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
       />
-    </form>
+    </Form>
   );
 }

@@ -1,17 +1,18 @@
 import { ShieldAlert } from 'lucide-react';
 import { type JSX, type MouseEvent, type ReactNode, useState } from 'react';
-import { type ActionName, commandActions } from '../../../shared/actions/catalogue';
-import { commandActionsFor } from '../../../shared/actions/support';
-import type { Params } from '../../../shared/contract';
-import { explain, TapwardenError } from '../../../shared/errors';
-import { builtInRules } from '../../../shared/policy/built-in-rules';
-import type { Run, Step } from '../../../shared/runs/fold';
+import { type ActionName, commandActions } from '#shared/actions/catalogue';
+import { commandActionsFor } from '#shared/actions/support';
+import type { Params } from '#shared/contract';
+import { explain, TapwardenError } from '#shared/errors';
+import { builtInRules } from '#shared/policy/built-in-rules';
+import type { Run, Step } from '#shared/runs/fold';
 import { call } from '../../api/client';
 import { ActionFields } from '../../components/actions/ActionFields';
 import { useDevices, useViewState } from '../../stores/device-store';
 import { type Edit, formatEdit, setEdit, useEdit } from '../../stores/edit-store';
 import { READING_MS } from '../../stores/live-store';
 import { Button } from '../../ui/Button';
+import { Form } from '../../ui/fields';
 import { useKey } from '../../ui/keys';
 import { msSinceLastKey } from '../../ui/typing';
 
@@ -78,16 +79,15 @@ export function ApprovalForm({
   );
 
   return (
-    <form
+    <Form
       onKeyDown={(event) => event.key === 'Escape' && cancel()}
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() =>
         decide(
           edit
             ? { approved: true, edit: { ...edit.values, action: edit.action } }
             : { approved: false, reason },
-        );
-      }}
+        )
+      }
     >
       <div className="question">
         <span className="eyebrow">Step {step.number} needs your decision</span>
@@ -160,7 +160,7 @@ export function ApprovalForm({
           {stopButton}
         </div>
       )}
-    </form>
+    </Form>
   );
 }
 

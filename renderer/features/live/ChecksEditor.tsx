@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { JSX } from 'react';
-import { type Check, checkSchema } from '../../../shared/screen/checks';
+import { type Check, checkSchema } from '#shared/screen/checks';
 import { IconButton } from '../../ui/Button';
 
 export function ChecksEditor({

@@ -9,11 +9,11 @@ import {
   Square,
 } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import { supports } from '../../../shared/actions/support';
-import type { DeviceInfo } from '../../../shared/devices';
-import type { Bounds } from '../../../shared/geometry';
-import type { Frame } from '../../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { supports } from '#shared/actions/support';
+import type { DeviceInfo } from '#shared/devices';
+import type { Bounds } from '#shared/geometry';
+import type { Frame } from '#shared/screen/model';
 import { useMirror } from '../../components/mirror/use-mirror';
 import { AnnotatedScreen } from '../../components/screen/AnnotatedScreen';
 import { BoxesToggle } from '../../components/screen/BoxesToggle';

@@ -1,7 +1,8 @@
 import { type JSX, useState } from 'react';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import type { Element } from '../../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { Element } from '#shared/screen/model';
 import { Button } from '../../ui/Button';
+import { Form } from '../../ui/fields';
 
 interface ElementActionsProps {
   element: Element;
@@ -21,10 +22,9 @@ export function ElementActions({
   return (
     <>
       {role === 'field' && (
-        <form
+        <Form
           className="row"
-          onSubmit={(event) => {
-            event.preventDefault();
+          onSubmit={() => {
             if (!onAct || text === '') return;
             onAct({ action: 'type', index, text });
             setText('');
@@ -38,7 +38,7 @@ export function ElementActions({
           />
           <Button type="submit">Type</Button>
           <Button onClick={() => onAct?.({ action: 'clear', index })}>Clear</Button>
-        </form>
+        </Form>
       )}
       <div className="row">
         <Button onClick={() => onAct?.({ action: 'tap', index })}>Tap element {index}</Button>

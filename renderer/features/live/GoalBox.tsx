@@ -1,13 +1,14 @@
 import { Play, ShieldCheck } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
-import { MAX_GOAL_LENGTH } from '../../../shared/contract';
-import type { DeviceInfo } from '../../../shared/devices';
+import { MAX_GOAL_LENGTH } from '#shared/contract';
+import type { DeviceInfo } from '#shared/devices';
 import { AskSelect } from '../../components/goal/AskSelect';
 import { examples } from '../../components/goal/examples';
 import { askToNotify } from '../../stores/attention';
 import { editDraft, GOAL_BOX, startGoal, useLive } from '../../stores/live-store';
 import { useSetup } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';
+import { Form } from '../../ui/fields';
 import { useKey } from '../../ui/keys';
 import { ProblemText } from '../../ui/messages';
 import { ChecksEditor } from './ChecksEditor';
@@ -37,13 +38,7 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
   };
 
   return (
-    <form
-      className="goal-box"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start();
-      }}
-    >
+    <Form className="goal-box" onSubmit={start}>
       {setup?.problem && (
         <div className="notice bad" role="alert">
           <ProblemText problem={setup.problem} />
@@ -107,6 +102,6 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
           Run
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,10 +1,10 @@
 import { type JSX, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import type { DeviceInfo } from '../../../shared/devices';
-import { around } from '../../../shared/geometry';
-import { elementAt } from '../../../shared/screen/find';
-import type { UiNode } from '../../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { DeviceInfo } from '#shared/devices';
+import { around } from '#shared/geometry';
+import { elementAt } from '#shared/screen/find';
+import type { UiNode } from '#shared/screen/model';
 import { ElementPane } from '../../components/screen/ElementPane';
 import { usePointing } from '../../components/screen/pointing';
 import { useSavedFrame } from '../../components/screen/saved-frame';

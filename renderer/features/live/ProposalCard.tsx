@@ -1,6 +1,6 @@
 import { type JSX, type ReactNode } from 'react';
-import type { EventOf } from '../../../shared/runs/events';
-import { type Run, statusOf, stepsOf } from '../../../shared/runs/fold';
+import type { EventOf } from '#shared/runs/events';
+import { type Run, statusOf, stepsOf } from '#shared/runs/fold';
 import { isWaiting, type LiveRun, sendCommand, stopRun, waitingStep } from '../../stores/live-store';
 import { Button } from '../../ui/Button';
 import { useKey } from '../../ui/keys';

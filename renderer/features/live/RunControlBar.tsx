@@ -1,9 +1,10 @@
 import { Hand, Pause, SendHorizontal } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
-import type { Run } from '../../../shared/runs/fold';
+import type { Run } from '#shared/runs/fold';
 import { AskSelect } from '../../components/goal/AskSelect';
 import { sendCommand } from '../../stores/live-store';
 import { Button, IconButton } from '../../ui/Button';
+import { Form } from '../../ui/fields';
 import { useKey } from '../../ui/keys';
 
 /** The ways to step into a run at any moment. */
@@ -36,10 +37,9 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
           Take over
         </Button>
       </div>
-      <form
+      <Form
         className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={() => {
           if (hint.trim() !== '') sendCommand(run, { do: 'hint', text: hint });
           setHint('');
           box.current?.blur();
@@ -60,7 +60,7 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
           onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
         />
         <IconButton type="submit" icon={SendHorizontal} label="Send the hint" />
-      </form>
+      </Form>
     </div>
   );
 }

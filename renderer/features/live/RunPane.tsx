@@ -1,8 +1,8 @@
 import { ArrowRight, Disc, FlaskConical, History, Route } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import type { DeviceInfo } from '../../../shared/devices';
-import type { Run } from '../../../shared/runs/fold';
-import { formatUsage } from '../../../shared/runs/usage';
+import type { DeviceInfo } from '#shared/devices';
+import type { Run } from '#shared/runs/fold';
+import { formatUsage } from '#shared/runs/usage';
 import { RecordingBar } from '../../components/tests/RecordingBar';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';

@@ -1,6 +1,6 @@
 import { Cable, X } from 'lucide-react';
 import type { JSX } from 'react';
-import { formatTunnel } from '../../../shared/devices';
+import { formatTunnel } from '#shared/devices';
 import { call } from '../../api/client';
 import { useDevices } from '../../stores/device-store';
 import { report } from '../../ui/alert';

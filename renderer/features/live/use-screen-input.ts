@@ -1,15 +1,9 @@
 import { type ComponentProps, type KeyboardEvent, useRef } from 'react';
-import type { DeviceAction } from '../../../shared/actions/catalogue';
-import type { Capability } from '../../../shared/capabilities';
-import { areaOf, holds, type Point } from '../../../shared/geometry';
-import { focusedField } from '../../../shared/screen/find';
-import {
-  type Element,
-  isOnlyPixels,
-  keyboardCovers,
-  type Screen,
-  screenBounds,
-} from '../../../shared/screen/model';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { Capability } from '#shared/capabilities';
+import { areaOf, holds, type Point } from '#shared/geometry';
+import { focusedField } from '#shared/screen/find';
+import { type Element, isOnlyPixels, keyboardCovers, type Screen, screenBounds } from '#shared/screen/model';
 import { boxOf, pointOf } from '../../components/screen/screen-point';
 import type { TargetRef } from '../../stores/edit-store';
 import { setTyping } from '../../ui/typing';

@@ -1,9 +1,9 @@
 import { type JSX, useState } from 'react';
-import type { AgentAccess } from '../../../shared/methods/agents';
+import type { AgentAccess } from '#shared/methods/agents';
 import { call } from '../../api/client';
 import { useDevices } from '../../stores/device-store';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/fields';
+import { Field, Form } from '../../ui/fields';
 import type { Task } from '../../ui/task';
 import { ClientConfiguration } from './ClientConfiguration';
 
@@ -58,13 +58,7 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
         />
       )}
       {url && (
-        <form
-          className="inline"
-          onSubmit={(event) => {
-            event.preventDefault();
-            task.start('Making a token…', add);
-          }}
-        >
+        <Form className="inline" onSubmit={() => task.start('Making a token…', add)}>
           <Field
             label="Client's name"
             required
@@ -90,7 +84,7 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
           <Button type="submit" disabled={task.busy || devices.length === 0}>
             Make a token
           </Button>
-        </form>
+        </Form>
       )}
     </>
   );

@@ -1,5 +1,5 @@
 import { type JSX, useState } from 'react';
-import { AGENTS_PORT, type Settings } from '../../../shared/settings';
+import { AGENTS_PORT, type Settings } from '#shared/settings';
 import { call } from '../../api/client';
 import { changeSettings } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';

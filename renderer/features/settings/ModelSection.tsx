@@ -1,9 +1,9 @@
 import { type JSX, useState } from 'react';
-import type { Setup } from '../../../shared/contract';
-import { TapwardenError } from '../../../shared/errors';
-import { providerDefaults, type ProviderName, providerNames, providers } from '../../../shared/providers';
-import { endpointSchema, type Price } from '../../../shared/settings';
-import { count } from '../../../shared/text';
+import type { Setup } from '#shared/contract';
+import { newError } from '#shared/errors';
+import { providerDefaults, type ProviderName, providerNames, providers } from '#shared/providers';
+import { endpointSchema, type Price } from '#shared/settings';
+import { count } from '#shared/text';
 import { call } from '../../api/client';
 import { Button } from '../../ui/Button';
 import { Choice, Field, NumberField } from '../../ui/fields';
@@ -41,11 +41,7 @@ export function ModelSection({
   function endpoint(named: string): { model: Draft['model']; key: string } {
     if (endpointSchema.safeParse(model.baseUrl).success && named !== '')
       return { model: { ...model, name: named }, key };
-    throw new TapwardenError(
-      'USAGE',
-      `Enter an http(s) address${named ? '' : ' and a model name'} first.`,
-      '',
-    );
+    throw newError.USAGE(`Enter an http(s) address${named ? '' : ' and a model name'} first.`);
   }
   async function list(): Promise<string> {
     const models = await call('models.list', endpoint('any'));

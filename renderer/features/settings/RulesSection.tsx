@@ -1,8 +1,8 @@
 import { Plus, X } from 'lucide-react';
 import type { JSX } from 'react';
-import { commandActions } from '../../../shared/actions/catalogue';
-import { builtInRuleNames, builtInRules } from '../../../shared/policy/built-in-rules';
-import { effectSchema, type Rule, type RuleEffect } from '../../../shared/policy/rules';
+import { commandActions } from '#shared/actions/catalogue';
+import { builtInRuleNames, builtInRules } from '#shared/policy/built-in-rules';
+import { effectSchema, type Rule, type RuleEffect } from '#shared/policy/rules';
 import { Button, IconButton } from '../../ui/Button';
 import type { SectionProps } from './draft';
 

@@ -1,6 +1,6 @@
 import { type JSX, useEffect } from 'react';
-import { formatAmount, bytesOf, isExpired, formatSize, TRASH_DAYS } from '../../../shared/runs/retention';
-import { count } from '../../../shared/text';
+import { formatAmount, bytesOf, isExpired, formatSize, TRASH_DAYS } from '#shared/runs/retention';
+import { count } from '#shared/text';
 import { loadRuns, loadTrash, useLibrary } from '../../stores/library-store';
 import { Choice, NumberField } from '../../ui/fields';
 import type { SectionProps } from './draft';

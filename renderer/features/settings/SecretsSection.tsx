@@ -1,9 +1,9 @@
 import { X } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import { MAX_SECRET_LENGTH, type SecretInfo } from '../../../shared/contract';
+import { MAX_SECRET_LENGTH, type SecretInfo } from '#shared/contract';
 import { call } from '../../api/client';
 import { Button, IconButton } from '../../ui/Button';
-import { Field } from '../../ui/fields';
+import { Field, Form } from '../../ui/fields';
 import { useLoaded } from '../../ui/loaded';
 import { Failure, Loading } from '../../ui/messages';
 import type { Task } from '../../ui/task';
@@ -53,13 +53,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
           </li>
         ))}
       </ul>
-      <form
-        className="inline"
-        onSubmit={(event) => {
-          event.preventDefault();
-          task.start('Saving…', add);
-        }}
-      >
+      <Form className="inline" onSubmit={() => task.start('Saving…', add)}>
         <Field
           label="Name"
           required
@@ -80,7 +74,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
         <Button type="submit" disabled={task.busy}>
           Keep the secret
         </Button>
-      </form>
+      </Form>
     </>
   );
 }

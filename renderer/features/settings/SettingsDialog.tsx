@@ -1,11 +1,11 @@
 import { Tabs } from 'radix-ui';
 import { type JSX, type SyntheticEvent, useState } from 'react';
-import type { Setup } from '../../../shared/contract';
+import type { Setup } from '#shared/contract';
 import { closeDialog, useApp } from '../../stores/app-store';
 import { saveSetup, useSetup } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';
 import { Loading } from '../../ui/messages';
-import { closeAround, FailedModal, Modal } from '../../ui/Modal';
+import { closeAround, CloseButton, FailedModal, Modal } from '../../ui/Modal';
 import { sectionNames } from '../../ui/setting-names';
 import { useTask } from '../../ui/task';
 import { AgentsSection } from './AgentsSection';
@@ -82,7 +82,7 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
       {task.status}
       <footer className="row">
         <span className="spacer" />
-        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+        <CloseButton />
         <Button variant="primary" onClick={save}>
           Save
         </Button>

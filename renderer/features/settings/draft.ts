@@ -1,5 +1,5 @@
-import { issuesOf, TapwardenError } from '../../../shared/errors';
-import { type Price, type Settings, settingsSchema } from '../../../shared/settings';
+import { issuesOf, newError, TapwardenError } from '#shared/errors';
+import { type Price, type Settings, settingsSchema } from '#shared/settings';
 
 type Model = NonNullable<Settings['model']>;
 
@@ -24,8 +24,7 @@ export const draftOf = (settings: Settings): Draft => ({
   key: '',
 });
 
-const invalid = (message: string): TapwardenError =>
-  new TapwardenError('INVALID_SETTINGS', message, 'Nothing was saved.');
+const invalid = (message: string): TapwardenError => newError.INVALID_SETTINGS(message, 'Nothing was saved.');
 
 export function settingsOf({ model, prices, ...others }: Draft): Settings {
   const rest: Partial<Draft> = others;

@@ -5,7 +5,7 @@ import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
 import { Compartment, type Text } from '@codemirror/state';
 import { Decoration, EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
 import { type JSX, useEffect, useEffectEvent, useRef } from 'react';
-import type { FlowDiagnostic } from '../../../shared/flows/reports';
+import type { FlowDiagnostic } from '#shared/flows/reports';
 import { useDevices } from '../../stores/device-store';
 import { completeFlow } from './completion';
 import { editorLook } from './editor-look';

@@ -1,8 +1,8 @@
 import { FilePlus, FolderOpen, Play } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Result } from '../../../shared/contract';
-import { formatRate, type SuiteState, worstOf } from '../../../shared/flows/results';
-import { count } from '../../../shared/text';
+import type { Result } from '#shared/contract';
+import { formatRate, type SuiteState, worstOf } from '#shared/flows/results';
+import { count } from '#shared/text';
 import { call } from '../../api/client';
 import { OutcomeBadge } from '../../components/timeline/Outcome';
 import { createFlow, isEdited, loadFolder, openFlow, useTests } from '../../stores/tests-store';

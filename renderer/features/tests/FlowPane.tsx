@@ -1,7 +1,7 @@
 import { Play, RotateCcw, StepForward } from 'lucide-react';
 import { type JSX, lazy, Suspense, useEffect, useMemo, useState } from 'react';
-import type { FlowDiagnostic } from '../../../shared/flows/reports';
-import type { RunEvent } from '../../../shared/runs/events';
+import type { FlowDiagnostic } from '#shared/flows/reports';
+import type { RunEvent } from '#shared/runs/events';
 import { call } from '../../api/client';
 import { type Buffer, edit, isEdited, openFlow, saveAll } from '../../stores/tests-store';
 import { report } from '../../ui/alert';

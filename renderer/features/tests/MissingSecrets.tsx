@@ -1,9 +1,9 @@
 import { type JSX, useState } from 'react';
-import { MAX_SECRET_LENGTH } from '../../../shared/contract';
-import { secretsNamedIn } from '../../../shared/secret-references';
+import { MAX_SECRET_LENGTH } from '#shared/contract';
+import { secretsNamedIn } from '#shared/secret-references';
 import { call } from '../../api/client';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/fields';
+import { Field, Form } from '../../ui/fields';
 import { useLoaded } from '../../ui/loaded';
 import { useTask } from '../../ui/task';
 
@@ -31,13 +31,7 @@ function SecretForm({ name }: { name: string }): JSX.Element {
   };
   return (
     <>
-      <form
-        className="inline"
-        onSubmit={(event) => {
-          event.preventDefault();
-          task.start('Saving…', save);
-        }}
-      >
+      <Form className="inline" onSubmit={() => task.start('Saving…', save)}>
         <Field
           label={`Value of ${name}`}
           required
@@ -49,7 +43,7 @@ function SecretForm({ name }: { name: string }): JSX.Element {
         <Button type="submit" disabled={task.busy}>
           Save secret
         </Button>
-      </form>
+      </Form>
       {task.status}
     </>
   );

@@ -1,6 +1,6 @@
 import { ArrowRight, FlaskConical } from 'lucide-react';
 import type { JSX } from 'react';
-import { type FlowResult, formatRate, worstOf } from '../../../shared/flows/results';
+import { type FlowResult, formatRate, worstOf } from '#shared/flows/results';
 import { call } from '../../api/client';
 import { AskSelect } from '../../components/goal/AskSelect';
 import { RepairCard } from '../../components/tests/RepairCard';

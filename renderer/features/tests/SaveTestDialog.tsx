@@ -1,8 +1,8 @@
 import { type JSX, useEffect, useState } from 'react';
-import { type ErrorInfo, TapwardenError } from '../../../shared/errors';
-import type { Recording } from '../../../shared/flows/reports';
-import { foldRun, type Run } from '../../../shared/runs/fold';
-import { headline } from '../../../shared/text';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
+import type { Recording } from '#shared/flows/reports';
+import { foldRun, type Run } from '#shared/runs/fold';
+import { headline } from '#shared/text';
 import { call } from '../../api/client';
 import { AnnotatedScreen } from '../../components/screen/AnnotatedScreen';
 import { usePointing } from '../../components/screen/pointing';
@@ -44,7 +44,7 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
     let wanted = true;
     void call('flows.fromRun', { run: start.id, ...options }).then(
       (made) => wanted && setDraft({ of: options, recording: made }),
-      (error: unknown) => wanted && setDraft({ problem: TapwardenError.from(error).problem }),
+      (error: unknown) => wanted && setDraft({ problem: errorInfoOf(error) }),
     );
     return () => void (wanted = false);
   }, [start.id, options]);

@@ -1,9 +1,9 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
-import { argumentsOf } from '../../../shared/actions/arguments';
-import { definitionOf, commandActions } from '../../../shared/actions/catalogue';
-import { actionNamed } from '../../../shared/actions/parse';
-import { commands, conditionSchema, headerKeys, isCommand, optionsOf } from '../../../shared/flows/commands';
-import { relations, selectorShape } from '../../../shared/flows/selector';
+import { argumentsOf } from '#shared/actions/arguments';
+import { definitionOf, commandActions } from '#shared/actions/catalogue';
+import { actionNamed } from '#shared/actions/parse';
+import { commands, conditionSchema, headerKeys, isCommand, optionsOf } from '#shared/flows/commands';
+import { relations, selectorShape } from '#shared/flows/selector';
 
 const HOLD_A_SELECTOR = [
   ...relations,

@@ -1,6 +1,6 @@
-import type { DeviceAction } from '../../../../shared/actions/catalogue';
-import { keyOf } from '../../../../shared/actions/keys';
-import type { Check } from '../../../../shared/screen/checks';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { keyOf } from '#shared/actions/keys';
+import type { Check } from '#shared/screen/checks';
 
 /** An element as a person names it: `the second "Add" next to "Tea"`. */
 export interface Reference {

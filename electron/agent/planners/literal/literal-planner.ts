@@ -1,19 +1,12 @@
-import type { DeviceAction } from '../../../../shared/actions/catalogue';
-import { TapwardenError } from '../../../../shared/errors';
-import { evaluateCheck, subjectsOf } from '../../../../shared/screen/checks';
-import { fingerprint } from '../../../../shared/screen/current';
-import {
-  complete,
-  type Element,
-  isControl,
-  isToggle,
-  readable,
-  type Screen,
-} from '../../../../shared/screen/model';
-import { elementName } from '../../../../shared/screen/text';
-import { comparable, quoted } from '../../../../shared/text';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import { newError, TapwardenError } from '#shared/errors';
+import { evaluateCheck, subjectsOf } from '#shared/screen/checks';
+import { fingerprint } from '#shared/screen/current';
+import { complete, type Element, isControl, isToggle, readable, type Screen } from '#shared/screen/model';
+import { elementName } from '#shared/screen/text';
+import { comparable, quoted } from '#shared/text';
 import type { Intervention } from '../../../session/run-control';
-import type { Task, Feedback, PlannerOutput, Planner, PlannerFactory, PlannerInput } from '../../planner';
+import type { Feedback, Planner, PlannerFactory, PlannerInput, PlannerOutput, Task } from '../../planner';
 import { type GoalInstruction, parseGoal, type Reference } from './instructions';
 import { locate } from './locate';
 
@@ -79,8 +72,7 @@ class LiteralPlanner implements Planner {
     const { instructions, notUnderstood } = parseGoal(goal);
     if (notUnderstood.length > 0 || instructions.length === 0) {
       const words = (notUnderstood.length > 0 ? notUnderstood : [goal]).map(quoted).join(', ');
-      throw new TapwardenError(
-        'GOAL_NOT_UNDERSTOOD',
+      throw newError.GOAL_NOT_UNDERSTOOD(
         `The literal planner is not a model and could not follow ${words}.`,
         `${HOW_TO} For goals in your own words, set up a model.`,
       );

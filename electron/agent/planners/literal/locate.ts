@@ -1,7 +1,7 @@
-import { centreOf } from '../../../../shared/geometry';
-import { findByText } from '../../../../shared/screen/find';
-import { ancestorsOf, type Element, type Screen } from '../../../../shared/screen/model';
-import { containsPhrase } from '../../../../shared/text';
+import { centreOf } from '#shared/geometry';
+import { findByText } from '#shared/screen/find';
+import { ancestorsOf, type Element, type Screen } from '#shared/screen/model';
+import { containsPhrase } from '#shared/text';
 import type { Reference } from './instructions';
 
 /** The elements that a reference could mean on this screen. */

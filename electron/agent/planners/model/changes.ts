@@ -1,6 +1,6 @@
-import { type Element, isToggle, type Screen } from '../../../../shared/screen/model';
-import { elementName } from '../../../../shared/screen/text';
-import { quoted } from '../../../../shared/text';
+import { type Element, isToggle, type Screen } from '#shared/screen/model';
+import { elementName } from '#shared/screen/text';
+import { quoted } from '#shared/text';
 
 const MAX_NAMED = 5;
 

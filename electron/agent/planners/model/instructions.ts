@@ -1,6 +1,6 @@
-import { type ActionName, definitionOf } from '../../../../shared/actions/catalogue';
-import { argumentsFor, descriptionFor } from '../../../../shared/actions/support';
-import type { Capability } from '../../../../shared/capabilities';
+import { type ActionName, definitionOf } from '#shared/actions/catalogue';
+import { argumentsFor, descriptionFor } from '#shared/actions/support';
+import type { Capability } from '#shared/capabilities';
 import type { DeviceContext } from '../../planner';
 
 /** A line is left out for a device that lacks its capability. */

@@ -1,7 +1,7 @@
-import type { Action } from '../../../../shared/actions/catalogue';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Screen } from '../../../../shared/screen/model';
-import { shorten } from '../../../../shared/text';
+import type { Action } from '#shared/actions/catalogue';
+import { TapwardenError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
+import { shorten } from '#shared/text';
 import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
 import { Chat } from '../../../models/chat';
 import type { ModelConfig } from '../../../models/model-config';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { APIError } from 'openai';
 import { describe, expect, it } from 'vitest';
-import { stepsOf } from '../../../../shared/runs/fold';
+import { stepsOf } from '#shared/runs/fold';
 import { startCli } from '../../../../testing/processes';
 import { rig } from '../../../../testing/rig';
 import { dumpOf, label } from '../../../../testing/screens';

@@ -1,8 +1,8 @@
-import type { ActionName } from '../../../../shared/actions/catalogue';
-import { formatCheck } from '../../../../shared/screen/checks';
-import type { Screen } from '../../../../shared/screen/model';
-import { screenText } from '../../../../shared/screen/text';
-import { count, oneLine, shorten } from '../../../../shared/text';
+import type { ActionName } from '#shared/actions/catalogue';
+import { formatCheck } from '#shared/screen/checks';
+import type { Screen } from '#shared/screen/model';
+import { screenText } from '#shared/screen/text';
+import { count, oneLine, shorten } from '#shared/text';
 import { promptTokens } from '../../../models/budget';
 import type { Message } from '../../../models/chat';
 import type { Intervention } from '../../../session/run-control';

@@ -1,5 +1,5 @@
-import type { Action } from '../../../../shared/actions/catalogue';
-import { parseAction } from '../../../../shared/actions/parse';
+import type { Action } from '#shared/actions/catalogue';
+import { parseAction } from '#shared/actions/parse';
 import { objectWith } from '../../../models/json-reply';
 
 export interface ModelReply {

@@ -1,7 +1,7 @@
-import type { Action } from '../../../../shared/actions/catalogue';
-import type { Bounds } from '../../../../shared/geometry';
-import { isControl, type Screen } from '../../../../shared/screen/model';
-import type { Vision } from '../../../../shared/settings';
+import type { Action } from '#shared/actions/catalogue';
+import type { Bounds } from '#shared/geometry';
+import { isControl, type Screen } from '#shared/screen/model';
+import type { Vision } from '#shared/settings';
 import { imageWorker } from '../../../images/image-worker';
 
 const MAX_SIDE = 1024;

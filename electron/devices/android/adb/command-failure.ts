@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/text';
+import { newError, TapwardenError } from '#shared/errors';
+import { quoted } from '#shared/text';
 
 /** Android's tools often exit with 0 when they fail, and then begin with one of these. */
 const FAILURE =
@@ -14,8 +14,7 @@ const WITHHELD_RIGHT =
 /** The error for a command that the phone's maker does not let adb run, if that is what the output says. */
 export function refusalIn(output: string, command: string): TapwardenError | undefined {
   if (!/SecurityException|Security exception/.test(output) || !WITHHELD_RIGHT.test(output)) return undefined;
-  return new TapwardenError(
-    'COMMAND_REFUSED',
+  return newError.COMMAND_REFUSED(
     `The phone does not let adb run "${command}".`,
     'In Developer options, turn on "Disable permission monitoring" (OPPO, realme, OnePlus) or "USB debugging (Security settings)" (Xiaomi).',
   );
@@ -31,8 +30,7 @@ export function failureIn(
   const said = timeout ?? /^java\.lang\..*/m.exec(output)?.[0] ?? (stderr || output).trim();
   return (
     refusalIn(output, command) ??
-    new TapwardenError(
-      'COMMAND_FAILED',
+    newError.COMMAND_FAILED(
       `"${command}" failed on the phone: ${said ? quoted(said) : `exit code ${exitCode ?? 0}`}.`,
       'Try again. If it fails again, restart the phone.',
     )

@@ -1,36 +1,32 @@
-import { messageOf, TapwardenError } from '../../../../shared/errors';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
 import type { AdbLocation } from './location';
 
 /** Why a device that adb lists in this state cannot be driven; undefined if it can. */
 export function stateError(serial: string, state: string): TapwardenError | undefined {
   if (state === 'device') return undefined;
   if (state === 'unauthorized' || state === 'authorizing') {
-    return new TapwardenError(
-      'ADB_UNAUTHORIZED',
+    return newError.ADB_UNAUTHORIZED(
       `${serial} has not allowed this computer to debug it.`,
       'Unlock the phone and tap Allow on the "Allow USB debugging?" prompt. Reconnect the cable if none shows.',
     );
   }
   if (state.startsWith('no permissions')) {
-    return new TapwardenError(
-      'ADB_NO_PERMISSIONS',
+    return newError.ADB_NO_PERMISSIONS(
       `This user may not open the USB connection to ${serial}.`,
       'Install the Android udev rules, join the plugdev group, and plug the phone in again.',
     );
   }
   if (state === 'offline' || state === 'connecting') {
-    return new TapwardenError(
-      'ADB_OFFLINE',
+    return newError.ADB_OFFLINE(
       `${serial} is offline: adb knows it, but it does not answer.`,
       'Reconnect the cable, or run "adb connect" again if it is on Wi-Fi. An emulator may still be starting.',
     );
   }
-  return new TapwardenError('ADB_OFFLINE', `${serial} is in ${state} mode.`, 'Restart it into Android.');
+  return newError.ADB_OFFLINE(`${serial} is in ${state} mode.`, 'Restart it into Android.');
 }
 
 export function disconnected(serial: string): TapwardenError {
-  return new TapwardenError(
-    'ADB_OFFLINE',
+  return newError.ADB_OFFLINE(
     `${serial} was disconnected.`,
     'Check the cable or the Wi-Fi link, then try again.',
   );
@@ -51,23 +47,17 @@ const GET_ADB =
 
 export function adbNotFound({ binaries }: AdbLocation): TapwardenError {
   const where = binaries.length === 1 ? ` at ${binaries.join()}` : '';
-  return new TapwardenError(
-    'ADB_NOT_FOUND',
-    `No adb server is running, and adb was not found${where}.`,
-    GET_ADB,
-  );
+  return newError.ADB_NOT_FOUND(`No adb server is running, and adb was not found${where}.`, GET_ADB);
 }
 
 export const notStarted = (binary: string, why: string): TapwardenError =>
-  new TapwardenError(
-    'ADB_SERVER_UNREACHABLE',
+  newError.ADB_SERVER_UNREACHABLE(
     `${binary} could not start an adb server (${why}).`,
     'Run "adb start-server" to see why.',
   );
 
 export const serverError = (error: unknown, { host, port }: AdbLocation): TapwardenError =>
-  new TapwardenError(
-    'ADB_SERVER_UNREACHABLE',
+  newError.ADB_SERVER_UNREACHABLE(
     `The adb server at ${host}:${port} does not answer (${messageOf(error)}).`,
     'Start it there, or correct the address in Settings or ADB_SERVER_SOCKET.',
   );

@@ -1,8 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Settings } from '../../../../shared/settings';
+import { newError } from '#shared/errors';
+import type { Settings } from '#shared/settings';
 import type { Environment } from '../../../system/processes';
 
 export interface AdbLocation {
@@ -97,9 +97,5 @@ function addressFromVariables(env: Environment): { host?: string; port: number }
 function portFrom(text: string | undefined, setting: string, form: string): number {
   const port = Number(text);
   if (Number.isInteger(port) && port > 0 && port < 65_536) return port;
-  throw new TapwardenError(
-    'INVALID_SETTINGS',
-    `${setting} is not an adb server's address.`,
-    `Set it to ${form}.`,
-  );
+  throw newError.INVALID_SETTINGS(`${setting} is not an adb server's address.`, `Set it to ${form}.`);
 }

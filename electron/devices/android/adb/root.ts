@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
-import type { RootMode } from '../../../../shared/devices';
-import { TapwardenError } from '../../../../shared/errors';
-import type { ShellOptions, Shell, ShellResult } from './shell';
+import type { RootMode } from '#shared/devices';
+import { newError } from '#shared/errors';
+import type { Shell, ShellOptions, ShellResult } from './shell';
 
 type Form = (script: string) => string[];
 
@@ -30,8 +30,7 @@ export class Root {
     if (mode === 'required') {
       const form = await this.findForm(options.signal);
       if (form) return shell.run(form(script), { ...options, stdin });
-      throw new TapwardenError(
-        'SHELL_FAILED',
+      throw newError.SHELL_FAILED(
         `${shell.serial} does not give root to adb.`,
         'Allow it on the phone, or do without root.',
       );

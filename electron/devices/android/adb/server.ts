@@ -2,9 +2,9 @@ import { Parser } from '@devicefarmer/adbkit';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { abortable, withDeadline } from '../../../../shared/abort';
-import { messageOf, TapwardenError } from '../../../../shared/errors';
-import { oneLine } from '../../../../shared/text';
+import { abortable, withDeadline } from '#shared/abort';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
+import { oneLine } from '#shared/text';
 import { hasCode } from '../../../system/files';
 import { deviceError, serverError, stateError } from './errors';
 import { type AdbLocation, findBinary } from './location';
@@ -67,11 +67,7 @@ export class AdbServer {
     if (unauthorized) throw unauthorized;
     const next =
       'Check that the phone is on the same network, with Wireless debugging on or after "adb tcpip 5555". On Android 11 and later, pair first.';
-    throw new TapwardenError(
-      'CONNECT_FAILED',
-      `adb could not connect to ${address} (${oneLine(answer)}).`,
-      next,
-    );
+    throw newError.CONNECT_FAILED(`adb could not connect to ${address} (${oneLine(answer)}).`, next);
   }
 
   async pair(address: string, code: string, signal: AbortSignal): Promise<void> {
@@ -80,7 +76,7 @@ export class AdbServer {
     const next = answer.includes('unknown host service')
       ? 'This adb is too old to pair. Install platform-tools 30 or later, and restart its server.'
       : 'Use the address and code that "Pair device with pairing code" shows now; both change each time.';
-    throw new TapwardenError('PAIR_FAILED', `adb could not pair with ${address} (${oneLine(answer)}).`, next);
+    throw newError.PAIR_FAILED(`adb could not pair with ${address} (${oneLine(answer)}).`, next);
   }
 
   /** A byte stream to one of the device's services. The caller destroys it. */
@@ -161,7 +157,7 @@ function framed(request: string): Buffer {
   const body = Buffer.from(request);
   if (body.length > MAX_REQUEST_LENGTH) {
     const message = `The command is ${body.length} bytes long, and adb takes ${MAX_REQUEST_LENGTH}.`;
-    throw new TapwardenError('COMMAND_FAILED', message, 'Send it in parts.');
+    throw newError.COMMAND_FAILED(message, 'Send it in parts.');
   }
   return Buffer.concat([Buffer.from(body.length.toString(16).padStart(4, '0')), body]);
 }

@@ -1,7 +1,7 @@
 import { type Duplex, type Readable, Transform } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { abortable, withDeadline } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
+import { abortable, withDeadline } from '#shared/abort';
+import { newError } from '#shared/errors';
 import { failureIn } from './command-failure';
 import { disconnected } from './errors';
 import { commandLine } from './quote';
@@ -38,11 +38,7 @@ type SettingsTable = 'secure' | 'system';
 const usualLimit = (program: string): OutputLimit => ({
   bytes: 64 * 1024 * 1024,
   refusal: () =>
-    new TapwardenError(
-      'COMMAND_FAILED',
-      `"${program}" printed more than 64 MB.`,
-      'Write it to a file, and pull that.',
-    ),
+    newError.COMMAND_FAILED(`"${program}" printed more than 64 MB.`, 'Write it to a file, and pull that.'),
 });
 
 const [STDIN, STDOUT, STDERR, EXIT, CLOSE_STDIN] = [0, 1, 2, 3, 4];
@@ -77,7 +73,7 @@ export class Shell {
   static async open(server: AdbServer, serial: string, signal: AbortSignal): Promise<Shell> {
     if ((await server.features(serial, signal)).includes('shell_v2')) return new Shell(server, serial);
     const message = `${serial} gives no exit codes, so a command that fails would go unnoticed.`;
-    throw new TapwardenError('COMMAND_FAILED', message, 'Use a device with Android 7 or later.');
+    throw newError.COMMAND_FAILED(message, 'Use a device with Android 7 or later.');
   }
 
   async run(words: (string | number)[], options: ShellOptions): Promise<ShellResult> {
@@ -87,8 +83,7 @@ export class Shell {
     // Only the program is named: its arguments may be secret.
     const program = String(words[0]);
     const onTimeout = (): Error =>
-      new TapwardenError(
-        'DEVICE_TIMEOUT',
+      newError.DEVICE_TIMEOUT(
         `${this.serial} did not finish "${program}" within ${Math.round(timeoutMs / 1000)} s.`,
         'Check that the device responds, then try again.',
       );

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import os from 'node:os';
 import path from 'node:path';
-import { messageOf } from '../../../../shared/errors';
+import { messageOf } from '#shared/errors';
 import { adbNotFound, notStarted } from './errors';
 import { type AdbLocation, findBinary } from './location';
 

@@ -1,7 +1,7 @@
 import { Parser } from '@devicefarmer/adbkit';
 import type { Duplex } from 'node:stream';
-import { withDeadline } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
+import { withDeadline } from '#shared/abort';
+import { newError } from '#shared/errors';
 import { disconnected } from './errors';
 import type { Shell } from './shell';
 
@@ -101,7 +101,7 @@ export class Sync {
     const [id, length] = [this.idOf(head, 'FAIL', ...expected), head.readUInt32LE(4)];
     if (id !== 'FAIL') return [id, length];
     const message = `The device refused ${path} (${String(await this.read(length))}).`;
-    throw new TapwardenError('TRANSFER_FAILED', message, 'adb may write under /sdcard and /data/local/tmp.');
+    throw newError.TRANSFER_FAILED(message, 'adb may write under /sdcard and /data/local/tmp.');
   }
 
   /** An answer that is not understood must not pass for the end of a whole file. */
@@ -109,7 +109,7 @@ export class Sync {
     const id = head.toString('latin1', 0, 4);
     if (expected.includes(id)) return id;
     const message = `${this.serial} gave an answer that is no part of a transfer.`;
-    throw new TapwardenError('TRANSFER_FAILED', message, 'Check the link, then try again.');
+    throw newError.TRANSFER_FAILED(message, 'Check the link, then try again.');
   }
 
   private request(id: string, text: string): Promise<void> {
@@ -137,11 +137,7 @@ export class Sync {
 
   private inTime<T>(work: () => Promise<T>): Promise<T> {
     const onTimeout = (): Error =>
-      new TapwardenError(
-        'DEVICE_TIMEOUT',
-        `The transfer with ${this.serial} stalled.`,
-        'Check the link, then try again.',
-      );
+      newError.DEVICE_TIMEOUT(`The transfer with ${this.serial} stalled.`, 'Check the link, then try again.');
     return withDeadline({ ms: MAX_SILENCE_MS, signal: this.signal, onTimeout }, work);
   }
 }

@@ -1,6 +1,6 @@
-import { sleep } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
-import { oneLine, shorten } from '../../../../shared/text';
+import { sleep } from '#shared/abort';
+import { newError } from '#shared/errors';
+import { oneLine, shorten } from '#shared/text';
 import type { Shell } from '../adb/shell';
 
 const START_TIMEOUT_MS = 60_000;
@@ -55,7 +55,7 @@ export async function startActivity(shell: Shell, start: Start, outer: AbortSign
     const failure = /^(Error:|Security exception|java\.lang\.\w+Exception).*/m.exec(output)?.[0];
     if (failure === undefined && !exitCode) return;
     const message = `${what} did not open (${shorten(oneLine(failure ?? output), 300)}).`;
-    throw new TapwardenError('LAUNCH_FAILED', message, next);
+    throw newError.LAUNCH_FAILED(message, next);
   }
 
   async function inFront(): Promise<void> {

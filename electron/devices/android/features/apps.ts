@@ -1,6 +1,6 @@
-import type { Extras, SettingsPage } from '../../../../shared/actions/app-actions';
-import { TapwardenError } from '../../../../shared/errors';
-import { comparable, oneLine, shorten } from '../../../../shared/text';
+import type { Extras, SettingsPage } from '#shared/actions/app-actions';
+import { newError, TapwardenError } from '#shared/errors';
+import { comparable, oneLine, shorten } from '#shared/text';
 import type { AppControl, AppListing, InstallOptions, LaunchOptions } from '../../device';
 import { refusalIn } from '../adb/command-failure';
 import type { Shell } from '../adb/shell';
@@ -27,8 +27,7 @@ const settingsIntents: Record<SettingsPage, string> = {
 
 const refusal = (what: string, command: string, output: string): TapwardenError =>
   refusalIn(output, command) ??
-  new TapwardenError(
-    'APP_COMMAND_FAILED',
+  newError.APP_COMMAND_FAILED(
     `${what} (${shorten(oneLine(output), 200)}).`,
     'Android protects system apps and device administrators.',
   );
@@ -96,11 +95,7 @@ export class Apps implements AppControl {
     const named = activity?.includes('/') === false ? `${app}/${activity}` : activity;
     const component = named ?? (await this.mainActivity(app, signal));
     if (component === undefined) {
-      throw new TapwardenError(
-        'LAUNCH_FAILED',
-        `${app} has no main activity.`,
-        'Name the activity to start.',
-      );
+      throw newError.LAUNCH_FAILED(`${app} has no main activity.`, 'Name the activity to start.');
     }
     // The launcher's own intent brings a running app back as it was left.
     const intent = named ? [] : LAUNCHER_INTENT;
@@ -161,7 +156,7 @@ export class Apps implements AppControl {
   async uninstall(app: string, signal: AbortSignal): Promise<void> {
     const [all, added] = await Promise.all([this.installed(signal), this.installed(signal, false)]);
     if (!all.includes(app)) {
-      throw new TapwardenError('APP_NOT_FOUND', `${app} is not installed.`, 'Give the whole package name.');
+      throw newError.APP_NOT_FOUND(`${app} is not installed.`, 'Give the whole package name.');
     }
     // With a user named, Android would remove even a system app.
     const user = added.includes(app) ? await this.shell.user(signal) : [];

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/text';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import type { DeviceSettings, SystemSwitch, TransferOptions } from '../../device';
 import { refusalIn } from '../adb/command-failure';
 import type { Shell } from '../adb/shell';
@@ -69,7 +69,7 @@ export class AndroidDeviceSettings implements DeviceSettings {
     const message = `"${command}" answered ${quoted(output)}.`;
     throw (
       refusalIn(output, command) ??
-      new TapwardenError('SETTING_FAILED', message, `It needs Android ${sinceAndroid} or later.`)
+      newError.SETTING_FAILED(message, `It needs Android ${sinceAndroid} or later.`)
     );
   }
 }

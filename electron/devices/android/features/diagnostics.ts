@@ -1,4 +1,4 @@
-import type { AppVersion, System } from '../../../../shared/runs/evidence';
+import type { AppVersion, System } from '#shared/runs/evidence';
 import type { Diagnostics, LogListener, LogWatch } from '../../device';
 import type { Shell } from '../adb/shell';
 import { AndroidLogWatch } from '../log/log-watch';

@@ -1,4 +1,4 @@
-import type { Screen } from '../../../../shared/screen/model';
+import type { Screen } from '#shared/screen/model';
 import type { Display, Input } from '../../device';
 import type { Shell } from '../adb/shell';
 import { focusOf, type WindowManager } from '../hierarchy/window-manager';

@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { lstat, mkdir, readdir, stat } from 'node:fs/promises';
 import path, { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { TapwardenError } from '../../../../shared/errors';
+import { newError, TapwardenError } from '#shared/errors';
 import { throughDraft } from '../../../system/atomic-write';
 import { isUsablePath } from '../../../system/file-names';
 import { unlessMissing } from '../../../system/files';
@@ -13,7 +13,7 @@ import { CHUNK, type Kind, Sync } from '../adb/sync';
 const MEDIA = /\.(png|jpe?g|gif|webp|heic|mp4|webm|mp3|m4a|ogg)$/i;
 
 const missing = (what: string): TapwardenError =>
-  new TapwardenError('TRANSFER_FAILED', `${what} does not exist.`, 'Check the path.');
+  newError.TRANSFER_FAILED(`${what} does not exist.`, 'Check the path.');
 
 /** Streams files and folders both ways. Links inside a folder are passed over. */
 export class Files implements FileTransfer {
@@ -27,8 +27,7 @@ export class Files implements FileTransfer {
     const { signal } = options;
     if (!(await unlessMissing(stat(local)))) throw missing(local);
     if (!posix.isAbsolute(remote)) {
-      throw new TapwardenError(
-        'TRANSFER_FAILED',
+      throw newError.TRANSFER_FAILED(
         `${remote} is not a whole path.`,
         'Start it with /, as in /sdcard/Download.',
       );
@@ -87,7 +86,7 @@ export class Files implements FileTransfer {
       const copy = async (from: string, to: string, what: Kind): Promise<void> => {
         // It could lead out of the folder that was named.
         if (to !== local && (await unlessMissing(lstat(to)))?.isSymbolicLink())
-          throw new TapwardenError('TRANSFER_FAILED', `${to} is a link.`, 'Pull into another folder.');
+          throw newError.TRANSFER_FAILED(`${to} is a link.`, 'Pull into another folder.');
         await mkdir(what === 'folder' ? to : path.dirname(to), { recursive: true });
         if (what !== 'folder') return saveWhole(counted(sync.receive(from), total, options), to);
         for (const entry of await sync.list(from)) {
@@ -118,8 +117,7 @@ async function* counted(
 function inside(folder: string, name: string): string {
   const file = path.join(folder, name);
   if (path.relative(folder, file) === name && path.basename(file) === name && isUsablePath(name)) return file;
-  throw new TapwardenError(
-    'TRANSFER_FAILED',
+  throw newError.TRANSFER_FAILED(
     `The name ${JSON.stringify(name)} cannot be used on this computer.`,
     'Pull that file by itself, under another name.',
   );

@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { withDeadline } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/text';
+import { withDeadline } from '#shared/abort';
+import { newError, TapwardenError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import type { InstallOptions } from '../../device';
 import { refusalIn } from '../adb/command-failure';
 import { commandLine } from '../adb/quote';
@@ -41,7 +41,7 @@ export interface Apk {
 }
 
 const notInstalled = (name: string, why: string, next: string): TapwardenError =>
-  new TapwardenError('INSTALL_FAILED', `${name} was not installed (${why}).`, next);
+  newError.INSTALL_FAILED(`${name} was not installed (${why}).`, next);
 
 export async function apkFile(name: string): Promise<Apk> {
   const found = await stat(name).catch(() => undefined);

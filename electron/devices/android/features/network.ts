@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../../../shared/errors';
+import { newError } from '#shared/errors';
 import type { Network } from '../../device';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
@@ -9,8 +9,7 @@ export const networkOf = (shell: Shell): Network => ({
     if (host === undefined) return (inner) => shell.openService(`tcp:${port}`, inner);
     const { stdout } = await shell.run(['which', 'nc'], { signal });
     if (!stdout.includes('/nc'))
-      throw new TapwardenError(
-        'TUNNEL_FAILED',
+      throw newError.TUNNEL_FAILED(
         `${shell.serial} has no nc, so it cannot reach ${host} for you.`,
         'Leave the host out to reach a port of the device itself.',
       );

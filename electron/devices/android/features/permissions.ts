@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/text';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import type { Permissions } from '../../device';
 import { refusalIn } from '../adb/command-failure';
 import type { Shell } from '../adb/shell';
@@ -56,7 +56,7 @@ export class AndroidPermissions implements Permissions {
       else if (wanted !== 'all' || !FIXED.test(output)) {
         const message = `${name} was not changed: ${quoted(output)}.`;
         const next = "Change it by hand, on the app's page in the phone's settings.";
-        throw refusalIn(output, `pm ${verb}`) ?? new TapwardenError('SETTING_FAILED', message, next);
+        throw refusalIn(output, `pm ${verb}`) ?? newError.SETTING_FAILED(message, next);
       }
     }
     return changed;

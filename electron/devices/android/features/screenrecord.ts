@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/text';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import type { RecordOptions, Transferred } from '../../device';
 import type { Shell } from '../adb/shell';
 import { tempFile } from '../adb/temp-files';
@@ -36,7 +36,7 @@ export async function recordScreen(
       });
     if (!exitCode && !output.includes('ERROR')) return await new Files(shell).pull(remote, file, options);
     const next = 'Some emulators and phones cannot record. Take frames instead.';
-    throw new TapwardenError('RECORDING_FAILED', `screenrecord answered ${quoted(output)}.`, next);
+    throw newError.RECORDING_FAILED(`screenrecord answered ${quoted(output)}.`, next);
   } finally {
     await shell.discard(remote, options.signal);
   }

@@ -1,6 +1,6 @@
-import { TapwardenError } from '../../../../shared/errors';
-import { chunksUpTo } from '../../../../shared/streams';
-import { quoted } from '../../../../shared/text';
+import { newError, TapwardenError } from '#shared/errors';
+import { chunksUpTo } from '#shared/streams';
+import { quoted } from '#shared/text';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
 import { tempFile } from '../adb/temp-files';
@@ -18,8 +18,7 @@ function pngIn(bytes: Buffer): Buffer | undefined {
 }
 
 const secure = (): TapwardenError =>
-  new TapwardenError(
-    'SCREEN_SECURE',
+  newError.SCREEN_SECURE(
     'The app forbids pictures of this window (FLAG_SECURE).',
     'Its elements can still be read and tapped.',
   );
@@ -38,7 +37,7 @@ export class Screenshots {
     const words = ['screencap', '-p', ...(display ? ['-d', display] : [])];
     const { stdout, stderr } = await shell.run(words, { signal }).catch((error: unknown) => {
       if (!(error instanceof TapwardenError) || error.code !== 'DEVICE_TIMEOUT') throw error;
-      throw new TapwardenError('SCREENSHOT_FAILED', error.message, error.next);
+      throw newError.SCREENSHOT_FAILED(error.message, error.next);
     });
     const said =
       stderr + stdout.subarray(0, stdout.includes(PNG_START) ? stdout.indexOf(PNG_START) : 500).toString();
@@ -53,7 +52,7 @@ export class Screenshots {
     const saved = await this.throughFile(words, signal);
     if (saved) return saved;
     const message = `${shell.serial} gave no whole screenshot${said.trim() ? `: ${quoted(said)}` : ''}.`;
-    throw new TapwardenError('SCREENSHOT_FAILED', message, 'No window forbids it, so try again.');
+    throw newError.SCREENSHOT_FAILED(message, 'No window forbids it, so try again.');
   }
 
   async assertAllowed(signal: AbortSignal): Promise<void> {

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { TapwardenError } from '../../../../shared/errors';
-import build from '../../../../shared/snapshot-helper.json' with { type: 'json' };
+import { newError } from '#shared/errors';
+import build from '#shared/snapshot-helper.json' with { type: 'json' };
 import { appFolder } from '../../../system/installation';
 import type { Shell } from '../adb/shell';
 import type { Apk } from '../features/install';
@@ -18,7 +18,7 @@ export async function helperApk(
   if (createHash('sha256').update(bytes).digest('hex') === HELPER.sha256)
     return { name: 'The snapshot helper', size: bytes.length, open: () => Readable.from([bytes]) };
   const message = "Tapwarden's copy of the snapshot helper is missing or was changed.";
-  throw new TapwardenError('FILE_ERROR', message, 'Install Tapwarden again.');
+  throw newError.FILE_ERROR(message, 'Install Tapwarden again.');
 }
 
 /** The version code of the helper on the phone, if the current user has it. */

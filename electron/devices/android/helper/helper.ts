@@ -1,15 +1,16 @@
 import pLimit from 'p-limit';
-import { abortable } from '../../../../shared/abort';
-import type { ErrorInfo } from '../../../../shared/errors';
+import { abortable } from '#shared/abort';
+import type { ErrorInfo } from '#shared/errors';
 import type { Shell } from '../adb/shell';
+import type { PhoneHost } from '../host';
 import { HELPER } from './apk';
-import { HelperInstallation, type PhoneSettings } from './installation';
+import { HelperInstallation } from './installation';
 import {
   encodePayload,
   HelperError,
+  type HelperReply,
   MAX_REPLY_BYTES,
   parseInstrumentation,
-  type HelperReply,
   TREE_LIMITS,
 } from './protocol';
 import { askSession, HelperSession, type Request } from './session';
@@ -31,11 +32,6 @@ export interface Snapshot extends HelperReply {
   idleMs: number;
 }
 
-export interface HelperHost extends PhoneSettings {
-  isEmulator: boolean;
-  isDrivenElsewhere: () => Promise<boolean>;
-}
-
 /** The snapshot helper on one phone, for as long as it stays connected. */
 export class SnapshotHelper {
   readonly installation: HelperInstallation;
@@ -49,7 +45,7 @@ export class SnapshotHelper {
 
   constructor(
     private readonly shell: Shell,
-    private readonly host: HelperHost,
+    private readonly host: PhoneHost,
     private readonly closing: AbortSignal,
   ) {
     this.installation = new HelperInstallation(shell, host, closing);
@@ -134,7 +130,7 @@ export class SnapshotHelper {
   private async snapshotInSession(signal: AbortSignal): Promise<HelperReply | undefined> {
     if (!this.current?.isOpen) {
       await this.endSession();
-      if (await this.host.isDrivenElsewhere())
+      if (await this.host.isLockedElsewhere())
         return askSession(this.shell, { command: 'snapshot' }, signal).catch(unlessHelperError);
       this.current = await HelperSession.start(this.shell, this.closing).catch(unlessHelperError);
       this.failedStarts = this.current ? 0 : this.failedStarts + 1;

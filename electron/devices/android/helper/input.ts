@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../../shared/errors';
-import { type Bounds, centreOf, type Point, subtract } from '../../../../shared/geometry';
+import { newError } from '#shared/errors';
+import { type Bounds, centreOf, type Point, subtract } from '#shared/geometry';
 import type { Track } from '../../device';
 import { readWindows } from '../hierarchy/helper-windows';
 import { injectionRefused } from '../input/shell-input';
@@ -62,8 +62,7 @@ function notSent(error: unknown): false {
   if (!error.mayHaveActed) return false;
   if (/injection was refused|INJECT_EVENTS|injectInputEvent returned false/.test(error.message))
     throw injectionRefused();
-  throw new TapwardenError(
-    'ACTION_INTERRUPTED',
+  throw newError.ACTION_INTERRUPTED(
     `The snapshot helper failed during this action (${error.message}), which may or may not have reached the device.`,
     'It was not sent again. Look at the screen to see what arrived.',
   );

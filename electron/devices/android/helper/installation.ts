@@ -1,22 +1,14 @@
-import { abortable } from '../../../../shared/abort';
-import type { PhoneRecord } from '../../../../shared/devices';
-import { explain, type ErrorInfo, TapwardenError } from '../../../../shared/errors';
+import { abortable } from '#shared/abort';
+import { type ErrorInfo, explain, TapwardenError } from '#shared/errors';
 import type { Shell } from '../adb/shell';
 import { installApk } from '../features/install';
+import type { PhoneHost } from '../host';
 import { HELPER, helperApk, installedHelper } from './apk';
 
 /** Some phones ask their owner to confirm, and wait. */
 const INSTALL_TIMEOUT_MS = 30_000;
 const RETRY_AFTER_MS = 24 * 60 * 60 * 1000;
 const TRY_AGAIN = 'Then run "tapwarden helper-setup".';
-
-/** What this computer knows of one phone, and how it tells the user about it. */
-export interface PhoneSettings {
-  isHelperEnabled: () => Promise<boolean>;
-  read: () => Promise<PhoneRecord>;
-  update: (change: PhoneRecord) => Promise<void>;
-  notify: (text: string) => void;
-}
 
 export type Installed = { versionCode: number } | { problem: ErrorInfo };
 
@@ -31,7 +23,7 @@ export class HelperInstallation {
 
   constructor(
     private readonly shell: Shell,
-    private readonly settings: PhoneSettings,
+    private readonly settings: PhoneHost,
     /** Ends with the connection. The work is shared, so one caller's Stop does not end it for another. */
     private readonly closing: AbortSignal,
   ) {}
@@ -69,7 +61,7 @@ export class HelperInstallation {
     this.versionCode = undefined;
   }
 
-  private async installOnce(notify: PhoneSettings['notify']): Promise<Installed> {
+  private async installOnce(notify: PhoneHost['notify']): Promise<Installed> {
     const { shell, settings, closing } = this;
     const { helperRefusal } = await settings.read();
     try {

@@ -1,4 +1,4 @@
-import { shorten } from '../../../../shared/text';
+import { shorten } from '#shared/text';
 
 /** The helper did not do what it was asked. */
 export class HelperError extends Error {

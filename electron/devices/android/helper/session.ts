@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { addAbortSignal, type Duplex } from 'node:stream';
-import { withDeadline } from '../../../../shared/abort';
-import { messageOf } from '../../../../shared/errors';
-import { chunksUpTo } from '../../../../shared/streams';
+import { withDeadline } from '#shared/abort';
+import { messageOf } from '#shared/errors';
+import { chunksUpTo } from '#shared/streams';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';

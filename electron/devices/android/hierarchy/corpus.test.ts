@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { encloses, holds } from '../../../../shared/geometry';
-import { findCurrent } from '../../../../shared/screen/current';
-import { bestSelector, select } from '../../../../shared/screen/selector';
-import { screenText } from '../../../../shared/screen/text';
-import { touchPoint } from '../../../../shared/screen/touch-point';
+import { encloses, holds } from '#shared/geometry';
+import { findCurrent } from '#shared/screen/current';
+import { bestSelector, select } from '#shared/screen/selector';
+import { screenText } from '#shared/screen/text';
+import { touchPoint } from '#shared/screen/touch-point';
 import { lossesIn } from '../../../../testing/losses';
 import { corpus, lacks } from '../../../../testing/requirements';
 import { parseDump, screenOfDump } from './dump-parser';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { TapwardenError } from '../../../../shared/errors';
+import { TapwardenError } from '#shared/errors';
 import { dumpOf, label } from '../../../../testing/screens';
 import { parseDump } from './dump-parser';
 

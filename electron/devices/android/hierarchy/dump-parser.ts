@@ -1,8 +1,8 @@
 import { Parser } from 'htmlparser2';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Bounds } from '../../../../shared/geometry';
-import { buildElements } from '../../../../shared/screen/elements';
-import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '../../../../shared/screen/model';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Bounds } from '#shared/geometry';
+import { buildElements } from '#shared/screen/elements';
+import { type NodeFlag, nodeFlags, type Screen, type UiNode } from '#shared/screen/model';
 
 export const MAX_DUMP_BYTES = 16 * 1024 * 1024;
 export const MAX_DEPTH = 1000;
@@ -31,11 +31,7 @@ function decodeEntities(value = ''): string {
 }
 
 const invalid = (why: string): TapwardenError =>
-  new TapwardenError(
-    'INVALID_DUMP',
-    `The screen dump cannot be read: ${why}.`,
-    'Save it again with "uiautomator dump".',
-  );
+  newError.INVALID_DUMP(`The screen dump cannot be read: ${why}.`, 'Save it again with "uiautomator dump".');
 
 /** Reads uiautomator's XML, and Appium's and the snapshot helper's dialects of it. Text around the document is ignored. */
 export function parseDump(bytes: Uint8Array): Dump {

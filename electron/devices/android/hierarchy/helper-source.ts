@@ -1,7 +1,7 @@
-import { sleep } from '../../../../shared/abort';
-import type { Backend } from '../../../../shared/devices';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Screen } from '../../../../shared/screen/model';
+import { sleep } from '#shared/abort';
+import type { Backend } from '#shared/devices';
+import { TapwardenError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
 import type { ScreenRead, ReadOptions } from '../../device';
 import type { Shell } from '../adb/shell';
 import { isAwake, isLocked, isSystemWindow } from '../features/display';

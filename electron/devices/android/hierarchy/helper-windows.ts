@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../../../shared/errors';
-import { areaOf, type Bounds, heightOf, intersect, isSliver, widthOf } from '../../../../shared/geometry';
-import { isSystemUi } from '../../../../shared/screen/android';
-import type { UiNode } from '../../../../shared/screen/model';
-import { has, isContainer, isInteractive } from '../../../../shared/screen/node-traits';
+import { messageOf } from '#shared/errors';
+import { areaOf, type Bounds, heightOf, intersect, isSliver, widthOf } from '#shared/geometry';
+import { isSystemUi } from '#shared/screen/android';
+import type { UiNode } from '#shared/screen/model';
+import { has, isContainer, isInteractive } from '#shared/screen/node-traits';
 import { HelperError, type HelperReply } from '../helper/protocol';
 import { type Attributes, parseBounds } from './dump-parser';
 import { readDump } from './parse-tree';

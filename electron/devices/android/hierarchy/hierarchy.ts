@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Backend } from '../../../../shared/devices';
+import type { Backend } from '#shared/devices';
 import type { ScreenRead, ReadOptions } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';

@@ -1,5 +1,5 @@
-import { sleep } from '../../../../shared/abort';
-import { poll } from '../../../../shared/poll';
+import { sleep } from '#shared/abort';
+import { poll } from '#shared/poll';
 import type { Shell } from '../adb/shell';
 import { focusedWindow } from '../features/display';
 import type { Screenshots } from '../features/screenshots';

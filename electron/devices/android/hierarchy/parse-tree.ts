@@ -1,4 +1,4 @@
-import type { UiNode } from '../../../../shared/screen/model';
+import type { UiNode } from '#shared/screen/model';
 import { nextTurn } from '../../../system/next-turn';
 import { Thread } from '../../../system/thread';
 import { PortalError } from '../portal/envelope';

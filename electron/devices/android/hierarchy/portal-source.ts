@@ -1,4 +1,4 @@
-import type { Backend } from '../../../../shared/devices';
+import type { Backend } from '#shared/devices';
 import type { ScreenRead } from '../../device';
 import type { PortalAccess } from '../portal/access';
 import { PortalError } from '../portal/envelope';

@@ -1,4 +1,4 @@
-import type { Backend } from '../../../../shared/devices';
+import type { Backend } from '#shared/devices';
 import type { ScreenRead, ReadOptions } from '../../device';
 
 /** One way to read the screen. Every source gives the same elements for the same screen. */

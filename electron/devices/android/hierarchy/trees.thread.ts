@@ -1,4 +1,4 @@
-import type { UiNode } from '../../../../shared/screen/model';
+import type { UiNode } from '#shared/screen/model';
 import { expose } from '../../../system/thread';
 import { PortalError } from '../portal/envelope';
 import { nodesIn } from '../portal/tree-parser';

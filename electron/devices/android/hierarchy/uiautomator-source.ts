@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../../../shared/errors';
+import { TapwardenError } from '#shared/errors';
 import type { ScreenRead } from '../../device';
 import type { Shell } from '../adb/shell';
 import { Screenshots } from '../features/screenshots';

@@ -1,7 +1,7 @@
-import { abortable, sleep } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
-import type { UiNode } from '../../../../shared/screen/model';
-import { quoted } from '../../../../shared/text';
+import { abortable, sleep } from '#shared/abort';
+import { newError, TapwardenError } from '#shared/errors';
+import type { UiNode } from '#shared/screen/model';
+import { quoted } from '#shared/text';
 import type { OutputLimit, Shell } from '../adb/shell';
 import { tempFile } from '../adb/temp-files';
 import { type Dump, MAX_DUMP_BYTES } from './dump-parser';
@@ -16,11 +16,7 @@ const PASSING_FAULTS = ['UI_ROOT_UNAVAILABLE', 'UI_AUTOMATION_CONFLICT'];
 const limit: OutputLimit = {
   bytes: MAX_DUMP_BYTES,
   refusal: () =>
-    new TapwardenError(
-      'UI_DUMP_FAILED',
-      "The screen's dump is larger than 16 MB.",
-      'Go to a page that holds less.',
-    ),
+    newError.UI_DUMP_FAILED("The screen's dump is larger than 16 MB.", 'Go to a page that holds less.'),
 };
 
 /** Reads the tree with nothing installed on the phone. */
@@ -74,11 +70,7 @@ export class Uiautomator {
         const { code } = TapwardenError.from(error);
         if (code === 'DEVICE_TIMEOUT') {
           const message = `uiautomator gave no answer within ${TIMEOUT_MS / 1000} s.`;
-          throw new TapwardenError(
-            'UI_DUMP_TIMEOUT',
-            message,
-            'Check that the phone responds, or restart it.',
-          );
+          throw newError.UI_DUMP_TIMEOUT(message, 'Check that the phone responds, or restart it.');
         }
         if (attempt === ATTEMPTS || !PASSING_FAULTS.includes(code)) throw error;
         await sleep(250 * attempt, signal);
@@ -113,7 +105,7 @@ export class Uiautomator {
     } catch (error) {
       await this.shell.assertAttached(signal);
       if (!bytes.includes('<hierarchy')) throw failureOf(bytes.toString());
-      throw new TapwardenError('UI_DUMP_FAILED', TapwardenError.from(error).message, 'Try again.');
+      throw newError.UI_DUMP_FAILED(TapwardenError.from(error).message, 'Try again.');
     }
   }
 }
@@ -123,25 +115,19 @@ function failureOf(output: string): TapwardenError {
   if (output.includes('could not get idle state')) return notIdle();
   if (output.includes('null root node')) return noWindow();
   if (/^\s*$|Killed|already registered/.test(output)) {
-    return new TapwardenError(
-      'UI_AUTOMATION_CONFLICT',
+    return newError.UI_AUTOMATION_CONFLICT(
       'Android killed the screen dump, as it does while another tool holds UiAutomation.',
       'Close Appium, Maestro or any other automation session on this device.',
     );
   }
-  return new TapwardenError('UI_DUMP_FAILED', `uiautomator answered ${quoted(output)}.`, 'Try again.');
+  return newError.UI_DUMP_FAILED(`uiautomator answered ${quoted(output)}.`, 'Try again.');
 }
 
 export const notIdle = (): TapwardenError =>
-  new TapwardenError(
-    'UI_NOT_IDLE',
+  newError.UI_NOT_IDLE(
     'The screen kept changing, so Android would not list its elements.',
     'Pause the video or animation, or turn animations off in Developer options.',
   );
 
 export const noWindow = (): TapwardenError =>
-  new TapwardenError(
-    'UI_ROOT_UNAVAILABLE',
-    'The device has no window to read.',
-    'Wake and unlock it, then try again.',
-  );
+  newError.UI_ROOT_UNAVAILABLE('The device has no window to read.', 'Wake and unlock it, then try again.');

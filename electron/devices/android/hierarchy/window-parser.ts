@@ -1,4 +1,4 @@
-import { areaOf, type Bounds } from '../../../../shared/geometry';
+import { areaOf, type Bounds } from '#shared/geometry';
 
 export interface Focus {
   window: string;

@@ -1,6 +1,6 @@
-import { TapwardenError } from '../../../../shared/errors';
-import type { Bounds } from '../../../../shared/geometry';
-import type { UiNode } from '../../../../shared/screen/model';
+import { TapwardenError } from '#shared/errors';
+import type { Bounds } from '#shared/geometry';
+import type { UiNode } from '#shared/screen/model';
 import type { ScreenRead } from '../../device';
 import type { Shell } from '../adb/shell';
 import { isLocked, isSystemWindow } from '../features/display';

@@ -1,8 +1,8 @@
-import { androidCodeOf } from '../../../../shared/actions/android-keys';
-import type { Chord, Key } from '../../../../shared/actions/keys';
-import type { Backend } from '../../../../shared/devices';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Point } from '../../../../shared/geometry';
+import { androidCodeOf } from '#shared/actions/android-keys';
+import type { Chord, Key } from '#shared/actions/keys';
+import type { Backend } from '#shared/devices';
+import { newError } from '#shared/errors';
+import type { Point } from '#shared/geometry';
 import type { Input, Pointers, TouchScreen, Track } from '../../device';
 import type { Root } from '../adb/root';
 import type { SnapshotHelper } from '../helper/helper';
@@ -51,8 +51,7 @@ export class AndroidInput implements Input, TouchScreen {
     this.unconfirmed.clear();
     if (sockets.some(({ refusesInput }) => refusesInput)) throw injectionRefused();
     if (sockets.every(({ isOpen }) => isOpen)) return;
-    throw new TapwardenError(
-      'ACTION_INTERRUPTED',
+    throw newError.ACTION_INTERRUPTED(
       'scrcpy stopped during this action, which may or may not have reached the device.',
       'It was not sent again. Look at the screen to see what arrived.',
     );

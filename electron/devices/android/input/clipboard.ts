@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { abortable, sleep } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
+import { abortable, sleep } from '#shared/abort';
+import { newError } from '#shared/errors';
 import type { ClipboardAccess } from '../../device';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
@@ -108,8 +108,7 @@ export class Clipboard implements ClipboardAccess {
     await (await this.control(signal)).writeClipboard(text, signal);
     // The server acknowledges a write that failed too.
     if (hashOf(await this.get(signal)) === hashOf(text)) return;
-    throw new TapwardenError(
-      'CLIPBOARD_UNAVAILABLE',
+    throw newError.CLIPBOARD_UNAVAILABLE(
       'The clipboard did not take the text.',
       'Unlock the phone, then try again.',
     );
@@ -120,6 +119,6 @@ export class Clipboard implements ClipboardAccess {
     const control = await scrcpy.control(signal);
     if (control) return control;
     const { message = '', next = '' } = scrcpy.problem ?? {};
-    throw new TapwardenError('CLIPBOARD_UNAVAILABLE', `The clipboard needs scrcpy. ${message}`, next);
+    throw newError.CLIPBOARD_UNAVAILABLE(`The clipboard needs scrcpy. ${message}`, next);
   }
 }

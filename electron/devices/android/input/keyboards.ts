@@ -1,5 +1,5 @@
-import { abortable } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
+import { abortable } from '#shared/abort';
+import { newError } from '#shared/errors';
 import type { Shell } from '../adb/shell';
 import { RestoreQueue } from './restore-queue';
 
@@ -34,11 +34,7 @@ export class Keyboards {
     await shell.run(['ime', 'set', keyboard], { signal });
     if ((await shell.setting(CURRENT, signal)) === keyboard) return;
     const next = 'Enable it by hand in the keyboard settings of the phone.';
-    throw new TapwardenError(
-      'TEXT_UNSUPPORTED',
-      `The phone would not switch to ${keyboard}. Nothing was typed.`,
-      next,
-    );
+    throw newError.TEXT_UNSUPPORTED(`The phone would not switch to ${keyboard}. Nothing was typed.`, next);
   }
 
   private async undo(signal: AbortSignal): Promise<void> {

@@ -1,9 +1,9 @@
-import { sleep } from '../../../../shared/abort';
-import { androidCodeOf } from '../../../../shared/actions/android-keys';
-import type { Chord } from '../../../../shared/actions/keys';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Point } from '../../../../shared/geometry';
-import { quoted } from '../../../../shared/text';
+import { sleep } from '#shared/abort';
+import { androidCodeOf } from '#shared/actions/android-keys';
+import type { Chord } from '#shared/actions/keys';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Point } from '#shared/geometry';
+import { quoted } from '#shared/text';
 import type { Pointers } from '../../device';
 import { commandLine } from '../adb/quote';
 import type { Root } from '../adb/root';
@@ -18,8 +18,7 @@ const MODIFIER_KEYS = { ctrl: 113, shift: 59, alt: 57, meta: 117 };
 const RELEASE_TIMEOUT_MS = 3000;
 
 export const injectionRefused = (): TapwardenError =>
-  new TapwardenError(
-    'INPUT_REFUSED',
+  newError.INPUT_REFUSED(
     'Android does not let adb touch the screen or press keys (INJECT_EVENTS).',
     'Turn on "USB debugging (Security settings)" in Developer options, then restart the phone.',
   );
@@ -89,11 +88,11 @@ export class ShellInput implements Injector {
     if (output.includes('INJECT_EVENTS')) throw injectionRefused();
     if (output.includes('Unknown command')) {
       const message = `This version of Android has no "input ${args[0] ?? ''}".`;
-      throw new TapwardenError('SHELL_FAILED', message, 'Use another action, or make scrcpy available.');
+      throw newError.SHELL_FAILED(message, 'Use another action, or make scrcpy available.');
     }
     const failure = /^.*(Exception|Error)\b:.*/m.exec(output)?.[0];
     if (failure === undefined && !exitCode) return;
     const message = `The device refused the input: ${quoted(failure ?? (output || `exit code ${exitCode ?? 0}`))}.`;
-    throw new TapwardenError('COMMAND_FAILED', message, 'Try again.');
+    throw newError.COMMAND_FAILED(message, 'Try again.');
   }
 }

@@ -1,5 +1,5 @@
-import type { Backend } from '../../../../shared/devices';
-import { TapwardenError } from '../../../../shared/errors';
+import type { Backend } from '#shared/devices';
+import { newError, TapwardenError } from '#shared/errors';
 import type { Input, TextInput } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';
@@ -33,7 +33,7 @@ export interface TypingMethod extends TextInput {
 }
 
 const notTyped = (why: string): TapwardenError =>
-  new TapwardenError('TEXT_UNSUPPORTED', `${why} Nothing was typed.`, GET_A_METHOD);
+  newError.TEXT_UNSUPPORTED(`${why} Nothing was typed.`, GET_A_METHOD);
 
 /** How text reaches a field: plain ASCII by key events, anything else by the first method that works. */
 export class AndroidTextInput {
@@ -60,8 +60,7 @@ export class AndroidTextInput {
       .filter(({ isPrivate }) => isPrivate ?? !isSecret)
       .reduceRight<TextInput | undefined>((next, method) => ({ ...method, isWhole: true, next }), undefined);
     if (textInput) return textInput;
-    throw new TapwardenError(
-      'TEXT_UNSUPPORTED',
+    throw newError.TEXT_UNSUPPORTED(
       `The text holds a secret and ${what}, and ${methods[0].name} may log it or keep it. Nothing was typed.`,
       'Type the secret by itself, or enter it on the phone.',
     );
@@ -113,8 +112,7 @@ export class AndroidTextInput {
         .catch((error: unknown) => {
           if (!(error instanceof PortalError)) throw error;
           if (!progress.hasBegun) return;
-          throw new TapwardenError(
-            'ACTION_INTERRUPTED',
+          throw newError.ACTION_INTERRUPTED(
             `The Portal failed while typing (${error.message}).`,
             'Nothing was sent again. Look at the field to see what arrived.',
           );

@@ -1,4 +1,4 @@
-import type { Crash } from '../../../../shared/runs/evidence';
+import type { Crash } from '#shared/runs/evidence';
 import { appOf, type ThreadLine } from './lines';
 
 /** A stack overflow prints about 100 KB. */

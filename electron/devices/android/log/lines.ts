@@ -1,4 +1,4 @@
-import type { LogLine } from '../../../../shared/runs/evidence';
+import type { LogLine } from '#shared/runs/evidence';
 
 export interface ThreadLine extends LogLine {
   tid: number;

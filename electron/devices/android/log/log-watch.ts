@@ -1,7 +1,7 @@
-import { sleep } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
-import { poll } from '../../../../shared/poll';
-import type { Screen } from '../../../../shared/screen/model';
+import { sleep } from '#shared/abort';
+import { TapwardenError } from '#shared/errors';
+import { poll } from '#shared/poll';
+import type { Screen } from '#shared/screen/model';
 import type { LogListener, LogWatch } from '../../device';
 import type { Shell } from '../adb/shell';
 import { CrashReports, type FoundCrash, lacksStack } from './crash-reports';

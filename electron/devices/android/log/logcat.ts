@@ -1,6 +1,6 @@
 import { addAbortSignal } from 'node:stream';
-import { TapwardenError } from '../../../../shared/errors';
-import { quoted } from '../../../../shared/text';
+import { newError } from '#shared/errors';
+import { quoted } from '#shared/text';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 import { parseLine, type ThreadLine } from './lines';
@@ -49,7 +49,7 @@ export class Logcat {
       signal,
       timeoutMs: ANSWER_TIMEOUT_MS,
     });
-    if (exitCode) throw new TapwardenError('COMMAND_FAILED', `logcat answered ${quoted(output)}.`, '');
+    if (exitCode) throw newError.COMMAND_FAILED(`logcat answered ${quoted(output)}.`);
     return stdout.toString().split('\n').slice(0, -1);
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { sleep } from '../../../../shared/abort';
+import { sleep } from '#shared/abort';
 import type { Shell } from '../adb/shell';
 
 const [ATTEMPTS, RETRY_AFTER_MS] = [3, 200];

@@ -1,5 +1,5 @@
-import type { Crash } from '../../../../shared/runs/evidence';
-import type { Screen } from '../../../../shared/screen/model';
+import type { Crash } from '#shared/runs/evidence';
+import type { Screen } from '#shared/screen/model';
 import type { LogListener } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { FoundCrash } from './crash-reports';

@@ -1,4 +1,4 @@
-import { abortable, sleep } from '../../../../shared/abort';
+import { abortable, sleep } from '#shared/abort';
 import type { Shell } from '../adb/shell';
 import type { Change, RunChanges } from '../run-changes';
 import { PortalError, TOO_OLD } from './envelope';

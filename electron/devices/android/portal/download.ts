@@ -3,7 +3,7 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { messageOf, TapwardenError } from '../../../../shared/errors';
+import { messageOf, newError } from '#shared/errors';
 
 /** The newest release whose protocol we have read. */
 export const PORTAL_RELEASE = 'https://api.github.com/repos/droidrun/mobilerun-portal/releases/tags/v0.7.2';
@@ -35,10 +35,6 @@ export async function downloadPortal(release: string, file: string, signal: Abor
   } catch (error) {
     signal.throwIfAborted();
     const next = 'Get the debug APK from github.com/droidrun/mobilerun-portal/releases, and name the file.';
-    throw new TapwardenError(
-      'PORTAL_FAILED',
-      `The Portal could not be downloaded (${messageOf(error)}).`,
-      next,
-    );
+    throw newError.PORTAL_FAILED(`The Portal could not be downloaded (${messageOf(error)}).`, next);
   }
 }

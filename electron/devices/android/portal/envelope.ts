@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { oneLine, shorten } from '../../../../shared/text';
+import { oneLine, shorten } from '#shared/text';
 
 /** The Portal could not be asked, or said no. The message is its own wording where it gave any. */
 export class PortalError extends Error {}

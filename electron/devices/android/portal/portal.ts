@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { sleep } from '../../../../shared/abort';
-import type { UiNode } from '../../../../shared/screen/model';
+import { sleep } from '#shared/abort';
+import type { UiNode } from '#shared/screen/model';
 import type { Shell } from '../adb/shell';
 import { readPortalTree } from '../hierarchy/parse-tree';
 import { PortalError, unwrap } from './envelope';
@@ -36,7 +36,7 @@ export async function setPortalSwitch(
 export class Portal {
   private readonly provider: PortalTransport;
   private http?: PortalTransport;
-  private token?: string;
+  private token = '';
   private last?: { reply: string; nodes: UiNode[] };
   /** Why the content provider is used, while it is. */
   withoutHttp?: string;
@@ -58,7 +58,7 @@ export class Portal {
 
   /** Before 0.7, which changed the package name, any app on the phone could get the server's token. */
   get mayStartServer(): boolean {
-    return this.withoutHttp === SERVER_IS_OFF && this.token !== undefined && this.app === PORTAL_PACKAGES[0];
+    return this.withoutHttp === SERVER_IS_OFF && this.app === PORTAL_PACKAGES[0];
   }
 
   async ping(signal: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../../../shared/errors';
+import { newError } from '#shared/errors';
 import type { Shell } from '../adb/shell';
 import { PORTAL_PACKAGES } from './portal';
 
@@ -30,8 +30,7 @@ export async function enablePortal(shell: Shell, app: string, signal: AbortSigna
   await shell.putSetting(SERVICES, [...others, service].join(':'), signal);
   await shell.putSetting('accessibility_enabled', '1', signal);
   if ((await shell.setting(SERVICES, signal))?.includes(service)) return;
-  throw new TapwardenError(
-    'PORTAL_FAILED',
+  throw newError.PORTAL_FAILED(
     'The phone did not let adb switch the Portal on.',
     'Switch it on by hand, under Settings → Accessibility.',
   );

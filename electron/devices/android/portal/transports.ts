@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
-import { withDeadline } from '../../../../shared/abort';
-import { messageOf } from '../../../../shared/errors';
-import { chunksUpTo } from '../../../../shared/streams';
+import { withDeadline } from '#shared/abort';
+import { messageOf } from '#shared/errors';
+import { chunksUpTo } from '#shared/streams';
 import type { OutputLimit, Shell } from '../adb/shell';
 import { PortalError } from './envelope';
 
@@ -55,12 +55,12 @@ export function providerTransport(shell: Shell, app: string): PortalTransport {
 }
 
 /** HTTP over an adb stream, so no port is forwarded on this machine. */
-export function httpTransport(shell: Shell, token: string | undefined): PortalTransport {
+export function httpTransport(shell: Shell, token: string): PortalTransport {
   async function exchange(path: string, body: string | undefined, signal: AbortSignal): Promise<string> {
     const socket = await shell.openService(`tcp:${PORT}`, signal);
     try {
       const headers = {
-        ...(token && { Authorization: `Bearer ${token}` }),
+        Authorization: `Bearer ${token}`,
         // The Portal reads a chunked body as an empty one.
         ...(body && { 'Content-Type': 'application/json', 'Content-Length': body.length }),
       };

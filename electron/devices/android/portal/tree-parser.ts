@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type NodeFlag, nodeFlags, type UiNode } from '../../../../shared/screen/model';
+import { type NodeFlag, nodeFlags, type UiNode } from '#shared/screen/model';
 import { MAX_DEPTH, isFieldClass } from '../hierarchy/dump-parser';
 import { PortalError, unwrap } from './envelope';
 

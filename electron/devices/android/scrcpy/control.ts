@@ -1,6 +1,6 @@
 import { ScrcpyControlMessageSerializer } from '@yume-chan/scrcpy';
-import { abortable, sleep, withDeadline } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
+import { abortable, sleep, withDeadline } from '#shared/abort';
+import { newError } from '#shared/errors';
 import type { ScrcpyServer } from './server';
 
 // The library has no method for this message.
@@ -79,8 +79,7 @@ export class Control {
       signal.throwIfAborted();
       this.close();
       const { message } = await this.server.failure('stopped during the action', error, signal);
-      throw new TapwardenError(
-        'ACTION_INTERRUPTED',
+      throw newError.ACTION_INTERRUPTED(
         message,
         'Nothing was sent again. Look at the screen to see what arrived.',
       );

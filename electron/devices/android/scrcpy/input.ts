@@ -5,11 +5,11 @@ import {
   AndroidMotionEventAction,
   ScrcpyPointerId,
 } from '@yume-chan/scrcpy';
-import { sleep } from '../../../../shared/abort';
-import { androidCodeOf } from '../../../../shared/actions/android-keys';
-import { MAX_POINTERS } from '../../../../shared/actions/composite';
-import type { Chord } from '../../../../shared/actions/keys';
-import type { Point } from '../../../../shared/geometry';
+import { sleep } from '#shared/abort';
+import { androidCodeOf } from '#shared/actions/android-keys';
+import { MAX_POINTERS } from '#shared/actions/composite';
+import type { Chord } from '#shared/actions/keys';
+import type { Point } from '#shared/geometry';
 import type { Pointers } from '../../device';
 import type { Injector } from '../input/injector';
 import type { Control } from './control';

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { stopped } from '../../../../shared/errors';
+import { stopped } from '#shared/errors';
 import { start, startCli } from '../../../../testing/processes';
 import { find, lacks } from '../../../../testing/requirements';
 import { rig } from '../../../../testing/rig';

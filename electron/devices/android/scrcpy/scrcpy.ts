@@ -1,6 +1,6 @@
-import { abortable } from '../../../../shared/abort';
-import type { VideoPacket } from '../../../../shared/devices';
-import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
+import { abortable } from '#shared/abort';
+import type { VideoPacket } from '#shared/devices';
+import { type ErrorInfo, newError, TapwardenError } from '#shared/errors';
 import type { Shell } from '../adb/shell';
 import { Control } from './control';
 import { ScrcpyServer } from './server';
@@ -64,11 +64,7 @@ export class Scrcpy {
     const { shell, closing } = this;
     try {
       if (this.starts === MAX_STARTS)
-        throw new TapwardenError(
-          'SCRCPY_FAILED',
-          'scrcpy kept stopping.',
-          'Reconnect the phone to try again.',
-        );
+        throw newError.SCRCPY_FAILED('scrcpy kept stopping.', 'Reconnect the phone to try again.');
       this.current = new Control(
         await ScrcpyServer.start(shell, await this.file(closing), 'control', closing),
       );

@@ -3,9 +3,9 @@ import { createReadStream } from 'node:fs';
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { withDeadline } from '../../../../shared/abort';
-import { messageOf, TapwardenError } from '../../../../shared/errors';
-import { chunksUpTo } from '../../../../shared/streams';
+import { withDeadline } from '#shared/abort';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
+import { chunksUpTo } from '#shared/streams';
 import { writeFileAtomic } from '../../../system/atomic-write';
 import { readText, unlessMissing } from '../../../system/files';
 import { resourcesFolder } from '../../../system/installation';
@@ -31,8 +31,7 @@ const versionOf = (bytes: Buffer): string | undefined =>
   VERSIONS_BY_HASH.get(createHash('sha256').update(bytes).digest('hex'));
 
 const unavailable = (message: string): TapwardenError =>
-  new TapwardenError(
-    'SCRCPY_FAILED',
+  newError.SCRCPY_FAILED(
     message,
     'Get scrcpy-server-v3.3.4 from github.com/Genymobile/scrcpy/releases, and name it in SCRCPY_SERVER_PATH.',
   );

@@ -2,9 +2,9 @@ import { ScrcpyInstanceId, ScrcpyOptions3_3_3 } from '@yume-chan/scrcpy';
 import { BufferedReadableStream, PushReadableStream } from '@yume-chan/stream-extra';
 import { randomInt } from 'node:crypto';
 import type { Duplex } from 'node:stream';
-import { abortable, sleep, withDeadline } from '../../../../shared/abort';
-import { messageOf, TapwardenError } from '../../../../shared/errors';
-import { oneLine, shorten } from '../../../../shared/text';
+import { abortable, sleep, withDeadline } from '#shared/abort';
+import { messageOf, newError, TapwardenError } from '#shared/errors';
+import { oneLine, shorten } from '#shared/text';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
@@ -86,8 +86,7 @@ export class ScrcpyServer {
     const said = /^.*(ERROR|Exception|not found|Aborted).*/m
       .exec(this.output)?.[0]
       .replace('[server] ERROR: ', '');
-    return new TapwardenError(
-      'SCRCPY_FAILED',
+    return newError.SCRCPY_FAILED(
       `scrcpy ${what} (${shorten(oneLine(said ?? messageOf(error)), 200)}).`,
       NEXT,
     );

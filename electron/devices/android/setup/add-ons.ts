@@ -1,5 +1,5 @@
-import { TapwardenError } from '../../../../shared/errors';
-import { poll } from '../../../../shared/poll';
+import { newError, TapwardenError } from '#shared/errors';
+import { poll } from '#shared/poll';
 import type { Connection, PhoneParts } from '../connection';
 import { HELPER } from '../helper/apk';
 import { PORTAL_PACKAGES } from '../portal/portal';
@@ -28,11 +28,7 @@ export class AddOns {
     if (apk !== undefined) await apps.install(apk, { reinstall: true }, signal);
     const app = await this.installedPortal(signal);
     if (!app)
-      throw new TapwardenError(
-        'PORTAL_FAILED',
-        'The APK was installed, but it is not the Portal.',
-        'Check the file.',
-      );
+      throw newError.PORTAL_FAILED('The APK was installed, but it is not the Portal.', 'Check the file.');
     if (!before.includes(app)) await host.update({ installedPortal: app });
     await enablePortal(shell, app, signal);
 
@@ -43,8 +39,7 @@ export class AddOns {
       signal,
     });
     if (timedOut)
-      throw new TapwardenError(
-        'PORTAL_FAILED',
+      throw newError.PORTAL_FAILED(
         portal.problem ?? '',
         'Open the Portal on the phone once, then set it up again.',
       );

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../../shared/devices';
+import type { Finding } from '#shared/devices';
 import type { Shell } from '../adb/shell';
 import type { Connection } from '../connection';
 import { HELPER } from '../helper/apk';

@@ -1,11 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import os from 'node:os';
 import path from 'node:path';
-import { sleep, withDeadline } from '../../../../shared/abort';
-import { TapwardenError } from '../../../../shared/errors';
-import { centreOf } from '../../../../shared/geometry';
-import { type Element, readable, type Screen } from '../../../../shared/screen/model';
-import type { SelfTestResult } from '../../../../shared/self-test';
+import { sleep, withDeadline } from '#shared/abort';
+import { TapwardenError } from '#shared/errors';
+import { centreOf } from '#shared/geometry';
+import { type Element, readable, type Screen } from '#shared/screen/model';
+import type { SelfTestResult } from '#shared/self-test';
 import type { ScreenRead, TextInput } from '../../device';
 import type { AndroidDevice } from '../android-device';
 import type { Connection } from '../connection';

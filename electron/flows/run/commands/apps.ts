@@ -1,5 +1,5 @@
-import { parseDeviceAction } from '../../../../shared/actions/parse';
-import { explain, TapwardenError } from '../../../../shared/errors';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { explain, TapwardenError } from '#shared/errors';
 import { requireFeature } from '../../../devices/device';
 import { type CommandContext, type CommandHandlers, CommandResult } from '../command-context';
 

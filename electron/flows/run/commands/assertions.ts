@@ -1,19 +1,18 @@
-import { TapwardenError } from '../../../../shared/errors';
-import type { Condition } from '../../../../shared/flows/commands';
-import { type Selector, formatSelector } from '../../../../shared/flows/selector';
-import { evaluateCheck } from '../../../../shared/screen/checks';
-import { complete, doubtAboutAbsence, type Screen } from '../../../../shared/screen/model';
-import { quoted } from '../../../../shared/text';
+import { newError, TapwardenError } from '#shared/errors';
+import type { Condition } from '#shared/flows/commands';
+import { formatSelector, type Selector } from '#shared/flows/selector';
+import { evaluateCheck } from '#shared/screen/checks';
+import { complete, doubtAboutAbsence, type Screen } from '#shared/screen/model';
+import { quoted } from '#shared/text';
 import { requireFeature } from '../../../devices/device';
 import { isToast } from '../../../session/screen/toasts';
 import { isTrue } from '../../scripting/template';
 import { matchesOf } from '../../selectors/match';
 import { matchAhead } from '../../selectors/screen-patterns';
-import type { Handler, CommandContext, CommandHandlers } from '../command-context';
+import type { CommandContext, CommandHandlers, Handler } from '../command-context';
 import { type FlowActions, NotFound, seconds } from '../flow-actions';
 
-export const checkFailed = (message: string): TapwardenError =>
-  new TapwardenError('CHECK_FAILED', message, '');
+export const checkFailed = (message: string): TapwardenError => newError.CHECK_FAILED(message);
 
 const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selector, screen).length > 0;
 
@@ -44,10 +43,10 @@ async function awaitAbsence(
         : `After ${seconds(ms)}, ${name} is still on the screen.`,
     );
   };
-  await actions.readToasts();
+  await actions.session.readToasts();
   await wait();
   const { screen } = actions;
-  await actions.awaitReaction();
+  await actions.session.waitForReaction();
   if (actions.screen === screen) return;
   await matchAhead([selector], actions.screen, actions.signal);
   // The app may pass through a blank screen, but what it shows in answer is not waited out.
@@ -62,7 +61,7 @@ async function awaitPresence(
 ): Promise<void> {
   const isShown = (screen: Screen): boolean => shows(selector, screen);
   await matchAhead([selector], actions.screen, actions.signal);
-  if (!isShown(actions.screen)) await actions.readToasts();
+  if (!isShown(actions.screen)) await actions.session.readToasts();
   if (!(await actions.until(isShown, ms, [selector], { toasts: true })))
     throw new NotFound(selector, [actions.screen], ms);
   for (const node of matchesOf(selector, actions.screen)) mistyped.asserted(selector, node, actions.screen);

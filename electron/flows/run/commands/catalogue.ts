@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { type ActionName, definitionOf, type DeviceAction } from '../../../../shared/actions/catalogue';
-import { parseDeviceAction } from '../../../../shared/actions/parse';
-import { TapwardenError } from '../../../../shared/errors';
-import type { Screen } from '../../../../shared/screen/model';
+import { type ActionName, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { parseDeviceAction } from '#shared/actions/parse';
+import { TapwardenError } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
 import { confinedToSuite } from '../../../actions/host-files';
 import { resolveTarget } from '../../../actions/target';
 import type { Values } from '../../parse/flow';

@@ -1,4 +1,4 @@
-import { TapwardenError } from '../../../../shared/errors';
+import { newError, TapwardenError } from '#shared/errors';
 import { isDeviceLimit } from '../../../session/outcome';
 import { type CommandHandlers, CommandResult } from '../command-context';
 
@@ -45,9 +45,9 @@ export const controlCommands: CommandHandlers<
     actions.refuseStraySecrets(goal);
     const { outcome, reason, problem } = await runGoal({ goal, app, maxSteps });
     if (problem) throw TapwardenError.fromProblem(problem);
-    if (outcome === 'stopped') throw new TapwardenError('STOPPED', reason, '');
-    await actions.refresh();
-    if (outcome === 'failed') throw new TapwardenError('GOAL_FAILED', reason, '');
+    if (outcome === 'stopped') throw newError.STOPPED(reason);
+    await actions.session.observe();
+    if (outcome === 'failed') throw newError.GOAL_FAILED(reason);
   },
   done: ({ reason = '' }, { endFlow }) => {
     endFlow();

@@ -1,4 +1,4 @@
-import { sleep } from '../../../../shared/abort';
+import { sleep } from '#shared/abort';
 import { confinedToSuite } from '../../../actions/host-files';
 import { requireFeature } from '../../../devices/device';
 import { beside } from '../../parse/paths';

@@ -1,9 +1,10 @@
 import { mkdir, rm, readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import { TapwardenError } from '../../../../shared/errors';
-import { poll } from '../../../../shared/poll';
+import { newError } from '#shared/errors';
+import { poll } from '#shared/poll';
 import { requireFeature } from '../../../devices/device';
-import { changedShare, compared, cropped } from '../../../images/operations';
+import { imageWorker } from '../../../images/image-worker';
+import { changedShare } from '../../../images/operations';
 import { isUsablePath } from '../../../system/file-names';
 import { requireReplaceable } from '../../../system/output-file';
 import { beside, isFile, shownPath } from '../../parse/paths';
@@ -20,14 +21,9 @@ const named = (name: string, extension: string): string =>
 function inside(output: string, name: string): string {
   const file = path.resolve(output, name);
   if (!isUsablePath(path.relative(output, file)))
-    throw new TapwardenError(
-      'INVALID_FLOW',
-      `Windows cannot have a file named ${name}.`,
-      'Give another name.',
-    );
+    throw newError.INVALID_FLOW(`Windows cannot have a file named ${name}.`, 'Give another name.');
   if (file.startsWith(path.join(output, path.sep))) return file;
-  throw new TapwardenError(
-    'INVALID_FLOW',
+  throw newError.INVALID_FLOW(
     `${name} is outside the output folder, ${output}.`,
     'Name a file within it, or move it with --output.',
   );
@@ -42,29 +38,25 @@ const assertScreenshot: CommandHandler<'assertScreenshot'> = async (
   const own = beside(step.source.file, name);
   const file = (await isFile(own)) ? own : path.resolve(output, name);
   if (!(await isFile(file)))
-    throw new TapwardenError(
-      'INVALID_FLOW',
+    throw newError.INVALID_FLOW(
       `There is no picture ${name} beside the flow or in ${output}.`,
       'Make it with takeScreenshot.',
     );
   const area = cropOn && (await actions.find(cropOn, waitMs)).bounds;
-  const { image } = await actions.refresh();
+  const { image } = await actions.session.observe();
   if (!image)
-    throw new TapwardenError(
-      'SCREENSHOT_FAILED',
+    throw newError.SCREENSHOT_FAILED(
       'The device gave no picture of this screen.',
       'Check its elements instead.',
     );
-  const { alike, sizes } = await compared(
-    area ? await cropped(image, area) : image,
-    await readFile(file),
-  ).catch(() => {
-    throw new TapwardenError(
-      'INVALID_FLOW',
-      `${shownPath(file)} is not a picture.`,
-      'Make it again with takeScreenshot.',
-    );
-  });
+  const { alike, sizes } = await imageWorker
+    .call('compared', area ? await imageWorker.call('cropped', image, area) : image, await readFile(file))
+    .catch(() => {
+      throw newError.INVALID_FLOW(
+        `${shownPath(file)} is not a picture.`,
+        'Make it again with takeScreenshot.',
+      );
+    });
   if (sizes.length > 1) throw checkFailed(`The screen and ${name} differ in size: ${sizes.join(' and ')}.`);
   const finding = `${Math.floor(alike * 1000) / 10}% of the pixels are as in ${name}`;
   if (alike * 100 < thresholdPercentage)
@@ -80,11 +72,11 @@ export const screenshotCommands: CommandHandlers<
     const out = inside(output, named(args.path, '.png'));
     const area = args.cropOn && (await actions.find(args.cropOn, waitMs)).bounds;
     await actions.act({ action: 'screenshot', out });
-    if (area) await writeFile(out, await cropped(await readFile(out), area));
+    if (area) await writeFile(out, await imageWorker.call('cropped', await readFile(out), area));
   },
-  waitForAnimationToEnd: async ({ timeout = 15_000 }, { actions }) => {
+  waitForAnimationToEnd: async ({ timeout = 15_000 }, { actions, session }) => {
     const isStill = async (): Promise<boolean> => {
-      const [{ image: before }, { image: after }] = [actions.frame, await actions.refresh()];
+      const [{ image: before }, { image: after }] = [session.frame, await actions.session.observe()];
       return !before || !after || (await changedShare(before, after)) <= STILL_SHARE;
     };
     const { timedOut } = await poll(isStill, { until: Boolean, timeoutMs: timeout });
@@ -92,11 +84,7 @@ export const screenshotCommands: CommandHandlers<
   },
   startRecording: async (args, { device, signal, output, cleanups, session }) => {
     if (session.policy.forbids('record_screen'))
-      throw new TapwardenError(
-        'DENIED',
-        'A rule denies recording the screen.',
-        'Change the rules in Settings.',
-      );
+      throw newError.DENIED('A rule denies recording the screen.', 'Change the rules in Settings.');
     await cleanups.get('recording')?.();
     const file = inside(output, named(args.path, '.mp4'));
     await requireReplaceable(file, 'MP4');

@@ -1,9 +1,9 @@
-import { MAX_TYPED_TEXT_LENGTH } from '../../../../shared/actions/text-actions';
-import { TapwardenError } from '../../../../shared/errors';
-import { formatSelector } from '../../../../shared/flows/selector';
-import { focusedField, takesKeys } from '../../../../shared/screen/find';
-import { isOnlyPixels } from '../../../../shared/screen/model';
-import { quoted } from '../../../../shared/text';
+import { MAX_TYPED_TEXT_LENGTH } from '#shared/actions/text-actions';
+import { newError, TapwardenError } from '#shared/errors';
+import { formatSelector } from '#shared/flows/selector';
+import { focusedField, takesKeys } from '#shared/screen/find';
+import { isOnlyPixels } from '#shared/screen/model';
+import { quoted } from '#shared/text';
 import { originalOf } from '../../../masking/screens';
 import { Thread } from '../../../system/thread';
 import { wordsOn } from '../../selectors/screen-patterns';
@@ -16,8 +16,7 @@ async function input(
 ): Promise<CommandResult | undefined> {
   if (text === '') return new CommandResult('skipped', 'There is nothing to type.');
   if (text.length > MAX_TYPED_TEXT_LENGTH)
-    throw new TapwardenError(
-      'INVALID_FLOW',
+    throw newError.INVALID_FLOW(
       `The text is longer than ${MAX_TYPED_TEXT_LENGTH} characters.`,
       'Type it in parts.',
     );
@@ -70,8 +69,7 @@ export const textCommands: CommandHandlers<
     const node = await actions.find(selector, waitMs);
     const [[shown = ''], [text = '']] = [wordsOn(node), wordsOn(originalOf(node))];
     if (shown !== text && variables.reachesNetwork)
-      throw new TapwardenError(
-        'DENIED',
+      throw newError.DENIED(
         `${formatSelector(selector)} shows a secret, which a script could send to an allowed host.`,
         'Assert the text instead, or allow no host for this flow.',
       );

@@ -1,7 +1,7 @@
-import type { DeviceAction } from '../../../../shared/actions/catalogue';
-import type { ArgsOf } from '../../../../shared/flows/commands';
-import { maestroKeys } from '../../../../shared/flows/maestro-keys';
-import { namesSomething } from '../../../../shared/flows/selector';
+import type { DeviceAction } from '#shared/actions/catalogue';
+import type { ArgsOf } from '#shared/flows/commands';
+import { maestroKeys } from '#shared/flows/maestro-keys';
+import { namesSomething } from '#shared/flows/selector';
 import {
   areaOf,
   type Bounds,
@@ -12,10 +12,10 @@ import {
   overlaps,
   type Point,
   widthOf,
-} from '../../../../shared/geometry';
-import { fingerprint } from '../../../../shared/screen/current';
-import { type Element, type Screen, screenBounds, type UiNode } from '../../../../shared/screen/model';
-import { coverOf } from '../../../../shared/screen/touch-point';
+} from '#shared/geometry';
+import { fingerprint } from '#shared/screen/current';
+import { type Element, type Screen, screenBounds, type UiNode } from '#shared/screen/model';
+import { coverOf } from '#shared/screen/touch-point';
 import { elementOf, matchesOf } from '../../selectors/match';
 import { wordsOn } from '../../selectors/screen-patterns';
 import type { Handler, CommandContext, CommandHandler, CommandHandlers } from '../command-context';

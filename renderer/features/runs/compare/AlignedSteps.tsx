@@ -1,7 +1,7 @@
 import { type JSX, useEffect, useRef } from 'react';
-import { differenceName } from '../../../../shared/compare/describe';
-import type { ComparedStep } from '../../../../shared/compare/moves';
-import type { Row } from '../../../../shared/compare/rows';
+import { differenceName } from '#shared/compare/describe';
+import type { ComparedStep } from '#shared/compare/moves';
+import type { Row } from '#shared/compare/rows';
 import { useListSelection } from '../../../ui/keys';
 
 interface AlignedStepsProps {

@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type JSX, type KeyboardEvent, useState } from 'react';
-import { remarksOn, formatVerdict } from '../../../../shared/compare/describe';
-import { differs, type Row } from '../../../../shared/compare/rows';
-import type { Run } from '../../../../shared/runs/fold';
+import { remarksOn, formatVerdict } from '#shared/compare/describe';
+import { differs, type Row } from '#shared/compare/rows';
+import type { Run } from '#shared/runs/fold';
 import { OutcomeBadge } from '../../../components/timeline/Outcome';
 import { Button, IconButton } from '../../../ui/Button';
 import { formatDate } from '../../../ui/dates';

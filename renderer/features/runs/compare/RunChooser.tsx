@@ -1,8 +1,8 @@
 import { GitCompareArrows } from 'lucide-react';
 import { type JSX, useMemo, useState } from 'react';
-import { candidatesFor } from '../../../../shared/compare/candidates';
-import { titleOf } from '../../../../shared/runs/summary';
-import { count } from '../../../../shared/text';
+import { candidatesFor } from '#shared/compare/candidates';
+import { titleOf } from '#shared/runs/summary';
+import { count } from '#shared/text';
 import { OutcomeBadge } from '../../../components/timeline/Outcome';
 import { useLibrary } from '../../../stores/library-store';
 import { formatDate } from '../../../ui/dates';

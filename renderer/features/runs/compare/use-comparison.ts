@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
-import { pairKey, pairsOf, type Row, rowsOf, withScreens } from '../../../../shared/compare/rows';
-import type { ScreenVerdict } from '../../../../shared/compare/screens';
-import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
-import { foldRun, type Run } from '../../../../shared/runs/fold';
+import { pairKey, pairsOf, type Row, rowsOf, withScreens } from '#shared/compare/rows';
+import type { ScreenVerdict } from '#shared/compare/screens';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
+import { foldRun, type Run } from '#shared/runs/fold';
 import { call } from '../../../api/client';
 
 const BETWEEN_UPDATES_MS = 250;
@@ -33,7 +33,7 @@ export function useComparison([idA, idB]: [string, string]): Progress {
       }
       update();
     }
-    compare().catch((error: unknown) => setProgress({ problem: TapwardenError.from(error).problem }));
+    compare().catch((error: unknown) => setProgress({ problem: errorInfoOf(error) }));
     return () => {
       wanted = false;
     };

@@ -1,13 +1,8 @@
 import { Accessibility } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import {
-  type AccessibilityFinding,
-  gapsOf,
-  ruleNames,
-  sourceOf,
-} from '../../../../shared/accessibility/findings';
-import type { Run } from '../../../../shared/runs/fold';
-import { count } from '../../../../shared/text';
+import { type AccessibilityFinding, gapsOf, ruleNames, sourceOf } from '#shared/accessibility/findings';
+import type { Run } from '#shared/runs/fold';
+import { count } from '#shared/text';
 import { useListSelection } from '../../../ui/keys';
 import { Empty, Failure, Loading, Spinner } from '../../../ui/messages';
 import { useAudit } from './use-audit';

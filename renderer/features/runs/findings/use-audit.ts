@@ -1,12 +1,7 @@
 import { useEffect, useMemo, useState } from 'react';
-import {
-  type Audit,
-  joinAudits,
-  NO_AUDIT,
-  auditedScreensOf,
-} from '../../../../shared/accessibility/findings';
-import { type ErrorInfo, TapwardenError } from '../../../../shared/errors';
-import type { Run } from '../../../../shared/runs/fold';
+import { type Audit, auditedScreensOf, joinAudits, NO_AUDIT } from '#shared/accessibility/findings';
+import { type ErrorInfo, errorInfoOf } from '#shared/errors';
+import type { Run } from '#shared/runs/fold';
 import { call } from '../../../api/client';
 
 const SCREENS_AT_ONCE = 100;
@@ -26,8 +21,7 @@ export function useAudit(id: string, run: Run): { audit: Audit; busy: boolean; p
     let wanted = true;
     call('runs.audit', { run: id, sights: batch, density }).then(
       (later) => wanted && setState((state) => ({ audit: joinAudits(state.audit, later) })),
-      (error: unknown) =>
-        wanted && setState((state) => ({ ...state, problem: TapwardenError.from(error).problem })),
+      (error: unknown) => wanted && setState((state) => ({ ...state, problem: errorInfoOf(error) })),
     );
     return () => {
       wanted = false;

@@ -1,9 +1,9 @@
 import { History, SearchX, Trash2, Undo2, X } from 'lucide-react';
 import { type JSX, useEffect, useMemo, useState } from 'react';
-import { filterRuns } from '../../../../shared/runs/filter';
-import { formatAmount, bytesOf, formatSize } from '../../../../shared/runs/retention';
-import type { ListedRun } from '../../../../shared/runs/summary';
-import { count } from '../../../../shared/text';
+import { filterRuns } from '#shared/runs/filter';
+import { formatAmount, bytesOf, formatSize } from '#shared/runs/retention';
+import type { ListedRun } from '#shared/runs/summary';
+import { count } from '#shared/text';
 import { show } from '../../../stores/app-store';
 import {
   clearFilter,

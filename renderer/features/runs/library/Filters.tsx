@@ -1,5 +1,5 @@
 import { type ComponentProps, type JSX, useMemo, useRef } from 'react';
-import type { ListedRun } from '../../../../shared/runs/summary';
+import type { ListedRun } from '#shared/runs/summary';
 import { statusNames } from '../../../components/timeline/StatusBadge';
 import { setFilter, useLibrary } from '../../../stores/library-store';
 import { Choice, Field } from '../../../ui/fields';

@@ -1,6 +1,6 @@
 import { ArrowLeft, RotateCw, Trash2 } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
-import { explain } from '../../../../shared/errors';
+import { explain } from '#shared/errors';
 import { StatusBadge } from '../../../components/timeline/StatusBadge';
 import { closeRun, deleteRuns, type Opened, openRun, useLibrary } from '../../../stores/library-store';
 import { liveRunOf, useLive } from '../../../stores/live-store';

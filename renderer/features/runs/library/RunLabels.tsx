@@ -1,8 +1,8 @@
 import { Pencil, Tag, X } from 'lucide-react';
 import { type ComponentProps, type JSX, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { type AnnotationChange, MAX_TAG_LENGTH, MAX_TITLE_LENGTH } from '../../../../shared/runs/annotations';
-import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
+import { type AnnotationChange, MAX_TAG_LENGTH, MAX_TITLE_LENGTH } from '#shared/runs/annotations';
+import { type ListedRun, titleOf } from '#shared/runs/summary';
 import { annotateRun } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 

@@ -1,7 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { type JSX, type KeyboardEvent, type MouseEvent, useEffect, useId, useRef } from 'react';
-import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
+import { type ListedRun, titleOf } from '#shared/runs/summary';
 import { type ColumnName, deleteRuns, openRun, useLibrary } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 import { columnNames, columns } from './columns';

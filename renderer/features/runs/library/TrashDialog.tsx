@@ -1,14 +1,14 @@
 import { Trash2 } from 'lucide-react';
 import { type JSX, type MouseEvent, useState } from 'react';
-import { formatAmount, formatSize, TRASH_DAYS, type TrashedRun } from '../../../../shared/runs/retention';
-import { titleOf } from '../../../../shared/runs/summary';
-import { count } from '../../../../shared/text';
+import { formatAmount, formatSize, TRASH_DAYS, type TrashedRun } from '#shared/runs/retention';
+import { titleOf } from '#shared/runs/summary';
+import { count } from '#shared/text';
 import { emptyTrash, restoreRuns, useLibrary } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 import { Button } from '../../../ui/Button';
 import { formatDate } from '../../../ui/dates';
 import { Empty, Failure, Loading } from '../../../ui/messages';
-import { closeAround, Modal } from '../../../ui/Modal';
+import { CloseButton, Modal } from '../../../ui/Modal';
 import { useTask } from '../../../ui/task';
 
 const MAX_SHOWN = 200;
@@ -65,7 +65,7 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
         <Button disabled={trash.length === 0 || task.busy} onClick={() => restore(trash)}>
           Restore all
         </Button>
-        <Button onClick={(event) => closeAround(event.currentTarget)}>Close</Button>
+        <CloseButton />
       </footer>
     </Modal>
   );

@@ -1,8 +1,8 @@
 import { StickyNote, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { runStatusOf } from '../../../../shared/runs/filter';
-import { formatSize } from '../../../../shared/runs/retention';
-import { type ListedRun, titleOf } from '../../../../shared/runs/summary';
+import { runStatusOf } from '#shared/runs/filter';
+import { formatSize } from '#shared/runs/retention';
+import { type ListedRun, titleOf } from '#shared/runs/summary';
 import { StatusBadge } from '../../../components/timeline/StatusBadge';
 import type { ColumnName, SortOrder } from '../../../stores/library-store';
 import { formatDate } from '../../../ui/dates';

@@ -1,6 +1,6 @@
 import { Bug } from 'lucide-react';
 import type { JSX } from 'react';
-import { type Crash, formatCrash } from '../../../../shared/runs/evidence';
+import { type Crash, formatCrash } from '#shared/runs/evidence';
 import { CopyButton } from '../../../ui/CopyButton';
 
 export function CrashCard({ crash }: { crash: Crash }): JSX.Element {

@@ -1,5 +1,5 @@
 import { type JSX, memo, useEffect, useRef, useState } from 'react';
-import { type Entry, failingPosition, type Run } from '../../../../shared/runs/fold';
+import { type Entry, failingPosition, type Run } from '#shared/runs/fold';
 import { call } from '../../../api/client';
 import { Bitmap, bitmapOf } from '../../../components/screen/Bitmap';
 import { useVirtual } from '../../../ui/virtual';

@@ -1,9 +1,9 @@
 import { ScrollText } from 'lucide-react';
 import { type JSX, useMemo, useRef, useState } from 'react';
-import type { EventOf } from '../../../../shared/runs/events';
-import { logLevels, type LogLine } from '../../../../shared/runs/evidence';
-import { type Run, type Step, stepsOf } from '../../../../shared/runs/fold';
-import { count } from '../../../../shared/text';
+import type { EventOf } from '#shared/runs/events';
+import { logLevels, type LogLine } from '#shared/runs/evidence';
+import { type Run, type Step, stepsOf } from '#shared/runs/fold';
+import { count } from '#shared/text';
 import { call } from '../../../api/client';
 import { CopyButton } from '../../../ui/CopyButton';
 import { useLoaded } from '../../../ui/loaded';

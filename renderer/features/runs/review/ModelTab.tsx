@@ -1,8 +1,8 @@
 import { Bot } from 'lucide-react';
 import type { JSX } from 'react';
-import type { EventOf } from '../../../../shared/runs/events';
-import { formatDuration } from '../../../../shared/runs/times';
-import { dollars } from '../../../../shared/runs/usage';
+import type { EventOf } from '#shared/runs/events';
+import { formatDuration } from '#shared/runs/times';
+import { dollars } from '#shared/runs/usage';
 import { call } from '../../../api/client';
 import { CopyButton } from '../../../ui/CopyButton';
 import { useLoaded, useMedia } from '../../../ui/loaded';

@@ -1,5 +1,5 @@
 import { type JSX, useEffect, useEffectEvent, useState } from 'react';
-import { MAX_NOTE_LENGTH } from '../../../../shared/runs/annotations';
+import { MAX_NOTE_LENGTH } from '#shared/runs/annotations';
 
 const SAVED_AFTER_MS = 500;
 

@@ -1,11 +1,12 @@
 import type { JSX } from 'react';
-import { deviceLabel } from '../../../../shared/devices';
-import { formatApp } from '../../../../shared/runs/evidence';
-import type { Run } from '../../../../shared/runs/fold';
-import { timesOf } from '../../../../shared/runs/step-facts';
-import { formatUsage } from '../../../../shared/runs/usage';
-import { formatCheck } from '../../../../shared/screen/checks';
-import { Facts, TimeSplit } from './Facts';
+import { deviceLabel } from '#shared/devices';
+import { formatApp } from '#shared/runs/evidence';
+import type { Run } from '#shared/runs/fold';
+import { timesOf } from '#shared/runs/step-facts';
+import { formatUsage } from '#shared/runs/usage';
+import { formatCheck } from '#shared/screen/checks';
+import { Facts } from '../../../ui/Facts';
+import { TimeSplit } from './TimeSplit';
 
 export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
   const { start, system, apps, spend } = run;

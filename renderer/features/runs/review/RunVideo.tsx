@@ -1,5 +1,5 @@
 import { type JSX, useEffect, useState } from 'react';
-import type { EventOf } from '../../../../shared/runs/events';
+import type { EventOf } from '#shared/runs/events';
 import { call } from '../../../api/client';
 import { useLoaded, useMedia } from '../../../ui/loaded';
 import { Failure } from '../../../ui/messages';

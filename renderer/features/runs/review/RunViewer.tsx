@@ -1,7 +1,7 @@
 import { type JSX, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import type { Run } from '../../../../shared/runs/fold';
-import { count } from '../../../../shared/text';
+import type { Run } from '#shared/runs/fold';
+import { count } from '#shared/text';
 import { RepairCard } from '../../../components/tests/RepairCard';
 import { OutcomeCard } from '../../../components/timeline/Outcome';
 import { Timeline } from '../../../components/timeline/Timeline';

@@ -1,6 +1,6 @@
 import { ImageOff } from 'lucide-react';
 import type { ComponentProps, JSX } from 'react';
-import type { FrameFiles } from '../../../../shared/runs/events';
+import type { FrameFiles } from '#shared/runs/events';
 import { AnnotatedScreen } from '../../../components/screen/AnnotatedScreen';
 import { useSavedFrame } from '../../../components/screen/saved-frame';
 import { Empty, Failure, Loading } from '../../../ui/messages';

@@ -1,6 +1,6 @@
 import { Film } from 'lucide-react';
 import { type JSX, useState } from 'react';
-import type { Entry, Run } from '../../../../shared/runs/fold';
+import type { Entry, Run } from '#shared/runs/fold';
 import { BoxesToggle } from '../../../components/screen/BoxesToggle';
 import { IconButton } from '../../../ui/Button';
 import type { Inspection } from './inspection';

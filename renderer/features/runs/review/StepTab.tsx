@@ -1,12 +1,13 @@
 import type { JSX } from 'react';
-import { type Entry, formatResult, type Run, type Step, takenOf } from '../../../../shared/runs/fold';
-import { deciderOf } from '../../../../shared/runs/step-facts';
-import { formatUsage } from '../../../../shared/runs/usage';
-import { formatCheck } from '../../../../shared/screen/checks';
+import { type Entry, formatResult, type Run, type Step, takenOf } from '#shared/runs/fold';
+import { deciderOf } from '#shared/runs/step-facts';
+import { formatUsage } from '#shared/runs/usage';
+import { formatCheck } from '#shared/screen/checks';
+import { Facts } from '../../../ui/Facts';
 import { CrashCard } from './CrashCard';
-import { Facts, TimeSplit } from './Facts';
 import { NoteField } from './NoteField';
 import type { Notes } from './notes';
+import { TimeSplit } from './TimeSplit';
 
 interface StepTabProps {
   run: Run;

@@ -1,6 +1,6 @@
 import { type JSX, type PointerEvent, useMemo } from 'react';
-import type { Run } from '../../../../shared/runs/fold';
-import { formatDuration, type TimeCategory, totalOf } from '../../../../shared/runs/times';
+import type { Run } from '#shared/runs/fold';
+import { formatDuration, type TimeCategory, totalOf } from '#shared/runs/times';
 
 // The order in which a step spends its time.
 const ORDER: TimeCategory[] = ['model', 'person', 'device'];

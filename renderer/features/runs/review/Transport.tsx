@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import type { JSX } from 'react';
-import type { Run } from '../../../../shared/runs/fold';
+import type { Run } from '#shared/runs/fold';
 import { Button, IconButton } from '../../../ui/Button';
 import { useKey } from '../../../ui/keys';
 import { FilmStrip } from './FilmStrip';

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useState } from 'react';
-import type { AccessibilityFinding } from '../../../../shared/accessibility/findings';
-import type { FrameFiles } from '../../../../shared/runs/events';
-import { type Run, takenOf } from '../../../../shared/runs/fold';
-import { type ElementChange, elementChanges } from '../../../../shared/screen/difference';
-import type { Screen } from '../../../../shared/screen/model';
+import type { AccessibilityFinding } from '#shared/accessibility/findings';
+import type { FrameFiles } from '#shared/runs/events';
+import { type Run, takenOf } from '#shared/runs/fold';
+import { type ElementChange, elementChanges } from '#shared/screen/difference';
+import type { Screen } from '#shared/screen/model';
 import type { Highlight } from '../../../components/screen/AnnotatedScreen';
 import { type Pointing, usePointing } from '../../../components/screen/pointing';
 import { loadFrame, useSavedFrame } from '../../../components/screen/saved-frame';

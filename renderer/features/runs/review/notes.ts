@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Annotations } from '../../../../shared/runs/annotations';
+import type { Annotations } from '#shared/runs/annotations';
 import { call } from '../../../api/client';
 import { report } from '../../../ui/alert';
 import { useLoaded } from '../../../ui/loaded';

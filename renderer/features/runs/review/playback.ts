@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { failingPosition, type Run } from '../../../../shared/runs/fold';
+import { failingPosition, type Run } from '#shared/runs/fold';
 
 const SHOWN_FOR_MS = 1000;
 export const speeds = [1, 2, 4] as const;
