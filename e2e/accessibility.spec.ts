@@ -119,7 +119,7 @@ test('axe finds nothing serious in any view or dialog, light or dark', async ({ 
   await click('All runs');
   await audit('a broken view', page.getByRole('alert').getByRole('button', { name: 'Copy diagnostics' }));
   await page.evaluate(() => void window.mend());
-  await click('Open it again');
+  await click('Reload the view');
   await expect(page.getByRole('row').filter({ hasText: 'Crashed' })).toBeVisible();
   expect(app.complaints.splice(0)).toEqual([expect.stringContaining('No calendar')]);
 

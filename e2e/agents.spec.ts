@@ -23,7 +23,7 @@ test("the SDK's client orders from the shop over both transports, and the person
   await settings.getByLabel('Serve clients').check();
   await settings.getByLabel("Client's name").fill('Checkout agent');
   await settings.getByRole('checkbox', { name: 'practice' }).check();
-  await button(settings, 'Make a token').click();
+  await button(settings, 'Create a token').click();
   const [stdio, http] = [
     await pasted('Configuration for standard input'),
     await pasted('Configuration for HTTP'),

@@ -46,7 +46,7 @@ test('no letter of a text approves, changes the mode or bypasses an edit', async
   await button(page, 'Change').click();
   await button(page, 'Command palette').click();
   await page.keyboard.type('decide');
-  await expect(page.getByRole('option', { name: /Decide on the changed action/ })).toBeVisible();
+  await expect(page.getByRole('option', { name: /Review the changed action/ })).toBeVisible();
   await page.keyboard.press('Enter');
   await expect(button(page, 'Approve as changed')).toBeVisible();
   expect(app.device.touches).toHaveLength(1);
@@ -68,7 +68,7 @@ test('clicks and keys reach the phone in order, also before a hand back', async 
   const page = await opened(app, 'com.example.shop', 'tap Sign in');
   await awaitProposal(page, 'Tap "Sign in"');
   await button(page, 'Take over').click();
-  await awaitProposal(page, 'You have the device');
+  await awaitProposal(page, 'You control the device');
   await idle(page);
   const centre = async (title) => {
     const { x, y, width, height } = await page.locator(`.box[title^="${title}"]`).boundingBox();

@@ -26,7 +26,7 @@ test('boxes and tree are linked, and a click taps the element', async ({ app }) 
   await row(/Search contacts/).click();
   await page.getByLabel('Text to type').fill('zoo');
   await page.keyboard.press('Enter');
-  await expect(log).toContainText('The field now holds "zoo"');
+  await expect(log).toContainText('The field now contains "zoo"');
   await idle(page);
   await page.getByRole('tree').press('ArrowDown');
   await page.keyboard.press('Enter');

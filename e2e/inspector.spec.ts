@@ -105,13 +105,13 @@ test('any action is taken by hand, shows its output, and can be stopped', async 
   await page.keyboard.press('k');
   await page.keyboard.type('shell');
   await page.getByRole('textbox', { name: 'command' }).fill('echo "<b>one</b>" > /sdcard/a; cat /sdcard/a');
-  await page.getByRole('button', { name: 'Do it' }).click();
+  await page.getByRole('button', { name: 'Run action' }).click();
   await expect(page.getByLabel('Output')).toHaveText('<b>one</b>');
   expect(String(app.device.phone.files.read('/sdcard/a'))).toBe('<b>one</b>\n');
 
   const sleep = app.device.hang(/sleep/);
   await page.getByRole('textbox', { name: 'command' }).fill('sleep 100');
-  await page.getByRole('button', { name: 'Do it' }).click();
+  await page.getByRole('button', { name: 'Run action' }).click();
   await expect.poll(() => sleep.started).toBe(true);
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Stopped by you');

@@ -9,7 +9,8 @@ test('the keys that the sheet lists for everywhere and for the device do what it
     'Choose a device': () => expect(page.getByRole('menu')).toBeVisible(),
     Settings: () => expect(page.getByRole('tab', { name: 'Secrets' })).toBeVisible(),
     'This sheet': () => expect(dialog('Allow for this run')).toBeVisible(),
-    'Any action, by hand': () => expect(page.getByRole('dialog').getByRole('option').first()).toBeVisible(),
+    'Run any action manually': () =>
+      expect(page.getByRole('dialog').getByRole('option').first()).toBeVisible(),
     'Write a goal': () => expect(page.locator('#goal')).toBeFocused(),
   };
   const keysOf = (does) =>

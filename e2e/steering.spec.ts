@@ -59,7 +59,7 @@ test('the card names its rule, and an approval is void once its target is gone',
   await expect(proposal(page)).toContainText('May pay for something ("pay") · Rule: Paying');
   await app.device.shell('input keyevent BACK');
   await approve(page, 'Tap "Pay now"');
-  await expect(log(page).nth(2)).toContainText('Your approval is void');
+  await expect(log(page).nth(2)).toContainText('The screen changed after you approved');
   expect([app.device.touches.length, app.device.phone.state.appData['com.example.shop'].orders]).toEqual([
     1,
     [],
@@ -73,7 +73,7 @@ test('the agent asks for help, the person takes over and hands back, and the age
   const { page, model } = await running(app, replies, 'com.android.contacts');
   await awaitProposal(page, 'Which contact?');
   await button(page, 'Take over').click();
-  await awaitProposal(page, 'You have the device');
+  await awaitProposal(page, 'You control the device');
   await idle(page);
   await page.locator('.box[title="Bank"]').click();
   await expect(page.getByRole('treeitem', { name: /Edit/ })).toBeVisible();
@@ -89,7 +89,9 @@ test('the agent asks for help, the person takes over and hands back, and the age
     /Finish/,
   ]);
   expect(app.device.page()).toMatchObject({ page: 'form', subject: 'Bank' });
-  expect(model.requests[1].prompt).toMatch(/The engineer did this by hand. Tap "Bank"[^]*<screen>[^]*"Edit"/);
+  expect(model.requests[1].prompt).toMatch(
+    /The engineer did this manually. Tap "Bank"[^]*<screen>[^]*"Edit"/,
+  );
 });
 
 test('a run that waits tells the desktop only while the window lacks the focus, and takes a hint', async ({

@@ -54,7 +54,7 @@ test('a test is recorded by hand, proved, broken by a new name, repaired and edi
   const editor = page.getByRole('textbox', { name: 'Flow', exact: true });
   await expect(editor).toContainText('id: log_in # button "Sign in"');
   await page.getByLabel('Repeat').fill('1');
-  await button(page, 'Run flow').click();
+  await button(page, 'Run test').click();
   await expect(rate(page)).toHaveText('passed 1 of 1');
 
   await editor.press('Control+End');

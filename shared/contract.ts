@@ -67,7 +67,7 @@ export const goalSchema = z.object({
   maxTokens: maxTokensSchema.optional(),
   vision: visionSchema.optional(),
   model: z.string().trim().min(1).max(500).optional(),
-  /** These two come from the settings unless given. */
+  /** These two come from the settings by default. */
   recording: recordingLevelSchema.optional(),
   video: z.boolean().optional(),
   /** The first run of those that this one repeats. */
@@ -158,7 +158,7 @@ const liveMethods = {
   'runs.control': method({ run, order: runCommandSchema }, none),
   'runs.stop': method({ run }, none),
   'runs.active': method(none, z.array(run)),
-  /** Ends the device's run by hand, so that the next action begins a new one. Gives the run that ended. */
+  /** Ends the device's manual run, so that the next action begins a new one. Returns the run that ended. */
   'runs.endManual': method({ device }, run.nullable()),
   'runs.check': method({ device, frame: z.int(), index: z.int() }, none),
   'flows.chooseFolder': method(none, hostPath.nullable()),

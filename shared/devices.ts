@@ -79,7 +79,7 @@ export const backendsSchema = z.object({
 export type Backends = z.infer<typeof backendsSchema>;
 
 export const namedBackends = ({ tree, input, text, picture }: Backends): [string, Backend][] =>
-  Object.entries({ Tree: tree, Input: input, Text: text, GalleryImage: picture });
+  Object.entries({ Tree: tree, Input: input, Text: text, 'Live view': picture });
 
 export const formatBackends = (backends: Backends): string =>
   namedBackends(backends)

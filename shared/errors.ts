@@ -1,9 +1,9 @@
 import { z } from 'zod';
 
 /**
- * Every error code, by whose trouble it is. `refused` is about the screen or the action, so a planner can
- * try something else; `usage` means that nothing ran; `trouble` says nothing about the app under test.
- * After `disconnected`, a run waits for its device to come back.
+ * Every error code, by whose error it is. `refused` is about the screen or the action, so a planner can try something
+ * else; `usage` means that nothing ran; `error` says nothing about the app under test. After `disconnected`, a run
+ * waits for its device to come back.
  */
 export const errorKinds = {
   TARGET_NOT_FOUND: 'refused',
@@ -139,11 +139,7 @@ export class TapwardenError extends Error {
       const next = 'Check the path, its permissions and the free disk space.';
       return new TapwardenError('FILE_ERROR', `${error.message}.`, next);
     }
-    return new TapwardenError(
-      'INTERNAL',
-      messageOf(error),
-      'This is a fault in Tapwarden. Please report it.',
-    );
+    return new TapwardenError('INTERNAL', messageOf(error), 'This is a bug in Tapwarden. Please report it.');
   }
 }
 

@@ -57,7 +57,7 @@ export const settingsSchema = z.strictObject({
       port: z.int().min(0).max(65_535).default(AGENTS_PORT),
       folder: z
         .string()
-        .regex(/^(\/|[a-z]:[\\/]|\\\\)/i, 'must be a whole path')
+        .regex(/^(\/|[a-z]:[\\/]|\\\\)/i, 'must be an absolute path')
         .optional(),
     })
     .prefault({}),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const bytesSchema = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 
-/** Reads a stream to its end. Gives undefined, and stops reading, as soon as it is longer than `largest`. */
+/** Reads a stream to its end. Returns undefined, and stops reading, as soon as it is longer than `largest`. */
 export async function chunksUpTo<Chunk extends Uint8Array>(
   stream: AsyncIterable<Chunk>,
   largest: number,

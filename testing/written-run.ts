@@ -70,7 +70,7 @@ export async function beginRun(
           dropped: 0,
         });
     },
-    end: (outcome = 'passed', reason = 'The check held.') =>
+    end: (outcome = 'passed', reason = 'The check passed.') =>
       writer.end({ outcome, reason }).then(() => writer.id),
   };
 }

@@ -52,7 +52,7 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
     return {
       ready: (after) => after.app !== app,
       confirm: (after) =>
-        after.app === app ? `${app} was told to stop, and is in front again.` : `${app} is stopped.`,
+        after.app === app ? `${app} was stopped, but is in front again.` : `${app} is stopped.`,
     };
   },
   clear_app_data: async (action, context) => {
@@ -63,7 +63,8 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
   kill_app: async (action, { device, target: { app = action.package }, signal }) => {
     await requireFeature(device, 'apps').kill(app, signal);
     return {
-      confirm: (after) => (after.app === app ? `${app} is in front, so Android keeps it.` : 'Ended.'),
+      confirm: (after) =>
+        after.app === app ? `${app} is in front, so Android does not end its process.` : 'Ended.',
     };
   },
   set_permission: async (action, { device, target: { app = action.package }, signal }) => {

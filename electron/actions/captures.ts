@@ -17,7 +17,7 @@ async function lightUp({ device, signal }: ExecutionContext): Promise<void> {
 
 export const screenshot: Executor<'screenshot'> = async ({ out }, context) => {
   await lightUp(context);
-  // The screen after the step brings its own picture.
+  // The screen after the step brings its own screenshot.
   if (out === undefined && context.returnsImages) return { confirm: () => 'Taken.' };
   const png = await context.picture();
   if (out === undefined && context.folder === undefined) {
@@ -61,7 +61,7 @@ export const frames: Executor<'frames'> = async ({ duration_ms = 5000, fps = 2, 
     await writeFile(frame.path, await context.picture());
     taken.push(frame);
   }
-  const shortfall = taken.length < wanted ? ` of ${wanted}, as the device gave them no faster,` : '';
+  const shortfall = taken.length < wanted ? ` of ${wanted}, because the device was not faster,` : '';
   return {
     output: {
       text: `Saved ${count(taken.length, 'frame')}${shortfall} in ${folder}\n`,

@@ -23,7 +23,7 @@ export const paste: Executor<'paste'> = async (action, context) => {
     confirm: (after) => {
       const now = sameField(field, after);
       if (!now || isPassword(now)) return 'Pasted. The field could not be read back.';
-      if (changed(after)) return `The field now holds ${quoted(now.value ?? '')}.`;
+      if (changed(after)) return `The field now contains ${quoted(now.value ?? '')}.`;
       throw newError.TEXT_NOT_TYPED(
         'The field did not change.',
         'The clipboard may be empty, or the field may forbid pasting.',
@@ -36,19 +36,19 @@ export const clipboardGet: Executor<'clipboard_get'> = async (_, { device, signa
   const text = await requireFeature(device, 'clipboard').read(signal);
   return {
     output: { text: text && `${text}\n`, data: { text } },
-    confirm: text ? undefined : () => 'The clipboard holds no text.',
+    confirm: text ? undefined : () => 'The clipboard contains no text.',
   };
 };
 
 export const clipboardSet: Executor<'clipboard_set'> = async ({ text }, { device, secrets, signal }) => {
   if (secrets.occurIn(text)) {
     throw newError.TEXT_UNSUPPORTED(
-      'A secret is never put on the clipboard, which keeps it.',
+      'A secret is never put on the clipboard, because the clipboard may store it.',
       'Type it into the field instead.',
     );
   }
   await requireFeature(device, 'clipboard').write(text, signal);
-  return { confirm: () => 'The clipboard holds it.' };
+  return { confirm: () => 'The text is on the clipboard.' };
 };
 
 export const copyVisibleText: Executor<'copy_visible_text'> = async (

@@ -20,7 +20,7 @@ import { pointOn, tracksOf } from './tracks';
 import { withTextInput } from './typing';
 
 const MOVE_EVERY_MS = 16;
-/** The rest is for a device that is slow over taps, text and pictures. */
+/** The rest is for a device that is slow over taps, text and screenshots. */
 const TIMEOUT_MS = MAX_COMPOSITE_MS * 1.5;
 
 export const composite: Executor<'composite'> = async ({ steps }, context) => {
@@ -29,13 +29,13 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
   if (Number(pointersIn(steps)) > pointers.most) {
     if (await playWhole(steps, context)) return {};
     throw newError.NOT_SUPPORTED(
-      `${device.name} has ${count(pointers.most, 'pointer')} as it is now driven, and this needs more. Nothing was sent.`,
+      `${device.name} supports ${count(pointers.most, 'pointer')} with its current input method, and this action needs more. Nothing was sent.`,
       'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
     );
   }
   const player = new CompositePlayer(pointers, await textInputsFor(steps, context));
   const onTimeout = (): Error =>
-    newError.ACTION_INTERRUPTED(`The steps took more than ${TIMEOUT_MS / 1000} s.`, 'Send fewer.');
+    newError.ACTION_INTERRUPTED(`The steps took more than ${TIMEOUT_MS / 1000} s.`, 'Send fewer steps.');
   try {
     await withDeadline({ ms: TIMEOUT_MS, signal, onTimeout }, (inTime) =>
       player.play(steps, { ...context, signal: inTime }),
@@ -72,7 +72,7 @@ async function textInputsFor(
     if (part.action !== 'type') continue;
     if (secrets.occurIn(part.text))
       throw newError.TEXT_UNSUPPORTED(
-        'A composite types no secret, since it does not look at where its text goes.',
+        'A composite cannot type a secret, because it does not check which field has the focus.',
         'Use the action type for it.',
       );
     textInputs.set(part, await device.textInputFor(part.text, false, signal));

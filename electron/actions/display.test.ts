@@ -109,7 +109,7 @@ it('a Flutter page is driven by its labels, and a canvas by points', async () =>
   expect((await look()).elements.filter(({ touchable }) => touchable)).toEqual([]);
   expect((await act({ action: 'launch', package: 'dice' })).frame.screen.elements).toEqual([]);
   expect((await act({ action: 'tap', x: 540, y: 200 })).message).toBe('Nothing on the screen changed.');
-  expect((await act({ action: 'tap', x: 540, y: 970 })).message).toBe('The picture changed.');
+  expect((await act({ action: 'tap', x: 540, y: 970 })).message).toBe('The screenshot changed.');
   expect(device.phone.state.appData['com.example.dice'].rolls).toBe(1);
 });
 

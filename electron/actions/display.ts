@@ -21,7 +21,7 @@ export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
   if (code && /[^ -~]/.test(code)) {
     throw newError.TEXT_UNSUPPORTED(
       'Only a PIN or password in ASCII can be typed.',
-      'Unlock the phone by hand.',
+      'Unlock the phone manually.',
     );
   }
   // Some phones accept a PIN at its last digit, and others want Enter.
@@ -40,11 +40,11 @@ export const unlock: Executor<'unlock'> = async ({ pin }, context) => {
   throw code
     ? newError.STILL_LOCKED(
         'The PIN was not accepted.',
-        'Check it before trying again: wrong tries can lock the phone for good.',
+        'Check it before you try again. Wrong attempts can lock the phone permanently.',
       )
     : newError.STILL_LOCKED(
-        'The lock screen wants a PIN, a password or a pattern.',
-        'Give the PIN, or unlock it by hand.',
+        'The lock screen needs a PIN, a password or a pattern.',
+        'Give the PIN, or unlock the phone manually.',
       );
 };
 
@@ -67,7 +67,7 @@ export const rotate: Executor<'rotate'> = async (action, { device, screen, signa
       if (turned(after)) return `The screen is ${after.width}x${after.height}, and auto-rotate is off.`;
       throw newError.NOT_ROTATED(
         `${after.app} keeps its own orientation.`,
-        'Other apps will turn. Rotate to auto to undo that.',
+        'Other apps will rotate. Rotate to auto to undo that.',
       );
     },
   };

@@ -14,11 +14,11 @@ export interface ResolvedTarget {
 
 /** What an action has of this computer. */
 export interface HostIo {
-  /** Where files go that are given no whole path. The command line has none: it has a current folder, and prints. */
+  /** Where files go that are given no absolute path. The command line has none: it has a current folder, and prints. */
   folder?: string;
   /** Decides where a path leads, in place of `folder`. */
   resolve?: (path: string) => Promise<string>;
-  /** Whether whoever acts takes pictures as they are, and not as files. */
+  /** Whether whoever acts takes screenshots as they are, and not as files. */
   returnsImages?: boolean;
   stdin?: Readable;
   onProgress?: (bytes: number) => void;
@@ -40,7 +40,7 @@ export interface ExecutionContext extends ResolvedTarget, HostIo {
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
-  /** Hides the keyboard if it lies over the place, and gives the target as it is afterwards. */
+  /** Hides the keyboard if it lies over the place, and returns the target as it is afterwards. */
   uncover: (place: (scene: ResolvedTarget) => Point) => Promise<ResolvedTarget>;
 }
 

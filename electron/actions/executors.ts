@@ -75,7 +75,7 @@ export async function execute(action: ConcreteAction, context: ExecutionContext)
   try {
     return await (executors[action.action] as Executor<Name>)(action, context);
   } catch (error) {
-    // A field that took no focus is not at fault if the tap never reached it.
+    // A field that took no focus is not at error if the tap never reached it.
     if (TapwardenError.from(error).kind === 'refused') device.confirmInput?.();
     throw error;
   }

@@ -12,7 +12,7 @@ import { placeOf } from './gestures';
 // Some versions of Android do not tell how long a password is.
 const MAX_UNSEEN_TEXT_LENGTH = 64;
 
-/** Gives the target the focus, and returns the field that has it then, if the tree shows one. */
+/** Returns the target the focus, and returns the field that has it then, if the tree shows one. */
 export async function focus(context: ExecutionContext): Promise<Element | undefined> {
   const { device, signal, target, screen, settle, uncover } = context;
   const { element } = target;

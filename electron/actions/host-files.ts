@@ -9,7 +9,7 @@ const OWN_FOLDER = `the "files" folder in Tapwarden's data folder`;
 const isWithin = (folder: string, file: string): boolean =>
   path.join(file, path.sep).startsWith(path.join(folder, path.sep));
 
-/** Keeps an agent's paths inside its folder, since text on a screen may have told it what to ask for. */
+/** Keeps an agent's paths inside its folder, because text on a screen may have told it what to ask for. */
 export async function confined(
   given: string,
   folder: string | undefined,
@@ -28,7 +28,7 @@ export async function confined(
   return file;
 }
 
-/** Keeps a flow's paths inside its suite and its output folder, since it may be a stranger's. */
+/** Keeps a flow's paths inside its suite and its output folder, because it may be a stranger's. */
 export async function confinedToSuite(file: string, folders: string[]): Promise<string> {
   for (const folder of folders) if (isWithin(folder, file) && (await staysWithin(folder, file))) return file;
   throw newError.PATH_NOT_ALLOWED(

@@ -25,7 +25,10 @@ export async function hideKeyboard(
     ready: hidden,
     confirm: (after) => {
       if (hidden(after)) return 'The keyboard is hidden.';
-      throw newError.KEYBOARD_STUCK('The keyboard would not hide.', 'Scroll the target clear of it.');
+      throw newError.KEYBOARD_STUCK(
+        'The keyboard did not close.',
+        'Scroll until the keyboard does not cover the target.',
+      );
     },
   };
 }

@@ -61,7 +61,7 @@ async function named(name: string, { device, signal }: PrepareDeps): Promise<str
   if (apps.length < 2) return apps[0];
   throw newError.TARGET_AMBIGUOUS(
     `${quoted(name)} could be ${apps.join(' or ')}.`,
-    'Give the whole package name.',
+    'Give the full package name.',
   );
 }
 
@@ -87,7 +87,7 @@ async function rewritten(
   const target = resolveTarget(action, screen);
   const { element } = target;
   if (!element || isPassword(element))
-    throw newError.NO_FIELD('What this field holds cannot be read.', 'Type the new text instead.');
+    throw newError.NO_FIELD('The text of this field cannot be read.', 'Type the new text instead.');
   const text = await helpers.rewrite(element.value ?? '', action.instruction, signal);
   const { index } = element;
   return {

@@ -60,7 +60,7 @@ it('5, agent-device#1239: an index from before Back is refused', async () => {
 
 it.each([
   ['is read again', 'screencap', 'The screen changed.'],
-  ['is called doubtful if it stays', 'never', 'The picture changed, but the elements did not.'],
+  ['is called doubtful if it stays', 'never', 'The screenshot changed, but the elements did not.'],
 ])("6, agent-device#1254: the last page's tree under a new picture %s", async (_, until, message) => {
   const { act, look, device } = await inContacts();
   const seen = await look();

@@ -65,7 +65,7 @@ export const findAndTap: Executor<'find_and_tap'> = async ({ query }, context) =
     complete(screen);
     throw newError.TARGET_NOT_FOUND(
       `Nothing on this page matches ${quoted(query)}.`,
-      'Name it as the screen spells it.',
+      'Use the same spelling as the screen.',
     );
   }
   const tap = { action: 'tap', text: query } as const;

@@ -82,7 +82,7 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
   // A point or a key goes wherever it goes, so it must still go to the same element.
   const followsScreen = point !== undefined || definitionOf(action.action).risk === 'submit';
   if (!current || (followsScreen && resolveTarget(action, now).element !== current)) {
-    throw stale(`The screen has changed, and ${elementName(element)} is no longer as it was`);
+    throw stale(`The screen has changed, and ${elementName(element)} is not the same any more`);
   }
   return {
     element: point || definitionOf(action.action).targetKind !== 'pointer' ? current : usable(current, now),
@@ -127,13 +127,13 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   const name = text === undefined ? `the id ${quoted(id ?? '')}` : quoted(text);
   if (matches.length === 0) {
     complete(screen);
-    const next = 'Scroll to it first, or name it as the screen spells it.';
+    const next = 'Scroll to it first, or use the same spelling as the screen.';
     throw newError.TARGET_NOT_FOUND(`Nothing on the screen matches ${name}.`, next);
   }
   if (matches.length > 1) {
     const indices = matches.slice(0, 10).map((match) => match.index);
     const message = `${matches.length} elements match ${name} (${indices.join(', ')}).`;
-    throw newError.TARGET_AMBIGUOUS(message, 'Name the one you mean by its index.');
+    throw newError.TARGET_AMBIGUOUS(message, 'Choose one of them by its index.');
   }
   return matches[0];
 }
@@ -141,7 +141,7 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
 function usable(element: Element, screen: Screen): Element {
   const cover = coverOf(element, screen);
   if (cover) {
-    const message = `There is nowhere to touch ${elementName(element)}: ${elementName(cover)} lies on top of it.`;
+    const message = `${elementName(element)} cannot be touched, because ${elementName(cover)} covers it.`;
     throw newError.TARGET_COVERED(
       message,
       'Close or scroll away what covers it. If nothing does, tap it by x and y.',
@@ -149,7 +149,7 @@ function usable(element: Element, screen: Screen): Element {
   }
   if (!element.state.includes('disabled') && !isBlocked(element, screen)) return element;
   const message = `The device reports ${elementName(element)} as disabled.`;
-  throw newError.TARGET_DISABLED(message, 'Do first whatever enables it, such as filling in the form.');
+  throw newError.TARGET_DISABLED(message, 'First do what enables it, such as filling in the form.');
 }
 
 /** Compose and Flutter may wrap a disabled control in a node of the same size that still says it is clickable. */
@@ -174,7 +174,7 @@ function sendButton(screen: Screen): Element {
   throw new TapwardenError(
     button ? 'TARGET_AMBIGUOUS' : 'TARGET_NOT_FOUND',
     message,
-    'Tap the one you mean.',
+    'Tap the button by its label or index.',
   );
 }
 
@@ -198,7 +198,10 @@ function fieldFor(naming: Naming, screen: Screen): Element | undefined {
   )
     return undefined;
   if (!element && x !== undefined)
-    throw newError.NO_FIELD(`No field is at ${x},${y}.`, 'Tap there first, then name no field.');
+    throw newError.NO_FIELD(
+      `No field is at ${x},${y}.`,
+      'Tap there first, then type without naming a field.',
+    );
   if (!element) throw newError.NO_FIELD('No field has the focus.', 'Name the field by index or id.');
   const [field, ...others] = [
     element,

@@ -30,7 +30,7 @@ const isDots = (value: string): boolean => /^([^\p{L}\p{N}\s])\1*.?$|^.$/u.test(
 
 interface Typed {
   text: string;
-  /** The text with its secrets concealed, as screens have them. */
+  /** The text with its secrets masked, as screens have them. */
   shown: string;
   /** The field as it was. */
   before?: Element;

@@ -20,7 +20,7 @@ const NOTHING_TYPED: ErrorCode[] = ['TEXT_UNSUPPORTED', 'CLIPBOARD_UNAVAILABLE']
 export const type: Executor<'type'> = async (action, context) => {
   const { device, secrets, signal, settle } = context;
   const text = (await abortable(secrets.revealToType(action.text), signal)).replace(/\r\n?/g, '\n');
-  // Screens arrive with their secrets concealed, so the field is compared with the text in that form too.
+  // Screens arrive with their secrets masked, so the field is compared with the text in that form too.
   const shown = secrets.mask(text);
   const first = await device.textInputFor(text, shown !== text, signal);
   const field = await focus(context);
@@ -65,22 +65,22 @@ export const type: Executor<'type'> = async (action, context) => {
       const now = sameField(field, after);
       if (!now || hasArrived(typed, now, after) === undefined)
         return 'Typed. The field could not be read back.';
-      // Part of a secret would not be recognised and concealed.
+      // Part of a secret would not be recognised and masked.
       const secret = isPassword(now) || shown !== text;
       const content = secret ? undefined : quoted(now.value ?? '');
       if (arrived(after))
         return content
-          ? `The field now holds ${content}.`
-          : 'The field now holds all of the text, which is not shown.';
+          ? `The field now contains ${content}.`
+          : 'The field now contains all of the text, which is not shown.';
       throw newError.TEXT_NOT_TYPED(
-        `The field ${content ? `holds ${content}, which is not` : 'does not hold'} what was typed.`,
+        `The field ${content ? `contains ${content}, which is not` : 'does not contain'} what was typed.`,
         'It may limit or reformat its input. Clear it and try again.',
       );
     },
   };
 };
 
-/** Does `work` with the first typing method that can type, and gives back what each one borrowed. */
+/** Does `work` with the first typing method that can type, and returns back what each one borrowed. */
 export async function withTextInput<T>(
   textInput: TextInput,
   context: ExecutionContext,
@@ -111,7 +111,7 @@ export const clear: Executor<'clear'> = async (_, context) => {
       const shows = isPassword(now) ? 'text' : quoted(now.value);
       // Older dumps have no hint attribute, and give the hint as the text of an empty field.
       if (!after.nodes[now.node]?.hint) return `The field shows ${shows}, which may be its hint.`;
-      throw newError.TEXT_NOT_TYPED(`The field still holds ${shows}.`, 'It may be read-only.');
+      throw newError.TEXT_NOT_TYPED(`The field still contains ${shows}.`, 'It may be read-only.');
     },
   };
 };

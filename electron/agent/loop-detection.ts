@@ -77,7 +77,7 @@ export const cycle: LoopCheck = (trail) => {
     if (new Set(later).size === 1 || later.some((key, position) => key !== earlier[position])) continue;
     const round = trail.slice(-length).map(({ words }) => words);
     return {
-      finding: `The steps are going round in a circle: ${round.join(', then ')}.`,
+      finding: `The same steps keep repeating: ${round.join(', then ')}.`,
       hint: 'They lead back to where you were. If the goal is reached, say done; otherwise take an action that is not among them.',
     };
   }
@@ -95,7 +95,7 @@ export const navigationDrift: LoopCheck = (trail, threshold) => {
   );
   if (isSearch) return undefined;
   return {
-    finding: `The last ${recent.length} steps only moved about.`,
+    finding: `The last ${recent.length} steps only navigated.`,
     hint: 'Act directly: tap a listed element, use a search field, use find_and_tap, or launch the app by name.',
   };
 };
@@ -118,7 +118,7 @@ export class LoopDetector {
     return alarm && { ...alarm, isFinal: this.hintsInARow > HINTS_BEFORE_GIVING_UP };
   }
 
-  /** After the person has stepped in, the planner starts with a clean slate. */
+  /** After the person has intervened, the planner starts with a clean slate. */
   forget(): void {
     this.trail = [];
     this.hintsInARow = 0;

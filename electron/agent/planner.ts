@@ -10,7 +10,7 @@ import type { Intervention } from '../session/run-control';
 
 /** What came of the planner's last action. For a rejection, `message` is the person's reason. */
 export interface Feedback {
-  /** A `withdrawn` action was set aside undecided, because the person stepped in. */
+  /** A `withdrawn` action was withdrawn undecided, because the person intervened. */
   status: 'ok' | 'refused' | 'rejected' | 'withdrawn';
   words: string;
   message: string;

@@ -14,7 +14,7 @@ export class DeviceWatcher {
     private readonly isBusy: () => boolean,
   ) {}
 
-  /** Starts again, since the settings or the added devices may have changed. */
+  /** Starts again, because the settings or the added devices may have changed. */
   restart(): void {
     const { services, host } = this.runs;
     this.watching.abort();

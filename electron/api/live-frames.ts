@@ -20,6 +20,6 @@ export class LiveFrames {
   get(device: string, serial: number): Frame {
     const found = this.recent.get(device)?.find((frame) => frame.serial === serial);
     if (found) return found;
-    throw newError.TARGET_STALE('That picture of the screen is out of date.', 'Refresh it and try again.');
+    throw newError.TARGET_STALE('That screenshot is out of date.', 'Refresh it and try again.');
   }
 }

@@ -8,7 +8,7 @@ export class Mirrors {
 
   constructor(private readonly notify: (notice: ServerEvent) => void) {}
 
-  /** Starts afresh, because a new viewer can begin only at a configuration and a key frame. */
+  /** Starts again, because a new viewer can begin only at a configuration and a key frame. */
   start(device: string, open: (signal: AbortSignal) => Promise<Device>): void {
     this.stop(device);
     const control = new AbortController();

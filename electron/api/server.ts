@@ -75,7 +75,7 @@ export class ApiServer {
     this.context.watcher.restart();
   }
 
-  /** Whether a goal, a flow or a suite is under way. A manual run loses nothing when it ends. */
+  /** Whether a goal, a flow or a suite is in progress. A manual run loses nothing when it ends. */
   get isRunning(): boolean {
     const { runs, suites } = this.context;
     return runs.active.length > 0 || suites.state?.isRunning === true;

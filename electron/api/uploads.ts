@@ -11,7 +11,7 @@ import { windowsMisreads } from '../system/file-names';
 export class Uploads {
   private root?: Promise<string>;
 
-  /** Gives the path of the file so far. */
+  /** Returns the path of the file so far. */
   async append({ upload, name, bytes }: Params<'uploads.append'>): Promise<string> {
     const folder = await this.folderOf(upload);
     const plain = name.replace(/[^\p{L}\p{N} ._-]|^\.|[. ]$/gu, '_');

@@ -21,7 +21,7 @@ describe('run', () => {
     const { id, folder } = json();
     expect([code, json()]).toEqual([
       0,
-      { id, outcome: 'passed', reason: 'All 2 checks held.', steps: 3, folder },
+      { id, outcome: 'passed', reason: 'All 2 checks passed.', steps: 3, folder },
     ]);
     expect(stderr).toContain('Literal planner (not a model)');
     expect(JSON.parse(readFileSync(path.join(folder, 'events.jsonl'), 'utf8').split('\n')[0])).toMatchObject({

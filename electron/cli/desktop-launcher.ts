@@ -12,7 +12,7 @@ const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 // An exit with an error this soon means that the window never opened.
 const START_UP_MS = 10_000;
 
-/** Runs the window until it is closed. Gives the reason if there can be none. */
+/** Runs the window until it is closed. Returns the reason if there can be none. */
 export async function launchDesktop(root: string, session: CliContext): Promise<string | undefined> {
   const { env, signal } = session;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return 'there is no display';

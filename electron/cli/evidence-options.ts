@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { type RecordingLevel, recordingLevelSchema } from '#shared/runs/evidence';
 
-/** Each comes from the settings unless given. */
+/** Each comes from the settings by default. */
 export interface EvidenceOptions {
   recording?: RecordingLevel;
   video?: boolean;
@@ -12,8 +12,8 @@ export const withEvidenceOptions = (command: Command): Command =>
     .addOption(
       new Option(
         '--recording <level>',
-        'keep no screens, those of each step, or those within skills too',
+        'save no screens, the screens of each step, or also those within skills',
       ).choices(recordingLevelSchema.options),
     )
-    .option('--video', 'film the run, up to the first secret or password')
-    .option('--no-video', 'do not film it, whatever the settings say');
+    .option('--video', 'record a video of the run, until the first secret or password')
+    .option('--no-video', 'record no video, whatever the settings say');

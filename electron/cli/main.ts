@@ -63,7 +63,7 @@ function report(thrown: unknown, session: CliContext): number {
       : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
   session.services.log.fault('The command line', exitCodes[error.kind] === 3 ? thrown : error);
   session.note(`${error.code}: ${explain(error)}`);
-  // The options are not parsed yet when the fault is in them.
+  // The options are not parsed yet when the error is in them.
   if (process.argv.some((arg) => /^--json(-out)?$/.test(arg))) {
     session.options.json = true;
     session.print({ ok: false, error: error.problem }, '');

@@ -36,7 +36,7 @@ async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: CliCo
 }
 
 function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
-  const message = `${words} needs approval${risk ? `. ${risk}, says the rule "${rule ?? ''}",` : ','} and there is nobody to ask.`;
+  const message = `${words} needs approval${risk ? `. ${risk} (rule "${rule ?? ''}"),` : ','} and there is nobody to ask.`;
   return Promise.reject(
     newError.STOPPED(message, 'Run it in a terminal or the window, or pass --ask never.'),
   );

@@ -10,7 +10,7 @@ import { appImageScript, launcherScript, refuseForeign, writeScript } from './co
 
 const READY = 'Open a new terminal and type "tapwarden --help".';
 
-/** Makes `tapwarden` a command of this user's terminals, and gives a sentence that says so. */
+/** Makes `tapwarden` a command of this user's terminals, and returns a sentence that says so. */
 export async function installCommandLine(): Promise<string> {
   if (resourcesFolder === undefined) {
     throw newError.USAGE(
@@ -40,7 +40,7 @@ async function onLinux(resources: string): Promise<string> {
 async function onMac(resources: string): Promise<string> {
   if (!app.isInApplicationsFolder()) {
     throw newError.USAGE(
-      'Tapwarden is not in the Applications folder, so the command would lose track of it.',
+      'Tapwarden is not in the Applications folder, so the command would not find it later.',
       'Drag it there, open it from there, and try again.',
     );
   }

@@ -19,7 +19,7 @@ interface Open {
   loaded: Promise<void>;
 }
 
-/** The window and its workbench, which end together: nothing drives a phone with no window to watch it from. */
+/** The window and its API server, which end together: nothing drives a phone with no window to watch it from. */
 export class Desktop {
   private open?: Open;
   private closed = Promise.resolve();
@@ -95,7 +95,7 @@ export class Desktop {
       .showMessageBox(window, {
         type: 'warning',
         message: `Stop the run and ${leaving}?`,
-        detail: 'Its steps so far are saved, and the phone gets its own keyboard and clipboard back.',
+        detail: "Its steps so far are saved, and the phone's keyboard and clipboard are restored.",
         buttons: [`Stop and ${leaving}`, 'Keep running'],
         defaultId: 1,
         cancelId: 1,

@@ -114,7 +114,7 @@ async function start(): Promise<void> {
   app.on('second-instance', () => void desktop.show());
   app.on('activate', () => void desktop.show());
   const shown = desktop.show();
-  // The window meets the same trouble when it asks, and shows it.
+  // The window meets the same error when it asks, and shows it.
   warmUp(services, shown).catch(() => undefined);
   await shown;
 }

@@ -1,6 +1,6 @@
 import { app } from 'electron';
 
-/** Chromium has nothing to fetch, since Tapwarden's own requests go through Node. Must be called before the app is ready. */
+/** Chromium has nothing to fetch, because Tapwarden's own requests go through Node. Must be called before the app is ready. */
 export function keepChromiumOffline(): void {
   // Looking for a proxy is itself a request.
   app.commandLine.appendSwitch('no-proxy-server');

@@ -7,7 +7,7 @@ const [MAX_CRASHES, CRASH_WINDOW_MS] = [3, 60_000];
 const RELOAD_AFTER_MS = 200;
 const ERROR_LEVEL = 3;
 
-/** Logs the page's errors, and reloads it after a crash. Runs are in this process, so they go on meanwhile. */
+/** Logs the page's errors, and reloads it after a crash. Runs are in this process, so they continue meanwhile. */
 export function watchPage(window: BrowserWindow, log: LogFile, giveUp: () => void): void {
   const { webContents } = window;
   const reload = (): void => {

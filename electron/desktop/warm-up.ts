@@ -9,7 +9,7 @@ const TIMEOUT_MS = 10_000;
 /** Does what is slow only the first time, before anybody waits for it. */
 export async function warmUp({ devices }: Services, loaded: Promise<unknown>): Promise<void> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  // The window opens on the practice phone. Drawing its first picture any sooner would delay the page.
+  // The window opens on the practice phone. Drawing its first screenshot any sooner would delay the page.
   const [phone] = await Promise.all([devices.open(PRACTICE_DEVICE, signal), loaded]);
   await phone.capture.screenshot(signal);
   // The first prompt would describe them all in one turn.

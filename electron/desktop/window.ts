@@ -14,7 +14,7 @@ const SENT_AS_JSON: (Method | undefined)[] = ['runs.list', 'runs.read', 'trash.l
 
 const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');
 
-/** Makes the one window, which can show only `url` and can ask only the workbench. It appears once it has loaded. */
+/** Makes the one window, which can show only `url` and can ask only the API server. It appears once it has loaded. */
 export function createWindow(api: ApiServer, url: string): BrowserWindow {
   const place = readPlace(placeFile());
   const { workArea } = place ? screen.getDisplayMatching(place) : screen.getPrimaryDisplay();

@@ -46,7 +46,7 @@ export interface TextInput {
   isWhole?: boolean;
   /** Set if the text needs another keyboard, which takes text only after the field is touched again. */
   borrowKeyboard?: (signal: AbortSignal) => Promise<void>;
-  /** Gives back the keyboard or the clipboard. Never rejects. */
+  /** Returns back the keyboard or the clipboard. Never rejects. */
   restore?: () => Promise<void>;
 }
 
@@ -81,7 +81,7 @@ export interface AppControl {
 export interface Permissions {
   /** The runtime permissions that an app asks for, and whether each is granted. */
   of(app: string, signal: AbortSignal): Promise<Map<string, boolean>>;
-  /** Takes `all`, a group or a whole name. Gives how many were changed. */
+  /** Takes `all`, a group or a whole name. Returns how many were changed. */
   set(app: string, wanted: string, granted: boolean, signal: AbortSignal): Promise<number>;
 }
 
@@ -92,7 +92,7 @@ export interface DeviceSettings {
   turn(name: SystemSwitch, on: boolean, signal: AbortSignal): Promise<void>;
   /** Takes "latitude, longitude". Without a place, the device finds its own again. */
   locate(place: string | undefined, signal: AbortSignal): Promise<void>;
-  /** Gives where the file now is. */
+  /** Returns where the file now is. */
   addMedia(file: string, options: TransferOptions): Promise<string>;
 }
 
@@ -150,7 +150,7 @@ export interface Input {
   /** Types one line of ASCII by key events. */
   typeKeys(text: string, signal: AbortSignal): Promise<void>;
   pointers(signal: AbortSignal): Promise<Pointers>;
-  /** Plays several fingers' whole paths, where `pointers` has too few. False if it cannot, and sent nothing. */
+  /** Plays several fingers' absolute paths, where `pointers` has too few. False if it cannot, and sent nothing. */
   gesture?(tracks: Track[], signal: AbortSignal): Promise<boolean>;
 }
 
@@ -185,12 +185,12 @@ export interface Commands {
 }
 
 export interface Scripts {
-  /** Runs the body of an async function, and gives what it returned as JSON. */
+  /** Runs the body of an async function, and returns what it returned as JSON. */
   run(script: string, signal: AbortSignal): Promise<string>;
 }
 
 export interface Network {
-  /** Gives a way to connect to a port of the device, or of a host that it reaches. Throws if there is none. */
+  /** Returns a way to connect to a port of the device, or of a host that it reaches. Throws if there is none. */
   route(
     port: number,
     host: string | undefined,
@@ -209,7 +209,7 @@ export interface ClipboardAccess {
 
 export interface Display {
   isAwake(signal: AbortSignal): Promise<boolean>;
-  /** Turns the screen on if it is off, and gives whether it was. */
+  /** Turns the screen on if it is off, and returns whether it was. */
   wake(signal: AbortSignal): Promise<boolean>;
   /** Whether another window has taken the focus since that screen was read, as far as the device can tell. */
   hasLostFocus(screen: Screen, signal: AbortSignal): Promise<boolean>;
@@ -224,7 +224,7 @@ export interface Display {
 export interface Capture {
   /** A PNG. */
   screenshot(signal: AbortSignal): Promise<Uint8Array>;
-  /** Throws if the window in front forbids pictures, which would come out black. */
+  /** Throws if the window in front blocks screenshots, which would come out black. */
   assertAllowed?(signal: AbortSignal): Promise<void>;
 }
 
@@ -244,7 +244,7 @@ export interface LogListener {
   /** An app is being brought to the front, where it may never arrive. */
   onOpened: (app: string) => void;
   onCrash: (crash: Crash) => void;
-  /** The watch goes on trying. */
+  /** The watch continues trying. */
   onError: (trouble: TapwardenError) => void;
 }
 
@@ -265,7 +265,7 @@ export interface LogWatch {
 export interface Diagnostics {
   system(signal: AbortSignal): Promise<System>;
   versionOf(app: string, signal: AbortSignal): Promise<AppVersion>;
-  /** Gives each line once, from now until the signal aborts, across dropped links. */
+  /** Returns each line once, from now until the signal aborts, across disconnects. */
   watchLog(listener: LogListener, signal: AbortSignal): LogWatch;
   /** Whether this is the home screen, a dialog of the system or the like, which a run only passes through. */
   isOwnSurface(app: string): boolean;
@@ -315,7 +315,7 @@ export interface Device
   readonly capture: Capture;
   readonly diagnostics: Diagnostics;
 
-  /** Chooses every route now. Otherwise each is chosen when it is first needed. */
+  /** Chooses every backend now. Otherwise each is chosen when it is first needed. */
   connect(signal: AbortSignal, options?: ReadOptions): Promise<Backends>;
   read(signal: AbortSignal, options?: ReadOptions): Promise<ScreenRead>;
   /** Whether its tree leaves out views that are not important for accessibility. */
@@ -326,7 +326,7 @@ export interface Device
   beginRun?(signal: AbortSignal, options?: DeviceRunOptions): Promise<void>;
   /** Restores it. Comes after the run's last screenshot, and never rejects. */
   endRun?(): Promise<void>;
-  /** Marks the nodes that these selectors match, until the run ends. Gives whether any of them is new. */
+  /** Marks the nodes that these selectors match, until the run ends. Returns whether any of them is new. */
   matchCss?(selectors: string[]): boolean;
   /** A point at which a click reaches the node, where only the device knows what is on top. Throws if it is covered. */
   reach?(node: UiNode, wanted: Point, signal: AbortSignal): Promise<Point>;
@@ -335,7 +335,7 @@ export interface Device
   toasts?(signal: AbortSignal): Promise<Toast[]>;
   /** Its own lines of `doctor`. */
   findings?(signal: AbortSignal): Promise<Finding[]>;
-  /** Whether input has gone out that the device does not acknowledge, since `confirmInput` was last called. */
+  /** Whether input has gone out that the device does not acknowledge, because `confirmInput` was last called. */
   readonly hasUnconfirmedInput?: boolean;
   /** Throws if input that seemed to be sent has been refused since. */
   confirmInput?(): void;

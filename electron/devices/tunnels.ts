@@ -46,7 +46,7 @@ export class Tunnels {
     return tunnel;
   }
 
-  /** Ends its connections too. Gives whether there was such a tunnel. */
+  /** Ends its connections too. Returns whether there was such a tunnel. */
   close(localPort: number, device?: string): boolean {
     const found = this.open.get(localPort);
     if (!found || (device ?? found.tunnel.device) !== found.tunnel.device) return false;

@@ -147,7 +147,7 @@ it.each([
   const { play, services } = await flowRig();
   const ran = await play(CONTACTS, `- tapOn: Create contact\n- tapOn: Phone\n- inputText: "-12.50"\n${rest}`);
   expect(ran.outcome).toBe(outcome);
-  if (outcome === 'failed') expect(ran.reason).toMatch(/flow.yaml:5: The field holds "-1250"/);
+  if (outcome === 'failed') expect(ran.reason).toMatch(/flow.yaml:5: The field contains "-1250"/);
   expect(
     (await services.runs.read(ran.id)).events.filter(({ type }) => type === 'command_started').length > 3,
   ).toBe(continueOnFailure);
@@ -170,7 +170,7 @@ describe('tapwarden test', () => {
     expect(readFileSync(path.join(home, 'r.xml'), 'utf8')).toMatch(
       /errors="1"[^]*<error [^>]*type="unverified"/,
     );
-    expect((await cli('run', 'Do it')).code).toBe(0);
+    expect((await cli('run', 'Run action')).code).toBe(0);
   });
 
   it('reports what it left out and what is broken, and runs the rest', async () => {

@@ -5,11 +5,11 @@ import { writeFileAtomic } from '../system/atomic-write';
 import { unlessMissing } from '../system/files';
 import { requireReplaceable } from '../system/output-file';
 
-/** Removes an earlier report, which must not be taken for this run's. Gives what writes the new one, whole. */
+/** Removes an earlier report, which must not be taken for this run's. Returns what writes the new one, whole. */
 export async function prepareJunitFile(file: string): Promise<(xml: string) => Promise<void>> {
   if (/\.(ya?ml|json|js)$/i.test(file))
     throw newError.USAGE(
-      `${file} is no name for a JUnit report.`,
+      `${file} is not a valid name for a JUnit report.`,
       'Give --junit a file of its own, such as report.xml.',
     );
   await requireReplaceable(file, 'JUnit report');

@@ -155,7 +155,7 @@ export async function proposeRepair(
   if (!chosen || edited === undefined || edited.split('\n').length !== source.text.split('\n').length)
     return undefined;
   const why = isClear
-    ? `The most like it${recorded ? ', by name, kind and place,' : ''} is`
+    ? `The most similar control${recorded ? ', by name, role and position,' : ''} is`
     : 'The model chose';
   return {
     file: source.file,

@@ -11,7 +11,7 @@ const MAX_PIXELS = 20e6;
 const CELL = 16;
 const BAND = CELL * 8;
 
-/** An imported run may hold anything, so the size in the PNG's header is read before the picture is. */
+/** An imported run may hold anything, so the size in the PNG's header is read before the screenshot is. */
 async function opened(png: Uint8Array | undefined): Promise<Canvas | undefined> {
   if (!png || png.length < 24) return undefined;
   const header = Buffer.from(png.subarray(0, 24));
@@ -29,7 +29,7 @@ export async function pixelDifference(a: Frame, b: Frame, draw: boolean): Promis
   const { width, height } = ours;
   if (theirs.width !== width || theirs.height !== height) return { ...nothing, gap: 'other size' };
 
-  // A picture need not have the size that touches are given in.
+  // A screenshot need not have the size that touches are given in.
   const scale = width / (a.screen.width || width);
   const scaled = (bounds: Bounds, by: number): Bounds =>
     bounds.map((side) => Math.round(side * by)) as Bounds;

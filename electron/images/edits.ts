@@ -22,7 +22,7 @@ export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array
 export const asJpeg = async (png: Uint8Array): Promise<Uint8Array> =>
   (await canvasOf(png)).encode('jpeg', 80);
 
-/** The areas are measured on a screen of that size, which the picture need not have. */
+/** The areas are measured on a screen of that size, which the screenshot need not have. */
 export async function masked(png: Uint8Array, areas: Bounds[], screen: Size): Promise<Uint8Array> {
   const canvas = await canvasOf(png);
   const context = canvas.getContext('2d');

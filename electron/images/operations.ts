@@ -7,15 +7,15 @@ import { imageWorker } from './image-worker';
 export const changedShare = async (before: Uint8Array, after: Uint8Array): Promise<number> =>
   Buffer.compare(before, after) === 0 ? 0 : imageWorker.call('changedShare', before, after);
 
-/** Whether the picture is black where the front window is. The bars and the keyboard are left out. */
+/** Whether the screenshot is black where the front window is. The bars and the keyboard are left out. */
 export function isBlack(png: Uint8Array, screen: Screen): Promise<boolean> {
   const bounds = screen.nodes.findLast(({ parent }) => parent === null)?.bounds ?? screenBounds(screen);
   const x = (share: number): number => (bounds[0] + widthOf(bounds) * share) / screen.width;
   const y = (share: number): number => (bounds[1] + heightOf(bounds) * share) / screen.height;
-  // A picture that cannot be decoded shows nothing either.
+  // A screenshot that cannot be decoded shows nothing either.
   return imageWorker.call('isBlack', png, [x(0.1), y(0.12), x(0.9), y(0.4)]).catch(() => true);
 }
 
-/** Where two screenshots differ, apart from what changes by itself. `draw` adds the picture of it. */
+/** Where two screenshots differ, apart from what changes by itself. `draw` adds the screenshot of it. */
 export const pixelDifference = (a: Frame, b: Frame, { draw = false } = {}): Promise<PixelDifference> =>
   imageWorker.call('pixelDifference', a, b, draw);

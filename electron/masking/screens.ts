@@ -7,12 +7,12 @@ import { maskCredentials } from './credentials';
 
 const REFERENCE_START = '${secret.';
 
-/** What each concealed node really shows. It is only matched against, and never stored, shown or sent. */
+/** What each masked node really shows. It is only matched against, and never stored, shown or sent. */
 const originals = new WeakMap<UiNode, UiNode>();
 
 export const originalOf = (node: UiNode): UiNode => originals.get(node) ?? node;
 
-/** Whether a text that is looked for is itself written as a concealed screen has it, also as a pattern. */
+/** Whether a text that is looked for is itself written as a masked screen has it, also as a pattern. */
 export const namesSecret = (text: string): boolean => /\$\\?\{secret\\?\.|part of a secret/.test(text);
 
 /** The screen as the device shows it. */
@@ -54,10 +54,10 @@ export function maskLogText(text: string, secrets: Secrets): string {
 const isMaskedNode = ({ text, description, hint }: UiNode): boolean =>
   text === PART_OF_A_SECRET || (text + description + hint).includes(REFERENCE_START);
 
-/** Takes a concealed screen. */
+/** Takes a masked screen. */
 export const showsSecret = (screen: Screen): boolean => screen.nodes.some(isMaskedNode);
 
-/** Paints over the nodes of a concealed screen that showed a secret. */
+/** Masks the nodes of a masked screen that showed a secret. */
 export async function maskImage(png: Uint8Array, screen: Screen): Promise<Uint8Array> {
   const areas: Bounds[] = screen.nodes.filter(isMaskedNode).map(({ bounds }) => bounds);
   if (areas.length === 0) return png;

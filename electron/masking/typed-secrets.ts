@@ -9,7 +9,7 @@ const NAMES = ['id', 'name', 'app', 'package', 'file', 'allowedApps'];
 export class Passwords {
   private readonly references = new Map<string, string>();
 
-  /** Gives whether it is new. */
+  /** Returns whether it is new. */
   add(password: string, reference: string): boolean {
     if (password.trim() === '' || this.references.has(password)) return false;
     this.references.set(password, reference);
@@ -32,7 +32,7 @@ export class Passwords {
     }, given);
 }
 
-/** The steps by hand that have typed, with nothing between them, since they may spell a secret together. */
+/** The manual steps that have typed, with nothing between them, because they may spell a secret together. */
 export class Keystrokes {
   private pieces: { step: number; text: string }[] = [];
 

@@ -53,7 +53,7 @@ export class AgentRun {
     const { session } = this;
     return this.during(call, async () => {
       await this.waitWhilePaused(call);
-      // It was chosen before the person stepped in, or by an index from another run.
+      // It was chosen before the person intervened, or by an index from another run.
       if (
         session.control.hasInterventions ||
         (!this.shown && 'index' in action && action.index !== undefined)
@@ -81,7 +81,7 @@ export class AgentRun {
     return session.end(await verifyClaim(session, reason, checks).catch(resultOfError));
   }
 
-  /** An action that is under way is stopped. */
+  /** An action that is in progress is stopped. */
   leave(why: string): Promise<FinalResult> {
     if (!this.call) return this.session.end({ outcome: 'unverified', reason: why });
     this.session.signals.abort(stopped(why));

@@ -76,7 +76,7 @@ it('refuses a wrong token, a revoked one, a foreign Origin or Host, and a device
   await expect(agentOverHttp({ url, headers: { Authorization: `Bearer ${token}x` } })).rejects.toThrow(
     /wrong or revoked/,
   );
-  for (const foreign of [{ Origin: 'https://example.com' }, { Origin: 'null' }, { HostIo: 'example.com' }])
+  for (const foreign of [{ Origin: 'https://example.com' }, { Origin: 'null' }, { Host: 'example.com' }])
     expect((await statusOf(url, { ...headers, ...foreign }))[0]).toBe(403);
   expect((await call('home', { device: 'practice' })).text).toMatch(/^DEVICE_NOT_FOUND/);
   expect(everythingIn(home)).not.toContain(token);

@@ -26,7 +26,7 @@ export interface McpClientConfig {
   folder?: string;
   /** Where a path leads that is no file's, such as a blob's. Undefined for any other. */
   resolve?: (path: string) => Promise<string> | undefined;
-  /** Hears that a person has stopped it. */
+  /** Is told that a person has stopped it. */
   onStopped?: (why: string) => void;
 }
 
@@ -43,7 +43,7 @@ export class McpSession {
   private readonly mutex = pLimit(1);
   /** Ends the present call, if it waits for a person. */
   private withdraw?: (why: string) => void;
-  /** Set once it may not go on. */
+  /** Set once it may not continue. */
   private over?: TapwardenError;
   /** How a run ended between two calls, which the next one must not pass over. */
   private readonly unheard = new Map<string, TapwardenError>();
@@ -165,7 +165,7 @@ export class McpSession {
   }
 
   private async choose(named: string | undefined, signal: AbortSignal): Promise<DeviceInfo> {
-    // A run goes on through a dropped link, and whatever else is plugged in meanwhile.
+    // A run continues through a disconnect, and whatever else is plugged in meanwhile.
     const [current, ...more] = [...this.runs].filter(([id]) => id === (named ?? id));
     if (current && more.length === 0) return current[1].device;
     const devices = await this.devices(signal);
@@ -174,7 +174,7 @@ export class McpSession {
     if (found) return found;
     const next = `Give "device" as one of: ${devices.map(({ id }) => id).join(', ')}.`;
     throw named === undefined
-      ? newError.DEVICE_AMBIGUOUS('No device is named, and there is no single one to mean.', next)
+      ? newError.DEVICE_AMBIGUOUS('Cannot choose a device.', next)
       : newError.DEVICE_NOT_FOUND(`${quoted(named)} is not a device that this client may use.`, next);
   }
 
@@ -197,7 +197,7 @@ export class McpSession {
       // Stop would mean nothing if the next call began another run.
       this.over = newError.STOPPED(
         `The engineer has stopped this agent. ${reason}`,
-        'Do not go on. They must connect it again.',
+        'Do not continue. They must connect it again.',
       );
       clientConfig.onStopped?.(reason);
       void this.close(reason);

@@ -75,7 +75,7 @@ class ToolProxy implements ToolHandler {
             this.stopped ?? {
               code: 'DISCONNECTED',
               message: `The Tapwarden window gave no answer (${messageOf(error)}).`,
-              next: 'The action may have been done. Look at the screen before you go on.',
+              next: 'The action may have been done. Look at the screen before you continue.',
             },
           ),
       );
@@ -99,7 +99,7 @@ class ToolProxy implements ToolHandler {
     const { here } = this;
     if (!here) return;
     this.here = undefined;
-    await here.close('The agent goes on in the window.');
+    await here.close('The agent continues in the window.');
     await this.services.devices.close();
   }
 
@@ -115,7 +115,7 @@ class ToolProxy implements ToolHandler {
     };
     client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
       const message = `The engineer has stopped this agent. ${String(params.data)}`;
-      this.stopped = { code: 'STOPPED', message, next: 'Do not go on. They must connect it again.' };
+      this.stopped = { code: 'STOPPED', message, next: 'Do not continue. They must connect it again.' };
     });
     try {
       socket.write(`${JSON.stringify({ ...this.options, key: address.key })}\n`);

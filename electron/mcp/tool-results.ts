@@ -28,7 +28,7 @@ const imageOf = async (png: Uint8Array): Promise<Content> => ({
 const formatIntervention = (interventions: Intervention): string =>
   interventions.kind === 'hint'
     ? `The engineer says: ${interventions.text}`
-    : `The engineer did this by hand. ${interventions.words}: ${interventions.message}`;
+    : `The engineer did this manually. ${interventions.words}: ${interventions.message}`;
 
 function formatStep(step: StepResult): string {
   const { words, message, output, edited } = step;
@@ -45,7 +45,7 @@ function formatStep(step: StepResult): string {
     case 'rejected':
       return `NEEDS_APPROVAL: ${done} was not approved, and was not done. ${step.risk ? `${step.risk}. ` : ''}${message}`.trim();
     case 'withdrawn':
-      return `NEEDS_APPROVAL: ${done} was not done, because the engineer stepped in.`;
+      return `NEEDS_APPROVAL: ${done} was not done, because the engineer intervened.`;
   }
 }
 
@@ -64,12 +64,12 @@ export async function answerTo(
 ): Promise<CallToolResult> {
   const skipped =
     interventions.length > 0
-      ? 'TARGET_STALE: Nothing was done, because the engineer stepped in.'
+      ? 'TARGET_STALE: Nothing was done, because the engineer intervened.'
       : 'NO_SNAPSHOT: Nothing was done: an index means nothing until you have seen the screen.';
   const lines = [
     ...(step ? [formatStep(step)] : wanted.action ? [skipped] : []),
     ...interventions.map(formatIntervention),
-    ...(wanted.image && !frame.image ? ['The device gave no picture.'] : []),
+    ...(wanted.image && !frame.image ? ['The device gave no screenshot.'] : []),
     ...(wanted.tree ? [screenText(frame.screen)] : []),
   ];
   const isError = step ? step.status !== 'ok' : wanted.action;

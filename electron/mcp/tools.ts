@@ -10,8 +10,8 @@ export const LIST_DEVICES = 'list_devices';
 /** What a call may say beside its action's own arguments. */
 export const optionsSchema = z.object({
   device: z.string().optional().describe('its id; needed where there are several'),
-  include_ui_tree: z.boolean().optional().describe('list the elements; true unless given'),
-  include_image: z.boolean().optional().describe('give the picture; true unless given'),
+  include_ui_tree: z.boolean().optional().describe('list the elements; default: true'),
+  include_image: z.boolean().optional().describe('return the screenshot; default: true'),
   expect: z
     .array(z.string().trim().min(1).max(1000))
     .max(100)
@@ -24,7 +24,7 @@ const ownOptions: Partial<Record<ActionName, (keyof typeof optionsSchema.shape)[
   done: ['expect'],
 };
 const descriptions: Partial<Record<ActionName, string>> = {
-  screenshot: 'See the screen: a picture, in the pixels that x and y count, and its numbered elements',
+  screenshot: 'See the screen: a screenshot, in the same pixels as x and y, and its numbered elements',
 };
 
 function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {

@@ -13,7 +13,7 @@ export const helloSchema = z.object({
 });
 export type Hello = z.infer<typeof helloSchema>;
 
-/** In the data folder, since clients start servers without the variables that name temporary ones. */
+/** In the data folder, because clients start servers without the variables that name temporary ones. */
 export const addressFile = (home: string): string => path.join(home, 'window-socket.json');
 
 export const readAddress = (home: string): Promise<WindowAddress | undefined> =>

@@ -14,7 +14,7 @@ const BYTES_PER_TOKEN = 3;
 const IMAGE_TOKENS = 1200;
 const MIN_REPLY_TOKENS = 150;
 
-/** On the high side for English, since servers count differently and some not at all. */
+/** On the high side for English, because servers count differently and some not at all. */
 export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 
 export const promptTokens = (messages: Message[], hasImage: boolean): number =>
@@ -44,10 +44,10 @@ export class BudgetTracker {
     const byTokens = maxTokens - this.tokens - input;
     if (Math.min(byCost, byTokens) >= MIN_REPLY_TOKENS) return Math.floor(Math.min(byCost, byTokens));
     const cap = byCost < byTokens ? `cost cap of ${dollars(maxCost)}` : `cap of ${maxTokens} tokens`;
-    throw newError.LIMIT_REACHED(`The ${cap} was reached before the goal: another request could pass it.`);
+    throw newError.LIMIT_REACHED(`The ${cap} was reached before the goal: another request could exceed it.`);
   }
 
-  /** Gives the cost if it is known. A reply that came with no count still counts against the caps, by an estimate. */
+  /** Returns the cost if it is known. A reply that came with no count still counts against the caps, by an estimate. */
   charge(input: number, { text, usage, cost: billed }: Completion): number | undefined {
     const { price } = this.budget;
     const counted = usage ?? { input, output: tokensIn(text) };

@@ -27,7 +27,7 @@ export function retryDelay(error: unknown, retriesSoFar: number): number | undef
   return Math.max(0, asked.find((ms) => !Number.isNaN(ms)) ?? FIRST_WAIT_MS * 2 ** retriesSoFar);
 }
 
-/** Servers word the same trouble differently, and some give it a 404 or a 500, so their words decide. */
+/** Servers word the same error differently, and some give it a 404 or a 500, so their words decide. */
 export function translate(
   error: unknown,
   { baseUrl, name, key }: ModelConfig,
@@ -46,7 +46,7 @@ export function translate(
     return newError.MODEL_UNREACHABLE(`The model at ${address} cannot be reached (${said}).`, next);
   }
   if (!(error instanceof APIError)) {
-    const message = `The reply from ${address} broke off or was not a chat stream (${said}).`;
+    const message = `The reply from ${address} ended early or was not a chat stream (${said}).`;
     return newError.MODEL_BAD_REPLY(message, "Look at the server's log, then try again.");
   }
   if (status === 401 || status === 403) {
@@ -66,7 +66,7 @@ export function translate(
   }
   if (sentImage && status !== 429 && NO_VISION.test(cause)) {
     return newError.MODEL_NO_VISION(
-      `${name} does not take pictures (${said}).`,
+      `${name} does not accept images (${said}).`,
       'Turn vision off, or choose another model.',
     );
   }

@@ -10,7 +10,7 @@ const chatWith = (config: ModelConfig): Chat =>
 export const listModels = (config: ModelConfig, signal: AbortSignal): Promise<string[]> =>
   chatWith(config).models(signal);
 
-/** Sends one small request as a run would, since a list of models proves neither the key nor the name. */
+/** Sends one small request as a run would, because a list of models proves neither the key nor the name. */
 export async function testConnection(config: ModelConfig, signal: AbortSignal): Promise<string> {
   const request = {
     messages: [{ role: 'user' as const, content: 'Reply with this JSON object: {"ok": true}' }],

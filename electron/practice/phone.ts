@@ -37,7 +37,7 @@ export interface Window {
 }
 
 const LONG_PRESS_MS = 400;
-// Encoding a picture costs more than all else that the phone does.
+// Encoding a screenshot costs more than all else that the phone does.
 const images = lruCache<Buffer>(32);
 const TOUCH_SLOP = 21;
 const FIRST_APP_PID = 4000;

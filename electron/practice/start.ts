@@ -5,11 +5,11 @@ import type { jobs } from './practice.thread';
 
 export type { Listener };
 
-/** The phone draws its screen and encodes video, which must not hold up whoever drives it. */
+/** The phone draws its screen and encodes video, which must not block whoever drives it. */
 const thread = new Thread<typeof jobs>('practice');
 
 function listenerAt(port: number): Listener {
-  // Like a server of this thread, an open door keeps the process alive, and a fault behind it is uncaught.
+  // Like a server of this thread, an open door keeps the process alive, and an error behind it is uncaught.
   void thread.call('untilClosed', port);
   return { port, close: () => thread.call('close', port) };
 }

@@ -49,7 +49,7 @@ export class ManualRuns {
       type: 'checked',
       ...checkOf(element, seen.screen),
       held: true,
-      found: 'You picked it.',
+      found: 'You selected it.',
     });
   }
 
@@ -58,7 +58,7 @@ export class ManualRuns {
     await this.acting.get(device)?.done;
     const session = this.sessions.get(device);
     this.sessions.delete(device);
-    await session?.end({ outcome: 'unverified', reason: 'Done by hand.' });
+    await session?.end({ outcome: 'unverified', reason: 'Done manually.' });
     return session?.id;
   }
 
@@ -79,13 +79,13 @@ export class ManualRuns {
     // The browser may have been started again, or another phone may have got the address.
     const [now, earlier] = [await this.services.devices.open(device, signal), this.sessions.get(device)];
     if (earlier && earlier.device !== now && this.sessions.delete(device))
-      await earlier.end({ outcome: 'unverified', reason: 'Done by hand.' });
+      await earlier.end({ outcome: 'unverified', reason: 'Done manually.' });
     const session = await this.sessionOn(device);
     await offerModel(this.services, session);
     await session.prepareDevice(signal);
     return session.act({ ...action, by: 'person' }, signal).catch(async (error: unknown) => {
       if (!signal.aborted) throw error;
-      // This run goes on, so the step would otherwise seem to be running for ever.
+      // This run continues, so the step would otherwise seem to be running for ever.
       const { code, message } = TapwardenError.from(signal.reason);
       const { log } = session;
       await log.record({

@@ -14,7 +14,7 @@ export interface RunKindContext {
   signal: AbortSignal;
   /** Opens the device. A kind checks its own input first, so that a usage error needs no device. */
   openDevice: () => Promise<Device>;
-  /** Gives a session its planner, and its model for actions. */
+  /** Returns a session its planner, and its model for actions. */
   openAgent: (session: RunSession, planner: PlannerFactory, agentConfig: AgentConfig) => Agent;
 }
 

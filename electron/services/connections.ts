@@ -97,7 +97,7 @@ export class Connections {
     return this.holding(id, signal, ({ addOns }) => addOns.setUpHelper(signal));
   }
 
-  /** Removes what Tapwarden has put on a phone, and gives the packages. */
+  /** Removes what Tapwarden has put on a phone, and returns the packages. */
   cleanUp(id: string, anyPortal: boolean, signal: AbortSignal): Promise<string[]> {
     return this.holding(id, signal, ({ addOns }) => addOns.remove(anyPortal, signal));
   }

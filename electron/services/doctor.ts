@@ -59,7 +59,7 @@ async function* examine(services: Services, id: string, signal: AbortSignal): As
     return;
   }
   if (await device.display?.isLocked(signal))
-    yield noteFinding('Lock', 'The screen is locked.', 'Unlock it by hand, or with the unlock action.');
+    yield noteFinding('Lock', 'The screen is locked.', 'Unlock it manually, or with the unlock action.');
 
   const { screen } = await device.read(signal, { installs: false });
   if (isOnlyPixels(screen)) yield okFinding('Screen', `${screen.width}x${screen.height}, driven by pixels.`);

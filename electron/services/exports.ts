@@ -16,7 +16,7 @@ export async function markdownOfRun(
   return { text: markdownOf(await reportOf(services.runs, run)), warnings: [...run.warnings] };
 }
 
-/** Gives what had to be left out. */
+/** Returns what had to be left out. */
 export async function exportRun(
   services: Services,
   id: string,

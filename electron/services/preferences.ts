@@ -126,7 +126,7 @@ export class Preferences {
     if (settings.model && key !== undefined) await this.saveKey(settings.model.baseUrl, key);
   }
 
-  /** An empty key forgets the saved one. Gives where it is kept. */
+  /** An empty key forgets the saved one. Returns where it is kept. */
   async saveKey(baseUrl: string, key: string): Promise<StoredSecret['place'] | undefined> {
     const account = keyAccount(baseUrl);
     await (key.trim() === '' ? this.keychain.delete(account) : this.keychain.set(account, key.trim()));

@@ -21,7 +21,7 @@ export async function acceptRepair({ runs }: Services, id: string): Promise<Repa
   if (!repair)
     throw newError.USAGE(
       `The run ${id} proposed no repair.`,
-      'Only a touch whose target is gone gets one; a check never does.',
+      'A repair is proposed only for a tap whose target is gone, and never for an assertion.',
     );
   if ((await readAnnotations(runs.folderOf(id))).importedAt !== undefined)
     throw newError.USAGE(

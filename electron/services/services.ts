@@ -19,7 +19,7 @@ import { Preferences } from './preferences';
 /** What the window and the command line both stand on. */
 export interface Services {
   home: string;
-  /** Where actions read and write files, unless a person gives a whole path. */
+  /** Where actions read and write files, unless a person gives a absolute path. */
   files: string;
   log: LogFile;
   locks: Locks;

@@ -31,10 +31,10 @@ export type ApprovalResult = { words: string; edited?: boolean } & (
 const denial = ({ rule = '', risk = '' }: PolicyDecision): TapwardenError =>
   newError.DENIED(
     `The rule "${rule}" denies this. ${risk}.`,
-    'Do without it. Only a person can change the rules, in Settings.',
+    'Choose another action. Only a person can change the rules, in Settings.',
   );
 
-const REPEAT = 'The same action has just had no visible effect, and may still be under way';
+const REPEAT = 'The same action has just had no visible effect, and may still be in progress';
 
 const asRepeat = ({ rule = 'Repeating an action', risk }: PolicyDecision): PolicyDecision => ({
   effect: 'ask',
@@ -117,8 +117,8 @@ export class Approval {
   checkNewTarget(action: DeviceAction, scene: ResolvedTarget, by: Proposal['by']): void {
     const verdict = this.judge(action, scene, by);
     if (by === 'person' || verdict.effect === 'allow' || !this.asksAbout(verdict)) return;
-    const message = `${formatTarget(scene.target, scene.screen)} is in sight now, and was not tapped. ${verdict.risk ?? ''}.`;
-    throw newError.NEEDS_APPROVAL(message, 'Tap it with a step of its own.');
+    const message = `${formatTarget(scene.target, scene.screen)} is visible now, and was not tapped. ${verdict.risk ?? ''}.`;
+    throw newError.NEEDS_APPROVAL(message, 'Tap it in a separate step.');
   }
 
   /** In whose name the parts of a composite are checked. They need no check if it was approved whole and no rule denies anything. */

@@ -62,7 +62,7 @@ export async function verifyClaim(
   }
   const passed = passedEarlier + checks.length;
   if (passed > 0)
-    return { outcome: 'passed', reason: passed === 1 ? 'The check held.' : `All ${passed} checks held.` };
+    return { outcome: 'passed', reason: passed === 1 ? 'The check passed.' : `All ${passed} checks passed.` };
   return {
     outcome: 'unverified',
     reason: `The planner says it is done, and nothing checked that. ${claim}`.trim(),

@@ -62,12 +62,12 @@ export class Reaction {
         dueAt: performance.now() + REACTION_TIMEOUT_MS,
         request: isRequest ? key : undefined,
       };
-    // Without elements, only the picture shows a change.
+    // Without elements, only the screenshot shows a change.
     if (after.doubtful) this.awaited = undefined;
     this.saw(after);
   }
 
-  /** Gives whether nothing is awaited any more. */
+  /** Returns whether nothing is awaited any more. */
   saw(screen: Screen): boolean {
     if (this.awaited && !screen.unreadable && hasReacted(this.awaited.screen, screen))
       this.awaited = undefined;

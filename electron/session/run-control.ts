@@ -44,7 +44,7 @@ interface RunControlDeps {
   acceptText: (text: string) => string;
 }
 
-const MODES = { every: 'before every action', risky: 'before risky actions', never: 'before no action' };
+const MODES = { every: 'before every action', risky: 'before risky actions', never: 'for no action' };
 
 /** The person's control of a run: approvals, pausing, hints and taking over. Each change is logged. */
 export class RunControl {

@@ -45,7 +45,7 @@ export interface SessionOptions {
   isManual?: boolean;
   /** The packages under test, as far as they are known. */
   apps?: string[];
-  /** From the settings unless given, as is the header's `recording`. */
+  /** From the settings by default, as is the header's `recording`. */
   video?: boolean;
   /** False saves the screenshots that nobody would look at. */
   screenshots?: boolean;

@@ -36,7 +36,7 @@ export function maskedAction(
   return kept.action === 'type' && isPasswordField(target) ? { ...kept, text: masked(kept.text) } : kept;
 }
 
-/** Secrets are concealed before the cut, which could otherwise leave half of one. */
+/** Secrets are masked before the cut, which could otherwise leave half of one. */
 export function startOf({ text, diagnostics = '' }: ActionOutput, mask: (text: string) => string): string {
   const whole = mask(text + diagnostics).trimEnd();
   if (whole.length <= MAX_OUTPUT_LENGTH) return whole || 'There was no output.';
@@ -60,8 +60,8 @@ export function outlineOf(target: Target | undefined): { index?: number; bounds:
 
 export function formatChange(before: Screen, after: Screen): string {
   if (after.doubtful)
-    return `The picture changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
-  if (isOnlyPixels(after)) return 'Sent. Only the picture can show what it did.';
+    return `The screenshot changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
+  if (isOnlyPixels(after)) return 'Sent. Only the screenshot can show its effect.';
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
   if (after.app !== before.app)
     return `${after.app === SYSTEM_APP ? 'A system dialog' : after.app} is now in front.`;

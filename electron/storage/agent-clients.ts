@@ -32,13 +32,13 @@ export class AgentClients {
     return (await this.read()).map(shown);
   }
 
-  /** Read afresh each time, so that a token that another process has revoked is refused here too. */
+  /** Read again each time, so that a token that another process has revoked is refused here too. */
   async withToken(token: string): Promise<AgentClient | undefined> {
     const found = (await this.read()).find(({ sha256 }) => sha256 === hashOf(token));
     return found && shown(found);
   }
 
-  /** Gives its token. */
+  /** Returns its token. */
   async add(client: Omit<AgentClient, 'id'>): Promise<string> {
     const token = `tapwarden_${randomBytes(32).toString('base64url')}`;
     await this.update((clients) => [...clients, { ...client, id: randomUUID(), sha256: hashOf(token) }]);

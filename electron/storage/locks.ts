@@ -44,7 +44,7 @@ export class Locks {
     this.folder = path.join(home, 'locks');
   }
 
-  /** Gives the way to release it, or else whoever has it. */
+  /** Returns the way to release it, or else whoever has it. */
   async take(name: string): Promise<Release | Holder> {
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     for (;;) {
@@ -72,7 +72,7 @@ export class Locks {
     });
     if (typeof taken === 'function') return work().finally(taken);
     const message = `The ${name} cannot be changed while ${formatHolder(taken)} is changing it.`;
-    throw newError.FILE_ERROR(message, 'Let that go on if it is suspended, or end it.');
+    throw newError.FILE_ERROR(message, 'Resume that process if it is suspended, or end it.');
   }
 
   async holderOf(name: string, except?: string): Promise<Holder | undefined> {
@@ -109,6 +109,6 @@ async function isAlive(pid: number, file: string, silentAfterMs: number): Promis
   const lastBeat = (await unlessMissing(stat(file)))?.mtimeMs;
   if (lastBeat === undefined || !processExists(pid)) return false;
   if (Date.now() - lastBeat < silentAfterMs) return true;
-  // A holder that is suspended will go on where it left off. A younger process has only inherited its id.
+  // A holder that is suspended will continue where it left off. A younger process has only inherited its id.
   return ((await startOfProcess(pid)) ?? Infinity) < lastBeat + 2000;
 }

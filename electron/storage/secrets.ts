@@ -63,7 +63,7 @@ export class Secrets {
     return this.typed.size > 0;
   }
 
-  /** Reads the keychain, so that its secrets are concealed before any is used. */
+  /** Reads the keychain, so that its secrets are masked before any is used. */
   load({ again = false } = {}): Promise<void> {
     if (again) this.loading = undefined;
     return (this.loading ??= this.readKeychain());
@@ -151,7 +151,7 @@ export class Secrets {
     this.known.set(name, { value, place });
     this.hidden.set(value, name);
     const longestFirst = [...this.hidden].sort(([a], [b]) => b.length - a.length);
-    // References match first and stay, so that concealing twice changes nothing.
+    // References match first and stay, so that masking twice changes nothing.
     const pattern = new RegExp(
       [SECRET_REFERENCE.source, ...longestFirst.map(([each]) => `(${spellingsOf(each)})`)].join('|'),
       'g',

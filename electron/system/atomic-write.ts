@@ -22,12 +22,12 @@ export async function retryOnBusy(work: () => Promise<void>, platform = process.
 export const rename = (from: string, to: string): Promise<void> => retryOnBusy(() => renameNow(from, to));
 
 interface WriteOptions {
-  /** That of the file which it replaces, unless given. */
+  /** That of the file which it replaces, by default. */
   mode?: number;
   fsync?: boolean;
 }
 
-/** The last write to each file that is under way, so that a later one is never overtaken. */
+/** The last write to each file that is in progress, so that a later one is never overtaken. */
 const writing = new Map<string, Promise<unknown>>();
 
 /**

@@ -42,7 +42,7 @@ export class Thread<Offered extends Jobs> {
     });
   }
 
-  /** Cuts off whatever it is doing. A later call starts it afresh. */
+  /** Cuts off whatever it is doing. A later call starts it again. */
   end(reason?: unknown): void {
     void this.worker?.terminate();
     this.worker = undefined;

@@ -24,7 +24,7 @@ it('serves the page only with the token, its own Host and its own Origin', async
   const refused = [
     await fetchWith(url.origin),
     await fetchWith(`${url.origin}/${'x'.repeat(32)}/`),
-    await fetchWith(url, { headers: { HostIo: `site.example:${url.port}` } }),
+    await fetchWith(url, { headers: { Host: `site.example:${url.port}` } }),
     await fetchWith(url, { headers: { Origin: 'http://site.example' } }),
     await fetchWith(url, { path: `${url.pathname}../../package.json` }),
     await fetchWith(url, { path: `${url.pathname}..%2f..%2fpackage.json` }),

@@ -31,7 +31,7 @@ function brokenView(problem: ErrorInfo, retry: () => void): JSX.Element {
   };
   return (
     <Failure problem={{ ...problem, message: `This view could not be shown (${problem.message}).` }}>
-      <Button onClick={reopen}>Open it again</Button>
+      <Button onClick={reopen}>Reload the view</Button>
     </Failure>
   );
 }

@@ -43,7 +43,9 @@ export function DropZone({ children }: { children: ReactNode }): JSX.Element {
       {hovered && (
         <div className="drop-hint" onDragLeave={() => setHovered(false)}>
           <Empty icon={PackagePlus} title={`Drop an APK to install it on ${device?.name ?? 'the device'}`}>
-            <span>Or a run’s zip to import it, or a saved dump with its screenshot to inspect it.</span>
+            <span>
+              You can also drop a run’s zip to import it, or a saved dump with its screenshot to inspect it.
+            </span>
           </Empty>
         </div>
       )}

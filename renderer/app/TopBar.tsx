@@ -88,7 +88,7 @@ export function TopBar(): JSX.Element {
         <Button
           variant="quiet"
           icon={setup.planner.kind === 'model' ? Sparkles : ListChecks}
-          title="What proposes the actions. Choose a model in Settings."
+          title="The planner proposes the actions. Choose a model in Settings."
           onClick={openSettings}
         >
           <span className="ellipsis">{setup.planner.name}</span>

@@ -19,13 +19,13 @@ import { receiveSuite } from '../stores/tests-store';
 import { receiveVideo } from '../stores/video-feed';
 import { report } from '../ui/alert';
 
-/** An outside agent may begin on a device that is not in sight. */
+/** An outside agent may begin on a device that is not visible. */
 function openTabOf(id: string): void {
   const device = useDevices.getState().list.devices.find((each) => each.id === id);
   if (device) openTab(device);
 }
 
-/** Fills the stores, and keeps them current. Runs go on in the main process, so a reload picks them up. */
+/** Fills the stores, and keeps them current. Runs continue in the main process, so a reload picks them up. */
 export async function connect(): Promise<void> {
   watchForAttention();
   listen((notice) => {

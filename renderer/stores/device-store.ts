@@ -68,7 +68,7 @@ export function receiveDevices(list: DeviceList): void {
 }
 
 function unplugged(device: DeviceInfo): DeviceInfo {
-  const next = 'It comes back here by itself when you plug it in again.';
+  const next = 'It appears here again when you plug it in.';
   return {
     ...device,
     state: 'unplugged',

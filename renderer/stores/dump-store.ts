@@ -30,9 +30,9 @@ async function read(files: File[]): Promise<void> {
   let frame: Frame = { screen };
   if (picture) {
     const { width, height } = await createImageBitmap(picture).catch(() => {
-      throw newError.USAGE(`${picture.name} is not a picture that can be read.`, 'Save it as PNG or JPEG.');
+      throw newError.USAGE(`${picture.name} is not an image that can be read.`, 'Save it as PNG or JPEG.');
     });
-    // A dump knows only its own window, which may be a dialog. A smaller picture has been scaled down.
+    // A dump knows only its own window, which may be a dialog. A smaller screenshot has been scaled down.
     const scale = Math.max(1, screen.width / width, screen.height / height);
     frame = {
       screen: { ...screen, width: width * scale, height: height * scale },

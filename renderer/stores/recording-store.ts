@@ -7,7 +7,7 @@ import { saveAsTest } from './tests-store';
 /** While `picking`, a click on the screen adds a check. */
 export type RecordingMode = 'acting' | 'picking';
 
-/** By device. Work by hand is always saved, so recording only marks where a test begins and ends. */
+/** By device. Work manually is always saved, so recording only marks where a test begins and ends. */
 export const useRecording = create<Partial<Record<string, RecordingMode>>>(() => ({}));
 
 export const setRecording = (device: string, mode: RecordingMode | undefined): void =>

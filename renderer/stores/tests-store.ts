@@ -121,7 +121,7 @@ function variablesIn(text: string): Record<string, string> {
   );
 }
 
-/** What the Tests view gives every flow. A run does not keep it, since variables may be private. */
+/** What the Tests view gives every flow. A run does not keep it, because variables may be private. */
 export function flowOptions(): Pick<Params<'flows.run'>, 'variables' | 'allowedHosts' | 'timeoutMs'> {
   const { variables, hosts, waitSeconds } = useTests.getState().options;
   return {

@@ -22,7 +22,7 @@ export const dismissTransfer = (): void => useTransfer.setState({ done: undefine
 
 const mutex = pLimit(1);
 
-/** They take turns, since they share one notice. */
+/** They take turns, because they share one notice. */
 function transfer(doing: string, work: () => Promise<Done | undefined>): Promise<void> {
   dismissAlert();
   return mutex(async () => {
@@ -66,7 +66,7 @@ const importRun = (zip: File): Promise<void> =>
     const { id, isNew, warnings } = await withUpload(zip, (path) => call('runs.import', { path }));
     reviewRun(id);
     await loadRuns();
-    return { text: isNew ? 'Imported' : 'This run is here already', file: zip.name, warnings };
+    return { text: isNew ? 'Imported' : 'This run is already in the library', file: zip.name, warnings };
   });
 
 export async function importRuns(zips: File[]): Promise<void> {

@@ -7,7 +7,7 @@ const OWN_KEYS = 'dialog, [role=menu], select:not([data-no-typeahead])';
 
 const ARROWS = /^(left|right)$/;
 
-/** A shortcut that is silent while the person types. Only an arrow fires again while it is held. */
+/** A shortcut that is silent while the person types. Only an arrow fires again while it is paused. */
 export function useKey(key: ListedKey, action: () => void, enabled = true): void {
   useHotkeys(
     key,

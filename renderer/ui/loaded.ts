@@ -28,7 +28,7 @@ export function useLoaded<Value>(key: string | undefined, load: () => Promise<Va
   return key === undefined ? { current: true } : { ...loaded, current: loaded.key === key };
 }
 
-/** The ref of a picture or video that shows these bytes. */
+/** The ref of a screenshot or video that shows these bytes. */
 export function useMedia<Media extends HTMLImageElement | HTMLVideoElement>(
   bytes: Uint8Array | undefined,
 ): RefObject<Media | null> {

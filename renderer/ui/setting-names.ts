@@ -3,7 +3,7 @@ import type { Settings } from '#shared/settings';
 export const sectionNames = ['Model', 'Rules', 'Secrets', 'Runs', 'Agents', 'General'];
 
 export const themeNames: Record<Settings['theme'], string> = {
-  system: 'As the system',
+  system: 'System default',
   light: 'Light',
   dark: 'Dark',
 };

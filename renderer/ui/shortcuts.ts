@@ -20,7 +20,7 @@ export const shortcuts = {
     ['Write a goal', 'g'],
     ['Run the goal', 'enter'],
     ['A new line in the goal', 'shift+enter'],
-    ['Any action, by hand', 'k'],
+    ['Run any action manually', 'k'],
     ['Read the screen again', 'f'],
     ['Select all in the phone’s field', 'mod+a'],
     ['Stop typing on the phone', 'escape'],
@@ -45,12 +45,12 @@ export const shortcuts = {
     ['Search', 'f'],
     ['Open the run', 'enter'],
     ['Move by a page', 'pageup', 'pagedown'],
-    ['Tick the run', 'space'],
-    ['Tick while moving', 'shift+up', 'shift+down'],
-    ['Tick all', 'mod+a'],
-    ['Untick all', 'escape'],
+    ['Select the run', 'space'],
+    ['Extend selection', 'shift+up', 'shift+down'],
+    ['Select all', 'mod+a'],
+    ['Clear selection', 'escape'],
     ['Move to the trash', 'delete', 'backspace'],
-    ['Undo that', 'mod+z'],
+    ['Undo', 'mod+z'],
   ],
   'An opened run': [
     ['Previous or next step', 'left', 'right'],
@@ -60,11 +60,11 @@ export const shortcuts = {
     ['Back to all runs', 'alt+left'],
   ],
   Comparing: [['Previous or next difference', 'p', 'n']],
-  'The flow editor': [
+  'The test editor': [
     ['Save', 'mod+s'],
     ['Run the step at the cursor', 'mod+enter'],
     ['Suggest', 'ctrl+space'],
-    ['Indent. After Esc, leave', 'tab'],
+    ['Indent. Press Esc first to leave the editor', 'tab'],
   ],
 } as const satisfies Record<string, readonly Shortcut[]>;
 

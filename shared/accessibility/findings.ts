@@ -14,7 +14,7 @@ export const ruleNames: Record<AccessibilityRule, string> = {
 };
 
 const faultSchema = z.object({
-  /** The same on every screen that shows this fault. */
+  /** The same on every screen that shows this error. */
   key: z.string(),
   rule: ruleSchema,
   /** What is wrong, with no full stop. */
@@ -32,7 +32,7 @@ export type Violation = z.infer<typeof faultSchema>;
 export const auditedScreenSchema = z.object({ frame: frameFilesSchema, step: z.int().optional() });
 export type AuditedScreen = z.infer<typeof auditedScreenSchema>;
 
-/** A fault, where the run first saw it. */
+/** An error, where the run first saw it. */
 const findingSchema = faultSchema.extend(auditedScreenSchema.shape);
 export type AccessibilityFinding = z.infer<typeof findingSchema>;
 
@@ -78,7 +78,7 @@ export function joinAudits(earlier: Audit, later: Audit): Audit {
 /** What could not be judged, in sentences. */
 export function gapsOf(run: Run, skipped = 0): string[] {
   const gaps: string[] = [];
-  if (!run.lastFrame) return ['This run kept no screens, so nothing was checked.'];
+  if (!run.lastFrame) return ['This run saved no screens, so nothing was checked.'];
   if (!run.system?.density)
     gaps.push("Sizes were not checked: this run did not record the screen's density.");
   if (skipped > 0) gaps.push(`${count(skipped, 'screen')} could not be read, or exposed no elements.`);

@@ -36,7 +36,7 @@ export const appActions = {
     args: z.object({
       package: name.describe('package or everyday name; with a model, also what the app is for'),
       activity: name.optional().describe('activity to start instead of the main one'),
-      fresh: z.boolean().optional().describe('start on its first page, not where it was left'),
+      fresh: z.boolean().optional().describe('start on its first page, not where it was last used'),
       extras: z
         .string()
         .max(4000)
@@ -57,7 +57,7 @@ export const appActions = {
     format: (args) => `Open ${args.package}`,
   }),
   switch_app: define({
-    description: 'Bring an app to the front as it was left',
+    description: 'Bring an app to the front without restarting it',
     args: app,
     requires: ['apps'],
     targetKind: 'nothing',
@@ -87,8 +87,8 @@ export const appActions = {
   set_permission: define({
     description: "Grant or revoke an app's runtime permission",
     args: app.extend({
-      permission: name.describe('all, a group such as camera, or a whole name'),
-      revoke: z.boolean().optional().describe('take it away'),
+      permission: name.describe('all, a group such as camera, or a full name'),
+      revoke: z.boolean().optional().describe('revoke it'),
     }),
     requires: ['apps'],
     targetKind: 'device',
@@ -116,8 +116,8 @@ export const appActions = {
         .max(4000)
         .regex(/^[a-z][\w+.-]*:[^\0]+$/i, 'must start with a scheme, such as https:')
         .describe('with its scheme'),
-      package: name.optional().describe('the package that is to open it'),
-      fresh: z.boolean().optional().describe('forget all cookies and storage first'),
+      package: name.optional().describe('the package that opens it'),
+      fresh: z.boolean().optional().describe('delete all cookies and storage first'),
     }),
     notOffered: ['package', 'fresh'],
     argsRequire: { package: 'apps', fresh: 'sites' },
@@ -129,7 +129,7 @@ export const appActions = {
   }),
   open_settings: define({
     description: 'Open a page of the system settings',
-    args: z.object({ setting: z.enum(settingsPages).optional().describe('main unless given') }),
+    args: z.object({ setting: z.enum(settingsPages).optional().describe('default: main') }),
     requires: ['system'],
     targetKind: 'nothing',
     risk: 'none',
@@ -163,7 +163,7 @@ export const appActions = {
   }),
   uninstall: define({
     description: 'Remove an app',
-    args: z.object({ package: name.describe('the whole package name') }),
+    args: z.object({ package: name.describe('the full package name') }),
     requires: ['apps'],
     targetKind: 'device',
     risk: { always: 'Removes an app and its data', rule: 'deleting' },

@@ -10,8 +10,8 @@ import { skills } from './skills';
 import { textActions } from './text-actions';
 
 /**
- * Every action, once. The prompt, reply validation, command-line verbs and reference page derive from this;
- * the type checker demands an executor for each entry.
+ * Every action, once. The prompt, reply validation, command-line commands and reference page derive from this; the type
+ * checker demands an executor for each entry.
  */
 export const catalogue = {
   ...screenActions,
@@ -38,7 +38,7 @@ type ArgsOf<Name extends ActionName, Args = z.infer<(typeof catalogue)[Name]['ar
 export const actionNames = Object.keys(catalogue) as ActionName[];
 
 const ONLY_IN_A_RUN: ActionName[] = ['done', 'ask_user', 'remember'];
-/** What a person can do by hand or on the command line. */
+/** What a person can do manually or on the command line. */
 export const commandActions = actionNames.filter((name) => !ONLY_IN_A_RUN.includes(name));
 
 export const definitionOf = (action: ActionName): ActionDefinition => catalogue[action];

@@ -13,7 +13,7 @@ const pointer = z
   .min(0)
   .max(MAX_POINTERS - 1)
   .optional()
-  .describe('which finger; 0 unless given');
+  .describe('which finger; default: 0');
 const place = { x: pixel, y: pixel };
 const part = <Name extends string, Shape extends z.ZodRawShape>(
   name: Name,
@@ -93,7 +93,7 @@ function formatPart(each: Part): string {
     case 'up':
       return `${who}up`;
     case 'type':
-      // Whole, since this is what the person approves.
+      // Whole, because this is what the person approves.
       return `type ${JSON.stringify(each.text)}`;
     case 'press':
       return `press ${quoted(String(each.key))}`;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type ActionDefinition, define, name } from './definition';
 
-const state = z.object({ state: z.enum(['on', 'off']).optional().describe('the other unless given') });
+const state = z.object({ state: z.enum(['on', 'off']).optional().describe('toggles unless given') });
 
 const systemSwitch = (title: string): ActionDefinition<typeof state> => ({
   description: `Turn ${title} on or off`,
@@ -27,19 +27,21 @@ export const conditionActions = {
   airplane_mode: systemSwitch('airplane mode'),
   dark_mode: systemSwitch('dark mode'),
   set_location: define({
-    description: 'Make the device report a place; needs Android 12',
+    description: 'Set a mock location; needs Android 12',
     args: z.object({
-      place: placeSchema.optional().describe('"latitude, longitude"; the true place unless given'),
+      place: placeSchema
+        .optional()
+        .describe('"latitude, longitude"; without it, the real location is used again'),
     }),
     requires: ['system'],
     targetKind: 'device',
     risk: 'none',
     notOffered: true,
     positional: [['place']],
-    format: ({ place }) => (place ? `Set the location to ${place}` : 'Stop setting the location'),
+    format: ({ place }) => (place ? `Set the location to ${place}` : 'Stop the mock location'),
   }),
   add_media: define({
-    description: "Put a picture or video from this computer into the device's gallery",
+    description: "Put an image or video from this computer into the device's gallery",
     args: z.object({ path: name.describe('the file') }),
     requires: ['system'],
     targetKind: 'device',

@@ -44,7 +44,7 @@ export const name = z
   .trim()
   .min(1)
   .max(1000)
-  .regex(/^[^\0]*$/, 'must not hold a NUL');
+  .regex(/^[^\0]*$/, 'must not contain a NUL');
 export const duration = z.int().min(0).max(60_000);
 export const noArgs = z.object({});
 export const pixel = z.int().min(0);

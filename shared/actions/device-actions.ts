@@ -41,9 +41,9 @@ export const deviceActions = {
         .trim()
         .min(1)
         .max(MAX_SCRIPT_LENGTH)
-        .regex(/^[^\0]*$/, 'must not hold a NUL')
-        .describe('as the shell should read it'),
-      input: z.string().max(MAX_SCRIPT_LENGTH).optional().describe('what the command reads'),
+        .regex(/^[^\0]*$/, 'must not contain a NUL')
+        .describe("in the syntax of the device's shell"),
+      input: z.string().max(MAX_SCRIPT_LENGTH).optional().describe("the command's standard input"),
       root: z.boolean().optional().describe('short for root_mode required'),
       root_mode: rootModeSchema
         .optional()
@@ -54,11 +54,10 @@ export const deviceActions = {
     risk: { always: 'Runs a shell command', rule: 'shell' },
     positional: [['command']],
     format: ({ command, root, root_mode = root ? 'required' : 'never' }) =>
-      `Run${{ required: ' as root', auto: ', as root if need be', never: '' }[root_mode]}: ${command}`,
+      `Run${{ required: ' as root', auto: ', as root if needed', never: '' }[root_mode]}: ${command}`,
   }),
   execute: define({
-    description:
-      'Run JavaScript in the page as the body of an async function, and give what it returns as JSON',
+    description: 'Run JavaScript in the page as the body of an async function, and return its result as JSON',
     args: z.object({
       script: z.string().trim().min(1).max(MAX_SCRIPT_LENGTH).describe('may use await and return'),
     }),
@@ -73,7 +72,7 @@ export const deviceActions = {
     description:
       "Forward a port on this computer's loopback to a port on the device, or on a host that it reaches",
     args: z.object({
-      port: port.describe('where it leads'),
+      port: port.describe('the port on the device or host'),
       host: z
         .string()
         .regex(/^[\w:][\w.:-]{0,252}$/, 'must be a name or an IP address')
@@ -83,7 +82,7 @@ export const deviceActions = {
     }),
     requires: ['tunnels'],
     targetKind: 'device',
-    risk: { always: "Opens a way into the device's network", rule: 'tunnels' },
+    risk: { always: "Opens a connection into the device's network", rule: 'tunnels' },
     notOffered: true,
     positional: [['port'], ['host', 'port']],
     format: ({ host, port: to }) => `Open a tunnel to ${host ? `${host}:${to}` : `the device's port ${to}`}`,
@@ -108,7 +107,7 @@ export const deviceActions = {
     format: () => 'Read the date',
   }),
   ping: define({
-    description: 'Check that the device answers, and say by which routes',
+    description: 'Check that the device answers, and list the methods that are used to control it',
     args: noArgs,
     targetKind: 'device',
     risk: 'none',

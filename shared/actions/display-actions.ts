@@ -12,7 +12,7 @@ export const orientations = [
   'auto',
 ] as const;
 
-/** The screen as a thing: its power, its lock, its rotation, and pictures of it. */
+/** The screen as a thing: its power, its lock, its rotation, and screenshots of it. */
 export const displayActions = {
   wake: define({
     description: 'Turn the screen on',
@@ -23,21 +23,21 @@ export const displayActions = {
     format: () => 'Wake the screen',
   }),
   unlock: define({
-    description: 'Wake the screen and get past the lock screen',
+    description: 'Wake and unlock the screen',
     args: z.object({ pin: name.optional().describe('the PIN or password, which is tried once') }),
     requires: ['system'],
     targetKind: 'nothing',
-    risk: { always: 'Unlocks the device, and wrong tries can lock it for good', rule: 'unlocking' },
+    risk: { always: 'Unlocks the device. Wrong attempts can lock it permanently', rule: 'unlocking' },
     positional: [['pin']],
     format: ({ pin }) => `Unlock the screen${pin ? ' with a PIN' : ''}`,
   }),
   rotate: define({
-    description: 'Turn the screen and keep it so; auto hands it back to the sensor',
+    description: 'Rotate the screen and lock the rotation; auto turns auto-rotate on again',
     args: z.object({
       orientation: z
         .enum(orientations)
         .optional()
-        .describe('the other of portrait and landscape unless given'),
+        .describe('toggles between portrait and landscape unless given'),
     }),
     requires: ['system'],
     targetKind: 'nothing',
@@ -61,7 +61,7 @@ export const displayActions = {
   record_screen: define({
     description: 'Record the screen to an MP4',
     args: z.object({
-      duration_ms: length.optional().describe('10000 unless given; rounded up to seconds'),
+      duration_ms: length.optional().describe('default: 10000; rounded up to seconds'),
       out: name.optional().describe('the file; named by the time unless given'),
     }),
     requires: ['video'],
@@ -73,10 +73,10 @@ export const displayActions = {
     format: ({ duration_ms = 10_000 }) => `Record the screen for ${duration_ms / 1000} s`,
   }),
   frames: define({
-    description: 'Save screenshots at a steady rate',
+    description: 'Save screenshots at a fixed rate',
     args: z.object({
-      duration_ms: length.optional().describe('5000 unless given'),
-      fps: z.int().min(1).max(10).optional().describe('per second; 2 unless given'),
+      duration_ms: length.optional().describe('default: 5000'),
+      fps: z.int().min(1).max(10).optional().describe('per second; default: 2'),
       out: name.optional().describe('a new or empty folder; named by the time unless given'),
     }),
     targetKind: 'device',

@@ -3,7 +3,7 @@ import { define, duration, id, index, key, name, noArgs, pixel, point } from './
 
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
-const times = z.int().min(1).max(1000).optional().describe('how often; once unless given');
+const times = z.int().min(1).max(1000).optional().describe('how often; default: once');
 const formatTimes = (args: { times?: number }): string =>
   (args.times ?? 1) > 1 ? ` ${args.times ?? 1} times` : '';
 
@@ -24,7 +24,7 @@ export const screenActions = {
     description: 'Tap an element, named by one of index, text, id, or x and y',
     descriptionWithoutTree: 'Click at x and y',
     args: pointer
-      .extend({ times, delay_ms: duration.optional().describe('between the taps; 100 unless given') })
+      .extend({ times, delay_ms: duration.optional().describe('between the taps; default: 100') })
       .refine(namesTarget, TARGET_RULE),
     notOffered: ['times', 'delay_ms'],
     targetKind: 'pointer',
@@ -54,7 +54,7 @@ export const screenActions = {
   long_press: define({
     description: 'Touch and hold an element, named as for tap',
     args: pointer
-      .extend({ duration_ms: duration.optional().describe('how long to hold; 800 unless given') })
+      .extend({ duration_ms: duration.optional().describe('how long to hold; default: 800') })
       .refine(namesTarget, TARGET_RULE),
     requires: ['touch'],
     targetKind: 'pointer',
@@ -72,7 +72,7 @@ export const screenActions = {
         y1: pixel.optional().describe('start, from the top'),
         x2: pixel.optional().describe('end, from the left'),
         y2: pixel.optional().describe('end, from the top'),
-        duration_ms: duration.optional().describe('300 unless given'),
+        duration_ms: duration.optional().describe('default: 300'),
       })
       .refine(
         ({ direction, x1, y1, x2, y2 }) =>
@@ -95,7 +95,7 @@ export const screenActions = {
       y1: pixel.describe('start, from the top'),
       x2: pixel.describe('end, from the left'),
       y2: pixel.describe('end, from the top'),
-      duration_ms: duration.optional().describe('1500 unless given, the hold included'),
+      duration_ms: duration.optional().describe('default: 1500, the hold included'),
     }),
     targetKind: 'window',
     risk: 'target',
@@ -110,12 +110,12 @@ export const screenActions = {
     description: 'Scroll the main list, or the list named by index or id; down reveals what is below',
     descriptionWithoutTree: 'Turn the wheel, at x and y if they are given; down reveals what is below',
     args: z.object({
-      direction: direction.optional().describe('where to reveal more; down unless given'),
+      direction: direction.optional().describe('where to reveal more; default: down'),
       index,
       id,
       x: pixel.optional().describe('where to turn the wheel, from the left'),
       y: pixel.optional().describe('where to turn the wheel, from the top'),
-      duration_ms: duration.optional().describe('700 unless given'),
+      duration_ms: duration.optional().describe('default: 700'),
     }),
     notOffered: ['duration_ms'],
     argsRequire: { x: 'mouse', y: 'mouse' },

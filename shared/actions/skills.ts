@@ -5,7 +5,7 @@ import { define, duration, name, noArgs } from './definition';
 /** Several steps in one, and the planner's own bookkeeping. */
 export const skills = {
   read_screen: define({
-    description: 'Scroll to the end of the page, and give all its text',
+    description: 'Scroll to the end of the page, and return all its text',
     args: noArgs,
     requires: ['tree'],
     targetKind: 'window',
@@ -27,7 +27,7 @@ export const skills = {
     description: 'Wait until this text shows, or without one until any new text does',
     args: z.object({
       text: name.optional().describe('what to wait for'),
-      duration_ms: duration.optional().describe('at most; 15000 unless given'),
+      duration_ms: duration.optional().describe('at most; default: 15000'),
     }),
     requires: ['tree'],
     targetKind: 'nothing',
@@ -68,7 +68,7 @@ export const skills = {
   }),
   wait: define({
     description: 'Wait for something to load',
-    args: z.object({ duration_ms: duration.optional().describe('2000 unless given') }),
+    args: z.object({ duration_ms: duration.optional().describe('default: 2000') }),
     targetKind: 'nothing',
     risk: 'none',
     positional: [['duration_ms']],
@@ -86,8 +86,8 @@ export const skills = {
   done: define({
     description: 'End the run: success true if the goal is reached, false if it cannot be',
     args: z.object({
-      success: z.boolean().optional().describe('true unless given'),
-      reason: z.string().optional().describe('what shows it'),
+      success: z.boolean().optional().describe('default: true'),
+      reason: z.string().optional().describe('the evidence for it'),
     }),
     targetKind: 'nothing',
     risk: 'none',

@@ -15,7 +15,7 @@ export const textActions = {
     args: z.object({
       text: text.describe('what to type'),
       ...field.shape,
-      clear: z.boolean().optional().describe('replace what the field holds'),
+      clear: z.boolean().optional().describe("replace the field's text"),
     }),
     targetKind: 'field',
     risk: 'none',
@@ -51,7 +51,7 @@ export const textActions = {
     format: (_, target) => `Paste into ${target}`,
   }),
   edit_text: define({
-    description: 'Have the model rewrite what a field holds, by an instruction',
+    description: "Let the model rewrite a field's text, following an instruction",
     args: z.object({ instruction: name.describe('such as "make it more polite"'), ...field.shape }),
     requires: ['tree'],
     targetKind: 'field',
@@ -71,7 +71,7 @@ export const textActions = {
   }),
   clipboard_set: define({
     description: "Put text on the device's clipboard",
-    args: z.object({ text: z.string().max(MAX_TYPED_TEXT_LENGTH).describe('what it is to hold') }),
+    args: z.object({ text: z.string().max(MAX_TYPED_TEXT_LENGTH).describe('the text') }),
     requires: ['clipboard'],
     targetKind: 'device',
     risk: 'none',
@@ -81,7 +81,7 @@ export const textActions = {
   }),
   copy_visible_text: define({
     description: 'Copy the text on the screen to the clipboard',
-    args: z.object({ query: name.optional().describe('copy only the labels that hold this') }),
+    args: z.object({ query: name.optional().describe('copy only the labels that contain this') }),
     requires: ['tree', 'clipboard'],
     targetKind: 'window',
     risk: 'none',

@@ -18,13 +18,14 @@ export const differenceName = (difference: Difference, { a }: Row): string =>
   difference === 'extra' ? `Only in ${a ? 'A' : 'B'}` : names[difference];
 
 export const formatGap: Record<Gap, string> = {
-  'no screen': 'a screen was not kept or cannot be read',
-  'no picture': 'a screenshot was not kept or cannot be read',
+  'no screen': 'a screen was not saved or cannot be read',
+  'no picture': 'a screenshot was not saved or cannot be read',
   'other size': 'the screens have different sizes',
 };
 
 function clauseOf(difference: Difference, { a, b }: Row): string {
-  if (difference === 'extra') return a ? 'only A takes it' : `B takes an extra step (its step ${b?.step})`;
+  if (difference === 'extra')
+    return a ? 'only A has this step' : `B takes an extra step (its step ${b?.step})`;
   if (difference === 'crash' && !(a?.crash && b?.crash)) return `the app crashed in ${a?.crash ? 'A' : 'B'}`;
   return {
     action: 'the actions differ',
@@ -59,7 +60,7 @@ export function remarksOn(a: Run, b: Run, rows: Row[]): string[] {
     of(a) && of(b) && of(a) !== of(b) ? [`${name}: ${of(a)} in A, ${of(b)} in B.`] : [],
   );
   const live = Object.entries({ A: a, B: b }).flatMap(([name, { ending }]) =>
-    ending ? [] : [`${name} is still running, and is compared as far as it has come.`],
+    ending ? [] : [`${name} is still running, so only its steps so far are compared.`],
   );
   const gaps = Object.entries(formatGap).flatMap(([gap, why]) => {
     const steps = rows.filter(

@@ -72,7 +72,7 @@ function rowOf(a: ComparedStep, b: ComparedStep): Row {
   };
 }
 
-/** Addresses, process ids and waiting times differ each time that the same fault strikes. */
+/** Addresses, process ids and waiting times differ each time that the same error strikes. */
 const crashOf = ({ crash }: ComparedStep): string | undefined =>
   crash && `${crash.kind} ${crash.app} ${crash.headline.replace(/\b[\da-fx]*\d[\da-f]*/gi, '')}`;
 

@@ -14,7 +14,7 @@ export type FramePair = z.infer<typeof framePairSchema>;
 const gapSchema = z.enum(['no screen', 'no picture', 'other size']);
 export type Gap = z.infer<typeof gapSchema>;
 
-/** Pixels are compared only where the trees agree, since other elements look different too. */
+/** Pixels are compared only where the trees agree, because other elements look different too. */
 export const screenVerdictSchema = z.object({
   differs: z.enum(['tree', 'pixels']).optional(),
   gap: gapSchema.optional(),

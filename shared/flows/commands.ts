@@ -103,7 +103,11 @@ export const commands = {
       ],
     },
   ),
-  scroll: command('Scroll; down unless told', { direction: direction.optional() }, { short: 'direction' }),
+  scroll: command(
+    'Scroll; the default direction is down',
+    { direction: direction.optional() },
+    { short: 'direction' },
+  ),
   scrollUntilVisible: command('Scroll until an element shows', {
     element: selectorSchema,
     direction: direction.optional(),
@@ -119,26 +123,36 @@ export const commands = {
 
   inputText: command('Type into the focused field', { text }, { short: 'text' }),
   eraseText: command(
-    'Delete characters; 50 unless told',
+    'Delete characters; the default is 50',
     { charactersToErase: wholeIn(0, 1000).optional() },
     { short: 'charactersToErase' },
   ),
-  copyTextFrom: command("Keep an element's text as maestro.copiedText", selectorShape, bySelector),
+  copyTextFrom: command("Save an element's text as maestro.copiedText", selectorShape, bySelector),
   setClipboard: command('Set maestro.copiedText', { text }, { short: 'text' }),
   pasteText: command('Type maestro.copiedText', {}),
-  inputRandomText: command('Type random letters; 8 unless told', length, { short: 'length' }),
-  inputRandomNumber: command('Type random digits; 8 unless told', length, { short: 'length' }),
-  inputRandomEmail: command('Type a random address', {}),
+  inputRandomText: command('Type random letters; the default is 8', length, { short: 'length' }),
+  inputRandomNumber: command('Type random digits; the default is 8', length, { short: 'length' }),
+  inputRandomEmail: command('Type a random email address', {}),
   inputRandomPersonName: command('Type a random name', {}),
   inputRandomCityName: command('Type a random city', {}),
   inputRandomCountryName: command('Type a random country', {}),
   inputRandomColorName: command('Type a random colour', {}),
 
-  assertVisible: command('Check that an element shows', selectorShape, { ...bySelector, isCheck: true }),
-  assertNotVisible: command('Check that an element is gone', selectorShape, { ...bySelector, isCheck: true }),
-  assertTrue: command('Check an expression', { condition: text }, { short: 'condition', isCheck: true }),
+  assertVisible: command('Assert that an element is visible', selectorShape, {
+    ...bySelector,
+    isCheck: true,
+  }),
+  assertNotVisible: command('Assert that an element is not visible', selectorShape, {
+    ...bySelector,
+    isCheck: true,
+  }),
+  assertTrue: command(
+    'Assert that an expression is true',
+    { condition: text },
+    { short: 'condition', isCheck: true },
+  ),
   extendedWaitUntil: command(
-    'Check, with a deadline of its own',
+    'Assert, with its own timeout',
     { ...visibility, timeout: milliseconds },
     {
       isCheck: true,
@@ -146,13 +160,13 @@ export const commands = {
     },
   ),
   assertScreenshot: command(
-    'Compare the screen with a picture',
+    'Compare the screen with a saved screenshot',
     { path, cropOn: selectorSchema.optional(), thresholdPercentage: percentage },
     { short: 'path', isCheck: true },
   ),
-  assertDarkMode: command('Check that dark mode is on', {}, { isCheck: true }),
-  assertLightMode: command('Check that dark mode is off', {}, { isCheck: true }),
-  waitForAnimationToEnd: command('Wait until the picture stands still', { timeout: milliseconds }),
+  assertDarkMode: command('Assert that dark mode is on', {}, { isCheck: true }),
+  assertLightMode: command('Assert that dark mode is off', {}, { isCheck: true }),
+  waitForAnimationToEnd: command('Wait until the screen stops changing', { timeout: milliseconds }),
 
   launchApp: command(
     'Restart an app, with its permissions granted',
@@ -174,7 +188,7 @@ export const commands = {
   openLink: command('Open a link', { link: text, autoVerify: flag, browser: flag }, { short: 'link' }),
 
   setOrientation: command(
-    'Turn the screen',
+    'Rotate the screen',
     {
       orientation: z.preprocess(
         (value) => (typeof value === 'string' ? value.replace(/(?<=[a-z])(?=[A-Z])/, '_') : value),
@@ -184,14 +198,14 @@ export const commands = {
     { short: 'orientation' },
   ),
   setAirplaneMode: command('Turn airplane mode on or off', enabled, { short: 'value' }),
-  toggleAirplaneMode: command('Switch airplane mode', {}),
+  toggleAirplaneMode: command('Toggle airplane mode', {}),
   setDarkMode: command('Turn dark mode on or off', enabled, { short: 'value' }),
-  toggleDarkMode: command('Switch dark mode', {}),
-  setLocation: command('Make the device report a place', {
+  toggleDarkMode: command('Toggle dark mode', {}),
+  setLocation: command('Set a mock location', {
     latitude: numberIn(-90, 90),
     longitude: numberIn(-180, 180),
   }),
-  travel: command('Move the reported place along points, in metres a second', {
+  travel: command('Move the mock location along points, in metres per second', {
     points: z.array(placeSchema).min(1),
     speed: numberIn(0.01, 1e9).optional(),
   }),
@@ -200,7 +214,7 @@ export const commands = {
   startRecording: command('Start a video', { path }, { short: 'path' }),
   stopRecording: command('End the video', {}),
 
-  runFlow: command('Run a file or commands, perhaps under a condition', file, {
+  runFlow: command('Run a file or commands, with an optional condition', file, {
     short: 'file',
     condition: 'when',
     runs: 'commands',
@@ -223,7 +237,7 @@ export const commands = {
   evalScript: command('Evaluate an expression', { script: text }, { short: 'script' }),
 
   goal: command(
-    'Ours: let the agent work this step out',
+    'Tapwarden only: let the agent do this step',
     {
       text: text.trim().min(1, 'must not be empty'),
       app: text.optional(),
@@ -232,8 +246,11 @@ export const commands = {
     },
     { short: 'text' },
   ),
-  assertInFront: command('Ours: check which app is in front', app, { short: 'appId', isCheck: true }),
-  done: command('Ours: end the flow here', { reason: text.optional() }, { short: 'reason' }),
+  assertInFront: command('Tapwarden only: assert which app is in front', app, {
+    short: 'appId',
+    isCheck: true,
+  }),
+  done: command('Tapwarden only: end the flow here', { reason: text.optional() }, { short: 'reason' }),
 };
 
 export type CommandName = keyof typeof commands;

@@ -107,6 +107,6 @@ export function formatSelector(selector: Selector): string {
     ...relations.flatMap((relation) =>
       selector[relation] ? `${relationWords[relation]} ${formatSelector(selector[relation])}` : [],
     ),
-    ...containsDescendants.map((inner) => `holding ${formatSelector(inner)}`),
+    ...containsDescendants.map((inner) => `containing ${formatSelector(inner)}`),
   ].join(' ');
 }

@@ -24,7 +24,7 @@ export const oneOf = <const Word extends string>(...words: Word[]): z.ZodType<Wo
 export const direction = oneOf('up', 'down', 'left', 'right');
 export const point = text.regex(
   /^\s*(\d+(\.\d+)?\s*,\s*\d+(\.\d+)?|(100|\d\d?(\.\d+)?)%\s*,\s*(100|\d\d?(\.\d+)?)%)\s*$/,
-  'must be pixels such as "100, 200" or shares such as "50%, 80%"',
+  'must be pixels such as "100, 200" or percentages such as "50%, 80%"',
 );
 export const variables = z.record(z.string(), text, 'must be names with their values').optional();
 

@@ -29,7 +29,7 @@ export const exportMethods = {
     },
     recordingSchema,
   ),
-  /** The desktop asks where to save it, and gives null if the person cancels. A browser fetches it as `download`. */
+  /** The desktop asks where to save it, and returns null if the person cancels. A browser fetches it as `download`. */
   'runs.export': method(
     { run, format: exportFormatSchema, download },
     z.object({ path: z.string().optional(), warnings }).nullable(),

@@ -17,7 +17,7 @@ export const reviewMethods = {
     { run },
     z.object({ events: z.array(runEventSchema), abandoned: z.boolean(), damagedLines: z.int() }),
   ),
-  /** A picture or a piece of video. */
+  /** A screenshot or a piece of video. */
   'runs.file': method({ run, file: fileName }, bytesSchema),
   'runs.prompt': method({ run, file: fileName }, promptSchema),
   'runs.log': method({ run, files: z.array(fileName) }, z.array(logLineSchema)),

@@ -69,7 +69,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     app: z.string().optional(),
     allowedApps: z.array(z.string()).optional(),
     checks: z.array(checkSchema).optional(),
-    /** `step` unless given. */
+    /** `step` by default. */
     recording: recordingLevelSchema.optional(),
     /** The first run of those that this one repeats. */
     series: runIdSchema.optional(),
@@ -93,7 +93,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     usage: usageSchema.optional(),
     /** In dollars; missing when it is not known. */
     cost: z.number().optional(),
-    /** The picture that was sent. */
+    /** The screenshot that was sent. */
     image: fileName.optional(),
     /** Why the reply could not be used. */
     fault: z.string().optional(),
@@ -142,7 +142,7 @@ export const runEventSchema = z.discriminatedUnion('type', [
     index: z.int().optional(),
   }),
   event('command_started', { file: z.string(), line: z.int(), words: z.string() }),
-  /** Ends the latest command that has not ended, since commands nest. */
+  /** Ends the latest command that has not ended, because commands nest. */
   event('command_ended', {
     status: z.enum(['passed', 'failed', 'warned', 'skipped']),
     message: z.string(),

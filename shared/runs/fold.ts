@@ -55,7 +55,7 @@ export interface Run {
   lastAt: string;
   /** Whether it is waiting for its device to come back. */
   unplugged?: boolean;
-  /** The note since which the planner has been held, while it is. */
+  /** The note since which the planner has been paused, while it is. */
   hold?: EventOf<'noted'>;
   ask?: Ask;
   spend?: TotalUsage;
@@ -82,7 +82,7 @@ export interface LoggedEvents {
 
 const CUT_OFF: RunResult = {
   outcome: 'stopped',
-  reason: 'Cut off: Tapwarden quit before the run ended. Every step up to then is kept.',
+  reason: 'Tapwarden quit before the run ended. Every step until then is saved.',
 };
 
 /** The one reading of a log, shared by the live window, saved runs and the command line. */
@@ -161,7 +161,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
     switch (event.type) {
       case 'observed':
         run.lastFrame = event.frame;
-        // The same screen again, straight after its step, brings a better picture of it.
+        // The same screen again, straight after its step, brings a better screenshot of it.
         if (step?.after && step.after.tree === event.frame.tree && step === run.timeline.at(-1))
           step.after = event.frame;
         else if (step?.result) step.after ??= event.frame;
@@ -306,7 +306,7 @@ export function formatResult(step: Step, run: Run): string {
     case 'rejected':
       return step.decision?.reason ? `Rejected: ${step.decision.reason}` : 'Rejected.';
     case 'void':
-      return `Your approval is void. ${step.result?.message ?? ''}`;
+      return `The screen changed after you approved, so the action was not run. ${step.result?.message ?? ''}`;
     case 'not run':
       return 'Not sent to the device.';
     case 'interrupted':

@@ -26,7 +26,7 @@ export function repeatOf(start: EventOf<'run_started'>, { importedAt }: Annotati
     };
   throw newError.USAGE(
     kind === 'manual' || kind === 'agent'
-      ? `This run was done by ${kind === 'agent' ? 'an outside agent' : 'hand'}, so it has no goal or flow to run again.`
+      ? `This run was ${kind === 'agent' ? 'done by an outside agent' : 'done manually'}, so it has no goal or flow to run again.`
       : "This run's flow is a file on the computer that it came from.",
     'Save the run as a test, and run that from the Tests view.',
   );

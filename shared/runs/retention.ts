@@ -10,14 +10,14 @@ export const TRASH_DAYS = 7;
 export const trashedRunSchema = listedRunSchema.extend({ deletedAt: z.string() });
 export type TrashedRun = z.infer<typeof trashedRunSchema>;
 
-/** What came of deleting or restoring several runs. One that is refused does not hold up the others. */
+/** What came of deleting or restoring several runs. One that is refused does not block the others. */
 export const movedSchema = z.object({
   moved: z.array(z.string()),
   refused: z.array(z.object({ id: z.string(), problem: errorInfoSchema })),
 });
 export type Moved = z.infer<typeof movedSchema>;
 
-/** Whether the retention setting takes this run. What cannot be read is kept, since it may be precious. */
+/** Whether the retention setting takes this run. What cannot be read is kept, because it may be precious. */
 export function isExpired(run: ListedRun, keepDays: number, now = Date.now()): boolean {
   const { outcome, title, tags, notes, unreadableAnnotations, importedAt, restoredAt, startedAt } = run;
   if (outcome === null || unreadableAnnotations) return false;

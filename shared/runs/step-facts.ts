@@ -7,9 +7,9 @@ export function deciderOf({ proposal, decision }: Step, { start }: Run, person =
     return start.kind === 'flow' ? `Written in the flow, or done by ${person}` : `Done by ${person}`;
   if (!decision) return proposal.needsDecision ? 'Not decided' : 'Needs no approval';
   if (decision.by === 'policy' && proposal.needsDecision)
-    return decision.withdrawn ? 'Taken back by the agent' : 'Refused, with nobody there to ask';
+    return decision.withdrawn ? 'Withdrawn by the agent' : 'Refused, because nobody could be asked';
   if (decision.by === 'policy') return decision.approved ? 'Ran without asking' : 'Denied by a rule';
-  if (decision.withdrawn) return `Set aside when ${person} stepped in`;
+  if (decision.withdrawn) return `Withdrawn when ${person} intervened`;
   if (decision.standing) return `Allowed by ${person} for the run`;
   if (decision.edit) return `Changed and approved by ${person}`;
   return `${decision.approved ? 'Approved' : 'Rejected'} by ${person}`;

@@ -15,7 +15,7 @@ export const runSummarySchema = z.object({
   apps: z.array(z.string()),
   startedAt: z.string(),
   steps: z.int(),
-  /** Null while the run goes on, and when it cannot be read. */
+  /** Null while the run continues, and when it cannot be read. */
   outcome: outcomeSchema.nullable(),
   reason: z.string(),
   crashed: z.boolean(),

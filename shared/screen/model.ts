@@ -119,9 +119,9 @@ export const screenSchema = z.object({
   unreadToast: z.boolean().optional(),
   /** Set if it is the lock screen. */
   locked: z.boolean().optional(),
-  /** Whether the window forbids screenshots. */
+  /** Whether the window blocks screenshots. */
   secure: z.boolean().optional(),
-  /** Set when the picture has changed and the tree has not, so that the tree may be an old one. */
+  /** Set when the screenshot has changed and the tree has not, so that the tree may be an old one. */
   doubtful: z.boolean().optional(),
 });
 export type Screen = z.infer<typeof screenSchema>;
@@ -150,7 +150,7 @@ export function readable(screen: Screen): Screen {
 }
 
 export const deviceLocked = (): TapwardenError =>
-  newError.DEVICE_LOCKED('The phone is locked.', 'Unlock it by hand, or begin with the unlock action.');
+  newError.DEVICE_LOCKED('The phone is locked.', 'Unlock it manually, or begin with the unlock action.');
 
 /** Whether something that is not in the tree is not in the app either. */
 export const provesAbsence = ({ unreadable, truncated, locked }: Screen): boolean =>
@@ -162,7 +162,7 @@ export function complete(screen: Screen): Screen {
   if (!readable(screen).truncated) return screen;
   throw newError.UI_TRUNCATED(
     "The phone gave only a part of the screen's tree, which cannot show that something is absent.",
-    'Go to a page that holds less, or turn the snapshot helper off in Settings.',
+    'Go to a page with fewer elements, or turn the snapshot helper off in Settings.',
   );
 }
 
@@ -176,7 +176,7 @@ export const showsNoText = ({ elements }: Screen): boolean => elements.every(({ 
 export function doubtAboutAbsence(screen: Screen): TapwardenError | undefined {
   if (screen.unreadToast)
     return newError.UI_TOAST_UNREAD(
-      'A toast is showing, and the phone does not give its text, which may be the one that must be absent.',
+      'A toast is showing, and the phone does not report its text. It may be the text that must be absent.',
       'If the toast is expected, use extendedWaitUntil with notVisible, which waits for it to go.',
     );
   if (!showsNoText(screen)) return undefined;

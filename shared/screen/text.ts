@@ -40,7 +40,7 @@ function remarksOn({ elements, unreadable, doubtful }: Screen): string[] {
       `No elements: ${unreadable.message} Keys${unreadable.code === 'NO_TREE' ? '' : ', swipes'} and points still work.`,
     ];
   if (elements.length === 0) return ['No elements: this screen exposes nothing to read.'];
-  return doubtful ? ['[the picture has changed and this list has not, so it may be out of date]'] : [];
+  return doubtful ? ['[the screenshot has changed and this list has not, so it may be out of date]'] : [];
 }
 
 function twinLabels({ elements }: Screen): Set<string> {

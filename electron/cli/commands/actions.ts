@@ -18,7 +18,7 @@ type Values = Record<string, unknown>;
 
 const hyphenated = (name: string): string => name.replaceAll('_', '-');
 
-/** One verb per action, derived from the catalogue. */
+/** One command per action, derived from the catalogue. */
 export function addActionCommands(program: Command, session: CliContext): void {
   for (const name of commandActions) {
     const { description, aliases = [], positional = [], targetKind } = definitionOf(name);

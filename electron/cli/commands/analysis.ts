@@ -26,7 +26,7 @@ export function addAnalysisCommands(group: Command, session: CliContext): void {
   const { runs } = session.services;
   group
     .command('compare')
-    .description('Line two runs up and find their first difference')
+    .description('Align two runs and find their first difference')
     .argument('<a>')
     .argument('<b>')
     .action(async (idA: string, idB: string) => {
@@ -51,7 +51,7 @@ export function addAnalysisCommands(group: Command, session: CliContext): void {
 
   group
     .command('findings')
-    .description("List the accessibility faults on a run's screens")
+    .description("List the accessibility problems on a run's screens")
     .argument('<id>')
     .action(async (id: string) => {
       const run = foldRun(await runs.read(id));

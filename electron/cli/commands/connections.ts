@@ -50,7 +50,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
 
   program
     .command('doctor')
-    .description('Check the set-up and the devices, and name the fix for what is wrong')
+    .description('Check the setup and the devices, and say how to fix each problem')
     .option('--self-test', 'try every way to read, tap, type and record on a phone, and save a report')
     .addOption(new Option('--out <file>', "where to save the self-test's report").implies({ selfTest: true }))
     .action(async (options: { selfTest?: boolean; out?: string }) => {
@@ -63,7 +63,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
 
   program
     .command('diagnostics')
-    .description('Print the versions, the set-up and the end of the log, redacted, for a report of a fault')
+    .description('Print the versions, the setup and the end of the log, redacted, for a bug report')
     .action(async () => {
       const text = await readDiagnostics(services);
       session.print({ text }, text);

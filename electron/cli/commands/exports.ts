@@ -24,13 +24,13 @@ export function addExportCommands(group: Command, session: CliContext): void {
   };
 
   async function saveFlow(id: string, { out, force, name, fresh }: ExportOptions): Promise<void> {
-    if (force) throw newError.USAGE('A flow never replaces a file.', 'Leave out --force.');
+    if (force) throw newError.USAGE('An export as a flow never replaces a file.', 'Leave out --force.');
     const { text, warnings } = await flowOfRun(services, id, { name, fresh });
     const file = out === undefined ? undefined : path.resolve(out);
     if (file !== undefined) await writeFlowText(file, text);
     finish(
       { path: file, text, warnings },
-      out === undefined ? text.trimEnd() : `Saved. Prove it with: tapwarden test ${out}`,
+      out === undefined ? text.trimEnd() : `Saved. Run it with: tapwarden test ${out}`,
     );
   }
 
@@ -71,7 +71,7 @@ export function addExportCommands(group: Command, session: CliContext): void {
       const { id, isNew } = imported;
       finish(
         { ...imported, folder: services.runs.folderOf(id) },
-        `${isNew ? 'Imported' : 'This run is here already'}. See it with: tapwarden runs show ${id}`,
+        `${isNew ? 'Imported' : 'This run is already in the library'}. See it with: tapwarden runs show ${id}`,
       );
     });
 }

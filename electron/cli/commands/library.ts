@@ -38,10 +38,10 @@ function addFindingCommands(group: Command, session: CliContext): void {
     .option('--search <words>', 'with these words in the goal, title, tags, notes or reason')
     .option('--goal <text>', 'with this text in the goal or title')
     .option('--app <package>', 'of this app')
-    .addOption(new Option('--outcome <outcome>', 'that ended so').choices(statuses))
+    .addOption(new Option('--outcome <outcome>', 'with this outcome').choices(statuses))
     .option('--tag <tag>', 'with this tag')
-    .option('--since <day>', 'begun on this day (YYYY-MM-DD) or later', day)
-    .option('--until <day>', 'begun on this day or earlier', day)
+    .option('--since <day>', 'started on this day (YYYY-MM-DD) or later', day)
+    .option('--until <day>', 'started on this day or earlier', day)
     .action(async (filter: RunFilter) => {
       const { profile } = session.options;
       const device = session.options.device ?? (profile && (await connections.deviceOfProfile(profile)));
@@ -92,18 +92,18 @@ function addKeepingCommands(group: Command, session: CliContext): void {
 
   group
     .command('restore')
-    .description('Bring runs back from the trash')
+    .description('Restore runs from the trash')
     .argument('<ids...>')
     .action(async (ids: string[]) => tell(await library.restore(ids), 'back from the trash'));
 
   group
     .command('trash')
     .description('List the deleted runs')
-    .option('--empty', 'remove them for good')
+    .option('--empty', 'delete them permanently')
     .action(async ({ empty }: { empty?: boolean }) => {
       const trashed = await library.trash.list();
       if (empty) await library.emptyTrash();
-      const text = empty ? `Removed for good: ${formatAmount(trashed)}.` : table(trashed.map(rowOf));
+      const text = empty ? `Deleted permanently: ${formatAmount(trashed)}.` : table(trashed.map(rowOf));
       session.print(trashed, text || 'The trash is empty.');
     });
 
@@ -121,7 +121,7 @@ function addKeepingCommands(group: Command, session: CliContext): void {
 
   group
     .command('usage')
-    .description('Show how much of the disk the runs take')
+    .description('Show how much disk space the runs use')
     .action(async () => {
       const [saved, trashed] = [await runs.list(), await library.trash.list()];
       session.print(

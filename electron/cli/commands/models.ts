@@ -9,10 +9,7 @@ import { readInput } from '../../system/input-file';
 import { type CliContext, table } from '../context';
 
 const noKeychain = (variable: string): TapwardenError =>
-  newError.NO_KEYCHAIN(
-    'This system has no keychain that answers, so nothing was saved.',
-    `Set ${variable} instead.`,
-  );
+  newError.NO_KEYCHAIN('No system keychain is available, so nothing was saved.', `Set ${variable} instead.`);
 
 /** From standard input, and never an argument, which the shell's history would keep. */
 async function readHidden({ signal }: CliContext, what: string): Promise<string> {
@@ -64,7 +61,7 @@ export function addModelCommands(program: Command, session: CliContext): void {
     .action(async () => {
       const { baseUrl } = required((await preferences.settings()).model);
       if ((await preferences.saveKey(baseUrl, await readHidden(session, 'API key'))) !== 'keychain')
-        throw noKeychain('the model by variables');
+        throw noKeychain('the model with environment variables');
       session.print({ ok: true }, `The key for ${new URL(baseUrl).origin} is in the keychain.`);
     });
 

@@ -60,10 +60,10 @@ export function addRunCommand(program: Command, session: CliContext): void {
     .option('--expect-app <package>', 'the app that must be in front')
     .option('--allow-app <package>', 'an app that may be used besides --app; may be repeated', repeated)
     .addOption(
-      new Option('--vision <when>', 'when the model is sent a picture').choices(visionSchema.options),
+      new Option('--vision <when>', 'when a screenshot is sent to the model').choices(visionSchema.options),
     )
-    .option('--max-cost <dollars>', 'fail rather than spend more', Number)
-    .option('--max-tokens <n>', 'fail rather than use more', integerFrom(1, 1e9))
+    .option('--max-cost <dollars>', 'fail if the run would cost more', Number)
+    .option('--max-tokens <n>', 'fail if the run would use more tokens', integerFrom(1, 1e9))
     .option('--max-steps <n>', 'fail after this many steps', integerFrom(1, 1000))
     .option('--model <name>', 'the model to ask at the configured endpoint')
     .action(async (goal: string, options: RunOptions) => {

@@ -39,7 +39,7 @@ export function addScreenCommands(program: Command, session: CliContext): void {
       await writeFile(out, await reader.picture(screen, signal));
     } catch (error) {
       if (TapwardenError.from(error).code !== 'SCREEN_SECURE') throw error;
-      session.note('SCREEN_SECURE: The app forbids pictures of this window, so none was saved.');
+      session.note('SCREEN_SECURE: The app blocks screenshots of this window, so none was saved.');
     }
     return screen;
   }
@@ -73,7 +73,7 @@ export function addScreenCommands(program: Command, session: CliContext): void {
     .description('Print every node of the tree')
     .option('--from <dump.xml>', 'read a saved dump instead of a device')
     .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
-    .option('--clickable', 'only nodes that take touches')
+    .option('--clickable', 'only nodes that can be tapped')
     .addOption(new Option('--all').hideHelp())
     .option('--max <n>', 'print at most this many', integerFrom(1, 1_000_000))
     .action(async (options: Source & { clickable?: boolean; max?: number }) => {

@@ -13,7 +13,7 @@ const port = integerFrom(0, 65_535);
 // adb takes anything on 5555 to 5585 for an emulator.
 const PRACTICE_PORT = 6555;
 
-/** The commands that go on until they are interrupted. */
+/** The commands that continue until they are interrupted. */
 export function addServingCommands(program: Command, session: CliContext, root: string): void {
   const { signal } = session;
   const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
@@ -39,7 +39,7 @@ export function addServingCommands(program: Command, session: CliContext, root: 
   program
     .command('mcp')
     .description('Serve the devices to an outside agent, as an MCP server on standard input and output')
-    .option('--folder <path>', 'the one folder of this computer that the agent may use')
+    .option('--folder <path>', 'the only folder of this computer that the agent may use')
     .action(async ({ folder }: { folder?: string }) => {
       const { serveStdio } = await import('../../mcp/stdio');
       const device = await session.namedDevice();

@@ -63,8 +63,8 @@ export function addTestCommand(program: Command, session: CliContext): void {
     .option('--check', 'only validate them')
     .option('--config <file>', "use this in place of each folder's config.yaml")
     .option('--junit <file>', 'write a JUnit report')
-    .option('--repeat <n>', 'run each this often, and give the rate', integerFrom(1, 1000))
-    .option('--shard <i/n>', 'run only this share of the flows', shard)
+    .option('--repeat <n>', 'run each test this many times, and report the pass rate', integerFrom(1, 1000))
+    .option('--shard <i/n>', 'run only this shard of the flows', shard)
     .option('-e, --env <key=value>', 'set a variable; may be repeated', variable)
     .option('--include-tags <tags>', 'only flows with one of these tags', listed)
     .option('--exclude-tags <tags>', 'no flows with any of these tags', listed)
@@ -73,7 +73,7 @@ export function addTestCommand(program: Command, session: CliContext): void {
     .option('--output <folder>', 'where screenshots and videos go; the current folder unless given')
     .option(
       '--timeout <ms>',
-      'how long a step waits for its target; 17000 unless given',
+      "the timeout for a step's target; the default is 17000",
       integerFrom(0, 3_600_000),
     )
     .addOption(

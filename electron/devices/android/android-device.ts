@@ -171,7 +171,7 @@ export class AndroidDevice implements Device {
     return connection.backends;
   }
 
-  /** Forgets the routes, which are chosen afresh. */
+  /** Forgets the backends, which are chosen again. */
   resetConnection(): void {
     this.connection = new Connection(this.parts, this.connection.end());
   }
@@ -245,7 +245,7 @@ export class AndroidDevice implements Device {
     if (ownMode === 'never' && rootMode === 'required') {
       throw newError.SHELL_FAILED(
         `The profile of ${this.id} forbids root.`,
-        'Change its root mode, or do without root.',
+        'Change its root mode, or run the command without root.',
       );
     }
     // Both need UiAutomation, which has one client at a time.

@@ -44,7 +44,7 @@ export class AndroidDevices {
     return this.connect(serial, signal);
   }
 
-  /** One try at getting a device back whose link has dropped. Gives whichever phone is there now. */
+  /** One try at getting a device back whose link has dropped. Returns whichever phone is there now. */
   async reopen(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
     this.drop(serial);
     const isReady = (await this.server.devices(signal)).some(
@@ -58,7 +58,7 @@ export class AndroidDevices {
     return this.describe(await this.server.devices(signal));
   }
 
-  /** Reports the list whenever it changes, and goes on across restarts of the server until aborted. */
+  /** Reports the list whenever it changes, and continues across restarts of the server until aborted. */
   async watch(onChange: (list: DeviceList) => void, signal: AbortSignal): Promise<void> {
     const report = (list: DeviceList): void => {
       if (!signal.aborted) onChange(list);
@@ -99,7 +99,7 @@ export class AndroidDevices {
     return Promise.all(
       attached.map(async ({ serial, state }) => {
         const problem = stateError(serial, state)?.problem;
-        // One phone that hangs must not hold up the list, so it goes by its serial.
+        // One phone that hangs must not block the list, so it goes by its serial.
         const device = problem
           ? undefined
           : await this.connect(serial, AbortSignal.timeout(NAME_TIMEOUT_MS)).catch(() => undefined);

@@ -92,7 +92,7 @@ export class Connection {
     return this.helper.release();
   }
 
-  /** Undoes what a killed process or a dropped link has left. Another process that is acting restores its own changes. */
+  /** Undoes what a killed process or a disconnect has left. Another process that is acting restores its own changes. */
   private async cleanUp(): Promise<void> {
     const { shell, host, keyboards, clipboard, changes } = this.parts;
     const { signal } = this.ending;

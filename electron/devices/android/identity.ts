@@ -33,7 +33,7 @@ export async function identify(shell: Shell, signal: AbortSignal): Promise<Ident
   };
 }
 
-/** Names a phone in what we store about it. An address will not do, since another phone may get it. */
+/** Names a phone in what we store about it. An address will not do, because another phone may get it. */
 export const phoneKey = ({ model, hardwareSerial }: Identity, serial: string): string =>
   `${model} ${/^(unknown|0123456789ABCDEF)?$/.test(hardwareSerial) ? serial : hardwareSerial}`;
 

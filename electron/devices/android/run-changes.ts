@@ -64,7 +64,7 @@ export class RunChanges {
     });
   }
 
-  /** Never rejects. Gives false if the list had to stay on the phone, for whoever connects next. */
+  /** Never rejects. Returns false if the list had to stay on the phone, for whoever connects next. */
   restore(): Promise<boolean> {
     return this.mutex(async () => {
       const { changes, file, settingsBefore } = this;
@@ -80,7 +80,7 @@ export class RunChanges {
     });
   }
 
-  /** Restores what the list of a killed process holds. Gives false if that must be tried again. */
+  /** Restores what the list of a killed process holds. Returns false if that must be tried again. */
   async restoreFrom(file: string): Promise<boolean> {
     try {
       const text = await this.shell.output(['cat', file], { signal: new AbortController().signal });

@@ -63,7 +63,7 @@ export class BrowserDevice implements Device {
           if (TapwardenError.from(error).code !== 'PAGE_FAILED') throw error;
         });
       if (picture) return picture;
-      throw newError.SCREENSHOT_FAILED('The page gave no picture.', 'Close any dialog, and try again.');
+      throw newError.SCREENSHOT_FAILED('The page gave no screenshot.', 'Close any dialog, and try again.');
     },
   };
 
@@ -191,6 +191,6 @@ async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<
   if (json.length <= MAX_RESULT_LENGTH) return json;
   throw newError.SCRIPT_FAILED(
     `The script returned more than ${MAX_RESULT_LENGTH} characters.`,
-    'Return less.',
+    'Return a smaller value.',
   );
 }

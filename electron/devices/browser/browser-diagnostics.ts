@@ -50,7 +50,7 @@ function followConsole(page: Page, { onLine, onCrash }: LogListener, signal: Abo
     onCrash({ kind: 'http', app: host, headline: `HTTP ${response.status()} at ${pathname}`, stack: '' });
   };
   const crashed = (): void =>
-    onCrash({ kind: 'native', app: siteOf(page), headline: 'The tab died', stack: '' });
+    onCrash({ kind: 'native', app: siteOf(page), headline: 'The tab crashed', stack: '' });
   page
     .on('console', logged)
     .on('pageerror', thrown)

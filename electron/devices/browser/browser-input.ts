@@ -103,7 +103,7 @@ export class BrowserInput implements Input, Mouse {
     );
   }
 
-  /** Takes any text. A new line is inserted, since Enter would submit the form. */
+  /** Takes any text. A new line is inserted, because Enter would submit the form. */
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
     if (await this.tabs.use(signal, async (tab) => !tab.popup && tab.unlessDialog(setDate(tab, text))))
       return;
@@ -130,7 +130,7 @@ export class BrowserInput implements Input, Mouse {
 }
 
 export const covered = (): TapwardenError =>
-  newError.TARGET_COVERED('A dialog or a list lies over the page.', 'Tap one of its choices first.');
+  newError.TARGET_COVERED('A dialog or a list covers the page.', 'Tap one of its choices first.');
 
 /** The keys that a date's field takes depend on the browser's language, so one in ISO form is set whole. */
 async function setDate({ page }: Tab, text: string): Promise<boolean> {

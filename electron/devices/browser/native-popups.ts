@@ -8,7 +8,7 @@ interface Choice {
   take: () => Promise<unknown>;
 }
 
-/** What the browser draws itself, and so is in neither the page's tree nor its picture. It is shown as elements. */
+/** What the browser draws itself, and so is in neither the page's tree nor its screenshot. It is shown as elements. */
 export interface NativePopup {
   kind: 'dialog' | 'list';
   message: string;

@@ -43,7 +43,7 @@ export class Tab {
     return Promise.race([work, opened]).finally(() => listening.abort());
   }
 
-  /** The old page stands still while a slow server works on the next. */
+  /** The old page stops changing while a slow server works on the next. */
   async loaded(): Promise<void> {
     if (this.loadingSince === undefined || this.popup) return;
     const left = Math.ceil(this.loadingSince + LOADING_COUNTS_FOR_MS - performance.now());

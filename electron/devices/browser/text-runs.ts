@@ -13,7 +13,7 @@ const unionOf = (all: Bounds[]): Bounds =>
     pick(...all.map((each) => each[side] ?? 0)),
   ) as Bounds;
 
-/** Joins the texts that inline tags have split, since a person reads them as one sentence. */
+/** Joins the texts that inline tags have split, because a person reads them as one sentence. */
 export class TextRuns {
   private readonly runs: { block: number; pieces: Piece[] }[] = [];
   private isOpen = false;

@@ -12,7 +12,7 @@ const [STILL_FOR_MS, POLL_INTERVAL_MS, SETTLE_TIMEOUT_MS] = [300, 100, 2000];
 const CLIPBOARD = ['-selection', 'clipboard'];
 const NO_TREE = newError.NO_TREE(
   'A Linux desktop has no tree: it is driven by pixels.',
-  'Look at its picture, and give x and y.',
+  'Look at its screenshot, and give x and y.',
 ).problem;
 
 export const desktopInfo = (display: string): Omit<DeviceInfo, 'state'> => ({

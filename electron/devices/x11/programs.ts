@@ -12,7 +12,7 @@ const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 type Program = 'xdotool' | 'maim' | 'xclip';
 
 interface RunOptions {
-  /** Text goes in this way, since any user of the machine can read a program's arguments. */
+  /** Text goes in this way, because any user of the machine can read a program's arguments. */
   input?: string;
   /** It leaves a child behind that keeps its output open. */
   lingers?: boolean;

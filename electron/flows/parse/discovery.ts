@@ -106,7 +106,7 @@ function isChosen({ flow }: Entry, ...choices: (Choice | Config)[]): boolean {
 }
 
 async function read(file: string, suiteFolder?: string): Promise<Entry> {
-  // Each has its own reader, so that its faults are its own.
+  // Each has its own reader, so that its errors are its own.
   const reader = new FlowReader();
   const flow = await reader.read(file);
   return { file, name: flow?.name ?? path.parse(file).name, flow: flow && { ...flow, suiteFolder }, reader };

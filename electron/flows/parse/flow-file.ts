@@ -29,7 +29,7 @@ async function readAsWritten(file: string): Promise<string> {
  */
 export async function writeFlowText(file: string, text: string, over?: string): Promise<void> {
   if (!/\.(ya?ml|json)$/i.test(file))
-    throw newError.USAGE(`${file} is no name for a flow.`, 'End it with .yaml.');
+    throw newError.USAGE(`${file} is not a valid name for a flow.`, 'End it with .yaml.');
   const exists = await isFile(file);
   if (exists && over === undefined)
     throw newError.FILE_CHANGED(`${file} already exists.`, 'Choose another name.');
@@ -46,7 +46,7 @@ export async function writeFlowText(file: string, text: string, over?: string): 
   );
 }
 
-/** Saves a new flow under a file name made from its name, and gives the file. */
+/** Saves a new flow under a file name made from its name, and returns the file. */
 export async function createFlowFile(folder: string, name: string, text: string): Promise<string> {
   const stem =
     name

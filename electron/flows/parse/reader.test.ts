@@ -54,7 +54,7 @@ describe('files as people save them', () => {
       '- back\n- tapOn:\n    text: A\n    indx: 1',
       /a.yaml:6: tapOn has no option "indx". Did you mean index\?/,
     ],
-    ['- tapOn:\n  id: save', /a.yaml:4: "id" stands beside tapOn/],
+    ['- tapOn:\n  id: save', /a.yaml:4: "id" has the same indentation as tapOn/],
     ['- tapOn:\n\tid: save', /a.yaml:4: This is not valid YAML/],
     ['- back\n```\nmore: text', /a.yaml:4: .*Remove the lines with ```/],
     ['- tapOn:\n    text:\u00a0A\n    id: b', /a.yaml:4: .*no-break space/],

@@ -49,7 +49,7 @@ interface ReadContext {
   isConditional?: boolean;
 }
 
-/** Reads flows and all that they include, and gathers every fault, so that none is met halfway through a run. */
+/** Reads flows and all that they include, and gathers every error, so that none is met halfway through a run. */
 export class FlowReader {
   readonly faults: FlowDiagnostic[] = [];
   private readonly known = new Map<string, Flow | undefined>();
@@ -148,7 +148,7 @@ export class FlowReader {
     if (stray !== undefined)
       source.refuse(
         item,
-        `${quoted(stray)} stands beside ${name}. Indent it further to make it an option, or start it with "- ".`,
+        `${quoted(stray)} has the same indentation as ${name}. Indent it further to make it an option, or start it with "- ".`,
         [stray],
       );
 

@@ -20,7 +20,7 @@ const MAX_VALUES = 100_000;
 
 const pastings: [RegExp, string][] = [
   [/^```/m, 'Remove the lines with ```'],
-  [/^[ -]*(\w+:)?\u00a0/m, 'A no-break space stands where a plain one must. Type it again'],
+  [/^[ -]*(\w+:)?\u00a0/m, 'There is a no-break space where a normal space is needed. Type the space again'],
   [/^ *\/\//m, 'A comment cannot start with //'],
 ];
 
@@ -130,7 +130,7 @@ export class Source {
     if (--budget.values < 0 || depth > DEEPEST)
       this.refuse(
         given,
-        `It unfolds to more than ${MAX_VALUES} values or ${DEEPEST} levels. Use runFlow in place of aliases.`,
+        `It expands to more than ${MAX_VALUES} values or ${DEEPEST} levels. Use runFlow in place of aliases.`,
       );
     const node = this.resolve(given);
     if (isSeq(node)) return node.items.map((item) => this.unfold(item, depth + 1, budget));
@@ -140,7 +140,7 @@ export class Source {
       if (/^(“[^“”]*”|‘.*’)$/.test(text))
         this.refuse(
           node,
-          `Curly quotes do not quote, and would be part of the text ${text}. Use straight ones; to mean these, put straight ones around them.`,
+          `Curly quotes are not YAML quotes, and would be part of the text ${text}. Use straight quotes. If the curly quotes belong to the text, put straight quotes around them.`,
         );
       return text === '' || (this.isJson && text === 'null') ? null : text;
     }

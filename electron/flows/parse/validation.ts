@@ -55,7 +55,7 @@ export function parsed<Schema extends z.ZodType>(
   const given = valueAt(value, issue?.path ?? []);
   throw newError.INVALID_FLOW(
     issue?.message ?? '',
-    typeof given === 'string' ? `It came to ${quoted(given)}.` : '',
+    typeof given === 'string' ? `Its value was ${quoted(given)}.` : '',
   );
 }
 

@@ -50,7 +50,7 @@ const LEFT_OUT = [
 ];
 /** A smaller screen may not show what is further down than this. */
 const LOW_ON_SCREEN = 0.5;
-const BY_POINT = 'FRAGILE: by position, as nothing names this';
+const BY_POINT = 'FRAGILE: by position, because no selector matches this';
 const touches = {
   tap: 'tapOn',
   submit_message: 'tapOn',
@@ -77,7 +77,7 @@ export async function recordFlow(
 ): Promise<Recording> {
   if (run.start.recording === 'none')
     throw newError.RUN_NOT_RECORDED(
-      'This run kept no screens, and a test is made from them.',
+      'This run saved no screens, and a test is made from them.',
       'Run it again with the recording level step, in Settings or with --recording.',
     );
   const recorder = new Recorder(options.fresh === true);
@@ -108,7 +108,7 @@ class Recorder {
   private readonly lines: Line[] = [];
   private readonly warnings = new Set<string>();
   private readonly opened = new Set<string>();
-  /** Scrolling is held back, to be written as a search for whatever is used next. */
+  /** Scrolling is paused back, to be written as a search for whatever is used next. */
   private scrolls: string[] = [];
   /** The text of the last line, while more typing can join it. */
   private typing?: TypedText;
@@ -198,7 +198,7 @@ class Recorder {
     this.beginIn(screen);
     if (isDeepStrictEqual(line, this.lines.at(-1))) return;
     if (line.command === 'assertVisible' && held) this.reveal(line.value, isLow(subject, screen));
-    this.add(held ? line : { ...line, comment: 'did not hold when this was recorded' });
+    this.add(held ? line : { ...line, comment: 'failed when this was recorded' });
     this.hasCheck = true;
   }
 
@@ -208,9 +208,7 @@ class Recorder {
       throw newError.USAGE('No step of this run did anything on the device.', 'Choose another run.');
     if (crashed) this.warnings.add('The app crashed in this run, so the test fails until that is fixed.');
     else if (!this.hasCheck)
-      this.warnings.add(
-        'It checks nothing, so it fails only if a step cannot be taken. Add an assertVisible.',
-      );
+      this.warnings.add('The test has no assertion, so it fails only if a step fails. Add an assertVisible.');
     const [appId] = this.opened;
     return { text: flowText({ appId, name }, this.lines), warnings: [...this.warnings] };
   }
@@ -260,7 +258,7 @@ class Recorder {
     this.open(app);
     this.scrolls = scrolls;
     this.warnings.add(
-      `The run began inside ${app}, and the flow begins on its first page. Add any steps that lie between.`,
+      `The run began inside ${app}, and the flow begins on its first page. Add the steps between those pages.`,
     );
   }
 
@@ -285,7 +283,7 @@ class Recorder {
     const place = point ?? (element && centreOf(element.bounds));
     if (place && keyboardCovers(screen, place)) this.lines.push({ command: 'hideKeyboard' });
     if (!element || !selector) {
-      this.warnings.add('A step goes by position, and may miss on another screen. It is marked FRAGILE.');
+      this.warnings.add('A step uses a position, and may miss on another screen size. It is marked FRAGILE.');
       return this.add({
         command,
         value: { point: point ? sharesOf(point, screen) : element && pointOf(element, screen), repeat },
@@ -319,7 +317,7 @@ class Recorder {
     if (action.action === 'clear') return;
     if (action.text !== PASSWORD_DOTS) return this.typed().add(action.text);
     const name = secretNameFor(field);
-    this.warnings.add(`A password was typed, and is not kept. Save it as the secret ${name}.`);
+    this.warnings.add(`A password was typed, and is not saved in the test. Save it as the secret ${name}.`);
     this.typed().addSecret(name);
   }
 

@@ -84,7 +84,7 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
     return ends;
   });
   expect((await Promise.all(replays)).flat()).toEqual(
-    Array(20).fill(['Every step ran and 1 check held.', [['Desk Lamp']]]),
+    Array(20).fill(['Every step ran and 1 check passed.', [['Desk Lamp']]]),
   );
   expect(recorded.model.requests).toHaveLength(replies.length);
 }, 240_000);

@@ -43,7 +43,7 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   isOptional: boolean;
   /** Runs the step's own commands or its sub-flow, once. */
   runInner: () => Promise<void>;
-  /** Evaluates the step's condition afresh. */
+  /** Evaluates the step's condition again. */
   conditionHolds: () => Promise<boolean>;
   note: (text: string) => Promise<void>;
   endFlow: () => void;

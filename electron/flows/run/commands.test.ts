@@ -243,9 +243,9 @@ it('follows conditions, loops, retries, variables and hooks', async () => {
   );
   expect(ran).toMatchObject({
     outcome: 'failed',
-    reason: expect.stringMatching(/flow.yaml:17: \$\{output.n > 7\} came to "false"/),
+    reason: expect.stringMatching(/flow.yaml:17: \$\{output.n > 7\} evaluated to "false"/),
   });
-  expect(ran.notes).toEqual(['n 2', 'n 4', 'Trying again, 1 of 2.', 'Trying again, 2 of 2.']);
+  expect(ran.notes).toEqual(['n 2', 'n 4', 'Retry 1 of 2.', 'Retry 2 of 2.']);
   expect(device.phone.state.appData[SHOP].cart).toEqual([
     'Desk Lamp',
     'Notebook',

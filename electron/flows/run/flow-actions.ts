@@ -134,7 +134,7 @@ export class FlowActions {
     return node;
   }
 
-  /** If the screen has moved on meanwhile, nothing was sent, and the action is chosen afresh. */
+  /** If the screen has moved on meanwhile, nothing was sent, and the action is chosen again. */
   async act(choice: DeviceAction | (() => Promise<DeviceAction>), host?: HostIo): Promise<StepResult> {
     for (let tries = 1; ; tries++) {
       const action = typeof choice === 'function' ? await choice() : choice;

@@ -115,7 +115,7 @@ class FlowRunner {
     const warnings = tally.warnings > 0 ? `, with ${count(tally.warnings, 'warning')}` : '';
     return {
       outcome: 'passed',
-      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} held` : ''}${warnings}.`,
+      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} passed` : ''}${warnings}.`,
     };
   }
 
@@ -247,7 +247,7 @@ class FlowRunner {
     const selector = written.element ?? written.visible ?? written.notVisible ?? written.from;
     attempt.isOptional = await isSet(step.optional ?? (isValues(selector) ? selector.optional : undefined));
     if (condition === 'when' && !(await conditionHolds()))
-      return new CommandResult('skipped', 'Its condition does not hold.');
+      return new CommandResult('skipped', 'Its condition is false.');
 
     const args: Values = await variables.fill(written, {
       mayBeUnset: 'condition' in written || 'script' in written,

@@ -24,7 +24,7 @@ export class Mistyped {
 
   /** Throws the error at once if no assertion can follow, so that nothing is submitted with the wrong text. */
   add(step: FlowStep, { message }: TapwardenError, field: UiNode | undefined): void {
-    const next = 'If that is expected, assert what the field holds, or make the step optional.';
+    const next = "If that is expected, assert the field's text, or make the step optional.";
     const error = newError.TEXT_NOT_TYPED(message, next);
     const steps = stepsIn(this.flow);
     const mayBeAsserted = steps

@@ -41,7 +41,7 @@ export function request(given: unknown, allowedHosts: string[]): Promise<Answer>
   let url = new URL(asked.url);
   let body = multipartForm ? formOf(multipartForm) : asked.body;
   const onTimeout = (): Error =>
-    stop(`${url.host} did not answer within ${TIMEOUT_MS / 1000} s.`, 'Check that it is up.');
+    stop(`${url.host} did not answer within ${TIMEOUT_MS / 1000} s.`, 'Check that the server is running.');
   // Stop ends the whole thread, and the request with it.
   return withDeadline({ ms: TIMEOUT_MS, signal: new AbortController().signal, onTimeout }, async (signal) => {
     for (let redirects = 0; ; redirects++) {
@@ -54,7 +54,7 @@ export function request(given: unknown, allowedHosts: string[]): Promise<Answer>
       const response = await fetch(url, { method, headers, body, signal, redirect: 'manual' });
       const { ok, status } = response;
       const chunks = response.body ? await chunksUpTo<Uint8Array>(response.body, MAX_BODY_BYTES) : [];
-      if (!chunks) throw stop(`${url.host} answered with more than 5 MB.`, 'Ask it for less.');
+      if (!chunks) throw stop(`${url.host} answered with more than 5 MB.`, 'Request a smaller response.');
       const location = status >= 300 && status < 400 ? response.headers.get('location') : null;
       if (location === null || redirects === MAX_REDIRECTS)
         return {

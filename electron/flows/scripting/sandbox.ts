@@ -92,7 +92,7 @@ export class Sandbox {
     return sandbox;
   }
 
-  /** Gives the code's value as text. As in Maestro it runs in a function of its own, so its variables end with it. */
+  /** Returns the code's value as text. As in Maestro it runs in a function of its own, so its variables end with it. */
   run(code: string): Promise<string> {
     return this.evaluate(`(function () { return eval(${JSON.stringify(code)}) })()`, code.includes('\n'));
   }

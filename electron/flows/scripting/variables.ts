@@ -43,7 +43,7 @@ export class Variables {
   async run(code: string): Promise<string> {
     const { allowedHosts, platform, signal, log } = this.options;
     const sandbox = (this.sandbox ??= new Thread<typeof jobs>('scripts'));
-    // All are set again, since a script may have assigned to one.
+    // All are set again, because a script may have assigned to one.
     const changes = Object.keys({ ...this.shared, ...this.values }).map(
       (name) => `globalThis[${JSON.stringify(name)}] = ${literal(this.values[name])};`,
     );

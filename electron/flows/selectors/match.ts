@@ -151,10 +151,10 @@ export function formatClosest({ text, id, ...rest }: Selector, screens: Screen[]
   const names = text === undefined ? nodes.map((node) => shortId(node.id)) : nodes.flatMap(wordsOn);
   const closest = closestTo(text ?? shortId(id ?? ''), names, 0.01);
   const front = `${screens.at(-1)?.app || 'No app'} is in front`;
-  if (closest === undefined) return `${front}, and nothing on it is alike.`;
+  if (closest === undefined) return `${front}, and nothing on it is similar.`;
   const advice =
     text !== undefined && containsPhrase(closest, text)
-      ? ' A text must match whole; add .* for the rest.'
+      ? ' A text must match completely; add .* for the rest.'
       : '';
   return `The closest is ${text === undefined ? 'the id ' : ''}${quoted(closest)}, and ${front}.${advice}`;
 }

@@ -15,7 +15,7 @@ import { ABOUT_BLOBS } from './blob-routes';
 import { Blobs } from './blobs';
 import { refuse } from './replies';
 
-/** All that belongs to one token. It has one session at a time, since clients seldom say that they have left. */
+/** All that belongs to one token. It has one session at a time, because clients seldom say that they have left. */
 export class HttpClient {
   readonly blobs: Blobs;
   private readonly mutex = pLimit(1);
@@ -66,7 +66,7 @@ export class HttpClient {
   }
 
   private async begin(): Promise<StreamableHTTPServerTransport | undefined> {
-    await this.end('The agent connected anew.');
+    await this.end('The agent connected again.');
     if (this.isClosed) return undefined;
     const { client, blobs } = this;
     const clientConfig = { name: () => client.name, devices: client.devices, resolve: blobs.resolve };

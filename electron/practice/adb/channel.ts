@@ -33,5 +33,5 @@ export interface Channel {
 /** Serves a channel, which is closed when the promise settles. */
 export type Service = (channel: Channel) => Promise<void>;
 
-/** Gives the service with this name, or undefined to refuse it. */
+/** Returns the service with this name, or undefined to refuse it. */
 export type Services = (name: string) => Service | undefined;

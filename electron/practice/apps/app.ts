@@ -71,7 +71,7 @@ export interface App<Data = unknown> {
   badge: Badge;
   activity: string;
   system: boolean;
-  /** Android's own unless given. */
+  /** Android's own by default. */
   version?: { name: string; code: number };
   /** The runtime permissions that it asks for. */
   permissions?: string[];

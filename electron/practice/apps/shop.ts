@@ -92,7 +92,7 @@ function product({ data, visit: { subject: name }, close }: Context<Data>): Page
       { kind: 'button', label: 'Add to cart', id: 'add_to_cart', onTap: add },
     ],
     dialogs: {
-      expose: {
+      offer: {
         title: 'Get 10% off',
         message: `Enter the code ${PROMO_CODE} in your cart.`,
         buttons: [{ label: 'Not now', onTap: () => undefined }],
@@ -106,7 +106,7 @@ function cart({ data, visit, field, open, restart, crash }: Context<Data>): Page
   const discount = visit.subject === PROMO_CODE ? 0.9 : 1;
   const total = dollars(data.cart.reduce((sum, name) => sum + priceOf(name), 0) * discount);
   const applyCode = (): void => {
-    // The fault that there is to find.
+    // The error that there is to find.
     if (field('promo') === '') {
       return crash('java.lang.StringIndexOutOfBoundsException: length=0; index=0', [
         'java.lang.String.charAt(Native Method)',

@@ -37,7 +37,7 @@ export class Interpreter {
 
   constructor(private readonly session: Session) {}
 
-  /** Gives the exit code. */
+  /** Returns the exit code. */
   async run(script: string, streams: Streams): Promise<number> {
     let commands: Command[];
     try {

@@ -4,7 +4,7 @@ import { FileError } from '../files';
 import { timestamp } from '../state';
 import { type Call, fail, hasFlag, lines, operands, type Output, print, type Tool, valueAfter } from './tool';
 
-/** Does something to each named file, and goes on after one that fails. */
+/** Does something to each named file, and continues after one that fails. */
 const eachFile =
   (name: string, work: (path: string, call: Call) => Buffer | string | undefined): Tool =>
   (call) => {

@@ -33,7 +33,7 @@ export interface Look {
   stacked?: boolean;
 }
 
-/** One node. Both the dump and the picture are made from these. */
+/** One node. Both the dump and the screenshot are made from these. */
 export interface View {
   className: string;
   bounds: Bounds;

@@ -19,7 +19,7 @@ function unit(type: number, header: Buffer, samples: Buffer = Buffer.alloc(0)): 
   return Buffer.concat([Buffer.of(0, 0, 0, 1, 0x60 | type), Buffer.from(escaped, 'latin1'), samples]);
 }
 
-/** The sequence and picture parameter sets: Constrained Baseline, BT.709, every picture shown at once. */
+/** The sequence and screenshot parameter sets: Constrained Baseline, BT.709, every screenshot shown at once. */
 export function parameterSets({ width, height }: Size): Buffer {
   const [columns, rows] = [blocksIn(width), blocksIn(height)];
   const profile = bits(66, 8) + bits(0xc0, 8) + bits(51, 8);

@@ -17,15 +17,15 @@ export interface FlowSettings {
   ask: Ask;
   variables: Record<string, string>;
   allowedHosts: string[];
-  /** The flow's own folder unless given. */
+  /** The flow's own folder by default. */
   output?: string;
   timeoutMs?: number;
-  /** These two come from the settings unless given. */
+  /** These two come from the settings by default. */
   recording?: RecordingLevel;
   video?: boolean;
   /** The first run of those that this one repeats. */
   series?: string;
-  /** Set if it goes on from where an earlier flow or the person has left the device. */
+  /** Set if it continues from where an earlier flow or the person has left the device. */
   continues?: boolean;
   /** Set for one step that is run by itself, whose effect the person wants to see. */
   keepsSettings?: boolean;

@@ -4,7 +4,7 @@ import type { RunKind } from '../run-kind';
 
 /** What a person does in the window outside any other run. */
 export const manualRun: RunKind<object> = () => ({
-  header: { kind: 'manual', goal: 'By hand' },
+  header: { kind: 'manual', goal: 'Manual run' },
   isManual: true,
 });
 

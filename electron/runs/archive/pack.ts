@@ -35,7 +35,7 @@ const sourceOf =
       })(),
     );
 
-const EXPORTED_LIVE = 'Exported while it was still running. Every step up to then is kept.';
+const EXPORTED_LIVE = 'Exported while it was still running. It has every step until then.';
 
 /** Chooses what goes into the zip. A file that has a secret taken out of it gets a new name. */
 class Packing {
@@ -55,7 +55,7 @@ class Packing {
     if (videos.length === 0) return events;
     // Filming stops at a secret, but only at one that was known then.
     if (this.repainted || this.run.heldSecret) {
-      this.run.warnings.add('Left out: the video, since a secret cannot be painted over in it.');
+      this.run.warnings.add('Left out: the video, because a secret cannot be masked in it.');
       return events.filter(({ type }) => type !== 'filmed');
     }
     for (const { file } of videos) await this.add(file);
@@ -127,7 +127,7 @@ class Packing {
     );
   }
 
-  /** Gives the file's name in the zip. Without `rewritten`, it goes in as it is stored. */
+  /** Returns the file's name in the zip. Without `rewritten`, it goes in as it is stored. */
   private async add(name: string, rewritten?: Source): Promise<string> {
     const open = rewritten ?? (() => createReadStream(path.join(this.run.folder, name)));
     const found = await measure(open()).catch(() => undefined);

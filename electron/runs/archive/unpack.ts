@@ -44,7 +44,7 @@ async function unpack(zip: ZipFile, name: string, folder: string, signal: AbortS
   if (events.some((event) => nestsDeeperThan(MAX_EVENT_DEPTH, event)))
     throw new Error(`its log nests more than ${MAX_EVENT_DEPTH} deep`);
   const run = foldRun({ events, abandoned: false });
-  if (windowsMisreads(run.start.id)) throw new Error(`${run.start.id} is no name for a run`);
+  if (windowsMisreads(run.start.id)) throw new Error(`${run.start.id} is not a valid name for a run`);
 
   const annotations = annotationsSchema.safeParse(JSON.parse((await takeText(ANNOTATIONS)) ?? '{}'));
   if (!annotations.success) throw new Error(`its notes cannot be read (${issuesOf(annotations.error)})`);

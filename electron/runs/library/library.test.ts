@@ -31,7 +31,7 @@ function library(variables = {}) {
     ids: async () => (await services.runs.list()).map(({ id }) => id).sort(),
     live: () =>
       other.runs.create(
-        { kind: 'manual', goal: 'By hand', device: { id: 'a', name: 'A', simulated: false } },
+        { kind: 'manual', goal: 'Manual run', device: { id: 'a', name: 'A', simulated: false } },
         () => undefined,
       ),
   };

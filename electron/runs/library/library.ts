@@ -56,7 +56,7 @@ export class Library {
     });
   }
 
-  /** Removes for good what was deleted before that time, but never a run that is on its way back. */
+  /** Removes permanently what was deleted before that time, but never a run that is on its way back. */
   emptyTrash(before?: number): Promise<void> {
     return this.changing(() => this.trash.empty(before));
   }
@@ -84,7 +84,7 @@ export class Library {
   private async putInTrash(id: string): Promise<void> {
     const folder = await this.runs.folderToChange(id);
     if (await this.runs.isLive(id))
-      throw newError.RUN_ACTIVE(`Run ${id} is still going on.`, 'Stop it, or wait until it ends.');
+      throw newError.RUN_ACTIVE(`Run ${id} is still running.`, 'Stop it, or wait until it ends.');
     await this.trash.put(id, folder);
   }
 

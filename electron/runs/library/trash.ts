@@ -35,7 +35,7 @@ export class Trash {
     });
   }
 
-  /** Removes for good what was deleted before that time. */
+  /** Removes permanently what was deleted before that time. */
   async empty(before = Infinity): Promise<void> {
     const old = (await this.items()).filter(({ deletedMs }) => deletedMs < before);
     for (const { folder } of old) await rm(folder, { recursive: true, force: true, maxRetries: 3 });

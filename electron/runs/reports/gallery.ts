@@ -7,9 +7,9 @@ import { maskImage, maskScreen } from '../../masking/screens';
 import { readJsonAttachment } from '../store/attachments';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
-/** For all of a report's pictures. Base64 adds a third. */
+/** For all of a report's screenshots. Base64 adds a third. */
 const BUDGET_BYTES = 8e6;
-/** Tried in turn until a picture fits its share. */
+/** Tried in turn until a screenshot fits its share. */
 const QUALITIES = [
   { longSide: 1400, quality: 80 },
   { longSide: 960, quality: 70 },
@@ -18,7 +18,7 @@ const QUALITIES = [
 ];
 /** Below this share, the best quality seldom fits and is not worth the time to try. */
 const GENEROUS_BYTES = 100_000;
-/** Pictures are encoded on Node's pool of four threads, and a live run needs one for its files. */
+/** Screenshots are encoded on Node's pool of four threads, and a live run needs one for its files. */
 const AT_ONCE = 3;
 
 export interface GalleryImage {

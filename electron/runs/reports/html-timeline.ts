@@ -88,7 +88,7 @@ function stepCard(step: Step, { run, notes }: Report, gallery: Gallery, log: Ele
   );
 }
 
-/** Only the check or command that went wrong has a picture, since the steps around the others show theirs. */
+/** Only the check or command that went wrong has a screenshot, because the steps around the others show theirs. */
 function otherCard(entry: Exclude<Entry, Step>, figures: Element[]): Element {
   if (entry.kind === 'note') return h('p.aside', entry.note.text);
   const [words, status, message] =

@@ -156,7 +156,7 @@ export async function htmlOf(
       section(
         'steps',
         'Step by step',
-        paragraphs(hasImages ? [] : ['This run kept no screenshots.'], 'muted'),
+        paragraphs(hasImages ? [] : ['This run saved no screenshots.'], 'muted'),
         cards,
       ),
       section(

@@ -81,8 +81,8 @@ function expectedOf({ start, crashed, timeline }: Run, failing: Entry | undefine
 
 function actualOf({ crashed, ending }: Run): string[] {
   if (crashed) return [formatCrash(crashed.crash)];
-  if (!ending) return ['The run was still going when this report was made.'];
-  const caveat = 'The trouble lay with the device, the model or Tapwarden, and says nothing about the app.';
+  if (!ending) return ['The run was still running when this report was made.'];
+  const caveat = 'The error came from the device, the model or Tapwarden, and says nothing about the app.';
   return [ending.reason, ...(ending.outcome === 'error' ? [caveat] : [])];
 }
 

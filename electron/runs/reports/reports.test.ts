@@ -167,7 +167,7 @@ it('tells the steps in plain words, and holds each screenshot once', async () =>
 
   const nullRunLog = await beginRun(services, { recording: 'none' }, null);
   await nullRunLog.step();
-  expect(await htmlOf(services, await nullRunLog.end())).toContain('This run kept no screenshots.');
+  expect(await htmlOf(services, await nullRunLog.end())).toContain('This run saved no screenshots.');
 });
 
 it('counts the repeats that failed in the same way', async () => {

@@ -41,7 +41,7 @@ export async function annotate(
     ),
     restoredAt: change.restoredAt ?? old.restoredAt,
   });
-  if (error) throw newError.USAGE(`That cannot be kept (${issuesOf(error)}).`, 'Nothing was changed.');
+  if (error) throw newError.USAGE(`That cannot be saved (${issuesOf(error)}).`, 'Nothing was changed.');
   await writeFileAtomic(path.join(folder, ANNOTATIONS), JSON.stringify(data));
   return annotationsSchema.parse(data);
 }

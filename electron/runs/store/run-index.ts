@@ -90,6 +90,6 @@ const sealOf = (body: string): string =>
     .update(body)
     .digest('hex');
 
-/** Trouble with the disk says nothing lasting about a run. */
+/** An error with the disk says nothing lasting about a run. */
 const mayPass = ({ unreadable, unreadableAnnotations }: ListedRun): boolean =>
   [unreadable, unreadableAnnotations].some((problem) => problem?.code === 'FILE_ERROR');

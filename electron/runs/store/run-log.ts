@@ -12,18 +12,18 @@ export interface RunLog {
   nextStep(): number;
   record(event: NewEvent): Promise<void>;
   recordFrame(frame: Frame): Promise<void>;
-  /** Keeps a value as JSON beside the log, and gives its file name. */
+  /** Keeps a value as JSON beside the log, and returns its file name. */
   attach(value: unknown): Promise<string>;
   attachJpeg(image: Uint8Array): Promise<string>;
   /** Puts the reference in place of the password, in what has been written too. */
   maskPassword(password: string, reference: string): Promise<void>;
-  /** Gives the text to record for a step by hand. If that completes a secret, the steps before it lose their part. */
+  /** Returns the text to record for a manual step. If that completes a secret, the steps before it lose their part. */
   typedManually(step: number, text: string): Promise<string>;
   /** Returns the result as it was recorded, with its secrets masked. */
   end(result: RunResult): Promise<RunResult>;
 }
 
-/** For a single verb on the command line, which is no run. */
+/** For a single command on the command line, which is no run. */
 export const nullRunLog: RunLog = {
   id: '',
   folder: '',

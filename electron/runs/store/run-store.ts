@@ -42,7 +42,7 @@ export class RunStore {
     const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
     const id = `${time}-${randomBytes(3).toString('hex')}`;
     const folder = this.folderOf(id);
-    // The lease tells a reader in another process that this run is alive.
+    // The lock tells a reader in another process that this run is alive.
     const release = await this.locks.take(`run ${id}`);
     if (typeof release !== 'function') return this.create(header, onEvent);
     const tell: EventListener = (run, position, event) => {

@@ -53,7 +53,7 @@ export class RunWriter implements RunLog {
     return ++this.lastStep;
   }
 
-  /** Events take turns, since a note can come at any moment. */
+  /** Events take turns, because a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
     return this.mutex(() => this.append(this.masked(stamped(event))));
   }
@@ -91,7 +91,7 @@ export class RunWriter implements RunLog {
     return this.store(image, 'jpg');
   }
 
-  /** Takes over a video that lies in the run's folder, and gives its new name. */
+  /** Takes over a video that lies in the run's folder, and returns its new name. */
   async adoptVideo(file: string): Promise<string> {
     const hash = createHash('sha256');
     for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);

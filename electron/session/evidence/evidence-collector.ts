@@ -16,7 +16,7 @@ import type { Policy } from '../policy/policy';
 import { isDisconnect } from '../reconnector';
 import { VideoRecorder, mayShowSecret } from './video-recorder';
 
-/** An app may crash in a loop while a person goes on by hand. */
+/** An app may crash in a loop while a person continues manually. */
 const MAX_CRASHES = 20;
 const MAX_HEADLINE_LENGTH = 300;
 const MAY_END_APPS: DeviceAction['action'][] = [
@@ -87,7 +87,7 @@ export class EvidenceCollector {
         onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
         onOpened: (app) => this.last && this.addApp(app),
         onCrash: (crash) => this.unlessExpected(crash),
-        // A dropped link has a note of its own, and loses no lines.
+        // A disconnect has a note of its own, and loses no lines.
         onError: (trouble) => !isDisconnect(trouble) && this.noteLogError(trouble),
       },
       signal,
@@ -97,9 +97,9 @@ export class EvidenceCollector {
 
   recordVideo(policy: Policy): void {
     const { device, runLog, secrets, signal } = this.options;
-    if (runLog.recording === 'none') this.note('There is no video, since the recording level is none.');
+    if (runLog.recording === 'none') this.note('There is no video, because the recording level is none.');
     else if (policy.forbids('record_screen'))
-      this.note('There is no video, since a rule denies recording the screen.');
+      this.note('There is no video, because a rule denies recording the screen.');
     else this.videoRecorder = new VideoRecorder(device, runLog, secrets, signal);
   }
 
@@ -162,7 +162,7 @@ export class EvidenceCollector {
     await this.log.write();
   }
 
-  /** Reads the log to its end, and gives the ending that stands: a crash overrules any other. Never rejects. */
+  /** Reads the log to its end, and returns the ending that stands: a crash overrules any other. Never rejects. */
   async close(ending: RunResult): Promise<RunResult> {
     const videoSaved = this.videoRecorder?.end();
     try {
@@ -183,7 +183,7 @@ export class EvidenceCollector {
     return (this.namedApps.size > 0 ? this.namedApps : this.seenApps).has(app);
   }
 
-  /** The version is asked for only now, since the run may have installed the app. */
+  /** The version is asked for only now, because the run may have installed the app. */
   private addApp(app: string): void {
     const { diagnostics } = this.options.device;
     if (app !== '' && !diagnostics.isOwnSurface(app)) this.seenApps.add(app);

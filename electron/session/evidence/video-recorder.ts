@@ -19,7 +19,7 @@ const MIN_PIECE_MS = 1000;
 export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Secrets): boolean =>
   secrets.occurIn(JSON.stringify(action)) || screen.elements.some(isPassword);
 
-/** Films a run in pieces. Nothing can be painted over in a video, so it ends for good at the first secret. */
+/** Records a run in pieces. Nothing can be masked in a video, so it ends permanently at the first secret. */
 export class VideoRecorder {
   private readonly finish = new AbortController();
   private recording?: Promise<void>;
@@ -40,14 +40,14 @@ export class VideoRecorder {
     if (this.finish.signal.aborted) return;
     if (!mayShowSecret(action, screen, this.secrets)) return this.start();
     await this.end();
-    await this.note('The video ends here, since a secret or a password may be typed next.');
+    await this.note('The video ends here, because a secret or a password may be typed next.');
   }
 
   saw(screen: Screen): void {
     if (this.finish.signal.aborted || !showsSecret(screen)) return;
     this.showedSecret = true;
     void this.end();
-    void this.note('The screen showed a secret, so the video ends and its last piece is not kept.');
+    void this.note('The screen showed a secret, so the video ends and its last part is not saved.');
   }
 
   /** Resolves once the last piece is saved. Never rejects. */
@@ -61,8 +61,8 @@ export class VideoRecorder {
     this.recording ??= this.recordPieces()
       .catch((thrown: unknown) => {
         if (this.signal.aborted)
-          return this.note('The last piece of the video is lost, since Stop does not wait for it.');
-        // After a dropped link, the next action starts it again.
+          return this.note('The last part of the video is lost, because Stop does not wait for it.');
+        // After a disconnect, the next action starts it again.
         if (!isDisconnect(thrown)) this.finish.abort();
         return this.note(`Video could not be recorded. ${explain(TapwardenError.from(thrown))}`);
       })

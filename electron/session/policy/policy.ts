@@ -117,7 +117,7 @@ export class Policy {
         rule &&
         (effect === 'allow'
           ? { effect }
-          : { effect, rule: formatRule(rule), risk: 'Matches a rule of yours' })
+          : { effect, rule: formatRule(rule), risk: 'Matches one of your rules' })
       );
     };
     const builtIn = (effect: RuleEffect): PolicyDecision | undefined => {

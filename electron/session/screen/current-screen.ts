@@ -102,7 +102,10 @@ export class CurrentScreen {
     await this.record(frame);
   }
 
-  /** The screen to act on now. It often goes dark while a person decides. A key does not wake it, since it may be the power key. */
+  /**
+   * The screen to act on now. It often goes dark while a person decides. A key does not wake it, because it may be the
+   * power key.
+   */
   async forAction({ action }: DeviceAction, seen?: Screen): Promise<Screen> {
     const {
       reader,

@@ -35,13 +35,13 @@ export interface ScreenReaderOptions {
   /** Whether the next action may follow at once. Where a person sets the pace, it does not. */
   capturesEarly?: () => boolean;
   onFrame?: FrameListener;
-  /** Hears of every screen that is read, settled or not. */
+  /** Called for every screen that is read, settled or not. */
   onScreen?: (screen: Screen) => void;
 }
 
 interface CachedFrame {
   frame: Frame;
-  /** The picture with nothing painted over, if it was taken while the tree was known to hold. */
+  /** The screenshot with nothing masked, if it was taken while the tree was known to hold. */
   rawPng?: Uint8Array;
 }
 
@@ -50,7 +50,7 @@ export class ScreenReader {
   private readonly prefetcher: ScreenshotPrefetcher;
   private last?: CachedFrame;
   private rest?: SettledScreen;
-  /** Fixed for one settling, so that a picture is judged by the time for which it was ordered. */
+  /** Fixed for one settling, so that a screenshot is judged by the time for which it was ordered. */
   private beforeGrabMs = 0;
   private lastPlanningMs = 0;
   private lastRead?: ScreenRead & { ms: number; endedAt: number };
@@ -73,7 +73,7 @@ export class ScreenReader {
     return this.lastRead?.provesAwake === true && performance.now() - this.lastRead.endedAt <= withinMs;
   }
 
-  /** Its picture is taken meanwhile, timed to arrive with the last reading. */
+  /** Its screenshot is taken meanwhile, timed to arrive with the last reading. */
   async settled(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Screen> {
     const { prefetcher } = this;
     const onQuiet = (rest: SettledScreen, knownAt: number): void => {
@@ -109,7 +109,7 @@ export class ScreenReader {
     const [image, hasLostFocus, isHidden] = await Promise.all([
       shot.png.catch(unlessNoScreenshot),
       this.device.display?.hasLostFocus(seen, signal),
-      // A window that forbids pictures is black, whatever it shows.
+      // A window that blocks screenshots is black, whatever it shows.
       isBlack(rawPng, seen),
     ]);
     const isSame =
@@ -139,12 +139,12 @@ export class ScreenReader {
     return toasts.length === 0 ? screen : maskScreen(addToasts(unmasked(screen), toasts), this.secrets);
   }
 
-  /** A settled screen with its picture. */
+  /** A settled screen with its screenshot. */
   async observe(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Frame> {
     return this.frameOf(await this.settled(signal, ready), signal);
   }
 
-  /** Adds the picture, and holds the tree against it: Android's cache can give the last page's tree for a new one. */
+  /** Adds the screenshot, and holds the tree against it: Android's cache can give the last page's tree for a new one. */
   async frameOf(screen: Screen, signal: AbortSignal): Promise<Frame> {
     if (this.options.screenshots === false) return { screen };
     let cached = await this.capture(screen, signal);
@@ -163,8 +163,7 @@ export class ScreenReader {
 
   private pendingScreenshot(screen: Screen, signal: AbortSignal): PendingScreenshot {
     if ((screen.unreadable ?? screen.truncated) && this.secrets.anyTyped) {
-      const message =
-        'A secret has been typed, and without a whole tree it cannot be found and painted over.';
+      const message = 'A secret has been typed, and it cannot be masked without a complete tree.';
       throw newError.SCREENSHOT_FAILED(message, screen.unreadable?.next ?? '');
     }
     const { prefetcher, rest } = this;
@@ -174,7 +173,7 @@ export class ScreenReader {
     return prefetcher.claim(({ at }) => at >= from) ?? prefetcher.take(signal);
   }
 
-  /** An app that forbids screenshots can still be driven. */
+  /** An app that blocks screenshots can still be driven. */
   private async capture(screen: Screen, signal: AbortSignal): Promise<CachedFrame> {
     const asked = performance.now();
     try {
@@ -193,7 +192,7 @@ export class ScreenReader {
     }
   }
 
-  /** Not every tree tells, so the device is asked when the picture is black. */
+  /** Not every tree tells, so the device is asked when the screenshot is black. */
   private async isSecure(screen: Screen, png: Uint8Array, signal: AbortSignal): Promise<boolean> {
     const { capture } = this.device;
     if (!capture.assertAllowed || screen.elements.length === 0) return false;
@@ -209,9 +208,9 @@ export class ScreenReader {
   }
 
   /**
-   * A fade shows in no tree, so the picture waits for a quiet period too. That may count from the start of the first
-   * reading, but not if a secret has to be painted over where the tree has it, or if only the picture can show what
-   * an action did.
+   * A fade shows in no tree, so the screenshot waits for a quiet period too. That may count from the start of the first
+   * reading, but not if a secret has to be masked where the tree has it, or if only the screenshot can show what an
+   * action did.
    */
   private earliestScreenshot({ screen, since, firstAskedAt }: SettledScreen): number {
     const mayCaptureEarly =
@@ -269,7 +268,7 @@ export class ScreenReader {
       abortable(this.secrets.load(), signal),
     ]).finally(() => mayWait && prefetcher.cancelScheduled());
     const endedAt = performance.now();
-    // Building a large tree and masking it would together hold up the window.
+    // Building a large tree and masking it would together block the window.
     if (reading.screen.nodes.length > LARGE_TREE_NODES) await nextTurn();
     const screen = maskScreen(reading.screen, this.secrets);
     this.options.onScreen?.(screen);
@@ -282,7 +281,7 @@ function unlessNoScreenshot(error: unknown): undefined {
   if (!(error instanceof TapwardenError && NO_SCREENSHOT.includes(error.code))) throw error;
 }
 
-/** Whether two pictures of a screen differ only in what changes by itself, such as the clock and the cursor. */
+/** Whether two screenshots of a screen differ only in what changes by itself, such as the clock and the cursor. */
 async function alike(screen: Screen, ours: Uint8Array, theirs: Uint8Array): Promise<boolean> {
   if (Buffer.compare(ours, theirs) === 0) return true;
   const { gap, areas } = await pixelDifference({ screen, image: ours }, { screen, image: theirs });

@@ -19,7 +19,7 @@ export class ScreenshotPrefetcher {
 
   constructor(private readonly capture: Capture) {}
 
-  /** Orders a picture for a time, in place of any earlier order. With `everyMs`, more follow. */
+  /** Orders a screenshot for a time, in place of any earlier order. With `everyMs`, more follow. */
   schedule(at: number, signal: AbortSignal, everyMs?: number): void {
     this.cancelScheduled();
     this.timer = setTimeout(() => {
@@ -32,14 +32,14 @@ export class ScreenshotPrefetcher {
     clearTimeout(this.timer);
   }
 
-  /** Forgets the pictures from before a time. Gives whether any is left. */
+  /** Forgets the screenshots from before a time. Returns whether any is left. */
   dropBefore(time: number): boolean {
     for (const shot of this.shots) if (shot.at < time) shot.cancel();
     this.shots = this.shots.filter(({ at }) => at >= time);
     return this.shots.length > 0;
   }
 
-  /** The first picture that was taken ahead and fits. The others are forgotten. */
+  /** The first screenshot that was taken ahead and fits. The others are forgotten. */
   claim(fits: (shot: PendingScreenshot) => boolean): PendingScreenshot | undefined {
     const shot = this.shots.find(fits);
     this.shots = this.shots.filter((other) => other !== shot);
@@ -54,7 +54,7 @@ export class ScreenshotPrefetcher {
 
   take(signal: AbortSignal, orderedFor = 0): PendingScreenshot {
     const [started, own] = [performance.now(), new AbortController()];
-    const cancel = (): void => own.abort(stopped('The picture is not needed.'));
+    const cancel = (): void => own.abort(stopped('The screenshot is not needed.'));
     const shot: PendingScreenshot = {
       at: Math.max(started, orderedFor),
       isDone: false,

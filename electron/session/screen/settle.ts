@@ -17,13 +17,13 @@ export interface SettledScreen {
 
 interface SettleOptions {
   ready?: (screen: Screen) => boolean;
-  /** Hears that a screen is likely to be the settled one, and when that will be known. */
+  /** Is told that a screen is likely to be the settled one, and when that will be known. */
   onQuiet?: (rest: SettledScreen, knownAt: number) => void;
 }
 
 /**
- * Reads until the screen has stood still for the quiet period and `ready` holds. Past the deadline it gives
- * the latest screen, since a stopwatch never stands still and the caller can judge what is missing.
+ * Reads until the screen has stayed unchanged for the quiet period and `ready` holds. Past the deadline it gives the
+ * latest screen, because a stopwatch never stops changing and the caller can judge what is missing.
  */
 export async function settle(
   read: (signal: AbortSignal) => Promise<ScreenRead>,
@@ -52,7 +52,7 @@ export async function settle(
     const readMs = now - started;
     let next = Math.max(now, started + POLL_INTERVAL_MS);
     if (!isQuiet) {
-      // A look that would still be under way at the end of the quiet period would only put that end off.
+      // A look that would still be in progress at the end of the quiet period would only put that end off.
       if (next + readMs * 1.5 > due) next = due;
       if (!hasMoved || next === due) onQuiet?.(rest, due + readMs);
     }

@@ -64,7 +64,7 @@ export function AnnotatedScreen({
       <div
         className={`phone ${hand ? 'tappable' : ''} ${boxes ? '' : 'bare'}`}
         role="group"
-        aria-label="Picture of the screen"
+        aria-label="Screenshot"
         data-turned={turned}
         data-square={screen.url !== undefined || isOnlyPixels(screen)}
         style={{ '--ratio': turned ? mirror.ratio : ratio } as CSSProperties}
@@ -82,9 +82,7 @@ export function AnnotatedScreen({
           !screen.secure && <p className="no-picture">There is no screenshot.</p>
         )}
         {mirror && <Video {...mirror} />}
-        {screen.secure && (
-          <p className="no-picture">This app forbids pictures of its window. Its elements still work.</p>
-        )}
+        {screen.secure && <p className="no-picture">This app blocks screenshots. Its elements still work.</p>}
         {stacked.map((element) => (
           <div
             key={element.index}

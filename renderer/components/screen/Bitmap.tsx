@@ -7,7 +7,7 @@ export const bitmapOf = (png: Uint8Array, height: number): Promise<ImageBitmap> 
     resizeQuality: 'medium',
   });
 
-/** A picture that is decoded already, and so shows in the very next paint. */
+/** A screenshot that is decoded already, and so shows in the very next paint. */
 export function Bitmap({ bitmap, ...rest }: { bitmap: ImageBitmap } & ComponentProps<'canvas'>): JSX.Element {
   const ref = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {

@@ -22,7 +22,7 @@ const keyOf = (run: string, { tree, image }: FrameFiles): string => [run, tree, 
 export const loadFrame = (run: string, files: FrameFiles): Promise<DecodedFrame> =>
   frames(keyOf(run, files), async () => {
     const { screen, image } = await call('runs.frame', { run, files });
-    // A damaged picture leaves the tree to be inspected.
+    // A damaged screenshot leaves the tree to be inspected.
     const bitmap = image && (await bitmapOf(image, innerHeight * devicePixelRatio).catch(() => undefined));
     return { screen, image: bitmap && image, bitmap };
   });

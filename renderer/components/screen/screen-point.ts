@@ -2,7 +2,7 @@ import type { MouseEvent } from 'react';
 import type { Point } from '#shared/geometry';
 import type { Element, Screen } from '#shared/screen/model';
 
-/** The device's pixel under the mouse, for an event on the picture of its screen. */
+/** The device's pixel under the mouse, for an event on the screenshot of its screen. */
 export function pointOf(event: MouseEvent<HTMLElement>, screen: Screen): Point {
   const { left, top, width, height } = event.currentTarget.getBoundingClientRect();
   const scaled = (share: number, size: number): number =>

@@ -9,7 +9,7 @@ import './tests.css';
 export function RepairCard({ run, repair }: { run: string; repair: Repair }): JSX.Element {
   const task = useTask();
   const accept = (): void =>
-    task.start('Editing…', () => acceptRepair(run).then(() => 'Accepted. Run the flow again.'));
+    task.start('Editing…', () => acceptRepair(run).then(() => 'Accepted. Run the test again.'));
   return (
     <section className="repair" aria-label="Proposed repair">
       <h3 className="row">

@@ -9,7 +9,7 @@ export const statusNames: Record<RunStatus, string> = {
   crashed: 'Crashed',
   error: 'Error',
   stopped: 'Stopped',
-  'cut-off': 'Cut off',
+  'cut-off': 'Incomplete',
   running: 'Running',
   unreadable: 'Cannot be opened',
 };

@@ -214,7 +214,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
           </div>
         )}
       </div>
-      <span className="took muted" title="The device’s time">
+      <span className="took muted" title="Time on the device">
         {entry.result && entry.startedAt && formatDuration(entry.times.device)}
       </span>
     </>

@@ -28,7 +28,7 @@ function matching(search: string, commandActions: ActionName[]): ActionName[] {
   return [...new Set([...starts, ...mentions])];
 }
 
-/** Any action of the catalogue, by hand. */
+/** Any action of the catalogue, manually. */
 export function ActionDialog({ device, first }: { device: DeviceInfo; first?: string }): JSX.Element {
   const { frame, acting, progress } = useViewState(device.id);
   const commandActions = commandActionsFor(device.capabilities);
@@ -117,7 +117,7 @@ export function ActionDialog({ device, first }: { device: DeviceInfo; first?: st
             </Button>
           ) : (
             <Button type="submit" variant="primary" disabled={!action}>
-              Do it
+              Run action
             </Button>
           )}
         </footer>

@@ -12,7 +12,7 @@ const PLATFORM_TOOLS = 'https://developer.android.com/tools/releases/platform-to
 /** By adb's word for the state. The errors' own advice is also for people at a terminal. */
 const fixes = {
   offline:
-    'Unlock it, and plug the cable in again. If it is on Wi-Fi, connect again. An emulator may still be starting.',
+    'Unlock the phone, and plug the cable in again. For a phone on Wi-Fi, connect again. An emulator may still be starting.',
   'no permissions':
     'Install “android-sdk-platform-tools-common” or “android-udev” with your software manager, and plug it in again.',
 };
@@ -39,8 +39,8 @@ export function DeviceItem(): JSX.Element {
       {chosen && !problem && phones.length === 0 && (
         <>
           <p>
-            <strong>No phone is plugged in.</strong> On yours, tap Build number in About phone seven times.
-            Turn on USB debugging in Developer options, and plug it in.
+            <strong>No phone is plugged in.</strong> On your phone, tap Build number in About phone seven
+            times. Then turn on USB debugging in Developer options, and plug the phone in.
           </p>
           <Button onClick={() => openDialog('wifi')}>Use Wi-Fi instead…</Button>
         </>
@@ -85,7 +85,7 @@ function AdbFix({ problem }: { problem: ErrorInfo }): JSX.Element {
         <p className="notice warn">
           <strong>{problem.message}</strong>{' '}
           {problem.code === 'ADB_SERVER_UNREACHABLE'
-            ? 'Check adb’s path, host and port in Settings. Empty fields suit most computers.'
+            ? 'Check adb’s path, host and port in Settings. On most computers, leave them empty.'
             : problem.next}
         </p>
       )}

@@ -40,8 +40,8 @@ export function GoalItem(): JSX.Element {
           <p>
             {isRunning
               ? 'That was your first action. Approve the rest in the same way.'
-              : 'Every run is kept under Runs, to review, export or save as a test.'}{' '}
-            {PALETTE_KEYS} finds any command, and brings this list back.
+              : 'Every run is saved under Runs, where you can review it, export it or save it as a test.'}{' '}
+            {PALETTE_KEYS} finds any command, and can show this list again.
           </p>
           <Button onClick={hideChecklist}>Hide this list</Button>
         </>

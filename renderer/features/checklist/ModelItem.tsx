@@ -33,7 +33,7 @@ export function ModelItem(): JSX.Element | undefined {
       <p className="notice warn">
         <strong>{problem.message}</strong> {problem.next}
       </p>,
-      'Correct it…',
+      'Open Settings…',
     );
   if (keyless)
     return unmet(
@@ -46,8 +46,8 @@ export function ModelItem(): JSX.Element | undefined {
   if (planner.kind !== 'model')
     return unmet(
       <p>
-        A model works out the steps of a goal. Meanwhile the literal planner, which is not a model, follows
-        steps that you spell out.
+        A model plans the steps of a goal. Without a model, the literal planner follows the steps that you
+        write.
       </p>,
       'Choose a model…',
     );

@@ -62,7 +62,7 @@ export function Palette(): JSX.Element {
         loop
       >
         <Command.Input
-          placeholder="Search commands, devices, runs and flows"
+          placeholder="Search commands, devices, runs and tests"
           value={search}
           onValueChange={setSearch}
         />

@@ -11,7 +11,7 @@ import { chooseRunsToImport, copyDiagnostics } from '../../stores/transfer-store
 import { report } from '../../ui/alert';
 import { setTyping } from '../../ui/typing';
 
-/** The chosen device's, else the only one that is going on. */
+/** The chosen device's, else the only one that is running. */
 export function currentRun(): Run | undefined {
   const going = Object.values(useLive.getState().runs).flatMap(({ run }) => (isAutomatedRun(run) ? run : []));
   const chosen = useDevices.getState().chosen?.id;

@@ -42,8 +42,8 @@ const ofMenu = (command: MenuCommand): PaletteCommand => ({
 function decision(run: Run, { number: step, proposal: { risk, words, at } }: Step): PaletteCommand {
   const id = `approve ${step}`;
   const showCard = (): void => showDevice(run.start.device.id);
-  if (isEditing(run)) return { id, title: 'Decide on the changed action', take: showCard };
-  if (risk) return { id, title: 'Decide on the risky action', detail: words, take: showCard };
+  if (isEditing(run)) return { id, title: 'Review the changed action', take: showCard };
+  if (risk) return { id, title: 'Review the risky action', detail: words, take: showCard };
   const take = (): void => {
     if (Date.now() - new Date(at).getTime() < READING_MS) showCard();
     else call('runs.decide', { run: run.start.id, step, approved: true }).catch(report);

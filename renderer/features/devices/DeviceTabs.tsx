@@ -30,9 +30,9 @@ export function DeviceTabs(): JSX.Element | null {
               {run &&
                 isAutomatedRun(run) &&
                 (isWaiting(run) ? (
-                  <span className="badge warn">Needs you</span>
+                  <span className="badge warn">Needs your decision</span>
                 ) : (
-                  <span className="badge active">{run.hold ? 'Held' : 'Running'}</span>
+                  <span className="badge active">{run.hold ? 'Paused' : 'Running'}</span>
                 ))}
             </button>
             <IconButton

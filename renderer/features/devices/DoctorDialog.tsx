@@ -48,9 +48,9 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
         <section>
           <h3>Portal</h3>
           <p className="muted">
-            An optional app by Droidrun that reads the screen and types any text where the snapshot helper
-            cannot. This installs it if need be, from GitHub or from your file, and switches on its
-            accessibility service, which can read the whole screen.
+            An optional app by Droidrun. It reads the screen and types any text where the snapshot helper
+            cannot. This button installs it from GitHub or from your file, and turns on its accessibility
+            service, which can read the whole screen.
           </p>
           <div className="inline">
             <Field

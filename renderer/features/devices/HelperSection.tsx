@@ -24,7 +24,9 @@ export function HelperSection({ device, task, onChange }: Props): JSX.Element {
   const dedicate = async (dedicated: boolean): Promise<string> => {
     await call('connections.dedicate', { device, dedicated });
     setDedicated(dedicated);
-    return dedicated ? 'This phone is marked as a dedicated test phone.' : 'The mark is removed.';
+    return dedicated
+      ? 'This phone is marked as a dedicated test phone.'
+      : 'This phone is no longer marked as a dedicated test phone.';
   };
   const install = (): Promise<string> =>
     call('connections.setUpHelper', { device }).then(() => 'The helper is installed.');

@@ -36,7 +36,7 @@ export function OtherDevicesDialog(): JSX.Element {
         <h3>Browser tab</h3>
         <div className="inline">
           <p className="muted spacer">
-            A tab of your Chrome or Chromium, in a new profile that is thrown away when Tapwarden quits.
+            A tab of your Chrome or Chromium, in a temporary profile that is deleted when Tapwarden quits.
           </p>
           <Button
             variant="primary"
@@ -50,8 +50,8 @@ export function OtherDevicesDialog(): JSX.Element {
       <section>
         <h3>Linux desktop</h3>
         <p className="muted">
-          An X11 display, driven by pixels through xdotool, maim and xclip. Give it a display of its own: on
-          yours, an agent could click Approve itself.
+          An X11 display, controlled by pixels through xdotool, maim and xclip. Use a separate display: on
+          your own display, an agent could click Approve itself.
         </p>
         <Form className="inline" onSubmit={(form) => add(DESKTOP_PREFIX + display.trim(), form)}>
           <Field

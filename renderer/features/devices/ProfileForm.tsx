@@ -30,8 +30,8 @@ export function ProfileForm({ device, task }: { device: string; task: Task }): J
         value={mode}
         onValue={setMode}
         options={{
-          '': 'Only for refused input',
-          auto: 'After any refusal',
+          '': 'Only when input is refused',
+          auto: 'When any command is refused',
           required: 'Always',
           never: 'Never',
         }}

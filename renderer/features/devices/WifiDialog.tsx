@@ -62,7 +62,7 @@ export function WifiDialog(): JSX.Element {
         </ul>
       )}
       <section>
-        <h3>The first time, pair</h3>
+        <h3>Pair first, if this phone is new</h3>
         <p className="muted">
           On Android 11 and later, tap “Pair device with pairing code”. It shows an address with another port.
         </p>
@@ -70,7 +70,7 @@ export function WifiDialog(): JSX.Element {
           className="inline"
           onSubmit={() =>
             task.start('Pairing…', () =>
-              call('connections.pair', pairing).then(() => 'Paired. Now connect, above.'),
+              call('connections.pair', pairing).then(() => 'Paired. Now connect with the form above.'),
             )
           }
         >

@@ -59,7 +59,8 @@ export function ApprovalForm({
   const [shownAt] = useState(() => performance.now());
   const approveByKey = (answer: Answer): void => {
     if (Math.min(performance.now() - shownAt, msSinceLastKey()) >= READING_MS) decide(answer);
-    else setErrorText('That key came too soon to approve. Read the proposal, then press it again.');
+    else
+      setErrorText('You pressed the key too early to approve. Read the proposal, then press the key again.');
   };
   useKey('a', () => approveByKey({ approved: true }), isPlain);
   useKey('l', () => approveByKey({ approved: true, forRestOfRun: true }), isPlain);
@@ -168,7 +169,7 @@ function EditFields({ edit }: { edit: Edit }): JSX.Element {
   const capabilities = useDevices(({ chosen }) => chosen?.capabilities) ?? [];
   return (
     <>
-      <p className="muted">Click another element to aim at it, or change the arguments.</p>
+      <p className="muted">Click another element to make it the target, or change the arguments.</p>
       <select
         autoFocus
         aria-label="Action"

@@ -90,7 +90,7 @@ export function DevicePane({
             className={`badge ${mirror.ratio ? 'good' : 'neutral'}`}
             title={mirror.ratio ? picture.name : (picture.fallback ?? mirror.failure)}
           >
-            {mirror.ratio ? 'Live' : 'Still'}
+            {mirror.ratio ? 'Live' : 'Screenshot'}
           </span>
         )}
         {busy && frame && <Spinner />}
@@ -99,14 +99,14 @@ export function DevicePane({
           <button
             aria-pressed={!inspects && !driven}
             disabled={driven}
-            title="The mouse, the wheel and the keyboard drive the device"
+            title="The mouse, the wheel and the keyboard control the device"
             onClick={() => setInspects(false)}
           >
-            <MousePointerClick /> Drive
+            <MousePointerClick /> Control
           </button>
           <button
             aria-pressed={inspects || driven}
-            title="A click selects the element, as Alt and a click does"
+            title="A click selects the element. Alt+click always does this"
             onClick={() => setInspects(true)}
           >
             <ScanSearch /> Inspect

@@ -15,7 +15,7 @@ import { ChecksEditor } from './ChecksEditor';
 
 function withoutModel({ capabilities }: DeviceInfo): string {
   if (!capabilities.includes('tree'))
-    return 'This device has only pixels, so a goal needs a model that sees pictures';
+    return 'This device has no elements, so a goal needs a model with vision';
   const steps = capabilities.includes('apps')
     ? 'open Settings, tap Display, turn on Dark theme'
     : 'open https://example.com, tap Learn more';
@@ -84,13 +84,13 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
         <input
           aria-label="Apps allowed"
           placeholder="Apps allowed: any"
-          title="Names or packages, with commas. Leaving them is risky."
+          title="App names or packages, separated by commas. Using another app needs approval."
           value={apps}
           onChange={(event) => editDraft({ apps: event.target.value })}
         />
         <Button
           icon={ShieldCheck}
-          title="Only checks make a goal pass"
+          title="A goal can pass only if it has a check"
           onClick={() => editDraft({ checks: [...checks, { text: '', is: 'visible' }] })}
         >
           Add a check

@@ -50,7 +50,7 @@ function isActing(run: Run): boolean {
 
 function activityOf(run: Run): string {
   const { lastFrame, start, unplugged } = run;
-  if (unplugged) return 'Paused until the device is back…';
+  if (unplugged) return 'Paused until the device reconnects…';
   if (isActing(run)) return 'Acting on the device…';
   if (start.kind === 'agent') return 'Waiting for the agent…';
   return lastFrame && start.planner?.kind === 'model'
@@ -69,16 +69,12 @@ function Held({
 }): JSX.Element {
   const [title, advice, resume] =
     about === 'help'
-      ? [text, 'Answer with a hint above, or take over and do it yourself.', 'Let it go on']
+      ? [text, 'Send a hint above, or take over and do the step yourself.', 'Continue']
       : about === 'took_over'
-        ? [
-            'You have the device',
-            'Drive it on the screen here. The agent will be told what you did.',
-            'Hand back',
-          ]
+        ? ['You control the device', 'Use the screen here. The agent will be told what you did.', 'Hand back']
         : [
             'Paused',
-            isActing(run) ? 'The action that had begun is being finished.' : 'Nothing is sent to the device.',
+            isActing(run) ? 'The current action is finishing.' : 'Nothing is sent to the device.',
             'Resume',
           ];
   return (

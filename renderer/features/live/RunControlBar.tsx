@@ -18,7 +18,7 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
   useKey('h', () => box.current?.focus());
 
   return (
-    <div className="steering" role="group" aria-label="Steer the run">
+    <div className="steering" role="group" aria-label="Run controls">
       <div className="row">
         <AskSelect ask={run.ask} onChange={(ask) => sendCommand(run, { do: 'ask', ask })} />
         <IconButton
@@ -53,7 +53,7 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
           placeholder={
             run.start.planner?.kind === 'model' || run.start.kind === 'agent'
               ? 'Send the agent a hint (H)'
-              : 'Give a step to do next (H)'
+              : 'Type the next step (H)'
           }
           value={hint}
           onChange={(event) => setHint(event.target.value)}

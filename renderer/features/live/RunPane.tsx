@@ -16,7 +16,7 @@ import { GoalBox } from './GoalBox';
 import { ProposalCard } from './ProposalCard';
 import { RunControlBar } from './RunControlBar';
 
-const HEADINGS: Partial<Record<string, string>> = { flow: 'Flow', agent: 'Outside agent' };
+const HEADINGS: Partial<Record<string, string>> = { flow: 'Test', agent: 'Outside agent' };
 
 export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
   const recording = useRecording((modes) => modes[device.id]);
@@ -29,7 +29,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
         <span className="spacer" />
         {run?.spend && <span className="muted spend ellipsis">{formatUsage(run.spend)}</span>}
         {isAutomated && (
-          <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Held' : 'Running'}</span>
+          <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Paused' : 'Running'}</span>
         )}
         {run && !run.ending && (
           <IconButton icon={History} label="Review the run so far" onClick={() => reviewRun(run.start.id)} />
@@ -38,7 +38,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
           <Button
             variant="quiet"
             icon={Disc}
-            title="Record a test by hand"
+            title="Record a test manually"
             disabled={!!device.problem}
             onClick={() => startRecording(device.id)}
           >
@@ -60,7 +60,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
       ) : (
         <Empty icon={Route} title="No actions yet">
           <span>
-            Run a goal and approve each step, or click the screen to tap by hand. Both are saved under Runs.
+            Run a goal and approve each step, or click the screen to tap manually. Both are saved under Runs.
           </span>
         </Empty>
       )}

@@ -35,11 +35,11 @@ interface Press {
 }
 
 export interface ScreenInput {
-  /** Acts on the frame that is shown. Missing while an action is under way. */
+  /** Acts on the frame that is shown. Missing while an action is in progress. */
   act?: (action: DeviceAction) => void;
-  /** Acts on the frame that is shown, after whatever is under way. */
+  /** Acts on the frame that is shown, after whatever is in progress. */
   click: (action: DeviceAction) => void;
-  /** Acts after whatever is under way, on the screen as it is then. */
+  /** Acts after whatever is in progress, on the screen as it is then. */
   queue: (action: DeviceAction) => void;
 }
 
@@ -66,7 +66,7 @@ function actionOfKey({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): DeviceAc
   return /^.$/u.test(key) ? { action: 'type', text: key } : KEYS[key];
 }
 
-/** Turns the mouse, the wheel and the keyboard on the picture into actions. */
+/** Turns the mouse, the wheel and the keyboard on the screenshot into actions. */
 export function useScreenInput(
   screen: Screen | undefined,
   capabilities: Capability[],

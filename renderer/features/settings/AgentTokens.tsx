@@ -23,7 +23,7 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
     setToken((await call('agents.add', { name, devices })).token);
     setName('');
     onChanged();
-    return 'Copy the configuration now. Its token is not kept, and cannot be shown again.';
+    return 'Copy the configuration now. Its token is not saved, and cannot be shown again.';
   };
   const revoke = async (id: string): Promise<string> => {
     await call('agents.revoke', { id });
@@ -58,7 +58,7 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
         />
       )}
       {url && (
-        <Form className="inline" onSubmit={() => task.start('Making a token…', add)}>
+        <Form className="inline" onSubmit={() => task.start('Creating a token…', add)}>
           <Field
             label="Client's name"
             required
@@ -82,7 +82,7 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
             ))}
           </div>
           <Button type="submit" disabled={task.busy || devices.length === 0}>
-            Make a token
+            Create a token
           </Button>
         </Form>
       )}

@@ -45,7 +45,7 @@ export function AgentsSection({
       <ClientConfiguration label="Configuration for standard input and output" server={access.stdio} />
       <div className="inline">
         <Field
-          label="The one folder whose files agents may read and write"
+          label="The only folder in which agents may read and write files"
           placeholder="None"
           value={agents.folder ?? ''}
           onChange={({ target }) => edit({ folder: target.value || undefined })}

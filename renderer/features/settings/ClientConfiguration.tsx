@@ -9,7 +9,7 @@ export function ClientConfiguration({ label, server }: { label: string; server: 
       <pre className="output spacer" tabIndex={0} role="group" aria-label={label}>
         {text}
       </pre>
-      <CopyButton text={text} label="Copy it" />
+      <CopyButton text={text} label="Copy the configuration" />
     </div>
   );
 }

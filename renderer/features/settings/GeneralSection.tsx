@@ -21,14 +21,14 @@ export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
         label="Cost, in dollars"
         min={0}
         step="any"
-        placeholder="No cap"
+        placeholder="No limit"
         value={draft.maxCost}
         onValue={(maxCost) => change({ maxCost })}
       />
       <NumberField
         label="Tokens"
         min={1}
-        placeholder="No cap"
+        placeholder="No limit"
         value={draft.maxTokens}
         onValue={(maxTokens) => change({ maxTokens })}
       />
@@ -56,7 +56,7 @@ export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
         onValue={(port) => changeAdb({ port })}
       />
       <NumberField
-        label="Seconds to wait for a lost link"
+        label="Reconnect timeout (seconds)"
         min={0}
         max={3600}
         step="any"

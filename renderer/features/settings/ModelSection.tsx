@@ -54,9 +54,8 @@ export function ModelSection({
   return (
     <div className="settings-grid">
       <p className="muted whole">
-        Any OpenAI-compatible endpoint. It is sent your goal, the text on the screen and, with vision,
-        pictures of it. With no address, the literal planner runs, which follows plain steps and is not a
-        model.
+        Any OpenAI-compatible endpoint. It receives your goal, the text on the screen and, with vision,
+        screenshots. With no address, the literal planner runs. It is not a model, and follows plain steps.
       </p>
       {setup.modelFromVariables && (
         <p className="notice warn whole">
@@ -91,12 +90,12 @@ export function ModelSection({
           value={key}
           onChange={({ target }) => change({ key: target.value })}
         />
-        {setup.key !== 'none' && <Button onClick={onForgetKey}>Forget key</Button>}
+        {setup.key !== 'none' && <Button onClick={onForgetKey}>Remove key</Button>}
       </div>
       {setup.key === 'memory' && (
         <p className="notice warn whole">
-          This system has no keychain, so the key is kept in memory until Tapwarden quits. To keep it for
-          good, set the model by variables.
+          This system has no keychain, so the key stays in memory until Tapwarden quits. For a permanent key,
+          set the model with environment variables.
         </p>
       )}
       <div className="inline whole">
@@ -123,7 +122,11 @@ export function ModelSection({
           label="Vision"
           value={draft.vision}
           onValue={(vision) => change({ vision })}
-          options={{ off: 'Off', fallback: 'When the tree is poor, or it is stuck', always: 'Always' }}
+          options={{
+            off: 'Off',
+            fallback: 'When few elements are found, or the agent is stuck',
+            always: 'Always',
+          }}
         />
       </div>
       <NumberField
@@ -141,7 +144,7 @@ export function ModelSection({
           min={0}
           step="any"
           disabled={name === ''}
-          placeholder={part === 'cachedInput' ? 'As input' : 'Unknown'}
+          placeholder={part === 'cachedInput' ? 'Same as input' : 'Unknown'}
           value={price?.[part as keyof Price]}
           onValue={(rate) => change({ prices: { ...prices, [name]: { ...price, [part]: rate } } })}
         />

@@ -36,8 +36,9 @@ export function RulesSection({ draft, change }: SectionProps): JSX.Element {
   return (
     <>
       <p className="muted">
-        Ask marks an action as risky. Deny holds in every mode, and for you too. Labels are matched by words
-        in 17 languages: that is a safety net, not a guarantee. Changes hold from the next run.
+        Ask marks an action as risky. Deny applies in every mode, and also to your own actions. Labels are
+        matched by words in 17 languages, so a risky control can still be missed. A change applies from the
+        next action.
       </p>
       <section>
         <h3>Your rules</h3>
@@ -69,7 +70,7 @@ export function RulesSection({ draft, change }: SectionProps): JSX.Element {
             <input
               aria-label="App"
               placeholder="in any package"
-              title="* stands for any characters"
+              title="* matches any characters"
               value={rule.app ?? ''}
               onChange={({ target }) => edit(position, { app: target.value || undefined })}
             />

@@ -31,7 +31,7 @@ export function RunsSection({ draft, change }: SectionProps): JSX.Element {
           checked={draft.video}
           onChange={({ target }) => change({ video: target.checked })}
         />
-        Record a video of each goal and flow
+        Record a video of each goal and test
       </label>
       <h3 className="whole">Retention</h3>
       <NumberField
@@ -43,8 +43,8 @@ export function RunsSection({ draft, change }: SectionProps): JSX.Element {
         onValue={(days) => change({ keepDays: days })}
       />
       <p className="two muted">
-        Older runs go to the trash for {TRASH_DAYS} days, each time that Tapwarden or its Runs view opens.
-        Runs with a title, tag or note are spared, and so are live and unreadable ones. An imported or
+        Older runs go to the trash for {TRASH_DAYS} days, whenever Tapwarden or its Runs view opens. Runs with
+        a title, tag or note are kept, and so are active and unreadable runs. The age of an imported or
         restored run counts from that day.
       </p>
       {expired && expired.length > 0 && (

@@ -23,7 +23,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
   const add = async (): Promise<string> => {
     setSecrets(await call('secrets.save', { name, value }));
     setEntry({ name: '', value: '' });
-    return `Write \${secret.${name}} in a goal to have it typed.`;
+    return `To type it, write \${secret.${name}} in a goal.`;
   };
   const remove = async (gone: string): Promise<string> => {
     setSecrets(await call('secrets.delete', { name: gone }));
@@ -32,12 +32,12 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
   return (
     <>
       <p className="muted">
-        A model sees only the name. The value goes to the device by key events, and is hidden in trees, logs
-        and screenshots. The live picture shows the real screen.
+        A model sees only the name. The value is typed on the device, and is masked in trees, logs and
+        screenshots. The live video shows the real screen.
       </p>
       {!secrets && (problem ? <Failure problem={problem} /> : <Loading>Asking the keychain…</Loading>)}
       {secrets?.length === 0 && (
-        <p className="notice neutral">No secrets yet. Keep a password or a code below.</p>
+        <p className="notice neutral">No secrets yet. Save a password or a code below.</p>
       )}
       <ul aria-label="Secrets">
         {secrets?.map((secret) => (
@@ -72,7 +72,7 @@ export function SecretsSection({ task }: { task: Task }): JSX.Element {
           onChange={({ target }) => setEntry({ name, value: target.value })}
         />
         <Button type="submit" disabled={task.busy}>
-          Keep the secret
+          Save secret
         </Button>
       </Form>
     </>

@@ -48,7 +48,7 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
     });
   };
   const forgetKey = (): void =>
-    task.start('Forgetting…', () => saveSetup(base, base, '').then(() => 'The key is forgotten.'));
+    task.start('Removing…', () => saveSetup(base, base, '').then(() => 'The key is removed.'));
   const edited = {
     Model: <ModelSection {...section} setup={setup} task={task} onForgetKey={forgetKey} />,
     Rules: <RulesSection {...section} />,

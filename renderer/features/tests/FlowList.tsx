@@ -40,11 +40,11 @@ export function FlowList({ listing: { folder, flows }, runningFile, onRunAll }: 
   };
 
   return (
-    <section className="pane" aria-label="Flows">
+    <section className="pane" aria-label="Tests">
       <header>
-        <h2>Flows</h2>
+        <h2>Tests</h2>
         <span className="spacer" />
-        <IconButton icon={FilePlus} label="New flow" onClick={add} />
+        <IconButton icon={FilePlus} label="New test" onClick={add} />
         <Button icon={Play} disabled={!onRunAll || flows.length === 0} onClick={onRunAll}>
           Run all
         </Button>
@@ -52,14 +52,14 @@ export function FlowList({ listing: { folder, flows }, runningFile, onRunAll }: 
       <div className="folder row">
         <input
           key={folder}
-          aria-label="Folder of flows"
+          aria-label="Folder of tests"
           title="Type a folder, and press Enter"
           defaultValue={folder}
           onKeyDown={({ key, currentTarget }) => key === 'Enter' && void loadFolder(currentTarget.value)}
         />
         {window.tapwarden && <IconButton icon={FolderOpen} label="Open a folder" onClick={browse} />}
       </div>
-      <ul className="flow-list scrolls" role="listbox" aria-label="Flows" {...listProps}>
+      <ul className="flow-list scrolls" role="listbox" aria-label="Tests" {...listProps}>
         {flows.map((flow, position) => (
           <li key={flow.file} role="option" {...itemProps(position)}>
             <p className="flow-name">{flow.name}</p>

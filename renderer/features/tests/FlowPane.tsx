@@ -87,7 +87,7 @@ export function FlowPane({ file, title, buffer, events, onRun }: FlowPaneProps):
           Run step
         </Button>
         <Button variant="primary" icon={Play} disabled={!onRun} onClick={() => onRun?.()}>
-          Run flow
+          Run test
         </Button>
       </header>
       <Suspense fallback={<Loading>Opening…</Loading>}>

@@ -36,7 +36,7 @@ export function ResultsPane({ running }: { running?: LiveRun }): JSX.Element {
         <span className="spacer" />
         {running && (
           <Button variant={waits ? 'primary' : 'quiet'} onClick={() => show('device')}>
-            {waits ? 'It needs you' : 'Watch'}
+            {waits ? 'Needs your decision' : 'Watch'}
           </Button>
         )}
         {suite?.isRunning && (
@@ -72,7 +72,7 @@ export function ResultsPane({ running }: { running?: LiveRun }): JSX.Element {
         </ul>
       ) : (
         <Empty icon={FlaskConical} title="Nothing has run yet">
-          <span>Flows run on the chosen device, and each run is saved.</span>
+          <span>Tests run on the selected device, and each run is saved.</span>
         </Empty>
       )}
     </section>
@@ -121,7 +121,7 @@ function Options(): JSX.Element {
           onValue={(times) => setOptions({ repeat: times ?? 1 })}
         />
         <NumberField
-          label="Wait for a target, s"
+          label="Step timeout (seconds)"
           min={0}
           placeholder="17"
           value={waitSeconds}

@@ -118,7 +118,7 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
         </Button>
         <Button
           variant="primary"
-          title="Prove the file on the chosen device"
+          title="Save the test and run it on the selected device"
           disabled={cannotSave || !device || device.problem !== undefined}
           onClick={() => save(device?.id)}
         >

@@ -32,7 +32,7 @@ export function TestsView(): JSX.Element {
     return () => window.removeEventListener('focus', reload);
   }, []);
 
-  if (!listing) return <Loading>Listing the flows…</Loading>;
+  if (!listing) return <Loading>Listing the tests…</Loading>;
   const running = latest?.run.ending ? undefined : latest;
   const run =
     device && !device.problem && !suite?.isRunning
@@ -62,9 +62,9 @@ export function TestsView(): JSX.Element {
             onRun={run && ((line) => run(file, line))}
           />
         ) : file === undefined ? (
-          <Empty icon={FlaskConical} title="No flows in this folder">
-            <span>Save any run as a test, record one by hand, or open a folder of Maestro flows.</span>
-            <Button onClick={() => show('device')}>Record one</Button>
+          <Empty icon={FlaskConical} title="No tests in this folder">
+            <span>Save any run as a test, record a test manually, or open a folder of Maestro flows.</span>
+            <Button onClick={() => show('device')}>Record a test</Button>
           </Empty>
         ) : (
           <Loading>Opening…</Loading>

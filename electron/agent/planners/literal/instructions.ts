@@ -57,7 +57,7 @@ const STATES: [RegExp, Check['is']][] = [
   [/^in (front|the foreground)$/, 'in front'],
 ];
 
-/** Splits a goal into instructions. It knows English verbs, and nothing about any app. */
+/** Splits a goal into instructions. It knows English commands, and nothing about any app. */
 export function parseGoal(goal: string): ParsedGoal {
   const quotations: { written: string; inner: string }[] = [];
   const masked = goal

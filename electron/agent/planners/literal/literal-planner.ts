@@ -55,7 +55,7 @@ class LiteralPlanner implements Planner {
     // A hint in plain steps is followed next.
     if (feedback?.status !== 'withdrawn') this.queue.unshift(...this.hinted());
     const { done, value } = await this.script.next();
-    // A last word that was set aside is said again.
+    // A last word that was withdrawn is said again.
     return done ? (this.lastWord ??= value) : value;
   }
 
@@ -225,7 +225,7 @@ class LiteralPlanner implements Planner {
         const before = fingerprint(this.screen);
         yield* this.act(
           { action: 'scroll', direction },
-          `${quoted(label)} is not in sight, so I will look further ${direction}.`,
+          `${quoted(label)} is not visible, so I will scroll further ${direction}.`,
         );
         if (fingerprint(this.screen) === before) break;
       }
@@ -265,5 +265,5 @@ function redirection(reason: string): Error {
   const { instructions } = parseGoal(reason.replace(/\s+instead\b/gi, ''));
   if (instructions.length > 0) return new Redirect(instructions);
   const given = reason.trim() ? ` (${quoted(reason)})` : '';
-  return new GiveUp(`you rejected it${given}. To steer, give an instruction as the reason, or "skip".`);
+  return new GiveUp(`you rejected it${given}. To correct it, give an instruction as the reason, or "skip".`);
 }

@@ -49,5 +49,5 @@ export function formatChanges(before: Screen, after: Screen): string {
       [...earlier.keys()].filter((name) => !later.has(name)),
     ),
   ];
-  return sentences.join(' ') || (after.doubtful ? 'Only the picture.' : 'Nothing.');
+  return sentences.join(' ') || (after.doubtful ? 'Only the screenshot.' : 'Nothing.');
 }

@@ -109,11 +109,11 @@ class ModelPlanner implements Planner {
         if (!(error instanceof TapwardenError)) throw error;
         if (error.code === 'MODEL_NO_VISION') {
           this.acceptsImages = false;
-          await this.notice(`${error.message} It gets text alone from here on.`);
+          await this.notice(`${error.message} From now on, only text is sent to it.`);
         } else if (error.code === 'MODEL_CONTEXT_FULL' && size < tooLong) {
           tooLong = size;
           modelSession.contextTokens = Math.floor(Math.min(modelSession.contextTokens, size) * 0.7);
-          await this.notice(`${error.message} Shorter prompts are sent from here on.`);
+          await this.notice(`${error.message} From now on, shorter prompts are sent.`);
         } else {
           throw error;
         }
@@ -124,7 +124,7 @@ class ModelPlanner implements Planner {
   private learn({ feedback, interventions, frame: { screen } }: PlannerInput): void {
     const { action, view, screen: before } = this.last ?? {};
     if (feedback?.words) {
-      // The step's own words have the device's pixels, which a model that saw a picture would not know again.
+      // The step's own words have the device's pixels, which a model that saw a screenshot would not know again.
       const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
       const moved = feedback.status === 'ok' && screen.window !== before?.window;
       this.history.push({

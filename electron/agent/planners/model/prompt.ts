@@ -51,11 +51,11 @@ function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
   // A result may hold a page's text, which must not pose as a line of the prompt.
   const result = asData(message.includes('\n') ? JSON.stringify(message) : message);
   const words = asData(entry.words);
-  if ('kind' in entry) return `The engineer did this by hand. ${words}: ${result}`;
+  if ('kind' in entry) return `The engineer did this manually. ${words}: ${result}`;
   const action = entry.edited ? `The engineer changed your action to this. ${words}` : words;
   if (entry.status === 'ok') return `${action}: ${result}`;
   if (entry.status === 'refused') return `${action}: FAILED. ${result}`;
-  if (entry.status === 'withdrawn') return `${action}: not done, because the engineer stepped in.`;
+  if (entry.status === 'withdrawn') return `${action}: not done, because the engineer intervened.`;
   return `${action}: REJECTED by the engineer and not done.${message ? ` Their reason: ${oneLine(message)}` : ''}`;
 }
 
@@ -82,7 +82,7 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
     `<screen>\n${asData(screen)}\n</screen>`,
     ...(hasImage
       ? [
-          `The picture shows this screen with the indices marked. Give any x and y in its pixels: it is ${material.screen.width}x${material.screen.height}.`,
+          `The screenshot shows this screen with the indices marked. Give any x and y in its pixels: it is ${material.screen.width}x${material.screen.height}.`,
         ]
       : []),
     ...(advice ? [`WARNING: ${asData(advice)}`] : []),

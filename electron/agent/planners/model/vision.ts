@@ -8,7 +8,7 @@ const MAX_SIDE = 1024;
 const MIN_LABELS = 3;
 const POINT_ARGUMENTS = ['x', 'y', 'x1', 'y1', 'x2', 'y2'];
 
-/** A screen as the model is shown it. Its list and its picture share one set of coordinates. */
+/** A screen as the model is shown it. Its list and its screenshot share one set of coordinates. */
 export interface View {
   screen: Screen;
   jpeg: Uint8Array;
@@ -30,7 +30,7 @@ function isSparse({ elements, doubtful }: Screen): boolean {
 export const wantsImage = (mode: Vision, screen: Screen, isStuck: boolean): boolean =>
   mode === 'always' || (mode === 'fallback' && (isStuck || isSparse(screen)));
 
-/** The picture, made small, with each element's index marked on it. */
+/** The screenshot, made small, with each element's index marked on it. */
 export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
   const scale = Math.min(1, MAX_SIDE / Math.max(screen.width, screen.height));
   const scaled = (bounds: Bounds): Bounds => bounds.map((side) => Math.round(side * scale)) as Bounds;
@@ -44,7 +44,7 @@ export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
   };
 }
 
-/** An action whose points are in the picture's pixels, with them in the device's. */
+/** An action whose points are in the screenshot's pixels, with them in the device's. */
 export function onDevice(action: Action, { scale }: View): Action {
   const mapped = Object.entries(action).map(([name, value]: [string, unknown]) => [
     name,

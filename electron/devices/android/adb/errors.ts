@@ -28,7 +28,7 @@ export function stateError(serial: string, state: string): TapwardenError | unde
 export function disconnected(serial: string): TapwardenError {
   return newError.ADB_OFFLINE(
     `${serial} was disconnected.`,
-    'Check the cable or the Wi-Fi link, then try again.',
+    'Check the cable or the Wi-Fi connection, then try again.',
   );
 }
 

@@ -5,6 +5,6 @@ export function commandLine(words: (string | number)[]): string {
 
 function quote(word: string): string {
   // The service name that carries a command ends at the first NUL.
-  if (word.includes('\0')) throw new RangeError('A command cannot hold a NUL character.');
+  if (word.includes('\0')) throw new RangeError('A command cannot contain a NUL character.');
   return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }

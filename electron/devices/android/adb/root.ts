@@ -32,7 +32,7 @@ export class Root {
       if (form) return shell.run(form(script), { ...options, stdin });
       throw newError.SHELL_FAILED(
         `${shell.serial} does not give root to adb.`,
-        'Allow it on the phone, or do without root.',
+        'Allow it on the phone, or run the command without root.',
       );
     }
     const result = await shell.run(words, { ...options, stdin });

@@ -58,7 +58,7 @@ export class AdbServer {
     return list.split(',');
   }
 
-  /** Gives the serial. The server says OKAY to a failure too, so its words decide. */
+  /** Returns the serial. The server says OKAY to a failure too, so its words decide. */
   async connectTo(address: string, signal: AbortSignal): Promise<string> {
     const answer = await this.query(`host:connect:${address}`, signal).catch(answerOf);
     const serial = /^(?:already )?connected to (.+)/.exec(answer)?.[1]?.trim();

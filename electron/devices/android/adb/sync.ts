@@ -108,8 +108,8 @@ export class Sync {
   private idOf(head: Buffer, ...expected: string[]): string {
     const id = head.toString('latin1', 0, 4);
     if (expected.includes(id)) return id;
-    const message = `${this.serial} gave an answer that is no part of a transfer.`;
-    throw newError.TRANSFER_FAILED(message, 'Check the link, then try again.');
+    const message = `${this.serial} sent an unexpected answer during a transfer.`;
+    throw newError.TRANSFER_FAILED(message, 'Check the connection, then try again.');
   }
 
   private request(id: string, text: string): Promise<void> {
@@ -137,7 +137,10 @@ export class Sync {
 
   private inTime<T>(work: () => Promise<T>): Promise<T> {
     const onTimeout = (): Error =>
-      newError.DEVICE_TIMEOUT(`The transfer with ${this.serial} stalled.`, 'Check the link, then try again.');
+      newError.DEVICE_TIMEOUT(
+        `The transfer with ${this.serial} stalled.`,
+        'Check the connection, then try again.',
+      );
     return withDeadline({ ms: MAX_SILENCE_MS, signal: this.signal, onTimeout }, work);
   }
 }

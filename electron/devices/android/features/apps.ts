@@ -156,7 +156,7 @@ export class Apps implements AppControl {
   async uninstall(app: string, signal: AbortSignal): Promise<void> {
     const [all, added] = await Promise.all([this.installed(signal), this.installed(signal, false)]);
     if (!all.includes(app)) {
-      throw newError.APP_NOT_FOUND(`${app} is not installed.`, 'Give the whole package name.');
+      throw newError.APP_NOT_FOUND(`${app} is not installed.`, 'Give the full package name.');
     }
     // With a user named, Android would remove even a system app.
     const user = added.includes(app) ? await this.shell.user(signal) : [];

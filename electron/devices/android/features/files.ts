@@ -28,7 +28,7 @@ export class Files implements FileTransfer {
     if (!(await unlessMissing(stat(local)))) throw missing(local);
     if (!posix.isAbsolute(remote)) {
       throw newError.TRANSFER_FAILED(
-        `${remote} is not a whole path.`,
+        `${remote} is not an absolute path.`,
         'Start it with /, as in /sdcard/Download.',
       );
     }

@@ -78,7 +78,7 @@ export async function installApk(
     return text(socket).finally(() => file.destroy());
   });
   if (/^Success/m.test(answer)) return;
-  if (answer.trim() === '') throw notInstalled(name, 'the link was lost', 'Try again.');
-  const next = advice.find(([code]) => code.test(answer))?.[1] ?? 'Check that the file is a whole APK.';
+  if (answer.trim() === '') throw notInstalled(name, 'the connection was lost', 'Try again.');
+  const next = advice.find(([code]) => code.test(answer))?.[1] ?? 'Check that the file is a complete APK.';
   throw refusalIn(answer, 'pm install') ?? notInstalled(name, quoted(answer), next);
 }

@@ -55,7 +55,7 @@ export class AndroidPermissions implements Permissions {
       if (output.trim() === '' && !exitCode) changed++;
       else if (wanted !== 'all' || !FIXED.test(output)) {
         const message = `${name} was not changed: ${quoted(output)}.`;
-        const next = "Change it by hand, on the app's page in the phone's settings.";
+        const next = "Change it manually, on the app's page in the phone's settings.";
         throw refusalIn(output, `pm ${verb}`) ?? newError.SETTING_FAILED(message, next);
       }
     }

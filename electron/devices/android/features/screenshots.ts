@@ -19,7 +19,7 @@ function pngIn(bytes: Buffer): Buffer | undefined {
 
 const secure = (): TapwardenError =>
   newError.SCREEN_SECURE(
-    'The app forbids pictures of this window (FLAG_SECURE).',
+    'The app blocks screenshots of this window (FLAG_SECURE).',
     'Its elements can still be read and tapped.',
   );
 
@@ -51,8 +51,8 @@ export class Screenshots {
     if (parseSecureWindows(await shell.dumpsys(['window', 'windows'], signal)).length > 0) throw secure();
     const saved = await this.throughFile(words, signal);
     if (saved) return saved;
-    const message = `${shell.serial} gave no whole screenshot${said.trim() ? `: ${quoted(said)}` : ''}.`;
-    throw newError.SCREENSHOT_FAILED(message, 'No window forbids it, so try again.');
+    const message = `${shell.serial} gave no complete screenshot${said.trim() ? `: ${quoted(said)}` : ''}.`;
+    throw newError.SCREENSHOT_FAILED(message, 'No window blocks screenshots, so try again.');
   }
 
   async assertAllowed(signal: AbortSignal): Promise<void> {
@@ -61,7 +61,7 @@ export class Screenshots {
       throw secure();
   }
 
-  /** Some devices mangle a picture on its way through the shell. */
+  /** Some devices mangle a screenshot on its way through the shell. */
   private async throughFile(words: string[], signal: AbortSignal): Promise<Buffer | undefined> {
     const { shell } = this;
     const file = tempFile('png');

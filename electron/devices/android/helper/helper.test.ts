@@ -256,7 +256,7 @@ it('in session mode a secret in any script is typed by the helper, with no clipb
   expect([device.page().fields.password, sent(device, /^(ime set|am broadcast)/)]).toEqual(['пароль-é', []]);
 });
 
-it('a black screenshot of a window that forbids pictures is marked as such', async () => {
+it('a black screenshot of a window that blocks screenshots is marked as such', async () => {
   const { play, device, services } = await phoneLike();
   const scene = device.phone.scene.bind(device.phone);
   device.phone.scene = () => ({ ...scene(), windows: [] });

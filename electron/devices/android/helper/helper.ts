@@ -83,7 +83,7 @@ export class SnapshotHelper {
     });
   }
 
-  /** Sends a command in the session. It starts none, since the screen may be read by another source. */
+  /** Sends a command in the session. It starts none, because the screen may be read by another source. */
   ask(request: Request, signal: AbortSignal): Promise<HelperReply> {
     return this.take(signal, () => {
       if (!this.current?.isOpen) throw new HelperError('It has no session', false);
@@ -99,7 +99,7 @@ export class SnapshotHelper {
     }
   }
 
-  /** Gives UiAutomation back to Android. Never rejects. */
+  /** Returns UiAutomation back to Android. Never rejects. */
   release(): Promise<void> {
     clearTimeout(this.idleTimer);
     return this.mutex(() => this.endSession());

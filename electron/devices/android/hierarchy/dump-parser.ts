@@ -38,7 +38,7 @@ export function parseDump(bytes: Uint8Array): Dump {
   if (bytes.length > MAX_DUMP_BYTES) throw invalid('it is larger than 16 MB');
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const start = buffer.indexOf('<hierarchy');
-  if (start < 0) throw invalid('it holds no <hierarchy> in UTF-8');
+  if (start < 0) throw invalid('it contains no <hierarchy> in UTF-8');
 
   const nodes: UiNode[] = [];
   const written = new Map<number, Attributes>();
@@ -72,7 +72,7 @@ export function parseDump(bytes: Uint8Array): Dump {
   );
   // The parser is never told of the end, where it would close what is still open.
   parser.write(buffer.toString('utf8', start));
-  if (!document.isWhole) throw invalid('it is cut short');
+  if (!document.isWhole) throw invalid('it is incomplete');
 
   const { root = {} } = document;
   const [right, bottom] = reachOf(nodes);

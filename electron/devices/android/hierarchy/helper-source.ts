@@ -17,7 +17,7 @@ const ATTEMPTS = 3;
 const RETRY_AFTER_MS = 150;
 /** An app that is starting has no window behind its splash screen. */
 const WINDOW_TIMEOUT_MS = 2000;
-/** After two failures in a row the next source reads for this long, since each further try would make a step slower. */
+/** After two failures in a row the next source reads for this long, because each further try would make a step slower. */
 const REST_AFTER_FAILURE_MS = 60_000;
 
 /** Why the last read gave nothing. */
@@ -85,7 +85,7 @@ export class HelperSource implements HierarchySource {
     return { screen, idleMs: snapshot.idleMs, answeredAt, provesAwake: !isSystemWindow(screen.app) };
   }
 
-  /** Hears what the next source has read in its place. */
+  /** Is told what the next source has read in its place. */
   replacedBy({ app, unreadable }: Screen): void {
     const { failure } = this;
     if (!failure) return;
@@ -96,7 +96,7 @@ export class HelperSource implements HierarchySource {
       );
     }
     failure.app ??= app;
-    // What it could not read was one app, and if no source can read the screen, the helper is not at fault.
+    // What it could not read was one app, and if no source can read the screen, the helper is not at error.
     if (unreadable || (failure.isMissingWindow && failure.app !== app)) this.failure = undefined;
   }
 

@@ -4,7 +4,7 @@ import { PortalError } from '../portal/envelope';
 import { nodesIn } from '../portal/tree-parser';
 import { parseDump } from './dump-parser';
 
-/** Gives the nodes, or what is wrong with the reply. */
+/** Returns the nodes, or what is wrong with the reply. */
 function parse(reply: string): UiNode[] | string {
   try {
     return nodesIn(reply);

@@ -16,7 +16,7 @@ const PASSING_FAULTS = ['UI_ROOT_UNAVAILABLE', 'UI_AUTOMATION_CONFLICT'];
 const limit: OutputLimit = {
   bytes: MAX_DUMP_BYTES,
   refusal: () =>
-    newError.UI_DUMP_FAILED("The screen's dump is larger than 16 MB.", 'Go to a page that holds less.'),
+    newError.UI_DUMP_FAILED("The screen's dump is larger than 16 MB.", 'Go to a page with fewer elements.'),
 };
 
 /** Reads the tree with nothing installed on the phone. */

@@ -94,7 +94,7 @@ export function parseRotation(dumpsys: string): number {
 
 const FLAG_SECURE = 0x2000;
 
-/** The windows on the screen that forbid pictures, from `dumpsys window windows`. Android 8 prints flags as a number. */
+/** The windows on the screen that forbid screenshots, from `dumpsys window windows`. Android 8 prints flags as a number. */
 export function parseSecureWindows(dumpsys: string): string[] {
   return windowsIn(dumpsys)
     .filter((block) => /\b(isVisible|isReadyForDisplay\(\))=true/.test(block))

@@ -33,8 +33,8 @@ export class Keyboards {
     if (!wasEnabled) await shell.run(['ime', 'enable', keyboard], { signal });
     await shell.run(['ime', 'set', keyboard], { signal });
     if ((await shell.setting(CURRENT, signal)) === keyboard) return;
-    const next = 'Enable it by hand in the keyboard settings of the phone.';
-    throw newError.TEXT_UNSUPPORTED(`The phone would not switch to ${keyboard}. Nothing was typed.`, next);
+    const next = 'Enable it manually in the keyboard settings of the phone.';
+    throw newError.TEXT_UNSUPPORTED(`The phone did not switch to ${keyboard}. Nothing was typed.`, next);
   }
 
   private async undo(signal: AbortSignal): Promise<void> {

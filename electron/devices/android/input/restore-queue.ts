@@ -1,4 +1,4 @@
-/** Gives back what was borrowed on a device, one attempt at a time. */
+/** Returns back what was borrowed on a device, one attempt at a time. */
 export class RestoreQueue {
   private running: Promise<void> = Promise.resolve();
 
@@ -8,6 +8,6 @@ export class RestoreQueue {
   readonly run = (): Promise<void> =>
     (this.running = this.running.then(() => this.undo(new AbortController().signal)).catch(() => undefined));
 
-  /** Resolves when no restoring is under way. */
+  /** Resolves when no restoring is in progress. */
   readonly idle = (): Promise<void> => this.running;
 }

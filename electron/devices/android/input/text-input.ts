@@ -55,13 +55,13 @@ export class AndroidTextInput {
     if (/^[ -~]*$/.test(text)) return { type: (piece, inner) => this.means.input.typeKeys(piece, inner) };
     const methods = await this.methods(signal);
     const what = /[^ -~\n\t]/.test(text) ? 'a character outside ASCII' : 'a line break or a tab';
-    if (!methods[0]) throw notTyped(`The text holds ${what}, which Android's "input" cannot type.`);
+    if (!methods[0]) throw notTyped(`The text contains ${what}, which Android's "input" cannot type.`);
     const textInput = methods
       .filter(({ isPrivate }) => isPrivate ?? !isSecret)
       .reduceRight<TextInput | undefined>((next, method) => ({ ...method, isWhole: true, next }), undefined);
     if (textInput) return textInput;
     throw newError.TEXT_UNSUPPORTED(
-      `The text holds a secret and ${what}, and ${methods[0].name} may log it or keep it. Nothing was typed.`,
+      `The text contains a secret and ${what}, and ${methods[0].name} may log it or keep it. Nothing was typed.`,
       'Type the secret by itself, or enter it on the phone.',
     );
   }

@@ -6,7 +6,7 @@ export const MAX_REPORT_LENGTH = 256 * 1024;
 /** A report that has named no app by then never will. */
 const MAX_HEAD_LENGTH = 40;
 const MAX_WRITERS = 200;
-const CUT = '[The rest of this report is not kept.]';
+const CUT = '[The rest of this report is not saved.]';
 /** Asks for a tombstone of a process that lives on. */
 const DUMP_SIGNAL = 'signal 35 ';
 

@@ -53,7 +53,7 @@ export class Logcat {
     return stdout.toString().split('\n').slice(0, -1);
   }
 
-  /** How often each line may come again. Equal lines are counted, since a recursion prints many. */
+  /** How often each line may come again. Equal lines are counted, because a recursion prints many. */
   private repeats(): Map<string, number> {
     const counts = new Map<string, number>();
     for (const line of this.recent) counts.set(line, (counts.get(line) ?? 0) + 1);

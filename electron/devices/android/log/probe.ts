@@ -4,7 +4,7 @@ import type { Shell } from '../adb/shell';
 
 const [ATTEMPTS, RETRY_AFTER_MS] = [3, 200];
 
-/** Writes a line to the log at the level of a crash, and gives whether it can be read back. */
+/** Writes a line to the log at the level of a crash, and returns whether it can be read back. */
 export async function logWorks(shell: Shell, signal: AbortSignal): Promise<boolean> {
   const line = `probe ${randomUUID()}`;
   await shell.run(['log', '-p', 'e', '-t', 'Tapwarden', line], { signal });

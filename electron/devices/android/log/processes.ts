@@ -17,7 +17,7 @@ export class Processes {
       this.apps.set(Number(pid), appOf(name));
   }
 
-  /** Gives the app that wrote the line. */
+  /** Returns the app that wrote the line. */
   follow(line: ThreadLine): string | undefined {
     if (isFromSystem(line)) {
       const [, started, name = ''] = /^Start proc (\d+):([^/\s]+)\//.exec(line.text) ?? [];

@@ -58,7 +58,7 @@ export class UnloggedCrashes {
     this.since ??= /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{3}/.exec(now ?? '')?.[0];
   }
 
-  /** Gives whether the screen shows a new crash. A dialog from before the run counts only if it stays. */
+  /** Returns whether the screen shows a new crash. A dialog from before the run counts only if it stays. */
   saw({ app, window }: Screen): boolean {
     const [before, shown] = [this.screen, crashShownIn(window)];
     if (!before && shown) this.awaitedExits.add(shown.app);
@@ -75,7 +75,7 @@ export class UnloggedCrashes {
     if (mayEndApps) this.left = undefined;
   }
 
-  /** Hears of a crash that has been reported. */
+  /** Called for a crash that has been reported. */
   reported({ app, pid }: Crash & { pid?: number }): void {
     this.reportedApps.add(app);
     if (pid !== undefined) this.reportedPids.add(pid);

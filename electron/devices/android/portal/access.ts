@@ -12,7 +12,7 @@ interface Parts {
   shell: Shell;
   changes: RunChanges;
   installed: (signal: AbortSignal) => Promise<string[]>;
-  /** Ends the snapshot helper. Gives whether it may have been running. */
+  /** Ends the snapshot helper. Returns whether it may have been running. */
   releaseHelper: () => Promise<boolean>;
   closing: AbortSignal;
 }

@@ -77,7 +77,7 @@ export class Portal {
     this.giveUpHttp(new PortalError(SERVER_IS_OFF));
   }
 
-  /** Falls back from HTTP to the provider for good, and rides out a moment with no window. */
+  /** Falls back from HTTP to the provider permanently, and rides out a moment with no window. */
   async tree(signal: AbortSignal): Promise<UiNode[]> {
     for (let attempt = 1; ; attempt++) {
       try {

@@ -9,7 +9,7 @@ export const SET_UP_PORTAL = 'Set up the Portal, in the window or with "tapwarde
 export const enabledServices = async (shell: Shell, signal: AbortSignal): Promise<string[]> =>
   (await shell.setting(SERVICES, signal))?.split(':').filter(Boolean) ?? [];
 
-/** Switches the Portal's accessibility service off. Gives the services that stay on. */
+/** Switches the Portal's accessibility service off. Returns the services that stay on. */
 export async function disablePortal(shell: Shell, app: string, signal: AbortSignal): Promise<string[]> {
   const current = await enabledServices(shell, signal);
   const others = current.filter((entry) => !entry.startsWith(`${app}/`));
@@ -32,6 +32,6 @@ export async function enablePortal(shell: Shell, app: string, signal: AbortSigna
   if ((await shell.setting(SERVICES, signal))?.includes(service)) return;
   throw newError.PORTAL_FAILED(
     'The phone did not let adb switch the Portal on.',
-    'Switch it on by hand, under Settings → Accessibility.',
+    'Turn it on manually, under Settings → Accessibility.',
   );
 }

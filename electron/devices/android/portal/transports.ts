@@ -10,9 +10,9 @@ export type Values = Record<string, string | boolean>;
 
 /** One of the two ways to reach the Portal. */
 export interface PortalTransport {
-  /** Gives the reply's envelope. */
+  /** Returns the reply's envelope. */
   get(path: string, signal: AbortSignal): Promise<string>;
-  /** Gives the envelope, if this way has one. */
+  /** Returns the envelope, if this way has one. */
   post(path: string, values: Values, signal: AbortSignal): Promise<string | undefined>;
 }
 

@@ -43,7 +43,7 @@ export function nodesIn(reply: string): UiNode[] {
     const { value, parent, depth } = next;
     if (depth > MAX_DEPTH) throw new PortalError(`Its tree is nested more than ${MAX_DEPTH} deep`);
     const node = nodeSchema.safeParse(value).data;
-    if (!node) throw new PortalError('Its tree holds something that is not a node');
+    if (!node) throw new PortalError('Its tree contains something that is not a node');
     if (node.isVisibleToUser === false && parent !== null) continue;
     const position = nodes.push(toNode(node, parent)) - 1;
     for (const child of node.children.reverse())

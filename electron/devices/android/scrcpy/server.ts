@@ -16,7 +16,7 @@ export type Purpose = 'control' | 'video';
 const START_TIMEOUT_MS = 10_000;
 const KNOCK_EVERY_MS = 50;
 const KEPT_OUTPUT = 8000;
-const NEXT = 'Tapwarden goes on without it. Reconnect the phone to try again.';
+const NEXT = 'Tapwarden continues without it. Reconnect the phone to try again.';
 
 /**
  * One scrcpy server on the phone, with one socket. Control and video get a server each: without video, touches

@@ -55,7 +55,7 @@ export class AddOns {
     if ('problem' in installed) throw TapwardenError.fromProblem(installed.problem);
   }
 
-  /** Gives the packages that were removed. A Portal that the owner installed stays, unless `anyPortal` is set. */
+  /** Returns the packages that were removed. A Portal that the owner installed stays, unless `anyPortal` is set. */
   async remove(anyPortal: boolean, signal: AbortSignal): Promise<string[]> {
     const { shell, apps, host } = this.parts;
     // Connecting removes our files, and restores what a killed run has changed.

@@ -43,7 +43,7 @@ const onApp =
     if (isAddress(app))
       return action === 'clear_app_data'
         ? actions.act({ action: 'open_url', url: 'about:blank', fresh: true })
-        : new CommandResult('skipped', 'A site is not stopped.');
+        : new CommandResult('skipped', 'A site cannot be stopped.');
     if ((await requireFeature(device, 'apps').find(app, signal)).length === 0)
       return new CommandResult('skipped', `${app} is not installed.`);
     return actions.act(parseDeviceAction({ action, package: app }));
@@ -60,7 +60,7 @@ export const appCommands: CommandHandlers<
     else if (stopApp) await onApp('stop_app')(args, performance);
     await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance).catch(
       (error: unknown) => {
-        // The flow did not ask for them, so it can go on, and the app will show its prompts.
+        // The flow did not ask for them, so it can continue, and the app will show its prompts.
         if (permissions || !(error instanceof TapwardenError) || error.code !== 'COMMAND_REFUSED')
           throw error;
         return performance.note(`No permission was granted to ${app}. ${explain(error)}`);

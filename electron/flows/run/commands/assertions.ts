@@ -107,7 +107,7 @@ export const assertionCommands: CommandHandlers<
   assertTrue: ({ condition }, { step, mistyped }) =>
     isTrue(condition)
       ? Promise.resolve(mistyped.scriptAsserted())
-      : Promise.reject(checkFailed(`${String(step.args.condition)} came to ${quoted(condition)}.`)),
+      : Promise.reject(checkFailed(`${String(step.args.condition)} evaluated to ${quoted(condition)}.`)),
   extendedWaitUntil: async ({ visible, notVisible, timeout }, performance) => {
     const ms = timeout ?? performance.waitMs;
     if (visible) await awaitPresence(visible, performance, ms);

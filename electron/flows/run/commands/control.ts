@@ -4,7 +4,7 @@ import { type CommandHandlers, CommandResult } from '../command-context';
 
 const MAX_RETRIES = 3;
 
-/** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and trouble with the device are not such. */
+/** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and error with the device are not such. */
 export const isSkippable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&
@@ -29,7 +29,7 @@ export const controlCommands: CommandHandlers<
         return await runInner();
       } catch (error) {
         if (retry > retries || !isSkippable(error)) throw error;
-        await note(`Trying again, ${retry} of ${retries}.`);
+        await note(`Retry ${retry} of ${retries}.`);
       }
     }
   },

@@ -39,28 +39,28 @@ const assertScreenshot: CommandHandler<'assertScreenshot'> = async (
   const file = (await isFile(own)) ? own : path.resolve(output, name);
   if (!(await isFile(file)))
     throw newError.INVALID_FLOW(
-      `There is no picture ${name} beside the flow or in ${output}.`,
+      `There is no screenshot ${name} beside the flow or in ${output}.`,
       'Make it with takeScreenshot.',
     );
   const area = cropOn && (await actions.find(cropOn, waitMs)).bounds;
   const { image } = await actions.session.observe();
   if (!image)
     throw newError.SCREENSHOT_FAILED(
-      'The device gave no picture of this screen.',
+      'The device gave no screenshot of this screen.',
       'Check its elements instead.',
     );
   const { alike, sizes } = await imageWorker
     .call('compared', area ? await imageWorker.call('cropped', image, area) : image, await readFile(file))
     .catch(() => {
       throw newError.INVALID_FLOW(
-        `${shownPath(file)} is not a picture.`,
+        `${shownPath(file)} is not an image.`,
         'Make it again with takeScreenshot.',
       );
     });
   if (sizes.length > 1) throw checkFailed(`The screen and ${name} differ in size: ${sizes.join(' and ')}.`);
-  const finding = `${Math.floor(alike * 1000) / 10}% of the pixels are as in ${name}`;
+  const finding = `${Math.floor(alike * 1000) / 10}% of the pixels match ${name}`;
   if (alike * 100 < thresholdPercentage)
-    throw checkFailed(`${finding}, and ${thresholdPercentage}% must be.`);
+    throw checkFailed(`${finding}, and ${thresholdPercentage}% must match.`);
   return new CommandResult('passed', `${finding}.`);
 };
 
@@ -80,7 +80,7 @@ export const screenshotCommands: CommandHandlers<
       return !before || !after || (await changedShare(before, after)) <= STILL_SHARE;
     };
     const { timedOut } = await poll(isStill, { until: Boolean, timeoutMs: timeout });
-    return timedOut && new CommandResult('passed', 'The picture was still moving when the time was up.');
+    return timedOut && new CommandResult('passed', 'The screen was still changing at the timeout.');
   },
   startRecording: async (args, { device, signal, output, cleanups, session }) => {
     if (session.policy.forbids('record_screen'))
@@ -113,7 +113,7 @@ export const screenshotCommands: CommandHandlers<
       evidence?.guardVideo(undefined);
       if (hasSecret) {
         await rm(file, { force: true });
-        return new CommandResult('warned', 'The screen showed a secret, so the video is not kept.');
+        return new CommandResult('warned', 'The screen showed a secret, so the video is not saved.');
       }
       const said = `Saved ${shownPath((await saved).path)}.`;
       return isCut

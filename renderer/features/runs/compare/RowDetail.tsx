@@ -48,7 +48,7 @@ export function RowDetail({ ids, row }: { ids: [string, string]; row: Row }): JS
         {filesA && filesB && a.frame ? (
           <Pixels ids={ids} frames={[filesA, filesB]} screen={a.frame.screen} />
         ) : (
-          <p className="muted">There are not two screens to compare.</p>
+          <p className="muted">One of the two screens is missing.</p>
         )}
       </section>
       <section aria-label="Element differences">
@@ -68,7 +68,7 @@ export function RowDetail({ ids, row }: { ids: [string, string]; row: Row }): JS
           {changes && !ours?.unreadable && !theirs?.unreadable ? (
             <ElementChanges changes={changes} onPoint={point} />
           ) : (
-            a.current && b.current && <p className="muted">There are not two trees to compare.</p>
+            a.current && b.current && <p className="muted">One of the two trees is missing.</p>
           )}
         </div>
       </section>
@@ -103,7 +103,7 @@ function Side({
         {said}
       </p>
       {!filesOf(move, moment) ? (
-        <Empty icon={ImageOff} title={move ? 'No screen was kept' : `${name} has no such step`} />
+        <Empty icon={ImageOff} title={move ? 'No screen was saved' : `${name} has no such step`} />
       ) : problem ? (
         <Failure problem={problem} />
       ) : frame ? (

@@ -72,7 +72,7 @@ export function RunChooser({ id, onChoose }: { id: string; onChoose: (id: string
         </ul>
       )}
       {found.length > listed.length && (
-        <p className="muted">Search to reach {count(found.length - listed.length, 'more run')}.</p>
+        <p className="muted">Search to find {count(found.length - listed.length, 'more run')}.</p>
       )}
     </div>
   );

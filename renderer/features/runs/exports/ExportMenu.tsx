@@ -9,8 +9,8 @@ import './exports.css';
 const choices: [name: string, purpose: string, icon: LucideIcon, act: (id: string) => Promise<void>][] = [
   ['HTML report', 'One file with every step, which opens offline', FileImage, (id) => exportRun(id, 'html')],
   ['Markdown', 'Steps to reproduce, for a ticket', FileText, (id) => exportRun(id, 'markdown')],
-  ['Copy Markdown', 'The same, on the clipboard', ClipboardCopy, copyMarkdown],
-  ['Zip', 'The whole run, for another Tapwarden', FileArchive, (id) => exportRun(id, 'zip')],
+  ['Copy Markdown', 'The same text, on the clipboard', ClipboardCopy, copyMarkdown],
+  ['Zip', 'The whole run, to import on another computer', FileArchive, (id) => exportRun(id, 'zip')],
 ];
 
 export function ExportMenu({ id }: { id: string }): JSX.Element {

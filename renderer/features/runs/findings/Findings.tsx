@@ -14,7 +14,7 @@ interface FindingsProps {
   onShow: (finding: AccessibilityFinding) => void;
 }
 
-/** Starts again when a live run learns its density, since the screens so far were judged without it. */
+/** Starts again when a live run learns its density, because the screens so far were judged without it. */
 export function Findings(props: FindingsProps): JSX.Element {
   return <FindingList key={`${props.id} ${props.run.system?.density}`} {...props} />;
 }

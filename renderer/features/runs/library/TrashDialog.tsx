@@ -24,11 +24,11 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
     if (detail > 1) return;
     setSure(!sure);
     if (sure)
-      task.start('Emptying…', () => emptyTrash().then(() => `Removed for good: ${formatAmount(trash)}.`));
+      task.start('Emptying…', () => emptyTrash().then(() => `Deleted permanently: ${formatAmount(trash)}.`));
   };
   return (
     <Modal title="Trash" onClose={onClose}>
-      <p className="muted">A deleted run stays here for {TRASH_DAYS} days. Then it is removed for good.</p>
+      <p className="muted">A deleted run stays here for {TRASH_DAYS} days. Then it is deleted permanently.</p>
       {trashProblem ? (
         <Failure problem={trashProblem} />
       ) : !listed ? (
@@ -59,7 +59,7 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
           onClick={empty}
           onBlur={() => setSure(false)}
         >
-          {sure ? `Remove ${count(trash.length, 'run')} for good` : 'Empty the trash'}
+          {sure ? `Delete ${count(trash.length, 'run')} permanently` : 'Empty the trash'}
         </Button>
         <span className="spacer" />
         <Button disabled={trash.length === 0 || task.busy} onClick={() => restore(trash)}>

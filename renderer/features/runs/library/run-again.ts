@@ -12,7 +12,7 @@ import { dismissAlert } from '../../../ui/alert';
 export async function runAgain(id: string, { start }: Run): Promise<void> {
   const { list, chosen } = useDevices.getState();
   const device = list.devices.find((each) => each.id === start.device.id && !each.problem) ?? chosen;
-  if (!device) throw newError.DEVICE_NOT_FOUND('No device is chosen.', 'Choose one in the top bar.');
+  if (!device) throw newError.DEVICE_NOT_FOUND('No device is selected.', 'Choose one in the top bar.');
   dismissAlert();
   askToNotify();
   const { method, params } = repeatOf(start, await call('runs.annotations', { run: id }), device.id);

@@ -5,7 +5,7 @@ import { Bitmap, bitmapOf } from '../../../components/screen/Bitmap';
 import { useVirtual } from '../../../ui/virtual';
 
 const [CELL, THUMBNAIL_HEIGHT] = [42, 128];
-// Pictures that only scroll past are never read.
+// Screenshots that only scroll past are never read.
 const READ_AFTER_MS = 80;
 
 const imageOf = (entry: Entry): string | undefined =>
@@ -76,7 +76,7 @@ const Thumbnail = memo(function Thumbnail({
     if (file === undefined) return;
     const read = async (): Promise<void> =>
       setBitmap(await bitmapOf(await call('runs.file', { run, file }), THUMBNAIL_HEIGHT));
-    // The step itself says so if its picture is damaged.
+    // The step itself says so if its screenshot is damaged.
     const timer = setTimeout(() => void read().catch(() => undefined), READ_AFTER_MS);
     return () => clearTimeout(timer);
   }, [run, file]);

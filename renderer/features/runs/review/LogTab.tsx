@@ -74,7 +74,7 @@ export function LogTab({ id, run, step }: { id: string; run: Run; step?: Step })
             <span className="muted" role="status">
               {shown.length < lines.length && `${shown.length} of `}
               {count(lines.length, 'line')}
-              {dropped > 0 && `, ${dropped} more not kept`}
+              {dropped > 0 && `, ${dropped} more not saved`}
             </span>
           )}
           <CopyButton text={printed} label="Copy these lines" />
@@ -95,7 +95,7 @@ export function LogTab({ id, run, step }: { id: string; run: Run; step?: Step })
 
 function emptinessOf({ start }: Run, unfiltered: number | undefined, whole: boolean): string {
   if (unfiltered) return 'No line matches';
-  if (start.recording === 'none') return 'The recording level "none" keeps no log';
+  if (start.recording === 'none') return 'The recording level "none" saves no log';
   return `Nothing was logged during this ${whole ? 'run' : 'step'}`;
 }
 

@@ -39,8 +39,8 @@ function Exchange({ id, reply, title }: { id: string; reply: Reply; title: strin
     <section className="exchange" aria-label={title}>
       <Message title={title} text={reply.reply} />
       <p className="muted">{formatCost(reply)}</p>
-      {reply.fault && <p className="notice warn">It could not be used. {reply.fault}</p>}
-      {file === undefined && <p className="muted">The recording level "none" keeps no prompts.</p>}
+      {reply.fault && <p className="notice warn">The reply could not be used. {reply.fault}</p>}
+      {file === undefined && <p className="muted">The recording level "none" saves no prompts.</p>}
       {!current && !problem && <p className="muted">Reading the prompt…</p>}
       {problem && <ProblemText problem={problem} />}
       {current &&
@@ -66,5 +66,5 @@ function Message({ title, text, folded }: { title: string; text: string; folded?
 
 function SentImage({ id, file }: { id: string; file: string }): JSX.Element {
   const ref = useMedia<HTMLImageElement>(useLoaded(file, () => call('runs.file', { run: id, file })).value);
-  return <img ref={ref} alt="The picture that the model was sent" />;
+  return <img ref={ref} alt="The screenshot that was sent to the model" />;
 }

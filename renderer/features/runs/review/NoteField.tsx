@@ -28,7 +28,7 @@ export function NoteField({ saved, onFocus, onSave }: NoteFieldProps): JSX.Eleme
       <textarea
         rows={2}
         maxLength={MAX_NOTE_LENGTH}
-        placeholder="What a developer should know. It goes into the reports."
+        placeholder="What a developer should know. The note appears in reports."
         value={note}
         onChange={({ target }) => setNote(target.value)}
         onFocus={onFocus}

@@ -15,7 +15,7 @@ export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
     <div className="sheet scrolls" tabIndex={0}>
       <Facts
         facts={{
-          [start.kind === 'flow' ? 'Flow' : 'Goal']: start.goal,
+          [start.kind === 'flow' ? 'Test' : 'Goal']: start.goal,
           File: start.file,
           Checks: start.checks?.map(formatCheck).join('\n'),
           Started: new Date(start.at).toLocaleString(),

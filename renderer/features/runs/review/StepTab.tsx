@@ -44,7 +44,7 @@ function factsOf(entry: Entry, run: Run, notes: Notes): Listed {
     case 'check':
       return {
         Check: formatCheck(entry.result.check),
-        [entry.result.held ? 'Held' : 'Failed']: entry.result.found,
+        [entry.result.held ? 'Passed' : 'Failed']: entry.result.found,
       };
     case 'command': {
       const { start, result } = entry;

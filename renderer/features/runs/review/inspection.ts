@@ -61,7 +61,7 @@ export function useInspection(id: string, run: Run, position: number, withChange
   }, [id, run, position]);
 
   const nullRunLog =
-    run.start.recording === 'none' ? 'The recording level "none" keeps no screens' : undefined;
+    run.start.recording === 'none' ? 'The recording level "none" saves no screens' : undefined;
   const marked = pointed && changes?.includes(pointed) ? [pointed] : (changes ?? []);
   const plain = (title: string, files: FrameFiles | undefined, absence: string): Omit<Side, 'pointing'> => ({
     title,
@@ -86,7 +86,7 @@ export function useInspection(id: string, run: Run, position: number, withChange
             },
             ...step.during.map((files, at) => plain(`During ${at + 1}`, files, '')),
             {
-              ...plain('After', step.after, run.ending ? 'The run ended first' : 'Not yet'),
+              ...plain('After', step.after, run.ending ? 'The run ended before this' : 'Not yet'),
               highlights: highlightsOf(marked, 'after'),
             },
           ]

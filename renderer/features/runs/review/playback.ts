@@ -9,7 +9,7 @@ export interface Playback {
   playing: boolean;
   speed: number;
   go: (position: number) => void;
-  /** Stays at this step while the run goes on. */
+  /** Stays at this step while the run continues. */
   stay: () => void;
   toggle: () => void;
   changeSpeed: () => void;
