@@ -243,7 +243,7 @@ export const replySchema = z.union([
 ]);
 export type Reply = z.infer<typeof replySchema>;
 
-/** What the main process tells the renderer unasked. */
+/** Events that the main process sends to the renderer. */
 export const serverEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('devices'), list: deviceListSchema }),
   z.object({ type: z.literal('tunnels'), tunnels: z.array(tunnelSchema) }),

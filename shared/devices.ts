@@ -99,7 +99,7 @@ export type Profile = z.infer<typeof profileSchema>;
 
 /** What this computer remembers of one phone. */
 export const phoneRecordSchema = z.object({
-  /** The user has said that it holds nothing private, so the snapshot helper may open its port there. */
+  /** The user has said that it contains nothing private, so the snapshot helper may open its port there. */
   dedicated: z.boolean().optional(),
   helperRefusal: z.object({ at: z.iso.datetime(), problem: errorInfoSchema }).optional(),
   /** The package of a Portal that Tapwarden installed. */
@@ -111,7 +111,7 @@ export type PhoneRecord = z.infer<typeof phoneRecordSchema>;
 export const deviceConfigSchema = z.object({
   address: z.string().optional(),
   options: z.record(z.string(), z.json()).optional(),
-  /** Only references are stored, so that no file holds a key. */
+  /** Only references are stored, so that no file contains a key. */
   credentials: z
     .record(z.string(), z.string().regex(/^\$\{secret\.\w+\}$/, 'must be ${secret.NAME}'))
     .optional(),

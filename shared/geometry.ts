@@ -46,6 +46,6 @@ export function subtract(bounds: Bounds, cover: Bounds): Bounds[] {
   return strips.filter((strip) => areaOf(strip) > 0);
 }
 
-/** Whether less than a tenth of it lies in the area. */
+/** Whether less than a tenth of it is in the area. */
 export const isSliver = (bounds: Bounds, area: Bounds): boolean =>
   !overlaps(bounds, area) || areaOf(intersect(bounds, area)) * 10 < areaOf(bounds);

@@ -25,7 +25,7 @@ export const modelSchema = z.strictObject({
   contextTokens: z.int().min(2048).optional(),
 });
 
-/** A misspelt key could drop a deny rule, so none is let through. */
+/** A misspelt key could drop a deny rule, so unknown keys are refused. */
 export const settingsSchema = z.strictObject({
   version: z.literal(SETTINGS_VERSION).default(SETTINGS_VERSION),
   theme: z.enum(['system', 'light', 'dark']).default('system'),
@@ -36,7 +36,7 @@ export const settingsSchema = z.strictObject({
   /** Caps on one run, in dollars and in tokens. */
   maxCost: maxCostSchema.optional(),
   maxTokens: maxTokensSchema.optional(),
-  /** How long a run waits for a device whose link has dropped. */
+  /** How long a run waits for a disconnected device. */
   reconnectSeconds: z.number().min(0).max(3600).default(30),
   /** Without one, the literal planner runs. Its key is in the keychain. */
   model: modelSchema.optional(),

@@ -37,7 +37,7 @@ export function comparable(text: string): string {
   );
 }
 
-// Letters of scripts that put spaces between words. Chinese, Japanese and Thai have no edge to respect.
+// Letters of scripts that put spaces between words. Chinese, Japanese and Thai have no such boundary.
 const wordCharacter = /[\p{Ll}\p{Lu}\p{Nd}\p{Script=Arabic}\p{Script=Hebrew}]/u;
 const joined = (left: string, right: string): boolean =>
   wordCharacter.test(left) && wordCharacter.test(right);

@@ -51,7 +51,7 @@ export const frames: Executor<'frames'> = async ({ duration_ms = 5000, fps = 2, 
   const taken: { path: string; ms: number }[] = [];
   const started = performance.now();
   const elapsed = (): number => performance.now() - started;
-  // A moment that a slow screenshot has overrun is left out, so that the others stay on time.
+  // A frame is skipped if a slow screenshot has used its time, so that the other frames stay on time.
   for (let slot = 0; slot < wanted; slot = Math.max(slot + 1, Math.round((elapsed() * fps) / 1000))) {
     await sleep(Math.max(0, (slot * 1000) / fps - elapsed()), context.signal);
     const frame = {

@@ -20,7 +20,7 @@ import { pointOn, tracksOf } from './tracks';
 import { withTextInput } from './typing';
 
 const MOVE_EVERY_MS = 16;
-/** The rest is for a device that is slow over taps, text and screenshots. */
+/** The extra time is for a device with slow taps, typing and screenshots. */
 const TIMEOUT_MS = MAX_COMPOSITE_MS * 1.5;
 
 export const composite: Executor<'composite'> = async ({ steps }, context) => {
@@ -62,7 +62,7 @@ async function playWhole(
   return input.gesture(tracks, signal);
 }
 
-/** All texts are tried for a way in first, so that one that has none stops the whole before it begins. */
+/** Every text is checked first, so that a text that cannot be typed stops the action before it begins. */
 async function textInputsFor(
   parts: Part[],
   { device, secrets, signal }: ExecutionContext,
@@ -133,7 +133,7 @@ class CompositePlayer {
     }
   }
 
-  /** Each place is worked out from the clock, so a slow device gets fewer events and the same length of time. */
+  /** Each position is computed from the clock, so a slow device gets fewer events in the same time. */
   private async glide(moves: PointerStep[], signal: AbortSignal): Promise<void> {
     const [started, origins] = [performance.now(), moves.map((move) => this.placeOf(move))];
     for (let elapsed = -1; elapsed < lengthOf(moves);) {

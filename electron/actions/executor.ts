@@ -12,31 +12,30 @@ export interface ResolvedTarget {
   target: Target;
 }
 
-/** What an action has of this computer. */
+/** What an action may use of this computer. */
 export interface HostIo {
-  /** Where files go that are given no absolute path. The command line has none: it has a current folder, and prints. */
+  /** The folder for relative paths. The command line has none, and uses its current folder. */
   folder?: string;
-  /** Decides where a path leads, in place of `folder`. */
+  /** Resolves a path, in place of `folder`. */
   resolve?: (path: string) => Promise<string>;
-  /** Whether whoever acts takes screenshots as they are, and not as files. */
+  /** Whether the caller wants screenshots as bytes, and not as files. */
   returnsImages?: boolean;
   stdin?: Readable;
   onProgress?: (bytes: number) => void;
 }
 
-/** What the gate hands an executor. */
 export interface ExecutionContext extends ResolvedTarget, HostIo {
   device: Device;
   secrets: Secrets;
   tunnels: Tunnels;
   signal: AbortSignal;
-  /** Where a path on this computer leads. Throws if whoever acts may not go there. */
+  /** Resolves a path on this computer. Throws if the caller may not use it. */
   hostPath: (path: string) => Promise<string>;
   /** For a skill that finds its target as it goes: throws if the policy would deny that, or ask about it. */
   checkTarget: (action: DeviceAction, scene: ResolvedTarget) => void;
   /** For a part of a composite, where a rule may still refuse it: reads the screen, and throws if one does. */
   checkPart?: (part: DeviceAction) => Promise<void>;
-  /** A screenshot with no secret in it. */
+  /** A screenshot with secrets masked. */
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
@@ -44,7 +43,7 @@ export interface ExecutionContext extends ResolvedTarget, HostIo {
   uncover: (place: (scene: ResolvedTarget) => Point) => Promise<ResolvedTarget>;
 }
 
-/** What an action found out, whole. A planner and the log get the start of `text`. */
+/** The complete output of an action. A planner and the log get only the start of `text`. */
 export interface ActionOutput {
   text: string;
   /** What belongs on standard error. */

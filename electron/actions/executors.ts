@@ -70,12 +70,12 @@ export async function execute(action: ConcreteAction, context: ExecutionContext)
   try {
     device.confirmInput?.();
   } catch {
-    // That was the input of an earlier action, which has had its answer.
+    // That error belongs to an earlier action, which has already ended.
   }
   try {
     return await (executors[action.action] as Executor<Name>)(action, context);
   } catch (error) {
-    // A field that took no focus is not at error if the tap never reached it.
+    // If the tap never reached the field, the missing focus is not the app's error.
     if (TapwardenError.from(error).kind === 'refused') device.confirmInput?.();
     throw error;
   }

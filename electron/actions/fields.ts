@@ -12,7 +12,7 @@ import { placeOf } from './gestures';
 // Some versions of Android do not tell how long a password is.
 const MAX_UNSEEN_TEXT_LENGTH = 64;
 
-/** Returns the target the focus, and returns the field that has it then, if the tree shows one. */
+/** Focuses the target, and returns the field that then has the focus, if the tree shows one. */
 export async function focus(context: ExecutionContext): Promise<Element | undefined> {
   const { device, signal, target, screen, settle, uncover } = context;
   const { element } = target;
@@ -26,7 +26,7 @@ export async function focus(context: ExecutionContext): Promise<Element | undefi
     const field = focusedField(now);
     if (!field) return now.keyboard.length > 0 && !before;
     if (!before || now.window !== screen.window) return true;
-    // A place in the tree shifts as the keyboard comes and goes, so it decides only between look-alikes.
+    // Positions in the tree change when the keyboard opens, so they are used only to tell identical fields apart.
     return looksAlike(before, element) ? field.node !== before.node : !looksAlike(before, field);
   };
   const now = await settle(taken);

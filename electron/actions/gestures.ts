@@ -9,7 +9,7 @@ import type { Executor, ResolvedTarget } from './executor';
 type Direction = 'up' | 'down' | 'left' | 'right';
 
 const opposite = { up: 'down', down: 'up', left: 'right', right: 'left' } as const;
-// Slow enough not to fling, which would carry rows past unseen.
+// Slow enough not to fling, which would skip rows.
 export const SCROLL_MS = 700;
 
 export function placeOf({ screen, target: { point, element } }: ResolvedTarget): Point {

@@ -7,7 +7,6 @@ import { type AppListing, type Device, requireFeature } from '../devices/device'
 import { isPassword } from './fields';
 import { resolveTarget, type Target } from './target';
 
-/** What a model can do for an action. */
 export interface ModelHelpers {
   pickApp(description: string, apps: AppListing[], signal: AbortSignal): Promise<string | undefined>;
   /** Which of the controls, by their names, has taken the place of one that is gone. */
@@ -15,7 +14,7 @@ export interface ModelHelpers {
   rewrite(text: string, instruction: string, signal: AbortSignal): Promise<string>;
 }
 
-/** An action that an executor can carry out as it stands. */
+/** An action that an executor can run without a model. */
 export type ConcreteAction = Exclude<DeviceAction, { action: 'edit_text' }>;
 
 export interface Prepared {
@@ -29,7 +28,7 @@ interface PrepareDeps {
   signal: AbortSignal;
 }
 
-/** Settles all that is open in an action, so that the policy and the person judge what will really be done. */
+/** Resolves the target and any text first, so that the policy and the person judge the action that will really run. */
 export async function prepare(action: DeviceAction, screen: Screen, means: PrepareDeps): Promise<Prepared> {
   requireSupport(action, means.device);
   switch (action.action) {
@@ -69,7 +68,7 @@ async function described(
   description: string,
   { device, helpers, signal }: PrepareDeps,
 ): Promise<string | undefined> {
-  // A package that is not there is not a description, and no other app may stand in for it.
+  // A package name that is not installed must not be treated as a description of another app.
   if (!helpers || /^\w+(\.\w+)+$/.test(description)) return undefined;
   return helpers.pickApp(description, await requireFeature(device, 'apps').launchable(signal), signal);
 }

@@ -12,7 +12,7 @@ import { formatTarget, mainList, resolveTarget } from './target';
 
 const MAX_SCROLLS = 20;
 
-/** The screen with the keyboard out of the way. */
+/** The screen with the keyboard hidden. */
 async function clearView({ uncover }: ExecutionContext): Promise<Screen> {
   const { screen } = await uncover(({ screen: { keyboard } }) => centreOf(keyboard[0] ?? [0, 0, 0, 0]));
   return readable(screen);

@@ -17,7 +17,7 @@ import { elementName } from '#shared/screen/text';
 import { coverOf } from '#shared/screen/touch-point';
 import { containsPhrase, quoted } from '#shared/text';
 
-/** What an action is aimed at on one screen. For a point, `element` is what lies under it. */
+/** An action's target on one screen. For a point, `element` is the element under it. */
 export interface Target {
   element?: Element;
   point?: Point;
@@ -79,7 +79,7 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
     return fresh;
   }
   const current = findCurrent(element, seen, readable(now));
-  // A point or a key goes wherever it goes, so it must still go to the same element.
+  // A point or a key has no target of its own, so it must still reach the same element.
   const followsScreen = point !== undefined || definitionOf(action.action).risk === 'submit';
   if (!current || (followsScreen && resolveTarget(action, now).element !== current)) {
     throw stale(`The screen has changed, and ${elementName(element)} is not the same any more`);

@@ -13,7 +13,7 @@ export function pointOn(from: Point, { x, y, duration_ms = MOVE_MS }: PointerSte
   return { x: Math.round(from.x + (x - from.x) * share), y: Math.round(from.y + (y - from.y) * share) };
 }
 
-/** The steps as absolute paths, if all fingers go down first, only move or wait, and come up last. */
+/** The steps as complete paths, if all fingers go down first, only move or wait, and come up last. */
 export function tracksOf(steps: Part[]): Track[] | undefined {
   if (!/^(down )+((move|wait) )*(up ?)+$/.test(steps.map(({ action }) => action).join(' '))) return undefined;
   const tracks = new Map<number, Track>();

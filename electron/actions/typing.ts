@@ -59,7 +59,7 @@ export const type: Executor<'type'> = async (action, context) => {
   });
 
   return {
-    // Giving a keyboard back changes the screen.
+    // Restoring the keyboard changes the screen.
     settled: textInput.borrowKeyboard ? undefined : settled,
     confirm: (after) => {
       const now = sameField(field, after);
@@ -80,7 +80,7 @@ export const type: Executor<'type'> = async (action, context) => {
   };
 };
 
-/** Does `work` with the first typing method that can type, and returns back what each one borrowed. */
+/** Runs `work` with the first text input method that can type, and restores what each method changed. */
 export async function withTextInput<T>(
   textInput: TextInput,
   context: ExecutionContext,
@@ -94,7 +94,7 @@ export async function withTextInput<T>(
     const typedNothing = error instanceof TapwardenError && NOTHING_TYPED.includes(error.code);
     if (!typedNothing || !textInput.next) throw error;
   } finally {
-    // After Stop things are put back all the same, but nobody waits for it.
+    // After Stop the keyboard and clipboard are still restored, but without waiting.
     if (textInput.restore) await abortable(textInput.restore(), signal);
   }
   return withTextInput(textInput.next, context, work);
@@ -116,7 +116,7 @@ export const clear: Executor<'clear'> = async (_, context) => {
   };
 };
 
-/** A field that is named is added to. Otherwise the cursor and the selection stay as they are. */
+/** Text for a named field is appended. Otherwise the cursor and the selection stay as they are. */
 export async function moveToEnd(
   { index, id, x }: Omit<ActionOf<'paste'>, 'action'>,
   field: Element | undefined,
@@ -157,7 +157,7 @@ async function typeSlowly({ type: send }: TextInput, text: string, signal: Abort
 /** Touches the focused field again, wherever the change of keyboard has left it. */
 async function reconnect({ device, signal, settle, screen: before }: ExecutionContext): Promise<void> {
   const screen = await settle();
-  // Without the touch the text would go nowhere, and the field would be blamed.
+  // Without the touch the text would be lost, and the failure would seem to be the field's.
   if (!before.unreadable) readable(screen);
   const field = focusedField(screen);
   const point = field && touchPoint(field, screen);

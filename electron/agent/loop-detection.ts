@@ -1,6 +1,5 @@
 import { type ActionName, definitionOf } from '#shared/actions/catalogue';
 
-/** One step of the planner, as the guards see it. */
 export interface StepSummary {
   action: ActionName;
   words: string;
@@ -13,7 +12,6 @@ export interface StepSummary {
 export interface LoopWarning {
   /** What is wrong, for the person too. */
   finding: string;
-  /** What to try instead, for the planner. */
   hint: string;
 }
 
@@ -84,7 +82,7 @@ export const cycle: LoopCheck = (trail) => {
   return undefined;
 };
 
-/** Much moving about, with no use made of any page. Scrolling on through new rows is not that. */
+/** Many navigation steps, and no action on any page. Scrolling through new rows does not count. */
 export const navigationDrift: LoopCheck = (trail, threshold) => {
   const recent = trail.slice(-(threshold + 2));
   if (recent.length < threshold + 2 || recent.some(({ action }) => !NAVIGATION.includes(action)))
@@ -102,7 +100,7 @@ export const navigationDrift: LoopCheck = (trail, threshold) => {
 
 const HINTS_BEFORE_GIVING_UP = 3;
 
-/** Watches a planner's steps, and loses patience when its hints are not taken. */
+/** Detects a planner that is stuck, and ends the run if its hints are ignored. */
 export class LoopDetector {
   private trail: StepSummary[] = [];
   private hintsInARow = 0;
@@ -118,7 +116,7 @@ export class LoopDetector {
     return alarm && { ...alarm, isFinal: this.hintsInARow > HINTS_BEFORE_GIVING_UP };
   }
 
-  /** After the person has intervened, the planner starts with a clean slate. */
+  /** After the person has intervened, earlier steps no longer count. */
   forget(): void {
     this.trail = [];
     this.hintsInARow = 0;

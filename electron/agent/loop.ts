@@ -33,7 +33,7 @@ export interface Goal {
 
 type Proposed<Which extends Action> = Extract<PlannerOutput, { action: Action }> & { action: Which };
 
-/** Observes, plans and acts until the planner is done or a limit is reached. Never throws. */
+/** Never throws. */
 export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Promise<RunResult> {
   const signal = session.signals.interrupt;
   return new AgentLoop(session, agent, goal)

@@ -8,9 +8,9 @@ import type { ModelHelpers } from '../actions/prepare';
 import type { RunLog } from '../runs/store/run-log';
 import type { Intervention } from '../session/run-control';
 
-/** What came of the planner's last action. For a rejection, `message` is the person's reason. */
+/** The result of the planner's last action. For a rejection, `message` is the person's reason. */
 export interface Feedback {
-  /** A `withdrawn` action was withdrawn undecided, because the person intervened. */
+  /** `withdrawn` means that the person intervened before it was decided. */
   status: 'ok' | 'refused' | 'rejected' | 'withdrawn';
   words: string;
   message: string;
@@ -23,7 +23,7 @@ export interface PlannerInput {
   frame: Frame;
   feedback?: Feedback;
   interventions: Intervention[];
-  /** A guard's hint. */
+  /** A hint from loop detection. */
   advice?: string;
   signal: AbortSignal;
 }
@@ -38,7 +38,6 @@ export interface DeviceContext {
   actions: ActionName[];
 }
 
-/** What stays the same throughout a run. */
 export interface Task {
   goal: string;
   checks: Check[];
@@ -51,7 +50,7 @@ export type PlannerOutput = { action: Action; think?: string; plan?: string[] } 
 
 /** Proposes what to do next. One planner serves one run. */
 export interface Planner {
-  /** One that does only as it is told repeats itself only when told to. */
+  /** False for a planner that only follows instructions, and so repeats an action only when it is told to. */
   readonly needsLoopDetection: boolean;
   next(input: PlannerInput): Promise<PlannerOutput>;
 }
@@ -63,7 +62,7 @@ export interface PlannerSession {
 
 export interface PlannerFactory {
   info: PlannerInfo;
-  /** Why it may not be used as things stand. */
+  /** Why it cannot be used with the current settings. */
   configError?: TapwardenError;
   /** `onThinking` shows a reply while it is still arriving. */
   open(runLog: RunLog, onThinking?: (text: string) => void): PlannerSession;

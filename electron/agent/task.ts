@@ -5,7 +5,6 @@ import { oneLine, shorten } from '#shared/text';
 import type { RunSession } from '../session/run-session';
 import type { Task, DeviceContext } from './planner';
 
-/** What a planner is told about its goal and its device. */
 export function taskOf(
   { device, policy, control, reconnector, signals }: RunSession,
   goal: string,

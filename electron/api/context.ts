@@ -9,7 +9,7 @@ import type { Mirrors } from './mirrors';
 import type { SuiteService } from './suite-service';
 import type { Uploads } from './uploads';
 
-/** The ways by which outside agents reach a running app. */
+/** The endpoints through which outside agents reach a running app. */
 export interface McpEndpoints {
   /** Opens or closes HTTP as the settings now say. Never rejects. */
   sync(): Promise<Pick<AgentAccess, 'url' | 'problem'>>;
@@ -18,7 +18,6 @@ export interface McpEndpoints {
   close(): Promise<void>;
 }
 
-/** What the handlers share. */
 export interface ApiContext {
   services: Services;
   runs: RunManager;
@@ -29,7 +28,6 @@ export interface ApiContext {
   uploads: Uploads;
   dialogs?: Dialogs;
   endpoints?: McpEndpoints;
-  /** Aborts when the app closes. */
   signal: AbortSignal;
   notify: (notice: ServerEvent) => void;
 }

@@ -2,7 +2,6 @@ import type { ServerEvent } from '#shared/contract';
 import { type DeviceList, isDiscovered } from '#shared/devices';
 import type { RunManager } from '../runner/run-manager';
 
-/** Keeps the window's list of devices current. */
 export class DeviceWatcher {
   list: DeviceList = { devices: [] };
   private watching = new AbortController();

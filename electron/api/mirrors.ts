@@ -2,7 +2,6 @@ import type { ServerEvent } from '#shared/contract';
 import { errorInfoOf } from '#shared/errors';
 import { type Device, requireFeature } from '../devices/device';
 
-/** The live video of the devices that the window is showing. */
 export class Mirrors {
   private readonly running = new Map<string, AbortController>();
 

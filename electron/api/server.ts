@@ -118,7 +118,7 @@ export class ApiServer {
     try {
       await Promise.all([suites.stop(), runs.close()]);
     } finally {
-      // After the runs, so that their agents hear that they were stopped.
+      // After the runs, so that their agents are told that they were stopped.
       await endpoints?.close();
       await Promise.all([services.devices.close(), uploads.close()]);
     }

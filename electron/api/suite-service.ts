@@ -8,7 +8,7 @@ import { preflight } from '../runner/kinds/flow';
 import type { RunManager } from '../runner/run-manager';
 import { runSuite } from '../runner/suite';
 
-/** The Tests view's side in the main process. It runs one suite at a time. */
+/** Runs the suites of the Tests view, one at a time. */
 export class SuiteService {
   state: SuiteState | null = null;
   private control = new AbortController();

@@ -7,7 +7,7 @@ import { MAX_UPLOAD_BYTES, type Params, UPLOAD_PIECE } from '#shared/contract';
 import { newError } from '#shared/errors';
 import { windowsMisreads } from '../system/file-names';
 
-/** Files on their way from the window, or to it. A browser knows no paths, so their bytes travel in pieces. */
+/** Files to and from the window. A browser has no paths, so their bytes are sent in parts. */
 export class Uploads {
   private root?: Promise<string>;
 

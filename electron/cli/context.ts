@@ -10,7 +10,7 @@ export interface GlobalOptions {
   json?: boolean;
 }
 
-/** What every command gets: the core, the global options, and the two streams. */
+/** What every command gets: the services, the global options and the two output streams. */
 export class CliContext {
   exitCode = 0;
   options: GlobalOptions = {};

@@ -10,7 +10,7 @@ import { dialogs } from './dialogs';
 import { watchPage } from './page-errors';
 import { createWindow, rememberPlace } from './window';
 
-/** A phone that hangs must not keep the app open. What it has on loan is given back at the next connection. */
+/** A phone that hangs must not keep the app open. Its keyboard and clipboard are restored at the next connection. */
 const CLOSE_TIMEOUT_MS = 8000;
 
 interface Open {

@@ -22,7 +22,7 @@ const services = createServices(process.env);
 const desktop = new Desktop(services, DEV_SERVER_URL || APP_URL);
 let hasFailed = false;
 
-/** After an uncaught error nothing can be relied on, so the app ends tidily and says so. */
+/** After an uncaught error nothing can be relied on, so the app saves its runs, tells the user and ends. */
 async function fail(error: unknown): Promise<void> {
   services.log.fault('Uncaught', error);
   if (hasFailed) return;

@@ -62,7 +62,7 @@ export function rememberPlace(window: BrowserWindow): Promise<void> {
 
 function connect(window: BrowserWindow, api: ApiServer, url: string): void {
   const { webContents } = window;
-  // A page that has crashed hears nothing, and its video stops, until the next one speaks.
+  // A crashed page gets no events and no video, until the reloaded page sends a request.
   let unsubscribe: (() => void) | undefined;
   const hangUp = (): void => {
     unsubscribe?.();

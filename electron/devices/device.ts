@@ -18,7 +18,7 @@ export interface ScreenRead {
   provesAwake?: boolean;
 }
 
-/** A short message over the app, which is in no tree. Each part is missing if the device does not tell it. */
+/** A short message over the app, which is not in the tree. A part is missing if the device does not report it. */
 export interface Toast {
   app?: string;
   text?: string;
@@ -46,7 +46,7 @@ export interface TextInput {
   isWhole?: boolean;
   /** Set if the text needs another keyboard, which takes text only after the field is touched again. */
   borrowKeyboard?: (signal: AbortSignal) => Promise<void>;
-  /** Returns back the keyboard or the clipboard. Never rejects. */
+  /** Restores the keyboard or the clipboard. Never rejects. */
   restore?: () => Promise<void>;
 }
 
@@ -142,7 +142,7 @@ export interface Input {
   tap(point: Point, signal: AbortSignal): Promise<void>;
   doubleTap(point: Point, signal: AbortSignal): Promise<void>;
   drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
-  /** Moves what lies under `from` about as far as to `to`, by a finger or by the wheel. */
+  /** Scrolls the content at `from` toward `to`, by touch or by the wheel. */
   scroll(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void>;
   /** Throws before any key is sent if the device lacks one. */
   pressKeys(keys: Key[], signal: AbortSignal): Promise<void>;
@@ -162,7 +162,7 @@ export interface Pointers {
   /** How many can be down at once. */
   readonly most: number;
   send(event: 'down' | 'move' | 'up', pointer: number, point: Point, signal: AbortSignal): Promise<void>;
-  /** Takes them off, after Stop too, and so that it is no tap where the device can tell. Never rejects. */
+  /** Releases the pointers, after Stop too, without a tap if the device supports that. Never rejects. */
   release(down: Map<number, Point>): Promise<void>;
 }
 
@@ -200,7 +200,7 @@ export interface Network {
 
 export interface ClipboardAccess {
   isAvailable(signal: AbortSignal): Promise<boolean>;
-  /** Empty if it holds no text. */
+  /** Empty if it contains no text. */
   read(signal: AbortSignal): Promise<string>;
   write(text: string, signal: AbortSignal): Promise<void>;
   /** Takes away a text that is there only because it was typed by pasting. */
@@ -211,7 +211,7 @@ export interface Display {
   isAwake(signal: AbortSignal): Promise<boolean>;
   /** Turns the screen on if it is off, and returns whether it was. */
   wake(signal: AbortSignal): Promise<boolean>;
-  /** Whether another window has taken the focus since that screen was read, as far as the device can tell. */
+  /** Whether another window has taken the focus since that screen was read, if the device can detect it. */
   hasLostFocus(screen: Screen, signal: AbortSignal): Promise<boolean>;
   isLocked(signal: AbortSignal): Promise<boolean>;
   /** Takes the lock screen away, or brings up its PIN pad. */
@@ -231,7 +231,7 @@ export interface Capture {
 export interface Video {
   /** Saves an MP4 on this computer. */
   record(durationMs: number, file: string, options: RecordOptions): Promise<Transferred>;
-  /** Live video, until the signal aborts. Throws if there is none to be had. */
+  /** Live video, until the signal aborts. Throws if video is not available. */
   mirror(signal: AbortSignal): AsyncIterable<VideoPacket>;
 }
 
@@ -261,7 +261,6 @@ export interface LogWatch {
   actionStarts?(mayEndApps: boolean): void;
 }
 
-/** What a device can tell a developer. */
 export interface Diagnostics {
   system(signal: AbortSignal): Promise<System>;
   versionOf(app: string, signal: AbortSignal): Promise<AppVersion>;

@@ -14,7 +14,7 @@ export interface ProviderContext {
   known: KnownDevices;
   /** Whether another process holds the device's lock. */
   isLockedElsewhere: (id: string) => Promise<boolean>;
-  /** Tells the user something that is not the result of a command. */
+  /** Shows the user a message that is not the result of a command. */
   notify: (text: string) => void;
 }
 
@@ -28,7 +28,7 @@ export interface DeviceProvider {
   /** Connects to a network address, and returns the id of the device there. */
   attach?(address: string, signal: AbortSignal): Promise<string>;
   pair?(address: string, code: string, signal: AbortSignal): Promise<void>;
-  /** The credentials in `config` hold their real values. */
+  /** The credentials in `config` have their real values. */
   open(id: string, signal: AbortSignal, config: DeviceConfig): Promise<Device>;
   /** One attempt after a disconnect. Returns the device that is there now. `open` is used if this is missing. */
   reconnect?(id: string, signal: AbortSignal): Promise<Device>;

@@ -42,7 +42,7 @@ export class DeviceRegistry {
     return this.find(id).provider;
   }
 
-  /** What kind of device an id stands for, whether or not it is connected. */
+  /** The kind of device that an id names, whether or not it is connected. */
   describe(id: string): DeviceInfo {
     return this.find(id).info;
   }

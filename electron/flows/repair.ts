@@ -25,7 +25,7 @@ import { likeness } from './selectors/similarity';
 
 const LIKELY = 0.55;
 const CLEAR_LEAD = 0.08;
-/** Hundredths of the screen beyond which a place counts for nothing. */
+/** In percent of the screen. A greater distance gives no score. */
 const FAR = 25;
 
 type Names = Pick<Selector, 'text' | 'id'>;
@@ -99,7 +99,7 @@ function candidatesFor(
   );
   const all = screens.flatMap((screen) =>
     screen.elements.flatMap((element) => {
-      // Delete never stands in for Save, however near it is.
+      // Delete never replaces Save, however near it is.
       const isHarmless = risksIn(element.label).every(([rule]) => oldRisks.includes(rule));
       const mayDo =
         isHarmless &&
@@ -116,7 +116,7 @@ function candidatesFor(
   );
 }
 
-/** The likeliest stand-in for a touch's target, as an edit for a person to accept. */
+/** The most likely replacement for a tap's target, as an edit for a person to accept. */
 export async function proposeRepair(
   step: FlowStep,
   missing: NotFound,

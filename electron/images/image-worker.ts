@@ -1,5 +1,5 @@
 import { Thread } from '../system/thread';
 import type { jobs } from './images.thread';
 
-/** All work on pixels. Decoding or scaling one screenshot would hold the main thread for tens of milliseconds. */
+/** All work on pixels. Decoding or scaling one screenshot would block the main thread for tens of milliseconds. */
 export const imageWorker = new Thread<typeof jobs>('images');

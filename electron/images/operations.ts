@@ -16,6 +16,6 @@ export function isBlack(png: Uint8Array, screen: Screen): Promise<boolean> {
   return imageWorker.call('isBlack', png, [x(0.1), y(0.12), x(0.9), y(0.4)]).catch(() => true);
 }
 
-/** Where two screenshots differ, apart from what changes by itself. `draw` adds the screenshot of it. */
+/** Where two screenshots differ, apart from what changes by itself. `draw` adds an image of the difference. */
 export const pixelDifference = (a: Frame, b: Frame, { draw = false } = {}): Promise<PixelDifference> =>
   imageWorker.call('pixelDifference', a, b, draw);

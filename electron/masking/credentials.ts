@@ -13,6 +13,6 @@ const CREDENTIALS = [
   /(:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
 ];
 
-/** Masks what a log's text gives away by its form: headers, tokens, keys and passwords in addresses. */
+/** Masks credentials that can be recognised by their form: headers, tokens, keys and passwords in addresses. */
 export const maskCredentials = (text: string): string =>
   CREDENTIALS.reduce((rest, pattern) => rest.replace(pattern, `$1${PASSWORD_DOTS}`), text);

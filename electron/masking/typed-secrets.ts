@@ -9,7 +9,7 @@ const NAMES = ['id', 'name', 'app', 'package', 'file', 'allowedApps'];
 export class Passwords {
   private readonly references = new Map<string, string>();
 
-  /** Returns whether it is new. */
+  /** Returns false if it was known already. */
   add(password: string, reference: string): boolean {
     if (password.trim() === '' || this.references.has(password)) return false;
     this.references.set(password, reference);

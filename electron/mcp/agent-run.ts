@@ -14,7 +14,7 @@ import type { StepResult } from '../session/step';
 const NOBODY_TO_ASK =
   'Only a person can approve it, and no Tapwarden window is open. Ask the user to open Tapwarden, and call again.';
 
-/** What came of one call. Without a step, the action was not proposed. */
+/** The result of one call. Without a step, the action was not proposed. */
 export interface CallResult {
   step?: StepResult;
   frame: Frame;

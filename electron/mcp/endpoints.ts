@@ -5,7 +5,7 @@ import type { RunManager } from '../runner/run-manager';
 import type { HttpEndpoint } from './http/server';
 import { openWindowSocket } from './window-socket';
 
-/** The running app's ways in for outside agents: always the socket for `tapwarden mcp`, and HTTP if it is on. */
+/** The MCP endpoints of the running app: always the socket for `tapwarden mcp`, and HTTP if it is on. */
 export function openEndpoints(runs: RunManager): McpEndpoints {
   const mutex = pLimit(1);
   const closingSocket = openWindowSocket(runs).catch((error: unknown) =>

@@ -34,6 +34,6 @@ export function createServer(handler: ToolHandler, more = ''): Server {
   return server;
 }
 
-/** What the client calls itself, which nothing vouches for. */
+/** The name that the client gives, which is not verified. */
 export const clientNameOf = (server: Server): string =>
   shorten(oneLine(server.getClientVersion()?.name ?? ''), 60) || 'an MCP client';

@@ -12,7 +12,7 @@ import type { Services } from '../services/services';
 import type { FinalResult } from '../session/run-session';
 import { AgentRun, type CallResult } from './agent-run';
 
-/** A run holds its device, which a client that has fallen silent must not keep from everybody else. */
+/** A run locks its device, and an idle client must not keep that lock. */
 const IDLE_MINUTES = 5;
 
 /** Clients give up on a call after 60 s, and some do not say so. */
@@ -26,7 +26,6 @@ export interface McpClientConfig {
   folder?: string;
   /** Where a path leads that is no file's, such as a blob's. Undefined for any other. */
   resolve?: (path: string) => Promise<string> | undefined;
-  /** Is told that a person has stopped it. */
   onStopped?: (why: string) => void;
 }
 
@@ -36,7 +35,7 @@ interface OpenRun {
   idle?: NodeJS.Timeout;
 }
 
-/** One connection of an outside agent, with its runs. Its calls take turns. */
+/** One connection of an outside agent, with its runs. Its calls run one at a time. */
 export class McpSession {
   private readonly runs = new Map<string, OpenRun>();
   private readonly tunnels: number[] = [];
@@ -45,7 +44,7 @@ export class McpSession {
   private withdraw?: (why: string) => void;
   /** Set once it may not continue. */
   private over?: TapwardenError;
-  /** How a run ended between two calls, which the next one must not pass over. */
+  /** How a run ended between two calls. The next call must report it. */
   private readonly unheard = new Map<string, TapwardenError>();
 
   constructor(

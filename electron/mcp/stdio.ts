@@ -19,7 +19,7 @@ import { refusal } from './tool-results';
 import { type Hello, readAddress } from './window-address';
 
 const WINDOW_TIMEOUT_MS = 10_000;
-/** The client has its own patience, and cancels when that is over. */
+/** The client has its own timeout, and cancels the call after it. */
 const MAX_CALL_MS = 24 * 3600_000;
 
 /** Serves one client on standard input and output, until it leaves or the signal aborts. */
@@ -44,7 +44,7 @@ class ToolProxy implements ToolHandler {
   private readonly mutex = pLimit(1);
   private window?: Client;
   private here?: McpSession;
-  /** Once a person has stopped the agent, closing the window must not set it going again. */
+  /** After a person has stopped the agent, closing the window must not start it again. */
   private stopped?: ErrorInfo;
 
   constructor(

@@ -8,13 +8,12 @@ import type { McpSession } from './session';
 import { answerTo, refusal, textResult } from './tool-results';
 import { LIST_DEVICES, optionsSchema, toolsFor } from './tools';
 
-/** What answers an MCP client. */
 export interface ToolHandler {
   list(signal: AbortSignal): Promise<Tool[]>;
   call(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
 }
 
-/** Turns tool calls into a visit's actions. `reword` may rewrite what the client is told. */
+/** Turns tool calls into a session's actions. `reword` may rewrite what the client is told. */
 export function toolHandlerOf(session: McpSession, reword = (text: string): string => text): ToolHandler {
   const { preferences, secrets, log } = session.services;
   const present = (text: string): string => reword(secrets.mask(text));

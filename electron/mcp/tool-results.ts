@@ -18,7 +18,7 @@ export const refusal = (problem: ErrorInfo): CallToolResult => ({
   isError: true,
 });
 
-/** A phone's PNG can be several megabytes, which clients turn away. */
+/** A phone's PNG can be several megabytes, which clients reject. */
 const imageOf = async (png: Uint8Array): Promise<Content> => ({
   type: 'image',
   mimeType: 'image/jpeg',
@@ -56,7 +56,7 @@ interface Wanted {
   image: boolean;
 }
 
-/** `present` makes a text fit to leave the process. */
+/** `present` masks a text before it leaves the process. */
 export async function answerTo(
   { step, frame, interventions }: CallResult,
   wanted: Wanted,

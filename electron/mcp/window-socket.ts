@@ -52,7 +52,7 @@ export async function openWindowSocket(runs: RunManager): Promise<() => Promise<
   };
 }
 
-/** The caller says no more until it is answered. */
+/** The caller sends nothing more until it is answered. */
 async function receive(caller: Socket, key: string): Promise<Hello> {
   let line = Buffer.alloc(0);
   const signal = AbortSignal.timeout(HELLO_TIMEOUT_MS);

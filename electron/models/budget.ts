@@ -14,7 +14,7 @@ const BYTES_PER_TOKEN = 3;
 const IMAGE_TOKENS = 1200;
 const MIN_REPLY_TOKENS = 150;
 
-/** On the high side for English, because servers count differently and some not at all. */
+/** A high estimate for English, because servers count differently and some do not count. */
 export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 
 export const promptTokens = (messages: Message[], hasImage: boolean): number =>
@@ -53,7 +53,7 @@ export class BudgetTracker {
     const counted = usage ?? { input, output: tokensIn(text) };
     const cost = billed ?? (price && costOf(counted, price));
     this.tokens += counted.input + counted.output;
-    // With no price, the cap rests on the server's own figure; without that too, it must count as spent.
+    // With no price, the cap uses the server's own cost. If that is missing too, the budget counts as spent.
     this.cost += cost ?? (this.budget.maxCost === undefined ? 0 : Infinity);
     return usage && cost;
   }

@@ -73,7 +73,6 @@ const FINAL: ErrorCode[] = [
   'MODEL_NO_VISION',
 ];
 
-/** One OpenAI-compatible endpoint. */
 export class Chat {
   private readonly client: OpenAI;
   private readonly compat: RequestCompat;

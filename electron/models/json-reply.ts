@@ -20,7 +20,7 @@ export function objectWith(key: string, text: string): Record<string, unknown> {
   return object;
 }
 
-/** An action that the model only mused about must not run. Some chat templates open the tag themselves. */
+/** An action that appears only in the model's reasoning must not run. Some chat templates open the tag themselves. */
 function withoutThinking(text: string): string {
   const opens = /^\s*<think>/.test(text);
   const end = text.indexOf(THINKING_ENDS);

@@ -14,7 +14,7 @@ const tooLarge = (limit: number, how: string): TapwardenError =>
     'Check that the address is a chat endpoint, or choose another model.',
   );
 
-/** `fetch`, with a body that fails and hangs up once it is too large. */
+/** `fetch`, with a body that fails and closes the connection when it is too large. */
 export const limitedFetch: typeof fetch = async (address, options) => {
   const response = await fetch(address, options);
   if (!response.body) return response;

@@ -16,7 +16,7 @@ const ASKED_AGAIN = 3;
 // Room for a model that reasons before it answers.
 const MAX_REPLY_TOKENS = 8192;
 
-/** Puts questions to the model: within the caps, on the record, and again while its answer is unusable. */
+/** Sends queries to the model within the budget, logs them, and retries an unusable answer. */
 export class ModelSession {
   /** How much of the model's context is used, prompt and reply together. */
   contextTokens: number;

@@ -29,7 +29,7 @@ export class RequestCompat {
     };
   }
 
-  /** Returns up the part that a complaint names. False if it names none that is still sent. */
+  /** Drops the parameter that the server's error names. False if it names none that is still sent. */
   adaptTo(issue: string): boolean {
     const [limit] = this.limitParameters;
     if (limit && issue.includes(limit)) this.limitParameters.shift();
@@ -43,7 +43,7 @@ export class RequestCompat {
     return true;
   }
 
-  /** For a server that objects without saying to what. The limit stays, because a cap on cost rests on it. */
+  /** For a server that rejects a request without naming a parameter. The token limit stays, because the cost cap depends on it. */
   usePlainRequests(): boolean {
     const hadExtras = this.format !== undefined || this.asksForUsage || this.setsTemperature;
     this.format = undefined;

@@ -2,7 +2,7 @@ import type { Point } from '#shared/geometry';
 
 export type FingerEvent = 'down' | 'move' | 'up' | 'cancel';
 
-/** What is on the glass. One finger alone ends as a touch; several are a gesture, which no practice app uses. */
+/** The pointers that are down. One pointer ends as a touch. Several are a gesture, which no practice app uses. */
 export class Fingers {
   readonly down = new Map<number, Point>();
   private alone?: { from: Point; since: number };

@@ -86,7 +86,7 @@ export class Phone {
     return new Date().toTimeString().slice(0, 5);
   }
 
-  /** Nobody holds this phone, so auto-rotate keeps it upright. So does the launcher. */
+  /** This phone never moves, so auto-rotate keeps it upright. So does the launcher. */
   get display(): Display {
     const { settings } = this.state;
     const turns = settings['system/accelerometer_rotation'] === '0' && this.frontApp !== launcher;

@@ -9,7 +9,7 @@ export type { Listener };
 const thread = new Thread<typeof jobs>('practice');
 
 function listenerAt(port: number): Listener {
-  // Like a server of this thread, an open door keeps the process alive, and an error behind it is uncaught.
+  // As with a server in this thread, an open port keeps the process alive, and its errors are uncaught.
   void thread.call('untilClosed', port);
   return { port, close: () => thread.call('close', port) };
 }

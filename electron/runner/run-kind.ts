@@ -8,17 +8,15 @@ import type { Device } from '../devices/device';
 import type { Services } from '../services/services';
 import type { RunSession, SessionOptions } from '../session/run-session';
 
-/** What a kind of run may use while it prepares. */
 export interface RunKindContext {
   services: Services;
   signal: AbortSignal;
   /** Opens the device. A kind checks its own input first, so that a usage error needs no device. */
   openDevice: () => Promise<Device>;
-  /** Returns a session its planner, and its model for actions. */
+  /** Opens the planner for a session, and gives the session its model for actions. */
   openAgent: (session: RunSession, planner: PlannerFactory, agentConfig: AgentConfig) => Agent;
 }
 
-/** The options of a run's session, and its work. */
 export interface RunPlan extends Omit<SessionOptions, 'signal' | 'onEvent' | 'onFrame'> {
   header: NonNullable<SessionOptions['header']>;
   /** Missing if the run is driven from outside, and ended with `session.end`. */

@@ -5,7 +5,6 @@ import { manualRun } from './kinds/manual';
 
 export const runKinds = { goal: goalRun, flow: flowRun, agent: agentRun, manual: manualRun };
 
-/** Everything that starts one run. */
 export type RunSpec = {
   [Kind in keyof typeof runKinds]: { kind: Kind; device: string } & Parameters<(typeof runKinds)[Kind]>[0];
 }[keyof typeof runKinds];

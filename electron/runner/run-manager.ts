@@ -20,7 +20,6 @@ export interface RunHost extends Pick<SessionOptions, 'approver' | 'onEvent' | '
   beforeRun?: (device: string) => void;
 }
 
-/** Starts every kind of run, and knows those that have not ended. */
 export class RunManager {
   readonly manual: ManualRuns;
   private readonly automated = new Set<RunSession>();
@@ -36,7 +35,6 @@ export class RunManager {
     );
   }
 
-  /** The runs that are not manual. */
   get active(): RunSession[] {
     return [...this.automated];
   }

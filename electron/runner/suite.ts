@@ -56,7 +56,7 @@ export async function runSuite(runs: RunManager, suite: Suite): Promise<FlowResu
       });
   };
 
-  /** Attempts at one flow start in turn, so that on another device too they know which run was first. */
+  /** Attempts at one flow start one after another, so that each knows which run was first, also on another device. */
   function start(flow: Flow, device: string, continues: boolean): Promise<RunSession> {
     const worker = shard * devices.length + devices.indexOf(device);
     const variables = {

@@ -23,7 +23,6 @@ export async function openAndroid(
   throw notSupported(name, 'apps');
 }
 
-/** Getting a device attached and equipped. */
 export class Connections {
   constructor(
     private readonly devices: DeviceRegistry,
@@ -41,7 +40,6 @@ export class Connections {
     await provider.pair(address, code, signal);
   }
 
-  /** Forgets an address, an added device or a profile. */
   forget(name: string): Promise<void> {
     return this.store.update(({ remembered, profiles, added, configs }) => ({
       configs: configs && Object.fromEntries(Object.entries(configs).filter(([id]) => id !== name)),

@@ -7,7 +7,7 @@ import type { Services } from './services';
 const LOG_LINES = 100;
 const ANSWER_TIMEOUT_MS = 3000;
 
-/** What a report of an error in Tapwarden needs. It changes nothing on a device, and contacts no model. */
+/** For a bug report about Tapwarden. It changes nothing on a device, and contacts no model. */
 export async function readDiagnostics(services: Services): Promise<string> {
   const { electron, node } = process.versions;
   const [setup, devices] = await Promise.all([describeSetup(services), describeDevices(services)]);

@@ -12,7 +12,7 @@ import { isControl, isOnlyPixels } from '#shared/screen/model';
 import { count } from '#shared/text';
 import type { Services } from './services';
 
-/** Walks from the settings down to the screen, and names the fix for whatever is wrong. It presses and installs nothing. */
+/** Checks everything from the settings to the screen, and names the fix for each problem. It presses and installs nothing. */
 export async function diagnose(
   services: Services,
   chosen: string | undefined,

@@ -12,7 +12,7 @@ import type { Keychain, StoredSecret } from '../storage/keychain';
 import type { SettingsFile } from '../storage/settings-file';
 import type { Environment } from '../system/processes';
 
-/** A key is filed under its server, so that changing the address never sends it somewhere else. */
+/** A key is stored under its server, so that changing the address never sends it to another server. */
 const keyAccount = (baseUrl: string): string => `model:${new URL(baseUrl).origin}`;
 
 function merged(base: Settings, edited: Settings, stored: Settings): Settings {
@@ -47,7 +47,6 @@ export class Preferences {
     return agentConfigFrom(this.env, await this.settings());
   }
 
-  /** The model in use, if there is one. */
   async model(): Promise<ModelConfig | undefined> {
     const { model } = await this.settings();
     return modelFromVariables(this.env) ?? (model && this.withKey(model));

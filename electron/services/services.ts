@@ -16,10 +16,10 @@ import type { Environment } from '../system/processes';
 import { Connections } from './connections';
 import { Preferences } from './preferences';
 
-/** What the window and the command line both stand on. */
+/** What the window and the command line both use. */
 export interface Services {
   home: string;
-  /** Where actions read and write files, unless a person gives a absolute path. */
+  /** Where actions read and write files, unless a person gives an absolute path. */
   files: string;
   log: LogFile;
   locks: Locks;

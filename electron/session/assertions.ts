@@ -12,7 +12,6 @@ import {
 import { namesSecret, unmasked } from '../masking/screens';
 import type { RunLog } from '../runs/store/run-log';
 
-/** The parts of a session that an assertion uses. */
 export interface AssertionContext {
   readonly frame: Frame;
   readonly log: RunLog;

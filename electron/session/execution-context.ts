@@ -16,7 +16,6 @@ interface ApprovedStep {
   signal: AbortSignal;
 }
 
-/** What an executor may use for one action. */
 export function executionContext(
   { device, secrets, tunnels, log, screen: current }: StepContext,
   approval: Approval,

@@ -59,7 +59,7 @@ export class Gate {
     signals.interrupt.throwIfAborted();
     await abortable(secrets.load(), signals.stop);
     if (seen) await screen.use(seen);
-    // A single command that has nothing to do with the screen does not pay for reading it.
+    // A single command that does not need the screen does not read it.
     this.seen =
       seen?.screen ??
       (definitionOf(action.action).targetKind === 'device' ? NO_SCREEN : await screen.forAction(action));
@@ -110,7 +110,7 @@ export class Gate {
   ): Promise<Pick<StepResult, 'message' | 'output' | 'frame'>> {
     const { device, reconnector, log, screen, secrets, reaction, evidence } = this.context;
     const { output, path, confirm } = effect;
-    // If the device acknowledged all of the action, a disconnect now casts no doubt on it.
+    // If the device acknowledged the whole action, a disconnect now does not make its result uncertain.
     const frame = await (device.hasUnconfirmedInput
       ? this.readAfter(effect)
       : reconnector.retry(() => this.readAfter(effect)));

@@ -1,7 +1,7 @@
 import { type ErrorCode, explain, TapwardenError } from '#shared/errors';
 import type { RunResult } from '#shared/runs/events';
 
-/** Refusals that come from a limit of the device or of Tapwarden. A goal that one of them defeats ends with `error`. */
+/** Refusals that come from a limit of the device or of Tapwarden. A goal that fails because of one ends with `error`. */
 const DEVICE_LIMITS: ErrorCode[] = [
   'ACTION_INTERRUPTED',
   'TEXT_UNSUPPORTED',

@@ -10,7 +10,6 @@ const MAX_DISCONNECTS_IN_A_ROW = 3;
 export const isDisconnect = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError && error.kind === 'disconnected';
 
-/** Pauses a run while its device is disconnected. */
 export class Reconnector {
   private waiting?: Promise<void>;
 

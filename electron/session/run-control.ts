@@ -17,7 +17,6 @@ export interface ApprovalRequest {
 export interface Decision {
   approved: boolean;
   reason?: string;
-  /** What to do in place of the proposal. */
   edit?: DeviceAction;
   forRestOfRun?: boolean;
   withdrawn?: boolean;
@@ -155,7 +154,6 @@ export class RunControl {
     if (answer !== undefined) await (answer === '' ? this.resume() : this.hint(answer));
   }
 
-  /** Returns whether the run was paused. */
   async waitWhilePaused(): Promise<boolean> {
     const wasPaused = this.isPaused;
     while (this.pausedBy)

@@ -47,7 +47,7 @@ export interface SessionOptions {
   apps?: string[];
   /** From the settings by default, as is the header's `recording`. */
   video?: boolean;
-  /** False saves the screenshots that nobody would look at. */
+  /** False skips screenshots that nobody would look at. */
   screenshots?: boolean;
   deviceOptions?: DeviceRunOptions;
   approver?: Approver;
@@ -82,7 +82,6 @@ export class RunSession implements StepContext {
   private readonly mutex = pLimit(1);
   private isScreenLocked = false;
 
-  /** Locks the device and opens the log. */
   static async open(services: SessionServices, device: Device, options: SessionOptions): Promise<RunSession> {
     const { header, isManual, onEvent = () => undefined } = options;
     const { id, name, simulated } = device;
@@ -155,7 +154,6 @@ export class RunSession implements StepContext {
     return this.log.id;
   }
 
-  /** The latest screen that was recorded. */
   get frame(): Frame {
     return this.screen.frame;
   }

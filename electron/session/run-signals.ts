@@ -1,4 +1,4 @@
-/** The two ways in which a run is cut short. */
+/** The two signals that end a run early. */
 export class RunSignals {
   /** Aborts at Stop. Nothing more is sent to the device. */
   stop: AbortSignal;

@@ -11,7 +11,7 @@ import { rewriteTexts } from '../masking/texts';
 const MAX_OUTPUT_LENGTH = 4000;
 export const PASSWORD_DOTS = '••••';
 
-/** The secret that stands in for a password that was written out. */
+/** The name of the secret that replaces a typed password. */
 export const secretNameFor = (field: Element | undefined): string =>
   shortId(field?.id ?? '')
     .replace(/\W/g, '_')
@@ -24,7 +24,7 @@ export const isPasswordField = (target: Target | undefined): boolean =>
 export const formatAction = (action: DeviceAction, target: Target | undefined, screen: Screen): string =>
   definitionOf(action.action).format(action, target ? formatTarget(target, screen) : unresolvedName(action));
 
-/** An action as it may be kept: with no secret in it, nor a PIN or password that was written out. */
+/** An action as it may be stored: without any secret, PIN or password. */
 export function maskedAction(
   action: DeviceAction,
   target: Target | undefined,

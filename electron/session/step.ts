@@ -36,7 +36,6 @@ export type StepResult = {
   risk?: string;
 } & ({ status: 'ok' | 'rejected' | 'withdrawn' } | { status: 'refused'; error: TapwardenError });
 
-/** The parts of a session that a step uses. */
 export interface StepContext {
   readonly device: Device;
   readonly secrets: Secrets;

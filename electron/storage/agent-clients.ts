@@ -38,7 +38,6 @@ export class AgentClients {
     return found && shown(found);
   }
 
-  /** Returns its token. */
   async add(client: Omit<AgentClient, 'id'>): Promise<string> {
     const token = `tapwarden_${randomBytes(32).toString('base64url')}`;
     await this.update((clients) => [...clients, { ...client, id: randomUUID(), sha256: hashOf(token) }]);

@@ -32,7 +32,7 @@ export class KnownDevices {
     }
   }
 
-  /** Updates take turns across processes, so that connecting to several devices at once forgets none. */
+  /** Updates use a lock across processes, so that connecting to several devices at once loses none. */
   update(change: (known: Known) => Partial<Known>): Promise<void> {
     return this.mutex(() => this.locks.during('list of devices', () => this.write(change)));
   }

@@ -28,10 +28,10 @@ export function formatHolder({ pid, role }: Holder): string {
 }
 
 /**
- * Named locks that hold across processes and end with the process that took them. A taker makes an empty file,
- * `<lock>.<process id>.<role>.<random>`, and has the lock if no living rival's is there afterwards. No name is used
- * twice, so clearing away a dead holder's file can never take the lock from the next one, as it can in the
- * libraries that share one name among all takers.
+ * Named locks across processes, which end with the process that holds them. To take a lock, a process creates an empty
+ * file, `<lock>.<process id>.<role>.<random>`, and has the lock if no other live process has such a file. No name is
+ * used twice, so deleting a dead holder's file never removes the next holder's lock. That can happen in libraries that
+ * use one file name for all holders.
  */
 export class Locks {
   role = 'window';
@@ -57,13 +57,13 @@ export class Locks {
         throw error;
       });
       if (!rival) return release;
-      // Two came at once, and each may have seen the other.
+      // Two processes tried at once, and each may have seen the other.
       await release();
       await sleep(randomInt(MAX_RETRY_MS));
     }
   }
 
-  /** Waits its turn, for work that takes a moment. */
+  /** Waits for the lock. Only for short work. */
   async during<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     const { value: taken } = await poll(() => this.take(name), {
       until: (each) => typeof each === 'function',

@@ -9,7 +9,7 @@ import type { Locks } from './locks';
 const VARIABLE = 'TAPWARDEN_SECRET_';
 /** A keychain is not listed, so it holds the names too. */
 const NAMES_ACCOUNT = 'secret-names';
-// Anything shorter would be found, loosely spelt, in ordinary words.
+// A shorter secret, matched loosely, would be found in ordinary words.
 const [MIN_LOOSE_LENGTH, MIN_PART_LENGTH] = [6, 4];
 
 /** Stands for what a field holds when that is only some of a secret. */
@@ -38,7 +38,7 @@ function isSubsequence(part: string, whole: string): boolean {
 /** Turns `${secret.NAME}` into its value for the device, and values back into references for all else. */
 export class Secrets {
   private readonly known = new Map<string, { value: string; place: SecretInfo['place'] }>();
-  /** Every value met, even one since replaced, with its name. */
+  /** Every value that was seen, also one that has been replaced, with its name. */
   private readonly hidden = new Map<string, string>();
   private readonly typed = new Set<string>();
   private loading?: Promise<void>;
@@ -92,7 +92,7 @@ export class Secrets {
     await this.changeNames((names) => names.filter((other) => other !== name));
   }
 
-  /** Throws if the text names a secret that there is not. */
+  /** Throws if the text names a secret that does not exist. */
   async reveal(text: string): Promise<string> {
     await this.load({ again: secretsNamedIn(text).some((name) => !this.known.has(name)) });
     return text.replace(SECRET_REFERENCE, (_, name: string) => {

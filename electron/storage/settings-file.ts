@@ -19,7 +19,7 @@ export class SettingsFile {
 
   async read(): Promise<Settings> {
     const text = await unlessMissing(readText(this.file));
-    // A save that went wrong may leave it empty, which must not pass for having no rules.
+    // A failed save may leave the file empty, which must not be read as having no rules.
     if (text?.trim() === '') throw this.invalid('it is empty');
     let stored: unknown;
     try {

@@ -27,12 +27,12 @@ interface WriteOptions {
   fsync?: boolean;
 }
 
-/** The last write to each file that is in progress, so that a later one is never overtaken. */
+/** The write in progress for each file, so that writes keep their order. */
 const writing = new Map<string, Promise<unknown>>();
 
 /**
- * The file is replaced whole or not at all. write-file-atomic takes a short write, as on a disk that is nearly full,
- * for a whole one, and puts the stump in the file's place.
+ * The file is replaced completely or not at all. The library write-file-atomic treats a short write, as on a nearly
+ * full disk, as a complete one, and replaces the file with it.
  */
 export function writeFileAtomic(
   file: string,

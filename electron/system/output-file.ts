@@ -15,7 +15,7 @@ const beginnings = {
   markdown: /^\W*# /,
 };
 
-/** Throws if the file is there and holds something else, because a slip on the command line must not destroy it. */
+/** Throws if the file exists and has another type, because a mistake on the command line must not destroy it. */
 export async function requireReplaceable(file: string, type: keyof typeof beginnings): Promise<void> {
   const found = await unlessMissing(stat(file));
   if (!found?.isFile() || found.size === 0) return;

@@ -16,7 +16,7 @@ export function processExists(pid: number): boolean {
 export async function startOfProcess(pid: number): Promise<number | undefined> {
   const asked = promisify(execFile)('ps', ['-o', 'state=', '-o', 'etime=', '-p', String(pid)]);
   const { stdout } = await asked.catch(() => ({ stdout: '' }));
-  // State Z has ended, and its parent has yet to hear of it.
+  // State Z has ended, and its parent has not collected it yet.
   const age = /^\s*[^Z\s]\S*\s+(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+)/.exec(stdout);
   if (!age) return undefined;
   const [, days = 0, hours = 0, minutes = 0, seconds = 0] = age;

@@ -42,7 +42,7 @@ export class Thread<Offered extends Jobs> {
     });
   }
 
-  /** Cuts off whatever it is doing. A later call starts it again. */
+  /** Terminates the thread. A later call starts it again. */
   end(reason?: unknown): void {
     void this.worker?.terminate();
     this.worker = undefined;
@@ -84,7 +84,7 @@ export class Thread<Offered extends Jobs> {
   }
 }
 
-/** The thread's own end. */
+/** Called in the thread, to make its jobs callable. */
 export function expose<Offered extends Jobs>(jobs: Offered): Offered {
   const answer = async ({ id, job, args }: JobRequest): Promise<void> => {
     try {

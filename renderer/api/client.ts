@@ -23,7 +23,7 @@ declare global {
 const transport = window.tapwarden ?? socketTransport(report);
 
 export async function call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
-  // The WebSocket's server would hang up on it.
+  // The WebSocket server would close the connection.
   refuseLargeRequest({ method, params });
   const reply = replySchema.parse(await transport.request({ method, params }));
   if ('problem' in reply) throw TapwardenError.fromProblem(reply.problem);

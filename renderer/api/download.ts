@@ -3,7 +3,7 @@ import { call } from './client';
 /** Long enough for a person to answer the browser's question of where to save it. */
 const KEPT_MS = 5 * 60_000;
 
-/** Fetches a file that the main process holds, and hands it to the browser's downloads. */
+/** Downloads a file from the main process through the browser. */
 export async function saveDownload(download: string, name: string): Promise<void> {
   // A browser keeps large blobs on disk.
   const pieces: Blob[] = [];

@@ -8,7 +8,7 @@ interface Incoming {
   notice?: unknown;
 }
 
-/** The transport of `tapwarden serve`. The page's own path holds the token. */
+/** The transport of `tapwarden serve`. The page's own path contains the token. */
 export function socketTransport(onLost: (error: TapwardenError) => void): Transport {
   const socket = new WebSocket(`ws://${location.host}${location.pathname}`);
   socket.binaryType = 'arraybuffer';

@@ -2,7 +2,7 @@ import { MAX_UPLOAD_BYTES, UPLOAD_PIECE } from '#shared/contract';
 import { newError } from '#shared/errors';
 import { call } from './client';
 
-/** Hands a file to the main process, and returns `work` a path to it for as long as that takes. */
+/** Uploads a file to the main process, and calls `work` with a temporary path to it. */
 export async function withUpload<T>(
   file: File,
   work: (path: string) => Promise<T>,

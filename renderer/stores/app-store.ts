@@ -9,7 +9,7 @@ interface AppState {
   dialog?: Dialog;
   /** The section or the action that the dialog opens at. */
   dialogAt?: string;
-  /** The sheet lies above any dialog. */
+  /** The sheet is above any dialog. */
   shortcutsShown: boolean;
   /** Why the window could not be filled when it opened. */
   unconnected?: ErrorInfo;

@@ -24,7 +24,7 @@ function notify(run: Run, reason: string): void {
   shown.set(id, { reason, notification });
 }
 
-/** Tells the desktop of each run that waits while the window lacks the focus, and takes that back afterwards. */
+/** Shows a desktop notification for each run that waits while the window has no focus, and removes it afterwards. */
 export function watchForAttention(): void {
   useLive.subscribe(({ runs }) => {
     const waiting = Object.values(runs).flatMap(({ run }) => (isWaiting(run) ? [run] : []));

@@ -32,7 +32,7 @@ export function perform(seen: LiveFrame, action: DeviceAction): Promise<ActResul
     return result;
   };
   dismissAlert();
-  // After a failure the rest would land in the wrong place.
+  // After a failure the rest would go to the wrong place.
   const done = during(
     device,
     'acting',

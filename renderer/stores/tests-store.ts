@@ -10,7 +10,7 @@ import { askToNotify } from './attention';
 
 export interface Buffer {
   text: string;
-  /** What the file held when it was read or last saved. */
+  /** The file's text when it was read or last saved. */
   saved: string;
 }
 

@@ -22,7 +22,7 @@ export const dismissTransfer = (): void => useTransfer.setState({ done: undefine
 
 const mutex = pLimit(1);
 
-/** They take turns, because they share one notice. */
+/** One at a time, because they share one notice. */
 function transfer(doing: string, work: () => Promise<Done | undefined>): Promise<void> {
   dismissAlert();
   return mutex(async () => {

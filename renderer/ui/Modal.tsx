@@ -43,7 +43,7 @@ export const CloseFooter = (): JSX.Element => (
   </footer>
 );
 
-/** Stands in for a dialog whose content cannot be had. */
+/** Replaces a dialog whose content failed to load. */
 export function FailedModal({
   problem,
   ...modal

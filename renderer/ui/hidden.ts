@@ -5,5 +5,5 @@ function onVisibilityChange(listener: () => void): () => void {
   return () => document.removeEventListener('visibilitychange', listener);
 }
 
-/** Whether the window is hidden or minimised. Whatever repeats should rest meanwhile. */
+/** Whether the window is hidden or minimised. Polling should stop while it is. */
 export const useHidden = (): boolean => useSyncExternalStore(onVisibilityChange, () => document.hidden);

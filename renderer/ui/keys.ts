@@ -18,7 +18,7 @@ export function useKey(key: ListedKey, action: () => void, enabled = true): void
     {
       enabled,
       enableOnFormTags: key.length === 1 && ['select'],
-      // A letter goes by what it types, so that A is A on every layout.
+      // A letter is matched by the character that it types, so that A is A on every layout.
       useKey: /^[a-z?]$/.test(key),
       // Layouts differ in what a question mark is typed with.
       ignoreModifiers: key === '?',

@@ -11,7 +11,7 @@ export const msSinceLastKey = (): number => performance.now() - lastKeyAt;
 const TEXT_FIELDS =
   'textarea, input:not([type=checkbox], [type=radio], [type=range]), [contenteditable=true]';
 
-// On the window, so that it hears each key after the shortcuts do.
+// On the window, so that it receives each key after the shortcuts do.
 window.addEventListener('keydown', ({ key, target, defaultPrevented }) => {
   const submits = key === 'Enter' && (defaultPrevented || target instanceof HTMLInputElement);
   if (submits || key === 'Escape' || key === 'Tab') {

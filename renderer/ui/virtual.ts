@@ -17,7 +17,7 @@ interface VirtualList {
   measure: (item: Element | null) => void;
 }
 
-/** Which items of a long list are in view, and where they lie. */
+/** Which items of a long list are in view, and their positions. */
 export function useVirtual(
   scroller: RefObject<HTMLElement | null>,
   { count, size, selected, horizontal, overscan = 20 }: VirtualOptions,

@@ -4,22 +4,22 @@ import { type Element, type Screen, screenBounds, type UiNode } from '../screen/
 import { has, isContainer, isTouchable, widgetOf } from '../screen/node-traits';
 import { oneLine } from '../text';
 
-/** A control as a screen reader meets it. */
+/** A control as a screen reader sees it. */
 export interface Control {
   element: Element;
   node: UiNode;
   /** What a screen reader would say for it. */
   spoken: string;
-  /** Whether other controls lie inside it. */
+  /** Whether it contains other controls. */
   isGroup: boolean;
   /** The nearest control around it. */
   owner?: Control;
   inWeb: boolean;
   /** Whether it is a link in running text, which is as tall as the line. */
   isInline: boolean;
-  /** Whether an edge may hide some of it. A tree holds only the part that shows. */
+  /** Whether an edge may hide some of it. A tree contains only the visible part. */
   cut: { width: boolean; height: boolean };
-  /** The same wherever it is scrolled to and whatever it says, and for its twins in the other rows of a list. */
+  /** The same for any scroll position and text, and for the same control in other rows of a list. */
   identity: string;
 }
 
@@ -50,7 +50,7 @@ export function controlsOf(screen: Screen): Control[] {
       node.app !== SYSTEM_APP &&
       areaOf(node.bounds) <= areaOf(whole) * MAX_SHARE;
     const spoken = speech[position] ?? '';
-    // Without an id or a label, its width helps to tell it from a control in the same place on another page.
+    // Without an id or a label, its width distinguishes it from a control in the same place on another page.
     const name = node.id || `${paths[position]?.join()} ${spoken ? '' : widthOf(node.bounds)}`;
     const control = counts
       ? {
@@ -84,7 +84,7 @@ const runsInto = (words: UiNode, link: UiNode): boolean =>
   words.text + words.description !== '' &&
   overlaps(words.bounds, link.bounds);
 
-/** A description replaces all else. Otherwise a node speaks its text, and its children that take no touches. */
+/** A description replaces all else. Otherwise a screen reader reads the node's text and its children that take no touches. */
 function readUpwards(nodes: UiNode[]): { speech: string[]; groups: Set<number> } {
   const speech = nodes.map(() => '');
   const groups = new Set<number>();

@@ -6,7 +6,7 @@ import type { Violation, AccessibilityRule } from './findings';
 
 const MIN_DP = 48;
 const BASE_DENSITY = 160;
-// These hold no other views, so no edge can hide a label of theirs.
+// These contain no other views, so no edge can hide their label.
 const PLAIN_WIDGET = /(ImageButton|ImageView|Switch|CheckBox|RadioButton|SeekBar)$/;
 const SPEAK_VALUES = ['field', 'slider', 'dropdown'];
 
@@ -97,7 +97,7 @@ function isTooSmall(control: Control, density: number): boolean {
 }
 
 function namesakesIn(controls: Control[]): Some[] {
-  // A row that is cut speaks only some of its texts.
+  // A partly visible row has only some of its texts.
   const named = controls.filter(
     ({ spoken, element, cut, inWeb, node }) =>
       spoken &&

@@ -6,7 +6,7 @@ import { formatCheck } from '../screen/checks';
 
 /** One run's part of a row in a comparison. */
 export interface ComparedStep {
-  /** `unsent` is a proposal that never came to the device, such as a rejected one. */
+  /** `unsent` is a proposal that was never sent to the device, such as a rejected one. */
   kind: 'step' | 'unsent' | 'check' | 'end';
   /** Its number, or for what is not a step, that of the step before it. */
   step: number;
@@ -76,7 +76,7 @@ function stepMove(step: Step, run: Run): ComparedStep {
   };
 }
 
-/** A step's words name its target as it was found, so they serve even when no screen was kept. */
+/** A step's description names its target as it was found, so it works even when no screen was stored. */
 function deedOf(step: Step): string {
   const { action, words, target } = takenOf(step);
   const { x1, y1, x2, y2, text, command } = action;
@@ -92,7 +92,7 @@ function deedOf(step: Step): string {
     /("[^"]*")|(?<= )\d+,\d+( on )?|(?<= [a-z]+) \d+$/g,
     (found, quote?: string) => quote ?? (target ? '' : found),
   );
-  // The words cut a long text short.
+  // The description truncates a long text.
   return action.action === 'type' || action.action === 'clipboard_set' ? `${named} ${String(text)}` : named;
 }
 

@@ -15,7 +15,7 @@ export interface Row {
   gap?: ScreenVerdict['gap'];
 }
 
-/** Lines two runs up, and finds what their logs alone can tell. The last row holds the outcomes. */
+/** Aligns two runs and finds the differences in their logs. The last row has the outcomes. */
 export function rowsOf(a: Run, b: Run): Row[] {
   const [ours, theirs] = [movesOf(a), movesOf(b)];
   const counted = (moves: ComparedStep[]): ComparedStep[] => moves.filter(({ kind }) => kind !== 'unsent');

@@ -18,7 +18,7 @@ import {
 export interface Command<Args extends z.ZodObject = z.ZodObject> {
   description: string;
   args: Args;
-  /** The option that a bare value stands for. */
+  /** The option that a value without a key sets. */
   short?: string;
   /** The key under which it takes a condition. */
   condition?: 'when' | 'while';

@@ -18,7 +18,6 @@ export type Imported = z.infer<typeof importedSchema>;
 
 const download = z.uuid();
 
-/** Turning a run into something to hand on. */
 export const exportMethods = {
   'flows.fromRun': method(
     {

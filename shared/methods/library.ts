@@ -14,7 +14,7 @@ export const libraryMethods = {
   'runs.annotate': method({ run, change: annotationChangeSchema }, annotationsSchema),
   'runs.delete': method(several, movedSchema),
   'runs.restore': method(several, movedSchema),
-  /** Applies the retention setting, and drops what has lain in the trash for long enough. */
+  /** Applies the retention setting, and deletes expired runs from the trash. */
   'runs.applyRetention': method(none, movedSchema),
   'trash.list': method(none, z.array(trashedRunSchema)),
   'trash.empty': method(none, none),

@@ -6,12 +6,12 @@ export type RuleEffect = z.infer<typeof effectSchema>;
 
 const part = z.string().trim().min(1).max(200).optional();
 
-/** It applies when all of its parts match. A misspelt part would widen it, so none is let through. */
+/** It applies when all of its parts match. A misspelt part would widen it, so unknown parts are refused. */
 export const ruleSchema = z
   .strictObject({
     effect: effectSchema,
     action: z.enum(actionNames, 'must be the name of an action, such as tap').optional(),
-    /** A package; `*` stands for any characters. */
+    /** A package; `*` matches any characters. */
     app: part,
     /** Words in the label of what is touched. */
     label: part,

@@ -50,7 +50,7 @@ export type System = z.infer<typeof systemSchema>;
 
 export const appVersionSchema = z.object({
   app: z.string(),
-  /** Missing if the device did not tell. */
+  /** Missing if the device did not report it. */
   version: z.string().optional(),
   build: z.string().optional(),
 });

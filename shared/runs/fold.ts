@@ -13,7 +13,7 @@ export interface Step {
   startedAt?: string;
   result?: EventOf<'action_finished'>;
   after?: FrameFiles;
-  /** What the model took to come to it. */
+  /** The time and tokens that the model used for it. */
   spend?: TotalUsage;
   /** What the model was asked and answered for it, unusable answers included. */
   replies: EventOf<'model_replied'>[];
@@ -64,7 +64,7 @@ export interface Run {
   apps: AppVersion[];
   /** The first crash of the app under test. */
   crashed?: EventOf<'crashed'>;
-  /** The device's log while no step can hold it. */
+  /** The device's log while no step is open. */
   logs: EventOf<'logged'>[];
   videos: EventOf<'filmed'>[];
   /** Answers of the model that have led to no step yet. */
@@ -74,7 +74,7 @@ export interface Run {
   ending?: RunResult;
 }
 
-/** A run's events as the store hands them out. `abandoned` is set when its writer is gone before the end. */
+/** A run's events as the store returns them. `abandoned` is set when its writer ended before the run did. */
 export interface LoggedEvents {
   events: RunEvent[];
   abandoned: boolean;
@@ -148,7 +148,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
       : run.hold || run.start.kind === 'manual';
     // A clock that is set back takes no time away.
     const elapsed = Math.max(0, Date.parse(event.at) - Date.parse(run.lastAt)) || 0;
-    // Between its calls an outside agent thinks, out of our sight.
+    // We cannot see what an external agent does between its calls.
     const isAgents = run.start.kind === 'agent' && event.type === 'proposed';
     addTime(
       open?.times ?? run.timesAfter,

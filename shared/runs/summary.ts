@@ -40,7 +40,7 @@ export type ListedRun = z.infer<typeof listedRunSchema>;
 
 export const titleOf = ({ title, goal, id }: ListedRun): string => title || goal || id;
 
-/** An everyday name stands for the last part of a package. */
+/** A common name matches the last part of a package. */
 export const isApp = (app: string, name: string): boolean =>
   `.${app.toLowerCase()}`.endsWith(`.${name.toLowerCase()}`);
 

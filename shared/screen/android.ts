@@ -16,7 +16,7 @@ export const isSystemUi = ({ app }: UiNode): boolean => app === SYSTEM_UI || KEY
 export function statusBarOf({ statusBar, nodes, width, height }: Screen): Bounds {
   const longer = Math.max(width, height);
   const windows = nodes.filter(({ parent, app }) => parent === null && app === SYSTEM_UI);
-  // Before Android 11 the bar's window grows to hold the notifications and the lock screen.
+  // Before Android 11 the bar's window grows to contain the notifications and the lock screen.
   const known = [statusBar, ...windows.map(({ bounds }) => bounds)].find(
     (bounds) => bounds?.[1] === 0 && heightOf(bounds) <= longer * MAX_BAR_SHARE,
   );

@@ -5,8 +5,8 @@ import { has, isButton, isInteractive } from './node-traits';
 const MAX_ROW_SHARE = 0.25;
 
 /**
- * Finds the text that says what a control is for: the heading next to a field or toggle, else the first
- * plain text of the row around it. It names unlabelled controls, and tells one row's "Delete" from another's.
+ * Finds the text that says what a control is for: the heading next to a field or toggle, else the first plain text of
+ * the row around it. It names unlabelled controls, and distinguishes one row's "Delete" from another's.
  */
 export function captionFinder(
   nodes: UiNode[],

@@ -54,7 +54,7 @@ export function subjectsOf({ text, is }: Check, screen: Screen): Element[] {
   const toggles = findByText(screen, text, { among: isToggle, titlesOnly: true });
   if (is === 'on' || is === 'off') return toggles;
   const best = findByText(screen, text);
-  // A row stands for its own toggle.
+  // A row represents its own toggle.
   const ofBest = toggles.filter((toggle) => best.some(({ index }) => index === toggle.parent));
   return ofBest.length > 0 ? ofBest : best;
 }
@@ -63,7 +63,7 @@ export function evaluateCheck(check: Check, screen: Screen): CheckResult {
   const { is } = check;
   const name = quoted(check.text);
   if (is === 'in front') {
-    // An everyday name stands for the last part of a package.
+    // A common name matches the last part of a package.
     const [app, wanted] = [screen.app.toLowerCase(), check.text.toLowerCase().replace(/\s/g, '')];
     return {
       held: app === wanted || app.endsWith(`.${wanted}`),

@@ -21,20 +21,20 @@ export function findCurrent(element: Element, seen: Screen, now: Screen): Elemen
   // Lists repeat their controls, so there the row is part of the identity.
   const repeats = before.length > 1 || after.length > 1;
   if (repeats || ancestorsOf(element, seen).some(({ scrollable }) => scrollable)) {
-    // Beside a lone control a time is a clock that ticks; among twins it names the row, as in a list of alarms.
+    // Beside a single control, a time is a running clock. Among equal controls it names the row, as in a list of alarms.
     const rowOf = ({ caption }: Element): string | undefined =>
       repeats ? caption : caption?.replace(TIME, '');
     before = before.filter((other) => rowOf(other) === rowOf(element));
     after = after.filter((other) => rowOf(other) === rowOf(element));
   }
   if (before.length === 1 && after.length === 1) return after[0];
-  // Nothing but their places tells these apart, so none of them may have moved.
+  // Only their positions distinguish these, so none of them may have moved.
   const places = (twins: Element[]): string => twins.map(({ bounds }) => bounds.join()).join(' ');
   if (places(before) !== places(after)) return undefined;
   return after[before.findIndex(({ index }) => index === element.index)];
 }
 
-/** Equal for the same page in the same state, whatever its clocks show and its fields hold. */
+/** Equal for the same page in the same state, ignoring clocks and the values of fields. */
 export function pageKey({ app, elements }: Screen): string {
   return JSON.stringify([
     app,

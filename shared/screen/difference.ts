@@ -8,7 +8,7 @@ export type ElementChange =
   | { kind: 'removed'; before: Element }
   | { kind: 'changed'; before: Element; after: Element };
 
-/** A field is the same field whatever it holds. */
+/** A field's value is not part of its identity. */
 const identityOf = ({ role, id, label, caption }: Element): string =>
   JSON.stringify([role, id, role === 'field' ? caption : label || caption]);
 

@@ -59,7 +59,7 @@ export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
   return elements;
 }
 
-/** For each control that owns texts, the positions of the nodes that hold them. */
+/** For each control that owns texts, the positions of their nodes. */
 function foldedTexts(nodes: UiNode[], texts: string[][], screen: Bounds): Map<number, number[]> {
   const owned = new Map<number, number[]>();
   const ownerBelow: (number | undefined)[] = [];

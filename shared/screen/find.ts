@@ -22,11 +22,11 @@ const matchers: Matcher[] = [
 
 export interface TextSearch {
   among?: (element: Element) => boolean;
-  /** Leave out matches that lie only in a row's summary line. */
+  /** Leave out matches that are only in a row's summary line. */
   titlesOnly?: boolean;
 }
 
-/** The equally good best matches for some words. Controls beat plain text, and a row beats its own parts. */
+/** The equally good best matches for some words. Controls rank above plain text, and a row above its own parts. */
 export function findByText(screen: Screen, text: string, { among, titlesOnly }: TextSearch = {}): Element[] {
   const wanted = comparable(text);
   const pool = among ? screen.elements.filter(among) : screen.elements;

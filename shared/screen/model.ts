@@ -47,7 +47,7 @@ const nodeSchema = z.object({
   hint: z.string(),
   bounds: boundsSchema,
   flags: z.array(z.enum(nodeFlags)),
-  /** Among siblings, the higher is drawn on top. Older devices do not tell. */
+  /** Among siblings, the higher is drawn on top. Older devices do not report it. */
   layer: z.number().optional(),
   /** A browser's own id for it, valid while the page lasts. */
   ref: z.number().optional(),
@@ -78,7 +78,7 @@ const elementSchema = z.object({
   label: z.string(),
   /** Its own text and description, then the texts folded into it. */
   texts: z.array(z.string()),
-  /** What a field holds. */
+  /** A field's value. */
   value: z.string().optional(),
   /** A text beside a control that says what it is for: a switch's row, a field's heading. */
   caption: z.string().optional(),
@@ -99,7 +99,7 @@ export const screenSchema = z.object({
   app: z.string(),
   /** The address of a web page. */
   url: z.string().optional(),
-  /** Tells one window from another, such as a dialog from the page behind it. */
+  /** Distinguishes windows, such as a dialog from the page behind it. */
   window: z.string(),
   width: z.number(),
   height: z.number(),
@@ -107,7 +107,7 @@ export const screenSchema = z.object({
   rotation: z.number(),
   /** What the soft keyboard covers; empty while it is hidden. */
   keyboard: z.array(boundsSchema),
-  /** Of no size while it is hidden. Missing if the device did not tell. */
+  /** Of no size while it is hidden. Missing if the device did not report it. */
   statusBar: boundsSchema.optional(),
   elements: z.array(elementSchema),
   nodes: z.array(nodeSchema),

@@ -20,7 +20,7 @@ export const isButton = (node: UiNode): boolean => node.role === 'button' || isB
 export const isContainer = (node: UiNode): boolean =>
   has(node, 'scrollable') || widgetOf(node) === 'list' || widgetOf(node) === 'web';
 
-/** A field's name comes before what it holds; anything else leads with the text that is drawn. */
+/** A field's name comes before its value. Other elements start with their visible text. */
 export function textsOf(node: UiNode): string[] {
   const texts = has(node, 'editable')
     ? [node.description, node.hint, node.text]

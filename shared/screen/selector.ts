@@ -15,7 +15,7 @@ export function select(screen: Screen, { id, text }: { id?: string; text?: strin
 /** The steadiest way to name this element alone: its id, else a text, else both, else a point. */
 export function bestSelector(element: Element, screen: Screen): ElementLocator {
   const ids = element.id ? [shortId(element.id), element.id] : [];
-  // What a field holds changes, so it names nothing.
+  // A field's value changes, so it is not a name.
   const texts = [
     ...element.texts.filter((text) => text !== element.value),
     ...(element.caption ? [element.caption] : []),

@@ -4,8 +4,8 @@ import { descendantsOf, type Element, type Screen, screenBounds } from './model'
 const MAX_PIECES = 32;
 
 /**
- * Tells whether another element is drawn over this one: by the drawing order of the branches that they are on,
- * where the device tells it; else the later is on top.
+ * Whether another element is drawn over this one: by the drawing order of their branches if the device reports it, else
+ * the later one is on top.
  */
 function aboveTest(lower: Element, { nodes }: Screen): (upper: Element) => boolean {
   const towardLower = new Map<number | null, number>();
@@ -14,7 +14,7 @@ function aboveTest(lower: Element, { nodes }: Screen): (upper: Element) => boole
     towardLower.set(parent, at);
     at = parent;
   }
-  // For each node, how many layers its branch lies above the lower one's; 0 where that is not known.
+  // For each node, how many layers its branch is above the lower one's; 0 if unknown.
   const rises: number[] = [];
   for (const { parent, layer } of nodes) {
     const rival = towardLower.get(parent);
@@ -25,7 +25,7 @@ function aboveTest(lower: Element, { nodes }: Screen): (upper: Element) => boole
   return ({ node, index }) => (rises[node] || index - lower.index) > 0;
 }
 
-/** The controls that lie on an element and would take a touch meant for it. Its own parts are among them. */
+/** The controls that cover an element and would receive its touch. Its own parts are among them. */
 function controlsOn(element: Element, screen: Screen): Element[] {
   const isAbove = aboveTest(element, screen);
   return screen.elements.filter(
@@ -46,7 +46,7 @@ function largestFree(area: Bounds, covers: Element[]): Bounds | undefined {
   return free[0];
 }
 
-/** Where to touch an element: its centre, unless another control lies there and would take the touch. */
+/** Where to touch an element: its centre, unless another control covers that point. */
 export function touchPoint(element: Element, screen: Screen): Point {
   const visible = intersect(element.bounds, screenBounds(screen));
   const covers = controlsOn(element, screen);
@@ -66,7 +66,7 @@ function strangersOn(element: Element, screen: Screen): Element[] {
 export function coverOf(element: Element, screen: Screen): Element | undefined {
   // The order of a page's nodes does not say which is on top, so the browser is asked when the time comes.
   if (screen.nodes[element.node]?.ref !== undefined) return undefined;
-  // The control that lies on a plain text is usually the one that the text labels.
+  // The control that covers a plain text is usually the one that the text labels.
   const covers = element.touchable ? strangersOn(element, screen) : [];
   return largestFree(intersect(element.bounds, screenBounds(screen)), covers) ? undefined : covers.at(-1);
 }

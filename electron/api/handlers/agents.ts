@@ -5,7 +5,7 @@ import { dataFolder } from '../../storage/data-folder';
 import { appFolder, ownAppImage } from '../../system/installation';
 import type { ApiContext, AreaHandlers } from '../context';
 
-/** By absolute paths, because a client that is started from an icon has no shell's PATH. */
+/** Absolute paths, because a client that is started from an icon does not get the shell's PATH. */
 function stdioCommand(home: string): AgentAccess['stdio'] {
   const env: Record<string, string> = home === dataFolder({}) ? {} : { TAPWARDEN_HOME: home };
   // An AppImage's files are at a new place each time, and its installed command follows them.

@@ -20,7 +20,6 @@ interface Source {
   save?: string;
 }
 
-/** The commands that only look. */
 export function addScreenCommands(program: Command, session: CliContext): void {
   const { services, signal } = session;
 

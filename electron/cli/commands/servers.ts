@@ -13,7 +13,6 @@ const port = integerFrom(0, 65_535);
 // adb takes anything on 5555 to 5585 for an emulator.
 const PRACTICE_PORT = 6555;
 
-/** The commands that continue until they are interrupted. */
 export function addServingCommands(program: Command, session: CliContext, root: string): void {
   const { signal } = session;
   const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));

@@ -149,7 +149,7 @@ async function run(
     video: options.video,
   };
   const blocked = await preflight(services, flows, settings, signal);
-  // Found out now, and not after an hour of tests.
+  // A bad report path is found now, and not after an hour of tests.
   const report = junit === undefined ? undefined : await prepareJunitFile(junit);
   const devices = flows.length > 0 ? await devicesOf(options, session) : [];
   const total = flows.length * repeat;

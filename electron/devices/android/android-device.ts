@@ -232,7 +232,7 @@ export class AndroidDevice implements Device {
       abortable(work, signal).catch(() => undefined);
     await inTime(Promise.all([this.endRun(), this.clipboard.idle()]));
     await inTime(this.connection.end());
-    // What that has cut short, such as a scrcpy server on its way, removes its file.
+    // Work that this aborted, such as a starting scrcpy server, removes its file.
     await setImmediate();
     await inTime(this.shell.idle());
   }

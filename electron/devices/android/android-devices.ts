@@ -22,7 +22,7 @@ export class AndroidDevices {
   /** By serial, for the devices that have been opened. */
   readonly hardwareKeys = new Map<string, string | undefined>();
 
-  /** Those whose link has been down since they were last identified. */
+  /** Devices that were disconnected since they were last identified. */
   private readonly dropped = new Set<string>();
 
   constructor(
@@ -44,7 +44,7 @@ export class AndroidDevices {
     return this.connect(serial, signal);
   }
 
-  /** One try at getting a device back whose link has dropped. Returns whichever phone is there now. */
+  /** One attempt to reconnect. Returns the phone that is now at that address, which may be another one. */
   async reopen(serial: string, signal: AbortSignal): Promise<AndroidDevice> {
     this.drop(serial);
     const isReady = (await this.server.devices(signal)).some(
@@ -99,7 +99,7 @@ export class AndroidDevices {
     return Promise.all(
       attached.map(async ({ serial, state }) => {
         const problem = stateError(serial, state)?.problem;
-        // One phone that hangs must not block the list, so it goes by its serial.
+        // One phone that hangs must not block the list, so it is named by its serial.
         const device = problem
           ? undefined
           : await this.connect(serial, AbortSignal.timeout(NAME_TIMEOUT_MS)).catch(() => undefined);

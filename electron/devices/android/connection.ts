@@ -31,7 +31,7 @@ export interface PhoneParts {
   windowManager: WindowManager;
 }
 
-/** All that lasts only as long as one connection: the phone may have restarted while its link was down. */
+/** State of one connection: the phone may have restarted while it was disconnected. */
 export class Connection {
   readonly scrcpy: Scrcpy;
   readonly helper: SnapshotHelper;

@@ -2,7 +2,7 @@ import type { Shell } from './adb/shell';
 
 export interface Identity {
   model: string;
-  /** Tells one phone from another that comes back under the same address. */
+  /** Distinguishes this phone from another that connects at the same address. */
   hardwareSerial: string;
   simulated: boolean;
   isEmulator: boolean;

@@ -80,7 +80,7 @@ export class RunChanges {
     });
   }
 
-  /** Restores what the list of a killed process holds. Returns false if that must be tried again. */
+  /** Restores the changes that a killed process recorded. Returns false if a retry is needed. */
   async restoreFrom(file: string): Promise<boolean> {
     try {
       const text = await this.shell.output(['cat', file], { signal: new AbortController().signal });

@@ -45,7 +45,7 @@ function followConsole(page: Page, { onLine, onCrash }: LogListener, signal: Abo
   const answered = (response: Response): void => {
     const isPage = response.request().isNavigationRequest() && response.status() >= 500;
     if (!isPage || response.frame() !== page.mainFrame()) return;
-    // The query may hold what a form sent.
+    // The query may contain form data.
     const { host, pathname } = new URL(response.url());
     onCrash({ kind: 'http', app: host, headline: `HTTP ${response.status()} at ${pathname}`, stack: '' });
   };

@@ -38,7 +38,7 @@ const KEYS = {
 // Flows are shared between systems, so ctrl is the key that shortcuts use on this one.
 const MODIFIERS = { ctrl: 'ControlOrMeta', shift: 'Shift', alt: 'Alt', meta: 'Meta' };
 
-/** The browser's own mouse and keyboard events, which a page cannot tell from a person's. */
+/** The browser's own mouse and keyboard events, which look like a person's to the page. */
 export class BrowserInput implements Input, Mouse {
   private readonly button: Pointers = {
     most: 1,

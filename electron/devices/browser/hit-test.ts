@@ -46,7 +46,7 @@ const answerSchema = z.object({
   isGone: z.boolean().optional(),
 });
 
-/** A point at which a click reaches the node: the wanted one if it can be. Else what lies over the node there. */
+/** A point where a click reaches the node, preferably the requested one. Otherwise the element that covers the node. */
 export async function hitTest(
   cdp: CDPSession,
   backendNodeId: number,

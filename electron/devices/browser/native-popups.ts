@@ -12,7 +12,7 @@ interface Choice {
 export interface NativePopup {
   kind: 'dialog' | 'list';
   message: string;
-  /** What a prompt holds. */
+  /** The text in a prompt. */
   text?: string;
   /** For a dialog, Enter takes the first. */
   choices: Choice[];

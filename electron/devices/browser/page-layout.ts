@@ -8,11 +8,11 @@ export interface Box {
   /** The part that nothing clips. Missing if a person cannot see the node. */
   shown?: Bounds;
   attributes: Map<string, string>;
-  /** What an input holds, as it was typed. */
+  /** An input's value, as it was typed. */
   value?: string;
   /** Set on a text node. */
   text?: string;
-  /** It has a click handler, or shows the hand. */
+  /** It has a click handler or a pointer cursor. */
   invitesClicks: boolean;
   scrolls: boolean;
   /** The id of the block in whose lines it stands, or its own. */
@@ -20,7 +20,7 @@ export interface Box {
   parent?: Box;
   /** Its place in the document. */
   order: number;
-  /** The frame that it holds. */
+  /** The frame that it contains. */
   frameId?: string;
   /** The frame that it is in. */
   ownFrameId: string;
@@ -158,7 +158,7 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         label: name === 'LABEL' ? box : outer.label,
       };
     }
-    // Or it hides the real one, and its label stands for it.
+    // Or it hides the real control, and its label takes the clicks.
     for (const { box, label } of toggles) {
       if (!box.shown || box.bounds[2] < 0) box.shown = (labels.get(box.attributes.get('id')) ?? label)?.shown;
     }

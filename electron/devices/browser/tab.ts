@@ -6,7 +6,7 @@ const LOADING_COUNTS_FOR_MS = 10_000;
 
 /** One page, and what is known of its state. */
 export class Tab {
-  /** What lies over the page and is not part of it. */
+  /** Browser UI that covers the page. */
   popup?: NativePopup;
   private documents = 0;
   private loadingSince?: number;

@@ -8,7 +8,7 @@ import { Tab } from './tab';
 export const VIEWPORT = { width: 1280, height: 720 };
 export const ANSWER_TIMEOUT_MS = 30_000;
 
-/** The tab in front: a page that opens another hands over to it, and is back when that one closes. */
+/** The active tab. A tab that a page opens is active until it closes. */
 export class Tabs extends EventEmitter<{ page: [Page] }> {
   private context?: Promise<BrowserContext>;
   private readonly open = new Map<Page, Promise<Tab>>();
@@ -23,7 +23,7 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
     return [...this.open.keys()];
   }
 
-  /** Runs `work` on the tab in front, under a deadline, and words what the browser throws. */
+  /** Runs `work` on the active tab with a timeout, and converts the browser's errors. */
   async use<T>(signal: AbortSignal, work: (tab: Tab, signal: AbortSignal) => Promise<T>): Promise<T> {
     const onTimeout = (): Error =>
       newError.PAGE_FAILED(

@@ -53,7 +53,7 @@ export class DesktopDevice implements Device {
     isAvailable: () => Promise.resolve(true),
     read: (signal) =>
       abortable(this.programs.run('xclip', ['-out', ...CLIPBOARD]), signal).then(String, (error: unknown) => {
-        // Its way of saying that the clipboard holds no text.
+        // The tool's message for a clipboard without text.
         if (/target \w+ not available/.test(TapwardenError.from(error).message)) return '';
         throw error;
       }),
@@ -63,7 +63,7 @@ export class DesktopDevice implements Device {
     },
   };
 
-  /** X11 keeps no log, and tells of no crash. */
+  /** X11 has no log and reports no crashes. */
   readonly diagnostics: Diagnostics = {
     system: () => Promise.resolve({ os: 'Linux (X11)' }),
     versionOf: (app) => Promise.resolve({ app }),

@@ -40,10 +40,10 @@ const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 const PIXELS_PER_NOTCH = 60;
 /** Short pieces keep a stopped run from typing on. */
 const KEYS_AT_ONCE = 16;
-// xdotool lends a spare key to a character that the layout lacks, and a program must see that before the next.
+// xdotool maps a spare key to a character that the layout lacks. A program must read that key before the next.
 const BETWEEN_FOREIGN_KEYS_MS = 100;
 
-/** As a line of xdotool's script. X reads a lent key's letter as a small one unless Shift is down. */
+/** As a line of xdotool's script. X reads a remapped key's letter as lower case unless Shift is down. */
 function foreignKey(character: string): string {
   const keysym = `U${(character.codePointAt(0) ?? 0).toString(16).padStart(4, '0')}`;
   return `key --delay ${BETWEEN_FOREIGN_KEYS_MS} ${character === character.toLowerCase() ? '' : 'shift+'}${keysym}\n`;

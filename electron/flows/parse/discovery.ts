@@ -40,7 +40,7 @@ export interface Choice {
 
 export interface Plan {
   jobs: Job[];
-  /** The chosen flows that cannot be read, each with its first error. The others run all the same. */
+  /** The selected flows that cannot be read, each with its first error. The other flows still run. */
   broken: FlowResult[];
   skipped: Skipped[];
   /** Of the chosen flows, warnings too. */
@@ -97,7 +97,7 @@ function matching(files: string[], folder: string, globs: string[]): string[] {
   );
 }
 
-/** The tags of the command line and of the configuration add up. A flow whose tags cannot be read is chosen. */
+/** The tags of the command line and of the configuration are combined. A flow whose tags cannot be read is selected. */
 function isChosen({ flow }: Entry, ...choices: (Choice | Config)[]): boolean {
   const included = choices.flatMap(({ includeTags }) => includeTags ?? []);
   const excluded = choices.flatMap(({ excludeTags }) => excludeTags ?? []);
@@ -117,7 +117,6 @@ function notRun({ file, name }: Entry, why: string): FlowResult {
   return { file, name, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
 }
 
-/** What there is to run under these paths. */
 export async function planSuite(paths: string[], choice: Choice = {}): Promise<Plan> {
   const plan: Plan = { jobs: [], broken: [], skipped: [], faults: [], notes: [] };
   const [found, used, taken] = [new Set<string>(), new Set<string>(), new Set<string>()];

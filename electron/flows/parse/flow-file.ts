@@ -54,7 +54,7 @@ export async function createFlowFile(folder: string, name: string, text: string)
       .match(/[\p{L}\p{N}]+/gu)
       ?.join('-')
       .slice(0, 60) ?? 'test';
-  // Flows are shared, so the name must do on every system.
+  // Flows are shared, so the name must be valid on every system.
   const isTaken = stem === 'config' || windowsMisreads(stem);
   const file = path.resolve(folder, `${stem}${isTaken ? '-test' : ''}.yaml`);
   await writeFlowText(file, text);

@@ -49,12 +49,12 @@ interface ReadContext {
   isConditional?: boolean;
 }
 
-/** Reads flows and all that they include, and gathers every error, so that none is met halfway through a run. */
+/** Reads flows and their sub-flows, and collects every error before a run starts. */
 export class FlowReader {
   readonly faults: FlowDiagnostic[] = [];
   private readonly known = new Map<string, Flow | undefined>();
 
-  /** `unsaved` holds text that stands in for a file's own. */
+  /** `unsaved` has text that is used in place of a file's content. */
   constructor(private readonly unsaved = new Map<string, string>()) {}
 
   get errors(): FlowDiagnostic[] {

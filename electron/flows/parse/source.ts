@@ -15,7 +15,7 @@ import type { FlowDiagnostic } from '#shared/flows/reports';
 import { quoted } from '#shared/text';
 
 const DEEPEST = 60;
-/** Aliases count as often as they are used, so that a small file cannot unfold without end. */
+/** Aliases count as often as they are used, so that a small file cannot expand without limit. */
 const MAX_VALUES = 100_000;
 
 const pastings: [RegExp, string][] = [
@@ -78,7 +78,6 @@ export class Source {
     );
   }
 
-  /** The node at a path, or undefined. */
   at(node: unknown, ...path: PropertyKey[]): unknown {
     return path.reduce((parent, key) => {
       const inner = this.resolve(parent);
@@ -110,7 +109,7 @@ export class Source {
     throw new FlowSyntaxError({ file: this.file, line: this.lineOf(node, path), message });
   }
 
-  /** The parser meets what was pasted from a page or a chat only as some later confusion. */
+  /** For text that was pasted from a page or a chat, the parser's own error is misleading. */
   private diagnosticOf({ code, message, pos }: YAMLError): FlowDiagnostic {
     const { file, text } = this;
     const kind = this.isJson ? 'JSON' : 'YAML';

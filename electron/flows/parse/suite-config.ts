@@ -12,7 +12,7 @@ export const CONFIGS = ['config.yaml', 'config.yml'];
 const names = listOf(text).nullish();
 const ignored = z.unknown().optional();
 
-/** A misspelt key would change which flows run, so none is let through. */
+/** A misspelt key would change which flows run, so every unknown key is an error. */
 const configSchema = z.strictObject({
   flows: names,
   includeTags: names,

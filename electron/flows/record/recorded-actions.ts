@@ -12,7 +12,7 @@ const orientations = {
   reverse_landscape: 'LANDSCAPE_RIGHT',
 };
 
-/** In Maestro's words where it has them, and else in the catalogue's. */
+/** Uses Maestro's command if there is one, and otherwise the action of the catalogue. */
 export function lineOf(action: DeviceAction, after: Screen): Line {
   if (action.action === 'open_url' && !action.package && !action.fresh)
     return { command: 'openLink', value: asLiteral(action.url) };

@@ -36,7 +36,7 @@ export function checkLine(
   const node = subject && screen.nodes[subject.node];
   const named = subject && selectorFor(subject, screen);
   if (is === 'visible') {
-    // The words are what is being checked, so an id will not do in their place.
+    // The check is about the text, so an id cannot replace it.
     const byWords = [asPattern(text), within(text)].find(
       (pattern) => matchesOf({ text: pattern }, screen).length > 0,
     );

@@ -69,7 +69,7 @@ export interface RecordingOptions {
 const STAYS_SIGNED_IN =
   "It signs in. If the app stays signed in, the test finds no such page unless it begins by erasing the app's data.";
 
-/** The steps of a run that worked and the checks that held, as a flow. */
+/** The successful steps and checks of a run, as a flow. */
 export async function recordFlow(
   run: Run,
   screenOf: (files: FrameFiles) => Promise<Screen>,
@@ -108,7 +108,7 @@ class Recorder {
   private readonly lines: Line[] = [];
   private readonly warnings = new Set<string>();
   private readonly opened = new Set<string>();
-  /** Scrolling is paused back, to be written as a search for whatever is used next. */
+  /** Scrolls are delayed, and written as `scrollUntilVisible` for the next target. */
   private scrolls: string[] = [];
   /** The text of the last line, while more typing can join it. */
   private typing?: TypedText;
@@ -137,7 +137,7 @@ class Recorder {
       case 'double_tap':
       case 'long_press':
       case 'submit_message':
-        // A slider and a canvas do what the very spot says.
+        // On a slider or a canvas the exact point matters.
         return this.touch(
           touches[action.action],
           index === undefined && !isWhole(element) ? undefined : element,

@@ -8,15 +8,12 @@ import type { Variables } from '../scripting/variables';
 import type { FlowActions } from './flow-actions';
 import type { Mistyped } from './mistyped';
 
-/** What a flow needs besides its session. */
 export interface FlowOptions {
   variables: Record<string, string>;
   allowedHosts: string[];
-  /** The secrets that the flow itself names. */
   secrets: string[];
   /** How long a step waits for its target. */
   timeoutMs: number;
-  /** Where screenshots and videos go. */
   output: string;
   /** With `output`, the only place on this computer that the flow may read and write. */
   suiteFolder: string;
@@ -24,7 +21,6 @@ export interface FlowOptions {
   agent: Agent;
 }
 
-/** What a command is handed. */
 export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolder'> {
   session: RunSession;
   device: Device;
@@ -41,7 +37,7 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   /** How long this step waits for its target. */
   waitMs: number;
   isOptional: boolean;
-  /** Runs the step's own commands or its sub-flow, once. */
+  /** Runs the step's commands or its sub-flow once. */
   runInner: () => Promise<void>;
   /** Evaluates the step's condition again. */
   conditionHolds: () => Promise<boolean>;

@@ -39,13 +39,12 @@ const namesAnId = (selector: unknown): boolean =>
   selector !== null &&
   Object.entries(selector).some(([key, value]) => (key === 'id' && value !== undefined) || namesAnId(value));
 
-/** A flow's eyes and hands: it waits for things under a deadline, and acts through the gate. */
+/** Waits for a flow's targets until a timeout, and runs its actions through the session. */
 export class FlowActions {
   private actedAt = performance.now();
 
   constructor(
     readonly session: RunSession,
-    /** How long a step waits for its target. */
     readonly timeoutMs: number,
     /** The secrets that the flow itself names. */
     private readonly secrets: string[],
@@ -59,7 +58,7 @@ export class FlowActions {
     return this.session.signals.stop;
   }
 
-  /** For what may well never come. It counts from the last action, so that conditions in a row do not add up. */
+  /** The timeout for optional targets and conditions. It counts from the last action, so that several in a row do not add up. */
   get briefMs(): number {
     return Math.max(0, Math.min(BRIEF_WAIT_MS, this.timeoutMs) - (performance.now() - this.actedAt));
   }
@@ -70,9 +69,9 @@ export class FlowActions {
   };
 
   /**
-   * Whether it came to hold in time. A screen that gives no tree proves nothing, and is an error. `selectors` are
-   * those that `holds` matches. `needsAbsence` says that it holds only if something is not there, and `toasts` that
-   * those count as a part of the screen.
+   * Returns whether `holds` became true in time. A screen without a tree is an error. `selectors` are those that
+   * `holds` matches. `needsAbsence` means that it depends on something being absent, and `toasts` that toasts count as
+   * a part of the screen.
    */
   async until(
     holds: (screen: Screen) => boolean,

@@ -51,13 +51,13 @@ const WORKFLOW_STEPS = 15;
 
 const NO_COMMAND = { args: undefined, condition: undefined, isCheck: undefined };
 
-/** What is learnt of a step as it is performed, and is still needed if it fails. */
+/** What is known of a step so far, which is still needed if it fails. */
 interface Attempt {
   isOptional: boolean;
   check?: Values;
 }
 
-/** Runs a flow's steps. Never throws. */
+/** Never throws. */
 export async function runFlow(
   session: RunSession,
   flow: Flow,

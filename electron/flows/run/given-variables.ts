@@ -3,7 +3,7 @@ import { quoted } from '#shared/text';
 import { type Flow, stepsIn } from '../parse/flow';
 import { shownPath } from '../parse/paths';
 
-/** A flow's `env` wins over a given variable, so a run that was told "staging" could go to production. */
+/** A flow's `env` overrides a given variable, so a run that was told "staging" could go to production. */
 export function refuseConflicts(flow: Flow, given: Record<string, string>): void {
   for (const { env, source } of [flow, ...stepsIn(flow).flatMap(({ subflow }) => subflow ?? [])]) {
     for (const [name, value] of Object.entries(given)) {

@@ -6,7 +6,6 @@ const MAX_LINES = 100;
 const logged: string[] = [];
 let sandbox: Sandbox | undefined;
 
-/** The sandbox of one run. */
 export const jobs = expose({
   async run(code: string, allowedHosts: string[]): Promise<string> {
     sandbox ??= await Sandbox.open({

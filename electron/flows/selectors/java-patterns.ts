@@ -25,7 +25,7 @@ const OUTSIDE_CLASS: Partial<Record<string, string>> = {
   '\\z': '(?![^])',
   '\\Z': '(?=\\n?(?![^]))',
   '\\R': '(?:\\r\\n|[\\n-\\r\\u0085\\u2028\\u2029])',
-  // Giving back what was matched only lets more texts fit.
+  // Treating a possessive quantifier as greedy only lets more texts match.
   '(?>': '(?:',
 };
 const TOKEN =

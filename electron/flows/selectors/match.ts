@@ -72,7 +72,7 @@ export function matchesOf(selector: Selector, screen: Screen, scope = visibleNod
       (css === undefined || node.css?.includes(css)) &&
       hasFacts(node, selector),
   );
-  // A row that repeats its title's words gives way to the title.
+  // If a row repeats its title's text, the title is the match.
   if (OWN_FACTS.some((key) => selector[key] !== undefined)) {
     const outer = ancestorsOfAll(found, screen);
     found = found.filter((node) => !outer.has(node));

@@ -31,12 +31,15 @@ export function leadsTo(
   return found[0] === element && (!alone || found.every((each) => each === element));
 }
 
-/** The steadiest selector that names this element alone: its id, a text, both, its row, then its rank among its like. */
+/**
+ * The most stable selector that matches only this element: its id, a text, both, its row, then its index among similar
+ * elements.
+ */
 export function selectorFor(element: Element, screen: Screen): Selector | undefined {
   const ids = element.id ? [{ id: asPattern(shortId(element.id)) }] : [];
   const texts = namesOf(element).map((text) => ({ text: asPattern(text) }));
   const row = element.caption === undefined ? undefined : { text: asPattern(element.caption) };
-  // A list's rows share their ids, and a control that is alone in a list today may have twins tomorrow.
+  // A list's rows share their ids, and a list with one row today may have more later.
   const inRow = element.role !== 'field' && screen.elements[(element.parent ?? 0) - 1]?.touchable === true;
   const isRow =
     screen.nodes[element.node]?.text === '' &&

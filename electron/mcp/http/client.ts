@@ -51,7 +51,7 @@ export class HttpClient {
     const isNew = isInitializeRequest(body);
     const transport = isNew ? await this.mutex(() => this.begin()) : this.current?.transport;
     if (!transport) return refuse(response, 404, 'There is no such session. Initialize a new one.');
-    // Nobody would hear of the result, so a waiting proposal is taken back.
+    // The client is gone, so a waiting proposal is withdrawn.
     response.on('close', () => {
       for (const { id: requestId } of response.writableFinished ? [] : [body].flat().filter(isJSONRPCRequest))
         transport.onmessage?.({ jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId } });
@@ -84,7 +84,7 @@ export class HttpClient {
     const { current } = this;
     this.current = undefined;
     await current?.session.close(why);
-    // The answer to a call that was cut short is on its way by the next turn.
+    // The answer to a cancelled call is sent by the next turn of the event loop.
     await setImmediate();
     await current?.transport.close();
   }

@@ -25,7 +25,7 @@ const SERVER_VERSION = 41;
 const hex4 = (value: number): string => value.toString(16).padStart(4, '0');
 const counted = (text: string): string => hex4(Buffer.byteLength(text)) + text;
 
-/** Speaks the adb server's protocol, so that a client needs no adb binary. */
+/** Implements the adb server's protocol, so that a client needs no adb binary. */
 export function startAdbServer(deviceTable: DeviceTable, port = 0): Promise<Listener> {
   return listen(port, (channel) => serveClient(deviceTable, channel));
 }

@@ -12,7 +12,7 @@ const BANNER = `device::${['name', 'model', 'device']
   .map((key) => `ro.product.${key}=${properties.get(`ro.product.${key}`) ?? ''};`)
   .join('')}features=${FEATURES}`;
 
-/** Speaks adbd's side of the transport, for a real `adb connect`. */
+/** Implements adbd's side of the transport, for a real `adb connect`. */
 export function startAdbd(services: Services, port = 0): Promise<Listener> {
   return listen(port, (channel) => serveTransport(services, channel));
 }

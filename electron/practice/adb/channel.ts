@@ -23,7 +23,7 @@ export function uint32s(...values: number[]): Buffer {
   return bytes;
 }
 
-/** One stream between a client and a service of the phone, whichever door it came through. */
+/** One stream between a client and a service of the phone, on either protocol. */
 export interface Channel {
   input: ByteReader;
   write: (data: Buffer) => void;

@@ -7,7 +7,7 @@ export interface Listener {
   close: () => Promise<void>;
 }
 
-/** Serves each connection to a loopback port as a channel. A client that breaks the protocol is cut off. */
+/** Serves each connection to a loopback port as a channel. A client that breaks the protocol is disconnected. */
 export async function listen(port: number, serve: (channel: Channel) => Promise<void>): Promise<Listener> {
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {

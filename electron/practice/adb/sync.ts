@@ -24,7 +24,7 @@ export async function serveSync(files: Files, { input, write }: Channel): Promis
     const chunks: Buffer[] = [];
     let size = 0;
     let [id, value] = await header();
-    // A file that does not fit is still read to its end, so that the client gets to hear why.
+    // A file that does not fit is still read to its end, so that the client receives the error.
     for (; id === 'DATA' && value <= CHUNK; [id, value] = await header()) {
       const chunk = await input.take(value);
       if ((size += value) <= STORAGE_BYTES) chunks.push(chunk);

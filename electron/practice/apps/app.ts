@@ -75,7 +75,7 @@ export interface App<Data = unknown> {
   version?: { name: string; code: number };
   /** The runtime permissions that it asks for. */
   permissions?: string[];
-  /** How little it tells accessibility services, if it does not use Android's own views. */
+  /** How little it reports to accessibility services, if it does not use Android's own views. */
   semantics?: 'sparse' | 'none';
   /** The page that answers an intent's action or link, if one does. */
   resolve?: (action: string, link: string) => [page: string, subject?: string] | undefined;

@@ -2,7 +2,7 @@ import { defineApp } from './app';
 
 const FACES = [4, 1, 6, 3, 5, 2];
 
-/** Stands for games, which draw on a canvas and have an empty tree. */
+/** Models a game, which draws on a canvas and has an empty tree. */
 export const dice = defineApp<{ rolls: number }>({
   id: 'com.example.dice',
   label: 'Dice',

@@ -29,7 +29,7 @@ function editor({ data, visit, field, restart }: Context<Data>): Page {
   };
 }
 
-/** Stands for apps made with Flutter. */
+/** Models an app made with Flutter. */
 export const notes = defineApp<Data>({
   id: 'com.example.notes',
   label: 'Notes',

@@ -43,7 +43,7 @@ export async function instrument({ args, phone, write }: Call): Promise<Output> 
       write(
         Buffer.from(status({ sessionReady: true, sessionCommands: SESSION_COMMANDS, sessionPort: port }, 2)),
       );
-      // As on a real phone, the port stays open when the shell that started it hangs up.
+      // As on a real phone, the port stays open when the shell that started it closes.
       return await new Promise<Output>((end) => {
         const quit = (): void => end(result({ ok: true, sessionEnded: true }));
         phone.sockets.set(`tcp:${port}`, sessionService(phone, options, instance, quit));

@@ -23,7 +23,7 @@ async function serveVideo(
     write(Buffer.concat([bigEndian(Number(flags >> 32n), Number(flags & 0xffffffffn), data.length), data]));
   let last: Size | undefined;
   for await (const { frame, size, seconds } of captureFrames(phone, sizeNow, hangUp)) {
-    // After a rotation only the parameter sets tell the new size.
+    // After a rotation only the parameter sets contain the new size.
     if (!last) write(Buffer.concat([Buffer.from('h264'), bigEndian(size.width, size.height)]));
     if (last?.width !== size.width || last.height !== size.height) packet(CONFIGURATION, parameterSets(size));
     last = size;

@@ -17,7 +17,7 @@ function sparse(view: View): View[] {
   return description ? [{ ...plain, description }] : [];
 }
 
-/** What an app tells accessibility services of a window, which may be far less than it draws. */
+/** What an app reports to accessibility services about a window, which may be much less than it draws. */
 export function reported(window: View, semantics: App['semantics']): View {
   const { className, bounds } = window;
   if (semantics === 'sparse') return { className, bounds, children: sparse(window) };

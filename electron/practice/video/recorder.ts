@@ -12,7 +12,7 @@ import { parameterSets } from './h264';
 // Frames are not compressed, so they are kept small.
 const MAX_SIDE = 640;
 
-/** Android's `screenrecord`. It ends at its time limit or when it is interrupted or hung up on. */
+/** Android's `screenrecord`. It ends at its time limit, on an interrupt, or when its stream closes. */
 export async function screenrecord({ args, phone, hangUp }: Call): Promise<Output> {
   const [file, limit] = [args.at(-1), Number(valueAfter(args, '--time-limit') ?? 180)];
   if (!file?.startsWith('/') || !(limit > 0 && limit <= 180))

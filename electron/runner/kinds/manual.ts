@@ -2,7 +2,6 @@ import type { Services } from '../../services/services';
 import type { RunSession } from '../../session/run-session';
 import type { RunKind } from '../run-kind';
 
-/** What a person does in the window outside any other run. */
 export const manualRun: RunKind<object> = () => ({
   header: { kind: 'manual', goal: 'Manual run' },
   isManual: true,

@@ -53,7 +53,7 @@ class Packing {
     }
     const videos = events.filter((event) => event.type === 'filmed');
     if (videos.length === 0) return events;
-    // Filming stops at a secret, but only at one that was known then.
+    // Video recording stops at a secret, but only at one that was known then.
     if (this.repainted || this.run.heldSecret) {
       this.run.warnings.add('Left out: the video, because a secret cannot be masked in it.');
       return events.filter(({ type }) => type !== 'filmed');
@@ -75,7 +75,7 @@ class Packing {
         return {
           ...event,
           prompt: event.prompt && (await this.addJson(event.prompt, redact)),
-          // The model's copy of a screenshot has no tree by which to paint over it.
+          // The model's copy of a screenshot has no tree with which to mask it.
           image: event.image && !this.repainted ? await this.add(event.image) : undefined,
         };
       case 'logged': {

@@ -13,7 +13,6 @@ import { annotate, readAnnotations } from '../store/annotations';
 import type { RunStore } from '../store/run-store';
 import { Trash } from './trash';
 
-/** What a person does with saved runs: names, tags and notes, deleting and bringing back. */
 export class Library {
   readonly trash: Trash;
   private readonly mutex = pLimit(1);
@@ -56,12 +55,12 @@ export class Library {
     });
   }
 
-  /** Removes permanently what was deleted before that time, but never a run that is on its way back. */
+  /** Permanently deletes what was trashed before that time, except a run that is being restored. */
   emptyTrash(before?: number): Promise<void> {
     return this.changing(() => this.trash.empty(before));
   }
 
-  /** Moves the runs that are past `keepDays` to the trash, and drops what has lain there for long enough. */
+  /** Moves runs older than `keepDays` to the trash, and deletes expired runs from the trash. */
   async applyRetention(keepDays: number | undefined): Promise<Moved> {
     await this.emptyTrash(Date.now() - TRASH_DAYS * DAY_MS);
     if (keepDays === undefined) return { moved: [], refused: [] };
@@ -76,7 +75,7 @@ export class Library {
     });
   }
 
-  /** Changes keep their order within a process, and take turns with those of others. */
+  /** Changes keep their order within a process, and use a lock across processes. */
   private changing<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.mutex(() => this.locks.during('library', work));
   }
@@ -98,7 +97,7 @@ export class Library {
       throw newError.USAGE(`The library has a run ${id} already.`, 'The deleted one stays in the trash.');
     await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
     await rename(trashed, folder);
-    // Retention would take it again at once. If its annotations are damaged, retention spares it anyway.
+    // Otherwise retention would trash it again at once. A run with damaged annotations is always kept.
     await annotate(folder, { restoredAt: new Date().toISOString() }).catch(() => undefined);
   }
 }

@@ -22,7 +22,7 @@ function gesture([from, to]: Point[], radius: number): Element[] {
   return [s('path.halo', { d }), s('path.swipe', { d }), finger];
 }
 
-/** A screenshot with what was touched, or what is at error, drawn on it. */
+/** A screenshot on which the touch or the accessibility problem is drawn. */
 export function figure(
   picture: GalleryImage | undefined,
   caption: string,

@@ -84,7 +84,7 @@ async function plainWords(step: Step, screenOf: ScreenLoader): Promise<string> {
 
 /** What a person must do to bring the device to where the run went wrong. */
 export async function reproductionSteps(run: Run, screenOf: ScreenLoader): Promise<ReproductionStep[]> {
-  // A planner may get over a failed step, and continue to fail elsewhere. A flow only tidies up after one.
+  // A planner may recover from a failed step, and fail later. After a failed step, a flow only runs its closing steps.
   const last = run.crashed || run.start.kind === 'flow' ? failingPosition(run) : undefined;
   const steps = run.timeline
     .slice(0, last === undefined ? undefined : last + 1)

@@ -7,7 +7,7 @@ import type { ShareableRun } from './shareable-run';
 const SYSTEM_TAGS =
   /^(Activity(Task)?Manager|WindowManager|AndroidRuntime|DEBUG|libc|Zygote|InputDispatcher|PackageManager|lowmemorykiller|lmkd|am_\w+|wm_\w+)$/;
 
-/** The lines of the app under test and of the system about it. Other apps' lines are not the tester's to share. */
+/** The lines of the app under test, and the system's lines about it. Other apps' lines must not be shared. */
 export async function readShareableLog(
   { folder, events, secrets }: ShareableRun,
   file: string,

@@ -6,7 +6,7 @@ import { readText, unlessMissing } from '../../system/files';
 
 export const ANNOTATIONS = 'annotations.json';
 
-// What a later release adds to the file outlives a change by this one.
+// Fields that a later release adds to the file are preserved.
 const storedSchema = annotationsSchema.loose();
 
 async function readStored(folder: string): Promise<Annotations> {
@@ -23,7 +23,7 @@ async function readStored(folder: string): Promise<Annotations> {
 export const readAnnotations = async (folder: string): Promise<Annotations> =>
   annotationsSchema.parse(await readStored(folder));
 
-/** Callers take turns: see `Library`. */
+/** Calls must not overlap: see `Library`. */
 export async function annotate(
   folder: string,
   change: AnnotationChange & Pick<Annotations, 'restoredAt'>,

@@ -4,7 +4,7 @@ import type { RunLog } from './run-log';
 
 export const LOG_BOUNDS = {
   lineCharacters: 2000,
-  /** Once for the app under test and once for all else, so that a noisy system cannot crowd the app out. */
+  /** One limit for the app under test and one for all else, so that system lines cannot push out the app's lines. */
   stepLines: 1000,
   runCharacters: 20_000_000,
 };
@@ -31,7 +31,7 @@ export class DeviceLogBuffer {
       this.dropped++;
       return;
     }
-    // Concealed first: a secret that has been cut in two would not be recognised.
+    // Masked first, because a secret that has been truncated would not be recognised.
     const [tag = '', text = ''] = [line.tag, line.text].map((part) =>
       shorten(this.mask(part), lineCharacters),
     );

@@ -54,7 +54,7 @@ export async function listingOf(folder: string, alive: boolean): Promise<ListedR
   }
 }
 
-/** Synchronous, because a promise for each of thousands of looks costs several times the look. */
+/** Synchronous, because with thousands of files the promises cost several times more than the calls. */
 export function stampOf(folder: string): string | undefined {
   try {
     return [folder, path.join(folder, LOG), path.join(folder, ANNOTATIONS)]

@@ -5,7 +5,7 @@ import type { LoggedEvents } from '#shared/runs/fold';
 
 export interface ParsedLog {
   events: RunEvent[];
-  /** Whole lines that could not be read and were passed over. */
+  /** Complete lines that could not be read and were skipped. */
   damagedLines: number;
 }
 

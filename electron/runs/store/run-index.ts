@@ -33,7 +33,6 @@ export class RunIndex {
     this.file = path.join(path.dirname(root), 'cache', `${path.basename(root)}.index`);
   }
 
-  /** Newest first. */
   list(): Promise<ListedRun[]> {
     return this.mutex(() => this.scan());
   }
@@ -50,7 +49,7 @@ export class RunIndex {
     const listed = await pLimit(16).map(folders, async ({ name }, position) => {
       const [folder, stamp] = [path.join(this.root, name), stamps[position]];
       const known = old.get(name);
-      // A run seems cut off for as long as its computer sleeps.
+      // A run seems incomplete for as long as its computer sleeps.
       if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
         cache.set(name, known);
         return known.run;
@@ -90,6 +89,6 @@ const sealOf = (body: string): string =>
     .update(body)
     .digest('hex');
 
-/** An error with the disk says nothing lasting about a run. */
+/** A disk error may be temporary, so it is not cached. */
 const mayPass = ({ unreadable, unreadableAnnotations }: ListedRun): boolean =>
   [unreadable, unreadableAnnotations].some((problem) => problem?.code === 'FILE_ERROR');

@@ -2,7 +2,7 @@ import type { RunResult, NewEvent } from '#shared/runs/events';
 import type { RecordingLevel } from '#shared/runs/evidence';
 import type { Frame } from '#shared/screen/model';
 
-/** Where the gate and the agent write what happens. Each call resolves once it is written. */
+/** Where a run's events are written. Each call resolves once the event is written. */
 export interface RunLog {
   readonly id: string;
   readonly folder: string;

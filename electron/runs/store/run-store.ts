@@ -23,7 +23,6 @@ const MAX_INLINE_LENGTH = 128 * 1024;
 
 export type RunHeader = Omit<EventOf<'run_started'>, 'type' | 'at' | 'format' | 'id'>;
 
-/** The saved runs: a folder each, under `runs/`. */
 export class RunStore {
   private readonly root: string;
   private readonly index: RunIndex;

@@ -19,7 +19,6 @@ export type EventListener = (run: string, position: number, event: RunEvent) => 
 
 export const lineOf = (event: RunEvent): Buffer => Buffer.from(`${JSON.stringify(event)}\n`);
 
-/** Appends to one run's log. */
 export class RunWriter implements RunLog {
   readonly id: string;
   readonly recording: RecordingLevel;
@@ -53,7 +52,7 @@ export class RunWriter implements RunLog {
     return ++this.lastStep;
   }
 
-  /** Events take turns, because a note can come at any moment. */
+  /** Events are written one at a time, because a note can come at any moment. */
   record(event: NewEvent): Promise<void> {
     return this.mutex(() => this.append(this.masked(stamped(event))));
   }
@@ -100,7 +99,7 @@ export class RunWriter implements RunLog {
     return name;
   }
 
-  /** Listeners hear of the end even if the disk will not take it; the run then reads as cut off. */
+  /** Listeners are told of the end even if it cannot be written. The run then opens as incomplete. */
   async end(ending: RunResult): Promise<RunResult> {
     await this.mutex(() => Promise.resolve());
     const event = this.masked(stamped({ type: 'run_ended', ...ending })) as EventOf<'run_ended'>;
@@ -150,7 +149,7 @@ export class RunWriter implements RunLog {
     this.onEvent(this.id, this.position++, event);
   }
 
-  /** A full disk may take half of a line, which would spoil the next one once there is room again. */
+  /** A full disk may write half of a line, which would damage the next line. */
   private async writeLine(event: RunEvent): Promise<void> {
     const line = lineOf(event);
     await this.log.appendFile(line).catch(async (error: unknown) => {

@@ -33,7 +33,6 @@ export interface EvidenceOptions {
   device: Device;
   runLog: RunWriter;
   secrets: Secrets;
-  /** Stop, after which nothing more is waited for. */
   signal: AbortSignal;
   /** The apps under test. Without any, each app that the run opens or acts in. */
   apps?: string[];
@@ -48,7 +47,7 @@ export interface VideoGuard {
   discard: () => void;
 }
 
-/** Gathers a run's evidence beside its steps: the device's log, crashes, versions and video. */
+/** Collects a run's evidence: the device's log, crashes, versions and video. */
 export class EvidenceCollector {
   /** The first crash of an app under test. */
   crash?: Crash;
@@ -135,7 +134,7 @@ export class EvidenceCollector {
     if (this.videoGuard && mayShowSecret(action, screen, this.options.secrets)) await this.videoGuard.end();
   }
 
-  /** An app that has left the front may have crashed, and its report must not land on the next step. */
+  /** An app that has left the front may have crashed, and its report must not be attached to the next step. */
   async ruleOutCrash(screen: Screen): Promise<void> {
     const { last, watch } = this;
     if (watch.isReadingCrash || (last && last.app !== screen.app && this.isTested(last.app)))
@@ -162,7 +161,7 @@ export class EvidenceCollector {
     await this.log.write();
   }
 
-  /** Reads the log to its end, and returns the ending that stands: a crash overrules any other. Never rejects. */
+  /** Reads the log to its end, and returns the final result: a crash overrides any other result. Never rejects. */
   async close(ending: RunResult): Promise<RunResult> {
     const videoSaved = this.videoRecorder?.end();
     try {
@@ -172,7 +171,7 @@ export class EvidenceCollector {
       for (const app of this.namedApps) this.addApp(app);
       await this.unlessStopped(Promise.all(this.writes));
     } catch {
-      // Stop leaves the evidence as far as it has come.
+      // After Stop, the evidence stays incomplete.
     }
     this.ending.abort(stopped('The run has ended.'));
     await Promise.allSettled([...this.writes, this.log.write(), videoSaved]);
@@ -232,7 +231,7 @@ export class EvidenceCollector {
     this.record({ type: 'noted', about: 'guard', text });
   }
 
-  /** In the background, and never after the run's end. Evidence that cannot be had fails nothing. */
+  /** In the background, and never after the run's end. Missing evidence does not fail the run. */
   private record(event: NewEvent | Promise<NewEvent>): void {
     if (this.ending.signal.aborted) return;
     const write: Promise<unknown> = Promise.resolve(event)

@@ -19,7 +19,7 @@ const MIN_PIECE_MS = 1000;
 export const mayShowSecret = (action: DeviceAction, screen: Screen, secrets: Secrets): boolean =>
   secrets.occurIn(JSON.stringify(action)) || screen.elements.some(isPassword);
 
-/** Records a run in pieces. Nothing can be masked in a video, so it ends permanently at the first secret. */
+/** Records a run's video in parts. Video cannot be masked, so recording ends at the first secret. */
 export class VideoRecorder {
   private readonly finish = new AbortController();
   private recording?: Promise<void>;

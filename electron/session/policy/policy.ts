@@ -23,7 +23,7 @@ export interface RunScope {
   secrets: Set<string>;
 }
 
-/** Actions that reach the same end, so that a rule on one cannot be got round by another. */
+/** Actions with the same effect, so that a rule on one cannot be bypassed with another. */
 const standIns: Partial<Record<ActionName, ActionName[]>> = {
   launch: ['switch_app'],
   stop_app: ['kill_app'],
@@ -62,7 +62,7 @@ function covers({ action: named, effect, label }: Rule, action: DeviceAction): b
     : (standIns[named]?.includes(action.action) ?? false);
 }
 
-/** The rules, applied. Nothing on a screen or in a reply can change them. */
+/** Nothing on a screen or in a model's reply can change the rules. */
 export class Policy {
   constructor(
     private settings: Pick<Settings, 'rules' | 'builtInRules'>,
@@ -75,7 +75,7 @@ export class Policy {
     this.settings = (await this.readSettings?.()) ?? this.settings;
   }
 
-  /** The strictest verdict on any one thing that the action bears on. */
+  /** The strictest decision on anything that the action affects. */
   judge(action: DeviceAction, target: Target, screen: Screen, by: 'planner' | 'person'): PolicyDecision {
     const riskMatches = [
       ...risksOf(action, target, screen),
@@ -103,7 +103,7 @@ export class Policy {
     );
   }
 
-  /** Deny comes first, then the user's ask, then the user's allow, which lifts what a built-in rule asks. */
+  /** The order is deny, the user's ask, then the user's allow, which overrides a built-in ask. */
   private verdictOn(action: DeviceAction, { app, label, risks }: RiskMatch): PolicyDecision {
     const matching = this.settings.rules.filter(
       (rule) =>

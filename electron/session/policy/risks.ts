@@ -14,7 +14,7 @@ import {
 } from '#shared/screen/model';
 import type { Target } from '../../actions/target';
 
-/** One thing that an action bears on, with what the built-in rules find in it. */
+/** One thing that an action affects, with the risks that the built-in rules find in it. */
 export interface RiskMatch {
   app?: string;
   label?: string;
@@ -64,7 +64,7 @@ function riskOf({ role, id, label, caption = '' }: Element, app: string): RiskMa
   return { app, label: role === 'field' ? `${name} ${caption}` : name, risks };
 }
 
-/** Going back from an app is no use of it. */
+/** Leaving an app with Back does not count as using it. */
 export function appActedOn({ action }: DeviceAction, target: Target, screen: Screen): string | undefined {
   const { targetKind } = definitionOf(action);
   return (

@@ -46,7 +46,6 @@ export class CurrentScreen {
     return performance.now() - this.readAt;
   }
 
-  /** Reads a settled screen, and records it. */
   async observe(ready?: (screen: Screen) => boolean): Promise<Frame> {
     const {
       reader,
@@ -88,7 +87,6 @@ export class CurrentScreen {
     return frame;
   }
 
-  /** Adds the toasts that are showing now. */
   async readToasts(): Promise<Frame> {
     const { screen } = this.frame;
     const withToasts = await this.reconnector.retry(() => this.reader.withToasts(screen, this.signals.stop));

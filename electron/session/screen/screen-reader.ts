@@ -30,7 +30,7 @@ const COSTLY_READ_MS = 800;
 export type FrameListener = (frame: Frame, device: Device) => void;
 
 export interface ScreenReaderOptions {
-  /** False saves the screenshots that nobody would look at. */
+  /** False skips screenshots that nobody would look at. */
   screenshots?: boolean;
   /** Whether the next action may follow at once. Where a person sets the pace, it does not. */
   capturesEarly?: () => boolean;
@@ -41,16 +41,16 @@ export interface ScreenReaderOptions {
 
 interface CachedFrame {
   frame: Frame;
-  /** The screenshot with nothing masked, if it was taken while the tree was known to hold. */
+  /** The unmasked screenshot, if it was taken while the tree was known to be current. */
   rawPng?: Uint8Array;
 }
 
-/** Everything that is seen of a device passes here, so that no secret gets further. */
+/** Every screen and screenshot of a device is read here, and masked before anything else sees it. */
 export class ScreenReader {
   private readonly prefetcher: ScreenshotPrefetcher;
   private last?: CachedFrame;
   private rest?: SettledScreen;
-  /** Fixed for one settling, so that a screenshot is judged by the time for which it was ordered. */
+  /** Fixed for one settling, so that a screenshot is judged by the time for which it was scheduled. */
   private beforeGrabMs = 0;
   private lastPlanningMs = 0;
   private lastRead?: ScreenRead & { ms: number; endedAt: number };
@@ -139,12 +139,11 @@ export class ScreenReader {
     return toasts.length === 0 ? screen : maskScreen(addToasts(unmasked(screen), toasts), this.secrets);
   }
 
-  /** A settled screen with its screenshot. */
   async observe(signal: AbortSignal, ready?: (screen: Screen) => boolean): Promise<Frame> {
     return this.frameOf(await this.settled(signal, ready), signal);
   }
 
-  /** Adds the screenshot, and holds the tree against it: Android's cache can give the last page's tree for a new one. */
+  /** Adds the screenshot, and checks the tree against it, because Android's cache can return the previous page's tree. */
   async frameOf(screen: Screen, signal: AbortSignal): Promise<Frame> {
     if (this.options.screenshots === false) return { screen };
     let cached = await this.capture(screen, signal);
@@ -167,7 +166,7 @@ export class ScreenReader {
       throw newError.SCREENSHOT_FAILED(message, screen.unreadable?.next ?? '');
     }
     const { prefetcher, rest } = this;
-    // Pixels may change under a tree that does not, so one from early in a long wait will not do.
+    // Pixels may change while the tree does not, so a screenshot from early in a long wait is too old.
     const oldest = performance.now() - (this.lastRead?.ms ?? 0) - prefetcher.costMs - QUIET_MS;
     const from = rest?.screen === screen ? Math.max(this.earliestScreenshot(rest), oldest) : Infinity;
     return prefetcher.claim(({ at }) => at >= from) ?? prefetcher.take(signal);
@@ -192,7 +191,7 @@ export class ScreenReader {
     }
   }
 
-  /** Not every tree tells, so the device is asked when the screenshot is black. */
+  /** Not every tree reports a secure window, so the device is asked when the screenshot is black. */
   private async isSecure(screen: Screen, png: Uint8Array, signal: AbortSignal): Promise<boolean> {
     const { capture } = this.device;
     if (!capture.assertAllowed || screen.elements.length === 0) return false;

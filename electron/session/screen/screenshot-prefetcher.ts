@@ -10,16 +10,16 @@ export interface PendingScreenshot {
   cancel: () => void;
 }
 
-/** Takes screenshots ahead of need, while something else is being waited for. */
+/** Takes screenshots early, while something else is being waited for. */
 export class ScreenshotPrefetcher {
-  /** What a screenshot has cost lately, erring on the slow side. */
+  /** The recent duration of a screenshot, rounded up. */
   costMs = 0;
   private shots: PendingScreenshot[] = [];
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly capture: Capture) {}
 
-  /** Orders a screenshot for a time, in place of any earlier order. With `everyMs`, more follow. */
+  /** Schedules a screenshot, in place of any that was scheduled. With `everyMs`, it repeats. */
   schedule(at: number, signal: AbortSignal, everyMs?: number): void {
     this.cancelScheduled();
     this.timer = setTimeout(() => {

@@ -17,13 +17,13 @@ export interface SettledScreen {
 
 interface SettleOptions {
   ready?: (screen: Screen) => boolean;
-  /** Is told that a screen is likely to be the settled one, and when that will be known. */
+  /** Called when a screen is likely to be the settled one, with the time at which that will be known. */
   onQuiet?: (rest: SettledScreen, knownAt: number) => void;
 }
 
 /**
- * Reads until the screen has stayed unchanged for the quiet period and `ready` holds. Past the deadline it gives the
- * latest screen, because a stopwatch never stops changing and the caller can judge what is missing.
+ * Reads until the screen has not changed for the quiet period and `ready` is true. At the timeout it returns the latest
+ * screen, because some screens always change, such as a stopwatch.
  */
 export async function settle(
   read: (signal: AbortSignal) => Promise<ScreenRead>,
@@ -52,7 +52,7 @@ export async function settle(
     const readMs = now - started;
     let next = Math.max(now, started + POLL_INTERVAL_MS);
     if (!isQuiet) {
-      // A look that would still be in progress at the end of the quiet period would only put that end off.
+      // A read that is still in progress at the end of the quiet period would only delay that end.
       if (next + readMs * 1.5 > due) next = due;
       if (!hasMoved || next === due) onQuiet?.(rest, due + readMs);
     }

@@ -3,7 +3,7 @@ const STILL_AFTER_MS = 400;
 // More than a blinking cursor makes.
 const [MIN_DIFFERENCE, MIN_CELLS] = [24, 3];
 
-/** Tells when the video has come to rest on another screenshot. Encoders repeat frames, so packets alone do not. */
+/** Detects when the video has settled on a new image. Encoders repeat frames, so packets alone do not show that. */
 export class ChangeWatch {
   private readonly context = new OffscreenCanvas(COLUMNS, ROWS).getContext('2d', {
     willReadFrequently: true,

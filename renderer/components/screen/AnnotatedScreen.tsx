@@ -23,7 +23,7 @@ interface AnnotatedScreenProps {
   highlights?: Highlight[];
   /** Where a finger went. */
   path?: Point[];
-  /** Live video, which lies over the screenshot. */
+  /** Live video, drawn over the screenshot. */
   mirror?: Mirror;
   /** What the mouse and keys do, beyond selecting. */
   hand?: ComponentProps<'div'>;
@@ -52,7 +52,7 @@ export function AnnotatedScreen({
   const { screen, image, bitmap } = frame;
   const { hovered, selected, hoveredNode, selectedNode, hover, select } = pointing;
   const plainNode = (hovered ? undefined : hoveredNode) ?? (selected ? undefined : selectedNode);
-  // Small boxes come last, so that they lie on top and can be clicked.
+  // Small boxes come last, so that they are on top and can be clicked.
   const stacked = [...screen.elements].sort((a, b) => areaOf(b.bounds) - areaOf(a.bounds));
 
   const ratio = screen.width / screen.height || 0.45;

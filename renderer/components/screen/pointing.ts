@@ -32,7 +32,7 @@ export function usePointing(screen: Screen | undefined): Pointing {
   };
 }
 
-/** A bare row has nothing but its place to go by, and another row may have taken that. */
+/** An unlabelled row is known only by its position, and another row may be there now. */
 function isSame(a: UiNode, b: UiNode): boolean {
   const isNamed = a.id !== '' || a.text !== '' || a.description !== '' || a.flags.includes('editable');
   const sameText = a.flags.includes('editable') || (a.text === b.text && a.description === b.description);

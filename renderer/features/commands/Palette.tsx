@@ -13,7 +13,7 @@ import { type PaletteCommand, offers } from './palette-commands';
 
 const MAX_OF_A_GROUP = 15;
 
-/** Offers that hold every word. A title that begins with the search comes first, and so does its group. */
+/** Entries that contain every word. A title that begins with the search comes first, and so does its group. */
 function matching(groups: Record<string, PaletteCommand[]>, search: string): [string, PaletteCommand[]][] {
   const wanted = search.trim().toLowerCase();
   const words = wanted.split(/\s+/);

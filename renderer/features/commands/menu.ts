@@ -47,7 +47,7 @@ export const menuActions: Record<MenuCommand, () => void> = {
 
 const ABOVE_DIALOGS: MenuCommand[] = ['stop', 'shortcuts', 'copy-diagnostics'];
 
-/** Carries out a command from the menu or its key. A dialog may hold unsaved work, so none is replaced. */
+/** Runs a command from the menu or its shortcut. A dialog may contain unsaved work, so none is replaced. */
 export function runMenuCommand(command: MenuCommand): void {
   setTyping(false);
   const { dialog, shortcutsShown } = useApp.getState();

@@ -4,7 +4,7 @@ import { runMenuCommand } from './menu';
 
 const shortcuts = commandNames.flatMap((command) => shortcutOf(command) ?? []);
 
-/** In Electron the menu has these keys. A browser has no menu of ours, so there the page takes them. */
+/** In Electron the menu handles these keys. In a browser the page does. */
 export function useMenuKeys(): void {
   useHotkeys(
     shortcuts,

@@ -7,7 +7,7 @@ import { useKey } from '../../ui/keys';
 import { Spinner } from '../../ui/messages';
 import { ApprovalForm } from './ApprovalForm';
 
-/** What a goal is doing now: asking for a decision, held, or at work. Stop is always in the same place. */
+/** The state of a goal: waiting for a decision, paused, or running. Stop is always in the same place. */
 export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JSX.Element {
   const step = waitingStep(run);
   const stop = (): void => stopRun(run);

@@ -6,7 +6,7 @@ import { useDevices } from '../../stores/device-store';
 import { report } from '../../ui/alert';
 import { IconButton } from '../../ui/Button';
 
-/** Those of every device, so that none stays open out of sight. */
+/** For every device, so that no session stays open unseen. */
 export function Tunnels(): JSX.Element | null {
   const tunnels = useDevices((state) => state.tunnels);
   if (tunnels.length === 0) return null;

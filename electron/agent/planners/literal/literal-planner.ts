@@ -55,7 +55,7 @@ class LiteralPlanner implements Planner {
     // A hint in plain steps is followed next.
     if (feedback?.status !== 'withdrawn') this.queue.unshift(...this.hinted());
     const { done, value } = await this.script.next();
-    // A last word that was withdrawn is said again.
+    // A final `done` that was withdrawn is proposed again.
     return done ? (this.lastWord ??= value) : value;
   }
 
@@ -238,7 +238,7 @@ class LiteralPlanner implements Planner {
     yield await Promise.resolve({ action, think: why, plan });
     const { status, message, code } = this.feedback ?? { status: 'ok', message: '' };
     if (code === 'ACTION_INTERRUPTED') {
-      // Only a changed screen shows that it arrived, and not even that for a text. To guess could do it twice.
+      // Only a changed screen shows that the action arrived, and for a text not even that. A guess could run it twice.
       const arrived =
         fingerprint(this.screen) !== before && action.action !== 'type' && action.action !== 'clear';
       if (!arrived) throw new TapwardenError(code, message, '');

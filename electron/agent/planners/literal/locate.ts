@@ -18,7 +18,7 @@ export function locate(
   return position === undefined ? matches : [matches.at(position)].filter((match) => match !== undefined);
 }
 
-/** In the same row, by the tree or by eye. */
+/** In the same row, by the tree or by position. */
 function isNear(element: Element, text: string, screen: Screen): boolean {
   const row = [element.caption ?? '', ...ancestorsOf(element, screen).map(({ label }) => label)];
   if (row.some((label) => containsPhrase(label, text))) return true;

@@ -15,7 +15,7 @@ function formatState(element: Element): string {
   return isToggle(element) ? toggle : element.state.includes('disabled') ? 'is disabled' : 'is enabled';
 }
 
-/** Most pages lead with their title. */
+/** On most pages the first text is the title. */
 export function formatPage({ elements }: Screen): string {
   const title = elements.find(({ role, label }) => role === 'text' && label !== '');
   return title ? ` The page is now ${quoted(title.label)}.` : '';

@@ -9,7 +9,6 @@ import type { Intervention } from '../../../session/run-control';
 import type { Task, Feedback, DeviceContext } from '../../planner';
 import { instructions } from './instructions';
 
-/** All that one turn's prompt is made of. */
 export interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps'>, DeviceContext {
   hints: string[];
   facts: string[];
@@ -86,7 +85,7 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
         ]
       : []),
     ...(advice ? [`WARNING: ${asData(advice)}`] : []),
-    // A small model has lost sight of the goal by the end of the screen.
+    // A small model forgets the goal by the end of the screen.
     `The goal was: ${shorten(oneLine(goal), 300)}\nIf the steps so far have reached it, say done. If not, give the next action.`,
   ].join('\n\n');
   return [
@@ -95,7 +94,7 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
   ];
 }
 
-/** Where the context is short, old steps give way first, and then the screen's plain text. */
+/** If the context is short, old steps are dropped first, and then the screen's plain text. */
 export function buildPrompt(material: PromptInput, room: PromptLimits): Message[] {
   let [steps, screen] = [room.steps, screenText(material.screen, { elements: room.elements })];
   for (let characters = screen.length; ;) {

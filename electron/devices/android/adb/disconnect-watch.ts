@@ -4,8 +4,8 @@ import type { AdbServer, AttachedDevice } from './server';
 export const ON_NETWORK = /:\d+$|\._tcp\.?$/;
 
 /**
- * When a network link drops, adb marks the device offline without telling those who track the list. An idle
- * stream to the device closes at that moment, which saves polling.
+ * When a network connection is lost, adb marks the device offline without telling clients that track the list. An idle
+ * stream to the device closes at that moment, so no polling is needed.
  */
 export class DisconnectWatch {
   private readonly watched = new Set<string>();

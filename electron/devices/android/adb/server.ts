@@ -19,7 +19,7 @@ const MAX_REQUEST_LENGTH = 0xffff;
 // Long enough for a server to start.
 const ANSWER_TIMEOUT_MS = 15_000;
 
-/** The one seam to adb: everything is a request on a socket to its server. */
+/** The only interface to adb: every call is a request on a socket to its server. */
 export class AdbServer {
   private starting?: Promise<void>;
 
@@ -96,7 +96,7 @@ export class AdbServer {
     );
   }
 
-  // adbkit's own commands cannot be called off between their requests, which would let a tap follow Stop.
+  // adbkit's own commands cannot be cancelled between their requests, so a tap could follow Stop.
   private request(requests: string[], outer: AbortSignal): Promise<Parser> {
     return this.inTime(outer, async (signal) => {
       const socket = await this.connect().catch(this.asServerError);

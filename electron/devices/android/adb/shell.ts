@@ -13,7 +13,7 @@ export interface ShellResult {
   stderr: string;
   /** Both streams as text, because Android's tools put their errors on either. */
   output: string;
-  /** Unknown without the second shell protocol. */
+  /** Missing for a command that runs on a terminal. */
   exitCode?: number;
 }
 
@@ -27,7 +27,7 @@ export interface ShellOptions {
   limit?: OutputLimit;
 }
 
-/** The command is hung up on as soon as it has sent more. */
+/** The command is ended as soon as it has sent more. */
 export interface OutputLimit {
   bytes: number;
   refusal: () => Error;
@@ -121,12 +121,12 @@ export class Shell {
     return this.server.open(this.serial, service, signal);
   }
 
-  /** Throws if the link is gone. A service that closes on us and a pulled cable look alike until this is asked. */
+  /** Throws if the device is disconnected. Until this check, a closed service and a pulled cable look the same. */
   async assertAttached(signal: AbortSignal): Promise<void> {
     await this.run(['true'], { signal });
   }
 
-  /** Removes a file of ours. After Stop it does so too, but does not keep anybody waiting. Never rejects. */
+  /** Removes one of our files. After Stop it does so in the background. Never rejects. */
   async discard(file: string, stop?: AbortSignal): Promise<void> {
     doneWith(file);
     const removal = this.run(['rm', '-f', file], {
@@ -170,7 +170,7 @@ export class Shell {
   ): Promise<Buffer> {
     const socket = await this.openService(service, signal);
     stdin?.pipe(stdinPackets()).pipe(socket, { end: false });
-    // Closing the stream hangs up on the command, so a stopped dump does not run on.
+    // Closing the stream ends the command, so a stopped dump does not continue.
     signal.addEventListener('abort', () => socket.destroy(), { once: true });
     const chunks: Buffer[] = [];
     let size = 0;

@@ -8,7 +8,7 @@ import { type AdbLocation, findBinary } from './location';
 
 const START_TIMEOUT_MS = 14_000;
 
-/** Starts a server that outlives Tapwarden and holds nothing of it: no console, no pipe and no folder. */
+/** Starts a server that outlives Tapwarden and inherits no console, pipe or folder from it. */
 export async function startServer(location: AdbLocation): Promise<void> {
   const binary = findBinary(location);
   if (!binary) throw adbNotFound(location);

@@ -6,7 +6,7 @@ const OURS = /^tapwarden-(\d+)-[\da-f-]{36}\.\w+$/;
 
 const inUse = new Set<string>();
 
-/** A name for a passing file on a phone. It holds our process id, which tells later whether it was abandoned. */
+/** A name for a temporary file on a phone. It contains our process id, so that abandoned files can be found. */
 export function tempFile(extension: string): string {
   const file = `${TEMP_FOLDER}/tapwarden-${process.pid}-${randomUUID()}.${extension}`;
   inUse.add(file);

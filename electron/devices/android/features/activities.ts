@@ -7,7 +7,7 @@ const START_TIMEOUT_MS = 60_000;
 const [FIRST_CHECK_MS, THEN_EVERY_MS] = [3000, 1000];
 
 export interface FrontActivity {
-  /** Tells it from another activity of the same class. */
+  /** Distinguishes it from another activity of the same class. */
   token: string;
   /** Its own app, the app that started it, and the apps of its task. */
   apps: string[];

@@ -69,7 +69,7 @@ export class Apps implements AppControl {
     );
     if (labelled.length > 0) return labelled.map(([app]) => app);
 
-    // A package that is not installed must never stand for one that is spelt alike.
+    // A package that is not installed must never match one with a similar name.
     if (name.includes('.')) return [];
     // Android gives no labels to a shell, but most packages carry the app's name.
     const word = name.toLowerCase().replace(/\s+/g, '');

@@ -15,7 +15,7 @@ const MEDIA = /\.(png|jpe?g|gif|webp|heic|mp4|webm|mp3|m4a|ogg)$/i;
 const missing = (what: string): TapwardenError =>
   newError.TRANSFER_FAILED(`${what} does not exist.`, 'Check the path.');
 
-/** Streams files and folders both ways. Links inside a folder are passed over. */
+/** Streams files and folders both ways. Links inside a folder are skipped. */
 export class Files implements FileTransfer {
   constructor(private readonly shell: Shell) {}
 

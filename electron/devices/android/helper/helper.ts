@@ -126,7 +126,7 @@ export class SnapshotHelper {
     await current?.stop();
   }
 
-  /** Undefined if there is no session to be had. */
+  /** Undefined if no session can be started. */
   private async snapshotInSession(signal: AbortSignal): Promise<HelperReply | undefined> {
     if (!this.current?.isOpen) {
       await this.endSession();

@@ -100,7 +100,7 @@ export class HelperSession {
     const { shell, stream } = this;
     this.stream = undefined;
     try {
-      // One that has ended may have been replaced by another tool's, which is not ours to end.
+      // A helper that has ended may have been replaced by another tool's, which we must not stop.
       if (!this.hasEnded) await forceStopHelper(shell, AbortSignal.timeout(STOP_TIMEOUT_MS));
       await shell.discard(this.marker);
     } catch {

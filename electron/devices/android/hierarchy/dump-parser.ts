@@ -85,7 +85,7 @@ export function parseDump(bytes: Uint8Array): Dump {
   };
 }
 
-/** How far the top-level nodes reach, which stands in for a screen size that nothing states. */
+/** The bounds of the top-level nodes, used when the screen size is not reported. */
 export function reachOf(nodes: UiNode[]): [right: number, bottom: number] {
   const reach = (side: 2 | 3): number =>
     nodes.reduce((most, { parent, bounds }) => (parent === null ? Math.max(most, bounds[side]) : most), 0);
@@ -102,7 +102,7 @@ export function parseBounds(text: string | undefined): Bounds | undefined {
   return match.slice(1).map(Number) as Bounds;
 }
 
-/** uiautomator has no attribute for editable, so every source goes by the class as well. */
+/** uiautomator has no attribute for editable, so every source also checks the class. */
 export const isFieldClass = (className: string): boolean =>
   /(EditText|AutoCompleteTextView|SearchAutoComplete)$/.test(className);
 

@@ -30,7 +30,7 @@ interface Failure {
   app?: string;
 }
 
-/** The snapshot helper, which tells all that a step needs without asking the window manager. */
+/** The snapshot helper, which reports all that a step needs without a query to the window manager. */
 export class HelperSource implements HierarchySource {
   private failure?: Failure;
   private hasAdvised = false;
@@ -96,7 +96,7 @@ export class HelperSource implements HierarchySource {
       );
     }
     failure.app ??= app;
-    // What it could not read was one app, and if no source can read the screen, the helper is not at error.
+    // The failure concerns one app. If no source can read the screen, the helper is not the cause.
     if (unreadable || (failure.isMissingWindow && failure.app !== app)) this.failure = undefined;
   }
 
@@ -124,7 +124,7 @@ export class HelperSource implements HierarchySource {
     const { shell, windowManager } = this;
     const { app, keyboard, statusBar, truncated } = windows;
     const sizeKey = headers.displayWidth && `${headers.displayWidth}x${headers.displayHeight ?? ''}`;
-    // Only the window manager tells a crash dialog or the lock screen from the system's other windows.
+    // Only the window manager distinguishes a crash dialog or the lock screen from other system windows.
     const [{ rotation, size }, focus, locked] = await Promise.all([
       windowManager.geometry(sizeKey, signal),
       app === 'android' ? windowManager.focus(signal) : undefined,

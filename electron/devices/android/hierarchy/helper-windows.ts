@@ -136,8 +136,8 @@ export const clippedTo = (nodes: UiNode[], screen: Bounds): UiNode[] =>
   );
 
 /**
- * The helper does not name windows, so the page's title stands in: its first text that is in no list and no control.
- * Digits are left out, because a counter or a clock does not make another page.
+ * The helper does not name windows, so the page's title is used: its first text outside lists and controls. Digits are
+ * removed, because a counter or a clock does not make another page.
  */
 export function windowName(app: string, nodes: UiNode[]): string {
   const isInside: boolean[] = [];

@@ -28,7 +28,7 @@ export class NotIdleCache {
     const applies =
       performance.now() - known.since < TRY_AGAIN_AFTER_MS &&
       (await focusedWindow(this.shell, signal)) === known.window;
-    // With no screenshot to go by, a dump is the only way to know.
+    // Without a screenshot, only a dump can show a change.
     if (applies && (await this.moves(signal).catch(() => false))) return true;
     this.known = undefined;
     return false;

@@ -12,7 +12,7 @@ export function parseToastQueue(dumpsys: string): Omit<Toast, 'bounds'>[] {
   });
 }
 
-/** The toast on the screen and those that wait for their turn. No tree holds them. */
+/** The toast on the screen and the queued ones. They are not in the tree. */
 export async function toastsOn(shell: Shell, signal: AbortSignal): Promise<Toast[]> {
   const windows = parseToastWindows(mainWindowsIn(await shell.dumpsys(['window', 'windows'], signal)));
   if (windows.length === 0) return [];

@@ -26,7 +26,7 @@ export class Uiautomator {
 
   constructor(private readonly shell: Shell) {}
 
-  /** Dumps take turns, because Android kills a second one. `ms` is how long the successful one took. */
+  /** One dump at a time, because Android kills a second one. `ms` is how long the successful one took. */
   dump(signal: AbortSignal): Promise<Dump & { ms: number }> {
     const turn = this.queue.then(() => this.dumpWithRetries(signal));
     this.queue = turn.catch(() => undefined);
@@ -110,7 +110,7 @@ export class Uiautomator {
   }
 }
 
-/** uiautomator exits with 0 when it fails, so its words are all there is to go by. */
+/** uiautomator exits with 0 when it fails, so only its output shows the failure. */
 function failureOf(output: string): TapwardenError {
   if (output.includes('could not get idle state')) return notIdle();
   if (output.includes('null root node')) return noWindow();

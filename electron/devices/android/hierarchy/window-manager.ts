@@ -31,7 +31,7 @@ export async function focusOf(shell: Shell, signal: AbortSignal): Promise<Focus 
   );
 }
 
-/** Asks Android's window manager for what no tree tells, about display 0. */
+/** Asks Android's window manager for facts about display 0 that are not in the tree. */
 export class WindowManager {
   /** What `wm size` said, and the display's own line at the time, which changes with it. */
   private known?: { display: string; size: WindowReport['size'] };

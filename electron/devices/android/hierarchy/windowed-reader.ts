@@ -19,7 +19,7 @@ import {
 
 export interface Tree {
   nodes: UiNode[];
-  /** Only uiautomator tells. */
+  /** Only uiautomator reports it. */
   rotation?: number;
   idleMs: number;
   /** Adds the windows above the focused one, which takes another dump. */

@@ -124,7 +124,7 @@ export class AndroidInput implements Input, TouchScreen {
     }
     const isFirst = !control.hasTakenInput;
     await work(new ScrcpyInput(control));
-    // The permission is fixed, so only the first input waits to hear of it. If refused, none of it arrived.
+    // The permission does not change, so only the first input waits for a refusal. Refused input has no effect.
     if (isFirst && !(await control.tookInput(signal))) return work(this.fallback);
     this.unconfirmed.add(control);
   }

@@ -9,7 +9,7 @@ import type { Control } from '../scrcpy/control';
 import type { Scrcpy } from '../scrcpy/scrcpy';
 import { RestoreQueue } from './restore-queue';
 
-/** Kept on the phone, so that whoever connects after a crash of ours can put the clipboard back. */
+/** Stored on the phone, so that the next connection can restore the clipboard if this process crashes. */
 const NOTE = '/data/local/tmp/tapwarden-clipboard.json';
 const noteSchema = z.object({ previous: z.string(), lentHash: z.string() });
 // An app reads the clipboard a moment after the paste key, and must not find the earlier text there.
@@ -20,16 +20,16 @@ const PREVIEW = { sinceApi: 33, ms: 6500 };
 const hashOf = (text = ''): string => createHash('sha256').update(text).digest('hex');
 
 /**
- * The phone's clipboard, which a shell cannot reach: `cmd clipboard` exits with 0 and does nothing. During a run the
- * owner's text is not put back, because Android's preview of it would be in the screenshots.
+ * The phone's clipboard, which a shell cannot reach: `cmd clipboard` exits with 0 and does nothing. The owner's text is
+ * restored only after the run, because Android's preview of it would be in the screenshots.
  */
 export class Clipboard implements ClipboardAccess {
   private readonly restoreQueue = new RestoreQueue((signal) => this.undo(signal));
   readonly restore = this.restoreQueue.run;
   readonly idle = this.restoreQueue.idle;
-  /** The owner's text, while ours is in its place. */
+  /** The owner's text, while ours replaces it. */
   private original?: string;
-  /** The text that we typed by pasting, and what the clipboard would hold if we had not. */
+  /** The text that we pasted, and what the clipboard contained before. */
   private typed?: { hash: string; replaced: string };
   private pastedAt = -Infinity;
   private previewEndsAt = -Infinity;
@@ -73,7 +73,7 @@ export class Clipboard implements ClipboardAccess {
     await paste().finally(() => (this.pastedAt = performance.now()));
   }
 
-  /** Waits until the owner's text, which was put back, is no longer on the screen. */
+  /** Waits until the preview of the owner's restored text has left the screen. */
   async previewEnded(signal: AbortSignal): Promise<void> {
     await abortable(this.idle(), signal);
     if (this.previewEndsAt > performance.now()) await sleep(this.previewEndsAt - performance.now(), signal);

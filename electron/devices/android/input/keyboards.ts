@@ -4,7 +4,7 @@ import type { Shell } from '../adb/shell';
 import { RestoreQueue } from './restore-queue';
 
 const CURRENT = 'default_input_method';
-/** Kept on the phone, so that whoever connects after a crash of ours can undo the switch. */
+/** Stored on the phone, so that the next connection can undo the switch if this process crashes. */
 const BORROWED = 'tapwarden_borrowed_keyboard';
 
 /** Switches the phone's keyboard for a while, and always back. */

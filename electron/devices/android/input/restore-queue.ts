@@ -1,4 +1,4 @@
-/** Returns back what was borrowed on a device, one attempt at a time. */
+/** Restores what was changed on a device, one attempt at a time. */
 export class RestoreQueue {
   private running: Promise<void> = Promise.resolve();
 

@@ -122,7 +122,7 @@ export class AndroidTextInput {
     return { name: 'Portal keyboard', type, ...this.withKeyboard(keyboard) };
   }
 
-  /** A broadcast completes whether or not anything was typed; reading the field back is what tells. */
+  /** A broadcast completes even if nothing was typed. Only reading the field shows the result. */
   private byAdbKeyboard(): TypingMethod {
     const type: TextInput['type'] = async (text, signal) => {
       for (const piece of text.match(/[^]{1,500}/gu) ?? []) {

@@ -85,7 +85,7 @@ export class CrashReports {
     if (report && !this.grow(report, line)) this.growing.delete(line.tid);
   }
 
-  /** In the order in which they were told. A tombstone stands in for its signal. */
+  /** In the order of the log. A tombstone replaces its signal. */
   get crashes(): FoundCrash[] {
     const found = [...this.wanted].flatMap((report) => read(report) ?? []);
     return found.filter(
@@ -103,7 +103,7 @@ export class CrashReports {
   }
 
   private open(report: Report): void {
-    // A writer that dies in the middle of its first lines is never heard of again.
+    // A process that dies while it writes its first lines never completes them.
     if (this.growing.size >= MAX_WRITERS)
       for (const [tid, each] of this.growing) if (!this.wanted.has(each)) this.growing.delete(tid);
     this.growing.set(report.first.tid, report);

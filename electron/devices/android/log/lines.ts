@@ -29,7 +29,7 @@ const ECHO = /^(Text input successful: |adbd service requested )/;
 /** Each build of adbd has its own wording. */
 const ADBD = /^adbd?$/;
 
-/** Takes our own input out of the log. It may hold a password, and run over several lines. */
+/** Removes our own input from the log. It may contain a password, and span several lines. */
 export class EchoFilter {
   private echo?: ThreadLine;
 

@@ -14,7 +14,7 @@ const TRY_AGAIN_MS = 1000;
 const POLL_INTERVAL_MS = 100;
 const STACK_TIMEOUT_MS = 4000;
 
-/** Follows a phone's log for one run. It lets go of the stream only to read up to a known end. */
+/** Follows a phone's log for one run. It closes the stream only to read up to a known end. */
 export class AndroidLogWatch implements LogWatch {
   readonly begun: Promise<void>;
   private readonly logcat: Logcat;
@@ -89,7 +89,7 @@ export class AndroidLogWatch implements LogWatch {
         if ((this.reporting = this.reports.crashes.length > 0)) return;
       }
     } catch {
-      // The next reading tells what is wrong, if anything still is.
+      // The next read reports the error, if it persists.
     }
     await sleep(TRY_AGAIN_MS, signal).catch(() => undefined);
   }

@@ -6,7 +6,7 @@ import type { Shell } from '../adb/shell';
 import { parseLine, type ThreadLine } from './lines';
 
 const LOGCAT = ['logcat', '-v', 'threadtime'];
-/** More than one millisecond holds, which is what a reading that resumes can repeat. */
+/** More lines than one millisecond can contain, which is the most that a resumed read repeats. */
 const REMEMBERED_LINES = 2000;
 const LATEST_ENTRIES = 200;
 /** As a count of entries, for a log that was empty. */

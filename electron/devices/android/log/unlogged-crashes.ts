@@ -25,7 +25,7 @@ export function parseExits(dumpsys: string): (FoundCrash & { time: string })[] {
   );
 }
 
-/** The crash that the system's dialog tells of. The window's title is the same in every language. */
+/** The crash that the system's dialog reports. The window's title is the same in every language. */
 function crashShownIn(window: string): Crash | undefined {
   const [, what, process] = /^Application (Error|Not Responding): (\S+)/.exec(window) ?? [];
   if (process === undefined) return undefined;
@@ -39,7 +39,7 @@ export class UnloggedCrashes {
   private since?: string;
   private screen?: Pick<Screen, 'app' | 'window'>;
   private firstWindow?: string;
-  /** An app under test that has left the front, though no action of ours ended it. */
+  /** An app under test that left the foreground although none of our actions closed it. */
   private left?: string;
   private mayEndApps = false;
   private readonly reportedPids = new Set<number>();

@@ -74,7 +74,7 @@ export class PortalAccess {
     const { shell, changes } = this.parts;
     this.enabled = undefined;
     for (const app of await this.enabledPackages(signal)) {
-      // The Portal does not tell whether its overlay is on, but the overlay is a window while its service is bound.
+      // The Portal does not report whether its overlay is on, but the overlay is a window while its service is bound.
       await this.awaitService(signal);
       const windows = await shell.dumpsys(['window', 'windows'], signal);
       if (!windows.split(/^ *Window #\d+ /m).some((window) => isOverlayOf(app, window))) continue;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { oneLine, shorten } from '#shared/text';
 
-/** The Portal could not be asked, or said no. The message is its own wording where it gave any. */
+/** The Portal was unreachable or refused. The message is the Portal's own, if it sent one. */
 export class PortalError extends Error {}
 
 /** A Portal's own words for a path that it lacks. Before 0.4.8 its replies also had no `result`. */

@@ -33,7 +33,7 @@ export class Control {
     return this.server.output.includes('INJECT_EVENTS');
   }
 
-  /** Waits to see whether the input just sent was let through. */
+  /** Waits to see whether Android accepted the input just sent. */
   async tookInput(signal: AbortSignal): Promise<boolean> {
     await sleep(REFUSAL_TIMEOUT_MS, signal);
     return (this.hasTakenInput = !this.refusesInput);
@@ -47,7 +47,7 @@ export class Control {
     await this.unlessLost(written, signal);
   }
 
-  /** Undefined if it holds no text, which the server shows only by not answering. */
+  /** Undefined if it contains no text, which the server shows only by not answering. */
   async readClipboard(signal: AbortSignal): Promise<string | undefined> {
     const reply = new Promise<string>((resolve) => (this.onClipboard = resolve));
     await this.send(GET_CLIPBOARD, signal);

@@ -30,7 +30,7 @@ const META_STATES = {
 
 /** Touches and keys over the control socket. */
 export class ScrcpyInput implements Injector {
-  /** The server tells a second finger's down and up from the first's by itself. */
+  /** The server itself distinguishes the second finger's events from the first's. */
   readonly fingers: Pointers = {
     most: MAX_POINTERS,
     send: (event, pointer, point, signal) =>
@@ -38,7 +38,7 @@ export class ScrcpyInput implements Injector {
         this.touch({ down: Down, move: Move, up: Up }[event], point, BigInt(pointer)),
         signal,
       ),
-    // After a cancel the app hears no more of the gesture, but the server forgets a finger only when it comes up.
+    // After a cancel the app gets no more of the gesture, but the server releases a pointer only on an up event.
     release: async (down) => {
       const fingers = [...down].map(([pointer, point]) => [point, BigInt(pointer)] as const);
       const messages = [

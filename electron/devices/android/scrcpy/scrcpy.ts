@@ -12,7 +12,7 @@ const MAX_STARTS = 4;
 export class Scrcpy {
   /** Why there is no control socket, once that is known. */
   problem?: ErrorInfo;
-  /** Why the last video could not be had. */
+  /** Why the last video failed to start. */
   videoProblem?: ErrorInfo;
   current?: Control;
   private starting?: Promise<Control | undefined>;
@@ -26,7 +26,7 @@ export class Scrcpy {
     closing.addEventListener('abort', () => this.current?.close());
   }
 
-  /** Undefined if scrcpy cannot be had on this device. */
+  /** Undefined if scrcpy is not available on this device. */
   async control(signal: AbortSignal): Promise<Control | undefined> {
     if (this.problem) return undefined;
     if (this.current?.isOpen) return this.current;

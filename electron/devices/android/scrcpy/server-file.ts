@@ -17,7 +17,7 @@ export interface ServerFile {
   bytes: Buffer;
 }
 
-/** From scrcpy's own release notes. Version 4 speaks another protocol. */
+/** From scrcpy's own release notes. Version 4 uses another protocol. */
 const VERSIONS_BY_HASH = new Map([
   ['8588238c9a5a00aa542906b6ec7e6d5541d9ffb9b5d0f6e1bc0e365e2303079e', '3.3.4'],
   ['7e70323ba7f259649dd4acce97ac4fefbae8102b2c6d91e2e7be613fd5354be0', '3.3.3'],

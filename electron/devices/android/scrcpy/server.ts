@@ -80,7 +80,7 @@ export class ScrcpyServer {
     this.ending.abort(new Error('it has ended'));
   }
 
-  /** What to report now that the server is gone. Throws instead if the whole link is, or on Stop. */
+  /** The error to report when the server has ended. Throws instead if the device is disconnected, or on Stop. */
   async failure(what: string, error: unknown, signal: AbortSignal): Promise<TapwardenError> {
     await this.shell.assertAttached(signal);
     const said = /^.*(ERROR|Exception|not found|Aborted).*/m

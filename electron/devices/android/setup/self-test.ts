@@ -24,7 +24,7 @@ const [HOME, BACK, DELETE, MOVE_END] = [3, 4, 67, 123];
 const [ASCII, UNICODE] = ['qzx 42', 'é你ж'];
 const [CHECK_TIMEOUT_MS, EFFECT_TIMEOUT_MS, RECORDING_MS] = [30_000, 4000, 1000];
 
-/** Ends a check with a status, and a code that holds nothing from the phone. */
+/** Ends a check with a status, and a code that contains no data from the phone. */
 class Outcome extends Error {
   constructor(
     readonly status: SelfTestResult['status'],

@@ -24,7 +24,7 @@ async function setPermissions(
     });
 }
 
-/** Unless told otherwise, Maestro grants them all, so that no dialog gets in the way. */
+/** By default Maestro grants all permissions, so that no dialog appears. */
 async function usualPermissions(
   app: string,
   { device, signal, session }: CommandContext,
@@ -35,7 +35,7 @@ async function usualPermissions(
   return lacksSome ? { all: 'allow' } : {};
 }
 
-/** As in Maestro, an app that is not installed is as good as stopped and erased. */
+/** As in Maestro, an app that is not installed counts as stopped and erased. */
 const onApp =
   (action: 'stop_app' | 'kill_app' | 'clear_app_data') =>
   async (args: { appId?: string }, { actions, device, signal, appId }: CommandContext): Promise<unknown> => {

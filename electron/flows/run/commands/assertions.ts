@@ -49,7 +49,7 @@ async function awaitAbsence(
   await actions.session.waitForReaction();
   if (actions.screen === screen) return;
   await matchAhead([selector], actions.screen, actions.signal);
-  // The app may pass through a blank screen, but what it shows in answer is not waited out.
+  // A blank screen in between is allowed, but the app's late response must not be waited out.
   if (waits || !shows(selector, actions.screen)) await wait();
   else conclude(`The app reacted late, and showed ${name}.`);
 }

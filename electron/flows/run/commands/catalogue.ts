@@ -37,7 +37,7 @@ export function runAction(
     return action;
   };
   const folder = path.dirname(step.source.file);
-  // A build usually lies outside the suite, and only an APK gets past the phone's installer.
+  // A build is usually outside the suite. The phone's installer accepts only an APK.
   const resolve = (given: string): Promise<string> =>
     confinedToSuite(path.resolve(folder, given), [suiteFolder, output]);
   return actions.act(choose, name === 'install' ? { folder } : { folder, resolve });

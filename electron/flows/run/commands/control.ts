@@ -4,7 +4,7 @@ import { type CommandHandlers, CommandResult } from '../command-context';
 
 const MAX_RETRIES = 3;
 
-/** A failure that `optional` and `retry` may get past. A rule, a cap, a script's error and error with the device are not such. */
+/** A failure that `optional` and `retry` may ignore. Policy refusals, limits, script errors and device errors are not. */
 export const isSkippable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&

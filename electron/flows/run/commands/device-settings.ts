@@ -17,7 +17,7 @@ const states = { enabled: 'on', disabled: 'off' } as const;
 type Place = [latitude: number, longitude: number];
 
 function locate(place: Place, { actions, device, cleanups }: CommandContext): Promise<unknown> {
-  // After Stop too, or the phone would continue believing it.
+  // After Stop too, or the phone would keep the false value.
   cleanups.set('location', () =>
     requireFeature(device, 'deviceSettings').locate(undefined, AbortSignal.timeout(5000)),
   );

@@ -28,7 +28,7 @@ type Touch = ArgsOf<'tapOn'>;
 const MAESTRO_LONG_PRESS_MS = 3000;
 const MAX_CENTRING_SCROLLS = 4;
 const MORE_ROWS_TIMEOUT_MS = 2000;
-/** Maestro's strokes, in hundredths of the screen. */
+/** Maestro's swipes, in percent of the screen. */
 const strokes = {
   up: ['50%,50%', '50%,10%'],
   down: ['50%,20%', '50%,90%'],
@@ -36,7 +36,7 @@ const strokes = {
   right: ['10%,50%', '90%,50%'],
 } as const;
 
-/** Pixels or shares, counted from the corner of an area. */
+/** Pixels or percentages, from the corner of an area. */
 function pointIn(area: Bounds, written: string): Point {
   const [x = 0, y = 0] = written.split(',').map((part, axis) => {
     const size = axis === 0 ? widthOf(area) : heightOf(area);

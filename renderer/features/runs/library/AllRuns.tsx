@@ -52,7 +52,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
   const { filter, order, selectedIds, trash = [] } = useLibrary();
   const [inTrash, setInTrash] = useState(false);
   const shown = useMemo(() => inOrder(filterRuns(runs, filter), order), [runs, filter, order]);
-  // A ticked run that a filter hides is not deleted unseen.
+  // A selected run that a filter hides is not deleted.
   const chosen = shown.flatMap(({ id }) => (selectedIds.has(id) ? id : []));
   const filtering = Object.values(filter).some(Boolean);
   useEffect(() => void loadTrash(), [inTrash]);

@@ -8,7 +8,7 @@ import { columnNames, columns } from './columns';
 
 const ROW_HEIGHT = 36;
 
-/** Outlives the table, which gives way to an opened run. */
+/** Outlives the table, which is unmounted while a run is open. */
 const scrolled = { top: 0 };
 
 function toggleSelected(runs: ListedRun[], on: boolean): void {
@@ -40,7 +40,7 @@ function Heading({ name }: { name: ColumnName }): JSX.Element {
   );
 }
 
-/** Only the rows in view are drawn. `chosen` are those of `runs` that are ticked. */
+/** Only the rows in view are drawn. `chosen` are the selected ones of `runs`. */
 export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[] }): JSX.Element {
   const { cursor, selectedIds, filter, order } = useLibrary();
   const prefix = useId();
