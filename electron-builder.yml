@@ -1,4 +1,4 @@
-# Run by "npm run dist". See docs/installing.md.
+# Run by "npm run dist". See docs/dev/packaging.md.
 
 # Under no domain, because the project has none.
 appId: local.tapwarden

@@ -34,7 +34,7 @@ test('no letter of a text approves, changes the mode or bypasses an edit', async
   await page.keyboard.press('Escape');
   // A key that follows another at once.
   await page.keyboard.type('xa');
-  await expect(proposal(page).getByRole('alert')).toContainText('too soon');
+  await expect(proposal(page).getByRole('alert')).toContainText('too early');
   expect(app.device.touches).toEqual([]);
 
   await page.getByLabel('When to ask').focus();

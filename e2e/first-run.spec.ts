@@ -21,7 +21,7 @@ test('the checklist leads to a first approved action, and the palette does the r
 
   await isDone('Device');
   await expect(item('Device')).toContainText('No phone is plugged in');
-  await expect(item('Model')).toContainText('is not a model');
+  await expect(item('Model')).toContainText('Without a model, the literal planner');
   await checklist.getByRole('button', { name: 'Try a first goal' }).click();
   await awaitProposal(page, 'Open Settings');
   await expect(item('First goal').getByRole('img', { name: 'To do' })).toBeVisible();

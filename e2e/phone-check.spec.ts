@@ -27,7 +27,7 @@ test('the helper is announced once, a phone is marked as dedicated, tested and c
   expect(commands.filter((command) => command.includes('APP_SEARCH_SETTINGS'))).toHaveLength(1);
 
   await dedicated.click();
-  await expect(dialog.getByRole('status')).toContainText('The mark is removed');
+  await expect(dialog.getByRole('status')).toContainText('no longer marked');
   expect(phone.helper.isRunning).toBe(false);
   await dialog.getByRole('button', { name: 'Remove what Tapwarden installed' }).click();
   await expect(dialog.getByRole('status')).toContainText('Removed 1 app');

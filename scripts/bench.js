@@ -1,4 +1,4 @@
-// Runs the benchmarks of docs/performance.md one after another, so that each has the machine to itself.
+// Runs the benchmarks of docs/dev/benchmarks.md one after another, so that each has the machine to itself.
 // Names on the command line choose among them.
 import { spawnSync } from 'node:child_process';
 import { onDisplay, root } from './project.js';

@@ -4,7 +4,7 @@ import { profiles } from '../electron/practice/profiles';
 import { enablePortal, makeBare } from './portals';
 import { startTestPhone } from './test-phone';
 
-/** In ms. docs/performance.md gives their sources. */
+/** In ms. docs/dev/benchmarks.md gives their sources. */
 export const PUBLISHED_DELAYS = {
   dump: 2000,
   input: 226,

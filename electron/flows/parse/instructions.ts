@@ -42,7 +42,7 @@ export function instructionOf(name: string, value: unknown): Instruction | strin
   const why = unsupported.get(name);
   if (why) return `${name} is not supported. ${why}`;
   if (/^\w+:\S/.test(name)) return `A space is missing after the colon in ${quoted(name)}.`;
-  return `There is no command ${quoted(name)}. ${didYouMean(name, [...Object.keys(commands), ...commandActions]) ?? 'See docs/flow-commands.md.'}`;
+  return `There is no command ${quoted(name)}. ${didYouMean(name, [...Object.keys(commands), ...commandActions]) ?? 'See docs/reference/flow-commands.md.'}`;
 }
 
 /** `swipe` and `scroll` are both commands and actions. */
@@ -101,7 +101,7 @@ export function issueOfInstruction(instruction: Instruction): ValidationIssue | 
   if (stray !== undefined)
     return {
       path: [stray],
-      message: `${action} has no option ${quoted(stray)}. ${didYouMean(stray, known) ?? 'See docs/actions.md.'}`,
+      message: `${action} has no option ${quoted(stray)}. ${didYouMean(stray, known) ?? 'See docs/reference/actions.md.'}`,
     };
   if (words !== undefined || Object.values(args).some(isExpression)) return undefined;
   try {

@@ -17,7 +17,8 @@ function issueOf(issue: z.core.$ZodIssue, subject: string, options: string[]): V
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const advice =
-      didYouMean(key, path.length > 0 ? Object.keys(selectorShape) : options) ?? 'See docs/flow-commands.md.';
+      didYouMean(key, path.length > 0 ? Object.keys(selectorShape) : options) ??
+      'See docs/reference/flow-commands.md.';
     return { path: [...path, key], message: `${subject} has no option ${quoted(key)}. ${advice}` };
   }
   const isStructural = issue.code === 'invalid_type' && issue.message.startsWith('Invalid input');

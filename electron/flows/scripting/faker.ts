@@ -71,7 +71,7 @@ const makers: Record<string, Maker> = {
 const keyOf = (name: string): string => name.toLowerCase().replaceAll('_', '');
 const byKey = new Map(Object.entries(makers).map(([name, maker]) => [keyOf(name), maker]));
 const lacking = (name: string): string =>
-  `Tapwarden's faker has no ${quoted(name)}. See "JavaScript" in docs/flows.md`;
+  `Tapwarden's faker has no ${quoted(name)}. See "JavaScript" in docs/reference/flows.md`;
 
 export function fake(faker: Faker, name: string, args: string[]): ReturnType<Maker> {
   const maker = byKey.get(keyOf(name));
