@@ -24,7 +24,7 @@ export function align<Item>(ours: Item[], theirs: Item[], keys: ((item: Item) =>
   return [...stretches.flat(), ...align(ours.slice(left), theirs.slice(right), looser)];
 }
 
-/** The positions of equal keys. Keys that only one side has are withdrawn first, which makes unlike lists quick. */
+/** The positions of equal keys. Keys that only one side has are removed first, which makes very different lists fast. */
 function matches(ours: string[], theirs: string[]): [number, number][] {
   const shared = (keys: string[], others: Set<string>): number[] =>
     keys.flatMap((key, position) => (others.has(key) ? [position] : []));
@@ -43,7 +43,7 @@ function matches(ours: string[], theirs: string[]): [number, number][] {
   return found;
 }
 
-/** Returns each key of the shorter list the next equal one of the longer. */
+/** Pairs each key of the shorter list with the next equal key of the longer. */
 function firstMatches(ours: string[], theirs: string[]): [number, number][] {
   if (ours.length > theirs.length) return firstMatches(theirs, ours).map(([there, here]) => [here, there]);
   let next = 0;

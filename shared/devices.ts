@@ -30,7 +30,7 @@ export const deviceInfoSchema = z.object({
   capabilities: z.array(capabilitySchema),
   /** `device` means ready. */
   state: z.string(),
-  /** Why it cannot be driven now. */
+  /** Why it cannot be used now. */
   problem: errorInfoSchema.optional(),
   /** Its provider finds it when it is plugged in. Only such a device is used without being named. */
   discovered: z.boolean().optional(),
@@ -98,7 +98,7 @@ export const profileSchema = z.object({
 export type Profile = z.infer<typeof profileSchema>;
 
 /** What this computer remembers of one phone. */
-export const phoneRecordSchema = z.object({
+const phoneRecordSchema = z.object({
   /** The user has said that it contains nothing private, so the snapshot helper may open its port there. */
   dedicated: z.boolean().optional(),
   helperRefusal: z.object({ at: z.iso.datetime(), problem: errorInfoSchema }).optional(),
@@ -108,7 +108,7 @@ export const phoneRecordSchema = z.object({
 export type PhoneRecord = z.infer<typeof phoneRecordSchema>;
 
 /** What a provider needs besides the id to open a device. */
-export const deviceConfigSchema = z.object({
+const deviceConfigSchema = z.object({
   address: z.string().optional(),
   options: z.record(z.string(), z.json()).optional(),
   /** Only references are stored, so that no file contains a key. */

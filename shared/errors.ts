@@ -159,7 +159,7 @@ export const explain = ({ message, next }: ErrorInfo): string => `${message} ${n
 
 export const stopped = (why: string): TapwardenError => new TapwardenError('STOPPED', why, '');
 
-/** A schema's complaints on one line. */
+/** A schema's errors on one line. */
 export function issuesOf(error: z.ZodError): string {
   return error.issues
     .slice(0, 3)

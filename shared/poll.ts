@@ -1,6 +1,6 @@
 import { sleep } from './abort';
 
-export interface PollOptions<Value> {
+interface PollOptions<Value> {
   until: (value: Value) => boolean | Promise<boolean>;
   timeoutMs: number;
   intervalMs?: number;
@@ -9,7 +9,7 @@ export interface PollOptions<Value> {
   describe?: (value: Value) => string;
 }
 
-export interface Polled<Value> {
+interface Polled<Value> {
   /** From the last attempt. */
   value: Value;
   timedOut: boolean;

@@ -42,7 +42,7 @@ export const settingsSchema = z.strictObject({
   model: modelSchema.optional(),
   vision: visionSchema.default('fallback'),
   recording: recordingLevelSchema.default('step'),
-  /** Whether goals and flows are filmed. */
+  /** Whether goals and flows record a video. */
   video: z.boolean().default(false),
   /** After how many days a run is deleted. Without it, none ever is. */
   keepDays: z.int().min(1).max(36_500).optional(),

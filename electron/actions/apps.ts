@@ -46,18 +46,16 @@ function unlessLocked({ locked }: Screen): undefined {
 export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> } = {
   launch,
   switch_app: launch,
-  stop_app: async (action, context) => {
-    const { app = action.package } = context.target;
-    await requireFeature(context.device, 'apps').stop(app, context.signal);
+  stop_app: async (action, { device, target: { app = action.package }, signal }) => {
+    await requireFeature(device, 'apps').stop(app, signal);
     return {
       ready: (after) => after.app !== app,
       confirm: (after) =>
         after.app === app ? `${app} was stopped, but is in front again.` : `${app} is stopped.`,
     };
   },
-  clear_app_data: async (action, context) => {
-    const { app = action.package } = context.target;
-    await requireFeature(context.device, 'apps').clearData(app, context.signal);
+  clear_app_data: async (action, { device, target: { app = action.package }, signal }) => {
+    await requireFeature(device, 'apps').clearData(app, signal);
     return resultMessage(`The data of ${app} is erased.`);
   },
   kill_app: async (action, { device, target: { app = action.package }, signal }) => {

@@ -35,7 +35,6 @@ export interface ExecutionContext extends ResolvedTarget, HostIo {
   checkTarget: (action: DeviceAction, scene: ResolvedTarget) => void;
   /** For a part of a composite, where a rule may still refuse it: reads the screen, and throws if one does. */
   checkPart?: (part: DeviceAction) => Promise<void>;
-  /** A screenshot with secrets masked. */
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;

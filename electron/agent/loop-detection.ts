@@ -1,6 +1,6 @@
 import { type ActionName, definitionOf } from '#shared/actions/catalogue';
 
-export interface StepSummary {
+interface StepSummary {
   action: ActionName;
   words: string;
   /** The page that it was taken on. */
@@ -9,7 +9,7 @@ export interface StepSummary {
   failed: boolean;
 }
 
-export interface LoopWarning {
+interface LoopWarning {
   /** What is wrong, for the person too. */
   finding: string;
   hint: string;

@@ -26,7 +26,6 @@ export interface Goal {
   goal: string;
   /** Run on the final screen. */
   checks?: Check[];
-  /** Opened before the planner starts. */
   app?: string;
   maxSteps?: number;
 }

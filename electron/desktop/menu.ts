@@ -1,7 +1,7 @@
 import type { ContextMenuParams, MenuItemConstructorOptions as Item } from 'electron';
 import { type MenuCommand, menuCommands } from '#shared/menu-commands';
 
-export interface MenuActions {
+interface MenuActions {
   send: (command: MenuCommand) => void;
   showLog: () => void;
   showNotices: () => void;

@@ -271,7 +271,7 @@ export interface Diagnostics {
 }
 
 /** What only some devices have. A device declares the capability for each that it has. */
-export interface Features {
+interface Features {
   touch: TouchScreen;
   mouse: Mouse;
   display: Display;

@@ -1,8 +1,9 @@
-import { once, setMaxListeners } from 'node:events';
-import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { setMaxListeners } from 'node:events';
+import { createServer, type Server, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Tunnel } from '#shared/devices';
 import { messageOf, newError, stopped } from '#shared/errors';
+import { listenOnLoopback } from '../system/loopback';
 import { type Device, requireFeature } from './device';
 
 const MAX_TUNNELS = 32;
@@ -36,12 +37,12 @@ export class Tunnels {
     );
     server.maxConnections = MAX_CONNECTIONS;
     setMaxListeners(0, closing.signal);
-    await once(server.listen(wanted.localPort, '127.0.0.1'), 'listening').catch((error: unknown) => {
+    const localPort = await listenOnLoopback(server, wanted.localPort).catch((error: unknown) => {
       const next = 'Name another local port, or none.';
       throw newError.TUNNEL_FAILED(`The port cannot be used (${messageOf(error)}).`, next);
     });
-    const tunnel = { ...wanted, device: device.id, localPort: (server.address() as AddressInfo).port };
-    this.open.set(tunnel.localPort, { tunnel, server, closing });
+    const tunnel = { ...wanted, device: device.id, localPort };
+    this.open.set(localPort, { tunnel, server, closing });
     this.onChange?.(this.list);
     return tunnel;
   }

@@ -18,7 +18,7 @@ const IDLE_MINUTES = 5;
 /** Clients give up on a call after 60 s, and some do not say so. */
 const MAX_WAIT_SECONDS = 50;
 
-export interface McpClientConfig {
+interface McpClientConfig {
   name: () => string;
   /** The only devices that it may use. Without them, those that Tapwarden lists. */
   devices?: string[];

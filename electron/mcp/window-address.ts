@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readText } from '../system/files';
 
 const addressSchema = z.object({ socket: z.string(), key: z.string() });
-export type WindowAddress = z.infer<typeof addressSchema>;
+type WindowAddress = z.infer<typeof addressSchema>;
 
 /** The first line that the stdio server sends to the window, before MCP begins. */
 export const helloSchema = z.object({

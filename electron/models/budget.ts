@@ -15,7 +15,7 @@ const IMAGE_TOKENS = 1200;
 const MIN_REPLY_TOKENS = 150;
 
 /** A high estimate for English, because servers count differently and some do not count. */
-export const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
+const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 
 export const promptTokens = (messages: Message[], hasImage: boolean): number =>
   tokensIn(messages.map(({ content }) => content).join('')) + (hasImage ? IMAGE_TOKENS : 0);

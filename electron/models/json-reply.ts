@@ -13,9 +13,9 @@ export function objectWith(key: string, text: string): Record<string, unknown> {
   if (answer.trim() === '') throw bad('The reply was empty.');
   const candidates = objectsIn(answer).filter((object) => key in object);
   const [object] = candidates;
-  if (!object) throw bad(`The reply held no complete JSON object with "${key}".`);
+  if (!object) throw bad(`The reply contained no complete JSON object with "${key}".`);
   if (new Set(candidates.map((candidate) => JSON.stringify(candidate))).size > 1) {
-    throw bad(`The reply held ${candidates.length} answers.`);
+    throw bad(`The reply contained ${candidates.length} answers.`);
   }
   return object;
 }

@@ -4,7 +4,7 @@ import type { RunLog } from '../runs/store/run-log';
 import { type BudgetTracker, promptTokens } from './budget';
 import type { Chat, Message } from './chat';
 
-export interface Query<Answer> {
+interface Query<Answer> {
   messages: Message[];
   image?: Uint8Array;
   schema: object;

@@ -19,7 +19,6 @@ const now = (): number => Math.floor(Date.now() / 1000);
 const absolute = (path: string): string =>
   posix.resolve('/', path).replace(/^\/storage\/emulated\/0(?=\/|$)/, '/sdcard');
 
-/** The phone's storage, in memory. */
 export class Files {
   private readonly entries = new Map<string, Entry>(
     [

@@ -1,6 +1,6 @@
 import type { Point } from '#shared/geometry';
 
-export type FingerEvent = 'down' | 'move' | 'up' | 'cancel';
+type FingerEvent = 'down' | 'move' | 'up' | 'cancel';
 
 /** The pointers that are down. One pointer ends as a touch. Several are a gesture, which no practice app uses. */
 export class Fingers {

@@ -11,8 +11,7 @@ import type { RunKind, RunKindContext, RunPlan } from './run-kind';
 import { runKinds, type RunSpec } from './run-kinds';
 
 /** Where runs are shown and decided on: the window, a terminal, or nowhere. */
-export interface RunHost extends Pick<SessionOptions, 'approver' | 'onEvent' | 'onFrame'> {
-  /** Aborting it stops every run. */
+interface RunHost extends Pick<SessionOptions, 'approver' | 'onEvent' | 'onFrame'> {
   signal: AbortSignal;
   /** Whether a person can see a request for approval now. */
   isWatched?: () => boolean;

@@ -6,7 +6,7 @@ import type { RunSession } from '../session/run-session';
 import type { FlowSettings } from './kinds/flow';
 import type { RunManager } from './run-manager';
 
-export interface Suite {
+interface Suite {
   jobs: Job[];
   /** Flows that lack a secret or a model. */
   blocked: Map<Flow, TapwardenError>;

@@ -1,6 +1,4 @@
-import { mkdtemp, rm, stat } from 'node:fs/promises';
-import os from 'node:os';
-import path from 'node:path';
+import { stat } from 'node:fs/promises';
 import { notSupported } from '#shared/capabilities';
 import type { Backends, Known, Profile } from '#shared/devices';
 import { newError } from '#shared/errors';
@@ -9,6 +7,7 @@ import { AndroidDevice } from '../devices/android/android-device';
 import { downloadPortal, PORTAL_RELEASE } from '../devices/android/portal/download';
 import type { DeviceRegistry } from '../devices/registry';
 import type { KnownDevices } from '../storage/known-devices';
+import { withTempFile } from '../system/files';
 import type { Environment } from '../system/processes';
 
 /** For what only an Android device has. */
@@ -77,17 +76,12 @@ export class Connections {
     }
     return this.holding(id, signal, async (device) => {
       const needsDownload = apk === undefined && !(await device.addOns.installedPortal(signal));
-      const folder = needsDownload ? await mkdtemp(path.join(os.tmpdir(), 'tapwarden-')) : undefined;
-      const downloaded = folder && path.join(folder, 'portal.apk');
-      try {
-        if (downloaded)
-          await downloadPortal(this.env.PORTAL_RELEASE_URL || PORTAL_RELEASE, downloaded, signal);
+      return withTempFile('portal.apk', async (file) => {
+        if (needsDownload) await downloadPortal(this.env.PORTAL_RELEASE_URL || PORTAL_RELEASE, file, signal);
         await device.display.wake(signal);
-        await device.addOns.setUpPortal(downloaded ?? apk, signal);
-        return await device.connect(signal, { installs: false });
-      } finally {
-        if (folder) await rm(folder, { recursive: true, force: true });
-      }
+        await device.addOns.setUpPortal(needsDownload ? file : apk, signal);
+        return device.connect(signal, { installs: false });
+      });
     });
   }
 

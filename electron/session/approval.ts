@@ -21,7 +21,7 @@ import {
 
 export type Approved = { status: 'approved'; verdict: PolicyDecision; by: Proposal['by'] } & Prepared;
 
-export type ApprovalResult = { words: string; edited?: boolean } & (
+type ApprovalResult = { words: string; edited?: boolean } & (
   | Approved
   | { status: 'refused'; error: TapwardenError }
   | { status: 'rejected'; reason: string; risk?: string }

@@ -12,7 +12,7 @@ import {
 import { namesSecret, unmasked } from '../masking/screens';
 import type { RunLog } from '../runs/store/run-log';
 
-export interface AssertionContext {
+interface AssertionContext {
   readonly frame: Frame;
   readonly log: RunLog;
   observe(ready?: (screen: Screen) => boolean): Promise<Frame>;

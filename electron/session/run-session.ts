@@ -29,7 +29,7 @@ import { CurrentScreen, type WaitOptions } from './screen/current-screen';
 import { type FrameListener, ScreenReader } from './screen/screen-reader';
 import type { Proposal, StepContext, StepResult } from './step';
 
-export interface SessionServices {
+interface SessionServices {
   devices: DeviceRegistry;
   runs: RunStore;
   secrets: Secrets;

@@ -9,7 +9,7 @@ import { processExists, startOfProcess } from '../system/processes';
 
 export type Release = () => Promise<void>;
 
-export interface Holder {
+interface Holder {
   pid: number;
   /** The command that the process runs, or `window`. */
   role: string;

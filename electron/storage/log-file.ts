@@ -3,8 +3,8 @@ import path from 'node:path';
 import { shorten } from '#shared/text';
 import { describeError, redact } from './redaction';
 
-export const MAX_LOG_BYTES = 1024 * 1024;
-export const LOGS_KEPT = 3;
+const MAX_LOG_BYTES = 1024 * 1024;
+const LOGS_KEPT = 3;
 const MAX_ENTRY_LENGTH = 4000;
 
 /**

@@ -1,4 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import os from 'node:os';
+import path from 'node:path';
 
 export const hasCode = (error: unknown, code: string): boolean =>
   error instanceof Error && 'code' in error && error.code === code;
@@ -14,3 +16,9 @@ export async function unlessMissing<T>(access: Promise<T>): Promise<T | undefine
 
 export const readText = async (file: string): Promise<string> =>
   new TextDecoder().decode(await readFile(file));
+
+/** Gives `work` a path in a temporary folder, which is removed afterwards. */
+export async function withTempFile<T>(name: string, work: (file: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(path.join(os.tmpdir(), 'tapwarden-'));
+  return work(path.join(folder, name)).finally(() => rm(folder, { recursive: true, force: true }));
+}

@@ -1,16 +1,15 @@
 import { decode, encode } from '@msgpack/msgpack';
 import { randomBytes, timingSafeEqual } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
 import { MAX_REQUEST_BYTES } from '#shared/request-size';
 import type { ApiServer } from '../api/server';
+import { listenOnLoopback } from '../system/loopback';
 import { securityHeaders } from './security-headers';
 
-export interface WebServer {
+interface WebServer {
   /** Holds the token, so whoever has it can drive the devices. */
   url: string;
   close: () => Promise<void>;
@@ -26,8 +25,7 @@ export async function serve(api: ApiServer, rendererFolder: string, port: number
   const files = sirv(rendererFolder, { dev: true });
   const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   const server = createServer();
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  const bound = (server.address() as AddressInfo).port;
+  const bound = await listenOnLoopback(server, port);
 
   function admits({ headers: { host = '', origin }, url = '' }: IncomingMessage): boolean {
     const start = Buffer.from(url).subarray(0, prefix.length);

@@ -1,6 +1,6 @@
 import type { ServerEvent } from '#shared/contract';
 
-export type VideoNotice = Extract<ServerEvent, { type: 'video' | 'video_ended' }>;
+type VideoNotice = Extract<ServerEvent, { type: 'video' | 'video_ended' }>;
 
 /** Packets go straight to their decoder, and never through a store. */
 export const viewers = new Map<string, (notice: VideoNotice) => void>();

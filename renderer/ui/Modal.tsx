@@ -4,19 +4,16 @@ import { Button } from './Button';
 import { Failure } from './messages';
 import './modal.css';
 
-/** Opens when it is mounted. */
-export function Modal({
-  title,
-  large,
-  onClose,
-  children,
-}: {
+interface ModalProps {
   title: string;
   /** Fills most of the window, and leaves the layout to its content. */
   large?: boolean;
   onClose: () => void;
   children: ReactNode;
-}): JSX.Element {
+}
+
+/** Opens when it is mounted. */
+export function Modal({ title, large, onClose, children }: ModalProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     if (!dialog.current?.open) dialog.current?.showModal();
@@ -43,15 +40,14 @@ export const CloseFooter = (): JSX.Element => (
   </footer>
 );
 
-/** Replaces a dialog whose content failed to load. */
-export function FailedModal({
-  problem,
-  ...modal
-}: {
+interface FailedModalProps {
   title: string;
   problem: ErrorInfo;
   onClose: () => void;
-}): JSX.Element {
+}
+
+/** Replaces a dialog whose content failed to load. */
+export function FailedModal({ problem, ...modal }: FailedModalProps): JSX.Element {
   return (
     <Modal {...modal}>
       <Failure problem={problem} />

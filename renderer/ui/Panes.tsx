@@ -1,7 +1,6 @@
 import type { JSX, ReactNode } from 'react';
 import { Group, Separator, useDefaultLayout } from 'react-resizable-panels';
 
-/** Side-by-side panes whose widths are remembered. */
 export function Panes({ id, children }: { id: string; children: ReactNode }): JSX.Element {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, storage: localStorage });
   return (

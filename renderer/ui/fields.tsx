@@ -28,27 +28,49 @@ export function NumberField({
   );
 }
 
-export function Choice<Value extends string>({
-  label,
-  value,
-  options,
-  onValue,
-}: {
-  label: string;
-  value: Value;
-  options: Record<Value, string>;
+interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'value'> {
+  value: Value | undefined;
+  /** A title for each value, or a list of values whose titles come from `titleOf`. */
+  options: Record<Value, string> | Value[];
+  titleOf?: (value: Value) => string;
   onValue: (value: Value) => void;
-}): JSX.Element {
+}
+
+export function Select<Value extends string>(props: SelectProps<Value>): JSX.Element {
+  const { options, titleOf = String, onValue, ...select } = props;
+  const entries = Array.isArray(options)
+    ? options.map((each) => [each, titleOf(each)])
+    : Object.entries<string>(options);
+  return (
+    <select {...select} onChange={({ target }) => onValue(target.value as Value)}>
+      {entries.map(([value, title]) => (
+        <option key={value} value={value}>
+          {title}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Choice<Value extends string>(props: SelectProps<Value> & { label: string }): JSX.Element {
+  const { label, ...select } = props;
   return (
     <label className="field">
       <span>{label}</span>
-      <select value={value} onChange={({ target }) => onValue(target.value as Value)}>
-        {Object.entries<string>(options).map(([option, title]) => (
-          <option key={option} value={option}>
-            {title}
-          </option>
-        ))}
-      </select>
+      <Select {...select} />
+    </label>
+  );
+}
+
+interface CheckboxProps extends ComponentProps<'input'> {
+  onValue: (checked: boolean) => void;
+}
+
+export function Checkbox({ onValue, children, className = '', ...input }: CheckboxProps): JSX.Element {
+  return (
+    <label className={`row ${className}`}>
+      <input type="checkbox" {...input} onChange={({ target }) => onValue(target.checked)} />
+      {children}
     </label>
   );
 }

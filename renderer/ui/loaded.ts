@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { type ErrorInfo, errorInfoOf } from '#shared/errors';
 
-export interface Loaded<Value> {
+interface Loaded<Value> {
   value?: Value;
   problem?: ErrorInfo;
   /** False while what the previous key gave is still shown, which keeps stepping free of flicker. */

@@ -1,9 +1,23 @@
 import { LoaderCircle, type LucideIcon, TriangleAlert } from 'lucide-react';
-import type { JSX, ReactNode } from 'react';
+import type { ComponentType, JSX, ReactNode } from 'react';
 import type { ErrorInfo } from '#shared/errors';
 import { DiagnosticsButton } from './DiagnosticsButton';
 
 export const Spinner = (): JSX.Element => <LoaderCircle className="spin" />;
+
+export const Mark = ({
+  icon: Icon,
+  tone,
+  label,
+}: {
+  icon: ComponentType;
+  tone: string;
+  label: string;
+}): JSX.Element => (
+  <span className={`mark ${tone}`} role="img" aria-label={label} title={label}>
+    <Icon />
+  </span>
+);
 
 export function ProblemText({ problem }: { problem: ErrorInfo }): JSX.Element {
   return (
@@ -20,15 +34,13 @@ export function ProblemText({ problem }: { problem: ErrorInfo }): JSX.Element {
   );
 }
 
-export function Empty({
-  icon: Icon,
-  title,
-  children,
-}: {
+interface EmptyProps {
   icon: LucideIcon;
   title: string;
   children?: ReactNode;
-}): JSX.Element {
+}
+
+export function Empty({ icon: Icon, title, children }: EmptyProps): JSX.Element {
   return (
     <div className="empty">
       <Icon />

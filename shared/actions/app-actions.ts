@@ -4,7 +4,7 @@ import { define, name } from './definition';
 const app = z.object({ package: name.describe('package or everyday name') });
 const byPackage = { argAliases: { app: 'package', name: 'package' }, positional: [['package']] };
 
-export const settingsPages = [
+const settingsPages = [
   'main',
   'wifi',
   'bluetooth',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { count, quoted } from '../text';
 import { define, duration, key, pixel } from './definition';
 
-export const MAX_PARTS = 100;
+const MAX_PARTS = 100;
 export const MAX_COMPOSITE_MS = 60_000;
 export const MAX_POINTERS = 10;
 const MAX_IMAGES = 10;

@@ -7,7 +7,7 @@ import { chordOf } from './keys';
  * What the gate resolves before the action runs. `nothing` still changes the screen; `device` has nothing
  * to do with the screen, which is then neither woken nor read for it.
  */
-export type TargetKind = 'pointer' | 'field' | 'list' | 'window' | 'nothing' | 'device';
+type TargetKind = 'pointer' | 'field' | 'list' | 'window' | 'nothing' | 'device';
 
 /** What the policy looks at: the control that is touched, the form that a key may submit, or nothing. */
 export type Risk = 'target' | 'submit' | 'none' | { always: string; rule: BuiltInRule };

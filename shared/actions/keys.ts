@@ -34,7 +34,7 @@ const modifierNames = {
   cmd: 'meta',
 } as const;
 const modifiersByName = new Map<string, Modifier>(Object.entries(modifierNames));
-export type Modifier = (typeof modifierNames)[keyof typeof modifierNames];
+type Modifier = (typeof modifierNames)[keyof typeof modifierNames];
 
 /** A key, and the ones that are held down around it. */
 export interface Chord {

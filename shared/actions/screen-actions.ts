@@ -18,7 +18,6 @@ const namesTarget = (args: z.infer<typeof pointer>): boolean =>
   (args.index ?? args.text ?? args.id ?? args.x) !== undefined;
 const TARGET_RULE = 'name the target by index, text, id, or both x and y';
 
-/** Touches and keys. */
 export const screenActions = {
   tap: define({
     description: 'Tap an element, named by one of index, text, id, or x and y',

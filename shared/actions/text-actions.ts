@@ -7,7 +7,6 @@ export const MAX_TYPED_TEXT_LENGTH = 10_000;
 const field = z.object({ index, id, ...point });
 const text = z.string().min(1).max(MAX_TYPED_TEXT_LENGTH);
 
-/** Fields and the clipboard. */
 export const textActions = {
   type: define({
     description: 'Type at the end of the field named by index, id, or x and y; else at the cursor',

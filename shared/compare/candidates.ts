@@ -1,7 +1,7 @@
 import type { ListedRun } from '../runs/summary';
 import { comparable } from '../text';
 
-export interface RunToCompare {
+interface RunToCompare {
   run: ListedRun;
   /** What it has in common with the run that it would be compared with. */
   bond?: 'Same series' | 'Same goal' | 'Same app';

@@ -5,7 +5,7 @@ import { crashSchema } from '../runs/evidence';
 import { repairSchema } from './reports';
 
 /** One run of one flow in a suite. It has no `id` if it could not start. */
-export const flowResultSchema = z.object({
+const flowResultSchema = z.object({
   file: z.string(),
   name: z.string(),
   /** Counts from 1 when a flow is repeated. */

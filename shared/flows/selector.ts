@@ -5,7 +5,6 @@ import { flag, listOf, numberIn, oneOf, text, wholeIn } from './values';
 export const relations = ['below', 'above', 'leftOf', 'rightOf', 'containsChild', 'childOf'] as const;
 export const states = ['enabled', 'checked', 'focused', 'selected'] as const;
 
-/** Maestro's selector. */
 export interface Selector
   extends
     Partial<Record<(typeof relations)[number], Selector>>,

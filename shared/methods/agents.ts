@@ -22,7 +22,6 @@ const accessSchema = z.object({
 });
 export type AgentAccess = z.infer<typeof accessSchema>;
 
-/** Outside agents, and tunnels. */
 export const agentMethods = {
   'agents.read': method(none, accessSchema),
   /** The token is given this once. */

@@ -7,7 +7,6 @@ import { method, none } from './method';
 
 const several = z.object({ runs: z.array(run) });
 
-/** Finding and keeping saved runs. */
 export const libraryMethods = {
   'runs.list': method(none, z.array(listedRunSchema)),
   'runs.annotations': method({ run }, annotationsSchema),

@@ -87,9 +87,7 @@ export type LabelRule = keyof typeof lists;
 
 const wordsOf = (list: string[]): string[] => list.flatMap((line) => line.split(', ').map(comparable));
 
-export const riskyWords = Object.entries(lists).map(
-  ([rule, list]) => [rule as LabelRule, wordsOf(list)] as const,
-);
+const riskyWords = Object.entries(lists).map(([rule, list]) => [rule as LabelRule, wordsOf(list)] as const);
 
 const confirmations = wordsOf([
   'ok, okay, yes, confirm, continue, proceed, sí, aceptar, confirmar, continuar, sim, oui, confirmer, continuer',

@@ -26,7 +26,7 @@ export interface Step {
   times: Times;
 }
 
-export interface CheckEntry {
+interface CheckEntry {
   kind: 'check';
   before?: FrameFiles;
   result: EventOf<'checked'>;

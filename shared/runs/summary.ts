@@ -5,13 +5,12 @@ import { outcomeSchema } from './events';
 import { type Run, stepsOf } from './fold';
 import { totalUsageSchema } from './usage';
 
-export const runSummarySchema = z.object({
+const runSummarySchema = z.object({
   id: z.string(),
   goal: z.string(),
   device: z.string(),
   deviceId: z.string(),
   simulated: z.boolean(),
-  /** The apps under test. */
   apps: z.array(z.string()),
   startedAt: z.string(),
   steps: z.int(),
@@ -25,7 +24,7 @@ export const runSummarySchema = z.object({
   spend: totalUsageSchema.optional(),
   unreadable: errorInfoSchema.optional(),
 });
-export type RunSummary = z.infer<typeof runSummarySchema>;
+type RunSummary = z.infer<typeof runSummarySchema>;
 
 /** A run as the library shows it. */
 export const listedRunSchema = runSummarySchema.extend({

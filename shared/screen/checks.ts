@@ -19,7 +19,7 @@ export const checkSchema = z.object({
 });
 export type Check = z.infer<typeof checkSchema>;
 
-export interface CheckResult {
+interface CheckResult {
   held: boolean;
   /** What the screen showed, as a sentence. */
   found: string;

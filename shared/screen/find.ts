@@ -20,7 +20,7 @@ const matchers: Matcher[] = [
   ({ label }, wanted) => containsPhrase(label, wanted),
 ];
 
-export interface TextSearch {
+interface TextSearch {
   among?: (element: Element) => boolean;
   /** Leave out matches that are only in a row's summary line. */
   titlesOnly?: boolean;

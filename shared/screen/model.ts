@@ -97,7 +97,6 @@ export type Element = z.infer<typeof elementSchema>;
 
 export const screenSchema = z.object({
   app: z.string(),
-  /** The address of a web page. */
   url: z.string().optional(),
   /** Distinguishes windows, such as a dialog from the page behind it. */
   window: z.string(),

@@ -2,7 +2,7 @@ import { findById, findByText } from './find';
 import { type Element, type Screen, shortId } from './model';
 import { touchPoint } from './touch-point';
 
-export type ElementLocator = { id?: string; text?: string } | { x: number; y: number };
+type ElementLocator = { id?: string; text?: string } | { x: number; y: number };
 
 /** The elements that an id, a text, or both together name. */
 export function select(screen: Screen, { id, text }: { id?: string; text?: string }): Element[] {

@@ -2,12 +2,8 @@ import { diagnose } from '../../services/doctor';
 import { selfTest } from '../../services/self-test';
 import type { ApiContext, AreaHandlers } from '../context';
 
-export function connectionHandlers({
-  services,
-  runs,
-  watcher,
-  signal,
-}: ApiContext): AreaHandlers<'connections'> {
+export function connectionHandlers(context: ApiContext): AreaHandlers<'connections'> {
+  const { services, runs, watcher, signal } = context;
   const { connections, devices } = services;
   return {
     'connections.known': () => connections.known(),

@@ -2,12 +2,10 @@ import { listModels, testConnection } from '../../models/probe';
 import { readDiagnostics } from '../../services/diagnostics';
 import type { ApiContext, AreaHandlers } from '../context';
 
-export function settingsHandlers({
-  services,
-  watcher,
-  endpoints,
-  signal,
-}: ApiContext): AreaHandlers<'setup' | 'models' | 'secrets' | 'diagnostics'> {
+export function settingsHandlers(
+  context: ApiContext,
+): AreaHandlers<'setup' | 'models' | 'secrets' | 'diagnostics'> {
+  const { services, watcher, endpoints, signal } = context;
   const { preferences, secrets } = services;
   return {
     'setup.read': () => preferences.setup(),

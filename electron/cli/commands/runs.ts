@@ -109,7 +109,7 @@ function runText(run: Run, folder: string, { title, tags, notes }: Annotations):
       : entry.kind === 'command'
         ? `   ${entry.start.words} [${entry.result.status}] ${entry.result.message}`
         : entry.kind === 'check'
-          ? `   ${formatCheck(entry.result.check)} [${entry.result.held ? 'held' : 'failed'}] ${entry.result.found}`
+          ? `   ${formatCheck(entry.result.check)} [${entry.result.held ? 'passed' : 'failed'}] ${entry.result.found}`
           : `${entry.number}. ${takenOf(entry).words} [${statusOf(entry, run)}] ${formatResult(entry, run)}`;
   const facts = table([
     ...(title ? [['Title', oneLine(title)]] : []),

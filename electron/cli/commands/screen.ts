@@ -85,17 +85,8 @@ export function addScreenCommands(program: Command, session: CliContext): void {
 }
 
 /** Fields are named one by one, because scripts will rely on whatever is printed. */
-function snapshotJson({
-  app,
-  url,
-  width,
-  height,
-  rotation,
-  keyboard,
-  truncated,
-  locked,
-  elements,
-}: Screen): object {
+function snapshotJson(screen: Screen): object {
+  const { app, url, width, height, rotation, keyboard, truncated, locked, elements } = screen;
   return {
     app,
     url,

@@ -15,7 +15,6 @@ import { serverFile } from './scrcpy/server-file';
 const [FIRST_RETRY_MS, LAST_RETRY_MS] = [500, 10_000];
 const NAME_TIMEOUT_MS = 2000;
 
-/** The devices of one adb server. */
 export class AndroidDevices {
   private readonly opened = new Map<string, AndroidDevice>();
 

@@ -23,7 +23,6 @@ export const desktopInfo = (display: string): Omit<DeviceInfo, 'state'> => ({
   capabilities: ['mouse', 'clipboard'],
 });
 
-/** An X11 display. */
 export class DesktopDevice implements Device {
   readonly id: string;
   readonly name: string;

@@ -61,7 +61,7 @@ export class Variables {
     this.sandbox?.end();
   }
 
-  /** The values hold while `work` runs. */
+  /** The values apply while `work` runs. */
   async within<T>(values: Values, work: () => Promise<T>): Promise<T> {
     const outer = this.values;
     this.values = { ...outer, ...values };

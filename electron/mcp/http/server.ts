@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { explain, TapwardenError } from '#shared/errors';
 import type { RunManager } from '../../runner/run-manager';
+import { listenOnLoopback } from '../../system/loopback';
 import { serveBlobs } from './blob-routes';
 import { Blobs } from './blobs';
 import { HttpClient } from './client';
@@ -14,14 +13,12 @@ export interface HttpEndpoint {
   close: () => Promise<void>;
 }
 
-/** Streamable HTTP and blobs, on loopback. */
 export async function openHttpEndpoint(runs: RunManager, port: number): Promise<HttpEndpoint> {
   const clients = new Map<string, HttpClient>();
   const transfers = new Map<ServerResponse, string>();
   await Blobs.sweep(runs.services.home);
   const server = createServer();
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  const bound = (server.address() as AddressInfo).port;
+  const bound = await listenOnLoopback(server, port);
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { host = '', origin, authorization = '' } = request.headers;

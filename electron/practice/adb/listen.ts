@@ -1,5 +1,5 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { createServer, type Socket } from 'node:net';
+import { listenOnLoopback } from '../../system/loopback';
 import { ByteReader, type Channel } from './channel';
 
 export interface Listener {
@@ -24,9 +24,8 @@ export async function listen(port: number, serve: (channel: Channel) => Promise<
       () => socket.destroy(),
     );
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
   return {
-    port: (server.address() as AddressInfo).port,
+    port: await listenOnLoopback(server, port),
     close: async () => {
       for (const socket of sockets) socket.destroy();
       await new Promise((resolve) => server.close(resolve));

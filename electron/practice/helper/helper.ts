@@ -2,7 +2,7 @@ import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { type Limits, type ObservedPhone, type Snapshot, snapshotOf } from './snapshot';
 
 /** How long a capture waits for the screen to stand still, and when it stops waiting. */
-export interface IdleWait {
+interface IdleWait {
   quietMs: number;
   timeoutMs: number;
 }

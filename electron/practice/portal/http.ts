@@ -4,7 +4,7 @@ import { change, type Envelope, failure, PORTAL_TOKEN, query } from './api';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 
-export interface HttpRequest {
+interface HttpRequest {
   method: string;
   path: string;
   token?: string;

@@ -13,7 +13,7 @@ import type { Report } from './report';
 import type { ShareableRun } from './shareable-run';
 
 const tones: Record<string, string[]> = {
-  good: ['passed', 'ok', 'held'],
+  good: ['passed', 'ok'],
   bad: ['failed', 'error', 'crashed', 'denied'],
   warn: ['stopped', 'warned', 'rejected', 'interrupted', 'void'],
 };
@@ -93,7 +93,7 @@ function otherCard(entry: Exclude<Entry, Step>, figures: Element[]): Element {
   if (entry.kind === 'note') return h('p.aside', entry.note.text);
   const [words, status, message] =
     entry.kind === 'check'
-      ? [formatCheck(entry.result.check), entry.result.held ? 'held' : 'failed', entry.result.found]
+      ? [formatCheck(entry.result.check), entry.result.held ? 'passed' : 'failed', entry.result.found]
       : [entry.start.words, entry.result.status, entry.result.message];
   return card(undefined, [h('span.words', words), badge(status)], figures, message ? [h('p', message)] : []);
 }

@@ -20,7 +20,7 @@ export interface ShareableRun {
   heldSecret: boolean;
   /** Those that are known now, which may be more than were known during the run. */
   secrets: Secrets;
-  /** Hides secrets and this computer's folders. */
+  /** Masks secrets and this computer's folders. */
   redact: Rewrite;
   /** What the export lacks, and why. */
   warnings: Set<string>;

@@ -2,7 +2,7 @@ import type { LogLine } from '#shared/runs/evidence';
 import { shorten } from '#shared/text';
 import type { RunLog } from './run-log';
 
-export const LOG_BOUNDS = {
+const LOG_BOUNDS = {
   lineCharacters: 2000,
   /** One limit for the app under test and one for all else, so that system lines cannot push out the app's lines. */
   stepLines: 1000,

@@ -90,7 +90,7 @@ export class RunWriter implements RunLog {
     return this.store(image, 'jpg');
   }
 
-  /** Takes over a video that lies in the run's folder, and returns its new name. */
+  /** Adds a video that is already in the run's folder, and returns its new name. */
   async adoptVideo(file: string): Promise<string> {
     const hash = createHash('sha256');
     for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);

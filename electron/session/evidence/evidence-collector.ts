@@ -40,10 +40,9 @@ export interface EvidenceOptions {
 }
 
 /** A flow's own video, in which nothing can be masked. */
-export interface VideoGuard {
+interface VideoGuard {
   /** Ends the video before a secret or a password may be typed. */
   end: () => Promise<unknown>;
-  /** The screen has shown a secret. */
   discard: () => void;
 }
 

@@ -17,7 +17,7 @@ export interface PolicyDecision {
 }
 
 /** What one run's planner may reach without asking. */
-export interface RunScope {
+interface RunScope {
   /** Empty for any app. */
   apps: Set<string>;
   secrets: Set<string>;

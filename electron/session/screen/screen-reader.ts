@@ -29,7 +29,7 @@ const COSTLY_READ_MS = 800;
 
 export type FrameListener = (frame: Frame, device: Device) => void;
 
-export interface ScreenReaderOptions {
+interface ScreenReaderOptions {
   /** False skips screenshots that nobody would look at. */
   screenshots?: boolean;
   /** Whether the next action may follow at once. Where a person sets the pace, it does not. */

@@ -15,18 +15,15 @@ interface FieldProps {
   onChange: (value: unknown) => void;
 }
 
-/** The form of any action, made from the catalogue. */
-export function ActionFields({
-  action,
-  capabilities,
-  values,
-  onChange,
-}: {
+interface ActionFieldsProps {
   action: ActionName;
   capabilities: Capability[];
   values: Values;
   onChange: (values: Values) => void;
-}): JSX.Element {
+}
+
+/** The form of any action, made from the catalogue. */
+export function ActionFields({ action, capabilities, values, onChange }: ActionFieldsProps): JSX.Element {
   return (
     <div className="action-fields">
       {argumentsFor(action, capabilities).map((argument) => (

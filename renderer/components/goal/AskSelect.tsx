@@ -1,15 +1,15 @@
 import type { JSX } from 'react';
-import { type Ask, askSchema } from '#shared/runs/events';
+import type { Ask } from '#shared/runs/events';
+import { Select } from '../../ui/fields';
 
-export function AskSelect({
-  ask,
-  onChange,
-}: {
+interface AskSelectProps {
   ask: Ask | undefined;
   onChange: (ask: Ask) => void;
-}): JSX.Element {
+}
+
+export function AskSelect({ ask, onChange }: AskSelectProps): JSX.Element {
   return (
-    <select
+    <Select
       aria-label="When to ask"
       value={ask}
       // A letter would choose the mode that begins with it, when a shortcut was meant.
@@ -17,11 +17,8 @@ export function AskSelect({
       onKeyDown={(event) =>
         /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey && event.preventDefault()
       }
-      onChange={(event) => onChange(askSchema.parse(event.target.value))}
-    >
-      <option value="every">Ask before every action</option>
-      <option value="risky">Ask before risky actions</option>
-      <option value="never">Never ask</option>
-    </select>
+      onValue={onChange}
+      options={{ every: 'Ask before every action', risky: 'Ask before risky actions', never: 'Never ask' }}
+    />
   );
 }

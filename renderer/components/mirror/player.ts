@@ -4,7 +4,7 @@ import { messageOf } from '#shared/errors';
 import { call } from '../../api/client';
 import { viewers } from '../../stores/video-feed';
 
-export interface PlayerEvents {
+interface PlayerEvents {
   /** Width over height of what is drawn, which changes with rotation. */
   onShape: (ratio: number) => void;
   onPacket: () => void;

@@ -1,6 +1,7 @@
 import { Minus, Pencil, Plus } from 'lucide-react';
 import type { JSX } from 'react';
 import { type ElementChange, formatElement } from '#shared/screen/difference';
+import { Mark } from '../../ui/messages';
 import './element-changes.css';
 
 const MAX_SHOWN = 300;
@@ -32,9 +33,7 @@ export function ElementChanges({ changes, onPoint }: ElementChangesProps): JSX.E
             onFocus={() => onPoint?.(change)}
             onBlur={() => onPoint?.(undefined)}
           >
-            <span className={`mark ${tone}`} role="img" aria-label={name} title={name}>
-              <Icon />
-            </span>
+            <Mark icon={Icon} tone={tone} label={name} />
             <div>
               {change.kind === 'changed' && <del className="muted">{formatElement(change.before)}</del>}
               <p>{formatElement(change.kind === 'removed' ? change.before : change.after)}</p>

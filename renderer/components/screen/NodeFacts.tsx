@@ -4,15 +4,13 @@ import { bestSelector } from '#shared/screen/selector';
 import { CopyButton } from '../../ui/CopyButton';
 import { Facts } from '../../ui/Facts';
 
-export function NodeFacts({
-  node,
-  element,
-  screen,
-}: {
+interface NodeFactsProps {
   node: UiNode;
   element?: Element;
   screen: Screen;
-}): JSX.Element {
+}
+
+export function NodeFacts({ node, element, screen }: NodeFactsProps): JSX.Element {
   const facts = {
     Label: element?.label === node.text ? undefined : element?.label,
     Text: node.text,

@@ -28,8 +28,8 @@ import { formatCrash } from '#shared/runs/evidence';
 import {
   type CommandEntry,
   type Entry,
-  type NoteEntry,
   formatResult,
+  type NoteEntry,
   type Run,
   statusOf,
   type StepStatus,
@@ -40,7 +40,7 @@ import { formatDuration } from '#shared/runs/times';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
 import { useListSelection } from '../../ui/keys';
-import { Spinner } from '../../ui/messages';
+import { Mark, Spinner } from '../../ui/messages';
 import { useVirtual } from '../../ui/virtual';
 import './timeline.css';
 
@@ -148,9 +148,11 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
     const [Icon, tone] = commandMarks[result.status];
     return (
       <>
-        <span className={`mark ${tone}`} role="img" aria-label={result.status}>
-          {result.check && result.status === 'passed' ? <ShieldCheck /> : <Icon />}
-        </span>
+        <Mark
+          icon={result.check && result.status === 'passed' ? ShieldCheck : Icon}
+          tone={tone}
+          label={result.status}
+        />
         <div>
           <p className="words">{start.words}</p>
           <p className="muted">{result.message}</p>
@@ -163,9 +165,11 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
     const { check, held, found } = entry.result;
     return (
       <>
-        <span className={`mark ${held ? 'good' : 'bad'}`} role="img" aria-label={held ? 'held' : 'failed'}>
-          {held ? <ShieldCheck /> : <ShieldX />}
-        </span>
+        <Mark
+          icon={held ? ShieldCheck : ShieldX}
+          tone={held ? 'good' : 'bad'}
+          label={held ? 'passed' : 'failed'}
+        />
         <div>
           <p className="words">{formatCheck(check)}</p>
           <p className="muted">{found}</p>
@@ -178,9 +182,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
   const [Icon, tone] = crash ? [Bug, 'bad'] : status === 'running' ? [Spinner, 'active'] : marks[status];
   return (
     <>
-      <span className={`mark ${tone}`} role="img" aria-label={crash ? 'crashed' : status}>
-        <Icon />
-      </span>
+      <Mark icon={Icon} tone={tone} label={crash ? 'crashed' : status} />
       <div>
         <p className="words">
           <span className="muted">{entry.number}</span> {takenOf(entry).words}{' '}

@@ -28,7 +28,6 @@ function matching(search: string, commandActions: ActionName[]): ActionName[] {
   return [...new Set([...starts, ...mentions])];
 }
 
-/** Any action of the catalogue, manually. */
 export function ActionDialog({ device, first }: { device: DeviceInfo; first?: string }): JSX.Element {
   const { frame, acting, progress } = useViewState(device.id);
   const commandActions = commandActionsFor(device.capabilities);

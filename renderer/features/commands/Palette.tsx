@@ -35,7 +35,7 @@ function matching(groups: Record<string, PaletteCommand[]>, search: string): [st
 export function Palette(): JSX.Element {
   const [search, setSearch] = useState('');
   const root = useRef<HTMLDivElement>(null);
-  // What is on offer follows these.
+  // These decide which commands are offered.
   useDevices((state) => state.list);
   useLive((state) => state.runs);
   useLibrary((state) => state.runs);

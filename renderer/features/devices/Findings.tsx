@@ -1,6 +1,7 @@
 import { Check, Info, X } from 'lucide-react';
 import type { JSX } from 'react';
 import type { Finding } from '#shared/devices';
+import { Mark } from '../../ui/messages';
 
 const marks = { ok: [Check, 'good'], note: [Info, 'warn'], failed: [X, 'bad'] } as const;
 
@@ -11,9 +12,7 @@ export function Findings({ label, findings }: { label: string; findings: Finding
         const [Icon, tone] = marks[status];
         return (
           <li key={position}>
-            <span className={`mark ${tone}`} role="img" aria-label={status}>
-              <Icon />
-            </span>
+            <Mark icon={Icon} tone={tone} label={status} />
             <strong>{check}</strong>
             <span>
               {detail} <span className="muted">{fix}</span>

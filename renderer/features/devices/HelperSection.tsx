@@ -2,6 +2,7 @@ import { type JSX, useState } from 'react';
 import { count } from '#shared/text';
 import { call } from '../../api/client';
 import { Button } from '../../ui/Button';
+import { Checkbox } from '../../ui/fields';
 import { useLoaded } from '../../ui/loaded';
 import type { Task } from '../../ui/task';
 
@@ -37,15 +38,13 @@ export function HelperSection({ device, task, onChange }: Props): JSX.Element {
   return (
     <section>
       <h3>Snapshot helper</h3>
-      <label className="row">
-        <input
-          type="checkbox"
-          checked={isDedicated === true}
-          disabled={task.busy || isDedicated === undefined}
-          onChange={({ target: { checked } }) => change('Saving…', () => dedicate(checked))}
-        />
+      <Checkbox
+        checked={isDedicated === true}
+        disabled={task.busy || isDedicated === undefined}
+        onValue={(checked) => change('Saving…', () => dedicate(checked))}
+      >
         This is a dedicated test phone
-      </label>
+      </Checkbox>
       <p className="muted">
         Steps are faster on such a phone, because the helper keeps running. While it runs, any app on the
         phone can read the screen and tap through it. Do not mark a phone that holds anything private.

@@ -1,6 +1,6 @@
 import { ShieldAlert } from 'lucide-react';
 import { type JSX, type MouseEvent, type ReactNode, useState } from 'react';
-import { type ActionName, commandActions } from '#shared/actions/catalogue';
+import { commandActions } from '#shared/actions/catalogue';
 import { commandActionsFor } from '#shared/actions/support';
 import type { Params } from '#shared/contract';
 import { explain, TapwardenError } from '#shared/errors';
@@ -12,22 +12,20 @@ import { useDevices, useViewState } from '../../stores/device-store';
 import { type Edit, formatEdit, setEdit, useEdit } from '../../stores/edit-store';
 import { READING_MS } from '../../stores/live-store';
 import { Button } from '../../ui/Button';
-import { Form } from '../../ui/fields';
+import { Form, Select } from '../../ui/fields';
 import { useKey } from '../../ui/keys';
 import { msSinceLastKey } from '../../ui/typing';
 
 type Answer = Omit<Params<'runs.decide'>, 'run' | 'step'>;
 
-/** A proposal that waits for the person. */
-export function ApprovalForm({
-  run,
-  step,
-  stopButton,
-}: {
+interface ApprovalFormProps {
   run: Run;
   step: Step;
   stopButton: ReactNode;
-}): JSX.Element {
+}
+
+/** A proposal that waits for the person. */
+export function ApprovalForm({ run, step, stopButton }: ApprovalFormProps): JSX.Element {
   const { words, think, risk, rule, action } = step.proposal;
   const edit = useEdit(run);
   const screen = useViewState(run.start.device.id).frame?.screen;
@@ -170,18 +168,14 @@ function EditFields({ edit }: { edit: Edit }): JSX.Element {
   return (
     <>
       <p className="muted">Click another element to make it the target, or change the arguments.</p>
-      <select
+      <Select
         autoFocus
         aria-label="Action"
         value={edit.action}
-        onChange={({ target }) => setEdit({ ...edit, action: target.value as ActionName })}
-      >
-        {commandActionsFor(capabilities).map((verb) => (
-          <option key={verb} value={verb}>
-            {verb.replaceAll('_', ' ')}
-          </option>
-        ))}
-      </select>
+        onValue={(action) => setEdit({ ...edit, action })}
+        options={commandActionsFor(capabilities)}
+        titleOf={(name) => name.replaceAll('_', ' ')}
+      />
       <ActionFields
         action={edit.action}
         capabilities={capabilities}

@@ -2,14 +2,14 @@ import { X } from 'lucide-react';
 import type { JSX } from 'react';
 import { type Check, checkSchema } from '#shared/screen/checks';
 import { IconButton } from '../../ui/Button';
+import { Select } from '../../ui/fields';
 
-export function ChecksEditor({
-  checks,
-  onChange,
-}: {
+interface ChecksEditorProps {
   checks: Check[];
   onChange: (checks: Check[]) => void;
-}): JSX.Element {
+}
+
+export function ChecksEditor({ checks, onChange }: ChecksEditorProps): JSX.Element {
   return (
     <>
       {checks.map((check, position) => (
@@ -22,19 +22,13 @@ export function ChecksEditor({
             value={check.text}
             onChange={({ target }) => onChange(checks.with(position, { ...check, text: target.value }))}
           />
-          <select
+          <Select
             aria-label="Its state"
             value={check.is}
-            onChange={({ target }) =>
-              onChange(checks.with(position, checkSchema.parse({ ...check, is: target.value })))
-            }
-          >
-            {checkSchema.shape.is.options.map((state) => (
-              <option key={state} value={state}>
-                is {state}
-              </option>
-            ))}
-          </select>
+            onValue={(is) => onChange(checks.with(position, { ...check, is }))}
+            options={checkSchema.shape.is.options}
+            titleOf={(state) => `is ${state}`}
+          />
           <IconButton
             icon={X}
             label="Remove the check"

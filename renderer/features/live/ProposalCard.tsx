@@ -58,15 +58,13 @@ function activityOf(run: Run): string {
     : 'Reading the screen…';
 }
 
-function Held({
-  run,
-  hold: { about, text },
-  stopButton,
-}: {
+interface HeldProps {
   run: Run;
   hold: EventOf<'noted'>;
   stopButton: ReactNode;
-}): JSX.Element {
+}
+
+function Held({ run, hold: { about, text }, stopButton }: HeldProps): JSX.Element {
   const [title, advice, resume] =
     about === 'help'
       ? [text, 'Send a hint above, or take over and do the step yourself.', 'Continue']

@@ -34,7 +34,7 @@ interface Press {
   send: ScreenInput['click'];
 }
 
-export interface ScreenInput {
+interface ScreenInput {
   /** Acts on the frame that is shown. Missing while an action is in progress. */
   act?: (action: DeviceAction) => void;
   /** Acts on the frame that is shown, after whatever is in progress. */

@@ -3,7 +3,7 @@ import type { AgentAccess } from '#shared/methods/agents';
 import { call } from '../../api/client';
 import { useDevices } from '../../stores/device-store';
 import { Button } from '../../ui/Button';
-import { Field, Form } from '../../ui/fields';
+import { Checkbox, Field, Form } from '../../ui/fields';
 import type { Task } from '../../ui/task';
 import { ClientConfiguration } from './ClientConfiguration';
 
@@ -69,16 +69,15 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
           <div className="field" role="group" aria-label="Devices that it may use">
             <span>Devices that it may use</span>
             {listed.map(({ id }) => (
-              <label key={id} className="row">
-                <input
-                  type="checkbox"
-                  checked={devices.includes(id)}
-                  onChange={({ target }) =>
-                    setDevices(target.checked ? [...devices, id] : devices.filter((other) => other !== id))
-                  }
-                />
+              <Checkbox
+                key={id}
+                checked={devices.includes(id)}
+                onValue={(checked) =>
+                  setDevices(checked ? [...devices, id] : devices.filter((other) => other !== id))
+                }
+              >
                 {id}
-              </label>
+              </Checkbox>
             ))}
           </div>
           <Button type="submit" disabled={task.busy || devices.length === 0}>

@@ -3,7 +3,7 @@ import { AGENTS_PORT, type Settings } from '#shared/settings';
 import { call } from '../../api/client';
 import { changeSettings } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';
-import { Field, NumberField } from '../../ui/fields';
+import { Checkbox, Field, NumberField } from '../../ui/fields';
 import { useLoaded } from '../../ui/loaded';
 import { Failure, Loading, ProblemText } from '../../ui/messages';
 import type { Task } from '../../ui/task';
@@ -54,10 +54,9 @@ export function AgentsSection({
       </div>
       <h3>HTTP</h3>
       <div className="inline">
-        <label className="row spacer">
-          <input type="checkbox" checked={agents.http} onChange={({ target }) => serve(target.checked)} />
+        <Checkbox className="spacer" checked={agents.http} onValue={serve}>
           Serve clients on this computer over HTTP{access.url && `, at ${access.url}`}
-        </label>
+        </Checkbox>
         <NumberField
           label="Port"
           min={0}

@@ -1,5 +1,5 @@
 import type { JSX } from 'react';
-import { Choice, Field, NumberField } from '../../ui/fields';
+import { Checkbox, Choice, Field, NumberField } from '../../ui/fields';
 import { themeNames } from '../../ui/setting-names';
 import type { Draft, SectionProps } from './draft';
 
@@ -65,14 +65,13 @@ export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
         onValue={(reconnectSeconds) => change({ reconnectSeconds })}
       />
       <h3 className="whole">Android</h3>
-      <label className="row whole">
-        <input
-          type="checkbox"
-          checked={draft.androidHelper !== false}
-          onChange={({ target }) => change({ androidHelper: target.checked })}
-        />
+      <Checkbox
+        className="whole"
+        checked={draft.androidHelper !== false}
+        onValue={(androidHelper) => change({ androidHelper })}
+      >
         Install the snapshot helper on phones, and read the screen with it
-      </label>
+      </Checkbox>
       <h3 className="whole">Window</h3>
       <Choice label="Theme" value={draft.theme} onValue={(theme) => change({ theme })} options={themeNames} />
     </div>

@@ -2,32 +2,12 @@ import { Plus, X } from 'lucide-react';
 import type { JSX } from 'react';
 import { commandActions } from '#shared/actions/catalogue';
 import { builtInRuleNames, builtInRules } from '#shared/policy/built-in-rules';
-import { effectSchema, type Rule, type RuleEffect } from '#shared/policy/rules';
+import type { Rule } from '#shared/policy/rules';
 import { Button, IconButton } from '../../ui/Button';
+import { Select } from '../../ui/fields';
 import type { SectionProps } from './draft';
 
-function EffectSelect({
-  label,
-  effect,
-  onChange,
-}: {
-  label: string;
-  effect: RuleEffect;
-  onChange: (effect: RuleEffect) => void;
-}): JSX.Element {
-  return (
-    <select
-      className="effect"
-      aria-label={label}
-      value={effect}
-      onChange={({ target }) => onChange(effectSchema.parse(target.value))}
-    >
-      <option value="allow">Allow</option>
-      <option value="ask">Ask</option>
-      <option value="deny">Deny</option>
-    </select>
-  );
-}
+const effects = { allow: 'Allow', ask: 'Ask', deny: 'Deny' };
 
 export function RulesSection({ draft, change }: SectionProps): JSX.Element {
   const { rules } = draft;
@@ -44,23 +24,20 @@ export function RulesSection({ draft, change }: SectionProps): JSX.Element {
         <h3>Your rules</h3>
         {rules.map((rule, position) => (
           <div key={position} className="row" role="group" aria-label={`Rule ${position + 1}`}>
-            <EffectSelect
-              label="Effect"
-              effect={rule.effect}
-              onChange={(effect) => edit(position, { effect })}
+            <Select
+              className="effect"
+              aria-label="Effect"
+              options={effects}
+              value={rule.effect}
+              onValue={(effect) => edit(position, { effect })}
             />
-            <select
+            <Select
               aria-label="Action"
               value={rule.action ?? ''}
-              onChange={({ target }) =>
-                edit(position, { action: commandActions.find((verb) => verb === target.value) })
-              }
-            >
-              <option value="">any action</option>
-              {commandActions.map((verb) => (
-                <option key={verb}>{verb}</option>
-              ))}
-            </select>
+              onValue={(action) => edit(position, { action: action || undefined })}
+              options={['' as const, ...commandActions]}
+              titleOf={(name) => name || 'any action'}
+            />
             <input
               aria-label="Label"
               placeholder="on any label"
@@ -92,10 +69,12 @@ export function RulesSection({ draft, change }: SectionProps): JSX.Element {
         <div className="built-in-rules">
           {builtInRuleNames.map((name) => (
             <div key={name} className="row">
-              <EffectSelect
-                label={builtInRules[name]}
-                effect={draft.builtInRules[name] ?? 'ask'}
-                onChange={(effect) => change({ builtInRules: { ...draft.builtInRules, [name]: effect } })}
+              <Select
+                className="effect"
+                aria-label={builtInRules[name]}
+                options={effects}
+                value={draft.builtInRules[name] ?? 'ask'}
+                onValue={(effect) => change({ builtInRules: { ...draft.builtInRules, [name]: effect } })}
               />
               <span>{builtInRules[name]}</span>
             </div>

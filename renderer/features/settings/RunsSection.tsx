@@ -1,8 +1,8 @@
 import { type JSX, useEffect } from 'react';
-import { formatAmount, bytesOf, isExpired, formatSize, TRASH_DAYS } from '#shared/runs/retention';
+import { bytesOf, formatAmount, formatSize, isExpired, TRASH_DAYS } from '#shared/runs/retention';
 import { count } from '#shared/text';
 import { loadRuns, loadTrash, useLibrary } from '../../stores/library-store';
-import { Choice, NumberField } from '../../ui/fields';
+import { Checkbox, Choice, NumberField } from '../../ui/fields';
 import type { SectionProps } from './draft';
 
 export function RunsSection({ draft, change }: SectionProps): JSX.Element {
@@ -25,14 +25,9 @@ export function RunsSection({ draft, change }: SectionProps): JSX.Element {
           }}
         />
       </div>
-      <label className="whole row">
-        <input
-          type="checkbox"
-          checked={draft.video}
-          onChange={({ target }) => change({ video: target.checked })}
-        />
+      <Checkbox className="whole" checked={draft.video} onValue={(video) => change({ video })}>
         Record a video of each goal and test
-      </label>
+      </Checkbox>
       <h3 className="whole">Retention</h3>
       <NumberField
         label="Days to keep a run"

@@ -79,15 +79,13 @@ export function ResultsPane({ running }: { running?: LiveRun }): JSX.Element {
   );
 }
 
-function Result({
-  result,
-  isRepeated,
-  offersRepair,
-}: {
+interface ResultProps {
   result: FlowResult;
   isRepeated: boolean;
   offersRepair: boolean;
-}): JSX.Element {
+}
+
+function Result({ result, isRepeated, offersRepair }: ResultProps): JSX.Element {
   const { name, attempt, outcome, reason, seconds, id, repair, file } = result;
   return (
     <li>

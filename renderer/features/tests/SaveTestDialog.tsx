@@ -12,7 +12,7 @@ import { useDevices } from '../../stores/device-store';
 import { createFlow, runTests, saveAsTest } from '../../stores/tests-store';
 import { report } from '../../ui/alert';
 import { Button } from '../../ui/Button';
-import { Field } from '../../ui/fields';
+import { Checkbox, Field } from '../../ui/fields';
 import { useLoaded } from '../../ui/loaded';
 import { Failure, Loading } from '../../ui/messages';
 import { closeAround, FailedModal, Modal } from '../../ui/Modal';
@@ -76,14 +76,9 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
             value={options.name}
             onChange={({ target }) => setOptions({ ...options, name: target.value })}
           />
-          <label className="row">
-            <input
-              type="checkbox"
-              checked={options.fresh}
-              onChange={({ target }) => setOptions({ ...options, fresh: target.checked })}
-            />
+          <Checkbox checked={options.fresh} onValue={(fresh) => setOptions({ ...options, fresh })}>
             Begin by erasing the app&apos;s data
-          </label>
+          </Checkbox>
           {problem ? (
             <Failure problem={problem} />
           ) : (

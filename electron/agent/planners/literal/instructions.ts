@@ -22,7 +22,7 @@ export type Intent =
 
 export type GoalInstruction = Intent & { words: string; optional: boolean };
 
-export interface ParsedGoal {
+interface ParsedGoal {
   instructions: GoalInstruction[];
   notUnderstood: string[];
 }

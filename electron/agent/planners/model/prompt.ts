@@ -9,7 +9,7 @@ import type { Intervention } from '../../../session/run-control';
 import type { Task, Feedback, DeviceContext } from '../../planner';
 import { instructions } from './instructions';
 
-export interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps'>, DeviceContext {
+interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps'>, DeviceContext {
   hints: string[];
   facts: string[];
   plan: string[];
@@ -22,7 +22,7 @@ export interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps
   hasImage: boolean;
 }
 
-export interface PromptLimits {
+interface PromptLimits {
   tokens: number;
   steps: number;
   elements?: number;

@@ -2,7 +2,7 @@ import type { Action } from '#shared/actions/catalogue';
 import { parseAction } from '#shared/actions/parse';
 import { objectWith } from '../../../models/json-reply';
 
-export interface ModelReply {
+interface ModelReply {
   action: Action;
   think?: string;
   plan?: string[];

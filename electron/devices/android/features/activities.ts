@@ -6,7 +6,7 @@ import type { Shell } from '../adb/shell';
 const START_TIMEOUT_MS = 60_000;
 const [FIRST_CHECK_MS, THEN_EVERY_MS] = [3000, 1000];
 
-export interface FrontActivity {
+interface FrontActivity {
   /** Distinguishes it from another activity of the same class. */
   token: string;
   /** Its own app, the app that started it, and the apps of its task. */

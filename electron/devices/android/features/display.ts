@@ -29,7 +29,6 @@ interface Parts {
   namesWindows: () => boolean;
 }
 
-/** Power, the lock screen and rotation. */
 export class AndroidDisplay implements Display {
   constructor(
     private readonly shell: Shell,

@@ -23,7 +23,6 @@ const secure = (): TapwardenError =>
     'Its elements can still be read and tapped.',
   );
 
-/** Android's `screencap`. */
 export class Screenshots {
   private hasSeveralDisplays = false;
 

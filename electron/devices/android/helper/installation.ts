@@ -16,7 +16,6 @@ const unavailable = (message: string, next: string): Installed => ({
   problem: { code: 'INSTALL_FAILED', message, next },
 });
 
-/** Gets the helper onto one phone. */
 export class HelperInstallation {
   private versionCode?: Promise<number | undefined>;
   private installing?: Promise<Installed>;
@@ -69,7 +68,7 @@ export class HelperInstallation {
     } catch (thrown) {
       const error = TapwardenError.from(thrown);
       if (!['INSTALL_FAILED', 'COMMAND_REFUSED', 'FILE_ERROR'].includes(error.code)) throw error;
-      // A pulled cable is no refusal.
+      // A disconnect is not a refusal.
       await shell.assertAttached(closing);
       const problem = { ...error.problem, next: `${error.next} ${TRY_AGAIN}` };
       await settings.update({ helperRefusal: { at: new Date().toISOString(), problem } });

@@ -24,7 +24,7 @@ interface Window {
   isActive: boolean;
 }
 
-export interface FocusedField {
+interface FocusedField {
   bounds: Bounds;
   text: string;
   selection: [start: number, end: number];

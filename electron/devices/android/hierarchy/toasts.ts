@@ -3,7 +3,7 @@ import type { Shell } from '../adb/shell';
 import { mainWindowsIn, parseToastWindows } from './window-parser';
 
 /** The queue in `dumpsys notification`. Android 11 and later give the text, unless the app draws the toast itself. */
-export function parseToastQueue(dumpsys: string): Omit<Toast, 'bounds'>[] {
+function parseToastQueue(dumpsys: string): Omit<Toast, 'bounds'>[] {
   const records = dumpsys.split(/^ +(?=(?:Text|Custom)?ToastRecord\{)/m).slice(1);
   return records.map((record) => {
     const [, app, text] =

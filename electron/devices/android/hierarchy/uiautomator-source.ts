@@ -7,7 +7,6 @@ import type { HierarchySource } from './source';
 import { IDLE_WAIT_MS, notIdle, Uiautomator } from './uiautomator';
 import type { WindowedReader, Tree } from './windowed-reader';
 
-/** `uiautomator dump`, which every phone has. */
 export class UiautomatorSource implements HierarchySource {
   readonly route = { name: 'uiautomator' };
   private readonly uiautomator: Uiautomator;

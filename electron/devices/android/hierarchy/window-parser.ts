@@ -29,7 +29,7 @@ export const mainWindowsIn = (dumpsys: string): string =>
 export const rotated = ([width, height]: [number, number], rotation: number): [number, number] =>
   rotation % 2 === 1 ? [height, width] : [width, height];
 
-export interface KeyboardWindow {
+interface KeyboardWindow {
   visible?: boolean;
   /** Where it takes touches. Its frame would not do: that spans the screen, and a keyboard can float. */
   region: Bounds[];

@@ -26,7 +26,7 @@ interface TextInputDeps {
   changes: RunChanges;
 }
 
-export interface TypingMethod extends TextInput {
+interface TypingMethod extends TextInput {
   name: string;
   /** Whether nothing on its way logs or keeps the text. */
   isPrivate?: boolean;

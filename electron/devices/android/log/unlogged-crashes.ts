@@ -12,7 +12,7 @@ const NO_STACK =
 const KINDS: Partial<Record<string, Crash['kind']>> = { 4: 'java', 5: 'native', 6: 'anr' };
 
 /** The crashes in `dumpsys activity exit-info`, which Android 11 and later keep apart from the log. */
-export function parseExits(dumpsys: string): (FoundCrash & { time: string })[] {
+function parseExits(dumpsys: string): (FoundCrash & { time: string })[] {
   const records = dumpsys.matchAll(
     /timestamp=(\S+ \S+) pid=(\d+).*\n\s*process=(\S+) reason=(\d+) \((.*?)\)(?= sub| status).*(?:\n.*?description=(.*?) state=)?/g,
   );

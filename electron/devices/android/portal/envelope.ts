@@ -23,7 +23,6 @@ function parsed<T>(schema: z.ZodType<T>, value: unknown): T {
   }
 }
 
-/** The payload of a Portal's reply. */
 export function unwrap<T>(reply: string, schema: z.ZodType<T>): T {
   const { status, error, result } = parsed(envelopeSchema, reply);
   if (status !== 'success') throw new PortalError(shorten(error ?? 'It reported an error', 200));

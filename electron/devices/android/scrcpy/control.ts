@@ -10,7 +10,6 @@ const CLIPBOARD_REPLY_MS = 1000;
 const ACK_TIMEOUT_MS = 5000;
 const REFUSAL_TIMEOUT_MS = 250;
 
-/** scrcpy's control socket. */
 export class Control {
   readonly messages: ScrcpyControlMessageSerializer;
   hasTakenInput = false;

@@ -11,7 +11,7 @@ import { Sync } from '../adb/sync';
 import { doneWith, tempFile } from '../adb/temp-files';
 import type { ServerFile } from './server-file';
 
-export type Purpose = 'control' | 'video';
+type Purpose = 'control' | 'video';
 
 const START_TIMEOUT_MS = 10_000;
 const KNOCK_EVERY_MS = 50;

@@ -1,11 +1,9 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import os from 'node:os';
-import path from 'node:path';
 import { sleep, withDeadline } from '#shared/abort';
 import { TapwardenError } from '#shared/errors';
 import { centreOf } from '#shared/geometry';
 import { type Element, readable, type Screen } from '#shared/screen/model';
 import type { SelfTestResult } from '#shared/self-test';
+import { withTempFile } from '../../../system/files';
 import type { ScreenRead, TextInput } from '../../device';
 import type { AndroidDevice } from '../android-device';
 import type { Connection } from '../connection';
@@ -191,9 +189,9 @@ export class SelfTest {
       expectThat(report.includes('PROCESS EXIT INFO'), 'NO_REPORT');
     });
     await this.check('video', 'screenrecord', async (signal) => {
-      const folder = await mkdtemp(path.join(os.tmpdir(), 'tapwarden-'));
-      const recording = video.record(RECORDING_MS, path.join(folder, 'test.mp4'), { signal });
-      const { bytes } = await recording.finally(() => rm(folder, { recursive: true, force: true }));
+      const { bytes } = await withTempFile('test.mp4', (file) =>
+        video.record(RECORDING_MS, file, { signal }),
+      );
       expectThat(bytes > 0, 'EMPTY_FILE');
     });
     await this.check('video', 'scrcpy', async (signal) => {

@@ -67,7 +67,7 @@ async function awaitPresence(
   for (const node of matchesOf(selector, actions.screen)) mistyped.asserted(selector, node, actions.screen);
 }
 
-/** All of its parts must hold. */
+/** All of its parts must be true. */
 export async function holds(
   { platform, true: text = 'true', visible, notVisible }: Condition,
   actions: FlowActions,

@@ -121,15 +121,13 @@ function Side({
   );
 }
 
-function Pixels({
-  ids,
-  frames,
-  screen,
-}: {
+interface PixelsProps {
   ids: [string, string];
   frames: FramePair;
   screen: Screen;
-}): JSX.Element {
+}
+
+function Pixels({ ids, frames, screen }: PixelsProps): JSX.Element {
   const { value, problem, current } = useLoaded(pairKey(frames), () =>
     call('runs.pixelDifference', { runs: ids, frames }),
   );

@@ -22,16 +22,13 @@ function Facet({ name, runs }: { name: keyof typeof facets; runs: ListedRun[] })
     return ['', ...values.filter(Boolean)];
   }, [runs, of, value]);
   return (
-    <label className="field">
-      <span>{label}</span>
-      <select value={value} onChange={({ target }) => setFilter({ [name]: target.value })}>
-        {options.map((option) => (
-          <option key={option} value={option}>
-            {option || 'Any'}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Choice
+      label={label}
+      value={value}
+      options={options}
+      titleOf={(each) => each || 'Any'}
+      onValue={(to) => setFilter({ [name]: to })}
+    />
   );
 }
 

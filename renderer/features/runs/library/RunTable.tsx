@@ -56,7 +56,6 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
     estimateSize: () => ROW_HEIGHT,
     initialOffset: scrolled.top,
     overscan: 8,
-    // The row of headings.
     scrollMargin: ROW_HEIGHT,
     scrollPaddingStart: ROW_HEIGHT,
     // A screen reader is told of the cursor's row even when it is scrolled away.

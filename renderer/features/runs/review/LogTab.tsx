@@ -6,6 +6,7 @@ import { type Run, type Step, stepsOf } from '#shared/runs/fold';
 import { count } from '#shared/text';
 import { call } from '../../../api/client';
 import { CopyButton } from '../../../ui/CopyButton';
+import { Checkbox, Select } from '../../../ui/fields';
 import { useLoaded } from '../../../ui/loaded';
 import { Empty, Failure, Loading } from '../../../ui/messages';
 import { useVirtual } from '../../../ui/virtual';
@@ -50,25 +51,20 @@ export function LogTab({ id, run, step }: { id: string; run: Run; step?: Step })
             value={search}
             onChange={({ target }) => setSearch(target.value)}
           />
-          <select
+          <Select
             aria-label="Lowest level"
-            value={lowest}
-            onChange={({ target }) => setLowest(Number(target.value))}
-          >
-            {levelNames.map((name, level) => (
-              <option key={name} value={level}>
-                {name}
-              </option>
-            ))}
-          </select>
+            value={String(lowest)}
+            onValue={(level) => setLowest(Number(level))}
+            options={Object.fromEntries(levelNames.entries())}
+          />
         </div>
         <div className="row">
-          <label className="row">
-            <input type="checkbox" checked={appOnly} onChange={() => setAppOnly(!appOnly)} /> App only
-          </label>
-          <label className="row">
-            <input type="checkbox" checked={whole} onChange={() => setWhole(!whole)} /> Whole run
-          </label>
+          <Checkbox checked={appOnly} onValue={setAppOnly}>
+            App only
+          </Checkbox>
+          <Checkbox checked={whole} onValue={setWhole}>
+            Whole run
+          </Checkbox>
           <span className="spacer" />
           {lines && shown && (
             <span className="muted" role="status">

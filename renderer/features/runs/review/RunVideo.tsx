@@ -6,16 +6,14 @@ import { Failure } from '../../../ui/messages';
 
 const LEAD_IN_MS = 500;
 
-/** The run's video from a moment on. It comes in pieces, which play one after the other. */
-export function RunVideo({
-  id,
-  pieces,
-  at,
-}: {
+interface RunVideoProps {
   id: string;
   pieces: EventOf<'filmed'>[];
   at: string;
-}): JSX.Element {
+}
+
+/** The run's video from a moment on. It comes in pieces, which play one after the other. */
+export function RunVideo({ id, pieces, at }: RunVideoProps): JSX.Element {
   const [next, setNext] = useState<{ at: string; piece: number }>();
   const continueOnFailure = next?.at === at;
   const number = continueOnFailure

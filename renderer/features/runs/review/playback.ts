@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import { failingPosition, type Run } from '#shared/runs/fold';
 
 const SHOWN_FOR_MS = 1000;
-export const speeds = [1, 2, 4] as const;
+const speeds = [1, 2, 4] as const;
 
 export interface Playback {
   position: number;
