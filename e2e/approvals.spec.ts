@@ -45,7 +45,7 @@ test('no letter of a text approves, changes the mode or bypasses an edit', async
 
   await button(page, 'Change').click();
   await button(page, 'Command palette').click();
-  await page.keyboard.type('decide');
+  await page.keyboard.type('review');
   await expect(page.getByRole('option', { name: /Review the changed action/ })).toBeVisible();
   await page.keyboard.press('Enter');
   await expect(button(page, 'Approve as changed')).toBeVisible();

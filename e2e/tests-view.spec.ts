@@ -40,7 +40,7 @@ test('a test is recorded by hand, proved, broken by a new name, repaired and edi
 
   await app.device.shell('settings put global shop_release renamed');
   await page.getByLabel('Repeat').fill('2');
-  await page.getByLabel('Wait for a target').fill('0.5');
+  await page.getByLabel('Step timeout').fill('0.5');
   await button(page, 'Run all').click();
   await expect(rate(page)).toHaveText('failed 2 of 2');
   await expect(page.locator('.cm-line[data-status=failed]')).toContainText('id: sign_in');

@@ -15,7 +15,7 @@ describe('unlock', () => {
 
   it('tries a PIN once, and says when it is wrong or missing', async () => {
     const { cli, device } = await locked();
-    expect(await cli('unlock')).toMatchObject({ code: 1, stderr: expect.stringContaining('wants a PIN') });
+    expect(await cli('unlock')).toMatchObject({ code: 1, stderr: expect.stringContaining('needs a PIN') });
     expect(await cli('unlock', '000000')).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('not accepted'),

@@ -38,7 +38,7 @@ export interface ExecutionContext extends ResolvedTarget, HostIo {
   picture: () => Promise<Uint8Array>;
   /** Waits for a settled screen, and up to a deadline for one that is `ready`. */
   settle: (ready?: (screen: Screen) => boolean) => Promise<Screen>;
-  /** Hides the keyboard if it lies over the place, and returns the target as it is afterwards. */
+  /** Hides the keyboard if it covers the target, and returns the target as it is afterwards. */
   uncover: (place: (scene: ResolvedTarget) => Point) => Promise<ResolvedTarget>;
 }
 

@@ -9,7 +9,7 @@ import { PART_OF_A_SECRET } from '../storage/secrets';
 import type { ExecutionContext } from './executor';
 import { placeOf } from './gestures';
 
-// Some versions of Android do not tell how long a password is.
+// Some versions of Android do not report how long a password is.
 const MAX_UNSEEN_TEXT_LENGTH = 64;
 
 /** Focuses the target, and returns the field that then has the focus, if the tree shows one. */

@@ -41,7 +41,7 @@ export async function confinedToSuite(file: string, folders: string[]): Promise<
 async function staysWithin(folder: string, file: string): Promise<boolean> {
   let existing = file;
   while (!(await unlessMissing(lstat(existing)))) existing = path.dirname(existing);
-  // A folder that is not there yet holds no link.
+  // A folder that does not exist yet contains no link.
   if (!isWithin(folder, existing)) return true;
   const real = await unlessMissing(realpath(existing));
   return real !== undefined && isWithin(await realpath(folder), real);

@@ -37,7 +37,7 @@ interface Typed {
   replaces: boolean;
 }
 
-/** Whether the field now holds the text. Undefined if it cannot be read back. */
+/** Whether the field now contains the text. Undefined if it cannot be read back. */
 export function hasArrived(
   { text, shown, before, replaces }: Typed,
   now: Element | undefined,

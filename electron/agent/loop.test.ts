@@ -211,7 +211,7 @@ describe('trouble ends in a clear message and a run that opens', () => {
       'a stream that is cut',
       (_, response) => void response.write(chunk('{'), () => response.destroy()),
       'MODEL_BAD_REPLY',
-      /broke off/,
+      /ended early/,
     ],
     [
       'a reply without end',

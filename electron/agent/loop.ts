@@ -127,7 +127,7 @@ class AgentLoop {
   ): Promise<RunResult | undefined> {
     const { control, log } = this.session;
     const changedScreen = screen.doubtful === true || fingerprint(screen) !== fingerprint(before);
-    // Without elements, only the screenshot tells one page from another.
+    // Without elements, only the screenshot distinguishes one page from another.
     const page = screen.doubtful && before.elements.length === 0 ? String(this.steps) : pageKey(before);
     const warning = this.loopDetector.after({ action, words, page, changedScreen, failed: status !== 'ok' });
     if (!warning) return undefined;

@@ -15,7 +15,8 @@ export const launcherScript = (resources: string): string =>
 /** The same for an AppImage, which is mounted at a new place each time and names that place in APPDIR. */
 export function appImageScript(appImage: string): string {
   const start = 'require(process.env.APPDIR + "/resources/app.asar/dist/cli/main.cjs")';
-  // Unless it sees --no-sandbox, AppRun may put it first, where Node refuses it. Here it stands for the script's name.
+  // Unless it sees --no-sandbox, AppRun may put it first, where Node refuses it. Here it takes the place of the script's
+  // name.
   const words = [appImage, '-e', start, '--', '--no-sandbox'];
   return `${HEAD}ELECTRON_RUN_AS_NODE=1 exec ${commandLine(words)} "$@"\n`;
 }

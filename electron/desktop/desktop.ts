@@ -74,7 +74,7 @@ export class Desktop {
       if (process.platform !== 'darwin') void this.quit();
       else void this.mayStop('close').then((may) => (may ? this.close() : undefined));
     });
-    // Windows holds the log-off until the app has ended. Older Electrons have only the second event.
+    // Windows delays the log-off until the app has ended. Older Electrons have only the second event.
     window.on('query-session-end', (event) => {
       event.preventDefault();
       void this.quitUnasked();

@@ -9,7 +9,7 @@ import { contextMenu } from './menu';
 import { fitted, type Place, readPlace } from './window-place';
 
 const PERMISSIONS = ['clipboard-sanitized-write', 'notifications'];
-/** Their replies hold thousands of plain objects, which Electron takes several times as long to copy as one text. */
+/** Their replies contain thousands of plain objects, which Electron takes several times as long to copy as one text. */
 const SENT_AS_JSON: (Method | undefined)[] = ['runs.list', 'runs.read', 'trash.list'];
 
 const placeFile = (): string => path.join(app.getPath('userData'), 'place.json');

@@ -10,7 +10,7 @@ import type { Screen, UiNode } from '#shared/screen/model';
 
 export interface ScreenRead {
   screen: Screen;
-  /** For how long the device itself saw the screen stand still before it was read. */
+  /** For how long the device itself saw an idle screen before it was read. */
   idleMs: number;
   /** When the device's last answer came, by `performance.now()`, if there was more to do after that. */
   answeredAt?: number;

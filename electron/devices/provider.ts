@@ -12,7 +12,6 @@ export interface ProviderContext {
   env: Environment;
   settings: () => Promise<Settings>;
   known: KnownDevices;
-  /** Whether another process holds the device's lock. */
   isLockedElsewhere: (id: string) => Promise<boolean>;
   /** Shows the user a message that is not the result of a command. */
   notify: (text: string) => void;

@@ -20,7 +20,6 @@ interface RegistryOptions extends Omit<ProviderContext, 'isLockedElsewhere' | 'n
   secrets: Secrets;
 }
 
-/** Finds the provider of a device by its id, and holds the locks of devices. */
 export class DeviceRegistry {
   readonly tunnels = new Tunnels();
   readonly providers: DeviceProvider[];

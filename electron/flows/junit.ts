@@ -5,7 +5,7 @@ import type { Skipped } from './parse/discovery';
 import type { Flow } from './parse/flow';
 import { shownPath } from './parse/paths';
 
-/** XML 1.0 has no way to write these, and a screen's text may hold them. */
+/** XML 1.0 has no way to write these, and a screen's text may contain them. */
 const UNWRITABLE = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 function caseOf(result: FlowResult, flow: Flow | undefined, isRepeated: boolean): object {

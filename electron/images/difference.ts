@@ -11,7 +11,7 @@ const MAX_PIXELS = 20e6;
 const CELL = 16;
 const BAND = CELL * 8;
 
-/** An imported run may hold anything, so the size in the PNG's header is read before the screenshot is. */
+/** An imported run may contain anything, so the size in the PNG's header is read before the screenshot is. */
 async function opened(png: Uint8Array | undefined): Promise<Canvas | undefined> {
   if (!png || png.length < 24) return undefined;
   const header = Buffer.from(png.subarray(0, 24));

@@ -3,7 +3,7 @@ import type { Secrets } from '../storage/secrets';
 
 export type Rewrite = (text: string) => string;
 
-/** These hold our own words, names and times, which a short secret would otherwise break. */
+/** These contain our own words, names and times, which a short secret would otherwise break. */
 const FIXED_KEYS = new Set(
   'type at from time series kind by action about ask status outcome recording is code level role'.split(' '),
 );
@@ -24,7 +24,7 @@ export const rewriteTexts = <Value>(value: Value, rewrite: Rewrite, kept: string
       : each;
   }) as Value;
 
-/** These events hold only what Tapwarden or the device's system wrote. */
+/** These events contain only what Tapwarden or the device's system wrote. */
 const WITHOUT_USER_TEXT = ['observed', 'logged', 'filmed', 'system_described', 'app_described'];
 
 /** Every event passes here before it is stored or sent. */

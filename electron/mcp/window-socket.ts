@@ -15,7 +15,7 @@ const HELLO_TIMEOUT_MS = 10_000;
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
 
 /**
- * Where `tapwarden mcp` reaches the running app. The socket lies in a folder that only this user can enter. A Windows
+ * Where `tapwarden mcp` reaches the running app. The socket is in a folder that only this user can enter. A Windows
  * pipe has no such folder, so a caller must also know a key from the data folder. Returns the way to close it.
  */
 export async function openWindowSocket(runs: RunManager): Promise<() => Promise<void>> {

@@ -2,7 +2,7 @@ import { newError, TapwardenError } from '#shared/errors';
 
 const MB = 1024 * 1024;
 const MAX_STREAM_BYTES = 32 * MB;
-/** An event of a stream ends at a blank line, and any other body is one piece. The library holds a piece whole. */
+/** An event of a stream ends at a blank line, and any other body is one piece. The library buffers a whole piece. */
 const MAX_PIECE_BYTES = 4 * MB;
 /** The library searches an unfinished event from its start each time that more of it arrives. */
 const MAX_EVENT_BYTES = MB;

@@ -164,7 +164,7 @@ export class Approval {
   }
 
   private async resolveEdit(edit: DeviceAction, { action }: Prepared, screen: Screen): Promise<Approved> {
-    // The card shows a password as dots, which stand for it in an edit too.
+    // The card shows a password as dots, which represent it in an edit too.
     const isMasked = edit.action === 'type' && edit.text === PASSWORD_DOTS && action.action === 'type';
     const prepared = await this.resolve(isMasked ? { ...edit, text: action.text } : edit, screen);
     const verdict = this.judge(prepared.action, { screen, target: prepared.target }, 'person');

@@ -33,7 +33,7 @@ export async function runCheck(session: AssertionContext, check: Check): Promise
   const seen = session.frame;
   let frame =
     isAbsence || (check.is === 'visible' && !passes(seen.screen)) ? await session.readToasts() : seen;
-  // A toast goes by itself, so waiting would only hide it.
+  // A toast disappears by itself, so waiting would only hide it.
   if (!passes(frame.screen) && (frame === seen || !isAbsence)) frame = await session.observe(passes);
   if (isAbsence && passes(frame.screen)) frame = await session.waitForReaction();
   const screen = screenFor(check, frame.screen);

@@ -161,7 +161,7 @@ describe('taking over', () => {
       { password: 'open sesame' },
     ]);
     expect(setup.model.requests[1].prompt).toMatch(
-      /stepped in.\n2. The engineer did this manually. Type "••••"/,
+      /intervened.\n2. The engineer did this manually. Type "••••"/,
     );
     expect(JSON.stringify([events, setup.model.requests])).not.toContain('sesame');
   });

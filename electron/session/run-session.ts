@@ -218,7 +218,7 @@ export class RunSession implements StepContext {
         : claimed;
     const final = await this.mutex(async () => (await this.evidence?.close(result)) ?? result);
     if (this.options.header) await this.device.endRun?.();
-    // The device is free by the time anybody hears that the run has ended.
+    // The device is free by the time anybody learns that the run has ended.
     await this.mutex(this.release);
     const masked = await this.log.end(final);
     // Ends whatever still waits for this run.

@@ -28,7 +28,7 @@ export class LogFile {
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       appendFileSync(this.fileWithRoom(), `${new Date().toISOString()} [${process.pid}] ${entry}\n`);
     } catch {
-      // A full disk must not end a run, and there is nowhere left to tell of it.
+      // A full disk must not end a run, and there is nowhere left to report it.
     }
   }
 

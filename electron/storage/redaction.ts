@@ -7,7 +7,7 @@ const MAX_FRAMES = 12;
 const ENGINE_ERROR = /^(Type|Range|Reference)Error$/;
 const WEB_ADDRESS = /\b((?:https?|wss?):\/\/)(?:[^\s/]*@)?([^\s/?#"')]+)[^\s"')]*/gi;
 
-/** Cuts each web address down to its server, because any other part may hold a key, and hides the home folder. */
+/** Reduces each web address to its server, because any other part may contain a key, and hides the home folder. */
 export function redact(text: string, home = os.homedir()): string {
   const spellings = [pathToFileURL(home).href, home, home.replaceAll('\\', '/')];
   const inHome = new RegExp(`(?:${spellings.map(escapeRegExp).join('|')})(?![\\p{L}\\d])`, 'giu');

@@ -7,12 +7,12 @@ import type { Keychain } from './keychain';
 import type { Locks } from './locks';
 
 const VARIABLE = 'TAPWARDEN_SECRET_';
-/** A keychain is not listed, so it holds the names too. */
+/** A keychain cannot be listed, so it stores the names too. */
 const NAMES_ACCOUNT = 'secret-names';
 // A shorter secret, matched loosely, would be found in ordinary words.
 const [MIN_LOOSE_LENGTH, MIN_PART_LENGTH] = [6, 4];
 
-/** Stands for what a field holds when that is only some of a secret. */
+/** Replaces a field's value that is only a part of a secret. */
 export const PART_OF_A_SECRET = '[part of a secret]';
 
 /** Apps regroup digits and change case, and logs percent-encode. */
@@ -120,7 +120,7 @@ export class Secrets {
   /** Puts a reference in place of every secret that is known so far. */
   readonly mask = (text: string): string => this.replaceSecrets(text);
 
-  /** Whether the text holds a secret, or a reference to one. */
+  /** Whether the text contains a secret, or a reference to one. */
   occurIn(text: string): boolean {
     return this.mask(text).includes('${secret.');
   }

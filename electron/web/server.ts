@@ -10,7 +10,7 @@ import { listenOnLoopback } from '../system/loopback';
 import { securityHeaders } from './security-headers';
 
 interface WebServer {
-  /** Holds the token, so whoever has it can drive the devices. */
+  /** Contains the token, so anybody who has it can control the devices. */
   url: string;
   close: () => Promise<void>;
 }

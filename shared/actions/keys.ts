@@ -36,7 +36,6 @@ const modifierNames = {
 const modifiersByName = new Map<string, Modifier>(Object.entries(modifierNames));
 type Modifier = (typeof modifierNames)[keyof typeof modifierNames];
 
-/** A key, and the ones that are held down around it. */
 export interface Chord {
   held: Modifier[];
   key: Key;

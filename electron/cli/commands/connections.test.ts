@@ -28,7 +28,7 @@ describe('doctor', () => {
     ['ADB_UNAUTHORIZED', (device) => device.setState('unauthorized'), 'tap Allow'],
     ['ADB_OFFLINE', (device) => device.setState('offline'), 'Reconnect'],
     ['UI_AUTOMATION_CONFLICT', (device) => device.answer(/^uiautomator/, 'Killed\n'), 'Appium'],
-    ['SCREENSHOT_FAILED', (device) => device.answer(/^screencap/, '', { exitCode: 1 }), 'forbid'],
+    ['SCREENSHOT_FAILED', (device) => device.answer(/^screencap/, '', { exitCode: 1 }), 'blocks'],
   ])('names the fix for %s', async (code, breakIt, fix) => {
     const { cli, device } = await rig();
     breakIt(device);

@@ -15,7 +15,7 @@ export interface Box {
   /** It has a click handler or a pointer cursor. */
   invitesClicks: boolean;
   scrolls: boolean;
-  /** The id of the block in whose lines it stands, or its own. */
+  /** The id of the block whose lines contain it, or its own. */
   block: number;
   parent?: Box;
   /** Its place in the document. */

@@ -53,7 +53,7 @@ export class Tab {
     );
   }
 
-  /** Under a dialog the page cannot be pictured, and looks as it last did. */
+  /** The page cannot be captured under a dialog, so its last screenshot is used. */
   async picture(): Promise<Uint8Array | undefined> {
     const taken =
       this.popup?.kind === 'dialog'

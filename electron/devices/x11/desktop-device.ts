@@ -91,7 +91,7 @@ export class DesktopDevice implements Device {
     return this.backends;
   }
 
-  /** With no tree to watch, it waits for the pixels to stand still. */
+  /** With no tree to watch, it waits for the pixels to stop changing. */
   async read(signal: AbortSignal): Promise<ScreenRead> {
     const { png, idleMs } = (
       await poll(() => this.look(signal), {

@@ -84,7 +84,7 @@ export async function flowFilesIn(folder: string): Promise<string[]> {
   return flows;
 }
 
-/** As in Maestro, what lies in folders below a flow is taken for its sub-flows. */
+/** As in Maestro, flows in the folders below a flow are treated as its sub-flows. */
 function topmost(files: string[]): string[] {
   const folders = [...new Set(files.map((file) => path.dirname(file) + path.sep))];
   return files.filter((file) => !folders.some((folder) => path.dirname(file).startsWith(folder)));

@@ -24,8 +24,8 @@ async function readAsWritten(file: string): Promise<string> {
 }
 
 /**
- * Writes only if the file still holds `over`, or without that if there is none. It keeps its byte order mark
- * and its line ends.
+ * Writes only if the file still contains `over`, or without that if there is none. It keeps its byte order mark and its
+ * line ends.
  */
 export async function writeFlowText(file: string, text: string, over?: string): Promise<void> {
   if (!/\.(ya?ml|json)$/i.test(file))

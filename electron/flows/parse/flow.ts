@@ -48,7 +48,7 @@ export interface Flow {
   suiteFolder?: string;
 }
 
-/** Every step that a flow may come to, in its sub-flows too, each once. */
+/** Every step that a flow may reach, in its sub-flows too, each once. */
 export function stepsIn(flow: Flow, seen = new Set<Flow>()): FlowStep[] {
   if (seen.has(flow)) return [];
   seen.add(flow);

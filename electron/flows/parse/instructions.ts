@@ -31,7 +31,7 @@ export const isDroidClaw = (names: string[]): boolean =>
   names.some((name) => ONLY_DROIDCLAW.includes(name)) &&
   names.every((name) => [...ONLY_DROIDCLAW, ...ALSO_MAESTRO].includes(name));
 
-/** What a name and the value after it stand for. Returns a sentence if they stand for nothing. */
+/** Parses a command's name and value. Returns an error message if they are not valid. */
 export function instructionOf(name: string, value: unknown): Instruction | string {
   if (name === 'action' && typeof value === 'string')
     return instructionOf(value.replace('hide keyboard', 'hideKeyboard'), null);

@@ -95,8 +95,8 @@ describe('files as people save them', () => {
     '\n',
   );
   it.each([
-    ['an alias bomb', `a0: &a0 x\n${bomb}\n---\n- back`, /unfolds to more than/],
-    ['an alias inside itself', '- &a {repeat: {times: 2, commands: [*a]}}', /unfolds to more than/],
+    ['an alias bomb', `a0: &a0 x\n${bomb}\n---\n- back`, /expands to more than/],
+    ['an alias inside itself', '- &a {repeat: {times: 2, commands: [*a]}}', /expands to more than/],
     ['deep nesting', '['.repeat(20_000) + ']'.repeat(20_000), /nests deeper than 60/],
     ['a large file', '- back\n'.repeat(80_000), /larger than 524288 bytes/],
     ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), /not UTF-8/],

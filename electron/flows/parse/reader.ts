@@ -45,7 +45,7 @@ interface ReadContext {
   appId?: string;
   /** The files that lead to this one, and itself. */
   chain: string[];
-  /** Set inside a step that runs only if its condition holds. */
+  /** Set inside a step that runs only if its condition is true. */
   isConditional?: boolean;
 }
 

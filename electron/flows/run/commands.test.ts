@@ -207,7 +207,7 @@ it('takes and compares screenshots, and records a video', async () => {
   expect(ran).toMatchObject({
     outcome: 'failed',
     reason: expect.stringMatching(
-      /flow.yaml:10: [\d.]+% of the pixels are as in out.whole.png, and 95% must be/,
+      /flow.yaml:10: [\d.]+% of the pixels match out.whole.png, and 95% must match/,
     ),
   });
   expect(readFileSync(path.join(home, 'out/part.png')).readUInt32BE(16)).toBe(968);

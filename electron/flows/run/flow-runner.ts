@@ -133,7 +133,7 @@ class FlowRunner {
       inTest: true,
     });
     if (!step || !(error instanceof NotFound)) return result;
-    // The failure stands even if the search for a repair fails.
+    // The failure remains even if the search for a repair fails.
     const repair = await proposeRepair(step, error, helpers, stop).catch(() => undefined);
     // A masked repair would no longer fit its file.
     if (!repair || secrets.mask(JSON.stringify(repair)) !== JSON.stringify(repair)) return result;

@@ -16,7 +16,7 @@ interface Entry {
 const holdsSame = ({ field }: Entry, node: UiNode): boolean =>
   valueOf(field) === '' ? node.id === field.id && node.text === field.text : node.text === field.text;
 
-/** The texts that did not arrive as typed. Each fails the run, unless the test asserts what its field holds. */
+/** The texts that did not arrive as typed. Each fails the run, unless the test asserts its field's value. */
 export class Mistyped {
   private entries: Entry[] = [];
 

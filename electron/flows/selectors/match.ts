@@ -48,7 +48,7 @@ function nodesWithin(holder: UiNode | undefined, { nodes }: Screen): Set<UiNode>
   return below;
 }
 
-/** As in Maestro, a node counts if a tenth of it is on the screen, or if it holds one that does. */
+/** As in Maestro, a node counts if a tenth of it is on the screen, or if it contains one that does. */
 function visibleNodes(screen: Screen): UiNode[] {
   const shown = new Set(screen.nodes.filter(({ bounds }) => !isSliver(bounds, screenBounds(screen))));
   const holders = ancestorsOfAll([...shown], screen);
@@ -112,7 +112,7 @@ function hasFacts(node: UiNode, selector: Selector): boolean {
   );
 }
 
-/** DroidClaw's way: the exact text, the shortest text that holds it, a hint, then an id. */
+/** DroidClaw's way: the exact text, the shortest text that contains it, a hint, then an id. */
 export function matchByWords(words: string, screen: Screen): UiNode | undefined {
   const wanted = comparable(words);
   const nodes = visibleNodes(screen);

@@ -18,7 +18,7 @@ export interface PatternQuery {
   values: Set<string>;
 }
 
-/** As in Maestro, a pattern matches a whole value, as a regular expression or as it stands, in any case. */
+/** As in Maestro, a pattern matches a whole value, as a regular expression or literally, in any case. */
 export function fittingValues({ pattern, values }: PatternQuery): Set<string> {
   const regex = compiled(pattern);
   const literal = pattern.startsWith('(?-i)') ? undefined : comparable(pattern);

@@ -47,7 +47,7 @@ const patternsIn = (selector: Selector): Pattern[] => [
   ),
 ];
 
-/** Tells which of the screen's nodes fit a pattern. It is worked out once for each screen. */
+/** Finds the screen's nodes that match a pattern. The result is computed once for each screen. */
 export function nodeMatcher(wanted: Pattern, screen: Screen): (node: UiNode) => boolean {
   const known = answersFor(screen);
   const fitting =

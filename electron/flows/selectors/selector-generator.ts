@@ -10,7 +10,7 @@ const MAX_NAME_LENGTH = 80;
 /** Keeps text from being read as an expression. A secret's reference is meant as one. */
 export const asLiteral = (text: string): string => text.replace(/\$\{(?!secret\.\w+\})/g, '\\${');
 
-/** Text also matches as it stands, so it is escaped only where it could match much else. */
+/** Text also matches literally, so it is escaped only where it could match much else. */
 export function asPattern(text: string): string {
   const flat = text.replaceAll('\n', ' ');
   if (flat.length > MAX_NAME_LENGTH)
@@ -18,7 +18,7 @@ export function asPattern(text: string): string {
   return /[*+?|]|\$\{(?!secret)/.test(flat) ? escapeRegExp(flat) : flat;
 }
 
-/** What a field holds changes, so it names nothing. */
+/** A field's value changes, so it is not a name. */
 export const namesOf = (element: Element): string[] => element.texts.filter((text) => text !== element.value);
 
 export function leadsTo(

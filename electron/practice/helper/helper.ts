@@ -1,7 +1,7 @@
 import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { type Limits, type ObservedPhone, type Snapshot, snapshotOf } from './snapshot';
 
-/** How long a capture waits for the screen to stand still, and when it stops waiting. */
+/** How long a capture waits for the screen to be idle, and when it stops waiting. */
 interface IdleWait {
   quietMs: number;
   timeoutMs: number;

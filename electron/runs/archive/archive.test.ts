@@ -116,7 +116,7 @@ it('imports a zip that was packed again, and refuses a bad one without a trace',
     [/more than 200000 lines/, withLog(log + 'x\n'.repeat(200_000))],
     [/nests more than/, withLog(log.replace('"index":1', `"index":${deep}`))],
     [/pixels a side/, [...withLog(log.replaceAll(png, vastName)), [vastName, vast]]],
-    [/no name for a run/, withLog(log.replace(id, 'NUL'))],
+    [/not a valid name for a run/, withLog(log.replace(id, 'NUL'))],
     [/does not begin/, withLog(log.replace(id, '../outside'))],
     [/notes cannot be read/, withFile('annotations.json', '{"tags":7}')],
   ];

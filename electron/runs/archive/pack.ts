@@ -151,7 +151,7 @@ async function measure(stream: AsyncIterable<Buffer>): Promise<{ hash: string; s
   return { hash: hash.digest('hex'), size };
 }
 
-/** A secret's reference can be longer than its value, and the other side holds these to their limits. */
+/** A secret's reference can be longer than its value, and the other side enforces limits on these. */
 function withinLimits({ title, tags, notes }: Annotations): Annotations {
   return {
     title: title && shorten(title, MAX_TITLE_LENGTH),

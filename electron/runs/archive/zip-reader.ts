@@ -72,7 +72,7 @@ export async function extract(zip: ZipFile, entry: Entry, file: string, signal: 
     throw new Error(`${base} is not a PNG of at most ${MAX_IMAGE_SIDE} pixels a side`);
 }
 
-/** A small PNG can stand for gigabytes of pixels. */
+/** A small PNG can expand to gigabytes of pixels. */
 const isScreenshot = (head: Buffer): boolean =>
   head.length >= PNG_START.length + 8 &&
   head.subarray(0, PNG_START.length).equals(PNG_START) &&

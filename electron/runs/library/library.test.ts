@@ -269,7 +269,7 @@ it("runs a run again as it began, but never on an imported run's terms", () => {
     params: { path: flow.file, series: 'first' },
   });
   expect(() => repeatOf(flow, imported, 'phone')).toThrow('computer that it came from');
-  expect(() => repeatOf({ kind: 'manual' }, {}, 'phone')).toThrow('by hand');
+  expect(() => repeatOf({ kind: 'manual' }, {}, 'phone')).toThrow('manually');
 });
 
 it('keeps the library from the command line', async () => {

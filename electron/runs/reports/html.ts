@@ -86,7 +86,7 @@ function findingCard(
   );
 }
 
-/** One file with no script, which may load nothing but what it holds. */
+/** One file with no script, which may load nothing but what it contains. */
 export async function htmlOf(
   runs: RunStore,
   report: Report,

@@ -73,17 +73,8 @@ function stackBlocks(stack: string): BlockContent[] {
   ];
 }
 
-export function markdownOf({
-  run,
-  title,
-  verdict,
-  steps,
-  expected,
-  actual,
-  rate,
-  environment,
-  notes,
-}: Report): string {
+export function markdownOf(report: Report): string {
+  const { run, title, verdict, steps, expected, actual, rate, environment, notes } = report;
   const listed = new Set(steps.map(({ step }) => step));
   const otherNotes = stepsOf(run)
     .filter(({ number }) => notes[number] && !listed.has(number))

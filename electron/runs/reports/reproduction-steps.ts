@@ -7,7 +7,6 @@ import { elementName } from '#shared/screen/text';
 
 export interface ReproductionStep {
   words: string;
-  /** The run's step that it stands for. */
   step?: number;
 }
 

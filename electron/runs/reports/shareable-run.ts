@@ -16,7 +16,7 @@ export interface ShareableRun {
   events: RunEvent[];
   abandoned: boolean;
   annotations: Annotations;
-  /** Whether the stored log holds a secret, which was then not yet known to be one. */
+  /** Whether the stored log contains a secret, which was then not yet known to be one. */
   heldSecret: boolean;
   /** Those that are known now, which may be more than were known during the run. */
   secrets: Secrets;

@@ -11,7 +11,6 @@ const LOG_BOUNDS = {
 /** About what the rest of a line takes as JSON. */
 const LINE_OVERHEAD = 80;
 
-/** Holds the device's log between two writes, within bounds. */
 export class DeviceLogBuffer {
   private lines: LogLine[] = [];
   private dropped = 0;

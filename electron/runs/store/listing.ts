@@ -16,7 +16,7 @@ function bytesIn(folder: string): number {
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
-/** Reads all that the library shows of one folder. Returns nothing if it holds no run, or none yet. */
+/** Reads all that the library shows of one folder. Returns nothing if it contains no run, or none yet. */
 export async function listingOf(folder: string, alive: boolean): Promise<ListedRun | undefined> {
   const id = path.basename(folder);
   const annotations = await readAnnotations(folder).catch((error: unknown) => ({

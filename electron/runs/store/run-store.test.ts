@@ -68,7 +68,7 @@ it('shows a run as running, then as cut off once its process is killed, and free
   const log = await services.runs.read(id);
   expect(log.damagedLines).toBe(0);
   expect(foldRun(log)).toMatchObject({
-    ending: { outcome: 'stopped', reason: expect.stringContaining('Incomplete') },
+    ending: { outcome: 'stopped', reason: expect.stringContaining('quit before the run ended') },
     timeline: [{ result: { ok: true } }],
   });
   expect((await cli('home')).code).toBe(0);

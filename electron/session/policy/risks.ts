@@ -35,7 +35,7 @@ export function mayPressControl(action: DeviceAction): boolean {
   const { risk, targetKind } = definitionOf(action.action);
   if (action.action === 'press') {
     const { held = [], key = '' } = chordOf(action.key) ?? {};
-    // A shortcut may stand for any button.
+    // A shortcut may press any button.
     return SUBMITTING_KEYS.includes(key) || held.some((name) => name !== 'shift');
   }
   return risk === 'target' || risk === 'submit' || targetKind === 'pointer';

@@ -12,7 +12,7 @@ const POLL_INTERVAL_MS = 100;
 /** For how long a screen that was seen to be on is taken to be on. */
 const STAYS_ON_MS = 1000;
 
-/** Stands for the screen of a single command that does not read it. */
+/** Replaces the screen of a single command that does not read it. */
 export const NO_SCREEN: Screen = {
   app: '',
   window: '',

@@ -250,7 +250,7 @@ class LiteralPlanner implements Planner {
       );
       throw new Redirect([...this.hinted(), ...(isDone ? [] : [this.current])]);
     }
-    // An action that the person changed stands for the whole instruction.
+    // An action that the person changed replaces the whole instruction.
     if (this.feedback?.edited && action.action !== 'scroll') throw new Redirect([]);
     this.hasActed = true;
   }

@@ -62,9 +62,22 @@ function actionLine(name: ActionName, has: Capability[]): string {
   return `- ${name}(${args.join(', ')}): ${descriptionFor(name, has)}`;
 }
 
-/** The system prompt, which speaks only of what the device can do. */
+/** The system prompt, which describes only what the device can do. */
 export function instructions({ device, capabilities, actions }: DeviceContext): string {
   const fitting = (lines: Line[]): string =>
     lines.flatMap(([text, needs]) => (!needs || capabilities.includes(needs) ? text : [])).join('\n');
-  return `You operate ${device} for a QA engineer, one action at a time. Each turn you get the goal, the steps so far and the screen as a ${capabilities.includes('tree') ? 'list of numbered elements' : 'screenshot'}. Actions (? marks an optional argument): ${actions.map((name) => actionLine(name, capabilities)).join('\n')} Reply with one flat JSON object and nothing else: "think", "action", and the action's arguments. In "think", say briefly what the screen shows and whether that reaches the goal. You may add "plan", a list of the steps that remain, which is shown to you again. Most goals need only these: ${fitting(examples)} Rules: ${fitting(rules)}`;
+  return `You operate ${device} for a QA engineer, one action at a time.
+Each turn you get the goal, the steps so far and the screen as a ${capabilities.includes('tree') ? 'list of numbered elements' : 'screenshot'}.
+
+Actions (? marks an optional argument):
+${actions.map((name) => actionLine(name, capabilities)).join('\n')}
+
+Reply with one flat JSON object and nothing else: "think", "action", and the action's arguments.
+In "think", say briefly what the screen shows and whether that reaches the goal.
+You may add "plan", a list of the steps that remain, which is shown to you again.
+Most goals need only these:
+${fitting(examples)}
+
+Rules:
+${fitting(rules)}`;
 }

@@ -101,10 +101,10 @@ describe('faults that users of other tools reported', () => {
     device.open('com.android.contacts');
     expect(await run('Search', { maxSteps: 100 })).toMatchObject({
       outcome: 'failed',
-      reason: expect.stringContaining('circle'),
+      reason: expect.stringContaining('keep repeating'),
       steps: 8,
     });
-    expect(model.requests.at(-1).prompt).toMatch(/WARNING: The steps are going round/);
+    expect(model.requests.at(-1).prompt).toMatch(/WARNING: The same steps keep repeating/);
   });
 });
 
@@ -174,7 +174,7 @@ describe('requests', () => {
     const ended = await run('Go', { vision: 'off' });
     expect([ended.outcome, notesOf(ended)[0]]).toEqual([
       'unverified',
-      expect.stringContaining('Shorter prompts'),
+      expect.stringContaining('shorter prompts'),
     ]);
   });
 
@@ -291,7 +291,7 @@ describe('vision', () => {
     const ended = await run('Go', { vision: 'always' });
     expect([images(model), notesOf(ended)]).toEqual([
       [true, false, false],
-      [expect.stringContaining('text alone')],
+      [expect.stringContaining('only text')],
     ]);
     expect(stepsOf(ended.run)[0].result.path).toEqual([{ x: 540, y: 2000 }]);
   });

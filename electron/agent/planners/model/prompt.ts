@@ -47,7 +47,7 @@ const section = (heading: string, lines: string[]): string[] =>
 function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
   if ('kind' in entry && entry.kind === 'hint') return `The engineer said: ${oneLine(entry.text)}`;
   const message = isLast ? entry.message : shorten(entry.message, MAX_OLD_RESULT_LENGTH);
-  // A result may hold a page's text, which must not pose as a line of the prompt.
+  // A result may contain a page's text, which must not look like a line of the prompt.
   const result = asData(message.includes('\n') ? JSON.stringify(message) : message);
   const words = asData(entry.words);
   if ('kind' in entry) return `The engineer did this manually. ${words}: ${result}`;

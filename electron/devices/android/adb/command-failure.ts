@@ -20,7 +20,7 @@ export function refusalIn(output: string, command: string): TapwardenError | und
   );
 }
 
-/** The error for a command that failed. `command` must hold nothing secret. */
+/** The error for a command that failed. `command` must contain nothing secret. */
 export function failureIn(
   { output, stderr, exitCode }: { output: string; stderr: string; exitCode?: number },
   command: string,

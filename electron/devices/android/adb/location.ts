@@ -25,7 +25,7 @@ export function adbLocation(env: Environment, settings: Settings['adb']): AdbLoc
   return { ...address, binaries: file ? [file] : usualBinaries(env) };
 }
 
-/** A place may also be the folder that holds adb. */
+/** A place may also be the folder that contains adb. */
 export function findBinary({ binaries }: AdbLocation): string | undefined {
   // Windows starts a .cmd or a .bat only through a shell.
   const options = { nothrow: true, pathExt: process.platform === 'win32' ? '.EXE' : undefined } as const;

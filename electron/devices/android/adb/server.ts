@@ -162,7 +162,7 @@ function framed(request: string): Buffer {
   return Buffer.concat([Buffer.from(body.length.toString(16).padStart(4, '0')), body]);
 }
 
-/** A serial may hold spaces, and so may a state; only the tab separates them. */
+/** A serial may contain spaces, and so may a state; only the tab separates them. */
 function parseDevices(list: string): AttachedDevice[] {
   return [...list.matchAll(/^(.+)\t(.+)$/gm)].map(([, serial = '', state = '']) => ({ serial, state }));
 }

@@ -15,7 +15,7 @@ export async function recordScreen(
   options: RecordOptions,
 ): Promise<Transferred> {
   const remote = tempFile('mp4');
-  // Only this one: a flow may be recording while its run is filmed.
+  // Only this one: a flow may be recording while its run also records a video.
   const interrupt = (): void => {
     if (options.finish?.aborted)
       shell.run(['pkill', '-INT', '-f', `^screenrecord .*${remote}`], options).catch(() => undefined);

@@ -21,14 +21,14 @@ export type HelperMode = 'session' | 'one-shot';
 const RELEASE_AFTER_IDLE_MS = 15_000;
 const MAX_FAILED_STARTS = 3;
 /**
- * A one-shot read starts a process, so it waits for the screen to stand still, and is not repeated. The wait also
- * covers the time that an app may take to react to a touch.
+ * A one-shot read starts a process, so it waits for the screen to be idle, and is not repeated. The wait also covers
+ * the time that an app may take to react to a touch.
  */
 const ONE_SHOT_WAIT = { quietMs: 600, timeoutMs: 1500 };
 const ONE_SHOT_TIMEOUT_MS = 20_000;
 
 export interface Snapshot extends HelperReply {
-  /** For how long the helper saw the screen stand still. */
+  /** For how long the helper saw an idle screen. */
   idleMs: number;
 }
 

@@ -42,7 +42,7 @@ it('reads trees as deep as real web pages make them, and empty ones', () => {
 it.each([
   ['nested more than 1000 deep', nested(20_000)],
   ['larger than 16 MB', Buffer.alloc(17 * 1024 * 1024)],
-  ['cut short', clean.slice(0, -30)],
+  ['incomplete', clean.slice(0, -30)],
   ['no <hierarchy>', 'ERROR: could not get idle state.'],
   ['no <hierarchy> in UTF-8', Buffer.from(clean, 'utf16le')],
   ['DOCTYPE', dumpOf('<!DOCTYPE a [<!ENTITY b "c">]>')],

@@ -33,7 +33,7 @@ export class WindowedReader {
     private readonly windowManager: WindowManager,
   ) {}
 
-  /** The window manager is asked beside a quick tree, and after one that waits for the screen to stand still. */
+  /** The window manager is asked in parallel with a fast tree, and after one that waits for the screen to be idle. */
   async read(
     tree: Promise<Tree>,
     { isQuick }: { isQuick: boolean },

@@ -75,7 +75,7 @@ it('bounds a report, and finds it after a flood of others', () => {
     ...flood,
   ]);
   expect(stack.length).toBeLessThan(MAX_REPORT_LENGTH + 100);
-  expect(stack).toMatch(/^FATAL EXCEPTION[^]*is not kept\.\]$/);
+  expect(stack).toMatch(/^FATAL EXCEPTION[^]*is not saved\.\]$/);
 });
 
 it('keeps our own typing out of the log, over several lines too', () => {

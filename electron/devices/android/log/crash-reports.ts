@@ -111,7 +111,7 @@ export class CrashReports {
 
   /** False once the report is over, or of no interest. */
   private grow(report: Report, { tag, level, text }: ThreadLine): boolean {
-    // The writer of a tombstone logs its own troubles in between.
+    // The writer of a tombstone logs its own errors in between.
     if (tag !== report.first.tag || level !== report.first.level) return report.source === 'tombstone';
     report.size += text.length + 1;
     report.lines.push(report.size > MAX_REPORT_LENGTH ? CUT : text);

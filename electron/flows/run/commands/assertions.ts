@@ -16,7 +16,7 @@ export const checkFailed = (message: string): TapwardenError => newError.CHECK_F
 
 const shows = (selector: Selector, screen: Screen): boolean => matchesOf(selector, screen).length > 0;
 
-/** A toast goes by itself, so only a step that `waits` may outlast one. */
+/** A toast disappears by itself, so only a step that `waits` may outlast one. */
 async function awaitAbsence(
   selector: Selector,
   actions: FlowActions,

@@ -33,7 +33,7 @@ async function input(
     if (error.code === 'NO_FIELD')
       throw new TapwardenError(error.code, error.message, 'Tap the field first.');
     if (error.code !== 'TEXT_NOT_TYPED' || isOptional) throw error;
-    // A test may type what a field is meant to refuse, and then asserts what the field holds.
+    // A test may type what a field is meant to refuse, and then asserts the field's value.
     mistyped.add(step, error, actions.screen.nodes[focusedField(actions.screen)?.node ?? -1]);
     return new CommandResult('warned', error.message);
   }

@@ -47,7 +47,7 @@ function pointIn(area: Bounds, written: string): Point {
   return { x: area[0] + x, y: area[1] + y };
 }
 
-/** One control may hold several texts that each do something else, as a segmented control does. */
+/** One control may contain several texts that each do something else, as a segmented control does. */
 function standsFor(node: UiNode, element: Element, screen: Screen): boolean {
   if (screen.nodes[element.node] === node || element.texts.length === 1) return true;
   const [, top, , bottom] = node.bounds;
@@ -58,7 +58,7 @@ function standsFor(node: UiNode, element: Element, screen: Screen): boolean {
   return wordsOn(node).includes(element.texts[0] ?? '') && !screen.nodes.some(isBeside);
 }
 
-/** A flow may touch a disabled control to show that nothing happens, so that goes by its point. */
+/** A flow may touch a disabled control to show that nothing happens, so the touch uses its point. */
 export function aimAt(node: UiNode, screen: Screen): TargetRef {
   const element = elementOf(node, screen);
   return element &&
@@ -69,7 +69,7 @@ export function aimAt(node: UiNode, screen: Screen): TargetRef {
     : centreOf(intersect(node.bounds, screenBounds(screen)));
 }
 
-/** Maestro swipes from the centre of the screen, which moves a list there that lies inside the main one. */
+/** Maestro swipes from the centre of the screen, which moves a list there that is inside the main one. */
 function scrolling(
   { actions: { screen }, device }: CommandContext,
   direction: Direction = 'down',
@@ -131,7 +131,7 @@ const swipe: CommandHandler<'swipe'> = (
 const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, context) => {
   const { actions } = context;
   const { element, direction = 'down', visibilityPercentage = 100, centerElement } = args;
-  // As in Maestro, a value out of range stands for the default.
+  // As in Maestro, a value out of range means the default.
   const speed = args.speed !== undefined && args.speed <= 100 ? args.speed : 40;
   const timeout =
     args.timeout !== undefined && args.timeout >= 0

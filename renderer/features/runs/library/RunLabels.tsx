@@ -1,22 +1,18 @@
 import { Pencil, Tag, X } from 'lucide-react';
-import { type ComponentProps, type JSX, type ReactNode, useRef, useState } from 'react';
+import { type ComponentProps, type JSX, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { type AnnotationChange, MAX_TAG_LENGTH, MAX_TITLE_LENGTH } from '#shared/runs/annotations';
 import { type ListedRun, titleOf } from '#shared/runs/summary';
 import { annotateRun } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 
-/** A button that turns into a text box. Enter or leaving the box keeps the text, and Escape drops it. */
-function InPlace({
-  label,
-  children,
-  onText,
-  ...input
-}: {
+interface InPlaceProps extends ComponentProps<'input'> {
   label: string;
-  children: ReactNode;
   onText: (text: string) => void;
-} & ComponentProps<'input'>): JSX.Element {
+}
+
+/** A button that turns into a text box. Enter or leaving the box keeps the text, and Escape drops it. */
+function InPlace({ label, children, onText, ...input }: InPlaceProps): JSX.Element {
   const [editing, setEditing] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   if (!editing) {
