@@ -33,7 +33,7 @@ export async function confinedToSuite(file: string, folders: string[]): Promise<
   for (const folder of folders) if (isWithin(folder, file) && (await staysWithin(folder, file))) return file;
   throw newError.PATH_NOT_ALLOWED(
     `A flow may use only its suite's folder and the output folder, and ${file} is outside them.`,
-    'Move the file into the suite, run the folder that holds both, or change --output.',
+    'Move the file into the suite, run the folder that contains both, or change --output.',
   );
 }
 

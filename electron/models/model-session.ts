@@ -90,7 +90,10 @@ export class ModelSession {
 }
 
 const cutOff = (tokens: number): TapwardenError =>
-  newError.MODEL_BAD_REPLY(`The reply was cut off at ${tokens} tokens.`, 'Reply with the JSON object alone.');
+  newError.MODEL_BAD_REPLY(
+    `The reply was truncated at ${tokens} tokens.`,
+    'Reply with the JSON object alone.',
+  );
 
 function gaveUp(fault: TapwardenError, reply: string): TapwardenError {
   return newError.MODEL_BAD_REPLY(

@@ -70,7 +70,7 @@ function diagnosticIn(parts: Part[]): string | undefined {
   const pointers = pointersIn(parts);
   if (typeof pointers === 'string') return pointers;
   if (parts.filter(({ action }) => action === 'screenshot').length > MAX_IMAGES)
-    return `may hold at most ${MAX_IMAGES} screenshots`;
+    return `may contain at most ${MAX_IMAGES} screenshots`;
   const ms = beatsOf(parts).reduce(
     (sum, beat) =>
       sum + (Array.isArray(beat) ? lengthOf(beat) : beat.action === 'wait' ? beat.duration_ms : 0),

@@ -44,7 +44,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     const { report, file } = await selfTest(services, id, signal, out && path.resolve(out));
     const ok = report.results.every(({ status }) => status !== 'failed');
     const lines = [...report.results.map(formatSelfTest).map(findingLine), selfTestSummary(report)];
-    session.print({ ok, file, report }, `${lines.join('\n')}\nThe report holds no personal data: ${file}`);
+    session.print({ ok, file, report }, `${lines.join('\n')}\nThe report contains no personal data: ${file}`);
     session.exitCode = ok ? 0 : 3;
   }
 

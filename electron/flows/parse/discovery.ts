@@ -71,8 +71,8 @@ export async function flowFilesIn(folder: string): Promise<string[]> {
     .filter((file) => /\.(ya?ml|json)$/i.test(file) && !CONFIGS.includes(path.basename(file)));
   if (files.length > MAX_FLOWS)
     throw newError.USAGE(
-      `${folder} holds more than ${MAX_FLOWS} YAML and JSON files.`,
-      'Name the folder that holds the flows.',
+      `${folder} contains more than ${MAX_FLOWS} YAML and JSON files.`,
+      'Name the folder that contains the flows.',
     );
   const flows: string[] = [];
   for (const file of files.sort()) {

@@ -14,7 +14,7 @@ const largestOf = (name: string): number =>
 
 /** Why files of these unpacked sizes are too much to import, if they are. */
 export function excessOf(files: { name: string; size: number }[]): string | undefined {
-  if (files.length > MAX_ENTRIES) return `it holds more than ${MAX_ENTRIES} files`;
+  if (files.length > MAX_ENTRIES) return `it contains more than ${MAX_ENTRIES} files`;
   const large = files.find(({ name, size }) => size > largestOf(name));
   if (large) return `${large.name} unpacks to more than ${megabytes(largestOf(large.name))}`;
   const total = files.reduce((sum, { size }) => sum + size, 0);

@@ -27,13 +27,13 @@ export async function filesOf(zip: ZipFile): Promise<Map<string, Entry>> {
     if (name.endsWith('/') || LITTER.test(name)) continue;
     const type = (entry.externalFileAttributes >>> 16) & FILE_TYPE;
     if (type !== 0 && type !== PLAIN_FILE) throw new Error(`${quoted(name)} is a link or a device`);
-    if (files.has(name)) throw new Error(`it holds ${quoted(name)} twice`);
+    if (files.has(name)) throw new Error(`it contains ${quoted(name)} twice`);
     if (entry.isEncrypted()) throw new Error('it has a password');
     files.set(name, entry);
   }
   const [log, ...others] = [...files.keys()].filter((name) => path.posix.basename(name) === LOG);
-  if (log === undefined) throw new Error(`it holds no ${LOG}`);
-  if (others.length > 0) throw new Error('it holds more than one run');
+  if (log === undefined) throw new Error(`it contains no ${LOG}`);
+  if (others.length > 0) throw new Error('it contains more than one run');
   const top = log.slice(0, -LOG.length);
   const found = [...files].map(
     ([name, entry]) => [name.startsWith(top) ? name.slice(top.length) : `../${name}`, entry] as const,

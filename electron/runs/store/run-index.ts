@@ -11,7 +11,7 @@ import { readText, unlessMissing } from '../../system/files';
 import { Thread } from '../../system/thread';
 import type { jobs } from './listing.thread';
 
-/** By folder name. `stamp` is how the run's files stood just before they were read. */
+/** By folder name. `stamp` is the size and times of the run's files just before they were read. */
 type Cache = Map<string, { stamp: string; run: ListedRun }>;
 
 /** One long run takes tens of milliseconds to read. */
@@ -42,23 +42,25 @@ export class RunIndex {
     const cache: Cache = new Map();
     const entries = (await unlessMissing(readdir(this.root, { withFileTypes: true }))) ?? [];
     const folders = entries.filter((entry) => entry.isDirectory() && /^\w[\w-]*$/.test(entry.name));
-    const stamps = await runReader.call(
-      'stampsOf',
-      folders.map(({ name }) => path.join(this.root, name)),
-    );
-    const listed = await pLimit(16).map(folders, async ({ name }, position) => {
-      const [folder, stamp] = [path.join(this.root, name), stamps[position]];
-      const known = old.get(name);
+    const names = folders.map(({ name }) => name);
+    const stamps = await runReader.call('stampsOf', this.root, names);
+    const limit = pLimit(16);
+    const listing = names.map(async (name, position) => {
+      const [known, stamp] = [old.get(name), stamps[position]];
       // A run seems incomplete for as long as its computer sleeps.
       if (known && known.stamp === stamp && !(known.run.cutOff && (await this.isLive(name)))) {
         cache.set(name, known);
         return known.run;
       }
-      const alive = await this.isLive(name);
-      const run = await runReader.call('listingOf', folder, alive);
-      if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
-      return run;
+      // Only changed runs are queued. Queueing thousands of cached ones would block the main thread.
+      return limit(async () => {
+        const alive = await this.isLive(name);
+        const run = await runReader.call('listingOf', path.join(this.root, name), alive);
+        if (run && stamp !== undefined && !alive && !mayPass(run)) cache.set(name, { stamp, run });
+        return run;
+      });
     });
+    const listed = await Promise.all(listing);
     this.cache = cache;
     if (cache.size !== old.size || [...cache].some(([name, known]) => old.get(name) !== known)) {
       // A full or read-only disk only makes the next listing slow.

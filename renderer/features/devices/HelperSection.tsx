@@ -47,7 +47,7 @@ export function HelperSection({ device, task, onChange }: Props): JSX.Element {
       </Checkbox>
       <p className="muted">
         Steps are faster on such a phone, because the helper keeps running. While it runs, any app on the
-        phone can read the screen and tap through it. Do not mark a phone that holds anything private.
+        phone can read the screen and tap through it. Do not mark a phone that contains anything private.
       </p>
       <div className="row">
         <Button disabled={task.busy} onClick={() => change('Installing the helper…', install)}>

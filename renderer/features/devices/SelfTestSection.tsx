@@ -20,7 +20,7 @@ export function SelfTestSection({ device, task }: { device: string; task: Task }
       <h3>Self-test</h3>
       <p className="muted">
         Opens the search page of the phone’s Settings for about a minute, and tries every way to read, tap,
-        type and record there. Its report holds no personal data, so you can attach it to a bug report.
+        type and record there. Its report contains no personal data, so you can attach it to a bug report.
       </p>
       <div className="row">
         <Button disabled={task.busy} onClick={() => task.start('Testing the phone. Do not touch it…', run)}>

@@ -124,7 +124,7 @@ export function ModelSection({
           onValue={(vision) => change({ vision })}
           options={{
             off: 'Off',
-            fallback: 'When few elements are found, or the agent is stuck',
+            fallback: 'If few elements are found, or when stuck',
             always: 'Always',
           }}
         />

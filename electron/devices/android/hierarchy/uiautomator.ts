@@ -116,7 +116,7 @@ function failureOf(output: string): TapwardenError {
   if (output.includes('null root node')) return noWindow();
   if (/^\s*$|Killed|already registered/.test(output)) {
     return newError.UI_AUTOMATION_CONFLICT(
-      'Android killed the screen dump, as it does while another tool holds UiAutomation.',
+      'Android killed the screen dump, as it does while another tool uses UiAutomation.',
       'Close Appium, Maestro or any other automation session on this device.',
     );
   }
