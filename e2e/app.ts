@@ -136,8 +136,10 @@ export async function approve(page, words: string) {
   await proposal(page).getByRole('button', { name: 'Approve' }).click();
 }
 
-/** A key approves only a proposal that there was time to read. */
+/** A key or the palette approves only a proposal that there was time to read. */
+export const waitToRead = (page) => page.waitForTimeout(550);
+
 export async function approveByKey(page) {
-  await page.waitForTimeout(550);
+  await waitToRead(page);
   await page.keyboard.press('a');
 }

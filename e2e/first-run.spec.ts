@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { approve, awaitProposal, outcome, test } from './app';
+import { approve, awaitProposal, outcome, test, waitToRead } from './app';
 
 test('the checklist leads to a first approved action, and the palette does the rest @both', async ({
   app,
@@ -28,6 +28,7 @@ test('the checklist leads to a first approved action, and the palette does the r
   await approve(page, 'Open Settings');
   await isDone('First goal');
   await awaitProposal(page, 'Tap "Display"');
+  await waitToRead(page);
   await command('appro', 'Tap "Display"');
   await expect(page.getByRole('treeitem', { name: /switch Dark theme/ })).toBeVisible();
   await command('stop', 'Stop the run');

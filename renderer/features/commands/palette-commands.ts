@@ -7,7 +7,7 @@ import type { Settings } from '#shared/settings';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
 import { statusNames } from '../../components/timeline/StatusBadge';
-import { openDialog, show } from '../../stores/app-store';
+import { openDialog, show, showMessage } from '../../stores/app-store';
 import { choose, viewStateOf, useDevices } from '../../stores/device-store';
 import { isEditing } from '../../stores/edit-store';
 import { reviewRun, useLibrary } from '../../stores/library-store';
@@ -45,8 +45,10 @@ function decision(run: Run, { number: step, proposal: { risk, words, at } }: Ste
   if (isEditing(run)) return { id, title: 'Review the changed action', take: showCard };
   if (risk) return { id, title: 'Review the risky action', detail: words, take: showCard };
   const take = (): void => {
-    if (Date.now() - new Date(at).getTime() < READING_MS) showCard();
-    else call('runs.decide', { run: run.start.id, step, approved: true }).catch(report);
+    if (Date.now() - new Date(at).getTime() >= READING_MS)
+      return void call('runs.decide', { run: run.start.id, step, approved: true }).catch(report);
+    showCard();
+    showMessage('This proposal has only just appeared, so it was not approved. Read it, then approve it.');
   };
   return { id, title: 'Approve', detail: words, shortcut: 'a', take };
 }
