@@ -1,19 +1,24 @@
-/** Everyday names of keys, as Android spells them after `KEYCODE_`. */
+/** The names that the device interface has for keys, by Android's spelling after `KEYCODE_`. */
+export const commonNames: Record<string, string> = {
+  DEL: 'BACKSPACE',
+  FORWARD_DEL: 'FORWARD_DELETE',
+  APP_SWITCH: 'RECENTS',
+  DPAD_UP: 'UP',
+  DPAD_DOWN: 'DOWN',
+  DPAD_LEFT: 'LEFT',
+  DPAD_RIGHT: 'RIGHT',
+  DPAD_CENTER: 'CENTER',
+  MOVE_HOME: 'LINE_START',
+  MOVE_END: 'END',
+};
+
+/** Everyday names of keys, as Android spells them. */
 const everydayNames: Record<string, string> = {
+  ...Object.fromEntries(Object.entries(commonNames).map(([android, common]) => [common, android])),
   DELETE: 'DEL',
-  BACKSPACE: 'DEL',
   RETURN: 'ENTER',
   ESC: 'ESCAPE',
   RECENT: 'APP_SWITCH',
-  RECENTS: 'APP_SWITCH',
-  UP: 'DPAD_UP',
-  DOWN: 'DPAD_DOWN',
-  LEFT: 'DPAD_LEFT',
-  RIGHT: 'DPAD_RIGHT',
-  END: 'MOVE_END',
-  LINE_START: 'MOVE_HOME',
-  FORWARD_DELETE: 'FORWARD_DEL',
-  CENTER: 'DPAD_CENTER',
   PAGEUP: 'PAGE_UP',
   PAGEDOWN: 'PAGE_DOWN',
 };

@@ -1,8 +1,15 @@
 import { z } from 'zod';
-import { define, name } from './definition';
+import { type ActionDefinition, define, name } from './definition';
 
 const app = z.object({ package: name.describe('package or everyday name') });
-const byPackage = { argAliases: { app: 'package', name: 'package' }, positional: [['package']] };
+/** What the actions on one app have in common. */
+const onApp = {
+  args: app,
+  requires: ['apps'],
+  targetKind: 'nothing',
+  argAliases: { app: 'package', name: 'package' },
+  positional: [['package']],
+} satisfies Partial<ActionDefinition>;
 
 const settingsPages = [
   'main',
@@ -33,6 +40,7 @@ export function extrasOf(json: string): Extras | undefined {
 export const appActions = {
   launch: define({
     description: 'Open an app by its name',
+    ...onApp,
     args: z.object({
       package: name.describe('package or everyday name; with a model, also what the app is for'),
       activity: name.optional().describe('activity to start instead of the main one'),
@@ -48,40 +56,28 @@ export const appActions = {
         .describe('intent extras, as a JSON object'),
     }),
     notOffered: ['extras'],
-    requires: ['apps'],
-    targetKind: 'nothing',
     risk: 'none',
     aliases: ['start_app'],
-    argAliases: { app: 'package', name: 'package' },
     positional: [['package'], ['package', 'activity']],
     format: (args) => `Open ${args.package}`,
   }),
   switch_app: define({
     description: 'Bring an app to the front without restarting it',
-    args: app,
-    requires: ['apps'],
-    targetKind: 'nothing',
+    ...onApp,
     risk: 'none',
-    ...byPackage,
     format: (args) => `Switch to ${args.package}`,
   }),
   stop_app: define({
     description: 'Force an app to stop',
-    args: app,
-    requires: ['apps'],
-    targetKind: 'nothing',
+    ...onApp,
     risk: 'none',
-    ...byPackage,
     format: (args) => `Stop ${args.package}`,
   }),
   kill_app: define({
     description: 'End the process of an app in the background, as Android does when memory is short',
-    args: app,
-    requires: ['apps'],
-    targetKind: 'nothing',
+    ...onApp,
     risk: 'none',
     notOffered: true,
-    ...byPackage,
     format: (args) => `End the process of ${args.package}`,
   }),
   set_permission: define({
@@ -100,11 +96,8 @@ export const appActions = {
   }),
   clear_app_data: define({
     description: "Erase an app's data, as if newly installed",
-    args: app,
-    requires: ['apps'],
-    targetKind: 'nothing',
+    ...onApp,
     risk: { always: "Erases the app's data", rule: 'deleting' },
-    ...byPackage,
     format: (args) => `Erase the data of ${args.package}`,
   }),
   open_url: define({
@@ -163,11 +156,10 @@ export const appActions = {
   }),
   uninstall: define({
     description: 'Remove an app',
+    ...onApp,
     args: z.object({ package: name.describe('the full package name') }),
-    requires: ['apps'],
     targetKind: 'device',
     risk: { always: 'Removes an app and its data', rule: 'deleting' },
-    ...byPackage,
     format: (args) => `Uninstall ${args.package}`,
   }),
 };

@@ -1,20 +1,7 @@
-import { keyCodeOf, keyNameOf } from './android-keys';
+import { commonNames, keyCodeOf, keyNameOf } from './android-keys';
 
 /** A name in capitals, such as `ENTER`, `BACKSPACE` or `A`. A number is a code that has no name. */
 export type Key = string | number;
-
-const commonNames: Partial<Record<string, Key>> = {
-  DEL: 'BACKSPACE',
-  FORWARD_DEL: 'FORWARD_DELETE',
-  APP_SWITCH: 'RECENTS',
-  DPAD_UP: 'UP',
-  DPAD_DOWN: 'DOWN',
-  DPAD_LEFT: 'LEFT',
-  DPAD_RIGHT: 'RIGHT',
-  DPAD_CENTER: 'CENTER',
-  MOVE_HOME: 'LINE_START',
-  MOVE_END: 'END',
-};
 
 /** Reads a key as users write it, which may be in Android's spelling: `volume up`, `KEYCODE_BACK` or `4`. */
 export function keyOf(written: string | number): Key | undefined {

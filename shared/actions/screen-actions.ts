@@ -1,5 +1,16 @@
 import { z } from 'zod';
-import { define, duration, id, index, key, name, noArgs, pixel, point } from './definition';
+import {
+  type ActionDefinition,
+  define,
+  duration,
+  id,
+  index,
+  key,
+  name,
+  noArgs,
+  pixel,
+  point,
+} from './definition';
 
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
@@ -18,6 +29,30 @@ const namesTarget = (args: z.infer<typeof pointer>): boolean =>
   (args.index ?? args.text ?? args.id ?? args.x) !== undefined;
 const TARGET_RULE = 'name the target by index, text, id, or both x and y';
 
+const onTarget = {
+  targetKind: 'pointer',
+  risk: 'target',
+  positional: [['x', 'y']],
+} satisfies Partial<ActionDefinition>;
+
+const stroke = z.object({
+  x1: pixel.describe('start, from the left'),
+  y1: pixel.describe('start, from the top'),
+  x2: pixel.describe('end, from the left'),
+  y2: pixel.describe('end, from the top'),
+});
+const strokeAliases = { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' };
+
+/** An action that is one press of a button of the system. */
+const systemButton = (description: string, words = description): ActionDefinition<typeof noArgs> => ({
+  description,
+  args: noArgs,
+  requires: ['system'],
+  targetKind: 'nothing',
+  risk: 'none',
+  format: () => words,
+});
+
 export const screenActions = {
   tap: define({
     description: 'Tap an element, named by one of index, text, id, or x and y',
@@ -26,28 +61,25 @@ export const screenActions = {
       .extend({ times, delay_ms: duration.optional().describe('between the taps; default: 100') })
       .refine(namesTarget, TARGET_RULE),
     notOffered: ['times', 'delay_ms'],
-    targetKind: 'pointer',
-    risk: 'target',
+    ...onTarget,
     aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap', 'ui_tap_by'],
-    positional: [['x', 'y']],
+
     format: (args, target) => `Tap ${target}${formatTimes(args)}`,
   }),
   double_tap: define({
     description: 'Tap an element twice, named as for tap',
     descriptionWithoutTree: 'Double-click at x and y',
     args: pointer.refine(namesTarget, TARGET_RULE),
-    targetKind: 'pointer',
-    risk: 'target',
-    positional: [['x', 'y']],
+    ...onTarget,
+
     format: (_, target) => `Double-tap ${target}`,
   }),
   right_click: define({
     description: 'Click with the right button, named as for tap',
     args: pointer.refine(namesTarget, TARGET_RULE),
     requires: ['mouse'],
-    targetKind: 'pointer',
-    risk: 'target',
-    positional: [['x', 'y']],
+    ...onTarget,
+
     format: (_, target) => `Right-click ${target}`,
   }),
   long_press: define({
@@ -56,10 +88,9 @@ export const screenActions = {
       .extend({ duration_ms: duration.optional().describe('how long to hold; default: 800') })
       .refine(namesTarget, TARGET_RULE),
     requires: ['touch'],
-    targetKind: 'pointer',
-    risk: 'target',
+    ...onTarget,
     aliases: ['longpress', 'long_tap'],
-    positional: [['x', 'y']],
+
     format: (_, target) => `Long-press ${target}`,
   }),
   swipe: define({
@@ -67,10 +98,7 @@ export const screenActions = {
     args: z
       .object({
         direction: direction.optional().describe('where the finger moves, unless points are given'),
-        x1: pixel.optional().describe('start, from the left'),
-        y1: pixel.optional().describe('start, from the top'),
-        x2: pixel.optional().describe('end, from the left'),
-        y2: pixel.optional().describe('end, from the top'),
+        ...stroke.partial().shape,
         duration_ms: duration.optional().describe('default: 300'),
       })
       .refine(
@@ -82,23 +110,19 @@ export const screenActions = {
     requires: ['touch'],
     targetKind: 'window',
     risk: 'target',
-    argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
+    argAliases: strokeAliases,
     positional: [['direction'], ['x1', 'y1', 'x2', 'y2'], ['x1', 'y1', 'x2', 'y2', 'duration_ms']],
     format: ({ direction, x1, y1, x2, y2 }) =>
       x1 === undefined ? `Swipe ${direction ?? ''}` : `Swipe from ${[x1, y1].join()} to ${[x2, y2].join()}`,
   }),
   drag: define({
     description: 'Hold at x1,y1, move to x2,y2 and drop',
-    args: z.object({
-      x1: pixel.describe('start, from the left'),
-      y1: pixel.describe('start, from the top'),
-      x2: pixel.describe('end, from the left'),
-      y2: pixel.describe('end, from the top'),
+    args: stroke.extend({
       duration_ms: duration.optional().describe('default: 1500, the hold included'),
     }),
     targetKind: 'window',
     risk: 'target',
-    argAliases: { start_x: 'x1', start_y: 'y1', end_x: 'x2', end_y: 'y2' },
+    argAliases: strokeAliases,
     positional: [
       ['x1', 'y1', 'x2', 'y2'],
       ['x1', 'y1', 'x2', 'y2', 'duration_ms'],
@@ -160,28 +184,7 @@ export const screenActions = {
     risk: 'none',
     format: () => 'Go back',
   }),
-  home: define({
-    description: 'Go to the home screen',
-    args: noArgs,
-    requires: ['system'],
-    targetKind: 'nothing',
-    risk: 'none',
-    format: () => 'Go to the home screen',
-  }),
-  recents: define({
-    description: 'Show the recent apps',
-    args: noArgs,
-    requires: ['system'],
-    targetKind: 'nothing',
-    risk: 'none',
-    format: () => 'Show the recent apps',
-  }),
-  notifications: define({
-    description: 'Open the notification shade',
-    args: noArgs,
-    requires: ['system'],
-    targetKind: 'nothing',
-    risk: 'none',
-    format: () => 'Open the notifications',
-  }),
+  home: systemButton('Go to the home screen'),
+  recents: systemButton('Show the recent apps'),
+  notifications: systemButton('Open the notification shade', 'Open the notifications'),
 };
