@@ -251,11 +251,11 @@ export interface LogListener {
 /** Its promises never reject. */
 export interface LogWatch {
   /** Resolves once the place is marked from which the log is read. */
-  readonly begun: Promise<void>;
+  readonly begun?: Promise<void>;
   /** Whether a crash has shown and is not yet whole. */
-  readonly isReadingCrash: boolean;
+  readonly isReadingCrash?: boolean;
   /** Resolves once the listener has all that was logged until now, or with what prevented that. */
-  catchUp(): Promise<TapwardenError | undefined>;
+  catchUp?(): Promise<TapwardenError | undefined>;
   /** A screen may show a crash that the log does not. */
   saw?(screen: Screen): void;
   actionStarts?(mayEndApps: boolean): void;
@@ -263,11 +263,11 @@ export interface LogWatch {
 
 export interface Diagnostics {
   system(signal: AbortSignal): Promise<System>;
-  versionOf(app: string, signal: AbortSignal): Promise<AppVersion>;
+  versionOf?(app: string, signal: AbortSignal): Promise<AppVersion>;
   /** Returns each line once, from now until the signal aborts, across disconnects. */
-  watchLog(listener: LogListener, signal: AbortSignal): LogWatch;
+  watchLog?(listener: LogListener, signal: AbortSignal): LogWatch;
   /** Whether this is the home screen, a dialog of the system or the like, which a run only passes through. */
-  isOwnSurface(app: string): boolean;
+  isOwnSurface?(app: string): boolean;
 }
 
 /** What only some devices have. A device declares the capability for each that it has. */

@@ -6,24 +6,33 @@ import type { Pointers } from './device';
 
 const DRAG_STEPS = 12;
 
-/** A drag for any device with a mouse. Programs start one only after some movement with the button down. */
-export async function dragWith(
-  pointers: Pointers,
-  [from, to]: [Point, Point],
-  durationMs: number,
-  signal: AbortSignal,
-): Promise<void> {
-  let point = from;
-  try {
-    await pointers.send('down', 0, from, signal);
-    for (let step = 1; step <= DRAG_STEPS; step++) {
-      await sleep(durationMs / DRAG_STEPS, signal);
-      const along = (axis: 'x' | 'y'): number =>
-        Math.round(from[axis] + ((to[axis] - from[axis]) * step) / DRAG_STEPS);
-      await pointers.send('move', 0, (point = { x: along('x'), y: along('y') }), signal);
+/** The pixel that is a share of the way from one point to another. */
+export const pointAlong = (from: Point, to: Point, share: number): Point => ({
+  x: Math.round(from.x + (to.x - from.x) * share),
+  y: Math.round(from.y + (to.y - from.y) * share),
+});
+
+/** What the devices with a mouse have in common. */
+export abstract class MouseInput {
+  protected abstract readonly button: Pointers;
+
+  pointers(): Promise<Pointers> {
+    return Promise.resolve(this.button);
+  }
+
+  /** Programs start a drag only after some movement with the button down. */
+  async drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    let point = from;
+    try {
+      await this.button.send('down', 0, from, signal);
+      for (let step = 1; step <= DRAG_STEPS; step++) {
+        await sleep(durationMs / DRAG_STEPS, signal);
+        point = pointAlong(from, to, step / DRAG_STEPS);
+        await this.button.send('move', 0, point, signal);
+      }
+    } finally {
+      await this.button.release(new Map([[0, point]]));
     }
-  } finally {
-    await pointers.release(new Map([[0, point]]));
   }
 }
 

@@ -40,7 +40,7 @@ export interface DeviceProvider {
   /** Its lines of `diagnostics`. They must not identify a device. */
   describeSetup?(signal: AbortSignal): Promise<string[]>;
   /** Restores and releases its devices. They can be opened again afterwards. */
-  close(): Promise<void>;
+  close?(): Promise<void>;
 }
 
 export type ProviderClass = new (context: ProviderContext) => DeviceProvider;

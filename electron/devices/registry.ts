@@ -128,7 +128,7 @@ export class DeviceRegistry {
 
   async close(): Promise<void> {
     this.tunnels.closeAll();
-    await Promise.all(this.providers.map((provider) => provider.close()));
+    await Promise.all(this.providers.map(async (provider) => provider.close?.()));
   }
 
   private find(id: string): { provider: DeviceProvider; info: DeviceInfo } {

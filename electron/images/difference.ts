@@ -1,10 +1,10 @@
 import { type Canvas, createCanvas, ImageData } from '@napi-rs/canvas';
 import { setImmediate as breathe } from 'node:timers/promises';
 import pixelmatch from 'pixelmatch';
-import { isCursor, type PixelDifference, movingAreas, sameSize } from '#shared/compare/screens';
+import { isCursor, movingAreas, type PixelDifference, sameSize } from '#shared/compare/screens';
 import { type Bounds, heightOf, intersect, widthOf } from '#shared/geometry';
 import type { Frame } from '#shared/screen/model';
-import { canvasOf } from './canvas';
+import { canvasOf } from './edits';
 
 const MAX_PIXELS = 20e6;
 /** Pixels that differ in neighbouring cells of this size make one area. */

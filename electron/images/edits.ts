@@ -1,18 +1,29 @@
 import { type Canvas, createCanvas, type Image, loadImage } from '@napi-rs/canvas';
 import { type Bounds, heightOf, widthOf } from '#shared/geometry';
 import { bundledFont } from '../system/font';
-import { canvasOf } from './canvas';
 
 interface Size {
   width: number;
   height: number;
 }
 
-function scaledTo(image: Image, { width, height }: Size): Canvas {
+export async function canvasOf(png: Uint8Array, area?: Bounds): Promise<Canvas> {
+  const image = await loadImage(png);
+  const bounds = area ?? [0, 0, image.width, image.height];
+  const canvas = createCanvas(widthOf(bounds), heightOf(bounds));
+  canvas.getContext('2d').drawImage(image, -bounds[0], -bounds[1]);
+  return canvas;
+}
+
+export function scaledTo(
+  image: Image,
+  { width, height }: Size,
+  area: Bounds = [0, 0, image.width, image.height],
+): Canvas {
   const canvas = createCanvas(width, height);
   const context = canvas.getContext('2d');
   context.imageSmoothingQuality = 'high';
-  context.drawImage(image, 0, 0, width, height);
+  context.drawImage(image, area[0], area[1], widthOf(area), heightOf(area), 0, 0, width, height);
   return canvas;
 }
 

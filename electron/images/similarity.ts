@@ -1,19 +1,18 @@
-import { type Canvas, createCanvas, loadImage } from '@napi-rs/canvas';
+import { type Canvas, loadImage } from '@napi-rs/canvas';
 import type { Bounds } from '#shared/geometry';
-import { canvasOf } from './canvas';
+import { canvasOf, scaledTo } from './edits';
 
-const [COLUMNS, ROWS] = [60, 120];
+const GRID = { width: 60, height: 120 };
 // The status bar's clock and icons change by themselves.
 const STATUS_BAR_ROWS = 6;
 const MIN_DIFFERENCE = 16;
 
+const pixelsOf = (canvas: Canvas, top = 0): Uint8ClampedArray =>
+  canvas.getContext('2d').getImageData(0, top, canvas.width, canvas.height - top).data;
+
 export async function changedShare(before: Uint8Array, after: Uint8Array): Promise<number> {
-  const cellsOf = async (png: Uint8Array): Promise<Uint8ClampedArray> => {
-    const context = createCanvas(COLUMNS, ROWS).getContext('2d');
-    context.imageSmoothingQuality = 'high';
-    context.drawImage(await loadImage(png), 0, 0, COLUMNS, ROWS);
-    return context.getImageData(0, STATUS_BAR_ROWS, COLUMNS, ROWS - STATUS_BAR_ROWS).data;
-  };
+  const cellsOf = async (png: Uint8Array): Promise<Uint8ClampedArray> =>
+    pixelsOf(scaledTo(await loadImage(png), GRID), STATUS_BAR_ROWS);
   const [ours, theirs] = await Promise.all([cellsOf(before), cellsOf(after)]);
   return differingShare(ours, theirs);
 }
@@ -31,26 +30,13 @@ export async function compared(
 ): Promise<{ alike: number; sizes: string[] }> {
   const [ours, theirs] = await Promise.all([canvasOf(images[0]), canvasOf(images[1])]);
   const sizes = [...new Set([ours, theirs].map(({ width, height }) => `${width}x${height}`))];
-  const pixelsOf = (canvas: Canvas): Uint8ClampedArray =>
-    canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
   return { alike: sizes.length > 1 ? 0 : 1 - differingShare(pixelsOf(ours), pixelsOf(theirs)), sizes };
 }
 
 /** Whether an area of a PNG, given in shares of its sides, is all black. */
 export async function isBlack(png: Uint8Array, [left, top, right, bottom]: Bounds): Promise<boolean> {
-  const [image, context] = [await loadImage(png), createCanvas(COLUMNS, ROWS).getContext('2d')];
+  const image = await loadImage(png);
   const { width, height } = image;
-  context.imageSmoothingQuality = 'high';
-  context.drawImage(
-    image,
-    left * width,
-    top * height,
-    (right - left) * width,
-    (bottom - top) * height,
-    0,
-    0,
-    COLUMNS,
-    ROWS,
-  );
-  return context.getImageData(0, 0, COLUMNS, ROWS).data.every((value, at) => at % 4 === 3 || value === 0);
+  const cells = scaledTo(image, GRID, [left * width, top * height, right * width, bottom * height]);
+  return pixelsOf(cells).every((value, at) => at % 4 === 3 || value === 0);
 }

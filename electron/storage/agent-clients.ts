@@ -1,17 +1,17 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
 import { type AgentClient, agentClientSchema } from '#shared/methods/agents';
+import { sha256 } from '../system/hash';
 import { JsonFile } from './json-file';
 import type { Locks } from './locks';
 
+// A token is 256 random bits, so a slow hash would add nothing.
 const fileSchema = z.object({
   version: z.literal(1).default(1),
   clients: z.array(agentClientSchema.extend({ sha256: z.string() })).default([]),
 });
 
-// A token is 256 random bits, so a slow hash would add nothing.
-const hashOf = (token: string): string => createHash('sha256').update(token).digest('hex');
 const shown = ({ id, name, devices }: AgentClient): AgentClient => ({ id, name, devices });
 
 /** The outside agents that may call over HTTP. Only a hash of each one's token is kept. */
@@ -28,13 +28,13 @@ export class AgentClients {
 
   /** Read again each time, so that a token that another process has revoked is refused here too. */
   async withToken(token: string): Promise<AgentClient | undefined> {
-    const found = (await this.file.read()).clients.find(({ sha256 }) => sha256 === hashOf(token));
+    const found = (await this.file.read()).clients.find((client) => client.sha256 === sha256(token));
     return found && shown(found);
   }
 
   async add(client: Omit<AgentClient, 'id'>): Promise<string> {
     const token = `tapwarden_${randomBytes(32).toString('base64url')}`;
-    const added = { ...client, id: randomUUID(), sha256: hashOf(token) };
+    const added = { ...client, id: randomUUID(), sha256: sha256(token) };
     await this.file.update(({ clients }) => ({ clients: [...clients, added] }));
     return token;
   }

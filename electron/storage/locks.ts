@@ -1,10 +1,11 @@
-import { createHash, randomBytes, randomInt } from 'node:crypto';
+import { randomBytes, randomInt } from 'node:crypto';
 import { mkdir, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newError } from '#shared/errors';
 import { poll } from '#shared/poll';
 import { unlessMissing } from '../system/files';
+import { sha256 } from '../system/hash';
 import { processExists, startOfProcess } from '../system/processes';
 
 export type Release = () => Promise<void>;
@@ -88,7 +89,7 @@ export class Locks {
   }
 }
 
-const keyOf = (name: string): string => createHash('sha256').update(name).digest('hex').slice(0, 24);
+const keyOf = (name: string): string => sha256(name).slice(0, 24);
 
 const remove = (file: string): Promise<void> => rm(file, { force: true }).catch(() => undefined);
 

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { newError } from '#shared/errors';
 import { type Screen, screenSchema } from '#shared/screen/model';
 import { writeFileAtomic } from '../system/atomic-write';
 import { readText } from '../system/files';
+import { sha256 } from '../system/hash';
 
 /** Each device's last `snapshot`, which gives `--index` its meaning in the next command. */
 export class Snapshots {
@@ -26,10 +26,6 @@ export class Snapshots {
   }
 
   private fileOf(device: string): string {
-    return path.join(
-      this.home,
-      'snapshots',
-      `${createHash('sha256').update(device).digest('hex').slice(0, 24)}.json`,
-    );
+    return path.join(this.home, 'snapshots', `${sha256(device).slice(0, 24)}.json`);
   }
 }

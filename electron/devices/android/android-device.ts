@@ -75,7 +75,7 @@ export class AndroidDevice implements Device {
   readonly capabilities = ANDROID.capabilities;
   readonly description = 'an Android device';
   readonly apps: Apps;
-  readonly links: Links = { open: (url, { app }, signal) => this.apps.openUrl(url, signal, app) };
+  readonly links: Links;
   readonly commands: Commands = { run: (script, options) => this.runCommand(script, options) };
   readonly network: Network;
   readonly touch: AndroidInput;
@@ -110,7 +110,7 @@ export class AndroidDevice implements Device {
       deviceSettings: this.deviceSettings,
     }));
     this.root = new Root(shell, () => host.rootMode());
-    this.apps = new Apps(shell, (signal) => this.labels(signal));
+    this.apps = this.links = new Apps(shell, (signal) => this.labels(signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
     this.deviceSettings = new AndroidDeviceSettings(shell, this.files, changes);
@@ -262,7 +262,10 @@ export class AndroidDevice implements Device {
 
   private async labels(signal: AbortSignal): Promise<Map<string, string>> {
     const { portal } = await this.connected(signal);
-    const apps = await portal.use((found) => found.apps(signal), signal).catch(unlessPortalError);
+    const apps = await portal
+      .bound(signal)
+      .then((found) => found?.apps(signal))
+      .catch(unlessPortalError);
     return new Map((apps ?? []).map(({ packageName, label }) => [packageName, label]));
   }
 }

@@ -70,8 +70,7 @@ export class AdbProvider implements DeviceProvider {
   async lockNames(id: string): Promise<string[]> {
     const { host, port } = await this.location();
     const hardware = this.current?.devices.hardwareKeys.get(id);
-    const server = `${host === 'localhost' ? '127.0.0.1' : host}:${port}`;
-    return [`device ${server} ${id}`, ...(hardware ? [`phone ${hardware}`] : [])];
+    return [`device ${host}:${port} ${id}`, ...(hardware ? [`phone ${hardware}`] : [])];
   }
 
   async diagnose(signal: AbortSignal): Promise<Finding[]> {

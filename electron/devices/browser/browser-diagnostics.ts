@@ -19,14 +19,12 @@ export const siteOf = (page: Page): string => (/^https?:/.test(page.url()) ? new
 export const browserDiagnostics = (version: string, tabs: Tabs): Diagnostics => ({
   // At 160 dots a dp is a pixel.
   system: () => Promise.resolve({ os: `Chromium ${version}`, density: 160 }),
-  versionOf: (app) => Promise.resolve({ app }),
-  isOwnSurface: () => false,
   watchLog(listener, signal): LogWatch {
     const follow = (page: Page): void => followConsole(page, listener, signal);
     tabs.pages.forEach(follow);
     tabs.on('page', follow);
     signal.addEventListener('abort', () => tabs.off('page', follow));
-    return { begun: Promise.resolve(), isReadingCrash: false, catchUp: () => Promise.resolve(undefined) };
+    return {};
   },
 });
 

@@ -4,7 +4,7 @@ import { newError, TapwardenError } from '#shared/errors';
 import type { Point } from '#shared/geometry';
 import { screenBounds } from '#shared/screen/model';
 import type { Input, Mouse, Pointers } from '../device';
-import { dragWith, keyIn } from '../mouse';
+import { keyIn, MouseInput } from '../mouse';
 import { choiceAt, listPopup, type NativePopup } from './native-popups';
 import type { Tab } from './tab';
 import { type Tabs, VIEWPORT } from './tabs';
@@ -39,8 +39,8 @@ const KEYS = {
 const MODIFIERS = { ctrl: 'ControlOrMeta', shift: 'Shift', alt: 'Alt', meta: 'Meta' };
 
 /** The browser's own mouse and keyboard events, which look like a person's to the page. */
-export class BrowserInput implements Input, Mouse {
-  private readonly button: Pointers = {
+export class BrowserInput extends MouseInput implements Input, Mouse {
+  protected readonly button: Pointers = {
     most: 1,
     send: (event, _, { x, y }, signal) =>
       this.onPage(signal, async ({ mouse }) => {
@@ -50,7 +50,9 @@ export class BrowserInput implements Input, Mouse {
     release: () => this.onPage(AbortSignal.timeout(3000), ({ mouse }) => mouse.up()).catch(() => undefined),
   };
 
-  constructor(private readonly tabs: Tabs) {}
+  constructor(private readonly tabs: Tabs) {
+    super();
+  }
 
   tap(point: Point, signal: AbortSignal): Promise<void> {
     return this.tabs.use(signal, async (tab) => {
@@ -73,10 +75,6 @@ export class BrowserInput implements Input, Mouse {
 
   rightClick({ x, y }: Point, signal: AbortSignal): Promise<void> {
     return this.onPage(signal, ({ mouse }) => mouse.click(x, y, { button: 'right' }));
-  }
-
-  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
-    return dragWith(this.button, [from, to], durationMs, signal);
   }
 
   scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {
@@ -115,10 +113,6 @@ export class BrowserInput implements Input, Mouse {
         else
           await tab.unlessDialog(page.keyboard[/[ -~]/.test(character) ? 'type' : 'insertText'](character));
       });
-  }
-
-  pointers(): Promise<Pointers> {
-    return Promise.resolve(this.button);
   }
 
   private onPage(signal: AbortSignal, work: (page: Page) => Promise<void>): Promise<void> {

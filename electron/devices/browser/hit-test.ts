@@ -1,6 +1,6 @@
 import type { CDPSession } from 'playwright-core';
 import { z } from 'zod';
-import type { Point } from '#shared/geometry';
+import { type Point, pointSchema } from '#shared/geometry';
 
 // Runs in the page, on the target. Points are the tab's, and the target may be in a frame.
 const FIND_POINT = `function (wanted) {
@@ -41,7 +41,7 @@ const FIND_POINT = `function (wanted) {
 }`;
 
 const answerSchema = z.object({
-  point: z.object({ x: z.number(), y: z.number() }).optional(),
+  point: pointSchema.optional(),
   cover: z.string().default(''),
   isGone: z.boolean().optional(),
 });

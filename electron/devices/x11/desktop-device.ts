@@ -63,16 +63,7 @@ export class DesktopDevice implements Device {
   };
 
   /** X11 has no log and reports no crashes. */
-  readonly diagnostics: Diagnostics = {
-    system: () => Promise.resolve({ os: 'Linux (X11)' }),
-    versionOf: (app) => Promise.resolve({ app }),
-    isOwnSurface: () => false,
-    watchLog: () => ({
-      begun: Promise.resolve(),
-      isReadingCrash: false,
-      catchUp: () => Promise.resolve(undefined),
-    }),
-  };
+  readonly diagnostics: Diagnostics = { system: () => Promise.resolve({ os: 'Linux (X11)' }) };
 
   constructor(private readonly programs: Programs) {
     const { id, name, platform, capabilities } = desktopInfo(programs.display);

@@ -1,8 +1,9 @@
 import { abortable } from '#shared/abort';
 import type { Chord, Key } from '#shared/actions/keys';
 import type { Point } from '#shared/geometry';
+import { slices } from '#shared/streams';
 import type { Input, Mouse, Pointers } from '../device';
-import { dragWith, keyIn } from '../mouse';
+import { keyIn, MouseInput } from '../mouse';
 import type { Programs } from './programs';
 
 const KEYSYMS = {
@@ -50,13 +51,13 @@ function foreignKey(character: string): string {
 }
 
 /** The mouse and the keyboard, through xdotool and so the XTEST extension. */
-export class DesktopInput implements Input, Mouse {
+export class DesktopInput extends MouseInput implements Input, Mouse {
   /** When input last arrived, by `performance.now()`. */
   sentAt = 0;
   /** The command that was last given, which Stop does not wait for. */
   private underWay: Promise<unknown> = Promise.resolve();
 
-  private readonly button: Pointers = {
+  protected readonly button: Pointers = {
     most: 1,
     send: (event, _, point, signal) =>
       this.at(point, event === 'move' ? [] : [`mouse${event}`, LEFT], signal),
@@ -66,7 +67,9 @@ export class DesktopInput implements Input, Mouse {
     },
   };
 
-  constructor(private readonly programs: Programs) {}
+  constructor(private readonly programs: Programs) {
+    super();
+  }
 
   tap(point: Point, signal: AbortSignal): Promise<void> {
     return this.at(point, ['click', '--delay', 0, LEFT], signal);
@@ -80,10 +83,6 @@ export class DesktopInput implements Input, Mouse {
     return this.at(point, ['click', '--delay', 0, RIGHT], signal);
   }
 
-  drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
-    return dragWith(this.button, [from, to], durationMs, signal);
-  }
-
   scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {
     const [across, down] = [from.x - to.x, from.y - to.y];
     const button = across === 0 ? WHEEL[down > 0 ? 'down' : 'up'] : WHEEL[across > 0 ? 'right' : 'left'];
@@ -93,7 +92,7 @@ export class DesktopInput implements Input, Mouse {
 
   async pressKeys(keys: Key[], signal: AbortSignal): Promise<void> {
     const keysyms = keys.map((key) => keyIn(KEYSYMS, key));
-    while (keysyms.length > 0) await this.run(['key', ...keysyms.splice(0, KEYS_AT_ONCE)], signal);
+    for (const some of slices(keysyms, KEYS_AT_ONCE)) await this.run(['key', ...some], signal);
   }
 
   async pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
@@ -105,10 +104,6 @@ export class DesktopInput implements Input, Mouse {
       if (/^[ -~]/.test(piece)) await this.run(['type', '--file', '-'], signal, piece);
       else await this.run(['-'], signal, foreignKey(piece));
     }
-  }
-
-  pointers(): Promise<Pointers> {
-    return Promise.resolve(this.button);
   }
 
   private at({ x, y }: Point, then: (string | number)[], signal: AbortSignal): Promise<void> {

@@ -35,8 +35,4 @@ export class X11Provider implements DeviceProvider {
     this.opened.set(display, device);
     return device;
   }
-
-  close(): Promise<void> {
-    return Promise.resolve();
-  }
 }

@@ -26,8 +26,8 @@ const hex4 = (value: number): string => value.toString(16).padStart(4, '0');
 const counted = (text: string): string => hex4(Buffer.byteLength(text)) + text;
 
 /** Implements the adb server's protocol, so that a client needs no adb binary. */
-export function startAdbServer(deviceTable: DeviceTable, port = 0): Promise<Listener> {
-  return listen(port, (channel) => serveClient(deviceTable, channel));
+export function startAdbServer(deviceTable: DeviceTable): Promise<Listener> {
+  return listen(0, (channel) => serveClient(deviceTable, channel));
 }
 
 export async function serveClient(deviceTable: DeviceTable, channel: Channel): Promise<void> {

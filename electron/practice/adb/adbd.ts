@@ -1,7 +1,8 @@
 import { PassThrough } from 'node:stream';
+import { slices } from '#shared/streams';
 import { properties } from '../shell/system-tools';
 import { ByteReader, type Channel, type Service, type Services, uint32s } from './channel';
-import { type Listener, listen } from './listen';
+import { listen, type Listener } from './listen';
 import { FEATURES } from './services';
 
 type Send = (command: string, arg0: number, arg1: number, payload?: Buffer) => void;
@@ -80,8 +81,7 @@ class Stream {
   ) {
     send('OKAY');
     const write = (data: Buffer): void => {
-      for (let at = 0; at < data.length; at += payloadLimit)
-        this.outgoing.push(data.subarray(at, at + payloadLimit));
+      this.outgoing.push(...slices(data, payloadLimit));
       this.flush();
     };
     const input = new ByteReader((this.incoming as AsyncIterable<Buffer>)[Symbol.asyncIterator]());

@@ -1,3 +1,4 @@
+import { slices } from '#shared/streams';
 import type { Phone } from '../phone';
 import { answerAsPortal, serveHttp } from '../portal/http';
 import { isListening } from '../portal/presence';
@@ -36,10 +37,8 @@ async function serveShell(
 ): Promise<void> {
   const send = (id: number, data: Buffer): void => {
     if (!framed) return channel.write(data);
-    for (let at = 0; at < data.length; at += MAX_FRAME_BYTES) {
-      const piece = data.subarray(at, at + MAX_FRAME_BYTES);
+    for (const piece of slices(data, MAX_FRAME_BYTES))
       channel.write(Buffer.concat([Buffer.of(id), uint32s(piece.length), piece]));
-    }
   };
   const interactive = script === '' && terminal;
   const shown = (data: Buffer): Buffer =>

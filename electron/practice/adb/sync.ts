@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { slices } from '#shared/streams';
 import { FileError, type Files, STORAGE_BYTES } from '../files';
 import { type Channel, uint32s } from './channel';
 
@@ -37,10 +38,7 @@ export async function serveSync(files: Files, { input, write }: Channel): Promis
   }
 
   function send(data: Buffer): void {
-    for (let at = 0; at < data.length; at += CHUNK) {
-      const chunk = data.subarray(at, at + CHUNK);
-      write(message('DATA', [chunk.length], chunk));
-    }
+    for (const chunk of slices(data, CHUNK)) write(message('DATA', [chunk.length], chunk));
     write(message('DONE', [0]));
   }
 

@@ -1,4 +1,5 @@
 import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
+import { slices } from '#shared/streams';
 import { type Call, lines, type Output, valueAfter } from '../shell/tool';
 import { gesture, PROTOCOL, viewport } from './commands';
 import { SESSION_COMMANDS, sessionService } from './session';
@@ -57,12 +58,9 @@ export async function instrument({ args, phone, write }: Call): Promise<Output> 
     if (mode === 'gesture') return result(gesture(phone, valueAfter(args, 'payloadBase64') ?? ''));
     const { xml, headers } = await helper.capture(options);
     if (instance.aborted) return KILLED;
-    const bytes = Buffer.from(xml);
-    const chunkCount = Math.ceil(bytes.length / CHUNK);
-    const chunks = Array.from({ length: chunkCount }, (_, chunkIndex) => {
-      const payloadBase64 = bytes.subarray(chunkIndex * CHUNK, (chunkIndex + 1) * CHUNK).toString('base64');
-      return status({ chunkIndex, chunkCount, payloadBase64 }, 1);
-    });
+    const chunks = [...slices(Buffer.from(xml), CHUNK)].map((chunk, chunkIndex, { length: chunkCount }) =>
+      status({ chunkIndex, chunkCount, payloadBase64: chunk.toString('base64') }, 1),
+    );
     write(Buffer.from(chunks.join('')));
     return result({ ok: true, ...headers });
   } finally {

@@ -9,7 +9,7 @@ export const PORTAL_TOKEN = '5f0c7a52-6f7e-4c1d-9a43-0d1e2f3a4b5c';
 
 export type Envelope = { status: 'success'; result: unknown } | { status: 'error'; error: string };
 
-const success = (result: unknown): Envelope => ({ status: 'success', result });
+export const success = (result: unknown): Envelope => ({ status: 'success', result });
 export const failure = (error: string): Envelope => ({ status: 'error', error });
 
 /** The older shape, which has no flags and makes up a text for every node. */

@@ -1,6 +1,6 @@
 import type { Channel } from '../adb/channel';
 import type { Phone } from '../phone';
-import { change, type Envelope, failure, PORTAL_TOKEN, query } from './api';
+import { change, type Envelope, failure, PORTAL_TOKEN, query, success } from './api';
 
 const MAX_REQUEST_BYTES = 1024 * 1024;
 
@@ -16,8 +16,7 @@ export async function answerAsPortal(
   { method, path, token, values }: HttpRequest,
 ): Promise<Envelope> {
   if (path !== 'ping' && token !== PORTAL_TOKEN) return failure('Unauthorized');
-  if (path === 'screenshot')
-    return { status: 'success', result: (await phone.screenshot()).toString('base64') };
+  if (path === 'screenshot') return success((await phone.screenshot()).toString('base64'));
   return phone.transact(() => (method === 'POST' ? change(phone, path, values) : query(phone, path)));
 }
 

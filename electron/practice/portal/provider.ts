@@ -1,5 +1,5 @@
 import { type Call, fail, type Output, print, valueAfter } from '../shell/tool';
-import { change, PORTAL_TOKEN, query } from './api';
+import { change, PORTAL_TOKEN, query, success } from './api';
 import { PORTAL } from './presence';
 
 /** Android's `content` command. An insert prints nothing, whatever came of it. */
@@ -21,7 +21,7 @@ export function content({ args, phone }: Call): Output {
     );
   }
   if (args[0] === 'query') {
-    const envelope = path === 'auth_token' ? { status: 'success', result: PORTAL_TOKEN } : query(phone, path);
+    const envelope = path === 'auth_token' ? success(PORTAL_TOKEN) : query(phone, path);
     return print(`Row: 0 result=${JSON.stringify(envelope)}`);
   }
   change(phone, path, values);

@@ -70,14 +70,14 @@ function monkey({ args, phone }: Call): Output {
   return print('Events injected: 1');
 }
 
+const services = new Map<string, Tool>(
+  Object.entries({ package: pm, activity: am, connectivity, notification, uimode, location }),
+);
+
 function cmd(call: Call): Output | Promise<Output> {
   const [service = '', ...args] = call.args;
-  if (service === 'package') return pm({ ...call, args });
-  if (service === 'activity') return am({ ...call, args });
-  if (service === 'connectivity') return connectivity({ ...call, args });
-  if (service === 'notification') return notification({ ...call, args });
-  if (service === 'uimode') return uimode({ ...call, args });
-  if (service === 'location') return location({ ...call, args });
+  const tool = services.get(service);
+  if (tool) return tool({ ...call, args });
   if (service === 'statusbar' && args[0] === 'expand-notifications') {
     call.phone.show(systemUi, 'shade');
     return {};

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
+import { sha256 } from '../../system/hash';
 import type { App } from '../apps/app';
 import { appById, installedApps, launchableApps } from '../apps/installed';
 import { changePermission } from './condition-tools';
@@ -33,7 +33,7 @@ function install({ args, phone, stdin }: Call): Output {
   if (phone.profile.refusesInstalls)
     return failed('INSTALL_FAILED_USER_RESTRICTED: Install canceled by user');
   const apk = args.includes('-S') ? stdin : phone.files.read(args.at(-1) ?? '');
-  if (createHash('sha256').update(apk).digest('hex') !== helperBuild.sha256)
+  if (sha256(apk) !== helperBuild.sha256)
     return failed('INSTALL_FAILED_INVALID_APK: the practice phone runs no APKs');
   phone.helper.stop();
   phone.state.installed[helperBuild.package] = helperBuild.versionCode;

@@ -87,8 +87,7 @@ function listItem(row: Extract<Row, { title: string }>, bounds: Bounds, app: str
     right,
     middle + half,
   ];
-  const { badge, button, onHold } =
-    row.kind === 'link' ? row : { badge: undefined, button: undefined, onHold: undefined };
+  const { badge, button, onHold } = row.kind === 'link' ? row : {};
   const left = badge ? 210 : MARGIN;
   const right = button || row.kind !== 'link' ? edge - 234 : edge;
   const texts = [

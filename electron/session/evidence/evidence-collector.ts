@@ -77,19 +77,22 @@ export class EvidenceCollector {
     setMaxListeners(0, signal);
     this.namedApps = new Set(apps);
     this.log = new DeviceLogBuffer(runLog, (text) => maskLogText(text, secrets));
-    this.watch = device.diagnostics.watchLog(
-      {
-        // Until the first action it may not be known which app is under test.
-        isWatched: (app) => this.isTested(app) || (!this.last && !device.diagnostics.isOwnSurface(app)),
-        watched: () => [...(this.namedApps.size > 0 ? this.namedApps : this.seenApps)],
-        onLine: (line, app) => this.log.add(app && this.isTested(app) ? { ...line, ofApp: true } : line),
-        onOpened: (app) => this.last && this.addApp(app),
-        onCrash: (crash) => this.unlessExpected(crash),
-        // A disconnect has a note of its own, and loses no lines.
-        onError: (trouble) => !isDisconnect(trouble) && this.noteLogError(trouble),
-      },
-      signal,
-    );
+    this.watch =
+      device.diagnostics.watchLog?.(
+        {
+          // Until the first action it may not be known which app is under test.
+          isWatched: (app) =>
+            this.testedApps.has(app) || (!this.last && !device.diagnostics.isOwnSurface?.(app)),
+          watched: () => [...this.testedApps],
+          onLine: (line, app) =>
+            this.log.add(app && this.testedApps.has(app) ? { ...line, ofApp: true } : line),
+          onOpened: (app) => this.last && this.addApp(app),
+          onCrash: (crash) => this.unlessExpected(crash),
+          // A disconnect has a note of its own, and loses no lines.
+          onError: (trouble) => !isDisconnect(trouble) && this.noteLogError(trouble),
+        },
+        signal,
+      ) ?? {};
     this.record(device.diagnostics.system(signal).then((system) => ({ type: 'system_described', system })));
   }
 
@@ -136,8 +139,8 @@ export class EvidenceCollector {
   /** An app that has left the front may have crashed, and its report must not be attached to the next step. */
   async ruleOutCrash(screen: Screen): Promise<void> {
     const { last, watch } = this;
-    if (watch.isReadingCrash || (last && last.app !== screen.app && this.isTested(last.app)))
-      await watch.catchUp();
+    if (watch.isReadingCrash || (last && last.app !== screen.app && this.testedApps.has(last.app)))
+      await watch.catchUp?.();
     await this.comparing;
   }
 
@@ -164,7 +167,9 @@ export class EvidenceCollector {
   async close(ending: RunResult): Promise<RunResult> {
     const videoSaved = this.videoRecorder?.end();
     try {
-      const trouble = await this.unlessStopped(this.watch.begun.then(() => this.watch.catchUp()));
+      const trouble = await this.unlessStopped(
+        Promise.resolve(this.watch.begun).then(() => this.watch.catchUp?.()),
+      );
       if (trouble && ending.outcome !== 'error') this.noteLogError(trouble);
       await this.unlessStopped(this.comparing);
       for (const app of this.namedApps) this.addApp(app);
@@ -177,19 +182,19 @@ export class EvidenceCollector {
     return this.crash ? { outcome: 'failed', reason: formatCrash(this.crash) } : ending;
   }
 
-  private isTested(app: string): boolean {
-    return (this.namedApps.size > 0 ? this.namedApps : this.seenApps).has(app);
+  private get testedApps(): Set<string> {
+    return this.namedApps.size > 0 ? this.namedApps : this.seenApps;
   }
 
   /** The version is asked for only now, because the run may have installed the app. */
   private addApp(app: string): void {
     const { diagnostics } = this.options.device;
-    if (app !== '' && !diagnostics.isOwnSurface(app)) this.seenApps.add(app);
+    if (app !== '' && !diagnostics.isOwnSurface?.(app)) this.seenApps.add(app);
     this.reviewEarlyCrashes();
-    if (!this.isTested(app) || this.described.has(app)) return;
+    if (!this.testedApps.has(app) || this.described.has(app)) return;
     this.described.add(app);
-    const version = diagnostics.versionOf(app, this.ending.signal).catch(() => ({ app }));
-    this.record(version.then((found) => ({ type: 'app_described', app: found })));
+    const version = diagnostics.versionOf?.(app, this.ending.signal).catch(() => undefined);
+    this.record(Promise.resolve(version).then((found) => ({ type: 'app_described', app: found ?? { app } })));
   }
 
   private reviewEarlyCrashes(): void {
@@ -207,7 +212,7 @@ export class EvidenceCollector {
   }
 
   private crashed(found: Crash): void {
-    if (!this.isTested(found.app) && (this.namedApps.size > 0 || found.app !== this.frontApp)) {
+    if (!this.testedApps.has(found.app) && (this.namedApps.size > 0 || found.app !== this.frontApp)) {
       if (this.early.length < MAX_CRASHES) this.early.push(found);
       return;
     }

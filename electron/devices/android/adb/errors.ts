@@ -37,8 +37,8 @@ export function deviceError(error: unknown, serial: string): TapwardenError {
   if (error instanceof TapwardenError) return error;
   const message = messageOf(error);
   const state = /device (?:still )?(unauthorized|authorizing|offline|connecting)/.exec(message)?.[1];
-  const known = state ?? (message.includes('insufficient permissions') ? 'no permissions' : undefined);
-  return (known === undefined ? undefined : stateError(serial, known)) ?? disconnected(serial);
+  const known = state ?? (message.includes('insufficient permissions') ? 'no permissions' : 'device');
+  return stateError(serial, known) ?? disconnected(serial);
 }
 
 const GET_ADB =

@@ -12,7 +12,7 @@ export interface AdbLocation {
   binaries: string[];
 }
 
-const LOOPBACK = ['127.0.0.1', 'localhost', '::1'];
+const LOOPBACK = ['127.0.0.1', '::1'];
 
 /** Where the adb server is. Variables come before settings, as they do for adb itself. */
 export function adbLocation(env: Environment, settings: Settings['adb']): AdbLocation {

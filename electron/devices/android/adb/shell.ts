@@ -2,6 +2,7 @@ import { type Duplex, type Readable, Transform } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { abortable, withDeadline } from '#shared/abort';
 import { newError } from '#shared/errors';
+import { slices } from '#shared/streams';
 import { failureIn } from './command-failure';
 import { disconnected } from './errors';
 import { commandLine } from './quote';
@@ -22,6 +23,7 @@ export interface ShellOptions {
   timeoutMs?: number;
   /** Runs it on a terminal: one merged stream and no exit code, but `/dev/tty` exists. */
   terminal?: boolean;
+  /** Not for a terminal. */
   stdin?: Readable;
   /** In place of the usual limit on what it prints. */
   limit?: OutputLimit;
@@ -34,6 +36,10 @@ export interface OutputLimit {
 }
 
 type SettingsTable = 'secure' | 'system';
+
+/** Without a value, the setting is deleted. */
+export const settingCommand = (table: string, name: string, value: string | undefined): string[] =>
+  value === undefined ? ['settings', 'delete', table, name] : ['settings', 'put', table, name, value];
 
 const usualLimit = (program: string): OutputLimit => ({
   bytes: 64 * 1024 * 1024,
@@ -54,8 +60,7 @@ function packet(id: number, data: Buffer = Buffer.alloc(0)): Buffer {
 const stdinPackets = (): Transform =>
   new Transform({
     transform(chunk: Buffer, _encoding, done) {
-      for (let at = 0; at < chunk.length; at += MAX_PACKET_BYTES)
-        this.push(packet(STDIN, chunk.subarray(at, at + MAX_PACKET_BYTES)));
+      for (const piece of slices(chunk, MAX_PACKET_BYTES)) this.push(packet(STDIN, piece));
       done();
     },
     flush: (done) => done(null, packet(CLOSE_STDIN)),
@@ -78,8 +83,7 @@ export class Shell {
 
   async run(words: (string | number)[], options: ShellOptions): Promise<ShellResult> {
     const { signal, timeoutMs = 20_000, terminal = false } = options;
-    const framed = !terminal;
-    const service = `${framed ? 'shell,v2,raw' : 'exec'}:${commandLine(words)}`;
+    const service = `${terminal ? 'exec' : 'shell,v2,raw'}:${commandLine(words)}`;
     // Only the program is named: its arguments may be secret.
     const program = String(words[0]);
     const onTimeout = (): Error =>
@@ -88,9 +92,9 @@ export class Shell {
         'Check that the device responds, then try again.',
       );
     const bytes = await withDeadline({ ms: timeoutMs, signal, onTimeout }, (inTime) =>
-      this.readAll(service, options.limit ?? usualLimit(program), framed ? options.stdin : undefined, inTime),
+      this.readAll(service, options.limit ?? usualLimit(program), options.stdin, inTime),
     );
-    return framed ? this.unframe(bytes) : { stdout: bytes, stderr: '', output: bytes.toString() };
+    return terminal ? { stdout: bytes, stderr: '', output: bytes.toString() } : this.unframe(bytes);
   }
 
   /** What a command printed. Throws if it failed, so that a failure is never taken for an empty answer. */
@@ -151,15 +155,13 @@ export class Shell {
     return value === 'null' || value === '' ? undefined : value;
   }
 
-  /** Without a value, the setting is deleted. */
   async putSetting(
     name: string,
     value: string | undefined,
     signal: AbortSignal,
     table: SettingsTable = 'secure',
   ): Promise<void> {
-    const words = value === undefined ? ['delete', table, name] : ['put', table, name, value];
-    await this.output(['settings', ...words], { signal });
+    await this.output(settingCommand(table, name, value), { signal });
   }
 
   private async readAll(

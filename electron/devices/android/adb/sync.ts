@@ -2,6 +2,7 @@ import { Parser } from '@devicefarmer/adbkit';
 import type { Duplex } from 'node:stream';
 import { withDeadline } from '#shared/abort';
 import { newError } from '#shared/errors';
+import { slices } from '#shared/streams';
 import { disconnected } from './errors';
 import type { Shell } from './shell';
 
@@ -80,7 +81,7 @@ export class Sync {
     path: string,
     mode: number,
     modified: Date,
-    chunks: AsyncIterable<Buffer> | Buffer[],
+    chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
   ): Promise<void> {
     await this.request('SEND', `${path},${mode}`);
     for await (const chunk of chunks) await this.write('DATA', chunk.length, chunk);
@@ -90,10 +91,7 @@ export class Sync {
 
   /** A small file that only adb's user can read. */
   sendBytes(path: string, bytes: Buffer): Promise<void> {
-    const pieces = Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, at) =>
-      bytes.subarray(at * CHUNK, (at + 1) * CHUNK),
-    );
-    return this.send(path, 0o100600, new Date(), pieces);
+    return this.send(path, 0o100600, new Date(), slices(bytes, CHUNK));
   }
 
   private async answer(path: string, ...expected: string[]): Promise<[id: string, length: number]> {

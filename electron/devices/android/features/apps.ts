@@ -1,7 +1,7 @@
 import type { Extras, SettingsPage } from '#shared/actions/app-actions';
 import { newError, TapwardenError } from '#shared/errors';
 import { comparable, oneLine, shorten } from '#shared/text';
-import type { AppControl, AppListing, InstallOptions, LaunchOptions } from '../../device';
+import type { AppControl, AppListing, InstallOptions, LaunchOptions, Links } from '../../device';
 import { refusalIn } from '../adb/command-failure';
 import type { Shell } from '../adb/shell';
 import { frontActivity, startActivity } from './activities';
@@ -32,7 +32,7 @@ const refusal = (what: string, command: string, output: string): TapwardenError 
     'Android protects system apps and device administrators.',
   );
 
-export class Apps implements AppControl {
+export class Apps implements AppControl, Links {
   constructor(
     private readonly shell: Shell,
     /** Labels by package, which only the Portal knows. */
@@ -116,7 +116,7 @@ export class Apps implements AppControl {
     return apps[0] === inFront && apps.includes(app);
   }
 
-  openUrl(url: string, signal: AbortSignal, app?: string): Promise<void> {
+  open(url: string, { app }: { app?: string }, signal: AbortSignal): Promise<void> {
     const intent = ['-a', 'android.intent.action.VIEW', '-d', url, ...(app ? ['-p', app] : [])];
     return startActivity(
       this.shell,
@@ -143,9 +143,8 @@ export class Apps implements AppControl {
   }
 
   async clearData(app: string, signal: AbortSignal): Promise<void> {
-    const { output } = await this.shell.run(['pm', 'clear', ...(await this.shell.user(signal)), app], {
-      signal,
-    });
+    const user = await this.shell.user(signal);
+    const { output } = await this.shell.run(['pm', 'clear', ...user, app], { signal });
     if (!/^Success/m.test(output)) throw refusal(`The data of ${app} was not erased`, 'pm clear', output);
   }
 
@@ -168,9 +167,8 @@ export class Apps implements AppControl {
   }
 
   private async end(verb: string, app: string, signal: AbortSignal): Promise<void> {
-    const { output, exitCode } = await this.shell.run(['am', verb, ...(await this.shell.user(signal)), app], {
-      signal,
-    });
+    const user = await this.shell.user(signal);
+    const { output, exitCode } = await this.shell.run(['am', verb, ...user, app], { signal });
     if (exitCode || output.includes('Exception'))
       throw refusal(`${app} was not stopped`, `am ${verb}`, output);
   }

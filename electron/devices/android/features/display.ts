@@ -1,12 +1,9 @@
 import type { Screen } from '#shared/screen/model';
 import type { Display, Input } from '../../device';
 import type { Shell } from '../adb/shell';
-import { focusOf, type WindowManager } from '../hierarchy/window-manager';
+import { focusedWindow, type WindowManager } from '../hierarchy/window-manager';
 import { parseLock } from '../hierarchy/window-parser';
 import { ROTATION_SETTINGS, type RunChanges } from '../run-changes';
-
-export const focusedWindow = async (shell: Shell, signal: AbortSignal): Promise<string | undefined> =>
-  (await focusOf(shell, signal))?.window;
 
 export const isAwake = async (shell: Shell, signal: AbortSignal): Promise<boolean> =>
   !/(mWakefulness|getWakefulnessLocked\(\))=(Asleep|Dozing)/.test(await shell.dumpsys(['power'], signal));

@@ -4,8 +4,8 @@ import { quoted } from '#shared/text';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
 import { tempFile } from '../adb/temp-files';
+import { focusedWindow } from '../hierarchy/window-manager';
 import { parseMainDisplay, parseSecureWindows } from '../hierarchy/window-parser';
-import { focusedWindow } from './display';
 
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 const PNG_END = Buffer.from('49454e44ae426082', 'hex');

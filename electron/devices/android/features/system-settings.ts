@@ -1,4 +1,4 @@
-import type { Shell } from '../adb/shell';
+import { settingCommand, type Shell } from '../adb/shell';
 
 /** By `table/name`. */
 export type SystemSettings = Map<string, string>;
@@ -39,19 +39,9 @@ const STORED = {
     'accelerometer_rotation user_rotation font_scale time_12_24 screen_brightness_mode screen_off_timeout show_password sound_effects_enabled haptic_feedback_enabled vibrate_when_ringing master_mono status_bar_show_battery_percent show_touches pointer_location',
 };
 
-const SETTERS: [key: string, setter: Setter][] = [
-  ...Object.entries(OWNED_BY_SERVICES),
-  ...Object.entries(STORED).flatMap(([table, names]) =>
-    names
-      .split(' ')
-      .map((name): [string, Setter] => [
-        `${table}/${name}`,
-        (value) => [
-          'settings',
-          ...(value === undefined ? ['delete', table, name] : ['put', table, name, value]),
-        ],
-      ]),
-  ),
+const KEYS = [
+  ...Object.keys(OWNED_BY_SERVICES),
+  ...Object.entries(STORED).flatMap(([table, names]) => names.split(' ').map((name) => `${table}/${name}`)),
 ];
 
 export async function readSystemSettings(shell: Shell, signal: AbortSignal): Promise<SystemSettings> {
@@ -71,7 +61,9 @@ export async function restoreSystemSettings(
   signal: AbortSignal,
 ): Promise<void> {
   const now = await readSystemSettings(shell, signal);
-  for (const [key, setter] of SETTERS) {
-    if (now.get(key) !== before.get(key)) await shell.run(setter(before.get(key)), { signal });
+  for (const key of KEYS.filter((each) => now.get(each) !== before.get(each))) {
+    const [table = '', name = ''] = key.split('/');
+    const value = before.get(key);
+    await shell.run(OWNED_BY_SERVICES[key]?.(value) ?? settingCommand(table, name, value), { signal });
   }
 }

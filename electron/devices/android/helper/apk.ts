@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { newError } from '#shared/errors';
 import build from '#shared/snapshot-helper.json' with { type: 'json' };
+import { sha256 } from '../../../system/hash';
 import { appFolder } from '../../../system/installation';
 import type { Shell } from '../adb/shell';
 import type { Apk } from '../features/install';
@@ -15,7 +15,7 @@ export async function helperApk(
   file = path.join(appFolder, 'dist', 'android', 'snapshot-helper.apk'),
 ): Promise<Apk> {
   const bytes = await readFile(file).catch(() => Buffer.alloc(0));
-  if (createHash('sha256').update(bytes).digest('hex') === HELPER.sha256)
+  if (sha256(bytes) === HELPER.sha256)
     return { name: 'The snapshot helper', size: bytes.length, open: () => Readable.from([bytes]) };
   const message = "Tapwarden's copy of the snapshot helper is missing or was changed.";
   throw newError.FILE_ERROR(message, 'Install Tapwarden again.');

@@ -86,8 +86,8 @@ export class SnapshotHelper {
   /** Sends a command in the session. It starts none, because the screen may be read by another source. */
   ask(request: Request, signal: AbortSignal): Promise<HelperReply> {
     return this.take(signal, () => {
-      if (!this.current?.isOpen) throw new HelperError('It has no session', false);
-      return this.current.ask(request, signal);
+      if (!this.hasSession) throw new HelperError('It has no session', false);
+      return askSession(this.shell, request, signal);
     });
   }
 
@@ -137,7 +137,7 @@ export class SnapshotHelper {
     }
     // Whoever reads decides when the screen has settled, so the helper need not wait.
     const command = this.current?.commands.includes('snapshot-immediate') ? 'snapshot-immediate' : 'snapshot';
-    return this.current?.ask({ command }, signal);
+    return this.current && askSession(this.shell, { command }, signal);
   }
 
   private async snapshotOnce(signal: AbortSignal): Promise<Snapshot> {

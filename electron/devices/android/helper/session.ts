@@ -91,10 +91,6 @@ export class HelperSession {
     return this.stream?.readable === true;
   }
 
-  ask(request: Request, signal: AbortSignal): Promise<HelperReply> {
-    return askSession(this.shell, request, signal);
-  }
-
   /** Never rejects. If the phone cannot be reached, the marker stays for the next connection. */
   async stop(): Promise<void> {
     const { shell, stream } = this;

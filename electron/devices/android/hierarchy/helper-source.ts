@@ -1,8 +1,9 @@
 import { sleep } from '#shared/abort';
 import type { Backend } from '#shared/devices';
-import { TapwardenError } from '#shared/errors';
+import { messageOf } from '#shared/errors';
 import type { Screen } from '#shared/screen/model';
-import type { ScreenRead, ReadOptions } from '../../device';
+import { hasCode } from '../../../system/files';
+import type { ReadOptions, ScreenRead } from '../../device';
 import type { Shell } from '../adb/shell';
 import { isAwake, isLocked, isSystemWindow } from '../features/display';
 import type { HelperMode, Snapshot, SnapshotHelper } from '../helper/helper';
@@ -11,7 +12,7 @@ import { reachOf, screenOfDump } from './dump-parser';
 import { clippedTo, type HelperWindows, readWindows, windowName } from './helper-windows';
 import type { HierarchySource } from './source';
 import { noWindow } from './uiautomator';
-import type { WindowManager } from './window-manager';
+import { focusedWindow, type WindowManager } from './window-manager';
 
 const ATTEMPTS = 3;
 const RETRY_AFTER_MS = 150;
@@ -127,7 +128,7 @@ export class HelperSource implements HierarchySource {
     // Only the window manager distinguishes a crash dialog or the lock screen from other system windows.
     const [{ rotation, size }, focus, locked] = await Promise.all([
       windowManager.geometry(sizeKey, signal),
-      app === 'android' ? windowManager.focus(signal) : undefined,
+      app === 'android' ? focusedWindow(shell, signal) : undefined,
       isSystemWindow(app) && isLocked(shell, signal),
     ]);
     const [width, height] = size ?? reachOf(windows.nodes);
@@ -136,7 +137,7 @@ export class HelperSource implements HierarchySource {
       { nodes, rotation, width, height },
       {
         app,
-        window: focus?.window ?? windowName(app, nodes),
+        window: focus ?? windowName(app, nodes),
         keyboard,
         ...(statusBar && { statusBar }),
         ...(truncated && { truncated }),
@@ -148,7 +149,6 @@ export class HelperSource implements HierarchySource {
 
 function asHelperError(error: unknown): HelperError {
   if (error instanceof HelperError) return error;
-  if (error instanceof TapwardenError && error.code === 'DEVICE_TIMEOUT')
-    return new HelperError(error.message);
+  if (hasCode(error, 'DEVICE_TIMEOUT')) return new HelperError(messageOf(error));
   throw error;
 }

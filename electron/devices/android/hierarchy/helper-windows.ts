@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { messageOf } from '#shared/errors';
 import { areaOf, type Bounds, heightOf, intersect, isSliver, widthOf } from '#shared/geometry';
 import { isSystemUi } from '#shared/screen/android';
 import type { UiNode } from '#shared/screen/model';
 import { has, isContainer, isInteractive } from '#shared/screen/node-traits';
+import { sha256 } from '../../../system/hash';
 import { HelperError, type HelperReply } from '../helper/protocol';
 import { type Attributes, parseBounds } from './dump-parser';
 import { readDump } from './parse-tree';
@@ -146,6 +146,5 @@ export function windowName(app: string, nodes: UiNode[]): string {
     isInside[position] = isControl || (node.parent !== null && isInside[node.parent] === true);
     return !isInside[position] && node.text.trim() !== '';
   });
-  const hash = createHash('sha256').update(title?.text.replace(/[\d\s]/g, '') ?? '');
-  return `${app} ${hash.digest('hex').slice(0, 4)}`;
+  return `${app} ${sha256(title?.text.replace(/[\d\s]/g, '') ?? '').slice(0, 4)}`;
 }

@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import type { Backend } from '#shared/devices';
-import type { ScreenRead, ReadOptions } from '../../device';
+import type { ReadOptions, ScreenRead } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';
 import type { PortalAccess } from '../portal/access';
 import { HelperSource } from './helper-source';
 import { PortalSource } from './portal-source';
 import type { HierarchySource } from './source';
-import { UiautomatorSource } from './uiautomator-source';
+import { Uiautomator } from './uiautomator';
 import type { WindowManager } from './window-manager';
 import { WindowedReader } from './windowed-reader';
 
@@ -15,7 +15,7 @@ import { WindowedReader } from './windowed-reader';
 export class Hierarchy {
   readonly helper: HelperSource;
   readonly portal: PortalSource;
-  readonly uiautomator: UiautomatorSource;
+  readonly uiautomator: Uiautomator;
   /** The Portal leaves out views that are not important for accessibility, which a test may name by their id. */
   needsAllViews = false;
   /** The source that was chosen or read last. */
@@ -29,7 +29,7 @@ export class Hierarchy {
     const reader = new WindowedReader(shell, parts.windowManager);
     this.helper = new HelperSource(shell, parts.helper, parts.windowManager, notify);
     this.portal = new PortalSource(parts.portal, reader);
-    this.uiautomator = new UiautomatorSource(shell, reader);
+    this.uiautomator = new Uiautomator(shell, reader);
   }
 
   get isConnected(): boolean {
@@ -58,7 +58,7 @@ export class Hierarchy {
 
   async connect(signal: AbortSignal, options?: ReadOptions): Promise<void> {
     for (const source of this.sources) {
-      await source.connect(signal, options);
+      await source.connect?.(signal, options);
       if (!source.route.name) continue;
       this.current = source;
       return;

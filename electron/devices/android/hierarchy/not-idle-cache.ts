@@ -1,10 +1,11 @@
 import { sleep } from '#shared/abort';
 import { poll } from '#shared/poll';
 import type { Shell } from '../adb/shell';
-import { focusedWindow } from '../features/display';
-import type { Screenshots } from '../features/screenshots';
-import { IDLE_WAIT_MS } from './uiautomator';
+import { Screenshots } from '../features/screenshots';
+import { focusedWindow } from './window-manager';
 
+/** A dump succeeds only after the screen has been quiet for this long. */
+export const IDLE_WAIT_MS = 1000;
 // A page may have changed within the window, to one that moves without keeping uiautomator waiting.
 const TRY_AGAIN_AFTER_MS = 60_000;
 const POLL_INTERVAL_MS = 250;
@@ -13,10 +14,11 @@ const POLL_INTERVAL_MS = 250;
 export class NotIdleCache {
   private known?: { window?: string; since: number };
 
-  constructor(
-    private readonly shell: Shell,
-    private readonly screenshots: Screenshots,
-  ) {}
+  private readonly screenshots: Screenshots;
+
+  constructor(private readonly shell: Shell) {
+    this.screenshots = new Screenshots(shell);
+  }
 
   async note(signal: AbortSignal): Promise<void> {
     this.known = { window: await focusedWindow(this.shell, signal), since: performance.now() };

@@ -1,3 +1,4 @@
+import { messageOf } from '#shared/errors';
 import type { UiNode } from '#shared/screen/model';
 import { nextTurn } from '../../../system/next-turn';
 import { Thread } from '../../../system/thread';
@@ -16,7 +17,10 @@ export const readDump = async (bytes: Uint8Array): Promise<Dump> =>
 
 export async function readPortalTree(reply: string): Promise<UiNode[]> {
   if (reply.length <= MAX_INLINE_LENGTH) return nodesIn(reply);
-  const parsed = await thread.call('parse', reply).finally(nextTurn);
-  if (typeof parsed === 'string') throw new PortalError(parsed);
-  return parsed;
+  return thread
+    .call('nodesIn', reply)
+    .finally(nextTurn)
+    .catch((error: unknown) => {
+      throw new PortalError(messageOf(error));
+    });
 }

@@ -6,7 +6,7 @@ export interface HierarchySource {
   /** Its name and limits while it can be used. Otherwise it has no name, and says why. */
   readonly route: Partial<Backend>;
   /** Finds out whether it can be used, without reading the screen. */
-  connect(signal: AbortSignal, options?: ReadOptions): Promise<void>;
+  connect?(signal: AbortSignal, options?: ReadOptions): Promise<void>;
   /** Undefined if it cannot read this screen, so that the next source is asked. */
   read(signal: AbortSignal, options?: ReadOptions): Promise<ScreenRead | undefined>;
 }

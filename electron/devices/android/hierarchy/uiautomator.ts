@@ -1,14 +1,18 @@
+import pLimit from 'p-limit';
 import { abortable, sleep } from '#shared/abort';
 import { newError, TapwardenError } from '#shared/errors';
 import type { UiNode } from '#shared/screen/model';
 import { quoted } from '#shared/text';
-import type { OutputLimit, Shell } from '../adb/shell';
+import { hasCode } from '../../../system/files';
+import type { ScreenRead } from '../../device';
+import type { OutputLimit, Shell, ShellResult } from '../adb/shell';
 import { tempFile } from '../adb/temp-files';
 import { type Dump, MAX_DUMP_BYTES } from './dump-parser';
+import { IDLE_WAIT_MS, NotIdleCache } from './not-idle-cache';
 import { readDump } from './parse-tree';
+import type { HierarchySource } from './source';
+import type { Tree, WindowedReader } from './windowed-reader';
 
-/** A dump succeeds only after the screen has been quiet for this long. */
-export const IDLE_WAIT_MS = 1000;
 const TIMEOUT_MS = 30_000;
 const ATTEMPTS = 3;
 const PASSING_FAULTS = ['UI_ROOT_UNAVAILABLE', 'UI_AUTOMATION_CONFLICT'];
@@ -20,38 +24,43 @@ const limit: OutputLimit = {
 };
 
 /** Reads the tree with nothing installed on the phone. */
-export class Uiautomator {
-  private queue: Promise<unknown> = Promise.resolve();
+export class Uiautomator implements HierarchySource {
+  readonly route = { name: 'uiautomator' };
+  /** One dump at a time, because Android kills a second one. */
+  private readonly mutex = pLimit(1);
+  private readonly notIdle: NotIdleCache;
   private needsFile = false;
 
-  constructor(private readonly shell: Shell) {}
+  constructor(
+    private readonly shell: Shell,
+    private readonly reader: WindowedReader,
+  ) {
+    this.notIdle = new NotIdleCache(shell);
+  }
 
-  /** One dump at a time, because Android kills a second one. `ms` is how long the successful one took. */
-  dump(signal: AbortSignal): Promise<Dump & { ms: number }> {
-    const turn = this.queue.then(() => this.dumpWithRetries(signal));
-    this.queue = turn.catch(() => undefined);
-    return abortable(turn, signal);
+  read(signal: AbortSignal): Promise<ScreenRead> {
+    return this.reader.read(this.tree(signal), { isQuick: false }, signal);
+  }
+
+  private async tree(signal: AbortSignal): Promise<Tree> {
+    if (await this.notIdle.stillMoves(signal)) throw notIdle();
+    const dump = this.mutex(() => this.dumpWithRetries(signal));
+    return abortable(dump, signal).catch(async (error: unknown) => {
+      if (hasCode(error, 'UI_NOT_IDLE')) await this.notIdle.note(signal);
+      throw error;
+    });
   }
 
   /** Adds the app's windows above the active one. Versions of Android that cannot dump every window add none. */
-  async withPopUps(nodes: UiNode[], signal: AbortSignal): Promise<UiNode[]> {
-    const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true, limit };
-    const turn = this.queue.then(() =>
-      this.shell.run(['uiautomator', 'dump', '--windows', '/dev/tty'], options),
-    );
-    this.queue = turn.catch(() => undefined);
+  private async withPopUps(nodes: UiNode[], signal: AbortSignal): Promise<UiNode[]> {
+    const dump = this.mutex(() => this.print(['--windows'], signal));
     // They are listed from the top down.
-    const windows = (await abortable(turn, signal)).output.split('<window ').slice(1);
-    const above = windows.slice(
-      0,
-      Math.max(
-        0,
-        windows.findIndex((window) => /^[^>]*\bactive="true"/.test(window)),
-      ),
-    );
+    const windows = (await abortable(dump, signal)).output.split('<window ').slice(1);
+    const active = windows.findIndex((window) => /^[^>]*\bactive="true"/.test(window));
+    const above = windows.slice(0, Math.max(0, active));
     const all = [...nodes];
     for (const window of above.reverse().filter((each) => each.includes('<hierarchy'))) {
-      const [offset, { nodes: own }] = [all.length, await this.read(Buffer.from(window), signal)];
+      const [offset, { nodes: own }] = [all.length, await this.parse(Buffer.from(window), signal)];
       if (own[0]?.app !== nodes[0]?.app) continue;
       for (const node of own)
         all.push(
@@ -61,11 +70,14 @@ export class Uiautomator {
     return all;
   }
 
-  private async dumpWithRetries(signal: AbortSignal): Promise<Dump & { ms: number }> {
+  private async dumpWithRetries(signal: AbortSignal): Promise<Tree> {
     for (let attempt = 1; ; attempt++) {
       const started = performance.now();
       try {
-        return { ...(await this.dumpOnce(signal)), ms: performance.now() - started };
+        const { nodes, rotation } = await this.dumpOnce(signal);
+        // A dump that came back sooner than uiautomator's own idle wait cannot have waited.
+        const idleMs = performance.now() - started >= IDLE_WAIT_MS ? IDLE_WAIT_MS : 0;
+        return { nodes, rotation, idleMs, withPopUps: () => this.withPopUps(nodes, signal) };
       } catch (error) {
         const { code } = TapwardenError.from(error);
         if (code === 'DEVICE_TIMEOUT') {
@@ -80,11 +92,9 @@ export class Uiautomator {
 
   private async dumpOnce(signal: AbortSignal): Promise<Dump> {
     if (!this.needsFile) {
-      // Printing to the terminal leaves no file behind, and no old file to read by mistake.
-      const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true, limit };
-      const { stdout, output } = await this.shell.run(['uiautomator', 'dump', '/dev/tty'], options);
+      const { stdout, output } = await this.print([], signal);
       this.needsFile = !output.includes('<hierarchy') && output.includes('dumped to');
-      if (!this.needsFile) return this.read(stdout, signal);
+      if (!this.needsFile) return this.parse(stdout, signal);
     }
     const file = tempFile('xml');
     try {
@@ -93,13 +103,19 @@ export class Uiautomator {
         timeoutMs: TIMEOUT_MS,
       });
       if (!output.includes('dumped to')) throw failureOf(output);
-      return await this.read((await this.shell.run(['cat', file], { signal, limit })).stdout, signal);
+      return await this.parse((await this.shell.run(['cat', file], { signal, limit })).stdout, signal);
     } finally {
       await this.shell.discard(file, signal);
     }
   }
 
-  private async read(bytes: Buffer, signal: AbortSignal): Promise<Dump> {
+  /** Printing to the terminal leaves no file behind, and no old file to read by mistake. */
+  private print(flags: string[], signal: AbortSignal): Promise<ShellResult> {
+    const options = { signal, timeoutMs: TIMEOUT_MS, terminal: true, limit };
+    return this.shell.run(['uiautomator', 'dump', ...flags, '/dev/tty'], options);
+  }
+
+  private async parse(bytes: Buffer, signal: AbortSignal): Promise<Dump> {
     try {
       return await readDump(bytes);
     } catch (error) {
@@ -123,7 +139,7 @@ function failureOf(output: string): TapwardenError {
   return newError.UI_DUMP_FAILED(`uiautomator answered ${quoted(output)}.`, 'Try again.');
 }
 
-export const notIdle = (): TapwardenError =>
+const notIdle = (): TapwardenError =>
   newError.UI_NOT_IDLE(
     'The screen kept changing, so Android would not list its elements.',
     'Pause the video or animation, or turn animations off in Developer options.',

@@ -1,13 +1,5 @@
 import type { Shell } from '../adb/shell';
-import {
-  type Focus,
-  mainDisplayIn,
-  mainWindowsIn,
-  parseFocus,
-  parseRotation,
-  parseSize,
-  rotated,
-} from './window-parser';
+import { mainDisplayIn, mainWindowsIn, parseFocus, parseRotation, parseSize, rotated } from './window-parser';
 
 export interface WindowReport {
   windows: string;
@@ -24,11 +16,11 @@ interface Geometry {
 const ROTATION_TAKES_MS = 5000;
 
 /** Each section is asked for by name: plain `dumpsys window` begins with a frozen copy from the last ANR. */
-export async function focusOf(shell: Shell, signal: AbortSignal): Promise<Focus | undefined> {
-  return (
+export async function focusedWindow(shell: Shell, signal: AbortSignal): Promise<string | undefined> {
+  const focus =
     parseFocus(mainDisplayIn(await shell.dumpsys(['window', 'displays'], signal))) ??
-    parseFocus(mainWindowsIn(await shell.dumpsys(['window', 'windows'], signal)))
-  );
+    parseFocus(mainWindowsIn(await shell.dumpsys(['window', 'windows'], signal)));
+  return focus?.window;
 }
 
 /** Asks Android's window manager for facts about display 0 that are not in the tree. */
@@ -57,10 +49,6 @@ export class WindowManager {
         : parseSize(await shell.output(['wm', 'size'], { signal }));
     if (display && size) this.known = { display, size };
     return { windows, displays, size };
-  }
-
-  focus(signal: AbortSignal): Promise<Focus | undefined> {
-    return focusOf(this.shell, signal);
   }
 
   /** Asks again only when `key`, the size that a tree states, has changed. Without a key it always asks. */

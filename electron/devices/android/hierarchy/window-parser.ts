@@ -1,6 +1,6 @@
 import { areaOf, type Bounds } from '#shared/geometry';
 
-export interface Focus {
+interface Focus {
   window: string;
   /** Missing for windows that belong to no activity, such as a pop-up menu. */
   app?: string;
@@ -37,7 +37,7 @@ interface KeyboardWindow {
 
 /** From `dumpsys window windows`. */
 export function parseKeyboardWindow(dumpsys: string): KeyboardWindow {
-  const blocks = windowsIn(dumpsys).filter((block) => /^Window\{\w+ u\d+ InputMethod\}/.test(block));
+  const blocks = windowsIn(dumpsys, /^InputMethod\}/);
   const block = blocks.find((candidate) => candidate.includes('isVisible=true')) ?? blocks[0] ?? '';
   const visible = /\bisVisible=(\w+)/.exec(block)?.[1];
   const region = /touchable region=SkRegion\((.*)\)/.exec(block)?.[1] ?? '';
@@ -55,25 +55,22 @@ export function parseKeyboardInset(dumpsys: string): Bounds[] {
 
 /** From `dumpsys window windows`. Android 8 does not print `isVisible`. */
 export function parseStatusBar(dumpsys: string): Bounds | undefined {
-  const block = windowsIn(dumpsys).find((candidate) => /^Window\{\w+ u\d+ StatusBar\}/.test(candidate)) ?? '';
+  const [block = ''] = windowsIn(dumpsys, /^StatusBar\}/);
   if (/\b(isVisible|isReadyForDisplay\(\))=false/.test(block)) return [0, 0, 0, 0];
-  return allBounds(block, /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/g)[0];
+  return frameOf(block);
 }
 
 /** The pop-ups on the screen, named as a focus is, from `dumpsys window windows`. */
 export const parsePopUps = (dumpsys: string): string[] =>
-  windowsIn(dumpsys)
-    .filter(
-      (block) =>
-        /^Window\{\w+ u\d+ (PopupWindow|Pop-Up Window)/.test(block) && !/\bisVisible=false/.test(block),
-    )
-    .flatMap((block) => parseFocus(`mCurrentFocus=${block}`)?.window ?? []);
+  windowsIn(dumpsys, /^(PopupWindow|Pop-Up Window)/)
+    .filter((block) => !/\bisVisible=false/.test(block))
+    .flatMap(nameOf);
 
 /** Where each toast on the screen is, if that is given, from `dumpsys window windows`. */
 export function parseToastWindows(dumpsys: string): (Bounds | undefined)[] {
-  return windowsIn(dumpsys)
-    .filter((block) => /^Window\{\w+ u\d+ Toast\b/.test(block) && !/\bmViewVisibility=0x[48]\b/.test(block))
-    .map((block) => allBounds(block, /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/g)[0]);
+  return windowsIn(dumpsys, /^Toast\b/)
+    .filter((block) => !/\bmViewVisibility=0x[48]\b/.test(block))
+    .map(frameOf);
 }
 
 /** From `wm size`, unrotated. An override wins, because touches are given in its pixels. */
@@ -103,7 +100,7 @@ export function parseSecureWindows(dumpsys: string): string[] {
         /\bfl=.{0,1000}\bSECURE\b/.test(block) ||
         parseInt(/\bfl=#?([\da-f]+)\s/.exec(block)?.[1] ?? '0', 16) & FLAG_SECURE,
     )
-    .flatMap((block) => parseFocus(`mCurrentFocus=${block}`)?.window ?? []);
+    .flatMap(nameOf);
 }
 
 /** From `dumpsys window policy`. `secure` means that it takes a PIN, a pattern or a password. */
@@ -122,7 +119,16 @@ export function parseMainDisplay(dumpsys: string): string | undefined {
   return /DisplayViewport\{[^}]*\bdisplayId=0, uniqueId='local:(\d+)'/.exec(dumpsys)?.[1];
 }
 
-const windowsIn = (dumpsys: string): string[] => dumpsys.split(/^[ \t]*Window #\d+ /m);
+/** Each window's block, of those whose title begins as given. */
+const windowsIn = (dumpsys: string, title = /^/): string[] =>
+  dumpsys
+    .split(/^[ \t]*Window #\d+ /m)
+    .filter((block) => title.test(block.replace(/^Window\{\w+ u\d+ /, '')));
+
+const nameOf = (block: string): string | [] => parseFocus(`mCurrentFocus=${block}`)?.window ?? [];
+
+const frameOf = (block: string): Bounds | undefined =>
+  allBounds(block, /\b(?:mFrame|frame)=\[(\d+),(\d+)\]\[(\d+),(\d+)\]/g)[0];
 
 function allBounds(text: string, pattern: RegExp): Bounds[] {
   return [...text.matchAll(pattern)]

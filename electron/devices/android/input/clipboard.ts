@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { abortable, sleep } from '#shared/abort';
 import { newError } from '#shared/errors';
+import { sha256 } from '../../../system/hash';
 import type { ClipboardAccess } from '../../device';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
@@ -16,8 +16,6 @@ const noteSchema = z.object({ previous: z.string(), lentHash: z.string() });
 const PASTE_TAKES_MS = 300;
 /** Android 13 and later show each new clipboard text for 6 s, and then slide it away. */
 const PREVIEW = { sinceApi: 33, ms: 6500 };
-
-const hashOf = (text = ''): string => createHash('sha256').update(text).digest('hex');
 
 /**
  * The phone's clipboard, which a shell cannot reach: `cmd clipboard` exits with 0 and does nothing. The owner's text is
@@ -50,7 +48,7 @@ export class Clipboard implements ClipboardAccess {
 
   async read(signal: AbortSignal): Promise<string> {
     const text = await this.get(signal);
-    return this.typed?.hash === hashOf(text) ? this.typed.replaced : text;
+    return this.typed?.hash === sha256(text) ? this.typed.replaced : text;
   }
 
   async write(text: string, signal: AbortSignal): Promise<void> {
@@ -60,7 +58,7 @@ export class Clipboard implements ClipboardAccess {
   }
 
   async beforePaste(signal: AbortSignal): Promise<void> {
-    if (this.typed?.hash === hashOf(this.typed && (await this.get(signal))))
+    if (this.typed && this.typed.hash === sha256(await this.get(signal)))
       await this.write(this.typed.replaced, signal);
   }
 
@@ -69,7 +67,7 @@ export class Clipboard implements ClipboardAccess {
     const replaced = await this.read(signal);
     await this.saveOriginal(text, signal);
     await this.set(text, signal);
-    this.typed = { hash: hashOf(text), replaced };
+    this.typed = { hash: sha256(text), replaced };
     await paste().finally(() => (this.pastedAt = performance.now()));
   }
 
@@ -82,7 +80,7 @@ export class Clipboard implements ClipboardAccess {
   private async saveOriginal(next: string, signal: AbortSignal): Promise<void> {
     await abortable(this.idle(), signal);
     this.original ??= await this.get(signal);
-    const note = Buffer.from(JSON.stringify({ previous: this.original, lentHash: hashOf(next) }));
+    const note = Buffer.from(JSON.stringify({ previous: this.original, lentHash: sha256(next) }));
     await Sync.use(this.shell, signal, (sync) => sync.sendBytes(NOTE, note));
   }
 
@@ -90,7 +88,7 @@ export class Clipboard implements ClipboardAccess {
     const { stdout } = await this.shell.run(['cat', NOTE], { signal });
     const { previous, lentHash } = noteSchema.parse(JSON.parse(stdout.toString()));
     // What the person has copied since stays.
-    if (hashOf(await this.get(signal)) === lentHash) {
+    if (sha256(await this.get(signal)) === lentHash) {
       await this.set(previous, signal);
       if (previous !== '' && this.phone.apiLevel >= PREVIEW.sinceApi)
         this.previewEndsAt = performance.now() + PREVIEW.ms;
@@ -107,7 +105,7 @@ export class Clipboard implements ClipboardAccess {
     await sleep(Math.max(0, this.pastedAt + PASTE_TAKES_MS - performance.now()), signal);
     await (await this.control(signal)).writeClipboard(text, signal);
     // The server acknowledges a write that failed too.
-    if (hashOf(await this.get(signal)) === hashOf(text)) return;
+    if (sha256(await this.get(signal)) === sha256(text)) return;
     throw newError.CLIPBOARD_UNAVAILABLE(
       'The clipboard did not take the text.',
       'Unlock the phone, then try again.',

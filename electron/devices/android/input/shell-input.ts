@@ -3,6 +3,7 @@ import { androidCodeOf } from '#shared/actions/android-keys';
 import type { Chord } from '#shared/actions/keys';
 import { newError, TapwardenError } from '#shared/errors';
 import type { Point } from '#shared/geometry';
+import { slices } from '#shared/streams';
 import { quoted } from '#shared/text';
 import type { Pointers } from '../../device';
 import { commandLine } from '../adb/quote';
@@ -57,9 +58,7 @@ export class ShellInput implements Injector {
   }
 
   async pressKeys(codes: number[], signal: AbortSignal): Promise<void> {
-    for (let at = 0; at < codes.length; at += KEYS_PER_COMMAND) {
-      await this.run(['keyevent', ...codes.slice(at, at + KEYS_PER_COMMAND)], signal);
-    }
+    for (const some of slices(codes, KEYS_PER_COMMAND)) await this.run(['keyevent', ...some], signal);
   }
 
   pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
@@ -71,9 +70,7 @@ export class ShellInput implements Injector {
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
     // `input text` reads %s as a space and has no escape for it, so a literal one is sent in two halves.
-    const pieces = text
-      .split(/(?<=%)(?=s)/)
-      .flatMap((piece) => piece.match(new RegExp(`.{1,${CHARACTERS_PER_COMMAND}}`, 'g')) ?? []);
+    const pieces = text.split(/(?<=%)(?=s)/).flatMap((piece) => [...slices(piece, CHARACTERS_PER_COMMAND)]);
     for (const piece of pieces) await this.run(['text', piece.replaceAll(' ', '%s')], signal);
   }
 

@@ -4,7 +4,7 @@ import type { Input, TextInput } from '../../device';
 import type { Shell } from '../adb/shell';
 import type { SnapshotHelper } from '../helper/helper';
 import { HelperInput } from '../helper/input';
-import type { PortalAccess } from '../portal/access';
+import { type PortalAccess, unlessPortalError } from '../portal/access';
 import { PortalError } from '../portal/envelope';
 import { portalKeyboard } from '../portal/set-up';
 import type { RunChanges } from '../run-changes';
@@ -106,18 +106,15 @@ export class AndroidTextInput {
 
   private byPortal(keyboard: string): TypingMethod {
     const type: TextInput['type'] = async (text, signal) => {
-      const progress = { hasBegun: false };
-      await this.means.portal
-        .use((portal) => ((progress.hasBegun = true), portal.type(text, signal)), signal)
-        .catch((error: unknown) => {
-          if (!(error instanceof PortalError)) throw error;
-          if (!progress.hasBegun) return;
-          throw newError.ACTION_INTERRUPTED(
-            `The Portal failed while typing (${error.message}).`,
-            'Nothing was sent again. Look at the field to see what arrived.',
-          );
-        });
-      if (!progress.hasBegun) throw notTyped('The Portal does not answer.');
+      const portal = await this.means.portal.bound(signal).catch(unlessPortalError);
+      if (!portal) throw notTyped('The Portal does not answer.');
+      await portal.type(text, signal).catch((error: unknown) => {
+        if (!(error instanceof PortalError)) throw error;
+        throw newError.ACTION_INTERRUPTED(
+          `The Portal failed while typing (${error.message}).`,
+          'Nothing was sent again. Look at the field to see what arrived.',
+        );
+      });
     };
     return { name: 'Portal keyboard', type, ...this.withKeyboard(keyboard) };
   }

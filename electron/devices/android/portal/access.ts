@@ -39,11 +39,11 @@ export class PortalAccess {
   }
 
   /** For one request while the snapshot helper reads the screen, which Android allows only in turns. */
-  async use<T>(request: (portal: Portal) => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  async bound(signal: AbortSignal): Promise<Portal | undefined> {
     if ((await this.enabledPackages(signal)).length === 0) return undefined;
     const portal = await this.portal(signal);
     if (portal) await this.whenBound(() => portal.ping(signal), signal);
-    return portal && request(portal);
+    return portal;
   }
 
   /** The Portals whose accessibility service is switched on. */
@@ -103,8 +103,7 @@ export class PortalAccess {
 
   /** The Portal ignores a change while its service is not bound. */
   private async awaitService(signal: AbortSignal): Promise<void> {
-    if (await this.parts.releaseHelper())
-      await this.use(() => Promise.resolve(), signal).catch(unlessPortalError);
+    if (await this.parts.releaseHelper()) await this.bound(signal).catch(unlessPortalError);
   }
 
   private async connect(): Promise<void> {

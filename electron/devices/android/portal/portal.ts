@@ -28,8 +28,8 @@ export async function setPortalSwitch(
 ): Promise<void> {
   const provider = providerTransport(shell, app);
   await (name === 'overlay'
-    ? provider.post('overlay_visible', { visible: on }, signal)
-    : provider.post('toggle_socket_server', { enabled: on }, signal));
+    ? provider('overlay_visible', signal, { visible: on })
+    : provider('toggle_socket_server', signal, { enabled: on }));
 }
 
 /** A Portal that has shown that it can give a tree. */
@@ -62,7 +62,7 @@ export class Portal {
   }
 
   async ping(signal: AbortSignal): Promise<void> {
-    unwrap(await this.provider.get('ping', signal), z.unknown());
+    unwrap(await this.provider('ping', signal), z.unknown());
   }
 
   /** Uses the server that has just been turned on, if it comes up. */
@@ -93,7 +93,7 @@ export class Portal {
 
   /** The apps that have a launcher icon, with their labels. */
   async apps(signal: AbortSignal): Promise<z.infer<typeof appsSchema>> {
-    return unwrap(await (this.http ?? this.provider).get('packages', signal), appsSchema);
+    return unwrap(await (this.http ?? this.provider)('packages', signal), appsSchema);
   }
 
   /** Appends to the focused field. The Portal's keyboard must be the current one. */
@@ -101,13 +101,12 @@ export class Portal {
     for (const piece of text.match(new RegExp(`[^]{1,${CHARACTERS_PER_REQUEST}}`, 'gu')) ?? []) {
       // Left out, `clear` is true.
       const values = { base64_text: Buffer.from(piece).toString('base64'), clear: false };
-      const reply = await (this.http ?? this.provider).post('keyboard/input', values, signal);
-      if (reply !== undefined) unwrap(reply, z.unknown());
+      unwrap(await (this.http ?? this.provider)('keyboard/input', signal, values), z.unknown());
     }
   }
 
   private async openHttp(signal: AbortSignal): Promise<void> {
-    this.token = unwrap(await this.provider.get('auth_token', signal), z.string().regex(/^[!-~]+$/));
+    this.token = unwrap(await this.provider('auth_token', signal), z.string().regex(/^[!-~]+$/));
     await this.tryHttp(signal);
   }
 
@@ -128,7 +127,7 @@ export class Portal {
 
   private async treeFrom(link: PortalTransport, signal: AbortSignal): Promise<UiNode[]> {
     // Unfiltered, because the Portal's filter keeps the screen's old shape after a rotation.
-    const reply = await link.get('state_full?filter=false', signal);
+    const reply = await link('state_full?filter=false', signal);
     // Most readings only show that nothing has changed.
     if (this.last?.reply === reply) return this.last.nodes;
     const nodes = await readPortalTree(reply);

@@ -3,18 +3,14 @@ import { type IncomingMessage, request } from 'node:http';
 import { withDeadline } from '#shared/abort';
 import { messageOf } from '#shared/errors';
 import { chunksUpTo } from '#shared/streams';
+import { hasCode } from '../../../system/files';
 import type { OutputLimit, Shell } from '../adb/shell';
 import { PortalError } from './envelope';
 
-export type Values = Record<string, string | boolean>;
+type Values = Record<string, string | boolean>;
 
-/** One of the two ways to reach the Portal. */
-export interface PortalTransport {
-  /** Returns the reply's envelope. */
-  get(path: string, signal: AbortSignal): Promise<string>;
-  /** Returns the envelope, if this way has one. */
-  post(path: string, values: Values, signal: AbortSignal): Promise<string | undefined>;
-}
+/** One of the two ways to reach the Portal. It writes if there are values, and returns the reply's envelope. */
+export type PortalTransport = (path: string, signal: AbortSignal, values?: Values) => Promise<string>;
 
 export const SERVER_IS_OFF = 'Its HTTP server is off';
 
@@ -26,31 +22,17 @@ const limit: OutputLimit = {
 };
 
 export function providerTransport(shell: Shell, app: string): PortalTransport {
-  const content = async (
-    verb: string,
-    path: string,
-    rest: string[],
-    signal: AbortSignal,
-  ): Promise<string> => {
-    const { output } = await shell.run(['content', verb, '--uri', `content://${app}/${path}`, ...rest], {
-      signal,
-      limit,
-    });
+  return async (path, signal, values) => {
+    const bindings = Object.entries(values ?? {}).flatMap(([name, value]) => [
+      '--bind',
+      `${name}:${typeof value === 'boolean' ? 'b' : 's'}:${String(value)}`,
+    ]);
+    const words = ['content', values ? 'insert' : 'query', '--uri', `content://${app}/${path}`, ...bindings];
+    const { output } = await shell.run(words, { signal, limit });
     if (output.startsWith('Error while accessing provider'))
       throw new PortalError('Its content provider is not there');
-    return output;
-  };
-  return {
-    get: async (path, signal) => (await content('query', path, [], signal)).replace(/^Row: 0 result=/, ''),
     // An insert prints nothing whether it worked or not.
-    post: async (path, values, signal) => {
-      const bindings = Object.entries(values).flatMap(([name, value]) => [
-        '--bind',
-        `${name}:${typeof value === 'boolean' ? 'b' : 's'}:${String(value)}`,
-      ]);
-      await content('insert', path, bindings, signal);
-      return undefined;
-    },
+    return values ? '{"status": "success", "result": null}' : output.replace(/^Row: 0 result=/, '');
   };
 }
 
@@ -81,23 +63,19 @@ export function httpTransport(shell: Shell, token: string): PortalTransport {
     }
   }
 
-  async function ask(path: string, body: string | undefined, outer: AbortSignal): Promise<string> {
+  return async (path, outer, values) => {
     const onTimeout = (): Error => new Error('no answer');
     try {
       return await withDeadline({ ms: REPLY_TIMEOUT_MS, signal: outer, onTimeout }, (signal) =>
-        exchange(path, body, signal),
+        exchange(path, values && JSON.stringify(values), signal),
       );
     } catch (error) {
       outer.throwIfAborted();
       if (error instanceof PortalError) throw error;
       await shell.assertAttached(outer);
-      const refused = error instanceof Error && 'code' in error && error.code === 'ADB_OFFLINE';
-      throw new PortalError(refused ? SERVER_IS_OFF : `Its HTTP server failed (${messageOf(error)})`);
+      throw new PortalError(
+        hasCode(error, 'ADB_OFFLINE') ? SERVER_IS_OFF : `Its HTTP server failed (${messageOf(error)})`,
+      );
     }
-  }
-
-  return {
-    get: (path, signal) => ask(path, undefined, signal),
-    post: (path, values, signal) => ask(path, JSON.stringify(values), signal),
   };
 }

@@ -10,7 +10,9 @@ import { androidCodeOf } from '#shared/actions/android-keys';
 import { MAX_POINTERS } from '#shared/actions/composite';
 import type { Chord } from '#shared/actions/keys';
 import type { Point } from '#shared/geometry';
+import { slices } from '#shared/streams';
 import type { Pointers } from '../../device';
+import { pointAlong } from '../../mouse';
 import type { Injector } from '../input/injector';
 import type { Control } from './control';
 
@@ -84,12 +86,8 @@ export class ScrcpyInput implements Injector {
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
-    for (let at = 0; at < text.length; at += MAX_TEXT_MESSAGE_LENGTH) {
-      await this.control.send(
-        this.control.messages.injectText(text.slice(at, at + MAX_TEXT_MESSAGE_LENGTH)),
-        signal,
-      );
-    }
+    for (const piece of slices(text, MAX_TEXT_MESSAGE_LENGTH))
+      await this.control.send(this.control.messages.injectText(piece), signal);
   }
 
   private async stroke(
@@ -106,8 +104,7 @@ export class ScrcpyInput implements Injector {
       for (let share = 0; share < 1;) {
         await sleep(MOVE_EVERY_MS, signal);
         share = Math.min(1, (performance.now() - started) / Math.max(1, moveMs));
-        const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-        await control.send(this.touch(Move, point), signal);
+        await control.send(this.touch(Move, pointAlong(from, to, share)), signal);
       }
       await control.send(this.touch(Up, to), signal);
     } catch (error) {

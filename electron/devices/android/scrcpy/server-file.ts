@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
@@ -8,6 +7,7 @@ import { messageOf, newError, TapwardenError } from '#shared/errors';
 import { chunksUpTo } from '#shared/streams';
 import { writeFileAtomic } from '../../../system/atomic-write';
 import { readText, unlessMissing } from '../../../system/files';
+import { sha256 } from '../../../system/hash';
 import { resourcesFolder } from '../../../system/installation';
 import type { Environment } from '../../../system/processes';
 
@@ -27,8 +27,7 @@ const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const DOWNLOAD_TIMEOUT_MS = 10_000;
 const TRY_AGAIN_AFTER_MS = 10 * 60_000;
 
-const versionOf = (bytes: Buffer): string | undefined =>
-  VERSIONS_BY_HASH.get(createHash('sha256').update(bytes).digest('hex'));
+const versionOf = (bytes: Buffer): string | undefined => VERSIONS_BY_HASH.get(sha256(bytes));
 
 const unavailable = (message: string): TapwardenError =>
   newError.SCRCPY_FAILED(

@@ -1,4 +1,4 @@
-import type { Finding } from '#shared/devices';
+import { type Finding, noteFinding, okFinding } from '#shared/devices';
 import type { Shell } from '../adb/shell';
 import type { Connection } from '../connection';
 import { HELPER } from '../helper/apk';
@@ -20,19 +20,14 @@ export async function androidFindings(
   const { state = { mode: 'one-shot' } } = helper;
   return [
     'problem' in state
-      ? { check: 'Helper', status: 'note', detail: state.problem.message, fix: state.problem.next }
-      : {
-          check: 'Helper',
-          status: 'ok',
-          detail: `${HELPER.package} is installed, and runs ${modes[state.mode]}.`,
-        },
+      ? noteFinding('Helper', state.problem.message, state.problem.next)
+      : okFinding('Helper', `${HELPER.package} is installed, and runs ${modes[state.mode]}.`),
     hasLog
-      ? { check: 'Log', status: 'ok', detail: 'It works.' }
-      : {
-          check: 'Log',
-          status: 'note',
-          detail: 'The log is silenced. Crashes are still detected, but their reports have no stack.',
-          fix: 'Choose a "Logger buffer size" other than Off in Developer options, or run: adb shell setprop persist.log.tag V',
-        },
+      ? okFinding('Log', 'It works.')
+      : noteFinding(
+          'Log',
+          'The log is silenced. Crashes are still detected, but their reports have no stack.',
+          'Choose a "Logger buffer size" other than Off in Developer options, or run: adb shell setprop persist.log.tag V',
+        ),
   ];
 }

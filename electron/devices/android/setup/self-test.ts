@@ -1,6 +1,7 @@
-import { sleep, withDeadline } from '#shared/abort';
+import { withDeadline } from '#shared/abort';
 import { TapwardenError } from '#shared/errors';
 import { centreOf } from '#shared/geometry';
+import { poll } from '#shared/poll';
 import { type Element, readable, type Screen } from '#shared/screen/model';
 import type { SelfTestResult } from '#shared/self-test';
 import { withTempFile } from '../../../system/files';
@@ -101,7 +102,7 @@ export class SelfTest {
     await byHelper('session');
     await byHelper('one-shot');
     await tree('Portal', async (signal) => {
-      need(await portal.use(() => Promise.resolve(true), signal), 'NOT_AVAILABLE');
+      need(await portal.bound(signal), 'NOT_AVAILABLE');
       return this.timed(() => hierarchy.portal.read(signal));
     });
     await tree('uiautomator', async (signal) => {
@@ -211,10 +212,9 @@ export class SelfTest {
   }
 
   private async until(holds: (screen: Screen) => boolean, signal: AbortSignal): Promise<boolean> {
-    for (const deadline = performance.now() + EFFECT_TIMEOUT_MS; ; await sleep(100, signal)) {
-      if (holds((await this.device.read(signal)).screen)) return true;
-      if (performance.now() > deadline) return false;
-    }
+    const check = async (): Promise<boolean> => holds((await this.device.read(signal)).screen);
+    return (await poll(check, { until: Boolean, timeoutMs: EFFECT_TIMEOUT_MS, intervalMs: 100, signal }))
+      .value;
   }
 
   private async timed<T>(work: () => Promise<T>): Promise<T> {
@@ -230,24 +230,15 @@ export class SelfTest {
     const { signal } = this;
     const started = performance.now();
     const onTimeout = (): Error => new Outcome('failed', 'TIMEOUT');
-    this.methodMs = undefined;
     const { status, code } = await withDeadline({ ms: CHECK_TIMEOUT_MS, signal, onTimeout }, work).then(
       () => ({ status: 'ok' as const, code: undefined }),
       // A message could quote the screen or the log, so only its code is kept.
       (error: unknown) => (error instanceof Outcome ? error : new Outcome('failed', codeOf(error))),
     );
     signal.throwIfAborted();
-    this.results.push({
-      check,
-      method,
-      status,
-      code,
-      ms: status === 'skipped' ? undefined : this.msSince(started),
-    });
-  }
-
-  private msSince(started: number): number {
-    return Math.round(this.methodMs ?? performance.now() - started);
+    const ms = status === 'skipped' ? undefined : Math.round(this.methodMs ?? performance.now() - started);
+    this.results.push({ check, method, status, code, ms });
+    this.methodMs = undefined;
   }
 }
 
