@@ -1,10 +1,10 @@
-import { type appActions, extrasOf } from '#shared/actions/app-actions';
+import { extrasOf } from '#shared/actions/app-actions';
 import type { ActionOf } from '#shared/actions/catalogue';
 import { newError } from '#shared/errors';
 import { deviceLocked, readable, type Screen } from '#shared/screen/model';
 import { count } from '#shared/text';
 import { requireFeature } from '../devices/device';
-import { type ActionResult, type ExecutionContext, type Executor, resultMessage } from './executor';
+import { type ActionResult, type ExecutionContext, type Executors, resultMessage } from './executor';
 
 async function launch(
   action: Omit<ActionOf<'launch'>, 'action'>,
@@ -43,7 +43,7 @@ function unlessLocked({ locked }: Screen): undefined {
   if (locked) throw deviceLocked();
 }
 
-export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> } = {
+export const appExecutors = {
   launch,
   switch_app: launch,
   stop_app: async (action, { device, target: { app = action.package }, signal }) => {
@@ -99,4 +99,4 @@ export const appExecutors: { [Name in keyof typeof appActions]: Executor<Name> }
     requireFeature(device, 'apps')
       .uninstall(action.package, signal)
       .then(() => resultMessage('Uninstalled.')),
-};
+} satisfies Partial<Executors>;

@@ -14,7 +14,7 @@ import type { Point } from '#shared/geometry';
 import { count } from '#shared/text';
 import type { Pointers, TextInput } from '../devices/device';
 import { timed } from './captures';
-import type { ActionResult, ExecutionContext, Executor } from './executor';
+import { type ActionResult, type ExecutionContext, type Executor, resultOutput } from './executor';
 import { pressKey } from './navigation';
 import { pointOn, tracksOf } from './tracks';
 import { withTextInput } from './typing';
@@ -120,7 +120,9 @@ class CompositePlayer {
         return void this.down.delete(part.pointer ?? 0);
       case 'type':
         await checkPart?.(part);
-        return this.type(part, context);
+        return withTextInput(this.textInputs.get(part) as TextInput, context, (chosen) =>
+          chosen.type(part.text, signal),
+        );
       case 'press':
         await checkPart?.(part);
         return pressKey(part.key, context).then(() => undefined);
@@ -147,12 +149,6 @@ class CompositePlayer {
     }
   }
 
-  private async type(part: Extract<Part, { action: 'type' }>, context: ExecutionContext): Promise<void> {
-    const textInput = this.textInputs.get(part);
-    if (textInput)
-      await withTextInput(textInput, context, (chosen) => chosen.type(part.text, context.signal));
-  }
-
   private placeOf({ pointer = 0 }: { pointer?: number }): Point {
     return this.down.get(pointer) ?? { x: 0, y: 0 };
   }
@@ -168,5 +164,5 @@ async function effectOf(
   await mkdir(folder, { recursive: true });
   const paths = images.map((_, position) => path.join(folder, `${position + 1}.png`));
   await Promise.all(paths.map((file, position) => writeFile(file, images[position] ?? '')));
-  return { output: { text: `${paths.join('\n')}\n`, data: { paths } } };
+  return resultOutput(paths.join('\n'), { paths });
 }

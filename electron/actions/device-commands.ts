@@ -1,19 +1,16 @@
 import { Readable } from 'node:stream';
-import type { deviceActions } from '#shared/actions/device-actions';
 import { formatBackends, formatTunnel } from '#shared/devices';
 import { newError } from '#shared/errors';
 import { count } from '#shared/text';
 import { requireFeature, type Transferred } from '../devices/device';
-import type { ActionResult, Executor } from './executor';
+import { type ActionResult, type Executors, resultMessage, resultOutput } from './executor';
 
-const copied = (total: Transferred): ActionResult => ({
-  output: {
-    text: `Copied ${count(total.files, 'file')}, ${count(total.bytes, 'byte')}, to ${total.path}\n`,
-    data: { ...total },
-  },
-});
+const copied = (total: Transferred): ActionResult =>
+  resultOutput(`Copied ${count(total.files, 'file')}, ${count(total.bytes, 'byte')}, to ${total.path}`, {
+    ...total,
+  });
 
-export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<Name> } = {
+export const deviceExecutors = {
   push: async ({ local, remote }, { device, signal, hostPath, onProgress }) =>
     copied(await requireFeature(device, 'files').push(await hostPath(local), remote, { signal, onProgress })),
   pull: async ({ remote, local = '.' }, { device, signal, hostPath, onProgress }) =>
@@ -36,14 +33,14 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
   },
   execute: async ({ script }, { device, signal }) => {
     const json = await requireFeature(device, 'scripts').run(script, signal);
-    return { output: { text: `${json}\n`, data: { result: JSON.parse(json) as unknown } } };
+    return resultOutput(json, { result: JSON.parse(json) as unknown });
   },
   tunnel: async ({ port, host, local_port: localPort = 0 }, { device, signal, tunnels }) => {
     const tunnel = await tunnels.add(device, { port, host, localPort }, signal);
-    return { output: { text: `${formatTunnel(tunnel)}\n`, data: { local_port: tunnel.localPort } } };
+    return resultOutput(formatTunnel(tunnel), { local_port: tunnel.localPort });
   },
   close_tunnel: ({ local_port }, { device, tunnels }) => {
-    if (tunnels.close(local_port, device.id)) return Promise.resolve({ confirm: () => 'It is closed.' });
+    if (tunnels.close(local_port, device.id)) return Promise.resolve(resultMessage('It is closed.'));
     const next = 'Only the window or command that opened a tunnel can close it.';
     throw newError.TUNNEL_FAILED(`No tunnel to this device is on port ${local_port}.`, next);
   },
@@ -54,8 +51,6 @@ export const deviceExecutors: { [Name in keyof typeof deviceActions]: Executor<N
   ping: async (_, { device, signal }) => {
     await device.read(signal);
     const backends = await device.connect(signal);
-    return {
-      output: { text: `${device.name} answers. ${formatBackends(backends)}\n`, data: { routes: backends } },
-    };
+    return resultOutput(`${device.name} answers. ${formatBackends(backends)}`, { routes: backends });
   },
-};
+} satisfies Partial<Executors>;

@@ -1,6 +1,5 @@
-import type { conditionActions } from '#shared/actions/condition-actions';
-import { type SystemSwitch, requireFeature } from '../devices/device';
-import { type Executor, resultMessage } from './executor';
+import { requireFeature, type SystemSwitch } from '../devices/device';
+import { type Executor, type Executors, resultMessage } from './executor';
 
 const flip =
   (name: SystemSwitch): Executor<'dark_mode' | 'airplane_mode'> =>
@@ -11,7 +10,7 @@ const flip =
     return resultMessage(`It is ${on ? 'on' : 'off'}.`);
   };
 
-export const deviceSettingExecutors: { [Name in keyof typeof conditionActions]: Executor<Name> } = {
+export const deviceSettingExecutors = {
   airplane_mode: flip('airplane mode'),
   dark_mode: flip('dark mode'),
   set_location: ({ place }, { device, signal }) =>
@@ -25,4 +24,4 @@ export const deviceSettingExecutors: { [Name in keyof typeof conditionActions]: 
     });
     return resultMessage(`It is at ${saved}.`);
   },
-};
+} satisfies Partial<Executors>;

@@ -65,7 +65,14 @@ export interface ActionResult {
 
 export const resultMessage = (sentence: string): ActionResult => ({ confirm: () => sentence });
 
+/** The result of an action whose output is one text, which gets a line end. */
+export const resultOutput = (text: string, data: ActionOutput['data']): ActionResult => ({
+  output: { text: `${text}\n`, data },
+});
+
 export type Executor<Name extends ActionName> = (
   action: ActionOf<Name>,
   context: ExecutionContext,
 ) => Promise<ActionResult>;
+
+export type Executors = { [Name in ActionName]: Executor<Name> };

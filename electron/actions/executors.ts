@@ -2,53 +2,42 @@ import { sleep } from '#shared/abort';
 import { TapwardenError } from '#shared/errors';
 import { requireFeature } from '../devices/device';
 import { appExecutors } from './apps';
-import { frames, recordScreen, screenshot } from './captures';
-import { clipboardGet, clipboardSet, copyVisibleText, paste, selectAll } from './clipboard';
+import { captureExecutors } from './captures';
+import { clipboardExecutors } from './clipboard';
 import { composite } from './composite';
 import { deviceExecutors } from './device-commands';
 import { deviceSettingExecutors } from './device-settings';
-import { rotate, unlock, wake } from './display';
-import type { ActionResult, ExecutionContext, Executor } from './executor';
-import { doubleTap, drag, longPress, rightClick, scroll, swipe, tap } from './gestures';
+import { displayExecutors } from './display';
+import {
+  type ActionResult,
+  type ExecutionContext,
+  type Executor,
+  type Executors,
+  resultMessage,
+} from './executor';
+import { gestureExecutors } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
 import type { ConcreteAction } from './prepare';
-import { composeEmail, findAndTap, readScreen, waitForContent } from './skills';
+import { skillExecutors } from './skills';
 import { clear, type } from './typing';
 
 type Name = ConcreteAction['action'];
 
-const executors: { [Key in Name]: Executor<Key> } = {
-  tap,
-  right_click: rightClick,
-  long_press: longPress,
-  composite,
-  swipe,
-  scroll,
-  type,
-  clear,
-  select_all: selectAll,
-  paste,
-  clipboard_get: clipboardGet,
-  clipboard_set: clipboardSet,
-  copy_visible_text: copyVisibleText,
-  wake,
-  unlock,
-  rotate,
-  screenshot,
-  record_screen: recordScreen,
-  frames,
-  double_tap: doubleTap,
-  drag,
+const executors: Pick<Executors, Name> = {
+  ...gestureExecutors,
+  ...clipboardExecutors,
+  ...displayExecutors,
+  ...captureExecutors,
+  ...skillExecutors,
   ...appExecutors,
   ...deviceExecutors,
   ...deviceSettingExecutors,
-  read_screen: readScreen,
-  find_and_tap: findAndTap,
-  wait_for_content: waitForContent,
-  submit_message: (_, context) => tap({ action: 'tap' }, context),
-  compose_email: composeEmail,
+  composite,
+  type,
+  clear,
+  submit_message: (_, context) => gestureExecutors.tap({ action: 'tap' }, context),
   // The planner keeps what it is told to remember.
-  remember: () => Promise.resolve({ confirm: () => 'Noted.' }),
+  remember: () => Promise.resolve(resultMessage('Noted.')),
   recents: (_, context) => pressKey('recents', context),
   notifications: (_, { device, signal }) =>
     requireFeature(device, 'display')

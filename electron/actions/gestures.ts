@@ -4,7 +4,7 @@ import { fingerprint } from '#shared/screen/current';
 import { type Element, isToggle, type Screen, screenBounds } from '#shared/screen/model';
 import { touchPoint } from '#shared/screen/touch-point';
 import { requireFeature } from '../devices/device';
-import type { Executor, ResolvedTarget } from './executor';
+import type { Executors, ResolvedTarget } from './executor';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -31,76 +31,72 @@ export function scrollPath(screen: Screen, list: Element | undefined, direction:
   return stroke(intersect(list?.bounds ?? screenBounds(screen), screenBounds(screen)), opposite[direction]);
 }
 
-export const tap: Executor<'tap'> = async ({ times = 1, delay_ms = 100 }, { device, signal, uncover }) => {
-  const scene = await uncover(placeOf);
-  const point = placeOf(scene);
-  await device.input.tap(point, signal);
-  for (let taps = 1; taps < times; taps++)
-    await sleep(delay_ms, signal).then(() => device.input.tap(point, signal));
-  const { element } = scene.target;
-  if (!element || times > 1 || !isToggle(element) || element.role === 'radio') return { path: [point] };
-  // A switch such as Wi-Fi may move only once its setting has been applied.
-  return { path: [point], ready: (after) => fingerprint(after) !== fingerprint(scene.screen) };
-};
+export const gestureExecutors = {
+  tap: async ({ times = 1, delay_ms = 100 }, { device, signal, uncover }) => {
+    const scene = await uncover(placeOf);
+    const point = placeOf(scene);
+    await device.input.tap(point, signal);
+    for (let taps = 1; taps < times; taps++)
+      await sleep(delay_ms, signal).then(() => device.input.tap(point, signal));
+    const { element } = scene.target;
+    if (!element || times > 1 || !isToggle(element) || element.role === 'radio') return { path: [point] };
+    // A switch such as Wi-Fi may move only once its setting has been applied.
+    return { path: [point], ready: (after) => fingerprint(after) !== fingerprint(scene.screen) };
+  },
 
-export const doubleTap: Executor<'double_tap'> = async (_, { device, signal, uncover }) => {
-  const point = placeOf(await uncover(placeOf));
-  await device.input.doubleTap(point, signal);
-  return { path: [point] };
-};
+  double_tap: async (_, { device, signal, uncover }) => {
+    const point = placeOf(await uncover(placeOf));
+    await device.input.doubleTap(point, signal);
+    return { path: [point] };
+  },
 
-export const rightClick: Executor<'right_click'> = async (_, context) => {
-  const point = placeOf(await context.uncover(placeOf));
-  await requireFeature(context.device, 'mouse').rightClick(point, context.signal);
-  return { path: [point] };
-};
+  right_click: async (_, context) => {
+    const point = placeOf(await context.uncover(placeOf));
+    await requireFeature(context.device, 'mouse').rightClick(point, context.signal);
+    return { path: [point] };
+  },
 
-export const drag: Executor<'drag'> = async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {
-  const path: [Point, Point] = [placeOf(await uncover(placeOf)), { x: x2, y: y2 }];
-  await device.input.drag(...path, duration_ms, signal);
-  return { path };
-};
+  drag: async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {
+    const path: [Point, Point] = [placeOf(await uncover(placeOf)), { x: x2, y: y2 }];
+    await device.input.drag(...path, duration_ms, signal);
+    return { path };
+  },
 
-export const longPress: Executor<'long_press'> = async (
-  { duration_ms = 800 },
-  { device, signal, uncover },
-) => {
-  const point = placeOf(await uncover(placeOf));
-  await requireFeature(device, 'touch').swipe(point, point, duration_ms, signal);
-  return { path: [point] };
-};
+  long_press: async ({ duration_ms = 800 }, { device, signal, uncover }) => {
+    const point = placeOf(await uncover(placeOf));
+    await requireFeature(device, 'touch').swipe(point, point, duration_ms, signal);
+    return { path: [point] };
+  },
 
-export const swipe: Executor<'swipe'> = async (action, { device, signal, uncover }) => {
-  const { direction, x1 = 0, y1 = 0, x2 = 0, y2 = 0, duration_ms = 300 } = action;
-  const pathOn = ({ screen }: ResolvedTarget): [Point, Point] =>
-    direction && action.x1 === undefined
-      ? stroke(screenBounds(screen), direction)
-      : [
-          { x: x1, y: y1 },
-          { x: x2, y: y2 },
-        ];
-  const path = pathOn(await uncover((scene) => pathOn(scene)[0]));
-  await requireFeature(device, 'touch').swipe(...path, duration_ms, signal);
-  return { path };
-};
+  swipe: async (action, { device, signal, uncover }) => {
+    const { direction, x1 = 0, y1 = 0, x2 = 0, y2 = 0, duration_ms = 300 } = action;
+    const pathOn = ({ screen }: ResolvedTarget): [Point, Point] =>
+      direction && action.x1 === undefined
+        ? stroke(screenBounds(screen), direction)
+        : [
+            { x: x1, y: y1 },
+            { x: x2, y: y2 },
+          ];
+    const path = pathOn(await uncover((scene) => pathOn(scene)[0]));
+    await requireFeature(device, 'touch').swipe(...path, duration_ms, signal);
+    return { path };
+  },
 
-export const scroll: Executor<'scroll'> = async (
-  { direction = 'down', x, y, duration_ms = SCROLL_MS },
-  { device, signal, uncover },
-) => {
-  const pathOn = ({ screen, target }: ResolvedTarget): [Point, Point] => {
-    const [from, to] = scrollPath(screen, target.element, direction);
-    const start = { x: x ?? from.x, y: y ?? from.y };
-    return [start, { x: start.x + to.x - from.x, y: start.y + to.y - from.y }];
-  };
-  const scene = await uncover((current) => pathOn(current)[0]);
-  const path = pathOn(scene);
-  await device.input.scroll(...path, duration_ms, signal);
-  return {
-    path,
-    confirm: (after) =>
-      !after.unreadable && fingerprint(after) === fingerprint(scene.screen)
-        ? `Nothing moved: there is no more to see ${direction === 'up' || direction === 'down' ? direction : `to the ${direction}`}.`
-        : 'Scrolled.',
-  };
-};
+  scroll: async ({ direction = 'down', x, y, duration_ms = SCROLL_MS }, { device, signal, uncover }) => {
+    const pathOn = ({ screen, target }: ResolvedTarget): [Point, Point] => {
+      const [from, to] = scrollPath(screen, target.element, direction);
+      const start = { x: x ?? from.x, y: y ?? from.y };
+      return [start, { x: start.x + to.x - from.x, y: start.y + to.y - from.y }];
+    };
+    const scene = await uncover((current) => pathOn(current)[0]);
+    const path = pathOn(scene);
+    await device.input.scroll(...path, duration_ms, signal);
+    return {
+      path,
+      confirm: (after) =>
+        !after.unreadable && fingerprint(after) === fingerprint(scene.screen)
+          ? `Nothing moved: there is no more to see ${direction === 'up' || direction === 'down' ? direction : `to the ${direction}`}.`
+          : 'Scrolled.',
+    };
+  },
+} satisfies Partial<Executors>;

@@ -25,13 +25,16 @@ export interface Target {
   app?: string;
 }
 
-interface Naming {
+/** The arguments by which an action may name its target. */
+export interface Naming {
   index?: number;
   id?: string;
   text?: string;
   x?: number;
   y?: number;
 }
+
+export const namingOf = (action: DeviceAction): Naming => action as Naming;
 
 const LOOK_AGAIN = 'Look at the screen again and choose from what it shows now.';
 

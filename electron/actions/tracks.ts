@@ -1,6 +1,7 @@
-import { beatsOf, lengthOf, type PointerStep, MOVE_MS, type Part } from '#shared/actions/composite';
+import { beatsOf, lengthOf, MOVE_MS, type Part, type PointerStep } from '#shared/actions/composite';
 import type { Point } from '#shared/geometry';
 import type { Track } from '../devices/device';
+import { pointAlong } from '../devices/mouse';
 
 const SAMPLE_EVERY_MS = 16;
 /** Keeps a gesture within the length of a command line. */
@@ -8,9 +9,8 @@ const MAX_SAMPLES = 32;
 const MIN_TOUCH_MS = 50;
 
 /** Where a finger is, some time into its move. */
-export function pointOn(from: Point, { x, y, duration_ms = MOVE_MS }: PointerStep, elapsedMs: number): Point {
-  const share = Math.min(1, elapsedMs / Math.max(duration_ms, 1e-9));
-  return { x: Math.round(from.x + (x - from.x) * share), y: Math.round(from.y + (y - from.y) * share) };
+export function pointOn(from: Point, move: PointerStep, elapsedMs: number): Point {
+  return pointAlong(from, move, Math.min(1, elapsedMs / Math.max(move.duration_ms ?? MOVE_MS, 1e-9)));
 }
 
 /** The steps as complete paths, if all fingers go down first, only move or wait, and come up last. */

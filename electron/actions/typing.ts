@@ -5,6 +5,7 @@ import { type ErrorCode, newError, TapwardenError } from '#shared/errors';
 import { focusedField } from '#shared/screen/find';
 import { type Element, keyboardCovers, readable, type Screen } from '#shared/screen/model';
 import { touchPoint } from '#shared/screen/touch-point';
+import { slices } from '#shared/streams';
 import { quoted } from '#shared/text';
 import type { TextInput } from '../devices/device';
 import { originalOf } from '../masking/screens';
@@ -147,10 +148,9 @@ async function takeBack(
 
 /** Fields that reformat as they go drop keys that come too fast. */
 async function typeSlowly({ type: send }: TextInput, text: string, signal: AbortSignal): Promise<void> {
-  const size = Math.ceil(text.length / MAX_SLOW_PIECES);
-  for (let at = 0; at < text.length; at += size) {
+  for (const piece of slices(text, Math.ceil(text.length / MAX_SLOW_PIECES))) {
     await sleep(BETWEEN_SLOW_PIECES_MS, signal);
-    await send(text.slice(at, at + size), signal);
+    await send(piece, signal);
   }
 }
 

@@ -4,11 +4,12 @@ import { type ActionOf, definitionOf, type DeviceAction } from '#shared/actions/
 import { explain, stopped, TapwardenError } from '#shared/errors';
 import type { Frame } from '#shared/screen/model';
 import type { HostIo } from '../actions/executor';
+import { namingOf } from '../actions/target';
 import type { RunManager } from '../runner/run-manager';
 import { verifyClaim } from '../session/assertions';
 import { resultOfError } from '../session/outcome';
 import type { Decision, Intervention } from '../session/run-control';
-import type { RunSession, FinalResult } from '../session/run-session';
+import type { FinalResult, RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
 
 const NOBODY_TO_ASK =
@@ -54,10 +55,7 @@ export class AgentRun {
     return this.during(call, async () => {
       await this.waitWhilePaused(call);
       // It was chosen before the person intervened, or by an index from another run.
-      if (
-        session.control.hasInterventions ||
-        (!this.shown && 'index' in action && action.index !== undefined)
-      )
+      if (session.control.hasInterventions || (!this.shown && namingOf(action).index !== undefined))
         return { frame: await session.observe() };
       const seen = this.shown && !namesByWords(action) ? this.shown : await session.observe();
       call.throwIfAborted();
@@ -125,7 +123,8 @@ export class AgentRun {
 }
 
 /** Such a target is looked for on the screen as it is now, which the agent may not have seen. */
-const namesByWords = (action: DeviceAction): boolean =>
-  !('index' in action && action.index !== undefined) &&
-  (('id' in action && action.id !== undefined) ||
-    (definitionOf(action.action).targetKind === 'pointer' && 'text' in action && action.text !== undefined));
+function namesByWords(action: DeviceAction): boolean {
+  const { index, id, text } = namingOf(action);
+  const label = definitionOf(action.action).targetKind === 'pointer' ? text : undefined;
+  return index === undefined && (id ?? label) !== undefined;
+}

@@ -35,6 +35,12 @@ interface OpenRun {
   idle?: NodeJS.Timeout;
 }
 
+export const stoppedByEngineer = (reason: string): TapwardenError =>
+  newError.STOPPED(
+    `The engineer has stopped this agent. ${reason}`,
+    'Do not continue. They must connect it again.',
+  );
+
 /** One connection of an outside agent, with its runs. Its calls run one at a time. */
 export class McpSession {
   private readonly runs = new Map<string, OpenRun>();
@@ -62,14 +68,11 @@ export class McpSession {
     const listed = allowed?.every((id) => !registry.describe(id).discovered)
       ? []
       : (await registry.list(signal)).devices;
+    const unlisted = (info: DeviceInfo): DeviceInfo =>
+      info.discovered ? { ...info, state: 'not attached' } : info;
     return (
-      allowed?.map(
-        (id) =>
-          listed.find((device) => device.id === id) ?? {
-            ...registry.describe(id),
-            ...(registry.describe(id).discovered && { state: 'not attached' }),
-          },
-      ) ?? listed
+      allowed?.map((id) => listed.find((device) => device.id === id) ?? unlisted(registry.describe(id))) ??
+      listed
     );
   }
 
@@ -194,10 +197,7 @@ export class McpSession {
         );
       if (outcome !== 'stopped' || this.over) return;
       // Stop would mean nothing if the next call began another run.
-      this.over = newError.STOPPED(
-        `The engineer has stopped this agent. ${reason}`,
-        'Do not continue. They must connect it again.',
-      );
+      this.over = stoppedByEngineer(reason);
       clientConfig.onStopped?.(reason);
       void this.close(reason);
     });

@@ -8,12 +8,12 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { type ErrorInfo, messageOf } from '#shared/errors';
 import { version } from '../../package.json';
-import { messageOf, type ErrorInfo } from '#shared/errors';
 import { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import { clientNameOf, createServer } from './server';
-import { McpSession } from './session';
+import { McpSession, stoppedByEngineer } from './session';
 import { type ToolHandler, toolHandlerOf } from './tool-handler';
 import { refusal } from './tool-results';
 import { type Hello, readAddress } from './window-address';
@@ -114,8 +114,7 @@ class ToolProxy implements ToolHandler {
       if (this.window === client) this.window = undefined;
     };
     client.setNotificationHandler(LoggingMessageNotificationSchema, ({ params }) => {
-      const message = `The engineer has stopped this agent. ${String(params.data)}`;
-      this.stopped = { code: 'STOPPED', message, next: 'Do not continue. They must connect it again.' };
+      this.stopped = stoppedByEngineer(String(params.data));
     });
     try {
       socket.write(`${JSON.stringify({ ...this.options, key: address.key })}\n`);

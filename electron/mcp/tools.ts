@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { type ActionName, definitionOf } from '#shared/actions/catalogue';
-import { argumentsFor, descriptionFor, commandActionsFor } from '#shared/actions/support';
+import { argumentsFor, commandActionsFor, descriptionFor, supports } from '#shared/actions/support';
 import type { DeviceInfo } from '#shared/devices';
 import type { Policy } from '../session/policy/policy';
 
@@ -29,14 +29,13 @@ const descriptions: Partial<Record<ActionName, string>> = {
 
 function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {
   const { args, risk } = definitionOf(name);
-  const description = descriptionFor(
-    name,
-    devices.flatMap(({ capabilities }) => capabilities),
-  );
-  const offered = new Set<string>([
-    ...devices.flatMap(({ capabilities }) =>
-      argumentsFor(name, capabilities).map((argument) => argument.name),
-    ),
+  const able = devices
+    .map(({ capabilities }) => capabilities)
+    .filter((has) => supports(name, has))
+    .flat();
+  const description = descriptionFor(name, able);
+  const offered = new Set([
+    ...argumentsFor(name, able).map((argument) => argument.name),
     ...(ownOptions[name] ?? []),
     'device',
   ]);
@@ -66,13 +65,6 @@ export function toolsFor(devices: DeviceInfo[], policy: Policy): Tool[] {
       description: 'List the devices that you may use, and what each can do.',
       inputSchema: { type: 'object', properties: {} },
     },
-    ...[...names, 'done' as const].map((name) =>
-      toolFor(
-        name,
-        devices.filter(
-          ({ capabilities }) => name === 'done' || commandActionsFor(capabilities).includes(name),
-        ),
-      ),
-    ),
+    ...[...names, 'done' as const].map((name) => toolFor(name, devices)),
   ];
 }

@@ -1,11 +1,11 @@
-import { type ActionOf, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
 import { around, type Bounds } from '#shared/geometry';
 import { SYSTEM_APP } from '#shared/screen/android';
 import { fingerprint } from '#shared/screen/current';
 import { type Element, isOnlyPixels, type Screen, shortId } from '#shared/screen/model';
 import { shorten } from '#shared/text';
 import type { ActionOutput } from '../actions/executor';
-import { type Target, formatTarget } from '../actions/target';
+import { formatTarget, namingOf, type Target } from '../actions/target';
 import { rewriteTexts } from '../masking/texts';
 
 const MAX_OUTPUT_LENGTH = 4000;
@@ -45,10 +45,10 @@ export function startOf({ text, diagnostics = '' }: ActionOutput, mask: (text: s
 
 function unresolvedName(action: DeviceAction): string {
   if (action.action === 'submit_message') return 'the Send button';
-  if ('index' in action && action.index !== undefined) return `element ${action.index}`;
-  if ('id' in action && action.id !== undefined) return `#${action.id}`;
+  const { index, id, text, x, y } = namingOf(action);
+  if (index !== undefined) return `element ${index}`;
+  if (id !== undefined) return `#${id}`;
   if (definitionOf(action.action).targetKind !== 'pointer') return 'the focused field';
-  const { text, x, y } = action as ActionOf<'tap'>;
   return text === undefined ? [x, y].join() : `"${text}"`;
 }
 

@@ -57,28 +57,19 @@ export class Sandbox {
     context.runtime.setInterruptHandler(
       () => performance.now() > this.deadline || this.refusal !== undefined,
     );
-    context.setProp(
-      context.global,
-      'hostLog',
-      context.newFunction('log', (text) => {
+    const hostFunctions = {
+      hostLog: context.newFunction('log', (text) => {
         options.log(shorten(context.getString(text), 2000));
       }),
-    );
-    context.setProp(
-      context.global,
-      'hostFake',
-      context.newFunction('fake', (json) => {
+      hostFake: context.newFunction('fake', (json) => {
         const [name = '', ...args] = JSON.parse(context.getString(json)) as string[];
         return context.newString(JSON.stringify(fake(faker, name, args)));
       }),
-    );
-    context.setProp(
-      context.global,
-      'hostRequest',
-      context.newAsyncifiedFunction('request', async (json) =>
+      hostRequest: context.newAsyncifiedFunction('request', async (json) =>
         context.newString(JSON.stringify(await this.send(context.getString(json)))),
       ),
-    );
+    };
+    for (const [name, handle] of Object.entries(hostFunctions)) context.setProp(context.global, name, handle);
   }
 
   static async open(options: SandboxOptions): Promise<Sandbox> {
@@ -104,7 +95,7 @@ export class Sandbox {
       throw stopped(`The script broke its sandbox (${messageOf(error)}).`);
     });
     const handle = result.error ?? result.value;
-    const text = this.textOf(handle);
+    const text = context.getString(handle).slice(0, MAX_RESULT_LENGTH);
     const stack =
       result.error && context.typeof(handle) === 'object'
         ? context.getProp(handle, 'stack').consume((each) => context.getString(each))
@@ -121,10 +112,6 @@ export class Sandbox {
     throw newError.SCRIPT_FAILED(
       `The script failed${line ? ` on its line ${line}` : ''}: ${shorten(text, 500)}.`,
     );
-  }
-
-  private textOf(handle: Parameters<QuickJSAsyncContext['getString']>[0]): string {
-    return this.context.getString(handle).slice(0, MAX_RESULT_LENGTH);
   }
 
   private async send(json: string): Promise<object> {

@@ -62,6 +62,15 @@ function covers({ action: named, effect, label }: Rule, action: DeviceAction): b
     : (standIns[named]?.includes(action.action) ?? false);
 }
 
+function leaving(allowed: Set<string>, { action }: DeviceAction, app: string | undefined): RiskMatch[] {
+  if (allowed.size === 0) return [];
+  if (LEAVING.includes(action))
+    return [{ risks: [{ rule: 'leaving', why: 'May leave the apps allowed for this run' }] }];
+  // The system's dialogs appear over any app, and have rules of their own.
+  if (!app || isSystemDialog(app) || [...allowed].some((pattern) => isApp(pattern, app))) return [];
+  return [{ app, risks: [{ rule: 'leaving', why: `Acts on ${app}, which is not allowed for this run` }] }];
+}
+
 /** Nothing on a screen or in a model's reply can change the rules. */
 export class Policy {
   constructor(
@@ -138,19 +147,6 @@ export class Policy {
     const riskMatches: RiskMatch[] = unnamed.map((name) => ({
       risks: [{ rule: 'secrets', why: `Types the secret ${name}, which the goal does not name` }],
     }));
-    if (scope.apps.size === 0) return riskMatches;
-    if (LEAVING.includes(action.action))
-      return [
-        ...riskMatches,
-        { risks: [{ rule: 'leaving', why: 'May leave the apps allowed for this run' }] },
-      ];
-    const app = appActedOn(action, target, screen);
-    // The system's dialogs appear over any app, and have rules of their own.
-    if (!app || isSystemDialog(app) || [...scope.apps].some((allowed) => isApp(allowed, app)))
-      return riskMatches;
-    return [
-      ...riskMatches,
-      { app, risks: [{ rule: 'leaving', why: `Acts on ${app}, which is not allowed for this run` }] },
-    ];
+    return [...riskMatches, ...leaving(scope.apps, action, appActedOn(action, target, screen))];
   }
 }

@@ -153,7 +153,9 @@ export class ScreenReader {
       doubtful = await this.onlyPixelsChanged(cached.frame);
     }
     const { frame } = cached;
-    return this.show(doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : cached);
+    this.last = doubtful ? { frame: { ...frame, screen: { ...frame.screen, doubtful } } } : cached;
+    this.options.onFrame?.(this.last.frame, this.device);
+    return this.last.frame;
   }
 
   async picture(screen: Screen, signal: AbortSignal): Promise<Uint8Array> {
@@ -244,12 +246,6 @@ export class ScreenReader {
     if (!before || !image || !this.hasLastTree(screen)) return false;
     const share = await changedShare(before, image).catch(() => 0);
     return share > (screen.elements.length > 0 ? NEW_PAGE_SHARE : 0);
-  }
-
-  private show(cached: CachedFrame): Frame {
-    this.last = cached;
-    this.options.onFrame?.(cached.frame, this.device);
-    return cached.frame;
   }
 
   private readonly read = async (signal: AbortSignal): Promise<ScreenRead> => {

@@ -15,6 +15,11 @@ function formatState(element: Element): string {
   return isToggle(element) ? toggle : element.state.includes('disabled') ? 'is disabled' : 'is enabled';
 }
 
+function statesOf({ elements }: Screen): Map<string, string> {
+  const named = elements.filter(({ label, caption }) => label || caption);
+  return new Map(named.map((element) => [elementName(element), formatState(element)]));
+}
+
 /** On most pages the first text is the title. */
 export function formatPage({ elements }: Screen): string {
   const title = elements.find(({ role, label }) => role === 'text' && label !== '');
@@ -25,14 +30,7 @@ export function formatPage({ elements }: Screen): string {
 export function formatChanges(before: Screen, after: Screen): string {
   if (before.app !== after.app) return `${after.app} came to the front.`;
   if (before.window !== after.window) return 'Another page or dialog opened.';
-  const [earlier, later] = [before, after].map(
-    ({ elements }) =>
-      new Map(
-        elements
-          .filter(({ label, caption }) => label || caption)
-          .map((element) => [elementName(element), formatState(element)]),
-      ),
-  ) as [Map<string, string>, Map<string, string>];
+  const [earlier, later] = [statesOf(before), statesOf(after)];
   const sentences = [
     ...listed(
       'Now ',
