@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { deviceLabel, isDiscovered } from '#shared/devices';
-import { explain, newError, TapwardenError } from '#shared/errors';
+import { type ErrorInfo, explain, newError, TapwardenError } from '#shared/errors';
 import type { Services } from '../services/services';
 import type { Environment } from '../system/processes';
 
@@ -36,6 +36,10 @@ export class CliContext {
 
   note(text: string): void {
     process.stderr.write(`${printable(text)}\n`);
+  }
+
+  warn(problem: ErrorInfo): void {
+    this.note(`${problem.code}: ${explain(problem)}`);
   }
 
   /** The device that a flag or a variable names, if one does. */

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { oneLine, shorten } from '#shared/text';
-import { ownAppImage, resourcesFolder } from '../system/installation';
+import { appFolder, ownAppImage, resourcesFolder } from '../system/installation';
 import type { CliContext } from './context';
 
 const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
@@ -13,15 +13,15 @@ const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
 const START_UP_MS = 10_000;
 
 /** Runs the window until it is closed. Returns the reason if there can be none. */
-export async function launchDesktop(root: string, session: CliContext): Promise<string | undefined> {
+export async function launchDesktop(session: CliContext): Promise<string | undefined> {
   const { env, signal } = session;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return 'there is no display';
   if (resourcesFolder !== undefined) return runWindow(ownAppImage(env) ?? process.execPath, [], session);
-  if (!hasElectronPackage(root)) return 'only the desktop app comes with Electron, and this copy is from npm';
+  if (!hasElectronPackage()) return 'only the desktop app comes with Electron, and this copy is from npm';
   const slow = setTimeout(() => session.note('Downloading Electron, which happens only once…'), 5000);
-  const electron = await electronBinary(root, signal).finally(() => clearTimeout(slow));
+  const electron = await electronBinary(signal).finally(() => clearTimeout(slow));
   if (electron === undefined) return "Electron's binary is not installed and could not be downloaded";
-  return runWindow(electron, [root], session);
+  return runWindow(electron, [appFolder], session);
 }
 
 async function runWindow(
@@ -45,14 +45,15 @@ async function runWindow(
   return `Electron ${performance.now() - started < START_UP_MS ? 'did not start' : 'crashed'} (${cause})`;
 }
 
-function hasElectronPackage(root: string): boolean {
-  const folders = createRequire(path.join(root, 'package.json')).resolve.paths('electron/package.json') ?? [];
+function hasElectronPackage(): boolean {
+  const folders =
+    createRequire(path.join(appFolder, 'package.json')).resolve.paths('electron/package.json') ?? [];
   return folders.some((folder) => existsSync(path.join(folder, 'electron')));
 }
 
 /** The `electron` package downloads its binary when first asked for it, noisily, so it is asked in a child. */
-async function electronBinary(root: string, signal: AbortSignal): Promise<string | undefined> {
-  const options = { cwd: root, signal, timeout: DOWNLOAD_TIMEOUT_MS };
+async function electronBinary(signal: AbortSignal): Promise<string | undefined> {
+  const options = { cwd: appFolder, signal, timeout: DOWNLOAD_TIMEOUT_MS };
   const asked = await promisify(execFile)(process.execPath, ['-p', 'require("electron")'], options).catch(
     () => undefined,
   );

@@ -1,7 +1,6 @@
 import '../system/polyfills';
 import { Command, CommanderError, Option } from 'commander';
-import path from 'node:path';
-import { type ErrorKind, explain, newError, stopped, TapwardenError } from '#shared/errors';
+import { type ErrorKind, newError, stopped, TapwardenError } from '#shared/errors';
 import { version } from '../../package.json';
 import { createServices } from '../services/services';
 import type { Environment } from '../system/processes';
@@ -37,13 +36,8 @@ function buildProgram(session: CliContext): Command {
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => undefined })
     .exitOverride()
-    .hook('preAction', (_, command) => {
-      if (command !== program)
-        session.services.locks.role = (
-          command.parent === program ? command : (command.parent ?? command)
-        ).name();
-      session.options = program.opts<GlobalOptions>();
-    });
+    .hook('preSubcommand', (_, command) => void (session.services.locks.role = command.name()))
+    .hook('preAction', () => void (session.options = program.opts<GlobalOptions>()));
   addRunCommand(program, session);
   addTestCommand(program, session);
   addScreenCommands(program, session);
@@ -51,7 +45,7 @@ function buildProgram(session: CliContext): Command {
   addRunsCommands(program, session);
   addModelCommands(program, session);
   addActionCommands(program, session);
-  addServingCommands(program, session, path.join(__dirname, '..', '..'));
+  addServingCommands(program, session);
   return program;
 }
 
@@ -62,7 +56,7 @@ function report(thrown: unknown, session: CliContext): number {
       ? newError.USAGE(usageMessage(thrown), 'See "tapwarden --help".')
       : TapwardenError.from(session.signal.aborted ? session.signal.reason : thrown);
   session.services.log.fault('The command line', exitCodes[error.kind] === 3 ? thrown : error);
-  session.note(`${error.code}: ${explain(error)}`);
+  session.warn(error);
   // The options are not parsed yet when the error is in them.
   if (process.argv.some((arg) => /^--json(-out)?$/.test(arg))) {
     session.options.json = true;

@@ -10,18 +10,6 @@ import type { KnownDevices } from '../storage/known-devices';
 import { withTempFile } from '../system/files';
 import type { Environment } from '../system/processes';
 
-/** For what only an Android device has. */
-export async function openAndroid(
-  devices: DeviceRegistry,
-  id: string,
-  signal: AbortSignal,
-): Promise<AndroidDevice> {
-  const { name, platform } = devices.describe(id);
-  const device = platform === 'android' && (await devices.open(id, signal));
-  if (device instanceof AndroidDevice) return device;
-  throw notSupported(name, 'apps');
-}
-
 export class Connections {
   constructor(
     private readonly devices: DeviceRegistry,
@@ -95,23 +83,28 @@ export class Connections {
   }
 
   async isDedicated(id: string, signal: AbortSignal): Promise<boolean> {
-    return (await (await openAndroid(this.devices, id, signal)).parts.host.read()).dedicated === true;
+    return (await (await this.android(id, signal)).parts.host.read()).dedicated === true;
   }
 
   /** The mark is the phone's, whatever its address. Without it, the helper's port closes at once. */
   async dedicate(id: string, dedicated: boolean, signal: AbortSignal): Promise<void> {
-    const device = await openAndroid(this.devices, id, signal);
+    const device = await this.android(id, signal);
     await device.parts.host.update({ dedicated });
     if (!dedicated) await (await device.connected(signal)).helper.release();
   }
 
-  private async holding<T>(
-    id: string,
-    signal: AbortSignal,
-    work: (device: AndroidDevice) => Promise<T>,
-  ): Promise<T> {
-    const device = await openAndroid(this.devices, id, signal);
+  /** Runs `work` with the phone locked. */
+  async holding<T>(id: string, signal: AbortSignal, work: (device: AndroidDevice) => Promise<T>): Promise<T> {
+    const device = await this.android(id, signal);
     const release = await this.devices.lock(id);
     return work(device).finally(release);
+  }
+
+  /** For what only an Android device has. */
+  private async android(id: string, signal: AbortSignal): Promise<AndroidDevice> {
+    const { name, platform } = this.devices.describe(id);
+    const device = platform === 'android' && (await this.devices.open(id, signal));
+    if (device instanceof AndroidDevice) return device;
+    throw notSupported(name, 'apps');
   }
 }

@@ -6,8 +6,9 @@ import { type ActionName, commandActions, definitionOf, type DeviceAction } from
 import { MAX_SCRIPT_LENGTH } from '#shared/actions/device-actions';
 import { parseDeviceAction } from '#shared/actions/parse';
 import { MAX_TYPED_TEXT_LENGTH } from '#shared/actions/text-actions';
-import { explain, newError } from '#shared/errors';
+import { newError } from '#shared/errors';
 import { megabytes } from '#shared/text';
+import { namingOf } from '../../actions/target';
 import { offerModel } from '../../runner/kinds/manual';
 import { RunSession } from '../../session/run-session';
 import { Snapshots } from '../../storage/snapshots';
@@ -83,22 +84,16 @@ function byPosition(name: ActionName, words: string[]): Values {
 
 /** The line end that editors and `echo` add is not part of the text. */
 async function textFromFile({ stdin, file, script }: Values): Promise<Values> {
-  if (typeof script === 'string') {
-    // A shell reads the carriage returns of a script from Windows as part of its words.
-    return {
-      command: new TextDecoder()
-        .decode(await readInput(script, MAX_SCRIPT_LENGTH * 4))
-        .replaceAll('\r\n', '\n'),
-    };
-  }
+  // A shell reads the carriage returns of a script from Windows as part of its words.
+  if (typeof script === 'string')
+    return { command: (await readText(script, MAX_SCRIPT_LENGTH)).replaceAll('\r\n', '\n') };
   const source = stdin ? '-' : file;
   if (typeof source !== 'string') return {};
-  return {
-    text: new TextDecoder()
-      .decode(await readInput(source, MAX_TYPED_TEXT_LENGTH * 4))
-      .replace(/[\r\n]+$/, ''),
-  };
+  return { text: (await readText(source, MAX_TYPED_TEXT_LENGTH)).replace(/[\r\n]+$/, '') };
 }
+
+const readText = async (file: string, characters: number): Promise<string> =>
+  new TextDecoder().decode(await readInput(file, characters * 4));
 
 function merged(sources: Values[]): Values {
   const entries = sources
@@ -116,7 +111,7 @@ async function runActions(session: CliContext, actions: DeviceAction[], stdin?: 
   try {
     await offerModel(services, run);
     for (const action of actions) {
-      const byIndex = 'index' in action && action.index !== undefined;
+      const byIndex = namingOf(action).index !== undefined;
       const seen = byIndex ? { screen: await new Snapshots(services.home).last(device.id) } : undefined;
       const result = await run.act({
         action,
@@ -129,7 +124,7 @@ async function runActions(session: CliContext, actions: DeviceAction[], stdin?: 
       if (status === 'refused' && !output) throw result.error;
       if (output?.diagnostics) session.note(output.diagnostics.trimEnd());
       if (status === 'refused') {
-        session.note(`${result.error.code}: ${explain(result.error)}`);
+        session.warn(result.error);
         session.exitCode = 1;
       }
       if (action !== actions.at(-1)) continue;

@@ -25,10 +25,9 @@ const MAX_CHANGES_SHOWN = 20;
 export function addAnalysisCommands(group: Command, session: CliContext): void {
   const { runs } = session.services;
   group
-    .command('compare')
+    .command('compare <a> <b>')
     .description('Align two runs and find their first difference')
-    .argument('<a>')
-    .argument('<b>')
+
     .action(async (idA: string, idB: string) => {
       const { a, b, rows } = await compareRuns(runs, [idA, idB], session.signal);
       const first = rows.find(differs);
@@ -50,9 +49,9 @@ export function addAnalysisCommands(group: Command, session: CliContext): void {
     });
 
   group
-    .command('findings')
+    .command('findings <id>')
     .description("List the accessibility problems on a run's screens")
-    .argument('<id>')
+
     .action(async (id: string) => {
       const run = foldRun(await runs.read(id));
       const { findings, screens, skipped } = await audit(

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import path from 'node:path';
 import { type Finding, formatBackends, profileSchema, type RootMode, rootModeSchema } from '#shared/devices';
-import { explain, newError, TapwardenError } from '#shared/errors';
+import { newError, TapwardenError } from '#shared/errors';
 import { formatSelfTest, selfTestSummary } from '#shared/self-test';
 import { readDiagnostics } from '../../services/diagnostics';
 import { diagnose } from '../../services/doctor';
@@ -27,13 +27,13 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
 
   async function attachRemembered(): Promise<string[]> {
     const addresses = (await connections.known()).remembered;
-    const attempts = await Promise.allSettled(addresses.map(attach));
-    const failures = attempts.flatMap((attempt) =>
-      attempt.status === 'rejected' ? [TapwardenError.from(attempt.reason)] : [],
+    const attempts = await Promise.all(
+      addresses.map((address) => attach(address).catch((error: unknown) => TapwardenError.from(error))),
     );
-    const connected = attempts.flatMap((attempt) => (attempt.status === 'fulfilled' ? [attempt.value] : []));
+    const connected = attempts.filter((attempt) => typeof attempt === 'string');
+    const failures = attempts.filter((attempt) => typeof attempt !== 'string');
     const fatal = connected.length === 0 ? failures.pop() : undefined;
-    for (const failure of failures) session.note(`${failure.code}: ${explain(failure)}`);
+    for (const failure of failures) session.warn(failure);
     if (fatal) throw fatal;
     return connected.length > 0 ? connected : [await session.deviceId()];
   }
@@ -117,9 +117,9 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     });
 
   program
-    .command('forget')
+    .command('forget <name>')
     .description('Forget a remembered address, an added device or a profile')
-    .argument('<name>')
+
     .action(async (name: string) => {
       await connections.forget(name);
       session.print({ forgotten: name }, `${name} is not remembered any more.`);

@@ -74,9 +74,9 @@ export function addModelCommands(program: Command, session: CliContext): void {
       session.print(all, table(all.map(({ name, place }) => [name, place])) || 'No secrets.');
     });
   group
-    .command('set')
+    .command('set <name>')
     .description('Save one to the keychain, from standard input')
-    .argument('<name>')
+
     .action(async (name: string) => {
       if (!secretNameSchema.safeParse(name).success)
         throw newError.USAGE("A secret's name has only letters, digits and underscores.", 'Choose another.');
@@ -86,9 +86,9 @@ export function addModelCommands(program: Command, session: CliContext): void {
       session.print({ saved: name }, `${name} is in the keychain.`);
     });
   group
-    .command('delete')
+    .command('delete <name>')
     .description('Remove one from the keychain')
-    .argument('<name>')
+
     .action(async (name: string) => {
       await secrets.delete(name);
       session.print({ deleted: name }, `${name} is not in the keychain any more.`);

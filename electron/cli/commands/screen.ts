@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { writeFile } from 'node:fs/promises';
 import { deviceLabel } from '#shared/devices';
-import { explain, TapwardenError } from '#shared/errors';
+import { TapwardenError } from '#shared/errors';
 import { centreOf } from '#shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '#shared/screen/model';
 import { screenText } from '#shared/screen/text';
@@ -10,7 +10,7 @@ import { ScreenReader } from '../../session/screen/screen-reader';
 import { Snapshots } from '../../storage/snapshots';
 import { readInput } from '../../system/input-file';
 import { requireReplaceable } from '../../system/output-file';
-import { integerFrom, type CliContext, table } from '../context';
+import { type CliContext, integerFrom, table } from '../context';
 import { nodeLine, nodeRows } from '../node-rows';
 
 interface Source {
@@ -51,15 +51,18 @@ export function addScreenCommands(program: Command, session: CliContext): void {
       const rows = devices.map((device) => [device.id, device.state, deviceLabel(device)]);
       session.print(devices, table(rows));
       for (const trouble of [problem, ...devices.map((device) => device.problem)]) {
-        if (trouble) session.note(`${trouble.code}: ${explain(trouble)}`);
+        if (trouble) session.warn(trouble);
       }
     });
 
-  program
-    .command('snapshot')
+  const screenCommand = (name: string): Command =>
+    program
+      .command(name)
+      .option('--from <dump.xml>', 'read a saved dump instead of a device')
+      .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'));
+
+  screenCommand('snapshot')
     .description('Print the elements on the screen, as a model reads them')
-    .option('--from <dump.xml>', 'read a saved dump instead of a device')
-    .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
     .addOption(new Option('--save <shot.png>').conflicts('from').hideHelp())
     .addOption(new Option('--vision').hideHelp())
     .action(async (options: Source) => {
@@ -67,11 +70,8 @@ export function addScreenCommands(program: Command, session: CliContext): void {
       session.print(snapshotJson(screen), screenText(screen));
     });
 
-  program
-    .command('dump')
+  screenCommand('dump')
     .description('Print every node of the tree')
-    .option('--from <dump.xml>', 'read a saved dump instead of a device')
-    .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'))
     .option('--clickable', 'only nodes that can be tapped')
     .addOption(new Option('--all').hideHelp())
     .option('--max <n>', 'print at most this many', integerFrom(1, 1_000_000))

@@ -5,22 +5,23 @@ import { type PracticeProfile, practiceProfiles } from '#shared/devices';
 import { ApiServer } from '../../api/server';
 import { openEndpoints } from '../../mcp/endpoints';
 import { startConnectablePhone } from '../../practice/start';
+import { appFolder } from '../../system/installation';
 import { serve } from '../../web/server';
-import { integerFrom, type CliContext } from '../context';
+import { type CliContext, integerFrom } from '../context';
 import { launchDesktop } from '../desktop-launcher';
 
 const port = integerFrom(0, 65_535);
 // adb takes anything on 5555 to 5585 for an emulator.
 const PRACTICE_PORT = 6555;
 
-export function addServingCommands(program: Command, session: CliContext, root: string): void {
+export function addServingCommands(program: Command, session: CliContext): void {
   const { signal } = session;
   const interrupted = (): Promise<unknown> => (signal.aborted ? Promise.resolve() : once(signal, 'abort'));
 
   async function serveInterface(onPort: number): Promise<void> {
     const api = new ApiServer(session.services, undefined, openEndpoints);
     try {
-      const server = await serve(api, path.join(root, 'dist', 'renderer'), onPort);
+      const server = await serve(api, path.join(appFolder, 'dist', 'renderer'), onPort);
       session.print({ url: server.url }, `Open ${server.url}`);
       await interrupted();
       await server.close();
@@ -69,7 +70,7 @@ export function addServingCommands(program: Command, session: CliContext, root: 
   program.allowExcessArguments().action(async () => {
     const [unknown] = program.args;
     if (unknown !== undefined) program.error(`error: unknown command '${unknown}'`);
-    const launchError = await launchDesktop(root, session);
+    const launchError = await launchDesktop(session);
     if (launchError === undefined || signal.aborted) return;
     session.note(`No window, because ${launchError}: serving the same interface to your browser instead.`);
     await serveInterface(0);
