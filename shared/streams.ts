@@ -9,18 +9,3 @@ export function* slices<Slice>(
 ): Generator<Slice> {
   for (let at = 0; at < whole.length; at += size) yield whole.slice(at, at + size);
 }
-
-/** Reads a stream to its end. Returns undefined, and stops reading, as soon as it is longer than `largest`. */
-export async function chunksUpTo<Chunk extends Uint8Array>(
-  stream: AsyncIterable<Chunk>,
-  largest: number,
-): Promise<Chunk[] | undefined> {
-  const chunks: Chunk[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > largest) return undefined;
-    chunks.push(chunk);
-  }
-  return chunks;
-}

@@ -1,10 +1,15 @@
 import type { ComponentProps, JSX } from 'react';
 
-export function Field({ label, ...input }: { label: string } & ComponentProps<'input'>): JSX.Element {
+interface FieldProps extends ComponentProps<'input'> {
+  label: string;
+  onValue?: (value: string) => void;
+}
+
+export function Field({ label, onValue, ...input }: FieldProps): JSX.Element {
   return (
     <label className="field">
       <span>{label}</span>
-      <input autoComplete="off" {...input} />
+      <input autoComplete="off" onChange={({ target }) => onValue?.(target.value)} {...input} />
     </label>
   );
 }
@@ -14,15 +19,15 @@ export function NumberField({
   value,
   onValue,
   ...field
-}: { label: string; value: number | undefined; onValue: (value: number | undefined) => void } & Omit<
-  ComponentProps<'input'>,
-  'value'
+}: { value?: number; onValue: (value: number | undefined) => void } & Omit<
+  FieldProps,
+  'value' | 'onValue'
 >): JSX.Element {
   return (
     <Field
       type="number"
       defaultValue={value}
-      onChange={({ target }) => onValue(target.value === '' ? undefined : target.valueAsNumber)}
+      onValue={(text) => onValue(text === '' ? undefined : Number(text))}
       {...field}
     />
   );

@@ -35,9 +35,8 @@ export function addExportCommands(group: Command, session: CliContext): void {
   }
 
   group
-    .command('export')
+    .command('export <id>')
     .description('Save a run as a test, a report, or a zip that another Tapwarden imports')
-    .argument('<id>')
     .addOption(
       new Option('--format <format>').choices(['flow', ...exportFormatSchema.options]).makeOptionMandatory(),
     )
@@ -63,9 +62,8 @@ export function addExportCommands(group: Command, session: CliContext): void {
     });
 
   group
-    .command('import')
+    .command('import <file>')
     .description('Add a run from a zip that Tapwarden exported')
-    .argument('<file>')
     .action(async (file: string) => {
       const imported = await importRun(services, path.resolve(file), signal);
       const { id, isNew } = imported;

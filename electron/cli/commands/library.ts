@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
-import { explain, TapwardenError } from '#shared/errors';
+import { TapwardenError } from '#shared/errors';
 import { filterRuns, type RunFilter, runStatusOf, statuses } from '#shared/runs/filter';
-import { formatAmount, bytesOf, isExpired, type Moved, formatSize, TRASH_DAYS } from '#shared/runs/retention';
+import { bytesOf, formatAmount, formatSize, isExpired, type Moved, TRASH_DAYS } from '#shared/runs/retention';
 import { type ListedRun, titleOf } from '#shared/runs/summary';
 import { count, oneLine, shorten } from '#shared/text';
 import { type CliContext, table } from '../context';
@@ -51,20 +51,16 @@ function addFindingCommands(group: Command, session: CliContext): void {
     });
 
   group
-    .command('rename')
+    .command('rename <id> <title>')
     .description('Give a run a title; an empty one shows its goal again')
-    .argument('<id>')
-    .argument('<title>')
     .action(async (id: string, title: string) => {
       const annotations = await library.annotate(id, { title });
       session.print({ id, ...annotations }, annotations.title ?? 'The title is removed.');
     });
 
   group
-    .command('tag')
+    .command('tag <id> <tags...>')
     .description('Add tags to a run')
-    .argument('<id>')
-    .argument('<tags...>')
     .option('--remove', 'remove them instead')
     .action(async (id: string, tags: string[], { remove }: { remove?: boolean }) => {
       const annotations = await library.annotate(id, remove ? { removeTags: tags } : { tags });
@@ -76,7 +72,7 @@ function addKeepingCommands(group: Command, session: CliContext): void {
   const { runs, library, preferences } = session.services;
   const tell = ({ moved, refused }: Moved, where: string): void => {
     const [first] = refused;
-    for (const { problem } of refused) session.note(`${problem.code}: ${explain(problem)}`);
+    for (const { problem } of refused) session.warn(problem);
     if (first) session.exitCode = TapwardenError.fromProblem(first.problem).kind === 'usage' ? 2 : 3;
     session.print(
       { ok: !first, error: first?.problem, moved, refused },
@@ -85,15 +81,13 @@ function addKeepingCommands(group: Command, session: CliContext): void {
   };
 
   group
-    .command('delete')
+    .command('delete <ids...>')
     .description(`Move runs to the trash, where they stay for ${TRASH_DAYS} days`)
-    .argument('<ids...>')
     .action(async (ids: string[]) => tell(await library.delete(ids), 'to the trash'));
 
   group
-    .command('restore')
+    .command('restore <ids...>')
     .description('Restore runs from the trash')
-    .argument('<ids...>')
     .action(async (ids: string[]) => tell(await library.restore(ids), 'back from the trash'));
 
   group

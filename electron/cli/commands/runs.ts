@@ -23,9 +23,8 @@ export function addRunsCommands(program: Command, session: CliContext): void {
   addAnalysisCommands(group, session);
 
   group
-    .command('show')
+    .command('show <id>')
     .description('Show a run step by step')
-    .argument('<id>')
     .action(async (id: string) => {
       const log = await runs.read(id);
       const run = foldRun(log);
@@ -40,9 +39,8 @@ export function addRunsCommands(program: Command, session: CliContext): void {
     });
 
   group
-    .command('repair')
+    .command('repair <id>')
     .description('Accept the repair that a failed flow proposed')
-    .argument('<id>')
     .action(async (id: string) => {
       const repair = await acceptRepair(session.services, id);
       session.print({ ok: true, repair }, formatRepair(repair));

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { newError } from '#shared/errors';
-import { chunksUpTo } from '#shared/streams';
 import { oneLine, shorten } from '#shared/text';
 import { hasCode } from '../../system/files';
 import type { Environment } from '../../system/processes';
+import { readUpTo } from '../../system/streams';
 
 const TIMEOUT_MS = 15_000;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -41,7 +41,7 @@ export class Programs {
     });
     child.stdin?.on('error', () => undefined).end(input);
     const read = async (stream: AsyncIterable<Buffer> | null): Promise<Buffer> =>
-      Buffer.concat((stream && (await chunksUpTo(stream, MAX_OUTPUT_BYTES))) ?? []);
+      (stream && (await readUpTo(stream, MAX_OUTPUT_BYTES))) ?? Buffer.alloc(0);
     const [[code], stdout, stderr] = await Promise.all([
       once(child, 'exit') as Promise<[number | null]>,
       read(child.stdout),

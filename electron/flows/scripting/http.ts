@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { withDeadline } from '#shared/abort';
 import { newError, TapwardenError } from '#shared/errors';
-import { chunksUpTo } from '#shared/streams';
+import { readUpTo } from '../../system/streams';
 
 const MAX_BODY_BYTES = 5 * 1024 * 1024;
 const TIMEOUT_MS = 60_000;
@@ -53,14 +53,14 @@ export function request(given: unknown, allowedHosts: string[]): Promise<Answer>
         );
       const response = await fetch(url, { method, headers, body, signal, redirect: 'manual' });
       const { ok, status } = response;
-      const chunks = response.body ? await chunksUpTo<Uint8Array>(response.body, MAX_BODY_BYTES) : [];
-      if (!chunks) throw stop(`${url.host} answered with more than 5 MB.`, 'Request a smaller response.');
+      const bytes = response.body ? await readUpTo(response.body, MAX_BODY_BYTES) : '';
+      if (!bytes) throw stop(`${url.host} answered with more than 5 MB.`, 'Request a smaller response.');
       const location = status >= 300 && status < 400 ? response.headers.get('location') : null;
       if (location === null || redirects === MAX_REDIRECTS)
         return {
           ok,
           status,
-          body: Buffer.concat(chunks).toString(),
+          body: bytes.toString(),
           headers: Object.fromEntries(response.headers),
         };
       const next = new URL(location, url);

@@ -6,8 +6,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import type { AgentClient } from '#shared/methods/agents';
 import { MAX_REQUEST_BYTES } from '#shared/request-size';
-import { chunksUpTo } from '#shared/streams';
 import type { RunManager } from '../../runner/run-manager';
+import { readUpTo } from '../../system/streams';
 import { createServer } from '../server';
 import { McpSession } from '../session';
 import { toolHandlerOf } from '../tool-handler';
@@ -32,18 +32,15 @@ export class HttpClient {
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     let body: unknown;
     if (request.method === 'POST') {
-      const chunks = await chunksUpTo<Buffer>(
-        request.iterator({ destroyOnReturn: false }),
-        MAX_REQUEST_BYTES,
-      );
-      if (!chunks)
+      const bytes = await readUpTo(request.iterator({ destroyOnReturn: false }), MAX_REQUEST_BYTES);
+      if (!bytes)
         return refuse(
           response,
           413,
           `A call may have ${MAX_REQUEST_BYTES / 1024 ** 2} MB. Send files as blobs.`,
         );
       try {
-        body = JSON.parse(String(Buffer.concat(chunks)));
+        body = JSON.parse(String(bytes));
       } catch {
         return refuse(response, 400, 'The body is not JSON.');
       }

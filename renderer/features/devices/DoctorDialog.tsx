@@ -53,11 +53,7 @@ export function DoctorDialog({ device }: { device: DeviceInfo }): JSX.Element {
             service, which can read the whole screen.
           </p>
           <div className="inline">
-            <Field
-              label="Path of an APK (optional)"
-              value={apk}
-              onChange={(event) => setApk(event.target.value)}
-            />
+            <Field label="Path of an APK (optional)" value={apk} onValue={setApk} />
             <Button
               disabled={task.busy || device.problem !== undefined}
               onClick={() => task.start('Setting up the Portal…', setUp)}

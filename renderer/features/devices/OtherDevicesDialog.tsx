@@ -54,13 +54,7 @@ export function OtherDevicesDialog(): JSX.Element {
           your own display, an agent could click Approve itself.
         </p>
         <Form className="inline" onSubmit={(form) => add(DESKTOP_PREFIX + display.trim(), form)}>
-          <Field
-            label="Display"
-            required
-            placeholder=":1"
-            value={display}
-            onChange={({ target }) => setDisplay(target.value)}
-          />
+          <Field label="Display" required placeholder=":1" value={display} onValue={setDisplay} />
           <Button type="submit" disabled={task.busy}>
             Add the desktop
           </Button>

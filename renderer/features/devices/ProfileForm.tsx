@@ -17,14 +17,7 @@ export function ProfileForm({ device, task }: { device: string; task: Task }): J
   };
   return (
     <Form className="inline" onSubmit={() => task.start('Saving…', save)}>
-      <Field
-        label="Profile name"
-        required
-        pattern=".*\S.*"
-        maxLength={100}
-        value={name}
-        onChange={(event) => setName(event.target.value)}
-      />
+      <Field label="Profile name" required pattern=".*\S.*" maxLength={100} value={name} onValue={setName} />
       <Choice
         label="Root"
         value={mode}

@@ -33,7 +33,7 @@ export function WifiDialog(): JSX.Element {
           required
           placeholder="192.168.1.20:37215"
           value={address}
-          onChange={(event) => setAddress(event.target.value)}
+          onValue={setAddress}
         />
         <Button type="submit" variant="primary" disabled={task.busy}>
           Connect
@@ -78,14 +78,14 @@ export function WifiDialog(): JSX.Element {
             label="Pairing address"
             required
             value={pairing.address}
-            onChange={(event) => setPairing({ ...pairing, address: event.target.value })}
+            onValue={(text) => setPairing({ ...pairing, address: text })}
           />
           <Field
             label="Pairing code"
             required
             inputMode="numeric"
             value={pairing.code}
-            onChange={(event) => setPairing({ ...pairing, code: event.target.value })}
+            onValue={(text) => setPairing({ ...pairing, code: text })}
           />
           <Button type="submit" disabled={task.busy}>
             Pair

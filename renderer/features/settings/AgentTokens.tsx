@@ -59,13 +59,7 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
       )}
       {url && (
         <Form className="inline" onSubmit={() => task.start('Creating a token…', add)}>
-          <Field
-            label="Client's name"
-            required
-            maxLength={100}
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
+          <Field label="Client's name" required maxLength={100} value={name} onValue={setName} />
           <div className="field" role="group" aria-label="Devices that it may use">
             <span>Devices that it may use</span>
             {listed.map(({ id }) => (

@@ -48,7 +48,7 @@ export function AgentsSection({
           label="The only folder in which agents may read and write files"
           placeholder="None"
           value={agents.folder ?? ''}
-          onChange={({ target }) => edit({ folder: target.value || undefined })}
+          onValue={(text) => edit({ folder: text || undefined })}
         />
         {window.tapwarden && <Button onClick={browse}>Choose…</Button>}
       </div>

@@ -38,14 +38,14 @@ export function GeneralSection({ draft, change }: SectionProps): JSX.Element {
           label="Path of adb"
           placeholder="Found in the Android SDK or on PATH"
           defaultValue={adb.path}
-          onChange={({ target }) => changeAdb({ path: target.value.trim() || undefined })}
+          onValue={(text) => changeAdb({ path: text.trim() || undefined })}
         />
       </div>
       <Field
         label="Server host"
         placeholder="127.0.0.1"
         defaultValue={adb.host}
-        onChange={({ target }) => changeAdb({ host: target.value.trim() || undefined })}
+        onValue={(text) => changeAdb({ host: text.trim() || undefined })}
       />
       <NumberField
         label="Server port"

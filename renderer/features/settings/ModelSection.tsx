@@ -79,7 +79,7 @@ export function ModelSection({
           type="url"
           placeholder="https://api.openai.com/v1"
           value={model.baseUrl}
-          onChange={({ target }) => changeModel({ baseUrl: target.value })}
+          onValue={(text) => changeModel({ baseUrl: text })}
         />
       </div>
       <div className="inline whole">
@@ -88,7 +88,7 @@ export function ModelSection({
           type="password"
           placeholder={keyPlaces[setup.key]}
           value={key}
-          onChange={({ target }) => change({ key: target.value })}
+          onValue={(text) => change({ key: text })}
         />
         {setup.key !== 'none' && <Button onClick={onForgetKey}>Remove key</Button>}
       </div>
@@ -103,7 +103,7 @@ export function ModelSection({
           label="Model name"
           list="models"
           value={model.name}
-          onChange={({ target }) => changeModel({ name: target.value })}
+          onValue={(text) => changeModel({ name: text })}
         />
         <datalist id="models">
           {listed.map((each) => (

@@ -1,6 +1,6 @@
 import { newError, TapwardenError } from '#shared/errors';
-import { chunksUpTo } from '#shared/streams';
 import { quoted } from '#shared/text';
+import { readUpTo } from '../../../system/streams';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
 import { tempFile } from '../adb/temp-files';
@@ -67,8 +67,8 @@ export class Screenshots {
     try {
       await shell.run([...words, file], { signal });
       return await Sync.use(shell, signal, async (sync) => {
-        const chunks = (await sync.kind(file)) && (await chunksUpTo(sync.receive(file), MAX_IMAGE_BYTES));
-        return chunks && pngIn(Buffer.concat(chunks));
+        const bytes = (await sync.kind(file)) && (await readUpTo(sync.receive(file), MAX_IMAGE_BYTES));
+        return bytes && pngIn(bytes);
       });
     } finally {
       await shell.discard(file, signal);

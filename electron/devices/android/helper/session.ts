@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { addAbortSignal, type Duplex } from 'node:stream';
 import { withDeadline } from '#shared/abort';
 import { messageOf } from '#shared/errors';
-import { chunksUpTo } from '#shared/streams';
+import { readUpTo } from '../../../system/streams';
 import { commandLine } from '../adb/quote';
 import type { Shell } from '../adb/shell';
 import { Sync } from '../adb/sync';
@@ -12,9 +12,9 @@ import {
   encodePayload,
   headersIn,
   HelperError,
+  type HelperReply,
   MAX_REPLY_BYTES,
   parseSessionReply,
-  type HelperReply,
   TREE_LIMITS,
 } from './protocol';
 
@@ -46,9 +46,9 @@ export async function askSession(shell: Shell, request: Request, outer: AbortSig
         const socket = addAbortSignal(signal, await shell.openService(`tcp:${PORT}`, signal));
         progress.isSent = true;
         socket.write(`${[command, id, ...(payload ? [encodePayload(payload)] : [])].join(' ')}\n`);
-        const chunks = await chunksUpTo<Buffer>(socket, MAX_REPLY_BYTES).finally(() => socket.destroy());
-        if (!chunks) throw new HelperError('Its reply is larger than 32 MB');
-        return parseSessionReply(Buffer.concat(chunks), id);
+        const bytes = await readUpTo(socket, MAX_REPLY_BYTES).finally(() => socket.destroy());
+        if (!bytes) throw new HelperError('Its reply is larger than 32 MB');
+        return parseSessionReply(bytes, id);
       },
     );
   } catch (error) {

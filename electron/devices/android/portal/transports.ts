@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { type IncomingMessage, request } from 'node:http';
 import { withDeadline } from '#shared/abort';
 import { messageOf } from '#shared/errors';
-import { chunksUpTo } from '#shared/streams';
 import { hasCode } from '../../../system/files';
+import { readUpTo } from '../../../system/streams';
 import type { OutputLimit, Shell } from '../adb/shell';
 import { PortalError } from './envelope';
 
@@ -55,9 +55,9 @@ export function httpTransport(shell: Shell, token: string): PortalTransport {
       });
       const [response] = (await once(sent.end(body), 'response')) as [IncomingMessage];
       sent.on('error', () => undefined);
-      const chunks = await chunksUpTo<Buffer>(response, limit.bytes);
-      if (!chunks) throw limit.refusal();
-      return Buffer.concat(chunks).toString();
+      const bytes = await readUpTo(response, limit.bytes);
+      if (!bytes) throw limit.refusal();
+      return bytes.toString();
     } finally {
       socket.destroy();
     }

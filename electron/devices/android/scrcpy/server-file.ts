@@ -4,12 +4,12 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { withDeadline } from '#shared/abort';
 import { messageOf, newError, TapwardenError } from '#shared/errors';
-import { chunksUpTo } from '#shared/streams';
 import { writeFileAtomic } from '../../../system/atomic-write';
 import { readText, unlessMissing } from '../../../system/files';
 import { sha256 } from '../../../system/hash';
 import { resourcesFolder } from '../../../system/installation';
 import type { Environment } from '../../../system/processes';
+import { readUpTo } from '../../../system/streams';
 
 export interface ServerFile {
   /** The server refuses to start unless it is told its own version. */
@@ -36,9 +36,9 @@ const unavailable = (message: string): TapwardenError =>
   );
 
 async function bounded(stream: AsyncIterable<Buffer>): Promise<Buffer> {
-  const chunks = await chunksUpTo(stream, MAX_FILE_BYTES);
-  if (!chunks) throw new Error('it is larger than 4 MB');
-  return Buffer.concat(chunks);
+  const bytes = await readUpTo(stream, MAX_FILE_BYTES);
+  if (!bytes) throw new Error('it is larger than 4 MB');
+  return bytes;
 }
 
 /** The file that the user names, else the installed app's, else one that is downloaded on first use. */
