@@ -1,19 +1,12 @@
 import type { Bounds } from '#shared/geometry';
 import { buildElements } from '#shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '#shared/screen/model';
+import { originalOf, originals } from '#shared/screen/originals';
 import { imageWorker } from '../images/image-worker';
 import { PART_OF_A_SECRET, type Secrets } from '../storage/secrets';
 import { maskCredentials } from './credentials';
 
 const REFERENCE_START = '${secret.';
-
-/** What each masked node really shows. It is only matched against, and never stored, shown or sent. */
-const originals = new WeakMap<UiNode, UiNode>();
-
-export const originalOf = (node: UiNode): UiNode => originals.get(node) ?? node;
-
-/** Whether a text that is looked for is itself written as a masked screen has it, also as a pattern. */
-export const namesSecret = (text: string): boolean => /\$\\?\{secret\\?\.|part of a secret/.test(text);
 
 /** The screen as the device shows it. */
 export function unmasked(screen: Screen): Screen {

@@ -1,19 +1,29 @@
 import { newError } from '#shared/errors';
-import type { Recording, Repair } from '#shared/flows/reports';
+import type { Recording, Repair, RepairState } from '#shared/flows/reports';
 import { foldRun } from '#shared/runs/fold';
-import { recordFlow, type RecordingOptions } from '../flows/record/recorder';
-import { applyRepair } from '../flows/repair';
+import { type RecordedRun, recordFlow, type RecordingOptions } from '../flows/record/record-flow';
+import { applyRepair, stateOfRepair } from '../flows/repair/apply';
 import { readAnnotations } from '../runs/store/annotations';
 import type { Services } from './services';
 
+/** `ids` are runs that followed one another on a device, and `earlier` is the run before them. */
 export async function flowOfRun(
   { runs }: Services,
-  id: string,
-  options: RecordingOptions,
+  ids: string | string[],
+  { earlier, ...options }: RecordingOptions & { earlier?: string },
 ): Promise<Recording> {
-  const screenOf: Parameters<typeof recordFlow>[1] = async ({ tree }) =>
-    (await runs.frame(id, { tree })).screen;
-  return recordFlow(foldRun(await runs.read(id)), screenOf, options);
+  const read = async (id: string): Promise<RecordedRun> => ({
+    run: foldRun(await runs.read(id)),
+    screenOf: async ({ tree }) => (await runs.frame(id, { tree })).screen,
+  });
+  // The earlier run only adds to the test, and may have been deleted since.
+  const before = earlier === undefined ? undefined : await read(earlier).catch(() => undefined);
+  return recordFlow(await Promise.all([ids].flat().map(read)), options, before);
+}
+
+export async function repairStateOf({ runs }: Services, id: string): Promise<RepairState> {
+  const { repair } = foldRun(await runs.read(id));
+  return repair ? stateOfRepair(repair) : 'outdated';
 }
 
 export async function acceptRepair({ runs }: Services, id: string): Promise<Repair> {

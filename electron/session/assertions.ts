@@ -9,7 +9,8 @@ import {
   type Screen,
   showsNoText,
 } from '#shared/screen/model';
-import { namesSecret, unmasked } from '../masking/screens';
+import { namesSecret } from '#shared/screen/originals';
+import { unmasked } from '../masking/screens';
 import type { RunLog } from '../runs/store/run-log';
 
 interface AssertionContext {

@@ -22,6 +22,10 @@ export const repairSchema = z.object({
 });
 export type Repair = z.infer<typeof repairSchema>;
 
+/** `outdated` means that the file has changed in another way, or is gone. */
+export const repairStateSchema = z.enum(['proposed', 'accepted', 'outdated']);
+export type RepairState = z.infer<typeof repairStateSchema>;
+
 export function diffOf({ before, after }: Repair): string[] {
   return before.flatMap((line, at) =>
     line === after[at] ? `  ${line}` : [`- ${line}`, `+ ${after[at] ?? ''}`],

@@ -31,3 +31,8 @@ export const variables = z.record(z.string(), text, 'must be names with their va
 /** A list may be written as its one item. */
 export const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z.preprocess((value) => (Array.isArray(value) ? (value as unknown[]) : [value]), z.array(item));
+
+export type Values = Record<string, unknown>;
+
+export const isValues = (value: unknown): value is Values =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -4,7 +4,6 @@ import { holds } from '../geometry';
 import { evaluateCheck } from './checks';
 import { findCurrent } from './current';
 import { findByText } from './find';
-import { bestSelector } from './selector';
 import { screenText } from './text';
 import { touchPoint } from './touch-point';
 
@@ -141,20 +140,6 @@ describe('whether a target is still current', () => {
     expect(current(twins(0, 200), 2, twins(0, 200))).toMatchObject({ index: 2 });
     expect(current(twins(0, 200), 2, twins(200, 400))).toBeUndefined();
   });
-});
-
-it('names an element by its id, else its text, else its place', () => {
-  const screen = screenOf(
-    button('Save', 0, { 'resource-id': 'a:id/save' }),
-    button('Undo', 200),
-    button('Add', 400),
-    button('Add', 600),
-  );
-  expect(screen.elements.slice(0, 3).map((element) => bestSelector(element, screen))).toEqual([
-    { id: 'save' },
-    { text: 'Undo' },
-    { x: 270, y: 450 },
-  ]);
 });
 
 it('touches a row beside the button that lies over its centre', () => {

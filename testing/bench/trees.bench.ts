@@ -1,18 +1,18 @@
 import { expect, it } from 'vitest';
+import { findCurrent, fingerprint, pageKey } from '#shared/screen/current';
+import { findByText } from '#shared/screen/find';
+import { selectorsFor } from '#shared/selectors/selector-generator';
+import { screenText } from '#shared/screen/text';
+import { touchPoint } from '#shared/screen/touch-point';
+import { matchesOf } from '#shared/selectors/match';
 import { resolveTarget } from '../../electron/actions/target';
 import { formatChanges } from '../../electron/agent/planners/model/changes';
 import { screenOfDump } from '../../electron/devices/android/hierarchy/dump-parser';
 import { readDump, readPortalTree } from '../../electron/devices/android/hierarchy/parse-tree';
-import { matchesOf } from '../../electron/flows/selectors/match';
 import { maskScreen } from '../../electron/masking/screens';
 import { Policy } from '../../electron/session/policy/policy';
 import { Secrets } from '../../electron/storage/secrets';
 import { nextTurn } from '../../electron/system/next-turn';
-import { findCurrent, fingerprint, pageKey } from '#shared/screen/current';
-import { findByText } from '#shared/screen/find';
-import { bestSelector } from '#shared/screen/selector';
-import { screenText } from '#shared/screen/text';
-import { touchPoint } from '#shared/screen/touch-point';
 import { asDump, asPortalState, HEIGHT, shapes, WIDTH } from '../large-trees';
 import { median, rounded, verdict } from './figures';
 
@@ -118,7 +118,7 @@ const uses = {
   findByText: ({ screen }) => findByText(screen, 'More'),
   resolveTarget: ({ twin, screen }) => resolveTarget({ action: 'tap', index: twin.index }, screen),
   touchPoint: ({ twin, screen }) => touchPoint(twin, screen),
-  bestSelector: ({ twin, screen }) => bestSelector(twin, screen),
+  selectorsFor: ({ twin, screen }) => selectorsFor(twin, screen),
   "a flow's selector": ({ screen }) => matchesOf({ text: 'More', childOf: { index: 0 } }, screen),
 };
 

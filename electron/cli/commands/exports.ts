@@ -14,6 +14,7 @@ interface ExportOptions {
   force?: boolean;
   name?: string;
   fresh?: boolean;
+  smallerScreens?: boolean;
 }
 
 export function addExportCommands(group: Command, session: CliContext): void {
@@ -23,9 +24,12 @@ export function addExportCommands(group: Command, session: CliContext): void {
     session.print(result, text);
   };
 
-  async function saveFlow(id: string, { out, force, name, fresh }: ExportOptions): Promise<void> {
+  async function saveFlow(
+    id: string,
+    { out, force, name, fresh, smallerScreens }: ExportOptions,
+  ): Promise<void> {
     if (force) throw newError.USAGE('An export as a flow never replaces a file.', 'Leave out --force.');
-    const { text, warnings } = await flowOfRun(services, id, { name, fresh });
+    const { text, warnings } = await flowOfRun(services, id, { name, fresh, smallerScreens });
     const file = out === undefined ? undefined : path.resolve(out);
     if (file !== undefined) await writeFlowText(file, text);
     finish(
@@ -47,11 +51,15 @@ export function addExportCommands(group: Command, session: CliContext): void {
     .option('--force', 'replace a report or zip that is there')
     .option('--name <name>', "the flow's name; the run's goal unless given")
     .option('--fresh', "begin the flow by erasing the app's data")
+    .option('--smaller-screens', 'let the flow scroll to elements that a smaller screen may not show')
     .action(async (id: string, options: ExportOptions) => {
-      const { format, out, force, name, fresh } = options;
+      const { format, out, force, name, fresh, smallerScreens } = options;
       if (format === 'flow') return saveFlow(id, options);
-      if (name !== undefined || fresh)
-        throw newError.USAGE('--name and --fresh are for --format flow.', 'Leave them out.');
+      if (name !== undefined || fresh || smallerScreens)
+        throw newError.USAGE(
+          '--name, --fresh and --smaller-screens are for --format flow.',
+          'Leave them out.',
+        );
       if (format === 'markdown' && out === undefined) {
         const markdown = await markdownOfRun(services, id);
         return finish(markdown, markdown.text.trimEnd());

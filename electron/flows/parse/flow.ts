@@ -1,8 +1,7 @@
 import type { ActionName } from '#shared/actions/catalogue';
 import type { CommandName } from '#shared/flows/commands';
+import type { Values } from '#shared/flows/values';
 import type { Source } from './source';
-
-export type Values = Record<string, unknown>;
 
 /** One of a flow's commands, or an action of the catalogue. */
 export type Instruction =
@@ -28,6 +27,8 @@ export type FlowStep = Instruction & {
   script?: { file: string; code: string };
   /** The step after it in its list. */
   next?: FlowStep;
+  /** The step whose `commands` contain it. */
+  parent?: FlowStep;
 };
 
 export interface Flow {

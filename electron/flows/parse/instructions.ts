@@ -1,13 +1,13 @@
 import { argumentsOf } from '#shared/actions/arguments';
-import { type ActionName, definitionOf, commandActions } from '#shared/actions/catalogue';
+import { type ActionName, commandActions, definitionOf } from '#shared/actions/catalogue';
 import { actionNamed, parseDeviceAction } from '#shared/actions/parse';
 import { explain, TapwardenError } from '#shared/errors';
 import { type CommandName, commandOf, commands, isCommand, optionsOf } from '#shared/flows/commands';
+import { isValues, type Values } from '#shared/flows/values';
+import { didYouMean } from '#shared/selectors/similarity';
 import { quoted } from '#shared/text';
-import { didYouMean } from '../selectors/similarity';
-import type { Instruction, Values } from './flow';
-import { isValues } from './source';
-import { type ValidationIssue, issueAbout, isExpression } from './validation';
+import type { Instruction } from './flow';
+import { isExpression, issueAbout, type ValidationIssue } from './validation';
 
 const WITH_AI = 'It asks a model for a verdict. Use assertVisible, copyTextFrom or assertScreenshot.';
 const unsupported = new Map([

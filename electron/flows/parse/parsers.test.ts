@@ -4,10 +4,10 @@ import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { MAX_FLOW_BYTES } from '#shared/flows/reports';
 import { formatSelector, selectorSchema } from '#shared/flows/selector';
+import { fittingValues } from '#shared/selectors/patterns';
 import { anyText, damaged, forAll, stretched, unlessHung } from '../../../testing/fuzz';
 import { tempFolder } from '../../../testing/rig';
 import { filledIn, piecesOf } from '../scripting/template';
-import { fittingValues } from '../selectors/patterns';
 import { FlowReader } from './reader';
 import { Source } from './source';
 

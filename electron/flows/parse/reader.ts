@@ -5,17 +5,17 @@ import { z } from 'zod';
 import { explain, TapwardenError } from '#shared/errors';
 import { commandOf, conditionSchema, headerKeys } from '#shared/flows/commands';
 import type { FlowDiagnostic } from '#shared/flows/reports';
-import { flag, listOf, text, variables } from '#shared/flows/values';
+import { flag, isValues, listOf, text, type Values, variables } from '#shared/flows/values';
+import { didYouMean } from '#shared/selectors/similarity';
 import { oneLine, quoted, shorten } from '#shared/text';
 import { nextTurn } from '../../system/next-turn';
 import { expressionsIn } from '../scripting/template';
-import { didYouMean } from '../selectors/similarity';
-import { type Flow, type FlowStep, type Instruction, isStepOf, type Values } from './flow';
+import { type Flow, type FlowStep, type Instruction, isStepOf } from './flow';
 import { readFlowText } from './flow-file';
-import { issueOfInstruction, instructionOf, isDroidClaw } from './instructions';
+import { instructionOf, isDroidClaw, issueOfInstruction } from './instructions';
 import { beside, isFile, shownPath } from './paths';
-import { FlowSyntaxError, isValues, Source } from './source';
-import { issueAbout, errorInScript, isExpression } from './validation';
+import { FlowSyntaxError, Source } from './source';
+import { errorInScript, isExpression, issueAbout } from './validation';
 
 const MAX_INCLUDE_DEPTH = 20;
 const ABOUT_AN_APP = [
@@ -196,6 +196,7 @@ export class FlowReader {
       source.refuse(item, 'repeat needs times or while, or it would never end.');
     const inside = { ...reading, isConditional: reading.isConditional === true || condition !== undefined };
     if (commands !== undefined) step.steps = await this.steps(source.at(node, 'commands'), inside);
+    for (const child of step.steps ?? []) child.parent = step;
     await this.include(step, item, inside);
     return step;
   }

@@ -162,6 +162,3 @@ export class Source {
     return Object.fromEntries([...merged, ...own]);
   }
 }
-
-export const isValues = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);

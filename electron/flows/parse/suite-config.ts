@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { newError } from '#shared/errors';
-import { flag, listOf, text } from '#shared/flows/values';
+import { flag, isValues, listOf, text } from '#shared/flows/values';
 import { readFlowText } from './flow-file';
 import { formatDiagnostic, isFile, shownPath } from './paths';
-import { FlowSyntaxError, isValues, Source } from './source';
+import { FlowSyntaxError, Source } from './source';
 import { issueAbout } from './validation';
 
 export const CONFIGS = ['config.yaml', 'config.yml'];

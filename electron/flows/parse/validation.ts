@@ -2,10 +2,10 @@ import { Script } from 'node:vm';
 import type { z } from 'zod';
 import { messageOf, newError } from '#shared/errors';
 import { selectorShape } from '#shared/flows/selector';
+import { didYouMean } from '#shared/selectors/similarity';
 import { quoted } from '#shared/text';
 import { errorInFakerCalls } from '../scripting/faker';
 import { expressionsIn } from '../scripting/template';
-import { didYouMean } from '../selectors/similarity';
 
 export interface ValidationIssue {
   path: PropertyKey[];

@@ -1,9 +1,9 @@
 import type { DeviceAction } from '#shared/actions/catalogue';
+import type { Line } from '#shared/flows/yaml-writer';
 import type { Screen } from '#shared/screen/model';
+import { asLiteral } from '#shared/selectors/literals';
 import { escapeRegExp } from '#shared/text';
 import { PASSWORD_DOTS } from '../../session/step-text';
-import { asLiteral } from '../selectors/selector-generator';
-import type { Line } from './yaml-writer';
 
 const orientations = {
   portrait: 'PORTRAIT',

@@ -1,10 +1,12 @@
+import type { Selector } from '#shared/flows/selector';
+import { compact, type Line } from '#shared/flows/yaml-writer';
 import type { EventOf } from '#shared/runs/events';
 import { subjectsOf } from '#shared/screen/checks';
-import type { Element, Screen, UiNode } from '#shared/screen/model';
+import type { Element, Screen } from '#shared/screen/model';
+import { asPattern } from '#shared/selectors/literals';
+import { matchesOf } from '#shared/selectors/match';
+import { selectorFor, withFacts } from '#shared/selectors/selector-generator';
 import { escapeRegExp } from '#shared/text';
-import { matchesOf } from '../selectors/match';
-import { asPattern, selectorFor } from '../selectors/selector-generator';
-import { compact, type Line } from './yaml-writer';
 
 const facts = {
   on: { checked: true },
@@ -21,7 +23,7 @@ function within(phrase: string): string {
   return `.*${edge(phrase[0])}${escapeRegExp(phrase)}${edge(phrase.at(-1))}.*`;
 }
 
-export type CheckLine = Line & { subject?: UiNode };
+export type CheckLine = Line & { subject?: Element; selector?: Selector };
 
 /** A run's check as a flow's command. */
 export function checkLine(
@@ -33,26 +35,23 @@ export function checkLine(
   if (is === 'not visible') return { command: 'assertNotVisible', value: within(text) };
   const subject: Element | undefined =
     index === undefined ? subjectsOf(check, screen)[0] : screen.elements[index - 1];
-  const node = subject && screen.nodes[subject.node];
   const named = subject && selectorFor(subject, screen);
+  const assertion = (selector: Selector): CheckLine => ({
+    command: 'assertVisible',
+    value: compact(selector),
+    subject,
+    selector,
+  });
   if (is === 'visible') {
     // The check is about the text, so an id cannot replace it.
     const byWords = [asPattern(text), within(text)].find(
       (pattern) => matchesOf({ text: pattern }, screen).length > 0,
     );
-    return {
-      command: 'assertVisible',
-      subject: node,
-      value: byWords ?? compact(named ?? { text: within(text) }),
-    };
+    return assertion(byWords === undefined ? (named ?? { text: within(text) }) : { text: byWords });
   }
   // Of a switch, "enabled" and "selected" mean that it is on.
   const toggled =
     is === 'focused' ? undefined : subject?.state.find((state) => state === 'on' || state === 'off');
   const state = toggled && !(is === 'disabled' && subject?.state.includes('disabled')) ? toggled : is;
-  return {
-    command: 'assertVisible',
-    subject: node,
-    value: compact({ ...(named ?? { text: asPattern(text) }), ...facts[state] }),
-  };
+  return assertion(withFacts(named ?? { text: asPattern(text) }, facts[state], screen));
 }

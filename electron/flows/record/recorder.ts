@@ -2,55 +2,33 @@ import { isDeepStrictEqual } from 'node:util';
 import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
 import { keyOf } from '#shared/actions/keys';
 import { parseDeviceAction } from '#shared/actions/parse';
-import { newError } from '#shared/errors';
+import { BY_POINT, eraseLines, touchLine } from '#shared/flows/element-steps';
 import { maestroKeys } from '#shared/flows/maestro-keys';
-import type { Recording } from '#shared/flows/reports';
+import type { Selector } from '#shared/flows/selector';
+import { isValues } from '#shared/flows/values';
+import { compact, type Line } from '#shared/flows/yaml-writer';
 import { centreOf, type Point } from '#shared/geometry';
-import type { FrameFiles } from '#shared/runs/events';
-import { type Run, statusOf, type Step, takenOf } from '#shared/runs/fold';
+import { type Step, takenOf } from '#shared/runs/fold';
 import { isHomeScreen } from '#shared/screen/android';
-import { checkOf } from '#shared/screen/checks';
-import { elementAt } from '#shared/screen/find';
-import { type Element, isOnlyPixels, keyboardCovers, type Screen, type UiNode } from '#shared/screen/model';
+import { elementAt, focusedField } from '#shared/screen/find';
+import { type Element, isOnlyPixels, keyboardCovers, type Screen } from '#shared/screen/model';
 import { isContainer } from '#shared/screen/node-traits';
-import { escapeRegExp, headline } from '#shared/text';
+import { asLiteral, asPattern } from '#shared/selectors/literals';
+import { nodesAbove } from '#shared/selectors/match';
+import { pointOf, selectorFor, sharesOf } from '#shared/selectors/selector-generator';
+import { escapeRegExp, quoted } from '#shared/text';
+import type { GoalInstruction } from '../../agent/planners/literal/instructions';
 import { PASSWORD_DOTS, secretNameFor } from '../../session/step-text';
-import { nodesAbove } from '../selectors/match';
-import {
-  asLiteral,
-  asPattern,
-  formatFingerprint,
-  likenessOf,
-  pointOf,
-  selectorFor,
-  sharesOf,
-} from '../selectors/selector-generator';
+import { PendingScrolls, scrollTo } from './pending-scrolls';
 import { lineOf } from './recorded-actions';
-import { type CheckLine, checkLine } from './recorded-checks';
+import type { CheckLine } from './recorded-checks';
+import { isInnerPage, nameOfPage } from './start-page';
 import { TypedText } from './typed-text';
-import { compact, flowText, type Line } from './yaml-writer';
 
-/** They change nothing on the device that a later step could need. */
-const LEFT_OUT = [
-  'done',
-  'ask_user',
-  'remember',
-  'wait',
-  'date',
-  'ping',
-  'list_apps',
-  'clipboard_get',
-  'hide_keyboard',
-  'wake',
-  'screenshot',
-  'frames',
-  'tunnel',
-  'close_tunnel',
-  'record_screen',
-];
 /** A smaller screen may not show what is further down than this. */
 const LOW_ON_SCREEN = 0.5;
-const BY_POINT = 'FRAGILE: by position, because no selector matches this';
+/** They have no target, but they depend on the page. */
+const KEYS = ['back', 'enter', 'press'];
 const touches = {
   tap: 'tapOn',
   submit_message: 'tapOn',
@@ -58,65 +36,43 @@ const touches = {
   long_press: 'longPressOn',
 };
 
-export interface RecordingOptions {
-  name?: string;
-  /** Erase each app's data before it is first opened. */
-  fresh?: boolean;
-  /** Elements of the last screen that are to be checked too. */
-  picked?: number[];
-}
-
 const STAYS_SIGNED_IN =
   "It signs in. If the app stays signed in, the test finds no such page unless it begins by erasing the app's data.";
 
-/** The successful steps and checks of a run, as a flow. */
-export async function recordFlow(
-  run: Run,
-  screenOf: (files: FrameFiles) => Promise<Screen>,
-  options: RecordingOptions = {},
-): Promise<Recording> {
-  if (run.start.recording === 'none')
-    throw newError.RUN_NOT_RECORDED(
-      'This run saved no screens, and a test is made from them.',
-      'Run it again with the recording level step, in Settings or with --recording.',
-    );
-  const recorder = new Recorder(options.fresh === true);
-  for (const entry of run.timeline) {
-    if (entry.kind === 'note' || !entry.before) continue;
-    const screen = await screenOf(entry.before);
-    if (entry.kind === 'check') recorder.check(checkLine(entry.result, screen), screen, entry.result.held);
-    else if (entry.kind === 'command') {
-      const [[command, value] = []] = Object.entries(entry.result.check ?? {});
-      if (command && command !== 'assertTrue' && entry.result.status !== 'warned')
-        recorder.check(
-          { command, value: command.includes('Visible') ? compact(value as object) : value },
-          screen,
-          entry.result.status === 'passed',
-        );
-    } else if (statusOf(entry, run) === 'ok' && !LEFT_OUT.includes(takenOf(entry).action.action))
-      recorder.step(entry, screen, entry.after ? await screenOf(entry.after) : screen);
-  }
-  const last = run.lastFrame && (await screenOf(run.lastFrame));
-  for (const index of options.picked ?? []) {
-    const element = last?.elements[index - 1];
-    if (last && element) recorder.check(checkLine(checkOf(element, last), last), last, true);
-  }
-  return recorder.finish(options.name?.trim() || headline(run.start.goal, 80), run);
+export interface RecorderOptions {
+  /** Erase each app's data before it is first opened. */
+  fresh?: boolean;
+  /** Also scroll to elements that a smaller screen may not show. */
+  smallerScreens?: boolean;
+  /** Set if the steps go into an existing test. `hasSteps` says whether some come before them. */
+  into?: { appId?: string; hasSteps: boolean };
 }
 
-class Recorder {
-  private readonly lines: Line[] = [];
-  private readonly warnings = new Set<string>();
+/** Turns a run's steps and checks into a flow's commands. */
+export class Recorder {
+  readonly lines: Line[] = [];
+  readonly warnings = new Set<string>();
+  hasCheck = false;
+  /** Set if the recording began on a page of an app that starting the app may not lead to. */
+  startPage?: Screen;
   private readonly opened = new Set<string>();
-  /** Scrolls are delayed, and written as `scrollUntilVisible` for the next target. */
-  private scrolls: string[] = [];
+  private readonly scrolls = new PendingScrolls();
   /** The text of the last line, while more typing can join it. */
   private typing?: TypedText;
-  private hasCheck = false;
+  /** The field that the flow has tapped last. */
+  private tappedField?: string;
 
-  constructor(private readonly fresh: boolean) {}
+  constructor(private readonly options: RecorderOptions) {
+    const { appId, hasSteps } = options.into ?? {};
+    if (appId !== undefined && hasSteps) this.opened.add(appId);
+  }
 
-  step(step: Step, screen: Screen, after: Screen): void {
+  /** The app of the flow's header. */
+  get appId(): string | undefined {
+    return this.options.into ? this.options.into.appId : [...this.opened][0];
+  }
+
+  step(step: Step, screen: Screen, after: Screen, isOptional: boolean): void {
     const taken = takenOf(step);
     // A part of a secret is kept with no text, and the step that completes the secret has its reference.
     if (taken.action.action === 'type' && taken.action.text === '') return;
@@ -129,7 +85,10 @@ class Recorder {
     const isIconTap = action.action === 'tap' && isOnHomeScreen && after.app !== screen.app;
     if (isIconTap || action.action === 'launch' || action.action === 'switch_app')
       return this.launch(action, after);
-    if (['pointer', 'field', 'list', 'window'].includes(definitionOf(action.action).targetKind))
+    if (
+      ['pointer', 'field', 'list', 'window'].includes(definitionOf(action.action).targetKind) ||
+      KEYS.includes(action.action)
+    )
       this.beginIn(screen);
 
     switch (action.action) {
@@ -143,28 +102,37 @@ class Recorder {
           index === undefined && !isWhole(element) ? undefined : element,
           screen,
           aimedAt,
-          'times' in action ? action.times : undefined,
+          { repeat: 'times' in action ? action.times : undefined, optional: isOptional || undefined },
         );
       case 'type':
       case 'clear':
       case 'paste':
       case 'select_all':
-        if (!this.fresh && element?.state.includes('password')) this.warnings.add(STAYS_SIGNED_IN);
-        return this.edit(action, element, screen);
+        if (element?.state.includes('password') && this.mayBeSignedIn) this.warnings.add(STAYS_SIGNED_IN);
+        return isOptional
+          ? this.ifVisible(element, screen, () => this.edit(action, element, screen))
+          : this.edit(action, element ?? focusedField(screen), screen);
       case 'scroll':
-        if (isOnlyPixels(screen)) return this.add(lineOf(action, after));
-        return void this.scrolls.push(action.direction ?? 'down');
+        if (isOnlyPixels(screen) || step.crash)
+          return this.add(...this.scrolls.take(screen), lineOf({ ...action, index: undefined }, after));
+        return this.scrolls.add(
+          action.direction ?? 'down',
+          screen,
+          after,
+          element?.scrollable ? element.bounds : undefined,
+        );
       case 'read_screen':
-        return void this.scrolls.push('down');
+        return this.scrolls.add('down', screen, after);
       case 'swipe':
-        return from && to && this.swipe(from, to, action.duration_ms, screen);
+        return (
+          from && to && this.swipe([from, to], action.duration_ms, screen, step.crash ? undefined : after)
+        );
       case 'find_and_tap': {
         const [, label = action.query] = /^Tapped [^"]*"([^…]*?)"/.exec(step.result?.message ?? '') ?? [];
         // A label that was cut short is found by the words that were asked for.
         const value = step.result?.message.includes('…')
           ? `.*${escapeRegExp(action.query)}.*`
           : asPattern(label);
-        this.scrolls = [];
         return this.add(
           { command: 'scrollUntilVisible', value: { element: value } },
           { command: 'tapOn', value },
@@ -179,6 +147,7 @@ class Recorder {
       case 'right_click':
         // Its index would mean nothing on another day.
         return this.add(
+          ...this.scrolls.take(screen),
           element?.label && index !== undefined
             ? { command: 'right_click', value: { text: asLiteral(element.texts[0] ?? '') } }
             : { command: 'right_click', value: aimedAt, comment: BY_POINT },
@@ -190,36 +159,47 @@ class Recorder {
         // Where the keyboard does not come up, Back would leave the page.
         return this.add({ command: screen.keyboard.length > 0 ? 'hideKeyboard' : 'back' });
       default:
-        return this.add(lineOf(action, after));
+        return this.add(...(from ? this.scrolls.take(screen) : []), lineOf(action, after));
     }
   }
 
-  check({ subject, ...line }: CheckLine, screen: Screen, held: boolean): void {
+  check({ subject, selector, ...line }: CheckLine, screen: Screen, held: boolean): void {
     this.beginIn(screen);
     if (isDeepStrictEqual(line, this.lines.at(-1))) return;
-    if (line.command === 'assertVisible' && held) this.reveal(line.value, isLow(subject, screen));
+    if (selector && held) this.reveal(selector, subject, screen);
+    else if (line.command !== 'assertInFront') this.add(...this.scrolls.take(screen));
     this.add(held ? line : { ...line, comment: 'failed when this was recorded' });
     this.hasCheck = true;
   }
 
-  finish(name: string, { crashed }: Run): Recording {
-    this.add();
-    if (this.lines.length === 0)
-      throw newError.USAGE('No step of this run did anything on the device.', 'Choose another run.');
-    if (crashed) this.warnings.add('The app crashed in this run, so the test fails until that is fixed.');
-    else if (!this.hasCheck)
-      this.warnings.add('The test has no assertion, so it fails only if a step fails. Add an assertVisible.');
-    const [appId] = this.opened;
-    return { text: flowText({ appId, name }, this.lines), warnings: [...this.warnings] };
+  /** Instructions that end in "if it appears", and whose target did not appear in this run. */
+  addSkipped(instructions: GoalInstruction[], screen: Screen): void {
+    for (const instruction of instructions) {
+      const { kind, words } = instruction;
+      const target = kind === 'tap' || kind === 'long_press' ? instruction.target : undefined;
+      if (!target || target.near !== undefined || target.position !== undefined) {
+        this.warnings.add(
+          `The test lacks ${quoted(words)}, because its target did not appear. Add it as an optional step.`,
+        );
+        continue;
+      }
+      this.beginIn(screen);
+      this.add({
+        command: kind === 'tap' ? 'tapOn' : 'longPressOn',
+        value: { text: asPattern(target.label), optional: true },
+      });
+    }
+  }
+
+  /** An optional step before signing in is usually the one that signs out. */
+  private get mayBeSignedIn(): boolean {
+    const { fresh, into } = this.options;
+    return !fresh && !into && !this.lines.some(({ value }) => isValues(value) && value.optional);
   }
 
   private add(...lines: Line[]): void {
-    const scrolls = this.scrolls
-      .splice(0)
-      .map((way): Line =>
-        way === 'down' ? { command: 'scroll' } : { command: 'swipe', value: { direction: FINGER[way] } },
-      );
-    this.lines.push(...scrolls, ...lines);
+    if (lines.length === 0) return;
+    this.lines.push(...lines);
     this.typing = undefined;
   }
 
@@ -227,49 +207,53 @@ class Recorder {
     if (action.action === 'launch' && (action.activity ?? action.extras) !== undefined)
       return this.add(lineOf(action, after));
     const app = 'package' in action && action.package?.includes('.') ? action.package : after.app;
-    this.scrolls = [];
     while (this.lines.at(-1)?.value === 'Home') this.lines.pop();
-    this.open(app, action.action === 'launch' && action.fresh === true);
+    const restarts = action.action === 'launch' && action.fresh === true;
+    // An app that was in the background continues where it was left.
+    if (!restarts && !this.opened.has(app) && isInnerPage(after)) this.warnOfStart(after);
+    this.open(app, restarts);
   }
 
   private open(app: string, restarts = false): void {
     const isNew = !this.opened.has(app);
-    const [main] = this.opened.add(app);
+    this.opened.add(app);
+    if (isNew || restarts) this.scrolls.clear();
     const options = {
-      ...(app !== main && { appId: app }),
-      ...(isNew ? this.fresh && { clearState: true } : !restarts && { stopApp: false }),
+      ...(app !== this.appId && { appId: app }),
+      ...(isNew ? this.options.fresh && { clearState: true } : !restarts && { stopApp: false }),
     };
     this.add({ command: 'launchApp', value: Object.keys(options).length > 0 ? options : undefined });
   }
 
   private isFreshStart({ url }: Screen): boolean {
-    return this.fresh && url !== undefined && this.lines.length === 0;
+    return this.options.fresh === true && url !== undefined && this.lines.length === 0;
   }
 
   private beginIn(screen: Screen): void {
     const { app, url } = screen;
-    if (this.lines.length > 0 || app === '' || isOnlyPixels(screen)) return;
+    const { into, fresh } = this.options;
+    if (this.lines.length > 0 || into?.hasSteps || app === '' || isOnlyPixels(screen)) return;
     if (url !== undefined)
-      return void this.lines.push(
-        lineOf({ action: 'open_url', url, ...(this.fresh && { fresh: true }) }, screen),
-      );
+      return this.add(lineOf({ action: 'open_url', url, ...(fresh && { fresh }) }, screen));
     if (isHomeScreen(app)) return;
-    const scrolls = this.scrolls.splice(0);
+    this.warnOfStart(screen);
     this.open(app);
-    this.scrolls = scrolls;
+  }
+
+  private warnOfStart(page: Screen): void {
+    if (this.lines.length === 0) this.startPage = page;
+    const name = nameOfPage(page);
     this.warnings.add(
-      `The run began inside ${app}, and the flow begins on its first page. Add the steps between those pages.`,
+      isInnerPage(page)
+        ? `The recording began on ${name}, but the test starts ${page.app} on its first page. It lacks the steps that lead to ${name}. Add them, or record again from the start of the app.`
+        : `The recording began on ${name}, and the test starts ${page.app} again. If the app starts on another page, add the steps that lead to ${name}.`,
     );
   }
 
-  private reveal(selector: unknown, mayBeBelow: boolean): void {
-    const direction = this.scrolls.at(-1) ?? (mayBeBelow ? 'down' : undefined);
-    if (direction === undefined) return;
-    this.scrolls = [];
-    this.add({
-      command: 'scrollUntilVisible',
-      value: { element: selector, ...(direction !== 'down' && { direction: direction.toUpperCase() }) },
-    });
+  private reveal(selector: Selector, element: Element | undefined, screen: Screen): void {
+    const scrolls = this.scrolls.reveal(selector, element, screen);
+    const mayBeBelow = this.options.smallerScreens && !selector.optional && isLow(element, screen);
+    this.add(...(scrolls.length === 0 && mayBeBelow ? [scrollTo(selector)] : scrolls));
   }
 
   private touch(
@@ -277,27 +261,35 @@ class Recorder {
     element: Element | undefined,
     screen: Screen,
     point?: Point,
-    repeat?: number,
+    { repeat, optional }: { repeat?: number; optional?: true } = {},
   ): void {
     const selector = element && selectorFor(element, screen);
     const place = point ?? (element && centreOf(element.bounds));
-    if (place && keyboardCovers(screen, place)) this.lines.push({ command: 'hideKeyboard' });
+    this.tappedField = element && fieldKey(element);
+    if (place && keyboardCovers(screen, place)) this.add({ command: 'hideKeyboard' });
     if (!element || !selector) {
       this.warnings.add('A step uses a position, and may miss on another screen size. It is marked FRAGILE.');
-      return this.add({
+      return this.add(...this.scrolls.take(screen), {
         command,
         value: { point: point ? sharesOf(point, screen) : element && pointOf(element, screen), repeat },
         comment: BY_POINT,
       });
     }
-    this.reveal(compact(selector), isLow(screen.nodes[element.node], screen));
-    const unless = command === 'tapOn' && repeat === undefined ? flipped(element, screen) : undefined;
-    this.add({
-      command,
-      value: compact({ ...selector, repeat }),
-      comment: formatFingerprint(likenessOf(element, screen)),
-      unless,
-    });
+    this.reveal({ ...selector, optional }, element, screen);
+    this.add(touchLine(command, { ...selector, repeat, optional }, element, screen));
+  }
+
+  /** Several commands that run only if the element is there. */
+  private ifVisible(element: Element | undefined, screen: Screen, record: () => void): void {
+    const [selector, start] = [element && selectorFor(element, screen), this.lines.length];
+    this.typing = this.tappedField = undefined;
+    record();
+    if (selector)
+      this.add({
+        command: 'runFlow',
+        value: { when: { visible: compact(selector) } },
+        steps: this.lines.splice(start),
+      });
   }
 
   private edit(
@@ -305,13 +297,13 @@ class Recorder {
     field: Element | undefined,
     screen: Screen,
   ): void {
-    if (field && !field.state.includes('focused')) this.touch('tapOn', field, screen);
+    const erases = action.action === 'clear' || (action.action === 'type' && action.clear === true);
+    if (field && this.needsTap(field, erases, screen)) this.touch('tapOn', field, screen);
     if (action.action === 'paste' || action.action === 'select_all')
       return this.add({ command: action.action });
-    const held = field?.value?.length ?? 0;
-    if ((action.action === 'clear' || action.clear) && held > 0) {
-      if (this.typing?.text === field?.value) this.lines.pop();
-      else this.lines.push({ command: 'eraseText', value: held > 50 ? held : undefined });
+    if (erases && field?.value) {
+      if (this.typing?.text === field.value) this.lines.pop();
+      else this.lines.push(...eraseLines(field));
       this.typing = undefined;
     }
     if (action.action === 'clear') return;
@@ -319,6 +311,15 @@ class Recorder {
     const name = secretNameFor(field);
     this.warnings.add(`A password was typed, and is not saved in the test. Save it as the secret ${name}.`);
     this.typed().addSecret(name);
+  }
+
+  /** A field that had the focus already is named too, so that the text cannot go to another one. */
+  private needsTap(field: Element, erases: boolean, screen: Screen): boolean {
+    if (!field.state.includes('focused')) return true;
+    // While typing continues, the app itself has moved the focus, as in the boxes of a code.
+    if (this.typing || this.tappedField === fieldKey(field) || !selectorFor(field, screen)) return false;
+    // A tap in a text moves the cursor, and ends a selection.
+    return erases || !field.value || this.tappedField === undefined;
   }
 
   private typed(): TypedText {
@@ -345,14 +346,20 @@ class Recorder {
     );
   }
 
-  private swipe(from: Point, to: Point, duration: number | undefined, screen: Screen): void {
+  /** Without `after`, it is kept as a swipe even on a list. */
+  private swipe(
+    [from, to]: [Point, Point],
+    duration: number | undefined,
+    screen: Screen,
+    after?: Screen,
+  ): void {
     const isUpright = Math.abs(to.y - from.y) > 2 * Math.abs(to.x - from.x);
-    const onList = screen.elements.some(
+    const list = screen.elements.findLast(
       ({ scrollable, bounds }) => scrollable && from.y >= bounds[1] && from.y < bounds[3],
     );
-    if (isUpright && onList && !isHomeScreen(screen.app))
-      return void this.scrolls.push(to.y < from.y ? 'down' : 'up');
-    this.add({
+    if (isUpright && list && after && !isHomeScreen(screen.app))
+      return this.scrolls.add(to.y < from.y ? 'down' : 'up', screen, after, list.bounds);
+    this.add(...this.scrolls.take(screen), {
       command: 'swipe',
       value: { start: sharesOf(from, screen), end: sharesOf(to, screen), duration },
       comment: 'FRAGILE: by position',
@@ -360,25 +367,17 @@ class Recorder {
   }
 }
 
-const FINGER: Record<string, string> = { up: 'DOWN', left: 'RIGHT', right: 'LEFT' };
+/** The same for a field before and after the keyboard has moved it. */
+const fieldKey = ({ role, id, caption, bounds }: Element): string => [role, id, caption, bounds[0]].join();
 
-/** A tap on a switch means the state that it leads to, which the last replay may have left behind. */
-function flipped(element: Element, screen: Screen): unknown {
-  const { check, index } = checkOf(element, screen);
-  const toggle = screen.elements[index - 1];
-  const isFlipped =
-    toggle &&
-    (toggle === element || !toggle.touchable) &&
-    toggle.role !== 'radio' &&
-    (check.is === 'on' || check.is === 'off');
-  const selector = isFlipped && selectorFor(toggle, screen);
-  return selector ? compact({ ...selector, checked: check.is === 'off' }) : undefined;
+function isLow(element: Element | undefined, screen: Screen): boolean {
+  const node = screen.nodes[element?.node ?? -1];
+  return (
+    node !== undefined &&
+    node.bounds[3] > screen.height * LOW_ON_SCREEN &&
+    nodesAbove(node, screen).some(isContainer)
+  );
 }
-
-const isLow = (node: UiNode | undefined, screen: Screen): boolean =>
-  node !== undefined &&
-  node.bounds[3] > screen.height * LOW_ON_SCREEN &&
-  nodesAbove(node, screen).some(isContainer);
 
 const isWhole = (element: Element | undefined): boolean =>
   element !== undefined &&

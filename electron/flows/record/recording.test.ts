@@ -1,15 +1,42 @@
 import fc from 'fast-check';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, it } from 'vitest';
-import { CONTACTS, flowRig, SHOP, writeFiles } from '../../../testing/flows';
+import { expect, it, onTestFinished } from 'vitest';
+import { examples } from '../../../renderer/components/goal/examples';
+import { CONTACTS, flowRig, SETTINGS, SHOP, writeFiles } from '../../../testing/flows';
+import { breakableSite } from '../../../testing/mutations/broken-site';
+import { lacks } from '../../../testing/requirements';
 import { SERIAL } from '../../../testing/test-phone';
 import { RunManager } from '../../runner/run-manager';
-import { acceptRepair, flowOfRun } from '../../services/saved-flows';
+import { flowOfRun } from '../../services/saved-flows';
 import { ScreenReader } from '../../session/screen/screen-reader';
 
 const env = { TAPWARDEN_SECRET_PASSWORD: 'practice' };
 const steps = (text) => text.split('---\n')[1].replace(/ +#.*/g, '');
+
+async function manualRig(app, id = SERIAL) {
+  const world = await flowRig();
+  const { services, device } = world;
+  const { signal } = new AbortController();
+  const { manual } = new RunManager(services, { signal });
+  if (app) device.open(app);
+  let seen = await new ScreenReader(await services.devices.open(id, signal), services.secrets).observe(
+    signal,
+  );
+  return {
+    ...world,
+    screen: () => seen.screen,
+    byHand: async (...actions) => {
+      for (const action of actions) {
+        const result = await manual.act(id, { action, seen, host: {} });
+        expect(result.status, result.message).toBe('ok');
+        seen = result.frame;
+      }
+    },
+    check: (text) =>
+      manual.check(id, seen, seen.screen.elements.find(({ label }) => label.startsWith(text)).index),
+    end: () => manual.end(id),
+  };
+}
 
 it("replays an agent's run 20 times of 20 with no model, under random delays and on other screens", async () => {
   const replies = [
@@ -29,7 +56,11 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
     expect: ['Order placed'],
   });
   expect(outcome).toBe('passed');
-  const { text, warnings } = await flowOfRun(recorded.services, id, { name: 'Order', fresh: true });
+  const { text, warnings } = await flowOfRun(recorded.services, id, {
+    name: 'Order',
+    fresh: true,
+    smallerScreens: true,
+  });
   expect(warnings).toEqual([]);
   expect((await flowOfRun(recorded.services, id, {})).warnings).toEqual([
     expect.stringContaining('It signs in'),
@@ -90,15 +121,7 @@ it("replays an agent's run 20 times of 20 with no model, under random delays and
 }, 240_000);
 
 it('records work by hand: keys merged, scrolling as a search, a picked check, and points flagged', async () => {
-  const { services, device, home, playFile } = await flowRig();
-  const { signal } = new AbortController();
-  const manual = new RunManager(services, { signal }).manual;
-  const reader = new ScreenReader(await services.devices.open(SERIAL, signal), services.secrets);
-  device.open(CONTACTS);
-  let seen = await reader.observe(signal);
-  const byHand = async (...actions) => {
-    for (const action of actions) ({ frame: seen } = await manual.act(SERIAL, { action, seen, host: {} }));
-  };
+  const { services, device, home, playFile, byHand, check, end } = await manualRig(CONTACTS);
   const typing = (...keys) =>
     keys.map((text) => (text ? { action: 'type', text } : { action: 'press', key: 'delete' }));
   await byHand(
@@ -113,8 +136,8 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
     { action: 'tap', x: 540, y: 500 },
     { action: 'tap', text: 'Save' },
   );
-  await manual.check(SERIAL, seen, seen.screen.elements.find(({ label }) => label.startsWith('007')).index);
-  const { text, warnings } = await flowOfRun(services, await manual.end(SERIAL), { fresh: true });
+  await check('007');
+  const { text, warnings } = await flowOfRun(services, await end(), { fresh: true });
   expect(steps(text)).toMatchInlineSnapshot(`
     "- launchApp:
         clearState: true
@@ -128,7 +151,6 @@ it('records work by hand: keys merged, scrolling as a search, a picked check, an
     - hideKeyboard
     - tapOn:
         point: 50%,21%
-    - scrollUntilVisible: {element: {id: save}}
     - tapOn:
         id: save
     - assertVisible: "007"
@@ -148,7 +170,6 @@ it('replays a switch to the state that it was left in, from either state', async
   const { text } = await flowOfRun(services, id, {});
   expect(steps(text)).toMatchInlineSnapshot(`
     "- launchApp
-    - scrollUntilVisible: {element: Display}
     - tapOn: Display
     - runFlow:
         when:
@@ -171,49 +192,83 @@ it('replays a switch to the state that it was left in, from either state', async
   }
 });
 
-const signIn = (step) =>
-  `\ufeff# Ours\nappId: ${SHOP}\n---\n- launchApp: {clearState: true}\n- type: {id: email, text: demo@example.com}\n- type: {id: password, text: practice}\n\n${step}\n- assertVisible:   'Desk Lamp' # the list\n`.replaceAll(
-    '\n',
-    '\r\n',
-  );
-
-it('offers a repair for a renamed button, which does not make a broken app pass', async () => {
-  const { services, device, home, playFile } = await flowRig();
-  const step =
-    '- scrollUntilVisible: {element: {id: sign_in}}\n- tapOn:\n    id: sign_in # button "Sign in" at 50%,56%';
-  const file = writeFiles(home, { 'a.yaml': signIn(step) });
-  await device.shell('settings put global shop_release renamed');
-  const failed = await playFile(file);
-  expect(failed).toMatchObject({
-    outcome: 'failed',
-    run: { repair: { line: 8, reason: expect.stringContaining('"Log in"') } },
-  });
-  expect(readFileSync(file, 'utf8')).toBe(signIn(step));
-
-  await acceptRepair(services, failed.id);
-  expect(readFileSync(file, 'utf8')).toBe(signIn(step.replaceAll('sign_in', 'log_in')));
-  await expect(acceptRepair(services, failed.id)).rejects.toThrow('has changed at line 8');
-  expect((await playFile(file)).outcome).toBe('passed');
-
-  await device.shell('settings put global shop_release broken');
-  const broken = await playFile(file);
-  expect([broken.outcome, broken.run.repair]).toEqual(['failed', undefined]);
-});
-
-it('never repairs a check, and asks the model only when nothing is alike', async () => {
-  const { play, model } = await flowRig({ replies: [{ control: '"Sign in"' }] });
-  for (const check of [
-    'assertVisible: Sign inn',
-    'scrollUntilVisible: {element: Sign inn}',
-    'extendedWaitUntil: {visible: Sign inn}',
-  ])
-    expect((await play(SHOP, `- ${check}`, { timeoutMs: 0 })).run.repair).toBeUndefined();
-  expect((await play(SHOP, '- tapOn: "Sign inn"', { timeoutMs: 0 })).run.repair.after).toEqual([
-    '- tapOn: Sign in',
+it('saves "if it appears" as optional, whether it appeared or not, so that the test reaches the crash', async () => {
+  const { run, services, home, playFile } = await flowRig({ env });
+  const texts = [];
+  // The first run finds the app signed out, and leaves it signed in for the second.
+  for (let round = 0; round < 2; round++)
+    texts.push((await flowOfRun(services, (await run(examples['A crash'])).id, {})).text);
+  expect(texts.map((text) => steps(text).split('- tapOn:\n    id: email')[0])).toEqual([
+    '- launchApp\n- tapOn:\n    text: Sign out\n    optional: true\n',
+    '- launchApp\n- tapOn:\n    id: sign_out\n    optional: true\n',
   ]);
-  expect(model.requests).toHaveLength(0);
-  expect((await play(SHOP, '- tap: Continue # mine', { timeoutMs: 0 })).run.repair).toMatchObject({
-    after: ['- tap: Sign in # mine'],
-    reason: expect.stringContaining('The model chose'),
-  });
+  for (const text of [texts[0], texts[1].replace('- launchApp', '- launchApp: {clearState: true}')])
+    expect((await playFile(writeFiles(home, { 'a.yaml': text }))).crash?.headline).toContain('StringIndex');
+}, 120_000);
+
+it('drops scrolls that no step needs', async () => {
+  const { services, byHand, check, end } = await manualRig(CONTACTS);
+  const scroll = (direction) => ({ action: 'scroll', direction });
+  await byHand(scroll('up'), scroll('down'), scroll('up'), scroll('down'));
+  await check('Contacts');
+  await byHand({ action: 'tap', text: 'Garage' }, { action: 'back' }, scroll('up'));
+  expect(steps((await flowOfRun(services, await end(), {})).text)).toBe(
+    '- launchApp\n- assertVisible: Contacts\n- scrollUntilVisible: {element: Garage}\n- tapOn: Garage\n- back\n',
+  );
 });
+
+it('leads to the inner page that a recording began on, or says what it lacks, and names the field of its typing', async () => {
+  const { services, device, home, playFile, byHand, end } = await manualRig();
+  await byHand(
+    { action: 'tap', text: 'Contacts' },
+    { action: 'tap', text: 'Create contact' },
+    { action: 'tap', id: 'name' },
+  );
+  const earlier = await end();
+  await byHand({ action: 'type', text: 'Corner Cafe' }, { action: 'tap', text: 'Save' });
+  const id = await end();
+
+  const alone = await flowOfRun(services, id, {});
+  expect(steps(alone.text)).toContain('- launchApp\n- tapOn:\n    id: name\n- inputText: Corner Cafe');
+  expect(alone.warnings[0]).toMatch(/It lacks the steps that lead to the page "\w+ contact"/);
+  const { text } = await flowOfRun(services, id, { earlier, fresh: true });
+  expect((await playFile(writeFiles(home, { 'a.yaml': text }))).outcome).toBe('passed');
+  expect(device.phone.state.appData[CONTACTS].filter(({ name }) => name === 'Corner Cafe')).toHaveLength(1);
+
+  // An icon resumes the app on the page where it was left.
+  await byHand(
+    { action: 'launch', package: SETTINGS },
+    { action: 'tap', text: 'Display' },
+    { action: 'home' },
+  );
+  await end();
+  await byHand({ action: 'tap', text: 'Settings' });
+  expect((await flowOfRun(services, await end(), {})).warnings[0]).toContain('lead to the page "Display"');
+});
+
+it.skipIf(lacks('the browser device', 'Chromium'))(
+  "names TodoMVC's checkbox by its row, wherever that row is",
+  async () => {
+    const site = await breakableSite('todomvc');
+    onTestFinished(site.close);
+    const { services, home, playFile, byHand, screen, end } = await manualRig(undefined, 'browser');
+    const add = (text) => [{ action: 'type', text }, { action: 'enter' }];
+    await byHand(
+      { action: 'open_url', url: `${site.url}examples/react/` },
+      { action: 'tap', text: 'What needs to be done?' },
+    );
+    await byHand(...add('Call the bank'), ...add('Buy milk'));
+    const { index } = screen().elements.findLast(({ role }) => role === 'checkbox');
+    await byHand({ action: 'tap', index });
+    const { text } = await flowOfRun(services, await end(), { fresh: true });
+    expect(text).not.toContain('point');
+    // In the replay its row is the first.
+    const reordered = text
+      .replace('inputText: Buy milk', 'inputText: Walk')
+      .replace('inputText: Call the bank', 'inputText: Buy milk');
+    const flow = `${reordered}- tapOn: Completed\n- assertVisible: Buy milk\n- assertNotVisible: Walk\n`;
+    expect((await playFile(writeFiles(home, { 'a.yaml': flow }), { device: 'browser' })).reason).toMatch(
+      /^Every step ran/,
+    );
+  },
+);

@@ -1,5 +1,5 @@
-import { asLiteral } from '../selectors/selector-generator';
-import type { Line } from './yaml-writer';
+import type { Line } from '#shared/flows/yaml-writer';
+import { asLiteral } from '#shared/selectors/literals';
 
 /** Keys that were typed and deleted in a row, merged into one `inputText`. */
 export class TypedText {

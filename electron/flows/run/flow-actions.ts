@@ -3,11 +3,11 @@ import { newError, TapwardenError } from '#shared/errors';
 import { cssIn, formatSelector, type Selector } from '#shared/flows/selector';
 import { complete, provesAbsence, readable, type Screen, type UiNode } from '#shared/screen/model';
 import { secretsNamedIn } from '#shared/secret-references';
+import { formatClosest, matchesOf } from '#shared/selectors/match';
 import type { HostIo } from '../../actions/executor';
 import type { RunSession } from '../../session/run-session';
 import type { StepResult } from '../../session/step';
-import { formatClosest, matchesOf } from '../selectors/match';
-import { matchAhead } from '../selectors/screen-patterns';
+import { matchAhead } from '../selectors/pattern-worker';
 
 const BRIEF_WAIT_MS = 7000;
 const FRESH_FOR_MS = 500;

@@ -2,8 +2,8 @@ import { newError, TapwardenError } from '#shared/errors';
 import type { Selector } from '#shared/flows/selector';
 import type { Screen, UiNode } from '#shared/screen/model';
 import { valueOf } from '#shared/screen/node-traits';
+import { nodeMatcher } from '#shared/selectors/screen-patterns';
 import { type Flow, type FlowStep, isStepOf, stepsIn } from '../parse/flow';
-import { nodeMatcher } from '../selectors/screen-patterns';
 
 interface Entry {
   step: FlowStep;

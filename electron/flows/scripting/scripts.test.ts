@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished } from 'vitest';
 import { stopped } from '#shared/errors';
+import { matchesOf } from '#shared/selectors/match';
 import { flowRig, SHOP } from '../../../testing/flows';
 import { parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
-import { matchesOf } from '../selectors/match';
-import { matchAhead } from '../selectors/screen-patterns';
+import { matchAhead } from '../selectors/pattern-worker';
 import { Variables } from './variables';
 
 function open(allowedHosts = [], signal = new AbortController().signal, log = () => undefined) {

@@ -1,4 +1,4 @@
-import { isValues } from '../parse/source';
+import { isValues } from '#shared/flows/values';
 
 type Piece = string | { expression: string };
 

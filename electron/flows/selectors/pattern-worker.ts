@@ -1,7 +1,10 @@
 import { withDeadline } from '#shared/abort';
 import { newError } from '#shared/errors';
+import type { Selector } from '#shared/flows/selector';
+import type { Screen } from '#shared/screen/model';
+import { fittingValues, type PatternQuery } from '#shared/selectors/patterns';
+import { prepareMatches } from '#shared/selectors/screen-patterns';
 import { Thread } from '../../system/thread';
-import { fittingValues, type PatternQuery } from './patterns';
 import type { jobs } from './patterns.thread';
 
 const MATCH_TIMEOUT_MS = 2000;
@@ -29,3 +32,7 @@ export async function matchSafely(questions: PatternQuery[], run: AbortSignal): 
     worker.callUntil(signal, 'fitting', questions),
   );
 }
+
+/** Must come before a user's selectors are matched on a screen. That is then quick, however their patterns backtrack. */
+export const matchAhead = (selectors: Selector[], screen: Screen, run: AbortSignal): Promise<void> =>
+  prepareMatches(selectors, screen, (questions) => matchSafely(questions, run));

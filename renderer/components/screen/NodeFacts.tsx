@@ -1,6 +1,7 @@
-import type { JSX } from 'react';
+import { type JSX, useMemo } from 'react';
+import { compact, inlineYaml } from '#shared/flows/yaml-writer';
 import type { Element, Screen, UiNode } from '#shared/screen/model';
-import { bestSelector } from '#shared/screen/selector';
+import { pointOf, selectorsFor } from '#shared/selectors/selector-generator';
 import { CopyButton } from '../../ui/CopyButton';
 import { Facts } from '../../ui/Facts';
 
@@ -25,8 +26,29 @@ export function NodeFacts({ node, element, screen }: NodeFactsProps): JSX.Elemen
   };
   return (
     <>
-      {element && <SelectorRow selector={JSON.stringify(bestSelector(element, screen))} />}
+      {element && <Selectors element={element} screen={screen} />}
       <Facts facts={facts} className={undefined} aria-label="Attributes" />
+    </>
+  );
+}
+
+/** As a flow writes them after `tapOn:`, the most stable first. */
+function Selectors({ element, screen }: { element: Element; screen: Screen }): JSX.Element {
+  const [best = '', ...others] = useMemo(() => {
+    const selectors = selectorsFor(element, screen).map(compact);
+    return (selectors.length > 0 ? selectors : [{ point: pointOf(element, screen) }]).map(inlineYaml);
+  }, [element, screen]);
+  return (
+    <>
+      <SelectorRow selector={best} />
+      {others.length > 0 && (
+        <details className="other-selectors">
+          <summary className="muted">Other selectors</summary>
+          {others.map((selector) => (
+            <SelectorRow key={selector} selector={selector} />
+          ))}
+        </details>
+      )}
     </>
   );
 }

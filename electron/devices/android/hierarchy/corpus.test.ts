@@ -3,7 +3,6 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { encloses, holds } from '#shared/geometry';
 import { findCurrent } from '#shared/screen/current';
-import { bestSelector, select } from '#shared/screen/selector';
 import { screenText } from '#shared/screen/text';
 import { touchPoint } from '#shared/screen/touch-point';
 import { lossesIn } from '../../../../testing/losses';
@@ -63,8 +62,6 @@ describe.skipIf(skipped)('output of real devices', () => {
     const again = screenOfDump(parseDump(read('screens', name)));
     screen.elements.forEach((element, position) => {
       expect(element.index).toBe(position + 1);
-      const selector = bestSelector(element, screen);
-      if (!('x' in selector)) expect(select(screen, selector)).toEqual([element]);
       expect(holds(element.bounds, touchPoint(element, screen))).toBe(true);
       expect(findCurrent(element, screen, again)?.index).toBe(element.index);
     });

@@ -3,12 +3,12 @@ import type { Condition } from '#shared/flows/commands';
 import { formatSelector, type Selector } from '#shared/flows/selector';
 import { evaluateCheck } from '#shared/screen/checks';
 import { complete, doubtAboutAbsence, type Screen } from '#shared/screen/model';
+import { matchesOf } from '#shared/selectors/match';
 import { quoted } from '#shared/text';
 import { requireFeature } from '../../../devices/device';
 import { isToast } from '../../../session/screen/toasts';
 import { isTrue } from '../../scripting/template';
-import { matchesOf } from '../../selectors/match';
-import { matchAhead } from '../../selectors/screen-patterns';
+import { matchAhead } from '../../selectors/pattern-worker';
 import type { CommandContext, CommandHandlers, Handler } from '../command-context';
 import { type FlowActions, NotFound, seconds } from '../flow-actions';
 

@@ -3,10 +3,10 @@ import { newError, TapwardenError } from '#shared/errors';
 import { formatSelector } from '#shared/flows/selector';
 import { focusedField, takesKeys } from '#shared/screen/find';
 import { isOnlyPixels } from '#shared/screen/model';
+import { originalOf } from '#shared/screen/originals';
+import { wordsOn } from '#shared/selectors/screen-patterns';
 import { quoted } from '#shared/text';
-import { originalOf } from '../../../masking/screens';
 import { Thread } from '../../../system/thread';
-import { wordsOn } from '../../selectors/screen-patterns';
 import { type CommandContext, type CommandHandlers, CommandResult } from '../command-context';
 import type { jobs } from '../random.thread';
 

@@ -16,9 +16,9 @@ import {
 import { fingerprint } from '#shared/screen/current';
 import { type Element, type Screen, screenBounds, type UiNode } from '#shared/screen/model';
 import { coverOf } from '#shared/screen/touch-point';
-import { elementOf, matchesOf } from '../../selectors/match';
-import { wordsOn } from '../../selectors/screen-patterns';
-import type { Handler, CommandContext, CommandHandler, CommandHandlers } from '../command-context';
+import { elementOf, matchesOf } from '#shared/selectors/match';
+import { wordsOn } from '#shared/selectors/screen-patterns';
+import type { CommandContext, CommandHandler, CommandHandlers, Handler } from '../command-context';
 import { NotFound } from '../flow-actions';
 
 type TargetRef = { index: number } | Point;

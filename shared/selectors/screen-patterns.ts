@@ -1,7 +1,6 @@
-import { relations, type Selector } from '#shared/flows/selector';
-import type { Screen, UiNode } from '#shared/screen/model';
-import { namesSecret, originalOf } from '../../masking/screens';
-import { matchSafely } from './pattern-worker';
+import { relations, type Selector } from '../flows/selector';
+import type { Screen, UiNode } from '../screen/model';
+import { namesSecret, originalOf } from '../screen/originals';
 import { fittingValues, type PatternQuery } from './patterns';
 
 export const wordsOn = ({ text, hint, description }: UiNode): string[] =>
@@ -58,13 +57,14 @@ export function nodeMatcher(wanted: Pattern, screen: Screen): (node: UiNode) => 
   return (node) => valuesOf(node).some((value) => fitting.has(value));
 }
 
-/** Must come before a user's selectors are matched on a screen. That is then quick, however their patterns backtrack. */
-export async function matchAhead(selectors: Selector[], screen: Screen, run: AbortSignal): Promise<void> {
+/** Matches the selectors' patterns in advance with `match`, which may run them where they can be interrupted. */
+export async function prepareMatches(
+  selectors: Selector[],
+  screen: Screen,
+  match: (questions: PatternQuery[]) => Promise<Set<string>[]>,
+): Promise<void> {
   const known = answersFor(screen);
   const patterns = selectors.flatMap(patternsIn).filter((each) => !known.has(keyOf(each)));
-  const found = await matchSafely(
-    patterns.map((each) => questionOf(each, screen)),
-    run,
-  );
+  const found = await match(patterns.map((each) => questionOf(each, screen)));
   patterns.forEach((each, position) => known.set(keyOf(each), found[position] ?? new Set()));
 }

@@ -1,5 +1,5 @@
-import { newError } from '#shared/errors';
-import { escapeRegExp, quoted } from '#shared/text';
+import { newError } from '../errors';
+import { escapeRegExp, quoted } from '../text';
 
 /** Java's named classes, as the inside of a JavaScript class. */
 const CLASSES: Partial<Record<string, string>> = {

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { comparable, containsPhrase } from '#shared/text';
+import { comparable, containsPhrase } from '../text';
 
 const MAX_COMPARED_LENGTH = 200;
 

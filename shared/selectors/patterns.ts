@@ -1,4 +1,4 @@
-import { comparable } from '#shared/text';
+import { comparable } from '../text';
 import { fromJavaRegex } from './java-patterns';
 
 /** Undefined if it is no regular expression, and so plain text. */

@@ -1,9 +1,9 @@
-import { type Selector, formatSelector, states } from '#shared/flows/selector';
-import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '#shared/geometry';
-import { type Element, type Screen, screenBounds, shortId, type UiNode } from '#shared/screen/model';
-import { has } from '#shared/screen/node-traits';
-import { comparable, containsPhrase, quoted } from '#shared/text';
-import { namesSecret, originalOf } from '../../masking/screens';
+import { formatSelector, type Selector, states } from '../flows/selector';
+import { type Bounds, heightOf, isSliver, overlaps, widthOf } from '../geometry';
+import { type Element, type Screen, screenBounds, shortId, type UiNode } from '../screen/model';
+import { has } from '../screen/node-traits';
+import { namesSecret, originalOf } from '../screen/originals';
+import { comparable, containsPhrase, quoted } from '../text';
 import { nodeMatcher, wordsOn } from './screen-patterns';
 import { closestTo } from './similarity';
 
@@ -57,6 +57,9 @@ function visibleNodes(screen: Screen): UiNode[] {
   );
 }
 
+export const topLeftFirst = (a: UiNode, b: UiNode): number =>
+  a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0];
+
 /** The nodes that a selector names, the one to act on first. */
 export function matchesOf(selector: Selector, screen: Screen, scope = visibleNodes(screen)): UiNode[] {
   const { text, id, css, index, childOf, containsChild, containsDescendants = [] } = selector;
@@ -93,7 +96,7 @@ export function matchesOf(selector: Selector, screen: Screen, scope = visibleNod
   }
   if (index === undefined)
     return found.sort((a, b) => Number(has(b, 'clickable')) - Number(has(a, 'clickable')));
-  const picked = found.sort((a, b) => a.bounds[1] - b.bounds[1] || a.bounds[0] - b.bounds[0]).at(index);
+  const picked = found.sort(topLeftFirst).at(index);
   return picked ? [picked] : [];
 }
 
@@ -129,9 +132,13 @@ export function matchByWords(words: string, screen: Screen): UiNode | undefined 
   );
 }
 
+const elementsByNode = new WeakMap<Screen, Map<UiNode | undefined, Element>>();
+
 /** The element that a node is, or that its text is folded into. */
 export function elementOf(node: UiNode, screen: Screen): Element | undefined {
-  const byNode = new Map(screen.elements.map((element) => [screen.nodes[element.node], element]));
+  const byNode =
+    elementsByNode.get(screen) ?? new Map(screen.elements.map((each) => [screen.nodes[each.node], each]));
+  elementsByNode.set(screen, byNode);
   const owner = nodesAbove(node, screen).flatMap((above) => byNode.get(above) ?? [])[0];
   return (
     byNode.get(node) ?? (wordsOn(node).some((words) => owner?.texts.includes(words)) ? owner : undefined)
