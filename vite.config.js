@@ -23,6 +23,6 @@ export default defineConfig({
     target: 'chrome114',
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 1200,
   },
 });

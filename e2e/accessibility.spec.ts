@@ -3,20 +3,51 @@ import { expect } from '@playwright/test';
 import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { root } from '../testing/requirements';
-import { approve, awaitProposal, chooseTestPhone, outcome, runGoal, test } from './app';
+import { approve, awaitProposal, chooseTestPhone, idle, outcome, runGoal, test } from './app';
 
-test('axe finds nothing serious in any view or dialog, light or dark', async ({ app }) => {
+/** Runs in the page. The controls that reach beyond the window, or beyond a parent that does not scroll. */
+function clippedControls() {
+  const clips = (parent, { left, right, top, bottom }) => {
+    const [box, { overflowX, overflowY }] = [parent.getBoundingClientRect(), getComputedStyle(parent)];
+    const isPane = parent.matches('.pane, .top-bar, body');
+    const isWider = left < box.left - 1 || right > box.right + 1;
+    const isTaller = top < box.top - 1 || bottom > box.bottom + 1;
+    return (
+      (isWider && (isPane || overflowX === 'hidden')) || (isTaller && (isPane || overflowY === 'hidden'))
+    );
+  };
+  const isClipped = (control) => {
+    for (let parent = control.parentElement; parent; parent = parent.parentElement) {
+      const { overflowX, overflowY, position } = getComputedStyle(parent);
+      if (clips(parent, control.getBoundingClientRect())) return true;
+      if (position === 'fixed') return clips(document.body, parent.getBoundingClientRect());
+      if (!parent.matches('[data-panel] > *') && [overflowX, overflowY].includes('auto')) return false;
+    }
+    return false;
+  };
+  return [...document.querySelectorAll('button, input, select, textarea')]
+    .filter((control) => control.checkVisibility() && isClipped(control))
+    .map((control) => control.ariaLabel ?? control.textContent);
+}
+
+test('no view or dialog has a serious axe finding, light or dark, or a clipped control at 1000×640', async ({
+  app,
+}) => {
   test.setTimeout(180_000);
   cpSync(path.join(root, 'testing/fixtures/format-1/runs'), path.join(app.env.TAPWARDEN_HOME, 'runs'), {
     recursive: true,
   });
   const page = await app.start();
+  await app.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].setContentSize(1000, 640),
+  );
   const dialog = page.getByRole('dialog');
   const click = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
   const faults = [];
   let axeSource;
   const audit = async (place, ready) => {
     await expect(ready.first()).toBeVisible();
+    faults.push(...(await page.evaluate(clippedControls)).map((name) => `${place}: ${name} is clipped`));
     for (const theme of ['dark', 'light']) {
       await page.evaluate((name) => (document.documentElement.dataset.theme = name), theme);
       // Electron cannot open the blank page that axe otherwise finishes in.
@@ -38,7 +69,7 @@ test('axe finds nothing serious in any view or dialog, light or dark', async ({ 
   };
 
   await page.getByRole('treeitem', { name: /Contacts/ }).click();
-  await audit('the device and the checklist', page.getByRole('complementary'));
+  await audit('the device and the checklist', page.getByRole('region', { name: 'Getting started' }));
   await page.keyboard.press('?');
   await auditAndClose('the shortcuts', dialog.getByText('Allow for this run'));
   await click('Command palette');
@@ -70,12 +101,14 @@ test('axe finds nothing serious in any view or dialog, light or dark', async ({ 
   await approve(page, 'Open Settings');
   await audit('an outcome', outcome(page));
   await click('Save as test');
-  await audit('saving a test', dialog.getByText('launchApp'));
+  await audit('saving a test', dialog.getByText('Start the app'));
   await click('Save and replay');
-  await audit(
-    'the tests',
-    page.getByRole('textbox', { name: 'Flow', exact: true }).and(page.locator('.cm-content')),
-  );
+  await audit('the tests', page.getByText('passed 1 of 1'));
+  await idle(page);
+  await page.locator('.box[title^=Display]').click();
+  await auditAndClose('adding a step', dialog);
+  await click('YAML');
+  await audit('a test as YAML', page.locator('.cm-content'));
 
   await click('Runs');
   await audit('the library', page.getByText('Crashed', { exact: true }).last());
@@ -95,9 +128,12 @@ test('axe finds nothing serious in any view or dialog, light or dark', async ({ 
   await dialog.getByRole('option').last().click();
   await auditAndClose('a comparison', dialog.getByRole('region', { name: 'Run B' }).locator('img, canvas'));
 
-  await click('Dump');
-  await audit('no dump', page.getByText('Inspect a saved dump'));
-  await page.locator('input[type=file]').setInputFiles({
+  await click('Command palette');
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    dialog.getByText('Open a saved dump…').click(),
+  ]);
+  await chooser.setFiles({
     name: 'window.xml',
     mimeType: 'text/xml',
     buffer: Buffer.from(

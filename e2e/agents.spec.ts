@@ -87,6 +87,7 @@ test('a supervised goal fills in a form in Chromium, is saved as a test, and rep
   await button(page, 'Save as test').click();
   const dialog = page.getByRole('dialog', { name: 'Save as test' });
   await dialog.locator('.box[title^="Your table"]').last().click();
+  await dialog.getByLabel('Show YAML').check();
   await expect(dialog.getByLabel('The flow')).toContainText('assertVisible: Your table is booked');
   await button(dialog, 'Save and replay').click();
   await expect(page.getByRole('status', { name: 'Rate' })).toHaveText('passed 1 of 1', { timeout: 30_000 });

@@ -90,14 +90,18 @@ export const test = base.extend({
         return opened.electron;
       },
       model: async (replies, usage?) => (model = await startScriptedModel(replies, usage)),
-      /** Starts the app, closing it first if it is running. */
-      async start(extraEnv = {}, args = []) {
+      /** Starts the app, closing it first if it is running. It opens the element list, unless `asNew` is set. */
+      async start(extraEnv = {}, args = [], { asNew = false } = {}) {
         await opened?.close();
         opened = await (inElectron ? openElectron : openBrowser)({ ...env, ...extraEnv }, args);
         const { page } = opened;
         page.on('pageerror', (error) => complaints.push(error.message));
         page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
-        await expect(page.getByRole('treeitem').first()).toBeVisible();
+        // If the screen never shows, the failure has what the window says instead.
+        const shown = async () =>
+          (await page.locator('.box').count()) > 0 ? 'a screen' : page.locator('body').innerText();
+        await expect.poll(shown).toBe('a screen');
+        if (!asNew) await showElements(page);
         return page;
       },
     };
@@ -110,10 +114,16 @@ export const test = base.extend({
   },
 });
 
+export async function showElements(page) {
+  const button = page.getByRole('button', { name: 'Element list' });
+  if ((await button.getAttribute('aria-pressed')) === 'false') await button.dispatchEvent('click');
+  await expect(page.getByRole('treeitem').first()).toBeVisible();
+}
+
 export async function chooseTestPhone(page) {
   await page.getByRole('button', { name: /Choose a device/ }).click();
   await page.getByRole('menuitemradio', { name: /test-phone/ }).click();
-  await expect(page.getByRole('treeitem').first()).toBeVisible();
+  await expect(page.locator('.box').first()).toBeVisible();
 }
 
 export const idle = (page) =>

@@ -38,7 +38,7 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
   await expectTheCrash();
   await page.getByLabel('Note on this step').fill(NOTE);
   await page.getByRole('button', { name: 'Log', exact: true }).click();
-  const log = page.getByRole('group', { name: 'Logcat' });
+  const log = page.getByRole('group', { name: 'Device log' });
   await expect(log).toContainText('FATAL EXCEPTION');
   await page.getByLabel('Filter the log').fill('promocode -fragment');
   await expect(log.getByRole('paragraph')).toHaveText([/PromoCode.parse/]);

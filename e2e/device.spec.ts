@@ -136,7 +136,7 @@ test('the inspector searches, shows every node, copies a selector, and taps by i
   await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
   await search.fill('');
   await search.press('ControlOrMeta+v');
-  await expect(search).toHaveValue('{"id":"floating_action_button"}');
+  await expect(search).toHaveValue('{id: floating_action_button}');
 
   await search.fill('RelativeLayout');
   await expect(rows).toHaveCount(0);

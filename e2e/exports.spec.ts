@@ -40,12 +40,13 @@ test('exports a run from its menu, and imports the zip @both', async ({ app }) =
   const dataTransfer = await page.evaluateHandle(
     (base64) => {
       const dropped = new DataTransfer();
+      for (const name of ['bad.zip', 'worse.zip']) dropped.items.add(new File(['no zip'], name));
       dropped.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], 'given.zip'));
       return dropped;
     },
     readFileSync(zip, 'base64'),
   );
   await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
-  await expect(notice).toContainText('Imported');
+  await expect(notice).toContainText(/Imported 1 of 3 zips.*bad.zip.*not a zip.*worse.zip.*not a zip/);
   expect(readdirSync(runs)).toEqual([id]);
 });

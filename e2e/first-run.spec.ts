@@ -5,8 +5,8 @@ test('the checklist leads to a first approved action, and the palette does the r
   app,
 }) => {
   app.device.setState(undefined);
-  const page = await app.start();
-  const checklist = page.getByRole('complementary', { name: 'Getting started' });
+  const page = await app.start({}, [], { asNew: true });
+  const checklist = page.getByRole('region', { name: 'Getting started' });
   const item = (name) => checklist.getByRole('listitem', { name });
   const isDone = (name) => expect(item(name).getByRole('img', { name: 'Done' })).toBeVisible();
   const command = async (search, title) => {
@@ -22,17 +22,20 @@ test('the checklist leads to a first approved action, and the palette does the r
   await isDone('Device');
   await expect(item('Device')).toContainText('No phone is plugged in');
   await expect(item('Model')).toContainText('Without a model, the literal planner');
-  await checklist.getByRole('button', { name: 'Try a first goal' }).click();
-  await awaitProposal(page, 'Open Settings');
+  await expect(page.getByRole('tree')).toBeHidden();
   await expect(item('First goal').getByRole('img', { name: 'To do' })).toBeVisible();
+  await checklist.getByRole('button', { name: 'Try a first goal' }).dblclick();
+  await awaitProposal(page, 'Open Settings');
   await approve(page, 'Open Settings');
-  await isDone('First goal');
   await awaitProposal(page, 'Tap "Display"');
   await waitToRead(page);
   await command('appro', 'Tap "Display"');
+  await page.keyboard.press('e');
   await expect(page.getByRole('treeitem', { name: /switch Dark theme/ })).toBeVisible();
   await command('stop', 'Stop the run');
   await expect(outcome(page)).toContainText('Stopped');
+  await command('getting', 'Getting started');
+  await isDone('First goal');
 
   for (const [state, fix] of Object.entries({
     unauthorized: 'tap Allow',
@@ -53,13 +56,14 @@ test('the checklist leads to a first approved action, and the palette does the r
   await page.getByLabel('Provider').selectOption('OpenAI');
   await page.getByLabel('Model name').fill('any');
   await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Getting started' }).click();
   await expect(item('Model')).toContainText('OpenAI needs an API key');
 
   await checklist.getByRole('button', { name: 'Hide the checklist' }).click();
   await expect(checklist).toBeHidden();
   await page.evaluate(() => localStorage.clear());
   await page.reload();
-  await expect(page.getByRole('treeitem').first()).toBeVisible();
+  await expect(page.locator('.box').first()).toBeVisible();
   await expect(checklist).toBeHidden();
   await command('dark theme stopped', 'open Settings');
   await expect(page.getByRole('region', { name: 'Steps' })).toContainText('Tap "Display"');

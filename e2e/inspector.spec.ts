@@ -133,6 +133,13 @@ test('a dropped APK is installed, and a dropped dump opens with its screenshot a
   await drop(page, [{ name: 'My shop.apk', bytes: apk }]);
   await expect(page.getByRole('listbox', { name: 'Action log' })).toContainText(/My shop.apk.*Installed/);
   expect(apk.equals(received)).toBe(true);
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: 'Install a build' }).click(),
+  ]);
+  await chooser.setFiles({ name: 'Next.apk', mimeType: 'application/octet-stream', buffer: apk.fill('new') });
+  await expect(page.getByText('Installed Next.apk')).toBeVisible();
+  expect(apk.equals(received)).toBe(true);
 
   app.device.setState(undefined);
   await drop(page, [{ name: 'notes.xml', bytes: 'not a dump' }]);

@@ -40,6 +40,11 @@ test('finds, names, deletes, restores and repeats runs among many', async ({ app
   await press('Shift+ArrowUp', 'Delete');
   await expect(page.getByRole('status', { name: 'Deleted' })).toContainText('Moved 2 runs to the trash');
   expect(existsSync(path.join(home, 'runs/plain-198'))).toBe(false);
+  await page.getByRole('button', { name: /^Trash/ }).click();
+  await expect(page.getByRole('dialog').getByRole('listitem').first()).toContainText(
+    /Passed.*plain-19.*Ran .*deleted/,
+  );
+  await button('Close').click();
   await button('Undo').click();
   await expect(grid).toHaveAttribute('aria-rowcount', '203');
 
@@ -49,8 +54,8 @@ test('finds, names, deletes, restores and repeats runs among many', async ({ app
   await page.getByRole('button', { name: /Rename/ }).click();
   await page.keyboard.type('Shop crash\n');
   await button('Add a tag').click();
-  await page.keyboard.type('checkout, flaky\n');
-  await button('Remove the tag flaky').click();
+  await page.keyboard.type(`checkout, ${'very '.repeat(8)}flaky\n`);
+  await button(`Remove the tag ${'very '.repeat(8)}flaky`).click();
   await expect
     .poll(() => JSON.parse(readFileSync(path.join(folder, 'annotations.json'), 'utf8')))
     .toMatchObject({ title: 'Shop crash', tags: ['checkout'], notes: { 1: 'The total is wrong' } });
@@ -74,4 +79,26 @@ test('finds, names, deletes, restores and repeats runs among many', async ({ app
   );
   await expect(page.getByRole('searchbox', { name: 'Search' })).toHaveValue('total wrong');
   await expect(row(/Shop crash.*checkout/)).toBeVisible();
+});
+
+test('the list tells devices of one model apart, and a run that was cut off opens at its end', async ({
+  app,
+}) => {
+  const on = (id) => ({ id, name: 'Pixel 8', simulated: false });
+  saveRun(app.env.TAPWARDEN_HOME, 'whole', { device: on('A111'), outcome: 'failed' });
+  saveRun(app.env.TAPWARDEN_HOME, 'cut', { device: on('B222'), steps: 3, outcome: null });
+  const page = await app.start();
+  await page.getByRole('button', { name: 'Runs', exact: true }).click();
+  await expect(
+    page.getByRole('row', { name: /Failed It ended as failed.*A111 \(Pixel 8\) 0 ms/ }),
+  ).toBeVisible();
+  await page.getByRole('combobox', { name: 'Device' }).selectOption('B222');
+  await page.getByRole('row', { name: /Incomplete/ }).click();
+  await expect(
+    page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true }),
+  ).toContainText('Item 3');
+  await page.reload();
+  await expect(page.getByRole('heading', { name: /Goal of cut/ })).toBeVisible();
+  await page.keyboard.press('Alt+ArrowLeft');
+  await expect(page.getByRole('combobox', { name: 'Device' })).toHaveValue('B222');
 });

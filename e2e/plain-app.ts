@@ -47,7 +47,7 @@ function launch(env, { driven = true } = {}) {
       const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`, { noDefaults: true });
       const [page] = browser.contexts()[0].pages();
       page.setDefaultTimeout(30_000);
-      await expect(page.getByRole('treeitem').first()).toBeVisible();
+      await expect(page.locator('.box').first()).toBeVisible();
       return page;
     },
     close: () => (child.kill(), ended),

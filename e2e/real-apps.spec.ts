@@ -69,6 +69,7 @@ for (const name of RECORDED_APPS) {
 
         await page.getByRole('button', { name: 'Save as test' }).click();
         const dialog = page.getByRole('dialog', { name: 'Save as test' });
+        await dialog.getByLabel('Show YAML').check();
         await expect(dialog.getByLabel('The flow')).toContainText('launchApp');
         await dialog.getByRole('textbox', { name: 'Name' }).fill(`helper-${helper}`);
         await expectWalk(helper, async () => {

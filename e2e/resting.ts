@@ -28,7 +28,7 @@ export async function usedWindow(plain) {
   await chooseTestPhone(page);
   await idle(page);
   await page.locator('.box[title="Contacts"]').click();
-  await expect(page.getByRole('treeitem', { name: /Bakery/ })).toBeVisible();
+  await expect(page.locator('.box[title=Bakery]')).toBeVisible();
   await expect(page.getByRole('img', { name: 'Live video' })).toBeVisible();
   await idle(page);
   return { app, page, device, traffic: meter.counts };

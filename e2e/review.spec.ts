@@ -60,8 +60,7 @@ test('a live run is reviewed while it goes on, and keeps its notes', async ({ ap
   await page.keyboard.press('Space');
   await expect(selected).toContainText('Finish');
   await page.reload();
-  await page.getByRole('button', { name: 'Runs' }).click();
-  await page.getByText('Make the phone dark').click();
+  await expect(selected).toContainText('Finish');
   await expect(steps.nth(1)).toContainText('The row is hard to find');
 });
 
@@ -73,4 +72,27 @@ test('a long run opens with its failing step in view', async ({ app }) => {
   const selected = page.getByRole('listbox', { name: 'Action log' }).getByRole('option', { selected: true });
   await expect(selected).toContainText(/^80 /);
   await expect(selected).toBeInViewport({ ratio: 0.9 });
+});
+
+test('a failed assertion takes a note, which outlives a reload and is merged with that of another tab', async ({
+  app,
+}) => {
+  const page = await app.start();
+  const note = page.getByLabel('Note on this step');
+  await runGoal(page, 'check that "Nothing like this" is visible');
+  await expect(outcome(page)).toContainText('Failed');
+  await page.getByRole('button', { name: 'Review' }).click();
+  await note.pressSequentially('Mine');
+  await page.reload();
+  await expect(note).toHaveValue('Mine');
+
+  await page.evaluate(async () => {
+    const { result } = await window.tapwarden.request({ method: 'runs.list', params: null });
+    const change = { notes: { 'check-1': 'Theirs' }, notesBefore: { 'check-1': '' } };
+    await window.tapwarden.request({ method: 'runs.annotate', params: { run: result[0].id, change } });
+  });
+  await note.press('End');
+  await note.pressSequentially(' too');
+  await expect(note).toHaveValue(/^Mine.*\nTheirs/);
+  expect((await note.inputValue()).replace('\nTheirs', '')).toBe('Mine too');
 });

@@ -4,7 +4,7 @@ import { approve, awaitProposal, outcome, test } from './app';
 test("takes the manual's pictures from the real window, through the README's first day", async ({ app }) => {
   test.slow();
   app.device.setState(undefined);
-  const page = await app.start();
+  const page = await app.start({}, [], { asNew: true });
   const click = (name) => page.getByRole('button', { name, exact: true }).click();
   const take = async (name) => {
     await page.mouse.move(0, 0);
@@ -16,7 +16,7 @@ test("takes the manual's pictures from the real window, through the README's fir
     await click('Save as test');
     await page.getByLabel('Name', { exact: true }).fill(name);
     await page.getByLabel(/Begin by erasing/).setChecked(fresh);
-    // Only the test that begins signed out types a password.
+    // Only the shop's test types a password.
     if (fresh) {
       await page.getByLabel('Value of PASSWORD').fill('practice');
       await click('Save secret');
@@ -32,6 +32,7 @@ test("takes the manual's pictures from the real window, through the README's fir
   await approve(page, 'Open Settings');
   await approve(page, 'Tap "Display"');
   await awaitProposal(page, 'Tap the "Dark theme" switch');
+  await click('Element list');
   await page.getByRole('treeitem', { name: /switch Dark theme/ }).click();
   await take('window');
   await approve(page, 'Tap the "Dark theme" switch');

@@ -46,6 +46,11 @@ test('a rule and a secret from Settings hold in the next run', async ({ app }) =
   await page.getByLabel('Value').fill('hidden@example.org');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('list', { name: 'Secrets' })).toContainText('this system has no keychain');
+  // The dialog's own Save saves a secret that is still in the fields.
+  await page.getByLabel('Name', { exact: true }).fill('PIN');
+  await save(page);
+  await expect(page.getByRole('alert')).toContainText('The new secret needs a value');
+  await page.getByLabel('Value').fill('90817');
   await page.getByRole('tab', { name: 'Rules' }).click();
   await page.getByRole('button', { name: 'Add a rule' }).click();
   await page.getByLabel('Effect').selectOption('deny');
@@ -53,7 +58,8 @@ test('a rule and a secret from Settings hold in the next run', async ({ app }) =
   await save(page);
   await expect(page.getByRole('dialog')).toBeHidden();
 
-  await runGoal(page, 'type "${secret.MAIL}" into Email, tap Sign in');
+  await runGoal(page, 'type "${secret.PIN}" into Password, type "${secret.MAIL}" into Email, tap Sign in');
+  await approve(page, 'Type "${secret.PIN}" into the "Password" field');
   await approve(page, 'Type "${secret.MAIL}" into the "Email" field');
   await expect(outcome(page)).toContainText('The rule "deny any action on "sign in"" denies this');
   expect([app.device.page().fields.email, app.device.page().error]).toEqual([

@@ -15,9 +15,8 @@ test('the keys that the sheet lists for everywhere and for the device do what it
   };
   const keysOf = (does) =>
     [...shortcuts.Everywhere, ...shortcuts.Device].find(([text]) => text === does).slice(1);
-  await expect(page.getByText('Shop').first()).toBeVisible();
 
-  const views = ['Device', 'Runs', 'Tests', 'Dump'];
+  const views = ['Device', 'Runs', 'Tests'];
   for (const [position, key] of [...keysOf(views.join(', ')).entries()].reverse()) {
     await page.keyboard.press(key);
     await expect(page.locator('header [aria-current=true]')).toContainText(views[position]);

@@ -30,7 +30,10 @@ test('a proposal is changed before it is approved: its text, and its target by a
   await button(page, 'Approve as changed').click();
 
   await awaitProposal(page, 'Tap "Bakery"');
+  await page.reload();
   await button(page, 'Change').click();
+  await expect(proposal(page)).toContainText('Click another element');
+  await awaitProposal(page, 'Tap "Bakery"');
   const barber = page.locator('.box[title="Barber"]');
   await barber.click();
   await awaitProposal(page, 'Tap "Barber"');

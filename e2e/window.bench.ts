@@ -28,9 +28,7 @@ async function whenUsable() {
   };
   return Promise.all([
     painted(() => document.querySelector('textarea[aria-label=Goal]:enabled')),
-    painted(
-      () => document.querySelector('[role=treeitem]') && document.querySelector('.phone img')?.naturalWidth,
-    ),
+    painted(() => document.querySelector('.box') && document.querySelector('.phone img')?.naturalWidth),
   ]);
 }
 

@@ -10,11 +10,11 @@ import {
   videoPacketSchema,
 } from './devices';
 import { errorInfoSchema } from './errors';
-import { diagnosticSchema, MAX_FLOW_BYTES, repairSchema } from './flows/reports';
 import { suiteStateSchema } from './flows/results';
 import { type MenuCommand, menuCommands } from './menu-commands';
 import { agentMethods } from './methods/agents';
 import { exportMethods } from './methods/exports';
+import { flowMethods, testFileMethods } from './methods/flows';
 import { libraryMethods } from './methods/library';
 import { method, none } from './methods/method';
 import { reviewMethods } from './methods/review';
@@ -45,8 +45,6 @@ const action = z.looseObject({ action: z.string() });
 const key = z.string().max(4096).optional();
 const upload = z.uuid();
 const hostPath = z.string().max(4096);
-const flowFile = hostPath.regex(/\.(ya?ml|json)$/i);
-const flowText = z.string().max(MAX_FLOW_BYTES);
 
 export const goalSchema = z.object({
   device,
@@ -117,10 +115,14 @@ export type Setup = z.infer<typeof setupSchema>;
 const liveMethods = {
   'devices.list': method(none, deviceListSchema),
   'devices.observe': method({ device }, liveFrameSchema),
+  /** The frame that was sent last, for a page that has reloaded during a run. */
+  'devices.lastFrame': method({ device }, liveFrameSchema.nullable()),
+  'devices.apps': method({ device }, z.array(z.string())),
   'devices.act': method({ device, frame: z.int(), action }, actResultSchema),
   'devices.cancel': method({ device }, none),
   'devices.connect': method({ device }, backendsSchema),
   'devices.mirror': method({ device, on: z.boolean() }, none),
+  'dialogs.chooseFolder': method(none, hostPath.nullable()),
   'uploads.append': method(
     {
       upload,
@@ -161,38 +163,6 @@ const liveMethods = {
   /** Ends the device's manual run, so that the next action begins a new one. Returns the run that ended. */
   'runs.endManual': method({ device }, run.nullable()),
   'runs.check': method({ device, frame: z.int(), index: z.int() }, none),
-  'flows.chooseFolder': method(none, hostPath.nullable()),
-  'flows.list': method(
-    { folder: hostPath.optional() },
-    z.object({
-      folder: hostPath,
-      flows: z.array(z.object({ file: hostPath, shown: z.string(), name: z.string(), faults: z.int() })),
-    }),
-  ),
-  'flows.read': method({ file: flowFile }, z.string()),
-  'flows.check': method({ file: flowFile, text: flowText }, z.array(diagnosticSchema)),
-  'flows.save': method({ file: flowFile, text: flowText, over: flowText }, none),
-  'flows.create': method(
-    { folder: hostPath, name: z.string().trim().min(1).max(200), text: flowText },
-    hostPath,
-  ),
-  'flows.run': method(
-    {
-      path: hostPath,
-      line: z.int().optional(),
-      device,
-      repeat: z.int().min(1).max(1000),
-      ask: askSchema,
-      variables: z.record(z.string(), z.string()),
-      allowedHosts: z.array(address),
-      timeoutMs: z.int().min(0).max(3_600_000).optional(),
-      series: run.optional(),
-    },
-    none,
-  ),
-  'flows.stop': method(none, none),
-  'flows.suite': method(none, suiteStateSchema.nullable()),
-  'flows.repair': method({ run }, repairSchema),
   /** Redacted text for a bug report about Tapwarden. */
   'diagnostics.read': method(none, z.string()),
   'setup.read': method(none, setupSchema),
@@ -214,6 +184,8 @@ const liveMethods = {
 /** All that the renderer can ask of the main process. Both ends validate what arrives against this. */
 export const methods = {
   ...liveMethods,
+  ...flowMethods,
+  ...testFileMethods,
   ...libraryMethods,
   ...reviewMethods,
   ...exportMethods,

@@ -1,10 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
+import { foldRun } from '#shared/runs/fold';
 import { FlowReader } from '../electron/flows/parse/reader';
 import { RunManager } from '../electron/runner/run-manager';
-import { foldRun } from '#shared/runs/fold';
 import { rig } from './rig';
 import { SERIAL } from './test-phone';
+import { writeFiles } from './write-files';
 
 export const [CONTACTS, SETTINGS, SHOP, NOTES] = [
   'com.android.contacts',
@@ -12,14 +11,6 @@ export const [CONTACTS, SETTINGS, SHOP, NOTES] = [
   'com.example.shop',
   'com.example.notes',
 ];
-
-export function writeFiles(folder: string, files: Record<string, string | Buffer>) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), content);
-  }
-  return path.join(folder, Object.keys(files)[0]);
-}
 
 /** A rig that also plays flows. */
 export async function flowRig(options = {}) {

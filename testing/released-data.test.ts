@@ -25,11 +25,13 @@ async function opened() {
 
 it('lists and shows the runs as the release that wrote them did', async () => {
   const { json, home } = await opened();
-  expect(await json('runs', 'list')).toEqual(released.list);
-  expect(await json('runs', 'trash')).toEqual(released.trash);
+  const added = { seconds: expect.any(Number) };
+  expect(await json('runs', 'list')).toEqual(released.list.map((run) => ({ ...run, ...added })));
+  expect(await json('runs', 'trash')).toEqual(released.trash.map((run) => ({ ...run, ...added })));
   for (const { id } of released.list)
     expect(await json('runs', 'show', id)).toEqual({
       ...released.shown[id],
+      ...added,
       folder: path.join(home, 'runs', id),
     });
 });

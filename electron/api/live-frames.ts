@@ -17,6 +17,10 @@ export class LiveFrames {
     return live;
   }
 
+  last(device: string): LiveFrame | undefined {
+    return this.recent.get(device)?.at(-1);
+  }
+
   get(device: string, serial: number): Frame {
     const found = this.recent.get(device)?.find((frame) => frame.serial === serial);
     if (found) return found;

@@ -15,6 +15,7 @@ import { libraryHandlers } from './handlers/library';
 import { reviewHandlers } from './handlers/review';
 import { runHandlers } from './handlers/runs';
 import { settingsHandlers } from './handlers/settings';
+import { testHandlers } from './handlers/tests';
 import { LiveFrames } from './live-frames';
 import { Mirrors } from './mirrors';
 import { SuiteService } from './suite-service';
@@ -28,6 +29,7 @@ const handlersOf = (context: ApiContext): Handlers => ({
   ...connectionHandlers(context),
   ...runHandlers(context),
   ...flowHandlers(context),
+  ...testHandlers(context),
   ...settingsHandlers(context),
   ...libraryHandlers(context.services),
   ...reviewHandlers(context.services),
@@ -116,7 +118,8 @@ export class ApiServer {
     this.closing.abort(stopped('Tapwarden was closed during the run.'));
     mirrors.stopAll();
     try {
-      await Promise.all([suites.stop(), runs.close()]);
+      // The last keys of an edit or a note may still be on their way to the disk.
+      await Promise.all([suites.stop(), runs.close(), services.drafts.all(), services.library.settled()]);
     } finally {
       // After the runs, so that their agents are told that they were stopped.
       await endpoints?.close();

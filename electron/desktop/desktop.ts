@@ -1,4 +1,4 @@
-import { app, type BrowserWindow, dialog } from 'electron';
+import { app, type BrowserWindow } from 'electron';
 import { abortable } from '#shared/abort';
 import type { ServerEvent } from '#shared/contract';
 import type { MenuCommand } from '#shared/menu-commands';
@@ -7,6 +7,7 @@ import { openEndpoints } from '../mcp/endpoints';
 import type { Services } from '../services/services';
 import { NOTICE_CHANNEL } from './channels';
 import { dialogs } from './dialogs';
+import { askToSave, askToStop, type Leaving } from './leaving';
 import { watchPage } from './page-errors';
 import { createWindow, rememberPlace } from './window';
 
@@ -50,7 +51,7 @@ export class Desktop {
   }
 
   async quit(): Promise<void> {
-    if (await this.mayStop('quit')) await this.quitUnasked();
+    if (await this.mayLeave('quit')) await this.quitUnasked();
   }
 
   async quitUnasked(): Promise<void> {
@@ -72,7 +73,7 @@ export class Desktop {
     window.on('close', (event) => {
       event.preventDefault();
       if (process.platform !== 'darwin') void this.quit();
-      else void this.mayStop('close').then((may) => (may ? this.close() : undefined));
+      else void this.mayLeave('close').then((may) => (may ? this.close() : undefined));
     });
     // Windows delays the log-off until the app has ended. Older Electrons have only the second event.
     window.on('query-session-end', (event) => {
@@ -87,23 +88,12 @@ export class Desktop {
     return { window, api, loaded };
   }
 
-  private async mayStop(leaving: 'quit' | 'close'): Promise<boolean> {
-    if (!this.open?.api.isRunning) return true;
-    const { window } = this.open;
-    window.show();
-    this.question ??= dialog
-      .showMessageBox(window, {
-        type: 'warning',
-        message: `Stop the run and ${leaving}?`,
-        detail: "Its steps so far are saved, and the phone's keyboard and clipboard are restored.",
-        buttons: [`Stop and ${leaving}`, 'Keep running'],
-        defaultId: 1,
-        cancelId: 1,
-        noLink: true,
-      })
-      .then(({ response }) => response === 0)
-      .finally(() => (this.question = undefined));
-    return this.question;
+  private async mayLeave(leaving: Leaving): Promise<boolean> {
+    if (!this.open) return true;
+    const { window, api } = this.open;
+    const ask = async (): Promise<boolean> =>
+      (!api.isRunning || (await askToStop(window, leaving))) && askToSave(window, leaving, this.services);
+    return (this.question ??= ask().finally(() => (this.question = undefined)));
   }
 
   private close(): Promise<void> {
@@ -111,6 +101,7 @@ export class Desktop {
     const { window, api } = this.open;
     this.open = undefined;
     const remembered = rememberPlace(window);
+    window.webContents.session.flushStorageData();
     window.destroy();
     const closing = [remembered, abortable(api.close(), AbortSignal.timeout(CLOSE_TIMEOUT_MS))].map((work) =>
       work.catch((error: unknown) => this.services.log.fault('Closing', error)),

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { CONTACTS, flowRig, SETTINGS, SHOP, writeFiles } from '../../testing/flows';
+import { CONTACTS, flowRig, SETTINGS, SHOP } from '../../testing/flows';
 import { editSnapshots } from '../../testing/helper-screens';
 import { lacks } from '../../testing/requirements';
 import { everythingIn, tempFolder } from '../../testing/rig';
 import { startSite } from '../../testing/web-site';
+import { writeFiles } from '../../testing/write-files';
 
 const absent = (text) => ({ checks: [{ text, is: 'not visible' }] });
 const showing = (device, text, when = () => true) =>

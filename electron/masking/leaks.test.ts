@@ -82,7 +82,7 @@ it('a secret that is typed key by key is kept as its reference, with no screen o
     await ask('devices.act', { device: SERIAL, frame: serial, action });
   }
   const [{ id }] = await services.runs.list();
-  const { text } = await ask('flows.fromRun', { run: id, name: 'Code', fresh: false, picked: [] });
+  const { text } = await ask('flows.fromRuns', { runs: [id], name: 'Code', fresh: false, picked: [] });
   await api.close();
   expect(device.page().fields.search).toBe('b qzxjk');
   expect(text).toContain('b ${secret.CODE}');

@@ -3,11 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { writeFiles } from '../../testing/flows';
 import { ownAdb } from '../../testing/own-adb';
 import { freePort, start, startCli } from '../../testing/processes';
 import { find, lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
+import { writeFiles } from '../../testing/write-files';
 import { createServices } from '../services/services';
 
 /** An adb server of the test's own, which Tapwarden has to start, with `tapwarden practice` connected to it. */

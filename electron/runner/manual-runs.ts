@@ -22,16 +22,41 @@ export class ManualRuns {
     return [...this.sessions.values()].map(({ id }) => id);
   }
 
-  async act(device: string, action: ManualAction): Promise<StepResult> {
+  act(device: string, action: ManualAction): Promise<StepResult> {
+    return this.during(device, (session, signal) =>
+      session.act({ ...action, by: 'person' }, signal).catch(async (error: unknown) => {
+        if (!signal.aborted) throw error;
+        // This run continues, so the step would otherwise seem to be running for ever.
+        const { code, message } = TapwardenError.from(signal.reason);
+        const { log } = session;
+        await log.record({
+          type: 'action_finished',
+          step: log.steps,
+          ok: false,
+          code,
+          message: `${message} It may have reached the device.`,
+        });
+        throw signal.reason;
+      }),
+    );
+  }
+
+  /** Gives `work` the device's manual run, and a signal that `cancel` aborts. */
+  async during<Result>(
+    device: string,
+    work: (session: RunSession, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
     // Held for one action at a time, so that the command line can use the device in between.
     const release = await this.services.devices.lock(device);
     const control = new AbortController();
-    const work = this.submit(device, action, control.signal).finally(async () => {
-      this.acting.delete(device);
-      await release();
-    });
-    this.acting.set(device, { control, done: work.catch(() => undefined) });
-    return work;
+    const done = this.prepare(device, control.signal)
+      .then((session) => work(session, control.signal))
+      .finally(async () => {
+        this.acting.delete(device);
+        await release();
+      });
+    this.acting.set(device, { control, done: done.catch(() => undefined) });
+    return done;
   }
 
   cancel(device: string, why = 'Stopped by you.'): void {
@@ -75,7 +100,7 @@ export class ManualRuns {
     return session;
   }
 
-  private async submit(device: string, action: ManualAction, signal: AbortSignal): Promise<StepResult> {
+  private async prepare(device: string, signal: AbortSignal): Promise<RunSession> {
     // The browser may have been started again, or another phone may have got the address.
     const [now, earlier] = [await this.services.devices.open(device, signal), this.sessions.get(device)];
     if (earlier && earlier.device !== now && this.sessions.delete(device))
@@ -83,19 +108,6 @@ export class ManualRuns {
     const session = await this.sessionOn(device);
     await offerModel(this.services, session);
     await session.prepareDevice(signal);
-    return session.act({ ...action, by: 'person' }, signal).catch(async (error: unknown) => {
-      if (!signal.aborted) throw error;
-      // This run continues, so the step would otherwise seem to be running for ever.
-      const { code, message } = TapwardenError.from(signal.reason);
-      const { log } = session;
-      await log.record({
-        type: 'action_finished',
-        step: log.steps,
-        ok: false,
-        code,
-        message: `${message} It may have reached the device.`,
-      });
-      throw signal.reason;
-    });
+    return session;
   }
 }

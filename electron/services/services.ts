@@ -6,12 +6,14 @@ import { Library } from '../runs/library/library';
 import { RunStore } from '../runs/store/run-store';
 import { AgentClients } from '../storage/agent-clients';
 import { dataFolder } from '../storage/data-folder';
+import { Drafts } from '../storage/drafts';
 import { Keychain } from '../storage/keychain';
 import { KnownDevices } from '../storage/known-devices';
 import { Locks } from '../storage/locks';
 import { LogFile } from '../storage/log-file';
 import { Secrets } from '../storage/secrets';
 import { SettingsFile } from '../storage/settings-file';
+import { TestsFile } from '../storage/tests-file';
 import type { Environment } from '../system/processes';
 import { Connections } from './connections';
 import { Preferences } from './preferences';
@@ -19,6 +21,7 @@ import { Preferences } from './preferences';
 /** What the window and the command line both use. */
 export interface Services {
   home: string;
+  env: Environment;
   /** Where actions read and write files, unless a person gives an absolute path. */
   files: string;
   log: LogFile;
@@ -30,6 +33,8 @@ export interface Services {
   agents: AgentClients;
   runs: RunStore;
   library: Library;
+  drafts: Drafts;
+  tests: TestsFile;
 }
 
 export function createServices(env: Environment, providers = deviceProviders): Services {
@@ -44,6 +49,7 @@ export function createServices(env: Environment, providers = deviceProviders): S
   const runs = new RunStore(home, locks, log, secrets);
   return {
     home,
+    env,
     files: path.join(home, 'files'),
     log,
     locks,
@@ -54,5 +60,7 @@ export function createServices(env: Environment, providers = deviceProviders): S
     agents: new AgentClients(home, locks),
     runs,
     library: new Library(home, runs, locks, secrets),
+    drafts: new Drafts(home),
+    tests: new TestsFile(home, locks),
   };
 }

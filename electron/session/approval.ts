@@ -3,6 +3,7 @@ import { newError, TapwardenError } from '#shared/errors';
 import { builtInRules } from '#shared/policy/built-in-rules';
 import type { EventOf } from '#shared/runs/events';
 import type { Screen } from '#shared/screen/model';
+import { secretNameFor } from '#shared/secret-references';
 import type { ResolvedTarget } from '../actions/executor';
 import { prepare, type Prepared } from '../actions/prepare';
 import { formatTarget, type Target } from '../actions/target';
@@ -10,14 +11,7 @@ import { actionKey } from './action-key';
 import type { PolicyDecision } from './policy/policy';
 import { appActedOn } from './policy/risks';
 import type { Proposal, StepContext } from './step';
-import {
-  formatAction,
-  isPasswordField,
-  maskedAction,
-  outlineOf,
-  PASSWORD_DOTS,
-  secretNameFor,
-} from './step-text';
+import { formatAction, isPasswordField, maskedAction, outlineOf, PASSWORD_DOTS } from './step-text';
 
 export type Approved = { status: 'approved'; verdict: PolicyDecision; by: Proposal['by'] } & Prepared;
 

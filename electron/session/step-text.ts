@@ -2,7 +2,7 @@ import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
 import { around, type Bounds } from '#shared/geometry';
 import { SYSTEM_APP } from '#shared/screen/android';
 import { fingerprint } from '#shared/screen/current';
-import { type Element, isOnlyPixels, type Screen, shortId } from '#shared/screen/model';
+import { isOnlyPixels, type Screen } from '#shared/screen/model';
 import { shorten } from '#shared/text';
 import type { ActionOutput } from '../actions/executor';
 import { formatTarget, namingOf, type Target } from '../actions/target';
@@ -12,11 +12,6 @@ const MAX_OUTPUT_LENGTH = 4000;
 export const PASSWORD_DOTS = '••••';
 
 /** The name of the secret that replaces a typed password. */
-export const secretNameFor = (field: Element | undefined): string =>
-  shortId(field?.id ?? '')
-    .replace(/\W/g, '_')
-    .toUpperCase() || 'PASSWORD';
-
 export const isPasswordField = (target: Target | undefined): boolean =>
   target?.element?.state.includes('password') === true;
 

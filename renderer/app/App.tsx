@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type JSX, useEffect } from 'react';
+import { type JSX, lazy, Suspense, useEffect } from 'react';
 import type { ErrorInfo } from '#shared/errors';
 import { Checklist } from '../features/checklist/Checklist';
 import { useMenuKeys } from '../features/commands/use-menu-keys';
@@ -7,7 +7,6 @@ import { DeviceTabs } from '../features/devices/DeviceTabs';
 import { DumpView } from '../features/dump/DumpView';
 import { LiveView } from '../features/live/LiveView';
 import { LibraryView } from '../features/runs/library/LibraryView';
-import { TestsView } from '../features/tests/TestsView';
 import { showMessage, useApp } from '../stores/app-store';
 import { useChecklistShown } from '../stores/checklist-store';
 import { closeDump } from '../stores/dump-store';
@@ -15,12 +14,15 @@ import { closeRun } from '../stores/library-store';
 import { useSetup } from '../stores/setup-store';
 import { dismissAlert, useAlert } from '../ui/alert';
 import { Button, IconButton } from '../ui/Button';
-import { Failure, ProblemText } from '../ui/messages';
+import { Failure, Loading, ProblemText } from '../ui/messages';
 import { Boundary } from './Boundary';
 import { Dialogs } from './Dialogs';
 import { DropZone } from './DropZone';
 import { TopBar } from './TopBar';
 import './app.css';
+
+// The editor's libraries are large, and the first screen does not need them.
+const TestsView = lazy(() => import('../features/tests/TestsView'));
 
 function brokenView(problem: ErrorInfo, retry: () => void): JSX.Element {
   // What was open may be the cause, so the view starts from its beginning.
@@ -61,10 +63,20 @@ export function App(): JSX.Element {
       <main>
         <div className="view">
           <Boundary key={view} fallback={brokenView}>
-            {{ device: <LiveView />, runs: <LibraryView />, tests: <TestsView />, dump: <DumpView /> }[view]}
+            {
+              {
+                device: <LiveView checklist={hasChecklist ? <Checklist /> : undefined} />,
+                runs: <LibraryView />,
+                tests: (
+                  <Suspense fallback={<Loading>Opening…</Loading>}>
+                    <TestsView />
+                  </Suspense>
+                ),
+                dump: <DumpView />,
+              }[view]
+            }
           </Boundary>
         </div>
-        {view === 'device' && hasChecklist && <Checklist />}
       </main>
       <Dialogs />
       {message && !alert && (

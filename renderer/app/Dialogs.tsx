@@ -6,17 +6,17 @@ import { DoctorDialog } from '../features/devices/DoctorDialog';
 import { OtherDevicesDialog } from '../features/devices/OtherDevicesDialog';
 import { WifiDialog } from '../features/devices/WifiDialog';
 import { SettingsDialog } from '../features/settings/SettingsDialog';
-import { SaveTestDialog } from '../features/tests/SaveTestDialog';
+import { SaveTestDialog } from '../features/tests/dialogs/SaveTestDialog';
 import { closeDialog, showShortcuts, useApp } from '../stores/app-store';
 import { useDevices } from '../stores/device-store';
-import { saveAsTest, useTests } from '../stores/tests-store';
+import { saveAsTest, useSaving } from '../stores/recording-store';
 import { FailedModal } from '../ui/Modal';
 import { Boundary } from './Boundary';
 
 export function Dialogs(): JSX.Element {
   const { dialog, dialogAt, shortcutsShown } = useApp();
   const device = useDevices((state) => state.chosen);
-  const saving = useTests((state) => state.saving);
+  const saving = useSaving((state) => state.saving);
   return (
     <Boundary
       fallback={(problem, retry) => (
@@ -38,7 +38,7 @@ export function Dialogs(): JSX.Element {
       {dialog === 'others' && <OtherDevicesDialog />}
       {dialog === 'doctor' && device && <DoctorDialog device={device} />}
       {dialog === 'palette' && <Palette />}
-      {saving !== undefined && <SaveTestDialog id={saving} />}
+      {saving && <SaveTestDialog {...saving} />}
       {shortcutsShown && <ShortcutSheet />}
     </Boundary>
   );

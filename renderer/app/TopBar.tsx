@@ -1,5 +1,4 @@
 import {
-  FileCode,
   FlaskConical,
   History,
   Info,
@@ -36,7 +35,8 @@ export function TopBar(): JSX.Element {
   useKey('1', () => show('device'));
   useKey('2', () => show('runs'));
   useKey('3', () => show('tests'));
-  useKey('4', () => show('dump'));
+  useKey('alt+left', () => history.back());
+  useKey('alt+right', () => history.forward());
   useKey('comma', openSettings);
   useKey('?', () => showShortcuts(true));
 
@@ -63,9 +63,6 @@ export function TopBar(): JSX.Element {
         </button>
         <button aria-current={view === 'tests'} title="Tests (3)" onClick={() => show('tests')}>
           <FlaskConical /> Tests
-        </button>
-        <button aria-current={view === 'dump'} title="Saved dump (4)" onClick={() => show('dump')}>
-          <FileCode /> Dump
         </button>
       </nav>
       <DevicePicker />

@@ -3,6 +3,7 @@ import { call, listen } from '../api/client';
 import { runMenuCommand } from '../features/commands/menu';
 import { showMessage, useApp } from '../stores/app-store';
 import { watchForAttention } from '../stores/attention';
+import { watchForFirstGoal } from '../stores/checklist-store';
 import {
   openTab,
   receiveDevices,
@@ -14,8 +15,9 @@ import {
 } from '../stores/device-store';
 import { loadRuns } from '../stores/library-store';
 import { isAutomatedRun, loadLog, receiveEvent, receiveThinking, useLive } from '../stores/live-store';
+import { addToRecording } from '../stores/recording-store';
 import { loadSetup } from '../stores/setup-store';
-import { receiveSuite } from '../stores/tests-store';
+import { receiveSuite } from '../stores/test-runs';
 import { receiveVideo } from '../stores/video-feed';
 import { report } from '../ui/alert';
 
@@ -28,6 +30,7 @@ function openTabOf(id: string): void {
 /** Fills the stores, and keeps them current. Runs continue in the main process, so a reload picks them up. */
 export async function connect(): Promise<void> {
   watchForAttention();
+  watchForFirstGoal();
   listen((notice) => {
     switch (notice.type) {
       case 'devices':
@@ -51,7 +54,10 @@ export async function connect(): Promise<void> {
         return receiveThinking(notice.run, notice.text);
       case 'event':
         receiveEvent(notice.run, notice.position, notice.event);
-        if (notice.event.type === 'run_started') openTabOf(notice.event.device.id);
+        if (notice.event.type === 'run_started') {
+          openTabOf(notice.event.device.id);
+          addToRecording(notice.event);
+        }
         if (notice.event.type === 'run_ended' && useApp.getState().view === 'runs') void loadRuns();
     }
   });
@@ -60,7 +66,12 @@ export async function connect(): Promise<void> {
     await Promise.all(active.map(loadLog));
     const list = await call('devices.list', null);
     receiveDevices(list);
-    list.devices.filter(({ id }) => isAutomatedRun(useLive.getState().runs[id]?.run)).forEach(openTab);
+    for (const device of list.devices.filter(({ id }) => isAutomatedRun(useLive.getState().runs[id]?.run))) {
+      openTab(device);
+      // The screen is not read during a run, and a waiting proposal is about the frame that was sent last.
+      const frame = await call('devices.lastFrame', { device: device.id });
+      if (frame) receiveFrame(frame);
+    }
     receiveSuite(await call('flows.suite', null));
     receiveTunnels(await call('tunnels.list', null));
     receiveKnown(await call('connections.known', null));

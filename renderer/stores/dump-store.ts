@@ -3,6 +3,8 @@ import { newError } from '#shared/errors';
 import type { Frame } from '#shared/screen/model';
 import { call } from '../api/client';
 import { withUpload } from '../api/upload';
+import { report } from '../ui/alert';
+import { pickFiles } from '../ui/pick-files';
 import { show } from './app-store';
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -42,3 +44,9 @@ async function read(files: File[]): Promise<void> {
   useDump.setState({ frame, ...(dump && { name: dump.name }) });
   show('dump');
 }
+
+export const chooseDump = (): void =>
+  pickFiles(
+    { accept: '.xml,.uix,.txt,image/*', multiple: true },
+    (files) => void openDump(files).catch(report),
+  );

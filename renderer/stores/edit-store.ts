@@ -6,6 +6,7 @@ import type { Point } from '#shared/geometry';
 import type { Run } from '#shared/runs/fold';
 import type { Screen } from '#shared/screen/model';
 import { elementName } from '#shared/screen/text';
+import { quoted } from '#shared/text';
 import { waitingStep } from './live-store';
 
 export type TargetRef = { index: number } | Point;
@@ -36,9 +37,13 @@ export function formatEdit({ action, values }: Edit, screen: Screen | undefined)
   const definition = definitionOf(action);
   const element = screen?.elements[Number(values.index) - 1];
   const named = [
+    values.index === undefined ? undefined : `element ${Number(values.index)}`,
     values.id,
     values.x === undefined ? undefined : [values.x, values.y].join(),
-    definition.targetKind === 'pointer' ? values.text : undefined,
+    definition.targetKind === 'pointer' &&
+      typeof values.text === 'string' &&
+      values.text !== '' &&
+      quoted(values.text),
   ].find(Boolean);
   try {
     return definition.format(

@@ -10,7 +10,7 @@ import { call } from '../api/client';
 import { report } from '../ui/alert';
 import { show } from './app-store';
 
-export type ColumnName = 'Run' | 'Outcome' | 'App' | 'Device' | 'Steps' | 'Date' | 'Size';
+export type ColumnName = 'Run' | 'Outcome' | 'Reason' | 'App' | 'Device' | 'Duration' | 'Date';
 
 export interface SortOrder {
   by: ColumnName;
@@ -33,6 +33,8 @@ interface LibraryState {
   trash?: TrashedRun[];
   trashProblem?: ErrorInfo;
   opened?: Opened;
+  /** The entry of the opened run that the person has chosen. */
+  position?: number;
   filter: RunFilter;
   order: SortOrder;
   /** The row that the keys act on. */
@@ -70,7 +72,8 @@ export const loadTrash = (): Promise<void> =>
   );
 
 export async function openRun(id: string): Promise<void> {
-  if (useLibrary.getState().opened?.id !== id) useLibrary.setState({ opened: { id }, cursor: id });
+  if (useLibrary.getState().opened?.id !== id)
+    useLibrary.setState({ opened: { id }, cursor: id, position: undefined });
   const opened = await call('runs.read', { run: id }).then(
     (log): Opened => ({ id, run: foldRun(log), cutOff: log.abandoned, damagedLines: log.damagedLines }),
     (error: unknown): Opened => ({ id, problem: errorInfoOf(error) }),
@@ -82,6 +85,7 @@ export const closeRun = (): void => useLibrary.setState({ opened: undefined });
 
 export function reviewRun(id: string): void {
   void openRun(id);
+  useLibrary.setState({ position: undefined });
   show('runs');
 }
 
@@ -118,11 +122,11 @@ export async function deleteRuns(runs: string[]): Promise<void> {
   await afterMoving(result);
 }
 
-export async function restoreRuns(runs: string[]): Promise<void> {
+export async function restoreRuns(runs: string[], deletedAt?: string): Promise<void> {
   dismissUndo();
   await resultMessage(
     `Restoring ${count(runs.length, 'run')}…`,
-    call('runs.restore', { runs }).then(afterMoving),
+    call('runs.restore', { runs, deletedAt }).then(afterMoving),
   );
 }
 

@@ -27,6 +27,8 @@ interface LiveState {
   /** The latest run of this window on each device. */
   runs: Record<string, LiveRun>;
   draft: Draft;
+  /** The events of a run whose log has made room for the checklist. It comes back with its next event. */
+  dismissed?: RunEvent[];
 }
 
 /** The id of the goal's text box. */
@@ -99,13 +101,14 @@ export function receiveThinking(run: string, thinking: string): void {
 export const editDraft = (change: Partial<Draft>): void =>
   useLive.setState(({ draft }) => ({ draft: { ...draft, ...change } }));
 
-export async function startGoal(device: string, draft = useLive.getState().draft): Promise<void> {
+export async function startGoal(device: string, draft: Draft, app?: string): Promise<void> {
   const { goal, checks, apps, ask } = draft;
   dismissAlert();
   const allowedApps = apps.split(',').filter((app) => app.trim() !== '');
   await call('runs.start', {
     device,
     goal,
+    app,
     ask,
     expect: [],
     checks: checks.filter(({ text }) => text.trim() !== ''),

@@ -1,12 +1,15 @@
 import pLimit from 'p-limit';
 import { create } from 'zustand';
-import { type ExportFormat, exportName } from '#shared/methods/exports';
+import { errorInfoOf, explain } from '#shared/errors';
+import { type ExportFormat, exportName, formatImported, type Imported } from '#shared/methods/exports';
+import { count } from '#shared/text';
 import { call } from '../api/client';
 import { saveDownload } from '../api/download';
 import { withUpload } from '../api/upload';
 import { dismissAlert, report } from '../ui/alert';
 import { copyText, putDiagnosticsOnClipboard } from '../ui/clipboard';
-import { loadRuns, reviewRun } from './library-store';
+import { pickFiles } from '../ui/pick-files';
+import { closeRun, loadRuns, reviewRun } from './library-store';
 
 interface Done {
   text: string;
@@ -61,24 +64,45 @@ export const copyMarkdown = (run: string): Promise<void> =>
     return { text: 'Copied as Markdown', warnings };
   });
 
-const importRun = (zip: File): Promise<void> =>
-  transfer(`Importing ${zip.name}…`, async () => {
-    const { id, isNew, warnings } = await withUpload(zip, (path) => call('runs.import', { path }));
-    reviewRun(id);
-    await loadRuns();
-    return { text: isNew ? 'Imported' : 'This run is already in the library', file: zip.name, warnings };
-  });
+/** One notice for all of them, in which each zip has its own line. */
+export const importRuns = (zips: File[]): Promise<void> =>
+  transfer(
+    `Importing ${zips.length === 1 ? (zips[0]?.name ?? '') : count(zips.length, 'zip')}…`,
+    async () => {
+      const outcomes: { name: string; imported?: Imported; error?: unknown }[] = [];
+      for (const zip of zips) {
+        const importing = withUpload(zip, (path) => call('runs.import', { path }));
+        outcomes.push({
+          name: zip.name,
+          ...(await importing.then(
+            (imported) => ({ imported }),
+            (error: unknown) => ({ error }),
+          )),
+        });
+      }
+      const done = outcomes.flatMap(({ imported }) => imported ?? []);
+      const [first, ...others] = outcomes;
+      const last = done.at(-1);
+      if (last) {
+        // An opened run shows the notes and screenshots that it had before.
+        closeRun();
+        await loadRuns();
+        reviewRun(last.id);
+      }
+      if (others.length === 0) {
+        if (!first?.imported) throw first?.error;
+        return { text: formatImported(first.imported), file: first.name, warnings: first.imported.warnings };
+      }
+      const lines = outcomes.flatMap(({ name, imported, error }) =>
+        imported
+          ? [...(imported.isNew ? [] : [`${formatImported(imported)}.`]), ...imported.warnings].map(
+              (line) => `${name}: ${line}`,
+            )
+          : [`${name}: ${explain(errorInfoOf(error)).replace(`${name} cannot`, 'It cannot')}`],
+      );
+      return { text: `Imported ${done.length} of ${count(zips.length, 'zip')}`, warnings: lines };
+    },
+  );
 
-export async function importRuns(zips: File[]): Promise<void> {
-  await Promise.all(zips.map(importRun));
-}
-
-export function chooseRunsToImport(): void {
-  const picker = Object.assign(document.createElement('input'), {
-    type: 'file',
-    accept: '.zip',
-    multiple: true,
-  });
-  picker.addEventListener('change', () => void importRuns([...(picker.files ?? [])]));
-  picker.click();
-}
+export const chooseRunsToImport = (): void =>
+  pickFiles({ accept: '.zip', multiple: true }, (zips) => void importRuns(zips));

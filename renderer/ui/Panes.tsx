@@ -1,10 +1,14 @@
-import type { JSX, ReactNode } from 'react';
-import { Group, Separator, useDefaultLayout } from 'react-resizable-panels';
+import type { JSX } from 'react';
+import { Group, type GroupProps, Separator, useDefaultLayout } from 'react-resizable-panels';
 
-export function Panes({ id, children }: { id: string; children: ReactNode }): JSX.Element {
+export function Panes({
+  id,
+  orientation,
+  children,
+}: Pick<GroupProps, 'orientation' | 'children'> & { id: string }): JSX.Element {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, storage: localStorage });
   return (
-    <Group id={id} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
+    <Group id={id} orientation={orientation} defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>
       {children}
     </Group>
   );

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useEffect, useId } from 'react';
+import { type KeyboardEvent, type MouseEvent, useEffect, useId } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import type { ListedKey } from './shortcuts';
 import { isTyping } from './typing';
@@ -39,14 +39,18 @@ interface Selection {
     'aria-activedescendant': string | undefined;
     onKeyDown: (event: KeyboardEvent) => void;
   };
-  itemProps: (position: number) => { id: string; 'aria-selected': boolean; onClick: () => void };
+  itemProps: (position: number) => {
+    id: string;
+    'aria-selected': boolean;
+    onClick: (event: MouseEvent) => void;
+  };
 }
 
 /** A list that is one tab stop, with its selection on the arrow keys and kept in view. */
 export function useListSelection(
   length: number,
   selected: number | undefined,
-  select: (position: number) => void,
+  select: (position: number, extendsSelection: boolean) => void,
 ): Selection {
   const prefix = useId();
   const activeId = selected === undefined ? undefined : `${prefix}-${selected}`;
@@ -63,16 +67,16 @@ export function useListSelection(
   const onKeyDown = (event: KeyboardEvent): void => {
     const at = selected ?? -1;
     const wanted = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: length - 1 }[event.key];
-    if (wanted === undefined || length === 0) return;
+    if (wanted === undefined || length === 0 || event.altKey) return;
     event.preventDefault();
-    select(Math.max(0, Math.min(length - 1, wanted)));
+    select(Math.max(0, Math.min(length - 1, wanted)), event.shiftKey);
   };
   return {
     listProps: { tabIndex: 0, 'aria-activedescendant': activeId, onKeyDown },
     itemProps: (position) => ({
       id: `${prefix}-${position}`,
       'aria-selected': position === selected,
-      onClick: () => select(position),
+      onClick: ({ shiftKey }) => select(position, shiftKey),
     }),
   };
 }

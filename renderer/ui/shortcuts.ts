@@ -4,7 +4,8 @@ export type Shortcut = readonly [does: string, ...keys: string[]];
 /** Every key that the page binds, by place. */
 export const shortcuts = {
   Everywhere: [
-    ['Device, Runs, Tests, Dump', '1', '2', '3', '4'],
+    ['Device, Runs, Tests', '1', '2', '3'],
+    ['Back, forward', 'alt+left', 'alt+right'],
     ['Choose a device', 'd'],
     ['Settings', 'comma'],
     ['This sheet', '?'],
@@ -37,7 +38,7 @@ export const shortcuts = {
     ['Stop', 's'],
   ],
   Elements: [
-    ['Search the elements', 'e'],
+    ['Show and search the elements', 'e'],
     ['Numbered boxes', 'n'],
     ['Tap the selected element', 'enter'],
   ],
@@ -57,14 +58,18 @@ export const shortcuts = {
     ['Play or pause', 'space'],
     ['The screen before or after', 'b'],
     ['Elements, Model, Log', 'e', 'm', 'l'],
-    ['Back to all runs', 'alt+left'],
   ],
   Comparing: [['Previous or next difference', 'p', 'n']],
-  'The test editor': [
+  Tests: [
     ['Save', 'mod+s'],
     ['Run the step at the cursor', 'mod+enter'],
-    ['Suggest', 'ctrl+space'],
-    ['Indent. Press Esc first to leave the editor', 'tab'],
+    ['Rename the test', 'f2'],
+    ['Delete the test or the step', 'delete'],
+    ['Move the step', 'alt+up', 'alt+down'],
+    ['Select several steps', 'shift+up', 'shift+down'],
+    ['Undo, redo', 'mod+z', 'mod+shift+z'],
+    ['Suggest, in YAML', 'ctrl+space'],
+    ['Accept a suggestion, or indent. Press Esc first to leave', 'tab'],
   ],
 } as const satisfies Record<string, readonly Shortcut[]>;
 

@@ -62,3 +62,15 @@ it.skipIf(lacks('accessibility rules on real dumps', '../shared'))('judges real 
   expect(real('appium-web-login-bad-utf8')).toEqual(['The "Back" button is 24 × 24 dp']);
   expect(real('dnshero-input')).toEqual(['The checkbox #text_input_end_icon has no label']);
 });
+
+it('speaks of a web page in the terms of the web', () => {
+  const screen = {
+    ...screenOf(node('ImageButton', [100, 300, 120, 320], { clickable: true })),
+    url: 'http://a/',
+  };
+  const said = violationsOn(screen, 160)
+    .map(({ title, advice }) => `${title} ${advice}`)
+    .join();
+  expect(said).toMatch(/aria-label.*20 × 20 px/);
+  expect(said).not.toMatch(/\bdp\b|contentDescription/);
+});

@@ -10,26 +10,45 @@ const BASE_DENSITY = 160;
 const PLAIN_WIDGET = /(ImageButton|ImageView|Switch|CheckBox|RadioButton|SeekBar)$/;
 const SPEAK_VALUES = ['field', 'slider', 'dropdown'];
 
+const ANDROID_TERMS = {
+  unit: 'dp',
+  minimumSize: 'minWidth and minHeight',
+  label: 'a contentDescription',
+  fieldAdvice: 'Give it a hint, or point a label at it with labelFor.',
+};
+const WEB_TERMS = {
+  unit: 'px',
+  minimumSize: 'min-width and min-height',
+  label: 'an aria-label',
+  fieldAdvice: 'Give it a <label> or an aria-label.',
+};
+
 /** What is wrong on one screen. Sizes are judged only when the density is known. */
 export function violationsOn(screen: Screen, density: number | undefined): Violation[] {
   const controls = controlsOf(screen);
+  const terms = screen.url === undefined ? ANDROID_TERMS : WEB_TERMS;
   // Dumps gained the drawing order and the hint together. Without them, a field's hint cannot be seen.
   const tellsHints = screen.nodes.some(({ layer, hint }) => layer !== undefined || hint !== '');
   const unlabelled = controls.filter((control) => lacksLabel(control, tellsHints));
   const small = density ? controls.filter((control) => isTooSmall(control, density)) : [];
   return [
     ...grouped(unlabelled, ({ identity }) => identity).map((twins) =>
-      fault('no-label', twins, `${nameOf(twins[0])} has no label`, labelAdvice(twins[0])),
+      fault('no-label', twins, `${nameOf(twins[0])} has no label`, labelAdvice(twins[0], terms)),
     ),
     ...grouped(small, ({ identity }) => identity).map((twins) => {
       const { width, height } = sizeInDp(twins[0], density ?? BASE_DENSITY);
-      const advice = `Make it at least ${MIN_DP} × ${MIN_DP} dp, with padding or with minWidth and minHeight.`;
-      return fault('small-target', twins, `${nameOf(twins[0])} is ${width} × ${height} dp`, advice);
+      const advice = `Make it at least ${MIN_DP} × ${MIN_DP} ${terms.unit}, with padding or with ${terms.minimumSize}.`;
+      return fault(
+        'small-target',
+        twins,
+        `${nameOf(twins[0])} is ${width} × ${height} ${terms.unit}`,
+        advice,
+      );
     }),
     ...namesakesIn(controls).map((namesakes) => {
       const [{ spoken, node, identity }] = namesakes;
       const title = `${namesakes.length} controls are all called ${quoted(spoken)}`;
-      const advice = 'Give each a contentDescription that says what it acts on, such as the name of its row.';
+      const advice = `Give each ${terms.label} that says what it acts on, such as the name of its row.`;
       const isOneView = node.id !== '' && namesakes.every((other) => other.identity === identity);
       return fault(
         'duplicate-label',
@@ -76,11 +95,11 @@ function lacksLabel(
   return !(standsForOwner && owner.spoken);
 }
 
-function labelAdvice({ element }: Control): string {
-  if (element.role === 'field') return 'Give it a hint, or point a label at it with labelFor.';
+function labelAdvice({ element }: Control, terms: typeof WEB_TERMS): string {
+  if (element.role === 'field') return terms.fieldAdvice;
   return element.role === 'button'
-    ? 'Give it a contentDescription that says what it does.'
-    : 'Give it a contentDescription, or make it one control with the text that explains it.';
+    ? `Give it ${terms.label} that says what it does.`
+    : `Give it ${terms.label}, or make it one control with the text that explains it.`;
 }
 
 function sizeInDp({ node: { bounds } }: Control, density: number): { width: number; height: number } {

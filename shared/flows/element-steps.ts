@@ -40,6 +40,11 @@ export function touchLine(
   };
 }
 
+export const scrollTo = (selector: Selector, direction = 'down'): Line => ({
+  command: 'scrollUntilVisible',
+  value: { element: compact(selector), ...(direction !== 'down' && { direction: direction.toUpperCase() }) },
+});
+
 /** Erases what a field contains. Nothing is needed if it is empty. */
 export function eraseLines({ value = '' }: Element): Line[] {
   return value === '' ? [] : [{ command: 'eraseText', value: value.length > 50 ? value.length : undefined }];
@@ -64,7 +69,7 @@ function withText(selector: Selector, text: string, element: Element, screen: Sc
 
 export type ElementChoice =
   | { kind: 'tap' | 'assertVisible' | 'assertState' | 'waitFor' }
-  | { kind: 'type' | 'assertText'; text: string };
+  | { kind: 'type' | 'assertText'; text: string; pressesEnter?: boolean };
 
 /** The steps for what a person chose to do with an element. Without a selector, it is touched at its position. */
 export function choiceLines(
@@ -81,7 +86,12 @@ export function choiceLines(
   ];
   if (choice.kind === 'tap') return tap;
   if (choice.kind === 'type')
-    return [...tap, ...eraseLines(element), { command: 'inputText', value: asLiteral(choice.text) }];
+    return [
+      ...tap,
+      ...eraseLines(element),
+      { command: 'inputText', value: asLiteral(choice.text) },
+      ...(choice.pressesEnter ? [{ command: 'pressKey', value: 'Enter' }] : []),
+    ];
   if (!selector) return [];
   const comment = selector.text === undefined ? formatFingerprint(fingerprintOf(element, screen)) : undefined;
   switch (choice.kind) {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { recordingSchema } from '../flows/reports';
 import { runIdSchema as run } from '../runs/events';
 import { bytesSchema } from '../streams';
+import { count } from '../text';
 import { method } from './method';
 
 export const exportFormatSchema = z.enum(['html', 'zip', 'markdown']);
@@ -12,22 +12,29 @@ export const exportName = (id: string, format: ExportFormat): string =>
   `tapwarden-${id}.${extensions[format]}`;
 
 const warnings = z.array(z.string());
-/** `isNew` is false if the run was here already. */
-const importedSchema = z.object({ id: run, isNew: z.boolean(), warnings });
+/** `isNew` is false if the run was here already. `added` then counts what the zip has added to it. */
+const importedSchema = z.object({
+  id: run,
+  isNew: z.boolean(),
+  added: z.object({ titles: z.int(), tags: z.int(), notes: z.int(), files: z.int() }).optional(),
+  warnings,
+});
 export type Imported = z.infer<typeof importedSchema>;
+
+export function formatImported({
+  isNew,
+  added = { titles: 0, tags: 0, notes: 0, files: 0 },
+}: Imported): string {
+  const parts = Object.entries(added).flatMap(([name, amount]) =>
+    amount > 0 ? count(amount, name.slice(0, -1)) : [],
+  );
+  if (isNew) return 'Imported';
+  return `This run is already in the library${parts.length > 0 ? `. Added from the zip: ${parts.join(', ')}` : ''}`;
+}
 
 const download = z.uuid();
 
 export const exportMethods = {
-  'flows.fromRun': method(
-    {
-      run,
-      name: z.string().max(200),
-      fresh: z.boolean(),
-      picked: z.array(z.int()).max(100),
-    },
-    recordingSchema,
-  ),
   /** The desktop asks where to save it, and returns null if the person cancels. A browser fetches it as `download`. */
   'runs.export': method(
     { run, format: exportFormatSchema, download },

@@ -12,7 +12,7 @@ export const libraryMethods = {
   'runs.annotations': method({ run }, annotationsSchema),
   'runs.annotate': method({ run, change: annotationChangeSchema }, annotationsSchema),
   'runs.delete': method(several, movedSchema),
-  'runs.restore': method(several, movedSchema),
+  'runs.restore': method(several.extend({ deletedAt: z.string().optional() }), movedSchema),
   /** Applies the retention setting, and deletes expired runs from the trash. */
   'runs.applyRetention': method(none, movedSchema),
   'trash.list': method(none, z.array(trashedRunSchema)),

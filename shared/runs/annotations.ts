@@ -3,15 +3,15 @@ import { z } from 'zod';
 export const MAX_NOTE_LENGTH = 5000;
 export const MAX_TITLE_LENGTH = 200;
 export const MAX_TAG_LENGTH = 50;
-const MAX_TAGS = 50;
+export const MAX_TAGS = 50;
 
 /** What a person adds to a run afterwards. The log itself never changes. */
 export const annotationsSchema = z.object({
   /** Shown in place of the goal. */
   title: z.string().trim().max(MAX_TITLE_LENGTH).optional(),
   tags: z.array(z.string().trim().min(1).max(MAX_TAG_LENGTH)).max(MAX_TAGS).default([]),
-  /** By step number. */
-  notes: z.record(z.string().regex(/^\d{1,9}$/), z.string().max(MAX_NOTE_LENGTH)).default({}),
+  /** By step number, or by `check-N` for a check or a command: see `noteKeyOf`. */
+  notes: z.record(z.string().regex(/^(check-)?\d{1,9}$/), z.string().max(MAX_NOTE_LENGTH)).default({}),
   /** Set for a run that came from somebody else's zip, whose paths mean nothing here. */
   importedAt: z.string().optional(),
   /** When it last came back from the trash. */
@@ -26,5 +26,15 @@ export const annotationChangeSchema = z.object({
   tags: annotationsSchema.shape.tags.unwrap().optional(),
   removeTags: z.array(z.string()).optional(),
   notes: annotationsSchema.shape.notes.unwrap().optional(),
+  /** The notes that `notes` were edited from. With them, what somebody else has written meanwhile is kept. */
+  notesBefore: annotationsSchema.shape.notes.unwrap().optional(),
 });
 export type AnnotationChange = z.infer<typeof annotationChangeSchema>;
+
+/** A stored note after `before` was edited into `after`. What was added to it elsewhere stays. */
+export function mergeNote(stored: string, before: string, after: string): string {
+  if (stored === before || stored === '') return after;
+  const at = before.trim() === '' ? -1 : stored.lastIndexOf(before);
+  if (at >= 0) return stored.slice(0, at) + after + stored.slice(at + before.length);
+  return after.trim() === '' ? stored : `${stored}\n${after}`;
+}

@@ -141,7 +141,13 @@ export const runEventSchema = z.discriminatedUnion('type', [
     /** The element that a person picked for it. */
     index: z.int().optional(),
   }),
-  event('command_started', { file: z.string(), line: z.int(), words: z.string() }),
+  /** `revision` identifies the text of the file that `line` is about. */
+  event('command_started', {
+    file: z.string(),
+    line: z.int(),
+    words: z.string(),
+    revision: z.int().optional(),
+  }),
   /** Ends the latest command that has not ended, because commands nest. */
   event('command_ended', {
     status: z.enum(['passed', 'failed', 'warned', 'skipped']),

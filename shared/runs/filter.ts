@@ -6,6 +6,18 @@ import { isApp, type ListedRun } from './summary';
 export const statuses = [...outcomeSchema.options, 'crashed', 'cut-off', 'running', 'unreadable'] as const;
 export type RunStatus = (typeof statuses)[number];
 
+export const statusNames: Record<RunStatus, string> = {
+  passed: 'Passed',
+  unverified: 'Unverified',
+  failed: 'Failed',
+  crashed: 'Crashed',
+  error: 'Error',
+  stopped: 'Stopped',
+  'cut-off': 'Incomplete',
+  running: 'Running',
+  unreadable: 'Cannot be opened',
+};
+
 export function runStatusOf(
   run: Pick<ListedRun, 'outcome' | 'crashed' | 'cutOff' | 'unreadable'>,
 ): RunStatus {
@@ -30,16 +42,33 @@ export interface RunFilter {
   until?: string;
 }
 
+const MIN_ID_PART = 6;
+
 // Typing in the search box filters thousands of runs at each key.
 const searchTexts = new WeakMap<ListedRun, string>();
 
 function searchTextOf(run: ListedRun): string {
-  const { id, title, goal, reason, device, apps, tags, notes } = run;
+  const { title, goal, outcome, reason, device, apps, tags, notes } = run;
+  const status = statusNames[runStatusOf(run)];
   const text =
     searchTexts.get(run) ??
-    comparable([id, title, goal, reason, device, ...apps, ...tags, ...Object.values(notes)].join(' '));
+    comparable(
+      [title, goal, outcome, status, reason, device, ...apps, ...tags, ...Object.values(notes)].join(' '),
+    );
   searchTexts.set(run, text);
   return text;
+}
+
+/** Ids are full of digits, so only a long part of one matches. The number 7 is not in 17. */
+function hasWord(run: ListedRun, word: string): boolean {
+  const text = searchTextOf(run);
+  const isInId =
+    word.length >= MIN_ID_PART &&
+    /\D/.test(word) &&
+    [run.id, run.deviceId].some((id) => id.toLowerCase().includes(word));
+  return (
+    isInId || (text.includes(word) && (/\D/.test(word) || new RegExp(`(?<!\\d)${word}(?!\\d)`).test(text)))
+  );
 }
 
 export function filterRuns(runs: ListedRun[], filter: RunFilter): ListedRun[] {
@@ -62,6 +91,6 @@ export function filterRuns(runs: ListedRun[], filter: RunFilter): ListedRun[] {
       (!since || Date.parse(run.startedAt) >= Date.parse(`${since}T00:00`)) &&
       (!until || Date.parse(run.startedAt) <= Date.parse(`${until}T23:59:59.999`)) &&
       (!goal || [run.goal, run.title ?? ''].some((text) => comparable(text).includes(goal))) &&
-      words.every((word) => searchTextOf(run).includes(word)),
+      words.every((word) => hasWord(run, word)),
   );
 }

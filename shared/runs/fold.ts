@@ -1,5 +1,6 @@
 import type { Repair } from '../flows/reports';
-import type { Ask, RunResult, EventOf, FrameFiles, RunEvent } from './events';
+import { formatCheck } from '../screen/checks';
+import type { Ask, EventOf, FrameFiles, RunEvent, RunResult } from './events';
 import type { AppVersion, Crash, System } from './evidence';
 import { addTime, noTime, type Times } from './times';
 import { addUsage, type TotalUsage } from './usage';
@@ -28,6 +29,8 @@ export interface Step {
 
 interface CheckEntry {
   kind: 'check';
+  /** Counts the run's checks and commands together. */
+  ordinal: number;
   before?: FrameFiles;
   result: EventOf<'checked'>;
 }
@@ -41,6 +44,7 @@ export interface NoteEntry {
 /** A flow's command, where no step of its own shows what came of it. */
 export interface CommandEntry {
   kind: 'command';
+  ordinal: number;
   before?: FrameFiles;
   start: EventOf<'command_started'>;
   result: EventOf<'command_ended'>;
@@ -114,6 +118,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
     timesAfter: noTime(),
   };
   let step: Step | undefined;
+  let ordinal = 0;
   let acted: Step | undefined;
   const commands: { start: EventOf<'command_started'>; entries: number }[] = [];
   const changed = new Set<Step | undefined>();
@@ -195,15 +200,22 @@ export function startFold(start: RunEvent | undefined): RunFold {
         if (step?.number === event.step) step.result = event;
         break;
       case 'checked':
-        run.timeline.push({ kind: 'check', before: run.lastFrame, result: event });
+        run.timeline.push({ kind: 'check', ordinal: ++ordinal, before: run.lastFrame, result: event });
         break;
       case 'command_started':
         commands.push({ start: event, entries: run.timeline.length });
         break;
       case 'command_ended': {
         const command = commands.pop();
+        ordinal++;
         if (command && !isShown(event, run.timeline.slice(command.entries)))
-          run.timeline.push({ kind: 'command', before: run.lastFrame, start: command.start, result: event });
+          run.timeline.push({
+            kind: 'command',
+            ordinal,
+            before: run.lastFrame,
+            start: command.start,
+            result: event,
+          });
         break;
       }
       case 'repair_proposed':
@@ -279,7 +291,21 @@ export function failingPosition({ timeline, ending }: Run): number | undefined {
   return position < 0 ? undefined : position;
 }
 
-export const stepsOf = ({ timeline }: Run): Step[] => timeline.filter((entry) => entry.kind === 'step');
+/** The key of an entry's note in the run's annotations. An event of the run itself takes none. */
+export const noteKeyOf = (entry: Entry): string | undefined =>
+  entry.kind === 'step' ? String(entry.number) : entry.kind === 'note' ? undefined : `check-${entry.ordinal}`;
+
+export const wordsOf = (entry: Entry): string =>
+  entry.kind === 'step'
+    ? takenOf(entry).words
+    : entry.kind === 'check'
+      ? formatCheck(entry.result.check)
+      : entry.kind === 'command'
+        ? entry.start.words
+        : entry.note.text;
+
+export const stepsOf = ({ timeline }: Pick<Run, 'timeline'>): Step[] =>
+  timeline.filter((entry) => entry.kind === 'step');
 
 export type StepStatus =
   'waiting' | 'running' | 'ok' | 'failed' | 'rejected' | 'denied' | 'void' | 'not run' | 'interrupted';

@@ -14,6 +14,8 @@ const runSummarySchema = z.object({
   apps: z.array(z.string()),
   startedAt: z.string(),
   steps: z.int(),
+  /** Until its last event. Missing if it cannot be read. */
+  seconds: z.number().optional(),
   /** Null while the run continues, and when it cannot be read. */
   outcome: outcomeSchema.nullable(),
   reason: z.string(),
@@ -57,6 +59,7 @@ export function summarise(run: Run): RunSummary {
     apps: [...new Set([...described, ...named.filter((name) => !described.some((app) => isApp(app, name)))])],
     startedAt: at,
     steps: stepsOf(run).length,
+    seconds: Math.max(0, Date.parse(run.lastAt) - Date.parse(at)) / 1000 || 0,
     outcome: run.ending?.outcome ?? null,
     reason: run.ending?.reason ?? '',
     crashed: run.crashed !== undefined,

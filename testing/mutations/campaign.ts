@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { flowRig, writeFiles } from '../flows';
+import { flowRig } from '../flows';
+import { writeFiles } from '../write-files';
 import { breakablePhone } from './broken-phone';
 import { breakableSite, installSite } from './broken-site';
 import { flowOf, mutations, tasks } from './tasks';

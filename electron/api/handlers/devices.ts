@@ -21,6 +21,11 @@ export const deviceHandlers = ({
     await device.display?.wake(signal);
     return frames.add(device, await new ScreenReader(device, services.secrets).observe(signal));
   },
+  'devices.lastFrame': ({ device }) => frames.last(device) ?? null,
+  'devices.apps': async ({ device }) =>
+    (await (await services.devices.open(device, signal)).apps?.launchable(signal))?.map(
+      (app) => app.package,
+    ) ?? [],
   'devices.act': async ({ device, frame, action }) => {
     let reportedAt = 0;
     const onProgress = (bytes: number): void => {

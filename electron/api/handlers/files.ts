@@ -13,8 +13,9 @@ export const fileHandlers = ({
   uploads,
   dialogs,
   signal,
-}: ApiContext): AreaHandlers<'uploads' | 'downloads' | 'dumps'> &
+}: ApiContext): AreaHandlers<'dialogs' | 'uploads' | 'downloads' | 'dumps'> &
   Handlers<`runs.${'export' | 'import' | 'markdown'}`> => ({
+  'dialogs.chooseFolder': async () => (await dialogs?.chooseFolder()) ?? null,
   'uploads.append': (piece) => uploads.append(piece),
   'uploads.discard': ({ upload }) => uploads.discard(upload),
   'downloads.read': ({ download, at }) => uploads.readDownload(download, at),

@@ -11,7 +11,7 @@ export const libraryHandlers = ({
   'runs.annotations': ({ run }) => library.annotations(run),
   'runs.annotate': ({ run, change }) => library.annotate(run, change),
   'runs.delete': (chosen) => library.delete(chosen.runs),
-  'runs.restore': (chosen) => library.restore(chosen.runs),
+  'runs.restore': (chosen) => library.restore(chosen.runs, chosen.deletedAt),
   // The window already says so when the settings cannot be read.
   'runs.applyRetention': async () =>
     library.applyRetention((await preferences.settings().catch(() => undefined))?.keepDays),

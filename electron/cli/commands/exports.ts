@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import path from 'node:path';
 import { newError } from '#shared/errors';
-import { type ExportFormat, exportFormatSchema, exportName } from '#shared/methods/exports';
+import { type ExportFormat, exportFormatSchema, exportName, formatImported } from '#shared/methods/exports';
 import { writeFlowText } from '../../flows/parse/flow-file';
 import { importRun } from '../../runs/archive/unpack';
 import { exportRun, markdownOfRun } from '../../services/exports';
@@ -74,10 +74,10 @@ export function addExportCommands(group: Command, session: CliContext): void {
     .description('Add a run from a zip that Tapwarden exported')
     .action(async (file: string) => {
       const imported = await importRun(services, path.resolve(file), signal);
-      const { id, isNew } = imported;
+      const { id } = imported;
       finish(
         { ...imported, folder: services.runs.folderOf(id) },
-        `${isNew ? 'Imported' : 'This run is already in the library'}. See it with: tapwarden runs show ${id}`,
+        `${formatImported(imported)}. See it with: tapwarden runs show ${id}`,
       );
     });
 }

@@ -35,7 +35,7 @@ function addFindingCommands(group: Command, session: CliContext): void {
   group
     .command('list')
     .description('List the saved runs, newest first; with -d or -p, those of one device')
-    .option('--search <words>', 'with these words in the goal, title, tags, notes or reason')
+    .option('--search <words>', 'with these words in the goal, title, tags, notes, outcome or reason')
     .option('--goal <text>', 'with this text in the goal or title')
     .option('--app <package>', 'of this app')
     .addOption(new Option('--outcome <outcome>', 'with this outcome').choices(statuses))
@@ -88,7 +88,10 @@ function addKeepingCommands(group: Command, session: CliContext): void {
   group
     .command('restore <ids...>')
     .description('Restore runs from the trash')
-    .action(async (ids: string[]) => tell(await library.restore(ids), 'back from the trash'));
+    .option('--deleted-at <time>', 'which copy, if a run was deleted twice; as "runs trash" shows it')
+    .action(async (ids: string[], { deletedAt }: { deletedAt?: string }) =>
+      tell(await library.restore(ids, deletedAt), 'back from the trash'),
+    );
 
   group
     .command('trash')
@@ -97,7 +100,9 @@ function addKeepingCommands(group: Command, session: CliContext): void {
     .action(async ({ empty }: { empty?: boolean }) => {
       const trashed = await library.trash.list();
       if (empty) await library.emptyTrash();
-      const text = empty ? `Deleted permanently: ${formatAmount(trashed)}.` : table(trashed.map(rowOf));
+      const text = empty
+        ? `Deleted permanently: ${formatAmount(trashed)}.`
+        : table(trashed.map((run) => [...rowOf(run), `deleted ${run.deletedAt}`]));
       session.print(trashed, text || 'The trash is empty.');
     });
 

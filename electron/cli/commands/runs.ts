@@ -1,8 +1,17 @@
 import type { Command } from 'commander';
 import { deviceLabel } from '#shared/devices';
 import { type Annotations, annotationsSchema } from '#shared/runs/annotations';
-import { formatApp, type Crash, formatCrash } from '#shared/runs/evidence';
-import { type Entry, foldRun, formatResult, type Run, statusOf, stepsOf, takenOf } from '#shared/runs/fold';
+import { type Crash, formatApp, formatCrash } from '#shared/runs/evidence';
+import {
+  type Entry,
+  foldRun,
+  formatResult,
+  noteKeyOf,
+  type Run,
+  statusOf,
+  stepsOf,
+  takenOf,
+} from '#shared/runs/fold';
 import { summarise } from '#shared/runs/summary';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
@@ -123,9 +132,12 @@ function runText(run: Run, folder: string, { title, tags, notes }: Annotations):
     ['Outcome', run.ending ? `${run.ending.outcome}: ${run.ending.reason}` : 'running'],
   ]);
   const lines = run.timeline.flatMap((entry) => {
-    if (entry.kind !== 'step') return entryText(entry);
-    const note = notes[entry.number];
-    return [entryText(entry), ...crashText(entry.crash), ...(note ? [indented(`Note: ${note}`)] : [])];
+    const note = notes[noteKeyOf(entry) ?? ''];
+    return [
+      entryText(entry),
+      ...crashText(entry.kind === 'step' ? entry.crash : undefined),
+      ...(note ? [indented(`Note: ${note}`)] : []),
+    ];
   });
   const unpinned = stepsOf(run).some(({ crash }) => crash) ? undefined : run.crashed?.crash;
   return [facts, '', ...crashText(unpinned), ...lines].join('\n');

@@ -2,9 +2,10 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { CONTACTS, SHOP, writeFiles } from '../../../testing/flows';
+import { CONTACTS, SHOP } from '../../../testing/flows';
 import { rig } from '../../../testing/rig';
 import { startTestPhone } from '../../../testing/test-phone';
+import { writeFiles } from '../../../testing/write-files';
 
 const flow = (commands, header = '') => `appId: ${SHOP}\n${header}---\n${commands}\n`;
 

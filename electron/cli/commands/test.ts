@@ -9,7 +9,7 @@ import { junitXml } from '../../flows/junit';
 import { prepareJunitFile } from '../../flows/junit-file';
 import { formatSkipped, type Plan, planSuite } from '../../flows/parse/discovery';
 import { formatDiagnostic, shownPath } from '../../flows/parse/paths';
-import { preflight } from '../../runner/kinds/flow';
+import { preflight, withInherited } from '../../runner/kinds/flow';
 import { RunManager } from '../../runner/run-manager';
 import { runSuite } from '../../runner/suite';
 import { type CliContext, integerFrom, repeated, table } from '../context';
@@ -135,13 +135,9 @@ async function run(
   const { services, signal } = session;
   const { repeat = 1, junit } = options;
   const flows = jobs.flatMap((job) => job.flows);
-  const inherited = Object.entries(session.env).filter(
-    ([name, value]) => name.startsWith('MAESTRO_') && value,
-  );
-  const variables = { ...(Object.fromEntries(inherited) as Record<string, string>), ...options.env };
   const settings = {
     ask: options.ask,
-    variables,
+    variables: withInherited(services.env, options.env),
     allowedHosts: options.allowHost ?? [],
     output: options.output ?? '.',
     timeoutMs: options.timeout,

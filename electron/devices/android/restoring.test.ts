@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { stopped } from '#shared/errors';
-import { CONTACTS, flowRig, writeFiles } from '../../../testing/flows';
+import { CONTACTS, flowRig } from '../../../testing/flows';
 import { enablePortal, oldPortal } from '../../../testing/portals';
 import { startCli } from '../../../testing/processes';
+import { writeFiles } from '../../../testing/write-files';
 import { isListening, showsOverlay } from '../../practice/portal/presence';
 import { profiles } from '../../practice/profiles';
 

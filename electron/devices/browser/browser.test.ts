@@ -1,10 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { screenText } from '#shared/screen/text';
-import { flowRig, writeFiles } from '../../../testing/flows';
+import { flowRig } from '../../../testing/flows';
 import { lacks } from '../../../testing/requirements';
 import { everythingIn, rig, tempFolder } from '../../../testing/rig';
 import { startSite } from '../../../testing/web-site';
+import { writeFiles } from '../../../testing/write-files';
 
 async function opened(pages = {}, { site: options = {}, ...rest } = {}) {
   const [site, setup] = await Promise.all([startSite(pages, options), flowRig(rest)]);

@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { flowRig, writeFiles } from '../../../testing/flows';
+import { flowRig } from '../../../testing/flows';
 import { lacks } from '../../../testing/requirements';
 import { startSite } from '../../../testing/web-site';
+import { writeFiles } from '../../../testing/write-files';
 
 async function on(html) {
   const [site, rig] = await Promise.all([startSite({ '/': html }), flowRig()]);

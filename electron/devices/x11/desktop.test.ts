@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { flowRig, writeFiles } from '../../../testing/flows';
+import { flowRig } from '../../../testing/flows';
 import { lacks } from '../../../testing/requirements';
 import { rig } from '../../../testing/rig';
+import { writeFiles } from '../../../testing/write-files';
 import { startDisplay } from '../../../testing/x11';
 
 it.each(['x11:', 'x11:otherhost:0', 'x11::1; id'])('%s names no display', async (id) => {

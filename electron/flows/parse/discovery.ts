@@ -56,8 +56,8 @@ interface Entry {
   reader: FlowReader;
 }
 
-/** Every file under a folder that may be a flow, in a fixed order. A JSON file is one only if it has goals. */
-export async function flowFilesIn(folder: string): Promise<string[]> {
+/** The files under a folder, or its folders. Hidden ones and `node_modules` are left out. */
+export async function pathsIn(folder: string, { onlyDirectories = false } = {}): Promise<string[]> {
   const found = await glob('**', {
     cwd: folder,
     absolute: true,
@@ -65,10 +65,16 @@ export async function flowFilesIn(folder: string): Promise<string[]> {
     ignore: ['**/node_modules'],
     expandDirectories: false,
     followSymbolicLinks: true,
+    onlyDirectories,
   });
-  const files = found
-    .map((file) => path.resolve(file))
-    .filter((file) => /\.(ya?ml|json)$/i.test(file) && !CONFIGS.includes(path.basename(file)));
+  return found.map((each) => path.resolve(each));
+}
+
+/** Every file under a folder that may be a flow, in a fixed order. A JSON file is one only if it has goals. */
+export async function flowFilesIn(folder: string): Promise<string[]> {
+  const files = (await pathsIn(folder)).filter(
+    (file) => /\.(ya?ml|json)$/i.test(file) && !CONFIGS.includes(path.basename(file)),
+  );
   if (files.length > MAX_FLOWS)
     throw newError.USAGE(
       `${folder} contains more than ${MAX_FLOWS} YAML and JSON files.`,
@@ -97,17 +103,31 @@ function matching(files: string[], folder: string, globs: string[]): string[] {
   );
 }
 
+/** The files that a folder's configuration names, and those that it excludes again with `!`. */
+export function selectFiles(
+  all: string[],
+  folder: string,
+  { flows }: Config,
+): { files: string[]; excluded: string[] } {
+  const wanted = (flows ?? []).filter((each) => !each.startsWith('!'));
+  const unwanted = (flows ?? []).flatMap((each) => (each.startsWith('!') ? each.slice(1) : []));
+  return {
+    files: wanted.length > 0 ? matching(all, folder, wanted) : topmost(all),
+    excluded: matching(all, folder, unwanted),
+  };
+}
+
 /** The tags of the command line and of the configuration are combined. A flow whose tags cannot be read is selected. */
-function isChosen({ flow }: Entry, ...choices: (Choice | Config)[]): boolean {
+export function isChosen({ flow }: Pick<Entry, 'flow'>, ...choices: (Choice | Config)[]): boolean {
   const included = choices.flatMap(({ includeTags }) => includeTags ?? []);
   const excluded = choices.flatMap(({ excludeTags }) => excludeTags ?? []);
   const hasOneOf = (tags: string[]): boolean => tags.some((tag) => flow?.tags.includes(tag));
   return !flow || ((included.length === 0 || hasOneOf(included)) && !hasOneOf(excluded));
 }
 
-async function read(file: string, suiteFolder?: string): Promise<Entry> {
+async function read(file: string, suiteFolder?: string, unsaved?: Map<string, string>): Promise<Entry> {
   // Each has its own reader, so that its errors are its own.
-  const reader = new FlowReader();
+  const reader = new FlowReader(unsaved);
   const flow = await reader.read(file);
   return { file, name: flow?.name ?? path.parse(file).name, flow: flow && { ...flow, suiteFolder }, reader };
 }
@@ -117,7 +137,12 @@ function notRun({ file, name }: Entry, why: string): FlowResult {
   return { file, name, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
 }
 
-export async function planSuite(paths: string[], choice: Choice = {}): Promise<Plan> {
+/** `unsaved` has text that is used in place of a file's content. */
+export async function planSuite(
+  paths: string[],
+  choice: Choice = {},
+  unsaved?: Map<string, string>,
+): Promise<Plan> {
   const plan: Plan = { jobs: [], broken: [], skipped: [], faults: [], notes: [] };
   const [found, used, taken] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const named = choice.config === undefined ? undefined : await readConfig(path.resolve(choice.config));
@@ -126,18 +151,11 @@ export async function planSuite(paths: string[], choice: Choice = {}): Promise<P
     if (isFolder === undefined)
       throw newError.USAGE(`There is no file or folder ${shownPath(given)}.`, 'Check the path.');
     const config = isFolder ? (named ?? (await configOf(given))) : {};
-    const globs = config.flows ?? [];
     const all = isFolder ? await flowFilesIn(given) : [given];
-    const excluded = matching(
-      all,
-      given,
-      globs.flatMap((each) => (each.startsWith('!') ? each.slice(1) : [])),
-    );
-    const wanted = globs.filter((each) => !each.startsWith('!'));
-    const files = wanted.length > 0 ? matching(all, given, wanted) : topmost(all);
+    const { files, excluded } = selectFiles(all, given, config);
     const entries: Entry[] = [];
     for (const file of files)
-      if (!excluded.includes(file)) entries.push(await read(file, isFolder ? given : undefined));
+      if (!excluded.includes(file)) entries.push(await read(file, isFolder ? given : undefined, unsaved));
 
     for (const file of all) found.add(file);
     for (const file of [...files, ...excluded]) used.add(file);

@@ -33,12 +33,14 @@ export async function writeFlowText(file: string, text: string, over?: string): 
   const exists = await isFile(file);
   if (exists && over === undefined)
     throw newError.FILE_CHANGED(`${file} already exists.`, 'Choose another name.');
+  if (!exists && over !== undefined)
+    throw newError.FILE_CHANGED(
+      `${file} has been moved or deleted by another program.`,
+      'Nothing was saved.',
+    );
   const old = exists ? await readAsWritten(file) : '';
   if (exists && plain(old) !== over)
-    throw newError.FILE_CHANGED(
-      `${file} has been changed by another program.`,
-      'Copy your edits, then reload it.',
-    );
+    throw newError.FILE_CHANGED(`${file} has been changed by another program.`, 'Nothing was saved.');
   await mkdir(path.dirname(file), { recursive: true });
   await writeFileAtomic(
     file,
@@ -46,17 +48,15 @@ export async function writeFlowText(file: string, text: string, over?: string): 
   );
 }
 
-/** Saves a new flow under a file name made from its name, and returns the file. */
-export async function createFlowFile(folder: string, name: string, text: string): Promise<string> {
+/** The file for a flow of this name. */
+export function fileNamed(folder: string, name: string, extension = '.yaml'): string {
   const stem =
     name
       .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
+      .match(/[\p{L}\p{M}\p{N}_]+/gu)
       ?.join('-')
       .slice(0, 60) ?? 'test';
   // Flows are shared, so the name must be valid on every system.
   const isTaken = stem === 'config' || windowsMisreads(stem);
-  const file = path.resolve(folder, `${stem}${isTaken ? '-test' : ''}.yaml`);
-  await writeFlowText(file, text);
-  return file;
+  return path.resolve(folder, `${stem}${isTaken ? '-test' : ''}${extension}`);
 }

@@ -1,5 +1,6 @@
 import type { ActionName } from '#shared/actions/catalogue';
 import type { CommandName } from '#shared/flows/commands';
+import { revisionOf } from '#shared/flows/line-statuses';
 import type { Values } from '#shared/flows/values';
 import type { Source } from './source';
 
@@ -63,3 +64,12 @@ export function stepsIn(flow: Flow, seen = new Set<Flow>()): FlowStep[] {
 
 export const isStepOf = (step: FlowStep | undefined, ...names: CommandName[]): boolean =>
   step !== undefined && 'command' in step && names.includes(step.command);
+
+/** Changes when the flow, one of its sub-flows or one of its scripts does. */
+export const revisionOfFlow = (flow: Flow): number =>
+  revisionOf(
+    [
+      flow.source.revision,
+      ...stepsIn(flow).flatMap(({ subflow, script }) => subflow?.source.revision ?? script?.code ?? []),
+    ].join(),
+  );

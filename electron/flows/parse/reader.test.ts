@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { writeFiles } from '../../../testing/flows';
 import { lacks, root } from '../../../testing/requirements';
 import { tempFolder } from '../../../testing/rig';
+import { writeFiles } from '../../../testing/write-files';
 import { planSuite } from './discovery';
 import { FlowReader } from './reader';
 

@@ -11,6 +11,7 @@ import {
   visit,
   type YAMLError,
 } from 'yaml';
+import { revisionOf } from '#shared/flows/line-statuses';
 import type { FlowDiagnostic } from '#shared/flows/reports';
 import { quoted } from '#shared/text';
 
@@ -33,6 +34,7 @@ export class FlowSyntaxError extends Error {
 /** A YAML or JSON file that knows the line of each of its values. Every scalar is read as text. */
 export class Source {
   readonly documents: unknown[];
+  readonly revision: number;
   private readonly lines = new LineCounter();
   private readonly aliased = new Map<Alias, Node | undefined>();
 
@@ -41,6 +43,7 @@ export class Source {
     readonly file: string,
     readonly text: string,
   ) {
+    this.revision = revisionOf(text);
     const documents = parseAllDocuments(text, {
       schema: 'failsafe',
       lineCounter: this.lines,

@@ -31,23 +31,32 @@ const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 const KEYS = Object.keys(configSchema.shape);
 
+/** Throws a `FlowSyntaxError`. */
+export function parseConfig(file: string, content: string): Config {
+  const source: Source = new Source(file, content);
+  const value = source.valueOf(source.documents[0]) ?? {};
+  const issue = issueAbout(value, configSchema, 'The configuration', KEYS);
+  if (issue) source.refuse(source.documents[0], issue.message, issue.path);
+  return configSchema.parse(value);
+}
+
 export async function readConfig(file: string): Promise<Config> {
   if (!(await isFile(file))) throw newError.USAGE(`There is no file ${shownPath(file)}.`, 'Check the path.');
   try {
-    const source: Source = new Source(file, await readFlowText(file));
-    const value = source.valueOf(source.documents[0]) ?? {};
-    const issue = issueAbout(value, configSchema, 'The configuration', KEYS);
-    if (issue) source.refuse(source.documents[0], issue.message, issue.path);
-    return configSchema.parse(value);
+    return parseConfig(file, await readFlowText(file));
   } catch (error) {
     throw error instanceof FlowSyntaxError ? newError.INVALID_FLOW(formatDiagnostic(error.fault)) : error;
   }
 }
 
+export async function configFileOf(folder: string): Promise<string | undefined> {
+  for (const file of CONFIGS.map((name) => path.join(folder, name))) if (await isFile(file)) return file;
+  return undefined;
+}
+
 export async function configOf(folder: string): Promise<Config> {
-  for (const file of CONFIGS.map((name) => path.join(folder, name)))
-    if (await isFile(file)) return readConfig(file);
-  return {};
+  const file = await configFileOf(folder);
+  return file === undefined ? {} : readConfig(file);
 }
 
 /** Whether a file is a further configuration, such as one for `--config`, and so no flow. */

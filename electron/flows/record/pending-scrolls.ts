@@ -1,5 +1,6 @@
+import { scrollTo } from '#shared/flows/element-steps';
 import type { Selector } from '#shared/flows/selector';
-import { compact, type Line } from '#shared/flows/yaml-writer';
+import type { Line } from '#shared/flows/yaml-writer';
 import { type Bounds, heightOf } from '#shared/geometry';
 import { fingerprint } from '#shared/screen/current';
 import type { Element, Screen } from '#shared/screen/model';
@@ -24,11 +25,6 @@ const scrollLine = (direction: Direction): Line =>
   direction === 'down'
     ? { command: 'scroll' }
     : { command: 'swipe', value: { direction: FINGER[direction] } };
-
-export const scrollTo = (selector: Selector, direction: Direction = 'down'): Line => ({
-  command: 'scrollUntilVisible',
-  value: { element: compact(selector), ...(direction !== 'down' && { direction: direction.toUpperCase() }) },
-});
 
 function isSamePage(a: Screen, b: Screen): boolean {
   const labels = new Set(b.elements.map(({ label }) => label));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { flowRig, SETTINGS, SHOP, writeFiles } from '../../../testing/flows';
+import { flowRig, SETTINGS, SHOP } from '../../../testing/flows';
+import { writeFiles } from '../../../testing/write-files';
 import { acceptRepair, repairStateOf } from '../../services/saved-flows';
 
 const signIn = (step) =>

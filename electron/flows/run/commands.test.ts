@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { failingPosition } from '#shared/runs/fold';
-import { CONTACTS, flowRig, NOTES, SETTINGS, SHOP, writeFiles } from '../../../testing/flows';
+import { CONTACTS, flowRig, NOTES, SETTINGS, SHOP } from '../../../testing/flows';
+import { writeFiles } from '../../../testing/write-files';
 
 const passed = { outcome: 'passed', reason: expect.stringMatching(/^Every step ran/) };
 const signedIn = (device) =>

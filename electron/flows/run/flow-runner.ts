@@ -198,6 +198,7 @@ class FlowRunner {
       type: 'command_started',
       file: step.source.file,
       line: step.line,
+      revision: step.source.revision,
       words: words || step.summary,
     });
     const attempt: Attempt = { isOptional: false };

@@ -2,10 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { commandOf } from '#shared/flows/commands';
-import { compact, inlineYaml } from '#shared/flows/yaml-writer';
+import { choiceLines } from '#shared/flows/element-steps';
+import { compact, inlineYaml, stepsText } from '#shared/flows/yaml-writer';
 import { isControl } from '#shared/screen/model';
 import { elementOf, matchesOf } from '#shared/selectors/match';
-import { selectorsFor } from '#shared/selectors/selector-generator';
+import { selectorFor, selectorsFor } from '#shared/selectors/selector-generator';
 import { corpus, lacks } from '../../../testing/requirements';
 import { parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
 import { FlowReader } from '../parse/reader';
@@ -24,6 +25,16 @@ it.skipIf(lacks('dumps from real devices', '../shared'))(
         return selectors.map((selector) => ({ element, line: `- tapOn: ${inlineYaml(compact(selector))}` }));
       });
       if (named.length === 0) continue;
+      const choices = screen.elements.flatMap((element) =>
+        ['tap', 'assertVisible', 'assertText', 'waitFor'].flatMap((kind) =>
+          choiceLines({ kind, text: '1+1: "${a}"' }, selectorFor(element, screen), element, screen),
+        ),
+      );
+      const checker = new FlowReader(new Map([['a.yaml', stepsText(choices)]]));
+      expect([(await checker.read('a.yaml')).steps.length, checker.faults], name).toEqual([
+        choices.length,
+        [],
+      ]);
       const reader = new FlowReader(new Map([['a.yaml', named.map(({ line }) => line).join('\n')]]));
       const { steps } = await reader.read('a.yaml');
       expect(reader.faults, name).toEqual([]);

@@ -8,6 +8,7 @@ import { literalPlanner } from '../../agent/planners/literal/literal-planner';
 import { type Flow, isStepOf, stepsIn } from '../../flows/parse/flow';
 import { runFlow } from '../../flows/run/flow-runner';
 import type { Services } from '../../services/services';
+import type { Environment } from '../../system/processes';
 import { requireSecrets, type RunKind } from '../run-kind';
 
 const MAESTRO_TIMEOUT_MS = 17_000;
@@ -27,8 +28,14 @@ export interface FlowSettings {
   series?: string;
   /** Set if it continues from where an earlier flow or the person has left the device. */
   continues?: boolean;
-  /** Set for one step that is run by itself, whose effect the person wants to see. */
+  /** Set for a part of a test, whose effect the person wants to see. */
   keepsSettings?: boolean;
+}
+
+/** As in Maestro, environment variables that start with `MAESTRO_` are a flow's variables too. */
+export function withInherited(env: Environment, given: Record<string, string> = {}): Record<string, string> {
+  const inherited = Object.entries(env).filter(([name, value]) => name.startsWith('MAESTRO_') && value);
+  return { ...(Object.fromEntries(inherited) as Record<string, string>), ...given };
 }
 
 const hasGoals = (flow: Flow): boolean => stepsIn(flow).some((step) => isStepOf(step, 'goal'));

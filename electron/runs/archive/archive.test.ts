@@ -266,3 +266,32 @@ it('removes what a killed import left, and not what another is unpacking', async
     'importing-now',
   ]);
 });
+
+it('merges the notes, tags and missing screenshots of a zip into the run that is here', async () => {
+  const [ours, theirs] = [emptyCore(), emptyCore()];
+  const run = await beginRun(ours);
+  await run.step();
+  await run.step();
+  const id = await run.end();
+  await annotate(run.writer.folder, { tags: ['old'], notes: { 1: 'Slow', 2: 'Odd' } });
+  await importRun(theirs, (await exported(ours, id, 'zip')).file, signal);
+  const folder = theirs.runs.folderOf(id);
+  const png = readdirSync(folder).find((name) => name.endsWith('.png'));
+  rmSync(path.join(folder, png));
+  await annotate(folder, { notes: { 2: 'Mine' } });
+  await annotate(run.writer.folder, {
+    title: 'Named',
+    tags: ['new'],
+    notes: { 1: 'Slow, very', 'check-1': 'Why?' },
+  });
+
+  const { file } = await exported(ours, id, 'zip');
+  expect((await importRun(theirs, file, signal)).added).toEqual({ titles: 1, tags: 1, notes: 3, files: 1 });
+  expect((await importRun(theirs, file, signal)).added).toEqual({ titles: 0, tags: 0, notes: 0, files: 0 });
+  expect(existsSync(path.join(folder, png))).toBe(true);
+  expect(await readAnnotations(folder)).toMatchObject({
+    title: 'Named',
+    tags: ['old', 'new'],
+    notes: { 1: 'Slow, very', 2: 'Mine\nOdd', 'check-1': 'Why?' },
+  });
+});

@@ -13,13 +13,21 @@ import { count } from '#shared/text';
 import { rename } from '../../system/atomic-write';
 import { windowsMisreads } from '../../system/file-names';
 import { unlessMissing } from '../../system/files';
+import type { Library } from '../library/library';
 import { ANNOTATIONS } from '../store/annotations';
 import { LOG, parseLog } from '../store/log-parser';
 import type { RunStore } from '../store/run-store';
 import { filesNamedBy, logText, MAX_EVENT_DEPTH, MAX_LOG_LINES } from './contents';
+import { mergeInto } from './merge';
 import { extract, filesOf, textOf } from './zip-reader';
 
 const STAGING = 'importing-';
+
+interface ImportServices {
+  runs: RunStore;
+  library: Library;
+  home: string;
+}
 
 interface Unpacked {
   text: string;
@@ -67,17 +75,17 @@ async function unpack(zip: ZipFile, name: string, folder: string, signal: AbortS
 
 /** A different run of the same name, or a longer copy of one that is here, gets a name of its own. */
 async function shelve(
-  runs: RunStore,
+  services: ImportServices,
   staged: string,
   { text, events, run, warnings }: Unpacked,
 ): Promise<Imported> {
-  const { start } = run;
+  const [{ runs }, { start }] = [services, run];
   const otherId = `${start.id.slice(0, 90)}-${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
   for (const id of [start.id, otherId]) {
     const folder = runs.folderOf(id);
     if (await unlessMissing(lstat(folder))) {
       const here = await runs.read(id).then(foldRun, () => undefined);
-      if (here?.start.at === start.at && here.lastAt >= run.lastAt) return { id, isNew: false, warnings: [] };
+      if (here?.start.at === start.at && here.lastAt >= run.lastAt) return mergeInto(services, id, staged);
       continue;
     }
     await writeFile(
@@ -103,10 +111,11 @@ function refusal(error: unknown, name: string): unknown {
 }
 
 export async function importRun(
-  { runs, home }: { runs: RunStore; home: string },
+  services: ImportServices,
   file: string,
   signal: AbortSignal,
 ): Promise<Imported> {
+  const { home } = services;
   const name = path.basename(file);
   if (!(await unlessMissing(stat(file)))?.isFile())
     throw newError.USAGE(`There is no file ${file}.`, 'Check the path.');
@@ -122,7 +131,7 @@ export async function importRun(
     const unpacked = await unpack(zip, name, staged, signal)
       .catch(refuse)
       .finally(() => zip.close());
-    return await shelve(runs, staged, unpacked);
+    return await shelve(services, staged, unpacked);
   } finally {
     await rm(staged, { recursive: true, force: true, maxRetries: 3 });
   }

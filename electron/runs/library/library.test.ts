@@ -287,3 +287,24 @@ it('keeps the library from the command line', async () => {
   expect((await runs('usage', '--json')).json()).toMatchObject({ runs: 1, trash: { runs: 1 } });
   expect([(await runs('restore', 'bad')).code, existsSync(folder)]).toEqual([0, true]);
 });
+
+it('restores the chosen copy of a run that was deleted twice', async () => {
+  const { services, save } = library();
+  for (const goal of ['First', 'Second']) {
+    save('twice', { goal });
+    await services.library.delete(['twice']);
+  }
+  const { deletedAt } = (await services.library.trash.list()).find(({ goal }) => goal === 'First');
+  await services.library.restore(['twice'], deletedAt);
+  expect((await services.runs.list()).map(({ goal }) => goal)).toEqual(['First']);
+});
+
+it('searches outcomes and whole numbers, and an id only by a long part of it', async () => {
+  const { services, save } = library();
+  save('20260707-101177-aa77', { goal: 'Add person 17' });
+  save('20260101-101010-bb00', { goal: 'Add person 7', outcome: 'failed', crash: true });
+  const runs = (await services.runs.list()).map((run) => ({ ...run, reason: '' }));
+  const found = (search) => filterRuns(runs, { search }).map(({ goal }) => goal);
+  for (const search of ['person 7', 'failed', 'crashed', '101010-bb'])
+    expect(found(search), search).toEqual(['Add person 7']);
+});

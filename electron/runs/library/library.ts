@@ -30,27 +30,41 @@ export class Library {
     return readAnnotations(await this.runs.folderToChange(id));
   }
 
-  annotate(id: string, { title, tags, removeTags, notes = {} }: AnnotationChange): Promise<Annotations> {
+  annotate(
+    id: string,
+    { title, tags, removeTags, notes, notesBefore }: AnnotationChange,
+  ): Promise<Annotations> {
     return this.changing(async () => {
       await this.secrets.load();
       const mask = this.secrets.mask;
+      const masked = (texts: Annotations['notes'] = {}): Annotations['notes'] =>
+        Object.fromEntries(Object.entries(texts).map(([key, note]) => [key, mask(note)]));
       return annotate(await this.runs.folderToChange(id), {
         title: title && mask(title),
         tags: tags?.map((tag) => mask(tag)),
         removeTags,
-        notes: Object.fromEntries(Object.entries(notes).map(([step, note]) => [step, mask(note)])),
+        notes: masked(notes),
+        notesBefore: masked(notesBefore),
       });
     });
+  }
+
+  /** Resolves when every change that was asked for has ended. */
+  settled(): Promise<void> {
+    return this.mutex(() => undefined);
   }
 
   delete(ids: string[]): Promise<Moved> {
     return this.changing(() => moveEach(ids, (id) => this.putInTrash(id)));
   }
 
-  restore(ids: string[]): Promise<Moved> {
+  /** Of several deleted runs with one id, `deletedAt` chooses one. Without it, the one that was deleted last comes back. */
+  restore(ids: string[], deletedAt?: string): Promise<Moved> {
     return this.changing(async () => {
-      // Of two with one id, the one that was deleted later comes back.
-      const trashed = new Map((await this.trash.items()).reverse().map(({ id, folder }) => [id, folder]));
+      const items = (await this.trash.items()).filter(
+        ({ deletedMs }) => deletedAt === undefined || deletedMs === Date.parse(deletedAt),
+      );
+      const trashed = new Map(items.reverse().map(({ id, folder }) => [id, folder]));
       return moveEach(ids, (id) => this.bringBack(id, trashed.get(id)));
     });
   }
@@ -94,7 +108,10 @@ export class Library {
     }
     const folder = this.runs.folderOf(id);
     if (existsSync(folder))
-      throw newError.USAGE(`The library has a run ${id} already.`, 'The deleted one stays in the trash.');
+      throw newError.USAGE(
+        `The library has a run ${id} already.`,
+        'The deleted one stays in the trash. To restore it, delete the other one first.',
+      );
     await mkdir(path.dirname(folder), { recursive: true, mode: 0o700 });
     await rename(trashed, folder);
     // Otherwise retention would trash it again at once. A run with damaged annotations is always kept.

@@ -6,7 +6,7 @@ import { count, shorten } from '#shared/text';
 import { readShareableLog } from './shareable-log';
 import { DAMAGED_FILES, type ShareableRun } from './shareable-run';
 
-/** In characters, for all of a report's logcat, and for the step that went wrong. */
+/** In characters, for all of a report's device log, and for the step that went wrong. */
 export const [LOG_BUDGET, FAILING_LOG_BUDGET] = [2_000_000, 200_000];
 const MAX_LINE_LENGTH = 1000;
 /** What a line's time, process and markup take. */
@@ -27,7 +27,7 @@ function within(budget: number, lines: LogLine[]): LogLine[] {
   return lines.filter((line) => kept.has(line));
 }
 
-export async function logcat(
+export async function deviceLog(
   run: ShareableRun,
   logs: EventOf<'logged'>[],
   { budget, open }: { budget: number; open: boolean },
@@ -43,7 +43,7 @@ export async function logcat(
   const shown = within(budget, all);
   const dropped = logs.reduce((sum, each) => sum + each.dropped, 0);
   const summary = [
-    `Logcat: ${count(all.length, 'line')}`,
+    `Log: ${count(all.length, 'line')}`,
     shown.length < all.length ? `${shown.length} shown here and all in the zip` : [],
     dropped > 0 ? `${dropped} more were not recorded` : [],
   ];

@@ -1,14 +1,22 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
 import { formatCrash } from '#shared/runs/evidence';
-import { type Entry, formatResult, statusOf, type Step, stepsOf, takenOf } from '#shared/runs/fold';
+import {
+  type Entry,
+  formatResult,
+  noteKeyOf,
+  statusOf,
+  type Step,
+  stepsOf,
+  takenOf,
+} from '#shared/runs/fold';
 import { deciderOf } from '#shared/runs/step-facts';
 import { formatDuration, parties, type Times } from '#shared/runs/times';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
 import type { Gallery } from './gallery';
 import { figure } from './html-figure';
-import { FAILING_LOG_BUDGET, LOG_BUDGET, logcat } from './html-logs';
+import { deviceLog, FAILING_LOG_BUDGET, LOG_BUDGET } from './html-logs';
 import type { Report } from './report';
 import type { ShareableRun } from './shareable-run';
 
@@ -89,13 +97,16 @@ function stepCard(step: Step, { run, notes }: Report, gallery: Gallery, log: Ele
 }
 
 /** Only the check or command that went wrong has a screenshot, because the steps around the others show theirs. */
-function otherCard(entry: Exclude<Entry, Step>, figures: Element[]): Element {
+function otherCard(entry: Exclude<Entry, Step>, figures: Element[], { notes }: Report): Element {
   if (entry.kind === 'note') return h('p.aside', entry.note.text);
   const [words, status, message] =
     entry.kind === 'check'
       ? [formatCheck(entry.result.check), entry.result.held ? 'passed' : 'failed', entry.result.found]
       : [entry.start.words, entry.result.status, entry.result.message];
-  return card(undefined, [h('span.words', words), badge(status)], figures, message ? [h('p', message)] : []);
+  return card(undefined, [h('span.words', words), badge(status)], figures, [
+    ...(message ? [h('p', message)] : []),
+    ...note(notes[noteKeyOf(entry) ?? '']),
+  ]);
 }
 
 export async function timeline(
@@ -105,13 +116,14 @@ export async function timeline(
 ): Promise<Element[]> {
   const { run, failing } = report;
   const share = LOG_BUDGET / Math.max(1, stepsOf(run).filter(({ logs }) => logs.length > 0).length);
-  const cards = await logcat(shareable, run.logs, { budget: FAILING_LOG_BUDGET, open: false });
+  const cards = await deviceLog(shareable, run.logs, { budget: FAILING_LOG_BUDGET, open: false });
   for (const entry of run.timeline) {
     const open = entry === failing;
     if (entry.kind === 'step') {
       const budget = open ? Math.max(share, FAILING_LOG_BUDGET) : share;
-      cards.push(stepCard(entry, report, gallery, await logcat(shareable, entry.logs, { budget, open })));
-    } else cards.push(otherCard(entry, open ? figure(gallery.imageOf(entry.before), 'The screen') : []));
+      cards.push(stepCard(entry, report, gallery, await deviceLog(shareable, entry.logs, { budget, open })));
+    } else
+      cards.push(otherCard(entry, open ? figure(gallery.imageOf(entry.before), 'The screen') : [], report));
   }
   return cards;
 }

@@ -1,6 +1,6 @@
 import type { BlockContent, Heading, List, Paragraph, PhrasingContent } from 'mdast';
 import { toMarkdown } from 'mdast-util-to-markdown';
-import { stepsOf, takenOf } from '#shared/runs/fold';
+import { noteKeyOf, wordsOf } from '#shared/runs/fold';
 import { count, oneLine, shorten } from '#shared/text';
 import { legible, NO_STEPS, type Report } from './report';
 
@@ -75,10 +75,11 @@ function stackBlocks(stack: string): BlockContent[] {
 
 export function markdownOf(report: Report): string {
   const { run, title, verdict, steps, expected, actual, rate, environment, notes } = report;
-  const listed = new Set(steps.map(({ step }) => step));
-  const otherNotes = stepsOf(run)
-    .filter(({ number }) => notes[number] && !listed.has(number))
-    .flatMap((step) => [fact('On the step', takenOf(step).words), ...quote(notes[step.number])]);
+  const listed = new Set(steps.map(({ step }) => String(step)));
+  const otherNotes = run.timeline.flatMap((entry) => {
+    const key = noteKeyOf(entry) ?? '';
+    return notes[key] && !listed.has(key) ? [fact('On the step', wordsOf(entry)), ...quote(notes[key])] : [];
+  });
   const instructions = steps.map(({ words, step }) => [paragraph(words), ...quote(notes[step ?? ''])]);
   const children = [
     heading(1, title),

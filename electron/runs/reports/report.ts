@@ -26,7 +26,7 @@ export interface Report {
   actual: string[];
   rate?: string;
   environment: [name: string, value: string][];
-  /** By step number. */
+  /** By `noteKeyOf`. */
   notes: Record<string, string | undefined>;
 }
 
@@ -100,7 +100,10 @@ function environmentOf(
     ['System', listed(system?.os, system?.build && `build ${system.build}`)],
     [
       'Screen',
-      listed(screen && `${screen.width} × ${screen.height}`, !!system?.density && `${system.density} dpi`),
+      listed(
+        screen && `${screen.width} × ${screen.height}`,
+        !!system?.density && screen?.url === undefined && `${system.density} dpi`,
+      ),
     ],
     ['Language', system?.locale],
     ['Goal', start.kind === 'goal' ? start.goal : undefined],

@@ -1,6 +1,11 @@
 import path from 'node:path';
 import { issuesOf, newError } from '#shared/errors';
-import { type AnnotationChange, type Annotations, annotationsSchema } from '#shared/runs/annotations';
+import {
+  type AnnotationChange,
+  type Annotations,
+  annotationsSchema,
+  mergeNote,
+} from '#shared/runs/annotations';
 import { writeFileAtomic } from '../../system/atomic-write';
 import { readText, unlessMissing } from '../../system/files';
 
@@ -30,6 +35,10 @@ export async function annotate(
 ): Promise<Annotations> {
   const old = await readStored(folder);
   const same = (tag: string) => (other: string) => tag.trim().toLowerCase() === other.trim().toLowerCase();
+  const notes = Object.entries(change.notes ?? {}).map(([key, note]): [string, string] => {
+    const [stored = '', before = stored] = [old.notes[key], change.notesBefore?.[key]];
+    return [key, mergeNote(stored, before, note)];
+  });
   const { data, error } = storedSchema.safeParse({
     ...old,
     title: (change.title ?? old.title)?.trim() || undefined,
@@ -37,7 +46,7 @@ export async function annotate(
       (tag, position, all) => all.findIndex(same(tag)) === position && !change.removeTags?.some(same(tag)),
     ),
     notes: Object.fromEntries(
-      Object.entries({ ...old.notes, ...change.notes }).filter(([, note]) => note.trim() !== ''),
+      Object.entries({ ...old.notes, ...Object.fromEntries(notes) }).filter(([, note]) => note.trim() !== ''),
     ),
     restoredAt: change.restoredAt ?? old.restoredAt,
   });

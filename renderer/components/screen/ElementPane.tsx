@@ -11,13 +11,21 @@ import { type TreeRow, treeRows } from './tree-rows';
 interface ElementPaneProps {
   screen?: Screen;
   pointing: Pointing;
+  /** Puts the details beside the list, and not below it. */
+  isWide?: boolean;
   /** Called on Enter and on a double click. */
   onActivate?: (element: Element) => void;
   /** What can be done with the selected element. */
   children?: ReactNode;
 }
 
-export function ElementPane({ screen, pointing, onActivate, children }: ElementPaneProps): JSX.Element {
+export function ElementPane({
+  screen,
+  pointing,
+  isWide,
+  onActivate,
+  children,
+}: ElementPaneProps): JSX.Element {
   const [full, setFull] = useState(false);
   const [search, setSearch] = useState('');
   const searchBox = useRef<HTMLInputElement>(null);
@@ -39,7 +47,7 @@ export function ElementPane({ screen, pointing, onActivate, children }: ElementP
   };
 
   return (
-    <section className="pane" aria-label="Elements">
+    <section className={isWide ? 'pane wide-elements' : 'pane'} aria-label="Elements">
       <header>
         <h2>{full ? 'Nodes' : 'Elements'}</h2>
         {screen && <span className="badge neutral">{rows.length}</span>}

@@ -1,5 +1,6 @@
 import type { JSX, ReactNode } from 'react';
-import type { RunResult, Outcome } from '#shared/runs/events';
+import type { Outcome, RunResult } from '#shared/runs/events';
+import { statusNames } from '#shared/runs/filter';
 import { ProblemText } from '../../ui/messages';
 
 const looks: Record<Outcome, [label: string, tone: string]> = {
@@ -15,12 +16,18 @@ export function OutcomeBadge({ outcome, label }: { outcome: Outcome | null; labe
   return <span className={`badge ${tone}`}>{label ?? name}</span>;
 }
 
-export function OutcomeCard({ ending, children }: { ending: RunResult; children?: ReactNode }): JSX.Element {
+interface OutcomeCardProps {
+  ending: RunResult;
+  crashed: boolean;
+  children?: ReactNode;
+}
+
+export function OutcomeCard({ ending, crashed, children }: OutcomeCardProps): JSX.Element {
   const [label, tone] = looks[ending.outcome];
   return (
     <div className={`outcome notice ${tone}`} role="status" aria-label="Outcome">
       <div className="row">
-        <h3>{label}</h3>
+        <h3>{crashed ? statusNames.crashed : label}</h3>
         <span className="spacer" />
         {children}
       </div>

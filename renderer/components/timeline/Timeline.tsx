@@ -30,6 +30,7 @@ import {
   type Entry,
   formatResult,
   type NoteEntry,
+  noteKeyOf,
   type Run,
   statusOf,
   type StepStatus,
@@ -112,7 +113,7 @@ export function Timeline({ run, selected, onSelect, explains, notes }: TimelineP
                   entry={entry}
                   run={run}
                   expanded={explains && index === selected}
-                  note={entry.kind === 'step' ? notes?.[entry.number] : undefined}
+                  note={notes?.[noteKeyOf(entry) ?? '']}
                 />
               </div>
             )
@@ -143,6 +144,12 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
       </>
     );
   }
+  const noteLine = note && (
+    <p className="row muted">
+      <StickyNote aria-label="Note" />
+      <span className="ellipsis">{note}</span>
+    </p>
+  );
   if (entry.kind === 'command') {
     const { start, result } = entry;
     const [Icon, tone] = commandMarks[result.status];
@@ -156,6 +163,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
         <div>
           <p className="words">{start.words}</p>
           <p className="muted">{result.message}</p>
+          {noteLine}
         </div>
         <span className="took muted">line {start.line}</span>
       </>
@@ -173,6 +181,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
         <div>
           <p className="words">{formatCheck(check)}</p>
           <p className="muted">{found}</p>
+          {noteLine}
         </div>
       </>
     );
@@ -194,12 +203,7 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
           {status === 'waiting' ? 'Waiting for your decision' : formatResult(entry, run)}
         </p>
         {crash && <p className="crashed">{formatCrash(crash)}</p>}
-        {note && (
-          <p className="row muted">
-            <StickyNote aria-label="Note" />
-            <span className="ellipsis">{note}</span>
-          </p>
-        )}
+        {noteLine}
         {expanded && status !== 'waiting' && (decision ?? spend) && (
           <div className="why">
             {proposal.think && <p>{proposal.think}</p>}

@@ -9,17 +9,17 @@ import './checklist.css';
 
 export function Checklist(): JSX.Element {
   return (
-    <aside className="pane checklist" aria-label="Getting started">
+    <section className="pane checklist" aria-label="Getting started">
       <header>
         <h2>Getting started</h2>
         <span className="spacer" />
         <IconButton icon={X} label="Hide the checklist" onClick={hideChecklist} />
       </header>
-      <ol className="scrolls">
+      <ol className="scrolls" tabIndex={0}>
+        <GoalItem />
         <DeviceItem />
         <ModelItem />
-        <GoalItem />
       </ol>
-    </aside>
+    </section>
   );
 }

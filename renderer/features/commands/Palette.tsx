@@ -5,11 +5,11 @@ import { closeDialog } from '../../stores/app-store';
 import { useDevices } from '../../stores/device-store';
 import { loadRuns, useLibrary } from '../../stores/library-store';
 import { useLive } from '../../stores/live-store';
-import { listFlows, useTests } from '../../stores/tests-store';
+import { loadRememberedFolder, useTests } from '../../stores/tests-store';
 import { Empty } from '../../ui/messages';
 import { closeAround, Modal } from '../../ui/Modal';
 import { Keys } from './Keys';
-import { type PaletteCommand, offers } from './palette-commands';
+import { offers, type PaletteCommand } from './palette-commands';
 
 const MAX_OF_A_GROUP = 15;
 
@@ -40,7 +40,7 @@ export function Palette(): JSX.Element {
   useLive((state) => state.runs);
   useLibrary((state) => state.runs);
   useTests((state) => state.listing);
-  useEffect(() => void Promise.all([loadRuns(), listFlows()]), []);
+  useEffect(() => void Promise.all([loadRuns(), loadRememberedFolder()]), []);
   const groups = matching(offers(), search);
 
   const take = (offer: PaletteCommand): void => {

@@ -5,8 +5,9 @@ import { call } from '../../api/client';
 import { openDialog, openSettings, show, showShortcuts, useApp } from '../../stores/app-store';
 import { showChecklist } from '../../stores/checklist-store';
 import { useDevices } from '../../stores/device-store';
+import { chooseDump } from '../../stores/dump-store';
 import { GOAL_BOX, isAutomatedRun, stopRun, useLive } from '../../stores/live-store';
-import { useTests } from '../../stores/tests-store';
+import { useTestRuns } from '../../stores/test-runs';
 import { chooseRunsToImport, copyDiagnostics } from '../../stores/transfer-store';
 import { report } from '../../ui/alert';
 import { setTyping } from '../../ui/typing';
@@ -20,7 +21,7 @@ export function currentRun(): Run | undefined {
 
 function stop(): void {
   const run = currentRun();
-  if (useTests.getState().suite?.isRunning && run?.start.kind !== 'goal')
+  if (useTestRuns.getState().suite?.isRunning && run?.start.kind !== 'goal')
     call('flows.stop', null).catch(report);
   else if (run) stopRun(run);
 }
@@ -31,11 +32,11 @@ export const menuActions: Record<MenuCommand, () => void> = {
     document.getElementById(GOAL_BOX)?.focus();
   },
   'import-run': chooseRunsToImport,
+  'open-dump': chooseDump,
   settings: openSettings,
   'show-device': () => show('device'),
   'show-runs': () => show('runs'),
   'show-tests': () => show('tests'),
-  'show-dump': () => show('dump'),
   palette: () => openDialog('palette'),
   stop,
   'connect-wifi': () => openDialog('wifi'),

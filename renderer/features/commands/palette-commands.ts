@@ -1,26 +1,25 @@
-import { descriptionFor, commandActionsFor } from '#shared/actions/support';
+import { commandActionsFor, descriptionFor } from '#shared/actions/support';
 import { type MenuCommand, menuCommands } from '#shared/menu-commands';
-import { runStatusOf } from '#shared/runs/filter';
+import { runStatusOf, statusNames } from '#shared/runs/filter';
 import type { Run, Step } from '#shared/runs/fold';
 import { titleOf } from '#shared/runs/summary';
 import type { Settings } from '#shared/settings';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
-import { statusNames } from '../../components/timeline/StatusBadge';
 import { openDialog, show, showMessage } from '../../stores/app-store';
-import { choose, viewStateOf, useDevices } from '../../stores/device-store';
+import { choose, useDevices, viewStateOf } from '../../stores/device-store';
 import { isEditing } from '../../stores/edit-store';
 import { reviewRun, useLibrary } from '../../stores/library-store';
 import { isDriving, READING_MS, sendCommand, useLive, waitingStep } from '../../stores/live-store';
 import { act } from '../../stores/manual-input';
 import { startRecording } from '../../stores/recording-store';
 import { changeSettings } from '../../stores/setup-store';
-import { openFlow, useTests } from '../../stores/tests-store';
+import { openTest, useTests } from '../../stores/tests-store';
 import { report } from '../../ui/alert';
 import { formatDate } from '../../ui/dates';
 import { commandNames, shortcutOf } from '../../ui/key-names';
 import { sectionNames, themeNames } from '../../ui/setting-names';
-import { menuActions, currentRun } from './menu';
+import { currentRun, menuActions } from './menu';
 
 export interface PaletteCommand {
   /** Unique in its group. Without one, the title is. */
@@ -107,7 +106,7 @@ function recording(): PaletteCommand[] {
   if (!chosen || chosen.problem || currentRun()?.start.device.id === chosen.id) return [];
   const take = (): void => {
     show('device');
-    startRecording(chosen.id);
+    startRecording(chosen.id).catch(report);
   };
   return [{ title: 'Record a test', take }];
 }
@@ -133,15 +132,17 @@ export function offers(): Record<string, PaletteCommand[]> {
       detail: [statusNames[runStatusOf(run)], formatDate(run.startedAt), ...run.tags].join(' · '),
       take: () => reviewRun(run.id),
     })),
-    Flows: (useTests.getState().listing?.flows ?? []).map(({ file, name, shown }) => ({
-      id: file,
-      title: name,
-      detail: shown,
-      take: () => {
-        void openFlow(file);
-        show('tests');
-      },
-    })),
+    Tests: (useTests.getState().listing?.entries ?? [])
+      .filter(({ kind }) => kind !== 'folder')
+      .map(({ path, name, shown }) => ({
+        id: path,
+        title: name,
+        detail: shown,
+        take: () => {
+          void openTest(path);
+          show('tests');
+        },
+      })),
     'On the device': actManually(),
     Settings: [
       ...Object.entries(themeNames).map(([theme, name]) => ({

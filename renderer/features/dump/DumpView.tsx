@@ -1,12 +1,11 @@
 import { FileCode, FolderOpen } from 'lucide-react';
-import { type JSX, useRef } from 'react';
+import type { JSX } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { AnnotatedScreen } from '../../components/screen/AnnotatedScreen';
 import { BoxesToggle } from '../../components/screen/BoxesToggle';
 import { ElementPane } from '../../components/screen/ElementPane';
 import { usePointing } from '../../components/screen/pointing';
-import { openDump, useDump } from '../../stores/dump-store';
-import { report } from '../../ui/alert';
+import { chooseDump, useDump } from '../../stores/dump-store';
 import { Button } from '../../ui/Button';
 import { Empty, Loading } from '../../ui/messages';
 import { Divider, Panes } from '../../ui/Panes';
@@ -48,25 +47,8 @@ export function DumpView(): JSX.Element {
   );
 }
 
-function OpenButton(): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <Button icon={FolderOpen} onClick={() => input.current?.click()}>
-        Open files…
-      </Button>
-      <input
-        ref={input}
-        hidden
-        multiple
-        type="file"
-        accept=".xml,.uix,.txt,image/*"
-        onChange={({ target }) => {
-          const files = [...(target.files ?? [])];
-          target.value = '';
-          if (files.length > 0) openDump(files).catch(report);
-        }}
-      />
-    </>
-  );
-}
+const OpenButton = (): JSX.Element => (
+  <Button icon={FolderOpen} onClick={chooseDump}>
+    Open files…
+  </Button>
+);

@@ -2,9 +2,11 @@ import { Play, ShieldCheck } from 'lucide-react';
 import { type JSX, useRef, useState } from 'react';
 import { MAX_GOAL_LENGTH } from '#shared/contract';
 import type { DeviceInfo } from '#shared/devices';
+import { AppUnderTest } from '../../components/device/AppUnderTest';
 import { AskSelect } from '../../components/goal/AskSelect';
 import { examples } from '../../components/goal/examples';
 import { askToNotify } from '../../stores/attention';
+import { chooseApp, useChoices } from '../../stores/choices-store';
 import { editDraft, GOAL_BOX, startGoal, useLive } from '../../stores/live-store';
 import { useSetup } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';
@@ -23,7 +25,9 @@ function withoutModel({ capabilities }: DeviceInfo): string {
 }
 
 export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
-  const { goal, checks, apps, ask } = useLive((state) => state.draft);
+  const draft = useLive((state) => state.draft);
+  const { goal, checks, apps, ask } = draft;
+  const app = useChoices((state) => state.apps[device.id]);
   const setup = useSetup((state) => state.setup);
   const [starting, setStarting] = useState(false);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -34,7 +38,7 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
     if (!canStart) return;
     setStarting(true);
     askToNotify();
-    void startGoal(device.id).finally(() => setStarting(false));
+    void startGoal(device.id, draft, app).finally(() => setStarting(false));
   };
 
   return (
@@ -44,6 +48,7 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
           <ProblemText problem={setup.problem} />
         </div>
       )}
+      {device.capabilities.includes('apps') && <AppUnderTest device={device} none="The goal names it" />}
       <textarea
         ref={box}
         id={GOAL_BOX}
@@ -71,6 +76,8 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
               title={example}
               onClick={() => {
                 editDraft({ goal: example });
+                // Each example opens its own app.
+                chooseApp(device.id, undefined);
                 box.current?.focus();
               }}
             >
@@ -83,7 +90,7 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
       <div className="row">
         <input
           aria-label="Apps allowed"
-          placeholder="Apps allowed: any"
+          placeholder={app ? 'Other apps allowed: none' : 'Apps allowed: any'}
           title="App names or packages, separated by commas. Using another app needs approval."
           value={apps}
           onChange={(event) => editDraft({ apps: event.target.value })}

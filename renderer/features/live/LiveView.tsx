@@ -1,32 +1,37 @@
-import { type JSX, useEffect } from 'react';
+import type { Element } from '#shared/screen/model';
+import { ListTree, MousePointerClick, ScanSearch } from 'lucide-react';
+import { type JSX, type ReactNode, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Panel } from 'react-resizable-panels';
 import type { DeviceAction } from '#shared/actions/catalogue';
 import type { DeviceInfo } from '#shared/devices';
 import { around } from '#shared/geometry';
-import { elementAt } from '#shared/screen/find';
 import type { UiNode } from '#shared/screen/model';
+import { DevicePane } from '../../components/device/DevicePane';
+import { useLiveDevice } from '../../components/device/use-live-device';
 import { ElementPane } from '../../components/screen/ElementPane';
 import { usePointing } from '../../components/screen/pointing';
-import { useSavedFrame } from '../../components/screen/saved-frame';
 import { useApp } from '../../stores/app-store';
-import { connectBackends, refresh, useDevices, useViewState } from '../../stores/device-store';
-import { type TargetRef, retarget, useEdit } from '../../stores/edit-store';
-import { isDriving, type LiveRun, useLive, waitingStep } from '../../stores/live-store';
+import { showElements, useChoices } from '../../stores/choices-store';
+import { useDevices } from '../../stores/device-store';
+import { retarget, type TargetRef, useEdit } from '../../stores/edit-store';
+import { waitingStep } from '../../stores/live-store';
 import { act } from '../../stores/manual-input';
-import { addCheck, useRecording } from '../../stores/recording-store';
-import { Button } from '../../ui/Button';
+import { addCheck, useRecordings } from '../../stores/recording-store';
+import { Button, IconButton } from '../../ui/Button';
+import { useKey } from '../../ui/keys';
 import { Failure, Loading } from '../../ui/messages';
 import { Divider, Panes } from '../../ui/Panes';
-import { DevicePane } from './DevicePane';
 import { ElementActions } from './ElementActions';
 import { RunPane } from './RunPane';
 import './live.css';
 
-export function LiveView(): JSX.Element {
+/** `checklist` is shown below the goal, until the person hides it. */
+export function LiveView({ checklist }: { checklist?: ReactNode }): JSX.Element {
   const device = useDevices((state) => state.chosen);
   const unconnected = useApp((state) => state.unconnected);
   return device ? (
-    <DeviceWorkspace key={device.id} device={device} />
+    <DeviceWorkspace key={device.id} device={device} checklist={checklist} />
   ) : unconnected ? (
     <Failure problem={unconnected}>
       <Button onClick={() => location.reload()}>Try again</Button>
@@ -36,19 +41,11 @@ export function LiveView(): JSX.Element {
   );
 }
 
-function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
-  const { id } = device;
-  const ready = !device.problem;
-  const live = useLive((state): LiveRun | undefined => state.runs[id]);
-  const driven = isDriving(live?.run);
+function DeviceWorkspace({ device, checklist }: { device: DeviceInfo; checklist?: ReactNode }): JSX.Element {
+  const liveDevice = useLiveDevice(device);
+  const { live, frame, driven, seen, isLandscape } = liveDevice;
+  const [inspects, setInspects] = useState(false);
   const edit = useEdit(live?.run);
-  const sight = useViewState(id);
-  // After a reload in the middle of a run, the run's own last frame is the one that its proposal is about.
-  const recorded = useSavedFrame(
-    live?.run.start.id,
-    driven && !sight.frame ? live?.run.lastFrame : undefined,
-  ).frame;
-  const frame = ready ? (sight.frame ?? recorded) : undefined;
   const pointing = usePointing(frame?.screen);
   const aimed = edit && frame?.screen.elements[Number(edit.values.index) - 1];
   const selectInTree = (node?: UiNode): void => {
@@ -56,77 +53,104 @@ function DeviceWorkspace({ device }: { device: DeviceInfo }): JSX.Element {
     const element = frame?.screen.elements.find((each) => frame.screen.nodes[each.node] === node);
     if (edit && element) retarget(edit, { index: element.index });
   };
-
-  useEffect(() => {
-    if (ready) void connectBackends(id);
-  }, [id, ready]);
-
-  // Reading a real phone's tree is slow, so it is read when the person comes back to it and never polled.
-  useEffect(() => {
-    if (!ready || driven) return;
-    const reload = (): void => void refresh(id);
-    reload();
-    window.addEventListener('focus', reload);
-    return () => window.removeEventListener('focus', reload);
-  }, [id, ready, driven]);
-
-  const seen = ready && !driven && !sight.acting ? sight.frame : undefined;
   const onAct = seen && ((action: DeviceAction): void => act(seen, action));
 
-  const recording = useRecording((modes) => modes[id]);
+  const recording = useRecordings((all) => all[device.id]);
   const onCheck = seen && recording && ((index: number): void => addCheck(seen, index));
-  const pick = (aim: TargetRef): void => {
-    const index = 'index' in aim ? aim.index : seen && elementAt(seen.screen, aim)?.index;
-    if (index !== undefined) onCheck?.(index);
-  };
+  const pick = (_: TargetRef, element: Element | undefined): void => element && onCheck?.(element.index);
 
-  // A computer's screen is wide, and gets the room for that.
-  const hasMouse = device.capabilities.includes('mouse');
   const hasTree = device.capabilities.includes('tree');
+  const showsElements = useChoices((state) => state.showsElements) && hasTree;
+  const search = (): void => {
+    flushSync(() => showElements(true));
+    document.querySelector<HTMLInputElement>('.tree-search')?.focus();
+  };
+  useKey('e', search, hasTree && !showsElements);
+
+  const tools = (
+    <>
+      <div className="segments" role="group" aria-label="What a click on the screen does">
+        <button
+          aria-pressed={!inspects && !driven}
+          disabled={driven}
+          title="The mouse, the wheel and the keyboard control the device"
+          onClick={() => setInspects(false)}
+        >
+          <MousePointerClick /> Control
+        </button>
+        <button
+          aria-pressed={inspects || driven}
+          title="A click selects the element. Alt+click always does this"
+          onClick={() => {
+            setInspects(true);
+            showElements(true);
+          }}
+        >
+          <ScanSearch /> Inspect
+        </button>
+      </div>
+      {hasTree && (
+        <IconButton
+          icon={ListTree}
+          label="Element list"
+          shortcut="E"
+          aria-pressed={showsElements}
+          onClick={() => showElements(!showsElements)}
+        />
+      )}
+    </>
+  );
 
   return (
-    <Panes id={hasMouse ? `live-${device.platform}` : 'live'}>
-      <Panel id="run" defaultSize={hasMouse ? '26%' : '31%'} minSize={330}>
-        <RunPane device={device} live={live} />
+    <Panes id="device">
+      <Panel id="run" defaultSize={400} minSize={340}>
+        <RunPane device={device} live={live} checklist={checklist} />
       </Panel>
       <Divider />
-      <Panel id="screen" minSize={340}>
-        <DevicePane
-          device={device}
-          frame={frame}
-          sight={sight}
-          pointing={pointing}
-          outline={
-            aimed?.bounds ??
-            (edit?.values.x === undefined
-              ? live && waitingStep(live.run)?.proposal.target?.bounds
-              : around({ x: Number(edit.values.x), y: Number(edit.values.y) }))
-          }
-          onAim={edit ? (aim) => retarget(edit, aim) : recording === 'picking' ? pick : undefined}
-          driven={driven}
-          onAct={onAct}
-        />
+      <Panel id="device" minSize={600}>
+        {/* A wide screen needs the whole width, so its elements go below it. */}
+        <Panes
+          id={isLandscape ? 'screen-wide' : 'screen'}
+          orientation={isLandscape ? 'vertical' : 'horizontal'}
+        >
+          <Panel id="screen" minSize={isLandscape ? 240 : 340}>
+            <DevicePane
+              liveDevice={liveDevice}
+              pointing={pointing}
+              outline={
+                aimed?.bounds ??
+                (edit?.values.x === undefined
+                  ? live && waitingStep(live.run)?.proposal.target?.bounds
+                  : around({ x: Number(edit.values.x), y: Number(edit.values.y) }))
+              }
+              selects={inspects}
+              onAim={edit ? (aim) => retarget(edit, aim) : recording?.isPicking ? pick : undefined}
+              tools={tools}
+            />
+          </Panel>
+          {showsElements && <Divider />}
+          {showsElements && (
+            <Panel id="elements" defaultSize={isLandscape ? '36%' : '45%'} minSize={isLandscape ? 180 : 250}>
+              <ElementPane
+                screen={frame?.screen}
+                pointing={{ ...pointing, select: selectInTree }}
+                isWide={isLandscape}
+                onActivate={({ index }) => onAct?.({ action: 'tap', index })}
+              >
+                {pointing.selected && !driven && (
+                  <ElementActions
+                    key={pointing.selected.index}
+                    element={pointing.selected}
+                    hasMouse={device.capabilities.includes('mouse')}
+                    onAct={onAct}
+                    onCheck={onCheck}
+                  />
+                )}
+              </ElementPane>
+            </Panel>
+          )}
+        </Panes>
       </Panel>
-      {hasTree && <Divider />}
-      {hasTree && (
-        <Panel id="elements" defaultSize={hasMouse ? '20%' : '31%'} minSize={250}>
-          <ElementPane
-            screen={frame?.screen}
-            pointing={{ ...pointing, select: selectInTree }}
-            onActivate={({ index }) => onAct?.({ action: 'tap', index })}
-          >
-            {pointing.selected && !driven && (
-              <ElementActions
-                key={pointing.selected.index}
-                element={pointing.selected}
-                hasMouse={hasMouse}
-                onAct={onAct}
-                onCheck={onCheck}
-              />
-            )}
-          </ElementPane>
-        </Panel>
-      )}
     </Panes>
   );
 }

@@ -7,7 +7,7 @@ import { useKey } from '../../ui/keys';
 import { Spinner } from '../../ui/messages';
 import { ApprovalForm } from './ApprovalForm';
 
-/** The state of a goal: waiting for a decision, paused, or running. Stop is always in the same place. */
+/** The state of a goal: waiting for a decision, paused, or running. */
 export function ProposalCard({ live: { run, thinking } }: { live: LiveRun }): JSX.Element {
   const step = waitingStep(run);
   const stop = (): void => stopRun(run);
@@ -67,7 +67,7 @@ interface HeldProps {
 function Held({ run, hold: { about, text }, stopButton }: HeldProps): JSX.Element {
   const [title, advice, resume] =
     about === 'help'
-      ? [text, 'Send a hint above, or take over and do the step yourself.', 'Continue']
+      ? [text, 'Send a hint below, or take over and do the step yourself.', 'Continue']
       : about === 'took_over'
         ? ['You control the device', 'Use the screen here. The agent will be told what you did.', 'Hand back']
         : [

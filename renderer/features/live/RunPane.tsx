@@ -1,15 +1,16 @@
-import { ArrowRight, Disc, FlaskConical, History, Route } from 'lucide-react';
-import { type JSX, useState } from 'react';
+import { ArrowRight, Disc, FlaskConical, History, ListChecks, Route } from 'lucide-react';
+import { type JSX, type MouseEvent, type ReactNode, useState } from 'react';
 import type { DeviceInfo } from '#shared/devices';
 import type { Run } from '#shared/runs/fold';
 import { formatUsage } from '#shared/runs/usage';
 import { RecordingBar } from '../../components/tests/RecordingBar';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
+import { showChecklist } from '../../stores/checklist-store';
 import { reviewRun } from '../../stores/library-store';
-import { isAutomatedRun, type LiveRun } from '../../stores/live-store';
-import { finishRecording, startRecording, useRecording } from '../../stores/recording-store';
-import { saveAsTest } from '../../stores/tests-store';
+import { isAutomatedRun, type LiveRun, READING_MS, useLive } from '../../stores/live-store';
+import { saveAsTest, saveManualRun, startRecording, useRecordings } from '../../stores/recording-store';
+import { report } from '../../ui/alert';
 import { Button, IconButton } from '../../ui/Button';
 import { Empty } from '../../ui/messages';
 import { GoalBox } from './GoalBox';
@@ -18,18 +19,33 @@ import { RunControlBar } from './RunControlBar';
 
 const HEADINGS: Partial<Record<string, string>> = { flow: 'Test', agent: 'Outside agent' };
 
-export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }): JSX.Element {
-  const recording = useRecording((modes) => modes[device.id]);
-  const run = recording && live?.run.ending ? undefined : live?.run;
+interface RunPaneProps {
+  device: DeviceInfo;
+  live?: LiveRun;
+  checklist?: ReactNode;
+}
+
+export function RunPane({ device, live, checklist }: RunPaneProps): JSX.Element {
+  const recording = useRecordings((all) => all[device.id]);
+  const isDismissed = useLive(({ dismissed }) => dismissed !== undefined && dismissed === live?.events);
+  const run = (recording ? live?.run.ending : isDismissed && checklist) ? undefined : live?.run;
   const isAutomated = live !== undefined && isAutomatedRun(run);
+  // The proposal appears where Run was, so the second half of a double click must not reach its buttons.
+  const ignoreSecondClick = (event: MouseEvent): void => {
+    if (event.detail > 1 && isAutomated && Date.now() - Date.parse(live.run.start.at) < READING_MS)
+      event.stopPropagation();
+  };
   return (
-    <section className="pane" aria-label="Run">
+    <section className="pane" aria-label="Run" onClickCapture={ignoreSecondClick}>
       <header>
         <h2>{(isAutomated && HEADINGS[live.run.start.kind]) || 'Goal'}</h2>
         <span className="spacer" />
         {run?.spend && <span className="muted spend ellipsis">{formatUsage(run.spend)}</span>}
         {isAutomated && (
           <span className={`badge ${run?.hold ? 'warn' : 'active'}`}>{run?.hold ? 'Paused' : 'Running'}</span>
+        )}
+        {run && checklist && !isAutomated && !recording && (
+          <IconButton icon={ListChecks} label="Getting started" onClick={showChecklist} />
         )}
         {run && !run.ending && (
           <IconButton icon={History} label="Review the run so far" onClick={() => reviewRun(run.start.id)} />
@@ -40,7 +56,7 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
             icon={Disc}
             title="Record a test manually"
             disabled={!!device.problem}
-            onClick={() => startRecording(device.id)}
+            onClick={() => void startRecording(device.id).catch(report)}
           >
             Record
           </Button>
@@ -51,12 +67,16 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
           <p>{live.run.start.goal}</p>
         </div>
       ) : recording ? (
-        <RecordingBar device={device.id} mode={recording} />
+        <RecordingBar device={device.id} recording={recording} />
       ) : (
         <GoalBox device={device} />
       )}
+      {isAutomated && <ProposalCard live={live} />}
+      {isAutomated && <RunControlBar run={live.run} />}
       {run ? (
         <Log key={run.start.id} run={run} />
+      ) : checklist && !recording ? (
+        checklist
       ) : (
         <Empty icon={Route} title="No actions yet">
           <span>
@@ -65,15 +85,17 @@ export function RunPane({ device, live }: { device: DeviceInfo; live?: LiveRun }
         </Empty>
       )}
       {run?.start.kind === 'manual' && !run.ending && !recording && (
-        <Button variant="quiet" icon={FlaskConical} onClick={() => finishRecording(device.id)}>
+        <Button
+          variant="quiet"
+          icon={FlaskConical}
+          onClick={() => void saveManualRun(device.id).catch(report)}
+        >
           Save as test
         </Button>
       )}
-      {isAutomated && <RunControlBar run={live.run} />}
-      {isAutomated && <ProposalCard live={live} />}
       {run?.ending && (
-        <OutcomeCard ending={run.ending}>
-          <Button variant="quiet" onClick={() => saveAsTest(run.start.id)}>
+        <OutcomeCard ending={run.ending} crashed={run.crashed !== undefined}>
+          <Button variant="quiet" onClick={() => saveAsTest({ runs: [run.start.id] })}>
             Save as test
           </Button>
           <Button variant="quiet" onClick={() => reviewRun(run.start.id)}>

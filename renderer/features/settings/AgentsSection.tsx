@@ -31,7 +31,7 @@ export function AgentsSection({
   };
   const browse = (): void =>
     task.start('Choosing…', async () => {
-      edit({ folder: (await call('flows.chooseFolder', null)) ?? agents.folder });
+      edit({ folder: (await call('dialogs.chooseFolder', null)) ?? agents.folder });
       return '';
     });
   if (!access) return problem ? <Failure problem={problem} /> : <Loading>Reading the clients…</Loading>;

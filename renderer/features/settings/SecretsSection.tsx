@@ -14,15 +14,28 @@ const places: Record<SecretInfo['place'], string> = {
   variable: 'From a variable',
 };
 
+export interface SecretEntry {
+  name: string;
+  value: string;
+}
+
+export const NO_ENTRY: SecretEntry = { name: '', value: '' };
+
+interface SecretsSectionProps {
+  task: Task;
+  /** What is typed and not saved yet. The dialog keeps it, because its own Save saves it too. */
+  entry: SecretEntry;
+  setEntry: (entry: SecretEntry) => void;
+}
+
 /** Secrets are saved at once, apart from the settings. */
-export function SecretsSection({ task }: { task: Task }): JSX.Element {
+export function SecretsSection({ task, entry: { name, value }, setEntry }: SecretsSectionProps): JSX.Element {
   const [secrets, setSecrets] = useState<SecretInfo[]>();
-  const [{ name, value }, setEntry] = useState({ name: '', value: '' });
   const { problem } = useLoaded('secrets', () => call('secrets.list', null).then(setSecrets));
 
   const add = async (): Promise<string> => {
     setSecrets(await call('secrets.save', { name, value }));
-    setEntry({ name: '', value: '' });
+    setEntry(NO_ENTRY);
     return `To type it, write \${secret.${name}} in a goal.`;
   };
   const remove = async (gone: string): Promise<string> => {

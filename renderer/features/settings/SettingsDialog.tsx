@@ -1,6 +1,8 @@
 import { Tabs } from 'radix-ui';
 import { type JSX, type SyntheticEvent, useState } from 'react';
-import type { Setup } from '#shared/contract';
+import { secretNameSchema, type Setup } from '#shared/contract';
+import { newError } from '#shared/errors';
+import { call } from '../../api/client';
 import { closeDialog, useApp } from '../../stores/app-store';
 import { saveSetup, useSetup } from '../../stores/setup-store';
 import { Button } from '../../ui/Button';
@@ -14,7 +16,7 @@ import { GeneralSection } from './GeneralSection';
 import { ModelSection } from './ModelSection';
 import { RulesSection } from './RulesSection';
 import { RunsSection } from './RunsSection';
-import { SecretsSection } from './SecretsSection';
+import { NO_ENTRY, SecretsSection } from './SecretsSection';
 import './settings.css';
 
 export function SettingsDialog({ section = 'Model' }: { section?: string }): JSX.Element {
@@ -31,6 +33,7 @@ export function SettingsDialog({ section = 'Model' }: { section?: string }): JSX
 function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Element {
   const [base] = useState(setup.settings);
   const [draft, setDraft] = useState(() => draftOf(base));
+  const [secret, setSecret] = useState(NO_ENTRY);
   const task = useTask();
   const section = {
     draft,
@@ -41,6 +44,15 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
     const { currentTarget } = event;
     event.preventDefault();
     task.start('Saving…', async () => {
+      if (secret.name !== '' || secret.value !== '') {
+        if (!secretNameSchema.safeParse(secret.name).success || secret.value === '')
+          throw newError.USAGE(
+            'The new secret needs a value, and a name of letters, digits and underscores.',
+            'Complete it under Secrets, or clear both fields.',
+          );
+        await call('secrets.save', secret);
+        setSecret(NO_ENTRY);
+      }
       const saved = await saveSetup(base, settingsOf(draft), draft.key.trim() || undefined);
       // The dialog stays open for as long as it has something new to say about the key.
       if (saved.key !== 'memory' || setup.key === 'memory') closeAround(currentTarget);
@@ -74,7 +86,7 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
         </Tabs.Content>
       ))}
       <Tabs.Content value="Secrets" tabIndex={-1}>
-        <SecretsSection task={task} />
+        <SecretsSection task={task} entry={secret} setEntry={setSecret} />
       </Tabs.Content>
       <Tabs.Content value="Agents" tabIndex={-1}>
         <AgentsSection {...section} task={task} />

@@ -9,8 +9,8 @@ import { useTask } from '../../ui/task';
 
 /** Offers to save each secret that a flow names and that is missing. */
 export function MissingSecrets({ flow }: { flow: string }): JSX.Element {
-  const { value: saved } = useLoaded('secrets', () => call('secrets.list', null));
   const names = new Set(secretsNamedIn(flow));
+  const { value: saved } = useLoaded([...names].join() || undefined, () => call('secrets.list', null));
   const missing = saved ? [...names].filter((name) => !saved.some((each) => each.name === name)) : [];
   return (
     <>

@@ -1,79 +1,110 @@
 import { FlaskConical } from 'lucide-react';
-import { type JSX, useEffect } from 'react';
+import { type JSX, useState } from 'react';
+import { useHotkeys } from 'react-hotkeys-hook';
 import { Panel } from 'react-resizable-panels';
-import { show } from '../../stores/app-store';
+import type { DeviceInfo } from '#shared/devices';
+import { useLiveDevice } from '../../components/device/use-live-device';
 import { useDevices } from '../../stores/device-store';
-import { useLive } from '../../stores/live-store';
-import { loadFolder, runTests, useTests } from '../../stores/tests-store';
+import { isAutomatedRun } from '../../stores/live-store';
+import { useTestRuns } from '../../stores/test-runs';
+import { loadRememberedFolder, saveTest, useTests } from '../../stores/tests-store';
 import { report } from '../../ui/alert';
 import { Button } from '../../ui/Button';
 import { Empty, Failure, Loading } from '../../ui/messages';
+import { useReloadOnFocus } from '../../ui/on-focus';
 import { Divider, Panes } from '../../ui/Panes';
-import { FlowList } from './FlowList';
-import { FlowPane } from './FlowPane';
-import { ResultsPane } from './ResultsPane';
-import '../../components/tests/tests.css';
+import { TestDevice } from './device/TestDevice';
+import { type TestDialog, TestDialogs } from './dialogs/TestDialogs';
+import { ResultsPane } from './results/ResultsPane';
+import { TestPane } from './TestPane';
+import { DeletedNotice } from './tree/DeletedNotice';
+import { TreePane } from './tree/TreePane';
+import './tests-view.css';
 
-export function TestsView(): JSX.Element {
-  const { listing, file, buffers, problem, suite } = useTests();
+export default function TestsView(): JSX.Element {
   const device = useDevices((state) => state.chosen);
-  const latest = useLive(({ runs }) =>
-    Object.values(runs)
-      .filter(({ run }) => run.start.kind === 'flow')
-      .sort((a, b) => b.run.start.at.localeCompare(a.run.start.at))
-      .at(0),
+  const isListed = useTests(({ listing, folderProblem }) => (listing ?? folderProblem) !== undefined);
+  // Tests are edited in other programs too.
+  useReloadOnFocus(loadRememberedFolder);
+  useHotkeys(
+    'mod+s',
+    () => {
+      const { file } = useTests.getState();
+      if (file !== undefined) saveTest(file).catch(report);
+    },
+    { preventDefault: true, enableOnFormTags: true, enableOnContentEditable: true },
   );
+  return isListed && device ? (
+    <Workspace key={device.id} device={device} />
+  ) : (
+    <Loading>Listing the tests…</Loading>
+  );
+}
 
-  // Flows are edited in other programs too.
-  useEffect(() => {
-    const reload = (): void => void loadFolder();
-    reload();
-    window.addEventListener('focus', reload);
-    return () => window.removeEventListener('focus', reload);
-  }, []);
+function Workspace({ device }: { device: DeviceInfo }): JSX.Element {
+  const { listing, file, buffers, folderProblem, fileProblem } = useTests();
+  const [dialog, setDialog] = useState<TestDialog>();
+  const liveDevice = useLiveDevice(device);
+  const isBusy = useTestRuns(({ suite, isStarting }) => isStarting || suite?.isRunning === true);
+  const canRun = !device.problem && !isBusy && !isAutomatedRun(liveDevice.live?.run);
+  const [entry, buffer] = [listing?.entries.find(({ path }) => path === file), buffers[file ?? '']];
+  const problem = folderProblem ?? fileProblem;
+  const { isLandscape } = liveDevice;
 
-  if (!listing) return <Loading>Listing the tests…</Loading>;
-  const running = latest?.run.ending ? undefined : latest;
-  const run =
-    device && !device.problem && !suite?.isRunning
-      ? (path: string, line?: number): void => void runTests(device.id, path, line).catch(report)
-      : undefined;
-  const buffer = buffers[file ?? ''];
-  return (
-    <Panes id="tests">
-      <Panel id="flows" defaultSize="22%" minSize={220}>
-        <FlowList
-          listing={listing}
-          runningFile={running?.run.start.file}
-          onRunAll={run && (() => run(listing.folder))}
-        />
+  const test = problem ? (
+    <Failure problem={problem} />
+  ) : entry && buffer ? (
+    <TestPane
+      key={entry.path}
+      entry={entry}
+      buffer={buffer}
+      liveDevice={liveDevice}
+      canRun={canRun}
+      onDialog={setDialog}
+    />
+  ) : file === undefined && listing ? (
+    <Empty icon={FlaskConical} title="No tests in this folder">
+      <span>
+        Create a test, and add its steps by clicking the device. Or open a project that has Maestro flows.
+      </span>
+      <Button onClick={() => setDialog({ kind: 'test', folder: listing.folder })}>Create a test</Button>
+    </Empty>
+  ) : (
+    <Loading>Opening…</Loading>
+  );
+  // The results go below whichever pane has height to spare: the test, or a wide screen.
+  const withResults = (pane: JSX.Element): JSX.Element => (
+    <Panes id="test-results" orientation="vertical">
+      <Panel id="above" minSize={260}>
+        {pane}
       </Panel>
       <Divider />
-      <Panel id="editor" minSize={400}>
-        {problem ? (
-          <Failure problem={problem} />
-        ) : file !== undefined && buffer ? (
-          <FlowPane
-            key={file}
-            file={file}
-            title={listing.flows.find((flow) => flow.file === file)?.shown ?? file}
-            buffer={buffer}
-            events={latest?.events}
-            onRun={run && ((line) => run(file, line))}
-          />
-        ) : file === undefined ? (
-          <Empty icon={FlaskConical} title="No tests in this folder">
-            <span>Save any run as a test, record a test manually, or open a folder of Maestro flows.</span>
-            <Button onClick={() => show('device')}>Record a test</Button>
-          </Empty>
-        ) : (
-          <Loading>Opening…</Loading>
-        )}
-      </Panel>
-      <Divider />
-      <Panel id="results" defaultSize="32%" minSize={320}>
-        <ResultsPane running={running} />
+      <Panel id="results" defaultSize="30%" minSize={41}>
+        <ResultsPane entry={entry} live={liveDevice.live} onOptions={() => setDialog({ kind: 'options' })} />
       </Panel>
     </Panes>
+  );
+  const screen = (
+    <TestDevice liveDevice={liveDevice} file={entry?.kind === 'test' ? entry.path : undefined} />
+  );
+
+  return (
+    <>
+      <Panes id={isLandscape ? 'tests-wide' : 'tests-tall'}>
+        <Panel id="tree" defaultSize={isLandscape ? 230 : 260} minSize={220}>
+          <TreePane device={device.id} canRun={canRun} onDialog={setDialog} />
+        </Panel>
+        <Divider />
+        <Panel id="test" minSize={400}>
+          {isLandscape ? test : withResults(test)}
+        </Panel>
+        <Divider />
+        <Panel id="device" defaultSize={isLandscape ? '46%' : '32%'} minSize={340}>
+          {isLandscape ? withResults(screen) : screen}
+        </Panel>
+      </Panes>
+      <DeletedNotice />
+      {dialog && <TestDialogs dialog={dialog} device={device} onClose={() => setDialog(undefined)} />}
+    </>
   );
 }

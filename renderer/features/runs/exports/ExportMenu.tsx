@@ -1,10 +1,9 @@
 import { ChevronDown, ClipboardCopy, FileArchive, FileImage, FileText, type LucideIcon } from 'lucide-react';
-import { DropdownMenu } from 'radix-ui';
 import type { JSX } from 'react';
-import { saveAsTest } from '../../../stores/tests-store';
+import { saveAsTest } from '../../../stores/recording-store';
 import { copyMarkdown, exportRun } from '../../../stores/transfer-store';
 import { Button } from '../../../ui/Button';
-import './exports.css';
+import { Menu } from '../../../ui/Menu';
 
 const choices: [name: string, purpose: string, icon: LucideIcon, act: (id: string) => Promise<void>][] = [
   ['HTML report', 'One file with every step, which opens offline', FileImage, (id) => exportRun(id, 'html')],
@@ -16,28 +15,21 @@ const choices: [name: string, purpose: string, icon: LucideIcon, act: (id: strin
 export function ExportMenu({ id }: { id: string }): JSX.Element {
   return (
     <>
-      <Button variant="quiet" onClick={() => saveAsTest(id)}>
+      <Button variant="quiet" onClick={() => saveAsTest({ runs: [id] })}>
         Save as test
       </Button>
-      <DropdownMenu.Root modal={false}>
-        <DropdownMenu.Trigger className="button">
+      <Menu
+        items={choices.map(([name, purpose, icon, act]) => ({
+          name,
+          purpose,
+          icon,
+          onSelect: () => act(id),
+        }))}
+      >
+        <Button>
           Export <ChevronDown />
-        </DropdownMenu.Trigger>
-        <DropdownMenu.Content className="export-menu" align="end" sideOffset={6}>
-          {choices.map(([name, purpose, Icon, act]) => (
-            <DropdownMenu.Item
-              key={name}
-              aria-label={name}
-              aria-description={purpose}
-              onSelect={() => void act(id)}
-            >
-              <Icon />
-              {name}
-              <span className="muted">{purpose}</span>
-            </DropdownMenu.Item>
-          ))}
-        </DropdownMenu.Content>
-      </DropdownMenu.Root>
+        </Button>
+      </Menu>
     </>
   );
 }

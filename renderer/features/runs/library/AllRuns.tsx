@@ -1,7 +1,7 @@
 import { History, SearchX, Trash2, Undo2, X } from 'lucide-react';
 import { type JSX, useEffect, useMemo, useState } from 'react';
 import { filterRuns } from '#shared/runs/filter';
-import { formatAmount, bytesOf, formatSize } from '#shared/runs/retention';
+import { bytesOf, formatAmount, formatSize } from '#shared/runs/retention';
 import type { ListedRun } from '#shared/runs/summary';
 import { count } from '#shared/text';
 import { show } from '../../../stores/app-store';
@@ -18,7 +18,7 @@ import { Button, IconButton } from '../../../ui/Button';
 import { useKey } from '../../../ui/keys';
 import { Empty, Spinner } from '../../../ui/messages';
 import { ImportButton } from '../exports/ImportButton';
-import { inOrder } from './columns';
+import { deviceNames, inOrder } from './columns';
 import { Filters } from './Filters';
 import { RunTable } from './RunTable';
 import { TrashDialog } from './TrashDialog';
@@ -54,6 +54,7 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
   const shown = useMemo(() => inOrder(filterRuns(runs, filter), order), [runs, filter, order]);
   // A selected run that a filter hides is not deleted.
   const chosen = shown.flatMap(({ id }) => (selectedIds.has(id) ? id : []));
+  const devices = useMemo(() => deviceNames(runs), [runs]);
   const filtering = Object.values(filter).some(Boolean);
   useEffect(() => void loadTrash(), [inTrash]);
 
@@ -81,9 +82,9 @@ export function AllRuns({ runs }: { runs: ListedRun[] }): JSX.Element {
           Trash{trash.length > 0 && ` (${formatAmount(trash)})`}
         </Button>
       </header>
-      {runs.length > 0 && <Filters runs={runs} />}
+      {runs.length > 0 && <Filters runs={runs} devices={devices} />}
       {shown.length > 0 ? (
-        <RunTable runs={shown} chosen={chosen} />
+        <RunTable runs={shown} chosen={chosen} devices={devices} />
       ) : runs.length > 0 ? (
         <Empty icon={SearchX} title="No run matches">
           <Button onClick={clearFilter}>Show all runs</Button>

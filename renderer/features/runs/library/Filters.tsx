@@ -1,18 +1,26 @@
 import { type ComponentProps, type JSX, useMemo, useRef } from 'react';
+import { statusNames } from '#shared/runs/filter';
 import type { ListedRun } from '#shared/runs/summary';
-import { statusNames } from '../../../components/timeline/StatusBadge';
 import { setFilter, useLibrary } from '../../../stores/library-store';
 import { Choice, Field } from '../../../ui/fields';
 import { useKey } from '../../../ui/keys';
 
 const facets = {
-  device: { label: 'Device', of: (run: ListedRun) => run.device },
+  device: { label: 'Device', of: (run: ListedRun) => run.deviceId },
   app: { label: 'App', of: (run: ListedRun) => run.apps },
   tag: { label: 'Tag', of: (run: ListedRun) => run.tags },
 };
 
 /** Offers the values that the runs have, and the chosen one even when its last run is gone. */
-function Facet({ name, runs }: { name: keyof typeof facets; runs: ListedRun[] }): JSX.Element {
+function Facet({
+  name,
+  runs,
+  titles,
+}: {
+  name: keyof typeof facets;
+  runs: ListedRun[];
+  titles?: Map<string, string>;
+}): JSX.Element {
   const value = useLibrary(({ filter }) => filter[name] ?? '');
   const { label, of } = facets[name];
   const options = useMemo(() => {
@@ -26,13 +34,13 @@ function Facet({ name, runs }: { name: keyof typeof facets; runs: ListedRun[] })
       label={label}
       value={value}
       options={options}
-      titleOf={(each) => each || 'Any'}
+      titleOf={(each) => (each ? (titles?.get(each) ?? each) : 'Any')}
       onValue={(to) => setFilter({ [name]: to })}
     />
   );
 }
 
-export function Filters({ runs }: { runs: ListedRun[] }): JSX.Element {
+export function Filters({ runs, devices }: { runs: ListedRun[]; devices: Map<string, string> }): JSX.Element {
   const filter = useLibrary((state) => state.filter);
   const search = useRef<HTMLInputElement>(null);
   useKey('f', () => search.current?.focus());
@@ -46,7 +54,7 @@ export function Filters({ runs }: { runs: ListedRun[] }): JSX.Element {
         ref={search}
         label="Search"
         type="search"
-        placeholder="Goals, tags, notes, reasons"
+        placeholder="Goals, tags, notes, outcomes"
         aria-keyshortcuts="F"
         {...typed('search')}
       />
@@ -58,7 +66,7 @@ export function Filters({ runs }: { runs: ListedRun[] }): JSX.Element {
         onValue={(outcome) => setFilter({ outcome: outcome || undefined })}
       />
       <Facet name="app" runs={runs} />
-      <Facet name="device" runs={runs} />
+      <Facet name="device" runs={runs} titles={devices} />
       <Facet name="tag" runs={runs} />
       <Field label="From" type="date" max={filter.until} {...typed('since')} />
       <Field label="To" type="date" min={filter.since} {...typed('until')} />

@@ -1,9 +1,10 @@
 import { type JSX, useEffect } from 'react';
-import { loadRuns, applyRetention, useLibrary } from '../../../stores/library-store';
+import { applyRetention, loadRuns, useLibrary } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 import { Button } from '../../../ui/Button';
 import { useHidden } from '../../../ui/hidden';
 import { Failure, Loading } from '../../../ui/messages';
+import { useReloadOnFocus } from '../../../ui/on-focus';
 import { AllRuns } from './AllRuns';
 import { OpenedRun } from './OpenedRun';
 import './library.css';
@@ -20,11 +21,7 @@ export function LibraryView(): JSX.Element {
 
   useEffect(() => void applyRetention().catch(report), []);
   // The command line saves its runs to the same folder, and an opened run may have got notes.
-  useEffect(() => {
-    reload();
-    window.addEventListener('focus', reload);
-    return () => window.removeEventListener('focus', reload);
-  }, [isOpen]);
+  useReloadOnFocus(reload, isOpen);
   useEffect(() => {
     const timer = anyRunning && !hidden ? setInterval(reload, FOLLOW_EVERY_MS) : undefined;
     return () => clearInterval(timer);

@@ -7,7 +7,6 @@ import { liveRunOf, useLive } from '../../../stores/live-store';
 import { report } from '../../../ui/alert';
 import { Button, IconButton } from '../../../ui/Button';
 import { useHidden } from '../../../ui/hidden';
-import { useKey } from '../../../ui/keys';
 import { Failure, Loading } from '../../../ui/messages';
 import { CompareButton } from '../compare/CompareButton';
 import { ExportMenu } from '../exports/ExportMenu';
@@ -26,7 +25,6 @@ export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
   const isNewer = problem?.code === 'RUN_TOO_NEW';
   const labelled = listed && !isNewer && !listed.unreadableAnnotations ? listed : undefined;
   const hidden = useHidden();
-  useKey('alt+left', closeRun);
 
   // Another process's run sends this window no events.
   useEffect(() => {
@@ -38,7 +36,7 @@ export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
   return (
     <div className="pane">
       <header className="run-bar">
-        <Button variant="quiet" icon={ArrowLeft} title="All runs (Alt+Left)" onClick={closeRun}>
+        <Button variant="quiet" icon={ArrowLeft} onClick={closeRun}>
           All runs
         </Button>
         {labelled ? <RunTitle run={labelled} /> : <h2 className="ellipsis">{run?.start.goal ?? id}</h2>}

@@ -1,7 +1,7 @@
 import { Pencil, Tag, X } from 'lucide-react';
 import { type ComponentProps, type JSX, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { type AnnotationChange, MAX_TAG_LENGTH, MAX_TITLE_LENGTH } from '#shared/runs/annotations';
+import { type AnnotationChange, MAX_TAG_LENGTH, MAX_TAGS, MAX_TITLE_LENGTH } from '#shared/runs/annotations';
 import { type ListedRun, titleOf } from '#shared/runs/summary';
 import { annotateRun } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
@@ -9,10 +9,12 @@ import { report } from '../../../ui/alert';
 interface InPlaceProps extends ComponentProps<'input'> {
   label: string;
   onText: (text: string) => void;
+  /** Why a text cannot be kept, or nothing. The box then stays open. */
+  validate?: (text: string) => string;
 }
 
 /** A button that turns into a text box. Enter or leaving the box keeps the text, and Escape drops it. */
-function InPlace({ label, children, onText, ...input }: InPlaceProps): JSX.Element {
+function InPlace({ label, children, onText, validate, ...input }: InPlaceProps): JSX.Element {
   const [editing, setEditing] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   if (!editing) {
@@ -28,7 +30,9 @@ function InPlace({ label, children, onText, ...input }: InPlaceProps): JSX.Eleme
       autoFocus
       {...input}
       onFocus={({ target }) => target.select()}
+      onChange={({ target }) => target.setCustomValidity(validate?.(target.value) ?? '')}
       onBlur={({ target }) => {
+        if (target.value !== target.defaultValue && !target.checkValidity()) return;
         if (target.value !== target.defaultValue) onText(target.value);
         setEditing(false);
       }}
@@ -37,6 +41,7 @@ function InPlace({ label, children, onText, ...input }: InPlaceProps): JSX.Eleme
         if ((key !== 'Enter' && key !== 'Escape') || nativeEvent.isComposing) return;
         event.preventDefault();
         if (key === 'Escape') box.value = box.defaultValue;
+        else if (!box.reportValidity()) return;
         box.blur();
         flushSync(() => setEditing(false));
         button.current?.focus();
@@ -68,8 +73,14 @@ export function RunTitle({ run }: { run: ListedRun }): JSX.Element {
 }
 
 export function RunTags({ run }: { run: ListedRun }): JSX.Element {
-  const add = (text: string): void =>
-    change(run, { tags: text.split(',').filter((tag) => tag.trim() !== '') });
+  const tagsIn = (text: string): string[] => text.split(',').flatMap((tag) => tag.trim() || []);
+  const add = (text: string): void => change(run, { tags: tagsIn(text) });
+  const validate = (text: string): string =>
+    tagsIn(text).some(({ length }) => length > MAX_TAG_LENGTH)
+      ? `A tag can have ${MAX_TAG_LENGTH} characters. Separate tags with commas.`
+      : new Set([...run.tags, ...tagsIn(text)]).size > MAX_TAGS
+        ? `A run can have ${MAX_TAGS} tags.`
+        : '';
   return (
     <>
       {run.tags.length > 0 && (
@@ -85,7 +96,7 @@ export function RunTags({ run }: { run: ListedRun }): JSX.Element {
         </ul>
       )}
       <div className="new-tag">
-        <InPlace label="Add a tag" placeholder="Tags, with commas" maxLength={MAX_TAG_LENGTH} onText={add}>
+        <InPlace label="Add a tag" placeholder="Tags, with commas" validate={validate} onText={add}>
           <Tag /> Add a tag
         </InPlace>
       </div>

@@ -40,8 +40,15 @@ function Heading({ name }: { name: ColumnName }): JSX.Element {
   );
 }
 
-/** Only the rows in view are drawn. `chosen` are the selected ones of `runs`. */
-export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[] }): JSX.Element {
+interface RunTableProps {
+  runs: ListedRun[];
+  /** The selected ones of `runs`. */
+  chosen: string[];
+  devices: Map<string, string>;
+}
+
+/** Only the rows in view are drawn. */
+export function RunTable({ runs, chosen, devices }: RunTableProps): JSX.Element {
   const { cursor, selectedIds, filter, order } = useLibrary();
   const prefix = useId();
   const grid = useRef<HTMLDivElement>(null);
@@ -158,7 +165,7 @@ export function RunTable({ runs, chosen }: { runs: ListedRun[]; chosen: string[]
                 </div>
                 {columnNames.map((name) => (
                   <div key={name} role="gridcell" className={columns[name].numeric ? 'numeric' : undefined}>
-                    {columns[name].cell(run)}
+                    {columns[name].cell(run, devices)}
                   </div>
                 ))}
               </div>

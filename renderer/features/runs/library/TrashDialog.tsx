@@ -3,6 +3,7 @@ import { type JSX, type MouseEvent, useState } from 'react';
 import { formatAmount, formatSize, TRASH_DAYS, type TrashedRun } from '#shared/runs/retention';
 import { titleOf } from '#shared/runs/summary';
 import { count } from '#shared/text';
+import { StatusBadge } from '../../../components/timeline/StatusBadge';
 import { emptyTrash, restoreRuns, useLibrary } from '../../../stores/library-store';
 import { report } from '../../../ui/alert';
 import { Button } from '../../../ui/Button';
@@ -18,7 +19,11 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const trash = listed ?? [];
   const [sure, setSure] = useState(false);
   const task = useTask();
-  const restore = (runs: TrashedRun[]): void => void restoreRuns(runs.map(({ id }) => id)).catch(report);
+  const restore = (runs: TrashedRun[], deletedAt?: string): void =>
+    void restoreRuns(
+      runs.map(({ id }) => id),
+      deletedAt,
+    ).catch(report);
   const empty = ({ detail }: MouseEvent): void => {
     // A double click is not two decisions.
     if (detail > 1) return;
@@ -39,11 +44,25 @@ export function TrashDialog({ onClose }: { onClose: () => void }): JSX.Element {
         <ul className="trash-list">
           {trash.slice(0, MAX_SHOWN).map((run) => (
             <li key={`${run.deletedAt} ${run.id}`} className="row">
-              <span className="ellipsis spacer">{titleOf(run)}</span>
-              <span className="muted">
-                {formatSize(run.bytes)} · deleted {formatDate(run.deletedAt)}
-              </span>
-              <Button variant="quiet" aria-label={`Restore ${titleOf(run)}`} onClick={() => restore([run])}>
+              <StatusBadge run={run} />
+              <div className="spacer">
+                <div className="ellipsis">{titleOf(run)}</div>
+                <div className="muted">
+                  {[
+                    run.startedAt && `Ran ${formatDate(run.startedAt)}`,
+                    `deleted ${formatDate(run.deletedAt)}`,
+                    formatSize(run.bytes),
+                    ...run.tags,
+                  ]
+                    .filter(Boolean)
+                    .join(' · ')}
+                </div>
+              </div>
+              <Button
+                variant="quiet"
+                aria-label={`Restore ${titleOf(run)}`}
+                onClick={() => restore([run], run.deletedAt)}
+              >
                 Restore
               </Button>
             </li>

@@ -1,14 +1,14 @@
 import { StickyNote, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runStatusOf } from '#shared/runs/filter';
-import { formatSize } from '#shared/runs/retention';
 import { type ListedRun, titleOf } from '#shared/runs/summary';
+import { formatDuration } from '#shared/runs/times';
 import { StatusBadge } from '../../../components/timeline/StatusBadge';
 import type { ColumnName, SortOrder } from '../../../stores/library-store';
 import { formatDate } from '../../../ui/dates';
 
 interface Column {
-  cell: (run: ListedRun) => ReactNode;
+  cell: (run: ListedRun, devices: Map<string, string>) => ReactNode;
   sortKey: (run: ListedRun) => string | number;
   numeric?: boolean;
 }
@@ -45,22 +45,41 @@ function runCell(run: ListedRun): ReactNode {
   );
 }
 
+/** Why a run did not pass. The folders of a test's file would fill the cell. */
+const reasonOf = ({ outcome, reason }: ListedRun): string =>
+  outcome === 'failed' || outcome === 'error' || outcome === 'stopped'
+    ? reason.replace(/^.*?\.(?:ya?ml|json):(\d+): /, 'Line $1: ')
+    : '';
+
+/** A name for each device, by its id. Devices of one model get their ids first, where a narrow cell still shows them. */
+export function deviceNames(runs: ListedRun[]): Map<string, string> {
+  const names = new Map(runs.map(({ deviceId, device }) => [deviceId, device]));
+  const all = [...names.values()];
+  return new Map(
+    [...names].map(([id, name]) => [
+      id,
+      all.indexOf(name) === all.lastIndexOf(name) ? name : `${id} (${name})`,
+    ]),
+  );
+}
+
 export const columns: Record<ColumnName, Column> = {
   Run: { cell: runCell, sortKey: titleOf },
   Outcome: { cell: (run) => <StatusBadge run={run} />, sortKey: runStatusOf },
+  Reason: { cell: (run) => line(reasonOf(run)), sortKey: reasonOf },
   App: { cell: ({ apps }) => line(apps.join(', ')), sortKey: ({ apps }) => apps.join() },
   Device: {
-    cell: ({ device, simulated }) => (
+    cell: ({ deviceId, simulated }, devices) => (
       <>
-        {line(device)}
+        {line(devices.get(deviceId) ?? '')}
         {simulated && <span className="badge neutral">Simulated</span>}
       </>
     ),
-    sortKey: ({ device }) => device,
+    sortKey: ({ device, deviceId }) => `${device} ${deviceId}`,
   },
-  Steps: {
-    cell: ({ steps, unreadable }) => !unreadable && steps,
-    sortKey: ({ steps }) => steps,
+  Duration: {
+    cell: ({ seconds }) => seconds !== undefined && formatDuration(seconds * 1000),
+    sortKey: ({ seconds = 0 }) => seconds,
     numeric: true,
   },
   Date: {
@@ -68,7 +87,6 @@ export const columns: Record<ColumnName, Column> = {
     sortKey: ({ startedAt }) => Date.parse(startedAt) || 0,
     numeric: true,
   },
-  Size: { cell: ({ bytes }) => formatSize(bytes), sortKey: ({ bytes }) => bytes, numeric: true },
 };
 export const columnNames = Object.keys(columns) as ColumnName[];
 

@@ -5,7 +5,7 @@ import { call } from '../../../api/client';
 import { show } from '../../../stores/app-store';
 import { askToNotify } from '../../../stores/attention';
 import { choose, useDevices } from '../../../stores/device-store';
-import { flowOptions } from '../../../stores/tests-store';
+import { flowOptions } from '../../../stores/test-runs';
 import { dismissAlert } from '../../../ui/alert';
 
 /** On the run's own device if that is ready, else on the chosen one. */

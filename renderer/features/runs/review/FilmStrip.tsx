@@ -2,9 +2,12 @@ import { type JSX, memo, useEffect, useRef, useState } from 'react';
 import { type Entry, failingPosition, type Run } from '#shared/runs/fold';
 import { call } from '../../../api/client';
 import { Bitmap, bitmapOf } from '../../../components/screen/Bitmap';
+import { useSavedFrame } from '../../../components/screen/saved-frame';
 import { useVirtual } from '../../../ui/virtual';
 
 const [CELL, THUMBNAIL_HEIGHT] = [42, 128];
+const WIDE_CELL = 120;
+const GAP = 10;
 // Screenshots that only scroll past are never read.
 const READ_AFTER_MS = 80;
 
@@ -19,20 +22,26 @@ interface FilmStripProps {
 }
 
 /** What each step left on the screen. It repeats the list of steps, so screen readers pass over it. */
-export function FilmStrip({ id, run, position, onSelect }: FilmStripProps): JSX.Element {
+export function FilmStrip(props: FilmStripProps): JSX.Element {
+  const { screen } = useSavedFrame(props.id, props.run.timeline[0]?.before).frame ?? {};
+  const cell = screen && screen.width > screen.height ? WIDE_CELL : CELL;
+  return <Stills key={cell} cell={cell} {...props} />;
+}
+
+function Stills({ id, run, position, onSelect, cell }: FilmStripProps & { cell: number }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const { timeline } = run;
   const { items, length } = useVirtual(scroller, {
     count: timeline.length,
-    size: CELL,
+    size: cell,
     horizontal: true,
     overscan: 2,
   });
   const failing = failingPosition(run);
   useEffect(() => {
     const strip = scroller.current;
-    strip?.scrollTo({ left: (position + 0.5) * CELL - strip.clientWidth / 2 });
-  }, [position]);
+    strip?.scrollTo({ left: (position + 0.5) * cell - strip.clientWidth / 2 });
+  }, [position, cell]);
 
   return (
     <div
@@ -51,7 +60,7 @@ export function FilmStrip({ id, run, position, onSelect }: FilmStripProps): JSX.
               className="still"
               data-selected={index === position}
               data-failing={index === failing}
-              style={{ left: start }}
+              style={{ left: start, width: cell - GAP }}
               onClick={() => onSelect(index)}
             >
               <Thumbnail key={entry && imageOf(entry)} run={id} file={entry && imageOf(entry)} />

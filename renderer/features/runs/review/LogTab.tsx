@@ -99,7 +99,7 @@ function LogLines({ lines }: { lines: LogLine[] }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const { items, length, measure } = useVirtual(scroller, { count: lines.length, size: 36 });
   return (
-    <div ref={scroller} className="log scrolls" role="group" aria-label="Logcat" tabIndex={0}>
+    <div ref={scroller} className="log scrolls" role="group" aria-label="Device log" tabIndex={0}>
       <div style={{ height: length }}>
         {items.map(({ index, start }) => {
           const line = lines[index];

@@ -91,7 +91,7 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
               </p>
             )}
             <Timeline run={run} selected={entry && position} onSelect={go} notes={notes.all} />
-            {ending && <OutcomeCard ending={ending} />}
+            {ending && <OutcomeCard ending={ending} crashed={run.crashed !== undefined} />}
             {repair && notes.all && !notes.isImported && <RepairCard run={id} repair={repair} />}
           </section>
         </Panel>

@@ -21,8 +21,9 @@ interface ScreenPairProps {
 }
 
 export function ScreenPair({ id, sides, inspected, onInspect }: ScreenPairProps): JSX.Element {
+  const { screen } = useSavedFrame(id, sides[0]?.files).frame ?? {};
   return (
-    <div className="screen-pair">
+    <div className="screen-pair" data-landscape={screen && screen.width > screen.height}>
       {sides.map((side, at) => (
         <SavedScreen
           key={at}

@@ -1,11 +1,11 @@
 import type { JSX } from 'react';
-import { type Entry, formatResult, type Run, type Step, takenOf } from '#shared/runs/fold';
+import { MAX_NOTE_LENGTH } from '#shared/runs/annotations';
+import { type Entry, formatResult, noteKeyOf, type Run, type Step, takenOf } from '#shared/runs/fold';
 import { deciderOf } from '#shared/runs/step-facts';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
 import { Facts } from '../../../ui/Facts';
 import { CrashCard } from './CrashCard';
-import { NoteField } from './NoteField';
 import type { Notes } from './notes';
 import { TimeSplit } from './TimeSplit';
 
@@ -18,18 +18,26 @@ interface StepTabProps {
 
 export function StepTab({ run, entry, notes, onNoting }: StepTabProps): JSX.Element {
   const { crashed } = run;
+  const key = entry && noteKeyOf(entry);
   const crash = crashed?.step === undefined ? crashed?.crash : entry?.kind === 'step' && entry.crash;
   return (
     <div className="sheet scrolls" tabIndex={0}>
       {crash && <CrashCard crash={crash} />}
       {entry ? <Facts facts={factsOf(entry, run, notes)} /> : <p className="muted">This run has no steps.</p>}
-      {entry?.kind === 'step' && notes.all && (
-        <NoteField
-          key={entry.number}
-          saved={notes.all[entry.number] ?? ''}
-          onFocus={onNoting}
-          onSave={(note) => notes.save(entry.number, note)}
-        />
+      {key !== undefined && notes.all && (
+        <label className="field">
+          <span>Note on this step</span>
+          <textarea
+            key={key}
+            rows={2}
+            maxLength={MAX_NOTE_LENGTH}
+            placeholder="What a developer should know. The note appears in reports."
+            value={notes.all[key] ?? ''}
+            onChange={({ target }) => notes.save(key, target.value)}
+            onFocus={onNoting}
+            onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
+          />
+        </label>
       )}
     </div>
   );

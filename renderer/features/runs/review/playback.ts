@@ -1,8 +1,11 @@
 import { useEffect, useState } from 'react';
 import { failingPosition, type Run } from '#shared/runs/fold';
+import { useLibrary } from '../../../stores/library-store';
 
 const SHOWN_FOR_MS = 1000;
 const speeds = [1, 2, 4] as const;
+
+const choose = (position: number | undefined): void => useLibrary.setState({ position });
 
 export interface Playback {
   position: number;
@@ -18,7 +21,11 @@ export interface Playback {
 /** Where the viewer is in a run. It opens where the run went wrong, and keeps up with a live one from its end. */
 export function usePlayback(run: Run): Playback {
   const last = Math.max(0, run.timeline.length - 1);
-  const [chosen, choose] = useState(() => (run.ending ? (failingPosition(run) ?? 0) : undefined));
+  // A run that was stopped or cut off is about its last step.
+  const [first] = useState(
+    () => run.ending && (failingPosition(run) ?? (run.ending.outcome === 'stopped' ? last : 0)),
+  );
+  const chosen = useLibrary((state) => state.position) ?? first;
   const [wantsToPlay, setWantsToPlay] = useState(false);
   const [speed, setSpeed] = useState<number>(speeds[0]);
   const position = Math.min(chosen ?? last, last);

@@ -1,34 +1,26 @@
-import {
-  ChevronLeft,
-  Circle,
-  Zap,
-  MousePointerClick,
-  RefreshCw,
-  RotateCw,
-  ScanSearch,
-  Square,
-} from 'lucide-react';
-import { type JSX, useState } from 'react';
+import type { Element } from '#shared/screen/model';
+import { ChevronLeft, Circle, Zap, RefreshCw, RotateCw, Square } from 'lucide-react';
+import type { JSX, ReactNode } from 'react';
 import type { DeviceAction } from '#shared/actions/catalogue';
 import { supports } from '#shared/actions/support';
-import type { DeviceInfo } from '#shared/devices';
 import type { Bounds } from '#shared/geometry';
-import type { Frame } from '#shared/screen/model';
-import { useMirror } from '../../components/mirror/use-mirror';
-import { AnnotatedScreen } from '../../components/screen/AnnotatedScreen';
-import { BoxesToggle } from '../../components/screen/BoxesToggle';
-import type { Pointing } from '../../components/screen/pointing';
-import { boxOf, pointOf } from '../../components/screen/screen-point';
 import { openDialog } from '../../stores/app-store';
-import { refresh, type DeviceViewState } from '../../stores/device-store';
+import { refresh } from '../../stores/device-store';
 import type { TargetRef } from '../../stores/edit-store';
-import { queue } from '../../stores/manual-input';
+import { act, queue } from '../../stores/manual-input';
 import { Button, IconButton } from '../../ui/Button';
 import { useKey } from '../../ui/keys';
 import { Failure, Loading, Spinner } from '../../ui/messages';
+import { useMirror } from '../mirror/use-mirror';
+import { AnnotatedScreen } from '../screen/AnnotatedScreen';
+import { BoxesToggle } from '../screen/BoxesToggle';
+import type { Pointing } from '../screen/pointing';
+import { boxOf, pointOf } from '../screen/screen-point';
 import { AddressBar } from './AddressBar';
 import { Tunnels } from './Tunnels';
+import type { LiveDevice } from './use-live-device';
 import { aimOf, useScreenInput } from './use-screen-input';
+import './device.css';
 
 const KEYS = [
   { action: 'back', icon: ChevronLeft, label: 'Back' },
@@ -38,45 +30,40 @@ const KEYS = [
 ] as const;
 
 interface DevicePaneProps {
-  device: DeviceInfo;
-  frame?: Frame;
-  sight: DeviceViewState;
+  liveDevice: LiveDevice;
   pointing: Pointing;
   outline?: Bounds;
-  /** Whether a goal is driving the device, so that the person only watches. */
-  driven: boolean;
-  /** Missing while the person cannot act. */
-  onAct?: (action: DeviceAction) => void;
-  /** Set while a click chooses something: a proposal's new target, or what to check. */
-  onAim?: (aim: TargetRef) => void;
+  /** Whether a click only selects an element. */
+  selects?: boolean;
+  /** Set while a click chooses something: a proposal's new target, or an element for a test. */
+  onAim?: (aim: TargetRef, element: Element | undefined) => void;
+  /** Takes the actions of the buttons, the address bar and the wheel, in place of the device. */
+  onAction?: (action: DeviceAction) => void;
+  /** Controls for the header. */
+  tools: ReactNode;
+  /** Controls below the screen. */
+  children?: ReactNode;
 }
 
-export function DevicePane({
-  device,
-  frame,
-  sight,
-  pointing,
-  outline,
-  driven,
-  onAct,
-  onAim,
-}: DevicePaneProps): JSX.Element {
-  const [inspects, setInspects] = useState(false);
-  const problem = device.problem ?? sight.problem;
-  const busy = sight.reading || sight.acting;
+export function DevicePane(props: DevicePaneProps): JSX.Element {
+  const { liveDevice, pointing, outline, selects, onAim, onAction, tools, children } = props;
+  const { device, view, frame, driven, seen } = liveDevice;
+  const onAct = seen && (onAction ?? ((action: DeviceAction): void => act(seen, action)));
+  const problem = device.problem ?? view.problem;
+  const busy = view.reading || view.acting;
   const isOurs = !driven && !device.problem;
   const reload = (): void => void refresh(device.id);
-  const picture = sight.backends?.picture;
+  const picture = view.backends?.picture;
   const mirror = useMirror(
     device.id,
     device.capabilities.includes('video') && picture !== undefined && !picture.fallback,
-    isOurs && !sight.acting ? reload : undefined,
+    isOurs && !view.acting ? reload : undefined,
   );
-  const click = (action: DeviceAction): void => queue(device.id, action, sight.frame);
+  const click = (action: DeviceAction): void => queue(device.id, action, view.frame);
   const hand = useScreenInput(
     frame?.screen,
     device.capabilities,
-    inspects || driven ? undefined : { act: onAct, click, queue: (action) => queue(device.id, action) },
+    selects || driven ? undefined : { act: onAct, click, queue: (action) => queue(device.id, action) },
   );
   useKey('f', reload, isOurs);
   useKey('k', () => openDialog('actions'), isOurs);
@@ -84,7 +71,7 @@ export function DevicePane({
   return (
     <section className="pane screen-pane" aria-label="Screen" aria-busy={busy}>
       <header>
-        <h2>Screen</h2>
+        <h2 className="optional-title">Screen</h2>
         {picture && !problem && (
           <span
             className={`badge ${mirror.ratio ? 'good' : 'neutral'}`}
@@ -94,24 +81,8 @@ export function DevicePane({
           </span>
         )}
         {busy && frame && <Spinner />}
-        <span className="spacer muted ellipsis">{sight.progress}</span>
-        <div className="segments" role="group" aria-label="What a click on the screen does">
-          <button
-            aria-pressed={!inspects && !driven}
-            disabled={driven}
-            title="The mouse, the wheel and the keyboard control the device"
-            onClick={() => setInspects(false)}
-          >
-            <MousePointerClick /> Control
-          </button>
-          <button
-            aria-pressed={inspects || driven}
-            title="A click selects the element. Alt+click always does this"
-            onClick={() => setInspects(true)}
-          >
-            <ScanSearch /> Inspect
-          </button>
-        </div>
+        <span className="spacer muted ellipsis">{view.progress}</span>
+        {tools}
         <BoxesToggle />
         <IconButton icon={RefreshCw} label="Refresh" shortcut="F" disabled={!isOurs} onClick={reload} />
       </header>
@@ -127,13 +98,11 @@ export function DevicePane({
             hand={
               onAim
                 ? {
-                    onPointerUp: (event) =>
-                      onAim(
-                        aimOf(
-                          { element: boxOf(event, frame.screen), from: pointOf(event, frame.screen) },
-                          frame.screen,
-                        ),
-                      ),
+                    onWheel: hand?.onWheel,
+                    onPointerUp: (event) => {
+                      const element = boxOf(event, frame.screen);
+                      onAim(aimOf({ element, from: pointOf(event, frame.screen) }, frame.screen), element);
+                    },
                   }
                 : hand
             }
@@ -144,7 +113,7 @@ export function DevicePane({
                 key={action}
                 {...look}
                 disabled={driven}
-                onClick={() => queue(device.id, { action })}
+                onClick={() => (onAction ? onAct?.({ action }) : queue(device.id, { action }))}
               />
             ))}
             {frame.screen.url !== undefined && (
@@ -164,6 +133,7 @@ export function DevicePane({
       ) : (
         <Loading>Reading the screen…</Loading>
       )}
+      {children}
       <Tunnels />
     </section>
   );

@@ -3,35 +3,44 @@ import { type ErrorInfo, errorInfoOf } from '#shared/errors';
 import type { Recording } from '#shared/flows/reports';
 import { foldRun, type Run } from '#shared/runs/fold';
 import { headline } from '#shared/text';
-import { call } from '../../api/client';
-import { AnnotatedScreen } from '../../components/screen/AnnotatedScreen';
-import { usePointing } from '../../components/screen/pointing';
-import { useSavedFrame } from '../../components/screen/saved-frame';
-import { boxOf } from '../../components/screen/screen-point';
-import { useDevices } from '../../stores/device-store';
-import { createFlow, runTests, saveAsTest } from '../../stores/tests-store';
-import { report } from '../../ui/alert';
-import { Button } from '../../ui/Button';
-import { Checkbox, Field } from '../../ui/fields';
-import { useLoaded } from '../../ui/loaded';
-import { Failure, Loading } from '../../ui/messages';
-import { closeAround, FailedModal, Modal } from '../../ui/Modal';
-import { useTask } from '../../ui/task';
-import { MissingSecrets } from './MissingSecrets';
-import '../../components/tests/tests.css';
+import { call } from '../../../api/client';
+import { AnnotatedScreen } from '../../../components/screen/AnnotatedScreen';
+import { usePointing } from '../../../components/screen/pointing';
+import { useSavedFrame } from '../../../components/screen/saved-frame';
+import { boxOf } from '../../../components/screen/screen-point';
+import { PlainSteps } from '../../../components/tests/PlainSteps';
+import { useDevices } from '../../../stores/device-store';
+import { endRecording, type RecordedRuns, saveAsTest } from '../../../stores/recording-store';
+import { createTest } from '../../../stores/test-files';
+import { runTests } from '../../../stores/test-runs';
+import { report } from '../../../ui/alert';
+import { Button } from '../../../ui/Button';
+import { Checkbox, Field } from '../../../ui/fields';
+import { useLoaded } from '../../../ui/loaded';
+import { Failure, Loading } from '../../../ui/messages';
+import { closeAround, FailedModal, Modal } from '../../../ui/Modal';
+import { useTask } from '../../../ui/task';
+import { MissingSecrets } from '../MissingSecrets';
+import '../../../components/tests/tests.css';
 
-export function SaveTestDialog({ id }: { id: string }): JSX.Element {
+type SaveTestProps = RecordedRuns & { /** Set if the runs are this device's recording. */ device?: string };
+
+export function SaveTestDialog(saving: SaveTestProps): JSX.Element {
+  const id = saving.runs.at(-1) ?? '';
   const { value: run, problem } = useLoaded(id, () => call('runs.read', { run: id }).then(foldRun));
   const modal = { title: 'Save as test', onClose: () => saveAsTest(undefined) };
   if (problem) return <FailedModal {...modal} problem={problem} />;
-  return <Modal {...modal}>{run ? <Form run={run} /> : <Loading>Opening…</Loading>}</Modal>;
+  return <Modal {...modal}>{run ? <Form run={run} saving={saving} /> : <Loading>Opening…</Loading>}</Modal>;
 }
 
-function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
+function Form({ run: { start, lastFrame }, saving }: { run: Run; saving: SaveTestProps }): JSX.Element {
+  const { runs, earlier } = saving;
+  const [showsYaml, setShowsYaml] = useState(false);
   const device = useDevices((state) => state.chosen);
   const [options, setOptions] = useState({
-    name: headline(start.goal, 60),
+    name: start.kind === 'manual' ? '' : headline(start.goal, 60),
     fresh: false,
+    smallerScreens: false,
     picked: [] as number[],
   });
   const [draft, setDraft] = useState<{ of?: typeof options; recording?: Recording; problem?: ErrorInfo }>({});
@@ -42,12 +51,12 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
 
   useEffect(() => {
     let wanted = true;
-    void call('flows.fromRun', { run: start.id, ...options }).then(
+    void call('flows.fromRuns', { runs, earlier, ...options }).then(
       (made) => wanted && setDraft({ of: options, recording: made }),
       (error: unknown) => wanted && setDraft({ problem: errorInfoOf(error) }),
     );
     return () => void (wanted = false);
-  }, [start.id, options]);
+  }, [runs, earlier, options]);
 
   const pick = (index: number | undefined): void => {
     const { picked } = options;
@@ -59,19 +68,22 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
   };
   const save = (provingOn?: string): void =>
     task.start('Saving…', async () => {
-      const file = await createFlow(options.name, recording?.text ?? '');
+      const file = await createTest(options.name, recording?.text ?? '');
+      if (saving.device !== undefined) endRecording(saving.device);
       saveAsTest(undefined);
-      if (provingOn !== undefined) runTests(provingOn, file).catch(report);
+      if (provingOn !== undefined) runTests(provingOn, { path: file, once: true }).catch(report);
       return 'Saved.';
     });
   const cannotSave = draft.of !== options || options.name.trim() === '' || task.busy;
 
   return (
     <>
-      <div className="save-test">
+      <div className="save-test" data-landscape={frame && frame.screen.width > frame.screen.height}>
         <div className="draft">
           <Field
             label="Name"
+            autoFocus
+            placeholder="What the test proves"
             maxLength={200}
             value={options.name}
             onChange={({ target }) => setOptions({ ...options, name: target.value })}
@@ -79,8 +91,22 @@ function Form({ run: { start, lastFrame } }: { run: Run }): JSX.Element {
           <Checkbox checked={options.fresh} onValue={(fresh) => setOptions({ ...options, fresh })}>
             Begin by erasing the app&apos;s data
           </Checkbox>
+          <div className="row">
+            <Checkbox
+              className="spacer"
+              checked={options.smallerScreens}
+              onValue={(smallerScreens) => setOptions({ ...options, smallerScreens })}
+            >
+              Add scrolls for smaller screens
+            </Checkbox>
+            <Checkbox checked={showsYaml} onValue={setShowsYaml}>
+              Show YAML
+            </Checkbox>
+          </div>
           {problem ? (
             <Failure problem={problem} />
+          ) : !showsYaml ? (
+            <PlainSteps label="Steps" text={recording?.text ?? ''} />
           ) : (
             <pre aria-label="The flow" tabIndex={0}>
               {recording?.text}

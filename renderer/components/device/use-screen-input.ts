@@ -4,9 +4,9 @@ import type { Capability } from '#shared/capabilities';
 import { areaOf, holds, type Point } from '#shared/geometry';
 import { focusedField } from '#shared/screen/find';
 import { type Element, isOnlyPixels, keyboardCovers, type Screen, screenBounds } from '#shared/screen/model';
-import { boxOf, pointOf } from '../../components/screen/screen-point';
 import type { TargetRef } from '../../stores/edit-store';
 import { setTyping } from '../../ui/typing';
+import { boxOf, pointOf } from '../screen/screen-point';
 
 const HOLD_MS = 500;
 const SLOP_SHARE = 0.02;

@@ -1,0 +1,55 @@
+import { type JSX, useState } from 'react';
+import { AskSelect } from '../../../components/goal/AskSelect';
+import { setOptions, useTestRuns, variablesIn } from '../../../stores/test-runs';
+import { Field, NumberField } from '../../../ui/fields';
+import { FormDialog } from '../../../ui/FormDialog';
+
+export function RunOptionsDialog({ onClose }: { onClose: () => void }): JSX.Element {
+  const [options, change] = useState(useTestRuns.getState().options);
+  const { repeat, ask, variables, hosts, waitSeconds } = options;
+  const apply = (): Promise<void> =>
+    Promise.resolve().then(() => {
+      variablesIn(variables);
+      setOptions(options);
+    });
+  return (
+    <FormDialog title="Run options" action="Apply" onSubmit={apply} onClose={onClose}>
+      <div className="inline">
+        <NumberField
+          label="Repeat"
+          min={1}
+          max={1000}
+          value={repeat}
+          onValue={(times) => change({ ...options, repeat: times ?? 1 })}
+        />
+        <NumberField
+          label="Step timeout (seconds)"
+          min={0}
+          max={3600}
+          step="any"
+          placeholder="17"
+          value={waitSeconds}
+          onValue={(seconds) => change({ ...options, waitSeconds: seconds })}
+        />
+      </div>
+      <label className="field">
+        <span>Variables</span>
+        <textarea
+          rows={3}
+          placeholder="KEY=VALUE"
+          value={variables}
+          onChange={({ target }) => change({ ...options, variables: target.value })}
+        />
+      </label>
+      <Field
+        label="Hosts that scripts may reach"
+        value={hosts}
+        onChange={({ target }) => change({ ...options, hosts: target.value })}
+      />
+      <div className="field">
+        <span>In goal steps</span>
+        <AskSelect ask={ask} onChange={(mode) => change({ ...options, ask: mode })} />
+      </div>
+    </FormDialog>
+  );
+}

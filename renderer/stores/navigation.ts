@@ -1,0 +1,70 @@
+import { useApp, type View } from './app-store';
+import { closeRun, openRun, useLibrary } from './library-store';
+import { useTests } from './tests-store';
+
+type Library = ReturnType<typeof useLibrary.getState>;
+type Tests = ReturnType<typeof useTests.getState>;
+
+/** Where the person is. It is kept in the page's history, which a reload keeps too. */
+interface Place {
+  view: View;
+  run?: string;
+  library: Pick<Library, 'filter' | 'order' | 'cursor' | 'position'>;
+  tests: Pick<Tests, 'file' | 'editor' | 'cursors'>;
+}
+
+/** Browsers refuse very frequent changes of the history. */
+const UPDATE_AFTER_MS = 300;
+
+function currentPlace(): Place {
+  const { opened, filter, order, cursor, position } = useLibrary.getState();
+  const { file, editor, cursors } = useTests.getState();
+  return {
+    view: useApp.getState().view,
+    run: opened?.id,
+    library: { filter, order, cursor, position },
+    tests: { file, editor, cursors },
+  };
+}
+
+const pageOf = ({ view, run }: Place): string => (view === 'runs' ? `runs/${run ?? ''}` : view);
+
+function goTo({ view, run, library, tests }: Place): void {
+  if (run === undefined) closeRun();
+  else void openRun(run);
+  useLibrary.setState(library);
+  if (view === 'tests') useTests.setState(tests);
+  useApp.setState({ view });
+}
+
+/** Each view and each opened run is a page that Back returns to. */
+export function followHistory(): void {
+  if (history.state) {
+    goTo(history.state as Place);
+    useTests.setState((history.state as Place).tests);
+  }
+  let place = currentPlace();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const store = (): void => history.replaceState(place, '');
+  const update = (): void => {
+    const now = currentPlace();
+    clearTimeout(timer);
+    if (pageOf(now) === pageOf(place)) timer = setTimeout(store, UPDATE_AFTER_MS);
+    else {
+      store();
+      history.pushState(now, '');
+    }
+    place = now;
+  };
+  store();
+  // One click may change several stores, and is still one page.
+  for (const { subscribe } of [useApp, useLibrary, useTests]) subscribe(() => queueMicrotask(update));
+  window.addEventListener('beforeunload', store);
+  window.addEventListener('popstate', ({ state }) => {
+    goTo(state as Place);
+    place = currentPlace();
+  });
+  // A browser handles the mouse's Back and Forward buttons itself.
+  if (window.tapwarden)
+    window.addEventListener('mouseup', ({ button }) => button >= 3 && history.go(button === 3 ? -1 : 1));
+}
