@@ -8,8 +8,9 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   projects: [
-    { name: 'electron' },
-    { name: 'browser', grep: /@both/ },
+    // These two run at the same time, and each empties its output folder when it starts.
+    { name: 'electron', outputDir: 'test-results/electron' },
+    { name: 'browser', grep: /@both/, outputDir: 'test-results/browser' },
     { name: 'bench', testMatch: '*.bench.ts', timeout: 30 * 60_000 },
     { name: 'screenshot', testMatch: 'screenshot.ts' },
   ],

@@ -12,18 +12,14 @@ export function run(program, args, options = {}) {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options }).status ?? 1;
 }
 
-/** Runs several commands at once, and gives their exit codes. Only the first prints while it runs. */
-export function runTogether(commands, options = {}) {
-  const results = commands.map(([program, ...args], position) => {
-    const child = spawn(program, args, { cwd: root, stdio: position === 0 ? 'inherit' : 'pipe', ...options });
-    const output = [];
-    for (const stream of [child.stdout, child.stderr]) stream?.on('data', (data) => output.push(data));
-    return once(child, 'close').then(([status]) => ({ status: status ?? 1, output }));
-  });
-  return Promise.all(results).then((ended) => {
-    process.stdout.write(Buffer.concat(ended.flatMap(({ output }) => output)));
-    return ended.map(({ status }) => status);
-  });
+/** Runs a command without blocking, and gives its exit code. Its output comes in one piece at its end, so two can run at once. */
+export async function runBuffered([program, ...args], options = {}) {
+  const child = spawn(program, args, { cwd: root, ...options });
+  const output = [];
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (data) => output.push(data));
+  const [status] = await once(child, 'close');
+  process.stdout.write(Buffer.concat(output));
+  return status ?? 1;
 }
 
 /** Installs what a folder's lock file names, even when a global install is what called us. */

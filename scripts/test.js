@@ -3,7 +3,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { onDisplay, runTogether } from './project.js';
+import { onDisplay, runBuffered } from './project.js';
 
 await import('./build.js');
 
@@ -12,18 +12,22 @@ const skipLog = path.join(scratch, 'skipped');
 writeFileSync(skipLog, '');
 const options = { env: { ...process.env, TAPWARDEN_SKIP_LOG: skipLog } };
 
-const runners = [
-  [process.execPath, 'node_modules/vitest/vitest.mjs', 'run'],
-  [
-    ...(await onDisplay()),
-    process.execPath,
-    'node_modules/@playwright/test/cli.js',
-    'test',
-    '--project=electron',
-    '--project=browser',
-  ],
-];
-const statuses = await runTogether(runners, options);
+const display = await onDisplay();
+const playwright = (project) =>
+  runBuffered(
+    [...display, process.execPath, 'node_modules/@playwright/test/cli.js', 'test', `--project=${project}`],
+    options,
+  );
+const vitest = runBuffered([process.execPath, 'node_modules/vitest/vitest.mjs', 'run'], {
+  ...options,
+  stdio: 'inherit',
+});
+// The Electron tests take longest, so the browser tests follow Vitest.
+const statuses = await Promise.all([
+  vitest,
+  playwright('electron'),
+  vitest.then(() => playwright('browser')),
+]);
 const failed = statuses.some((status) => status !== 0);
 
 const skipped = [...new Set(readFileSync(skipLog, 'utf8').split('\n').filter(Boolean))];
