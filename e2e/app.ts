@@ -90,9 +90,13 @@ export const test = base.extend({
         return opened.electron;
       },
       model: async (replies, usage?) => (model = await startScriptedModel(replies, usage)),
+      async close() {
+        await opened?.close();
+        opened = undefined;
+      },
       /** Starts the app, closing it first if it is running. It opens the element list, unless `asNew` is set. */
       async start(extraEnv = {}, args = [], { asNew = false } = {}) {
-        await opened?.close();
+        await app.close();
         opened = await (inElectron ? openElectron : openBrowser)({ ...env, ...extraEnv }, args);
         const { page } = opened;
         page.on('pageerror', (error) => complaints.push(error.message));

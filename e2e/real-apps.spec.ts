@@ -78,6 +78,8 @@ for (const name of RECORDED_APPS) {
             timeout: 60_000,
           });
         });
+        // The Tests view reads the screen too, in its own way.
+        await app.close();
         await expectWalk(other, async () => {
           const env = { ...app.env, ...adbEnv, TAPWARDEN_ANDROID_HELPER: other };
           const { code, stdout, stderr } = await startCli(

@@ -2,7 +2,7 @@ import { stepsOf } from '#shared/runs/fold';
 import { report } from '../ui/alert';
 import { show } from './app-store';
 import { useDevices } from './device-store';
-import { isAutomatedRun, useLive } from './live-store';
+import { isAutomatedRun, progressOf, useLive } from './live-store';
 import { changeSettings, useSetup } from './setup-store';
 
 export const useChecklistShown = (): boolean =>
@@ -12,7 +12,7 @@ export const hideChecklist = (): void => void changeSettings({ checklistHidden: 
 
 export function showChecklist(): void {
   const live = useLive.getState().runs[useDevices.getState().chosen?.id ?? ''];
-  if (!isAutomatedRun(live?.run)) useLive.setState({ dismissed: live?.events });
+  if (!isAutomatedRun(live?.run)) useLive.setState({ dismissed: live && progressOf(live.run) });
   show('device');
   changeSettings({ checklistHidden: undefined }).catch(report);
 }

@@ -27,8 +27,8 @@ interface LiveState {
   /** The latest run of this window on each device. */
   runs: Record<string, LiveRun>;
   draft: Draft;
-  /** The events of a run whose log has made room for the checklist. It comes back with its next event. */
-  dismissed?: RunEvent[];
+  /** The progress of a run whose log has made room for the checklist. It comes back with its next step. */
+  dismissed?: string;
 }
 
 /** The id of the goal's text box. */
@@ -43,6 +43,8 @@ export const useLive = create<LiveState>(() => ({
 
 /** A key approves only what has been on the screen, with no other key pressed, for this long. */
 export const READING_MS = 500;
+
+export const progressOf = ({ start, timeline }: Run): string => `${start.id} ${timeline.length}`;
 
 export const liveRunOf = (state: LiveState, id: string | undefined): LiveRun | undefined =>
   Object.values(state.runs).find(({ run }) => run.start.id === id);

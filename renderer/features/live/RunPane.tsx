@@ -8,7 +8,7 @@ import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
 import { showChecklist } from '../../stores/checklist-store';
 import { reviewRun } from '../../stores/library-store';
-import { isAutomatedRun, type LiveRun, READING_MS, useLive } from '../../stores/live-store';
+import { isAutomatedRun, type LiveRun, progressOf, READING_MS, useLive } from '../../stores/live-store';
 import { saveAsTest, saveManualRun, startRecording, useRecordings } from '../../stores/recording-store';
 import { report } from '../../ui/alert';
 import { Button, IconButton } from '../../ui/Button';
@@ -27,7 +27,7 @@ interface RunPaneProps {
 
 export function RunPane({ device, live, checklist }: RunPaneProps): JSX.Element {
   const recording = useRecordings((all) => all[device.id]);
-  const isDismissed = useLive(({ dismissed }) => dismissed !== undefined && dismissed === live?.events);
+  const isDismissed = useLive(({ dismissed }) => live !== undefined && dismissed === progressOf(live.run));
   const run = (recording ? live?.run.ending : isDismissed && checklist) ? undefined : live?.run;
   const isAutomated = live !== undefined && isAutomatedRun(run);
   // The proposal appears where Run was, so the second half of a double click must not reach its buttons.
