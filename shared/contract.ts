@@ -1,14 +1,5 @@
 import { z } from 'zod';
-import {
-  backendsSchema,
-  deviceInfoSchema,
-  deviceListSchema,
-  findingSchema,
-  knownDevicesSchema,
-  profileSchema,
-  tunnelSchema,
-  videoPacketSchema,
-} from './devices';
+import { backendsSchema, deviceInfoSchema, deviceListSchema, findingSchema, knownDevicesSchema, profileSchema, tunnelSchema, videoPacketSchema } from './devices';
 import { errorInfoSchema } from './errors';
 import { suiteStateSchema } from './flows/results';
 import { type MenuCommand, menuCommands } from './menu-commands';
@@ -18,19 +9,13 @@ import { flowMethods, testFileMethods } from './methods/flows';
 import { libraryMethods } from './methods/library';
 import { method, none } from './methods/method';
 import { reviewMethods } from './methods/review';
-import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema } from './runs/events';
+import { bugMethods, caseMethods, suiteMethods } from './methods/suites';
+import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema, testerAnswerSchema } from './runs/events';
 import { recordingLevelSchema } from './runs/evidence';
 import { checkSchema } from './screen/checks';
 import { frameSchema, screenSchema } from './screen/model';
 import { selfTestReportSchema } from './self-test';
-import {
-  maxCostSchema,
-  maxStepsSchema,
-  maxTokensSchema,
-  modelSchema,
-  settingsSchema,
-  visionSchema,
-} from './settings';
+import { maxCostSchema, maxStepsSchema, maxTokensSchema, modelSchema, settingsSchema, visionSchema } from './settings';
 import { bytesSchema } from './streams';
 
 export const MAX_GOAL_LENGTH = 10_000;
@@ -123,6 +108,7 @@ const liveMethods = {
   'devices.connect': method({ device }, backendsSchema),
   'devices.mirror': method({ device, on: z.boolean() }, none),
   'dialogs.chooseFolder': method(none, hostPath.nullable()),
+  'dialogs.chooseFiles': method({ extensions: z.array(z.string().max(10)).max(10) }, z.array(hostPath)),
   'uploads.append': method(
     {
       upload,
@@ -157,6 +143,11 @@ const liveMethods = {
     },
     none,
   ),
+  /** Answers a manual step. `automate` saves what was done as its commands, with these assertions. Returns warnings. */
+  'runs.answer': method(
+    testerAnswerSchema.extend({ run, request: z.int(), automate: z.array(checkSchema).max(100).optional() }),
+    z.array(z.string()),
+  ),
   'runs.control': method({ run, order: runCommandSchema }, none),
   'runs.stop': method({ run }, none),
   'runs.active': method(none, z.array(run)),
@@ -190,6 +181,9 @@ export const methods = {
   ...reviewMethods,
   ...exportMethods,
   ...agentMethods,
+  ...caseMethods,
+  ...suiteMethods,
+  ...bugMethods,
 };
 
 export type Method = keyof typeof methods;

@@ -89,7 +89,7 @@ export const appExecutors = {
   },
   install: async ({ path, reinstall, grant_permissions }, { device, signal, hostPath }) => {
     await requireFeature(device, 'apps').install(
-      await hostPath(path),
+      [await hostPath(path)],
       { reinstall, grantPermissions: grant_permissions },
       signal,
     );

@@ -1,6 +1,6 @@
 import { abortable } from '#shared/abort';
 import { newError } from '#shared/errors';
-import type { Screen } from '#shared/screen/model';
+import { type Screen, turnsFor } from '#shared/screen/model';
 import { requireFeature } from '../devices/device';
 import { type Executors, resultMessage } from './executor';
 import { pressKey } from './navigation';
@@ -55,10 +55,7 @@ export const displayExecutors = {
       await requireFeature(device, 'display').rotate(undefined, signal);
       return resultMessage('Auto-rotate is on.');
     }
-    // Turns count from the device's natural position, which for many tablets is landscape.
-    const isWideByNature = isWide !== (screen.rotation % 2 === 1);
-    const quarter = orientation.endsWith('landscape') === isWideByNature ? 0 : 1;
-    const turns = quarter + (orientation.startsWith('reverse') ? 2 : 0);
+    const turns = turnsFor(orientation, screen);
     await requireFeature(device, 'display').rotate(turns, signal);
     const turned = ({ rotation }: Screen): boolean => rotation === turns;
     return {

@@ -1,6 +1,7 @@
 /** The system's own dialogs, which only the desktop has. Each gives undefined if the person cancels. */
 export interface Dialogs {
   chooseFolder: () => Promise<string | undefined>;
+  chooseFiles: (extensions: string[]) => Promise<string[]>;
   /** Where to save a file. The person has agreed to replace one that is there. */
   chooseFile: (name: string) => Promise<string | undefined>;
 }

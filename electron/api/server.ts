@@ -15,6 +15,7 @@ import { libraryHandlers } from './handlers/library';
 import { reviewHandlers } from './handlers/review';
 import { runHandlers } from './handlers/runs';
 import { settingsHandlers } from './handlers/settings';
+import { suiteHandlers } from './handlers/suites';
 import { testHandlers } from './handlers/tests';
 import { LiveFrames } from './live-frames';
 import { Mirrors } from './mirrors';
@@ -30,6 +31,7 @@ const handlersOf = (context: ApiContext): Handlers => ({
   ...runHandlers(context),
   ...flowHandlers(context),
   ...testHandlers(context),
+  ...suiteHandlers(context),
   ...settingsHandlers(context),
   ...libraryHandlers(context.services),
   ...reviewHandlers(context.services),

@@ -1,10 +1,12 @@
 import { createInterface } from 'node:readline/promises';
 import { parseDeviceAction } from '#shared/actions/parse';
+import { type ManualStep, verdictSchema } from '#shared/cases/manual-step';
 import { explain, newError, stopped, TapwardenError } from '#shared/errors';
+import type { TesterAnswer } from '#shared/runs/events';
 import type { ApprovalRequest, Approver, Decision } from '../session/run-control';
 import type { CliContext } from './context';
 
-async function answerTo(question: string): Promise<string> {
+export async function answerTo(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   // Ctrl+C and Ctrl+D close the prompt, and leave its question unanswered.
   const closed = new Promise<undefined>((resolve) => terminal.once('close', () => resolve(undefined)));
@@ -35,6 +37,17 @@ async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: CliCo
   }
 }
 
+async function judge({ action, data, expected, preconditions }: ManualStep, session: CliContext): Promise<TesterAnswer> {
+  const facts = { Preconditions: preconditions, 'Do this': action, 'Test data': data, Expected: expected };
+  for (const [name, text] of Object.entries(facts)) if (text) session.note(`   ${name}: ${session.services.secrets.mask(text)}`);
+  for (;;) {
+    const typed = (await answerTo('Result? [p]assed, [f]ailed, [b]locked, [s]top:')).toLowerCase();
+    if (/^s(top)?$/.test(typed)) throw stopped('Stopped by you.');
+    const answer = verdictSchema.options.find((each) => typed !== '' && each.startsWith(typed));
+    if (answer) return { answer, comment: answer === 'passed' ? undefined : (await answerTo('Comment:')).slice(0, 2000) };
+  }
+}
+
 function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
   const message = `${words} needs approval${risk ? `. ${risk} (rule "${rule ?? ''}"),` : ','} and there is nobody to ask.`;
   return Promise.reject(
@@ -47,6 +60,7 @@ export const terminalApprover = (session: CliContext, { mayAsk = true } = {}): A
   mayAsk && process.stdin.isTTY
     ? {
         decide: (question) => decide(question, session),
+        judge: (step) => judge(step, session),
         help: () => answerTo('Answer, or do it on the phone and press Enter:'),
       }
     : { decide: nobody };

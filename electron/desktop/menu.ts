@@ -45,7 +45,7 @@ export function applicationMenu(
     {
       label: '&File',
       submenu: [
-        ...own('new-goal', 'import-run', 'open-dump'),
+        ...own('new-goal', 'import-run', 'import-cases', 'open-dump'),
         separator,
         ...(isMac ? [{ role: 'close' } as const] : [...setUp, ...leaving]),
       ],
@@ -54,7 +54,7 @@ export function applicationMenu(
     {
       label: '&View',
       submenu: [
-        ...own('show-device', 'show-runs', 'show-tests'),
+        ...own('show-device', 'show-runs', 'show-tests', 'show-suites'),
         separator,
         ...own('palette'),
         separator,

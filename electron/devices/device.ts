@@ -7,6 +7,7 @@ import type { TapwardenError } from '#shared/errors';
 import type { Bounds, Point } from '#shared/geometry';
 import type { AppVersion, Crash, LogLine, System } from '#shared/runs/evidence';
 import type { Screen, UiNode } from '#shared/screen/model';
+import type { Condition } from '#shared/suites/conditions';
 
 export interface ScreenRead {
   screen: Screen;
@@ -30,6 +31,12 @@ export interface DeviceRunOptions {
   isTest?: boolean;
   /** Set if nothing of an earlier test may be left, where the device can discard that without loss to its owner. */
   isIsolated?: boolean;
+}
+
+export interface ConditionContext {
+  /** The app under test, if it is known. */
+  app?: string;
+  screen: Screen;
 }
 
 export interface ReadOptions {
@@ -74,7 +81,8 @@ export interface AppControl {
   stop(app: string, signal: AbortSignal): Promise<void>;
   kill(app: string, signal: AbortSignal): Promise<void>;
   clearData(app: string, signal: AbortSignal): Promise<void>;
-  install(file: string, options: InstallOptions, signal: AbortSignal): Promise<void>;
+  /** Several files are the splits of one app. */
+  install(files: string[], options: InstallOptions, signal: AbortSignal): Promise<void>;
   uninstall(app: string, signal: AbortSignal): Promise<void>;
 }
 
@@ -323,6 +331,8 @@ export interface Device
   includeAllViews?(): void;
   /** From here on, what is changed on the device is recorded, for `endRun`. */
   beginRun?(signal: AbortSignal, options?: DeviceRunOptions): Promise<void>;
+  /** Sets the device for a test, until `endRun`. Throws if a part of the condition did not take effect. */
+  applyCondition?(condition: Condition, test: ConditionContext, signal: AbortSignal): Promise<void>;
   /** Restores it. Comes after the run's last screenshot, and never rejects. */
   endRun?(): Promise<void>;
   /** Marks the nodes that these selectors match, until the run ends. Returns whether any of them is new. */

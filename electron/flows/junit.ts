@@ -1,15 +1,31 @@
 import XMLBuilder from 'fast-xml-builder';
 import { diffOf } from '#shared/flows/reports';
-import type { FlowResult } from '#shared/flows/results';
-import type { Skipped } from './parse/discovery';
-import type { Flow } from './parse/flow';
+import { titleOfResult } from '#shared/flows/results';
+import type { Suite, SuiteResult } from '#shared/suites/suite';
 import { shownPath } from './parse/paths';
 
 /** XML 1.0 has no way to write these, and a screen's text may contain them. */
 const UNWRITABLE = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
-function caseOf(result: FlowResult, flow: Flow | undefined, isRepeated: boolean): object {
-  const { name, file, attempt, device, id, outcome, reason, seconds, error, repair, crash } = result;
+/** TestRail reads `test_id`. Xray reads `test_key`, or a `test_id` of digits. */
+function idProperties(caseId = ''): Record<string, string> {
+  const name = /^C?\d+$/i.test(caseId) ? 'test_id' : /^[A-Z][A-Z\d_]+-\d+$/.test(caseId) ? 'test_key' : undefined;
+  return { case_id: caseId, ...(name && { [name]: caseId }) };
+}
+
+/** TestRail shows the last result of a case, so a pass must not come after its failure. */
+function passesFirst(results: SuiteResult[]): SuiteResult[] {
+  const firsts = new Map(results.map(({ caseId }, position) => [caseId, position] as const).reverse());
+  const rank = ({ caseId, outcome }: SuiteResult): number => (caseId === undefined || outcome === 'passed' ? 0 : outcome === 'failed' ? 2 : 1);
+  return results
+    .map((result, position) => ({ result, place: result.caseId === undefined ? position : (firsts.get(result.caseId) ?? 0) }))
+    .sort((a, b) => a.place - b.place || rank(a.result) - rank(b.result))
+    .map(({ result }) => result);
+}
+
+function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: boolean): object {
+  const { file, attempt, device, id, outcome, reason, seconds, error, repair, crash, row, condition, flaky } = result;
+  const name = titleOfResult(result) + (eachDevice ? ` on ${device ?? ''}` : '');
   const detail = [
     reason,
     ...(crash ? [crash.stack] : []),
@@ -21,11 +37,15 @@ function caseOf(result: FlowResult, flow: Flow | undefined, isRepeated: boolean)
     '#text': detail,
   };
   const properties = Object.entries({
-    ...flow?.properties,
-    tags: flow?.tags.join(', '),
+    ...idProperties(result.caseId),
+    ...result.properties,
     outcome,
     device,
     run: id,
+    build: build.name,
+    row,
+    condition,
+    flaky: flaky && 'true',
   });
   return {
     '@name': isRepeated ? `${name} #${attempt}` : name,
@@ -41,12 +61,8 @@ function caseOf(result: FlowResult, flow: Flow | undefined, isRepeated: boolean)
 }
 
 /** A failure is the app's. An error is the device's, the model's or ours, and so is a flow that was stopped or that nothing verified. */
-export function junitXml(
-  results: FlowResult[],
-  flows: Flow[],
-  seconds: number,
-  skipped: Skipped[] = [],
-): string {
+export function junitXml(suite: Suite, seconds = suite.results.reduce((sum, each) => sum + each.seconds, 0)): string {
+  const { results, skipped } = suite;
   const withOutcome = (...outcomes: string[]): number =>
     results.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const totals = {
@@ -58,13 +74,7 @@ export function junitXml(
     '@time': seconds.toFixed(3),
   };
   const isRepeated = results.some(({ attempt }) => attempt > 1);
-  const testcase = results.map((result) =>
-    caseOf(
-      result,
-      flows.find(({ source }) => source.file === result.file),
-      isRepeated,
-    ),
-  );
+  const testcase = passesFirst(results).map((result) => caseOf(result, suite, isRepeated));
   for (const { file, name, reason } of skipped)
     testcase.push({
       '@name': name,

@@ -106,7 +106,7 @@ export class RunManager {
   }
 
   private takenOver(id: string): RunSession | undefined {
-    return this.active.find(({ device, control }) => device.id === id && control.isTakenOver);
+    return this.active.find(({ device, control, tester }) => device.id === id && (control.isTakenOver || tester.isWaiting));
   }
 
   private async open(

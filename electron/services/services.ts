@@ -4,6 +4,7 @@ import { deviceProviders } from '../devices/providers';
 import { DeviceRegistry } from '../devices/registry';
 import { Library } from '../runs/library/library';
 import { RunStore } from '../runs/store/run-store';
+import { SuiteStore } from '../runs/suites/suite-store';
 import { AgentClients } from '../storage/agent-clients';
 import { dataFolder } from '../storage/data-folder';
 import { Drafts } from '../storage/drafts';
@@ -11,6 +12,7 @@ import { Keychain } from '../storage/keychain';
 import { KnownDevices } from '../storage/known-devices';
 import { Locks } from '../storage/locks';
 import { LogFile } from '../storage/log-file';
+import { BugsFile, SignOffsFile } from '../storage/release-files';
 import { Secrets } from '../storage/secrets';
 import { SettingsFile } from '../storage/settings-file';
 import { TestsFile } from '../storage/tests-file';
@@ -35,6 +37,10 @@ export interface Services {
   library: Library;
   drafts: Drafts;
   tests: TestsFile;
+  suites: SuiteStore;
+  signOffs: SignOffsFile;
+  bugs: BugsFile;
+  keychain: Keychain;
 }
 
 export function createServices(env: Environment, providers = deviceProviders): Services {
@@ -62,5 +68,9 @@ export function createServices(env: Environment, providers = deviceProviders): S
     library: new Library(home, runs, locks, secrets),
     drafts: new Drafts(home),
     tests: new TestsFile(home, locks),
+    suites: new SuiteStore(home, locks),
+    signOffs: new SignOffsFile(home, locks),
+    bugs: new BugsFile(home, locks),
+    keychain,
   };
 }

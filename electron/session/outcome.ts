@@ -28,6 +28,7 @@ export function resultOfError(thrown: unknown, { inTest = false } = {}): RunResu
   const error = TapwardenError.from(thrown);
   const reason = explain(error);
   if (error.kind === 'stopped') return { outcome: 'stopped', reason };
+  if (error.code === 'NO_TESTER') return { outcome: 'unverified', reason, problem: error.problem };
   const isFailure = inTest
     ? error.kind === 'refused' && !isDeviceLimit(error) && !SETUP_ERRORS.includes(error.code)
     : error.code === 'LIMIT_REACHED';

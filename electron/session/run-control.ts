@@ -1,7 +1,8 @@
 import { abortable } from '#shared/abort';
 import type { DeviceAction } from '#shared/actions/catalogue';
+import type { ManualStep } from '#shared/cases/manual-step';
 import { newError, TapwardenError } from '#shared/errors';
-import type { Ask, Topic } from '#shared/runs/events';
+import type { Ask, TesterAnswer, Topic } from '#shared/runs/events';
 import type { RunLog } from '../runs/store/run-log';
 import type { RunSignals } from './run-signals';
 
@@ -29,6 +30,8 @@ export interface Approver {
   decide?: (request: ApprovalRequest) => Promise<Decision>;
   /** Missing if nobody is there. Returns their answer, or undefined if they will answer with a hint or by taking over. */
   help?: (question: string) => Promise<string | undefined>;
+  /** Asks for the verdict on a manual step. Without it, that comes through `Tester.answer`. */
+  judge?: (step: ManualStep) => Promise<TesterAnswer>;
 }
 
 /** What the person has said or done since the planner's last turn. */

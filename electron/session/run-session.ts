@@ -11,7 +11,7 @@ import type { ModelHelpers } from '../actions/prepare';
 import type { Device, DeviceRunOptions } from '../devices/device';
 import type { DeviceRegistry } from '../devices/registry';
 import type { Tunnels } from '../devices/tunnels';
-import { type RunLog, nullRunLog } from '../runs/store/run-log';
+import { nullRunLog, type RunLog } from '../runs/store/run-log';
 import type { RunHeader, RunStore } from '../runs/store/run-store';
 import type { EventListener, RunWriter } from '../runs/store/run-writer';
 import type { Release } from '../storage/locks';
@@ -28,6 +28,7 @@ import { RunSignals } from './run-signals';
 import { CurrentScreen, type WaitOptions } from './screen/current-screen';
 import { type FrameListener, ScreenReader } from './screen/screen-reader';
 import type { Proposal, StepContext, StepResult } from './step';
+import { Tester } from './tester';
 
 interface SessionServices {
   devices: DeviceRegistry;
@@ -66,6 +67,7 @@ export class RunSession implements StepContext {
   readonly tunnels: Tunnels;
   readonly signals: RunSignals;
   readonly control: RunControl;
+  readonly tester: Tester;
   readonly policy: Policy;
   readonly reconnector: Reconnector;
   readonly screen: CurrentScreen;
@@ -119,6 +121,7 @@ export class RunSession implements StepContext {
       approver,
       acceptText: (text) => this.acceptText(text),
     });
+    this.tester = new Tester(log, signals, approver);
     this.policy = new Policy(settings, { apps: new Set(header?.allowedApps), secrets: new Set() }, () =>
       preferences.settings(),
     );

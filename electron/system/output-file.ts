@@ -11,6 +11,8 @@ const beginnings = {
   'JUnit report': /<testsuite/,
   'self-test report': /^\{\s*"tapwarden"/,
   zip: /^PK/,
+  xlsx: /^PK/,
+  csv: /^\W*"Case ID"/,
   html: /^\W*<!doctype html/i,
   markdown: /^\W*# /,
 };

@@ -246,6 +246,11 @@ export const commands = {
     },
     { short: 'text' },
   ),
+  manual: command(
+    'Tapwarden only: a step for a tester, until its commands automate it',
+    { action: text.trim().min(1, 'must not be empty'), data: text.optional(), expected: text.optional(), outdated: flag },
+    { short: 'action', runs: 'commands' },
+  ),
   assertInFront: command('Tapwarden only: assert which app is in front', app, {
     short: 'appId',
     isCheck: true,
@@ -282,4 +287,6 @@ export const headerKeys = [
   'onFlowStart',
   'onFlowComplete',
   'properties',
+  'case',
+  'data',
 ];

@@ -10,6 +10,10 @@ export const flowResultSchema = z.object({
   name: z.string(),
   /** Counts from 1 when a flow is repeated. */
   attempt: z.int(),
+  /** Its row of the data, counted from 1, and a value of that row. */
+  row: z.int().optional(),
+  rowLabel: z.string().optional(),
+  condition: z.string().optional(),
   device: z.string().optional(),
   id: z.string().optional(),
   outcome: outcomeSchema,
@@ -18,8 +22,19 @@ export const flowResultSchema = z.object({
   error: errorInfoSchema.optional(),
   repair: repairSchema.optional(),
   crash: crashSchema.optional(),
+  /** Set if it passed on a retry. */
+  flaky: z.boolean().optional(),
+  /** Its other tries, if it was retried. */
+  tries: z.array(z.object({ id: z.string(), outcome: outcomeSchema, reason: z.string() })).optional(),
 });
 export type FlowResult = z.infer<typeof flowResultSchema>;
+
+/** What tells the results of one test apart, beside their device. */
+export const variantOf = ({ row, rowLabel, condition }: Pick<FlowResult, 'row' | 'rowLabel' | 'condition'>): string =>
+  [row && `row ${row}${rowLabel ? `: ${rowLabel}` : ''}`, condition].filter(Boolean).join(', ');
+
+export const titleOfResult = (result: Pick<FlowResult, 'name' | 'row' | 'rowLabel' | 'condition'>): string =>
+  result.name + (variantOf(result) && ` (${variantOf(result)})`);
 
 const WORST_FIRST: Outcome[] = ['stopped', 'failed', 'error', 'unverified', 'passed'];
 
@@ -43,7 +58,8 @@ export function formatRate(results: FlowResult[]): string {
   });
   const unfinished = results.length - finished.length;
   if (finished.length === 0 && unfinished > 0) return `${worstOf(results)} ${unfinished} of ${unfinished}`;
-  return [...parts, ...(unfinished > 0 ? [`${unfinished} not finished`] : [])].join(', ');
+  const flaky = results.filter((result) => result.flaky).length;
+  return [...parts, flaky > 0 && `${flaky} flaky`, unfinished > 0 && `${unfinished} not finished`].filter(Boolean).join(', ');
 }
 
 /** The outcome that a rate is shown as. It is `stopped` unless a finished attempt went wrong. */
@@ -58,7 +74,11 @@ export type Part = z.infer<typeof partSchema>;
 
 /** The window's latest suite. */
 export const suiteStateSchema = z.object({
+  /** Of the stored suite run. A part of a test has none. */
+  id: z.string().optional(),
   files: z.array(z.string()),
+  /** How many results it will have. */
+  total: z.int(),
   repeat: z.int(),
   /** Set if only a part of one test was run. */
   part: partSchema.optional(),

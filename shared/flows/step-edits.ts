@@ -92,9 +92,9 @@ function rewritten(text: string, step: OutlineStep, change: (item: YAMLMap) => v
   return { text: replaced(text, line, lastLine, indented(lines, indent)), line };
 }
 
-const TEXT_KEYS = ['text', 'element', 'visible', 'notVisible', 'link'];
+const TEXT_KEYS = ['text', 'element', 'visible', 'notVisible', 'link', 'action'];
 const TAKE_TEXT =
-  /^(tapOn|doubleTapOn|longPressOn|inputText|assert(Not)?Visible|extendedWaitUntil|scrollUntilVisible|openLink|goal)$/;
+  /^(tapOn|doubleTapOn|longPressOn|inputText|assert(Not)?Visible|extendedWaitUntil|scrollUntilVisible|openLink|goal|manual)$/;
 
 /** The path to the text that a step types, opens or looks for. */
 function textPath({ name, value }: OutlineStep): string[] | undefined {
@@ -120,6 +120,47 @@ export const setTextOfStep = (text: string, step: OutlineStep, value: string): E
       Object.assign(scalar, { value, type: inlineYaml(value) === value ? 'PLAIN' : 'QUOTE_DOUBLE' });
   });
 
+/** Sets some options of a step, and removes those that are undefined. Its other options and comments stay. */
+export const setOptionsOfStep = (
+  text: string,
+  step: OutlineStep,
+  values: Record<string, string | undefined>,
+): Edited =>
+  rewritten(text, step, (item) => {
+    const options = optionsIn(item, step);
+    options.flow = false;
+    for (const [key, value] of Object.entries(values)) {
+      if (value === undefined) options.delete(key);
+      else if (options.get(key) !== value) {
+        const isNew = !options.has(key);
+        options.set(key, parseDocument(inlineYaml(value), { schema: 'failsafe' }).contents);
+        // Its own commands stay last.
+        const commands = options.items.findIndex((pair) => String(pair.key) === 'commands');
+        if (isNew && commands >= 0) options.items.push(...options.items.splice(commands, 1));
+      }
+    }
+  });
+
+/** Adds steps at the end of a step's own commands. */
+export function appendCommands(text: string, outline: Outline, step: OutlineStep, steps: string): Edited {
+  const first = outline.steps[outline.steps.indexOf(step) + 1];
+  const last = first && first.depth > step.depth ? first.siblings.at(-1) : undefined;
+  if (last) return insertSteps(text, outline, last.line, steps);
+  const block = setOptionsOfStep(text, step, { commands: undefined }).text;
+  const end = step.lastLine + linesOf(block).length - linesOf(text).length;
+  const lines = indented(['commands:', ...indented(linesOf(steps), 2)], step.indent + 4);
+  return { text: replaced(block, end + 1, end, lines), line: step.line };
+}
+
+/** A value without a key becomes the option that it stands for. */
+function optionsIn(item: YAMLMap, { name }: OutlineStep): YAMLMap {
+  const own = item.get(name, true);
+  const options = isMap(own) ? own : new YAMLMap();
+  if (isScalar(own) && isCommand(name)) options.set(commandOf(name).short, own);
+  item.set(name, options);
+  return options;
+}
+
 export const isOptional = ({ value }: OutlineStep): boolean => isValues(value) && value.optional === 'true';
 
 export const mayBeOptional = ({ name, value }: OutlineStep): boolean =>
@@ -127,10 +168,7 @@ export const mayBeOptional = ({ name, value }: OutlineStep): boolean =>
 
 export const setOptional = (text: string, step: OutlineStep, optional: boolean): Edited =>
   rewritten(text, step, (item) => {
-    const own = item.get(step.name, true);
-    const options = isMap(own) ? own : new YAMLMap();
-    if (isScalar(own) && isCommand(step.name)) options.set(commandOf(step.name).short, own);
+    const options = optionsIn(item, step);
     if (optional) options.set('optional', 'true');
     else options.delete('optional');
-    item.set(step.name, options);
   });

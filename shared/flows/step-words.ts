@@ -118,6 +118,10 @@ export function wordsOfStep(step: Pick<OutlineStep, 'name' | 'value'>, source: s
 }
 
 function byCommand({ name, value }: Pick<OutlineStep, 'name' | 'value'>, args: Values): StepWords {
+  if (name === 'manual') {
+    const [words, expected] = [shown(args.action ?? ''), shown(args.expected ?? '')];
+    return { words, detail: words.endsWith(expected) ? undefined : `Expected: ${expected}` };
+  }
   const [before, after = ''] = VERBS[name] ?? [];
   if (before !== undefined) return { words: `${before} ${targetOf(args)} ${after}`.trim() };
   const action = actionNamed(name);

@@ -36,3 +36,10 @@ export type Values = Record<string, unknown>;
 
 export const isValues = (value: unknown): value is Values =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** The variable for a column of a table: "First name" is `First_name`. */
+export const variableNameOf = (header: string): string =>
+  header
+    .trim()
+    .replace(/[^\p{ID_Continue}$]+/gu, '_')
+    .replace(/^(?=\d)/, '_');

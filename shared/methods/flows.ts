@@ -1,13 +1,8 @@
 import { z } from 'zod';
-import {
-  diagnosticSchema,
-  MAX_FLOW_BYTES,
-  recordingSchema,
-  repairSchema,
-  repairStateSchema,
-} from '../flows/reports';
+import { diagnosticSchema, MAX_FLOW_BYTES, recordingSchema, repairSchema, repairStateSchema } from '../flows/reports';
 import { lastResultSchema, partSchema, suiteStateSchema } from '../flows/results';
-import { askSchema, runIdSchema } from '../runs/events';
+import { runIdSchema } from '../runs/events';
+import { suiteOptionsSchema } from '../suites/suite';
 import { method, none } from './method';
 
 const path = z.string().max(4096);
@@ -35,6 +30,8 @@ const entrySchema = z.object({
   excluded: z.enum(['folder', 'pattern', 'tags']).optional(),
   /** Set if it has a draft. `changed` and `missing` say what has happened to its file since. */
   draft: z.enum(['edited', 'changed', 'missing']).optional(),
+  /** Set if it has manual steps: how many, and how many of them run by themselves. */
+  automation: z.object({ steps: z.int(), automated: z.int() }).optional(),
   last: lastResultSchema.extend({ isOutdated: z.boolean() }).optional(),
 });
 export type FolderEntry = z.infer<typeof entrySchema>;
@@ -74,19 +71,17 @@ export const testFileMethods = {
 
 export const flowMethods = {
   'flows.run': method(
-    {
-      path,
+    suiteOptionsSchema.omit({ paths: true, devices: true, shard: true }).extend({
+      /** Missing with `resume` or `onlyFailed`, which name an earlier suite run. */
+      path: path.optional(),
+      resume: run.optional(),
+      onlyFailed: run.optional(),
       part: partSchema.optional(),
-      includeTags: z.array(z.string()).optional(),
       device,
-      repeat: z.int().min(1).max(1000),
-      ask: askSchema,
+      otherDevices: z.array(device).optional(),
       variables: z.record(z.string(), z.string()),
-      allowedHosts: z.array(z.string().max(300)),
-      timeoutMs: z.int().min(0).max(3_600_000).optional(),
-      output: path.optional(),
       series: run.optional(),
-    },
+    }),
     none,
   ),
   'flows.stop': method(none, none),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { issueLinkSchema } from '../bugs';
 
 export const MAX_NOTE_LENGTH = 5000;
 export const MAX_TITLE_LENGTH = 200;
@@ -12,6 +13,8 @@ export const annotationsSchema = z.object({
   tags: z.array(z.string().trim().min(1).max(MAX_TAG_LENGTH)).max(MAX_TAGS).default([]),
   /** By step number, or by `check-N` for a check or a command: see `noteKeyOf`. */
   notes: z.record(z.string().regex(/^(check-)?\d{1,9}$/), z.string().max(MAX_NOTE_LENGTH)).default({}),
+  /** The issue that was filed for it. */
+  bug: issueLinkSchema.optional(),
   /** Set for a run that came from somebody else's zip, whose paths mean nothing here. */
   importedAt: z.string().optional(),
   /** When it last came back from the trash. */

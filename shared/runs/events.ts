@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { manualStepSchema, verdictSchema } from '../cases/manual-step';
 import { errorInfoSchema } from '../errors';
 import { repairSchema } from '../flows/reports';
 import { boundsSchema, pointSchema } from '../geometry';
@@ -53,6 +54,15 @@ const topicSchema = z.enum([
 ]);
 export type Topic = z.infer<typeof topicSchema>;
 
+/** `agent` lets the agent try the step, and `automation` runs its outdated commands. */
+export const testerAnswerSchema = z.object({
+  answer: z.enum([...verdictSchema.options, 'agent', 'automation']),
+  comment: z.string().max(2000).optional(),
+  /** For the agent's attempt. */
+  ask: askSchema.optional(),
+});
+export type TesterAnswer = z.infer<typeof testerAnswerSchema>;
+
 export const runEventSchema = z.discriminatedUnion('type', [
   event('run_started', {
     format: z.literal(RUN_FORMAT),
@@ -73,6 +83,11 @@ export const runEventSchema = z.discriminatedUnion('type', [
     recording: recordingLevelSchema.optional(),
     /** The first run of those that this one repeats. */
     series: runIdSchema.optional(),
+    /** The suite run that it belongs to, with its build, data row and condition. */
+    suite: runIdSchema.optional(),
+    build: z.string().optional(),
+    row: z.int().optional(),
+    condition: z.string().optional(),
   }),
   event('system_described', { system: systemSchema }),
   /** Once for each app under test. */
@@ -155,6 +170,9 @@ export const runEventSchema = z.discriminatedUnion('type', [
     /** For a check: the command, with its variables filled in. */
     check: z.record(z.string(), z.unknown()).optional(),
   }),
+  /** A manual step waits. `request` counts these events, so that an answer names the one that it is for. */
+  event('tester_asked', { request: z.int(), ...manualStepSchema.shape }),
+  event('tester_answered', { request: z.int(), ...testerAnswerSchema.shape }),
   event('repair_proposed', { repair: repairSchema }),
   event('run_ended', { outcome: outcomeSchema, reason: z.string(), problem: errorInfoSchema.optional() }),
 ]);

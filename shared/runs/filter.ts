@@ -1,4 +1,4 @@
-import { comparable } from '../text';
+import { comparable, containsPhrase } from '../text';
 import { outcomeSchema } from './events';
 import { isApp, type ListedRun } from './summary';
 
@@ -37,6 +37,10 @@ export interface RunFilter {
   app?: string;
   outcome?: RunStatus;
   tag?: string;
+  /** Whole words of the build's name. */
+  build?: string;
+  /** The id of a suite run. A merged one also needs those of its shards, with commas. */
+  suite?: string;
   /** Days of this computer's calendar, as YYYY-MM-DD. Both are included. */
   since?: string;
   until?: string;
@@ -87,6 +91,8 @@ export function filterRuns(runs: ListedRun[], filter: RunFilter): ListedRun[] {
         (outcome === 'crashed' && run.crashed)) &&
       (!device || among([run.device, run.deviceId], device)) &&
       (!app || run.apps.some((each) => isApp(each, app))) &&
+      (!filter.build || containsPhrase(run.build ?? '', filter.build)) &&
+      (!filter.suite || filter.suite.split(',').includes(run.suite ?? '')) &&
       (!tag || among(run.tags, tag)) &&
       (!since || Date.parse(run.startedAt) >= Date.parse(`${since}T00:00`)) &&
       (!until || Date.parse(run.startedAt) <= Date.parse(`${until}T23:59:59.999`)) &&

@@ -61,6 +61,8 @@ export interface Run {
   unplugged?: boolean;
   /** The note since which the planner has been paused, while it is. */
   hold?: EventOf<'noted'>;
+  /** The manual step that has no verdict yet. Its work began at the screen `before`, and at entry `from` of the timeline. */
+  manual?: EventOf<'tester_asked'> & { isWaiting: boolean; before?: FrameFiles; from: number };
   ask?: Ask;
   spend?: TotalUsage;
   repair?: Repair;
@@ -150,7 +152,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
     const open = step && isUnderWay(step) ? step : undefined;
     const isPersons = open
       ? open.proposal.needsDecision && !open.decision
-      : run.hold || run.start.kind === 'manual';
+      : run.hold || run.manual?.isWaiting || run.start.kind === 'manual';
     // A clock that is set back takes no time away.
     const elapsed = Math.max(0, Date.parse(event.at) - Date.parse(run.lastAt)) || 0;
     // We cannot see what an external agent does between its calls.
@@ -218,6 +220,15 @@ export function startFold(start: RunEvent | undefined): RunFold {
           });
         break;
       }
+      case 'tester_asked': {
+        const earlier = run.manual?.automation === event.automation ? run.manual : undefined;
+        const { before = run.lastFrame, from = run.timeline.length } = earlier ?? {};
+        run.manual = { ...event, isWaiting: true, before, from };
+        break;
+      }
+      case 'tester_answered':
+        run.manual = run.manual && ['agent', 'automation'].includes(event.answer) ? { ...run.manual, isWaiting: false } : undefined;
+        break;
       case 'repair_proposed':
         run.repair = event.repair;
         break;
@@ -230,6 +241,7 @@ export function startFold(start: RunEvent | undefined): RunFold {
         if (event.about === 'resumed' || event.about === 'handed_back') run.hold = undefined;
         break;
       case 'run_ended':
+        run.manual = undefined;
         run.ending = { outcome: event.outcome, reason: event.reason, problem: event.problem };
         break;
       case 'model_replied':

@@ -21,7 +21,7 @@ export type Moved = z.infer<typeof movedSchema>;
 export function isExpired(run: ListedRun, keepDays: number, now = Date.now()): boolean {
   const { outcome, title, tags, notes, unreadableAnnotations, importedAt, restoredAt, startedAt } = run;
   if (outcome === null || unreadableAnnotations) return false;
-  if (title || tags.length > 0 || Object.keys(notes).length > 0) return false;
+  if (title || run.bug || tags.length > 0 || Object.keys(notes).length > 0) return false;
   const since = [importedAt ?? startedAt, restoredAt].flatMap((at) =>
     at === undefined ? [] : Date.parse(at),
   );

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { errorInfoSchema } from '../errors';
 import { annotationsSchema } from './annotations';
 import { outcomeSchema } from './events';
+import { formatApp } from './evidence';
 import { type Run, stepsOf } from './fold';
 import { totalUsageSchema } from './usage';
 
@@ -22,6 +23,9 @@ const runSummarySchema = z.object({
   crashed: z.boolean(),
   /** The first run of those that this one repeats. */
   series: z.string().optional(),
+  suite: z.string().optional(),
+  /** The build of its suite run, or else the version of its app. */
+  build: z.string().optional(),
   /** Missing if no model was asked. */
   spend: totalUsageSchema.optional(),
   unreadable: errorInfoSchema.optional(),
@@ -64,6 +68,8 @@ export function summarise(run: Run): RunSummary {
     reason: run.ending?.reason ?? '',
     crashed: run.crashed !== undefined,
     series: run.start.series,
+    suite: run.start.suite,
+    build: run.start.build ?? run.apps.filter((app) => app.version ?? app.build).map(formatApp)[0],
     spend: run.spend,
   };
 }

@@ -31,7 +31,7 @@ export function addLibraryCommands(group: Command, session: CliContext): void {
 }
 
 function addFindingCommands(group: Command, session: CliContext): void {
-  const { runs, library, connections } = session.services;
+  const { runs, library, connections, suites } = session.services;
   group
     .command('list')
     .description('List the saved runs, newest first; with -d or -p, those of one device')
@@ -40,13 +40,16 @@ function addFindingCommands(group: Command, session: CliContext): void {
     .option('--app <package>', 'of this app')
     .addOption(new Option('--outcome <outcome>', 'with this outcome').choices(statuses))
     .option('--tag <tag>', 'with this tag')
+    .option('--build <name>', "with these words in the build's name")
+    .option('--suite <id>', 'of this suite run')
     .option('--since <day>', 'started on this day (YYYY-MM-DD) or later', day)
     .option('--until <day>', 'started on this day or earlier', day)
     .action(async (filter: RunFilter) => {
       const { profile } = session.options;
       const device = session.options.device ?? (profile && (await connections.deviceOfProfile(profile)));
+      const suite = filter.suite && [filter.suite, ...((await suites.read(filter.suite)).mergedFrom ?? [])].join();
       const all = await runs.list();
-      const found = filterRuns(all, { ...filter, device });
+      const found = filterRuns(all, { ...filter, device, suite });
       session.print(found, table(found.map(rowOf)) || (all.length > 0 ? 'No run matches.' : 'No runs yet.'));
     });
 

@@ -1,17 +1,9 @@
 import type { Command } from 'commander';
+import { linkForRun } from '#shared/bugs';
 import { deviceLabel } from '#shared/devices';
 import { type Annotations, annotationsSchema } from '#shared/runs/annotations';
 import { type Crash, formatApp, formatCrash } from '#shared/runs/evidence';
-import {
-  type Entry,
-  foldRun,
-  formatResult,
-  noteKeyOf,
-  type Run,
-  statusOf,
-  stepsOf,
-  takenOf,
-} from '#shared/runs/fold';
+import { type Entry, foldRun, formatResult, noteKeyOf, type Run, statusOf, stepsOf, takenOf } from '#shared/runs/fold';
 import { summarise } from '#shared/runs/summary';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
@@ -19,10 +11,10 @@ import { count, oneLine } from '#shared/text';
 import { readAnnotations } from '../../runs/store/annotations';
 import { acceptRepair } from '../../services/saved-flows';
 import { type CliContext, table } from '../context';
+import { formatRepair } from '../suite-summary';
 import { addAnalysisCommands } from './analysis';
 import { addExportCommands } from './exports';
 import { addLibraryCommands } from './library';
-import { formatRepair } from './test';
 
 export function addRunsCommands(program: Command, session: CliContext): void {
   const { runs } = session.services;
@@ -44,7 +36,8 @@ export function addRunsCommands(program: Command, session: CliContext): void {
         session.note("The run's title, tags and notes could not be read.");
         return annotationsSchema.parse({});
       });
-      session.print(runJson(run, folder, annotations), runText(run, folder, annotations));
+      const bug = annotations.bug ?? linkForRun((await session.services.bugs.read()).links, run);
+      session.print(runJson(run, folder, { ...annotations, bug }), runText(run, folder, { ...annotations, bug }));
     });
 
   group
@@ -94,6 +87,8 @@ function runJson(run: Run, folder: string, annotations: Annotations): unknown {
   return {
     ...summarise(run),
     annotations,
+    row: run.start.row,
+    condition: run.start.condition,
     system: run.system,
     apps: run.apps,
     crash: run.crashed && { ...run.crashed.crash, step: run.crashed.step },
@@ -108,7 +103,7 @@ function runJson(run: Run, folder: string, annotations: Annotations): unknown {
   };
 }
 
-function runText(run: Run, folder: string, { title, tags, notes }: Annotations): string {
+function runText(run: Run, folder: string, { title, tags, notes, bug }: Annotations): string {
   const { goal, device, planner, at } = run.start;
   const entryText = (entry: Entry): string =>
     entry.kind === 'note'
@@ -125,6 +120,9 @@ function runText(run: Run, folder: string, { title, tags, notes }: Annotations):
     ...(run.system ? [['System', run.system.os]] : []),
     ...run.apps.map((app) => ['App', formatApp(app)]),
     ...(tags.length > 0 ? [['Tags', tags.join(', ')]] : []),
+    ...(run.start.condition ? [['Condition', run.start.condition]] : []),
+    ...(run.start.suite ? [['Suite run', run.start.suite]] : []),
+    ...(bug ? [['Bug', bug.url]] : []),
     ['Planner', planner?.name ?? 'none'],
     ...(run.spend ? [['Spent', formatUsage(run.spend)]] : []),
     ['Started', at],

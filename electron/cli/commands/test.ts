@@ -1,40 +1,38 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PRACTICE_DEVICE } from '#shared/devices';
-import { explain, newError, TapwardenError } from '#shared/errors';
-import { diffOf, type Repair } from '#shared/flows/reports';
-import { type FlowResult, formatRate, worstOf } from '#shared/flows/results';
-import { type Ask, askSchema } from '#shared/runs/events';
+import { newError, TapwardenError } from '#shared/errors';
+import { titleOfResult } from '#shared/flows/results';
+import { askSchema } from '#shared/runs/events';
+import { type SuiteOptions, suiteOptionsSchema } from '#shared/suites/suite';
 import { count } from '#shared/text';
 import { junitXml } from '../../flows/junit';
-import { prepareJunitFile } from '../../flows/junit-file';
 import { formatSkipped, type Plan, planSuite } from '../../flows/parse/discovery';
 import { formatDiagnostic, shownPath } from '../../flows/parse/paths';
-import { preflight, withInherited } from '../../runner/kinds/flow';
 import { RunManager } from '../../runner/run-manager';
-import { runSuite } from '../../runner/suite';
-import { type CliContext, integerFrom, repeated, table } from '../context';
-import { type EvidenceOptions, withEvidenceOptions } from '../evidence-options';
-import { formatStack, outcomeCodes, progressLine } from '../progress';
+import { resolveRequest, type SuiteRequest } from '../../runner/suites/request';
+import { openSuiteRun } from '../../runner/suites/suite-run';
+import { reportOfSuite } from '../../services/suites/exports';
+import { type CliContext, integerFrom, repeated } from '../context';
+import { withEvidenceOptions } from '../evidence-options';
+import { progressLine } from '../progress';
+import { prepareReport } from '../report-file';
+import { exitCodeOf, suiteJson, suiteText } from '../suite-summary';
 import { terminalApprover } from '../terminal-approver';
 
-interface TestOptions extends EvidenceOptions {
+type TestOptions = Omit<SuiteOptions, 'paths' | 'devices' | 'allowedHosts' | 'timeoutMs'> & {
   check?: boolean;
-  config?: string;
   junit?: string;
-  repeat?: number;
-  shard?: [index: number, total: number];
+  report?: string;
   env?: Record<string, string>;
-  includeTags?: string[];
-  excludeTags?: string[];
   allowHost?: string[];
   allDevices?: boolean;
-  output?: string;
   timeout?: number;
-  ask: Ask;
-}
+  resume?: string;
+  onlyFailed?: string;
+};
 
-/** In CI, a test that nothing verified must not look like one that passed. */
-const UNVERIFIED = 5;
+/** These say what a suite run contains, so a resumed one keeps its own. */
+const PLAN_OPTIONS = 'config repeat shard includeTags excludeTags eachDevice data conditions retries build onlyFailed'.split(' ');
 
 const listed = (text: string, all: string[] = []): string[] => [
   ...all,
@@ -50,6 +48,12 @@ function variable(text: string, all: Record<string, string> = {}): Record<string
   return { ...all, [name]: value };
 }
 
+function buildName(text: string): string {
+  const name = suiteOptionsSchema.shape.build.safeParse(text).data;
+  if (name === undefined) throw new InvalidArgumentError('Give a name of 1 to 200 characters.');
+  return name;
+}
+
 function shard(text: string): [number, number] {
   const [index = 0, total = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
   if (index < 1 || index > total) throw new InvalidArgumentError('Give I/N, counted from 1, such as 2/4.');
@@ -59,17 +63,27 @@ function shard(text: string): [number, number] {
 export function addTestCommand(program: Command, session: CliContext): void {
   withEvidenceOptions(program.command('test'))
     .description('Run flows and workflows. -d takes several devices, separated by commas')
-    .argument('<paths...>', 'files or folders')
+    .argument('[paths...]', 'files or folders')
     .option('--check', 'only validate them')
     .option('--config <file>', "use this in place of each folder's config.yaml")
     .option('--junit <file>', 'write a JUnit report')
+    .option('--report <file>', 'write an HTML report that opens offline')
     .option('--repeat <n>', 'run each test this many times, and report the pass rate', integerFrom(1, 1000))
     .option('--shard <i/n>', 'run only this shard of the flows', shard)
     .option('-e, --env <key=value>', 'set a variable; may be repeated', variable)
     .option('--include-tags <tags>', 'only flows with one of these tags', listed)
     .option('--exclude-tags <tags>', 'no flows with any of these tags', listed)
     .option('--allow-host <host>', "a host that scripts' http may reach; may be repeated", repeated)
-    .option('--all-devices', 'share the flows among every attached device')
+    .option('--all-devices', 'use every attached device')
+    .option('--each-device', 'run every test on every device; otherwise the tests are shared out')
+    .option('--install <file>', 'install this APK or folder of split APKs first; may be repeated for splits', repeated)
+    .option('--build <name>', "the build's name; its version unless given", buildName)
+    .option('--data <file>', 'run each test for each row of this CSV or XLSX file')
+    .option('--encoding <name>', 'the encoding of a data file that is not UTF-8')
+    .option('--conditions <list>', 'run each test in each of these, such as default,dark,font=1.3,language=de,landscape,offline', listed)
+    .option('--retries <n>', 'retry a test that fails, unless the app has crashed', integerFrom(0, 10))
+    .addOption(new Option('--only-failed <suite>', 'run what failed or did not run in this suite run').conflicts(['conditions', 'shard']))
+    .addOption(new Option('--resume <suite>', 'continue this suite run').conflicts(PLAN_OPTIONS))
     .option('--output <folder>', 'where screenshots and videos go; the current folder unless given')
     .option(
       '--timeout <ms>',
@@ -82,7 +96,8 @@ export function addTestCommand(program: Command, session: CliContext): void {
         .default('risky'),
     )
     .action(async (paths: string[], options: TestOptions) => {
-      const plan = await planSuite(paths, options);
+      const request = await requestOf(paths, options, session);
+      const plan = await planSuite(request.options.paths, request.options);
       const { jobs, faults, skipped } = plan;
       for (const text of [...plan.notes, ...faults.map(formatDiagnostic)]) session.note(text);
       const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
@@ -93,7 +108,7 @@ export function addTestCommand(program: Command, session: CliContext): void {
         session.exitCode = 2;
       } else if (jobs.length === 0) {
         throw newError.USAGE(
-          `There is no flow to run in ${paths.join(', ')}.`,
+          `There is no flow to run in ${request.options.paths.map(shownPath).join(', ')}.`,
           'Check the paths and the tags.',
         );
       } else if (options.check) {
@@ -103,20 +118,22 @@ export function addTestCommand(program: Command, session: CliContext): void {
         ];
         session.print({ ok: true, files, faults, skipped }, lines.join('\n'));
       } else {
-        const [index, total] = options.shard ?? [1, 1];
-        // What does not run is reported once, by the first shard.
-        const notRun = index === 1 ? plan : { broken: [], skipped: [] };
-        await run(
-          { ...notRun, jobs: jobs.filter((_, position) => position % total === index - 1) },
-          options,
-          session,
-        );
+        await run(request, plan, options, session);
       }
     });
 }
 
-async function devicesOf({ allDevices }: TestOptions, session: CliContext): Promise<string[]> {
-  if (!allDevices) return [...new Set(listed(await session.deviceId()))];
+async function requestOf(paths: string[], given: TestOptions, session: CliContext): Promise<SuiteRequest> {
+  const { resume, onlyFailed, env: variables = {}, allowHost: allowedHosts = [], timeout: timeoutMs, output = '.' } = given;
+  if (paths.length === 0 && (resume ?? onlyFailed) === undefined) throw newError.USAGE('No test is named.', 'Give a file or a folder.');
+  const devices = [...new Set(listed((await session.namedDevice()) ?? ''))];
+  const options = suiteOptionsSchema.parse({ ...given, paths, devices, allowedHosts, timeoutMs, output });
+  return resolveRequest(session.services, { options, variables, resume, onlyFailed });
+}
+
+async function devicesOf({ options }: SuiteRequest, { allDevices }: TestOptions, session: CliContext): Promise<string[]> {
+  if (!allDevices && options.devices.length > 0) return options.devices;
+  if (!allDevices && !options.eachDevice) return [await session.deviceId()];
   const { devices, problem } = await session.services.devices.list(session.signal);
   const ready = devices
     .filter((device) => device.id !== PRACTICE_DEVICE && !device.problem)
@@ -127,102 +144,43 @@ async function devicesOf({ allDevices }: TestOptions, session: CliContext): Prom
     : newError.DEVICE_NOT_FOUND('No device is ready.', 'See "tapwarden devices".');
 }
 
-async function run(
-  { jobs, broken, skipped }: Pick<Plan, 'jobs' | 'broken' | 'skipped'>,
-  options: TestOptions,
-  session: CliContext,
-): Promise<void> {
+async function run(request: SuiteRequest, plan: Plan, options: TestOptions, session: CliContext): Promise<void> {
   const { services, signal } = session;
-  const { repeat = 1, junit } = options;
-  const flows = jobs.flatMap((job) => job.flows);
-  const settings = {
-    ask: options.ask,
-    variables: withInherited(services.env, options.env),
-    allowedHosts: options.allowHost ?? [],
-    output: options.output ?? '.',
-    timeoutMs: options.timeout,
-    recording: options.recording,
-    video: options.video,
-  };
-  const blocked = await preflight(services, flows, settings, signal);
   // A bad report path is found now, and not after an hour of tests.
-  const report = junit === undefined ? undefined : await prepareJunitFile(junit);
-  const devices = flows.length > 0 ? await devicesOf(options, session) : [];
-  const total = flows.length * repeat;
+  const writeJunit = options.junit === undefined ? undefined : await prepareReport(options.junit, 'JUnit report');
+  const writeHtml = options.report === undefined ? undefined : await prepareReport(options.report, 'html');
+  const suiteRun = await openSuiteRun(services, request, plan, {
+    signal,
+    chooseDevices: () => devicesOf(request, options, session),
+    isAttended: process.stdin.isTTY,
+  });
+  const total = suiteRun.planned.length;
   const started = performance.now();
   let done = 0;
+  for (const note of suiteRun.notes) session.note(note);
+  if (total > 1) session.note(`Suite run ${suiteRun.id}: ${count(total, 'run')}.`);
 
   const runs = new RunManager(services, {
     signal,
-    approver: terminalApprover(session, { mayAsk: devices.length === 1 }),
+    approver: terminalApprover(session, { mayAsk: suiteRun.devices.length === 1 }),
     onEvent: (_run, _position, event) => {
       const isOfNote = total === 1 || (event.type === 'proposed' && event.needsDecision);
       const line = isOfNote && progressLine(event);
       if (line) session.note(line);
     },
   });
-  const ran = await runSuite(runs, {
-    jobs,
-    blocked,
-    devices,
-    repeat,
-    settings,
-    shard: (options.shard?.[0] ?? 1) - 1,
-    signal,
-    onRetired: (device, error) =>
-      devices.length > 1 && session.note(`${device} takes no more flows. ${error.code}: ${explain(error)}`),
-    onResult: ({ name, outcome, device, seconds }) =>
-      session.note(
-        `[${++done}/${total}] ${outcome}: ${name}${device ? ` (${device}, ${seconds.toFixed(1)} s)` : ''}`,
-      ),
+  const suite = await suiteRun.run(runs, {
+    onNote: (text) => session.note(text),
+    onResult: (result) => {
+      const { outcome, flaky, device, id, seconds } = result;
+      const where = id === undefined ? '' : ` (${device ?? ''}, ${seconds.toFixed(1)} s)`;
+      session.note(`[${++done}/${total}] ${outcome}${flaky ? ' (flaky)' : ''}: ${titleOfResult(result)}${where}`);
+    },
   });
 
-  const results = [...broken, ...ran];
-  await report?.(junitXml(results, flows, (performance.now() - started) / 1000, skipped));
-  const outcome = worstOf(results);
-  const counts = Object.fromEntries(
-    Object.keys(outcomeCodes).map((each) => [
-      each,
-      results.filter((result) => result.outcome === each).length,
-    ]),
-  );
-  const summary =
-    summaryOf(results, repeat) + (skipped.length > 0 ? `, and skipped ${count(skipped.length, 'flow')}` : '');
-  session.print(
-    { outcome, counts: { ...counts, skipped: skipped.length }, results, skipped },
-    [...skipped.map(formatSkipped), summary].join('\n'),
-  );
-  session.exitCode = outcome === 'unverified' ? UNVERIFIED : outcomeCodes[outcome];
-}
-
-export const formatRepair = (repair: Repair): string =>
-  [`${shownPath(repair.file)}:${repair.line}: ${repair.reason}`, ...diffOf(repair)].join('\n');
-
-function summaryOf(results: FlowResult[], repeat: number): string {
-  if (results.length === 0) return 'This shard has no flows.';
-  const notPassed = results.filter(({ outcome }) => outcome !== 'passed');
-  const details = notPassed
-    .filter(
-      ({ file, reason }, position) =>
-        notPassed.findIndex((other) => other.file === file && other.reason === reason) === position,
-    )
-    .map(({ name, outcome, reason, error, id = '', repair, crash }) =>
-      [
-        `${name}: ${outcome}${id && `, run ${id}`}`,
-        `${reason}${error ? ` (${error.code})` : ''}`,
-        // The progress of a single run has shown it.
-        ...(crash && results.length > 1 ? [formatStack(crash)] : []),
-        ...(repair
-          ? ['Proposed repair:', formatRepair(repair), `Accept it with: tapwarden runs repair ${id}`]
-          : []),
-        '',
-      ].join('\n'),
-    );
-  const rates = [...new Set(results.map(({ file }) => file))].map((file) => [
-    shownPath(file),
-    formatRate(results.filter((each) => each.file === file)),
-  ]);
-  return [...details, ...(repeat > 1 && rates.length > 1 ? [table(rates)] : []), formatRate(results)].join(
-    '\n',
-  );
+  await writeJunit?.(junitXml(suite, (performance.now() - started) / 1000));
+  // A suite that was stopped gets its report too.
+  await writeHtml?.((await reportOfSuite(services, suite, new AbortController().signal)).html);
+  session.print(suiteJson(suite), suiteText(suite));
+  session.exitCode = exitCodeOf(suite);
 }

@@ -3,26 +3,14 @@ import { setImmediate } from 'node:timers/promises';
 import { abortable } from '#shared/abort';
 import type { Backends, DeviceInfo, Finding } from '#shared/devices';
 import { newError } from '#shared/errors';
-import type {
-  Capture,
-  CommandOptions,
-  CommandResult,
-  Commands,
-  Device,
-  DeviceRunOptions,
-  Links,
-  Network,
-  ReadOptions,
-  ScreenRead,
-  TextInput,
-  Toast,
-  Video,
-} from '../device';
+import type { Condition } from '#shared/suites/conditions';
+import type { Capture, CommandOptions, CommandResult, Commands, ConditionContext, Device, DeviceRunOptions, Links, Network, ReadOptions, ScreenRead, TextInput, Toast, Video } from '../device';
 import type { ProviderContext } from '../provider';
 import { Root } from './adb/root';
 import type { Shell } from './adb/shell';
 import { Connection, type PhoneParts } from './connection';
 import { Apps } from './features/apps';
+import { AndroidConditions } from './features/conditions';
 import { AndroidDeviceSettings } from './features/device-settings';
 import { AndroidDiagnostics } from './features/diagnostics';
 import { AndroidDisplay } from './features/display';
@@ -91,6 +79,7 @@ export class AndroidDevice implements Device {
   readonly addOns: AddOns;
   readonly parts: PhoneParts;
   readonly root: Root;
+  private readonly conditions: AndroidConditions;
   private connection: Connection;
 
   constructor(
@@ -110,7 +99,7 @@ export class AndroidDevice implements Device {
       deviceSettings: this.deviceSettings,
     }));
     this.root = new Root(shell, () => host.rootMode());
-    this.apps = this.links = new Apps(shell, (signal) => this.labels(signal));
+    this.apps = this.links = new Apps(shell, (signal) => this.labels(signal), (app, signal) => this.conditions.keepLanguage(app, signal));
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
     this.deviceSettings = new AndroidDeviceSettings(shell, this.files, changes);
@@ -122,6 +111,7 @@ export class AndroidDevice implements Device {
     });
     const namesWindows = (): boolean => this.connection.hierarchy.namesWindows;
     this.display = new AndroidDisplay(shell, { input: this.input, changes, windowManager, namesWindows });
+    this.conditions = new AndroidConditions({ shell, changes, deviceSettings: this.deviceSettings, display: this.display });
     this.diagnostics = new AndroidDiagnostics(shell);
     this.capture = {
       screenshot: (signal) => this.connected(signal).then(() => screenshots.take(signal)),
@@ -214,7 +204,12 @@ export class AndroidDevice implements Device {
     await Promise.all([portal.hideOverlay(signal), isTest && changes.rememberSettings(signal)]);
   }
 
+  applyCondition(condition: Condition, test: ConditionContext, signal: AbortSignal): Promise<void> {
+    return this.conditions.apply(condition, test, signal);
+  }
+
   async endRun(): Promise<void> {
+    this.conditions.end();
     const { changes, clipboard, keyboards } = this.parts;
     changes.isRunning = this.connection.hierarchy.needsAllViews = false;
     const restored = Promise.all([

@@ -5,6 +5,7 @@ import type { DeviceSettings } from '../device';
 import type { Shell } from './adb/shell';
 import { Sync } from './adb/sync';
 import { doneWith, tempFile } from './adb/temp-files';
+import { setLocales } from './features/app-locales';
 import { readSystemSettings, restoreSystemSettings, type SystemSettings } from './features/system-settings';
 import { PORTAL_PACKAGES } from './portal/portal';
 
@@ -13,7 +14,10 @@ export const ROTATION_SETTINGS = ['accelerometer_rotation', 'user_rotation'] as 
 
 /** What was changed, with the value that it had. It is read back from the phone, so nothing in it is a command. */
 const changeSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('setting'), name: z.enum(ROTATION_SETTINGS), was: z.string().optional() }),
+  z.object({ kind: z.literal('setting'), name: z.enum([...ROTATION_SETTINGS, 'font_scale']), was: z.string().optional() }),
+  z.object({ kind: z.literal('locales'), name: z.literal('locales'), app: z.string(), was: z.string() }),
+  // It was on.
+  z.object({ kind: z.literal('wifi'), name: z.literal('wifi') }),
   z.object({ kind: z.literal('switch'), name: z.enum(['airplane mode', 'dark mode']), was: z.boolean() }),
   z.object({
     kind: z.literal('portal'),
@@ -97,6 +101,8 @@ export class RunChanges {
     const { signal } = new AbortController();
     for (const change of [...changes].reverse()) {
       if (change.kind === 'portal') await this.parts().portal.restore(change, signal);
+      else if (change.kind === 'locales') await setLocales(this.shell, change.app, change.was, signal);
+      else if (change.kind === 'wifi') await this.shell.run(['svc', 'wifi', 'enable'], { signal });
       else if (change.kind === 'switch')
         await this.parts().deviceSettings.turn(change.name, change.was, signal);
       // A phone that refused the change would refuse this too.

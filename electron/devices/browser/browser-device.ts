@@ -1,20 +1,13 @@
+import { abortable } from '#shared/abort';
 import { type Backends, BROWSER_DEVICE, type DeviceInfo } from '#shared/devices';
 import { newError, TapwardenError } from '#shared/errors';
 import type { Point } from '#shared/geometry';
 import { poll } from '#shared/poll';
 import { buildElements } from '#shared/screen/elements';
 import { screenBounds, type UiNode } from '#shared/screen/model';
+import type { Condition } from '#shared/suites/conditions';
 import { quoted, shorten } from '#shared/text';
-import type {
-  Capture,
-  Device,
-  DeviceRunOptions,
-  Diagnostics,
-  Links,
-  ScreenRead,
-  Scripts,
-  TextInput,
-} from '../device';
+import type { Capture, Device, DeviceRunOptions, Diagnostics, Links, ScreenRead, Scripts, TextInput } from '../device';
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput, covered } from './browser-input';
 import { hitTest } from './hit-test';
@@ -105,9 +98,15 @@ export class BrowserDevice implements Device {
     if (isIsolated) await this.tabs.forget();
   }
 
-  endRun(): Promise<void> {
+  async applyCondition(condition: Condition, _: unknown, signal: AbortSignal): Promise<void> {
+    if (condition.orientation === 'portrait')
+      throw newError.NOT_SUPPORTED('A browser tab is always in landscape.', 'Leave out the condition portrait.');
+    await this.tabs.use(signal, () => this.tabs.emulate(condition));
+  }
+
+  async endRun(): Promise<void> {
     this.css = [];
-    return Promise.resolve();
+    await abortable(this.tabs.emulate(undefined), AbortSignal.timeout(ANSWER_TIMEOUT_MS)).catch(() => undefined);
   }
 
   matchCss(selectors: string[]): boolean {

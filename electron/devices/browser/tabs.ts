@@ -3,6 +3,8 @@ import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { withDeadline } from '#shared/abort';
 import { messageOf, newError, TapwardenError } from '#shared/errors';
 import { oneLine, shorten } from '#shared/text';
+import type { Condition } from '#shared/suites/conditions';
+import { emulateOn } from './emulation';
 import { Tab } from './tab';
 
 export const VIEWPORT = { width: 1280, height: 720 };
@@ -14,6 +16,7 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
   private readonly open = new Map<Page, Promise<Tab>>();
   private blank?: Promise<Page>;
   private opened = 0;
+  private condition?: Condition;
 
   constructor(private readonly browser: Browser) {
     super();
@@ -47,6 +50,15 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
     }
   }
 
+  /** Applies to the open tabs and to later ones. Without a condition, they are as usual again. */
+  async emulate(condition: Condition | undefined): Promise<void> {
+    const earlier = this.condition;
+    this.condition = condition;
+    if (!earlier && !condition) return;
+    await (await this.context)?.setOffline(condition?.offline === true);
+    for (const tab of this.open.values()) await emulateOn(await tab, condition);
+  }
+
   /** Closes every tab, and with them goes all that sites have stored. */
   async forget(): Promise<void> {
     const old = await this.context;
@@ -64,14 +76,17 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
   }
 
   private async newContext(): Promise<BrowserContext> {
-    const context = await this.browser.newContext({ viewport: VIEWPORT, acceptDownloads: false });
+    const context = await this.browser.newContext({ viewport: VIEWPORT, acceptDownloads: false, offline: this.condition?.offline });
     return context.on('page', (page) => void this.adopt(page).catch(() => undefined));
   }
 
   private adopt(page: Page): Promise<Tab> {
     const known = this.open.get(page);
     if (known) return known;
-    const tab = Tab.of(page, ++this.opened);
+    const tab = Tab.of(page, ++this.opened).then(async (opened) => {
+      if (this.condition) await emulateOn(opened, this.condition);
+      return opened;
+    });
     this.open.set(page, tab);
     page.on('close', () => this.open.delete(page));
     page.on('crash', () => void page.close().catch(() => undefined));

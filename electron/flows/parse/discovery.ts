@@ -5,6 +5,7 @@ import { newError } from '#shared/errors';
 import type { FlowDiagnostic } from '#shared/flows/reports';
 import type { FlowResult } from '#shared/flows/results';
 import { fromJavaGlob } from '#shared/selectors/java-patterns';
+import type { Skipped } from '#shared/suites/suite';
 import { quoted } from '#shared/text';
 import { type Flow, stepsIn } from './flow';
 import { readFlowText } from './flow-file';
@@ -13,20 +14,12 @@ import { FlowReader } from './reader';
 import { type Config, configOf, CONFIGS, isConfig, readConfig } from './suite-config';
 
 const MAX_FOLDER_DEPTH = 8;
-const MAX_FLOWS = 5000;
+const MAX_FLOWS = 20_000;
 
 /** Flows that run one after another on one device. Most are a single flow. */
 export interface Job {
   flows: Flow[];
   stopsOnFailure?: boolean;
-}
-
-/** A file that looks like a flow, and that nothing runs. */
-export interface Skipped {
-  file: string;
-  name: string;
-  outcome: 'skipped';
-  reason: string;
 }
 
 export const formatSkipped = ({ file, reason }: Skipped): string => `${shownPath(file)}: skipped. ${reason}`;
@@ -41,7 +34,8 @@ export interface Choice {
 export interface Plan {
   jobs: Job[];
   /** The selected flows that cannot be read, each with its first error. The other flows still run. */
-  broken: FlowResult[];
+  broken: (FlowResult & { caseId?: string })[];
+  /** The files that look like flows, and that nothing runs. */
   skipped: Skipped[];
   /** Of the chosen flows, warnings too. */
   faults: FlowDiagnostic[];
@@ -132,9 +126,9 @@ async function read(file: string, suiteFolder?: string, unsaved?: Map<string, st
   return { file, name: flow?.name ?? path.parse(file).name, flow: flow && { ...flow, suiteFolder }, reader };
 }
 
-function notRun({ file, name }: Entry, why: string): FlowResult {
+function notRun({ file, name, flow }: Entry, why: string): Plan['broken'][number] {
   const error = newError.INVALID_FLOW(why).problem;
-  return { file, name, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
+  return { file, name, caseId: flow?.case?.id, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
 }
 
 /** `unsaved` has text that is used in place of a file's content. */

@@ -46,6 +46,10 @@ export interface Flow {
   continueOnFailure?: boolean;
   /** Patterns of a web page's errors that do not fail the run. */
   expectedErrors?: string[];
+  /** The written case that it was imported from. */
+  case?: { id: string; section?: string; preconditions?: string };
+  /** It runs once for each of these rows of variables. */
+  data?: Record<string, string>[];
   /** The folder that was given to be run, if the flow was found in one. */
   suiteFolder?: string;
 }

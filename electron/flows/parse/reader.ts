@@ -10,6 +10,7 @@ import { didYouMean } from '#shared/selectors/similarity';
 import { oneLine, quoted, shorten } from '#shared/text';
 import { nextTurn } from '../../system/next-turn';
 import { expressionsIn } from '../scripting/template';
+import { tableWorker } from '../tables/table-worker';
 import { type Flow, type FlowStep, type Instruction, isStepOf } from './flow';
 import { readFlowText } from './flow-file';
 import { instructionOf, isDroidClaw, issueOfInstruction } from './instructions';
@@ -36,6 +37,8 @@ const headerSchema = z.object({
   tags: listOf(text).nullish(),
   env: variables.nullable(),
   properties: variables.nullable(),
+  case: z.object({ id: text, section: text.optional(), preconditions: text.optional() }).optional(),
+  data: z.union([text, z.array(variables.unwrap()).min(1)], 'must be a file, or a list of rows with their values').optional(),
 });
 const commonSchema = z.object({ label: text.optional(), optional: flag });
 
@@ -91,7 +94,7 @@ export class FlowReader {
     const written = source.valueOf(header) ?? {};
     const issue = issueAbout(written, headerSchema, 'The header');
     if (issue) source.refuse(header, issue.message, issue.path);
-    const { url, appId = url, name, tags, env, properties, expectedErrors } = headerSchema.parse(written);
+    const { url, appId = url, name, tags, env, properties, data, ...rest } = headerSchema.parse(written);
     this.checkExpressions(source, header, [appId, env]);
     if (!isWorkflow) this.warnOfStrayKeys(source, header, Object.keys(written));
 
@@ -111,7 +114,13 @@ export class FlowReader {
       steps,
       onComplete: await this.steps(source.at(header, 'onFlowComplete'), inner),
       continueOnFailure: isWorkflow,
-      expectedErrors,
+      ...rest,
+      data:
+        typeof data === 'string'
+          ? await tableWorker
+              .call('readDataRows', beside(source.file, data))
+              .catch((error: unknown) => source.refuse(header, explain(TapwardenError.from(error)), ['data']))
+          : data,
     };
   }
 
@@ -190,7 +199,7 @@ export class FlowReader {
       source.refuse(item, `${name} needs an app. Put "appId:" in the header, or give it here.`);
     if (isValues(args.arguments))
       args.arguments = typed(source, source.at(node, 'arguments'), args.arguments);
-    if (runs === 'commands' && (commands === undefined) === (args.file === undefined))
+    if (runs === 'commands' && name !== 'manual' && (commands === undefined) === (args.file === undefined))
       source.refuse(item, `${name} needs ${name === 'repeat' ? 'commands' : 'either a file or commands'}.`);
     if (name === 'repeat' && (args.times ?? condition) === undefined)
       source.refuse(item, 'repeat needs times or while, or it would never end.');
@@ -280,6 +289,7 @@ const renamed = (values: Values, from: string, to: string): Values =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [key === from ? to : key, value]));
 
 function summaryOf(name: string, value: unknown): string {
+  if (name === 'manual') return shorten(oneLine(String(isValues(value) ? value.action : value)), 160);
   const written =
     value === null ? '' : stringify(value, { schema: 'failsafe', collectionStyle: 'flow', lineWidth: 0 });
   return shorten(oneLine(/^(\{\}\s*)?$/.test(written) ? name : `${name}: ${written}`), 160);

@@ -58,7 +58,7 @@ async function addRun(recorder: Recorder, { run, screenOf }: RecordedRun): Promi
     if (entry.kind === 'check') recorder.check(checkLine(entry.result, screen), screen, entry.result.held);
     else if (entry.kind === 'command') {
       const [[command, value] = []] = Object.entries(entry.result.check ?? {});
-      if (command && command !== 'assertTrue' && entry.result.status !== 'warned')
+      if (command && !['assertTrue', 'manual'].includes(command) && entry.result.status !== 'warned')
         recorder.check(
           { command, value: command.includes('Visible') ? compact(value as object) : value },
           screen,

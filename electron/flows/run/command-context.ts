@@ -1,9 +1,11 @@
 import type { ArgsOf, CommandName } from '#shared/flows/commands';
+import type { Values } from '#shared/flows/values';
 import type { RunResult } from '#shared/runs/events';
+import type { Condition } from '#shared/suites/conditions';
 import type { Agent, Goal } from '../../agent/loop';
 import type { Device } from '../../devices/device';
 import type { RunSession } from '../../session/run-session';
-import type { FlowStep } from '../parse/flow';
+import type { Flow, FlowStep } from '../parse/flow';
 import type { Variables } from '../scripting/variables';
 import type { FlowActions } from './flow-actions';
 import type { Mistyped } from './mistyped';
@@ -19,6 +21,21 @@ export interface FlowOptions {
   suiteFolder: string;
   /** Runs its `goal` steps. */
   agent: Agent;
+  /** Set on the device before the first step. */
+  condition?: Condition;
+  /** The app whose language a condition sets, if the flow names none. */
+  installedApp?: string;
+}
+
+/** What has run so far. */
+export interface Tally {
+  commands: number;
+  checks: number;
+  /** The checks that are a tester's verdict. */
+  manualChecks: number;
+  warnings: number;
+  /** Set from a goal until the next check. */
+  isUnchecked: boolean;
 }
 
 export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolder'> {
@@ -31,6 +48,9 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   runGoal: (goal: Goal) => Promise<RunResult>;
   /** Run when the flow ends, however it ends. */
   cleanups: Map<'recording' | 'location', () => Promise<unknown>>;
+  tally: Tally;
+  /** The flow that the step is in. */
+  flow: Flow;
   step: FlowStep;
   /** The flow's own app, or that of the flow that includes it. */
   appId: string;
@@ -42,6 +62,8 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   /** Evaluates the step's condition again. */
   conditionHolds: () => Promise<boolean>;
   note: (text: string) => Promise<void>;
+  /** For a command that is a check only in some runs. */
+  markAsCheck: (args: Values) => void;
   endFlow: () => void;
 }
 

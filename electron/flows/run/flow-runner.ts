@@ -4,6 +4,7 @@ import { type CommandName, commandOf, conditionSchema } from '#shared/flows/comm
 import type { Repair } from '#shared/flows/reports';
 import { flag, isValues, type Values } from '#shared/flows/values';
 import type { NewEvent, RunResult } from '#shared/runs/events';
+import { DEFAULT_CONDITION } from '#shared/suites/conditions';
 import { count } from '#shared/text';
 import { type Goal, runGoal } from '../../agent/loop';
 import { resultOfError } from '../../session/outcome';
@@ -14,18 +15,13 @@ import { parsed } from '../parse/validation';
 import { proposeRepair } from '../repair/propose';
 import { Variables } from '../scripting/variables';
 import { matchSafely } from '../selectors/pattern-worker';
-import {
-  type CommandContext,
-  type CommandHandler,
-  type CommandHandlers,
-  CommandResult,
-  type FlowOptions,
-} from './command-context';
+import { type CommandContext, type CommandHandler, type CommandHandlers, CommandResult, type FlowOptions, type Tally } from './command-context';
 import { appCommands } from './commands/apps';
 import { assertionCommands, holds } from './commands/assertions';
 import { runAction } from './commands/catalogue';
 import { controlCommands, isSkippable } from './commands/control';
 import { deviceSettingCommands } from './commands/device-settings';
+import { manual } from './commands/manual';
 import { screenshotCommands } from './commands/screenshots';
 import { textCommands } from './commands/text';
 import { touchCommands } from './commands/touches';
@@ -41,6 +37,7 @@ const handlers: CommandHandlers<CommandName> = {
   ...deviceSettingCommands,
   ...screenshotCommands,
   ...controlCommands,
+  manual,
 };
 
 /** Ends a loop whose condition never changes before its log fills the disk. */
@@ -74,7 +71,7 @@ class FlowRunner {
   /** The innermost step that each error came from. */
   private readonly failedSteps = new WeakMap<object, FlowStep>();
   private readonly ended = new Set<Flow>();
-  private readonly tally = { commands: 0, checks: 0, warnings: 0, isUnchecked: false };
+  private readonly tally: Tally = { commands: 0, checks: 0, manualChecks: 0, warnings: 0, isUnchecked: false };
   private readonly logged: string[] = [];
 
   constructor(
@@ -112,9 +109,10 @@ class FlowRunner {
     if (tally.isUnchecked)
       return { outcome: 'unverified', reason: "Every step ran, and no check came after the agent's work." };
     const warnings = tally.warnings > 0 ? `, with ${count(tally.warnings, 'warning')}` : '';
+    const byTester = tally.manualChecks > 0 ? ` (${tally.manualChecks} by a tester)` : '';
     return {
       outcome: 'passed',
-      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} passed` : ''}${warnings}.`,
+      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} passed${byTester}` : ''}${warnings}.`,
     };
   }
 
@@ -128,9 +126,10 @@ class FlowRunner {
     const error = TapwardenError.from(stop.aborted ? stop.reason : thrown);
     const step = error.kind === 'stopped' ? undefined : this.failedSteps.get(error);
     const place = step ? `${shownPath(step.source.file)}:${step.line}: ` : '';
-    const result = resultOfError(new TapwardenError(error.code, place + error.message, error.next), {
-      inTest: true,
-    });
+    const placed = new TapwardenError(error.code, place + error.message, error.next);
+    const result = resultOfError(placed, { inTest: true });
+    // A tester's verdict is never retried, so the scheduler must be able to tell it from other failures.
+    if (error.code === 'STEP_FAILED') return { ...result, problem: placed.problem };
     if (!step || !(error instanceof NotFound)) return result;
     // The failure remains even if the search for a repair fails.
     const repair = await proposeRepair(step, error, helpers, stop).catch(() => undefined);
@@ -155,6 +154,7 @@ class FlowRunner {
         await fits('');
         evidence?.expect(fits);
       }
+      if (flow === this.root) await this.applyCondition(appId);
       const failures: unknown[] = [];
       const fail = (error: unknown): void => void failures.push(error);
       this.ended.delete(flow);
@@ -167,6 +167,15 @@ class FlowRunner {
       if (!signals.stop.aborted) await this.steps(flow.onComplete, flow, appId).catch(fail);
       if (failures.length > 0) throw failures[0];
     });
+  }
+
+  private async applyCondition(appId: string): Promise<void> {
+    const { condition, installedApp } = this.options;
+    const { device, frame, signals } = this.session;
+    if (!condition || condition.name === DEFAULT_CONDITION) return;
+    if (!device.applyCondition) throw newError.NOT_SUPPORTED(`${device.name} cannot be set to the condition ${condition.name}.`, 'Use another device.');
+    await device.applyCondition(condition, { app: appId || installedApp, screen: frame.screen }, signals.stop);
+    await this.session.observe();
   }
 
   private async steps(steps: FlowStep[], flow: Flow, appId: string): Promise<void> {
@@ -216,7 +225,7 @@ class FlowRunner {
       const isSkipped = attempt.isOptional && isSkippable(error);
       await this.record({
         type: 'command_ended',
-        status: isSkipped ? 'warned' : 'failed',
+        status: isSkipped ? 'warned' : error.code === 'NO_TESTER' ? 'skipped' : 'failed',
         message: explain(error),
         check: attempt.check,
       });
@@ -263,6 +272,8 @@ class FlowRunner {
       output: options.output,
       suiteFolder: options.suiteFolder,
       runGoal: (goal) => this.runGoal(goal),
+      tally: this.tally,
+      flow,
       step,
       appId,
       isOptional: attempt.isOptional,
@@ -271,6 +282,7 @@ class FlowRunner {
       runInner: () =>
         step.subflow ? this.flow(step.subflow, appId) : this.steps(step.steps ?? [], flow, appId),
       note: (text) => this.note(text),
+      markAsCheck: (shown) => (attempt.check = { manual: shown }),
       endFlow: () => this.ended.add(flow),
     };
     if ('action' in step) return runAction(step.action, args, await variables.fill(step.words), performance);

@@ -4,7 +4,7 @@ import { appById, installedApps, launcher, systemUi } from '../apps/installed';
 import { instrument } from '../helper/instrument';
 import { content } from '../portal/provider';
 import { scrcpyServer } from '../scrcpy/server';
-import { appops, connectivity, location, notification, uimode } from './condition-tools';
+import { appops, connectivity, locale, location, notification, uimode } from './condition-tools';
 import { broadcast, ime } from './keyboard-tools';
 import { componentOf, launchable, pm } from './package-tools';
 import { type Call, fail, lines, type Output, print, type Tool, valueAfter } from './tool';
@@ -71,7 +71,7 @@ function monkey({ args, phone }: Call): Output {
 }
 
 const services = new Map<string, Tool>(
-  Object.entries({ package: pm, activity: am, connectivity, notification, uimode, location }),
+  Object.entries({ package: pm, activity: am, connectivity, notification, uimode, location, locale }),
 );
 
 function cmd(call: Call): Output | Promise<Output> {

@@ -16,6 +16,18 @@ export function uimode({ args: [, change], phone: { state } }: Call): Output {
   return print(`Night mode: ${state.settings[NIGHT_MODE] === '2' ? 'yes' : 'no'}`);
 }
 
+export const localesKey = (app: string): string => `locales/${app}`;
+
+export function locale({ args, phone: { state } }: Call): Output {
+  const [verb, app = ''] = args;
+  if (!appById(app)) return print(`Unknown package ${app} for userId 0`);
+  if (verb === 'get-app-locales') return print(`Locales for ${app} for user 0 are [${state.settings[localesKey(app)] ?? ''}]`);
+  const locales = valueAfter(args, '--locales');
+  if (locales) state.settings[localesKey(app)] = locales;
+  else Reflect.deleteProperty(state.settings, localesKey(app));
+  return {};
+}
+
 const RADIOS: Record<string, string> = { wifi: 'wifi_on', bluetooth: 'bluetooth_on', data: 'mobile_data' };
 
 export function svc({ args: [radio = '', change], phone: { state } }: Call): Output {

@@ -2,7 +2,7 @@ import helperBuild from '#shared/snapshot-helper.json' with { type: 'json' };
 import { sha256 } from '../../system/hash';
 import type { App } from '../apps/app';
 import { appById, installedApps, launchableApps } from '../apps/installed';
-import { changePermission } from './condition-tools';
+import { changePermission, localesKey } from './condition-tools';
 import { type Call, fail, operands, type Output, print, thrown, valueAfter } from './tool';
 
 // As on a real phone, some packages have nothing to launch.
@@ -56,6 +56,7 @@ function clear({ phone }: Call, id?: string): Output {
   if (!app) return fail('Failed');
   phone.stop(app);
   phone.state.appData[app.id] = app.freshData();
+  Reflect.deleteProperty(phone.state.settings, localesKey(app.id));
   return print('Success');
 }
 

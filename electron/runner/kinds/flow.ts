@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { abortable } from '#shared/abort';
 import { TapwardenError } from '#shared/errors';
+import type { CommandName } from '#shared/flows/commands';
 import type { Ask } from '#shared/runs/events';
 import type { RecordingLevel } from '#shared/runs/evidence';
 import { secretsNamedIn } from '#shared/secret-references';
+import type { Condition } from '#shared/suites/conditions';
 import { literalPlanner } from '../../agent/planners/literal/literal-planner';
 import { type Flow, isStepOf, stepsIn } from '../../flows/parse/flow';
 import { runFlow } from '../../flows/run/flow-runner';
@@ -38,7 +40,7 @@ export function withInherited(env: Environment, given: Record<string, string> = 
   return { ...(Object.fromEntries(inherited) as Record<string, string>), ...given };
 }
 
-const hasGoals = (flow: Flow): boolean => stepsIn(flow).some((step) => isStepOf(step, 'goal'));
+const has = (flow: Flow, ...commands: CommandName[]): boolean => stepsIn(flow).some((step) => isStepOf(step, ...commands));
 
 const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =>
   JSON.stringify([
@@ -50,7 +52,7 @@ const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =
 export async function preflight(
   services: Services,
   flows: Flow[],
-  { variables }: FlowSettings,
+  { variables }: Pick<FlowSettings, 'variables'>,
   signal: AbortSignal,
 ): Promise<Map<Flow, TapwardenError>> {
   const blocked = new Map<Flow, TapwardenError>();
@@ -58,7 +60,7 @@ export async function preflight(
   for (const flow of flows) {
     try {
       await requireSecrets(services, valuesIn([flow], variables), signal);
-      const configError = hasGoals(flow) && (await services.preferences.planner()).configError;
+      const configError = has(flow, 'goal') && (await services.preferences.planner()).configError;
       if (configError) throw configError;
     } catch (error) {
       signal.throwIfAborted();
@@ -70,11 +72,22 @@ export async function preflight(
   return blocked;
 }
 
-export const flowRun: RunKind<FlowSettings & { flow: Flow }> = async (
+/** A flow's place in a suite run. */
+interface SuitePlace {
+  suite?: string;
+  build?: string;
+  installedApp?: string;
+  row?: number;
+  condition?: Condition;
+}
+
+export type FlowSpec = FlowSettings & SuitePlace & { flow: Flow };
+
+export const flowRun: RunKind<FlowSpec> = async (
   spec,
   { services: { preferences }, openAgent },
 ) => {
-  const { flow, ask, variables, recording, series } = spec;
+  const { flow, ask, variables, recording, series, suite, build, row, condition, installedApp } = spec;
   const { file } = flow.source;
   // Without goals a model is only asked for repairs, so one that is set up wrongly stops nothing.
   const wanted = await preferences.planner().catch(() => undefined);
@@ -87,9 +100,13 @@ export const flowRun: RunKind<FlowSettings & { flow: Flow }> = async (
       file,
       app: flow.appId,
       ask,
-      planner: hasGoals(flow) ? planner.info : undefined,
+      planner: has(flow, 'goal', 'manual') ? planner.info : undefined,
       recording,
       series,
+      suite,
+      build,
+      row,
+      condition: condition?.name,
     },
     video: spec.video,
     deviceOptions: { isTest: !spec.keepsSettings, isIsolated: !spec.continues },
@@ -97,6 +114,8 @@ export const flowRun: RunKind<FlowSettings & { flow: Flow }> = async (
       runFlow(session, flow, {
         agent: openAgent(session, planner, agentConfig),
         allowedHosts: spec.allowedHosts,
+        condition,
+        installedApp,
         secrets: secretsNamedIn(valuesIn([flow], variables)),
         variables: {
           ...variables,

@@ -28,9 +28,11 @@ export async function mergeInto(
   const title = ours.title ? undefined : theirs.title;
   if (ours.title && theirs.title && ours.title !== theirs.title)
     warnings.push(`The run keeps its title. In the zip it is ${quoted(theirs.title)}.`);
-  if (title || tags.length > 0 || notes.length > 0)
+  const bug = ours.bug ? undefined : theirs.bug;
+  if (title || bug || tags.length > 0 || notes.length > 0)
     await library.annotate(id, {
       title,
+      bug,
       tags,
       notes: Object.fromEntries(notes),
       notesBefore: Object.fromEntries(before) as Annotations['notes'],

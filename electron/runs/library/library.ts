@@ -32,7 +32,7 @@ export class Library {
 
   annotate(
     id: string,
-    { title, tags, removeTags, notes, notesBefore }: AnnotationChange,
+    { title, tags, removeTags, notes, notesBefore, bug }: AnnotationChange & Pick<Annotations, 'bug'>,
   ): Promise<Annotations> {
     return this.changing(async () => {
       await this.secrets.load();
@@ -43,6 +43,7 @@ export class Library {
         title: title && mask(title),
         tags: tags?.map((tag) => mask(tag)),
         removeTags,
+        bug,
         notes: masked(notes),
         notesBefore: masked(notesBefore),
       });

@@ -29,6 +29,12 @@ export interface GalleryImage {
   height: number;
 }
 
+/** Where a screenshot is, and the folder of each tree that it was taken with. */
+interface Source {
+  folder: string;
+  trees: Map<string, string>;
+}
+
 /**
  * Each screenshot once, as a rule of the style sheet. A browser loads it only when an element that uses it
  * is about to be drawn, and needs no script for that.
@@ -38,19 +44,24 @@ export class Gallery {
   private readonly images = new Map<string, GalleryImage>();
   private left = BUDGET_BYTES;
 
-  constructor(private readonly run: ShareableRun) {}
+  constructor(private readonly owner: Pick<ShareableRun, 'secrets' | 'warnings'>) {}
 
-  async hang(frames: (FrameFiles | undefined)[], signal: AbortSignal): Promise<void> {
-    const trees = new Map<string, Set<string>>();
-    for (const frame of frames)
-      if (frame?.image) trees.set(frame.image, (trees.get(frame.image) ?? new Set<string>()).add(frame.tree));
-    const waiting = [...trees];
+  /** Each frame comes with the folder of its run. */
+  async load(frames: [folder: string, frame: FrameFiles | undefined][], signal: AbortSignal): Promise<void> {
+    const sources = new Map<string, Source>();
+    for (const [folder, { image, tree = '' } = {} as Partial<FrameFiles>] of frames) {
+      if (image === undefined) continue;
+      const source = sources.get(image) ?? { folder, trees: new Map<string, string>() };
+      sources.set(image, source);
+      source.trees.set(tree, folder);
+    }
+    const waiting = [...sources];
     while (waiting.length > 0) {
       signal.throwIfAborted();
       const share = this.left / waiting.length;
       const adding = waiting.splice(0, AT_ONCE).map(([image, ofImage]) => this.add(image, ofImage, share));
       for (const { status } of await Promise.allSettled(adding))
-        if (status === 'rejected') this.run.warnings.add(DAMAGED_FILES);
+        if (status === 'rejected') this.owner.warnings.add(DAMAGED_FILES);
     }
   }
 
@@ -58,12 +69,12 @@ export class Gallery {
     return this.images.get(frame?.image ?? '');
   }
 
-  private async add(image: string, trees: Set<string>, share: number): Promise<void> {
-    const { folder, secrets } = this.run;
+  private async add(image: string, { folder, trees }: Source, share: number): Promise<void> {
+    const { secrets } = this.owner;
     let png: Uint8Array = await readFile(path.join(folder, image));
     let size = { width: 0, height: 0 };
-    for (const tree of trees) {
-      const stored = await readJsonAttachment(folder, tree, screenSchema);
+    for (const [tree, treeFolder] of trees) {
+      const stored = await readJsonAttachment(treeFolder, tree, screenSchema);
       const screen = maskScreen(stored, secrets);
       if (screen !== stored) png = await maskImage(png, screen);
       size = { width: screen.width, height: screen.height };

@@ -1,14 +1,6 @@
 import type { Element } from 'hast';
-import { toHtml } from 'hast-util-to-html';
 import { h } from 'hastscript';
-import { createHash } from 'node:crypto';
-import {
-  type AccessibilityFinding,
-  gapsOf,
-  ruleNames,
-  auditedScreensOf,
-  sourceOf,
-} from '#shared/accessibility/findings';
+import { type AccessibilityFinding, auditedScreensOf, gapsOf, ruleNames, sourceOf } from '#shared/accessibility/findings';
 import { stepsOf } from '#shared/runs/fold';
 import { timesOf } from '#shared/runs/step-facts';
 import { formatUsage } from '#shared/runs/usage';
@@ -17,16 +9,10 @@ import { audit } from '../analysis/findings';
 import type { RunStore } from '../store/run-store';
 import { Gallery } from './gallery';
 import { figure } from './html-figure';
-import { STYLE } from './html-style';
-import { badge, card, facts, note, timeline, formatTimes, toneOf, touched } from './html-timeline';
-import { legible, NO_STEPS, type Report } from './report';
+import { pageOf, paragraphs, section } from './html-page';
+import { badge, card, facts, formatTimes, note, timeline, toneOf, touched } from './html-timeline';
+import { NO_STEPS, type Report } from './report';
 import type { ShareableRun } from './shareable-run';
-
-const section = (id: string, title: string, ...content: (Element | Element[])[]): Element =>
-  h('section', { id }, h('h2', title), content.flat());
-
-const paragraphs = (texts: string[], className?: string): Element[] =>
-  texts.map((text) => h('p', { className }, text));
 
 function summary(report: Report, gallery: Gallery): Element {
   const { run, failing, steps, notes, rate } = report;
@@ -86,7 +72,6 @@ function findingCard(
   );
 }
 
-/** One file with no script, which may load nothing but what it contains. */
 export async function htmlOf(
   runs: RunStore,
   report: Report,
@@ -102,12 +87,12 @@ export async function htmlOf(
     run.system?.density,
   );
   const gallery = new Gallery(shareable);
-  await gallery.hang(
+  await gallery.load(
     [
       failing?.before ?? run.lastFrame,
       ...steps.flatMap(({ before, after }) => [before, after]),
       ...findings.map(({ frame }) => frame),
-    ],
+    ].map((frame) => [shareable.folder, frame]),
     signal,
   );
   const cards = await timeline(report, shareable, gallery);
@@ -122,16 +107,6 @@ export async function htmlOf(
     ...gapsOf(run, skipped),
   ];
 
-  const style = [STYLE, ...gallery.rules].join('\n');
-  const policy = `default-src 'none'; img-src data:; style-src 'sha256-${createHash('sha256').update(style).digest('base64')}'; base-uri 'none'; form-action 'none'`;
-  const head = h(
-    'head',
-    h('meta', { charSet: 'utf-8' }),
-    h('meta', { httpEquiv: 'Content-Security-Policy', content: policy }),
-    h('meta', { name: 'viewport', content: 'width=device-width, initial-scale=1' }),
-    h('title', `${verdict}: ${title}`),
-    h('style', style),
-  );
   const body = h(
     'body',
     h(
@@ -168,5 +143,5 @@ export async function htmlOf(
     ),
     h('footer.muted', paragraphs([...shareable.warnings, 'Made with Tapwarden.'])),
   );
-  return legible(toHtml(h(null, { type: 'doctype' }, h('html', { lang: 'en' }, head, body))));
+  return pageOf(`${verdict}: ${title}`, gallery.rules, body);
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
+import { manualStepSchema } from '#shared/cases/manual-step';
 import { deviceLabel } from '#shared/devices';
 import type { Outcome } from '#shared/runs/events';
 import { formatApp, formatCrash } from '#shared/runs/evidence';
@@ -53,7 +54,9 @@ function expectationAt(entry: Entry | undefined): string | undefined {
   if (entry?.kind === 'check') return claimOf(entry.result.check);
   if (entry?.kind === 'step') return `This can be done next: ${takenOf(entry).words}`;
   if (entry?.kind !== 'command') return undefined;
-  const { assertVisible, assertNotVisible } = entry.result.check ?? {};
+  const { assertVisible, assertNotVisible, manual } = entry.result.check ?? {};
+  const step = manualStepSchema.safeParse(manual).data;
+  if (step) return step.expected ?? `This can be done: ${step.action}`;
   const text = plainSelector.safeParse(assertVisible ?? assertNotVisible).data;
   return text !== undefined
     ? claimOf({ text, is: assertVisible ? 'visible' : 'not visible' })
@@ -106,6 +109,9 @@ function environmentOf(
       ),
     ],
     ['Language', system?.locale],
+    ['Build', start.build],
+    ['Condition', start.condition],
+    ['Data row', start.row?.toString()],
     ['Goal', start.kind === 'goal' ? start.goal : undefined],
     ['Flow', start.file && `${start.goal} (${path.win32.basename(start.file)})`],
     ['Planner', start.planner?.name],

@@ -1,3 +1,4 @@
+import { manualStepSchema } from '#shared/cases/manual-step';
 import { centreOf, type Point } from '#shared/geometry';
 import type { FrameFiles } from '#shared/runs/events';
 import { failingPosition, type Run, type Step, takenOf } from '#shared/runs/fold';
@@ -85,10 +86,8 @@ async function plainWords(step: Step, screenOf: ScreenLoader): Promise<string> {
 export async function reproductionSteps(run: Run, screenOf: ScreenLoader): Promise<ReproductionStep[]> {
   // A planner may recover from a failed step, and fail later. After a failed step, a flow only runs its closing steps.
   const last = run.crashed || run.start.kind === 'flow' ? failingPosition(run) : undefined;
-  const steps = run.timeline
-    .slice(0, last === undefined ? undefined : last + 1)
-    .filter((entry) => entry.kind === 'step')
-    .filter(reachedDevice);
+  const entries = run.timeline.slice(0, last === undefined ? undefined : last + 1);
+  const steps = entries.filter((entry) => entry.kind === 'step').filter(reachedDevice);
   const instructions: ReproductionStep[] = [];
   const [first] = steps;
   if (
@@ -98,7 +97,11 @@ export async function reproductionSteps(run: Run, screenOf: ScreenLoader): Promi
     const app = (await screenOf(first.before))?.app;
     if (app) instructions.push({ words: `Begin with ${app} in front` });
   }
-  for (const step of steps) {
+  for (const [position, step] of entries.entries()) {
+    // A tester may have done a manual step on the device itself, where no action is recorded.
+    const manual = step.kind === 'command' && manualStepSchema.safeParse(step.result.check?.manual).data;
+    if (manual && entries[position - 1]?.kind !== 'step') instructions.push({ words: manual.action });
+    if (step.kind !== 'step' || !reachedDevice(step)) continue;
     const commandResult = !step.result
       ? ' (the run ended during this)'
       : step.result.ok || step.crash

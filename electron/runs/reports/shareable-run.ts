@@ -29,12 +29,9 @@ export interface ShareableRun {
 export const DAMAGED_FILES = 'Left out: files of this run that are missing or damaged.';
 
 /** A flow is named from its own folder, and anything else from the data folder or the user's. */
-function folderHider(events: RunEvent[], home: string): Rewrite {
-  const flows = events.flatMap((event) =>
-    (event.type === 'run_started' || event.type === 'command_started') && event.file ? event.file : [],
-  );
+export function folderHider(flows: string[], home: string): Rewrite {
   const standIns = [
-    ...[...new Set(flows)].map((file) => [path.dirname(file), ''] as const),
+    ...[...new Set(flows.map((file) => path.dirname(file)))].map((folder) => [folder, ''] as const),
     [home, `[data folder]${path.sep}`] as const,
     [os.homedir(), `~${path.sep}`] as const,
   ]
@@ -60,7 +57,10 @@ export async function readShareable(
     warnings.add('Left out: the title, tags and notes, whose file is damaged.');
     return annotationsSchema.parse({});
   });
-  const hideFolders = folderHider(events, home);
+  const flows = events.flatMap((event) =>
+    (event.type === 'run_started' || event.type === 'command_started') && event.file ? event.file : [],
+  );
+  const hideFolders = folderHider(flows, home);
   const redact: Rewrite = (text) => hideFolders(secrets.mask(text));
   return {
     id,

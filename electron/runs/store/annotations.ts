@@ -31,7 +31,7 @@ export const readAnnotations = async (folder: string): Promise<Annotations> =>
 /** Calls must not overlap: see `Library`. */
 export async function annotate(
   folder: string,
-  change: AnnotationChange & Pick<Annotations, 'restoredAt'>,
+  change: AnnotationChange & Pick<Annotations, 'restoredAt' | 'bug'>,
 ): Promise<Annotations> {
   const old = await readStored(folder);
   const same = (tag: string) => (other: string) => tag.trim().toLowerCase() === other.trim().toLowerCase();
@@ -48,6 +48,7 @@ export async function annotate(
     notes: Object.fromEntries(
       Object.entries({ ...old.notes, ...Object.fromEntries(notes) }).filter(([, note]) => note.trim() !== ''),
     ),
+    bug: change.bug ?? old.bug,
     restoredAt: change.restoredAt ?? old.restoredAt,
   });
   if (error) throw newError.USAGE(`That cannot be saved (${issuesOf(error)}).`, 'Nothing was changed.');

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { newError, TapwardenError } from '#shared/errors';
@@ -15,6 +14,7 @@ import { rename } from '../../system/atomic-write';
 import { readText, unlessMissing } from '../../system/files';
 import { logEntryOf } from './log-entries';
 import { LOG, type ParsedLog, parseLog, refuseNewerFormat, withStatus } from './log-parser';
+import { newId } from './new-id';
 import { RunIndex, runReader } from './run-index';
 import { type EventListener, lineOf, RunWriter } from './run-writer';
 
@@ -38,8 +38,7 @@ export class RunStore {
   }
 
   async create(header: RunHeader, onEvent: EventListener): Promise<RunWriter> {
-    const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
-    const id = `${time}-${randomBytes(3).toString('hex')}`;
+    const id = newId();
     const folder = this.folderOf(id);
     // The lock tells a reader in another process that this run is alive.
     const release = await this.locks.take(`run ${id}`);

@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { automationOf } from '#shared/cases/manual-step';
 import type { FlowDiagnostic } from '#shared/flows/reports';
 import type { FolderEntry, Listing } from '#shared/methods/flows';
 import { relativePath } from '../../flows/edit/references';
 import { flowFilesIn, isChosen, pathsIn, selectFiles } from '../../flows/parse/discovery';
-import { revisionOfFlow, stepsIn } from '../../flows/parse/flow';
+import { type Flow, isStepOf, revisionOfFlow, stepsIn } from '../../flows/parse/flow';
 import { readFlowText } from '../../flows/parse/flow-file';
 import { isFile } from '../../flows/parse/paths';
 import { FlowReader } from '../../flows/parse/reader';
@@ -48,6 +49,12 @@ async function foldersIn(folder: string, tests: string[]): Promise<string[]> {
   return [...new Set([...ancestorsOf([...tests, ...empty]), ...empty])];
 }
 
+function automationOfFlow(flow: Flow): FolderEntry['automation'] {
+  const manual = stepsIn(flow).filter((step) => isStepOf(step, 'manual'));
+  const automated = manual.filter(({ source, node }) => automationOf(source.valueOf(node)) === 'full');
+  return manual.length > 0 ? { steps: manual.length, automated: automated.length } : undefined;
+}
+
 /** The tests of a folder, with what Run all does with each. */
 export async function listFolder({ drafts, tests }: Services, folder: string): Promise<Listing> {
   const [all, edited, { results }] = await Promise.all([flowFilesIn(folder), drafts.all(), tests.read()]);
@@ -76,6 +83,7 @@ export async function listFolder({ drafts, tests }: Services, folder: string): P
     add(file, 'test', {
       ...(flow && { name: flow.name, tags: flow.tags }),
       errors: reader.errors.length,
+      automation: flow && automationOfFlow(flow),
       excluded: excluded.has(file)
         ? 'pattern'
         : !named.has(file)

@@ -13,7 +13,6 @@ import { writeFiles } from '../../../testing/write-files';
 import { junitXml } from '../../flows/junit';
 import { FlowReader } from '../../flows/parse/reader';
 import { RunManager } from '../../runner/run-manager';
-import { runSuite } from '../../runner/suite';
 import { readLogLines } from '../../runs/store/attachments';
 import { DeviceLogBuffer } from '../../runs/store/device-log-buffer';
 import { flowOfRun } from '../../services/saved-flows';

@@ -1,5 +1,6 @@
 import type { DeviceAction } from '#shared/actions/catalogue';
 import { keyOf } from '#shared/actions/keys';
+import { numberedList } from '#shared/numbered-list';
 import type { Check } from '#shared/screen/checks';
 
 /** An element as a person names it: `the second "Add" next to "Tea"`. */
@@ -70,7 +71,8 @@ export function parseGoal(goal: string): ParsedGoal {
     text.replace(HELD, (_, position: string) => quotations[Number(position)]?.[form] ?? '');
 
   const parsed: ParsedGoal = { instructions: [], notUnderstood: [] };
-  for (const part of masked.replace(/^[ \t]*\d+[.)] /gm, '').split(BETWEEN)) {
+  const { intro, items } = numberedList(masked);
+  for (const part of [intro, ...items.map(({ text }) => text)].flatMap((text) => text.split(BETWEEN))) {
     const clause = part.replace(FILLER, '').replace(/\s+/g, ' ').trim();
     if (clause === '') continue;
     const words = restore(clause, 'written');

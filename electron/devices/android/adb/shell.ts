@@ -35,7 +35,7 @@ export interface OutputLimit {
   refusal: () => Error;
 }
 
-type SettingsTable = 'secure' | 'system';
+type SettingsTable = 'secure' | 'system' | 'global';
 
 /** Without a value, the setting is deleted. */
 export const settingCommand = (table: string, name: string, value: string | undefined): string[] =>

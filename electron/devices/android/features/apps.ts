@@ -5,7 +5,7 @@ import type { AppControl, AppListing, InstallOptions, LaunchOptions, Links } fro
 import { refusalIn } from '../adb/command-failure';
 import type { Shell } from '../adb/shell';
 import { frontActivity, startActivity } from './activities';
-import { apkFile, installApk } from './install';
+import { apkFile, installApks } from './install';
 
 const MAX_CANDIDATES = 12;
 const LAUNCHER_INTENT = ['-a', 'android.intent.action.MAIN', '-c', 'android.intent.category.LAUNCHER'];
@@ -37,6 +37,7 @@ export class Apps implements AppControl, Links {
     private readonly shell: Shell,
     /** Labels by package, which only the Portal knows. */
     private readonly labels: (signal: AbortSignal) => Promise<Map<string, string>>,
+    private readonly onCleared: (app: string, signal: AbortSignal) => Promise<void>,
   ) {}
 
   async installed(signal: AbortSignal, withSystem = true): Promise<string[]> {
@@ -146,10 +147,11 @@ export class Apps implements AppControl, Links {
     const user = await this.shell.user(signal);
     const { output } = await this.shell.run(['pm', 'clear', ...user, app], { signal });
     if (!/^Success/m.test(output)) throw refusal(`The data of ${app} was not erased`, 'pm clear', output);
+    await this.onCleared(app, signal);
   }
 
-  async install(file: string, options: InstallOptions, signal: AbortSignal): Promise<void> {
-    await installApk(this.shell, await apkFile(file), options, signal);
+  async install(files: string[], options: InstallOptions, signal: AbortSignal): Promise<void> {
+    await installApks(this.shell, await Promise.all(files.map(apkFile)), options, signal);
   }
 
   async uninstall(app: string, signal: AbortSignal): Promise<void> {

@@ -1,7 +1,7 @@
 import { abortable } from '#shared/abort';
 import { type ErrorInfo, explain, TapwardenError } from '#shared/errors';
 import type { Shell } from '../adb/shell';
-import { installApk } from '../features/install';
+import { installApks } from '../features/install';
 import type { PhoneHost } from '../host';
 import { HELPER, helperApk, installedHelper } from './apk';
 
@@ -64,7 +64,7 @@ export class HelperInstallation {
     const { shell, settings, closing } = this;
     const { helperRefusal } = await settings.read();
     try {
-      await installApk(shell, await helperApk(), { reinstall: true, timeoutMs: INSTALL_TIMEOUT_MS }, closing);
+      await installApks(shell, [await helperApk()], { reinstall: true, timeoutMs: INSTALL_TIMEOUT_MS }, closing);
     } catch (thrown) {
       const error = TapwardenError.from(thrown);
       if (!['INSTALL_FAILED', 'COMMAND_REFUSED', 'FILE_ERROR'].includes(error.code)) throw error;

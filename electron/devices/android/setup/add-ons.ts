@@ -25,7 +25,7 @@ export class AddOns {
     const { portal } = await this.connection(signal);
     const before = await apps.installed(signal);
     // Nothing is granted: the Portal asks for far more than reading the screen needs.
-    if (apk !== undefined) await apps.install(apk, { reinstall: true }, signal);
+    if (apk !== undefined) await apps.install([apk], { reinstall: true }, signal);
     const app = await this.installedPortal(signal);
     if (!app)
       throw newError.PORTAL_FAILED('The APK was installed, but it is not the Portal.', 'Check the file.');
