@@ -1,4 +1,4 @@
-import { app, BrowserWindow, dialog } from 'electron';
+import { app, BrowserWindow, dialog, shell } from 'electron';
 import path from 'node:path';
 import type { Dialogs } from '../api/dialogs';
 
@@ -8,7 +8,13 @@ export const dialogs: Dialogs = {
   chooseFolder: async () =>
     (await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] })).filePaths[0],
   chooseFiles: async (extensions) =>
-    (await dialog.showOpenDialog({ properties: ['openFile', 'multiSelections'], filters: [{ name: extensions.join(', '), extensions }] })).filePaths,
+    (
+      await dialog.showOpenDialog({
+        properties: ['openFile', 'multiSelections'],
+        filters: [{ name: extensions.join(', '), extensions }],
+      })
+    ).filePaths,
+  openInBrowser: (url) => shell.openExternal(url),
   chooseFile: async (name) => {
     const [window] = BrowserWindow.getAllWindows();
     if (!window) return undefined;

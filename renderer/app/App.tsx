@@ -7,6 +7,7 @@ import { DeviceTabs } from '../features/devices/DeviceTabs';
 import { DumpView } from '../features/dump/DumpView';
 import { LiveView } from '../features/live/LiveView';
 import { LibraryView } from '../features/runs/library/LibraryView';
+import { SuitesView } from '../features/suites/SuitesView';
 import { showMessage, useApp } from '../stores/app-store';
 import { useChecklistShown } from '../stores/checklist-store';
 import { closeDump } from '../stores/dump-store';
@@ -72,6 +73,7 @@ export function App(): JSX.Element {
                     <TestsView />
                   </Suspense>
                 ),
+                suites: <SuitesView />,
                 dump: <DumpView />,
               }[view]
             }

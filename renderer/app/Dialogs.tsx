@@ -6,8 +6,10 @@ import { DoctorDialog } from '../features/devices/DoctorDialog';
 import { OtherDevicesDialog } from '../features/devices/OtherDevicesDialog';
 import { WifiDialog } from '../features/devices/WifiDialog';
 import { SettingsDialog } from '../features/settings/SettingsDialog';
+import { ImportCasesDialog } from '../features/tests/dialogs/ImportCasesDialog';
 import { SaveTestDialog } from '../features/tests/dialogs/SaveTestDialog';
 import { closeDialog, showShortcuts, useApp } from '../stores/app-store';
+import { dropCaseFile, useCaseImport } from '../stores/case-import';
 import { useDevices } from '../stores/device-store';
 import { saveAsTest, useSaving } from '../stores/recording-store';
 import { FailedModal } from '../ui/Modal';
@@ -17,6 +19,7 @@ export function Dialogs(): JSX.Element {
   const { dialog, dialogAt, shortcutsShown } = useApp();
   const device = useDevices((state) => state.chosen);
   const saving = useSaving((state) => state.saving);
+  const caseFile = useCaseImport(({ files }) => files[0]);
   return (
     <Boundary
       fallback={(problem, retry) => (
@@ -27,6 +30,7 @@ export function Dialogs(): JSX.Element {
             closeDialog();
             showShortcuts(false);
             saveAsTest(undefined);
+            if (caseFile) dropCaseFile(caseFile);
             retry();
           }}
         />
@@ -39,6 +43,7 @@ export function Dialogs(): JSX.Element {
       {dialog === 'doctor' && device && <DoctorDialog device={device} />}
       {dialog === 'palette' && <Palette />}
       {saving && <SaveTestDialog {...saving} />}
+      {caseFile && <ImportCasesDialog key={`${caseFile.name} ${caseFile.lastModified}`} file={caseFile} />}
       {shortcutsShown && <ShortcutSheet />}
     </Boundary>
   );

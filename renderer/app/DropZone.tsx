@@ -2,6 +2,7 @@ import { PackagePlus } from 'lucide-react';
 import { type JSX, type ReactNode, useState } from 'react';
 import { TransferNotice } from '../features/runs/exports/TransferNotice';
 import { show } from '../stores/app-store';
+import { CASE_FILE, queueCaseFiles } from '../stores/case-import';
 import { useDevices } from '../stores/device-store';
 import { openDump } from '../stores/dump-store';
 import { installDropped } from '../stores/manual-input';
@@ -12,13 +13,15 @@ import { Empty } from '../ui/messages';
 async function take(files: File[], device: string | undefined): Promise<void> {
   const zips = files.filter(({ name }) => /\.zip$/i.test(name));
   if (zips.length > 0) return importRuns(zips);
+  const cases = files.filter(({ name }) => CASE_FILE.test(name));
+  if (cases.length > 0) return queueCaseFiles(cases);
   const apks = files.filter(({ name }) => /\.apk$/i.test(name));
   if (apks.length === 0 || device === undefined) return openDump(files);
   show('device');
   for (const apk of apks) await installDropped(device, apk);
 }
 
-/** The whole window takes an APK to install, a run's zip to import, or a dump to inspect. */
+/** The whole window takes an APK to install, test cases or a run's zip to import, or a dump to inspect. */
 export function DropZone({ children }: { children: ReactNode }): JSX.Element {
   const device = useDevices((state) => state.chosen);
   const [hovered, setHovered] = useState(false);
@@ -44,7 +47,8 @@ export function DropZone({ children }: { children: ReactNode }): JSX.Element {
         <div className="drop-hint" onDragLeave={() => setHovered(false)}>
           <Empty icon={PackagePlus} title={`Drop an APK to install it on ${device?.name ?? 'the device'}`}>
             <span>
-              You can also drop a run’s zip to import it, or a saved dump with its screenshot to inspect it.
+              You can also drop test cases (CSV, XLSX or Gherkin) or a run’s zip to import them, or a saved
+              dump with its screenshot to inspect it.
             </span>
           </Empty>
         </div>

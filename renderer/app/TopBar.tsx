@@ -5,6 +5,7 @@ import {
   Keyboard,
   ListChecks,
   Moon,
+  PackageCheck,
   Search,
   Settings,
   Smartphone,
@@ -35,6 +36,7 @@ export function TopBar(): JSX.Element {
   useKey('1', () => show('device'));
   useKey('2', () => show('runs'));
   useKey('3', () => show('tests'));
+  useKey('4', () => show('suites'));
   useKey('alt+left', () => history.back());
   useKey('alt+right', () => history.forward());
   useKey('comma', openSettings);
@@ -63,6 +65,9 @@ export function TopBar(): JSX.Element {
         </button>
         <button aria-current={view === 'tests'} title="Tests (3)" onClick={() => show('tests')}>
           <FlaskConical /> Tests
+        </button>
+        <button aria-current={view === 'suites'} title="Suites (4)" onClick={() => show('suites')}>
+          <PackageCheck /> Suites
         </button>
       </nav>
       <DevicePicker />

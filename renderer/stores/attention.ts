@@ -36,7 +36,7 @@ export function watchForAttention(): void {
     }
     if (document.hasFocus() || !('Notification' in window)) return;
     for (const run of waiting) {
-      const reason = waitingStep(run)?.proposal.words ?? run.hold?.text ?? '';
+      const reason = waitingStep(run)?.proposal.words ?? run.hold?.text ?? run.manual?.action ?? '';
       if (shown.get(run.start.id)?.reason !== reason) notify(run, reason);
     }
   });

@@ -54,6 +54,10 @@ export const useLibrary = create<LibraryState>(() => ({
 
 export const setFilter = (change: RunFilter): void =>
   useLibrary.setState(({ filter }) => ({ filter: { ...filter, ...change } }));
+export function showRunsOf(filter: RunFilter): void {
+  useLibrary.setState({ filter, opened: undefined });
+  show('runs');
+}
 export const clearFilter = (): void => useLibrary.setState({ filter: {} });
 
 export async function loadRuns(): Promise<void> {

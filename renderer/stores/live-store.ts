@@ -55,10 +55,12 @@ export function waitingStep(run: Run): Step | undefined {
 }
 
 export const isWaiting = (run: Run): boolean =>
-  waitingStep(run) !== undefined || (run.hold?.about === 'help' && !run.ending);
+  waitingStep(run) !== undefined ||
+  run.manual?.isWaiting === true ||
+  (run.hold?.about === 'help' && !run.ending);
 /** Whether the planner has the device, so that the person only watches. */
 export const isDriving = (run: Run | undefined): boolean =>
-  isAutomatedRun(run) && run?.hold?.about !== 'took_over';
+  isAutomatedRun(run) && run?.hold?.about !== 'took_over' && !run?.manual?.isWaiting;
 export const isAutomatedRun = (run: Run | undefined): boolean =>
   run !== undefined && run.start.kind !== 'manual' && !run.ending;
 

@@ -1,5 +1,6 @@
 import { useApp, type View } from './app-store';
 import { closeRun, openRun, useLibrary } from './library-store';
+import { type SuitesPlace, useSuites } from './suites-store';
 import { useTests } from './tests-store';
 
 type Library = ReturnType<typeof useLibrary.getState>;
@@ -10,6 +11,7 @@ interface Place {
   view: View;
   run?: string;
   library: Pick<Library, 'filter' | 'order' | 'cursor' | 'position'>;
+  suites?: SuitesPlace;
   tests: Pick<Tests, 'file' | 'editor' | 'cursors'>;
 }
 
@@ -23,13 +25,16 @@ function currentPlace(): Place {
     view: useApp.getState().view,
     run: opened?.id,
     library: { filter, order, cursor, position },
+    suites: useSuites.getState(),
     tests: { file, editor, cursors },
   };
 }
 
-const pageOf = ({ view, run }: Place): string => (view === 'runs' ? `runs/${run ?? ''}` : view);
+const pageOf = ({ view, run, suites }: Place): string =>
+  [view, view === 'runs' ? run : view === 'suites' ? [suites?.tab, suites?.suite] : ''].join();
 
-function goTo({ view, run, library, tests }: Place): void {
+function goTo({ view, run, library, tests, suites }: Place): void {
+  if (suites) useSuites.setState(suites, true);
   if (run === undefined) closeRun();
   else void openRun(run);
   useLibrary.setState(library);
@@ -58,7 +63,8 @@ export function followHistory(): void {
   };
   store();
   // One click may change several stores, and is still one page.
-  for (const { subscribe } of [useApp, useLibrary, useTests]) subscribe(() => queueMicrotask(update));
+  for (const { subscribe } of [useApp, useLibrary, useTests, useSuites])
+    subscribe(() => queueMicrotask(update));
   window.addEventListener('beforeunload', store);
   window.addEventListener('popstate', ({ state }) => {
     goTo(state as Place);

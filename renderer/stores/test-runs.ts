@@ -4,6 +4,8 @@ import { newError } from '#shared/errors';
 import { outlineOf, stepAt } from '#shared/flows/outline';
 import type { SuiteState } from '#shared/flows/results';
 import type { Ask } from '#shared/runs/events';
+import { parseCondition } from '#shared/suites/conditions';
+import { count } from '#shared/text';
 import { call } from '../api/client';
 import { dismissAlert } from '../ui/alert';
 import { askToNotify } from './attention';
@@ -17,6 +19,17 @@ export interface RunOptions {
   variables: string;
   hosts: string;
   waitSeconds?: number;
+  retries?: number;
+  /** Paths on this computer. `install` has one on each line. */
+  install?: string;
+  data?: string;
+  encoding?: string;
+  build?: string;
+  /** Separated by commas. */
+  conditions?: string;
+  /** Beside the chosen one. */
+  otherDevices?: string[];
+  eachDevice?: boolean;
 }
 
 interface TestRunsState {
@@ -73,6 +86,66 @@ export function flowOptions(): Pick<Params<'flows.run'>, 'variables' | 'allowedH
   };
 }
 
+const itemsOf = (text = '', separator: string): string[] =>
+  text
+    .split(separator)
+    .map((item) => item.trim().replace(/^(["'])(.*)\1$/, '$2'))
+    .filter(Boolean);
+
+export const conditionsIn = (text?: string): string[] =>
+  itemsOf(text, ',').map((each) => parseCondition(each).name);
+
+/** The options that change what a run tests, so that none is forgotten. */
+export const formatOptions = ({
+  install,
+  build,
+  data,
+  conditions,
+  retries,
+  otherDevices = [],
+}: RunOptions): string =>
+  [
+    install?.trim() && 'installs a build',
+    build?.trim() && `build ${build}`,
+    data?.trim() && 'data rows',
+    conditions?.trim(),
+    retries && `retries: ${retries}`,
+    otherDevices.length > 0 && count(otherDevices.length, 'other device'),
+  ]
+    .filter(Boolean)
+    .join('; ');
+
+function suiteOptions(options: RunOptions): Partial<Params<'flows.run'>> {
+  const { repeat, retries, otherDevices = [] } = options;
+  return {
+    repeat,
+    retries,
+    install: itemsOf(options.install, '\n'),
+    build: options.build?.trim() || undefined,
+    conditions: conditionsIn(options.conditions),
+    otherDevices,
+    eachDevice: options.eachDevice && otherDevices.length > 0,
+  };
+}
+
+/** Continues a suite run, or runs its failures again. */
+export async function runEarlier(
+  device: string,
+  earlier: Pick<Params<'flows.run'>, 'resume' | 'onlyFailed'>,
+): Promise<void> {
+  const { ask, retries, build } = useTestRuns.getState().options;
+  dismissAlert();
+  askToNotify();
+  await call('flows.run', {
+    ...earlier,
+    device,
+    ask,
+    retries,
+    build: build?.trim() || undefined,
+    ...flowOptions(),
+  });
+}
+
 type Wanted = Pick<Params<'flows.run'>, 'path' | 'part' | 'includeTags'> & { once?: boolean };
 
 /** A whole test runs from its file, so the open one is saved first. A part runs from the edits. */
@@ -88,12 +161,13 @@ export async function runTests(device: string, { once, ...wanted }: Wanted): Pro
     const { file, listing, buffers } = useTests.getState();
     const runsOpenFile = file !== undefined && (wanted.path === file || wanted.path === listing?.folder);
     if (runsOpenFile && !wanted.part && isEdited(buffers[file])) await saveTest(file);
-    const repeat = once || wanted.part ? 1 : options.repeat;
     await call('flows.run', {
       ...wanted,
       device,
       ask: options.ask,
-      repeat,
+      ...(once || wanted.part ? {} : suiteOptions(options)),
+      data: once ? undefined : itemsOf(options.data, '\n')[0],
+      encoding: options.encoding?.trim() || undefined,
       output: listing?.folder,
       ...flowOptions(),
     });

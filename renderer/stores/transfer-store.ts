@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import { create } from 'zustand';
+import type { Result } from '#shared/contract';
 import { errorInfoOf, explain } from '#shared/errors';
 import { type ExportFormat, exportName, formatImported, type Imported } from '#shared/methods/exports';
+import { releaseExportName, suiteExportName, type SuiteFormat } from '#shared/methods/suites';
 import { count } from '#shared/text';
 import { call } from '../api/client';
 import { saveDownload } from '../api/download';
@@ -35,21 +37,29 @@ function transfer(doing: string, work: () => Promise<Done | undefined>): Promise
   });
 }
 
-export const exportRun = (run: string, format: ExportFormat): Promise<void> =>
+const exportAs = (file: string, write: (download: string) => Promise<Result<'runs.export'>>): Promise<void> =>
   transfer('Exporting…', async () => {
     const download = crypto.randomUUID();
     try {
-      const saved = await call('runs.export', { run, format, download });
+      const saved = await write(download);
       if (!saved) return undefined;
       const { path, warnings } = saved;
       if (path !== undefined) return { text: 'Saved', file: path, warnings };
-      const file = exportName(run, format);
       await saveDownload(download, file);
       return { text: 'Sent to your browser’s downloads', file, warnings };
     } finally {
       await call('uploads.discard', { upload: download });
     }
   });
+
+export const exportRun = (run: string, format: ExportFormat): Promise<void> =>
+  exportAs(exportName(run, format), (download) => call('runs.export', { run, format, download }));
+
+export const exportSuite = (suite: string, format: SuiteFormat): Promise<void> =>
+  exportAs(suiteExportName(suite, format), (download) => call('suites.export', { suite, format, download }));
+
+export const exportRelease = (build: string, against?: string): Promise<void> =>
+  exportAs(releaseExportName(build), (download) => call('releases.export', { build, against, download }));
 
 export const copyDiagnostics = (): Promise<void> =>
   transfer('Copying…', async () => {

@@ -8,6 +8,7 @@ interface FormDialogProps {
   title: string;
   /** The main button. */
   action: string;
+  disabled?: boolean;
   /** The dialog closes when it has succeeded, and otherwise shows its error. */
   onSubmit: (fields: FormData) => Promise<unknown>;
   onClose: () => void;
@@ -15,10 +16,17 @@ interface FormDialogProps {
 }
 
 /** A dialog that asks for a few values. */
-export function FormDialog({ title, action, onSubmit, onClose, children }: FormDialogProps): JSX.Element {
+export function FormDialog({
+  title,
+  action,
+  disabled,
+  onSubmit,
+  onClose,
+  children,
+}: FormDialogProps): JSX.Element {
   const task = useTask();
   const submit = (form: HTMLFormElement): void => {
-    if (task.busy) return;
+    if (task.busy || disabled) return;
     task.start('Working…', async () => {
       await onSubmit(new FormData(form));
       closeAround(form);
@@ -33,7 +41,7 @@ export function FormDialog({ title, action, onSubmit, onClose, children }: FormD
         <footer className="row">
           <span className="spacer" />
           <Button onClick={({ currentTarget }) => closeAround(currentTarget)}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={task.busy}>
+          <Button type="submit" variant="primary" disabled={task.busy || disabled}>
             {action}
           </Button>
         </footer>

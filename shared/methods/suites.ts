@@ -18,8 +18,15 @@ export const suiteExtensions = { html: 'html', junit: 'xml', csv: 'csv', xlsx: '
 export type SuiteFormat = keyof typeof suiteExtensions;
 export const suiteFormats = Object.keys(suiteExtensions) as SuiteFormat[];
 
-export const suiteExportName = (suite: string, format: SuiteFormat): string => `tapwarden-suite-${suite}.${suiteExtensions[format]}`;
-export const releaseExportName = (build: string): string => `release-${build.match(/[\p{L}\p{N}.]+/gu)?.join('-').slice(0, 80) ?? ''}.html`;
+export const suiteExportName = (suite: string, format: SuiteFormat): string =>
+  `tapwarden-suite-${suite}.${suiteExtensions[format]}`;
+export const releaseExportName = (build: string): string =>
+  `release-${
+    build
+      .match(/[\p{L}\p{N}.]+/gu)
+      ?.join('-')
+      .slice(0, 80) ?? ''
+  }.html`;
 
 export const caseMethods = {
   /** The first cases of a file, as they would be imported. */
@@ -34,13 +41,19 @@ export const caseMethods = {
       problem: errorInfoSchema.optional(),
     }),
   ),
-  'cases.import': method({ path, folder: path, options: readOptionsSchema, app: name.optional() }, importedCasesSchema),
+  'cases.import': method(
+    { path, folder: path, options: readOptionsSchema, app: name.optional() },
+    importedCasesSchema,
+  ),
 };
 
 const choice = z.object({ build: name.optional(), against: name.optional() });
 
 export const suiteMethods = {
-  'suites.list': method(none, z.object({ suites: z.array(suiteSummarySchema), unreadable: z.array(unreadableSuiteSchema) })),
+  'suites.list': method(
+    none,
+    z.object({ suites: z.array(suiteSummarySchema), unreadable: z.array(unreadableSuiteSchema) }),
+  ),
   'suites.read': method({ suite: id }, suiteSchema),
   'suites.export': method({ suite: id, format: z.enum(suiteFormats), download }, saved),
   'suites.history': method({ app: name.optional() }, historySchema),
@@ -52,10 +65,18 @@ export const suiteMethods = {
 };
 
 export const bugMethods = {
-  'bugs.tracker': method(none, z.object({ tracker: trackerSchema.optional(), token: z.enum(['none', 'keychain', 'memory', 'variable']) })),
+  'bugs.tracker': method(
+    none,
+    z.object({
+      tracker: trackerSchema.optional(),
+      token: z.enum(['none', 'keychain', 'memory', 'variable']),
+    }),
+  ),
   /** An absent token keeps the saved one. */
   'bugs.saveTracker': method({ tracker: trackerSchema, token: z.string().max(4096).optional() }, none),
   'bugs.links': method(none, z.array(bugLinkSchema)),
+  /** Opens an issue that was filed from this computer. */
+  'bugs.open': method({ url: issueLinkSchema.shape.url }, none),
   'bugs.draft': method({ run: id }, bugDraftSchema),
   /** Sends the draft that has this digest, with this title and only these attachments. */
   'bugs.file': method(

@@ -1,21 +1,43 @@
 import { worstOf } from '../flows/results';
 import { formatApp } from '../runs/evidence';
-import { type Build, countStatuses, type Planned, statusOf, type Suite, type SuiteHeader, type SuiteLog, type SuiteResult, type Try } from './suite';
+import {
+  type Build,
+  countStatuses,
+  type Planned,
+  statusOf,
+  type Suite,
+  type SuiteHeader,
+  type SuiteLog,
+  type SuiteResult,
+  type Try,
+} from './suite';
 
 /** Whether a try says nothing yet about its test, so that a resume makes another. */
 export const isUnfinished = ({ outcome, id, error }: Pick<Try, 'outcome' | 'id' | 'error'>): boolean =>
   outcome === 'stopped' || (id === undefined && error?.code !== 'INVALID_FLOW');
 
+export const needsTester = ({ error }: Pick<Try, 'error'>): boolean =>
+  error?.code === 'NO_TESTER' || error?.code === 'STEP_BLOCKED';
+
 /** A crash always counts. A pass after a failure is flaky, and nothing else takes a failure away. */
 export function resultOf(planned: Planned, tries: Try[]): SuiteResult {
   const last = tries.findLast((each) => !isUnfinished(each)) ?? tries.at(-1);
   if (!last) return { ...planned, outcome: 'stopped', reason: 'Not run.', seconds: 0 };
-  const chosen = tries.find((each) => statusOf(each) === 'crashed') ?? (last.outcome === 'passed' ? last : (tries.findLast(({ outcome }) => outcome === 'failed') ?? last));
-  const others = tries.flatMap((each) => (each !== chosen && each.id !== undefined && each.outcome !== 'stopped' ? { ...each, id: each.id } : []));
-  const result: SuiteResult & { slot?: number } = { ...planned, ...chosen, device: chosen.device ?? planned.device };
+  const chosen =
+    tries.find((each) => statusOf(each) === 'crashed') ??
+    (last.outcome === 'passed' ? last : (tries.findLast(({ outcome }) => outcome === 'failed') ?? last));
+  const others = tries.flatMap((each) =>
+    each !== chosen && each.id !== undefined && each.outcome !== 'stopped' ? { ...each, id: each.id } : [],
+  );
+  const result: SuiteResult & { slot?: number } = {
+    ...planned,
+    ...chosen,
+    device: chosen.device ?? planned.device,
+  };
   delete result.slot;
   if (others.length > 0) result.tries = others.map(({ id, outcome, reason }) => ({ id, outcome, reason }));
-  if (chosen.outcome === 'passed' && others.some((each) => ['failed', 'error'].includes(statusOf(each)))) result.flaky = true;
+  if (chosen.outcome === 'passed' && others.some((each) => ['failed', 'error'].includes(statusOf(each))))
+    result.flaky = true;
   return result;
 }
 
@@ -26,7 +48,10 @@ function commonest(values: string[]): string | undefined {
 }
 
 /** The build that was installed, or else the version that the devices report for the app that most tests use. */
-export function buildOf({ installed, options, startedAt }: Pick<SuiteHeader, 'installed' | 'options' | 'startedAt'>, results: Pick<SuiteResult, 'app'>[]): Build {
+export function buildOf(
+  { installed, options, startedAt }: Pick<SuiteHeader, 'installed' | 'options' | 'startedAt'>,
+  results: Pick<SuiteResult, 'app'>[],
+): Build {
   const described = results.flatMap(({ app }) => app ?? []);
   const app = installed?.app ?? commonest(described.map((each) => each.app)) ?? '';
   const reported = installed?.app === undefined ? described.filter((each) => each.app === app) : [installed];
@@ -35,7 +60,11 @@ export function buildOf({ installed, options, startedAt }: Pick<SuiteHeader, 'in
     (key) => [...new Set(reported.flatMap((each) => each[key] ?? []))].sort().join(' and ') || undefined,
   );
   const isIdentified = (version ?? build ?? installed) !== undefined;
-  const name = [formatApp({ app, version, build }) || installed?.files[0] || 'Unknown app', installed && `#${installed.sha256.slice(0, 7)}`, !isIdentified && `on ${startedAt.slice(0, 10)}`];
+  const name = [
+    formatApp({ app, version, build }) || installed?.files[0] || 'Unknown app',
+    installed && `#${installed.sha256.slice(0, 7)}`,
+    !isIdentified && `on ${startedAt.slice(0, 10)}`,
+  ];
   return { ...installed, name: options.build ?? name.filter(Boolean).join(' '), app, version, build };
 }
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { newError } from '#shared/errors';
 import { releaseExportName, suiteExportName } from '#shared/methods/suites';
 import { caseWorker } from '../../flows/import/case-worker';
 import { draftBug, fileBug, readTracker, saveTracker } from '../../services/bugs/filing';
@@ -12,11 +13,14 @@ export function suiteHandlers(context: ApiContext): AreaHandlers<'cases' | 'suit
   const { suites, bugs } = services;
   return {
     'cases.preview': ({ path: file, options }) => caseWorker.call('preview', path.resolve(file), options),
-    'cases.import': ({ path: file, folder, options, app }) => caseWorker.call('importCases', path.resolve(file), path.resolve(folder), { ...options, app }),
+    'cases.import': ({ path: file, folder, options, app }) =>
+      caseWorker.call('importCases', path.resolve(file), path.resolve(folder), { ...options, app }),
     'suites.list': () => suites.list(),
     'suites.read': ({ suite }) => suites.read(suite),
     'suites.export': ({ suite, format, download }) =>
-      saveExport(context, suiteExportName(suite, format), download, (file) => exportSuite(services, suite, { format, file, replace: true }, signal)),
+      saveExport(context, suiteExportName(suite, format), download, (file) =>
+        exportSuite(services, suite, { format, file, replace: true }, signal),
+      ),
     'suites.history': ({ app }) => suites.history(app),
     'releases.list': () => suites.builds(),
     'releases.read': (choice) => readRelease(services, choice),
@@ -29,6 +33,15 @@ export function suiteHandlers(context: ApiContext): AreaHandlers<'cases' | 'suit
     'bugs.tracker': () => readTracker(services),
     'bugs.saveTracker': ({ tracker, token }) => saveTracker(services, tracker, token),
     'bugs.links': async () => (await bugs.read()).links,
+    'bugs.open': async ({ url }) => {
+      // The link of an imported run comes from somebody else.
+      if (!(await bugs.read()).links.some((link) => link.url === url))
+        throw newError.USAGE(
+          `The bug ${url} was not filed from this computer.`,
+          'If you trust that address, open it in your browser.',
+        );
+      await context.dialogs?.openInBrowser(url);
+    },
     'bugs.draft': ({ run }) => draftBug(services, run),
     'bugs.file': (confirmed) => fileBug(services, confirmed, signal),
   };

@@ -47,7 +47,7 @@ export async function readTextFile(file: string, encoding = 'utf-8'): Promise<st
     );
   }
   if (text.includes('\0')) throw wrongEncoding();
-  return text.replace(/\r\n?/g, '\n');
+  return text.replaceAll('\r\n', '\n');
 }
 
 function csvRows(text: string, score: Score): string[][] {
@@ -58,16 +58,22 @@ function csvRows(text: string, score: Score): string[][] {
       return { delimiter, score: score(split(delimiter, HEADER_ROWS)) };
     } catch (error) {
       // An unclosed quote is reported if the header is best split this way.
-      return { delimiter, score: score(split(delimiter, Math.max(1, (error as { records: number }).records))) };
+      return {
+        delimiter,
+        score: score(split(delimiter, Math.max(1, (error as { records: number }).records))),
+      };
     }
   });
-  return split(scored.reduce((best, each) => (each.score > best.score ? each : best)).delimiter);
+  const { delimiter } = scored.reduce((best, each) => (each.score > best.score ? each : best));
+  // A carriage return ends a row only in a file whose first row ends with one.
+  return split(delimiter).map((row) => row.map((cell) => cell.replaceAll('\r', '\n')));
 }
 
 async function workbookSheets(bytes: Buffer): Promise<Sheet[]> {
   let unpacked = 0;
   for await (const entry of (await fromBufferPromise(bytes)).eachEntry()) unpacked += entry.uncompressedSize;
-  if (unpacked > MAX_UNPACKED_BYTES) throw new Error(`it unpacks to more than ${megabytes(MAX_UNPACKED_BYTES)}`);
+  if (unpacked > MAX_UNPACKED_BYTES)
+    throw new Error(`it unpacks to more than ${megabytes(MAX_UNPACKED_BYTES)}`);
   const { sheets } = await readXlsx(bytes, { readStyles: true, maxRows: MAX_ROWS + 1 });
   return sheets
     .filter(({ hidden, veryHidden }) => !hidden && !veryHidden)
@@ -103,7 +109,14 @@ export async function readSheets(file: string, encoding: string | undefined, sco
   try {
     const sheets: Sheet[] = isWorkbook
       ? await workbookSheets(await readInput(file, MAX_TABLE_BYTES))
-      : [{ name, rows: csvRows(await readTextFile(file, encoding), score), repeated: new Set(), banners: new Set() }];
+      : [
+          {
+            name,
+            rows: csvRows(await readTextFile(file, encoding), score),
+            repeated: new Set(),
+            banners: new Set(),
+          },
+        ];
     if (sheets.some(({ rows }) => rows.slice(MAX_ROWS).flat().some(Boolean)))
       throw new Error(`it has more than ${MAX_ROWS} rows`);
     return sheets;

@@ -1,8 +1,15 @@
 import { newError } from '#shared/errors';
 import { titleOfResult } from '#shared/flows/results';
 import { parseCondition } from '#shared/suites/conditions';
-import { foldSuite, isUnfinished } from '#shared/suites/fold';
-import { type Planned, type Suite, SUITE_FORMAT, type SuiteHeader, type SuiteLog, type SuiteResult } from '#shared/suites/suite';
+import { foldSuite, isUnfinished, needsTester } from '#shared/suites/fold';
+import {
+  type Planned,
+  type Suite,
+  SUITE_FORMAT,
+  type SuiteHeader,
+  type SuiteLog,
+  type SuiteResult,
+} from '#shared/suites/suite';
 import { count } from '#shared/text';
 import type { Plan } from '../../flows/parse/discovery';
 import { partOf } from '../../flows/parse/part';
@@ -12,8 +19,8 @@ import type { Services } from '../../services/services';
 import { sha256 } from '../../system/hash';
 import { preflight, withInherited } from '../kinds/flow';
 import type { RunManager } from '../run-manager';
-import { readBuild } from './install';
 import { execute, masked, type SuiteListener } from './execute';
+import { readBuild } from './install';
 import type { SuiteRequest } from './request';
 import { keyOf, onlyWanted, realId, slotKey, testKeys, turnsOf } from './tasks';
 
@@ -38,50 +45,93 @@ export interface SuiteRun {
 }
 
 /** The planned results of the earlier suite run that are to be run again. */
-function wantedFrom({ log, isResumed }: NonNullable<SuiteRequest['earlier']>, isAttended: boolean): Planned[] {
+function wantedFrom(
+  { log, isResumed }: NonNullable<SuiteRequest['earlier']>,
+  isAttended: boolean,
+): Planned[] {
   const { results } = foldSuite(log);
-  const waitsForTester = ({ error }: SuiteResult): boolean => isAttended && ['NO_TESTER', 'STEP_BLOCKED'].includes(error?.code ?? '');
-  return log.header.planned.filter((_, slot) =>
-    results.slice(slot, slot + 1).some((result) => (isResumed ? isUnfinished(result) || waitsForTester(result) : result.outcome !== 'passed' && result.outcome !== 'unverified')),
+  const isWanted = results.map((result) =>
+    isResumed
+      ? isUnfinished(result) || (isAttended && needsTester(result))
+      : result.outcome !== 'passed' && result.outcome !== 'unverified',
   );
+  return log.header.planned.filter((_, slot) => isWanted[slot]);
 }
 
 /** Checks all that can be checked before a test runs, and stores the suite run. */
-export async function openSuiteRun(services: Services, request: SuiteRequest, plan: Plan, host: SuiteHost): Promise<SuiteRun> {
+export async function openSuiteRun(
+  services: Services,
+  request: SuiteRequest,
+  plan: Plan,
+  host: SuiteHost,
+): Promise<SuiteRun> {
   const { earlier, part, series } = request;
   const { signal } = host;
   const [shard, shards] = request.options.shard ?? [1, 1];
   const jobs = plan.jobs
     .filter((_, position) => position % shards === shard - 1)
-    .map((job) => (part ? { ...job, flows: job.flows.map((flow) => ({ ...partOf(flow, part), data: flow.data?.slice(0, 1) })) } : job));
+    .map((job) =>
+      part
+        ? {
+            ...job,
+            flows: job.flows.map((flow) => ({ ...partOf(flow, part), data: flow.data?.slice(0, 1) })),
+          }
+        : job,
+    );
   const variables = withInherited(services.env, request.variables);
   const { data, encoding, install } = request.options;
   for (const condition of request.options.conditions ?? []) parseCondition(condition);
-  const rows = data === undefined ? undefined : (await tableWorker.call('readDataRows', data, encoding)).slice(0, part && 1);
+  const rows =
+    data === undefined
+      ? undefined
+      : (await tableWorker.call('readDataRows', data, encoding)).slice(0, part && 1);
   const build = install && (await readBuild(install));
-  const blocked = await preflight(services, jobs.flatMap(({ flows }) => flows), { variables }, signal);
+  const blocked = await preflight(
+    services,
+    jobs.flatMap(({ flows }) => flows),
+    { variables },
+    signal,
+  );
   const wanted = earlier && wantedFrom(earlier, host.isAttended);
   const devices = jobs.length > 0 && wanted?.length !== 0 ? await host.chooseDevices() : [];
   const options = { ...request.options, devices };
   const keys = testKeys(plan);
   const identify = earlier?.isResumed ? slotKey : keyOf;
   const wantedKeys = wanted && new Set(wanted.map(identify));
-  const all = turnsOf(jobs, { ...options, rows, keys, variables: request.variables, mask: services.secrets.mask });
+  const all = turnsOf(jobs, {
+    ...options,
+    rows,
+    keys,
+    variables: request.variables,
+    mask: services.secrets.mask,
+  });
   const turns = wantedKeys ? onlyWanted(all, (planned) => wantedKeys.has(identify(planned))) : all;
   const planned = turns.flatMap(({ tasks }) => tasks.map((task) => task.planned));
   // What does not run is reported once, by the first shard.
   const broken = (shard === 1 && !earlier?.isResumed ? plan.broken : [])
-    .map(({ file, name, attempt, caseId, ...tried }) => ({ planned: { test: keys.get(file) ?? name, file, name, attempt, caseId: realId(caseId) }, tried }))
+    .map(({ file, name, attempt, caseId, ...tried }) => ({
+      planned: { test: keys.get(file) ?? name, file, name, attempt, caseId: realId(caseId) },
+      tried,
+    }))
     .filter((each) => wanted?.some(({ test }) => test === each.planned.test) ?? true);
 
   const found = new Set([...planned.map(identify), ...broken.map((each) => identify(each.planned))]);
   const lost = wanted?.filter((each) => !found.has(identify(each))) ?? [];
-  const notes = lost.slice(0, 1).map((first) => `${count(lost.length, 'result')} cannot be run again, because the test, row or device is not there. One is ${titleOfResult(first)}.`);
-  if (notes[0] && found.size === 0) throw newError.USAGE(notes[0], 'Check the paths, the data and the devices.');
+  const notes = lost
+    .slice(0, 1)
+    .map(
+      (first) =>
+        `${count(lost.length, 'result')} cannot be run again, because the test, row or device is not there. One is ${titleOfResult(first)}.`,
+    );
+  if (notes[0] && found.size === 0)
+    throw newError.USAGE(notes[0], 'Check the paths, the data and the devices.');
 
   let log: SuiteLog | undefined = earlier?.isResumed ? earlier.log : undefined;
   if (log && log.header.installed?.sha256 !== build?.installed.sha256)
-    throw newError.USAGE(`That is not the build that the suite run ${log.header.id} began with.`, 'Start a new suite run for it.');
+    throw newError.USAGE(
+      `That is not the build that the suite run ${log.header.id} began with.`,
+      'Start a new suite run for it.',
+    );
   if (!log) {
     const order = new Map([...keys.keys()].map((file, position) => [file, position]));
     const sorted = [...planned].sort((a, b) => (order.get(a.file) ?? 0) - (order.get(b.file) ?? 0));
@@ -95,17 +145,36 @@ export async function openSuiteRun(services: Services, request: SuiteRequest, pl
       // What was to be run again and is gone must not count as a pass.
       planned: [...broken.map((each) => each.planned), ...sorted, ...lost],
       skipped: shard === 1 && !earlier ? plan.skipped : [],
-      plan: sha256(JSON.stringify([[...keys.values()], options.conditions, rows?.length, options.eachDevice, options.repeat])),
+      plan: sha256(
+        JSON.stringify([
+          [...keys.values()],
+          options.conditions,
+          rows?.length,
+          options.eachDevice,
+          options.repeat,
+        ]),
+      ),
     };
-    const gone = { outcome: 'error', reason: `Not run. ${notes.join()}`, seconds: 0, error: newError.INVALID_FLOW(notes.join()).problem } as const;
-    const tries = [...broken.map(({ tried }, slot) => ({ ...tried, slot })), ...lost.map((_, at) => ({ ...gone, slot: broken.length + sorted.length + at }))];
+    const gone = {
+      outcome: 'error',
+      reason: `Not run. ${notes.join()}`,
+      seconds: 0,
+      error: newError.INVALID_FLOW(notes.join()).problem,
+    } as const;
+    const tries = [
+      ...broken.map(({ tried }, slot) => ({ ...tried, slot })),
+      ...lost.map((_, at) => ({ ...gone, slot: broken.length + sorted.length + at })),
+    ];
     log = { header, tries: tries.map((each) => masked(each, services)) };
     if (!part) await services.suites.save(log);
   }
   const writer = part ? undefined : await services.suites.open(log.header.id);
   if (writer && writer.log.tries.length !== log.tries.length) {
     await writer.close();
-    throw newError.RUN_ACTIVE(`Another process has just continued the suite run ${log.header.id}.`, 'Try again.');
+    throw newError.RUN_ACTIVE(
+      `Another process has just continued the suite run ${log.header.id}.`,
+      'Try again.',
+    );
   }
   const execution = { log, writer, turns, blocked, build, signal, options, variables, part, series };
   return {
@@ -117,4 +186,3 @@ export async function openSuiteRun(services: Services, request: SuiteRequest, pl
     run: (runs, listener) => execute(runs, execution, listener).finally(() => writer?.close()),
   };
 }
-

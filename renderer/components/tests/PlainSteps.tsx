@@ -1,9 +1,17 @@
 import { type JSX, useMemo } from 'react';
+import { automationOf } from '#shared/cases/manual-step';
 import { outlineOf, type OutlineStep } from '#shared/flows/outline';
 import { isOptional } from '#shared/flows/step-edits';
 import { wordsOfStep } from '#shared/flows/step-words';
 import { isValues } from '#shared/flows/values';
 import './tests.css';
+
+const automationNames = {
+  none: 'Manual',
+  partial: 'Result is checked manually',
+  outdated: 'Automation is outdated',
+  full: 'Automated',
+};
 
 /** One step in plain language. `lines` are those of its file. */
 export function StepText({ step, lines }: { step: OutlineStep; lines: string[] }): JSX.Element {
@@ -15,6 +23,9 @@ export function StepText({ step, lines }: { step: OutlineStep; lines: string[] }
       <p>
         {words} {isOptional(step) && <span className="badge neutral">If it appears</span>}{' '}
         {!hasOwnSteps && source.includes('# FRAGILE') && <span className="badge warn">Fragile</span>}{' '}
+        {step.name === 'manual' && (
+          <span className="badge neutral">{automationNames[automationOf(step.value)]}</span>
+        )}{' '}
         {step.isDisabled && <span className="badge neutral">Disabled</span>}
       </p>
       {detail && <p className="muted">{detail}</p>}

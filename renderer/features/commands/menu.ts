@@ -3,6 +3,7 @@ import type { MenuCommand } from '#shared/menu-commands';
 import type { Run } from '#shared/runs/fold';
 import { call } from '../../api/client';
 import { openDialog, openSettings, show, showShortcuts, useApp } from '../../stores/app-store';
+import { chooseCasesToImport } from '../../stores/case-import';
 import { showChecklist } from '../../stores/checklist-store';
 import { useDevices } from '../../stores/device-store';
 import { chooseDump } from '../../stores/dump-store';
@@ -32,11 +33,13 @@ export const menuActions: Record<MenuCommand, () => void> = {
     document.getElementById(GOAL_BOX)?.focus();
   },
   'import-run': chooseRunsToImport,
+  'import-cases': chooseCasesToImport,
   'open-dump': chooseDump,
   settings: openSettings,
   'show-device': () => show('device'),
   'show-runs': () => show('runs'),
   'show-tests': () => show('tests'),
+  'show-suites': () => show('suites'),
   palette: () => openDialog('palette'),
   stop,
   'connect-wifi': () => openDialog('wifi'),

@@ -3,6 +3,7 @@ import { type JSX, type MouseEvent, type ReactNode, useState } from 'react';
 import type { DeviceInfo } from '#shared/devices';
 import type { Run } from '#shared/runs/fold';
 import { formatUsage } from '#shared/runs/usage';
+import { ManualStepCard } from '../../components/tests/ManualStepCard';
 import { RecordingBar } from '../../components/tests/RecordingBar';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
@@ -64,15 +65,23 @@ export function RunPane({ device, live, checklist }: RunPaneProps): JSX.Element 
       </header>
       {isAutomated ? (
         <div className="goal-text">
-          <p>{live.run.start.goal}</p>
+          <p>{run?.manual && !run.manual.isWaiting ? run.manual.action : live.run.start.goal}</p>
         </div>
       ) : recording ? (
         <RecordingBar device={device.id} recording={recording} />
       ) : (
         <GoalBox device={device} />
       )}
-      {isAutomated && <ProposalCard live={live} />}
-      {isAutomated && <RunControlBar run={live.run} />}
+      {run?.manual?.isWaiting ? (
+        <ManualStepCard key={`${run.start.id} ${run.manual.request}`} run={run} manual={run.manual} />
+      ) : (
+        isAutomated && (
+          <>
+            <ProposalCard live={live} />
+            <RunControlBar run={live.run} />
+          </>
+        )
+      )}
       {run ? (
         <Log key={run.start.id} run={run} />
       ) : checklist && !recording ? (

@@ -1,13 +1,15 @@
 import { FlaskConical } from 'lucide-react';
-import { type JSX, useState } from 'react';
+import { type JSX, useEffect, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import { Panel } from 'react-resizable-panels';
 import type { DeviceInfo } from '#shared/devices';
 import { useLiveDevice } from '../../components/device/use-live-device';
+import { ManualStepCard } from '../../components/tests/ManualStepCard';
+import { chooseCasesToImport } from '../../stores/case-import';
 import { useDevices } from '../../stores/device-store';
 import { isAutomatedRun } from '../../stores/live-store';
 import { useTestRuns } from '../../stores/test-runs';
-import { loadRememberedFolder, saveTest, useTests } from '../../stores/tests-store';
+import { loadRememberedFolder, openTest, saveTest, useTests } from '../../stores/tests-store';
 import { report } from '../../ui/alert';
 import { Button } from '../../ui/Button';
 import { Empty, Failure, Loading } from '../../ui/messages';
@@ -51,7 +53,17 @@ function Workspace({ device }: { device: DeviceInfo }): JSX.Element {
   const problem = folderProblem ?? fileProblem;
   const { isLandscape } = liveDevice;
 
-  const test = problem ? (
+  const { run } = liveDevice.live ?? {};
+  const waitingFile = run?.manual?.isWaiting ? run.start.file : undefined;
+  useEffect(() => {
+    if (
+      waitingFile !== undefined &&
+      useTests.getState().listing?.entries.some(({ path }) => path === waitingFile)
+    )
+      void openTest(waitingFile);
+  }, [waitingFile]);
+
+  const editor = problem ? (
     <Failure problem={problem} />
   ) : entry && buffer ? (
     <TestPane
@@ -65,12 +77,22 @@ function Workspace({ device }: { device: DeviceInfo }): JSX.Element {
   ) : file === undefined && listing ? (
     <Empty icon={FlaskConical} title="No tests in this folder">
       <span>
-        Create a test, and add its steps by clicking the device. Or open a project that has Maestro flows.
+        Create a test, and add its steps by clicking the device. Or import written cases, or open a project
+        that has Maestro flows.
       </span>
       <Button onClick={() => setDialog({ kind: 'test', folder: listing.folder })}>Create a test</Button>
+      <Button onClick={chooseCasesToImport}>Import test cases…</Button>
     </Empty>
   ) : (
     <Loading>Opening…</Loading>
+  );
+  const test = (
+    <div className="pane test-column">
+      {run?.manual?.isWaiting && (
+        <ManualStepCard key={`${run.start.id} ${run.manual.request}`} run={run} manual={run.manual} />
+      )}
+      {editor}
+    </div>
   );
   // The results go below whichever pane has height to spare: the test, or a wide screen.
   const withResults = (pane: JSX.Element): JSX.Element => (

@@ -8,6 +8,8 @@ import { useKey } from '../../../ui/keys';
 const facets = {
   device: { label: 'Device', of: (run: ListedRun) => run.deviceId },
   app: { label: 'App', of: (run: ListedRun) => run.apps },
+  build: { label: 'Build', of: (run: ListedRun) => run.build ?? [] },
+  suite: { label: 'Suite run', of: (run: ListedRun) => run.suite ?? [] },
   tag: { label: 'Tag', of: (run: ListedRun) => run.tags },
 };
 
@@ -67,6 +69,8 @@ export function Filters({ runs, devices }: { runs: ListedRun[]; devices: Map<str
       />
       <Facet name="app" runs={runs} />
       <Facet name="device" runs={runs} titles={devices} />
+      <Facet name="build" runs={runs} />
+      <Facet name="suite" runs={runs} />
       <Facet name="tag" runs={runs} />
       <Field label="From" type="date" max={filter.until} {...typed('since')} />
       <Field label="To" type="date" min={filter.since} {...typed('until')} />

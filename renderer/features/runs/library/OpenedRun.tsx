@@ -8,6 +8,7 @@ import { report } from '../../../ui/alert';
 import { Button, IconButton } from '../../../ui/Button';
 import { useHidden } from '../../../ui/hidden';
 import { Failure, Loading } from '../../../ui/messages';
+import { FileBugButton } from '../bugs/FileBugButton';
 import { CompareButton } from '../compare/CompareButton';
 import { ExportMenu } from '../exports/ExportMenu';
 import { RunViewer } from '../review/RunViewer';
@@ -69,6 +70,7 @@ export function OpenedRun({ opened }: { opened: Opened }): JSX.Element {
               Run again
             </Button>
             <CompareButton id={id} />
+            <FileBugButton id={id} run={run} />
             <ExportMenu id={id} />
           </>
         )}

@@ -5,6 +5,7 @@ import type { Run } from '#shared/runs/fold';
 import { timesOf } from '#shared/runs/step-facts';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
+import { openSuite } from '../../../stores/suites-store';
 import { Facts } from '../../../ui/Facts';
 import { TimeSplit } from './TimeSplit';
 
@@ -17,6 +18,13 @@ export function RunTab({ id, run }: { id: string; run: Run }): JSX.Element {
         facts={{
           [start.kind === 'flow' ? 'Test' : 'Goal']: start.goal,
           File: start.file,
+          Condition: start.condition,
+          'Data row': start.row,
+          'Suite run': start.suite && (
+            <button className="link" onClick={() => openSuite(start.suite)}>
+              {start.suite}
+            </button>
+          ),
           Checks: start.checks?.map(formatCheck).join('\n'),
           Started: new Date(start.at).toLocaleString(),
           Time: <TimeSplit times={timesOf(run)} />,

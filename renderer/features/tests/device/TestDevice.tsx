@@ -40,7 +40,8 @@ export function TestDevice({ liveDevice, file }: { liveDevice: LiveDevice; file?
   /** The screen from before the person scrolled to find an element, which is where a replay will be. */
   const scrolled = useRef<{ from: Screen; direction?: string }>(undefined);
   const pointing = usePointing(frame?.screen);
-  const canAdd = file !== undefined && !recording && device.capabilities.includes('tree');
+  const canAdd =
+    file !== undefined && !recording && !live?.run.manual && device.capabilities.includes('tree');
   const adds = canAdd && !controls;
 
   const addSteps = async (lines: Line[], { evenIfFailing = false } = {}): Promise<string | undefined> => {

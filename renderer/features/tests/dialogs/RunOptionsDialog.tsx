@@ -1,8 +1,9 @@
 import { type JSX, useState } from 'react';
 import { AskSelect } from '../../../components/goal/AskSelect';
-import { setOptions, useTestRuns, variablesIn } from '../../../stores/test-runs';
+import { conditionsIn, setOptions, useTestRuns, variablesIn } from '../../../stores/test-runs';
 import { Field, NumberField } from '../../../ui/fields';
 import { FormDialog } from '../../../ui/FormDialog';
+import { SuiteOptions } from './SuiteOptions';
 
 export function RunOptionsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const [options, change] = useState(useTestRuns.getState().options);
@@ -10,10 +11,12 @@ export function RunOptionsDialog({ onClose }: { onClose: () => void }): JSX.Elem
   const apply = (): Promise<void> =>
     Promise.resolve().then(() => {
       variablesIn(variables);
+      conditionsIn(options.conditions);
       setOptions(options);
     });
   return (
     <FormDialog title="Run options" action="Apply" onSubmit={apply} onClose={onClose}>
+      <SuiteOptions options={options} change={(changed) => change((now) => ({ ...now, ...changed }))} />
       <div className="inline">
         <NumberField
           label="Repeat"
@@ -21,6 +24,14 @@ export function RunOptionsDialog({ onClose }: { onClose: () => void }): JSX.Elem
           max={1000}
           value={repeat}
           onValue={(times) => change({ ...options, repeat: times ?? 1 })}
+        />
+        <NumberField
+          label="Retries"
+          min={0}
+          max={10}
+          placeholder="0"
+          value={options.retries}
+          onValue={(retries) => change({ ...options, retries })}
         />
         <NumberField
           label="Step timeout (seconds)"
@@ -35,7 +46,7 @@ export function RunOptionsDialog({ onClose }: { onClose: () => void }): JSX.Elem
       <label className="field">
         <span>Variables</span>
         <textarea
-          rows={3}
+          rows={2}
           placeholder="KEY=VALUE"
           value={variables}
           onChange={({ target }) => change({ ...options, variables: target.value })}

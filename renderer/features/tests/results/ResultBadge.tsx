@@ -1,6 +1,6 @@
 import type { JSX } from 'react';
 import type { LastResult } from '#shared/flows/results';
-import { runStatusOf, statusNames } from '#shared/runs/filter';
+import { statusNames, statusOf } from '#shared/suites/suite';
 import { OutcomeBadge } from '../../../components/timeline/Outcome';
 
 /** With the same names as in the list of runs. A result of an earlier text has no colour. */
@@ -10,8 +10,7 @@ export function ResultBadge({
   rate,
   isOutdated,
 }: Pick<LastResult, 'outcome' | 'result' | 'rate'> & { isOutdated?: boolean }): JSX.Element {
-  const label =
-    rate ?? statusNames[runStatusOf({ outcome, crashed: result.crash !== undefined, cutOff: false })];
+  const label = rate ?? (outcome === 'stopped' ? 'Stopped' : statusNames[statusOf({ ...result, outcome })]);
   return isOutdated ? (
     <span className="badge neutral">{label} before a change</span>
   ) : (

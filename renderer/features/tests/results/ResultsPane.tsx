@@ -1,6 +1,6 @@
 import { ArrowRight, SlidersHorizontal } from 'lucide-react';
 import type { JSX } from 'react';
-import { type FlowResult, formatRate, hasStarted, outcomeOfRate } from '#shared/flows/results';
+import { type FlowResult, formatRate, hasStarted, outcomeOfRate, titleOfResult } from '#shared/flows/results';
 import type { FolderEntry } from '#shared/methods/flows';
 import { call } from '../../../api/client';
 import { RepairCard } from '../../../components/tests/RepairCard';
@@ -8,7 +8,8 @@ import { OutcomeBadge } from '../../../components/timeline/Outcome';
 import { show } from '../../../stores/app-store';
 import { reviewRun } from '../../../stores/library-store';
 import { isWaiting, type LiveRun } from '../../../stores/live-store';
-import { useTestRuns } from '../../../stores/test-runs';
+import { openSuite } from '../../../stores/suites-store';
+import { formatOptions, useTestRuns } from '../../../stores/test-runs';
 import { isEdited, useTests } from '../../../stores/tests-store';
 import { report } from '../../../ui/alert';
 import { Button, IconButton } from '../../../ui/Button';
@@ -31,8 +32,9 @@ export function ResultsPane({ entry, live, onOptions }: ResultsPaneProps): JSX.E
     !latest?.isRunning &&
     !latest?.files.includes(entry.path);
   const suite = isAboutOthers ? undefined : latest;
-  const { results = [], files = [], repeat = 1 } = suite ?? {};
-  const waits = live && isWaiting(live.run);
+  const { results = [], files = [], repeat = 1, total = 0 } = suite ?? {};
+  const waits = live && isWaiting(live.run) && !live.run.manual?.isWaiting;
+  const active = useTestRuns(({ options }) => formatOptions(options));
   const edited = useTests(({ buffers }) => isEdited(buffers[entry?.path ?? '']));
   const isOwn = suite
     ? !suite.isRunning && !suite.part && files.join() === entry?.path
@@ -51,7 +53,7 @@ export function ResultsPane({ entry, live, onOptions }: ResultsPaneProps): JSX.E
           {suite?.isRunning && (
             <OutcomeBadge
               outcome={null}
-              label={`Running ${Math.min(results.length + 1, files.length * repeat)} of ${files.length * repeat}`}
+              label={`Running ${Math.min(results.length + 1, total)} of ${total}`}
             />
           )}
           {results.length > 0 && (
@@ -76,6 +78,17 @@ export function ResultsPane({ entry, live, onOptions }: ResultsPaneProps): JSX.E
             </Button>
           </li>
         )}
+        {active && !suite?.isRunning && <li className="muted">Run options: {active}.</li>}
+        {suite?.id !== undefined && total > 1 && (
+          <li className="suite-link">
+            <div className="row">
+              <span className="spacer muted">Saved as a suite run.</span>
+              <Button variant="quiet" onClick={() => openSuite(suite.id)}>
+                Open the suite run <ArrowRight />
+              </Button>
+            </div>
+          </li>
+        )}
         {hasChanged && <li className="muted">The test has changed since this result.</li>}
         {results.filter(hasStarted).map((result, position) => (
           <Result
@@ -92,8 +105,8 @@ export function ResultsPane({ entry, live, onOptions }: ResultsPaneProps): JSX.E
             offersRepair
           />
         )}
-        {suite?.notes.map((note) => (
-          <li key={note} className="muted">
+        {suite?.notes.map((note, position) => (
+          <li key={position} className="muted">
             {note}
           </li>
         ))}
@@ -122,7 +135,8 @@ interface ResultProps {
 }
 
 function Result({ result, isRepeated, offersRepair }: ResultProps): JSX.Element {
-  const { name, attempt, outcome, reason, seconds, id, repair, file } = result;
+  const name = titleOfResult(result);
+  const { attempt, outcome, reason, seconds, id, repair, file } = result;
   return (
     <li>
       <div className="row">

@@ -9,7 +9,7 @@ import { isEdited, useTests } from '../../../stores/tests-store';
 import { ResultBadge } from '../results/ResultBadge';
 
 export function EntryBadges({ entry }: { entry: FolderEntry }): JSX.Element {
-  const { path, errors, usedBy, excluded, draft, last, tags } = entry;
+  const { path, errors, usedBy, excluded, draft, last, tags, automation } = entry;
   const edited = useTests(({ buffers }) => (buffers[path] ? isEdited(buffers[path]) : draft !== undefined));
   const suite = useTestRuns((state) =>
     state.suite?.isRunning && !state.suite.part && state.suite.files.includes(path) ? state.suite : undefined,
@@ -27,7 +27,7 @@ export function EntryBadges({ entry }: { entry: FolderEntry }): JSX.Element {
         <ResultBadge
           outcome={outcomeOfRate(results)}
           result={newest}
-          rate={suite.repeat > 1 ? formatRate(results) : undefined}
+          rate={suite.repeat > 1 || results.length > 1 ? formatRate(results) : undefined}
         />
       ) : suite ? (
         <span className="badge neutral">Queued</span>
@@ -41,6 +41,11 @@ export function EntryBadges({ entry }: { entry: FolderEntry }): JSX.Element {
         ) : (
           <span className="badge warn">Edited</span>
         ))}
+      {automation && (
+        <span className={`badge ${automation.automated === automation.steps ? 'active' : 'neutral'}`}>
+          {automation.automated} of {automation.steps} automated
+        </span>
+      )}
       {usedBy.length > 0 && <span className="badge active">Sub-flow</span>}
       {excluded && usedBy.length === 0 && <span className="badge neutral">Not in Run all</span>}
       {tags.map((tag) => (

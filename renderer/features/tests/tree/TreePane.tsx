@@ -1,6 +1,16 @@
-import { FilePlus, FolderOpen, FolderPlus, Play, Plus, SearchX, Settings2 } from 'lucide-react';
+import {
+  FilePlus,
+  FileSpreadsheet,
+  FolderOpen,
+  FolderPlus,
+  Play,
+  Plus,
+  SearchX,
+  Settings2,
+} from 'lucide-react';
 import { type JSX, useMemo, useState } from 'react';
 import { call } from '../../../api/client';
+import { chooseCasesToImport } from '../../../stores/case-import';
 import { openConfig } from '../../../stores/test-files';
 import { runTests, useTestRuns } from '../../../stores/test-runs';
 import { loadFolder, useTests } from '../../../stores/tests-store';
@@ -51,6 +61,12 @@ export function TreePane({ device, canRun, onDialog }: TreePaneProps): JSX.Eleme
                   name: 'New folder…',
                   icon: FolderPlus,
                   onSelect: () => onDialog({ kind: 'folder', folder }),
+                },
+                {
+                  name: 'Import test cases…',
+                  icon: FileSpreadsheet,
+                  purpose: 'From a CSV, XLSX or Gherkin file',
+                  onSelect: chooseCasesToImport,
                 },
                 {
                   name: 'Edit config.yaml',
