@@ -5,13 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
 import { stopped } from '#shared/errors';
 import { foldRun, statusOf, stepsOf } from '#shared/runs/fold';
+import { foldSuite } from '#shared/suites/fold';
 import { anr, fatalSignal, javaCrash, tombstone } from '../../../testing/crash-logs';
 import { CONTACTS, flowRig, NOTES, SETTINGS, SHOP } from '../../../testing/flows';
 import { everythingIn, rig } from '../../../testing/rig';
+import { suiteLog } from '../../../testing/suite-logs';
 import { SERIAL } from '../../../testing/test-phone';
 import { writeFiles } from '../../../testing/write-files';
 import { junitXml } from '../../flows/junit';
-import { FlowReader } from '../../flows/parse/reader';
 import { RunManager } from '../../runner/run-manager';
 import { readLogLines } from '../../runs/store/attachments';
 import { DeviceLogBuffer } from '../../runs/store/device-log-buffer';
@@ -95,11 +96,7 @@ describe('a crash', () => {
       1,
       'com.android.launcher3',
     ]);
-    const xml = junitXml(
-      [{ file: 'a.yaml', name: 'a', attempt: 1, outcome, reason, seconds: 1, crash }],
-      [],
-      1,
-    );
+    const xml = junitXml(foldSuite(suiteLog(1, [['a', { outcome, reason, crash }]])));
     expect(xml).toMatch(/<failure [^>]*type="crash">[^]*at a.B.c\(B.kt:1\)/);
   });
 
@@ -288,21 +285,11 @@ describe('the recording level', () => {
 });
 
 it("every later attempt names its flow's first run, on devices side by side", async () => {
-  const { services, home } = await rig();
-  const flow = await new FlowReader().read(
-    writeFiles(home, { 'a.yaml': `appId: ${SHOP}\n---\n- assertTrue: \${true}\n` }),
-  );
-  const { signal } = new AbortController();
-  const settings = { ask: 'never', variables: {}, allowedHosts: [], recording: 'none' };
-  const results = await runSuite(new RunManager(services, { signal }), {
-    jobs: [{ flows: [flow] }],
-    blocked: new Map(),
-    devices: [SERIAL, 'practice'],
-    repeat: 3,
-    signal,
-    settings,
-    onResult() {},
-  });
+  const { services, home, cli } = await rig();
+  writeFiles(home, { 'a.yaml': `appId: ${SHOP}\n---\n- assertTrue: \${true}\n` });
+  const { results } = (
+    await cli('test', 'a.yaml', '-d', `${SERIAL},practice`, '--repeat', '3', '--recording', 'none', '--json')
+  ).json();
   const series = await Promise.all(
     results.map(async ({ id }) => (await services.runs.read(id)).events[0].series),
   );
