@@ -20,6 +20,8 @@ const runners = {
   prompt: vitest,
   trees: vitest,
   transfer: vitest,
+  suites: vitest,
+  history: playwright,
   window: playwright,
   phones: playwright,
 };

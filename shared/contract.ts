@@ -1,5 +1,14 @@
 import { z } from 'zod';
-import { backendsSchema, deviceInfoSchema, deviceListSchema, findingSchema, knownDevicesSchema, profileSchema, tunnelSchema, videoPacketSchema } from './devices';
+import {
+  backendsSchema,
+  deviceInfoSchema,
+  deviceListSchema,
+  findingSchema,
+  knownDevicesSchema,
+  profileSchema,
+  tunnelSchema,
+  videoPacketSchema,
+} from './devices';
 import { errorInfoSchema } from './errors';
 import { suiteStateSchema } from './flows/results';
 import { type MenuCommand, menuCommands } from './menu-commands';
@@ -15,7 +24,14 @@ import { recordingLevelSchema } from './runs/evidence';
 import { checkSchema } from './screen/checks';
 import { frameSchema, screenSchema } from './screen/model';
 import { selfTestReportSchema } from './self-test';
-import { maxCostSchema, maxStepsSchema, maxTokensSchema, modelSchema, settingsSchema, visionSchema } from './settings';
+import {
+  maxCostSchema,
+  maxStepsSchema,
+  maxTokensSchema,
+  modelSchema,
+  settingsSchema,
+  visionSchema,
+} from './settings';
 import { bytesSchema } from './streams';
 
 export const MAX_GOAL_LENGTH = 10_000;

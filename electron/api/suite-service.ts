@@ -28,17 +28,37 @@ export class SuiteService {
       throw newError.DEVICE_BUSY('Tests are running.', 'Wait for them, or stop them.');
   }
 
-  async start({ path: given, device, otherDevices = [], variables, resume, onlyFailed, part, series, ...options }: Params<'flows.run'>): Promise<void> {
+  async start({
+    path: given,
+    device,
+    otherDevices = [],
+    variables,
+    resume,
+    onlyFailed,
+    part,
+    series,
+    ...options
+  }: Params<'flows.run'>): Promise<void> {
     this.requireIdle();
     const paths = given === undefined ? [] : [given];
     // An earlier suite run has its own devices.
     const devices = (resume ?? onlyFailed) ? [] : [...new Set([device, ...otherDevices])];
     this.control = new AbortController();
     this.isStarting = true;
-    const started = resolveRequest(this.runs.services, { options: { ...options, paths, devices }, variables, resume, onlyFailed, part, series })
+    const started = resolveRequest(this.runs.services, {
+      options: { ...options, paths, devices },
+      variables,
+      resume,
+      onlyFailed,
+      part,
+      series,
+    })
       .then((request) => this.begin(request, device))
       .finally(() => (this.isStarting = false));
-    this.running = started.then(({ ended }) => ended, () => undefined);
+    this.running = started.then(
+      ({ ended }) => ended,
+      () => undefined,
+    );
     await started;
   }
 
@@ -62,7 +82,10 @@ export class SuiteService {
       ),
     ];
     if (flows.length === 0)
-      throw newError.USAGE(`There is no test to run in ${given}.`, notes.join(' ') || 'Check the tags and config.yaml.');
+      throw newError.USAGE(
+        `There is no test to run in ${given}.`,
+        notes.join(' ') || 'Check the tags and config.yaml.',
+      );
     const signal = AbortSignal.any([control.signal, runs.host.signal]);
     const chooseDevices = async (): Promise<string[]> => {
       if (!earlier || options.eachDevice) return options.devices;
@@ -71,7 +94,10 @@ export class SuiteService {
       return ready.length > 0 ? ready : [device];
     };
     const suite = await openSuiteRun(services, request, plan, { signal, chooseDevices, isAttended: true });
-    const spread = suite.devices.length > 1 ? [`Devices: ${formatDevices({ devices: suite.devices, eachDevice: options.eachDevice === true })}.`] : [];
+    const spread =
+      suite.devices.length > 1
+        ? [`Devices: ${formatDevices({ devices: suite.devices, eachDevice: options.eachDevice === true })}.`]
+        : [];
     const state: SuiteState = {
       id: part ? undefined : suite.id,
       files: [...new Set([...suite.broken, ...suite.planned].map(({ file }) => file))],
@@ -82,12 +108,18 @@ export class SuiteService {
       results: suite.broken,
       isRunning: true,
     };
-    const tell = (change: Partial<SuiteState>): void => this.notify({ type: 'suite', suite: (this.state = Object.assign(state, change)) });
+    const tell = (change: Partial<SuiteState>): void =>
+      this.notify({ type: 'suite', suite: (this.state = Object.assign(state, change)) });
     tell({});
     const revisions = new Map(flows.map((flow) => [flow.source.file, revisionOfFlow(flow)]));
     // Each result is stored as it comes, so that a crash loses none.
     const remember = async (file: string): Promise<void> => {
-      if (!part) await storeLastResult(services, state.results.filter((each) => each.file === file), revisions.get(file));
+      if (!part)
+        await storeLastResult(
+          services,
+          state.results.filter((each) => each.file === file),
+          revisions.get(file),
+        );
     };
     const stored = suite.broken.map(({ file }) => remember(file));
     const ran = suite.run(runs, {
@@ -106,7 +138,9 @@ export class SuiteService {
       .then(async () => {
         // A test that Stop kept from starting keeps its earlier result. One with several runs gets its count of unfinished ones.
         const started = new Set(state.results.filter(hasStarted).map(({ file }) => file));
-        const cutShort = new Set(state.results.filter((each) => !hasStarted(each) && started.has(each.file)).map(({ file }) => file));
+        const cutShort = new Set(
+          state.results.filter((each) => !hasStarted(each) && started.has(each.file)).map(({ file }) => file),
+        );
         await Promise.all([...stored, ...[...cutShort].map(remember)]);
         tell({ isRunning: false });
       });
@@ -122,4 +156,3 @@ export class SuiteService {
 const filesOf = (flows: Flow[]): string[] => [
   ...new Set(flows.flatMap((flow) => [flow, ...stepsIn(flow)].map(({ source }) => source.file))),
 ];
-

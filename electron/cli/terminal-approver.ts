@@ -37,14 +37,22 @@ async function decide({ risk, rule, checkEdit }: ApprovalRequest, session: CliCo
   }
 }
 
-async function judge({ action, data, expected, preconditions }: ManualStep, session: CliContext): Promise<TesterAnswer> {
+async function judge(
+  { action, data, expected, preconditions }: ManualStep,
+  session: CliContext,
+): Promise<TesterAnswer> {
   const facts = { Preconditions: preconditions, 'Do this': action, 'Test data': data, Expected: expected };
-  for (const [name, text] of Object.entries(facts)) if (text) session.note(`   ${name}: ${session.services.secrets.mask(text)}`);
+  for (const [name, text] of Object.entries(facts))
+    if (text) session.note(`   ${name}: ${session.services.secrets.mask(text)}`);
   for (;;) {
     const typed = (await answerTo('Result? [p]assed, [f]ailed, [b]locked, [s]top:')).toLowerCase();
     if (/^s(top)?$/.test(typed)) throw stopped('Stopped by you.');
     const answer = verdictSchema.options.find((each) => typed !== '' && each.startsWith(typed));
-    if (answer) return { answer, comment: answer === 'passed' ? undefined : (await answerTo('Comment:')).slice(0, 2000) };
+    if (answer)
+      return {
+        answer,
+        comment: answer === 'passed' ? undefined : (await answerTo('Comment:')).slice(0, 2000),
+      };
   }
 }
 

@@ -9,22 +9,31 @@ const UNWRITABLE = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 /** TestRail reads `test_id`. Xray reads `test_key`, or a `test_id` of digits. */
 function idProperties(caseId = ''): Record<string, string> {
-  const name = /^C?\d+$/i.test(caseId) ? 'test_id' : /^[A-Z][A-Z\d_]+-\d+$/.test(caseId) ? 'test_key' : undefined;
+  const name = /^C?\d+$/i.test(caseId)
+    ? 'test_id'
+    : /^[A-Z][A-Z\d_]+-\d+$/.test(caseId)
+      ? 'test_key'
+      : undefined;
   return { case_id: caseId, ...(name && { [name]: caseId }) };
 }
 
 /** TestRail shows the last result of a case, so a pass must not come after its failure. */
 function passesFirst(results: SuiteResult[]): SuiteResult[] {
   const firsts = new Map(results.map(({ caseId }, position) => [caseId, position] as const).reverse());
-  const rank = ({ caseId, outcome }: SuiteResult): number => (caseId === undefined || outcome === 'passed' ? 0 : outcome === 'failed' ? 2 : 1);
+  const rank = ({ caseId, outcome }: SuiteResult): number =>
+    caseId === undefined || outcome === 'passed' ? 0 : outcome === 'failed' ? 2 : 1;
   return results
-    .map((result, position) => ({ result, place: result.caseId === undefined ? position : (firsts.get(result.caseId) ?? 0) }))
+    .map((result, position) => ({
+      result,
+      place: result.caseId === undefined ? position : (firsts.get(result.caseId) ?? 0),
+    }))
     .sort((a, b) => a.place - b.place || rank(a.result) - rank(b.result))
     .map(({ result }) => result);
 }
 
 function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: boolean): object {
-  const { file, attempt, device, id, outcome, reason, seconds, error, repair, crash, row, condition, flaky } = result;
+  const { file, attempt, device, id, outcome, reason, seconds, error, repair, crash, row, condition, flaky } =
+    result;
   const name = titleOfResult(result) + (eachDevice ? ` on ${device ?? ''}` : '');
   const detail = [
     reason,
@@ -43,6 +52,7 @@ function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: b
     device,
     run: id,
     build: build.name,
+    simulated: result.simulated && 'true',
     row,
     condition,
     flaky: flaky && 'true',
@@ -61,7 +71,10 @@ function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: b
 }
 
 /** A failure is the app's. An error is the device's, the model's or ours, and so is a flow that was stopped or that nothing verified. */
-export function junitXml(suite: Suite, seconds = suite.results.reduce((sum, each) => sum + each.seconds, 0)): string {
+export function junitXml(
+  suite: Suite,
+  seconds = suite.results.reduce((sum, each) => sum + each.seconds, 0),
+): string {
   const { results, skipped } = suite;
   const withOutcome = (...outcomes: string[]): number =>
     results.filter(({ outcome }) => outcomes.includes(outcome)).length;

@@ -5,7 +5,9 @@ export type Rewrite = (text: string) => string;
 
 /** These contain our own words, names and times, which a short secret would otherwise break. */
 const FIXED_KEYS = new Set(
-  'type at from time series kind by action about ask status outcome recording is code level role answer automation suite'.split(' '),
+  'type at from time series kind by action about ask status outcome recording is code level role answer automation suite'.split(
+    ' ',
+  ),
 );
 
 const FILE_KEYS = new Set(['tree', 'image', 'prompt', 'file']);

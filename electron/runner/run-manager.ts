@@ -106,7 +106,9 @@ export class RunManager {
   }
 
   private takenOver(id: string): RunSession | undefined {
-    return this.active.find(({ device, control, tester }) => device.id === id && (control.isTakenOver || tester.isWaiting));
+    return this.active.find(
+      ({ device, control, tester }) => device.id === id && (control.isTakenOver || tester.isWaiting),
+    );
   }
 
   private async open(

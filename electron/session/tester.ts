@@ -62,7 +62,11 @@ export class Tester {
    * It names its request, so that a double click cannot mark the next step unseen. If `prepare` throws, the step
    * continues to wait.
    */
-  async answer(number: number, answer: TesterAnswer, prepare?: (origin: StepOrigin) => Promise<void>): Promise<void> {
+  async answer(
+    number: number,
+    answer: TesterAnswer,
+    prepare?: (origin: StepOrigin) => Promise<void>,
+  ): Promise<void> {
     const { pending } = this;
     if (pending?.number !== number) throw newError.USAGE('That step is not waiting for you any more.');
     this.pending = undefined;

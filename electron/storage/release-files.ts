@@ -7,7 +7,11 @@ import type { Locks } from './locks';
 
 const version = z.literal(1).default(1);
 const signOffsSchema = z.object({ version, signOffs: z.array(signOffSchema).default([]) });
-const bugsSchema = z.object({ version, tracker: trackerSchema.optional(), links: z.array(bugLinkSchema).default([]) });
+const bugsSchema = z.object({
+  version,
+  tracker: trackerSchema.optional(),
+  links: z.array(bugLinkSchema).default([]),
+});
 
 export class SignOffsFile extends JsonFile<z.infer<typeof signOffsSchema>> {
   constructor(home: string, locks: Locks) {

@@ -82,7 +82,7 @@ export function App(): JSX.Element {
       </main>
       <Dialogs />
       {message && !alert && (
-        <div className="alert message" role="status">
+        <div className="alert info" role="status">
           <span>{message}</span>
           <IconButton icon={X} label="Dismiss the message" onClick={() => showMessage(undefined)} />
         </div>

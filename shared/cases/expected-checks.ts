@@ -18,13 +18,19 @@ function checksOfClause(clause: string, before: Screen, after: Screen): Check[] 
     .filter(isToggle)
     .map((toggle: Element) => checkOf(toggle, after).check)
     .filter(({ text }) => isNamed(text));
-  if (toggles.length > 0 && /\b(on|off|(en|dis)abled|(un)?(checked|ticked))\b/i.test(clause.replace(QUOTED, '')))
+  if (
+    toggles.length > 0 &&
+    /\b(on|off|(en|dis)abled|(un)?(checked|ticked))\b/i.test(clause.replace(QUOTED, ''))
+  )
     return toggles;
   const isNegative = NEGATION.test(clause.replace(QUOTED, ''));
   // A text that was there before the step proves nothing about it, unless the case quotes it.
   const [from, other] = isNegative ? [before, after] : [after, before];
   const named = textsOf(from).filter((text) => isNamed(text) && !textsOf(other).includes(text));
-  const texts = quotations.length > 0 ? quotations : named.filter((text) => !named.some((longer) => longer !== text && containsPhrase(longer, text)));
+  const texts =
+    quotations.length > 0
+      ? quotations
+      : named.filter((text) => !named.some((longer) => longer !== text && containsPhrase(longer, text)));
   return texts.map((text) => ({ text, is: isNegative ? 'not visible' : 'visible' }));
 }
 
@@ -37,8 +43,13 @@ export function checksForExpected(expected: string, before: Screen, after: Scree
   const named = clauses.flatMap((clause) => checksOfClause(clause, before, after));
   const old = new Set(textsOf(before).map(comparable));
   // Numbers are often times and counts, which differ in the next run.
-  const fresh = textsOf(after).filter((text) => !old.has(comparable(text)) && /^\D+$/.test(text) && text.length <= MAX_TEXT_LENGTH);
-  const checks = named.length > 0 || expected === '' ? named : fresh.slice(0, MAX_NEW_TEXTS).map((text): Check => ({ text, is: 'visible' }));
+  const fresh = textsOf(after).filter(
+    (text) => !old.has(comparable(text)) && /^\D+$/.test(text) && text.length <= MAX_TEXT_LENGTH,
+  );
+  const checks =
+    named.length > 0 || expected === ''
+      ? named
+      : fresh.slice(0, MAX_NEW_TEXTS).map((text): Check => ({ text, is: 'visible' }));
   return [...new Map(checks.map((check) => [`${check.is} ${check.text}`, check])).values()].filter(
     (check) => evaluateCheck(check, after).held,
   );

@@ -23,7 +23,7 @@ export type Automation = 'none' | 'partial' | 'outdated' | 'full';
 /** Whether a list of commands, as it is written, may assert something. A sub-flow is taken to do so. */
 const hasAssertion = (commands: unknown): boolean =>
   [commands].flat().some((command) => {
-    const [name = '', value = undefined] = isValues(command) ? (Object.entries(command)[0] ?? []) : [String(command)];
+    const [name = '', value] = isValues(command) ? (Object.entries(command)[0] ?? []) : [String(command)];
     if (isValues(value) && value.optional === 'true') return false;
     if (isValues(value) && value.commands) return hasAssertion(value.commands);
     return isCommand(name) && (commandOf(name).isCheck ?? commandOf(name).runs === 'commands');

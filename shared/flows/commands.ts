@@ -248,7 +248,12 @@ export const commands = {
   ),
   manual: command(
     'Tapwarden only: a step for a tester, until its commands automate it',
-    { action: text.trim().min(1, 'must not be empty'), data: text.optional(), expected: text.optional(), outdated: flag },
+    {
+      action: text.trim().min(1, 'must not be empty'),
+      data: text.optional(),
+      expected: text.optional(),
+      outdated: flag,
+    },
     { short: 'action', runs: 'commands' },
   ),
   assertInFront: command('Tapwarden only: assert which app is in front', app, {

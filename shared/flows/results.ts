@@ -30,7 +30,11 @@ export const flowResultSchema = z.object({
 export type FlowResult = z.infer<typeof flowResultSchema>;
 
 /** What tells the results of one test apart, beside their device. */
-export const variantOf = ({ row, rowLabel, condition }: Pick<FlowResult, 'row' | 'rowLabel' | 'condition'>): string =>
+export const variantOf = ({
+  row,
+  rowLabel,
+  condition,
+}: Pick<FlowResult, 'row' | 'rowLabel' | 'condition'>): string =>
   [row && `row ${row}${rowLabel ? `: ${rowLabel}` : ''}`, condition].filter(Boolean).join(', ');
 
 export const titleOfResult = (result: Pick<FlowResult, 'name' | 'row' | 'rowLabel' | 'condition'>): string =>
@@ -59,7 +63,9 @@ export function formatRate(results: FlowResult[]): string {
   const unfinished = results.length - finished.length;
   if (finished.length === 0 && unfinished > 0) return `${worstOf(results)} ${unfinished} of ${unfinished}`;
   const flaky = results.filter((result) => result.flaky).length;
-  return [...parts, flaky > 0 && `${flaky} flaky`, unfinished > 0 && `${unfinished} not finished`].filter(Boolean).join(', ');
+  return [...parts, flaky > 0 && `${flaky} flaky`, unfinished > 0 && `${unfinished} not finished`]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** The outcome that a rate is shown as. It is `stopped` unless a finished attempt went wrong. */

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { diagnosticSchema, MAX_FLOW_BYTES, recordingSchema, repairSchema, repairStateSchema } from '../flows/reports';
+import {
+  diagnosticSchema,
+  MAX_FLOW_BYTES,
+  recordingSchema,
+  repairSchema,
+  repairStateSchema,
+} from '../flows/reports';
 import { lastResultSchema, partSchema, suiteStateSchema } from '../flows/results';
 import { runIdSchema } from '../runs/events';
 import { suiteOptionsSchema } from '../suites/suite';

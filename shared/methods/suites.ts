@@ -3,7 +3,8 @@ import { bugDraftSchema, bugLinkSchema, issueLinkSchema, trackerSchema } from '.
 import { importedCasesSchema, mappingSchema, readOptionsSchema, testCaseSchema } from '../cases/case';
 import { errorInfoSchema } from '../errors';
 import { runIdSchema as id } from '../runs/events';
-import { historySchema, listedBuildSchema } from '../suites/builds';
+import { listedBuildSchema } from '../suites/builds';
+import { historySchema, overviewSchema } from '../suites/history';
 import { decisionSchema, releaseSchema } from '../suites/release';
 import { suiteSchema, suiteSummarySchema, unreadableSuiteSchema } from '../suites/suite';
 import { method, none } from './method';
@@ -56,7 +57,8 @@ export const suiteMethods = {
   ),
   'suites.read': method({ suite: id }, suiteSchema),
   'suites.export': method({ suite: id, format: z.enum(suiteFormats), download }, saved),
-  'suites.history': method({ app: name.optional() }, historySchema),
+  'suites.overview': method({ app: name.optional() }, overviewSchema),
+  'suites.history': method({ app: name, test: z.string() }, historySchema),
   'releases.list': method(none, z.array(listedBuildSchema)),
   'releases.read': method(choice, releaseSchema),
   /** `revision` is that of the release that the person has looked at. */

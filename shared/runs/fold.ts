@@ -227,7 +227,10 @@ export function startFold(start: RunEvent | undefined): RunFold {
         break;
       }
       case 'tester_answered':
-        run.manual = run.manual && ['agent', 'automation'].includes(event.answer) ? { ...run.manual, isWaiting: false } : undefined;
+        run.manual =
+          run.manual && ['agent', 'automation'].includes(event.answer)
+            ? { ...run.manual, isWaiting: false }
+            : undefined;
         break;
       case 'repair_proposed':
         run.repair = event.repair;

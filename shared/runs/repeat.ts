@@ -22,7 +22,14 @@ export function repeatOf(start: EventOf<'run_started'>, { importedAt }: Annotati
   if (kind === 'flow' && file !== undefined && !imported)
     return {
       method: 'flows.run',
-      params: { ...common, path: file, repeat: 1, variables: {}, allowedHosts: [], conditions: start.condition ? [start.condition] : undefined },
+      params: {
+        ...common,
+        path: file,
+        repeat: 1,
+        variables: {},
+        allowedHosts: [],
+        conditions: start.condition ? [start.condition] : undefined,
+      },
     };
   throw newError.USAGE(
     kind === 'manual' || kind === 'agent'

@@ -225,5 +225,8 @@ export function depthsOf(nodes: UiNode[]): number[] {
 /** The quarter turns that give an orientation. They count from the device's natural position, which for many tablets is landscape. */
 export function turnsFor(orientation: string, { width, height, rotation }: Screen): number {
   const isWideByNature = width > height !== (rotation % 2 === 1);
-  return (orientation.endsWith('landscape') === isWideByNature ? 0 : 1) + (orientation.startsWith('reverse') ? 2 : 0);
+  return (
+    (orientation.endsWith('landscape') === isWideByNature ? 0 : 1) +
+    (orientation.startsWith('reverse') ? 2 : 0)
+  );
 }

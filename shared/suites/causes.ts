@@ -9,7 +9,12 @@ export function causeOf({ reason, crash }: Failure): string {
   if (crash) return formatCrash(crash);
   const text = reason.replace(/^Not run\. /, '').replace(/^.*?\.(ya?ml|json):\d+: /i, '');
   const [sentence = text] = /^(?:"[^"]*"|[^"])*?\.(?=\s|$)/.exec(text) ?? [];
-  return shorten(oneLine(sentence.replace(/ for [\d.]+ s(?=\.$)/, ', and did not find it').replace(/^After [\d.]+ s, /, '')), 300);
+  return shorten(
+    oneLine(
+      sentence.replace(/ for [\d.]+ s(?=\.$)/, ', and did not find it').replace(/^After [\d.]+ s, /, ''),
+    ),
+    300,
+  );
 }
 
 /** The same for failures that have one cause. A crash's numbers and addresses vary, and its place in the code does not. */
@@ -18,7 +23,8 @@ export function signatureOf(failure: Failure): string {
   if (!crash) return causeOf(failure);
   const frames = crash.stack.match(/(?<=^\s*(at |#\d+ pc \w+ +))[^(\n]+/gm) ?? [];
   const places = frames.slice(0, 3).map((frame) => frame.trim().replace(/.*\/|[?:].*/g, ''));
-  const headline = crash.kind === 'http' ? crash.headline : crash.headline.replace(/\b(0x)?[\da-f]*\d[\da-f]*\b/gi, 'N');
+  const headline =
+    crash.kind === 'http' ? crash.headline : crash.headline.replace(/\b(0x)?[\da-f]*\d[\da-f]*\b/gi, 'N');
   return [crash.kind, crash.app, headline, ...places].join('\n');
 }
 
@@ -28,7 +34,9 @@ export interface CauseGroup<Result> {
 }
 
 /** The failures and errors that have the same cause. Crashes come first, then the largest groups. */
-export function groupByCause<Result extends Failure & Pick<FlowResult, 'outcome'>>(results: Result[]): CauseGroup<Result>[] {
+export function groupByCause<Result extends Failure & Pick<FlowResult, 'outcome'>>(
+  results: Result[],
+): CauseGroup<Result>[] {
   const groups = new Map<string, CauseGroup<Result>>();
   for (const result of results.filter(({ outcome }) => outcome === 'failed' || outcome === 'error')) {
     const key = signatureOf(result);

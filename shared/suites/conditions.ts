@@ -26,7 +26,11 @@ function languageTag(text: string): string | undefined {
 }
 
 function partOf(written: string): Condition | undefined {
-  const text = written.trim().toLowerCase().replace(/\s*[=:]\s*/, '=').replace(/[\s_]+/g, '-');
+  const text = written
+    .trim()
+    .toLowerCase()
+    .replace(/\s*[=:]\s*/, '=')
+    .replace(/[\s_]+/g, '-');
   const [, key, value = ''] = /^(font(?:-?scale)?|lang(?:uage)?|locale)[=-](.+)$/.exec(text) ?? [];
   if (key?.startsWith('font') ?? text === 'large-font') {
     const fontScale = key ? Number(value) : LARGE_FONT;
@@ -55,5 +59,7 @@ export function parseCondition(text: string): Condition {
   if (new Set(keys).size < keys.length)
     throw newError.USAGE(`${quoted(text)} sets one thing twice.`, 'Separate two conditions with a comma.');
   const names = parts.map(({ name }) => name).filter((name) => name !== DEFAULT_CONDITION);
-  return parts.reduce((all, part) => ({ ...part, ...all }), { name: names.sort().join('+') || DEFAULT_CONDITION });
+  return parts.reduce((all, part) => ({ ...part, ...all }), {
+    name: names.sort().join('+') || DEFAULT_CONDITION,
+  });
 }

@@ -26,16 +26,13 @@ export function resultOf(planned: Planned, tries: Try[]): SuiteResult {
   const chosen =
     tries.find((each) => statusOf(each) === 'crashed') ??
     (last.outcome === 'passed' ? last : (tries.findLast(({ outcome }) => outcome === 'failed') ?? last));
-  const others = tries.flatMap((each) =>
-    each !== chosen && each.id !== undefined && each.outcome !== 'stopped' ? { ...each, id: each.id } : [],
+  // A history has tens of thousands of these, and spreading two objects is ten times slower.
+  const result: SuiteResult = Object.assign({}, planned, chosen, { device: chosen.device ?? planned.device });
+  const others = tries.filter(
+    (each) => each !== chosen && each.id !== undefined && each.outcome !== 'stopped',
   );
-  const result: SuiteResult & { slot?: number } = {
-    ...planned,
-    ...chosen,
-    device: chosen.device ?? planned.device,
-  };
-  delete result.slot;
-  if (others.length > 0) result.tries = others.map(({ id, outcome, reason }) => ({ id, outcome, reason }));
+  if (others.length > 0)
+    result.tries = others.map(({ id = '', outcome, reason }) => ({ id, outcome, reason }));
   if (chosen.outcome === 'passed' && others.some((each) => ['failed', 'error'].includes(statusOf(each))))
     result.flaky = true;
   return result;
@@ -50,14 +47,15 @@ function commonest(values: string[]): string | undefined {
 /** The build that was installed, or else the version that the devices report for the app that most tests use. */
 export function buildOf(
   { installed, options, startedAt }: Pick<SuiteHeader, 'installed' | 'options' | 'startedAt'>,
-  results: Pick<SuiteResult, 'app'>[],
+  results: Pick<SuiteResult, 'app' | 'simulated'>[],
 ): Build {
-  const described = results.flatMap(({ app }) => app ?? []);
+  const described = results.map(({ app }) => app).filter((app) => app !== undefined);
   const app = installed?.app ?? commonest(described.map((each) => each.app)) ?? '';
   const reported = installed?.app === undefined ? described.filter((each) => each.app === app) : [installed];
   const [version, build] = (['version', 'build'] as const).map(
     // Devices with different versions together are no single build, and get a name of their own.
-    (key) => [...new Set(reported.flatMap((each) => each[key] ?? []))].sort().join(' and ') || undefined,
+    (key) =>
+      [...new Set(reported.map((each) => each[key]))].filter(Boolean).sort().join(' and ') || undefined,
   );
   const isIdentified = (version ?? build ?? installed) !== undefined;
   const name = [
@@ -65,7 +63,14 @@ export function buildOf(
     installed && `#${installed.sha256.slice(0, 7)}`,
     !isIdentified && `on ${startedAt.slice(0, 10)}`,
   ];
-  return { ...installed, name: options.build ?? name.filter(Boolean).join(' '), app, version, build };
+  return {
+    ...installed,
+    name: options.build ?? name.filter(Boolean).join(' '),
+    app,
+    version,
+    build,
+    simulated: results.some(({ simulated }) => simulated),
+  };
 }
 
 export function foldSuite({ header, tries }: SuiteLog, isLive = false): Suite {
@@ -81,7 +86,9 @@ export function foldSuite({ header, tries }: SuiteLog, isLive = false): Suite {
     counts: countStatuses(results.map(statusOf)),
     build: buildOf(header, results),
     paths: options.paths,
-    devices: [...new Set([...options.devices, ...results.flatMap(({ device }) => device ?? [])])],
+    devices: [...new Set([...options.devices, ...results.map(({ device }) => device)])].filter(
+      (device) => device !== undefined,
+    ),
     eachDevice: options.eachDevice === true,
     mergedFrom,
     results,

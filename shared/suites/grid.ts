@@ -22,8 +22,12 @@ function cellOf(results: SuiteResult[] = []): GridCell | undefined {
 }
 
 /** A row for each test and row of data, and a column for each device and condition. */
-export function gridOf({ results, eachDevice }: Pick<Suite, 'results' | 'eachDevice'>): { columns: string[]; rows: GridRow[] } {
-  const columnOf = ({ device, condition }: SuiteResult): string => [eachDevice && device, condition].filter(Boolean).join(', ') || 'Result';
+export function gridOf({ results, eachDevice }: Pick<Suite, 'results' | 'eachDevice'>): {
+  columns: string[];
+  rows: GridRow[];
+} {
+  const columnOf = ({ device, condition }: SuiteResult): string =>
+    [eachDevice && device, condition].filter(Boolean).join(', ') || 'Result';
   const columns = [...new Set(results.map(columnOf))];
   const rows = new Map<string, { first: SuiteResult; cells: SuiteResult[][] }>();
   for (const result of results) {

@@ -40,15 +40,22 @@ const installedSchema = appVersionSchema.partial().extend({ files: z.array(z.str
 export type Installed = z.infer<typeof installedSchema>;
 
 /** One result that a suite run is to have. It has a device only if it must run on that one. */
-const plannedSchema = flowResultSchema.pick({ file: true, name: true, attempt: true, row: true, rowLabel: true, condition: true, device: true }).extend({
-  /** The same in every suite run, and on every computer: its case's id, or else its name. */
-  test: z.string(),
-  caseId: z.string().optional(),
-  properties: z.record(z.string(), z.string()).optional(),
-});
+const plannedSchema = flowResultSchema
+  .pick({ file: true, name: true, attempt: true, row: true, rowLabel: true, condition: true, device: true })
+  .extend({
+    /** The same in every suite run, and on every computer: its case's id, or else its name. */
+    test: z.string(),
+    caseId: z.string().optional(),
+    properties: z.record(z.string(), z.string()).optional(),
+  });
 export type Planned = z.infer<typeof plannedSchema>;
 
-const skippedSchema = z.object({ file: z.string(), name: z.string(), outcome: z.literal('skipped'), reason: z.string() });
+const skippedSchema = z.object({
+  file: z.string(),
+  name: z.string(),
+  outcome: z.literal('skipped'),
+  reason: z.string(),
+});
 export type Skipped = z.infer<typeof skippedSchema>;
 
 export const suiteHeaderSchema = z.object({
@@ -70,6 +77,7 @@ const evidence = {
   /** Changes with the test and its row. */
   revision: z.int().optional(),
   app: appVersionSchema.optional(),
+  simulated: z.boolean().optional(),
   /** The last screen. */
   frame: frameFilesSchema.optional(),
 };
@@ -88,8 +96,14 @@ export interface SuiteLog {
 export const suiteResultSchema = flowResultSchema.extend({ ...plannedSchema.shape, ...evidence });
 export type SuiteResult = z.infer<typeof suiteResultSchema>;
 
-export const buildSchema = installedSchema.partial().extend({ name: z.string(), app: z.string() });
+/** `simulated` is set if a simulated device gave any of its results. */
+export const buildSchema = installedSchema
+  .partial()
+  .extend({ name: z.string(), app: z.string(), simulated: z.boolean() });
 export type Build = z.infer<typeof buildSchema>;
+
+export const buildLabel = ({ name, simulated }: Build): string =>
+  simulated ? `${name} (simulated device)` : name;
 
 /** From the worst. */
 export const statusNames = {
@@ -116,13 +130,19 @@ export const statusTones: Record<Status, string> = {
   passed: 'good',
 };
 
-export function statusOf({ outcome, crash, flaky, error }: Pick<FlowResult, 'outcome' | 'crash' | 'flaky' | 'error'>): Status {
+export function statusOf({
+  outcome,
+  crash,
+  flaky,
+  error,
+}: Pick<FlowResult, 'outcome' | 'crash' | 'flaky' | 'error'>): Status {
   if (crash && outcome === 'failed') return 'crashed';
   if (error?.code === 'STEP_BLOCKED') return 'blocked';
   return flaky ? 'flaky' : outcome === 'stopped' ? 'not-run' : outcome;
 }
 
-export const worstStatus = (found: Status[]): Status => statuses.find((each) => found.includes(each)) ?? 'not-run';
+export const worstStatus = (found: Status[]): Status =>
+  statuses.find((each) => found.includes(each)) ?? 'not-run';
 
 export const statusCountsSchema = z.partialRecord(z.enum(statuses), z.int());
 export type StatusCounts = z.infer<typeof statusCountsSchema>;
@@ -134,7 +154,9 @@ export function countStatuses(found: Status[]): StatusCounts {
 }
 
 export const formatCounts = (counts: StatusCounts): string =>
-  statuses.flatMap((status) => (counts[status] ? `${counts[status]} ${statusNames[status].toLowerCase()}` : [])).join(', ') || 'no results';
+  statuses
+    .flatMap((status) => (counts[status] ? `${counts[status]} ${statusNames[status].toLowerCase()}` : []))
+    .join(', ') || 'no results';
 
 export const suiteSummarySchema = z.object({
   id: z.string(),
@@ -151,7 +173,10 @@ export const suiteSummarySchema = z.object({
 });
 export type SuiteSummary = z.infer<typeof suiteSummarySchema>;
 
-export const suiteSchema = suiteSummarySchema.extend({ results: z.array(suiteResultSchema), skipped: z.array(skippedSchema) });
+export const suiteSchema = suiteSummarySchema.extend({
+  results: z.array(suiteResultSchema),
+  skipped: z.array(skippedSchema),
+});
 export type Suite = z.infer<typeof suiteSchema>;
 
 export const unreadableSuiteSchema = z.object({ id: z.string(), problem: errorInfoSchema });
@@ -161,5 +186,7 @@ export type UnreadableSuite = z.infer<typeof unreadableSuiteSchema>;
 export function formatDevices({ devices, eachDevice }: Pick<SuiteSummary, 'devices' | 'eachDevice'>): string {
   const names = devices.join(', ');
   if (devices.length < 2) return names;
-  return eachDevice ? `each test on each of ${names}` : `tests shared out among ${names}, so each test is on one device only`;
+  return eachDevice
+    ? `each test on each of ${names}`
+    : `tests shared out among ${names}, so each test is on one device only`;
 }

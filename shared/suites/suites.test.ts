@@ -1,9 +1,10 @@
 import { expect, it } from 'vitest';
 import { crashAt, suiteLog } from '../../testing/suite-logs';
-import { buildsOf, historyOf } from './builds';
+import { buildsOf } from './builds';
 import { groupByCause } from './causes';
 import { parseCondition } from './conditions';
 import { foldSuite } from './fold';
+import { historyOf } from './history';
 import { releaseOf, sectionsOf } from './release';
 import { statusOf } from './suite';
 

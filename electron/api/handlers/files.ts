@@ -34,7 +34,9 @@ export const fileHandlers = ({
   'dumps.read': async ({ path: file }) =>
     screenOfDump(await readDump(await readInput(path.resolve(file), MAX_DUMP_BYTES))),
   'runs.export': ({ run, format, download }) =>
-    saveExport({ dialogs, uploads }, exportName(run, format), download, (file) => exportRun(services, run, { format, file, replace: true }, signal)),
+    saveExport({ dialogs, uploads }, exportName(run, format), download, (file) =>
+      exportRun(services, run, { format, file, replace: true }, signal),
+    ),
   'runs.markdown': ({ run }) => markdownOfRun(services, run),
   'runs.import': ({ path: file }) => importRun(services, path.resolve(file), signal),
 });

@@ -21,7 +21,8 @@ export const runHandlers = ({
     if (!session) throw newError.USAGE('That run has ended.');
     let warnings: string[] = [];
     await session.tester.answer(request, answer, async (origin) => {
-      if (automate && answer.answer === 'passed') warnings = await automateStep(services, session, origin, automate);
+      if (automate && answer.answer === 'passed')
+        warnings = await automateStep(services, session, origin, automate);
     });
     return warnings;
   },

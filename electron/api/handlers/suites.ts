@@ -21,10 +21,13 @@ export function suiteHandlers(context: ApiContext): AreaHandlers<'cases' | 'suit
       saveExport(context, suiteExportName(suite, format), download, (file) =>
         exportSuite(services, suite, { format, file, replace: true }, signal),
       ),
-    'suites.history': ({ app }) => suites.history(app),
+    'suites.history': ({ app, test }) => suites.history(app, test),
+    'suites.overview': ({ app }) => suites.overview(app),
     'releases.list': () => suites.builds(),
     'releases.read': (choice) => readRelease(services, choice),
-    'releases.sign': async (signed) => void (await signRelease(services, signed, signed, signed.revision)),
+    'releases.sign': async (signed) => {
+      await signRelease(services, signed, signed, signed.revision);
+    },
     'releases.export': ({ download, ...choice }) =>
       saveExport(context, releaseExportName(choice.build), download, async (file) => {
         await exportRelease(services, await readRelease(services, choice), { file, replace: true });

@@ -26,9 +26,20 @@ export function addCaseCommands(program: Command, session: CliContext): void {
     .option('--sheet <name>', 'read only this sheet of a workbook')
     .option('--header-row <n>', 'the row that has the headers', integerFrom(1, 1000))
     .option('--column <field=column>', "a field's column, by header or letter; may be repeated", column)
-    .action(async (file: string, { out, column: columns, ...options }: ReadOptions & { out: string; column: Columns }) => {
-      const imported = await caseWorker.call('importCases', path.resolve(file), path.resolve(out), { ...options, columns });
-      for (const warning of imported.warnings) session.note(warning);
-      session.print(imported, `${count(imported.cases.length, 'case')} in ${out}: ${formatChanges(imported)}.`);
-    });
+    .action(
+      async (
+        file: string,
+        { out, column: columns, ...options }: ReadOptions & { out: string; column: Columns },
+      ) => {
+        const imported = await caseWorker.call('importCases', path.resolve(file), path.resolve(out), {
+          ...options,
+          columns,
+        });
+        for (const warning of imported.warnings) session.note(warning);
+        session.print(
+          imported,
+          `${count(imported.cases.length, 'case')} in ${out}: ${formatChanges(imported)}.`,
+        );
+      },
+    );
 }

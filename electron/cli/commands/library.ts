@@ -47,7 +47,8 @@ function addFindingCommands(group: Command, session: CliContext): void {
     .action(async (filter: RunFilter) => {
       const { profile } = session.options;
       const device = session.options.device ?? (profile && (await connections.deviceOfProfile(profile)));
-      const suite = filter.suite && [filter.suite, ...((await suites.read(filter.suite)).mergedFrom ?? [])].join();
+      const suite =
+        filter.suite && [filter.suite, ...((await suites.read(filter.suite)).mergedFrom ?? [])].join();
       const all = await runs.list();
       const found = filterRuns(all, { ...filter, device, suite });
       session.print(found, table(found.map(rowOf)) || (all.length > 0 ? 'No run matches.' : 'No runs yet.'));

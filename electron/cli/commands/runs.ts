@@ -3,7 +3,16 @@ import { linkForRun } from '#shared/bugs';
 import { deviceLabel } from '#shared/devices';
 import { type Annotations, annotationsSchema } from '#shared/runs/annotations';
 import { type Crash, formatApp, formatCrash } from '#shared/runs/evidence';
-import { type Entry, foldRun, formatResult, noteKeyOf, type Run, statusOf, stepsOf, takenOf } from '#shared/runs/fold';
+import {
+  type Entry,
+  foldRun,
+  formatResult,
+  noteKeyOf,
+  type Run,
+  statusOf,
+  stepsOf,
+  takenOf,
+} from '#shared/runs/fold';
 import { summarise } from '#shared/runs/summary';
 import { formatUsage } from '#shared/runs/usage';
 import { formatCheck } from '#shared/screen/checks';
@@ -37,7 +46,10 @@ export function addRunsCommands(program: Command, session: CliContext): void {
         return annotationsSchema.parse({});
       });
       const bug = annotations.bug ?? linkForRun((await session.services.bugs.read()).links, run);
-      session.print(runJson(run, folder, { ...annotations, bug }), runText(run, folder, { ...annotations, bug }));
+      session.print(
+        runJson(run, folder, { ...annotations, bug }),
+        runText(run, folder, { ...annotations, bug }),
+      );
     });
 
   group

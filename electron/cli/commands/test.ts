@@ -32,7 +32,10 @@ type TestOptions = Omit<SuiteOptions, 'paths' | 'devices' | 'allowedHosts' | 'ti
 };
 
 /** These say what a suite run contains, so a resumed one keeps its own. */
-const PLAN_OPTIONS = 'config repeat shard includeTags excludeTags eachDevice data conditions retries build onlyFailed'.split(' ');
+const PLAN_OPTIONS =
+  'config repeat shard includeTags excludeTags eachDevice data conditions retries build onlyFailed'.split(
+    ' ',
+  );
 
 const listed = (text: string, all: string[] = []): string[] => [
   ...all,
@@ -76,13 +79,26 @@ export function addTestCommand(program: Command, session: CliContext): void {
     .option('--allow-host <host>', "a host that scripts' http may reach; may be repeated", repeated)
     .option('--all-devices', 'use every attached device')
     .option('--each-device', 'run every test on every device; otherwise the tests are shared out')
-    .option('--install <file>', 'install this APK or folder of split APKs first; may be repeated for splits', repeated)
+    .option(
+      '--install <file>',
+      'install this APK or folder of split APKs first; may be repeated for splits',
+      repeated,
+    )
     .option('--build <name>', "the build's name; its version unless given", buildName)
     .option('--data <file>', 'run each test for each row of this CSV or XLSX file')
     .option('--encoding <name>', 'the encoding of a data file that is not UTF-8')
-    .option('--conditions <list>', 'run each test in each of these, such as default,dark,font=1.3,language=de,landscape,offline', listed)
+    .option(
+      '--conditions <list>',
+      'run each test in each of these, such as default,dark,font=1.3,language=de,landscape,offline',
+      listed,
+    )
     .option('--retries <n>', 'retry a test that fails, unless the app has crashed', integerFrom(0, 10))
-    .addOption(new Option('--only-failed <suite>', 'run what failed or did not run in this suite run').conflicts(['conditions', 'shard']))
+    .addOption(
+      new Option('--only-failed <suite>', 'run what failed or did not run in this suite run').conflicts([
+        'conditions',
+        'shard',
+      ]),
+    )
     .addOption(new Option('--resume <suite>', 'continue this suite run').conflicts(PLAN_OPTIONS))
     .option('--output <folder>', 'where screenshots and videos go; the current folder unless given')
     .option(
@@ -124,14 +140,26 @@ export function addTestCommand(program: Command, session: CliContext): void {
 }
 
 async function requestOf(paths: string[], given: TestOptions, session: CliContext): Promise<SuiteRequest> {
-  const { resume, onlyFailed, env: variables = {}, allowHost: allowedHosts = [], timeout: timeoutMs, output = '.' } = given;
-  if (paths.length === 0 && (resume ?? onlyFailed) === undefined) throw newError.USAGE('No test is named.', 'Give a file or a folder.');
+  const {
+    resume,
+    onlyFailed,
+    env: variables = {},
+    allowHost: allowedHosts = [],
+    timeout: timeoutMs,
+    output = '.',
+  } = given;
+  if (paths.length === 0 && (resume ?? onlyFailed) === undefined)
+    throw newError.USAGE('No test is named.', 'Give a file or a folder.');
   const devices = [...new Set(listed((await session.namedDevice()) ?? ''))];
   const options = suiteOptionsSchema.parse({ ...given, paths, devices, allowedHosts, timeoutMs, output });
   return resolveRequest(session.services, { options, variables, resume, onlyFailed });
 }
 
-async function devicesOf({ options }: SuiteRequest, { allDevices }: TestOptions, session: CliContext): Promise<string[]> {
+async function devicesOf(
+  { options }: SuiteRequest,
+  { allDevices }: TestOptions,
+  session: CliContext,
+): Promise<string[]> {
   if (!allDevices && options.devices.length > 0) return options.devices;
   if (!allDevices && !options.eachDevice) return [await session.deviceId()];
   const { devices, problem } = await session.services.devices.list(session.signal);
@@ -144,10 +172,16 @@ async function devicesOf({ options }: SuiteRequest, { allDevices }: TestOptions,
     : newError.DEVICE_NOT_FOUND('No device is ready.', 'See "tapwarden devices".');
 }
 
-async function run(request: SuiteRequest, plan: Plan, options: TestOptions, session: CliContext): Promise<void> {
+async function run(
+  request: SuiteRequest,
+  plan: Plan,
+  options: TestOptions,
+  session: CliContext,
+): Promise<void> {
   const { services, signal } = session;
   // A bad report path is found now, and not after an hour of tests.
-  const writeJunit = options.junit === undefined ? undefined : await prepareReport(options.junit, 'JUnit report');
+  const writeJunit =
+    options.junit === undefined ? undefined : await prepareReport(options.junit, 'JUnit report');
   const writeHtml = options.report === undefined ? undefined : await prepareReport(options.report, 'html');
   const suiteRun = await openSuiteRun(services, request, plan, {
     signal,
@@ -174,7 +208,9 @@ async function run(request: SuiteRequest, plan: Plan, options: TestOptions, sess
     onResult: (result) => {
       const { outcome, flaky, device, id, seconds } = result;
       const where = id === undefined ? '' : ` (${device ?? ''}, ${seconds.toFixed(1)} s)`;
-      session.note(`[${++done}/${total}] ${outcome}${flaky ? ' (flaky)' : ''}: ${titleOfResult(result)}${where}`);
+      session.note(
+        `[${++done}/${total}] ${outcome}${flaky ? ' (flaky)' : ''}: ${titleOfResult(result)}${where}`,
+      );
     },
   });
 

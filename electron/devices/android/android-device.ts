@@ -4,7 +4,22 @@ import { abortable } from '#shared/abort';
 import type { Backends, DeviceInfo, Finding } from '#shared/devices';
 import { newError } from '#shared/errors';
 import type { Condition } from '#shared/suites/conditions';
-import type { Capture, CommandOptions, CommandResult, Commands, ConditionContext, Device, DeviceRunOptions, Links, Network, ReadOptions, ScreenRead, TextInput, Toast, Video } from '../device';
+import type {
+  Capture,
+  CommandOptions,
+  CommandResult,
+  Commands,
+  ConditionContext,
+  Device,
+  DeviceRunOptions,
+  Links,
+  Network,
+  ReadOptions,
+  ScreenRead,
+  TextInput,
+  Toast,
+  Video,
+} from '../device';
 import type { ProviderContext } from '../provider';
 import { Root } from './adb/root';
 import type { Shell } from './adb/shell';
@@ -99,7 +114,11 @@ export class AndroidDevice implements Device {
       deviceSettings: this.deviceSettings,
     }));
     this.root = new Root(shell, () => host.rootMode());
-    this.apps = this.links = new Apps(shell, (signal) => this.labels(signal), (app, signal) => this.conditions.keepLanguage(app, signal));
+    this.apps = this.links = new Apps(
+      shell,
+      (signal) => this.labels(signal),
+      (app, signal) => this.conditions.keepLanguage(app, signal),
+    );
     this.files = new Files(shell);
     this.permissions = new AndroidPermissions(shell);
     this.deviceSettings = new AndroidDeviceSettings(shell, this.files, changes);
@@ -111,7 +130,12 @@ export class AndroidDevice implements Device {
     });
     const namesWindows = (): boolean => this.connection.hierarchy.namesWindows;
     this.display = new AndroidDisplay(shell, { input: this.input, changes, windowManager, namesWindows });
-    this.conditions = new AndroidConditions({ shell, changes, deviceSettings: this.deviceSettings, display: this.display });
+    this.conditions = new AndroidConditions({
+      shell,
+      changes,
+      deviceSettings: this.deviceSettings,
+      display: this.display,
+    });
     this.diagnostics = new AndroidDiagnostics(shell);
     this.capture = {
       screenshot: (signal) => this.connected(signal).then(() => screenshots.take(signal)),

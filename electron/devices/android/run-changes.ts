@@ -14,7 +14,11 @@ export const ROTATION_SETTINGS = ['accelerometer_rotation', 'user_rotation'] as 
 
 /** What was changed, with the value that it had. It is read back from the phone, so nothing in it is a command. */
 const changeSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('setting'), name: z.enum([...ROTATION_SETTINGS, 'font_scale']), was: z.string().optional() }),
+  z.object({
+    kind: z.literal('setting'),
+    name: z.enum([...ROTATION_SETTINGS, 'font_scale']),
+    was: z.string().optional(),
+  }),
   z.object({ kind: z.literal('locales'), name: z.literal('locales'), app: z.string(), was: z.string() }),
   // It was on.
   z.object({ kind: z.literal('wifi'), name: z.literal('wifi') }),

@@ -7,7 +7,16 @@ import { buildElements } from '#shared/screen/elements';
 import { screenBounds, type UiNode } from '#shared/screen/model';
 import type { Condition } from '#shared/suites/conditions';
 import { quoted, shorten } from '#shared/text';
-import type { Capture, Device, DeviceRunOptions, Diagnostics, Links, ScreenRead, Scripts, TextInput } from '../device';
+import type {
+  Capture,
+  Device,
+  DeviceRunOptions,
+  Diagnostics,
+  Links,
+  ScreenRead,
+  Scripts,
+  TextInput,
+} from '../device';
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput, covered } from './browser-input';
 import { hitTest } from './hit-test';
@@ -100,13 +109,18 @@ export class BrowserDevice implements Device {
 
   async applyCondition(condition: Condition, _: unknown, signal: AbortSignal): Promise<void> {
     if (condition.orientation === 'portrait')
-      throw newError.NOT_SUPPORTED('A browser tab is always in landscape.', 'Leave out the condition portrait.');
+      throw newError.NOT_SUPPORTED(
+        'A browser tab is always in landscape.',
+        'Leave out the condition portrait.',
+      );
     await this.tabs.use(signal, () => this.tabs.emulate(condition));
   }
 
   async endRun(): Promise<void> {
     this.css = [];
-    await abortable(this.tabs.emulate(undefined), AbortSignal.timeout(ANSWER_TIMEOUT_MS)).catch(() => undefined);
+    await abortable(this.tabs.emulate(undefined), AbortSignal.timeout(ANSWER_TIMEOUT_MS)).catch(
+      () => undefined,
+    );
   }
 
   matchCss(selectors: string[]): boolean {

@@ -76,7 +76,11 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
   }
 
   private async newContext(): Promise<BrowserContext> {
-    const context = await this.browser.newContext({ viewport: VIEWPORT, acceptDownloads: false, offline: this.condition?.offline });
+    const context = await this.browser.newContext({
+      viewport: VIEWPORT,
+      acceptDownloads: false,
+      offline: this.condition?.offline,
+    });
     return context.on('page', (page) => void this.adopt(page).catch(() => undefined));
   }
 

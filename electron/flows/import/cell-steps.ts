@@ -33,14 +33,20 @@ function bulletItems(text: string): NumberedItem[] {
 export function stepsInCell(cells: StepCells, { isQuoted = false } = {}): CaseStep[] {
   const listOf = (text: string): ReturnType<typeof numberedList> => {
     const { intro, items } = numberedList(text);
-    return { intro, items: items.map((item) => ({ ...item, text: isQuoted ? unquoted(item.text) : item.text })) };
+    return {
+      intro,
+      items: items.map((item) => ({ ...item, text: isQuoted ? unquoted(item.text) : item.text })),
+    };
   };
   const actions = listOf(cells.action);
-  const items = (actions.items.length > 0 ? actions.items : bulletItems(cells.action)).filter(({ text }) => text);
+  const items = (actions.items.length > 0 ? actions.items : bulletItems(cells.action)).filter(
+    ({ text }) => text,
+  );
   const [first] = items;
   if (!first) return [];
   // "Steps:" only introduces the list.
-  if (actions.items.length > 0 && !/^(test )?steps?:?$/i.test(actions.intro)) first.text = joined(actions.intro, first.text);
+  if (actions.items.length > 0 && !/^(test )?steps?:?$/i.test(actions.intro))
+    first.text = joined(actions.intro, first.text);
   const steps = items.map(({ text }): StepCells => ({ action: text, data: '', expected: '' }));
   for (const field of ['data', 'expected'] as const) {
     const { intro, items: parts } = listOf(cells[field]);
@@ -53,7 +59,8 @@ export function stepsInCell(cells: StepCells, { isQuoted = false } = {}): CaseSt
     else {
       add(rest, intro);
       for (const [position, { number, text }] of parts.entries()) {
-        const at = items[position]?.number === number ? position : items.findIndex((item) => item.number === number);
+        const at =
+          items[position]?.number === number ? position : items.findIndex((item) => item.number === number);
         add(at >= 0 ? at : rest, text);
       }
     }

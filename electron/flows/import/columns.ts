@@ -4,8 +4,11 @@ import { quoted } from '#shared/text';
 import { filledCount, HEADER_ROWS, letterOf } from '../tables/table-file';
 
 /** Beside the fields that a person can choose, some exports have columns that say how to read a row. */
-export type Field = CaseField | 'kind' | 'number' | 'gherkin' | 'script' | 'preconditionId' | 'stepsType' | 'isSuite';
+export type Field =
+  CaseField | 'kind' | 'number' | 'gherkin' | 'script' | 'preconditionId' | 'stepsType' | 'isSuite';
 export type Columns = Partial<Record<Field, number>>;
+
+const ROW_NUMBERS = 'no, nr, #, s no, sr no, sl no';
 
 /** The headers of each field. One from an earlier text wins over one from a later text, and two from one text are ambiguous. */
 const HEADERS: Record<Field, string[]> = {
@@ -14,7 +17,7 @@ const HEADERS: Record<Field, string[]> = {
     'v2.id',
     'id, case id, test id, test case id, tc id, issue id, 用例编号',
     'case no, case number, test no, test case no, test case number, tc, tc no, test case #, case #, test #, tc #, 编号',
-    'no, nr, #, s no, sr no, sl no',
+    ROW_NUMBERS,
   ],
   title: [
     'title, test title, case title, test case title, 用例标题, 用例名称, titel, titre, título',
@@ -32,9 +35,21 @@ const HEADERS: Record<Field, string[]> = {
     'expected, expected result, expected results, expected output, expected outcome, expected behavior, expected behaviour, expectation, 预期, 预期结果, erwartetes ergebnis, résultat attendu, resultado esperado',
     'result, test result',
   ],
-  data: ['steps (additional info), test script (step-by-step) - test data, steps_data', 'data, test data, input, input data, 测试数据'],
-  section: ['section hierarchy', 'section, folder, suite, test repo, test repository path, 所属模块', 'module, area path, 模块', 'feature, area, menu name', 'component', 'category'],
-  preconditions: ['preconditions, precondition, prerequisites, prerequisite, 前置条件, vorbedingung, vorbedingungen'],
+  data: [
+    'steps (additional info), test script (step-by-step) - test data, steps_data',
+    'data, test data, input, input data, 测试数据',
+  ],
+  section: [
+    'section hierarchy',
+    'section, folder, suite, test repo, test repository path, 所属模块',
+    'module, area path, 模块',
+    'feature, area, menu name',
+    'component',
+    'category',
+  ],
+  preconditions: [
+    'preconditions, precondition, prerequisites, prerequisite, 前置条件, vorbedingung, vorbedingungen',
+  ],
   tags: ['tags, tag, labels, label', 'keywords, 关键词'],
   priority: ['priority, 优先级', 'test priority'],
   description: ['objective', 'description'],
@@ -50,14 +65,27 @@ const HEADERS: Record<Field, string[]> = {
 /** Without a column for these, a case would silently lack a part. */
 const ESSENTIAL: Field[] = ['id', 'title', 'action', 'expected'];
 
-const keyOf = (header: string): string => header.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}#]/gu, '');
+const keyOf = (header: string): string =>
+  header
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}#]/gu, '');
 
 const KEYS = Object.entries(HEADERS).map(
   ([field, groups]) => [field as Field, groups.map((group) => group.split(', ').map(keyOf))] as const,
 );
 const KNOWN = new Set(KEYS.flatMap(([, groups]) => groups.flat()));
 
-const knownCount = (row: string[]): number => new Set(row.map(keyOf).filter((key) => KNOWN.has(key))).size;
+/** A remark in brackets is left out, as in "Expected result (ER)". */
+const knownKeyOf = (header: string): string =>
+  KNOWN.has(keyOf(header)) ? keyOf(header) : keyOf(header.replace(/\(.*\)/s, ''));
+
+/** Whether a column may count the rows, and not the cases. */
+export const isRowNumber = (header = ''): boolean =>
+  ROW_NUMBERS.split(', ').map(keyOf).includes(keyOf(header));
+
+const knownCount = (row: string[]): number =>
+  new Set(row.map(knownKeyOf).filter((key) => KNOWN.has(key))).size;
 
 /** The row with the most known headers, or else the widest. A header that is merged over two rows ends with the second. */
 export function findHeader(rows: string[][]): { at: number; known: number; score: number } {
@@ -65,7 +93,8 @@ export function findHeader(rows: string[][]): { at: number; known: number; score
   rows.slice(0, HEADER_ROWS).forEach((row, at) => {
     const known = knownCount(row);
     const score = known > 1 ? known * 1000 : filledCount(row);
-    if (score > best.score || (known > 1 && score === best.score && at === best.at + 1)) best = { at, known, score };
+    if (score > best.score || (known > 1 && score === best.score && at === best.at + 1))
+      best = { at, known, score };
   });
   return best;
 }
@@ -92,11 +121,13 @@ export function mapColumns(
   rows: string[][],
   given: ReadOptions['columns'] = {},
 ): { columns: Columns; fallbacks: Columns; problem?: TapwardenError } {
-  const keys = header.map(keyOf);
+  const keys = header.map(knownKeyOf);
   const valuesOf = (at: number): string[] => rows.flatMap((row) => row[at]?.trim() || []);
   const isNumbers = (at: number): boolean => valuesOf(at).every((value) => /^(step )?[\d.]+$/i.test(value));
   const isVerdicts = (at: number): boolean =>
-    valuesOf(at).every((value) => /^(pass(ed)?|fail(ed)?|blocked|ok|nok|not run|untested|n\/?a)$/i.test(value));
+    valuesOf(at).every((value) =>
+      /^(pass(ed)?|fail(ed)?|blocked|ok|nok|not run|untested|n\/?a)$/i.test(value),
+    );
   const [columns, fallbacks]: [Columns, Columns] = [{}, {}];
   const problems: TapwardenError[] = [];
   for (const field of caseFields) if (given[field]) columns[field] = namedColumn(header, field, given[field]);
@@ -131,15 +162,30 @@ export function mapColumns(
     [columns.title, columns.description] = [columns.description, undefined];
 
   const hasHeader = (field: Field): boolean =>
-    field in given || columns[field] !== undefined || HEADERS[field].join(', ').split(', ').some((each) => keys.includes(keyOf(each)));
-  const isUnread = (at: number): boolean => !KNOWN.has(keys[at] ?? '') && !Object.values(columns).includes(at) && valuesOf(at).some((value) => /\s/.test(value));
+    field in given ||
+    columns[field] !== undefined ||
+    HEADERS[field]
+      .join(', ')
+      .split(', ')
+      .some((each) => keys.includes(keyOf(each)));
+  const isUnread = (at: number): boolean =>
+    !KNOWN.has(keys[at] ?? '') &&
+    !Object.values(columns).includes(at) &&
+    valuesOf(at).some((value) => /\s/.test(value));
   const missing =
     columns.title === undefined
       ? 'title'
       : keys.some((_, at) => isUnread(at)) && !hasHeader('gherkin') && !hasHeader('script')
         ? (['action', 'expected'] as const).find((field) => !hasHeader(field))
         : undefined;
-  if (missing)
+  if (missing === 'title' && !('title' in given) && hasHeader('title'))
+    problems.unshift(
+      newError.AMBIGUOUS_COLUMNS(
+        'There are no cases, because the column of their titles is empty.',
+        'Check the file, or choose another column with --column title=LETTER.',
+      ),
+    );
+  else if (missing)
     problems.unshift(
       newError.AMBIGUOUS_COLUMNS(
         `It is not clear which column has the ${fieldNames[missing].toLowerCase()}. ${listed(header)}`,

@@ -1,5 +1,13 @@
 import { AstBuilder, GherkinClassicTokenMatcher, Parser } from '@cucumber/gherkin';
-import { type Background, type Feature, IdGenerator, type Rule, type Scenario, type Step, StepKeywordType } from '@cucumber/messages';
+import {
+  type Background,
+  type Feature,
+  IdGenerator,
+  type Rule,
+  type Scenario,
+  type Step,
+  StepKeywordType,
+} from '@cucumber/messages';
 import type { CaseStep, TestCase } from '#shared/cases/case';
 import { messageOf, newError } from '#shared/errors';
 import { oneLine, shorten } from '#shared/text';
@@ -8,26 +16,34 @@ import { oneLine, shorten } from '#shared/text';
 const ID_TAG = /^(?:(C\d+|TC[-_]?\d+)|(?:TEST_|(?:id|tc|TestCaseKey|QaseID)[:=])(.+))$/i;
 
 const parse = (text: string): Feature | undefined =>
-  new Parser(new AstBuilder(IdGenerator.incrementing()), new GherkinClassicTokenMatcher()).parse(text).feature;
+  new Parser(new AstBuilder(IdGenerator.incrementing()), new GherkinClassicTokenMatcher()).parse(text)
+    .feature;
 
 /** Each line is a step. A "Then" line is its own expected result. */
 function stepsOf(lines: readonly Step[]): CaseStep[] {
   let isOutcome = false;
   return lines.map(({ keyword, keywordType, text, docString, dataTable }) => {
     if (keywordType !== StepKeywordType.CONJUNCTION) isOutcome = keywordType === StepKeywordType.OUTCOME;
-    const data = docString?.content ?? dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value).join(' | ')).join('\n');
+    const data =
+      docString?.content ??
+      dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value).join(' | ')).join('\n');
     return { action: keyword + text, ...(data && { data }), expected: isOutcome ? text : '' };
   });
 }
 
 function examplesOf({ examples }: Scenario): TestCase['examples'] {
   const rows = examples.flatMap(({ tableHeader, tableBody }) =>
-    tableBody.map(({ cells }) => Object.fromEntries(cells.map(({ value }, at) => [tableHeader?.cells[at]?.value ?? '', value]))),
+    tableBody.map(({ cells }) =>
+      Object.fromEntries(cells.map(({ value }, at) => [tableHeader?.cells[at]?.value ?? '', value])),
+    ),
   );
   return rows.length > 0 ? rows : undefined;
 }
 
-function casesIn(group: Feature | Rule, outer: { sections: string[]; tags: string[]; backgrounds: Background[] }): TestCase[] {
+function casesIn(
+  group: Feature | Rule,
+  outer: { sections: string[]; tags: string[]; backgrounds: Background[] },
+): TestCase[] {
   const tagsOf = ({ tags }: Feature | Rule | Scenario): string[] => tags.map(({ name }) => name.slice(1));
   const children: readonly { background?: Background; scenario?: Scenario; rule?: Rule }[] = group.children;
   const inner = {
@@ -37,7 +53,10 @@ function casesIn(group: Feature | Rule, outer: { sections: string[]; tags: strin
   };
   return children.flatMap(({ scenario, rule }) => {
     if (!scenario) return rule ? casesIn(rule, inner) : [];
-    const [idTag, plain, named] = tagsOf(scenario).map((tag) => ID_TAG.exec(tag)).find(Boolean) ?? [];
+    const [idTag, plain, named] =
+      tagsOf(scenario)
+        .map((tag) => ID_TAG.exec(tag))
+        .find(Boolean) ?? [];
     return {
       id: plain ?? named ?? '',
       title: scenario.name || `The scenario on line ${scenario.location.line}`,
@@ -67,9 +86,13 @@ export function casesOfFeature(text: string, name: string): TestCase[] {
 export function scenarioInCell(text: string): Pick<TestCase, 'steps' | 'examples'> | undefined {
   const hasTitle = /^\s*Scenario( Outline)?:/m.test(text);
   try {
-    const feature = parse(/^\s*Feature:/m.test(text) ? text : `Feature:\n${hasTitle ? '' : 'Scenario:\n'}${text}`);
+    const feature = parse(
+      /^\s*Feature:/m.test(text) ? text : `Feature:\n${hasTitle ? '' : 'Scenario:\n'}${text}`,
+    );
     const [only, ...others] = feature ? casesIn(feature, { sections: [], tags: [], backgrounds: [] }) : [];
-    return only?.steps.length && others.length === 0 && !only.description ? { steps: only.steps, examples: only.examples } : undefined;
+    return only?.steps.length && others.length === 0 && !only.description
+      ? { steps: only.steps, examples: only.examples }
+      : undefined;
   } catch {
     return undefined;
   }

@@ -87,5 +87,6 @@ it('refuses the cases of another file that has the same ids', async () => {
   const { load } = project();
   const { cases } = await load('1,Buy,,Pay,\n2,Sell,,Offer,\n');
   await expect(load('1,Call,,Dial,\n2,Write,,Type,\n')).rejects.toThrow('other cases with the same ids');
+  await expect(load('1,Buy,,Pay,\n2,Call,,Dial,\n3,Sell,,Offer,\n')).rejects.toThrow('numbered again');
   expect(await stepsOf(cases[0].file)).toEqual(['Pay']);
 });

@@ -56,12 +56,23 @@ it.each(
     'semicolons, a title, empty rows and another case': `sep=;\nShop, release 2;;;\n;;;\n id ;TITLE;steps;EXPECTED RESULT\n\n007;Sign in;"1) Open Shop\n2) Tap ""Sign in"", twice";2) Café €5 shows\n;;;\n008;Sign out;Tap Sign out;The form shows`,
     'tabs, and steps on one line': `ID\tTitle\tSteps\tExpected\n007\tSign in\t1. Open Shop 2. Tap "Sign in", twice\tCafé €5 shows\n008\tSign out\t1. Tap Sign out\t1. The form shows\n`,
     'TestRail, a row for each step': `ID,Title,Steps,Expected Result,Steps,Steps (Step),Steps (Expected Result)\n007,Sign in,,,1. Open…,Open Shop,\n,,,,,"Tap ""Sign in"", twice",Café €5 shows\n008,Sign out,Tap Sign out,The form shows,,,\n`,
+    'formatted cells': `ID,Title,Steps,Expected Result (ER)\n007,Sign in,"<ol>\n<li><p>Open <b>Shop</b></p></li>\n<li>Tap &quot;Sign in&quot;, twice</li></ol>",<p>Caf&eacute; €5 shows</p>\n008,Sign out,Tap Sign out,The form shows\n`,
     'Zephyr Scale': `Key,Name,Status,Test Script (Step-by-Step) - Step,Test Script (Step-by-Step) - Expected Result,Test Script (Plain Text)\n007,Sign in,Draft,Open Shop,,\n,,,"Tap ""Sign in"", twice",Café €5 shows,\n008,Sign out,Draft,Tap Sign out,The form shows,\n`,
     'Zephyr Squad': `issuekey,Summary,TestStep,Test Data,Test Result\n007,Sign in,Open Shop,,\n,,"Tap ""Sign in"", twice",,Café €5 shows\n008,Sign out,Tap Sign out,,The form shows\n`,
     'Azure DevOps, with shared steps': `ID,Work Item Type,Title,Test Step,Step Action,Step Expected\n007,Test Case,Sign in,,,\n9,Shared Steps,Start,1,,\n,,,2,"Tap ""Sign in"", twice",Café €5 shows\n9,Shared Steps,Start,,,\n,,,1,Open Shop,\n008,Test Case,Sign out,1,Tap Sign out,The form shows\n`,
     'a free sheet with step numbers, results and a repeated header': `No.,Test Case ID,Test Case,Step,Test Steps,Expected,Result\n1,007,Sign in,1,Open Shop,,Pass\n2,007,Sign in,2,"Tap ""Sign in"", twice",Café €5 shows,Fail\nNo.,Test Case ID,Test Case,Step,Test Steps,Expected,Result\n3,008,Sign out,1,Tap Sign out,The form shows,\n`,
   }),
 )('reads %s', async (_, text) => expect((await read(text)).map(short)).toEqual(CASES));
+
+it('does not take the number of a row for a new case, nor a tag in a step for formatting', async () => {
+  const cases = await read(
+    'No.,Title,Steps\n1,Search,Open it\n2,,Type <script>a</script>\n3,Search,Type <br>\n4,Pay,Pay\n',
+  );
+  expect(cases.map(short)).toEqual([
+    ['1', 'Search', 'Open it > ', 'Type <script>a</script> > ', 'Type <br> > '],
+    ['4', 'Pay', 'Pay > '],
+  ]);
+});
 
 it('reads a workbook with merged cells, formatted ids and other sheets', async () => {
   const cells = new Map(
@@ -116,7 +127,7 @@ it('names what is ambiguous or broken, and takes a mapping', async () => {
     ],
     ['ID,Title,Steps\n1,a,b\n2,c,d\n1,e,f\n', /Two cases have the id "1": row 2 and row 4/],
     ['ID,Title,Steps\n1,a,"b\n2,c,d\n', /Quote Not Closed/],
-    ['ID,Title,Steps\n', /not clear|no cases/],
+    ['ID,Title,Steps\n', /no cases/],
     ['', /is empty/],
     [Buffer.alloc(21 * 1024 ** 2, 'a'), /larger than/],
   ])

@@ -128,7 +128,16 @@ async function read(file: string, suiteFolder?: string, unsaved?: Map<string, st
 
 function notRun({ file, name, flow }: Entry, why: string): Plan['broken'][number] {
   const error = newError.INVALID_FLOW(why).problem;
-  return { file, name, caseId: flow?.case?.id, attempt: 1, outcome: 'error', reason: `Not run. ${why}`, seconds: 0, error };
+  return {
+    file,
+    name,
+    caseId: flow?.case?.id,
+    attempt: 1,
+    outcome: 'error',
+    reason: `Not run. ${why}`,
+    seconds: 0,
+    error,
+  };
 }
 
 /** `unsaved` has text that is used in place of a file's content. */

@@ -38,7 +38,9 @@ const headerSchema = z.object({
   env: variables.nullable(),
   properties: variables.nullable(),
   case: z.object({ id: text, section: text.optional(), preconditions: text.optional() }).optional(),
-  data: z.union([text, z.array(variables.unwrap()).min(1)], 'must be a file, or a list of rows with their values').optional(),
+  data: z
+    .union([text, z.array(variables.unwrap()).min(1)], 'must be a file, or a list of rows with their values')
+    .optional(),
 });
 const commonSchema = z.object({ label: text.optional(), optional: flag });
 

@@ -15,7 +15,14 @@ import { parsed } from '../parse/validation';
 import { proposeRepair } from '../repair/propose';
 import { Variables } from '../scripting/variables';
 import { matchSafely } from '../selectors/pattern-worker';
-import { type CommandContext, type CommandHandler, type CommandHandlers, CommandResult, type FlowOptions, type Tally } from './command-context';
+import {
+  type CommandContext,
+  type CommandHandler,
+  type CommandHandlers,
+  CommandResult,
+  type FlowOptions,
+  type Tally,
+} from './command-context';
 import { appCommands } from './commands/apps';
 import { assertionCommands, holds } from './commands/assertions';
 import { runAction } from './commands/catalogue';
@@ -71,7 +78,13 @@ class FlowRunner {
   /** The innermost step that each error came from. */
   private readonly failedSteps = new WeakMap<object, FlowStep>();
   private readonly ended = new Set<Flow>();
-  private readonly tally: Tally = { commands: 0, checks: 0, manualChecks: 0, warnings: 0, isUnchecked: false };
+  private readonly tally: Tally = {
+    commands: 0,
+    checks: 0,
+    manualChecks: 0,
+    warnings: 0,
+    isUnchecked: false,
+  };
   private readonly logged: string[] = [];
 
   constructor(
@@ -173,8 +186,16 @@ class FlowRunner {
     const { condition, installedApp } = this.options;
     const { device, frame, signals } = this.session;
     if (!condition || condition.name === DEFAULT_CONDITION) return;
-    if (!device.applyCondition) throw newError.NOT_SUPPORTED(`${device.name} cannot be set to the condition ${condition.name}.`, 'Use another device.');
-    await device.applyCondition(condition, { app: appId || installedApp, screen: frame.screen }, signals.stop);
+    if (!device.applyCondition)
+      throw newError.NOT_SUPPORTED(
+        `${device.name} cannot be set to the condition ${condition.name}.`,
+        'Use another device.',
+      );
+    await device.applyCondition(
+      condition,
+      { app: appId || installedApp, screen: frame.screen },
+      signals.stop,
+    );
     await this.session.observe();
   }
 

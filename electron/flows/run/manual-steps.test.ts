@@ -111,7 +111,7 @@ it("keeps the agent's and the tester's work as automation, which then runs with 
   ]);
   const text = readFileSync(file, 'utf8');
   expect(text).toMatch(
-    /# The start[^]*launchApp[^]*assertVisible: Welcome to Shop[^]*inputText: \$\{user\}[^]*assertVisible: Wrong email[^]*assertNotVisible: .*Cart/,
+    /# The start[^]*launchApp[^]*assertVisible: Welcome to Shop[^]*inputText: "\$\{user\}"[^]*assertVisible: Wrong email[^]*assertNotVisible: .*Cart/,
   );
   expect(
     (await call('tests.list', { folder: home })).entries.find(({ path }) => path === file).automation,

@@ -10,7 +10,13 @@ export type Cell = string | number;
 export function csvOf(rows: Cell[][]): string {
   // Where the list separator is a semicolon, Excel starts a cell after each one, also inside quotes.
   const cast = { string: (text: string): string => text.replace(/([;\n]|^\s+)(?=[=+@-])/g, "$1'") };
-  return stringify(rows, { bom: true, quoted_string: true, escape_formulas: true, record_delimiter: 'windows', cast });
+  return stringify(rows, {
+    bom: true,
+    quoted_string: true,
+    escape_formulas: true,
+    record_delimiter: 'windows',
+    cast,
+  });
 }
 
 /** A text is stored as a string, which a spreadsheet does not evaluate. The first row is the header. */
@@ -21,7 +27,9 @@ export function xlsxOf(name: string, rows: Cell[][]): Promise<Uint8Array> {
     sheets: [
       {
         name,
-        rows: rows.map((row) => row.map((cell) => (typeof cell === 'string' ? shorten(cell, MAX_CELL_LENGTH) : cell))),
+        rows: rows.map((row) =>
+          row.map((cell) => (typeof cell === 'string' ? shorten(cell, MAX_CELL_LENGTH) : cell)),
+        ),
         columns: rows[0]?.map((_, column) => ({ width: widthOf(column) })),
         freezePane: { rows: 1 },
       },

@@ -21,7 +21,8 @@ export const localesKey = (app: string): string => `locales/${app}`;
 export function locale({ args, phone: { state } }: Call): Output {
   const [verb, app = ''] = args;
   if (!appById(app)) return print(`Unknown package ${app} for userId 0`);
-  if (verb === 'get-app-locales') return print(`Locales for ${app} for user 0 are [${state.settings[localesKey(app)] ?? ''}]`);
+  if (verb === 'get-app-locales')
+    return print(`Locales for ${app} for user 0 are [${state.settings[localesKey(app)] ?? ''}]`);
   const locales = valueAfter(args, '--locales');
   if (locales) state.settings[localesKey(app)] = locales;
   else Reflect.deleteProperty(state.settings, localesKey(app));

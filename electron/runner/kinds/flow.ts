@@ -40,7 +40,8 @@ export function withInherited(env: Environment, given: Record<string, string> = 
   return { ...(Object.fromEntries(inherited) as Record<string, string>), ...given };
 }
 
-const has = (flow: Flow, ...commands: CommandName[]): boolean => stepsIn(flow).some((step) => isStepOf(step, ...commands));
+const has = (flow: Flow, ...commands: CommandName[]): boolean =>
+  stepsIn(flow).some((step) => isStepOf(step, ...commands));
 
 const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =>
   JSON.stringify([
@@ -83,10 +84,7 @@ interface SuitePlace {
 
 export type FlowSpec = FlowSettings & SuitePlace & { flow: Flow };
 
-export const flowRun: RunKind<FlowSpec> = async (
-  spec,
-  { services: { preferences }, openAgent },
-) => {
+export const flowRun: RunKind<FlowSpec> = async (spec, { services: { preferences }, openAgent }) => {
   const { flow, ask, variables, recording, series, suite, build, row, condition, installedApp } = spec;
   const { file } = flow.source;
   // Without goals a model is only asked for repairs, so one that is set up wrongly stops nothing.

@@ -17,8 +17,8 @@ export interface SuiteListener {
   onNote: (text: string) => void;
 }
 
-
-export const masked = (tried: Try, { secrets }: Services): Try => rewriteTexts(tried, secrets.mask, ['id', 'device', 'file', 'app', 'version', 'build']);
+export const masked = (tried: Try, { secrets }: Services): Try =>
+  rewriteTexts(tried, secrets.mask, ['id', 'device', 'file', 'app', 'version', 'build']);
 
 interface Execution extends Pick<SuiteRequest, 'options' | 'variables' | 'part' | 'series'> {
   log: SuiteLog;
@@ -30,19 +30,30 @@ interface Execution extends Pick<SuiteRequest, 'options' | 'variables' | 'part' 
 }
 
 /** Installs the build, runs the turns, and stores each try. */
-export async function execute(runs: RunManager, execution: Execution, { onResult, onNote }: SuiteListener): Promise<Suite> {
+export async function execute(
+  runs: RunManager,
+  execution: Execution,
+  { onResult, onNote }: SuiteListener,
+): Promise<Suite> {
   const { log, writer, turns, blocked, build, signal, options, variables, part, series } = execution;
   const { header } = log;
   const { devices, ask, allowedHosts, timeoutMs, output, recording, video } = options;
   const retired = new Map<string, TapwardenError>();
   const onRetired = (device: string, error: TapwardenError): void => {
     retired.set(device, error);
-    if (devices.length > 1 && !signal.aborted) onNote(`${device} takes no more flows. ${error.code}: ${explain(error)}`);
+    if (devices.length > 1 && !signal.aborted)
+      onNote(`${device} takes no more flows. ${error.code}: ${explain(error)}`);
   };
   const { name } = buildOf(header, []);
   if (build && turns.length > 0) {
     onNote(`Installing ${name} on ${devices.join(', ')}.`);
-    await Promise.all(devices.map((device) => installBuild(runs, device, build, signal).catch((error: unknown) => onRetired(device, TapwardenError.from(error)))));
+    await Promise.all(
+      devices.map((device) =>
+        installBuild(runs, device, build, signal).catch((error: unknown) =>
+          onRetired(device, TapwardenError.from(error)),
+        ),
+      ),
+    );
   }
   const slots = new Map(header.planned.map((planned, slot) => [slotKey(planned), slot]));
   const bySlot = header.planned.map((): Try[] => []);
@@ -69,7 +80,9 @@ export async function execute(runs: RunManager, execution: Execution, { onResult
       const own = bySlot[added.slot] ?? [];
       own.push(added);
       log.tries.push(added);
-      await writer?.append(added).catch((error: unknown) => onNote(`A result was not stored. ${explain(TapwardenError.from(error))}`));
+      await writer
+        ?.append(added)
+        .catch((error: unknown) => onNote(`A result was not stored. ${explain(TapwardenError.from(error))}`));
       if (isLast) onResult(resultOf(planned, own));
       else onNote(`${titleOfResult(planned)}: ${tried.outcome}. It is retried.`);
     },

@@ -20,13 +20,27 @@ export type GivenRequest = Omit<SuiteRequest, 'earlier'> & { resume?: string; on
 
 /** A suite run can be resumed from any folder. */
 function withFullPaths(options: SuiteOptions): SuiteOptions {
-  const [config, data, output] = [options.config, options.data, options.output].map((file) => file && path.resolve(file));
-  const [paths, install] = [options.paths, options.install].map((files) => files?.map((file) => path.resolve(file)));
-  return { ...options, paths: paths ?? [], install: install?.length ? install : undefined, config, data, output };
+  const [config, data, output] = [options.config, options.data, options.output].map(
+    (file) => file && path.resolve(file),
+  );
+  const [paths, install] = [options.paths, options.install].map((files) =>
+    files?.map((file) => path.resolve(file)),
+  );
+  return {
+    ...options,
+    paths: paths ?? [],
+    install: install?.length ? install : undefined,
+    config,
+    data,
+    output,
+  };
 }
 
 /** Adds the options of the earlier suite run, if one is named. */
-export async function resolveRequest({ suites }: Services, { resume, onlyFailed, ...request }: GivenRequest): Promise<SuiteRequest> {
+export async function resolveRequest(
+  { suites }: Services,
+  { resume, onlyFailed, ...request }: GivenRequest,
+): Promise<SuiteRequest> {
   const given = withFullPaths(request.options);
   const id = resume ?? onlyFailed;
   if (id === undefined) return { ...request, options: given };
@@ -34,19 +48,28 @@ export async function resolveRequest({ suites }: Services, { resume, onlyFailed,
   const { options: old, variableNames, mergedFrom } = log.header;
   const missing = variableNames.filter((name) => !Object.hasOwn(request.variables, name));
   if (mergedFrom && (resume !== undefined || given.paths.length === 0))
-    throw newError.USAGE(`The suite run ${id} was merged from shards, so its tests are not known here.`, `Name them: tapwarden test FOLDER --only-failed ${id}`);
+    throw newError.USAGE(
+      `The suite run ${id} was merged from shards, so its tests are not known here.`,
+      `Name them: tapwarden test FOLDER --only-failed ${id}`,
+    );
   if (missing.length > 0)
     throw newError.USAGE(
       `The suite run ${id} was given the variables ${missing.join(', ')}. Their values are not stored.`,
       'Give them again, with -e or in the run options.',
     );
-  const devices = given.devices.length === 0 || (old.eachDevice && resume !== undefined) ? old.devices : given.devices;
+  const devices =
+    given.devices.length === 0 || (old.eachDevice && resume !== undefined) ? old.devices : given.devices;
   const options: SuiteOptions =
     resume !== undefined
       ? { ...old, devices, install: given.install ?? old.install }
       : {
           ...given,
-          ...(given.paths.length === 0 && { paths: old.paths, config: old.config, includeTags: old.includeTags, excludeTags: old.excludeTags }),
+          ...(given.paths.length === 0 && {
+            paths: old.paths,
+            config: old.config,
+            includeTags: old.includeTags,
+            excludeTags: old.excludeTags,
+          }),
           devices: mergedFrom ? given.devices : devices,
           eachDevice: old.eachDevice,
           conditions: old.conditions,

@@ -28,14 +28,26 @@ interface Schedule {
 }
 
 /** Another try cannot change these, or would hide what a tester has seen. */
-const FINAL_ERRORS = ['INVALID_FLOW', 'NOT_SUPPORTED', 'SECRET_MISSING', 'DENIED', 'STEP_FAILED', 'STEP_BLOCKED'];
+const FINAL_ERRORS = [
+  'INVALID_FLOW',
+  'NOT_SUPPORTED',
+  'SECRET_MISSING',
+  'DENIED',
+  'STEP_FAILED',
+  'STEP_BLOCKED',
+];
 
 const mayRetry = ({ outcome, crash, error }: Tried): boolean =>
   (outcome === 'failed' || outcome === 'error') && !crash && !FINAL_ERRORS.includes(error?.code ?? '');
 
 function notRun(why: TapwardenError): Tried {
   const isStop = why.kind === 'stopped';
-  return { outcome: isStop ? 'stopped' : 'error', reason: `Not run. ${explain(why)}`, seconds: 0, error: isStop ? undefined : why.problem };
+  return {
+    outcome: isStop ? 'stopped' : 'error',
+    reason: `Not run. ${explain(why)}`,
+    seconds: 0,
+    error: isStop ? undefined : why.problem,
+  };
 }
 
 /** Each device takes the next turn that it may take from one queue. Every task gets a last try. */
@@ -49,30 +61,66 @@ export async function runTurns(runs: RunManager, schedule: Schedule): Promise<vo
   }
 
   /** Attempts at one task start one after another, so that each knows which run was first, also on another device. */
-  function start({ flow, planned, condition, variables: row }: Task, device: string, continues: boolean): Promise<RunSession> {
+  function start(
+    { flow, planned, condition, variables: row }: Task,
+    device: string,
+    continues: boolean,
+  ): Promise<RunSession> {
     const worker = schedule.shard * devices.length + devices.indexOf(device);
-    const variables = { ...settings.variables, ...row, MAESTRO_SHARD_INDEX: String(worker), MAESTRO_SHARD_ID: String(worker + 1) };
-    const spec = { ...settings, flow, device, variables, condition, row: planned.row, continues: continues || settings.continues };
+    const variables = {
+      ...settings.variables,
+      ...row,
+      MAESTRO_SHARD_INDEX: String(worker),
+      MAESTRO_SHARD_ID: String(worker + 1),
+    };
+    const spec = {
+      ...settings,
+      flow,
+      device,
+      variables,
+      condition,
+      row: planned.row,
+      continues: continues || settings.continues,
+    };
     const earlier = firstRuns.get(keyOf(planned)) ?? Promise.resolve(settings.series);
     const run = earlier.then((series) => runs.start({ kind: 'flow', ...spec, series }, signal));
     const id = run.then(
       (session) => session.id,
       () => undefined,
     );
-    firstRuns.set(keyOf(planned), earlier.then((first) => first ?? id));
+    firstRuns.set(
+      keyOf(planned),
+      earlier.then((first) => first ?? id),
+    );
     return run;
   }
 
   /** Returns the error if the run could not start. */
   async function tryOnce(task: Task, device: string, continues: boolean): Promise<Tried | TapwardenError> {
     const started = performance.now();
-    const session = await start(task, device, continues).catch((error: unknown) => TapwardenError.from(error));
+    const session = await start(task, device, continues).catch((error: unknown) =>
+      TapwardenError.from(error),
+    );
     if (session instanceof TapwardenError) return session;
     const { outcome, reason, problem: error, crash, repair } = await session.ended;
     const seconds = Math.round(performance.now() - started) / 1000;
     const run = await runs.services.runs.read(session.id).then(foldRun, () => undefined);
-    const app = run?.apps.find((each) => each.app === (task.flow.appId ?? settings.installedApp)) ?? run?.apps[0];
-    return { device, id: session.id, outcome, reason, error, repair, crash, seconds, app, frame: run?.lastFrame, revision: task.revision };
+    const app =
+      run?.apps.find((each) => each.app === (task.flow.appId ?? settings.installedApp)) ?? run?.apps[0];
+    return {
+      device,
+      id: session.id,
+      outcome,
+      reason,
+      error,
+      repair,
+      crash,
+      seconds,
+      app,
+      simulated: session.device.simulated || undefined,
+      frame: run?.lastFrame,
+      revision: task.revision,
+    };
   }
 
   async function take(turn: Turn, device: string): Promise<void> {
@@ -95,20 +143,29 @@ export async function runTurns(runs: RunManager, schedule: Schedule): Promise<vo
       if (signal.aborted) return void queue.unshift({ ...turn, tasks: rest });
       // A flow that ended at a manual step has not prepared what the next one needs.
       const hasRun = tried.outcome === 'passed' || (tried.outcome === 'unverified' && !tried.error);
-      if (turn.stopsOnFailure && !hasRun) return skip(rest, newError.INVALID_FLOW(`It comes after ${task.flow.name}, which did not pass.`));
+      if (turn.stopsOnFailure && !hasRun)
+        return skip(rest, newError.INVALID_FLOW(`It comes after ${task.flow.name}, which did not pass.`));
     }
   }
 
   const nextFor = (device: string): number =>
-    retired.has(device) || signal.aborted ? -1 : queue.findIndex((turn) => (turn.device ?? device) === device);
+    retired.has(device) || signal.aborted
+      ? -1
+      : queue.findIndex((turn) => (turn.device ?? device) === device);
   // A turn may come back to the queue after the other devices have found it empty.
   while (devices.some((device) => nextFor(device) >= 0)) {
     await Promise.all(
       devices.map(async (device) => {
-        for (let at; (at = nextFor(device)) >= 0; ) for (const turn of queue.splice(at, 1)) await take(turn, device);
+        for (let at; (at = nextFor(device)) >= 0;)
+          for (const turn of queue.splice(at, 1)) await take(turn, device);
       }),
     );
   }
   for (const { tasks, device } of queue)
-    await skip(tasks, TapwardenError.from(signal.aborted ? signal.reason : (retired.get(device ?? '') ?? [...retired.values()].at(-1))));
+    await skip(
+      tasks,
+      TapwardenError.from(
+        signal.aborted ? signal.reason : (retired.get(device ?? '') ?? [...retired.values()].at(-1)),
+      ),
+    );
 }

@@ -29,7 +29,8 @@ export interface Turn {
 const PRIVATE_COLUMN = /pass|pwd|pin|secret|token|key|card|cvv|code|otp/i;
 
 /** The same for a result in two suite runs of the same tests. */
-export const keyOf = ({ test, row, condition, device }: Planned): string => JSON.stringify([test, row, condition, device]);
+export const keyOf = ({ test, row, condition, device }: Planned): string =>
+  JSON.stringify([test, row, condition, device]);
 
 export const slotKey = (planned: Planned): string => keyOf(planned) + String(planned.attempt);
 
@@ -37,11 +38,18 @@ export const slotKey = (planned: Planned): string => keyOf(planned) + String(pla
 export function testKeys({ jobs, broken }: Plan): Map<string, string> {
   const names = new Map([
     ...broken.map(({ file, name, caseId }) => [file, caseId ?? name] as const),
-    ...jobs.flatMap(({ flows }) => flows.map((flow) => [flow.source.file, flow.case?.id ?? flow.name] as const)),
+    ...jobs.flatMap(({ flows }) =>
+      flows.map((flow) => [flow.source.file, flow.case?.id ?? flow.name] as const),
+    ),
   ]);
   const counts = new Map<string, number>();
   for (const name of names.values()) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return new Map([...names].map(([file, name]) => [file, counts.get(name) === 1 ? name : `${name} (${file.split(path.sep).slice(-2).join('/')})`]));
+  return new Map(
+    [...names].map(([file, name]) => [
+      file,
+      counts.get(name) === 1 ? name : `${name} (${file.split(path.sep).slice(-2).join('/')})`,
+    ]),
+  );
 }
 
 /** An id that the import has made up means nothing to a test manager. */
@@ -55,12 +63,20 @@ interface Dimensions extends Pick<SuiteOptions, 'repeat' | 'conditions' | 'devic
   mask: (text: string) => string;
 }
 
-function taskOf(flow: Flow, rows: Row[] | undefined, at: number, { keys, variables, mask }: Dimensions): Task {
+function taskOf(
+  flow: Flow,
+  rows: Row[] | undefined,
+  at: number,
+  { keys, variables, mask }: Dimensions,
+): Task {
   const { source, name, tags, properties } = flow;
   const row = rows?.[at] ?? {};
   const twice = Object.keys(row).find((column) => Object.hasOwn(variables, column));
   if (twice !== undefined)
-    throw newError.USAGE(`${quoted(twice)} is both a given variable and a column of the data of ${name}.`, 'Remove one of them.');
+    throw newError.USAGE(
+      `${quoted(twice)} is both a given variable and a column of the data of ${name}.`,
+      'Remove one of them.',
+    );
   const [, label] = Object.entries(row).find(([column]) => !PRIVATE_COLUMN.test(column)) ?? [];
   const all = { ...properties, ...(tags.length > 0 && { tags: tags.join(', ') }) };
   return {
@@ -95,20 +111,32 @@ function taskListsOf({ flows }: Job, dimensions: Dimensions): Task[][] {
 /** Jobs × rows × conditions × devices, once for each attempt. */
 export function turnsOf(jobs: Job[], dimensions: Dimensions): Turn[] {
   const { repeat = 1, eachDevice } = dimensions;
-  const named = [...new Map(dimensions.conditions?.map(parseCondition).map((each) => [each.name, each])).values()];
+  const named = [
+    ...new Map(dimensions.conditions?.map(parseCondition).map((each) => [each.name, each])).values(),
+  ];
   const conditions = named.length > 0 ? named : [undefined];
   const devices = eachDevice ? dimensions.devices : [undefined];
-  const lists = jobs.flatMap((job) => taskListsOf(job, dimensions).map((tasks) => ({ tasks, stopsOnFailure: job.stopsOnFailure })));
-  const total = lists.reduce((sum, { tasks }) => sum + tasks.length, 0) * conditions.length * devices.length * repeat;
+  const lists = jobs.flatMap((job) =>
+    taskListsOf(job, dimensions).map((tasks) => ({ tasks, stopsOnFailure: job.stopsOnFailure })),
+  );
+  const total =
+    lists.reduce((sum, { tasks }) => sum + tasks.length, 0) * conditions.length * devices.length * repeat;
   if (total > MAX_RESULTS)
-    throw newError.USAGE(`That would be ${total} runs, and the limit is ${MAX_RESULTS}.`, 'Use fewer rows, conditions or repeats.');
+    throw newError.USAGE(
+      `That would be ${total} runs, and the limit is ${MAX_RESULTS}.`,
+      'Use fewer rows, conditions or repeats.',
+    );
   return Array.from({ length: repeat }, (_, round) =>
     lists.flatMap(({ tasks, stopsOnFailure }) =>
       conditions.flatMap((condition) =>
         devices.map((device) => ({
           stopsOnFailure,
           device,
-          tasks: tasks.map((task) => ({ ...task, condition, planned: { ...task.planned, attempt: round + 1, condition: condition?.name, device } })),
+          tasks: tasks.map((task) => ({
+            ...task,
+            condition,
+            planned: { ...task.planned, attempt: round + 1, condition: condition?.name, device },
+          })),
         })),
       ),
     ),
@@ -118,5 +146,8 @@ export function turnsOf(jobs: Job[], dimensions: Dimensions): Turn[] {
 /** A flow in an order needs those before it, so they stay too. */
 export const onlyWanted = (turns: Turn[], isWanted: (planned: Planned) => boolean): Turn[] =>
   turns
-    .map((turn) => ({ ...turn, tasks: turn.tasks.slice(0, turn.tasks.findLastIndex(({ planned }) => isWanted(planned)) + 1) }))
+    .map((turn) => ({
+      ...turn,
+      tasks: turn.tasks.slice(0, turn.tasks.findLastIndex(({ planned }) => isWanted(planned)) + 1),
+    }))
     .filter(({ tasks }) => tasks.length > 0);

@@ -8,7 +8,8 @@ import { legible } from './report';
 export const section = (id: string, title: string, ...content: (Element | Element[])[]): Element =>
   h('section', { id }, h('h2', title), content.flat());
 
-export const paragraphs = (texts: string[], className?: string): Element[] => texts.map((text) => h('p', { className }, text));
+export const paragraphs = (texts: string[], className?: string): Element[] =>
+  texts.map((text) => h('p', { className }, text));
 
 /** One file with no script, which may load nothing but what it contains. */
 export function pageOf(title: string, rules: string[], body: Element): string {

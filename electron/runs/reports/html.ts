@@ -1,6 +1,12 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
-import { type AccessibilityFinding, auditedScreensOf, gapsOf, ruleNames, sourceOf } from '#shared/accessibility/findings';
+import {
+  type AccessibilityFinding,
+  auditedScreensOf,
+  gapsOf,
+  ruleNames,
+  sourceOf,
+} from '#shared/accessibility/findings';
 import { stepsOf } from '#shared/runs/fold';
 import { timesOf } from '#shared/runs/step-facts';
 import { formatUsage } from '#shared/runs/usage';

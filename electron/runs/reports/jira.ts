@@ -12,12 +12,18 @@ function section(title: string, lines: string[], limit = MAX_SECTION_LENGTH): st
 
 /** A bug report in Jira's wiki markup, which version 2 of its API takes in Cloud and in Data Center. */
 export function jiraMarkupOf({ run, steps, expected, actual, rate, environment, notes }: Report): string {
-  const instructions = steps.flatMap(({ words, step }, at) => [`${at + 1}. ${oneLine(words)}`, ...(notes[step ?? '']?.split('\n').map((line) => `   ${line}`) ?? [])]);
+  const instructions = steps.flatMap(({ words, step }, at) => [
+    `${at + 1}. ${oneLine(words)}`,
+    ...(notes[step ?? '']?.split('\n').map((line) => `   ${line}`) ?? []),
+  ]);
   return [
     ...section('Steps to reproduce', steps.length > 0 ? instructions : [NO_STEPS], 2 * MAX_SECTION_LENGTH),
     ...section('Expected', expected),
     ...section('Actual', [...actual, ...(rate ? [`Reproduction rate: ${rate}`] : [])]),
-    ...section('Environment', environment.map(([name, value]) => `${name}: ${oneLine(value)}`)),
+    ...section(
+      'Environment',
+      environment.map(([name, value]) => `${name}: ${oneLine(value)}`),
+    ),
     ...section('Stack', run.crashed ? [run.crashed.crash.stack] : [], MAX_STACK_LENGTH),
   ].join('\n\n');
 }

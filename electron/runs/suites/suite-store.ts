@@ -2,7 +2,8 @@ import pLimit from 'p-limit';
 import { appendFile, mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { newError } from '#shared/errors';
-import type { History, ListedBuild } from '#shared/suites/builds';
+import type { ListedBuild } from '#shared/suites/builds';
+import type { History, Overview } from '#shared/suites/history';
 import type { Release, releaseOf } from '#shared/suites/release';
 import type { Suite, SuiteLog, SuiteSummary, Try, UnreadableSuite } from '#shared/suites/suite';
 import { formatHolder, type Locks } from '../../storage/locks';
@@ -41,7 +42,10 @@ export class SuiteStore {
   async open(id: string): Promise<SuiteWriter> {
     const release = await this.locks.take(`suite ${id}`);
     if (typeof release !== 'function')
-      throw newError.RUN_ACTIVE(`The suite run ${id} is running in ${formatHolder(release)}.`, 'Wait until it ends.');
+      throw newError.RUN_ACTIVE(
+        `The suite run ${id} is running in ${formatHolder(release)}.`,
+        'Wait until it ends.',
+      );
     const mutex = pLimit(1);
     return {
       log: await this.log(id).catch((error: unknown) => release().then(() => Promise.reject(error as Error))),
@@ -62,7 +66,8 @@ export class SuiteStore {
   /** The newest first. */
   async list(): Promise<{ suites: SuiteSummary[]; unreadable: UnreadableSuite[] }> {
     const listed = await reader.call('list', this.root);
-    for (const suite of listed.suites) if (suite.state === 'incomplete' && (await this.isLive(suite.id))) suite.state = 'running';
+    for (const suite of listed.suites)
+      if (suite.state === 'incomplete' && (await this.isLive(suite.id))) suite.state = 'running';
     return listed;
   }
 
@@ -70,8 +75,13 @@ export class SuiteStore {
     return reader.call('builds', this.root);
   }
 
-  history(app?: string): Promise<History> {
-    return reader.call('history', this.root, app);
+  overview(app?: string): Promise<Overview> {
+    return reader.call('overview', this.root, app);
+  }
+
+  /** Of all tests, or of the one with this key. */
+  history(app?: string, test?: string): Promise<History> {
+    return reader.call('history', this.root, app, test);
   }
 
   release(choice: Parameters<typeof releaseOf>[1], known: Parameters<typeof releaseOf>[2]): Promise<Release> {

@@ -1,9 +1,15 @@
 import { readdir, stat } from 'node:fs/promises';
 import { errorInfoOf } from '#shared/errors';
-import { type BuildRuns, buildsOf, historyOf } from '#shared/suites/builds';
+import { type BuildRuns, buildsOf } from '#shared/suites/builds';
 import { foldSuite } from '#shared/suites/fold';
+import { historyOf, overviewOf } from '#shared/suites/history';
 import { releaseOf } from '#shared/suites/release';
-import { type Suite, type SuiteSummary, suiteSummarySchema, type UnreadableSuite } from '#shared/suites/suite';
+import {
+  type Suite,
+  type SuiteSummary,
+  suiteSummarySchema,
+  type UnreadableSuite,
+} from '#shared/suites/suite';
 import { unlessMissing } from '../../system/files';
 import { expose } from '../../system/thread';
 import { readSuiteLog, suiteFile } from './suite-log';
@@ -39,6 +45,13 @@ export const jobs = expose({
     return { suites: suites.map((suite): SuiteSummary => suiteSummarySchema.parse(suite)), unreadable };
   },
   builds: async (root: string) => (await builds(root)).map(({ build }) => build),
-  history: async (root: string, app?: string) => historyOf(await builds(root), app),
-  release: async (root: string, ...rest: [Parameters<typeof releaseOf>[1], Parameters<typeof releaseOf>[2]]) => releaseOf(await builds(root), ...rest),
+  overview: async (root: string, app?: string) => overviewOf(historyOf(await builds(root), app)),
+  history: async (root: string, app?: string, only?: string) => {
+    const history = historyOf(await builds(root), app);
+    return { ...history, tests: history.tests.filter(({ test }) => test === (only ?? test)) };
+  },
+  release: async (
+    root: string,
+    ...rest: [Parameters<typeof releaseOf>[1], Parameters<typeof releaseOf>[2]]
+  ) => releaseOf(await builds(root), ...rest),
 });

@@ -7,8 +7,15 @@ import type { Services } from '../services';
 const FIXED_KEYS = ['id', 'run', 'startedAt', 'firstAt', 'sha256', 'plan', 'state', 'decision', 'bug'];
 
 /** A suite run or a release as it may leave this computer: without secrets, credentials, or the folders of its tests. */
-export async function shareable<Value>({ secrets, home }: Services, value: Value, tests: { file: string }[] = []): Promise<Value> {
+export async function shareable<Value>(
+  { secrets, home }: Services,
+  value: Value,
+  tests: { file: string }[] = [],
+): Promise<Value> {
   await secrets.load({ again: true });
-  const hideFolders = folderHider(tests.map(({ file }) => file), home);
+  const hideFolders = folderHider(
+    tests.map(({ file }) => file),
+    home,
+  );
   return rewriteTexts(value, (text) => maskCredentials(hideFolders(secrets.mask(text))), FIXED_KEYS);
 }

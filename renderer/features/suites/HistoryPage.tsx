@@ -1,26 +1,27 @@
 import { type JSX, type ReactNode, useState } from 'react';
-import type { History } from '#shared/suites/builds';
-import { statusNames, statusTones } from '#shared/suites/suite';
+import { formatSeconds, type Overview, percent } from '#shared/suites/history';
+import { type Status, statuses, statusNames, statusTones } from '#shared/suites/suite';
 import { comparable, count } from '#shared/text';
 import { call } from '../../api/client';
 import { reviewRun } from '../../stores/library-store';
 import { Select } from '../../ui/fields';
+import { useLoaded } from '../../ui/loaded';
 import { CloseFooter, Modal } from '../../ui/Modal';
 import { NoSuites, Pending, StatusBadge } from './parts';
 import { Rows } from './Rows';
 import { useResults } from './use-results';
 
-type Test = History['tests'][number];
+type Test = Overview['tests'][number];
 
-const secondsOf = (seconds?: number): string => (seconds === undefined ? '' : `${seconds.toFixed(1)} s`);
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
+const statusesOf = (test: Test): Status[] =>
+  Array.from(test.statuses, (digit) => statuses[Number(digit)] ?? 'not-run');
 
 export function HistoryPage({ pages }: { pages: ReactNode }): JSX.Element {
   const [app, setApp] = useState<string>();
   const [search, setSearch] = useState('');
   const [order, setOrder] = useState<'name' | 'flakeRate'>('name');
   const [opened, open] = useState<Test>();
-  const { value: history, problem } = useResults(String(app), () => call('suites.history', { app }));
+  const { value: history, problem } = useResults(String(app), () => call('suites.overview', { app }));
   const wanted = comparable(search);
   const tests = (history?.tests ?? [])
     .filter(({ name, caseId = '' }) => !wanted || comparable(`${caseId} ${name}`).includes(wanted))
@@ -72,13 +73,13 @@ export function HistoryPage({ pages }: { pages: ReactNode }): JSX.Element {
               <button className="link ellipsis" title={test.name} onClick={() => open(test)}>
                 {test.caseId} {test.name}
               </button>,
-              <StatusBadge status={test.results.at(-1)?.status ?? 'not-run'} />,
-              <Strip test={test} builds={history.builds} />,
+              <StatusBadge status={statusesOf(test).at(-1) ?? 'not-run'} />,
+              <Strip test={test} builds={history.builds} onClick={() => open(test)} />,
               percent(test.flakeRate),
               <Durations test={test} />,
             ]}
           />
-          {opened && <TestHistory test={opened} builds={history.builds} onClose={() => open(undefined)} />}
+          {opened && <TestHistory test={opened} app={history.app} onClose={() => open(undefined)} />}
         </>
       )}
     </section>
@@ -86,21 +87,24 @@ export function HistoryPage({ pages }: { pages: ReactNode }): JSX.Element {
 }
 
 /** The dialog has the same in words. A failure is taller, so that colour is not the only sign. */
-const Strip = ({ test, builds }: { test: Test; builds: string[] }): JSX.Element => (
-  <span className="history-strip" aria-hidden>
-    {test.results.map((cell, at) => (
-      <span
-        key={at}
-        className={statusTones[cell?.status ?? 'not-run']}
-        title={`${builds[at] ?? ''}: ${statusNames[cell?.status ?? 'not-run']}`}
-        onClick={() => cell?.run && reviewRun(cell.run)}
-      />
+const Strip = ({
+  test,
+  builds,
+  onClick,
+}: {
+  test: Test;
+  builds: string[];
+  onClick: () => void;
+}): JSX.Element => (
+  <span className="history-strip" aria-hidden onClick={onClick}>
+    {statusesOf(test).map((status, at) => (
+      <span key={at} className={statusTones[status]} title={`${builds[at] ?? ''}: ${statusNames[status]}`} />
     ))}
   </span>
 );
 
 function Durations({ test }: { test: Test }): JSX.Element {
-  const times = test.results.flatMap((cell) => cell?.seconds ?? []);
+  const times = test.seconds.split(',').filter(Boolean).map(Number);
   const longest = Math.max(0.001, ...times);
   return (
     <>
@@ -112,30 +116,26 @@ function Durations({ test }: { test: Test }): JSX.Element {
       >
         <polyline points={times.map((seconds, at) => `${at},${1 - seconds / longest}`).join(' ')} />
       </svg>
-      {secondsOf(times.at(-1))}
+      {formatSeconds(times.at(-1))}
     </>
   );
 }
 
-function TestHistory({
-  test,
-  builds,
-  onClose,
-}: {
-  test: Test;
-  builds: string[];
-  onClose: () => void;
-}): JSX.Element {
-  const rows = test.results.flatMap((cell, at) => (cell ? { ...cell, build: builds[at] } : [])).reverse();
+function TestHistory({ test, app, onClose }: { test: Test; app: string; onClose: () => void }): JSX.Element {
+  const { value, problem } = useLoaded(test.test, () => call('suites.history', { app, test: test.test }));
+  const rows = (value?.tests[0]?.results ?? [])
+    .flatMap((cell, at) => (cell ? { ...cell, build: value?.builds[at] } : []))
+    .reverse();
   return (
     <Modal title={test.name} onClose={onClose}>
       <p className="muted">It both passed and failed in {percent(test.flakeRate)} of its builds.</p>
+      {!value && <Pending problem={problem} />}
       <ul className="release-items" aria-label="Results by build">
         {rows.map(({ build, status, seconds, run }) => (
           <li key={build} className="row">
             <StatusBadge status={status} />
             <span className="spacer">{build}</span>
-            <span className="muted">{secondsOf(seconds)}</span>
+            <span className="muted">{formatSeconds(seconds)}</span>
             {run && (
               <button className="link" onClick={() => reviewRun(run)}>
                 Open

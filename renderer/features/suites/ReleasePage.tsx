@@ -76,7 +76,8 @@ export function ReleasePage({ pages }: { pages: ReactNode }): JSX.Element {
               />
             </div>
             <p role="status" aria-label="Totals">
-              <Counts counts={release.counts} />
+              <Counts counts={release.counts} />{' '}
+              {release.build.simulated && <span className="badge neutral">Simulated device</span>}
             </p>
             {sectionsOf(release).map(([title, items]) => (
               <Items key={`${name} ${title}`} title={title} items={items} />

@@ -1,6 +1,6 @@
 import type { JSX, ReactNode } from 'react';
 import { explain } from '#shared/errors';
-import { formatDevices, type SuiteSummary } from '#shared/suites/suite';
+import { buildLabel, formatDevices, type SuiteSummary } from '#shared/suites/suite';
 import { call } from '../../api/client';
 import { openSuite } from '../../stores/suites-store';
 import { formatDate } from '../../ui/dates';
@@ -44,7 +44,7 @@ export function SuiteList({ pages }: { pages: ReactNode }): JSX.Element {
             <button className="link" onClick={() => openSuite(suite.id)}>
               {formatDate(suite.startedAt)}
             </button>,
-            <span className="ellipsis">{suite.build.name}</span>,
+            <span className="ellipsis">{buildLabel(suite.build)}</span>,
             <>
               <StateBadge state={suite.state} />
               <Counts counts={suite.counts} />

@@ -14,7 +14,7 @@ import { linkFor } from '#shared/bugs';
 import type { SuiteFormat } from '#shared/methods/suites';
 import { groupByCause } from '#shared/suites/causes';
 import { needsTester } from '#shared/suites/fold';
-import { formatDevices, statusOf, type Suite, worstStatus } from '#shared/suites/suite';
+import { buildLabel, formatDevices, statusOf, type Suite, worstStatus } from '#shared/suites/suite';
 import { count } from '#shared/text';
 import { call } from '../../api/client';
 import { BugLink } from '../../components/bugs/BugLink';
@@ -56,7 +56,7 @@ export function SuitePage({ id }: { id: string }): JSX.Element {
         <Button variant="quiet" icon={ArrowLeft} onClick={() => openSuite()}>
           Suite runs
         </Button>
-        <h2 className="ellipsis">{suite?.build.name}</h2>
+        <h2 className="ellipsis">{suite && buildLabel(suite.build)}</h2>
         {suite && <StateBadge state={suite.state} />}
         <span className="spacer" />
         {suite && <Actions suite={suite} />}

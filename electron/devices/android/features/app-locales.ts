@@ -13,6 +13,13 @@ export async function localesOf(shell: Shell, app: string, signal: AbortSignal):
   );
 }
 
-export async function setLocales(shell: Shell, app: string, locales: string, signal: AbortSignal): Promise<void> {
-  await shell.run(['cmd', 'locale', 'set-app-locales', app, ...(locales ? ['--locales', locales] : [])], { signal });
+export async function setLocales(
+  shell: Shell,
+  app: string,
+  locales: string,
+  signal: AbortSignal,
+): Promise<void> {
+  await shell.run(['cmd', 'locale', 'set-app-locales', app, ...(locales ? ['--locales', locales] : [])], {
+    signal,
+  });
 }

@@ -23,7 +23,11 @@ export class AndroidConditions {
 
   constructor(private readonly parts: ConditionParts) {}
 
-  async apply({ dark, fontScale, language, orientation, offline }: Condition, { app, screen }: ConditionContext, signal: AbortSignal): Promise<void> {
+  async apply(
+    { dark, fontScale, language, orientation, offline }: Condition,
+    { app, screen }: ConditionContext,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { shell, changes, deviceSettings, display } = this.parts;
     if (dark !== undefined) {
       await deviceSettings.turn('dark mode', dark, signal);
@@ -41,8 +45,15 @@ export class AndroidConditions {
       confirm('the orientation', (await shell.setting('user_rotation', signal, 'system')) === String(turns));
     }
     if (language) {
-      if (!app) throw newError.SETTING_FAILED('Android sets a language for one app, and the test names none.', 'Put "appId:" in its header.');
-      await changes.record({ kind: 'locales', name: 'locales', app, was: await localesOf(shell, app, signal) }, signal);
+      if (!app)
+        throw newError.SETTING_FAILED(
+          'Android sets a language for one app, and the test names none.',
+          'Put "appId:" in its header.',
+        );
+      await changes.record(
+        { kind: 'locales', name: 'locales', app, was: await localesOf(shell, app, signal) },
+        signal,
+      );
       this.language = { app, tag: language };
       await this.keepLanguage(app, signal);
     }
@@ -64,19 +75,32 @@ export class AndroidConditions {
   private async goOffline(signal: AbortSignal): Promise<void> {
     const { shell, changes, deviceSettings } = this.parts;
     if (ON_NETWORK.test(shell.serial))
-      throw newError.SETTING_FAILED('This phone is connected over the network, so it could not be reached while it is offline.', 'Connect it by USB.');
+      throw newError.SETTING_FAILED(
+        'This phone is connected over the network, so it could not be reached while it is offline.',
+        'Connect it by USB.',
+      );
     await deviceSettings.turn('airplane mode', true, signal);
     confirm('airplane mode', await deviceSettings.isOn('airplane mode', signal));
     // Android keeps Wi-Fi on in airplane mode if the owner has once chosen that.
-    const hasWifi = async (): Promise<boolean> => ['1', '2'].includes((await shell.setting('wifi_on', signal, 'global')) ?? '');
+    const hasWifi = async (): Promise<boolean> =>
+      ['1', '2'].includes((await shell.setting('wifi_on', signal, 'global')) ?? '');
     if (!(await hasWifi())) return;
     await changes.record({ kind: 'wifi', name: 'wifi' }, signal);
     await shell.run(['svc', 'wifi', 'disable'], { signal });
-    const { value } = await poll(hasWifi, { until: (isOn) => !isOn, timeoutMs: 3000, intervalMs: 200, signal });
+    const { value } = await poll(hasWifi, {
+      until: (isOn) => !isOn,
+      timeoutMs: 3000,
+      intervalMs: 200,
+      signal,
+    });
     confirm('Wi-Fi', !value);
   }
 }
 
 function confirm(name: string, isSet: boolean): void {
-  if (!isSet) throw newError.SETTING_FAILED(`The phone did not change ${name}.`, 'Some phones need "USB debugging (Security settings)" in Developer options.');
+  if (!isSet)
+    throw newError.SETTING_FAILED(
+      `The phone did not change ${name}.`,
+      'Some phones need "USB debugging (Security settings)" in Developer options.',
+    );
 }

@@ -29,7 +29,10 @@ const advice: [code: RegExp, next: string][] = [
   [/INSUFFICIENT_STORAGE/, 'Free some storage on the phone.'],
   [/NO_MATCHING_ABIS/, "Use an APK that was built for this phone's processor."],
   [/OLDER_SDK|DEPRECATED_SDK/, "Use an APK that was built for this phone's version of Android."],
-  [/MISSING_SPLIT/, 'This is one part of a split app. Use a universal APK, or give all its parts to "tapwarden test --install".'],
+  [
+    /MISSING_SPLIT/,
+    'This is one part of a split app. Use a universal APK, or give all its parts to "tapwarden test --install".',
+  ],
   [/CERTIFICATE/, 'Use a signed APK.'],
 ];
 
@@ -53,7 +56,14 @@ export async function apkFile(name: string): Promise<Apk> {
 type Options = InstallOptions & { timeoutMs?: number };
 
 /** Runs a command of the package manager, which reads `apk` if there is one. Returns its answer if it succeeds. */
-async function send(shell: Shell, words: (string | number)[], name: string, apk: Apk | undefined, { timeoutMs = INSTALL_TIMEOUT_MS }: Options, outer: AbortSignal): Promise<string> {
+async function send(
+  shell: Shell,
+  words: (string | number)[],
+  name: string,
+  apk: Apk | undefined,
+  { timeoutMs = INSTALL_TIMEOUT_MS }: Options,
+  outer: AbortSignal,
+): Promise<string> {
   const onTimeout = (): Error => notInstalled(name, 'the phone did not answer', CONFIRM_ON_PHONE);
   const answer = await withDeadline({ ms: timeoutMs, signal: outer, onTimeout }, async (signal) => {
     const socket = await shell.openService(`exec:${commandLine(['cmd', 'package', ...words])}`, signal);
@@ -70,17 +80,32 @@ async function send(shell: Shell, words: (string | number)[], name: string, apk:
 }
 
 /** Streams an APK, or the split APKs of one app, to the package manager. */
-export async function installApks(shell: Shell, apks: Apk[], options: Options, signal: AbortSignal): Promise<void> {
+export async function installApks(
+  shell: Shell,
+  apks: Apk[],
+  options: Options,
+  signal: AbortSignal,
+): Promise<void> {
   const [first] = apks;
   if (!first) return;
-  const run = (words: (string | number)[], apk?: Apk, stop = signal): Promise<string> => send(shell, words, (apk ?? first).name, apk, options, stop);
+  const run = (words: (string | number)[], apk?: Apk, stop = signal): Promise<string> =>
+    send(shell, words, (apk ?? first).name, apk, options, stop);
   // Android Studio marks its debug builds as test-only, which -t allows.
-  const flags = [...(await shell.user(signal)), '-t', ...(options.reinstall ? ['-r'] : []), ...(options.grantPermissions ? ['-g'] : [])];
+  const flags = [
+    ...(await shell.user(signal)),
+    '-t',
+    ...(options.reinstall ? ['-r'] : []),
+    ...(options.grantPermissions ? ['-g'] : []),
+  ];
   const size = apks.reduce((sum, apk) => sum + apk.size, 0);
-  if (apks.length === 1) return void (await run(['install', ...flags, '-S', size], first));
+  if (apks.length === 1) {
+    await run(['install', ...flags, '-S', size], first);
+    return;
+  }
   const session = /\[(\d+)\]/.exec(await run(['install-create', ...flags, '-S', size]))?.[1] ?? '';
   try {
-    for (const [at, apk] of apks.entries()) await run(['install-write', '-S', apk.size, session, `${at}.apk`, '-'], apk);
+    for (const [at, apk] of apks.entries())
+      await run(['install-write', '-S', apk.size, session, `${at}.apk`, '-'], apk);
     await run(['install-commit', session]);
   } catch (error) {
     // The phone would keep the files of an open session for days.

@@ -64,7 +64,12 @@ export class HelperInstallation {
     const { shell, settings, closing } = this;
     const { helperRefusal } = await settings.read();
     try {
-      await installApks(shell, [await helperApk()], { reinstall: true, timeoutMs: INSTALL_TIMEOUT_MS }, closing);
+      await installApks(
+        shell,
+        [await helperApk()],
+        { reinstall: true, timeoutMs: INSTALL_TIMEOUT_MS },
+        closing,
+      );
     } catch (thrown) {
       const error = TapwardenError.from(thrown);
       if (!['INSTALL_FAILED', 'COMMAND_REFUSED', 'FILE_ERROR'].includes(error.code)) throw error;

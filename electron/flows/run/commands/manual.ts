@@ -11,10 +11,12 @@ import { isSkippable } from './control';
 
 async function originOf({ step, flow, appId, variables, tally }: CommandContext): Promise<StepOrigin> {
   const twins = stepsIn(flow).filter(
-    (each) => each.source === step.source && isStepOf(each, 'manual') && each.args.action === step.args.action,
+    (each) =>
+      each.source === step.source && isStepOf(each, 'manual') && each.args.action === step.args.action,
   );
   const values: StepOrigin['variables'] = {};
-  for (const expression of expressionsIn(step.args)) values[expression] = await variables.fill(`\${${expression}}`);
+  for (const expression of expressionsIn(step.args))
+    values[expression] = await variables.fill(`\${${expression}}`);
   return {
     file: step.source.file,
     action: String(step.args.action),
@@ -26,7 +28,11 @@ async function originOf({ step, flow, appId, variables, tally }: CommandContext)
 }
 
 /** Returns what came of it. The agent's opinion is never the step's verdict. */
-async function tryWithAgent({ action, data, expected }: ArgsOf<'manual'>, ask: Ask, context: CommandContext): Promise<string> {
+async function tryWithAgent(
+  { action, data, expected }: ArgsOf<'manual'>,
+  ask: Ask,
+  context: CommandContext,
+): Promise<string> {
   const { control, helpers, signals } = context.session;
   const instruction = action.replace(/^(Given|When|Then|And|But) (I )?/, '');
   // The literal planner would take these lines for instructions.
@@ -34,17 +40,26 @@ async function tryWithAgent({ action, data, expected }: ArgsOf<'manual'>, ask: A
   const usual = control.ask;
   control.takeInterventions();
   if (ask !== usual) await control.setMode(ask);
-  const { outcome, reason } = await context.runGoal({ goal: [instruction, ...details].filter(Boolean).join('\n') });
+  const { outcome, reason } = await context.runGoal({
+    goal: [instruction, ...details].filter(Boolean).join('\n'),
+  });
   signals.interrupt.throwIfAborted();
   if (control.ask !== usual) await control.setMode(usual);
   await control.resume();
-  return outcome === 'passed' || outcome === 'unverified' ? 'The agent has finished. Check the result.' : `The agent did not finish. ${reason}`;
+  return outcome === 'passed' || outcome === 'unverified'
+    ? 'The agent has finished. Check the result.'
+    : `The agent did not finish. ${reason}`;
 }
 
 export const manual: CommandHandler<'manual'> = async (args, context) => {
   const { step, session, tally, runInner } = context;
   const { action, data, expected, outdated } = args;
-  const asked: ManualStep = { action, data, expected, preconditions: tally.commands === 1 ? context.flow.case?.preconditions : undefined };
+  const asked: ManualStep = {
+    action,
+    data,
+    expected,
+    preconditions: tally.commands === 1 ? context.flow.case?.preconditions : undefined,
+  };
   const origin = await originOf(context);
   if (step.steps?.length) {
     const checksBefore = tally.checks;
@@ -67,7 +82,11 @@ export const manual: CommandHandler<'manual'> = async (args, context) => {
     if (answer === 'agent') asked.tried = await tryWithAgent(args, ask, context);
     else if (answer === 'automation')
       await runInner().then(
-        () => Object.assign(asked, { automation: 'partial', tried: 'The earlier automation has run. Check the result.' }),
+        () =>
+          Object.assign(asked, {
+            automation: 'partial',
+            tried: 'The earlier automation has run. Check the result.',
+          }),
         (error: unknown) => {
           if (!isSkippable(error)) throw error;
           asked.tried = `The earlier automation failed. ${explain(error)}`;
