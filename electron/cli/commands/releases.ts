@@ -39,10 +39,10 @@ export function addReleaseCommands(program: Command, session: CliContext): void 
     .description('List the builds that were tested, newest first')
     .action(async () => {
       const builds = (await services.suites.builds()).reverse();
-      const rows = builds.map(({ name, firstAt, suites }) => [
-        name,
-        firstAt,
-        count(suites.length, 'suite run'),
+      const rows = builds.map((build) => [
+        buildLabel(build),
+        build.firstAt,
+        count(build.suites.length, 'suite run'),
       ]);
       session.print(builds, table(rows) || 'No build has been tested yet.');
     });

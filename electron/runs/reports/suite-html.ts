@@ -40,6 +40,7 @@ thead th { color: var(--muted); font-size: 12px; background: var(--raised); }
 tbody th { width: 28%; min-width: 180px; font-weight: 500; }
 td p { max-width: 340px; font-size: 12px; }
 td figure { margin-top: 6px; }
+td figcaption { display: none; }
 tr { break-inside: avoid; }
 .badge { white-space: nowrap; }`;
 
