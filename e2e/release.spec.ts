@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { startCli } from '../testing/processes';
-import { SERIAL } from '../testing/test-phone';
+import { SERIAL, startTestPhone } from '../testing/test-phone';
 import { startTrackers, TOKEN } from '../testing/trackers';
 import { writeFiles } from '../testing/write-files';
 import { approve, chooseTestPhone, idle, test } from './app';
@@ -171,4 +171,36 @@ test('cases are imported, run by hand, automated, run on the next build, filed a
     ).toHaveLength(3);
   });
   expect(faults).toEqual([]);
+});
+
+test('Run options install the build, and run each row of the data on each device', async ({ app }) => {
+  const flows = flowsOf(app);
+  writeFiles(flows, {
+    'email.yaml': `appId: ${SHOP}\n---\n- launchApp\n- tapOn: Email\n- inputText: \${Email}\n`,
+    'users.csv': 'Email\nlast@example.com\n',
+  });
+  const second = await startTestPhone('second');
+  try {
+    app.device.deviceTable.replace([
+      { serial: SERIAL, state: 'device', services: app.device.services },
+      { serial: 'second', state: 'device', services: second.services },
+    ]);
+    const page = await app.start({}, [], { asNew: true });
+    await chooseTestPhone(page);
+    await button(page, 'Tests').click();
+    await button(page, 'Run options').click();
+    const dialog = page.getByRole('dialog');
+    await dialog.getByLabel('Install first').fill(path.resolve('dist/android/snapshot-helper.apk'));
+    await dialog.getByRole('textbox', { name: 'Data file' }).fill(path.join(flows, 'users.csv'));
+    await dialog.getByRole('checkbox', { name: /second/ }).check();
+    await dialog.getByRole('checkbox', { name: /every device/ }).check();
+    await button(dialog, 'Apply').click();
+    await button(page, 'Run all').click();
+    await expect(rate(page)).toHaveText('passed 2 of 2', { timeout: 60_000 });
+    for (const phone of [app.device, second]) expect(phone.page().fields.email).toBe('last@example.com');
+    await button(page, 'Suites').click();
+    await expect(page.getByRole('main')).toContainText(/snapshothelper .*#[\da-f]{7}/);
+  } finally {
+    await second.close();
+  }
 });

@@ -16,10 +16,10 @@ test('the keys that the sheet lists for everywhere and for the device do what it
   const keysOf = (does) =>
     [...shortcuts.Everywhere, ...shortcuts.Device].find(([text]) => text === does).slice(1);
 
-  const views = ['Device', 'Runs', 'Tests'];
+  const views = ['Device', 'Runs', 'Tests', 'Suites'];
   for (const [position, key] of [...keysOf(views.join(', ')).entries()].reverse()) {
     await page.keyboard.press(key);
-    await expect(page.locator('header [aria-current=true]')).toContainText(views[position]);
+    await expect(page.locator('header [aria-current=true]').first()).toContainText(views[position]);
   }
   for (const [does, expectEffect] of Object.entries(effects)) {
     await page.keyboard.press(keysOf(does)[0].replace('comma', ','));

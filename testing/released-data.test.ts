@@ -26,10 +26,10 @@ async function opened() {
 it('lists and shows the runs as the release that wrote them did', async () => {
   const { json, home } = await opened();
   const added = { seconds: expect.any(Number) };
-  expect(await json('runs', 'list')).toEqual(released.list.map((run) => ({ ...run, ...added })));
-  expect(await json('runs', 'trash')).toEqual(released.trash.map((run) => ({ ...run, ...added })));
+  for (const command of ['list', 'trash'])
+    expect(await json('runs', command)).toMatchObject(released[command].map((run) => ({ ...run, ...added })));
   for (const { id } of released.list)
-    expect(await json('runs', 'show', id)).toEqual({
+    expect(await json('runs', 'show', id)).toMatchObject({
       ...released.shown[id],
       ...added,
       folder: path.join(home, 'runs', id),

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { apiOf } from '../../../testing/api';
 import { flowRig, SHOP } from '../../../testing/flows';
+import { breakableSite } from '../../../testing/mutations/broken-site';
+import { lacks } from '../../../testing/requirements';
 import { SERIAL } from '../../../testing/test-phone';
 import { writeFiles } from '../../../testing/write-files';
 import { checksForExpected } from '#shared/cases/expected-checks';
@@ -27,13 +29,13 @@ it('never passes a manual step with nobody to ask, and runs nothing after it', a
   ).toMatchObject({ outcome: 'passed' });
 });
 
-async function attended(text: string, options = {}) {
+async function attended(text: string, { device = SERIAL, appId = SHOP, ...options } = {}) {
   const world = await flowRig();
   const call = apiOf(world.services);
-  const file = writeFiles(world.home, { 'case.yaml': `appId: ${SHOP}\n${text}` });
+  const file = writeFiles(world.home, { 'case.yaml': `appId: ${appId}\n${text}` });
   await call('flows.run', {
     path: file,
-    device: SERIAL,
+    device,
     ask: 'risky',
     variables: {},
     allowedHosts: [],
@@ -56,8 +58,8 @@ async function attended(text: string, options = {}) {
     async act(action) {
       await waiting();
       await call('devices.act', {
-        device: SERIAL,
-        frame: (await call('devices.lastFrame', { device: SERIAL })).serial,
+        device,
+        frame: (await call('devices.lastFrame', { device })).serial,
         action,
       });
     },
@@ -122,6 +124,34 @@ it("keeps the agent's and the tester's work as automation, which then runs with 
   device.phone.state.settings['global/shop_release'] = 'renamed';
   expect((await cli('test', file, '--timeout', '300')).code).toBe(1);
 }, 120_000);
+
+it.skipIf(lacks('the browser device', 'Chromium'))(
+  'automates a case on TodoMVC, which then passes alone and fails if an item is not added',
+  async () => {
+    const site = await breakableSite('todomvc');
+    onTestFinished(site.close);
+    const url = `${site.url}examples/react/`;
+    const { act, answer, results, file, cli, home } = await attended(
+      '---\n- manual: {action: Open the list}\n- manual: {action: Add "Buy milk", expected: The footer says "1 item left"}\n',
+      { device: 'browser', appId: url },
+    );
+    await act({ action: 'open_url', url });
+    await answer('passed', { automate: true });
+    await act({ action: 'tap', text: 'What needs to be done?' });
+    await act({ action: 'type', text: 'Buy milk' });
+    await act({ action: 'enter' });
+    await answer('passed', { automate: true });
+    expect(await results()).toMatchObject([{ outcome: 'passed' }]);
+    const broken = writeFiles(home, {
+      'broken.yaml': readFileSync(file, 'utf8').replace(/.*pressKey.*\n/, ''),
+    });
+    const { results: alone } = (
+      await cli('test', file, broken, '-d', 'browser', '--timeout', '2000', '--json')
+    ).json();
+    expect(alone.map(({ outcome }) => outcome)).toEqual(['passed', 'failed']);
+  },
+  120_000,
+);
 
 it("keeps a tester's failure with its evidence, and retries neither that nor a blocked step", async () => {
   const { answer, waiting, results, device, call } = await attended(
