@@ -53,6 +53,11 @@ test("takes the manual's pictures from the real window, through the README's fir
   await click('Run all');
   await expect(page.getByText('failed 1 of 2')).toBeVisible({ timeout: 60_000 });
   await expect(page.getByText(/crashed: java/)).toBeVisible();
+  // The temporary folder's path is of no use to a reader.
+  await page.evaluate(() => {
+    for (const input of document.querySelectorAll('input'))
+      if (input.value.endsWith('flows')) input.value = 'flows';
+  });
   await take('tests');
   await click('Runs');
   await click('All runs');
