@@ -208,6 +208,11 @@ test("a flow's JavaScript runs in Electron's own Node, from the command line", a
     ...app.env,
     ELECTRON_RUN_AS_NODE: '1',
   });
-  expect(await ended).toMatchObject({ code: 0, stdout: expect.stringMatching(/\npassed 1 of 1\n$/) });
+  expect(await ended).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(
+      /^Suite run [\w-]+, build com\.example\.shop 2\.4\.1 \(241\) \(simulated device\)\npassed 1 of 1\n$/,
+    ),
+  });
   expect(app.device.page().fields.email).toContain('@example.');
 });

@@ -25,13 +25,19 @@ async function opened() {
 
 it('lists and shows the runs as the release that wrote them did', async () => {
   const { json, home } = await opened();
-  const added = { seconds: expect.any(Number) };
+  const added = (id) => {
+    // The run in the trash was not shown.
+    const [app] = released.shown[id]?.apps ?? [{ app: 'com.android.settings', version: '14', build: '34' }];
+    return { seconds: expect.any(Number), build: app && `${app.app} ${app.version} (${app.build})` };
+  };
   for (const command of ['list', 'trash'])
-    expect(await json('runs', command)).toMatchObject(released[command].map((run) => ({ ...run, ...added })));
+    expect(await json('runs', command)).toEqual(
+      released[command].map((run) => ({ ...run, ...added(run.id) })),
+    );
   for (const { id } of released.list)
-    expect(await json('runs', 'show', id)).toMatchObject({
+    expect(await json('runs', 'show', id)).toEqual({
       ...released.shown[id],
-      ...added,
+      ...added(id),
       folder: path.join(home, 'runs', id),
     });
 });
