@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { NIGHT_MODE } from '../practice/state';
 import { NO_DELAYS, PUBLISHED_DELAYS, startSlowPhone } from '../../testing/slow-phone';
@@ -19,7 +20,7 @@ describe('a transition', () => {
   it('that only fades has its picture taken again while the model thinks', async () => {
     const transition = () => ({ lateMs: 0, lastsMs: 250, fades: true });
     const phone = { portalMs: 0, delays: { ...NO_DELAYS, picture: 400 }, moment: () => 0, transition };
-    const think = () => new Promise((done) => setTimeout(done, 3000));
+    const think = () => sleep(3000);
     const { problems, expectFinalPictures } = await tourOnSlowPhone(phone, 1, {
       meddle: (_, step) => step > 0 && think(),
     });
@@ -40,6 +41,9 @@ describe('a transition', () => {
 
 describe('on a bare phone', () => {
   const phone = { delays: { ...PUBLISHED_DELAYS, input: 0, picture: 0 } };
+  // A reading under 250 ms old is not confirmed if screenshots are slow, as they are on a busy computer.
+  const tourWith = (change) =>
+    tourOnSlowPhone(phone, 1, { meddle: (device, step) => (change(device, step), sleep(300)) });
 
   it('a target is confirmed by its pixels, so a step costs one dump', async () => {
     const { device, problems, expectFinalPictures } = await tourOnSlowPhone(phone, 2);
@@ -52,14 +56,14 @@ describe('on a bare phone', () => {
     const rename = ({ phone }, step) => {
       if (step === 0) phone.state.appData['com.android.contacts'][0].name = 'Airport Tax';
     };
-    const { device, taps } = await tourOnSlowPhone(phone, 1, { meddle: rename });
+    const { device, taps } = await tourWith(rename);
     expect(taps[0].result).toMatchObject({ ok: false, code: 'TARGET_STALE' });
     expect(device.touches).toEqual([]);
   });
 
   it('other pixels do not stop a tap whose target is still there', async () => {
     const darken = ({ phone }) => (phone.state.settings[NIGHT_MODE] = '2');
-    const { device, problems } = await tourOnSlowPhone(phone, 1, { meddle: darken });
+    const { device, problems } = await tourWith(darken);
     expect(problems).toEqual([]);
     expect(count(device, /^uiautomator/)).toBeGreaterThan(2);
     expect(device.touches).toHaveLength(1);
@@ -67,7 +71,7 @@ describe('on a bare phone', () => {
 
   it('the same pixels in another window confirm nothing', async () => {
     const reopen = (device, step) => step === 0 && device.open('com.android.contacts');
-    const { device, taps } = await tourOnSlowPhone(phone, 1, { meddle: reopen });
+    const { device, taps } = await tourWith(reopen);
     expect(taps[0].result).toMatchObject({ ok: false, code: 'TARGET_STALE' });
     expect(device.touches).toEqual([]);
   });
