@@ -13,6 +13,7 @@ import { errorInfoSchema } from './errors';
 import { suiteStateSchema } from './flows/results';
 import { type MenuCommand, menuCommands } from './menu-commands';
 import { agentMethods } from './methods/agents';
+import { explorationMethods } from './methods/explorations';
 import { exportMethods } from './methods/exports';
 import { flowMethods, testFileMethods } from './methods/flows';
 import { libraryMethods } from './methods/library';
@@ -200,6 +201,7 @@ export const methods = {
   ...caseMethods,
   ...suiteMethods,
   ...bugMethods,
+  ...explorationMethods,
 };
 
 export type Method = keyof typeof methods;

@@ -9,6 +9,7 @@ export const menuCommands = {
   'show-runs': { title: 'Runs', keys: 'CmdOrCtrl+2' },
   'show-tests': { title: 'Tests', keys: 'CmdOrCtrl+3' },
   'show-suites': { title: 'Suites', keys: 'CmdOrCtrl+4' },
+  'show-explore': { title: 'Explore', keys: 'CmdOrCtrl+5' },
   palette: { title: 'Command palette…', keys: 'CmdOrCtrl+K' },
   stop: { title: 'Stop the run', keys: 'CmdOrCtrl+.' },
   'connect-wifi': { title: 'Connect over Wi-Fi…' },

@@ -68,7 +68,7 @@ export async function startRecordedApp(name: string) {
   const { phone } = device;
   const visited = ['home'];
   const screen = () => app.screens[visited.at(-1)];
-  const go = (to) => to !== undefined && to !== visited.at(-1) && visited.push(to);
+  const go = (to) => to in app.screens && to !== visited.at(-1) && visited.push(to);
   const component = ({ package: id, activity }) => (activity.includes('/') ? activity : `${id}/${activity}`);
 
   phone.state.settings[FORCED_SIZE] = app.size.join('x');
@@ -104,5 +104,5 @@ export async function startRecordedApp(name: string) {
   phone.useProfile({});
   editSnapshots(device, () => ({ xml: helperXml(helperWindow(screen().xml)) }));
 
-  return { ...device, app, screenId: () => visited.at(-1), goHome: () => go('home') };
+  return { ...device, app, visited, screenId: () => visited.at(-1), goHome: () => go('home') };
 }

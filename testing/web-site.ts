@@ -18,6 +18,8 @@ export async function startSite(pages: Record<string, string> = {}, { answerAfte
     const body = await text(request);
     response.setHeader('Content-Type', 'text/html; charset=utf-8');
     if (request.url === '/tell') return response.end(void heard.push(body));
+    if (request.url.startsWith('/redirect?'))
+      return response.writeHead(302, { Location: request.url.split('?')[1] }).end();
     if (request.url.startsWith('/500')) return response.writeHead(500).end('<h1>Server error</h1>');
     if (request.method === 'POST') {
       posts.push(Object.fromEntries(new URLSearchParams(body)));

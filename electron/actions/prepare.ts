@@ -11,6 +11,11 @@ export interface ModelHelpers {
   pickApp(description: string, apps: AppListing[], signal: AbortSignal): Promise<string | undefined>;
   /** Which of the controls, by their names, has taken the place of one that is gone. */
   pickControl(gone: string, controls: string[], signal: AbortSignal): Promise<string | undefined>;
+  /** What to type and tap to get past a form. `screen` lists its elements by index. */
+  fillForm(
+    screen: string,
+    signal: AbortSignal,
+  ): Promise<{ inputs: { index: number; text: string }[]; tap?: number }>;
   rewrite(text: string, instruction: string, signal: AbortSignal): Promise<string>;
 }
 

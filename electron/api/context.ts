@@ -4,6 +4,7 @@ import type { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import type { DeviceWatcher } from './device-watcher';
 import type { Dialogs } from './dialogs';
+import type { ExplorationService } from './exploration-service';
 import type { LiveFrames } from './live-frames';
 import type { Mirrors } from './mirrors';
 import type { SuiteService } from './suite-service';
@@ -22,6 +23,7 @@ export interface ApiContext {
   services: Services;
   runs: RunManager;
   suites: SuiteService;
+  explorations: ExplorationService;
   watcher: DeviceWatcher;
   frames: LiveFrames;
   mirrors: Mirrors;

@@ -6,9 +6,11 @@ import type { Services } from '../services/services';
 import type { ApiContext, McpEndpoints } from './context';
 import { DeviceWatcher } from './device-watcher';
 import type { Dialogs } from './dialogs';
+import { ExplorationService } from './exploration-service';
 import { agentHandlers } from './handlers/agents';
 import { connectionHandlers } from './handlers/connections';
 import { deviceHandlers } from './handlers/devices';
+import { explorationHandlers } from './handlers/explorations';
 import { fileHandlers } from './handlers/files';
 import { flowHandlers } from './handlers/flows';
 import { libraryHandlers } from './handlers/library';
@@ -32,6 +34,7 @@ const handlersOf = (context: ApiContext): Handlers => ({
   ...flowHandlers(context),
   ...testHandlers(context),
   ...suiteHandlers(context),
+  ...explorationHandlers(context),
   ...settingsHandlers(context),
   ...libraryHandlers(context.services),
   ...reviewHandlers(context.services),
@@ -64,6 +67,7 @@ export class ApiServer {
       services,
       runs,
       suites: new SuiteService(runs, notify),
+      explorations: new ExplorationService(runs),
       watcher: new DeviceWatcher(runs, notify, () => this.isRunning),
       frames,
       mirrors: new Mirrors(notify),
@@ -79,10 +83,10 @@ export class ApiServer {
     this.context.watcher.restart();
   }
 
-  /** Whether a goal, a flow or a suite is in progress. A manual run loses nothing when it ends. */
+  /** Whether a goal, a flow, a suite or an exploration is in progress. A manual run loses nothing when it ends. */
   get isRunning(): boolean {
-    const { runs, suites } = this.context;
-    return runs.active.length > 0 || suites.state?.isRunning === true;
+    const { runs, suites, explorations } = this.context;
+    return runs.active.length > 0 || suites.state?.isRunning === true || explorations.isRunning;
   }
 
   /** Takes a request as it came from the renderer, and never rejects. */
@@ -116,12 +120,18 @@ export class ApiServer {
 
   /** Stops what is running, and ends its logs properly. */
   async close(): Promise<void> {
-    const { services, runs, suites, mirrors, uploads, endpoints } = this.context;
+    const { services, runs, suites, explorations, mirrors, uploads, endpoints } = this.context;
     this.closing.abort(stopped('Tapwarden was closed during the run.'));
     mirrors.stopAll();
     try {
       // The last keys of an edit or a note may still be on their way to the disk.
-      await Promise.all([suites.stop(), runs.close(), services.drafts.all(), services.library.settled()]);
+      await Promise.all([
+        suites.stop(),
+        explorations.close(),
+        runs.close(),
+        services.drafts.all(),
+        services.library.settled(),
+      ]);
     } finally {
       // After the runs, so that their agents are told that they were stopped.
       await endpoints?.close();

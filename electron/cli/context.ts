@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { deviceLabel, isDiscovered } from '#shared/devices';
+import { deviceLabel, isDiscovered, PRACTICE_DEVICE } from '#shared/devices';
 import { type ErrorInfo, explain, newError, TapwardenError } from '#shared/errors';
 import type { Services } from '../services/services';
 import type { Environment } from '../system/processes';
@@ -49,6 +49,18 @@ export class CliContext {
     return profile === undefined
       ? this.env.ANDROID_SERIAL || undefined
       : this.services.connections.deviceOfProfile(profile);
+  }
+
+  /** The attached devices that can be used now. */
+  async readyDevices(): Promise<string[]> {
+    const { devices, problem } = await this.services.devices.list(this.signal);
+    const ready = devices
+      .filter((device) => device.id !== PRACTICE_DEVICE && !device.problem)
+      .map(({ id }) => id);
+    if (ready.length > 0) return ready;
+    throw problem
+      ? TapwardenError.fromProblem(problem)
+      : newError.DEVICE_NOT_FOUND('No device is ready.', 'See "tapwarden devices".');
   }
 
   async deviceId(): Promise<string> {

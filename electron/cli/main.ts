@@ -9,6 +9,7 @@ import { addBugCommands } from './commands/bugs';
 import { addCaseCommands } from './commands/cases';
 import { addConnectionCommands } from './commands/connections';
 import { addModelCommands } from './commands/models';
+import { addExploreCommands } from './commands/explore';
 import { addReleaseCommands } from './commands/releases';
 import { addRunCommand } from './commands/run';
 import { addRunsCommands } from './commands/runs';
@@ -44,6 +45,7 @@ function buildProgram(session: CliContext): Command {
     .hook('preAction', () => void (session.options = program.opts<GlobalOptions>()));
   addRunCommand(program, session);
   addTestCommand(program, session);
+  addExploreCommands(program, session);
   addCaseCommands(program, session);
   addSuiteCommands(program, session);
   addReleaseCommands(program, session);

@@ -54,7 +54,7 @@ export function applicationMenu(
     {
       label: '&View',
       submenu: [
-        ...own('show-device', 'show-runs', 'show-tests', 'show-suites'),
+        ...own('show-device', 'show-runs', 'show-tests', 'show-suites', 'show-explore'),
         separator,
         ...own('palette'),
         separator,

@@ -81,6 +81,8 @@ export interface AppControl {
   stop(app: string, signal: AbortSignal): Promise<void>;
   kill(app: string, signal: AbortSignal): Promise<void>;
   clearData(app: string, signal: AbortSignal): Promise<void>;
+  /** Whether it has never been started since it was installed, and so has no data to lose. */
+  isUnused?(app: string, signal: AbortSignal): Promise<boolean>;
   /** Several files are the splits of one app. */
   install(files: string[], options: InstallOptions, signal: AbortSignal): Promise<void>;
   uninstall(app: string, signal: AbortSignal): Promise<void>;
@@ -252,6 +254,8 @@ export interface LogListener {
   /** An app is being brought to the front, where it may never arrive. */
   onOpened: (app: string) => void;
   onCrash: (crash: Crash) => void;
+  /** A page's script has got a server error from its own site. The page may handle that well. */
+  onFailedRequest?: (crash: Crash) => void;
   /** The watch continues trying. */
   onError: (trouble: TapwardenError) => void;
 }
@@ -337,6 +341,8 @@ export interface Device
   endRun?(): Promise<void>;
   /** Marks the nodes that these selectors match, until the run ends. Returns whether any of them is new. */
   matchCss?(selectors: string[]): boolean;
+  /** Until the run ends, no tab loads a page of another host. `onBlocked` is told each such host. */
+  stayOnSite?(host: string, onBlocked: (host: string) => void): Promise<void>;
   /** A point at which a click reaches the node, where only the device knows what is on top. Throws if it is covered. */
   reach?(node: UiNode, wanted: Point, signal: AbortSignal): Promise<Point>;
   /** The date and time on its clock, in any format. */

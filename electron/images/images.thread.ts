@@ -1,12 +1,13 @@
 import { expose } from '../system/thread';
 import { pixelDifference } from './difference';
 import { asJpeg, cropped, numbered, masked, shrunk } from './edits';
-import { changedShare, compared, isBlack } from './similarity';
+import { changedShare, compared, isBlack, isOneColour } from './similarity';
 
 export const jobs = expose({
   changedShare,
   compared,
   isBlack,
+  isOneColour,
   pixelDifference,
   asJpeg,
   cropped,

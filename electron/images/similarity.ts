@@ -40,3 +40,10 @@ export async function isBlack(png: Uint8Array, [left, top, right, bottom]: Bound
   const cells = scaledTo(image, GRID, [left * width, top * height, right * width, bottom * height]);
   return pixelsOf(cells).every((value, at) => at % 4 === 3 || value === 0);
 }
+
+/** Whether a screenshot shows nothing between the system's bars. */
+export async function isOneColour(png: Uint8Array): Promise<boolean> {
+  const image = await loadImage(png);
+  const cells = pixelsOf(scaledTo(image, GRID, [0, image.height * 0.08, image.width, image.height * 0.92]));
+  return cells.every((value, at) => Math.abs(value - (cells[at % 4] ?? 0)) < MIN_DIFFERENCE / 2);
+}

@@ -73,7 +73,10 @@ export class Phone {
   transact<T>(work: () => T): T {
     this.state = this.stateFile?.changes() ?? this.state;
     const before = this.stateFile && JSON.stringify(this.state);
+    const { front } = this.state;
+    const { rotation } = this.display;
     const result = work();
+    if (this.display.rotation !== rotation && this.state.front === front) this.page().onRotate?.();
     if (this.stateFile && JSON.stringify(this.state) !== before) this.stateFile.save(this.state);
     return result;
   }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Settings } from '#shared/settings';
 import { deviceProviders } from '../devices/providers';
 import { DeviceRegistry } from '../devices/registry';
+import { ExplorationStore } from '../runs/explorations/exploration-store';
 import { Library } from '../runs/library/library';
 import { RunStore } from '../runs/store/run-store';
 import { SuiteStore } from '../runs/suites/suite-store';
@@ -38,6 +39,7 @@ export interface Services {
   drafts: Drafts;
   tests: TestsFile;
   suites: SuiteStore;
+  explorations: ExplorationStore;
   signOffs: SignOffsFile;
   bugs: BugsFile;
   keychain: Keychain;
@@ -69,6 +71,7 @@ export function createServices(env: Environment, providers = deviceProviders): S
     drafts: new Drafts(home),
     tests: new TestsFile(home, locks),
     suites: new SuiteStore(home, locks),
+    explorations: new ExplorationStore(home, locks, secrets),
     signOffs: new SignOffsFile(home, locks),
     bugs: new BugsFile(home, locks),
     keychain,

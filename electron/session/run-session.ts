@@ -80,6 +80,8 @@ export class RunSession implements StepContext {
   /** Ends the run and releases the device. The first result counts, unless the app has crashed. */
   readonly end: (result: RunResult & { repair?: Repair }) => Promise<FinalResult>;
   readonly log: RunLog;
+  /** Whether Stop ended it. The result does not say so if the app crashed too. */
+  wasStopped = false;
   private readonly approval = new Approval(this);
   private readonly mutex = pLimit(1);
   private isScreenLocked = false;
@@ -224,6 +226,7 @@ export class RunSession implements StepContext {
     // The device is free by the time anybody learns that the run has ended.
     await this.mutex(this.release);
     const masked = await this.log.end(final);
+    this.wasStopped = this.options.signal.aborted;
     // Ends whatever still waits for this run.
     this.signals.abort(stopped('The run has ended.'));
     return {

@@ -2,6 +2,11 @@ import { z } from 'zod';
 
 export const none = z.null();
 
+/** As for `runs.export`. */
+export const savedExportSchema = z
+  .object({ path: z.string().optional(), warnings: z.array(z.string()) })
+  .nullable();
+
 type SchemaOf<Params> = Params extends z.ZodType
   ? Params
   : Params extends z.ZodRawShape

@@ -7,13 +7,11 @@ import { listedBuildSchema } from '../suites/builds';
 import { historySchema, overviewSchema } from '../suites/history';
 import { decisionSchema, releaseSchema } from '../suites/release';
 import { suiteSchema, suiteSummarySchema, unreadableSuiteSchema } from '../suites/suite';
-import { method, none } from './method';
+import { method, none, savedExportSchema as saved } from './method';
 
 const path = z.string().max(4096);
 const name = z.string().max(1000);
 const download = z.uuid();
-/** As for `runs.export`. */
-const saved = z.object({ path: z.string().optional(), warnings: z.array(z.string()) }).nullable();
 
 export const suiteExtensions = { html: 'html', junit: 'xml', csv: 'csv', xlsx: 'xlsx', zip: 'zip' };
 export type SuiteFormat = keyof typeof suiteExtensions;

@@ -20,7 +20,10 @@ export const fileName = z.string().regex(/^[0-9a-f]{64}\.(json|png|jpg|mp4)$/);
 export const frameFilesSchema = z.object({ tree: fileName, image: fileName.optional() });
 export type FrameFiles = z.infer<typeof frameFilesSchema>;
 
-export const plannerInfoSchema = z.object({ kind: z.enum(['model', 'literal']), name: z.string() });
+export const plannerInfoSchema = z.object({
+  kind: z.enum(['model', 'literal', 'explorer']),
+  name: z.string(),
+});
 export type PlannerInfo = z.infer<typeof plannerInfoSchema>;
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(

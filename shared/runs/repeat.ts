@@ -31,6 +31,11 @@ export function repeatOf(start: EventOf<'run_started'>, { importedAt }: Annotati
         conditions: start.condition ? [start.condition] : undefined,
       },
     };
+  if (kind === 'explore')
+    throw newError.USAGE(
+      'This run is one walk of an exploration.',
+      'Explore the app again with the same seed.',
+    );
   throw newError.USAGE(
     kind === 'manual' || kind === 'agent'
       ? `This run was ${kind === 'agent' ? 'done by an outside agent' : 'done manually'}, so it has no goal or flow to run again.`

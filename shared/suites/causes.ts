@@ -24,7 +24,9 @@ export function signatureOf(failure: Failure): string {
   const frames = crash.stack.match(/(?<=^\s*(at |#\d+ pc \w+ +))[^(\n]+/gm) ?? [];
   const places = frames.slice(0, 3).map((frame) => frame.trim().replace(/.*\/|[?:].*/g, ''));
   const headline =
-    crash.kind === 'http' ? crash.headline : crash.headline.replace(/\b(0x)?[\da-f]*\d[\da-f]*\b/gi, 'N');
+    crash.kind === 'http'
+      ? crash.headline.replace(/(?<=\/)[\da-f-]*\d[\da-f-]*(?=\/|$)/gi, 'N')
+      : crash.headline.replace(/\b(0x)?[\da-f]*\d[\da-f]*\b/gi, 'N');
   return [crash.kind, crash.app, headline, ...places].join('\n');
 }
 

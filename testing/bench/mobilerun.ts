@@ -1,27 +1,12 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import os from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { start } from '../processes';
+import { pythonPeer, succeed } from './python-peer';
 
 // Before changing the version, read in its telemetry/tracker.py that the variable below still stops all telemetry.
 export const MOBILERUN_VERSION = '0.6.17';
-const folder = path.join(os.tmpdir(), 'tapwarden-peers', `mobilerun-${MOBILERUN_VERSION}`);
-const program = (name: string) => path.join(folder, process.platform === 'win32' ? 'Scripts' : 'bin', name);
-
-async function succeed(command: string, args: string[], env = {}) {
-  const { code, stdout, stderr } = await start(command, args, env).ended;
-  if (code !== 0) throw new Error(`${path.basename(command)} failed:\n${(stdout + stderr).slice(-3000)}`);
-}
-
-/** Installs it once, with the machine's Python 3.11 or later; the folder is kept between runs. */
-export async function installMobilerun() {
-  const receipt = path.join(folder, 'installed');
-  if (existsSync(receipt)) return;
-  await succeed('python3', ['-m', 'venv', folder]);
-  await succeed(program('pip'), ['install', '--quiet', `mobilerun==${MOBILERUN_VERSION}`]);
-  writeFileSync(receipt, '');
-}
+const { program, install } = pythonPeer('mobilerun', MOBILERUN_VERSION);
+export const installMobilerun = install;
 
 const call = (tool: string, values: object) =>
   `<function_calls><invoke name="${tool}">${Object.entries(values)

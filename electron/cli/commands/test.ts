@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { PRACTICE_DEVICE } from '#shared/devices';
-import { newError, TapwardenError } from '#shared/errors';
+import { newError } from '#shared/errors';
 import { titleOfResult } from '#shared/flows/results';
 import { askSchema } from '#shared/runs/events';
 import { type SuiteOptions, suiteOptionsSchema } from '#shared/suites/suite';
@@ -162,14 +161,7 @@ async function devicesOf(
 ): Promise<string[]> {
   if (!allDevices && options.devices.length > 0) return options.devices;
   if (!allDevices && !options.eachDevice) return [await session.deviceId()];
-  const { devices, problem } = await session.services.devices.list(session.signal);
-  const ready = devices
-    .filter((device) => device.id !== PRACTICE_DEVICE && !device.problem)
-    .map(({ id }) => id);
-  if (ready.length > 0) return ready;
-  throw problem
-    ? TapwardenError.fromProblem(problem)
-    : newError.DEVICE_NOT_FOUND('No device is ready.', 'See "tapwarden devices".');
+  return session.readyDevices();
 }
 
 async function run(

@@ -22,6 +22,7 @@ import { BrowserInput, covered } from './browser-input';
 import { hitTest } from './hit-test';
 import { nodesOfPopup } from './native-popups';
 import { readPageTree } from './page-tree';
+import type { SiteLimit } from './site-limit';
 import type { Tab } from './tab';
 import { ANSWER_TIMEOUT_MS, type Tabs, VIEWPORT } from './tabs';
 
@@ -94,6 +95,7 @@ export class BrowserDevice implements Device {
   constructor(
     version: string,
     private readonly tabs: Tabs,
+    private readonly siteLimit: SiteLimit,
   ) {
     this.input = this.mouse = new BrowserInput(tabs);
     this.diagnostics = browserDiagnostics(version, tabs);
@@ -118,9 +120,14 @@ export class BrowserDevice implements Device {
 
   async endRun(): Promise<void> {
     this.css = [];
-    await abortable(this.tabs.emulate(undefined), AbortSignal.timeout(ANSWER_TIMEOUT_MS)).catch(
-      () => undefined,
-    );
+    await abortable(
+      Promise.all([this.tabs.emulate(undefined), this.siteLimit.remove()]),
+      AbortSignal.timeout(ANSWER_TIMEOUT_MS),
+    ).catch(() => undefined);
+  }
+
+  stayOnSite(host: string, onBlocked: (host: string) => void): Promise<void> {
+    return this.siteLimit.set(host, onBlocked);
   }
 
   matchCss(selectors: string[]): boolean {

@@ -15,6 +15,12 @@ const MAX_LINE_LENGTH = 4000;
 /** A page's app is its host. */
 export const siteOf = (page: Page): string => (/^https?:/.test(page.url()) ? new URL(page.url()).host : '');
 
+/** A site's API may be on another port, or on a host beside it, as api.example.com is beside app.example.com. */
+function isOfSite(hostname: string, page: Page): boolean {
+  const own = new URL(page.url()).hostname;
+  return hostname === own || `.${hostname}`.endsWith(`.${own.replace(/^[a-z][^.]*\.(?=.+\.)/, '')}`);
+}
+
 /** The console is the log. A crash is an uncaught error, a page with a status of 500 or more, or a tab that dies. */
 export const browserDiagnostics = (version: string, tabs: Tabs): Diagnostics => ({
   // At 160 dots a dp is a pixel.
@@ -28,7 +34,11 @@ export const browserDiagnostics = (version: string, tabs: Tabs): Diagnostics => 
   },
 });
 
-function followConsole(page: Page, { onLine, onCrash }: LogListener, signal: AbortSignal): void {
+function followConsole(
+  page: Page,
+  { onLine, onCrash, onFailedRequest }: LogListener,
+  signal: AbortSignal,
+): void {
   const write = (level: LogLine['level'], tag: string, text: string): void => {
     const time = new Date().toISOString().slice(5, 23).replace('T', ' ');
     onLine({ time, pid: 0, level, tag, text: shorten(text, MAX_LINE_LENGTH) }, siteOf(page));
@@ -41,11 +51,20 @@ function followConsole(page: Page, { onLine, onCrash }: LogListener, signal: Abo
     onCrash({ kind: 'script', app: siteOf(page), headline, stack: shorten(stack, MAX_LINE_LENGTH) });
   };
   const answered = (response: Response): void => {
-    const isPage = response.request().isNavigationRequest() && response.status() >= 500;
-    if (!isPage || response.frame() !== page.mainFrame()) return;
+    const [request, status] = [response.request(), response.status()];
+    if (status < 500) return;
     // The query may contain form data.
-    const { host, pathname } = new URL(response.url());
-    onCrash({ kind: 'http', app: host, headline: `HTTP ${response.status()} at ${pathname}`, stack: '' });
+    const { host, hostname, pathname } = new URL(response.url());
+    const headline = `HTTP ${status} at ${pathname}`;
+    if (request.isNavigationRequest() && response.frame() === page.mainFrame())
+      onCrash({ kind: 'http', app: host, headline, stack: '' });
+    else if (['fetch', 'xhr'].includes(request.resourceType()) && isOfSite(hostname, page))
+      onFailedRequest?.({
+        kind: 'http',
+        app: siteOf(page),
+        headline,
+        stack: `${request.method()} ${host}${pathname}`,
+      });
   };
   const crashed = (): void =>
     onCrash({ kind: 'native', app: siteOf(page), headline: 'The tab crashed', stack: '' });

@@ -1,5 +1,6 @@
 import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '#shared/geometry';
+import { links } from '#shared/screen/links';
 import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type Role, type UiNode } from '#shared/screen/model';
 import { markCss, queryCss } from './css-matches';
 import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
@@ -76,7 +77,18 @@ export async function readPageTree(
   );
   addOmittedText(nodes, boxes, { app, screen, inTree });
   markCss(nodes, matches, boxes, { app, screen });
+  markLinks(nodes, main);
   return nodes;
+}
+
+function markLinks(nodes: UiNode[], tree: AxNode[]): void {
+  const byRef = new Map(
+    tree.filter(({ role }) => role?.value === 'link').map((node) => [node.backendDOMNodeId, node]),
+  );
+  for (const node of nodes) {
+    const address = textOf(byRef.get(node.ref)?.properties?.find(({ name }) => name === 'url')?.value);
+    if (address !== '') links.set(node, address);
+  }
 }
 
 function flattened(

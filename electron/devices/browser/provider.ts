@@ -7,6 +7,7 @@ import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { BROWSER, BrowserDevice } from './browser-device';
 import { findChrome } from './chrome-location';
+import { SiteLimit } from './site-limit';
 import { Tabs } from './tabs';
 
 const START_TIMEOUT_MS = 60_000;
@@ -56,6 +57,9 @@ export class BrowserProvider implements DeviceProvider {
         throw newError.BROWSER_FAILED(message, 'Check that it starts by itself.');
       });
     browser.on('disconnected', () => (this.starting = undefined));
-    return { browser, device: new BrowserDevice(browser.version(), new Tabs(browser)) };
+    return {
+      browser,
+      device: new BrowserDevice(browser.version(), new Tabs(browser), new SiteLimit(browser)),
+    };
   }
 }

@@ -46,6 +46,8 @@ export interface Flow {
   continueOnFailure?: boolean;
   /** Patterns of a web page's errors that do not fail the run. */
   expectedErrors?: string[];
+  /** A server error fails the run also if a script of the page made the request. */
+  failOnServerError?: boolean;
   /** The written case that it was imported from. */
   case?: { id: string; section?: string; preconditions?: string };
   /** It runs once for each of these rows of variables. */

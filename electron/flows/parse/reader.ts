@@ -33,6 +33,7 @@ const headerSchema = z.object({
   /** A flow for the web names its address in place of an app. */
   url: text.optional(),
   expectedErrors: listOf(text).optional(),
+  failOnServerError: flag,
   name: text.nullish(),
   tags: listOf(text).nullish(),
   env: variables.nullable(),

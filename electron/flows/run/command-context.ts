@@ -1,6 +1,8 @@
+import type { DeviceAction } from '#shared/actions/catalogue';
 import type { ArgsOf, CommandName } from '#shared/flows/commands';
 import type { Values } from '#shared/flows/values';
 import type { RunResult } from '#shared/runs/events';
+import type { Screen } from '#shared/screen/model';
 import type { Condition } from '#shared/suites/conditions';
 import type { Agent, Goal } from '../../agent/loop';
 import type { Device } from '../../devices/device';
@@ -25,6 +27,8 @@ export interface FlowOptions {
   condition?: Condition;
   /** The app whose language a condition sets, if the flow names none. */
   installedApp?: string;
+  /** Is told of each action before it is sent, and may refuse it by throwing. */
+  beforeAction?: (action: DeviceAction, screen: Screen, step?: FlowStep) => unknown;
 }
 
 /** What has run so far. */

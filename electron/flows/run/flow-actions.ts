@@ -48,6 +48,7 @@ export class FlowActions {
     readonly timeoutMs: number,
     /** The secrets that the flow itself names. */
     private readonly secrets: string[],
+    private readonly beforeAction: (action: DeviceAction, screen: Screen) => unknown,
   ) {}
 
   get screen(): Screen {
@@ -138,6 +139,7 @@ export class FlowActions {
     for (let tries = 1; ; tries++) {
       const action = typeof choice === 'function' ? await choice() : choice;
       this.refuseStraySecrets(action);
+      await this.beforeAction(action, this.screen);
       const result = await this.session.act({ action, by: 'person', seen: this.session.frame, host });
       this.actedAt = performance.now();
       if (result.status !== 'refused') return result;

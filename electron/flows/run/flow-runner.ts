@@ -86,13 +86,16 @@ class FlowRunner {
     isUnchecked: false,
   };
   private readonly logged: string[] = [];
+  private current?: FlowStep;
 
   constructor(
     private readonly session: RunSession,
     private readonly root: Flow,
     private readonly options: FlowOptions,
   ) {
-    this.actions = new FlowActions(session, options.timeoutMs, options.secrets);
+    this.actions = new FlowActions(session, options.timeoutMs, options.secrets, (action, screen) =>
+      options.beforeAction?.(action, screen, this.current),
+    );
     this.mistyped = new Mistyped(root);
     this.variables = new Variables({
       signal: session.signals.stop,
@@ -160,6 +163,7 @@ class FlowRunner {
       const appId = await variables.fill(flow.appId ?? outerApp);
       // In a browser, each site that the flow opens or acts in is under test.
       if (appId !== '' && session.device.platform !== 'web') evidence?.test(appId);
+      if (flow.failOnServerError) evidence?.countFailedRequests();
       for (const pattern of await variables.fill(flow.expectedErrors ?? [])) {
         const fits = async (headline: string): Promise<boolean> =>
           (await matchSafely([{ pattern, values: new Set([headline]) }], signals.stop))[0]?.size === 1;
@@ -232,6 +236,7 @@ class FlowRunner {
       words: words || step.summary,
     });
     const attempt: Attempt = { isOptional: false };
+    this.current = step;
     try {
       const commandResult = await this.runCommand(step, flow, appId, attempt);
       const { status, message } =

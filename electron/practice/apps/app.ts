@@ -46,6 +46,7 @@ export interface Page {
   floatingButton?: Button;
   dialogs?: Record<string, Dialog>;
   onEnter?: Handler;
+  onRotate?: Handler;
 }
 
 /** What a page can see and do. */

@@ -5,8 +5,9 @@ import { dice } from './dice';
 import { notes } from './notes';
 import { settings } from './settings';
 import { shop } from './shop';
+import { trips } from './trips';
 
-export const launchableApps: App[] = [contacts, settings, shop, notes, dice];
+export const launchableApps: App[] = [contacts, settings, shop, notes, dice, trips];
 
 export const launcher = defineApp({
   id: LAUNCHER,

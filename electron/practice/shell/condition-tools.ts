@@ -103,7 +103,7 @@ export function packageReport({ args: [, id], phone: { state } }: Call): Output 
     `  Package [${app.id}] (5e1f00):`,
     `    versionCode=${app.version?.code ?? 34} minSdk=26 targetSdk=34`,
     `    versionName=${app.version?.name ?? '14'}`,
-    '    User 0: installed=true',
+    `    User 0: installed=true notLaunched=${!app.system && !(app.id in state.appData)}`,
     '      runtime permissions:',
     ...grants,
   );

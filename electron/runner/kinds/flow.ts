@@ -13,7 +13,7 @@ import type { Services } from '../../services/services';
 import type { Environment } from '../../system/processes';
 import { requireSecrets, type RunKind } from '../run-kind';
 
-const MAESTRO_TIMEOUT_MS = 17_000;
+export const MAESTRO_TIMEOUT_MS = 17_000;
 
 export interface FlowSettings {
   /** For what a planner proposes. A flow's own steps are never asked about. */
@@ -43,7 +43,7 @@ export function withInherited(env: Environment, given: Record<string, string> = 
 const has = (flow: Flow, ...commands: CommandName[]): boolean =>
   stepsIn(flow).some((step) => isStepOf(step, ...commands));
 
-const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =>
+export const valuesIn = (flows: Flow[], variables: FlowSettings['variables']): string =>
   JSON.stringify([
     variables,
     flows.map((flow) => [flow.env, stepsIn(flow).map(({ args, subflow }) => [args, subflow?.env])]),

@@ -88,6 +88,11 @@ export class RunStore {
     return withStatus(log, alive);
   }
 
+  /** Deletes a run of this process that has ended and is of no use to anybody, without the trash. */
+  discard(id: string): Promise<void> {
+    return rm(this.folderOf(id), { recursive: true, force: true, maxRetries: 3 });
+  }
+
   /** Newest first. A run that cannot be read is listed with the reason. */
   list(): Promise<ListedRun[]> {
     return this.index.list();

@@ -50,6 +50,10 @@ interface VideoGuard {
 export class EvidenceCollector {
   /** The first crash of an app under test. */
   crash?: Crash;
+  /** The last step that was sent before that crash, or 0. */
+  crashedAfter?: number;
+  /** Whether the device's log could not always be read. */
+  hasLogError = false;
   private videoGuard?: VideoGuard;
   private readonly namedApps: Set<string>;
   private readonly seenApps = new Set<string>();
@@ -69,7 +73,7 @@ export class EvidenceCollector {
   /** Page errors that are still being compared with the expected ones. */
   private comparing: Promise<unknown> = Promise.resolve();
   private crashes = 0;
-  private hasNotedError = false;
+  private countsFailedRequests = false;
 
   constructor(private readonly options: EvidenceOptions) {
     const { device, runLog, secrets, apps } = options;
@@ -88,6 +92,7 @@ export class EvidenceCollector {
             this.log.add(app && this.testedApps.has(app) ? { ...line, ofApp: true } : line),
           onOpened: (app) => this.last && this.addApp(app),
           onCrash: (crash) => this.unlessExpected(crash),
+          onFailedRequest: (crash) => this.countsFailedRequests && this.unlessExpected(crash),
           // A disconnect has a note of its own, and loses no lines.
           onError: (trouble) => !isDisconnect(trouble) && this.noteLogError(trouble),
         },
@@ -117,6 +122,11 @@ export class EvidenceCollector {
   /** Declares errors of a web page that do not count as crashes. */
   expect(fits: (headline: string) => Promise<boolean>): void {
     this.expected.push(fits);
+  }
+
+  /** From here on, a server error is a crash also if a script of the page made the request. */
+  countFailedRequests(): void {
+    this.countsFailedRequests = true;
   }
 
   saw(screen: Screen): void {
@@ -222,12 +232,13 @@ export class EvidenceCollector {
     const crash = { ...found, headline, stack: mask(found.stack) };
     this.record({ type: 'crashed', crash, step: this.last?.step });
     this.crash ??= crash;
+    this.crashedAfter ??= this.last?.step ?? 0;
     this.options.onCrash?.(crash);
   }
 
   private noteLogError({ message }: TapwardenError): void {
-    if (this.hasNotedError) return;
-    this.hasNotedError = true;
+    if (this.hasLogError) return;
+    this.hasLogError = true;
     this.note(`The device's log could not be read, so a crash may go unnoticed. ${message}`);
   }
 

@@ -2,7 +2,7 @@ import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
 import { chordOf, type Key } from '#shared/actions/keys';
 import type { BuiltInRule } from '#shared/policy/built-in-rules';
 import { confirms, type LabelRule, risksIn } from '#shared/policy/risky-words';
-import { grantsPermission } from '#shared/screen/android';
+import { deniesPermission, grantsPermission } from '#shared/screen/android';
 import { elementAt, focusedField } from '#shared/screen/find';
 import {
   ancestorsOf,
@@ -59,7 +59,8 @@ function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): 
 function riskOf({ role, id, label, caption = '' }: Element, app: string): RiskMatch {
   const idWords = shortId(id).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   const name = label || `${idWords} ${role === 'button' ? '' : caption}`;
-  const found = role === 'field' ? [] : risksIn(grantsPermission(id) ? 'allow' : name);
+  const found =
+    role === 'field' || deniesPermission(id) ? [] : risksIn(grantsPermission(id) ? 'allow' : name);
   const risks = found.map(([rule, word]) => ({ rule, why: `May ${consequences[rule]} ("${word}")` }));
   return { app, label: role === 'field' ? `${name} ${caption}` : name, risks };
 }

@@ -51,6 +51,12 @@ export class Apps implements AppControl, Links {
     return installed.sort().map((app) => ({ package: app, label: labels.get(app) }));
   }
 
+  async isUnused(app: string, signal: AbortSignal): Promise<boolean> {
+    // There is one line for each user of the phone.
+    const report = await this.shell.dumpsys(['package', app], signal);
+    return report.includes('notLaunched=true') && !report.includes('notLaunched=false');
+  }
+
   async launchable(signal: AbortSignal): Promise<AppListing[]> {
     const [output, labels] = await Promise.all([
       this.query('query-activities', LAUNCHER_INTENT, signal),
