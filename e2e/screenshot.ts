@@ -62,4 +62,14 @@ test("takes the manual's pictures from the real window, through the README's fir
   await click('Runs');
   await click('All runs');
   await take('library');
+
+  await click('Explore');
+  await click('Explore an app…');
+  await page.getByLabel('App under test').selectOption('com.example.trips');
+  await page.getByLabel('Limit').fill('45');
+  await page.getByLabel('Seed').fill('4');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Delete the exploration' })).toBeHidden();
+  await expect(page.getByText(/The latest runs|No test of this app/)).toBeVisible({ timeout: 200_000 });
+  await take('explore');
 });

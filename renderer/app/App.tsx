@@ -5,6 +5,7 @@ import { Checklist } from '../features/checklist/Checklist';
 import { useMenuKeys } from '../features/commands/use-menu-keys';
 import { DeviceTabs } from '../features/devices/DeviceTabs';
 import { DumpView } from '../features/dump/DumpView';
+import { ExploreView } from '../features/explore/ExploreView';
 import { LiveView } from '../features/live/LiveView';
 import { LibraryView } from '../features/runs/library/LibraryView';
 import { SuitesView } from '../features/suites/SuitesView';
@@ -74,6 +75,7 @@ export function App(): JSX.Element {
                   </Suspense>
                 ),
                 suites: <SuitesView />,
+                explore: <ExploreView />,
                 dump: <DumpView />,
               }[view]
             }

@@ -1,4 +1,5 @@
 import {
+  Compass,
   FlaskConical,
   History,
   Info,
@@ -37,6 +38,7 @@ export function TopBar(): JSX.Element {
   useKey('2', () => show('runs'));
   useKey('3', () => show('tests'));
   useKey('4', () => show('suites'));
+  useKey('5', () => show('explore'));
   useKey('alt+left', () => history.back());
   useKey('alt+right', () => history.forward());
   useKey('comma', openSettings);
@@ -68,6 +70,9 @@ export function TopBar(): JSX.Element {
         </button>
         <button aria-current={view === 'suites'} title="Suites (4)" onClick={() => show('suites')}>
           <PackageCheck /> Suites
+        </button>
+        <button aria-current={view === 'explore'} title="Explore (5)" onClick={() => show('explore')}>
+          <Compass /> Explore
         </button>
       </nav>
       <DevicePicker />

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ErrorInfo } from '#shared/errors';
 
-export type View = 'device' | 'runs' | 'tests' | 'suites' | 'dump';
+export type View = 'device' | 'runs' | 'tests' | 'suites' | 'explore' | 'dump';
 type Dialog = 'settings' | 'wifi' | 'others' | 'doctor' | 'actions' | 'palette';
 
 interface AppState {

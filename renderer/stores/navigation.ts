@@ -1,4 +1,5 @@
 import { useApp, type View } from './app-store';
+import { useExplore, type ExplorePlace } from './explore-store';
 import { closeRun, openRun, useLibrary } from './library-store';
 import { type SuitesPlace, useSuites } from './suites-store';
 import { useTests } from './tests-store';
@@ -12,6 +13,7 @@ interface Place {
   run?: string;
   library: Pick<Library, 'filter' | 'order' | 'cursor' | 'position'>;
   suites?: SuitesPlace;
+  explore?: ExplorePlace;
   tests: Pick<Tests, 'file' | 'editor' | 'cursors'>;
 }
 
@@ -26,14 +28,18 @@ function currentPlace(): Place {
     run: opened?.id,
     library: { filter, order, cursor, position },
     suites: useSuites.getState(),
+    explore: useExplore.getState(),
     tests: { file, editor, cursors },
   };
 }
 
-const pageOf = ({ view, run, suites }: Place): string =>
-  [view, view === 'runs' ? run : view === 'suites' ? [suites?.tab, suites?.suite] : ''].join();
+function pageOf({ view, run, suites, explore }: Place): string {
+  const within = { runs: run, suites: [suites?.tab, suites?.suite], explore: explore?.exploration };
+  return [view, within[view as keyof typeof within]].join();
+}
 
-function goTo({ view, run, library, tests, suites }: Place): void {
+function goTo({ view, run, library, tests, suites, explore }: Place): void {
+  if (explore) useExplore.setState(explore, true);
   if (suites) useSuites.setState(suites, true);
   if (run === undefined) closeRun();
   else void openRun(run);
@@ -63,7 +69,7 @@ export function followHistory(): void {
   };
   store();
   // One click may change several stores, and is still one page.
-  for (const { subscribe } of [useApp, useLibrary, useTests, useSuites])
+  for (const { subscribe } of [useApp, useLibrary, useTests, useSuites, useExplore])
     subscribe(() => queueMicrotask(update));
   window.addEventListener('beforeunload', store);
   window.addEventListener('popstate', ({ state }) => {

@@ -1,3 +1,4 @@
+import type { Params } from '#shared/contract';
 import { create } from 'zustand';
 import type { OutlineStep } from '#shared/flows/outline';
 import { extractSteps } from '#shared/flows/step-edits';
@@ -29,6 +30,11 @@ export async function createTest(name: string, text: string, folder?: string): P
   await showFile(file);
   show('tests');
   return file;
+}
+
+export async function saveExploredTest(request: Params<'explorations.saveTest'>): Promise<void> {
+  await showFile(await call('explorations.saveTest', request));
+  show('tests');
 }
 
 export const createFolder = (folder: string, name: string): Promise<void> =>

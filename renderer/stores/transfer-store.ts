@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { Result } from '#shared/contract';
 import { errorInfoOf, explain } from '#shared/errors';
 import { type ExportFormat, exportName, formatImported, type Imported } from '#shared/methods/exports';
+import { explorationExportName } from '#shared/explore/exploration';
 import { releaseExportName, suiteExportName, type SuiteFormat } from '#shared/methods/suites';
 import { count } from '#shared/text';
 import { call } from '../api/client';
@@ -57,6 +58,11 @@ export const exportRun = (run: string, format: ExportFormat): Promise<void> =>
 
 export const exportSuite = (suite: string, format: SuiteFormat): Promise<void> =>
   exportAs(suiteExportName(suite, format), (download) => call('suites.export', { suite, format, download }));
+
+export const exportExploration = (exploration: string): Promise<void> =>
+  exportAs(explorationExportName(exploration), (download) =>
+    call('explorations.export', { exploration, download }),
+  );
 
 export const exportRelease = (build: string, against?: string): Promise<void> =>
   exportAs(releaseExportName(build), (download) => call('releases.export', { build, against, download }));

@@ -4,7 +4,7 @@ export type Shortcut = readonly [does: string, ...keys: string[]];
 /** Every key that the page binds, by place. */
 export const shortcuts = {
   Everywhere: [
-    ['Device, Runs, Tests, Suites', '1', '2', '3', '4'],
+    ['Device, Runs, Tests, Suites, Explore', '1', '2', '3', '4', '5'],
     ['Back, forward', 'alt+left', 'alt+right'],
     ['Choose a device', 'd'],
     ['Settings', 'comma'],

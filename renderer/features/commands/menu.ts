@@ -40,6 +40,7 @@ export const menuActions: Record<MenuCommand, () => void> = {
   'show-runs': () => show('runs'),
   'show-tests': () => show('tests'),
   'show-suites': () => show('suites'),
+  'show-explore': () => show('explore'),
   palette: () => openDialog('palette'),
   stop,
   'connect-wifi': () => openDialog('wifi'),

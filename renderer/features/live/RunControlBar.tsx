@@ -53,7 +53,9 @@ export function RunControlBar({ run }: { run: Run }): JSX.Element {
           placeholder={
             run.start.planner?.kind === 'model' || run.start.kind === 'agent'
               ? 'Send the agent a hint (H)'
-              : 'Type the next step (H)'
+              : run.start.kind === 'explore'
+                ? 'Name a control to tap next (H)'
+                : 'Type the next step (H)'
           }
           value={hint}
           onChange={(event) => setHint(event.target.value)}

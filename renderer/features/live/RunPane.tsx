@@ -18,7 +18,11 @@ import { GoalBox } from './GoalBox';
 import { ProposalCard } from './ProposalCard';
 import { RunControlBar } from './RunControlBar';
 
-const HEADINGS: Partial<Record<string, string>> = { flow: 'Test', agent: 'Outside agent' };
+const HEADINGS: Partial<Record<string, string>> = {
+  flow: 'Test',
+  agent: 'Outside agent',
+  explore: 'Exploration',
+};
 
 interface RunPaneProps {
   device: DeviceInfo;

@@ -1,34 +1,13 @@
-import { FolderOpen } from 'lucide-react';
 import type { JSX } from 'react';
 import { deviceLabel } from '#shared/devices';
-import { call } from '../../../api/client';
 import { useDevices } from '../../../stores/device-store';
 import type { RunOptions } from '../../../stores/test-runs';
-import { report } from '../../../ui/alert';
-import { IconButton } from '../../../ui/Button';
+import { Browse } from '../../../ui/Browse';
 import { Checkbox, Field } from '../../../ui/fields';
 
 interface SuiteOptionsProps {
   options: RunOptions;
   change: (change: Partial<RunOptions>) => void;
-}
-
-/** Only the desktop has a dialog that gives a path. */
-function Browse({
-  label,
-  extensions,
-  onPaths,
-}: {
-  label: string;
-  extensions: string[];
-  onPaths: (paths: string[]) => void;
-}): JSX.Element | undefined {
-  const browse = (): void =>
-    void call('dialogs.chooseFiles', { extensions }).then(
-      (paths) => paths.length > 0 && onPaths(paths),
-      report,
-    );
-  return window.tapwarden && <IconButton icon={FolderOpen} label={label} onClick={browse} />;
 }
 
 /** The build, the data, the conditions and the devices of a suite run. */
