@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { exploreRig, SHOP_SETUP, TRIPS } from '../../../testing/exploring';
-import { SHOP } from '../../../testing/flows';
+import { NOTES, SHOP } from '../../../testing/flows';
 import { startCli } from '../../../testing/processes';
 import { everythingIn } from '../../../testing/rig';
 import { writeFiles } from '../../../testing/write-files';
@@ -87,4 +87,22 @@ it('takes crashes that differ only in their input or in an id for one', () => {
   expect(distinct(['', '-1', 'مرحبا שלום'].map(java))).toBe(1);
   expect(distinct(['W'.repeat(280), 'Tapwarden test', ''].map(script))).toBe(1);
   expect(distinct(['/items/1', '/items/27', '/cart'].map(http))).toBe(2);
+});
+
+it('counts an ANR as a crash', async () => {
+  const { open, device } = await exploreRig();
+  const { run, manager } = await open({ app: NOTES, steps: 50 });
+  const touch = device.phone.touch;
+  device.phone.touch = (...args) => {
+    touch(...args);
+    device.phone.log('E', 'ActivityManager', [
+      `ANR in ${NOTES} (${NOTES}/.MainActivity)`,
+      'PID: 4001',
+      'Reason: Input dispatching timed out',
+    ]);
+  };
+  const ended = run.run();
+  await expect.poll(() => run.state.crashes.length > 0 && manager.active.length > 0).toBe(true);
+  await manager.stop(manager.active[0].id);
+  expect(await ended).toMatchObject({ ending: { outcome: 'failed' }, crashes: [{ crash: { kind: 'anr' } }] });
 });

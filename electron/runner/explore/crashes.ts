@@ -53,7 +53,7 @@ interface Finding {
 /** A replay that gave the crash. */
 interface Reproduction {
   trace: TakenStep[];
-  /** The other errors of the page on the way, which its test must accept. */
+  /** Patterns of the page's other errors on the way, which its test must accept. */
   accepted: Set<string>;
 }
 
@@ -64,6 +64,13 @@ export const signatureOfCrash = (crash: Crash): string =>
   );
 
 const withoutDigits = (text: string): string => withoutValues(text).replace(/\d+/g, '');
+
+/** It ends where the stored message is masked or cut, so that no credential is written into a test. */
+function patternFor(message: string, stored: string): string {
+  const end = message.split('').findIndex((character, at) => character !== stored[at]);
+  const start = escapeRegExp(end < 0 ? message : message.slice(0, end)).replace(/\d+/g, '\\d+');
+  return end < 0 ? start : `${start}.*`;
+}
 
 /** The distinct crashes of an exploration. Each gets a test at once, which is then made as short as possible. */
 export class Crashes {
@@ -81,9 +88,12 @@ export class Crashes {
       .filter((found) => found !== except && (found.screen === undefined || found.hits >= FREQUENT))
       .map(({ crash }) => withoutDigits(crash.headline));
     evidence?.countFailedRequests();
-    evidence?.expect((text) =>
-      Promise.resolve(known.includes(withoutDigits(text)) && Boolean(accepted.add(text))),
-    );
+    evidence?.expect((message) => {
+      const stored = evidence.headlineOf(message);
+      return Promise.resolve(
+        known.includes(withoutDigits(stored)) && Boolean(accepted.add(patternFor(message, stored))),
+      );
+    });
   }
 
   /** `walk` is the steps that came before the crash. */
@@ -215,7 +225,7 @@ export class Crashes {
       tags: ['crash'],
       ...(found.crash.kind === 'http' && { failOnServerError: true }),
       ...(accepted.size > 0 && {
-        expectedErrors: [...accepted].map((text) => escapeRegExp(text).replace(/\d+/g, '\\d+')),
+        expectedErrors: [...accepted],
       }),
     };
     const wait = stepsText(waits ? [{ command: 'wait', value: { duration_ms: LATE_CRASH_TIMEOUT_MS } }] : []);

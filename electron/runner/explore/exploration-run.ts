@@ -29,7 +29,7 @@ import { addAccessibility, describeScreen } from './screen-details';
 import { Walk, type WalkContext } from './walk';
 
 const SAVE_EVERY_MS = 2000;
-/** A device is given up after this many walks in a row that ended in an error or took no step. */
+/** A device is given up after this many walks in a row that had trouble with it, or took no step. */
 const MAX_FAILED_WALKS = 3;
 
 /** Scrolling may still show one. */
@@ -206,14 +206,15 @@ export class ExplorationRun {
       );
       if (ended.mayMissCrashes)
         this.note(`The log of ${device} could not always be read, so a crash may have gone unnoticed.`);
-      if (ended.crash && walk.move) walk.move.isExcluded = true;
+      const error = ended.problem && TapwardenError.fromProblem(ended.problem);
+      // It would end the next walk too.
+      if (walk.move && (ended.crash ?? (error && error.kind !== 'disconnected'))) walk.move.isExcluded = true;
       await crashes.add(device, ended, walk.driver?.trace ?? []);
       runs.signal.throwIfAborted();
-      const error = ended.problem && TapwardenError.fromProblem(ended.problem);
       if (error && !hasWalked && !walk.driver) throw error;
       hasWalked ||= walk.driver !== undefined;
       this.requireControls();
-      failedWalks = error || walk.steps === 0 ? failedWalks + 1 : 0;
+      failedWalks = (error && error.kind !== 'refused') || walk.steps === 0 ? failedWalks + 1 : 0;
       if (failedWalks === MAX_FAILED_WALKS)
         throw (
           error ??

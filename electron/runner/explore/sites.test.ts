@@ -65,16 +65,17 @@ describe.skipIf(lacks('exploring sites', 'Chromium'))('on a site', { timeout: 24
 
   it("goes on past an error at each load, and saves a test for a script's request that gets a 500", async () => {
     const site = await served({
-      '/': `<h1>Home</h1><button onclick="fetch('/500/7')">Refresh</button><script>missing()</script>`,
+      '/': `<h1>Home</h1><button onclick="fetch('/500/7')">Refresh</button><script>throw Error('Refused token=abcdefgh')</script>`,
     });
     const { explore, playFile } = await exploreRig();
     const { crashes } = await explore({ app: site.url, devices: [BROWSER_DEVICE], steps: 1 });
     expect(crashes).toMatchObject([
-      { crash: { headline: 'ReferenceError: missing is not defined' }, path: [], reproductions: 3 },
+      { crash: { headline: 'Error: Refused token=[masked]' }, path: [], reproductions: 3 },
       { crash: { headline: 'HTTP 500 at /500/7' }, path: ['Tap "Refresh"'], reproductions: 3 },
     ]);
     const text = readFileSync(crashes[1].flow, 'utf8');
     expect(text).toMatch(/failOnServerError: true\nexpectedErrors:/);
+    expect(text).not.toContain('abcdefgh');
     // Without that key, a page may handle a failed request as it likes.
     writeFileSync(crashes[1].flow, text.replace('failOnServerError: true\n', ''));
     expect(await playFile(crashes[1].flow, { device: BROWSER_DEVICE })).toMatchObject({ outcome: 'passed' });

@@ -127,7 +127,9 @@ export class Walk {
       if (outcome === 'ignored') map.leaveOut(from.screen, step);
       if (!GOES_ON.includes(outcome)) break;
     }
-    if (outcome === 'skipped') move.isExcluded = true;
+    // A control that opens another app is not tapped a second time.
+    if (outcome === 'skipped' || (outcome === 'left' && move.steps[0]?.kind === 'tap'))
+      move.isExcluded = true;
     const taken = driver.trace.slice(earlier);
     const isWhole = GOES_ON.includes(outcome);
     const sighting = await this.look(driver, isWhole ? arrival : {});

@@ -129,6 +129,11 @@ export class EvidenceCollector {
     this.countsFailedRequests = true;
   }
 
+  /** An error's message as the run stores it. */
+  headlineOf(message: string): string {
+    return shorten(maskLogText(message, this.options.secrets), MAX_HEADLINE_LENGTH);
+  }
+
   saw(screen: Screen): void {
     this.videoRecorder?.saw(screen);
     if (this.videoGuard && showsSecret(screen)) this.videoGuard.discard();
@@ -227,9 +232,8 @@ export class EvidenceCollector {
       return;
     }
     if (this.ending.signal.aborted || ++this.crashes > MAX_CRASHES) return;
-    const mask = (text: string): string => maskLogText(text, this.options.secrets);
-    const headline = shorten(mask(found.headline), MAX_HEADLINE_LENGTH);
-    const crash = { ...found, headline, stack: mask(found.stack) };
+    const stack = maskLogText(found.stack, this.options.secrets);
+    const crash = { ...found, headline: this.headlineOf(found.headline), stack };
     this.record({ type: 'crashed', crash, step: this.last?.step });
     this.crash ??= crash;
     this.crashedAfter ??= this.last?.step ?? 0;

@@ -41,8 +41,8 @@ export function chooseMove(current: View, root: View): Choice | undefined {
         const { move, surprises } = edge;
         const to = edge.outcomes ? edge.to : (edge.to ?? move.route?.view);
         if (move.isExcluded) continue;
-        const cost = distance + costOf(move);
-        if (cost < lowest && !move.isClaimed) [best, lowest] = [{ target: move, next: first ?? edge }, cost];
+        const cost = distance + costOf(move) + (move.isClaimed ? REPEAT_COST : 0);
+        if (cost < lowest) [best, lowest] = [{ target: move, next: first ?? edge }, cost];
         if (!to || visited.has(to)) continue;
         const further = distance + move.steps.length + Math.min(surprises, 10) * SURPRISE_COST;
         (byDistance[further] ??= []).push({ view: to, first: first ?? edge });
