@@ -2,14 +2,19 @@ import { outcomesOf, type Edge, type Move, type TakenStep, type View } from './a
 
 /** In steps, as all costs here are. */
 const REPEAT_COST = 36;
+const OTHER_VIEW_COST = 4;
 const RESTART_COST = 12;
 const SURPRISE_COST = 3;
 const KNOWN_ADDRESS_COST = 14;
 
 /** The rows of a list, and a control that many screens have, are worth less each time that they show nothing new. */
-function costOf({ penalty, tries, jitter, group, family, route }: Move): number {
+function costOf({ move, outcomes }: Edge): number {
+  const { steps, penalty, tries, jitter, group, family, route } = move;
+  // In another view of its screen the app is in another state, so a button may do something else there.
+  const isNewHere = !outcomes && !route && steps.length === 1 && steps[0]?.kind === 'tap';
+  const repeats = isNewHere ? Math.min(tries, 3) * OTHER_VIEW_COST : tries * REPEAT_COST;
   const elsewhere = route ? (route.view ? KNOWN_ADDRESS_COST : 0) : 3 * Math.min(family?.misses ?? 0, 4);
-  return penalty + tries * REPEAT_COST + 2 * Math.min(group.misses, 8) + elsewhere + jitter;
+  return penalty + repeats + 2 * Math.min(group.misses, 8) + elsewhere + jitter;
 }
 
 interface Visit {
@@ -41,7 +46,7 @@ export function chooseMove(current: View, root: View): Choice | undefined {
         const { move, surprises } = edge;
         const to = edge.outcomes ? edge.to : (edge.to ?? move.route?.view);
         if (move.isExcluded) continue;
-        const cost = distance + costOf(move) + (move.isClaimed ? REPEAT_COST : 0);
+        const cost = distance + costOf(edge) + (move.isClaimed ? REPEAT_COST : 0);
         if (cost < lowest) [best, lowest] = [{ target: move, next: first ?? edge }, cost];
         if (!to || visited.has(to)) continue;
         const further = distance + move.steps.length + Math.min(surprises, 10) * SURPRISE_COST;
