@@ -7,7 +7,7 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // The tests mostly wait for screens to settle, so more of them can run at once than there are cores.
-    maxWorkers: 6,
+    maxWorkers: 5,
     expect: { poll: { timeout: 20_000, interval: 20 } },
   },
 }));

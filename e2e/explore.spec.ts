@@ -41,7 +41,7 @@ test('an app is explored, steered and stopped, and its map gives a test and a re
     report,
   );
   await button('Export the report').click();
-  await expect(page.getByText('Saved')).toBeVisible();
+  await expect(page.getByText('Saved', { exact: true })).toBeVisible();
   expect(readFileSync(report, 'utf8')).toContain('com.example.trips crashed');
 
   await map.getByRole('button').nth(1).click();

@@ -16,7 +16,7 @@ test('the keys that the sheet lists for everywhere and for the device do what it
   const keysOf = (does) =>
     [...shortcuts.Everywhere, ...shortcuts.Device].find(([text]) => text === does).slice(1);
 
-  const views = ['Device', 'Runs', 'Tests', 'Suites'];
+  const views = ['Device', 'Runs', 'Tests', 'Suites', 'Explore'];
   for (const [position, key] of [...keysOf(views.join(', ')).entries()].reverse()) {
     await page.keyboard.press(key);
     await expect(page.locator('header [aria-current=true]').first()).toContainText(views[position]);

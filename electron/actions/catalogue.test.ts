@@ -308,9 +308,9 @@ describe('skills', () => {
 
 it('dump lists every node, with the indices that tap takes', async () => {
   const { cli } = await rig();
-  expect((await cli('dump', '--json')).json().nodes).toHaveLength(9);
+  expect((await cli('dump', '--json')).json().nodes).toHaveLength(10);
   expect(await cli('dump', '--clickable', '--max', '1')).toMatchObject({
     stdout: expect.stringMatching(/^ +\[3\] TextView "Contacts".*clickable.*\n$/),
-    stderr: 'Cut: 1 of 5 nodes are shown.\n',
+    stderr: 'Cut: 1 of 6 nodes are shown.\n',
   });
 });

@@ -34,7 +34,7 @@ describe('reading the screen', () => {
   it('goes through a file where the terminal gives nothing, and removes the file', async () => {
     const { phone, read } = await attached();
     phone.answer(/dev\/tty/, 'UI hierchary dumped to: /dev/tty\n');
-    expect((await read()).elements).toHaveLength(7);
+    expect((await read()).elements).toHaveLength(8);
     await expect.poll(() => phone.phone.files.list('/data/local/tmp')).toEqual([]);
   });
 
@@ -159,7 +159,7 @@ describe('the device list', () => {
     expect(devices).toMatchObject([{ id: 'practice', simulated: true }]);
     expect(
       (await (await services.devices.open('practice', signal)).read(signal)).screen.elements,
-    ).toHaveLength(7);
+    ).toHaveLength(8);
   });
 });
 

@@ -46,7 +46,7 @@ describe('the Portal', () => {
   ])('is passed over when it %s', async (_, reply) => {
     const { read, android, device } = await opened(withoutServer);
     device.answer(/state_full/, `Row: 0 result=${reply}\n`);
-    expect((await read()).elements).toHaveLength(7);
+    expect((await read()).elements).toHaveLength(8);
     expect((await android.connect(signal)).tree).toMatchObject({
       name: 'uiautomator',
       fallback: expect.stringContaining('gives no tree'),
@@ -71,7 +71,7 @@ describe('the Portal', () => {
       'Row: 0 result={"status":"error","error":"No active window or root filtered out"}\n',
       { times: 2 },
     );
-    expect((await read()).elements).toHaveLength(7);
+    expect((await read()).elements).toHaveLength(8);
     await device.shell('input keyevent SLEEP');
     expect((await read()).unreadable.code).toBe('UI_ROOT_UNAVAILABLE');
     expect(dumps(device)).toEqual([]);
@@ -87,7 +87,7 @@ describe('the Portal', () => {
     await read();
     enablePortal(device);
     device.commands.length = 0;
-    expect((await read()).elements).toHaveLength(7);
+    expect((await read()).elements).toHaveLength(8);
     expect((await android.connect(signal)).tree.name).toBe('uiautomator');
     expect(device.commands.filter((command) => /content|8080/.test(command))).toEqual([]);
   });

@@ -103,7 +103,7 @@ describe('its port', () => {
     vi.advanceTimersByTime(15_000);
     vi.useRealTimers();
     await expect.poll(() => device.phone.sockets.size).toBe(0);
-    expect((await android.read(signal)).screen.elements).toHaveLength(7);
+    expect((await android.read(signal)).screen.elements).toHaveLength(8);
     expect(sent(device, /sessionPort/)).toHaveLength(2);
   });
 
