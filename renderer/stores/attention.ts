@@ -1,6 +1,5 @@
 import type { Run } from '#shared/runs/fold';
-import { show } from './app-store';
-import { choose, useDevices } from './device-store';
+import { showDevice } from './device-store';
 import { isWaiting, useLive, waitingStep } from './live-store';
 
 /** By run: what it waits for, and the notification that says so. */
@@ -16,9 +15,7 @@ function notify(run: Run, reason: string): void {
   const { id, device } = run.start;
   const notification = new Notification(`Tapwarden needs you on ${device.name}`, { body: reason, tag: id });
   notification.addEventListener('click', () => {
-    const listed = useDevices.getState().list.devices.find((each) => each.id === device.id);
-    if (listed) choose(listed);
-    show('device');
+    showDevice(device.id);
     window.focus();
   });
   shown.set(id, { reason, notification });

@@ -12,6 +12,7 @@ import {
 import { type ErrorInfo, errorInfoOf } from '#shared/errors';
 import { megabytes } from '#shared/text';
 import { call } from '../api/client';
+import { show } from './app-store';
 
 /** What the window knows of one device's screen. */
 export interface DeviceViewState {
@@ -128,3 +129,10 @@ export async function connectBackends(device: string): Promise<void> {
 
 export const receiveProgress = (device: string, bytes: number): void =>
   update(device, () => ({ progress: megabytes(bytes) }));
+
+/** Goes to the Device view, with this device chosen if it is still listed. */
+export function showDevice(id: string | undefined): void {
+  const device = useDevices.getState().list.devices.find((each) => each.id === id);
+  if (device) choose(device);
+  show('device');
+}

@@ -3,6 +3,7 @@ import { isSystemUi } from '../screen/android';
 import { isControl, isToggle, shortId, type Element, type Screen } from '../screen/model';
 import { isButton, isContainer } from '../screen/node-traits';
 import { nodesAbove } from '../selectors/match';
+import { namesOf } from '../selectors/selector-generator';
 import { comparable, oneLine, shorten } from '../text';
 
 /** This many controls of one shape in a column, each with its own text, are the rows of a list. */
@@ -64,7 +65,7 @@ function featuresOf(screen: Screen): string[] {
       node &&
       !isIdentified &&
       (element.role === 'field' || (isButton(node) && node.text !== '' && !isToggle(element) && !isRow));
-    const name = isNamed ? (element.texts.find((text) => text !== element.value) ?? '') : '';
+    const name = isNamed ? (namesOf(element)[0] ?? '') : '';
     return `${shape} ${shorten(withoutNumbers(comparable(name)), 40)}`.trim();
   });
   return [...new Set(features)].sort();

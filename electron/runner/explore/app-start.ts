@@ -147,8 +147,7 @@ export class AppStart {
 
   async run(session: RunSession): Promise<void> {
     const { start, services } = this;
-    const lines = startLines(start, services.files);
-    if (start.erasesData || !start.setup) await this.play(session, lines);
+    if (start.erasesData || !start.setup) await this.play(session, startLines(start, services.files));
     else {
       await this.play(session, [launchLine(start)]);
       if (!isAmong(structureOf(session.frame.screen), this.signedIn))

@@ -7,7 +7,7 @@ import type { Settings } from '#shared/settings';
 import { call } from '../../api/client';
 import { actionTitle } from '../../components/actions/action-title';
 import { openDialog, show, showMessage } from '../../stores/app-store';
-import { choose, useDevices, viewStateOf } from '../../stores/device-store';
+import { showDevice, useDevices, viewStateOf } from '../../stores/device-store';
 import { isEditing } from '../../stores/edit-store';
 import { reviewRun, useLibrary } from '../../stores/library-store';
 import { isDriving, READING_MS, sendCommand, useLive, waitingStep } from '../../stores/live-store';
@@ -73,12 +73,6 @@ function runControl(): PaletteCommand[] {
     ofMenu('stop'),
   ];
   return offers.flatMap((offer) => offer || []);
-}
-
-function showDevice(id: string): void {
-  const device = useDevices.getState().list.devices.find((each) => each.id === id);
-  if (device) choose(device);
-  show('device');
 }
 
 const ONE_PRESS = ['back', 'home', 'recents'] as const;

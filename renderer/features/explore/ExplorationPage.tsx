@@ -2,8 +2,7 @@ import { ArrowLeft, Eye, FileImage, Trash2, ZoomOut } from 'lucide-react';
 import { useState, type JSX } from 'react';
 import { count } from '#shared/text';
 import { call } from '../../api/client';
-import { show } from '../../stores/app-store';
-import { choose, useDevices } from '../../stores/device-store';
+import { showDevice } from '../../stores/device-store';
 import { openExploration, useExplore } from '../../stores/explore-store';
 import { exportExploration } from '../../stores/transfer-store';
 import { report } from '../../ui/alert';
@@ -31,12 +30,6 @@ export function ExplorationPage({ id }: { id: string }): JSX.Element {
   const [isDeleting, setDeleting] = useState(false);
   const [isOverview, setOverview] = useState(false);
   const comparisons = { changes, coverage };
-
-  const watch = (): void => {
-    const device = useDevices.getState().list.devices.find((each) => each.id === exploration?.devices[0]?.id);
-    if (device) choose(device);
-    show('device');
-  };
 
   return (
     <section className="pane" aria-label="Exploration">
@@ -68,7 +61,7 @@ export function ExplorationPage({ id }: { id: string }): JSX.Element {
           onClick={() => setOverview(!isOverview)}
         />
         {isRunning && (
-          <Button icon={Eye} onClick={watch}>
+          <Button icon={Eye} onClick={() => showDevice(exploration?.devices[0]?.id)}>
             Watch
           </Button>
         )}

@@ -4,6 +4,7 @@ import { isControl, isToggle, type Element, type Screen } from '#shared/screen/m
 import { isButton } from '#shared/screen/node-traits';
 import { elementName } from '#shared/screen/text';
 import { coverOf } from '#shared/screen/touch-point';
+import { namesOf } from '#shared/selectors/selector-generator';
 import { comparable, shorten } from '#shared/text';
 
 /** A huge page must not make choosing slow. */
@@ -37,9 +38,9 @@ const normalised = (label: string): string =>
 
 /** A field and a drop-down list show their value, which is not their name. */
 function nameOf(element: Element, { nodes }: Screen, isCommon: (text: string) => boolean): string {
-  const { role, id, texts, value, caption = '' } = element;
+  const { role, id, texts, caption = '' } = element;
   if (role === 'dropdown') return id ? '' : (nodes[element.node]?.description ?? '');
-  if (role === 'field') return id ? '' : (texts.find((text) => text !== value) ?? caption);
+  if (role === 'field') return id ? '' : (namesOf(element)[0] ?? caption);
   // Each row of a list may begin with the same words, such as the description of its icon.
   return texts.find((text) => !isCommon(text)) ?? texts[0] ?? caption;
 }

@@ -1,4 +1,5 @@
 import { shortId, type Element, type Screen } from '#shared/screen/model';
+import { namesOf } from '#shared/selectors/selector-generator';
 
 export type FieldKind = keyof typeof values;
 
@@ -36,11 +37,7 @@ const NAMES: [FieldKind, RegExp][] = [
 /** Trees do not give a field's input type, so its names decide. */
 export function kindOf(field: Element, { nodes }: Screen): FieldKind {
   if (field.state.includes('password')) return 'password';
-  const own = [
-    nodes[field.node]?.className ?? '',
-    shortId(field.id),
-    ...field.texts.filter((text) => text !== field.value),
-  ];
+  const own = [nodes[field.node]?.className ?? '', shortId(field.id), ...namesOf(field)];
   const words = [...own, field.caption ?? '']
     .join(' ')
     .replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, ' ')

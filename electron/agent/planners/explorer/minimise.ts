@@ -11,7 +11,7 @@ export type Replay = (steps: TakenStep[], isLate: boolean) => Promise<boolean>;
 const keyOf = ({ from, step }: TakenStep): string => `${from.screen.id} ${keyOfStep(step)}`;
 
 /** Puts the shortest known way before each step, so that any choice of steps can be replayed. */
-export function connected(steps: TakenStep[], root: View): TakenStep[] {
+function connected(steps: TakenStep[], root: View): TakenStep[] {
   let at = root;
   return steps.flatMap((taken) => {
     const { step, from, to } = taken;
