@@ -1,6 +1,7 @@
-import { type Canvas, createCanvas, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
+import { createCanvas, Path2D, type SKRSContext2D } from '@napi-rs/canvas';
 import { type Bounds, centreOf, heightOf, overlaps, type Point, widthOf } from '#shared/geometry';
 import { bundledFont } from '../../system/font';
+import { unfilteredPng } from '../video/png';
 import { type Icon, icons } from './icons';
 import type { Colour, Display, Look, View } from './view';
 
@@ -10,6 +11,12 @@ export interface Scene {
   display: Display;
   dark: boolean;
   time: string;
+}
+
+export interface Picture {
+  /** Its pixels, as RGBA. */
+  data(): Buffer;
+  encode(format: 'png'): Promise<Buffer>;
 }
 
 const palettes: Record<'light' | 'dark', Record<Colour, string>> = {
@@ -40,7 +47,7 @@ const palettes: Record<'light' | 'dark', Record<Colour, string>> = {
 export function draw(
   { windows, display, dark, time }: Scene,
   size: Pick<Display, 'width' | 'height'> = display,
-): Canvas {
+): Picture {
   const canvas = createCanvas(size.width, size.height);
   const context = canvas.getContext('2d');
   context.scale(size.width / display.width, size.height / display.height);
@@ -53,7 +60,7 @@ export function draw(
   }
   if (windows[0])
     painter.systemBars(display, time, windows[0].view.look?.fill === 'wallpaper' ? 'white' : 'text');
-  return canvas;
+  return { data: () => canvas.data(), encode: () => unfilteredPng(canvas.data(), size) };
 }
 
 class Painter {
