@@ -3,7 +3,7 @@ import path from 'node:path';
 import { nodeBundles } from './bundles.js';
 import { HELPER_SOURCE, writeHelperApk } from './helper-apk.js';
 import { bundleNotices, NOTICES } from './notices.js';
-import { ensureInstalled, root } from './project.js';
+import { ensureInstalled, root, run } from './project.js';
 
 ensureInstalled();
 const [esbuild, vite] = await Promise.all([import('esbuild'), import('vite')]);
@@ -13,6 +13,8 @@ const [{ metafile }, { output }] = await Promise.all([
 ]);
 
 writeHelperApk();
+// The command line runs without this cache too, so a failure here is not one of the build.
+run(process.execPath, ['scripts/code-cache.js', '--version'], { stdio: 'ignore' });
 
 const bundled = [
   HELPER_SOURCE.replaceAll(path.sep, '/'),

@@ -33,6 +33,7 @@ it(
       '@napi-rs',
       'playwright-core',
     ]);
+    expect(readdirSync(path.join(installed, 'dist'))).not.toContain('code-cache');
     expect(readFileSync(path.join(installed, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(
       /^mediabunny \S+ \(MPL-2.0\)\n\nSource: .*github.com/m,
     );
