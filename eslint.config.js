@@ -90,31 +90,35 @@ const featureBoundaries = features.map((feature) =>
   ]),
 );
 
-export default defineConfig(
-  { ignores: ['dist', 'release', 'test-results'] },
-  js.configs.recommended,
-  { languageOptions: { globals: globals.node } },
-  { files: ['**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
-  {
-    files: ['{electron,renderer,shared}/**/*.{ts,tsx}'],
-    ignores: tests,
-    extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
-    rules: {
-      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      // Every function declares its return type, so `return voidCall()` cannot mislead.
-      '@typescript-eslint/no-confusing-void-expression': 'off',
-      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
-      '@typescript-eslint/switch-exhaustiveness-check': [
-        'error',
-        { considerDefaultExhaustiveForUnions: true },
-      ],
+/** The parser's options say where the types come from. */
+export const configWith = (parserOptions) =>
+  defineConfig(
+    { ignores: ['dist', 'release', 'test-results'] },
+    js.configs.recommended,
+    { languageOptions: { globals: globals.node } },
+    { files: ['**/*.{ts,tsx}'], extends: [tseslint.configs.recommended] },
+    {
+      files: ['{electron,renderer,shared}/**/*.{ts,tsx}'],
+      ignores: tests,
+      extends: [tseslint.configs.strictTypeChecked],
+      languageOptions: { parserOptions },
+      rules: {
+        '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+        // Every function declares its return type, so `return voidCall()` cannot mislead.
+        '@typescript-eslint/no-confusing-void-expression': 'off',
+        '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+        '@typescript-eslint/switch-exhaustiveness-check': [
+          'error',
+          { considerDefaultExhaustiveForUnions: true },
+        ],
+      },
     },
-  },
-  { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
-  boundary('shared', [noElectron, noNode, noMain, noRenderer]),
-  boundary('renderer', inBrowser),
-  rendererBoundaries,
-  featureBoundaries,
-  layerBoundaries,
-);
+    { files: ['renderer/**'], extends: [reactHooks.configs.flat.recommended] },
+    boundary('shared', [noElectron, noNode, noMain, noRenderer]),
+    boundary('renderer', inBrowser),
+    rendererBoundaries,
+    featureBoundaries,
+    layerBoundaries,
+  );
+
+export default configWith({ projectService: true });
