@@ -99,6 +99,8 @@ export const test = base.extend({
         await app.close();
         opened = await (inElectron ? openElectron : openBrowser)({ ...env, ...extraEnv }, args);
         const { page } = opened;
+        // The spinner is the only animation, and drawing it in software takes a seventh of the app's time.
+        await page.emulateMedia({ reducedMotion: 'reduce' });
         page.on('pageerror', (error) => complaints.push(error.message));
         page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
         // If the screen never shows, the failure has what the window says instead.
