@@ -5,8 +5,8 @@ import type { Size } from './h264';
 
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 const [BITS_PER_SAMPLE, RGBA] = [8, 6];
-// The highest of zlib's fast levels.
-const LEVEL = 3;
+// Lower levels make a black screen four times as large, and the screen reader looks for black only in a small PNG.
+const LEVEL = 4;
 
 function words(...values: number[]): Buffer {
   const bytes = Buffer.alloc(values.length * 4);
