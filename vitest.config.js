@@ -1,8 +1,21 @@
 import { defineConfig } from 'vitest/config';
+import { v8Flags } from './scripts/v8-flags.js';
+import { SlowFirst } from './testing/slow-first.ts';
+
+// A benchmark measures a new process with Node's defaults.
+const benchmarks = { include: ['testing/**/*.bench.ts'] };
+
+const tests = {
+  include: ['{electron,shared,testing}/**/*.test.ts'],
+  // Loading and warming up the product again for each file costs more than most files' tests.
+  isolate: false,
+  execArgv: v8Flags,
+  sequence: { sequencer: SlowFirst },
+};
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: mode === 'bench' ? ['testing/**/*.bench.ts'] : ['{electron,shared,testing}/**/*.test.ts'],
+    ...(mode === 'bench' ? benchmarks : tests),
     globalSetup: 'testing/build-threads.ts',
     testTimeout: 60_000,
     hookTimeout: 60_000,

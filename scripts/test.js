@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { onDisplay, runBuffered } from './project.js';
+import { v8Flags } from './v8-flags.js';
 
 await import('./build.js');
 
@@ -13,21 +14,24 @@ writeFileSync(skipLog, '');
 const options = { env: { ...process.env, TAPWARDEN_SKIP_LOG: skipLog } };
 
 const display = await onDisplay();
-const playwright = (project) =>
+const node = [process.execPath, ...v8Flags];
+const playwright = (project, ...args) =>
   runBuffered(
-    [...display, process.execPath, 'node_modules/@playwright/test/cli.js', 'test', `--project=${project}`],
+    [...display, ...node, 'node_modules/@playwright/test/cli.js', 'test', `--project=${project}`, ...args],
     options,
   );
-const vitest = runBuffered([process.execPath, 'node_modules/vitest/vitest.mjs', 'run'], {
+// Each empties its output folder when it starts.
+const electronHalf = (half) =>
+  playwright('electron', `--shard=${half}/2`, `--output=test-results/electron-${half}`);
+
+const vitest = runBuffered([...node, 'node_modules/vitest/vitest.mjs', 'run'], {
   ...options,
   stdio: 'inherit',
 });
-// The Electron tests take longest, so the browser tests follow Vitest.
-const statuses = await Promise.all([
-  vitest,
-  playwright('electron'),
-  vitest.then(() => playwright('browser')),
-]);
+// One after another, the Electron tests would take longest. Windows on one display would take each other's focus.
+const electron = display.length > 0 ? [1, 2].map(electronHalf) : [playwright('electron')];
+const browser = Promise.race([vitest, ...electron]).then(() => playwright('browser'));
+const statuses = await Promise.all([vitest, ...electron, browser]);
 const failed = statuses.some((status) => status !== 0);
 
 const skipped = [...new Set(readFileSync(skipLog, 'utf8').split('\n').filter(Boolean))];

@@ -1,4 +1,4 @@
-import { expect, it, vi } from 'vitest';
+import { afterAll, expect, it, vi } from 'vitest';
 import { ANDROID } from '../../electron/devices/android/android-device';
 import { BROWSER } from '../../electron/devices/browser/browser-device';
 import { desktopInfo } from '../../electron/devices/x11/desktop-device';
@@ -13,6 +13,7 @@ import { menuCommands } from '#shared/menu-commands';
 
 // The names of keys depend on the system, and the page must not.
 vi.hoisted(() => vi.stubGlobal('navigator', { userAgent: 'Linux' }).stubGlobal('window', {}));
+afterAll(() => vi.unstubAllGlobals());
 
 const INTRODUCTION = `# Actions
 
