@@ -1,10 +1,6 @@
 import path from 'node:path';
 import type { Result } from '#shared/contract';
-import { newError } from '#shared/errors';
-import { secretsNamedIn } from '#shared/secret-references';
-import { literalPlanner } from '../agent/planners/literal/literal-planner';
-import { FlowReader } from '../flows/parse/reader';
-import { runFlow } from '../flows/run/flow-runner';
+import { playFlow, readFlow } from './play-flow';
 import type { RunManager } from './run-manager';
 
 /** The person has just seen the element, so a long wait would only delay the answer. */
@@ -16,26 +12,12 @@ export async function trySteps(
   device: string,
   given: string,
 ): Promise<Result<'flows.try'>> {
-  const { secrets, preferences, files } = services;
+  const { secrets, files } = services;
   await secrets.load({ again: true });
   const steps = secrets.mask(given);
-  const file = path.join(files, 'New step');
-  const reader = new FlowReader(new Map([[file, steps]]));
-  const flow = await reader.read(file);
-  if (!flow || reader.errors[0]) throw newError.INVALID_FLOW(reader.errors[0]?.message ?? '');
-  const agentConfig = await preferences.agentConfig();
+  const flow = await readFlow(path.join(files, 'New step'), steps, ({ message }) => message);
   const { outcome, reason } = await manual.during(device, (session, signal) =>
-    session.signals.replacedBy(signal, () =>
-      runFlow(session, flow, {
-        agent: { plannerSession: literalPlanner.open(session.log), agentConfig, folder: files },
-        variables: {},
-        allowedHosts: [],
-        secrets: secretsNamedIn(steps),
-        timeoutMs: TIMEOUT_MS,
-        output: files,
-        suiteFolder: files,
-      }),
-    ),
+    session.signals.replacedBy(signal, () => playFlow(services, session, flow, { timeoutMs: TIMEOUT_MS })),
   );
   return {
     steps,

@@ -59,28 +59,26 @@ export async function coverageOf({ runs }: Services, { start, screens }: Explora
   return { tests: files.size, unvisited: [...unvisited].map(({ id }) => id) };
 }
 
+export interface Analysis {
+  changes?: Changes;
+  coverage: Coverage;
+}
+
+export const analysisOf = async (services: Services, exploration: Exploration): Promise<Analysis> => ({
+  changes: await changesOf(services, exploration),
+  coverage: await coverageOf(services, exploration),
+});
+
+/** `exploration` must be masked. */
 export async function reportOfExploration(
-  services: Services,
+  { explorations }: Services,
   exploration: Exploration,
-): Promise<{ html: string; changes?: Changes; coverage: Coverage }> {
-  const { explorations } = services;
-  const [changes, coverage] = await Promise.all([
-    changesOf(services, exploration),
-    coverageOf(services, exploration),
-  ]);
+  analysis: Analysis,
+): Promise<string> {
   const images: (Uint8Array | undefined)[] = [];
   for (const { id } of exploration.screens)
     images.push(await explorations.image(exploration.id, id).catch(() => undefined));
-  return {
-    html: explorationHtml(
-      explorations.masked(exploration),
-      images,
-      { changes, coverage },
-      await explorations.isRunning(exploration.id),
-    ),
-    changes,
-    coverage,
-  };
+  return explorationHtml(exploration, images, analysis, await explorations.isRunning(exploration.id));
 }
 
 /** Returns the new file, which is in the open folder of tests. */

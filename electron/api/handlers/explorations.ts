@@ -1,5 +1,11 @@
 import { explorationExportName } from '#shared/explore/exploration';
-import { changesOf, coverageOf, reportOfExploration, saveExploredTest } from '../../services/explorations';
+import {
+  analysisOf,
+  changesOf,
+  coverageOf,
+  reportOfExploration,
+  saveExploredTest,
+} from '../../services/explorations';
 import { writeFileAtomic } from '../../system/atomic-write';
 import type { ApiContext, AreaHandlers } from '../context';
 import { saveExport } from './files';
@@ -27,9 +33,10 @@ export function explorationHandlers(context: ApiContext): AreaHandlers<'explorat
     'explorations.saveTest': (request) => saveExploredTest(services, request),
     'explorations.export': ({ exploration, download }) =>
       saveExport(context, explorationExportName(exploration), download, async (file) => {
+        const masked = explorations.masked(await explorations.read(exploration));
         await writeFileAtomic(
           file,
-          (await reportOfExploration(services, await explorations.read(exploration))).html,
+          await reportOfExploration(services, masked, await analysisOf(services, masked)),
         );
         return [];
       }),

@@ -22,7 +22,7 @@ import { count } from '#shared/text';
 import { shownPath } from '../../flows/parse/paths';
 import { ExplorationRun } from '../../runner/explore/exploration-run';
 import { RunManager } from '../../runner/run-manager';
-import { reportOfExploration } from '../../services/explorations';
+import { analysisOf, reportOfExploration } from '../../services/explorations';
 import { requireReplaceable } from '../../system/output-file';
 import { integerFrom, table, type CliContext } from '../context';
 import { outcomeCodes } from '../progress';
@@ -57,8 +57,8 @@ async function show(
   const { services } = session;
   const exploration = services.explorations.masked(stored);
   const { id, start, build, seed, steps, screens, ending, notes } = exploration;
-  const { html, changes, coverage } = await reportOfExploration(services, exploration);
-  await report?.write(html);
+  const { changes, coverage } = await analysisOf(services, exploration);
+  await report?.write(await reportOfExploration(services, exploration, { changes, coverage }));
   const findings = screenFindings(exploration);
   const skipped = screens.flatMap(({ title, skipped: own }) =>
     own.map(({ words, reason }) => ({ screen: title, action: words, reason })),

@@ -4,56 +4,18 @@ import { newError, TapwardenError } from '#shared/errors';
 import type { ExploreOptions, Start } from '#shared/explore/exploration';
 import { isAmong, structureOf, type Structure } from '#shared/explore/structure';
 import { flowText, type Line } from '#shared/flows/yaml-writer';
-import type { RunResult } from '#shared/runs/events';
 import type { Screen } from '#shared/screen/model';
-import { secretsNamedIn } from '#shared/secret-references';
 import { quoted } from '#shared/text';
-import { literalPlanner } from '../../agent/planners/literal/literal-planner';
 import { requireFeature, type Device } from '../../devices/device';
-import { isStepOf, stepsIn, type Flow } from '../../flows/parse/flow';
-import { formatDiagnostic } from '../../flows/parse/paths';
-import { FlowReader } from '../../flows/parse/reader';
+import { isStepOf, stepsIn } from '../../flows/parse/flow';
 import { headerOf, launchLine, startLines } from '../../flows/record/explored-test';
-import type { FlowOptions } from '../../flows/run/command-context';
-import { runFlow } from '../../flows/run/flow-runner';
 import { maskCredentials } from '../../masking/credentials';
 import type { Services } from '../../services/services';
 import type { RunSession } from '../../session/run-session';
-import { MAESTRO_TIMEOUT_MS, preflight, valuesIn, withInherited } from '../kinds/flow';
+import { preflight, withInherited } from '../kinds/flow';
+import { playFlow, readFlow } from '../play-flow';
 
 const SIGN_IN_TIMEOUT_MS = 10_000;
-
-/** `text` is used in place of the file's content. */
-export async function readFlow(file: string, text?: string): Promise<Flow> {
-  const reader = new FlowReader(new Map(text === undefined ? [] : [[file, text]]));
-  const [flow, error] = [await reader.read(file), reader.errors[0]];
-  if (flow && !error) return flow;
-  throw newError.INVALID_FLOW(error ? formatDiagnostic(error) : `${file} cannot be read.`, 'Nothing ran.');
-}
-
-/** Runs a flow inside a run of the exploration. No model is asked, so that the cost cap covers all that is spent. */
-export async function playFlow(
-  { preferences, env, files }: Services,
-  session: RunSession,
-  flow: Flow,
-  options: Partial<FlowOptions> = {},
-): Promise<RunResult> {
-  const variables = withInherited(env);
-  return runFlow(session, flow, {
-    agent: {
-      plannerSession: literalPlanner.open(session.log),
-      agentConfig: await preferences.agentConfig(),
-      folder: files,
-    },
-    variables: { ...variables, MAESTRO_DEVICE_UDID: session.device.id },
-    allowedHosts: [],
-    secrets: secretsNamedIn(valuesIn([flow], variables)),
-    timeoutMs: MAESTRO_TIMEOUT_MS,
-    output: files,
-    suiteFolder: files,
-    ...options,
-  });
-}
 
 function addressOf(app: string): string {
   if (!/^https?:\/\//i.test(app) || !URL.canParse(app))

@@ -2,11 +2,17 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { exploreRig, SHOP_SETUP, TRIPS } from '../../../testing/exploring';
-import { NOTES, SHOP } from '../../../testing/flows';
+import { NOTES, SETTINGS, SHOP } from '../../../testing/flows';
 import { startCli } from '../../../testing/processes';
 import { everythingIn } from '../../../testing/rig';
+import { SERIAL } from '../../../testing/test-phone';
 import { writeFiles } from '../../../testing/write-files';
+import { shop } from '../../practice/apps/shop';
+import { playFlow, readFlow } from '../play-flow';
+import { RunManager } from '../run-manager';
 import { signatureOfCrash } from './crashes';
+import { ExplorerRuns } from './explorer-runs';
+import { guardOfTest } from './safety';
 
 it(
   "finds the shop's crash behind its sign-in, and saves a test that fails on another phone",
@@ -105,4 +111,26 @@ it('counts an ANR as a crash', async () => {
   await expect.poll(() => run.state.crashes.length > 0 && manager.active.length > 0).toBe(true);
   await manager.stop(manager.active[0].id);
   expect(await ended).toMatchObject({ ending: { outcome: 'failed' }, crashes: [{ crash: { kind: 'anr' } }] });
+});
+
+it.each([
+  [SETTINGS, '- tapOn: Display\n- tapOn: Dark theme', "May change the phone's settings"],
+  [SHOP, '- tapOn: Sign out', 'Signs out'],
+])('runs its own test of %s with the skips of a walk', async (app, steps, why) => {
+  const { services, device, home } = await exploreRig();
+  device.phone.state.appData[SHOP] = { ...shop.freshData(), signedIn: true };
+  const file = writeFiles(home, { 'crash.yaml': `appId: ${app}\n---\n- launchApp\n${steps}\n` });
+  const [flow, before] = [await readFlow(file), { ...device.phone.state.settings }];
+  const { signal } = new AbortController();
+  const start = { app, isSite: false, erasesData: false };
+  const runs = new ExplorerRuns(new RunManager(services, { signal }), start, signal);
+  const { reason } = await runs.run(SERIAL, { goal: 'Test', file }, async (session) => {
+    const result = await playFlow(services, session, flow, {
+      beforeAction: guardOfTest(session, start, file),
+    });
+    expect(device.phone.state.settings).toMatchObject(before);
+    return result;
+  });
+  expect(reason).toContain(`The explorer skips this step. ${why}`);
+  expect(device.phone.state.appData[SHOP].signedIn).toBe(true);
 });

@@ -1,27 +1,26 @@
 import path from 'node:path';
 import { sleep } from '#shared/abort';
-import { newError } from '#shared/errors';
 import type { FoundCrash } from '#shared/explore/exploration';
 import { stepsText } from '#shared/flows/yaml-writer';
 import type { RunResult } from '#shared/runs/events';
 import type { Crash } from '#shared/runs/evidence';
 import { signatureOf } from '#shared/suites/causes';
 import { escapeRegExp, headline } from '#shared/text';
-import { resolveTarget } from '../../actions/target';
-import type { AppMap, TakenStep } from '../../agent/planners/explorer/app-map';
+import type { AppMap } from '../../agent/planners/explorer/app-map';
+import type { TakenStep } from '../../agent/planners/explorer/map-model';
 import { withoutValues } from '../../agent/planners/explorer/field-values';
 import { minimise, minimiseAgain, type Minimised, type Replay } from '../../agent/planners/explorer/minimise';
 import { writeFlowText } from '../../flows/parse/flow-file';
 import { isFile } from '../../flows/parse/paths';
 import { exploredTest } from '../../flows/record/explored-test';
-import type { FlowOptions } from '../../flows/run/command-context';
 import type { Services } from '../../services/services';
-import { mayPressControl } from '../../session/policy/risks';
 import type { RunSession } from '../../session/run-session';
 import { sha256 } from '../../system/hash';
-import { playFlow, readFlow, type AppStart } from './app-start';
+import { playFlow, readFlow } from '../play-flow';
+import type { AppStart } from './app-start';
 import { Driver } from './driver';
 import type { EndedRun, ExplorerRuns } from './explorer-runs';
+import { guardOfTest } from './safety';
 
 const MAX_CRASHES = 200;
 const [CRASH_TIMEOUT_MS, LATE_CRASH_TIMEOUT_MS] = [500, 6000];
@@ -249,7 +248,7 @@ export class Crashes {
         playFlow(services, session, flow, {
           // Without erasing, the setup waits this long for a page to sign in on.
           ...(!appStart.start.erasesData && { timeoutMs: STEP_TIMEOUT_MS }),
-          beforeAction: guardOf(session, found.flow),
+          beforeAction: guardOfTest(session, appStart.start, found.flow),
           suiteFolder: path.dirname(appStart.start.setup?.file ?? found.flow),
         }),
       );
@@ -261,13 +260,3 @@ export class Crashes {
     await onChange();
   }
 }
-
-/** A test's steps are never asked about. But nobody has read this test yet, and the app may have changed under it. */
-const guardOf =
-  ({ policy, device }: RunSession, file: string): FlowOptions['beforeAction'] =>
-  async (action, screen, step) => {
-    if (step?.source.file !== file || !mayPressControl(action)) return;
-    await device.stayOnSite?.(screen.app, () => undefined);
-    const { effect, risk = '' } = policy.judge(action, resolveTarget(action, screen), screen, 'planner');
-    if (effect !== 'allow') throw newError.NEEDS_APPROVAL(`The explorer skips this step. ${risk}.`);
-  };

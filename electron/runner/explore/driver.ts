@@ -7,7 +7,7 @@ import { deniesPermission, grantsPermission, isHomeScreen } from '#shared/screen
 import { fingerprint, pageKey } from '#shared/screen/current';
 import { deviceLocked, isControl, readable, shortId, type Screen } from '#shared/screen/model';
 import { oneLine } from '#shared/text';
-import type { TakenStep, View } from '../../agent/planners/explorer/app-map';
+import type { TakenStep, View } from '../../agent/planners/explorer/map-model';
 import { controlsOf, findControl, type Control } from '../../agent/planners/explorer/controls';
 import { linesOf, resolveStep, type ResolvedStep, type Step } from '../../agent/planners/explorer/steps';
 import { launchLine } from '../../flows/record/explored-test';

@@ -13,7 +13,8 @@ import {
 } from '#shared/explore/exploration';
 import { formatTotals } from '#shared/explore/findings';
 import { formatApp } from '#shared/runs/evidence';
-import { AppMap, type View } from '../../agent/planners/explorer/app-map';
+import { AppMap } from '../../agent/planners/explorer/app-map';
+import type { View } from '../../agent/planners/explorer/map-model';
 import { summarise } from '../../agent/planners/explorer/map-summary';
 import { seededRandom } from '../../agent/planners/explorer/random';
 import type { Device } from '../../devices/device';

@@ -3,7 +3,7 @@ import { explain, TapwardenError } from '#shared/errors';
 import { screenText } from '#shared/screen/text';
 import type { ModelHelpers } from '../../actions/prepare';
 import type { PlannerFactory } from '../../agent/planner';
-import type { AppScreen, View } from '../../agent/planners/explorer/app-map';
+import type { AppScreen, View } from '../../agent/planners/explorer/map-model';
 import { refOf } from '../../agent/planners/explorer/controls';
 import { isField, type MovePlan } from '../../agent/planners/explorer/moves';
 import type { Step } from '../../agent/planners/explorer/steps';

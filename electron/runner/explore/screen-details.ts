@@ -4,7 +4,7 @@ import { choiceLines } from '#shared/flows/element-steps';
 import { stepsText } from '#shared/flows/yaml-writer';
 import { isControl, type Screen } from '#shared/screen/model';
 import { selectorFor } from '#shared/selectors/selector-generator';
-import type { AppScreen } from '../../agent/planners/explorer/app-map';
+import type { AppScreen } from '../../agent/planners/explorer/map-model';
 import { imageWorker } from '../../images/image-worker';
 import type { RunSession } from '../../session/run-session';
 import { hasContent } from './driver';

@@ -3,15 +3,16 @@ import { TapwardenError } from '#shared/errors';
 import { titleOf } from '#shared/explore/structure';
 import type { RunResult } from '#shared/runs/events';
 import { containsPhrase, count } from '#shared/text';
+import type { AppMap } from '../../agent/planners/explorer/app-map';
 import type {
-  AppMap,
   AppScreen,
   Arrival,
   Edge,
   Move,
   Sighting,
+  TakenStep,
   View,
-} from '../../agent/planners/explorer/app-map';
+} from '../../agent/planners/explorer/map-model';
 import { chooseMove } from '../../agent/planners/explorer/choose-move';
 import { findControl, refOf } from '../../agent/planners/explorer/controls';
 import { withoutDetours } from '../../agent/planners/explorer/map-summary';
@@ -135,26 +136,25 @@ export class Walk {
     const sighting = await this.look(driver, isWhole ? arrival : {});
     if (outcome !== 'interrupted')
       map.record(from, edge, taken, isWhole && taken.length > 0 ? sighting : undefined);
-    const [last, { screen }] = [taken.at(-1), sighting.view];
-    if (last) last.to = sighting.view;
-    if (last?.step.kind === 'scroll' && last.step.direction === 'down' && sighting.isNew === 'view') {
-      const typing = from.edges.flatMap(({ move: each }) =>
-        each.steps.every(({ kind }) => kind === 'type') && !each.isExcluded ? each : [],
-      );
-      for (const plan of longFormMoves(typing, [last.step], driver.screen, driver.controls))
-        map.addMove(from, plan);
-    }
-    if (last && screen !== from.screen) {
-      last.title = titleOf(driver.screen);
-      if (isWhole && edge.link) Object.assign(edge.link.target, { view: sighting.view, title: last.title });
-      const way = withoutDetours(driver.trace);
-      if (!screen.walked || (last.title === screen.title && way.length < screen.walked.length))
-        screen.walked = way;
+    const last = taken.at(-1);
+    if (last) {
+      last.to = sighting.view;
+      if (sighting.isNew === 'view') this.addLongForms(driver, last);
+      if (last.to.screen !== from.screen) noteArrival(driver, last, isWhole ? edge : undefined);
     }
     if (!appStart.isSignedOut(driver.screen) && !(isSignOut && isWhole && appStart.start.setup))
       return sighting.view;
     move.isExcluded = true;
     return undefined;
+  }
+
+  /** Scrolling down may show the button of a form whose fields were above. */
+  private addLongForms({ screen, controls }: Driver, { step, from }: TakenStep): void {
+    if (step.kind !== 'scroll' || step.direction !== 'down') return;
+    const typing = from.edges.flatMap(({ move }) =>
+      move.steps.every(({ kind }) => kind === 'type') && !move.isExcluded ? move : [],
+    );
+    for (const plan of longFormMoves(typing, [step], screen, controls)) this.context.map.addMove(from, plan);
   }
 
   /** Rows that differ only in a number give the same view, so it goes on until there are other controls. */
@@ -213,6 +213,16 @@ export class Walk {
     };
     for (const { move } of edges) if (isSignIn || move.steps.some(isSkipped)) move.isExcluded = true;
   }
+}
+
+/** For a step that opened another screen. `edge` is given if its whole move was taken. */
+function noteArrival(driver: Driver, last: TakenStep, edge?: Edge): void {
+  const { screen } = last.to;
+  last.title = titleOf(driver.screen);
+  if (edge?.link) Object.assign(edge.link.target, { view: last.to, title: last.title });
+  const way = withoutDetours(driver.trace);
+  if (!screen.walked || (last.title === screen.title && way.length < screen.walked.length))
+    screen.walked = way;
 }
 
 function arrivalOf({ steps, group }: Move, from: View, { controls }: Driver): Arrival {

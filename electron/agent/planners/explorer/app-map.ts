@@ -1,111 +1,26 @@
-import type { MappedScreen, WrittenStep } from '#shared/explore/exploration';
-import { isAmong, mostAlike, routeOf, sectionOf, structureOf, titleOf } from '#shared/explore/structure';
+import { routeOf, sectionOf } from '#shared/explore/structure';
 import type { Screen } from '#shared/screen/model';
 import type { Control } from './controls';
 import { isOrdinary } from './field-values';
+import type {
+  AppScreen,
+  Arrival,
+  Edge,
+  LinkTarget,
+  Route,
+  Sighting,
+  TakenStep,
+  Tally,
+  View,
+} from './map-model';
 import type { MovePlan } from './moves';
+import { recognise } from './recognise';
 import { keyOfStep, type Step } from './steps';
 
 /** These bound the map of an app whose content never ends. */
 const MAX_VIEWS = 40;
-const MAX_STRUCTURES = 20;
-const MAX_SCREENS = 2000;
 const MAX_OUTCOMES = 4;
-/** Scrolling and typing stay on a screen, unless hardly anything of it is left. */
-const STILL_THE_SCREEN = 0.25;
-/** A page with an open panel or a message is the same page. An app that has one address has several. */
-const SAME_ADDRESS = 0.5;
 const RARELY_USED = ['long_press', 'rotate', 'right', 'up'];
-
-/** How often moves of one sort have shown nothing new. */
-interface Tally {
-  misses: number;
-}
-
-interface Route {
-  view?: View;
-}
-
-export interface Move {
-  steps: Step[];
-  penalty: number;
-  tries: number;
-  /** Breaks ties, from the seed. */
-  jitter: number;
-  /** Shared by the rows of a list, and by the same control on other screens. */
-  group: Tally;
-  family?: Tally;
-  /** For a link: what its address showed when it was last open, whatever led there. */
-  route?: Route;
-  /** Set if it must not be taken, or not again. */
-  isExcluded?: boolean;
-  /** Set while a device is on its way to it. */
-  isClaimed?: boolean;
-}
-
-/** A step that was sent to the device. */
-export interface TakenStep extends WrittenStep {
-  step: Step;
-  from: View;
-  to: View;
-  hadEffect: boolean;
-  /** The title of the page that it opened, if it did. Pages of one structure are one screen, whatever their titles. */
-  title?: string;
-}
-
-interface LinkTarget {
-  view?: View;
-  title?: string;
-}
-
-/** A move as it can be taken from one view. */
-export interface Edge {
-  move: Move;
-  /** Where it is expected to lead. */
-  to?: View;
-  /** How often it has led somewhere else. */
-  surprises: number;
-  /** Where it has led, and by which steps. */
-  outcomes?: Map<View, TakenStep[]>;
-  /** For a link. Another link to the same address shows where this one leads. */
-  link?: { taken: TakenStep; target: LinkTarget };
-}
-
-/** A screen with one set of controls. Scrolling a list gives another view of the same screen. */
-export interface View {
-  screen: AppScreen;
-  families: Set<string>;
-  edges: Edge[];
-}
-
-export interface AppScreen extends Pick<
-  MappedScreen,
-  'id' | 'title' | 'structures' | 'hasImage' | 'isBlank' | 'assertion' | 'accessibility'
-> {
-  views: Map<string, View>;
-  moves: Map<string, Move>;
-  groups: Map<string, Tally>;
-  /** The reason for each action that was skipped, by its words. */
-  skipped: Map<string, string>;
-  /** The shortest way by which it was reached, without its detours. */
-  walked?: TakenStep[];
-  /** The long list whose row led to it first. */
-  list?: Tally;
-}
-
-/** How a screen was reached. */
-export interface Arrival {
-  /** The screen before a step that does not open another one, such as scrolling. */
-  staysOn?: AppScreen;
-  /** The long list whose row was tapped. */
-  list?: Tally;
-}
-
-export interface Sighting {
-  view: View;
-  isNew?: 'screen' | 'view';
-  hasNewControls?: boolean;
-}
 
 /** All that is known of the app: its screens, what can be done on each, and where that has led. */
 export class AppMap {
@@ -126,7 +41,7 @@ export class AppMap {
       screen.url !== undefined && URL.canParse(screen.url)
         ? this.routeTo(routeOf(new URL(screen.url)))
         : undefined;
-    const own = this.screenOf(screen, arrival, route?.view?.screen);
+    const own = recognise(this.screens, screen, arrival, route?.view?.screen);
     const families = familiesOf(controls);
     const key = keyOfView(families);
     const old = own.views.get(key) ?? (own.views.size < MAX_VIEWS ? undefined : closestView(own, families));
@@ -231,53 +146,6 @@ export class AppMap {
     this.routes.set(key, route);
     return route;
   }
-
-  private screenOf(screen: Screen, { staysOn, list }: Arrival, ofAddress?: AppScreen): AppScreen {
-    const { screens } = this;
-    const structure = structureOf(screen);
-    const least = screen.url === undefined ? STILL_THE_SCREEN : Number.MIN_VALUE;
-    const own =
-      (staysOn && mostAlike({ ...structure, menu: undefined }, [staysOn], least)) ??
-      mostAlike(structure, screens) ??
-      (ofAddress && mostAlike(structure, [ofAddress], SAME_ADDRESS)) ??
-      // What the rows of a long list lead to is one screen, even if each has its own title and rows.
-      (list &&
-        mostAlike(
-          { ...structure, menu: undefined },
-          screens.filter((each) => each.list === list),
-        )) ??
-      screens[MAX_SCREENS - 1] ??
-      this.add(screen, list);
-    if (own.structures.length < MAX_STRUCTURES && !isAmong(structure, own.structures, 1))
-      own.structures.push(structure);
-    return own;
-  }
-
-  private add(screen: Screen, list?: Tally): AppScreen {
-    const added: AppScreen = {
-      id: this.screens.length,
-      title: titleOf(screen),
-      structures: [],
-      hasImage: false,
-      isBlank: false,
-      assertion: '',
-      accessibility: [],
-      views: new Map(),
-      moves: new Map(),
-      groups: new Map(),
-      skipped: new Map(),
-      list,
-    };
-    this.screens.push(added);
-    return added;
-  }
-}
-
-/** Where an edge is known to lead, and by which steps. */
-export function outcomesOf({ outcomes, link, move }: Edge): [View, TakenStep[]][] {
-  if (outcomes || !link?.target.view || move.isExcluded) return [...(outcomes ?? [])];
-  const { view, title } = link.target;
-  return [[view, [{ ...link.taken, to: view, title }]]];
 }
 
 const sortOf = ([first]: Step[]): string =>

@@ -1,4 +1,4 @@
-import { outcomesOf, type Edge, type Move, type TakenStep, type View } from './app-map';
+import { outcomesOf, type Edge, type Move, type TakenStep, type View } from './map-model';
 
 /** In steps, as all costs here are. */
 const REPEAT_COST = 36;

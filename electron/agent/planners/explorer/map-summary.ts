@@ -1,5 +1,6 @@
 import type { Exploration, MappedScreen } from '#shared/explore/exploration';
-import { outcomesOf, type AppMap, type AppScreen, type Edge, type TakenStep } from './app-map';
+import type { AppMap } from './app-map';
+import { outcomesOf, type AppScreen, type Edge, type TakenStep } from './map-model';
 import { waysFrom } from './choose-move';
 
 /** A walk without the parts that came back to a view. What changed a view without leaving it stays. */

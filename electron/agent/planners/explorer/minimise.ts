@@ -1,4 +1,4 @@
-import type { TakenStep, View } from './app-map';
+import type { TakenStep, View } from './map-model';
 import { waysFrom } from './choose-move';
 import { keyOfStep } from './steps';
 

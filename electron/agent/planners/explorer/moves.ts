@@ -15,6 +15,8 @@ export interface MovePlan {
 
 const PENALTIES = {
   tap: 0,
+  partOfRow: 0.75,
+  row: 1.5,
   form: 1,
   // On a site, a link to a new address is sure to show something new.
   besideLinks: 3,
@@ -32,6 +34,7 @@ const PENALTIES = {
   oneEdgeValue: 16,
 };
 
+const MIN_ROWS = 4;
 const MAX_FIELDS = 12;
 const MAX_COMBINED = 4;
 const SENDS_FORM = /^(save|apply|search|done|ok|next|continue|add|create|go|check|sign in|log in)\b/i;
@@ -39,6 +42,14 @@ const SENDS_FORM = /^(save|apply|search|done|ok|next|continue|add|create|go|chec
 const tap = (control: Control): Step => ({ kind: 'tap', control: refOf(control) });
 
 export const isField = ({ element }: Control): boolean => element.role === 'field';
+
+/** A row may change its list for good, as by expanding. So a toolbar, and the first row's own buttons, come before it. */
+function penaltyInApp(control: Control, controls: Control[]): number {
+  const equal = controls.filter(({ group }) => group === control.group);
+  if (equal.length < MIN_ROWS) return PENALTIES.tap;
+  const isInRow = controls.some(({ element }) => element.index === control.element.parent);
+  return isInRow && equal[0] === control ? PENALTIES.partOfRow : PENALTIES.row;
+}
 
 /** Everything that can be tried on a screen, before the policy has judged it. */
 export function movesOn(
@@ -53,7 +64,12 @@ export function movesOn(
   return [
     ...usable.map((control) => ({
       steps: [tap(control)],
-      penalty: control.link || screen.url === undefined ? PENALTIES.tap : PENALTIES.besideLinks,
+      penalty:
+        screen.url === undefined
+          ? penaltyInApp(control, usable)
+          : control.link
+            ? PENALTIES.tap
+            : PENALTIES.besideLinks,
       control,
     })),
     // A field may open a picker or a search page.
