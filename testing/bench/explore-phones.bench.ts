@@ -24,6 +24,8 @@ it('finds planted crashes, against random taps', LONG, async () => {
       const extraSteps = crashes.map(
         ({ signature, path }) => path.length - PLANTED[signature.split('com.example.trips.')[1]],
       );
+      for (const [at, { signature, path }] of crashes.entries())
+        if (extraSteps[at] > 0) console.log(`Seed ${seed}, ${signature}: ${path.join(', ')}`);
       return {
         seed,
         explorer: crashes.length,

@@ -41,6 +41,12 @@ it('replaces the steps that only filled the time until a late crash with a wait'
   expect({ ...found, steps: wordsOf(found.steps) }).toMatchObject({ steps: ['cause'], isLate: true });
 });
 
+it('removes a detour whose steps cannot be removed one at a time', async () => {
+  const replay = async (steps) => /^start,(open,close,)?end,crash$/.test(wordsOf(steps).join());
+  const { steps } = await minimise(['start', 'open', 'close', 'end', 'crash'].map(tap), view, replay);
+  expect(wordsOf(steps)).toEqual(['start', 'end', 'crash']);
+});
+
 it('gives up on a crash that does not come again', async () => {
   expect(await minimise(['a', 'b'].map(tap), view, async () => false)).toBeUndefined();
 });

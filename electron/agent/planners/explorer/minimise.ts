@@ -4,6 +4,7 @@ import { keyOfStep } from './steps';
 
 /** Each replay starts the app again, so a crash that depends on chance must not take the whole night. */
 const MAX_REPLAYS = 80;
+const MAX_DETOUR_STEPS = 6;
 
 /** Replays steps from a clean start, and says whether the same crash came. With `isLate`, it waits longer for it. */
 export type Replay = (steps: TakenStep[], isLate: boolean) => Promise<boolean>;
@@ -39,6 +40,21 @@ async function reduce<Item>(
     }
   }
   return items;
+}
+
+/** Steps that open a page and come back, or that rotate and rotate back, can only be removed together. */
+async function removeDetours(
+  steps: TakenStep[],
+  holds: (steps: TakenStep[]) => Promise<boolean>,
+): Promise<TakenStep[]> {
+  for (let size = 2; size <= MAX_DETOUR_STEPS; size++) {
+    for (let at = 0; at + size < steps.length; at++) {
+      if (steps[at]?.from.screen !== steps[at + size]?.from.screen) continue;
+      const rest = [...steps.slice(0, at), ...steps.slice(at + size)];
+      if (await holds(rest)) return removeDetours(await reduce(rest, holds, 1), holds);
+    }
+  }
+  return steps;
 }
 
 export interface Minimised {
@@ -84,7 +100,8 @@ export async function minimise(
   for (const guess of [[last], distinct(lastVisit), distinct(changes), walk])
     essential ??= (await crashesConnected(guess)) ? await reduce(guess, crashesConnected) : undefined;
   if (!essential && !(await crashes(walk))) return undefined;
-  const steps = await (essential ? reduce(connected(essential, root), crashes, 1) : reduce(walk, crashes));
+  const reduced = await (essential ? reduce(connected(essential, root), crashes, 1) : reduce(walk, crashes));
+  const steps = await removeDetours(reduced, crashes);
   // A crash may come some time after its cause, so the last steps may only have filled that time.
   let { length } = steps;
   while (length > 0 && (await replay(steps.slice(0, length - 1), true))) length--;
