@@ -38,7 +38,7 @@ test('no view or dialog has a serious axe finding, light or dark, or a clipped c
   await page.getByRole('menuitem', { name: 'Check this device' }).click();
   await auditAndClose('the check of a device', dialog.getByRole('list', { name: 'Findings' }));
   await page.getByRole('button', { name: /Choose a device/ }).click();
-  await page.getByRole('menuitem', { name: 'Add a browser or a desktop' }).click();
+  await page.getByRole('menuitem', { name: 'Add a device' }).click();
   await auditAndClose('adding a device', dialog);
   await click('Settings');
   for (const name of ['Model', 'Rules', 'Secrets', 'Runs', 'Agents', 'General']) {

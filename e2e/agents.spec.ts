@@ -76,7 +76,7 @@ test('a supervised goal fills in a form in Chromium, is saved as a test, and rep
   const model = await app.model([...Object.values(steps), { action: 'done' }]);
   const page = await app.start(model.env);
   await page.getByRole('button', { name: /Choose a device/ }).click();
-  await page.getByRole('menuitem', { name: 'Add a browser or a desktop' }).click();
+  await page.getByRole('menuitem', { name: 'Add a device' }).click();
   await button(page, 'Add the browser').click();
   await expect(page.getByRole('textbox', { name: 'Address' })).toBeVisible({ timeout: 60_000 });
   await expect(button(page, 'Home')).toBeHidden();

@@ -12,6 +12,8 @@ export const capabilities = {
   links: 'way to open an address',
   sites: 'cookies to delete',
   scripts: 'JavaScript',
+  options: 'picker wheels or drop-down lists to set',
+  keychain: 'keychain to clear',
   clipboard: 'clipboard access',
   files: 'file access',
   shell: 'shell',

@@ -34,6 +34,7 @@ import {
   visionSchema,
 } from './settings';
 import { bytesSchema } from './streams';
+import { webDriverRequestSchema } from './webdriver';
 
 export const MAX_GOAL_LENGTH = 10_000;
 export const MAX_UPLOAD_BYTES = 2 * 1024 ** 3;
@@ -116,7 +117,9 @@ export type Setup = z.infer<typeof setupSchema>;
 /** Driving devices, and what that needs set up. */
 const liveMethods = {
   'devices.list': method(none, deviceListSchema),
-  'devices.observe': method({ device }, liveFrameSchema),
+  /** With `ifOpen`, it fails with NO_SESSION rather than rent a session. */
+  'devices.observe': method({ device, ifOpen: z.boolean().optional() }, liveFrameSchema),
+  'devices.release': method({ device }, none),
   /** The frame that was sent last, for a page that has reloaded during a run. */
   'devices.lastFrame': method({ device }, liveFrameSchema.nullable()),
   'devices.apps': method({ device }, z.array(z.string())),
@@ -139,6 +142,7 @@ const liveMethods = {
   'connections.known': method(none, knownDevicesSchema),
   'connections.saveProfile': method(profileSchema, knownDevicesSchema),
   'connections.connect': method({ address }, deviceInfoSchema),
+  'connections.saveWebDriver': method(webDriverRequestSchema, deviceInfoSchema),
   'connections.pair': method({ address, code: z.string().max(20) }, none),
   'connections.forget': method({ name: address }, knownDevicesSchema),
   'connections.diagnose': method({ device }, z.array(findingSchema)),

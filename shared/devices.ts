@@ -25,7 +25,7 @@ export const deviceInfoSchema = z.object({
   id: z.string(),
   name: z.string(),
   simulated: z.boolean(),
-  /** `android`, `web` or `linux`. */
+  /** `android`, `ios`, `web`, `linux`, `mac`, `windows` or `other`. */
   platform: z.string(),
   capabilities: z.array(capabilitySchema),
   /** `device` means ready. */
@@ -34,6 +34,10 @@ export const deviceInfoSchema = z.object({
   problem: errorInfoSchema.optional(),
   /** Its provider finds it when it is plugged in. Only such a device is used without being named. */
   discovered: z.boolean().optional(),
+  /** Using it opens a session, which may cost money. So it is used only when the person asks for it. */
+  onDemand: z.boolean().optional(),
+  /** For a further session of a saved device: that device's id. */
+  copyOf: z.string().optional(),
 });
 export type DeviceInfo = z.infer<typeof deviceInfoSchema>;
 
@@ -131,9 +135,9 @@ export const knownDevicesSchema = z.object({
 });
 export type Known = z.infer<typeof knownDevicesSchema>;
 
-/** H.264 in Annex B form. A configuration comes first, and again after each rotation. */
+/** H.264 in Annex B form. A configuration comes first, and again after each rotation. A `jpeg` is one whole picture. */
 export const videoPacketSchema = z.object({
-  type: z.enum(['configuration', 'data']),
+  type: z.enum(['configuration', 'data', 'jpeg']),
   keyframe: z.boolean().optional(),
   data: bytesSchema,
 });

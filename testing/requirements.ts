@@ -30,6 +30,7 @@ export const find = {
   ps: () => onPath('ps'),
   'a mount namespace': canMountSmallDisk,
   Chromium: () => onPath('chromium', 'chromium-browser', 'google-chrome'),
+  ChromeDriver: () => onPath('chromedriver'),
   "Electron's binary": electron,
   'a display': () => process.platform !== 'linux' || process.env.DISPLAY,
   'POSIX signals': () => process.platform !== 'win32',

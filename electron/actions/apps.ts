@@ -74,6 +74,10 @@ export const appExecutors = {
     );
     return resultMessage(`Changed ${count(changed, 'permission')}.`);
   },
+  clear_keychain: (_, { device, signal }) =>
+    requireFeature(device, 'keychain')
+      .clear(signal)
+      .then(() => resultMessage('The keychain is empty.')),
   open_url: (action, { device, signal }) =>
     requireFeature(device, 'links')
       .open(action.url, { app: action.package, fresh: action.fresh }, signal)

@@ -30,7 +30,9 @@ export const composite: Executor<'composite'> = async ({ steps }, context) => {
     if (await playWhole(steps, context)) return {};
     throw newError.NOT_SUPPORTED(
       `${device.name} supports ${count(pointers.most, 'pointer')} with its current input method, and this action needs more. Nothing was sent.`,
-      'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
+      pointers.most === 0
+        ? 'Through WebDriver, all fingers go down first and come up last, with only moves and waits between.'
+        : 'Without scrcpy, the snapshot helper can move two fingers that go down together and come up together.',
     );
   }
   const player = new CompositePlayer(pointers, await textInputsFor(steps, context));

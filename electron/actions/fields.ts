@@ -51,7 +51,8 @@ export async function erase(
       : shown.length;
   // END reaches only the end of the cursor's line, so what follows is deleted forwards.
   const keys = ['BACKSPACE', 'FORWARD_DELETE'].flatMap((key) => Array<Key>(length).fill(key));
-  if (length > 0) await device.input.pressKeys(['END', ...keys], signal);
+  if (length > 0)
+    await (device.input.clearField?.(signal) ?? device.input.pressKeys(['END', ...keys], signal));
 }
 
 /** The field that was typed into, unless the app has moved on, as a code entry does after each digit. */

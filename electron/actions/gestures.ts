@@ -1,4 +1,5 @@
 import { sleep } from '#shared/abort';
+import { newError } from '#shared/errors';
 import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '#shared/geometry';
 import { fingerprint } from '#shared/screen/current';
 import { type Element, isToggle, type Screen, screenBounds } from '#shared/screen/model';
@@ -54,6 +55,13 @@ export const gestureExecutors = {
     const point = placeOf(await context.uncover(placeOf));
     await requireFeature(context.device, 'mouse').rightClick(point, context.signal);
     return { path: [point] };
+  },
+
+  select_option: async ({ option }, { device, screen, target: { element }, signal }) => {
+    const node = screen.nodes[element?.node ?? -1];
+    if (!node) throw newError.TARGET_NOT_FOUND('No list is there.', 'Name it by its index.');
+    await requireFeature(device, 'choices').choose(node, option, signal);
+    return {};
   },
 
   drag: async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {

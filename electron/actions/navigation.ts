@@ -20,14 +20,14 @@ export async function hideKeyboard(
   const hidden = ({ keyboard }: Screen): boolean => keyboard.length === 0;
   // With no keyboard up, Back would leave the page.
   if (hidden(context.screen)) return { ready: () => true, confirm: () => 'The keyboard was not shown.' };
-  await pressKey('back', context);
+  await (context.device.input.hideKeyboard?.(context.screen, context.signal) ?? pressKey('back', context));
   return {
     ready: hidden,
     confirm: (after) => {
       if (hidden(after)) return 'The keyboard is hidden.';
       throw newError.KEYBOARD_STUCK(
         'The keyboard did not close.',
-        'Scroll until the keyboard does not cover the target.',
+        'Press Enter if the form may be sent, or scroll until the keyboard does not cover the target.',
       );
     },
   };

@@ -43,6 +43,7 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
     case 'tap':
     case 'double_tap':
     case 'right_click':
+    case 'select_option':
     case 'long_press': {
       const element = named(action, screen);
       return element

@@ -80,6 +80,7 @@ export class ApiServer {
     this.handlers = handlersOf(this.context);
     services.devices.tunnels.onChange = (tunnels) => notify({ type: 'tunnels', tunnels });
     services.devices.onNotice = (text) => notify({ type: 'message', text });
+    services.devices.recover();
     this.context.watcher.restart();
   }
 

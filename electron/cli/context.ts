@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { deviceLabel, isDiscovered, PRACTICE_DEVICE } from '#shared/devices';
 import { type ErrorInfo, explain, newError, TapwardenError } from '#shared/errors';
+import { PRACTICE_IPHONE } from '#shared/webdriver';
 import type { Services } from '../services/services';
 import type { Environment } from '../system/processes';
 
@@ -55,7 +56,10 @@ export class CliContext {
   async readyDevices(): Promise<string[]> {
     const { devices, problem } = await this.services.devices.list(this.signal);
     const ready = devices
-      .filter((device) => device.id !== PRACTICE_DEVICE && !device.problem)
+      .filter(
+        (device) =>
+          ![PRACTICE_DEVICE, PRACTICE_IPHONE].includes(device.id) && !device.onDemand && !device.problem,
+      )
       .map(({ id }) => id);
     if (ready.length > 0) return ready;
     throw problem

@@ -101,6 +101,7 @@ async function main(): Promise<void> {
     const { env, file } = await withDotenv(process.env, process.argv.slice(2));
     session = sessionWith(env);
     if (file !== undefined) session.note(`Variables are read from ${file}.`);
+    session.services.devices.recover();
     // Left to guess, Commander takes Electron running as Node for a packaged app.
     await buildProgram(session).parseAsync(process.argv, { from: 'node' });
     exitCode = session.exitCode;

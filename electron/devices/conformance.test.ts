@@ -8,7 +8,10 @@ import { lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
 import { SERIAL } from '../../testing/test-phone';
 import { startSite } from '../../testing/web-site';
+import { chromeCaps, saveDevice, startAppium, startChromeDriver } from '../../testing/webdriver';
+import { forward, IOS, startHub, startWebDriverServer } from '../../testing/webdriver-servers';
 import { startDisplay } from '../../testing/x11';
+import { shop } from '../practice/apps/shop';
 import { profiles } from '../practice/profiles';
 import { capabilityOfFeature } from './device';
 
@@ -31,23 +34,70 @@ const androidPhone =
     };
   };
 
-/** Each brings a text field under 500,380, and tells from the device's own side what has arrived. */
+async function browserTab(id, hand) {
+  const { url, heard, close } = await startSite({ '/': PAD });
+  onTestFinished(close);
+  await (await hand(id)).act({ action: 'open_url', url });
+  const told = (word) =>
+    heard.filter((line) => line.startsWith(word)).map((line) => line.slice(word.length + 1));
+  return {
+    id,
+    taps: () => told('tap'),
+    text: () => told('text').sort((a, b) => b.length - a.length)[0],
+    presses: () => told('down').length,
+    isHeld: () => told('down').length > told('up').length,
+  };
+}
+
+/** Gives the server's address, and closes it after its sessions have ended. */
+async function served(starting, services) {
+  const { address, close } = await starting;
+  onTestFinished(() => services.devices.close().then(close));
+  return address;
+}
+
+/** Each brings a text field under the tests' place, and tells from the device's own side what has arrived. */
 const kinds = {
   ...Object.fromEntries(
     practiceProfiles.map((profile) => [`an Android phone (${profile})`, androidPhone(profile)]),
   ),
-  'a browser tab': async ({ hand }) => {
-    const { url, heard, close } = await startSite({ '/': PAD });
-    onTestFinished(close);
-    await (await hand('browser')).act({ action: 'open_url', url });
-    const told = (word) =>
-      heard.filter((line) => line.startsWith(word)).map((line) => line.slice(word.length + 1));
+  'a browser tab': ({ hand }) => browserTab('browser', hand),
+  'a browser tab of ChromeDriver': async ({ hand, services }) =>
+    browserTab(await saveDevice(services, await served(startChromeDriver(), services), chromeCaps()), hand),
+  'an iPhone': async ({ services }) => {
+    const hub = await startHub();
+    const { phone } = hub;
+    const [touches, touch] = [[], phone.touch.bind(phone)];
+    phone.touch = (from, ...rest) => (touches.push(`${from.x},${from.y}`), touch(from, ...rest));
+    phone.launch(shop);
     return {
-      id: 'browser',
-      taps: () => told('tap'),
-      text: () => told('text').sort((a, b) => b.length - a.length)[0],
-      presses: () => told('down').length,
-      isHeld: () => told('down').length > told('up').length,
+      id: await saveDevice(services, await served(hub, services), IOS),
+      taps: () => touches,
+      text: () => phone.state.tasks[shop.id][0].fields.email,
+    };
+  },
+  "a device of Appium's fake driver": async ({ services }) => {
+    const appium = await startAppium();
+    let steps = [];
+    // The driver's own record of the actions goes with its session.
+    const spy = await startWebDriverServer(async (request) => {
+      const reply = await forward(appium.address, request);
+      const asked = { route: 'POST', url: `/session/${request.session}/se/log`, bytes: '{"type":"actions"}' };
+      if (request.route === 'POST actions')
+        steps = (await forward(appium.address, asked)).json.value.flat().flatMap(({ actions }) => actions);
+      return reply;
+    });
+    const close = () => Promise.all([spy.close(), appium.close()]);
+    const all = (wanted) => steps.filter(({ type }) => type === wanted);
+    return {
+      id: await saveDevice(services, await served({ ...spy, close }, services), appium.caps),
+      taps: () => all('pointerMove').map(({ x, y }) => `${x},${y}`),
+      text: () =>
+        all('keyDown')
+          .map(({ value }) => value)
+          .join(''),
+      // Its source never changes, so the text is rightly reported as missing.
+      showsText: false,
     };
   },
   'a Linux desktop': async () => {
@@ -68,15 +118,19 @@ const kinds = {
 };
 const needs = {
   'a browser tab': ['Chromium'],
+  'a browser tab of ChromeDriver': ['Chromium', 'ChromeDriver'],
   'a Linux desktop': ['Xvfb, xev, xterm, xdotool, maim and xclip'],
 };
 const lackedBy = (kind) =>
-  kind.includes('Android')
+  /Android|iPhone/.test(kind)
     ? { action: 'execute', script: 'return 1' }
     : { action: 'launch', package: 'Settings' };
 
 for (const [kind, arrange] of Object.entries(kinds)) {
-  describe.skipIf(lacks(`conformance of ${kind}`, ...(needs[kind] ?? [])))(kind, () => {
+  describe.skipIf(lacks(`conformance of ${kind}`, ...(needs[kind] ?? [])))(kind, { timeout: 180_000 }, () => {
+    const place = kind === 'an iPhone' ? { x: 300, y: 981 } : { x: 300, y: 380 };
+    const tapped = [`${place.x},${place.y}`];
+
     it('declares what it has, shows its screen, and sends nothing that it lacks or after Stop', async () => {
       const setup = await rig();
       const bench = await arrange(setup);
@@ -100,21 +154,24 @@ for (const [kind, arrange] of Object.entries(kinds)) {
       const after = AbortSignal.abort(stopped('Enough'));
       await expect(device.input.tap({ x: 1, y: 1 }, after)).rejects.toThrow('Enough');
       await expect(device.input.typeKeys('x', after)).rejects.toThrow('Enough');
-      await act({ action: 'tap', x: 500, y: 380 });
-      expect(bench.taps()).toEqual(['500,380']);
+      await act({ action: 'tap', ...place });
+      expect(bench.taps()).toEqual(tapped);
     });
 
     it('carries a goal through, offering the model only what it can do, and saves it', async () => {
-      const steps = [{ action: 'tap', x: 500, y: 380 }, { action: 'type', text: 'ban' }, { action: 'done' }];
+      const steps = [{ action: 'tap', ...place }, { action: 'type', text: 'ban' }, { action: 'done' }];
       const setup = await rig({ replies: steps, env: { VISION_MODE: 'off' } });
       const bench = await arrange(setup);
       const { outcome, run } = await setup.run('Write a word', { device: bench.id });
-      expect([outcome, bench.taps(), bench.text()]).toEqual(['unverified', ['500,380'], 'ban']);
-      expect(run.timeline[1]).toMatchObject({ result: { ok: true }, after: { image: expect.any(String) } });
+      expect([outcome, bench.taps(), bench.text()]).toEqual(['unverified', tapped, 'ban']);
+      expect(run.timeline[1]).toMatchObject({
+        result: { ok: bench.showsText ?? true },
+        after: { image: expect.any(String) },
+      });
 
       const { capabilities } = setup.services.devices.describe(bench.id);
       const system = setup.model.requests[0].body.messages[0].content;
-      expect(system).toContain(`You operate ${kind.startsWith('an Android phone') ? 'an Android' : 'a '}`);
+      expect(system).toContain(`You operate ${/^an (Android|iPhone)/.exec(kind)?.[0] ?? 'a '}`);
       for (const name of actionNames.filter(
         (each) => commandActions.includes(each) && definitionOf(each).notOffered !== true,
       ))
@@ -123,7 +180,6 @@ for (const [kind, arrange] of Object.entries(kinds)) {
     });
 
     it('plays a composite, and lets go of its pointer at Stop', async () => {
-      const place = { x: 500, y: 380 };
       const first = [
         { action: 'tap', ...place },
         { action: 'wait', duration_ms: 50 },
@@ -131,16 +187,21 @@ for (const [kind, arrange] of Object.entries(kinds)) {
         { action: 'press', key: 'r' },
       ];
       const hold = [
-        { action: 'down', x: 500, y: 390 },
-        { action: 'wait', duration_ms: 50_000 },
+        { action: 'down', x: place.x, y: place.y + 9 },
+        { action: 'wait', duration_ms: /iPhone|fake/.test(kind) ? 50 : 50_000 },
         { action: 'up' },
       ];
       const setup = await rig({
-        replies: [first, hold].map((steps) => ({ action: 'composite', steps })),
+        replies: [...[first, hold].map((steps) => ({ action: 'composite', steps })), { action: 'done' }],
         env: { VISION_MODE: 'off' },
       });
       const bench = await arrange(setup);
       const running = await setup.begin('Hold on', { device: bench.id });
+      // Appium takes a gesture only whole, so no pointer is ever left down.
+      if (!bench.isHeld) {
+        await running.finished;
+        return expect([bench.text(), bench.taps()[1]]).toEqual(['bar', `${place.x},${place.y + 9}`]);
+      }
       await expect.poll(() => bench.presses() === 2 && bench.isHeld()).toBe(true);
       expect(bench.text()).toBe('bar');
       running.control.abort(stopped('Stopped by you.'));

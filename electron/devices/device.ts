@@ -5,6 +5,7 @@ import { type Capability, notSupported } from '#shared/capabilities';
 import type { DeviceInfo, Finding, RootMode, Backends, VideoPacket } from '#shared/devices';
 import type { TapwardenError } from '#shared/errors';
 import type { Bounds, Point } from '#shared/geometry';
+import type { RunResult } from '#shared/runs/events';
 import type { AppVersion, Crash, LogLine, System } from '#shared/runs/evidence';
 import type { Screen, UiNode } from '#shared/screen/model';
 import type { Condition } from '#shared/suites/conditions';
@@ -31,6 +32,8 @@ export interface DeviceRunOptions {
   isTest?: boolean;
   /** Set if nothing of an earlier test may be left, where the device can discard that without loss to its owner. */
   isIsolated?: boolean;
+  /** Set if the person goes on from where the run ends, so that a rented session must not end with it. */
+  staysOpen?: boolean;
 }
 
 export interface ConditionContext {
@@ -93,6 +96,26 @@ export interface Permissions {
   of(app: string, signal: AbortSignal): Promise<Map<string, boolean>>;
   /** Takes `all`, a group or a whole name. Returns how many were changed. */
   set(app: string, wanted: string, granted: boolean, signal: AbortSignal): Promise<number>;
+}
+
+export interface Options {
+  /** Sets a picker wheel or a drop-down list to the option that has this text. Throws if it has none. */
+  choose(node: UiNode, option: string, signal: AbortSignal): Promise<void>;
+}
+
+export interface Keychain {
+  clear(signal: AbortSignal): Promise<void>;
+}
+
+/** Never rejects. A cloud's dashboard shows the result. */
+export type EndHold = (result?: RunResult, options?: Pick<DeviceRunOptions, 'staysOpen'>) => Promise<void>;
+
+/** For a device that is reached through a session, which the first command opens and which may cost money. */
+export interface Rental {
+  isOpen(): boolean;
+  /** Keeps the session from ending while it is idle. It ends with the last hold. */
+  hold(title?: string): EndHold;
+  release(): Promise<void>;
 }
 
 export type SystemSwitch = 'airplane mode' | 'dark mode';
@@ -159,6 +182,10 @@ export interface Input {
   pressChord(chord: Chord, signal: AbortSignal): Promise<void>;
   /** Types one line of ASCII by key events. */
   typeKeys(text: string, signal: AbortSignal): Promise<void>;
+  /** Empties the field that has the focus, where keys cannot. */
+  clearField?(signal: AbortSignal): Promise<void>;
+  /** For a device on which Back does not hide it. */
+  hideKeyboard?(screen: Screen, signal: AbortSignal): Promise<void>;
   pointers(signal: AbortSignal): Promise<Pointers>;
   /** Plays several fingers' absolute paths, where `pointers` has too few. False if it cannot, and sent nothing. */
   gesture?(tracks: Track[], signal: AbortSignal): Promise<boolean>;
@@ -292,6 +319,8 @@ interface Features {
   permissions: Permissions;
   links: Links;
   scripts: Scripts;
+  choices: Options;
+  keychain: Keychain;
   clipboard: ClipboardAccess;
   files: FileTransfer;
   commands: Commands;
@@ -308,6 +337,8 @@ export const capabilityOfFeature: Record<keyof Features, Capability> = {
   permissions: 'apps',
   links: 'links',
   scripts: 'scripts',
+  choices: 'options',
+  keychain: 'keychain',
   clipboard: 'clipboard',
   files: 'files',
   commands: 'shell',
@@ -317,7 +348,9 @@ export const capabilityOfFeature: Record<keyof Features, Capability> = {
 
 /** What everything above needs from a device. No call sends anything once its signal has aborted. */
 export interface Device
-  extends Readonly<Partial<Features>>, Readonly<Omit<DeviceInfo, 'state' | 'problem' | 'discovered'>> {
+  extends
+    Readonly<Partial<Features>>,
+    Readonly<Omit<DeviceInfo, 'state' | 'problem' | 'discovered' | 'onDemand' | 'copyOf'>> {
   /** How a model is told of it, such as "an Android device". */
   readonly description: string;
   /** Known once the device has been connected to. */
@@ -325,10 +358,13 @@ export interface Device
   readonly input: Input;
   readonly capture: Capture;
   readonly diagnostics: Diagnostics;
+  readonly rental?: Rental;
 
   /** Chooses every backend now. Otherwise each is chosen when it is first needed. */
   connect(signal: AbortSignal, options?: ReadOptions): Promise<Backends>;
   read(signal: AbortSignal, options?: ReadOptions): Promise<ScreenRead>;
+  /** Whether its tree costs far more than a screenshot, so that screenshots should show when the screen has settled. */
+  readonly readsSlowly?: boolean;
   /** Whether its tree leaves out views that are not important for accessibility. */
   readonly omitsViews?: boolean;
   /** Reads a slower tree that has them, until the run ends. */
@@ -349,7 +385,7 @@ export interface Device
   date?(signal: AbortSignal): Promise<string>;
   toasts?(signal: AbortSignal): Promise<Toast[]>;
   /** Its own lines of `doctor`. */
-  findings?(signal: AbortSignal): Promise<Finding[]>;
+  findings?(signal: AbortSignal): AsyncIterable<Finding>;
   /** Whether input has gone out that the device does not acknowledge, because `confirmInput` was last called. */
   readonly hasUnconfirmedInput?: boolean;
   /** Throws if input that seemed to be sent has been refused since. */

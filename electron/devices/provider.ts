@@ -2,6 +2,8 @@ import type { DeviceConfig, DeviceInfo, DeviceList, Finding } from '#shared/devi
 import type { TapwardenError } from '#shared/errors';
 import type { Settings } from '#shared/settings';
 import type { KnownDevices } from '../storage/known-devices';
+import type { Locks } from '../storage/locks';
+import type { Secrets } from '../storage/secrets';
 import type { Environment } from '../system/processes';
 import type { Device } from './device';
 
@@ -12,6 +14,10 @@ export interface ProviderContext {
   env: Environment;
   settings: () => Promise<Settings>;
   known: KnownDevices;
+  locks: Locks;
+  secrets: Secrets;
+  /** What was saved for a device, with the real values of its credentials. */
+  configOf: (id: string) => Promise<DeviceConfig>;
   isLockedElsewhere: (id: string) => Promise<boolean>;
   /** Shows the user a message that is not the result of a command. */
   notify: (text: string) => void;
@@ -39,6 +45,12 @@ export interface DeviceProvider {
   diagnose?(signal: AbortSignal): Promise<Finding[]>;
   /** Its lines of `diagnostics`. They must not identify a device. */
   describeSetup?(signal: AbortSignal): Promise<string[]>;
+  /** The ids of several sessions of one device, where its server can give more than one. */
+  copiesOf?(id: string, count: number): string[];
+  /** Begins to release what a killed process has left. `close` waits for that. */
+  recover?(): void;
+  /** Releases a device that the user has removed. */
+  forget?(id: string): Promise<void>;
   /** Restores and releases its devices. They can be opened again afterwards. */
   close?(): Promise<void>;
 }

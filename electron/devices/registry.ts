@@ -7,18 +7,14 @@ import {
 } from '#shared/devices';
 import { errorInfoOf, newError, TapwardenError } from '#shared/errors';
 import { quoted } from '#shared/text';
-import { formatHolder, type Locks, type Release } from '../storage/locks';
-import type { Secrets } from '../storage/secrets';
+import { formatHolder, type Release } from '../storage/locks';
 import type { Device } from './device';
 import type { DeviceProvider, ProviderClass, ProviderContext } from './provider';
 import { Tunnels } from './tunnels';
 
 const MAX_REMEMBERED = 20;
 
-interface RegistryOptions extends Omit<ProviderContext, 'isLockedElsewhere' | 'notify'> {
-  locks: Locks;
-  secrets: Secrets;
-}
+type RegistryOptions = Omit<ProviderContext, 'configOf' | 'isLockedElsewhere' | 'notify'>;
 
 export class DeviceRegistry {
   readonly tunnels = new Tunnels();
@@ -31,6 +27,7 @@ export class DeviceRegistry {
   ) {
     const context: ProviderContext = {
       ...options,
+      configOf: (id) => this.configOf(id),
       isLockedElsewhere: (id) => this.isLockedElsewhere(id),
       notify: (text) => this.onNotice?.(text),
     };
@@ -47,14 +44,34 @@ export class DeviceRegistry {
   }
 
   async open(id: string, signal: AbortSignal): Promise<Device> {
-    return this.openWith((await this.known())?.configs?.[id] ?? {}, id, signal);
+    return this.providerOf(id).open(id, signal, await this.configOf(id));
+  }
+
+  /** Each of these devices as `count` sessions, where its server can give several. */
+  withCopies(ids: string[], count = 1): string[] {
+    const copies = ids.map((id) => this.providerOf(id).copiesOf?.(id, count));
+    if (count > 1 && !copies.some(Boolean))
+      throw newError.USAGE(
+        'Only a WebDriver device can have several sessions.',
+        'Name one, or leave out the sessions.',
+      );
+    return count === 1 ? ids : [...new Set(ids.flatMap((id, at) => copies[at] ?? id))];
+  }
+
+  /** Called once at the start of a process. */
+  recover(): void {
+    for (const provider of this.providers) provider.recover?.();
   }
 
   /** Connects to a device, and remembers it with its configuration. */
   async add(address: string, signal: AbortSignal, config?: DeviceConfig): Promise<Device> {
     const provider = this.providerOf(address);
     const id = (await provider.attach?.(address, signal)) ?? address;
-    const device = await (config ? this.openWith(config, id, signal) : this.open(id, signal));
+    const device = await provider.open(
+      id,
+      signal,
+      await (config ? this.revealed(config) : this.configOf(id)),
+    );
     if (!provider.attach) await device.connect(signal);
     await this.options.known.update(({ remembered, added, configs }) => ({
       remembered: provider.attach ? [...new Set([id, ...remembered])].slice(0, MAX_REMEMBERED) : remembered,
@@ -139,11 +156,15 @@ export class DeviceRegistry {
     throw newError.DEVICE_NOT_FOUND(`There is no device ${quoted(id)}.`);
   }
 
-  private async openWith(config: DeviceConfig, id: string, signal: AbortSignal): Promise<Device> {
+  private async configOf(id: string): Promise<DeviceConfig> {
+    return this.revealed((await this.known())?.configs?.[this.describe(id).copyOf ?? id] ?? {});
+  }
+
+  private async revealed(config: DeviceConfig): Promise<DeviceConfig> {
     const credentials = { ...config.credentials };
     for (const [name, reference] of Object.entries(credentials))
       credentials[name] = await this.options.secrets.reveal(reference);
-    return this.providerOf(id).open(id, signal, { ...config, credentials });
+    return { ...config, credentials };
   }
 
   /** A damaged file is reported by the commands that ask for its addresses and profiles. */

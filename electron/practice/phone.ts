@@ -3,7 +3,7 @@ import { lruCache } from '#shared/lru';
 import type { LogLine } from '#shared/runs/evidence';
 import type { Service } from './adb/channel';
 import type { App, Context, Dialog, Page } from './apps/app';
-import { appById, launcher, systemUi } from './apps/installed';
+import { installedApps, launcher, systemUi } from './apps/installed';
 import { Editor, type Field } from './editing';
 import { Files } from './files';
 import { Fingers } from './fingers';
@@ -13,7 +13,6 @@ import type { Profile } from './profiles';
 import {
   FORCED_SIZE,
   freshState,
-  LAUNCHER,
   LOCK_PIN,
   NIGHT_MODE,
   type PhoneState,
@@ -58,7 +57,10 @@ export class Phone {
   /** Each `logcat` that is following the log. */
   readonly logReaders = new Set<(lines: string[]) => void>();
 
-  constructor(private readonly stateFile?: StateFile) {}
+  constructor(
+    private readonly stateFile?: StateFile,
+    private readonly system: { home: App; apps: App[] } = { home: launcher, apps: installedApps },
+  ) {}
 
   useProfile(profile: Profile): this {
     this.profile = profile;
@@ -82,7 +84,7 @@ export class Phone {
   }
 
   get frontApp(): App {
-    return this.state.lock ? systemUi : (appById(this.state.front) ?? launcher);
+    return this.state.lock ? systemUi : (this.appById(this.state.front) ?? this.system.home);
   }
 
   get clock(): string {
@@ -92,7 +94,7 @@ export class Phone {
   /** This phone never moves, so auto-rotate keeps it upright. So does the launcher. */
   get display(): Display {
     const { settings } = this.state;
-    const turns = settings['system/accelerometer_rotation'] === '0' && this.frontApp !== launcher;
+    const turns = settings['system/accelerometer_rotation'] === '0' && this.frontApp !== this.system.home;
     const rotation = turns ? Number(settings['system/user_rotation']) & 3 : 0;
     const sides = (settings[FORCED_SIZE] ?? PHYSICAL_SIZE).split('x').map(Number);
     const [width = 0, height = 0] = rotation % 2 === 1 ? sides.reverse() : sides;
@@ -102,7 +104,7 @@ export class Phone {
   /** The active window as uiautomator and the Portal are told of it. */
   reportedWindow(): Window {
     const window = this.activeWindow();
-    return { ...window, view: reported(window.view, appById(window.app)?.semantics) };
+    return { ...window, view: reported(window.view, this.appById(window.app)?.semantics) };
   }
 
   /** The window that has the focus, which is the only one that a dump shows. */
@@ -110,7 +112,7 @@ export class Phone {
     const { state, frontApp: app, visit } = this;
     const title = `${app.id}/${app.id}${app.activity}`;
     const token = (0x1a0000 + visit.token * 2).toString(16);
-    const crashed = appById(state.crashed);
+    const crashed = this.appById(state.crashed);
     const dialog: Dialog | undefined = crashed
       ? {
           title: `${crashed.label} keeps stopping`,
@@ -170,7 +172,7 @@ export class Phone {
     if (!state.awake && state.settings[LOCK_PIN])
       state.lock ??= { ...this.newVisit('lock'), focus: 'pinEntry' };
     if (!state.awake || (state.lock && ['HOME', 'APP_SWITCH', 'BACK'].includes(key))) return;
-    if (key === 'HOME') this.launch(launcher);
+    if (key === 'HOME') this.launch(this.system.home);
     else if (key === 'APP_SWITCH') this.show(systemUi, 'main');
     else if (key === 'BACK') this.back();
     else if (key !== 'TAB' && key !== 'ENTER') this.editor()?.press(key, withControl);
@@ -202,7 +204,7 @@ export class Phone {
     if (pid) this.log('I', 'ActivityManager', [`Process ${app.id} (pid ${pid}) has died`]);
     Reflect.deleteProperty(this.state.pids, app.id);
     this.state.tasks[app.id] = [];
-    if (this.state.front === app.id) this.launch(launcher);
+    if (this.state.front === app.id) this.launch(this.system.home);
   }
 
   log(level: LogLine['level'], tag: string, lines: string[], pid = SYSTEM_PID): void {
@@ -214,12 +216,16 @@ export class Phone {
     for (const read of this.logReaders) read(printed);
   }
 
-  private get visit(): Visit {
+  protected get visit(): Visit {
     return this.state.lock ?? (this.stack().at(-1) as Visit);
   }
 
-  private get hasDialog(): boolean {
+  get hasDialog(): boolean {
     return (this.state.crashed ?? this.visit.dialog) !== undefined;
+  }
+
+  private appById(id: string | undefined): App | undefined {
+    return this.system.apps.find((app) => app.id === id);
   }
 
   private stack(): Visit[] {
@@ -248,14 +254,14 @@ export class Phone {
       restart: () => this.launch(app, true),
       close: () => this.closePage(),
       unlock: () => (state.lock = undefined),
-      launch: (id) => this.launch(appById(id) ?? launcher),
+      launch: (id) => this.launch(this.appById(id) ?? this.system.home),
       running: Object.keys(state.tasks).filter((id) => state.tasks[id]?.length),
       crash: (exception, frames) => this.crash(app, exception, frames),
     };
     return (app.pages[visit.page] ?? app.pages.main)(context);
   }
 
-  private pageView(): View {
+  pageView(): View {
     const { visit } = this;
     const focus = (field: string): void => {
       Object.assign(visit, { focus: field, selected: undefined });
@@ -295,14 +301,14 @@ export class Phone {
   private back(): void {
     if (this.state.keyboardShown) this.state.keyboardShown = false;
     else if (this.hasDialog) this.dismissDialog();
-    else if (this.state.front !== LAUNCHER) this.closePage();
+    else if (this.state.front !== this.system.home.id) this.closePage();
   }
 
   private closePage(): void {
     const stack = this.stack();
     stack.pop();
     this.state.keyboardShown = false;
-    if (stack.length === 0) this.launch(launcher);
+    if (stack.length === 0) this.launch(this.system.home);
   }
 
   private dismissDialog(): void {
@@ -310,7 +316,7 @@ export class Phone {
     this.visit.dialog = undefined;
   }
 
-  private crash(app: App, exception: string, frames: string[]): void {
+  protected crash(app: App, exception: string, frames: string[]): void {
     const pid = this.state.pids[app.id] ?? FIRST_APP_PID;
     const lines = ['FATAL EXCEPTION: main', `Process: ${app.id}, PID: ${pid}`, exception];
     this.log('E', 'AndroidRuntime', [...lines, ...frames.map((frame) => `\tat ${frame}`)], pid);

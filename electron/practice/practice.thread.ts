@@ -7,6 +7,8 @@ import { DeviceTable, startAdbServer } from './adb/adb-server';
 import { startAdbd } from './adb/adbd';
 import type { Listener } from './adb/listen';
 import { servicesOf } from './adb/services';
+import { IPhone } from './iphone/iphone';
+import { serveIphone } from './iphone/server';
 import { Phone } from './phone';
 import { profiles } from './profiles';
 import { StateFile } from './state-file';
@@ -28,6 +30,14 @@ export const jobs = expose({
   },
   openConnectable: async (port: number, profile: PracticeProfile): Promise<number> =>
     keep(await startAdbd(servicesOf(new Phone().useProfile(profiles[profile])), port)),
+  /** Without a data folder, it is a fresh one. */
+  openIphone: async (port: number, home?: string): Promise<number> =>
+    keep(
+      await serveIphone(
+        new IPhone(home === undefined ? undefined : new StateFile(path.join(home, 'practice-iphone.json'))),
+        port,
+      ),
+    ),
   untilClosed: (port: number): Promise<unknown> => once(closings, String(port)),
   async close(port: number): Promise<void> {
     await endpoints.get(port)?.close();

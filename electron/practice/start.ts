@@ -21,3 +21,11 @@ export const startBuiltInPhone = (home: string): Promise<Listener> =>
 /** A fresh phone for `adb connect`. */
 export const startConnectablePhone = (port: number, profile: PracticeProfile): Promise<Listener> =>
   thread.call('openConnectable', port, profile).then(listenerAt);
+
+/** The built-in iPhone, behind a WebDriver server of its own. It keeps its state in the data folder. */
+export const startBuiltInIphone = (home: string): Promise<Listener> =>
+  thread.call('openIphone', 0, home).then(listenerAt);
+
+/** A fresh iPhone for any WebDriver client. */
+export const startConnectableIphone = (port: number): Promise<Listener> =>
+  thread.call('openIphone', port).then(listenerAt);

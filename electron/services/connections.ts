@@ -36,6 +36,13 @@ export class Connections {
     }));
   }
 
+  /** Also ends its session, and forgets the profiles that name it. */
+  async forgetDevice(id: string): Promise<void> {
+    await this.devices.providerOf(id).forget?.(id);
+    await this.forget(id);
+    await this.store.update(({ profiles }) => ({ profiles: profiles.filter(({ device }) => device !== id) }));
+  }
+
   /** Saving a name again for the same device keeps its root mode, unless another is given. */
   saveProfile({ name, device, rootMode }: Profile): Promise<void> {
     return this.store.update(({ profiles }) => {

@@ -52,8 +52,8 @@ export async function diagnose(
 
 async function* examine(services: Services, id: string, signal: AbortSignal): AsyncGenerator<Finding> {
   const device = await services.devices.open(id, signal);
-  yield okFinding('Device', `${deviceLabel(device)} answers.`);
-  yield* (await device.findings?.(signal)) ?? [];
+  yield okFinding('Device', `${deviceLabel(device)} ${device.rental ? 'is saved' : 'answers'}.`);
+  yield* device.findings?.(signal) ?? [];
   if ((await device.display?.isAwake(signal)) === false) {
     yield noteFinding('Screen', 'The screen is off, so it was not read.', 'A goal or an action wakes it.');
     return;

@@ -12,6 +12,7 @@ const REQUESTS: DeviceAction['action'][] = [
   'double_tap',
   'right_click',
   'long_press',
+  'select_option',
   'press',
   'enter',
   'submit_message',

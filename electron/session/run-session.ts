@@ -8,7 +8,7 @@ import { deviceLocked, type Frame, type Screen } from '#shared/screen/model';
 import { secretsNamedIn } from '#shared/secret-references';
 import type { Settings } from '#shared/settings';
 import type { ModelHelpers } from '../actions/prepare';
-import type { Device, DeviceRunOptions } from '../devices/device';
+import type { Device, DeviceRunOptions, EndHold } from '../devices/device';
 import type { DeviceRegistry } from '../devices/registry';
 import type { Tunnels } from '../devices/tunnels';
 import { nullRunLog, type RunLog } from '../runs/store/run-log';
@@ -84,6 +84,7 @@ export class RunSession implements StepContext {
   wasStopped = false;
   private readonly approval = new Approval(this);
   private readonly mutex = pLimit(1);
+  private readonly endHold?: EndHold;
   private isScreenLocked = false;
 
   static async open(services: SessionServices, device: Device, options: SessionOptions): Promise<RunSession> {
@@ -115,6 +116,8 @@ export class RunSession implements StepContext {
     const isAutomated = header !== undefined && !isManual;
     const log = (this.log = writer ?? nullRunLog);
     const signals = (this.signals = new RunSignals(options.signal));
+    // A person who drives may leave at any time, so their session ends when it is idle.
+    this.endHold = isAutomated ? device.rental?.hold(secrets.mask(header.goal)) : undefined;
     this.secrets = secrets;
     this.tunnels = devices.tunnels;
     this.control = new RunControl(header?.ask ?? 'never', {
@@ -223,6 +226,10 @@ export class RunSession implements StepContext {
         : claimed;
     const final = await this.mutex(async () => (await this.evidence?.close(result)) ?? result);
     if (this.options.header) await this.device.endRun?.();
+    await this.endHold?.(
+      { outcome: final.outcome, reason: this.secrets.mask(final.reason) },
+      this.options.deviceOptions,
+    );
     // The device is free by the time anybody learns that the run has ended.
     await this.mutex(this.release);
     const masked = await this.log.end(final);

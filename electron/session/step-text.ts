@@ -3,6 +3,7 @@ import { around, type Bounds } from '#shared/geometry';
 import { SYSTEM_APP } from '#shared/screen/android';
 import { fingerprint } from '#shared/screen/current';
 import { isOnlyPixels, type Screen } from '#shared/screen/model';
+import { IOS_SYSTEM_ALERT } from '#shared/screen/system-apps';
 import { shorten } from '#shared/text';
 import type { ActionOutput } from '../actions/executor';
 import { formatTarget, namingOf, type Target } from '../actions/target';
@@ -59,7 +60,7 @@ export function formatChange(before: Screen, after: Screen): string {
   if (isOnlyPixels(after)) return 'Sent. Only the screenshot can show its effect.';
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
   if (after.app !== before.app)
-    return `${after.app === SYSTEM_APP ? 'A system dialog' : after.app} is now in front.`;
+    return `${[SYSTEM_APP, IOS_SYSTEM_ALERT].includes(after.app) ? 'A system dialog' : after.app} is now in front.`;
   return fingerprint(before) === fingerprint(after)
     ? 'Nothing on the screen changed.'
     : 'The screen changed.';

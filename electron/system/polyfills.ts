@@ -7,3 +7,11 @@
   }
   return combined.signal;
 };
+
+(URL as Partial<typeof URL>).canParse ??= (address, base) => {
+  try {
+    return Boolean(new URL(address, base));
+  } catch {
+    return false;
+  }
+};

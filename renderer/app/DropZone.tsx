@@ -15,13 +15,13 @@ async function take(files: File[], device: string | undefined): Promise<void> {
   if (zips.length > 0) return importRuns(zips);
   const cases = files.filter(({ name }) => CASE_FILE.test(name));
   if (cases.length > 0) return queueCaseFiles(cases);
-  const apks = files.filter(({ name }) => /\.apk$/i.test(name));
-  if (apks.length === 0 || device === undefined) return openDump(files);
+  const builds = files.filter(({ name }) => /\.(apk|ipa)$/i.test(name));
+  if (builds.length === 0 || device === undefined) return openDump(files);
   show('device');
-  for (const apk of apks) await installDropped(device, apk);
+  for (const build of builds) await installDropped(device, build);
 }
 
-/** The whole window takes an APK to install, test cases or a run's zip to import, or a dump to inspect. */
+/** The whole window takes a build to install, test cases or a run's zip to import, or a dump to inspect. */
 export function DropZone({ children }: { children: ReactNode }): JSX.Element {
   const device = useDevices((state) => state.chosen);
   const [hovered, setHovered] = useState(false);
@@ -45,7 +45,10 @@ export function DropZone({ children }: { children: ReactNode }): JSX.Element {
       <TransferNotice />
       {hovered && (
         <div className="drop-hint" onDragLeave={() => setHovered(false)}>
-          <Empty icon={PackagePlus} title={`Drop an APK to install it on ${device?.name ?? 'the device'}`}>
+          <Empty
+            icon={PackagePlus}
+            title={`Drop an APK or an IPA to install it on ${device?.name ?? 'the device'}`}
+          >
             <span>
               You can also drop test cases (CSV, XLSX or Gherkin) or a run’s zip to import them, or a saved
               dump with its screenshot to inspect it.

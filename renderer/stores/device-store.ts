@@ -113,12 +113,18 @@ export function during<T>(device: string, activity: 'reading' | 'acting', work: 
   return work.finally(() => update(device, () => ({ [activity]: false, progress: undefined })));
 }
 
-export async function refresh(device: string): Promise<void> {
+/** With `ifOpen`, a device that costs money is read only if it has a session already. */
+export async function refresh(device: string, ifOpen?: boolean): Promise<void> {
   const { reading, acting } = viewStateOf(device);
   if (reading || acting) return;
-  await during(device, 'reading', call('devices.observe', { device }).then(receiveFrame)).catch(
+  await during(device, 'reading', call('devices.observe', { device, ifOpen }).then(receiveFrame)).catch(
     (error: unknown) => update(device, () => ({ problem: errorInfoOf(error) })),
   );
+}
+
+export async function endSession(device: string): Promise<void> {
+  await call('devices.release', { device });
+  await refresh(device, true);
 }
 
 export async function connectBackends(device: string): Promise<void> {

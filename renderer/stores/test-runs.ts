@@ -6,6 +6,7 @@ import type { SuiteState } from '#shared/flows/results';
 import type { Ask } from '#shared/runs/events';
 import { parseCondition } from '#shared/suites/conditions';
 import { count } from '#shared/text';
+import { parseWebDriverId } from '#shared/webdriver';
 import { call } from '../api/client';
 import { dismissAlert } from '../ui/alert';
 import { askToNotify } from './attention';
@@ -30,6 +31,7 @@ export interface RunOptions {
   /** Beside the chosen one. */
   otherDevices?: string[];
   eachDevice?: boolean;
+  sessions?: number;
 }
 
 interface TestRunsState {
@@ -102,6 +104,7 @@ export const formatOptions = ({
   data,
   conditions,
   retries,
+  sessions = 1,
   otherDevices = [],
 }: RunOptions): string =>
   [
@@ -110,12 +113,13 @@ export const formatOptions = ({
     data?.trim() && 'data rows',
     conditions?.trim(),
     retries && `retries: ${retries}`,
+    sessions > 1 && count(sessions, 'session'),
     otherDevices.length > 0 && count(otherDevices.length, 'other device'),
   ]
     .filter(Boolean)
     .join('; ');
 
-function suiteOptions(options: RunOptions): Partial<Params<'flows.run'>> {
+function suiteOptions(options: RunOptions, device: string): Partial<Params<'flows.run'>> {
   const { repeat, retries, otherDevices = [] } = options;
   return {
     repeat,
@@ -124,6 +128,7 @@ function suiteOptions(options: RunOptions): Partial<Params<'flows.run'>> {
     build: options.build?.trim() || undefined,
     conditions: conditionsIn(options.conditions),
     otherDevices,
+    sessions: parseWebDriverId(device) && options.sessions,
     eachDevice: options.eachDevice && otherDevices.length > 0,
   };
 }
@@ -165,7 +170,7 @@ export async function runTests(device: string, { once, ...wanted }: Wanted): Pro
       ...wanted,
       device,
       ask: options.ask,
-      ...(once || wanted.part ? {} : suiteOptions(options)),
+      ...(once || wanted.part ? {} : suiteOptions(options, device)),
       data: once ? undefined : itemsOf(options.data, '\n')[0],
       encoding: options.encoding?.trim() || undefined,
       output: listing?.folder,

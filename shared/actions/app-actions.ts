@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type ActionDefinition, define, name } from './definition';
+import { type ActionDefinition, define, name, noArgs } from './definition';
 
 const app = z.object({ package: name.describe('package or everyday name') });
 /** What the actions on one app have in common. */
@@ -100,6 +100,15 @@ export const appActions = {
     risk: { always: "Erases the app's data", rule: 'deleting' },
     format: (args) => `Erase the data of ${args.package}`,
   }),
+  clear_keychain: define({
+    description: 'Erase the passwords and keys of every app on an iOS simulator',
+    args: noArgs,
+    requires: ['keychain'],
+    targetKind: 'device',
+    risk: { always: "Erases every app's stored passwords", rule: 'deleting' },
+    notOffered: true,
+    format: () => 'Clear the keychain',
+  }),
   open_url: define({
     description: 'Open a web address or a deep link',
     args: z.object({
@@ -139,9 +148,9 @@ export const appActions = {
     format: () => 'List the apps',
   }),
   install: define({
-    description: 'Install an APK from this computer',
+    description: 'Install a build from this computer',
     args: z.object({
-      path: name.describe('the APK'),
+      path: name.describe('an APK, an IPA, or the .app of a simulator'),
       reinstall: z.boolean().optional().describe('replace the app, and keep its data'),
       grant_permissions: z.boolean().optional().describe('grant every permission that it asks for'),
     }),

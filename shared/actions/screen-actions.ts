@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { quoted } from '../text';
 import {
   type ActionDefinition,
   define,
@@ -92,6 +93,14 @@ export const screenActions = {
     aliases: ['longpress', 'long_tap'],
 
     format: (_, target) => `Long-press ${target}`,
+  }),
+  select_option: define({
+    description: 'Set a drop-down list or a picker wheel, named as for tap, to one of its options',
+    args: pointer.extend({ option: name.describe("the option's text") }).refine(namesTarget, TARGET_RULE),
+    requires: ['options'],
+    ...onTarget,
+    positional: [['option']],
+    format: ({ option }, target) => `Choose ${quoted(option)} in ${target}`,
   }),
   swipe: define({
     description: 'Move a finger across the screen, in a direction or from x1,y1 to x2,y2',

@@ -183,7 +183,7 @@ export const commands = {
   stopApp: command('Force an app to stop', app, { short: 'appId' }),
   killApp: command('End the process of an app in the background', app, { short: 'appId' }),
   clearState: command("Erase an app's data", app, { short: 'appId' }),
-  clearKeychain: command('Does nothing on Android', {}),
+  clearKeychain: command('Clears the keychain of an iOS simulator. Does nothing on other devices', {}),
   setPermissions: command("Grant or revoke an app's permissions", { ...app, permissions }),
   openLink: command('Open a link', { link: text, autoVerify: flag, browser: flag }, { short: 'link' }),
 

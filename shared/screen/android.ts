@@ -31,22 +31,6 @@ export const isSystemClock = ({ app, id }: UiNode): boolean =>
 export const showsStatus = (node: UiNode, bar: Bounds): boolean =>
   isSystemClock(node) || (node.app === SYSTEM_UI && encloses(bar, node.bounds));
 
-export const isSystemDialog = (app: string): boolean =>
-  app === SYSTEM_APP || /\.(permissioncontroller|packageinstaller)$/.test(app);
-
-export const isHomeScreen = (app: string): boolean => /launcher|\.home$/i.test(app);
-
-/** The permission dialog has the same ids in every language. */
-export const grantsPermission = (id: string): boolean => id.includes(':id/permission_allow');
-
-export const deniesPermission = (id: string): boolean => id.includes(':id/permission_deny');
-
-/** The system's Settings app, under the names that makers give it. */
-export const isSettingsApp = (app: string): boolean =>
-  /^com\.(android|google\.android|samsung\.android|miui|oplus|coloros|huawei|vivo)\.(\w+\.)*\w*settings\b/.test(
-    app,
-  );
-
 export const isButtonClass = (className: string): boolean => className.endsWith('Button');
 
 const WIDGET_CLASSES: [RegExp, Role][] = [

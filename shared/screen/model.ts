@@ -102,6 +102,8 @@ export const screenSchema = z.object({
   window: z.string(),
   width: z.number(),
   height: z.number(),
+  /** Pixels in a point of iOS or macOS, or in a CSS pixel. A flow's positions and sizes are in those units. */
+  scale: z.number().optional(),
   /** Quarter turns. */
   rotation: z.number(),
   /** What the soft keyboard covers; empty while it is hidden. */

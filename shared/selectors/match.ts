@@ -73,7 +73,7 @@ export function matchesOf(selector: Selector, screen: Screen, scope = visibleNod
       (!fitsText || fitsText(node)) &&
       (!fitsId || fitsId(node)) &&
       (css === undefined || node.css?.includes(css)) &&
-      hasFacts(node, selector),
+      hasFacts(node, selector, screen),
   );
   // If a row repeats its title's text, the title is the match.
   if (OWN_FACTS.some((key) => selector[key] !== undefined)) {
@@ -100,12 +100,12 @@ export function matchesOf(selector: Selector, screen: Screen, scope = visibleNod
   return picked ? [picked] : [];
 }
 
-function hasFacts(node: UiNode, selector: Selector): boolean {
+function hasFacts(node: UiNode, selector: Selector, { scale = 1 }: Screen): boolean {
   const { tolerance = 0 } = selector;
   const is = (wanted: boolean | undefined, actual: boolean): boolean =>
     wanted === undefined || wanted === actual;
   const near = (wanted: number | undefined, actual: number): boolean =>
-    wanted === undefined || Math.abs(wanted - actual) <= tolerance;
+    wanted === undefined || Math.abs(wanted - Math.round(actual / scale)) <= tolerance;
   return (
     is(selector.enabled, !has(node, 'disabled')) &&
     (['checked', 'focused', 'selected'] as const).every((state) => is(selector[state], has(node, state))) &&

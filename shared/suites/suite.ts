@@ -3,6 +3,7 @@ import { errorInfoSchema } from '../errors';
 import { type FlowResult, flowResultSchema } from '../flows/results';
 import { askSchema, frameFilesSchema, outcomeSchema, runIdSchema } from '../runs/events';
 import { appVersionSchema, recordingLevelSchema } from '../runs/evidence';
+import { MAX_SESSIONS } from '../webdriver';
 
 export const SUITE_FORMAT = 1;
 export const MAX_RESULTS = 100_000;
@@ -19,6 +20,8 @@ export const suiteOptionsSchema = z.object({
   shard: z.tuple([z.int(), z.int()]).optional(),
   devices: words,
   eachDevice: z.boolean().optional(),
+  /** How many sessions each WebDriver device has at once. */
+  sessions: z.int().min(1).max(MAX_SESSIONS).optional(),
   data: path.optional(),
   encoding: z.string().max(40).optional(),
   conditions: words.optional(),

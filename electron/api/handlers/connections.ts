@@ -1,5 +1,6 @@
 import { diagnose } from '../../services/doctor';
 import { selfTest } from '../../services/self-test';
+import { forget, saveWebDriverDevice } from '../../services/webdriver-devices';
 import type { ApiContext, AreaHandlers } from '../context';
 
 export function connectionHandlers(context: ApiContext): AreaHandlers<'connections'> {
@@ -13,11 +14,18 @@ export function connectionHandlers(context: ApiContext): AreaHandlers<'connectio
       if (!devices.describe(id).discovered) watcher.restart();
       return { ...devices.describe(id), name, simulated };
     },
+    'connections.saveWebDriver': async (request) => {
+      const { id, simulated } = await saveWebDriverDevice(services, request, { signal, lasts: true });
+      watcher.restart();
+      return { ...devices.describe(id), simulated };
+    },
     'connections.pair': ({ address, code }) => connections.pair(address, code, signal),
     'connections.forget': async ({ name }) => {
-      await connections.forget(name);
-      if (!devices.describe(name).discovered) watcher.restart();
-      return connections.known();
+      const { added } = await connections.known();
+      await forget(services, name);
+      const known = await connections.known();
+      if (known.added.length !== added.length || !devices.describe(name).discovered) watcher.restart();
+      return known;
     },
     'connections.diagnose': ({ device }) => diagnose(services, device, signal),
     'connections.setUpPortal': ({ device, apk }) => connections.setUpPortal(device, apk, signal),

@@ -1,4 +1,5 @@
 import { parseDeviceAction } from '#shared/actions/parse';
+import { newError } from '#shared/errors';
 import { shorten } from '#shared/text';
 import { ScreenReader } from '../../session/screen/screen-reader';
 import type { ApiContext, AreaHandlers } from '../context';
@@ -16,10 +17,20 @@ export const deviceHandlers = ({
   notify,
 }: ApiContext): AreaHandlers<'devices'> => ({
   'devices.list': () => watcher.list,
-  'devices.observe': async ({ device: id }) => {
+  'devices.observe': async ({ device: id, ifOpen }) => {
     const device = await services.devices.open(id, signal);
+    if (ifOpen && device.rental?.isOpen() === false)
+      throw newError.NO_SESSION('No session is open on this device.', 'A run starts one by itself.');
     await device.display?.wake(signal);
     return frames.add(device, await new ScreenReader(device, services.secrets).observe(signal));
+  },
+  'devices.release': async ({ device }) => {
+    await runs.manual.end(device);
+    const unlock = await services.devices.lock(device);
+    await services.devices
+      .open(device, signal)
+      .then(({ rental }) => rental?.release())
+      .finally(unlock);
   },
   'devices.lastFrame': ({ device }) => frames.last(device) ?? null,
   'devices.apps': async ({ device }) =>

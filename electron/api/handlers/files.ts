@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Handlers, Result } from '#shared/contract';
 import { exportName } from '#shared/methods/exports';
-import { MAX_DUMP_BYTES, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
-import { readDump } from '../../devices/android/hierarchy/parse-tree';
+import { MAX_DUMP_BYTES } from '../../devices/android/hierarchy/dump-parser';
+import { screenOfFile } from '../../devices/saved-screen';
 import { importRun } from '../../runs/archive/unpack';
 import { exportRun, markdownOfRun } from '../../services/exports';
 import { readInput } from '../../system/input-file';
@@ -31,8 +31,7 @@ export const fileHandlers = ({
   'uploads.append': (piece) => uploads.append(piece),
   'uploads.discard': ({ upload }) => uploads.discard(upload),
   'downloads.read': ({ download, at }) => uploads.readDownload(download, at),
-  'dumps.read': async ({ path: file }) =>
-    screenOfDump(await readDump(await readInput(path.resolve(file), MAX_DUMP_BYTES))),
+  'dumps.read': async ({ path: file }) => screenOfFile(await readInput(path.resolve(file), MAX_DUMP_BYTES)),
   'runs.export': ({ run, format, download }) =>
     saveExport({ dialogs, uploads }, exportName(run, format), download, (file) =>
       exportRun(services, run, { format, file, replace: true }, signal),

@@ -3,10 +3,21 @@ import path from 'node:path';
 import { type Finding, formatBackends, profileSchema, type RootMode, rootModeSchema } from '#shared/devices';
 import { newError, TapwardenError } from '#shared/errors';
 import { formatSelfTest, selfTestSummary } from '#shared/self-test';
+import { DEFAULT_IDLE_SECONDS, MAX_CAPS_LENGTH, MAX_IDLE_SECONDS } from '#shared/webdriver';
 import { readDiagnostics } from '../../services/diagnostics';
 import { diagnose } from '../../services/doctor';
 import { selfTest } from '../../services/self-test';
-import type { CliContext } from '../context';
+import { forget, saveWebDriverDevice } from '../../services/webdriver-devices';
+import { readInput } from '../../system/input-file';
+import { type CliContext, integerFrom } from '../context';
+
+interface ServerOptions {
+  caps?: string;
+  user?: string;
+  key?: string;
+  uploadUrl?: string;
+  idle?: number;
+}
 
 const marks = { ok: '✓', note: '·', failed: '✗' };
 
@@ -36,6 +47,27 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     for (const failure of failures) session.warn(failure);
     if (fatal) throw fatal;
     return connected.length > 0 ? connected : [await session.deviceId()];
+  }
+
+  async function connectWebDriver(
+    address: string | undefined,
+    { caps, idle, ...login }: ServerOptions,
+  ): Promise<void> {
+    const name = session.options.profile;
+    if (address === undefined || name === undefined || caps === undefined)
+      throw newError.USAGE(
+        'A WebDriver device needs an address, a name and capabilities.',
+        'Use "tapwarden connect URL -p NAME --caps JSON".',
+      );
+    const json = /^\s*['"]?[{[]/.test(caps)
+      ? caps
+      : new TextDecoder().decode(await readInput(caps, MAX_CAPS_LENGTH));
+    const request = { ...login, name, address, caps: json, idleSeconds: idle };
+    const { id } = await saveWebDriverDevice(services, request, { signal, lasts: false });
+    session.print(
+      { connected: [id] },
+      `Saved ${id}. No session was opened. To try one: tapwarden doctor -p ${JSON.stringify(name)}`,
+    );
   }
 
   async function runSelfTest(out: string | undefined): Promise<void> {
@@ -71,7 +103,9 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
 
   program
     .command('connect')
-    .description('Connect over Wi-Fi, or add "browser" or "x11:DISPLAY"; with -p, save it as that profile')
+    .description(
+      'Connect over Wi-Fi, or add "browser", "x11:DISPLAY" or the URL of a WebDriver server; with -p, save it as that profile',
+    )
     .argument('[address]', 'without one: the named device, else every remembered address')
     .addOption(
       new Option('--root-mode <mode>', "whether the profile's input and shell use root").choices(
@@ -83,11 +117,25 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
       'mark it as a test phone with nothing private: faster, but any app on it can read and tap its screen',
     )
     .option('--no-dedicated', 'remove that mark')
+    .option('--caps <json>', "a WebDriver session's capabilities, or a file that has them")
+    .option('--user <name>', 'the user name for a WebDriver server')
+    .option('--key <key>', 'its access key, or ${secret.NAME}')
+    .option(
+      '--upload-url <url>',
+      'where builds go, if a cloud is reached through another address than its own',
+    )
+    .option(
+      '--idle <seconds>',
+      `end a session that no run uses after this time; the default is ${DEFAULT_IDLE_SECONDS}`,
+      integerFrom(1, MAX_IDLE_SECONDS),
+    )
     .action(
       async (
         address: string | undefined,
-        { rootMode, dedicated }: { rootMode?: RootMode; dedicated?: boolean },
+        { rootMode, dedicated, ...server }: { rootMode?: RootMode; dedicated?: boolean } & ServerOptions,
       ) => {
+        if (/^https?:/i.test(address ?? '') || Object.keys(server).length > 0)
+          return connectWebDriver(address, server);
         const profile = profileSchema.shape.name.safeParse(session.options.profile).data;
         if (profile === undefined && (session.options.profile ?? rootMode) !== undefined) {
           throw newError.USAGE('A profile needs a name of 1 to 100 characters.', 'Give it with -p.');
@@ -121,7 +169,7 @@ export function addConnectionCommands(program: Command, session: CliContext): vo
     .description('Forget a remembered address, an added device or a profile')
 
     .action(async (name: string) => {
-      await connections.forget(name);
+      await forget(services, name);
       session.print({ forgotten: name }, `${name} is not remembered any more.`);
     });
 

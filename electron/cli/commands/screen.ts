@@ -5,7 +5,8 @@ import { TapwardenError } from '#shared/errors';
 import { centreOf } from '#shared/geometry';
 import { isOnlyPixels, readable, type Screen } from '#shared/screen/model';
 import { screenText } from '#shared/screen/text';
-import { MAX_DUMP_BYTES, parseDump, screenOfDump } from '../../devices/android/hierarchy/dump-parser';
+import { MAX_DUMP_BYTES } from '../../devices/android/hierarchy/dump-parser';
+import { screenOfFile } from '../../devices/saved-screen';
 import { ScreenReader } from '../../session/screen/screen-reader';
 import { Snapshots } from '../../storage/snapshots';
 import { readInput } from '../../system/input-file';
@@ -24,7 +25,7 @@ export function addScreenCommands(program: Command, session: CliContext): void {
   const { services, signal } = session;
 
   async function screenFrom({ from, save, out = save }: Source): Promise<Screen> {
-    if (from !== undefined) return screenOfDump(parseDump(await readInput(from, MAX_DUMP_BYTES)));
+    if (from !== undefined) return screenOfFile(await readInput(from, MAX_DUMP_BYTES));
     if (out !== undefined) await requireReplaceable(out, 'PNG');
     const device = await services.devices.open(await session.deviceId(), signal);
     await device.display?.wake(signal);
@@ -58,7 +59,7 @@ export function addScreenCommands(program: Command, session: CliContext): void {
   const screenCommand = (name: string): Command =>
     program
       .command(name)
-      .option('--from <dump.xml>', 'read a saved dump instead of a device')
+      .option('--from <dump.xml>', 'read a saved dump or an iOS page source instead of a device')
       .addOption(new Option('--out <shot.png>', 'save a screenshot too').conflicts('from'));
 
   screenCommand('snapshot')

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { type PracticeProfile, practiceProfiles } from '#shared/devices';
 import { ApiServer } from '../../api/server';
 import { openEndpoints } from '../../mcp/endpoints';
-import { startConnectablePhone } from '../../practice/start';
+import { startConnectableIphone, startConnectablePhone } from '../../practice/start';
 import { appFolder } from '../../system/installation';
 import { serve } from '../../web/server';
 import { type CliContext, integerFrom } from '../context';
@@ -13,6 +13,7 @@ import { launchDesktop } from '../desktop-launcher';
 const port = integerFrom(0, 65_535);
 // adb takes anything on 5555 to 5585 for an emulator.
 const PRACTICE_PORT = 6555;
+const IPHONE_PORT = 6723;
 
 export function addServingCommands(program: Command, session: CliContext): void {
   const { signal } = session;
@@ -48,19 +49,28 @@ export function addServingCommands(program: Command, session: CliContext): void 
 
   program
     .command('practice')
-    .description('Start a simulated phone for "adb connect"')
-    .option('--port <n>', '0 picks a free one', port, PRACTICE_PORT)
+    .description('Start a simulated phone for "adb connect", or a simulated iPhone for a WebDriver client')
+    .option(
+      '--port <n>',
+      `0 picks a free one; the default is ${PRACTICE_PORT}, or ${IPHONE_PORT} for the iPhone`,
+      port,
+    )
+    .addOption(new Option('--ios', 'start the iPhone').conflicts('like'))
     .addOption(
       new Option('--like <kind>', 'behave as this kind of phone does')
         .choices(practiceProfiles)
         .default('plain'),
     )
-    .action(async (options: { port: number; like: PracticeProfile }) => {
-      const phone = await startConnectablePhone(options.port, options.like);
-      const address = `127.0.0.1:${phone.port}`;
+    .action(async ({ port: given, like, ios }: { port?: number; like: PracticeProfile; ios?: boolean }) => {
+      const phone = await (ios
+        ? startConnectableIphone(given ?? IPHONE_PORT)
+        : startConnectablePhone(given ?? PRACTICE_PORT, like));
+      const address = `${ios ? 'http://' : ''}127.0.0.1:${phone.port}`;
       session.print(
         { address, port: phone.port },
-        `The practice phone (simulated) is ready: adb connect ${address}`,
+        ios
+          ? `The practice iPhone (simulated) is a WebDriver server at ${address}`
+          : `The practice phone (simulated) is ready: adb connect ${address}`,
       );
       await interrupted();
       await phone.close();

@@ -4,6 +4,7 @@ import { titleOfResult } from '#shared/flows/results';
 import { askSchema } from '#shared/runs/events';
 import { type SuiteOptions, suiteOptionsSchema } from '#shared/suites/suite';
 import { count } from '#shared/text';
+import { MAX_SESSIONS } from '#shared/webdriver';
 import { junitXml } from '../../flows/junit';
 import { formatSkipped, type Plan, planSuite } from '../../flows/parse/discovery';
 import { formatDiagnostic, shownPath } from '../../flows/parse/paths';
@@ -79,8 +80,13 @@ export function addTestCommand(program: Command, session: CliContext): void {
     .option('--all-devices', 'use every attached device')
     .option('--each-device', 'run every test on every device; otherwise the tests are shared out')
     .option(
+      '--sessions <n>',
+      'ask a grid or a cloud for this many sessions at once',
+      integerFrom(1, MAX_SESSIONS),
+    )
+    .option(
       '--install <file>',
-      'install this APK or folder of split APKs first; may be repeated for splits',
+      'install this APK, folder of split APKs, IPA or .app first; may be repeated for splits',
       repeated,
     )
     .option('--build <name>', "the build's name; its version unless given", buildName)

@@ -206,8 +206,8 @@ export class AndroidDevice implements Device {
     this.connection.hierarchy.needsAllViews = true;
   }
 
-  async findings(signal: AbortSignal): Promise<Finding[]> {
-    return androidFindings(this.shell, await this.connected(signal), signal);
+  async *findings(signal: AbortSignal): AsyncGenerator<Finding> {
+    yield* await androidFindings(this.shell, await this.connected(signal), signal);
   }
 
   confirmInput(): void {

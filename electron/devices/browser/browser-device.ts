@@ -2,27 +2,30 @@ import { abortable } from '#shared/abort';
 import { type Backends, BROWSER_DEVICE, type DeviceInfo } from '#shared/devices';
 import { newError, TapwardenError } from '#shared/errors';
 import type { Point } from '#shared/geometry';
-import { poll } from '#shared/poll';
 import { buildElements } from '#shared/screen/elements';
 import { screenBounds, type UiNode } from '#shared/screen/model';
 import type { Condition } from '#shared/suites/conditions';
-import { quoted, shorten } from '#shared/text';
+import { shorten } from '#shared/text';
 import type {
   Capture,
   Device,
   DeviceRunOptions,
   Diagnostics,
   Links,
+  Options,
   ScreenRead,
   Scripts,
   TextInput,
 } from '../device';
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
-import { BrowserInput, covered } from './browser-input';
-import { hitTest } from './hit-test';
-import { nodesOfPopup } from './native-popups';
+import { BrowserInput } from './browser-input';
+import { CHOOSE_OPTION, requireChosen } from './choose-option';
+import { callOn, FIND_POINT, reachablePoint } from './hit-test';
+import { covered, nodesOfPopup } from './native-popups';
 import { readPageTree } from './page-tree';
+import { checkedResult, scriptExpression } from './scripts';
 import type { SiteLimit } from './site-limit';
+import { requireWebAddress } from './sites';
 import type { Tab } from './tab';
 import { ANSWER_TIMEOUT_MS, type Tabs, VIEWPORT } from './tabs';
 
@@ -31,13 +34,10 @@ export const BROWSER: Omit<DeviceInfo, 'state'> = {
   name: 'Browser tab',
   simulated: false,
   platform: 'web',
-  capabilities: ['tree', 'mouse', 'history', 'links', 'sites', 'scripts'],
+  capabilities: ['tree', 'mouse', 'history', 'links', 'sites', 'scripts', 'options'],
 };
 
-const MAX_RESULT_LENGTH = 1_000_000;
 const READ_ATTEMPTS = 3;
-/** A dialog's backdrop may still be fading out, which no tree shows. */
-const UNCOVER_TIMEOUT_MS = 1500;
 
 /** A tab of the user's Chrome or Chromium, with no window of its own. */
 export class BrowserDevice implements Device {
@@ -72,12 +72,7 @@ export class BrowserDevice implements Device {
 
   readonly links: Links = {
     open: async (url, { fresh }, signal) => {
-      // `file:` would show this computer's files, and `javascript:` and `data:` run scripts without asking.
-      if (!/^(https?:|about:blank$)/i.test(url))
-        throw newError.NOT_SUPPORTED(
-          `The browser tab does not open ${quoted(url)}.`,
-          'Give an http or https address.',
-        );
+      requireWebAddress(url);
       signal.throwIfAborted();
       if (fresh) await this.tabs.forget();
       await this.tabs.use(signal, async (tab) => {
@@ -90,6 +85,11 @@ export class BrowserDevice implements Device {
 
   readonly scripts: Scripts = {
     run: (script, signal) => this.tabs.use(signal, (tab, inTime) => evaluate(script, tab, inTime)),
+  };
+
+  readonly choices: Options = {
+    choose: async ({ ref }, option, signal) =>
+      requireChosen(ref === undefined ? {} : await this.callOn(ref, CHOOSE_OPTION, option, signal), option),
   };
 
   constructor(
@@ -138,22 +138,7 @@ export class BrowserDevice implements Device {
 
   async reach({ ref }: UiNode, wanted: Point, signal: AbortSignal): Promise<Point> {
     if (ref === undefined) return wanted;
-    const attempt = (): Promise<Awaited<ReturnType<typeof hitTest>> | undefined> =>
-      this.tabs.use(signal, async (tab) =>
-        tab.popup ? undefined : tab.unlessDialog(hitTest(tab.cdp, ref, wanted)),
-      );
-    const { value: hit, log } = await poll(attempt, {
-      until: (found) => !found || found.point !== undefined || found.isGone === true,
-      describe: (found) => quoted(found?.cover ?? ''),
-      timeoutMs: UNCOVER_TIMEOUT_MS,
-      intervalMs: 100,
-      signal,
-    });
-    if (!hit) throw covered();
-    if (hit.point) return hit.point;
-    if (hit.isGone) throw newError.TARGET_STALE('The target has left the page.', 'Look at the page again.');
-    const message = `The target is covered by ${quoted(hit.cover)}, so nothing was clicked.`;
-    throw newError.TARGET_COVERED(message, `Close what covers it first. Attempts: ${log}.`);
+    return reachablePoint(() => this.callOn(ref, FIND_POINT, wanted, signal), signal);
   }
 
   async read(signal: AbortSignal): Promise<ScreenRead> {
@@ -170,6 +155,13 @@ export class BrowserDevice implements Device {
 
   textInputFor(): Promise<TextInput> {
     return Promise.resolve({ type: (text, signal) => this.input.typeKeys(text, signal) });
+  }
+
+  /** Gives nothing while a dialog is open. */
+  private callOn(ref: number, declaration: string, value: unknown, signal: AbortSignal): Promise<unknown> {
+    return this.tabs.use(signal, async (tab) =>
+      tab.popup ? undefined : tab.unlessDialog(callOn(tab.cdp, ref, declaration, value)),
+    );
   }
 }
 
@@ -197,7 +189,7 @@ async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<
   const { cdp } = tab;
   const halt = (): void => void cdp.send('Runtime.terminateExecution').catch(() => undefined);
   signal.addEventListener('abort', halt);
-  const expression = `(async () => {\n${script}\n})().then((value) => JSON.stringify(value ?? null)?.slice(0, ${MAX_RESULT_LENGTH + 1}))`;
+  const expression = scriptExpression(script);
   const answer = await tab
     .unlessDialog(
       cdp.send('Runtime.evaluate', { expression, awaitPromise: true, timeout: ANSWER_TIMEOUT_MS }),
@@ -206,11 +198,5 @@ async function evaluate(script: string, tab: Tab, signal: AbortSignal): Promise<
   const { text, exception } = answer?.exceptionDetails ?? {};
   if (text !== undefined)
     throw newError.SCRIPT_FAILED(`The script threw: ${shorten(exception?.description ?? text, 1000)}`);
-  const json: unknown = answer?.result.value;
-  if (typeof json !== 'string') return 'null';
-  if (json.length <= MAX_RESULT_LENGTH) return json;
-  throw newError.SCRIPT_FAILED(
-    `The script returned more than ${MAX_RESULT_LENGTH} characters.`,
-    'Return a smaller value.',
-  );
+  return checkedResult(answer?.result.value);
 }

@@ -2,6 +2,7 @@ import type { ConsoleMessage, Page, Response } from 'playwright-core';
 import type { LogLine } from '#shared/runs/evidence';
 import { oneLine, shorten } from '#shared/text';
 import type { Diagnostics, LogListener, LogWatch } from '../device';
+import { hostOf, isOfSite } from './sites';
 import type { Tabs } from './tabs';
 
 const LEVELS: Partial<Record<string, LogLine['level']>> = {
@@ -12,14 +13,7 @@ const LEVELS: Partial<Record<string, LogLine['level']>> = {
 };
 const MAX_LINE_LENGTH = 4000;
 
-/** A page's app is its host. */
-export const siteOf = (page: Page): string => (/^https?:/.test(page.url()) ? new URL(page.url()).host : '');
-
-/** A site's API may be on another port, or on a host beside it, as api.example.com is beside app.example.com. */
-function isOfSite(hostname: string, page: Page): boolean {
-  const own = new URL(page.url()).hostname;
-  return hostname === own || `.${hostname}`.endsWith(`.${own.replace(/^[a-z][^.]*\.(?=.+\.)/, '')}`);
-}
+export const siteOf = (page: Page): string => hostOf(page.url());
 
 /** The console is the log. A crash is an uncaught error, a page with a status of 500 or more, or a tab that dies. */
 export const browserDiagnostics = (version: string, tabs: Tabs): Diagnostics => ({
@@ -58,7 +52,7 @@ function followConsole(
     const headline = `HTTP ${status} at ${pathname}`;
     if (request.isNavigationRequest() && response.frame() === page.mainFrame())
       onCrash({ kind: 'http', app: host, headline, stack: '' });
-    else if (['fetch', 'xhr'].includes(request.resourceType()) && isOfSite(hostname, page))
+    else if (['fetch', 'xhr'].includes(request.resourceType()) && isOfSite(hostname, page.url()))
       onFailedRequest?.({
         kind: 'http',
         app: siteOf(page),

@@ -1,11 +1,11 @@
 import type { Page } from 'playwright-core';
 import type { Chord, Key } from '#shared/actions/keys';
-import { newError, TapwardenError } from '#shared/errors';
 import type { Point } from '#shared/geometry';
 import { screenBounds } from '#shared/screen/model';
 import type { Input, Mouse, Pointers } from '../device';
 import { keyIn, MouseInput } from '../mouse';
-import { choiceAt, listPopup, type NativePopup } from './native-popups';
+import { DATE_TYPES, isIsoDate } from './dates';
+import { choiceAt, covered, listPopup, pressOnPopup } from './native-popups';
 import type { Tab } from './tab';
 import { type Tabs, VIEWPORT } from './tabs';
 
@@ -62,7 +62,9 @@ export class BrowserInput extends MouseInput implements Input, Mouse {
         if (choice ?? popup.kind === 'list') await close(tab, choice?.take ?? popup.dismiss);
         return;
       }
-      const list = await tab.unlessDialog(listPopup(tab.cdp, point));
+      const evaluate = async (expression: string): Promise<unknown> =>
+        (await tab.cdp.send('Runtime.evaluate', { expression, returnByValue: true })).result.value;
+      const list = await tab.unlessDialog(listPopup(evaluate, point));
       signal.throwIfAborted();
       tab.popup ??= list;
       if (!tab.popup) await tab.unlessDialog(tab.page.mouse.click(point.x, point.y));
@@ -88,7 +90,7 @@ export class BrowserInput extends MouseInput implements Input, Mouse {
     for (const [name, key] of keys.map((each) => [each, keyIn(KEYS, each)] as const))
       await this.tabs.use(signal, async (tab) => {
         const { page, popup } = tab;
-        if (popup) return pressOnPopup(name, popup, tab);
+        if (popup) return pressOnPopup(name, popup, (answer) => close(tab, answer));
         await tab.unlessDialog<unknown>(
           key === KEYS.BACK ? page.goBack({ waitUntil: 'commit' }) : page.keyboard.press(key),
         );
@@ -123,13 +125,10 @@ export class BrowserInput extends MouseInput implements Input, Mouse {
   }
 }
 
-export const covered = (): TapwardenError =>
-  newError.TARGET_COVERED('A dialog or a list covers the page.', 'Tap one of its choices first.');
-
 /** The keys that a date's field takes depend on the browser's language, so one in ISO form is set whole. */
 async function setDate({ page }: Tab, text: string): Promise<boolean> {
-  if (!/^(\d{4}-W?\d\d|\d\d:\d\d)[-\d:.T]*$/.test(text)) return false;
-  const types = ['date', 'time', 'datetime-local', 'month', 'week'].map((type) => `[type=${type}]`);
+  if (!isIsoDate(text)) return false;
+  const types = DATE_TYPES.map((type) => `[type=${type}]`);
   for (const frame of page.frames()) {
     const field = frame.locator(`input:focus:is(${types.join()}):not([readonly])`);
     if ((await field.count()) === 0) continue;
@@ -142,11 +141,4 @@ async function setDate({ page }: Tab, text: string): Promise<boolean> {
 async function close(tab: Tab, answer: () => Promise<unknown>): Promise<void> {
   tab.popup = undefined;
   await tab.unlessDialog(answer());
-}
-
-async function pressOnPopup(key: Key, popup: NativePopup, tab: Tab): Promise<void> {
-  if (key === 'ESCAPE' || key === 'BACK') await close(tab, popup.dismiss);
-  else if (key === 'ENTER' && popup.kind === 'dialog')
-    await close(tab, popup.choices[0]?.take ?? popup.dismiss);
-  else if (key === 'BACKSPACE') popup.text &&= popup.text.slice(0, -1);
 }

@@ -1,9 +1,16 @@
 import type { CDPSession } from 'playwright-core';
 import { z } from 'zod';
+import { newError } from '#shared/errors';
 import { type Point, pointSchema } from '#shared/geometry';
+import { poll } from '#shared/poll';
+import { quoted } from '#shared/text';
+import { covered } from './native-popups';
+
+/** A dialog's backdrop may still be fading out, which no tree shows. */
+const UNCOVER_TIMEOUT_MS = 1500;
 
 // Runs in the page, on the target. Points are the tab's, and the target may be in a frame.
-const FIND_POINT = `function (wanted) {
+export const FIND_POINT = `function (wanted) {
   if (!this.isConnected) return { isGone: true };
   const CONTROL = 'a[href], button, input, select, textarea, summary, [role=button], [onclick]';
   const target = this.nodeType === Node.ELEMENT_NODE ? this : this.parentElement ?? this.documentElement ?? this.getRootNode().host;
@@ -40,24 +47,41 @@ const FIND_POINT = `function (wanted) {
   return { point, cover: cover ? cover.localName + (cover.classList[0] ? '.' + cover.classList[0] : '') : '' };
 }`;
 
-const answerSchema = z.object({
-  point: pointSchema.optional(),
+const hitSchema = z.object({
+  point: pointSchema.nullish(),
   cover: z.string().default(''),
   isGone: z.boolean().optional(),
 });
 
-/** A point where a click reaches the node, preferably the requested one. Otherwise the element that covers the node. */
-export async function hitTest(
+/** Calls a function of the page with a node as `this`. */
+export async function callOn(
   cdp: CDPSession,
   backendNodeId: number,
-  wanted: Point,
-): Promise<z.infer<typeof answerSchema>> {
+  functionDeclaration: string,
+  value: unknown,
+): Promise<unknown> {
   const { object } = await cdp.send('DOM.resolveNode', { backendNodeId });
   const { result } = await cdp.send('Runtime.callFunctionOn', {
     objectId: object.objectId,
-    functionDeclaration: FIND_POINT,
-    arguments: [{ value: wanted }],
+    functionDeclaration,
+    arguments: [{ value }],
     returnByValue: true,
   });
-  return answerSchema.parse(result.value ?? {});
+  return result.value ?? {};
+}
+
+/** A point where a click reaches a node. `attempt` runs FIND_POINT, and gives nothing while a dialog is open. */
+export async function reachablePoint(attempt: () => Promise<unknown>, signal: AbortSignal): Promise<Point> {
+  const { value: hit, log } = await poll(async () => hitSchema.nullish().parse(await attempt()), {
+    until: (found) => !found || Boolean(found.point) || found.isGone === true,
+    describe: (found) => quoted(found?.cover ?? ''),
+    timeoutMs: UNCOVER_TIMEOUT_MS,
+    intervalMs: 100,
+    signal,
+  });
+  if (!hit) throw covered();
+  if (hit.point) return hit.point;
+  if (hit.isGone) throw newError.TARGET_STALE('The target has left the page.', 'Look at the page again.');
+  const message = `The target is covered by ${quoted(hit.cover)}, so nothing was clicked.`;
+  throw newError.TARGET_COVERED(message, `Close what covers it first. Attempts: ${log}.`);
 }

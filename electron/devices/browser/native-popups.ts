@@ -1,5 +1,7 @@
-import type { CDPSession, Dialog } from 'playwright-core';
+import type { Dialog } from 'playwright-core';
 import { z } from 'zod';
+import type { Key } from '#shared/actions/keys';
+import { newError, type TapwardenError } from '#shared/errors';
 import { type Bounds, holds, type Point } from '#shared/geometry';
 import { plainNode, type UiNode } from '#shared/screen/model';
 
@@ -22,7 +24,10 @@ export interface NativePopup {
 const [TOP, ROW, ROWS] = [140, 28, 20];
 const optionsSchema = z.array(z.object({ label: z.string(), position: z.int() }));
 
-export function dialogPopup(dialog: Dialog): NativePopup {
+export const covered = (): TapwardenError =>
+  newError.TARGET_COVERED('A dialog or a list covers the page.', 'Tap one of its choices first.');
+
+export function dialogPopup(dialog: Omit<Dialog, 'page'>): NativePopup {
   const type = dialog.type();
   const dismiss = (): Promise<void> => dialog.dismiss();
   const popup: NativePopup = {
@@ -39,24 +44,24 @@ export function dialogPopup(dialog: Dialog): NativePopup {
 }
 
 /** The options of the drop-down list at a point, if it or its label is there. */
-export async function listPopup(cdp: CDPSession, { x, y }: Point): Promise<NativePopup | undefined> {
-  const expression = `((hit) => (hit?.closest('a, button, input, select') ?? hit?.closest('label')?.control)
-    ?.closest('select:enabled:not([multiple], [size])'))(document.elementFromPoint(${x}, ${y}))`;
-  const { objectId } = (await cdp.send('Runtime.evaluate', { expression })).result;
-  if (objectId === undefined) return undefined;
-  const call = async (body: string): Promise<unknown> => {
-    const functionDeclaration = `function () { ${body} }`;
-    return (await cdp.send('Runtime.callFunctionOn', { objectId, functionDeclaration, returnByValue: true }))
-      .result.value;
-  };
-  const options = await call(`
-    this.focus();
-    return [...this.options].filter((option) => option.matches(':enabled') && !option.hidden)
-      .map(({ label, index }) => ({ label, position: index }));`);
+export async function listPopup(
+  evaluate: (expression: string) => Promise<unknown>,
+  { x, y }: Point,
+): Promise<NativePopup | undefined> {
+  const held = "window[Symbol.for('tapwarden.list')]";
+  const options = await evaluate(`((hit) => {
+    const list = (hit?.closest('a, button, input, select') ?? hit?.closest('label')?.control)?.closest('select:enabled:not([multiple], [size])');
+    if (!list) return null;
+    (${held} = list).focus();
+    return [...list.options].filter((option) => option.matches(':enabled') && !option.hidden)
+      .map(({ label, index }) => ({ label, position: index }));
+  })(document.elementFromPoint(${x}, ${y}))`);
+  if (!options) return undefined;
   const choose = (position: number): Promise<unknown> =>
-    call(`
-      this.selectedIndex = ${position};
-      for (const name of ['input', 'change']) this.dispatchEvent(new Event(name, { bubbles: true }));`);
+    evaluate(`((list) => {
+      list.selectedIndex = ${position};
+      for (const name of ['input', 'change']) list.dispatchEvent(new Event(name, { bubbles: true }));
+    })(${held})`);
   return {
     kind: 'list',
     message: 'Choose one',
@@ -90,4 +95,15 @@ export function nodesOfPopup(popup: NativePopup, app: string, screen: Bounds): U
       node('Button', label, placeOf(position, popup, screen), ['clickable']),
     ),
   ];
+}
+
+/** `close` takes the pop-up away, and gives it that answer. */
+export async function pressOnPopup(
+  key: Key,
+  popup: NativePopup,
+  close: (answer: () => Promise<unknown>) => Promise<void>,
+): Promise<void> {
+  if (key === 'ESCAPE' || key === 'BACK') await close(popup.dismiss);
+  else if (key === 'ENTER' && popup.kind === 'dialog') await close(popup.choices[0]?.take ?? popup.dismiss);
+  else if (key === 'BACKSPACE') popup.text &&= popup.text.slice(0, -1);
 }

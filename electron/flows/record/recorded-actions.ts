@@ -1,6 +1,7 @@
 import type { DeviceAction } from '#shared/actions/catalogue';
 import type { Line } from '#shared/flows/yaml-writer';
-import type { Screen } from '#shared/screen/model';
+import { centreOf } from '#shared/geometry';
+import type { Element, Screen } from '#shared/screen/model';
 import { asLiteral } from '#shared/selectors/literals';
 import { escapeRegExp } from '#shared/text';
 import { PASSWORD_DOTS } from '../../session/step-text';
@@ -16,6 +17,7 @@ const orientations = {
 export function lineOf(action: DeviceAction, after: Screen): Line {
   if (action.action === 'open_url' && !action.package && !action.fresh)
     return { command: 'openLink', value: asLiteral(action.url) };
+  if (action.action === 'clear_keychain') return { command: 'clearKeychain' };
   if (action.action === 'stop_app') return { command: 'stopApp', value: action.package };
   if (action.action === 'kill_app') return { command: 'killApp', value: action.package };
   if (action.action === 'clear_app_data') return { command: 'clearState', value: action.package };
@@ -47,4 +49,17 @@ export function lineOf(action: DeviceAction, after: Screen): Line {
     value: entries.length > 0 ? Object.fromEntries(entries) : undefined,
     comment: command === 'drag' ? 'FRAGILE: by pixels' : undefined,
   };
+}
+
+/** The list's own text is its value, which may be another when the test runs. */
+export function optionLine(chosen: string, element: Element | undefined, { nodes }: Screen): Line {
+  const [option, name] = [asLiteral(chosen), nodes[element?.node ?? -1]?.description];
+  const named = element?.id ? { id: asLiteral(element.id) } : name && { text: asLiteral(name) };
+  return named
+    ? { command: 'select_option', value: { ...named, option } }
+    : {
+        command: 'select_option',
+        value: { ...centreOf(element?.bounds ?? [0, 0, 0, 0]), option },
+        comment: 'FRAGILE: by pixels',
+      };
 }

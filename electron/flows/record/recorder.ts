@@ -9,7 +9,7 @@ import { isValues } from '#shared/flows/values';
 import { compact, type Line } from '#shared/flows/yaml-writer';
 import { centreOf, type Point } from '#shared/geometry';
 import { type Step, takenOf } from '#shared/runs/fold';
-import { isHomeScreen } from '#shared/screen/android';
+import { isHomeScreen } from '#shared/screen/system-apps';
 import { elementAt, focusedField } from '#shared/screen/find';
 import { type Element, isOnlyPixels, keyboardCovers, type Screen } from '#shared/screen/model';
 import { isContainer } from '#shared/screen/node-traits';
@@ -21,7 +21,7 @@ import { escapeRegExp, quoted } from '#shared/text';
 import type { GoalInstruction } from '../../agent/planners/literal/instructions';
 import { PASSWORD_DOTS } from '../../session/step-text';
 import { PendingScrolls } from './pending-scrolls';
-import { lineOf } from './recorded-actions';
+import { lineOf, optionLine } from './recorded-actions';
 import type { CheckLine } from './recorded-checks';
 import { isInnerPage, nameOfPage } from './start-page';
 import { TypedText } from './typed-text';
@@ -153,6 +153,8 @@ export class Recorder {
             ? { command: 'right_click', value: { text: asLiteral(element.texts[0] ?? '') } }
             : { command: 'right_click', value: aimedAt, comment: BY_POINT },
         );
+      case 'select_option':
+        return this.add(...this.scrolls.take(screen), optionLine(action.option, element, screen));
       case 'enter':
       case 'home':
         return this.press(action.action);

@@ -29,6 +29,7 @@ export type Row =
   | { kind: 'field'; id: string; hint: string; password?: boolean; digitsOnly?: boolean }
   | ({ kind: 'button'; disabled?: boolean; quiet?: boolean } & Button)
   | { kind: 'heading' | 'note' | 'error'; text: string }
+  | { kind: 'wheel'; id: string; options: string[]; value: string; onChange: (value: string) => void }
   | { kind: 'picture'; badge: Badge };
 
 export interface Dialog {
@@ -39,6 +40,8 @@ export interface Dialog {
 
 export interface Page {
   title: string;
+  /** Shown under a home screen's title. */
+  summary?: string;
   rows: Row[];
   /** The launcher's grid, drawn in place of a toolbar and rows. */
   icons?: { label: string; badge: Badge; onTap: Handler }[];

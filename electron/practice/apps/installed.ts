@@ -19,6 +19,7 @@ export const launcher = defineApp({
   pages: {
     main: ({ launch }) => ({
       title: 'Practice phone',
+      summary: 'A simulated Android device',
       rows: [],
       icons: launchableApps.map(({ id, label, badge }) => ({ label, badge, onTap: () => launch(id) })),
     }),

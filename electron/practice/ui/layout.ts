@@ -63,7 +63,7 @@ function list({ rows }: Page, context: RowContext): View {
   };
 }
 
-function homeScreen({ title, icons = [] }: Page, { width, height }: Display): View {
+function homeScreen({ title, summary, icons = [] }: Page, { width, height }: Display): View {
   const white = { colour: 'white', centred: true } as const;
   const apps = icons.map(({ label, badge, onTap }, position) => {
     const left = (width - ICONS_PER_ROW * 280) / 2 + (position % ICONS_PER_ROW) * 280;
@@ -84,7 +84,7 @@ function homeScreen({ title, icons = [] }: Page, { width, height }: Display): Vi
         look: { ...white, size: 100, bold: true },
       }),
       widget('TextView', [56, 610, width - 56, 680], {
-        text: 'A simulated Android device',
+        text: summary,
         look: { ...white, size: 46 },
       }),
       { className: 'android.view.ViewGroup', bounds: [0, height - 860, width, height - 210], children: apps },

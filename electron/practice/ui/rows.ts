@@ -15,7 +15,7 @@ const MARGIN = 56;
 export function heightOfRow(row: Row): number {
   if ('summary' in row && row.summary) return 200;
   if (row.kind === 'error' && row.text === '') return 0;
-  const heights = { picture: 460, field: 200, button: 190, heading: 120, note: 120, error: 90 };
+  const heights = { picture: 460, wheel: 200, field: 200, button: 190, heading: 120, note: 120, error: 90 };
   return row.kind in heights ? heights[row.kind as keyof typeof heights] : 170;
 }
 
@@ -47,6 +47,13 @@ export function rowView(row: Row, top: number, { app, display: { width }, visit,
     case 'picture':
       return widget('ImageView', [width / 2 - 160, top + 70, width / 2 + 160, top + 390], {
         look: { badge: row.badge },
+      });
+    case 'wheel':
+      return widget('NumberPicker', inner, {
+        id: `${app}:id/${row.id}`,
+        text: row.value,
+        wheel: row,
+        look: { fill: 'tint', radius: 30, size: 60, centred: true },
       });
     case 'button': {
       const fill = row.disabled || row.quiet ? 'tint' : 'accent';

@@ -50,6 +50,7 @@ export interface View {
   unimportant?: boolean;
   /** How far a list can scroll. */
   scrollRange?: number;
+  wheel?: { options: string[]; onChange: (value: string) => void };
   onTap?: () => void;
   onHold?: () => void;
   look?: Look;

@@ -3,7 +3,7 @@ import { newError } from '#shared/errors';
 import type { Start } from '#shared/explore/exploration';
 import { appElements } from '#shared/explore/structure';
 import { stepsText, type Line } from '#shared/flows/yaml-writer';
-import { deniesPermission, grantsPermission, isHomeScreen } from '#shared/screen/android';
+import { deniesPermission, grantsPermission, isHomeScreen } from '#shared/screen/system-apps';
 import { fingerprint, pageKey } from '#shared/screen/current';
 import { deviceLocked, isControl, readable, shortId, type Screen } from '#shared/screen/model';
 import { oneLine } from '#shared/text';
@@ -208,7 +208,11 @@ export class Driver {
       hasLeft = true;
       if (start.isSite)
         await this.assist({ action: 'open_url', url: start.app }, launchLine(start), 'person');
-      else if (!isHomeScreen(screen.app) && backs++ < MAX_BACKS)
+      else if (
+        session.device.capabilities.includes('history') &&
+        !isHomeScreen(screen.app) &&
+        backs++ < MAX_BACKS
+      )
         await this.assist({ action: 'back' }, { command: 'back' });
       else
         await this.assist(

@@ -170,6 +170,8 @@ export class ExplorationRun {
   async run(): Promise<Exploration> {
     const { state, prepared } = this;
     this.deadline = performance.now() + (state.limit.durationMs ?? Infinity);
+    // Otherwise each walk and each replay would rent a new session.
+    const holds = prepared.devices.map(({ rental }) => rental?.hold());
     const errors = await Promise.all(
       state.devices.map(({ id }) =>
         this.work(id).then(
@@ -181,6 +183,7 @@ export class ExplorationRun {
     const working = state.devices[errors.indexOf(undefined)];
     if (working)
       await this.crashes.shortenAgain(working.id).catch((error: unknown) => this.giveUp(working.id, error));
+    await Promise.all(holds.map(async (endHold) => endHold?.()));
     this.refresh('');
     state.ending = this.endingOf(working ? undefined : errors[0]);
     await this.save('').catch((error: unknown) =>

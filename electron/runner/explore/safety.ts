@@ -1,7 +1,7 @@
 import { definitionOf } from '#shared/actions/catalogue';
 import { newError } from '#shared/errors';
 import type { Start } from '#shared/explore/exploration';
-import { isSettingsApp } from '#shared/screen/android';
+import { isSettingsApp } from '#shared/screen/system-apps';
 import { ancestorsOf, type Screen } from '#shared/screen/model';
 import { containsPhrase } from '#shared/text';
 import { namingOf, resolveTarget } from '../../actions/target';

@@ -107,7 +107,11 @@ export const flowRun: RunKind<FlowSpec> = async (spec, { services: { preferences
       condition: condition?.name,
     },
     video: spec.video,
-    deviceOptions: { isTest: !spec.keepsSettings, isIsolated: !spec.continues },
+    deviceOptions: {
+      isTest: !spec.keepsSettings,
+      isIsolated: !spec.continues,
+      staysOpen: spec.keepsSettings,
+    },
     run: (session) =>
       runFlow(session, flow, {
         agent: openAgent(session, planner, agentConfig),

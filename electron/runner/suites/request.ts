@@ -61,7 +61,7 @@ export async function resolveRequest(
     given.devices.length === 0 || (old.eachDevice && resume !== undefined) ? old.devices : given.devices;
   const options: SuiteOptions =
     resume !== undefined
-      ? { ...old, devices, install: given.install ?? old.install }
+      ? { ...old, devices, sessions: given.sessions ?? old.sessions, install: given.install ?? old.install }
       : {
           ...given,
           ...(given.paths.length === 0 && {

@@ -148,6 +148,14 @@ export async function runTurns(runs: RunManager, schedule: Schedule): Promise<vo
     }
   }
 
+  /** Each test has a rented session of its own, except those that continue from one another. */
+  async function takeInOneSession(turn: Turn, id: string): Promise<void> {
+    const device =
+      turn.tasks.length > 1 ? await runs.services.devices.open(id, signal).catch(() => undefined) : undefined;
+    const endHold = device?.rental?.hold();
+    await take(turn, id).finally(() => endHold?.());
+  }
+
   const nextFor = (device: string): number =>
     retired.has(device) || signal.aborted
       ? -1
@@ -157,7 +165,7 @@ export async function runTurns(runs: RunManager, schedule: Schedule): Promise<vo
     await Promise.all(
       devices.map(async (device) => {
         for (let at; (at = nextFor(device)) >= 0;)
-          for (const turn of queue.splice(at, 1)) await take(turn, device);
+          for (const turn of queue.splice(at, 1)) await takeInOneSession(turn, device);
       }),
     );
   }

@@ -20,7 +20,7 @@ import { sha256 } from '../../system/hash';
 import { preflight, withInherited } from '../kinds/flow';
 import type { RunManager } from '../run-manager';
 import { execute, masked, type SuiteListener } from './execute';
-import { readBuild } from './install';
+import { readBuild } from './read-build';
 import type { SuiteRequest } from './request';
 import { keyOf, onlyWanted, realId, slotKey, testKeys, turnsOf } from './tasks';
 
@@ -93,7 +93,14 @@ export async function openSuiteRun(
     signal,
   );
   const wanted = earlier && wantedFrom(earlier, host.isAttended);
-  const devices = jobs.length > 0 && wanted?.length !== 0 ? await host.chooseDevices() : [];
+  const { sessions = 1, eachDevice } = request.options;
+  if (sessions > 1 && eachDevice)
+    throw newError.USAGE(
+      'Several sessions share the tests out, so they cannot each run every test.',
+      'Choose one of the two.',
+    );
+  const hasWork = jobs.length > 0 && wanted?.length !== 0;
+  const devices = hasWork ? services.devices.withCopies(await host.chooseDevices(), sessions) : [];
   const options = { ...request.options, devices };
   const keys = testKeys(plan);
   const identify = earlier?.isResumed ? slotKey : keyOf;

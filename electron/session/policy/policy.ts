@@ -1,7 +1,7 @@
 import { type ActionName, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
 import { builtInRules } from '#shared/policy/built-in-rules';
 import { type Rule, type RuleEffect, formatRule } from '#shared/policy/rules';
-import { isSystemDialog } from '#shared/screen/android';
+import { isSystemDialog } from '#shared/screen/system-apps';
 import type { Screen } from '#shared/screen/model';
 import { secretsNamedIn } from '#shared/secret-references';
 import type { Settings } from '#shared/settings';

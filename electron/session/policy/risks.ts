@@ -2,7 +2,7 @@ import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
 import { chordOf, type Key } from '#shared/actions/keys';
 import type { BuiltInRule } from '#shared/policy/built-in-rules';
 import { confirms, type LabelRule, risksIn } from '#shared/policy/risky-words';
-import { deniesPermission, grantsPermission } from '#shared/screen/android';
+import { deniesPermission, grantsPermission } from '#shared/screen/system-apps';
 import { elementAt, focusedField } from '#shared/screen/find';
 import {
   ancestorsOf,
@@ -92,6 +92,11 @@ export function risksOf(action: DeviceAction, target: Target, screen: Screen): R
     )
   )
     ofAction.push({ rule: 'sending', why: 'May send the message' });
-  const ofLabels = subjectsOf(action, target, screen).map((element) => riskOf(element, screen.app));
+  // A list may act as soon as an option is chosen.
+  const chosen =
+    action.action === 'select_option' && target.element ? [{ ...target.element, label: action.option }] : [];
+  const ofLabels = [...subjectsOf(action, target, screen), ...chosen].map((element) =>
+    riskOf(element, screen.app),
+  );
   return [{ app, label: ofLabels[0]?.label, risks: ofAction }, ...ofLabels];
 }

@@ -3,16 +3,15 @@ import { newError, TapwardenError } from '#shared/errors';
 import { fingerprint } from '#shared/screen/current';
 import type { Frame, Screen } from '#shared/screen/model';
 import type { Device, ScreenRead } from '../../devices/device';
-import { pixelDifference } from '../../images/operations';
 import { changedShare, isBlack } from '../../images/operations';
 import { maskImage, maskScreen, unmasked } from '../../masking/screens';
 import type { Secrets } from '../../storage/secrets';
 import { nextTurn } from '../../system/next-turn';
 import { type PendingScreenshot, ScreenshotPrefetcher } from './screenshot-prefetcher';
 import { QUIET_MS, settle, type SettledScreen } from './settle';
+import { alike, readWhenStill, unlessNoScreenshot } from './still-read';
 import { addToasts } from './toasts';
 
-const NO_SCREENSHOT = ['SCREENSHOT_FAILED', 'SCREEN_SECURE'];
 // A cursor or a ripple changes far less than this, and another page of text more.
 const NEW_PAGE_SHARE = 0.03;
 // A read that waits for quiet by itself does not say when the quiet begins, so the last read's timing is used.
@@ -53,7 +52,7 @@ export class ScreenReader {
   /** Fixed for one settling, so that a screenshot is judged by the time for which it was scheduled. */
   private beforeGrabMs = 0;
   private lastPlanningMs = 0;
-  private lastRead?: ScreenRead & { ms: number; endedAt: number };
+  private lastRead?: ScreenRead & { ms: number; endedAt: number; png?: Uint8Array };
 
   constructor(
     readonly device: Device,
@@ -78,7 +77,7 @@ export class ScreenReader {
     const { prefetcher } = this;
     const onQuiet = (rest: SettledScreen, knownAt: number): void => {
       const from = this.earliestScreenshot(rest);
-      if (this.options.screenshots !== false && !prefetcher.dropBefore(from))
+      if (this.options.screenshots !== false && !this.device.readsSlowly && !prefetcher.dropBefore(from))
         prefetcher.schedule(Math.max(from, knownAt - prefetcher.costMs - PREFETCH_MARGIN_MS), signal);
     };
     prefetcher.clear();
@@ -230,6 +229,7 @@ export class ScreenReader {
   }
 
   private rawPngOf(seen: Screen): Uint8Array | undefined {
+    if (this.lastRead?.screen === seen && this.lastRead.png) return this.lastRead.png;
     const [{ ms = 0, idleMs = 0 } = {}, { costMs }] = [this.lastRead, this.prefetcher];
     const isCostly = ms > (idleMs > 0 ? costMs : Math.max(COSTLY_READ_MS, costMs * 1.5));
     return isCostly && this.last?.frame.screen === seen ? this.last.rawPng : undefined;
@@ -252,14 +252,14 @@ export class ScreenReader {
     const { prefetcher } = this;
     const started = performance.now();
     const { lastRead } = this;
-    const mayWait = this.options.screenshots !== false && lastRead?.idleMs !== 0;
+    const mayWait = this.options.screenshots !== false && lastRead?.idleMs !== 0 && !this.device.readsSlowly;
     const firstMs = lastRead
       ? lastRead.ms - lastRead.idleMs + QUIET_MS + PREFETCH_MARGIN_MS * 2
       : FIRST_PREFETCH_MS;
     if (mayWait)
       prefetcher.schedule(started + Math.min(firstMs, FIRST_PREFETCH_MS + QUIET_MS), signal, THEN_EVERY_MS);
     const [reading] = await Promise.all([
-      this.device.read(signal),
+      this.device.readsSlowly ? readWhenStill(this.device, prefetcher, signal) : this.device.read(signal),
       abortable(this.secrets.load(), signal),
     ]).finally(() => mayWait && prefetcher.cancelScheduled());
     const endedAt = performance.now();
@@ -270,15 +270,4 @@ export class ScreenReader {
     this.lastRead = { ...reading, screen, endedAt, ms: endedAt - started };
     return this.lastRead;
   };
-}
-
-function unlessNoScreenshot(error: unknown): undefined {
-  if (!(error instanceof TapwardenError && NO_SCREENSHOT.includes(error.code))) throw error;
-}
-
-/** Whether two screenshots of a screen differ only in what changes by itself, such as the clock and the cursor. */
-async function alike(screen: Screen, ours: Uint8Array, theirs: Uint8Array): Promise<boolean> {
-  if (Buffer.compare(ours, theirs) === 0) return true;
-  const { gap, areas } = await pixelDifference({ screen, image: ours }, { screen, image: theirs });
-  return !gap && areas.length === 0;
 }

@@ -28,6 +28,12 @@ export class ScreenshotPrefetcher {
     }, at - performance.now());
   }
 
+  /** Offers a screenshot that was taken for another purpose, in place of any earlier one. */
+  keep(shot: PendingScreenshot): void {
+    this.clear();
+    this.shots = [shot];
+  }
+
   cancelScheduled(): void {
     clearTimeout(this.timer);
   }

@@ -13,7 +13,7 @@ import './device.css';
 
 /** Chooses among the device's apps, or installs a build. `none` is the title of choosing no app. */
 export function AppUnderTest({
-  device: { id, problem },
+  device: { id, problem, platform },
   none,
 }: {
   device: DeviceInfo;
@@ -51,7 +51,7 @@ export function AppUnderTest({
         <Button
           icon={PackagePlus}
           disabled={!!problem || task.busy}
-          onClick={() => pickFiles({ accept: '.apk' }, install)}
+          onClick={() => pickFiles({ accept: platform === 'ios' ? '.ipa' : '.apk' }, install)}
         >
           Install a build…
         </Button>

@@ -1,16 +1,17 @@
 import type { Element } from '#shared/screen/model';
-import { ChevronLeft, Circle, Zap, RefreshCw, RotateCw, Square } from 'lucide-react';
+import { ChevronLeft, Circle, Cloud, CloudOff, Zap, RefreshCw, RotateCw, Square } from 'lucide-react';
 import type { JSX, ReactNode } from 'react';
 import type { DeviceAction } from '#shared/actions/catalogue';
 import { supports } from '#shared/actions/support';
 import type { Bounds } from '#shared/geometry';
 import { openDialog } from '../../stores/app-store';
-import { refresh } from '../../stores/device-store';
+import { endSession, refresh } from '../../stores/device-store';
 import type { TargetRef } from '../../stores/edit-store';
 import { act, queue } from '../../stores/manual-input';
 import { Button, IconButton } from '../../ui/Button';
+import { report } from '../../ui/alert';
 import { useKey } from '../../ui/keys';
-import { Failure, Loading, Spinner } from '../../ui/messages';
+import { Empty, Failure, Loading, Spinner } from '../../ui/messages';
 import { useMirror } from '../mirror/use-mirror';
 import { AnnotatedScreen } from '../screen/AnnotatedScreen';
 import { BoxesToggle } from '../screen/BoxesToggle';
@@ -56,8 +57,8 @@ export function DevicePane(props: DevicePaneProps): JSX.Element {
   const picture = view.backends?.picture;
   const mirror = useMirror(
     device.id,
-    device.capabilities.includes('video') && picture !== undefined && !picture.fallback,
-    isOurs && !view.acting ? reload : undefined,
+    device.capabilities.includes('video') && picture !== undefined && !picture.fallback && !problem,
+    isOurs && !view.acting ? () => void refresh(device.id, device.onDemand) : undefined,
   );
   const click = (action: DeviceAction): void => queue(device.id, action, view.frame);
   const hand = useScreenInput(
@@ -83,10 +84,28 @@ export function DevicePane(props: DevicePaneProps): JSX.Element {
         {busy && frame && <Spinner />}
         <span className="spacer muted ellipsis">{view.progress}</span>
         {tools}
+        {device.onDemand && frame && !problem && (
+          <IconButton
+            icon={CloudOff}
+            label="End the session"
+            disabled={!isOurs || busy}
+            onClick={() => void endSession(device.id).catch(report)}
+          />
+        )}
         <BoxesToggle />
         <IconButton icon={RefreshCw} label="Refresh" shortcut="F" disabled={!isOurs} onClick={reload} />
       </header>
-      {problem ? (
+      {problem?.code === 'NO_SESSION' ? (
+        <Empty icon={Cloud} title="No session is open">
+          <span>
+            A session may cost money. A run starts one by itself, and ends it. One that you start ends when it
+            is idle.
+          </span>
+          <Button variant="primary" disabled={!isOurs || busy} onClick={reload}>
+            {busy || driven ? 'Waiting for a session…' : 'Start a session'}
+          </Button>
+        </Empty>
+      ) : problem ? (
         <Failure problem={problem}>{isOurs && <Button onClick={reload}>Try again</Button>}</Failure>
       ) : frame ? (
         <>

@@ -28,7 +28,7 @@ export function useLiveDevice(device: DeviceInfo): LiveDevice {
     if (ready) void connectBackends(id);
   }, [id, ready]);
   // Reading a real phone's tree is slow, so it is read when the person comes back to it and never polled.
-  useReloadOnFocus(() => refresh(id), ready && !driven ? id : null);
+  useReloadOnFocus(() => refresh(id, device.onDemand), ready && !driven ? id : null);
   const frame = ready ? view.frame : undefined;
   const { width, height } = view.frame?.screen ?? {};
   const isLandscape = width && height ? width > height : device.capabilities.includes('mouse');

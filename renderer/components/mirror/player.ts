@@ -8,7 +8,8 @@ interface PlayerEvents {
   /** Width over height of what is drawn, which changes with rotation. */
   onShape: (ratio: number) => void;
   onPacket: () => void;
-  onEnd: (reason: string) => void;
+  /** `isWaiting` is set if the device has no session now, and will have video when it has one. */
+  onEnd: (reason: string, isWaiting?: boolean) => void;
 }
 
 /** Plays a device's live video on a canvas, until the returned function is called. */
@@ -18,15 +19,20 @@ export function play(
   { onShape, onPacket, onEnd }: PlayerEvents,
 ): () => void {
   const renderer = new BitmapVideoFrameRenderer(canvas);
+  const draw = async (frame: VideoFrame): Promise<void> => {
+    await renderer.draw(frame);
+    if (viewers.get(device) === viewer) onShape(canvas.width / canvas.height);
+  };
+  const drawJpeg = async (jpeg: Uint8Array): Promise<void> => {
+    const picture = await createImageBitmap(new Blob([jpeg.slice()], { type: 'image/jpeg' }));
+    const frame = new VideoFrame(picture, { timestamp: 0 });
+    renderer.setSize(picture.width, picture.height);
+    await draw(frame).finally(() => [frame, picture].forEach((each) => each.close()));
+  };
+  let drawing = Promise.resolve();
   const decoder = new WebCodecsVideoDecoder({
     codec: ScrcpyVideoCodecId.H264,
-    renderer: {
-      setSize: (width, height) => renderer.setSize(width, height),
-      draw: async (frame) => {
-        await renderer.draw(frame);
-        if (viewers.get(device) === viewer) onShape(canvas.width / canvas.height);
-      },
-    },
+    renderer: { setSize: (width, height) => renderer.setSize(width, height), draw },
   });
   const writer = decoder.writable.getWriter();
   const fail = (error: unknown): void => {
@@ -36,11 +42,14 @@ export function play(
 
   let isConfigured = false;
   const viewer: Parameters<typeof viewers.set>[1] = (notice) => {
-    if (notice.type === 'video_ended') return onEnd(notice.problem.message);
+    if (notice.type === 'video_ended')
+      return onEnd(notice.problem.message, notice.problem.code === 'NO_SESSION');
+    const { type, ...packet } = notice.packet;
     // The end of an earlier stream may still be on its way.
-    isConfigured ||= notice.packet.type === 'configuration';
+    isConfigured ||= type !== 'data';
     if (!isConfigured) return;
-    writer.write(notice.packet).catch(() => undefined);
+    if (type === 'jpeg') drawing = drawing.then(() => drawJpeg(packet.data)).catch(fail);
+    else writer.write({ type, ...packet }).catch(() => undefined);
     onPacket();
   };
   viewers.set(device, viewer);

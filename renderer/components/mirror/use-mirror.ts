@@ -38,10 +38,11 @@ export function useMirror(device: string, wanted: boolean, onChanged: (() => voi
       stop = play(device, canvas, {
         onShape: setRatio,
         onPacket: () => moved(watch),
-        onEnd: (reason) => {
+        onEnd: (reason, isWaiting) => {
           halt();
           setFailure(reason);
-          if (tries < MAX_TRIES) retry = setTimeout(() => start(tries + 1), TRY_AGAIN_MS);
+          if (isWaiting || tries < MAX_TRIES)
+            retry = setTimeout(() => start(isWaiting ? 1 : tries + 1), TRY_AGAIN_MS);
         },
       });
     };

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { type JSX, useEffect, useState } from 'react';
 import { BROWSER_DEVICE, DESKTOP_PREFIX } from '#shared/devices';
+import { PRACTICE_IPHONE } from '#shared/webdriver';
 import { call } from '../../api/client';
 import { closeDialog, show } from '../../stores/app-store';
 import { choose, closeTab, receiveKnown, useDevices } from '../../stores/device-store';
@@ -9,6 +10,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Field, Form } from '../../ui/fields';
 import { closeAround, CloseFooter, Modal } from '../../ui/Modal';
 import { useTask } from '../../ui/task';
+import { WebDriverForm } from './WebDriverForm';
 
 export function OtherDevicesDialog(): JSX.Element {
   const added = useDevices((state) => state.known.added);
@@ -31,7 +33,7 @@ export function OtherDevicesDialog(): JSX.Element {
     });
 
   return (
-    <Modal title="Add a browser or a desktop" onClose={closeDialog}>
+    <Modal title="Add a device" onClose={closeDialog}>
       <section>
         <h3>Browser tab</h3>
         <div className="inline">
@@ -47,6 +49,16 @@ export function OtherDevicesDialog(): JSX.Element {
           </Button>
         </div>
       </section>
+      <section>
+        <h3>Practice iPhone</h3>
+        <div className="inline">
+          <p className="muted spacer">A simulated iPhone with the Shop app, to try iOS with no Mac.</p>
+          <Button disabled={task.busy} onClick={(event) => add(PRACTICE_IPHONE, event.currentTarget)}>
+            Add the practice iPhone
+          </Button>
+        </div>
+      </section>
+      <WebDriverForm />
       <section>
         <h3>Linux desktop</h3>
         <p className="muted">

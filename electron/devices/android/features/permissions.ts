@@ -18,6 +18,10 @@ const groups = new Map([
   ['storage', /_EXTERNAL_STORAGE$/],
 ]);
 
+/** `wanted` is `all`, a group or a whole name. */
+export const isPermissionIn = (wanted: string, name: string): boolean =>
+  wanted === 'all' || name === wanted || groups.get(wanted)?.test(name) === true;
+
 /** It is an app operation, and no runtime permission. */
 const ALL_FILES = 'android.permission.MANAGE_EXTERNAL_STORAGE';
 /** Android itself keeps some permissions from being changed. */
@@ -40,8 +44,6 @@ export class AndroidPermissions implements Permissions {
   }
 
   async set(app: string, wanted: string, granted: boolean, signal: AbortSignal): Promise<number> {
-    const isWanted = (name: string): boolean =>
-      wanted === 'all' || name === wanted || groups.get(wanted)?.test(name) === true;
     const [verb, user] = [granted ? 'grant' : 'revoke', await this.shell.user(signal)];
     if (wanted === ALL_FILES) {
       const operation = [app, 'MANAGE_EXTERNAL_STORAGE', granted ? 'allow' : 'deny'];
@@ -50,7 +52,7 @@ export class AndroidPermissions implements Permissions {
     }
     let changed = 0;
     for (const [name, is] of await this.of(app, signal)) {
-      if (is === granted || !isWanted(name)) continue;
+      if (is === granted || !isPermissionIn(wanted, name)) continue;
       const { output, exitCode } = await this.shell.run(['pm', verb, ...user, app, name], { signal });
       if (output.trim() === '' && !exitCode) changed++;
       else if (wanted !== 'all' || !FIXED.test(output)) {

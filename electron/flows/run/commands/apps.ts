@@ -49,6 +49,11 @@ const onApp =
     return actions.act(parseDeviceAction({ action, package: app }));
   };
 
+const clearKeychain = async (_: unknown, { actions, device }: CommandContext): Promise<unknown> =>
+  device.keychain
+    ? actions.act({ action: 'clear_keychain' })
+    : new CommandResult('skipped', 'Only iOS has a keychain to clear.');
+
 export const appCommands: CommandHandlers<
   'launchApp' | 'stopApp' | 'killApp' | 'clearState' | 'clearKeychain' | 'setPermissions' | 'openLink'
 > = {
@@ -56,6 +61,7 @@ export const appCommands: CommandHandlers<
     const { appId: app = performance.appId, clearState, stopApp = true, permissions } = args;
     if (isAddress(app))
       return performance.actions.act(parseDeviceAction({ action: 'open_url', url: app, fresh: clearState }));
+    if (args.clearKeychain) await clearKeychain(args, performance);
     if (clearState) await onApp('clear_app_data')(args, performance);
     else if (stopApp) await onApp('stop_app')(args, performance);
     await setPermissions(app, permissions ?? (await usualPermissions(app, performance)), performance).catch(
@@ -73,7 +79,7 @@ export const appCommands: CommandHandlers<
   stopApp: onApp('stop_app'),
   killApp: onApp('kill_app'),
   clearState: onApp('clear_app_data'),
-  clearKeychain: () => Promise.resolve(new CommandResult('skipped', 'Only iOS has a keychain to clear.')),
+  clearKeychain,
   setPermissions: (args, performance) =>
     setPermissions(args.appId ?? performance.appId, args.permissions, performance),
   openLink: async ({ link, browser, autoVerify }, { actions, device, signal, appId }) => {

@@ -1,4 +1,5 @@
 import type { DeviceAction } from '#shared/actions/catalogue';
+import { keyOf } from '#shared/actions/keys';
 import type { ArgsOf } from '#shared/flows/commands';
 import { maestroKeys } from '#shared/flows/maestro-keys';
 import { namesSomething } from '#shared/flows/selector';
@@ -18,7 +19,13 @@ import { type Element, type Screen, screenBounds, type UiNode } from '#shared/sc
 import { coverOf } from '#shared/screen/touch-point';
 import { elementOf, matchesOf } from '#shared/selectors/match';
 import { wordsOn } from '#shared/selectors/screen-patterns';
-import type { CommandContext, CommandHandler, CommandHandlers, Handler } from '../command-context';
+import {
+  type CommandContext,
+  type CommandHandler,
+  type CommandHandlers,
+  CommandResult,
+  type Handler,
+} from '../command-context';
 import { NotFound } from '../flow-actions';
 
 type TargetRef = { index: number } | Point;
@@ -36,12 +43,12 @@ const strokes = {
   right: ['10%,50%', '90%,50%'],
 } as const;
 
-/** Pixels or percentages, from the corner of an area. */
-function pointIn(area: Bounds, written: string): Point {
+/** Percentages or the screen's own units, from the corner of an area. */
+function pointIn(area: Bounds, written: string, { scale = 1 }: Screen): Point {
   const [x = 0, y = 0] = written.split(',').map((part, axis) => {
     const size = axis === 0 ? widthOf(area) : heightOf(area);
     return Math.floor(
-      part.includes('%') ? Math.min(size - 1, (parseFloat(part) * size) / 100) : parseFloat(part),
+      part.includes('%') ? Math.min(size - 1, (parseFloat(part) * size) / 100) : parseFloat(part) * scale,
     );
   });
   return { x: area[0] + x, y: area[1] + y };
@@ -81,6 +88,7 @@ function scrolling(
   const end = pointIn(
     whole,
     { down: '50%,10%', up: '50%,90%', right: '10%,50%', left: '90%,50%' }[direction],
+    screen,
   );
   return {
     action: 'swipe',
@@ -93,9 +101,9 @@ function scrolling(
 }
 
 async function aimOf(touch: Touch, { actions, device, signal, waitMs }: CommandContext): Promise<TargetRef> {
-  if (!namesSomething(touch)) return pointIn(screenBounds(actions.screen), touch.point ?? '');
+  if (!namesSomething(touch)) return pointIn(screenBounds(actions.screen), touch.point ?? '', actions.screen);
   const node = await actions.find(touch, waitMs);
-  const aim = touch.point ? pointIn(node.bounds, touch.point) : aimAt(node, actions.screen);
+  const aim = touch.point ? pointIn(node.bounds, touch.point, actions.screen) : aimAt(node, actions.screen);
   return 'index' in aim ? aim : ((await device.reach?.(node, aim, signal)) ?? aim);
 }
 
@@ -121,8 +129,8 @@ const swipe: CommandHandler<'swipe'> = (
     const node = from && namesSomething(from) ? await actions.find(from, waitMs) : undefined;
     const whole = screenBounds(actions.screen);
     const [first, last] = direction ? strokes[direction] : [start, end];
-    const origin = pointIn(node?.bounds ?? whole, from ? (from.point ?? '50%,50%') : first);
-    const goal = pointIn(whole, last);
+    const origin = pointIn(node?.bounds ?? whole, from ? (from.point ?? '50%,50%') : first, actions.screen);
+    const goal = pointIn(whole, last, actions.screen);
     const straight = direction === 'up' || direction === 'down' ? { x: origin.x } : { y: origin.y };
     const { x, y } = from ? { ...goal, ...straight } : goal;
     return { action: 'swipe', x1: origin.x, y1: origin.y, x2: x, y2: y, duration_ms: duration };
@@ -168,6 +176,10 @@ const scrollUntilVisible: CommandHandler<'scrollUntilVisible'> = async (args, co
   }
 };
 
+/** As in Maestro, so that one flow runs on both kinds of phone. */
+const skippedBack = ({ device }: CommandContext): CommandResult | undefined =>
+  device.platform === 'ios' ? new CommandResult('skipped', 'An iPhone has no Back button.') : undefined;
+
 export const touchCommands: CommandHandlers<
   | 'tapOn'
   | 'doubleTapOn'
@@ -192,7 +204,13 @@ export const touchCommands: CommandHandlers<
   swipe,
   scroll: ({ direction }, context) => context.actions.act(scrolling(context, direction)),
   scrollUntilVisible,
-  back: (_, { actions }) => actions.act({ action: 'back' }),
-  pressKey: ({ key }, { actions }) => actions.act({ action: 'press', key: maestroKeys.get(key) ?? key }),
+  back: async (_, context) => skippedBack(context) ?? context.actions.act({ action: 'back' }),
+  pressKey: async ({ key: written }, context) => {
+    const key = maestroKeys.get(written) ?? written;
+    return (
+      (keyOf(key) === 'BACK' ? skippedBack(context) : undefined) ??
+      context.actions.act({ action: 'press', key })
+    );
+  },
   hideKeyboard: (_, { actions }) => actions.act({ action: 'hide_keyboard' }),
 };

@@ -1,9 +1,10 @@
 import type { JSX } from 'react';
 import { deviceLabel } from '#shared/devices';
+import { MAX_SESSIONS } from '#shared/webdriver';
 import { useDevices } from '../../../stores/device-store';
 import type { RunOptions } from '../../../stores/test-runs';
 import { Browse } from '../../../ui/Browse';
-import { Checkbox, Field } from '../../../ui/fields';
+import { Checkbox, Field, NumberField } from '../../../ui/fields';
 
 interface SuiteOptionsProps {
   options: RunOptions;
@@ -32,14 +33,14 @@ export function SuiteOptions({ options, change }: SuiteOptionsProps): JSX.Elemen
           <span>Install first</span>
           <textarea
             rows={install.split('\n').length}
-            placeholder="An APK, or a folder of split APKs"
+            placeholder="An APK, a folder of split APKs, or an IPA"
             value={install}
             onChange={({ target }) => change({ install: target.value })}
           />
         </label>
         <Browse
           label="Choose the build"
-          extensions={['apk']}
+          extensions={['apk', 'ipa']}
           onPaths={(paths) => change({ install: paths.join('\n') })}
         />
         <Field
@@ -76,6 +77,15 @@ export function SuiteOptions({ options, change }: SuiteOptionsProps): JSX.Elemen
         value={conditions}
         onValue={(text) => change({ conditions: text })}
       />
+      {chosen?.onDemand && (
+        <NumberField
+          label="Sessions at once"
+          min={1}
+          max={MAX_SESSIONS}
+          value={options.sessions ?? 1}
+          onValue={(sessions) => change({ sessions })}
+        />
+      )}
       {others.length > 0 && (
         <div className="field" role="group" aria-label="Other devices">
           <span>Also run on</span>
