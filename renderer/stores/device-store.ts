@@ -118,7 +118,11 @@ export async function refresh(device: string, ifOpen?: boolean): Promise<void> {
   const { reading, acting } = viewStateOf(device);
   if (reading || acting) return;
   await during(device, 'reading', call('devices.observe', { device, ifOpen }).then(receiveFrame)).catch(
-    (error: unknown) => update(device, () => ({ problem: errorInfoOf(error) })),
+    (error: unknown) => {
+      const problem = errorInfoOf(error);
+      // A click on the elements of a session that has ended would rent another.
+      update(device, ({ frame }) => ({ problem, frame: problem.code === 'NO_SESSION' ? undefined : frame }));
+    },
   );
 }
 

@@ -35,6 +35,13 @@ export async function activeRect(session: Session, signal: AbortSignal): Promise
   return path === undefined ? undefined : rectOf(session, path, signal).catch(unless(...GONE));
 }
 
+export async function activeText(session: Session, signal: AbortSignal): Promise<string | undefined> {
+  const path = await activeElement(session, signal);
+  return (
+    path && shaped(z.string().optional(), await session.get(`${path}/text`, signal).catch(unless(...GONE)))
+  );
+}
+
 /** The paths of the elements of a class. */
 export async function elementsOfClass(
   session: Session,

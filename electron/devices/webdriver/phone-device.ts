@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { abortable } from '#shared/abort';
 import type { Backends } from '#shared/devices';
 import { newError } from '#shared/errors';
-import { type Screen, turnsFor } from '#shared/screen/model';
+import { turnsFor } from '#shared/screen/model';
 import type { Condition } from '#shared/suites/conditions';
 import type { ConditionContext, DeviceRunOptions, DeviceSettings, Display, SystemSwitch } from '../device';
 import { failsAs, lacks } from './appium-apps';
@@ -9,7 +10,7 @@ import { shaped, unless } from './client';
 import type { PhoneVideo } from './phone-video';
 import { textCapOf } from './server';
 import type { OpenSession } from './remote-session';
-import { WebDriverDevice, type WebDriverOptions } from './webdriver-device';
+import { type Size, WebDriverDevice, type WebDriverOptions } from './webdriver-device';
 
 const RESTORE_TIMEOUT_MS = 10_000;
 
@@ -19,7 +20,7 @@ export abstract class PhoneDevice extends WebDriverDevice {
   /** How to undo what the run has changed. Missing outside a run. */
   private undo?: Map<string, (signal: AbortSignal) => Promise<unknown>>;
   private restoresSwitches = false;
-  private readonly inNativeContext = new WeakSet<OpenSession>();
+  private readonly nativeContexts = new WeakMap<OpenSession, Promise<unknown>>();
 
   readonly display: Display = {
     // Appium keeps the screen on, and asking at each step would cost a request.
@@ -117,15 +118,15 @@ export abstract class PhoneDevice extends WebDriverDevice {
   protected abstract openNotifications(signal: AbortSignal): Promise<void>;
   protected abstract isOn(name: SystemSwitch, signal: AbortSignal): Promise<boolean>;
   protected abstract turn(name: SystemSwitch, on: boolean, signal: AbortSignal): Promise<unknown>;
-  protected abstract readNative(signal: AbortSignal): Promise<Screen>;
 
   /** A browser's session starts in its page, where the source is HTML. The phone's own tree has that page too. */
-  protected async readScreen(signal: AbortSignal): Promise<Screen> {
-    const open = await this.session.ready(signal);
-    if (textCapOf(this.session.caps, 'browserName') !== undefined && !this.inNativeContext.has(open))
-      await this.session.post('context', { name: 'NATIVE_APP' }, signal);
-    this.inNativeContext.add(open);
-    return this.readNative(signal);
+  protected override async measure(signal: AbortSignal): Promise<Size & { scale: number }> {
+    const { session, nativeContexts } = this;
+    const open = await session.ready(signal);
+    if (textCapOf(session.caps, 'browserName') !== undefined && !nativeContexts.has(open))
+      nativeContexts.set(open, session.post('context', { name: 'NATIVE_APP' }, open.ended));
+    await abortable(Promise.resolve(nativeContexts.get(open)), signal);
+    return super.measure(signal);
   }
 
   protected async turns(signal: AbortSignal): Promise<number> {

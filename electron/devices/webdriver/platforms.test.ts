@@ -140,3 +140,29 @@ it("Android gets key codes and permissions, and a crash is read from the driver'
     ['mobile: pressKey', { keycode: 4, metastate: 0 }],
   ]);
 });
+
+it("a field of Windows is asked for its text, and a phone's browser is left for the phone's own tree", async () => {
+  const windows = await driverRig(
+    { platformName: 'windows' },
+    {
+      'GET element/active': ACTIVE,
+      'GET element/e1/text': 'Draft',
+      'GET source':
+        '<Window x="0" y="0" width="900" height="900"><Edit Name="Title" HasKeyboardFocus="True" x="0" y="0" width="90" height="20"/></Window>',
+    },
+  );
+  expect(screenText(await windows.look())).toContain('field "Title" = "Draft"');
+  const { look, server } = await driverRig(
+    { platformName: 'iOS', browserName: 'Safari' },
+    {
+      'GET window/rect': { x: 0, y: 0, width: 360, height: 800 },
+      'GET source':
+        '<XCUIElementTypeApplication bundleId="com.apple.mobilesafari" x="0" y="0" width="360" height="800"/>',
+    },
+  );
+  expect(await look()).toMatchObject({ app: 'com.apple.mobilesafari', scale: 3 });
+  const routes = server.requests
+    .map(({ route }) => route)
+    .filter((route) => /context|rect|source/.test(route));
+  expect(routes).toEqual(['POST context', 'GET window/rect', 'GET source']);
+});

@@ -9,3 +9,13 @@ export const examples = {
   'Shop order': `${FILL_THE_CART}, tap Pay now, check that "Order placed" is visible`,
   'A crash': `${FILL_THE_CART}, tap Apply code, check that "Total" is visible`,
 };
+
+/** The practice iPhone has other settings and no contacts. */
+export const examplesFor = (platform: string): Record<string, string> =>
+  platform === 'ios'
+    ? {
+        'Dark appearance': 'open Settings, turn on Dark Appearance, check that "Dark Appearance" is on',
+        'Shop order': examples['Shop order'],
+        'A crash': examples['A crash'],
+      }
+    : examples;

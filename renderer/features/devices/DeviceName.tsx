@@ -9,7 +9,9 @@ export function DeviceName({ device }: { device: DeviceInfo }): JSX.Element {
   return (
     <>
       <span className={`dot ${device.problem ? 'warn' : 'good'}`} />
-      <span className="ellipsis">{profile ? `${profile} (${device.name})` : device.name}</span>
+      <span className="ellipsis">
+        {profile && profile !== device.name ? `${profile} (${device.name})` : device.name}
+      </span>
       {device.simulated && <span className="badge neutral">Simulated</span>}
       {device.problem && <span className="badge warn">{device.state.split(/ [(;]/)[0]}</span>}
     </>

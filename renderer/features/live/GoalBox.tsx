@@ -4,7 +4,7 @@ import { MAX_GOAL_LENGTH } from '#shared/contract';
 import type { DeviceInfo } from '#shared/devices';
 import { AppUnderTest } from '../../components/device/AppUnderTest';
 import { AskSelect } from '../../components/goal/AskSelect';
-import { examples } from '../../components/goal/examples';
+import { examplesFor } from '../../components/goal/examples';
 import { askToNotify } from '../../stores/attention';
 import { chooseApp, useChoices } from '../../stores/choices-store';
 import { editDraft, GOAL_BOX, startGoal, useLive } from '../../stores/live-store';
@@ -69,7 +69,7 @@ export function GoalBox({ device }: { device: DeviceInfo }): JSX.Element {
       {device.capabilities.includes('apps') && (
         <div className="examples" role="group" aria-label="Examples">
           <span className="muted">Try</span>
-          {Object.entries(examples).map(([name, example]) => (
+          {Object.entries(examplesFor(device.platform)).map(([name, example]) => (
             <button
               key={name}
               type="button"

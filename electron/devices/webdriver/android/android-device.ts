@@ -72,10 +72,11 @@ export class AppiumAndroidDevice extends PhoneDevice {
     isOwnSurface: (app) => isHomeScreen(app) || isSystemDialog(app) || app === 'com.android.systemui',
   };
 
-  protected async readNative(signal: AbortSignal): Promise<Screen> {
+  protected async readScreen(signal: AbortSignal): Promise<Screen> {
+    const size = await this.measure(signal);
     const dump = parseDump(Buffer.from(await this.sourceText(signal)));
     // The source's own size leaves out the navigation bar.
-    const { width, height } = orientedAs(dump, await this.measure(signal));
+    const { width, height } = orientedAs(dump, size);
     const hasFocus = dump.nodes.some(({ flags }) => flags.includes('focused'));
     const isShown =
       hasFocus && (await this.session.extension('mobile: isKeyboardShown', {}, signal)) === true;

@@ -5,11 +5,11 @@ import { heightOf, type Point, widthOf } from '#shared/geometry';
 import type { Screen } from '#shared/screen/model';
 import type { Input, Mouse, Pointers } from '../../device';
 import { keyIn } from '../../mouse';
-import { rectOf } from '../elements';
+import { activeText, rectOf } from '../elements';
 import { textCapOf } from '../server';
 import type { Session } from '../remote-session';
 import { screenOfPlain } from '../source/plain-screen';
-import { boundsOf } from '../source/xml';
+import { allIn, boundsOf } from '../source/xml';
 import { NO_POINTERS } from '../touch-input';
 import { WebDriverDevice } from '../webdriver-device';
 
@@ -129,6 +129,12 @@ export class WindowsDevice extends WebDriverDevice {
     const app = path.win32.basename(
       textCapOf(this.session.caps, 'app') ?? root.attributes.ClassName ?? 'window',
     );
+    // The source does not have a field's text, so the one that is typed into is asked for its own.
+    const focused = allIn(root).find(
+      ({ tag, attributes }) => /^(Edit|Document)$/.test(tag) && attributes.HasKeyboardFocus === 'True',
+    );
+    if (focused && focused.attributes.IsPassword !== 'True')
+      focused.attributes.value = await activeText(this.session, signal);
     return screenOfPlain(root, app, { width: widthOf(boundsOf(root)), height: heightOf(boundsOf(root)) });
   }
 }

@@ -73,7 +73,7 @@ export class IosDevice extends PhoneDevice {
     if (this.maxDepth === undefined) this.session.defaults['appium:settings[snapshotMaxDepth]'] = MAX_DEPTH;
   }
 
-  protected async readNative(signal: AbortSignal): Promise<Screen> {
+  protected async readScreen(signal: AbortSignal): Promise<Screen> {
     const { scale, ...size } = await this.measure(signal);
     const root = await this.source(signal).catch(unlessAppEnded);
     if (!root) return withoutApp(size);

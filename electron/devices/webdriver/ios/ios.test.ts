@@ -15,6 +15,7 @@ import { writeFiles } from '../../../../testing/write-files';
 import { shop } from '../../../practice/apps/shop';
 import { ExplorationRun } from '../../../runner/explore/exploration-run';
 import { RunManager } from '../../../runner/run-manager';
+import { flowOfRun } from '../../../services/saved-flows';
 
 const SETTINGS = 'com.apple.Preferences';
 const { signal } = new AbortController();
@@ -98,6 +99,28 @@ it("sets a switch and a picker wheel, and asks before it answers the system's al
   expect(ended.run.timeline[2].result.message).toContain('Brazil, France');
   expect(server.phone.state.appData[SETTINGS]).toEqual({ region: 'Japan', notifications: 'On' });
   expect(server.phone.state.settings['secure/ui_night_mode']).toBe('2');
+});
+
+it('records a run as a test that replays on another iPhone, and reports it', async () => {
+  const replies = [
+    { action: 'tap', text: 'Settings' },
+    { action: 'tap', text: 'Dark Appearance' },
+    { action: 'select_option', index: 7, option: 'Kenya' },
+    { action: 'done' },
+  ];
+  const [{ run, id, services, cli, home }, other] = await Promise.all([
+    iphoneRig({ replies, env: { VISION_MODE: 'off' } }),
+    iphoneRig(),
+  ]);
+  const recorded = await run('Move to Kenya', { device: id, expect: ['Kenya'] });
+  const { text } = await flowOfRun(services, recorded.id, {});
+  expect(
+    (await other.playFile(writeFiles(other.home, { 'saved.yaml': text }), { device: other.id })).outcome,
+  ).toBe('passed');
+  expect(other.server.phone.state.appData[SETTINGS].region).toBe('Kenya');
+  expect(other.server.phone.scene().dark).toBe(true);
+  await cli('runs', 'export', recorded.id, '--format', 'html', '--out', 'report.html');
+  expect(readFileSync(path.join(home, 'report.html'), 'utf8')).toMatch(/iOS 18\.0[^]*Kenya/);
 });
 
 it('sets the conditions of a test, restores them, and refuses one that it cannot set', async () => {
