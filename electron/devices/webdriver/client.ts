@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Dispatcher, FormData } from 'undici';
 import { z } from 'zod';
 import { withDeadline } from '#shared/abort';
@@ -5,6 +6,7 @@ import { type ErrorCode, messageOf, newError, TapwardenError } from '#shared/err
 import { oneLine, shorten } from '#shared/text';
 import { dispatcherFor } from '../../system/http';
 import { readUpTo } from '../../system/streams';
+import type { InstallOptions } from '../device';
 import type { Server } from './server';
 
 export type Method = 'GET' | 'POST' | 'DELETE';
@@ -47,6 +49,8 @@ export function unlessRefused(error: unknown): undefined {
     throw error;
 }
 
+export type HttpReply = Pick<Dispatcher.ResponseData, 'statusCode' | 'headers'> & { body: Readable };
+
 export interface SendOptions {
   signal: AbortSignal;
   timeoutMs?: number;
@@ -57,6 +61,9 @@ export interface SendOptions {
  * client: that one sends a request again after a timeout or a lost connection.
  */
 export class Client {
+  /** Set if the server takes a build's bytes, and installs it. */
+  readonly sendBuild?: (file: string, options: InstallOptions, signal: AbortSignal) => Promise<void>;
+
   constructor(
     public server: Server,
     private readonly mask: (text: string) => string,
@@ -109,7 +116,7 @@ export class Client {
     url: URL,
     options: Pick<Dispatcher.RequestOptions, 'method' | 'headers' | 'body'>,
     signal: AbortSignal,
-  ): Promise<Dispatcher.ResponseData> {
+  ): Promise<HttpReply> {
     const [{ request }, dispatcher] = await Promise.all([import('undici'), dispatcherFor(url)]);
     signal.throwIfAborted();
     // Otherwise a GET is sent again when its connection breaks.

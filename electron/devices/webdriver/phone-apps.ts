@@ -36,6 +36,7 @@ export abstract class PhoneApps extends AppiumApps {
         'Split APKs cannot be installed through WebDriver.',
         'Name one APK, or use adb.',
       );
+    if (client.sendBuild) return client.sendBuild(file, options, signal);
     if (cloud) return this.upload(cloud, file, signal);
     if (!isLoopback(new URL(client.server.address)))
       throw newError.NOT_SUPPORTED(

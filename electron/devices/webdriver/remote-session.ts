@@ -32,6 +32,8 @@ export interface OpenSession {
 export interface SessionOptions extends Pick<ProviderContext, 'secrets' | 'notify'> {
   device: string;
   server: Server;
+  /** For a server that is not reached over HTTP. */
+  client?: Client;
   /** Missing for a server that ends with this process. */
   openSessions?: OpenSessions;
 }
@@ -61,7 +63,7 @@ export class Session extends EventEmitter<{ opened: [OpenSession] }> {
 
   constructor(private readonly options: SessionOptions) {
     super();
-    this.client = new Client(options.server, options.secrets.mask);
+    this.client = options.client ?? new Client(options.server, options.secrets.mask);
   }
 
   get open(): OpenSession | undefined {
