@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type ActionDefinition, define, name, noArgs } from './definition';
+import { type ActionDefinition, define, name, noArgs, withoutNul } from './definition';
 
 const app = z.object({ package: name.describe('package or everyday name') });
 /** What the actions on one app have in common. */
@@ -26,7 +26,7 @@ const settingsPages = [
 ] as const;
 export type SettingsPage = (typeof settingsPages)[number];
 
-const extrasSchema = z.record(z.string(), z.union([z.string().regex(/^[^\0]*$/), z.number(), z.boolean()]));
+const extrasSchema = z.record(z.string(), z.union([withoutNul, z.number(), z.boolean()]));
 export type Extras = z.infer<typeof extrasSchema>;
 
 export function extrasOf(json: string): Extras | undefined {
@@ -112,11 +112,10 @@ export const appActions = {
   open_url: define({
     description: 'Open a web address or a deep link',
     args: z.object({
-      url: z
-        .string()
+      url: withoutNul
         .trim()
         .max(4000)
-        .regex(/^[a-z][\w+.-]*:[^\0]+$/i, 'must start with a scheme, such as https:')
+        .refine((url) => /^[a-z][\w+.-]*:./is.test(url), 'must start with a scheme, such as https:')
         .describe('with its scheme'),
       package: name.optional().describe('the package that opens it'),
       fresh: z.boolean().optional().describe('delete all cookies and storage first'),

@@ -39,12 +39,10 @@ export const define = <Args extends z.ZodObject>(
   definition: ActionDefinition<Args>,
 ): ActionDefinition<Args> => definition;
 
-export const name = z
-  .string()
-  .trim()
-  .min(1)
-  .max(1000)
-  .regex(/^[^\0]*$/, 'must not contain a NUL');
+/** A refinement stays out of JSON Schema, where some providers reject a pattern that names the NUL character. */
+export const withoutNul = z.string().refine((text) => !text.includes('\0'), 'must not contain a NUL');
+
+export const name = withoutNul.trim().min(1).max(1000);
 export const duration = z.int().min(0).max(60_000);
 export const noArgs = z.object({});
 export const pixel = z.int().min(0);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { rootModeSchema } from '../devices';
-import { define, name, noArgs } from './definition';
+import { define, name, noArgs, withoutNul } from './definition';
 
 export const MAX_SCRIPT_LENGTH = 10_000;
 
@@ -36,12 +36,10 @@ export const deviceActions = {
   shell: define({
     description: "Run a command line in the device's shell",
     args: z.object({
-      command: z
-        .string()
+      command: withoutNul
         .trim()
         .min(1)
         .max(MAX_SCRIPT_LENGTH)
-        .regex(/^[^\0]*$/, 'must not contain a NUL')
         .describe("in the syntax of the device's shell"),
       input: z.string().max(MAX_SCRIPT_LENGTH).optional().describe("the command's standard input"),
       root: z.boolean().optional().describe('short for root_mode required'),
