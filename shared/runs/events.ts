@@ -54,6 +54,7 @@ const topicSchema = z.enum([
   'guard',
   'model',
   'flow',
+  'review',
 ]);
 export type Topic = z.infer<typeof topicSchema>;
 
@@ -151,7 +152,13 @@ export const runEventSchema = z.discriminatedUnion('type', [
     path: z.array(pointSchema).optional(),
   }),
   /** Something that happened to the run between its steps. */
-  event('noted', { about: topicSchema, text: z.string(), ask: askSchema.optional() }),
+  event('noted', {
+    about: topicSchema,
+    text: z.string(),
+    ask: askSchema.optional(),
+    /** Assertions that a review proposes. They pass on the final screen, and are no part of the verdict. */
+    checks: z.array(checkSchema).optional(),
+  }),
   event('checked', {
     check: checkSchema,
     held: z.boolean(),

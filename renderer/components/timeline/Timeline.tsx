@@ -9,6 +9,7 @@ import {
   MessageSquare,
   Pause,
   Play,
+  ScanSearch,
   ShieldBan,
   SlidersHorizontal,
   StickyNote,
@@ -78,6 +79,7 @@ const noteMarks: Record<NoteEntry['note']['about'], [LucideIcon, tone: string]> 
   guard: [LifeBuoy, 'warn'],
   model: [Info, 'warn'],
   flow: [Info, 'neutral'],
+  review: [ScanSearch, 'warn'],
 };
 
 const commandMarks: Record<CommandEntry['result']['status'], [LucideIcon, tone: string]> = {
