@@ -156,8 +156,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     about: topicSchema,
     text: z.string(),
     ask: askSchema.optional(),
-    /** Assertions that a review proposes. They pass on the final screen, and are no part of the verdict. */
-    checks: z.array(checkSchema).optional(),
+    /** Assertions that a review proposes about elements of the final screen. They are no part of the verdict. */
+    proposed: z.array(z.object({ check: checkSchema, index: z.int() })).optional(),
   }),
   event('checked', {
     check: checkSchema,
