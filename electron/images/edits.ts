@@ -30,8 +30,23 @@ export function scaledTo(
 export const cropped = async (png: Uint8Array, area: Bounds): Promise<Uint8Array> =>
   (await canvasOf(png, area)).encode('png');
 
-export const asJpeg = async (png: Uint8Array): Promise<Uint8Array> =>
-  (await canvasOf(png)).encode('jpeg', 80);
+/** Claude shrinks a larger image without saying so, and rejects one over 2,000 pixels once there are 20. */
+const MODEL_IMAGE = { longSide: 1568, pixels: 1_150_000 };
+
+/** A JPEG that a model sees at the size that it has, unless `fullSize` is set. */
+export async function jpegForModel(png: Uint8Array, fullSize = false): Promise<Size & { jpeg: Uint8Array }> {
+  const image = await loadImage(png);
+  const { width, height } = image;
+  const scale = fullSize
+    ? 1
+    : Math.min(
+        1,
+        MODEL_IMAGE.longSide / Math.max(width, height),
+        Math.sqrt(MODEL_IMAGE.pixels / (width * height)),
+      );
+  const size = { width: Math.round(width * scale) || 1, height: Math.round(height * scale) || 1 };
+  return { ...size, jpeg: await scaledTo(image, size).encode('jpeg', 80) };
+}
 
 /** The areas are measured on a screen of that size, which the screenshot need not have. */
 export async function masked(png: Uint8Array, areas: Bounds[], screen: Size): Promise<Uint8Array> {

@@ -1,6 +1,6 @@
 import { expose } from '../system/thread';
 import { pixelDifference } from './difference';
-import { asJpeg, cropped, numbered, masked, shrunk } from './edits';
+import { cropped, jpegForModel, numbered, masked, shrunk } from './edits';
 import { changedShare, compared, isBlack, isOneColour } from './similarity';
 
 export const jobs = expose({
@@ -9,7 +9,7 @@ export const jobs = expose({
   isBlack,
   isOneColour,
   pixelDifference,
-  asJpeg,
+  jpegForModel,
   cropped,
   numbered,
   masked,

@@ -11,9 +11,16 @@ import { resultOfError } from '../session/outcome';
 import type { Decision, Intervention } from '../session/run-control';
 import type { FinalResult, RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
+import { inDevicePixels } from './points';
 
 const NOBODY_TO_ASK =
   'Only a person can approve it, and no Tapwarden window is open. Ask the user to open Tapwarden, and call again.';
+
+export interface ActionCall {
+  action: DeviceAction;
+  /** Set if the action's points were measured on an image of this width. */
+  imageWidth?: number;
+}
 
 /** The result of one call. Without a step, the action was not proposed. */
 export interface CallResult {
@@ -50,7 +57,7 @@ export class AgentRun {
     return this.during(call, async () => ({ frame: await this.session.observe() }));
   }
 
-  act(action: DeviceAction, host: HostIo, call: AbortSignal): Promise<CallResult> {
+  act({ action, imageWidth }: ActionCall, host: HostIo, call: AbortSignal): Promise<CallResult> {
     const { session } = this;
     return this.during(call, async () => {
       await this.waitWhilePaused(call);
@@ -59,7 +66,8 @@ export class AgentRun {
         return { frame: await session.observe() };
       const seen = this.shown && !namesByWords(action) ? this.shown : await session.observe();
       call.throwIfAborted();
-      const step = await session.act({ action, by: 'planner', seen, host });
+      const onDevice = imageWidth ? inDevicePixels(action, imageWidth, seen.screen) : action;
+      const step = await session.act({ action: onDevice, by: 'planner', seen, host });
       if (step.status !== 'withdrawn') await session.control.stepTaken();
       return { step, frame: step.frame };
     });

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { abortable } from '#shared/abort';
-import type { ActionOf, DeviceAction } from '#shared/actions/catalogue';
+import type { ActionOf } from '#shared/actions/catalogue';
 import { requireSupport } from '#shared/actions/support';
 import { type DeviceInfo, isDiscovered } from '#shared/devices';
 import { newError, stopped, TapwardenError } from '#shared/errors';
@@ -10,7 +10,7 @@ import { confined } from '../actions/host-files';
 import type { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
 import type { FinalResult } from '../session/run-session';
-import { AgentRun, type CallResult } from './agent-run';
+import { AgentRun, type ActionCall, type CallResult } from './agent-run';
 
 /** A run locks its device, and an idle client must not keep that lock. */
 const IDLE_MINUTES = 5;
@@ -76,19 +76,24 @@ export class McpSession {
     );
   }
 
+  /** Where the client may read and write files, if anywhere. */
+  async folder(): Promise<string | undefined> {
+    return this.clientConfig.folder ?? (await this.services.preferences.settings()).agents.folder;
+  }
+
   look(device: string | undefined, call: AbortSignal): Promise<CallResult> {
     return this.on(device, call, (run, wanted) => run.look(wanted));
   }
 
-  act(device: string | undefined, action: DeviceAction, call: AbortSignal): Promise<CallResult> {
+  act(device: string | undefined, asked: ActionCall, call: AbortSignal): Promise<CallResult> {
     const host: HostIo = { returnsImages: true, resolve: this.resolve };
     const work = async (run: AgentRun, wanted: AbortSignal): Promise<CallResult> => {
-      const turn = await run.act(action, host, wanted);
+      const turn = await run.act(asked, host, wanted);
       const port = turn.step?.output?.data?.local_port;
       if (typeof port === 'number') this.tunnels.push(port);
       return turn;
     };
-    return this.on(device, call, work, (info) => requireSupport(action, info));
+    return this.on(device, call, work, (info) => requireSupport(asked.action, info));
   }
 
   conclude(
@@ -207,7 +212,7 @@ export class McpSession {
   private readonly resolve = async (given: string): Promise<string> => {
     const special = this.clientConfig.resolve?.(given);
     if (special) return special;
-    const folder = this.clientConfig.folder ?? (await this.services.preferences.settings()).agents.folder;
+    const folder = await this.folder();
     if (folder !== undefined) return confined(given, folder, `the folder ${folder}`);
     throw newError.PATH_NOT_ALLOWED(
       "No folder of this computer has been chosen for outside agents' files.",

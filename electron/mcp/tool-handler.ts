@@ -34,7 +34,7 @@ export function toolHandlerOf(session: McpSession, reword = (text: string): stri
       Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)),
     );
     if (!options) throw newError.INVALID_ACTION(`Bad arguments for ${name} (${issuesOf(error)}).`);
-    const { device, expect = [], include_ui_tree: tree = true } = options;
+    const { device, expect = [], include_ui_tree: tree = true, image_width: imageWidth } = options;
     const action = parseAction({ ...args, action: name });
     if (action.action === 'done') {
       const { id, outcome, reason } = await session.conclude(device, action, expect, signal);
@@ -55,12 +55,19 @@ export function toolHandlerOf(session: McpSession, reword = (text: string): stri
     const image =
       action.action === 'screenshot' && action.out === undefined && options.include_image !== false;
     const onlyLooks = action.action === 'screenshot' && action.out === undefined && !image;
-    const turn = await (onlyLooks ? session.look(device, signal) : session.act(device, action, signal));
-    return answerTo(turn, { action: !onlyLooks, tree, image }, present);
+    const turn = await (onlyLooks
+      ? session.look(device, signal)
+      : session.act(device, { action, imageWidth }, signal));
+    return answerTo(turn, { action: !onlyLooks, tree, image, fullSize: options.full_size }, present);
   }
 
   return {
-    list: async (signal) => toolsFor(await session.devices(signal), new Policy(await preferences.settings())),
+    list: async (signal) =>
+      toolsFor(
+        await session.devices(signal),
+        new Policy(await preferences.settings()),
+        (await session.folder()) !== undefined,
+      ),
     call: (name, args, signal) =>
       serve(name, args, signal).catch((thrown: unknown) => {
         if (!signal.aborted) log.fault(`The tool ${name.slice(0, 50)}`, thrown);

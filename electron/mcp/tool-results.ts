@@ -6,6 +6,7 @@ import { imageWorker } from '../images/image-worker';
 import type { Intervention } from '../session/run-control';
 import type { StepResult } from '../session/step';
 import type { CallResult } from './agent-run';
+import { scaleNote } from './points';
 
 const MAX_OUTPUT_LENGTH = 50_000;
 
@@ -18,11 +19,10 @@ export const refusal = (problem: ErrorInfo): CallToolResult => ({
   isError: true,
 });
 
-/** A phone's PNG can be several megabytes, which clients reject. */
-const imageOf = async (png: Uint8Array): Promise<Content> => ({
+const imageOf = ({ jpeg }: { jpeg: Uint8Array }): Content => ({
   type: 'image',
   mimeType: 'image/jpeg',
-  data: Buffer.from(await imageWorker.call('asJpeg', png)).toString('base64'),
+  data: Buffer.from(jpeg).toString('base64'),
 });
 
 const formatIntervention = (interventions: Intervention): string =>
@@ -54,6 +54,7 @@ interface Wanted {
   action: boolean;
   tree: boolean;
   image: boolean;
+  fullSize?: boolean;
 }
 
 /** `present` masks a text before it leaves the process. */
@@ -66,17 +67,20 @@ export async function answerTo(
     interventions.length > 0
       ? 'TARGET_STALE: Nothing was done, because the engineer intervened.'
       : 'NO_SNAPSHOT: Nothing was done: an index means nothing until you have seen the screen.';
+  const isError = step ? step.status !== 'ok' : wanted.action;
+  const pngs = [
+    ...(step?.output?.images ?? []),
+    ...(wanted.image && !isError && frame.image ? [frame.image] : []),
+  ];
+  // A phone's PNG can be several megabytes, which clients reject.
+  const images = await Promise.all(pngs.map((png) => imageWorker.call('jpegForModel', png, wanted.fullSize)));
   const lines = [
     ...(step ? [formatStep(step)] : wanted.action ? [skipped] : []),
     ...interventions.map(formatIntervention),
     ...(wanted.image && !frame.image ? ['The device gave no screenshot.'] : []),
+    ...images.slice(-1).flatMap((image) => scaleNote(image, frame.screen) ?? []),
     ...(wanted.tree ? [screenText(frame.screen)] : []),
   ];
-  const isError = step ? step.status !== 'ok' : wanted.action;
-  const images = [
-    ...(step?.output?.images ?? []),
-    ...(wanted.image && !isError && frame.image ? [frame.image] : []),
-  ];
   const text: Content[] = lines.length > 0 ? [{ type: 'text', text: present(lines.join('\n\n')) }] : [];
-  return { content: [...(await Promise.all(images.map(imageOf))), ...text], isError };
+  return { content: [...images.map(imageOf), ...text], isError };
 }

@@ -4,6 +4,8 @@ import { type ActionName, definitionOf } from '#shared/actions/catalogue';
 import { argumentsFor, commandActionsFor, descriptionFor, supports } from '#shared/actions/support';
 import type { DeviceInfo } from '#shared/devices';
 import type { Policy } from '../session/policy/policy';
+import { annotationsOf, LOCAL_READ } from './annotations';
+import { isCoordinate } from './points';
 
 export const LIST_DEVICES = 'list_devices';
 
@@ -12,6 +14,12 @@ export const optionsSchema = z.object({
   device: z.string().optional().describe('its id; needed where there are several'),
   include_ui_tree: z.boolean().optional().describe('list the elements; default: true'),
   include_image: z.boolean().optional().describe('return the screenshot; default: true'),
+  full_size: z.boolean().optional().describe('do not scale screenshots down; default: false'),
+  image_width: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("the screenshot's width, if x and y are read from it; else they are the screen's pixels"),
   expect: z
     .array(z.string().trim().min(1).max(1000))
     .max(100)
@@ -20,22 +28,25 @@ export const optionsSchema = z.object({
 });
 
 const ownOptions: Partial<Record<ActionName, (keyof typeof optionsSchema.shape)[]>> = {
-  screenshot: ['include_ui_tree', 'include_image'],
+  screenshot: ['include_ui_tree', 'include_image', 'full_size'],
+  composite: ['full_size', 'image_width'],
   done: ['expect'],
 };
 const descriptions: Partial<Record<ActionName, string>> = {
-  screenshot: 'See the screen: a screenshot, in the same pixels as x and y, and its numbered elements',
+  screenshot: 'See the screen: a screenshot, scaled down if it is large, and its numbered elements',
 };
 
-function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {
+function toolFor(name: ActionName, devices: DeviceInfo[], hasFolder: boolean): Tool {
   const { args, risk } = definitionOf(name);
   const able = devices
     .map(({ capabilities }) => capabilities)
     .filter((has) => supports(name, has))
     .flat();
   const description = descriptionFor(name, able);
+  const own = argumentsFor(name, able).map((argument) => argument.name);
   const offered = new Set([
-    ...argumentsFor(name, able).map((argument) => argument.name),
+    ...own,
+    ...(own.some(isCoordinate) ? ['image_width'] : []),
     ...(ownOptions[name] ?? []),
     'device',
   ]);
@@ -50,11 +61,12 @@ function toolFor(name: ActionName, devices: DeviceInfo[]): Tool {
       ) as Record<string, object>,
       required,
     },
+    annotations: annotationsOf(name, { hasFolder }),
   };
 }
 
 /** The catalogue, as far as one of these devices can do it and the rules allow it. */
-export function toolsFor(devices: DeviceInfo[], policy: Policy): Tool[] {
+export function toolsFor(devices: DeviceInfo[], policy: Policy, hasFolder: boolean): Tool[] {
   const names = [...new Set(devices.flatMap(({ capabilities }) => commandActionsFor(capabilities)))].filter(
     // The agent is a model itself, and may not spend the user's.
     (name) => definitionOf(name).needs !== 'model' && (name === 'screenshot' || !policy.forbids(name)),
@@ -64,7 +76,8 @@ export function toolsFor(devices: DeviceInfo[], policy: Policy): Tool[] {
       name: LIST_DEVICES,
       description: 'List the devices that you may use, and what each can do.',
       inputSchema: { type: 'object', properties: {} },
+      annotations: LOCAL_READ,
     },
-    ...[...names, 'done' as const].map((name) => toolFor(name, devices)),
+    ...[...names, 'done' as const].map((name) => toolFor(name, devices, hasFolder)),
   ];
 }
