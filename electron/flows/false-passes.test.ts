@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CONTACTS, flowRig, SETTINGS, SHOP } from '../../testing/flows';
@@ -212,7 +212,7 @@ describe('tapwarden test', () => {
     expect(device.inputs()).toEqual([]);
   });
 
-  it('replaces no file of another type, and leaves no report if it cannot run', async () => {
+  it('replaces no file of another type, and reports the cause if it cannot run', async () => {
     const { cli, home, device } = await flowRig();
     writeFiles(home, { 'a.yaml': GOOD, 'b.yaml': GOOD, 'pom.xml': '<project/>', 'r.xml': '<testsuites/>' });
     for (const args of [
@@ -229,7 +229,9 @@ describe('tapwarden test', () => {
     ]);
     device.setState(undefined);
     expect((await cli('test', 'b.yaml', '--junit', 'r.xml')).code).toBe(3);
-    expect(existsSync(path.join(home, 'r.xml'))).toBe(false);
+    expect(readFileSync(path.join(home, 'r.xml'), 'utf8')).toMatch(
+      /errors="1"[^]*<error [^>]*type="DEVICE_NOT_FOUND"/,
+    );
   });
 
   it.skipIf(lacks('isolated browser tests', 'Chromium'))(

@@ -1,4 +1,6 @@
 import XMLBuilder from 'fast-xml-builder';
+import path from 'node:path';
+import { type ErrorInfo, explain } from '#shared/errors';
 import { diffOf } from '#shared/flows/reports';
 import { titleOfResult } from '#shared/flows/results';
 import type { Suite, SuiteResult } from '#shared/suites/suite';
@@ -6,6 +8,15 @@ import { shownPath } from './parse/paths';
 
 /** XML 1.0 has no way to write these, and a screen's text may contain them. */
 const UNWRITABLE = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
+
+/** Jenkins reads a class name as Java's: what follows the last dot is the class, and the rest is its package. */
+function classNameOf(file: string): string {
+  const { dir, name } = path.parse(shownPath(file));
+  return [...dir.split(/[\\/]/), name]
+    .filter((part) => part !== '' && part !== '..')
+    .map((part) => part.replaceAll('.', '_'))
+    .join('.');
+}
 
 /** TestRail reads `test_id`. Xray reads `test_key`, or a `test_id` of digits. */
 function idProperties(caseId = ''): Record<string, string> {
@@ -59,7 +70,7 @@ function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: b
   });
   return {
     '@name': isRepeated ? `${name} #${attempt}` : name,
-    '@classname': shownPath(file),
+    '@classname': classNameOf(file),
     '@file': shownPath(file),
     '@time': seconds.toFixed(3),
     properties: {
@@ -79,7 +90,6 @@ export function junitXml(
   const withOutcome = (...outcomes: string[]): number =>
     results.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const totals = {
-    '@name': 'Tapwarden',
     '@tests': results.length + skipped.length,
     '@failures': withOutcome('failed'),
     '@errors': withOutcome('error', 'stopped', 'unverified'),
@@ -91,10 +101,24 @@ export function junitXml(
   for (const { file, name, reason } of skipped)
     testcase.push({
       '@name': name,
-      '@classname': shownPath(file),
+      '@classname': classNameOf(file),
       '@file': shownPath(file),
       skipped: { '@message': reason },
     });
+  return documentOf(totals, testcase);
+}
+
+/** Stands in for the results of a suite that has none, so that CI shows an error with its cause. */
+export function unfinishedJunitXml(problem: ErrorInfo): string {
+  const reason = explain(problem);
+  const error = { '@message': reason, '@type': problem.code, '#text': reason };
+  return documentOf({ '@tests': 1, '@failures': 0, '@errors': 1, '@skipped': 0, '@time': '0.000' }, [
+    { '@name': 'The suite runs to its end', '@classname': 'Tapwarden', '@time': '0.000', error },
+  ]);
+}
+
+function documentOf(counts: object, testcase: object[]): string {
+  const totals = { '@name': 'Tapwarden', ...counts };
   const builder = new XMLBuilder({
     ignoreAttributes: false,
     attributeNamePrefix: '@',

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { CONTACTS, SHOP } from '../../../testing/flows';
+import { startCli } from '../../../testing/processes';
 import { rig } from '../../../testing/rig';
 import { startTestPhone } from '../../../testing/test-phone';
 import { writeFiles } from '../../../testing/write-files';
@@ -13,18 +14,33 @@ it('names an invalid file by its line, and runs nothing', async () => {
   const { cli, home, device } = await rig();
   writeFiles(home, {
     's/a.yaml': flow('- launchApp\n- inputText: ${USER} ${secret.PIN}'),
-    's/b.yaml': flow('- back\n- assertWithAI: fine'),
+    's/b.yaml': flow('- back\n- asertVisible: fine'),
+    'r.xml': '<testsuites/>',
   });
-  expect(await cli('test', 's')).toMatchObject({
+  expect(await cli('test', 's', '--junit', 'r.xml')).toMatchObject({
     code: 2,
-    stderr: expect.stringMatching(/^s.b.yaml:4: assertWithAI is not supported/),
+    stderr: expect.stringMatching(/^s.b.yaml:4: There is no command/),
   });
+  expect(readFileSync(path.join(home, 'r.xml'), 'utf8')).toMatch(
+    /errors="1"[^]*<error [^>]*no secret named PIN/,
+  );
   expect((await cli('test', 's/a.yaml', '--check', '--json')).json()).toMatchObject({ ok: true, faults: [] });
   expect(await cli('test', 's/a.yaml')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('no secret named PIN'),
   });
   expect(device.commands).toEqual([]);
+});
+
+it('leaves a JUnit report with an error when it is killed', async () => {
+  const { env, home, device } = await rig();
+  writeFiles(home, { 'a.yaml': flow('- back\n- assertVisible: Never there') });
+  const { stop } = startCli(['test', 'a.yaml', '--junit', 'r.xml'], env);
+  await expect.poll(() => device.inputs(), { timeout: 30_000 }).not.toEqual([]);
+  await stop('SIGKILL');
+  const xml = readFileSync(path.join(home, 'r.xml'), 'utf8');
+  expect(XMLValidator.validate(xml)).toBe(true);
+  expect(xml).toMatch(/errors="1"[^]*<error [^>]*was killed[^>]*--resume \d+/);
 });
 
 it('keeps failures and errors apart, gives rates, and takes shards', async () => {
@@ -62,6 +78,7 @@ it('keeps failures and errors apart, gives rates, and takes shards', async () =>
   expect(testsuite).toMatchObject({ tests: '6', failures: '2', errors: '2' });
   expect(testsuite.testcase[2]).toMatchObject({
     name: '<b> & "\ufffd #1',
+    classname: 's.b',
     failure: { '#text': expect.stringContaining('Proposed repair') },
   });
 

@@ -15,7 +15,7 @@ import { reportOfSuite } from '../../services/suites/exports';
 import { type CliContext, integerFrom, repeated } from '../context';
 import { withEvidenceOptions } from '../evidence-options';
 import { progressLine } from '../progress';
-import { prepareReport } from '../report-file';
+import { JunitFile, prepareReport } from '../report-file';
 import { exitCodeOf, suiteJson, suiteText } from '../suite-summary';
 import { terminalApprover } from '../terminal-approver';
 
@@ -30,6 +30,11 @@ type TestOptions = Omit<SuiteOptions, 'paths' | 'devices' | 'allowedHosts' | 'ti
   resume?: string;
   onlyFailed?: string;
 };
+
+interface Reports {
+  junit?: JunitFile;
+  writeHtml?: (html: string) => Promise<void>;
+}
 
 /** These say what a suite run contains, so a resumed one keeps its own. */
 const PLAN_OPTIONS =
@@ -117,31 +122,51 @@ export function addTestCommand(program: Command, session: CliContext): void {
         .default('risky'),
     )
     .action(async (paths: string[], options: TestOptions) => {
-      const request = await requestOf(paths, options, session);
-      const plan = await planSuite(request.options.paths, request.options);
-      const { jobs, faults, skipped } = plan;
-      for (const text of [...plan.notes, ...faults.map(formatDiagnostic)]) session.note(text);
-      const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
-      const fault = faults.find(({ warning }) => !warning);
-      if (fault && (options.check || jobs.length === 0)) {
-        const error = newError.INVALID_FLOW(formatDiagnostic(fault), 'Nothing ran.').problem;
-        if (session.options.json) session.print({ ok: false, error, faults }, '');
-        session.exitCode = 2;
-      } else if (jobs.length === 0) {
-        throw newError.USAGE(
-          `There is no flow to run in ${request.options.paths.map(shownPath).join(', ')}.`,
-          'Check the paths and the tags.',
-        );
-      } else if (options.check) {
-        const lines = [
-          ...skipped.map(formatSkipped),
-          `${count(files.length, 'flow')} checked, with no errors.`,
-        ];
-        session.print({ ok: true, files, faults, skipped }, lines.join('\n'));
-      } else {
-        await run(request, plan, options, session);
+      // A bad report path is found now, and not after an hour of tests. No earlier report outlives an error.
+      const { junit, report } = options.check ? ({} as TestOptions) : options;
+      const reports: Reports = {};
+      try {
+        if (junit !== undefined) reports.junit = await JunitFile.open(junit, session.services.secrets.mask);
+        if (report !== undefined) reports.writeHtml = await prepareReport(report, 'html');
+        await checkAndRun(paths, options, reports, session);
+      } catch (error) {
+        // The error that ended the suite matters more than one in reporting it.
+        await reports.junit
+          ?.failed(session.signal.aborted ? session.signal.reason : error)
+          .catch(() => undefined);
+        throw error;
       }
     });
+}
+
+async function checkAndRun(
+  paths: string[],
+  options: TestOptions,
+  reports: Reports,
+  session: CliContext,
+): Promise<void> {
+  const request = await requestOf(paths, options, session);
+  const plan = await planSuite(request.options.paths, request.options);
+  const { jobs, faults, skipped } = plan;
+  for (const text of [...plan.notes, ...faults.map(formatDiagnostic)]) session.note(text);
+  const files = jobs.flatMap(({ flows }) => flows.map(({ source }) => source.file));
+  const fault = faults.find(({ warning }) => !warning);
+  if (fault && (options.check || jobs.length === 0)) {
+    const error = newError.INVALID_FLOW(formatDiagnostic(fault), 'Nothing ran.');
+    await reports.junit?.failed(error);
+    if (session.options.json) session.print({ ok: false, error: error.problem, faults }, '');
+    session.exitCode = 2;
+  } else if (jobs.length === 0) {
+    throw newError.USAGE(
+      `There is no flow to run in ${request.options.paths.map(shownPath).join(', ')}.`,
+      'Check the paths and the tags.',
+    );
+  } else if (options.check) {
+    const lines = [...skipped.map(formatSkipped), `${count(files.length, 'flow')} checked, with no errors.`];
+    session.print({ ok: true, files, faults, skipped }, lines.join('\n'));
+  } else {
+    await run(request, plan, options, reports, session);
+  }
 }
 
 async function requestOf(paths: string[], given: TestOptions, session: CliContext): Promise<SuiteRequest> {
@@ -174,18 +199,16 @@ async function run(
   request: SuiteRequest,
   plan: Plan,
   options: TestOptions,
+  { junit, writeHtml }: Reports,
   session: CliContext,
 ): Promise<void> {
   const { services, signal } = session;
-  // A bad report path is found now, and not after an hour of tests.
-  const writeJunit =
-    options.junit === undefined ? undefined : await prepareReport(options.junit, 'JUnit report');
-  const writeHtml = options.report === undefined ? undefined : await prepareReport(options.report, 'html');
   const suiteRun = await openSuiteRun(services, request, plan, {
     signal,
     chooseDevices: () => devicesOf(request, options, session),
     isAttended: process.stdin.isTTY,
   });
+  await junit?.running(suiteRun.id);
   const total = suiteRun.planned.length;
   const started = performance.now();
   let done = 0;
@@ -212,7 +235,7 @@ async function run(
     },
   });
 
-  await writeJunit?.(junitXml(suite, (performance.now() - started) / 1000));
+  await junit?.finished(junitXml(suite, (performance.now() - started) / 1000));
   // A suite that was stopped gets its report too.
   await writeHtml?.((await reportOfSuite(services, suite, new AbortController().signal)).html);
   session.print(suiteJson(suite), suiteText(suite));
