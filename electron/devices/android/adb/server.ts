@@ -15,12 +15,21 @@ export interface AttachedDevice {
   state: string;
 }
 
+/** What reaches the services of a device: an adb server, or the link to a shared device. */
+export interface AdbTransport {
+  open(serial: string, service: string, signal: AbortSignal): Promise<Duplex>;
+  /** Whether the device would be lost if its own network were turned off. */
+  isWireless(serial: string): boolean;
+}
+
+/** The serial of a phone that adb reaches over the network. An emulator or a tunnel is on this computer. */
+const WIRELESS = /^(?!localhost:|127\.|\[::1\]).*(:\d+|\._tcp\.?)$/;
 const MAX_REQUEST_LENGTH = 0xffff;
 // Long enough for a server to start.
 const ANSWER_TIMEOUT_MS = 15_000;
 
 /** The only interface to adb: every call is a request on a socket to its server. */
-export class AdbServer {
+export class AdbServer implements AdbTransport {
   private starting?: Promise<void>;
 
   constructor(private readonly location: AdbLocation) {}
@@ -89,6 +98,10 @@ export class AdbServer {
     return parser.raw();
   }
 
+  isWireless(serial: string): boolean {
+    return WIRELESS.test(serial);
+  }
+
   private async query(request: string, signal: AbortSignal): Promise<string> {
     const parser = await this.request([request], signal);
     return this.inTime(signal, async () => String(await parser.readValue())).finally(() =>
@@ -153,7 +166,7 @@ function answerOf(error: unknown): string {
   return messageOf(error);
 }
 
-function framed(request: string): Buffer {
+export function framed(request: string): Buffer {
   const body = Buffer.from(request);
   if (body.length > MAX_REQUEST_LENGTH) {
     const message = `The command is ${body.length} bytes long, and adb takes ${MAX_REQUEST_LENGTH}.`;

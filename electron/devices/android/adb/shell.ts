@@ -6,7 +6,7 @@ import { slices } from '#shared/streams';
 import { failureIn } from './command-failure';
 import { disconnected } from './errors';
 import { commandLine } from './quote';
-import type { AdbServer } from './server';
+import type { AdbServer, AdbTransport } from './server';
 import { doneWith } from './temp-files';
 
 export interface ShellResult {
@@ -71,7 +71,7 @@ export class Shell {
   private removals: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly server: AdbServer,
+    private readonly server: AdbTransport,
     readonly serial: string,
   ) {}
 
@@ -79,6 +79,10 @@ export class Shell {
     if ((await server.features(serial, signal)).includes('shell_v2')) return new Shell(server, serial);
     const message = `${serial} gives no exit codes, so a command that fails would go unnoticed.`;
     throw newError.COMMAND_FAILED(message, 'Use a device with Android 7 or later.');
+  }
+
+  get isWireless(): boolean {
+    return this.server.isWireless(this.serial);
   }
 
   async run(words: (string | number)[], options: ShellOptions): Promise<ShellResult> {

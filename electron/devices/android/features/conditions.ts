@@ -7,9 +7,6 @@ import type { Shell } from '../adb/shell';
 import type { RunChanges } from '../run-changes';
 import { localesOf, setLocales } from './app-locales';
 
-/** The serial of a phone that adb reaches over the network. An emulator or a tunnel is on this computer. */
-const ON_NETWORK = /^(?!localhost:|127\.|\[::1\]).*(:\d+|\._tcp\.?)$/;
-
 interface ConditionParts {
   shell: Shell;
   changes: RunChanges;
@@ -74,7 +71,7 @@ export class AndroidConditions {
 
   private async goOffline(signal: AbortSignal): Promise<void> {
     const { shell, changes, deviceSettings } = this.parts;
-    if (ON_NETWORK.test(shell.serial))
+    if (shell.isWireless)
       throw newError.SETTING_FAILED(
         'This phone is connected over the network, so it could not be reached while it is offline.',
         'Connect it by USB.',

@@ -23,7 +23,7 @@ const VERSIONS_BY_HASH = new Map([
   ['7e70323ba7f259649dd4acce97ac4fefbae8102b2c6d91e2e7be613fd5354be0', '3.3.3'],
 ]);
 const RELEASE = 'https://github.com/Genymobile/scrcpy/releases/download/v3.3.4/scrcpy-server-v3.3.4';
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 const DOWNLOAD_TIMEOUT_MS = 10_000;
 const TRY_AGAIN_AFTER_MS = 10 * 60_000;
 
