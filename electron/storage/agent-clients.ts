@@ -1,12 +1,10 @@
-import { randomBytes, randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { z } from 'zod';
 import { type AgentClient, agentClientSchema } from '#shared/methods/agents';
-import { sha256 } from '../system/hash';
 import { JsonFile } from './json-file';
 import type { Locks } from './locks';
+import { newToken, ownerOf } from './tokens';
 
-// A token is 256 random bits, so a slow hash would add nothing.
 const fileSchema = z.object({
   version: z.literal(1).default(1),
   clients: z.array(agentClientSchema.extend({ sha256: z.string() })).default([]),
@@ -28,14 +26,13 @@ export class AgentClients {
 
   /** Read again each time, so that a token that another process has revoked is refused here too. */
   async withToken(token: string): Promise<AgentClient | undefined> {
-    const found = (await this.file.read()).clients.find((client) => client.sha256 === sha256(token));
+    const found = ownerOf(token, (await this.file.read()).clients);
     return found && shown(found);
   }
 
   async add(client: Omit<AgentClient, 'id'>): Promise<string> {
-    const token = `tapwarden_${randomBytes(32).toString('base64url')}`;
-    const added = { ...client, id: randomUUID(), sha256: sha256(token) };
-    await this.file.update(({ clients }) => ({ clients: [...clients, added] }));
+    const { token, stored } = newToken('tapwarden');
+    await this.file.update(({ clients }) => ({ clients: [...clients, { ...client, ...stored }] }));
     return token;
   }
 

@@ -1,32 +1,13 @@
 import type { Command } from 'commander';
-import { createInterface } from 'node:readline/promises';
-import { abortable } from '#shared/abort';
-import { MAX_SECRET_LENGTH, secretNameSchema } from '#shared/contract';
+import { secretNameSchema } from '#shared/contract';
 import { newError, TapwardenError } from '#shared/errors';
 import type { ModelConfig } from '../../models/model-config';
 import { listModels, testConnection } from '../../models/probe';
-import { readInput } from '../../system/input-file';
 import { type CliContext, table } from '../context';
+import { readHidden } from '../hidden-input';
 
 const noKeychain = (variable: string): TapwardenError =>
   newError.NO_KEYCHAIN('No system keychain is available, so nothing was saved.', `Set ${variable} instead.`);
-
-/** From standard input, and never an argument, which the shell's history would keep. */
-async function readHidden({ signal }: CliContext, what: string): Promise<string> {
-  let value: string;
-  if (process.stdin.isTTY) {
-    process.stderr.write(`${what} (not shown): `);
-    // With no output stream, nothing is echoed.
-    const terminal = createInterface({ input: process.stdin, terminal: true });
-    terminal.once('SIGINT', () => process.emit('SIGINT'));
-    value = await abortable(terminal.question(''), signal).finally(() => terminal.close());
-    process.stderr.write('\n');
-  } else {
-    value = new TextDecoder().decode(await readInput('-', MAX_SECRET_LENGTH)).replace(/[\r\n]+$/, '');
-  }
-  if (value === '') throw newError.USAGE('The value is empty.', 'Type it, or pipe it in.');
-  return value;
-}
 
 export function addModelCommands(program: Command, session: CliContext): void {
   const { signal } = session;
