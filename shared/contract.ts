@@ -19,6 +19,7 @@ import { flowMethods, testFileMethods } from './methods/flows';
 import { libraryMethods } from './methods/library';
 import { method, none } from './methods/method';
 import { reviewMethods } from './methods/review';
+import { sharingMethods } from './methods/sharing';
 import { bugMethods, caseMethods, suiteMethods } from './methods/suites';
 import { askSchema, plannerInfoSchema, runEventSchema, runIdSchema, testerAnswerSchema } from './runs/events';
 import { recordingLevelSchema } from './runs/evidence';
@@ -202,6 +203,7 @@ export const methods = {
   ...reviewMethods,
   ...exportMethods,
   ...agentMethods,
+  ...sharingMethods,
   ...caseMethods,
   ...suiteMethods,
   ...bugMethods,

@@ -107,6 +107,8 @@ export const errorKinds = {
   SESSION_FAILED: 'trouble',
   SESSION_EXPIRED: 'trouble',
   NO_SESSION: 'trouble',
+  SHARE_OFFLINE: 'disconnected',
+  SHARE_REFUSED: 'trouble',
   BROWSER_FAILED: 'trouble',
   DESKTOP_FAILED: 'trouble',
   SCRIPT_STOPPED: 'trouble',

@@ -3,6 +3,7 @@ import { builtInRuleNames } from './policy/built-in-rules';
 import { effectSchema, ruleSchema } from './policy/rules';
 import { providerNames } from './providers';
 import { recordingLevelSchema } from './runs/evidence';
+import { absolutePathSchema, sharingSettingsSchema } from './sharing';
 
 export const SETTINGS_VERSION = 1;
 export const AGENTS_PORT = 7655;
@@ -55,12 +56,10 @@ export const settingsSchema = z.strictObject({
     .strictObject({
       http: z.boolean().default(false),
       port: z.int().min(0).max(65_535).default(AGENTS_PORT),
-      folder: z
-        .string()
-        .regex(/^(\/|[a-z]:[\\/]|\\\\)/i, 'must be an absolute path')
-        .optional(),
+      folder: absolutePathSchema.optional(),
     })
     .prefault({}),
+  sharing: sharingSettingsSchema.optional(),
   /** Whether the snapshot helper is installed on Android phones and used there. It is, unless this is false. */
   androidHelper: z.boolean().optional(),
   adb: z

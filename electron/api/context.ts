@@ -2,6 +2,7 @@ import type { Handlers, Method, ServerEvent } from '#shared/contract';
 import type { AgentAccess } from '#shared/methods/agents';
 import type { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
+import type { Accepting } from './accepting';
 import type { DeviceWatcher } from './device-watcher';
 import type { Dialogs } from './dialogs';
 import type { ExplorationService } from './exploration-service';
@@ -28,6 +29,7 @@ export interface ApiContext {
   frames: LiveFrames;
   mirrors: Mirrors;
   uploads: Uploads;
+  accepting: Accepting;
   dialogs?: Dialogs;
   endpoints?: McpEndpoints;
   signal: AbortSignal;

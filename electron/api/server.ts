@@ -3,6 +3,7 @@ import { errorInfoOf, issuesOf, newError, stopped } from '#shared/errors';
 import { refuseLargeRequest } from '#shared/request-size';
 import { RunManager } from '../runner/run-manager';
 import type { Services } from '../services/services';
+import { Accepting } from './accepting';
 import type { ApiContext, McpEndpoints } from './context';
 import { DeviceWatcher } from './device-watcher';
 import type { Dialogs } from './dialogs';
@@ -17,6 +18,7 @@ import { libraryHandlers } from './handlers/library';
 import { reviewHandlers } from './handlers/review';
 import { runHandlers } from './handlers/runs';
 import { settingsHandlers } from './handlers/settings';
+import { sharingHandlers } from './handlers/sharing';
 import { suiteHandlers } from './handlers/suites';
 import { testHandlers } from './handlers/tests';
 import { LiveFrames } from './live-frames';
@@ -40,6 +42,7 @@ const handlersOf = (context: ApiContext): Handlers => ({
   ...reviewHandlers(context.services),
   ...fileHandlers(context),
   ...agentHandlers(context),
+  ...sharingHandlers(context),
 });
 
 /** The main process's side of the contract. Electron IPC and the WebSocket both lead here. */
@@ -72,6 +75,7 @@ export class ApiServer {
       frames,
       mirrors: new Mirrors(notify),
       uploads: new Uploads(),
+      accepting: new Accepting(services),
       dialogs,
       endpoints: openEndpoints?.(runs),
       signal,
@@ -82,6 +86,7 @@ export class ApiServer {
     services.devices.onNotice = (text) => notify({ type: 'message', text });
     services.devices.recover();
     this.context.watcher.restart();
+    void this.context.accepting.sync();
   }
 
   /** Whether a goal, a flow, a suite or an exploration is in progress. A manual run loses nothing when it ends. */
@@ -121,7 +126,7 @@ export class ApiServer {
 
   /** Stops what is running, and ends its logs properly. */
   async close(): Promise<void> {
-    const { services, runs, suites, explorations, mirrors, uploads, endpoints } = this.context;
+    const { services, runs, suites, explorations, mirrors, uploads, accepting, endpoints } = this.context;
     this.closing.abort(stopped('Tapwarden was closed during the run.'));
     mirrors.stopAll();
     try {
@@ -136,7 +141,8 @@ export class ApiServer {
     } finally {
       // After the runs, so that their agents are told that they were stopped.
       await endpoints?.close();
-      await Promise.all([services.devices.close(), uploads.close()]);
+      // A shared device is restored over its link, so that ends last.
+      await Promise.all([services.devices.close().finally(() => accepting.close()), uploads.close()]);
     }
   }
 }

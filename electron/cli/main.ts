@@ -15,6 +15,7 @@ import { addRunCommand } from './commands/run';
 import { addRunsCommands } from './commands/runs';
 import { addScreenCommands } from './commands/screen';
 import { addServingCommands } from './commands/servers';
+import { addSharingCommands } from './commands/sharing';
 import { addSuiteCommands } from './commands/suites';
 import { addTestCommand } from './commands/test';
 import { CliContext, type GlobalOptions } from './context';
@@ -52,6 +53,7 @@ function buildProgram(session: CliContext): Command {
   addBugCommands(program, session);
   addScreenCommands(program, session);
   addConnectionCommands(program, session);
+  addSharingCommands(program, session);
   addRunsCommands(program, session);
   addModelCommands(program, session);
   addActionCommands(program, session);

@@ -3,6 +3,7 @@ import { BrowserProvider } from './browser/provider';
 import { PracticeIphoneProvider } from './practice/iphone-provider';
 import { PracticeProvider } from './practice/provider';
 import type { ProviderClass } from './provider';
+import { SharedProvider } from './sharing/borrow/provider';
 import { WebDriverProvider } from './webdriver/provider';
 import { X11Provider } from './x11/provider';
 
@@ -13,5 +14,6 @@ export const deviceProviders: ProviderClass[] = [
   BrowserProvider,
   X11Provider,
   WebDriverProvider,
+  SharedProvider,
   AdbProvider,
 ];

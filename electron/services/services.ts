@@ -16,6 +16,7 @@ import { LogFile } from '../storage/log-file';
 import { BugsFile, SignOffsFile } from '../storage/release-files';
 import { Secrets } from '../storage/secrets';
 import { SettingsFile } from '../storage/settings-file';
+import { ShareTokens } from '../storage/share-tokens';
 import { TestsFile } from '../storage/tests-file';
 import type { Environment } from '../system/processes';
 import { Connections } from './connections';
@@ -34,6 +35,7 @@ export interface Services {
   devices: DeviceRegistry;
   connections: Connections;
   agents: AgentClients;
+  shareTokens: ShareTokens;
   runs: RunStore;
   library: Library;
   drafts: Drafts;
@@ -66,6 +68,7 @@ export function createServices(env: Environment, providers = deviceProviders): S
     devices,
     connections: new Connections(devices, known, env),
     agents: new AgentClients(home, locks),
+    shareTokens: new ShareTokens(home, locks),
     runs,
     library: new Library(home, runs, locks, secrets),
     drafts: new Drafts(home),

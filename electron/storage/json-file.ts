@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
 import { newError } from '#shared/errors';
@@ -17,7 +18,14 @@ export class JsonFile<Content> {
   ) {}
 
   async read(): Promise<Content> {
-    const text = await unlessMissing(readText(this.file));
+    return this.parse(await unlessMissing(readText(this.file)));
+  }
+
+  readSync(): Content {
+    return this.parse(existsSync(this.file) ? readFileSync(this.file, 'utf8') : undefined);
+  }
+
+  private parse(text: string | undefined): Content {
     try {
       return this.schema.parse(JSON.parse(text?.trim() || '{}'));
     } catch {

@@ -5,14 +5,14 @@ import type { ApiContext, AreaHandlers } from '../context';
 export function settingsHandlers(
   context: ApiContext,
 ): AreaHandlers<'setup' | 'models' | 'secrets' | 'diagnostics'> {
-  const { services, watcher, endpoints, signal } = context;
+  const { services, watcher, endpoints, accepting, signal } = context;
   const { preferences, secrets } = services;
   return {
     'setup.read': () => preferences.setup(),
     'setup.save': async ({ settings, key, base }) => {
       const before = await preferences.setup();
       await preferences.save(settings, key, base);
-      await endpoints?.sync();
+      await Promise.all([endpoints?.sync(), accepting.sync()]);
       if (before.problem || JSON.stringify(before.settings.adb) !== JSON.stringify(settings.adb))
         watcher.restart();
       return preferences.setup();

@@ -6,6 +6,7 @@ import { Button } from '../../ui/Button';
 import { Checkbox, Field, Form } from '../../ui/fields';
 import type { Task } from '../../ui/task';
 import { ClientConfiguration } from './ClientConfiguration';
+import { TokenList } from './TokenList';
 
 interface AgentTokensProps {
   access: AgentAccess;
@@ -25,32 +26,20 @@ export function AgentTokens({ access: { clients, url }, task, onChanged }: Agent
     onChanged();
     return 'Copy the configuration now. Its token is not saved, and cannot be shown again.';
   };
-  const revoke = async (id: string): Promise<string> => {
+  const revoke = async (id: string): Promise<void> => {
     await call('agents.revoke', { id });
     setToken(undefined);
     onChanged();
-    return 'The token is revoked.';
   };
 
   return (
     <>
-      {clients.length > 0 && (
-        <ul aria-label="Clients">
-          {clients.map((client) => (
-            <li key={client.id} className="row">
-              <strong>{client.name}</strong>
-              <span className="spacer muted ellipsis">{client.devices.join(', ')}</span>
-              <Button
-                variant="quiet"
-                aria-label={`Revoke ${client.name}`}
-                onClick={() => task.start('Revoking…', () => revoke(client.id))}
-              >
-                Revoke
-              </Button>
-            </li>
-          ))}
-        </ul>
-      )}
+      <TokenList
+        label="Clients"
+        tokens={clients.map((client) => ({ ...client, detail: client.devices.join(', ') }))}
+        task={task}
+        onRevoke={revoke}
+      />
       {url && token && (
         <ClientConfiguration
           label="Configuration for HTTP"

@@ -17,6 +17,7 @@ import { ModelSection } from './ModelSection';
 import { RulesSection } from './RulesSection';
 import { RunsSection } from './RunsSection';
 import { NO_ENTRY, SecretsSection } from './SecretsSection';
+import { SharingSection } from './SharingSection';
 import './settings.css';
 
 export function SettingsDialog({ section = 'Model' }: { section?: string }): JSX.Element {
@@ -31,7 +32,7 @@ export function SettingsDialog({ section = 'Model' }: { section?: string }): JSX
 }
 
 function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Element {
-  const [base] = useState(setup.settings);
+  const [base, setBase] = useState(setup.settings);
   const [draft, setDraft] = useState(() => draftOf(base));
   const [secret, setSecret] = useState(NO_ENTRY);
   const task = useTask();
@@ -90,6 +91,13 @@ function Sections({ setup, first }: { setup: Setup; first: string }): JSX.Elemen
       </Tabs.Content>
       <Tabs.Content value="Agents" tabIndex={-1}>
         <AgentsSection {...section} task={task} />
+      </Tabs.Content>
+      <Tabs.Content value="Sharing" tabIndex={-1}>
+        <SharingSection
+          {...section}
+          task={task}
+          onSaved={(saved) => setBase((earlier) => ({ ...earlier, ...saved }))}
+        />
       </Tabs.Content>
       {task.status}
       <footer className="row">
