@@ -41,7 +41,7 @@ test('no view or dialog has a serious axe finding, light or dark, or a clipped c
   await page.getByRole('menuitem', { name: 'Add a device' }).click();
   await auditAndClose('adding a device', dialog);
   await click('Settings');
-  for (const name of ['Model', 'Rules', 'Secrets', 'Runs', 'Agents', 'General']) {
+  for (const name of ['Model', 'Rules', 'Secrets', 'Runs', 'Agents', 'Sharing', 'General']) {
     await dialog.getByRole('tab', { name }).click();
     if (name === 'Rules') await click('Add a rule');
     await audit(`Settings, ${name}`, dialog.getByRole('tabpanel', { name }));

@@ -24,6 +24,7 @@ export const find = {
   'the official scrcpy server in SCRCPY_SERVER_PATH': () => process.env.SCRCPY_SERVER_PATH,
   'dbus-run-session': () => onPath('dbus-run-session'),
   'gnome-keyring-daemon': () => onPath('gnome-keyring-daemon'),
+  openssl: () => onPath('openssl'),
   mksh: () => onPath('mksh'),
   'Xvfb, xev, xterm, xdotool, maim and xclip': () =>
     ['Xvfb', 'xev', 'xterm', 'xdotool', 'maim', 'xclip'].every((name) => onPath(name)),
