@@ -17,6 +17,18 @@ export interface ModelHelpers {
     signal: AbortSignal,
   ): Promise<{ inputs: { index: number; text: string }[]; tap?: number }>;
   rewrite(text: string, instruction: string, signal: AbortSignal): Promise<string>;
+  judge(
+    assertion: string,
+    jpeg: Uint8Array,
+    signal: AbortSignal,
+  ): Promise<{ verdict: 'holds' | 'fails' | 'unclear'; reason: string }>;
+  findDefects(jpeg: Uint8Array, signal: AbortSignal): Promise<{ defects: string[]; reason: string }>;
+  /** The text is empty if the screenshot does not show it. */
+  extractText(
+    query: string,
+    jpeg: Uint8Array,
+    signal: AbortSignal,
+  ): Promise<{ text: string; reason: string }>;
 }
 
 /** An action that an executor can run without a model. */

@@ -34,6 +34,16 @@ function detailsOf(results: FlowResult[]): string[] {
   });
 }
 
+/** A judgement that has failed its test is in that test's details. */
+const judgementsOf = (results: FlowResult[]): Set<string> =>
+  new Set(
+    results.flatMap((result) =>
+      (result.judgements ?? [])
+        .filter((text) => !result.reason.includes(text))
+        .map((text) => `${titleOfResult(result)}: ${text}`),
+    ),
+  );
+
 export function gridText(suite: Suite): string {
   const { columns, rows } = gridOf(suite);
   return table([
@@ -57,6 +67,7 @@ export function suiteText(suite: Suite, { withGrid = false } = {}): string {
   );
   return [
     ...skipped.map(formatSkipped),
+    ...judgementsOf(results),
     ...detailsOf(results),
     ...shared.map(
       ({ cause, results: own }) => `${count(own.length, 'result')} have the same cause: ${cause}`,

@@ -67,6 +67,7 @@ function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: b
     row,
     condition,
     flaky: flaky && 'true',
+    judged_by_model: result.judgements && 'true',
   });
   return {
     '@name': isRepeated ? `${name} #${attempt}` : name,
@@ -78,6 +79,7 @@ function caseOf(result: SuiteResult, { build, eachDevice }: Suite, isRepeated: b
     },
     ...(outcome === 'failed' && { failure: verdict }),
     ...(outcome !== 'failed' && outcome !== 'passed' && { error: verdict }),
+    ...(result.judgements && { 'system-out': result.judgements.join('\n') }),
   };
 }
 

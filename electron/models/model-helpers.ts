@@ -5,6 +5,7 @@ import type { ModelHelpers } from '../actions/prepare';
 import type { Message } from './chat';
 import { objectWith } from './json-reply';
 import type { ModelSession } from './model-session';
+import { screenQuestions } from './screen-questions';
 
 const NONE = 'none';
 
@@ -13,7 +14,7 @@ const formSchema = z.object({
   tap: z.int().optional(),
 });
 
-/** The model's part in `launch` by description, in `edit_text`, in repairing a flow and in exploring. */
+/** The model's part in `launch` by description, in `edit_text`, in a flow's AI commands and repairs, and in exploring. */
 export function modelHelpers(modelSession: ModelSession): ModelHelpers {
   function askFor(
     key: string,
@@ -47,6 +48,7 @@ export function modelHelpers(modelSession: ModelSession): ModelHelpers {
   }
 
   return {
+    ...screenQuestions(modelSession),
     pickApp(description, apps, signal) {
       const task = `Choose the package among "apps" that fits "description", or "${NONE}" if none does.`;
       const packages = apps.map((app) => app.package);

@@ -19,7 +19,7 @@ export async function readFlow(file: string, text?: string, format = formatDiagn
   throw newError.INVALID_FLOW(error ? format(error) : `${file} cannot be read.`, 'Nothing ran.');
 }
 
-/** Runs a flow inside a run of another kind. No model is asked, so that it adds no cost to that run. */
+/** Runs a flow inside a run of another kind. Its goals ask no model, so that they add no cost to that run. */
 export async function playFlow(
   { preferences, env, files }: Services,
   session: RunSession,

@@ -68,6 +68,7 @@ const visibility = { visible: selectorSchema.optional(), notVisible: selectorSch
 const percentage = numberIn(0, 100).optional();
 const file = { file: text.optional(), env: variables };
 const path = text.min(1, 'must not be empty');
+const sentence = text.trim().min(1, 'must not be empty');
 
 export const conditionSchema = z.strictObject({
   ...visibility,
@@ -164,6 +165,20 @@ export const commands = {
     { path, cropOn: selectorSchema.optional(), thresholdPercentage: percentage },
     { short: 'path', isCheck: true },
   ),
+  assertWithAI: command(
+    'Let a model judge a statement about the screen',
+    { assertion: sentence },
+    { short: 'assertion', isCheck: true },
+  ),
+  assertNoDefectsWithAI: command('Let a model look for visual defects', {}, { isCheck: true }),
+  extractTextWithAI: command(
+    'Let a model read a text into a variable; the default is aiOutput',
+    {
+      query: sentence,
+      outputVariable: text.regex(/^[A-Za-z_]\w*$/, 'must be a name such as orderNumber').optional(),
+    },
+    { short: 'query' },
+  ),
   assertDarkMode: command('Assert that dark mode is on', {}, { isCheck: true }),
   assertLightMode: command('Assert that dark mode is off', {}, { isCheck: true }),
   waitForAnimationToEnd: command('Wait until the screen stops changing', { timeout: milliseconds }),
@@ -239,7 +254,7 @@ export const commands = {
   goal: command(
     'Tapwarden only: let the agent do this step',
     {
-      text: text.trim().min(1, 'must not be empty'),
+      text: sentence,
       app: text.optional(),
       maxSteps: wholeIn(1, 1000).optional(),
       formData: variables,
@@ -249,7 +264,7 @@ export const commands = {
   manual: command(
     'Tapwarden only: a step for a tester, until its commands automate it',
     {
-      action: text.trim().min(1, 'must not be empty'),
+      action: sentence,
       data: text.optional(),
       expected: text.optional(),
       outdated: flag,
@@ -265,6 +280,10 @@ export const commands = {
 
 export type CommandName = keyof typeof commands;
 export type ArgsOf<Name extends CommandName> = z.output<(typeof commands)[Name]['args']>;
+
+/** The commands that ask a model about a screenshot. */
+export const modelCommands = ['assertWithAI', 'assertNoDefectsWithAI', 'extractTextWithAI'] as const;
+export type ModelCommand = (typeof modelCommands)[number];
 
 export const isCommand = (name: string): name is CommandName => Object.hasOwn(commands, name);
 export const commandOf = (name: CommandName): Command => commands[name];

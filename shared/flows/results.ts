@@ -22,6 +22,8 @@ export const flowResultSchema = z.object({
   error: errorInfoSchema.optional(),
   repair: repairSchema.optional(),
   crash: crashSchema.optional(),
+  /** What a model said in the flow's AI commands, with its reasons. */
+  judgements: z.array(z.string()).optional(),
   /** Set if it passed on a retry. */
   flaky: z.boolean().optional(),
   /** Its other tries, if it was retried. */

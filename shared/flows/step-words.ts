@@ -72,6 +72,9 @@ const sentences: Partial<Record<string, (args: Values) => string>> = {
     `Scroll ${shown(direction ?? 'down').toLowerCase()} to ${targetOf(element)}`,
   extendedWaitUntil: (args) => `Wait until ${conditionOf(args)}${timeoutOf(args)}`,
   assertTrue: ({ condition }) => `Assert that ${shown(condition)} is true`,
+  assertWithAI: ({ assertion }) => `Let a model judge: ${shown(assertion)}`,
+  extractTextWithAI: ({ query, outputVariable }) =>
+    `Let a model read into ${shown(outputVariable ?? 'aiOutput')}: ${shown(query)}`,
   assertInFront: ({ appId }) => `Assert that ${shown(appId ?? 'the app')} is in front`,
   takeScreenshot: ({ path }) => `Save the screenshot ${shown(path)}`,
   runFlow: ({ file, when }) =>

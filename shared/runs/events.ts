@@ -179,6 +179,8 @@ export const runEventSchema = z.discriminatedUnion('type', [
     message: z.string(),
     /** For a check: the command, with its variables filled in. */
     check: z.record(z.string(), z.unknown()).optional(),
+    /** Set if the result is a model's judgement, whose reason is in `message`. */
+    byModel: z.boolean().optional(),
   }),
   /** A manual step waits. `request` counts these events, so that an answer names the one that it is for. */
   event('tester_asked', { request: z.int(), ...manualStepSchema.shape }),

@@ -87,7 +87,16 @@ const evidence = {
 
 /** One try at the planned result whose position is `slot`. A retry and a resume each add one. */
 export const trySchema = flowResultSchema
-  .pick({ device: true, outcome: true, reason: true, seconds: true, error: true, repair: true, crash: true })
+  .pick({
+    device: true,
+    outcome: true,
+    reason: true,
+    seconds: true,
+    error: true,
+    repair: true,
+    crash: true,
+    judgements: true,
+  })
   .extend({ slot: z.int(), id: runIdSchema.optional(), ...evidence });
 export type Try = z.infer<typeof trySchema>;
 

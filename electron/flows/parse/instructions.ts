@@ -9,12 +9,6 @@ import { quoted } from '#shared/text';
 import type { Instruction } from './flow';
 import { isExpression, issueAbout, type ValidationIssue } from './validation';
 
-const WITH_AI = 'It asks a model for a verdict. Use assertVisible, copyTextFrom or assertScreenshot.';
-const unsupported = new Map([
-  ['assertWithAI', WITH_AI],
-  ['assertNoDefectsWithAI', WITH_AI],
-  ['extractTextWithAI', WITH_AI],
-]);
 const droidClawNames = new Map<string, ActionName>([
   ['openUrl', 'open_url'],
   ['clipboard', 'clipboard_set'],
@@ -39,8 +33,6 @@ export function instructionOf(name: string, value: unknown): Instruction | strin
   if (isCommand(name) && !(action && isValues(value) && usesOwnArguments(action, name, value)))
     return commandWith(name, value);
   if (action && commandActions.includes(action)) return actionWith(action, value);
-  const why = unsupported.get(name);
-  if (why) return `${name} is not supported. ${why}`;
   if (/^\w+:\S/.test(name)) return `A space is missing after the colon in ${quoted(name)}.`;
   return `There is no command ${quoted(name)}. ${didYouMean(name, [...Object.keys(commands), ...commandActions]) ?? 'See docs/reference/flow-commands.md.'}`;
 }

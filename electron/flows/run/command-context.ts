@@ -3,6 +3,7 @@ import type { ArgsOf, CommandName } from '#shared/flows/commands';
 import type { Values } from '#shared/flows/values';
 import type { RunResult } from '#shared/runs/events';
 import type { Screen } from '#shared/screen/model';
+import type { Vision } from '#shared/settings';
 import type { Condition } from '#shared/suites/conditions';
 import type { Agent, Goal } from '../../agent/loop';
 import type { Device } from '../../devices/device';
@@ -37,6 +38,8 @@ export interface Tally {
   checks: number;
   /** The checks that are a tester's verdict. */
   manualChecks: number;
+  /** The checks that are a model's judgement. */
+  modelChecks: number;
   warnings: number;
   /** Set from a goal until the next check. */
   isUnchecked: boolean;
@@ -49,6 +52,7 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   actions: FlowActions;
   variables: Variables;
   mistyped: Mistyped;
+  vision: Vision;
   runGoal: (goal: Goal) => Promise<RunResult>;
   /** Run when the flow ends, however it ends. */
   cleanups: Map<'recording' | 'location', () => Promise<unknown>>;
@@ -68,6 +72,8 @@ export interface CommandContext extends Pick<FlowOptions, 'output' | 'suiteFolde
   note: (text: string) => Promise<void>;
   /** For a command that is a check only in some runs. */
   markAsCheck: (args: Values) => void;
+  /** Says that the command's result is a model's judgement. */
+  markAsJudged: () => void;
   endFlow: () => void;
 }
 

@@ -28,6 +28,7 @@ import { assertionCommands, holds } from './commands/assertions';
 import { runAction } from './commands/catalogue';
 import { controlCommands, isSkippable } from './commands/control';
 import { deviceSettingCommands } from './commands/device-settings';
+import { judgementCommands } from './commands/judgements';
 import { manual } from './commands/manual';
 import { screenshotCommands } from './commands/screenshots';
 import { textCommands } from './commands/text';
@@ -40,6 +41,7 @@ const handlers: CommandHandlers<CommandName> = {
   ...touchCommands,
   ...textCommands,
   ...assertionCommands,
+  ...judgementCommands,
   ...appCommands,
   ...deviceSettingCommands,
   ...screenshotCommands,
@@ -58,6 +60,7 @@ const NO_COMMAND = { args: undefined, condition: undefined, isCheck: undefined }
 interface Attempt {
   isOptional: boolean;
   check?: Values;
+  byModel?: true;
 }
 
 /** Never throws. */
@@ -82,6 +85,7 @@ class FlowRunner {
     commands: 0,
     checks: 0,
     manualChecks: 0,
+    modelChecks: 0,
     warnings: 0,
     isUnchecked: false,
   };
@@ -125,10 +129,15 @@ class FlowRunner {
     if (tally.isUnchecked)
       return { outcome: 'unverified', reason: "Every step ran, and no check came after the agent's work." };
     const warnings = tally.warnings > 0 ? `, with ${count(tally.warnings, 'warning')}` : '';
-    const byTester = tally.manualChecks > 0 ? ` (${tally.manualChecks} by a tester)` : '';
+    const judges = [
+      tally.manualChecks > 0 && `${tally.manualChecks} by a tester`,
+      tally.modelChecks > 0 && `${tally.modelChecks} by a model's judgement`,
+    ]
+      .filter(Boolean)
+      .join(', ');
     return {
       outcome: 'passed',
-      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} passed${byTester}` : ''}${warnings}.`,
+      reason: `Every step ran${tally.checks > 0 ? ` and ${count(tally.checks, 'check')} passed${judges && ` (${judges})`}` : ''}${warnings}.`,
     };
   }
 
@@ -242,9 +251,12 @@ class FlowRunner {
       const { status, message } =
         commandResult instanceof CommandResult ? commandResult : new CommandResult('passed', '');
       if (status === 'warned') this.tally.warnings++;
-      if (attempt.check && !attempt.isOptional)
+      const { check, byModel, isOptional } = attempt;
+      if (check && !isOptional) {
         Object.assign(this.tally, { checks: this.tally.checks + 1, isUnchecked: false });
-      await this.record({ type: 'command_ended', status, message, check: attempt.check });
+        if (byModel) this.tally.modelChecks++;
+      }
+      await this.record({ type: 'command_ended', status, message, check, byModel });
     } catch (thrown) {
       signals.stop.throwIfAborted();
       const error = TapwardenError.from(thrown);
@@ -254,6 +266,7 @@ class FlowRunner {
         status: isSkipped ? 'warned' : error.code === 'NO_TESTER' ? 'skipped' : 'failed',
         message: explain(error),
         check: attempt.check,
+        byModel: attempt.byModel,
       });
       if (!this.failedSteps.has(error)) this.failedSteps.set(error, step);
       if (!isSkipped) throw error;
@@ -277,7 +290,7 @@ class FlowRunner {
       );
     const isSet = async (written: unknown): Promise<boolean> =>
       parsed(await variables.fill(written), flag, 'optional') === true;
-    const { env = {}, ...written } = step.args;
+    const { env, ...written } = step.args;
     // Maestro also takes it from the command's selector.
     const selector = written.element ?? written.visible ?? written.notVisible ?? written.from;
     attempt.isOptional = await isSet(step.optional ?? (isValues(selector) ? selector.optional : undefined));
@@ -297,6 +310,7 @@ class FlowRunner {
       cleanups,
       output: options.output,
       suiteFolder: options.suiteFolder,
+      vision: options.agent.agentConfig.vision,
       runGoal: (goal) => this.runGoal(goal),
       tally: this.tally,
       flow,
@@ -309,14 +323,16 @@ class FlowRunner {
         step.subflow ? this.flow(step.subflow, appId) : this.steps(step.steps ?? [], flow, appId),
       note: (text) => this.note(text),
       markAsCheck: (shown) => (attempt.check = { manual: shown }),
+      markAsJudged: () => (attempt.byModel = true),
       endFlow: () => this.ended.add(flow),
     };
     if ('action' in step) return runAction(step.action, args, await variables.fill(step.words), performance);
     if (isCheck) attempt.check = { [step.command]: args };
     const runCommand = handlers[step.command] as CommandHandler<CommandName>;
-    return variables.withEnv(env as Record<string, string>, () =>
-      runCommand(definition ? parsed(args, definition, step.command) : {}, performance),
-    );
+    const run = (): Promise<unknown> =>
+      runCommand(definition ? parsed(args, definition, step.command) : {}, performance);
+    // A variable that a command sets ends with its scope, so only an `env` opens one.
+    return env ? variables.withEnv(env as Record<string, string>, run) : run();
   }
 
   private async runGoal({

@@ -57,6 +57,11 @@ export class Variables {
     }
   }
 
+  /** The value lasts until the innermost `within` ends. */
+  set(name: string, value: string | undefined): void {
+    this.values = { ...this.values, [name]: value };
+  }
+
   close(): void {
     this.sandbox?.end();
   }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { abortable } from '#shared/abort';
 import { TapwardenError } from '#shared/errors';
-import type { CommandName } from '#shared/flows/commands';
+import { type CommandName, modelCommands } from '#shared/flows/commands';
 import type { Ask } from '#shared/runs/events';
 import type { RecordingLevel } from '#shared/runs/evidence';
 import { secretsNamedIn } from '#shared/secret-references';
@@ -61,7 +61,8 @@ export async function preflight(
   for (const flow of flows) {
     try {
       await requireSecrets(services, valuesIn([flow], variables), signal);
-      const configError = has(flow, 'goal') && (await services.preferences.planner()).configError;
+      const configError =
+        has(flow, 'goal', ...modelCommands) && (await services.preferences.planner()).configError;
       if (configError) throw configError;
     } catch (error) {
       signal.throwIfAborted();
@@ -87,7 +88,7 @@ export type FlowSpec = FlowSettings & SuitePlace & { flow: Flow };
 export const flowRun: RunKind<FlowSpec> = async (spec, { services: { preferences }, openAgent }) => {
   const { flow, ask, variables, recording, series, suite, build, row, condition, installedApp } = spec;
   const { file } = flow.source;
-  // Without goals a model is only asked for repairs, so one that is set up wrongly stops nothing.
+  // Without goals and AI commands a model is only asked for repairs, so one that is set up wrongly stops nothing.
   const wanted = await preferences.planner().catch(() => undefined);
   const planner = wanted && !wanted.configError ? wanted : literalPlanner;
   const agentConfig = await preferences.agentConfig();
@@ -98,7 +99,7 @@ export const flowRun: RunKind<FlowSpec> = async (spec, { services: { preferences
       file,
       app: flow.appId,
       ask,
-      planner: has(flow, 'goal', 'manual') ? planner.info : undefined,
+      planner: has(flow, 'goal', 'manual', ...modelCommands) ? planner.info : undefined,
       recording,
       series,
       suite,

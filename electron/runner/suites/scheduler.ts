@@ -32,6 +32,8 @@ const FINAL_ERRORS = [
   'INVALID_FLOW',
   'NOT_SUPPORTED',
   'SECRET_MISSING',
+  'NO_MODEL',
+  'MODEL_NO_VISION',
   'DENIED',
   'STEP_FAILED',
   'STEP_BLOCKED',
@@ -107,6 +109,9 @@ export async function runTurns(runs: RunManager, schedule: Schedule): Promise<vo
     const run = await runs.services.runs.read(session.id).then(foldRun, () => undefined);
     const app =
       run?.apps.find((each) => each.app === (task.flow.appId ?? settings.installedApp)) ?? run?.apps[0];
+    const judgements = run?.timeline.flatMap((entry) =>
+      entry.kind === 'command' && entry.result.byModel ? entry.result.message : [],
+    );
     return {
       device,
       id: session.id,
@@ -115,6 +120,7 @@ export async function runTurns(runs: RunManager, schedule: Schedule): Promise<vo
       error,
       repair,
       crash,
+      judgements: judgements?.length ? judgements : undefined,
       seconds,
       app,
       simulated: session.device.simulated || undefined,

@@ -54,7 +54,9 @@ function expectationAt(entry: Entry | undefined): string | undefined {
   if (entry?.kind === 'check') return claimOf(entry.result.check);
   if (entry?.kind === 'step') return `This can be done next: ${takenOf(entry).words}`;
   if (entry?.kind !== 'command') return undefined;
-  const { assertVisible, assertNotVisible, manual } = entry.result.check ?? {};
+  const { assertVisible, assertNotVisible, assertWithAI, manual } = entry.result.check ?? {};
+  const { assertion } = z.object({ assertion: z.string() }).safeParse(assertWithAI).data ?? {};
+  if (assertion !== undefined) return `A model judges this to be true: ${assertion}`;
   const step = manualStepSchema.safeParse(manual).data;
   if (step) return step.expected ?? `This can be done: ${step.action}`;
   const text = plainSelector.safeParse(assertVisible ?? assertNotVisible).data;

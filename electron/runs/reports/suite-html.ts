@@ -70,13 +70,13 @@ function cellOf(cell: GridCell | undefined, gallery: Gallery, showsDevice: boole
     status === 'flaky'
       ? `First try: ${causeOf(result.tries?.[0] ?? result)}`
       : status === 'passed'
-        ? /by a tester/.exec(result.reason) && result.reason
+        ? /by a (tester|model)/.exec(result.reason) && result.reason
         : causeOf(result);
   return h(
     'td',
     statusBadge(status, label),
     h('span.muted', ` ${details}`),
-    paragraphs(reason ? [reason] : []),
+    paragraphs([...new Set([...(reason ? [reason] : []), ...(result.judgements ?? [])])]),
     figure(gallery.imageOf(result.frame), 'The last screen'),
   );
 }

@@ -12,6 +12,7 @@ import {
   ScanSearch,
   ShieldBan,
   SlidersHorizontal,
+  Sparkles,
   StickyNote,
   Undo2,
   CircleDashed,
@@ -158,7 +159,13 @@ const EntryRow = memo(function EntryRow({ entry, run, expanded, note }: EntryRow
     return (
       <>
         <Mark
-          icon={result.check && result.status === 'passed' ? ShieldCheck : Icon}
+          icon={
+            result.byModel && result.status === 'passed'
+              ? Sparkles
+              : result.check && result.status === 'passed'
+                ? ShieldCheck
+                : Icon
+          }
           tone={tone}
           label={result.status}
         />

@@ -81,7 +81,7 @@ function Cell({
     status === 'flaky' && tries?.[0]
       ? `First try: ${causeOf(tries[0])}`
       : status === 'passed'
-        ? /\d+ by a tester/.test(reason) && reason
+        ? /\d+ by a (tester|model)/.test(reason) && reason
         : id !== undefined || status === 'error'
           ? causeOf(result)
           : '';
@@ -89,7 +89,7 @@ function Cell({
     <button
       className="result-cell"
       disabled={id === undefined}
-      title={reason}
+      title={[reason, ...(result.judgements ?? [])].join('\n')}
       onClick={() => id && reviewRun(id)}
     >
       {showsScreen && id && frame?.image && <Thumbnail key={frame.image} run={id} file={frame.image} />}

@@ -4,12 +4,13 @@ import { type CommandHandlers, CommandResult } from '../command-context';
 
 const MAX_RETRIES = 3;
 
-/** A failure that `optional` and `retry` may ignore. Policy refusals, a tester's verdict, limits, script errors and device errors are not. */
+/** A failure that `optional` and `retry` may ignore. Policy refusals, a tester's verdict, limits, a missing model, script errors and device errors are not. */
 export const isSkippable = (error: unknown): error is TapwardenError =>
   error instanceof TapwardenError &&
   error.kind === 'refused' &&
   !isDeviceLimit(error) &&
   error.code !== 'DENIED' &&
+  error.code !== 'NO_MODEL' &&
   error.code !== 'STEP_FAILED' &&
   error.code !== 'SCRIPT_FAILED' &&
   error.code !== 'LIMIT_REACHED';
