@@ -117,12 +117,19 @@ test('there is one window, which keeps its place, and ends tidily on a signal or
   await expect(page.getByText('No runs yet')).toBeVisible();
   await chooseInMenu(app, 'new-goal');
 
+  await app.electron.evaluate(({ app }) => {
+    const value = { setBadge: (text) => (globalThis.badge = text), bounce: () => 0 };
+    Object.defineProperty(app, 'dock', { value });
+  });
   await runGoal(page, 'open Settings');
   await awaitProposal(page, 'Open Settings');
+  await expect.poll(() => app.electron.evaluate(() => globalThis.badge)).toBe('!');
   await onWindow(app, 'setPosition', 60, 40);
   await answerDialogs(app.electron);
   let exited = exitOf(app);
-  app.electron.process().kill('SIGTERM');
+  // Windows has no signals, and `kill` ends a process at once.
+  if (process.platform === 'win32') await app.electron.evaluate(() => void process.emit('SIGTERM'));
+  else app.electron.process().kill('SIGTERM');
   expect(await exited).toEqual([0, null]);
   expect(logOf(app)).toContain('ended: stopped');
 

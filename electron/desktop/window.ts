@@ -1,6 +1,7 @@
 import { app, BrowserWindow, ipcMain, Menu, nativeTheme, screen } from 'electron';
 import path from 'node:path';
 import type { Method } from '#shared/contract';
+import { WAITING_TITLE } from '#shared/window-title';
 import type { ApiServer } from '../api/server';
 import { writeFileAtomic } from '../system/atomic-write';
 import { nextTurn } from '../system/next-turn';
@@ -51,8 +52,20 @@ export function createWindow(api: ApiServer, url: string): BrowserWindow {
   webContents.session.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.includes(permission));
   const [hidden, seen] = [() => api.setHidden(true), () => api.setHidden(false)];
   window.on('hide', hidden).on('minimize', hidden).on('show', seen).on('restore', seen);
+  showWaitingInDock(window);
   connect(window, api, url);
   return window;
+}
+
+/** macOS shows no notifications from an unsigned app. */
+function showWaitingInDock(window: BrowserWindow): void {
+  window.on('page-title-updated', (_event, title) => {
+    const isWaiting = title === WAITING_TITLE;
+    app.dock?.setBadge(isWaiting ? '!' : '');
+    // It does nothing while the app is in front.
+    if (isWaiting) app.dock?.bounce();
+  });
+  window.on('closed', () => app.dock?.setBadge(''));
 }
 
 export function rememberPlace(window: BrowserWindow): Promise<void> {

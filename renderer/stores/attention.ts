@@ -1,4 +1,5 @@
 import type { Run } from '#shared/runs/fold';
+import { WAITING_TITLE } from '#shared/window-title';
 import { showDevice } from './device-store';
 import { isWaiting, useLive, waitingStep } from './live-store';
 
@@ -25,7 +26,7 @@ function notify(run: Run, reason: string): void {
 export function watchForAttention(): void {
   useLive.subscribe(({ runs }) => {
     const waiting = Object.values(runs).flatMap(({ run }) => (isWaiting(run) ? [run] : []));
-    document.title = waiting.length > 0 ? 'Waiting for you · Tapwarden' : 'Tapwarden';
+    document.title = waiting.length > 0 ? WAITING_TITLE : 'Tapwarden';
     for (const [id, { notification }] of shown) {
       if (waiting.some(({ start }) => start.id === id)) continue;
       notification.close();
