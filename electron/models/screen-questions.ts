@@ -36,9 +36,9 @@ export function screenQuestions(
     signal: AbortSignal,
   ): Promise<Answer> {
     const read = (reply: string): Answer => {
-      const { data, error } = schema.safeParse(objectWith('sawScreenshot', reply));
-      if (data) return data;
-      throw newError.INVALID_ACTION(`That is not valid (${issuesOf(error)}).`, task);
+      const parsed = schema.safeParse(objectWith('sawScreenshot', reply));
+      if (parsed.success) return parsed.data;
+      throw newError.INVALID_ACTION(`That is not valid (${issuesOf(parsed.error)}).`, task);
     };
     const messages: Message[] = [
       { role: 'system', content: `${RULES}\n\n${task}` },
