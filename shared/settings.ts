@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { builtInRuleNames } from './policy/built-in-rules';
 import { effectSchema, ruleSchema } from './policy/rules';
-import { providerNames } from './providers';
+import { efforts, promptStyles, providerNames } from './providers';
 import { recordingLevelSchema } from './runs/evidence';
 import { absolutePathSchema, sharingSettingsSchema } from './sharing';
 
@@ -24,6 +24,10 @@ export const modelSchema = z.strictObject({
   name: z.string().trim().min(1),
   provider: z.enum(providerNames).optional(),
   contextTokens: z.int().min(2048).optional(),
+  effort: z.enum(efforts).optional(),
+  prompt: z.enum(promptStyles).optional(),
+  /** Another model on the same server, for reviews and for turns on which the first is stuck. */
+  strongerModel: z.string().trim().min(1).optional(),
 });
 
 /** A misspelt key could drop a deny rule, so unknown keys are refused. */

@@ -13,12 +13,16 @@ export const indexOf = (prompt: string, text: string) =>
     )[1],
   );
 
+const AGREES = { reason: 'It is shown.', reached: true, evidence: [] };
+
 /**
  * An OpenAI-compatible server that streams scripted replies; the last one repeats. A reply is an object, a
  * string, or a function of the prompt and the response, which returns one of those or answers by itself.
+ * Reviews of "done" are kept apart, in `reviews`, and get the replies that a test puts in `verdicts`. They agree by default.
  */
 export async function startScriptedModel(replies, usage = undefined) {
-  const requests = [];
+  const [requests, reviews] = [[], []];
+  const verdicts = [];
   const server = createServer(async (request, response) => {
     const arrivedAt = performance.now();
     response.setHeader('Content-Type', 'application/json');
@@ -29,7 +33,7 @@ export async function startScriptedModel(replies, usage = undefined) {
     const image = parts.find(({ type }) => type === 'image_url')?.image_url.url;
     const prompt = body.messages
       .filter(({ role }) => role !== 'system')
-      .map(({ content }) => (Array.isArray(content) ? content[0].text : content))
+      .map(({ content }) => (Array.isArray(content) ? content.find(({ text }) => text).text : content))
       .join('\n');
     const record = {
       url: request.url,
@@ -41,7 +45,11 @@ export async function startScriptedModel(replies, usage = undefined) {
       closed: false,
     };
     response.on('close', () => (record.closed = true));
-    const scripted = replies[Math.min(requests.push(record), replies.length) - 1];
+    const isReview = JSON.stringify(body.messages[0].content).includes('You review the work');
+    const [seen, script] = isReview
+      ? [reviews, verdicts.length > 0 ? verdicts : [AGREES]]
+      : [requests, replies];
+    const scripted = script[Math.min(seen.push(record), script.length) - 1];
     const reply = typeof scripted === 'function' ? await scripted(prompt, response, record) : scripted;
     if (reply === undefined) return;
 
@@ -56,6 +64,8 @@ export async function startScriptedModel(replies, usage = undefined) {
   const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
   return {
     requests,
+    reviews,
+    verdicts,
     baseUrl,
     env: { OPENAI_BASE_URL: baseUrl, OPENAI_MODEL: 'scripted', OPENAI_API_KEY: 'sk-test-key' },
     close: () => {
@@ -72,3 +82,26 @@ export const failWith =
   (status, message, headers = { 'retry-after-ms': '1' }) =>
   (_, response) =>
     void response.writeHead(status, headers).end(JSON.stringify({ error: { message } }));
+
+/** Streams these chunks of a chat completion. */
+export const streaming =
+  (...parts) =>
+  (_, response) =>
+    void response
+      .writeHead(200, { 'Content-Type': 'text/event-stream' })
+      .end(
+        [...parts.map((part) => JSON.stringify(part)), '[DONE]'].map((data) => `data: ${data}\n\n`).join(''),
+      );
+
+/** Calls a tool for each action, as OpenAI streams it: the name first, then the arguments in pieces. */
+export const calling = (...actions) =>
+  streaming(
+    ...actions.flatMap(({ action, ...args }, index) =>
+      [
+        { name: action, arguments: '' },
+        ...JSON.stringify(args)
+          .match(/[^]{1,9}/gu)
+          .map((piece) => ({ arguments: piece })),
+      ].map((piece) => ({ choices: [{ delta: { tool_calls: [{ index, function: piece }] } }] })),
+    ),
+  );

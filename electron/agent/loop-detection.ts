@@ -1,4 +1,8 @@
-import { type ActionName, definitionOf } from '#shared/actions/catalogue';
+import { createHash, randomUUID } from 'node:crypto';
+import { type ActionName, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { fingerprint, pageKey } from '#shared/screen/current';
+import type { Frame } from '#shared/screen/model';
+import type { StepResult } from '../session/step';
 
 interface StepSummary {
   action: ActionName;
@@ -7,6 +11,29 @@ interface StepSummary {
   page: string;
   changedScreen: boolean;
   failed: boolean;
+}
+
+const imageKey = ({ image }: Frame): string => (image ? createHash('sha1').update(image).digest('hex') : '');
+
+/**
+ * Keys and points may act inside an element (a selection, a caret, a canvas), which only the screenshot shows.
+ * For other actions it is ignored, because an animation would hide a loop.
+ */
+export function summaryOf(
+  action: DeviceAction,
+  before: Frame,
+  { status, words, frame }: StepResult,
+): StepSummary {
+  const failed = status !== 'ok';
+  const actsInside = !failed && (action.action === 'press' || 'x' in action || 'x1' in action);
+  const [earlier, later] = actsInside ? [imageKey(before), imageKey(frame)] : ['', ''];
+  const { doubtful = false } = frame.screen;
+  // Without elements, one page cannot be told from another.
+  const page =
+    doubtful && before.screen.elements.length === 0 ? randomUUID() : pageKey(before.screen) + earlier;
+  const changedScreen =
+    doubtful || earlier !== later || fingerprint(frame.screen) !== fingerprint(before.screen);
+  return { action: action.action, words, page, changedScreen, failed };
 }
 
 interface LoopWarning {

@@ -13,13 +13,13 @@ const tapSettings = { action: 'tap', text: 'Settings' };
 
 describe('outcomes', () => {
   it.each([
-    [[], done, 'unverified'],
-    [['Battery'], done, 'passed'],
-    [['Battery', 'Moon phase'], done, 'failed'],
-    [['Battery'], { action: 'done', success: false, reason: 'No way' }, 'failed'],
-  ])('with the checks %j and the reply %j the run is %s', async (expected, last, outcome) => {
+    [[], done, 'unverified', 2],
+    [['Battery'], done, 'passed', 2],
+    [['Battery', 'Moon phase'], done, 'failed', 3],
+    [['Battery'], { action: 'done', success: false, reason: 'No way' }, 'failed', 2],
+  ])('with the checks %j and the reply %j the run is %s', async (expected, last, outcome, steps) => {
     const { run } = await rig({ replies: [tapSettings, last] });
-    expect(await run('Open the settings', { expect: expected })).toMatchObject({ outcome, steps: 2 });
+    expect(await run('Open the settings', { expect: expected })).toMatchObject({ outcome, steps });
   });
 
   it('fails at the step limit, with a prompt that has stopped growing', async () => {

@@ -2,17 +2,17 @@ import { type Action, type ActionOf, definitionOf, type DeviceAction } from '#sh
 import { newError, TapwardenError } from '#shared/errors';
 import type { RunResult } from '#shared/runs/events';
 import type { Check } from '#shared/screen/checks';
-import { fingerprint, pageKey } from '#shared/screen/current';
-import type { Screen } from '#shared/screen/model';
+import { fingerprint } from '#shared/screen/current';
+import type { Frame } from '#shared/screen/model';
 import { count } from '#shared/text';
 import { rewriteTexts } from '../masking/texts';
-import { verifyClaim } from '../session/assertions';
 import { isDeviceLimit, resultOfError } from '../session/outcome';
 import type { RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
+import { ClaimReview } from './claim-review';
 import type { AgentConfig } from './config';
-import { LoopDetector } from './loop-detection';
-import type { Feedback, Planner, PlannerOutput, PlannerSession } from './planner';
+import { LoopDetector, summaryOf } from './loop-detection';
+import type { Feedback, Planner, PlannerInput, PlannerOutput, PlannerSession } from './planner';
 import { taskOf } from './task';
 
 export interface Agent {
@@ -43,8 +43,10 @@ export async function runGoal(session: RunSession, agent: Agent, goal: Goal): Pr
 class AgentLoop {
   private readonly planner: Planner;
   private readonly loopDetector: LoopDetector;
+  private readonly claimReview: ClaimReview;
+  private readonly maxSteps: number;
   private feedback?: Feedback;
-  private advice?: string;
+  private warning?: Pick<PlannerInput, 'advice' | 'isStuck'>;
   /** Why the planner's last action failed, if a limit of the device was the cause. */
   private deviceLimit?: TapwardenError;
   private checksPassed = 0;
@@ -59,11 +61,13 @@ class AgentLoop {
       taskOf(session, session.acceptText(goal.goal), goal.checks ?? []),
     );
     this.loopDetector = new LoopDetector(agent.agentConfig.stuckThreshold);
+    this.claimReview = new ClaimReview(session, this.planner, goal.checks ?? []);
+    this.maxSteps = goal.maxSteps ?? agent.agentConfig.maxSteps;
   }
 
   async run(): Promise<RunResult> {
-    const { session } = this;
-    const { app, maxSteps = this.agent.agentConfig.maxSteps } = this.goal;
+    const { session, maxSteps } = this;
+    const { app } = this.goal;
     const seen = await session.observe();
     if (app !== undefined) {
       const opened = await session.act({ action: { action: 'launch', package: app }, by: 'person', seen });
@@ -73,7 +77,8 @@ class AgentLoop {
     while (!result && this.steps < maxSteps) result = await this.turn();
     result ??= {
       outcome: 'failed',
-      reason: `The limit of ${count(maxSteps, 'step')} was reached before the goal.`,
+      reason:
+        `The limit of ${count(maxSteps, 'step')} was reached before the goal. ${this.claimReview.objection ?? ''}`.trim(),
     };
     if (result.outcome === 'failed' && this.deviceLimit) throw this.deviceLimit;
     return result;
@@ -83,12 +88,13 @@ class AgentLoop {
     const { planner, session } = this;
     const { control, signals } = session;
     await this.yieldToPerson();
-    const [{ frame }, { feedback, advice }] = [session, this];
+    const [{ frame }, { feedback, warning }] = [session, this];
     const interventions = control.takeInterventions();
     if (interventions.length > 0) this.loopDetector.forget();
-    this.feedback = this.advice = undefined;
+    if (interventions.some(({ kind }) => kind !== 'hint')) this.claimReview.deviceUsed();
+    this.feedback = this.warning = undefined;
     const move = await session.screen.reader.whilePlanning(frame.screen, signals.stop, () =>
-      planner.next({ frame, feedback, interventions, advice, signal: signals.interrupt }),
+      planner.next({ frame, feedback, interventions, ...warning, signal: signals.interrupt }),
     );
     await this.yieldToPerson();
 
@@ -115,25 +121,24 @@ class AgentLoop {
     this.deviceLimit = error && isDeviceLimit(error) ? error : undefined;
     this.feedback = { status, words, message, edited, code: error?.code };
     if (status === 'withdrawn') return undefined;
+    if (status === 'ok') this.claimReview.deviceUsed(move.action.action);
     this.steps++;
     await session.control.stepTaken();
-    return this.planner.needsLoopDetection ? this.detectLoop(move.action, seen.screen, result) : undefined;
+    return this.planner.needsLoopDetection ? this.detectLoop(move.action, seen, result) : undefined;
   }
 
   private async detectLoop(
-    { action }: DeviceAction,
-    before: Screen,
-    { status, words, frame: { screen } }: StepResult,
+    action: DeviceAction,
+    before: Frame,
+    result: StepResult,
   ): Promise<RunResult | undefined> {
     const { control, log } = this.session;
-    const changedScreen = screen.doubtful === true || fingerprint(screen) !== fingerprint(before);
-    // Without elements, only the screenshot distinguishes one page from another.
-    const page = screen.doubtful && before.elements.length === 0 ? String(this.steps) : pageKey(before);
-    const warning = this.loopDetector.after({ action, words, page, changedScreen, failed: status !== 'ok' });
+    const warning = this.loopDetector.after(summaryOf(action, before, result));
     if (!warning) return undefined;
-    this.advice = `${warning.finding} ${warning.hint}`;
+    const advice = `${warning.finding} ${warning.hint}`;
+    this.warning = { advice, isStuck: true };
     if (!warning.isFinal)
-      return log.record({ type: 'noted', about: 'guard', text: this.advice }).then(() => undefined);
+      return log.record({ type: 'noted', about: 'guard', text: advice }).then(() => undefined);
     const stuck = `The agent is stuck, and hints have not helped. ${warning.finding}`;
     if (!control.isAttended) return { outcome: 'failed', reason: stuck };
     this.loopDetector.forget();
@@ -157,11 +162,18 @@ class AgentLoop {
     this.feedback = { status: 'ok', words, message: 'The engineer has seen it.' };
   }
 
-  private async finish(move: Proposed<ActionOf<'done'>>): Promise<RunResult> {
+  private async finish(move: Proposed<ActionOf<'done'>>): Promise<RunResult | undefined> {
     const { success = true, reason = '' } = move.action;
-    await this.recordOwnStep({ ...move, action: { ...move.action, reason } }, success, reason);
+    const words = await this.recordOwnStep({ ...move, action: { ...move.action, reason } }, success, reason);
     if (!success) return { outcome: 'failed', reason: reason || 'The planner gave up, and gave no reason.' };
-    return verifyClaim(this.session, reason, this.goal.checks ?? [], this.checksPassed);
+    const result = await this.claimReview.judge(reason, this.checksPassed, this.steps < this.maxSteps);
+    if (result) return result;
+    const { objection = '' } = this.claimReview;
+    this.feedback = { status: 'refused', words, message: objection };
+    this.warning = {
+      advice: `Your "done" was not accepted. ${objection} Finish what is missing. If the app is at fault, say done with success false.`,
+    };
+    return undefined;
   }
 
   /** A step that never reaches the device, and so does not pass the gate. Returns its description. */

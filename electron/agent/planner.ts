@@ -23,8 +23,9 @@ export interface PlannerInput {
   frame: Frame;
   feedback?: Feedback;
   interventions: Intervention[];
-  /** A hint from loop detection. */
+  /** A hint from loop detection, or why its claim of success was not accepted. */
   advice?: string;
+  isStuck?: boolean;
   signal: AbortSignal;
 }
 
@@ -48,11 +49,21 @@ export interface Task {
 
 export type PlannerOutput = { action: Action; think?: string; plan?: string[] } | { check: Check };
 
+/** An opinion on a claim of success. */
+export interface Review {
+  reached: boolean;
+  reason: string;
+  /** Indices of the elements that show the result. */
+  evidence: number[];
+}
+
 /** Proposes what to do next. One planner serves one run. */
 export interface Planner {
   /** False for a planner that only follows instructions, and so repeats an action only when it is told to. */
   readonly needsLoopDetection: boolean;
   next(input: PlannerInput): Promise<PlannerOutput>;
+  /** Only a planner that has this is sent back to work when its claim of success is doubted. */
+  review?(frame: Frame, claim: string, signal: AbortSignal): Promise<Review>;
 }
 
 export interface PlannerSession {

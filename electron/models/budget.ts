@@ -2,10 +2,9 @@ import { newError } from '#shared/errors';
 import type { Usage } from '#shared/runs/events';
 import { dollars } from '#shared/runs/usage';
 import type { Price } from '#shared/settings';
-import type { Completion, Message } from './chat';
+import { type Completion, type Message, replyText, type Tool } from './client';
 
 export interface Budget {
-  price?: Price;
   maxCost?: number;
   maxTokens?: number;
 }
@@ -13,16 +12,19 @@ export interface Budget {
 const BYTES_PER_TOKEN = 3;
 const IMAGE_TOKENS = 1200;
 const MIN_REPLY_TOKENS = 150;
+/** What Anthropic adds to the input price for writing to its cache. */
+const CACHE_WRITE_SURCHARGE = 0.25;
 
 /** A high estimate for English, because servers count differently and some do not count. */
 const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
 
-export const promptTokens = (messages: Message[], hasImage: boolean): number =>
-  tokensIn(messages.map(({ content }) => content).join('')) + (hasImage ? IMAGE_TOKENS : 0);
+export const promptTokens = (messages: Message[], hasImage: boolean, tools?: Tool[]): number =>
+  tokensIn(messages.map(({ content }) => content).join('') + (tools ? JSON.stringify(tools) : '')) +
+  (hasImage ? IMAGE_TOKENS : 0);
 
-function costOf({ input, cached = 0, output }: Usage, price: Price): number {
+function costOf({ input, cached = 0, output }: Usage, price: Price, cacheWrites = 0): number {
   return (
-    (Math.max(0, input - cached) * price.input +
+    ((Math.max(0, input - cached) + cacheWrites * CACHE_WRITE_SURCHARGE) * price.input +
       cached * (price.cachedInput ?? price.input) +
       output * price.output) /
     1e6
@@ -37,8 +39,8 @@ export class BudgetTracker {
   constructor(private readonly budget: Budget) {}
 
   /** How long a reply the caps leave room for. Throws if that is too short to be of use. */
-  allowance(input: number): number {
-    const { price, maxCost = Infinity, maxTokens = Infinity } = this.budget;
+  allowance(input: number, price?: Price): number {
+    const { maxCost = Infinity, maxTokens = Infinity } = this.budget;
     const moneyLeft = maxCost - this.cost - (price ? costOf({ input, output: 0 }, price) : 0);
     const byCost = moneyLeft <= 0 ? 0 : moneyLeft / ((price?.output ?? 0) / 1e6);
     const byTokens = maxTokens - this.tokens - input;
@@ -48,10 +50,10 @@ export class BudgetTracker {
   }
 
   /** Returns the cost if it is known. A reply that came with no count still counts against the caps, by an estimate. */
-  charge(input: number, { text, usage, cost: billed }: Completion): number | undefined {
-    const { price } = this.budget;
-    const counted = usage ?? { input, output: tokensIn(text) };
-    const cost = billed ?? (price && costOf(counted, price));
+  charge(input: number, reply: Completion, price?: Price): number | undefined {
+    const { usage, cost: billed, cacheWrites } = reply;
+    const counted = usage ?? { input, output: tokensIn(replyText(reply)) };
+    const cost = billed ?? (price && costOf(counted, price, cacheWrites));
     this.tokens += counted.input + counted.output;
     // With no price, the cap uses the server's own cost. If that is missing too, the budget counts as spent.
     this.cost += cost ?? (this.budget.maxCost === undefined ? 0 : Infinity);

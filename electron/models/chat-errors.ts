@@ -1,51 +1,82 @@
-import { APIConnectionError, APIError } from 'openai';
 import { messageOf, newError, TapwardenError } from '#shared/errors';
 import { oneLine, shorten } from '#shared/text';
+import type { ModelClient } from './client';
 import type { ModelConfig } from './model-config';
+
+/** What went wrong with a request, in any protocol. */
+export interface Failure {
+  /** `server` is an error that the server reported, and `reply` is a reply that could not be read. */
+  kind: 'connection' | 'server' | 'reply';
+  message: string;
+  status?: number;
+  code?: unknown;
+  headers?: Headers;
+}
 
 const CONTEXT_FULL =
   /context.(length|size|window)|reduce the length|too many tokens|(prompt|input) is too long|request too large/i;
+const PER_MINUTE = /tokens per min|\bTPM\b/i;
 const OUT_OF_MEMORY = /out of memory|more system memory|failed to allocate|unable to allocate|cudaMalloc/i;
-const NO_VISION = /image|vision|multimodal|content must be a string/i;
+const NO_VISION = /image|\bvision|multimodal|content must be a string/i;
+const UNTRUSTED = /^(UNABLE_TO_(VERIFY|GET_ISSUER)|(DEPTH_ZERO_)?SELF_SIGNED|CERT_|ERR_TLS_CERT)/;
 const FIRST_WAIT_MS = 500;
+/** Rate limits are per minute, and three retries from this delay wait longer than that. */
+const FIRST_RATE_LIMIT_WAIT_MS = 10_000;
 
-export const statusOf = (error: unknown): number | undefined =>
-  error instanceof APIError ? (error.status as number | undefined) : undefined;
+/** Throws an error of our own, which a library may have wrapped. */
+export function failureOf(thrown: unknown, { APIError, APIConnectionError }: ModelClient['errors']): Failure {
+  const cause = firstCause(thrown);
+  if (cause instanceof TapwardenError) throw cause;
+  const { status, code, headers } = Object(cause) as Partial<Failure>;
+  const kind =
+    thrown instanceof APIConnectionError ? 'connection' : thrown instanceof APIError ? 'server' : 'reply';
+  return { kind, message: messageOf(cause), status, code, headers };
+}
+
+/** By how many tokens one request, with its limit on the reply, is over a whole minute's allowance. */
+export function excessOf({ message }: Failure): number | undefined {
+  const [, limit, requested] = /Limit (\d+), Requested (\d+)/i.exec(message) ?? [];
+  const excess = Number(requested) - Number(limit);
+  return PER_MINUTE.test(message) && excess > 0 ? excess : undefined;
+}
 
 /** How long to wait before trying again; undefined if that would not help. */
-export function retryDelay(error: unknown, retriesSoFar: number): number | undefined {
-  const status = statusOf(error);
+export function retryDelay({ status, code, headers }: Failure, retriesSoFar: number): number | undefined {
   const isPassing = status === undefined || status === 408 || status === 429 || status >= 500;
-  if (!isPassing || (error instanceof APIError && error.code === 'insufficient_quota')) return undefined;
-  const headers = error instanceof APIError ? (error.headers as Headers | undefined) : undefined;
+  if (!isPassing || code === 'insufficient_quota' || UNTRUSTED.test(String(code))) return undefined;
   const after = headers?.get('retry-after') ?? '';
   // The header is seconds or a date.
   const asked = [
     parseFloat(headers?.get('retry-after-ms') ?? ''),
     /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
   ];
-  return Math.max(0, asked.find((ms) => !Number.isNaN(ms)) ?? FIRST_WAIT_MS * 2 ** retriesSoFar);
+  const first = status === 429 ? FIRST_RATE_LIMIT_WAIT_MS : FIRST_WAIT_MS;
+  return Math.max(0, asked.find((ms) => !Number.isNaN(ms)) ?? first * 2 ** retriesSoFar);
 }
 
 /** Servers word the same error differently, and some give it a 404 or a 500, so their words decide. */
 export function translate(
-  error: unknown,
+  { kind, message: cause, status, code }: Failure,
   { baseUrl, name, key }: ModelConfig,
   sentImage = false,
 ): TapwardenError {
-  if (error instanceof TapwardenError) return error;
   const { origin, pathname } = new URL(baseUrl);
   const address = origin + pathname;
   // Servers quote the key that they refuse.
-  const cause = messageOf(firstCause(error));
   const said = shorten(oneLine(key ? cause.replaceAll(key, '[key]') : cause), 300);
-  const status = statusOf(error);
 
-  if (error instanceof APIConnectionError) {
-    const next = 'Check that the server is running and that the address is right.';
+  if (kind === 'connection' && UNTRUSTED.test(String(code))) {
+    return newError.MODEL_UNREACHABLE(
+      `The certificate of ${origin} is not trusted (${said}).`,
+      "If it is your company's, add its root certificate to the system, or name that file in NODE_EXTRA_CA_CERTS.",
+    );
+  }
+  if (kind === 'connection') {
+    const next =
+      'Check that the server is running, that the address is right, and HTTPS_PROXY if you use one.';
     return newError.MODEL_UNREACHABLE(`The model at ${address} cannot be reached (${said}).`, next);
   }
-  if (!(error instanceof APIError)) {
+  if (kind === 'reply') {
     const message = `The reply from ${address} ended early or was not a chat stream (${said}).`;
     return newError.MODEL_BAD_REPLY(message, "Look at the server's log, then try again.");
   }
@@ -57,6 +88,13 @@ export function translate(
     const next =
       "Lower the server's context length (OLLAMA_CONTEXT_LENGTH, or -c for llama.cpp), or choose a smaller model.";
     return newError.MODEL_OUT_OF_MEMORY(`${address} has too little memory for ${name} (${said}).`, next);
+  }
+  if (code === 'content_filter') return declined(name, said);
+  if (PER_MINUTE.test(cause)) {
+    return newError.MODEL_REFUSED(
+      `The request is over your limit of tokens per minute for ${name} (${said}).`,
+      'Raise the limit with the provider, or use the short prompt with a shorter context.',
+    );
   }
   if (status === 413 || (status !== 429 && CONTEXT_FULL.test(cause))) {
     return newError.MODEL_CONTEXT_FULL(
@@ -77,7 +115,15 @@ export function translate(
   return newError.MODEL_REFUSED(`${address} refused the request for ${name} (${said}).`, next);
 }
 
+export const declined = (name: string, said: string): TapwardenError =>
+  newError.MODEL_REFUSED(
+    `${name} declined to answer (${shorten(oneLine(said), 300)}).`,
+    'Reword the goal, or choose another model.',
+  );
+
 function firstCause(error: unknown): unknown {
   if (error instanceof AggregateError && error.errors.length > 0) return firstCause(error.errors[0]);
-  return error instanceof Error && error.cause ? firstCause(error.cause) : error;
+  return error instanceof Error && !(error instanceof TapwardenError) && error.cause
+    ? firstCause(error.cause)
+    : error;
 }

@@ -1,12 +1,10 @@
-import OpenAI from 'openai';
-import { z } from 'zod';
 import { sleep, withDeadline } from '#shared/abort';
-import { type ErrorCode, messageOf, newError } from '#shared/errors';
-import type { Usage } from '#shared/runs/events';
-import { retryDelay, statusOf, translate } from './chat-errors';
-import { limitedFetch } from './limited-fetch';
+import { type ErrorCode, newError, type TapwardenError } from '#shared/errors';
+import { providerDefaults } from '#shared/providers';
+import { shorten } from '#shared/text';
+import { excessOf, type Failure, failureOf, retryDelay, translate } from './chat-errors';
+import { type Completion, type ModelClient, replyText, type Request } from './client';
 import type { ModelConfig } from './model-config';
-import { RequestCompat } from './request-compat';
 
 // A local model on a CPU can take minutes over a prompt before its first word.
 export const SILENCE_SECONDS = 300;
@@ -18,54 +16,13 @@ export interface ChatOptions {
   streams: boolean;
 }
 
-export interface Message {
-  role: 'system' | 'user' | 'assistant';
-  content: string;
-}
-
-export interface Request {
-  messages: Message[];
-  /** A JPEG, which goes with the first user message. */
-  image?: Uint8Array;
-  schema: object;
-  maxTokens: number;
-}
-
-export interface Completion {
-  text: string;
-  usage?: Usage;
-  /** In dollars, where the server says. */
-  cost?: number;
-  /** Whether it ran into the limit on its length. */
-  wasCut: boolean;
-}
-
-/** A chunk or a whole reply. Servers leave out parts that OpenAI's own types promise. */
-interface Part {
-  choices?:
-    | {
-        delta?: { content?: string | null };
-        message?: { content?: string | null };
-        finish_reason?: string | null;
-      }[]
-    | null;
-  usage?: unknown;
-  x_groq?: { usage?: unknown };
-}
-
-// No prompt is empty, so a server that counts none has not counted.
-const usageSchema = z.object({
-  prompt_tokens: z.number().positive(),
-  completion_tokens: z.number().min(0),
-  prompt_tokens_details: z
-    .object({ cached_tokens: z.number().min(0).optional() })
-    .optional()
-    .catch(undefined),
-  cost: z.number().min(0).optional().catch(undefined),
-});
+/** The server does not accept tools. The caller must ask again, for JSON. */
+export class ToolsRefused extends Error {}
 
 const MAX_REPLY_LENGTH = 100_000;
 const MAX_WAIT_MS = 300_000;
+const MIN_REPLY_TOKENS = 512;
+const NO_TOOLS = /\btool|function.?(call|declaration)|call a function/i;
 const FINAL: ErrorCode[] = [
   'MODEL_UNAUTHORIZED',
   'MODEL_OUT_OF_MEMORY',
@@ -73,62 +30,75 @@ const FINAL: ErrorCode[] = [
   'MODEL_NO_VISION',
 ];
 
+/** Each library is loaded only when it is used. */
+async function clientFor(config: ModelConfig, { streams }: ChatOptions): Promise<ModelClient> {
+  if (providerDefaults(config.provider).protocol === 'anthropic')
+    return new (await import('./anthropic-client')).AnthropicClient(config);
+  return new (await import('./openai-client')).OpenAiClient(config, streams);
+}
+
+/** Gets one reply from a model: with a timeout, with retries, and without what its server does not accept. */
 export class Chat {
-  private readonly client: OpenAI;
-  private readonly compat: RequestCompat;
+  private opened?: Promise<ModelClient>;
 
   constructor(
     readonly config: ModelConfig,
     private readonly options: ChatOptions,
-  ) {
-    this.compat = new RequestCompat(config.provider, options.streams);
-    this.client = new OpenAI({
-      baseURL: config.baseUrl.replace(/\/chat\/completions\/?$/, ''),
-      // The library insists on a key, which local servers do without.
-      apiKey: config.key ?? 'none',
-      defaultHeaders: config.key ? {} : { Authorization: null },
-      // Its own retries cannot be stopped, and would repeat a 500 that only says that a model has no vision.
-      maxRetries: 0,
-      logLevel: 'off',
-      fetch: limitedFetch,
-    });
+  ) {}
+
+  private get client(): Promise<ModelClient> {
+    return (this.opened ??= clientFor(this.config, this.options));
   }
 
   async models(signal: AbortSignal): Promise<string[]> {
-    const { data } = await this.client.models.list({ signal, timeout: 15_000 }).catch((error: unknown) => {
-      throw translate(error, this.config);
+    const client = await this.client;
+    const names = await client.models(signal).catch((thrown: unknown) => {
+      throw translate(failureOf(thrown, client.errors), this.config);
     });
-    return data
-      .map(({ id }) => id)
-      .filter((id) => typeof id === 'string')
-      .sort();
+    return names.sort();
   }
 
-  async complete(request: Request, signal: AbortSignal, onText: (text: string) => void): Promise<Completion> {
-    for (let retries = 0; ;) {
+  async complete(first: Request, signal: AbortSignal, onText: (text: string) => void): Promise<Completion> {
+    const client = await this.client;
+    // llama.cpp serves one model, under any name.
+    if (this.config.name === '' && this.config.provider !== 'llamacpp') await this.requireName(signal);
+    for (let [request, retries] = [first, 0]; ;) {
       try {
-        return await this.send(request, signal, onText);
+        return await this.send(client, request, signal, onText);
       } catch (thrown) {
         signal.throwIfAborted();
-        const error = translate(thrown, this.config, request.image !== undefined);
-        if (thrown === error || FINAL.includes(error.code)) throw error;
-        const status = statusOf(thrown);
-        const isObjection = status === 400 || status === 422;
-        if ((isObjection || status === 500 || status === 501) && this.compat.adaptTo(messageOf(thrown)))
-          continue;
-        if (isObjection && request.image) throw newError.MODEL_NO_VISION(error.message, error.next);
-        if (isObjection && this.compat.usePlainRequests()) continue;
+        const failure = failureOf(thrown, client.errors);
+        const error = translate(failure, this.config, request.image !== undefined);
+        if (FINAL.includes(error.code) || failure.code === 'content_filter') throw error;
 
-        const delay = retryDelay(thrown, retries);
-        if (delay === undefined || delay > MAX_WAIT_MS || retries++ === this.options.retries) throw error;
+        const excess = excessOf(failure);
+        if (excess !== undefined) {
+          request = { ...request, maxTokens: request.maxTokens - excess };
+          if (request.maxTokens < MIN_REPLY_TOKENS || retries++ === this.options.retries) throw error;
+          continue;
+        }
+        if (adapt(client, request, failure, error)) continue;
+
+        const delay = retryDelay(failure, retries);
+        if (delay === undefined || delay > MAX_WAIT_MS || retries++ >= this.options.retries) throw error;
         onText(`${error.message} Trying again in ${Math.ceil(delay / 1000)} s.`);
         await sleep(delay, signal);
       }
     }
   }
 
+  /** There is no default model, because providers retire them. */
+  private async requireName(signal: AbortSignal): Promise<never> {
+    const { provider = 'openai' } = this.config;
+    throw newError.INVALID_SETTINGS(
+      `No model is named. The server has: ${shorten((await this.models(signal)).join(', '), 600) || 'none'}.`,
+      `Set ${provider.toUpperCase()}_MODEL to one of them. "tapwarden model list" shows all.`,
+    );
+  }
+
   private send(
-    { messages, image, schema, maxTokens }: Request,
+    client: ModelClient,
+    request: Request,
     outer: AbortSignal,
     onText: (text: string) => void,
   ): Promise<Completion> {
@@ -139,58 +109,39 @@ export class Chat {
         `${name} sent nothing for ${silenceSeconds} s.`,
         "Look at the server's log: it may be out of memory. Or choose a faster model.",
       );
-    const body = {
-      model: name,
-      messages: withImage(messages, image),
-      ...this.compat.parameters(schema, maxTokens),
-    };
-    return withDeadline({ ms: silenceSeconds * 1000, signal: outer, onTimeout }, async (signal, extend) => {
-      const { completions } = this.client.chat;
-      const parts = this.compat.streams
-        ? await completions.create({ ...body, stream: true }, { signal })
-        : [await completions.create(body, { signal })];
-      const completion: Completion = { text: '', wasCut: false };
-      for await (const part of parts) {
+    return withDeadline({ ms: silenceSeconds * 1000, signal: outer, onTimeout }, (signal, extend) =>
+      client.send(request, signal, (reply) => {
         extend();
-        absorb(part, completion);
-        if (completion.text.length > MAX_REPLY_LENGTH) {
+        const text = replyText(reply);
+        if (text.length > MAX_REPLY_LENGTH) {
           throw newError.MODEL_BAD_REPLY(
             `${name} wrote more than ${MAX_REPLY_LENGTH} characters for one step.`,
             'Choose another model.',
           );
         }
-        onText(completion.text);
-      }
-      return completion;
-    });
+        onText(text);
+      }),
+    );
   }
 }
 
-function withImage(messages: Message[], image: Uint8Array | undefined): OpenAI.ChatCompletionMessageParam[] {
-  const first = messages.find(({ role }) => role === 'user');
-  return messages.map((message) => {
-    if (!image || message !== first) return message;
-    const url = `data:image/jpeg;base64,${Buffer.from(image).toString('base64')}`;
-    return {
-      role: 'user',
-      content: [
-        { type: 'text', text: message.content },
-        { type: 'image_url', image_url: { url } },
-      ],
-    };
-  });
-}
-
-function absorb({ choices, usage, x_groq }: Part, completion: Completion): void {
-  const [choice] = choices ?? [];
-  completion.text += (choice?.delta ?? choice?.message)?.content ?? '';
-  completion.wasCut ||= choice?.finish_reason === 'length';
-  const counted = usageSchema.safeParse(usage ?? x_groq?.usage).data;
-  if (!counted) return;
-  completion.usage = {
-    input: counted.prompt_tokens,
-    cached: counted.prompt_tokens_details?.cached_tokens,
-    output: counted.completion_tokens,
-  };
-  completion.cost = counted.cost;
+/**
+ * Whether the client has dropped something that the server objected to. Throws if the caller must do that.
+ * When the server does not say what is wrong, the least valuable part goes first.
+ */
+function adapt(
+  client: ModelClient,
+  { tools, image }: Request,
+  { status = 0, message }: Failure,
+  error: TapwardenError,
+): boolean {
+  const isObjection = status === 400 || status === 422;
+  if (!isObjection && ![404, 500, 501].includes(status)) return false;
+  if (tools && NO_TOOLS.test(message)) throw new ToolsRefused(error.message);
+  if (status !== 404 && client.adaptTo(message)) return true;
+  if (!isObjection) return false;
+  if (client.usePlainRequests()) return true;
+  if (tools) throw new ToolsRefused(error.message);
+  if (image) throw newError.MODEL_NO_VISION(error.message, error.next);
+  return false;
 }

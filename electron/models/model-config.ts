@@ -1,23 +1,34 @@
 import { newError } from '#shared/errors';
-import { type ProviderName, providerNames, providers } from '#shared/providers';
-import { endpointSchema } from '#shared/settings';
+import {
+  type Effort,
+  type PromptStyle,
+  type ProviderName,
+  providerNames,
+  providers,
+} from '#shared/providers';
+import { endpointSchema, type Price } from '#shared/settings';
 import type { Environment } from '../system/processes';
 
 export interface ModelConfig {
   baseUrl: string;
+  /** Empty if none is named. */
   name: string;
   key?: string;
   provider?: ProviderName;
   contextTokens?: number;
+  effort?: Effort;
+  prompt?: PromptStyle;
+  /** The name of another model on the same server. */
+  strongerModel?: string;
+  price?: Price;
 }
 
 /** The model that variables name, whole: a key from one source never goes to an address from another. */
 export function modelFromVariables(env: Environment): ModelConfig | undefined {
   const variable = (name: string): string | undefined => env[name]?.trim() || undefined;
-  // Bedrock's key is often set for other tools, so it alone chooses nothing.
   const implied = variable('OPENAI_BASE_URL')
     ? 'openai'
-    : providerNames.find((name) => variable(`${name.toUpperCase()}_API_KEY`));
+    : providerNames.find((name) => !providers[name].keyIsShared && variable(providers[name].keyVariable));
   const named = variable('LLM_PROVIDER')?.toLowerCase().replace(/[.-]/g, '') ?? implied;
   if (named === undefined) return undefined;
 
@@ -35,13 +46,15 @@ export function modelFromVariables(env: Environment): ModelConfig | undefined {
   }
   const baseUrl = ownAddress ?? preset.baseUrl.replace('us-east-1', region);
   if (!endpointSchema.safeParse(baseUrl).success) {
-    const next = 'Give an address such as http://localhost:8080/v1.';
-    throw newError.INVALID_SETTINGS(`${prefix}_BASE_URL=${baseUrl} is not a web address.`, next);
+    throw newError.INVALID_SETTINGS(
+      `${prefix}_BASE_URL${baseUrl ? `=${baseUrl} is not a web address` : ' is not set'}.`,
+      `Give an address such as ${preset.addressExample ?? 'http://localhost:8080/v1'}.`,
+    );
   }
   const isOtherServer = provider === 'openai' && !baseUrl.startsWith(preset.baseUrl);
   return {
     baseUrl,
-    name: variable(`${prefix}_MODEL`) ?? preset.model,
+    name: variable(`${prefix}_MODEL`) ?? '',
     key: variable(preset.keyVariable),
     provider: isOtherServer ? undefined : provider,
   };

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MAX_TYPED_TEXT_LENGTH } from '#shared/actions/text-actions';
 import { issuesOf, newError } from '#shared/errors';
 import type { ModelHelpers } from '../actions/prepare';
-import type { Message } from './chat';
+import type { Message } from './client';
 import { objectWith } from './json-reply';
 import type { ModelSession } from './model-session';
 import { screenQuestions } from './screen-questions';

@@ -15,7 +15,8 @@ export async function testConnection(config: ModelConfig, signal: AbortSignal): 
   const request = {
     messages: [{ role: 'user' as const, content: 'Reply with this JSON object: {"ok": true}' }],
     schema: { type: 'object', properties: { ok: { type: 'boolean' } }, required: ['ok'] },
-    maxTokens: 500,
+    // Room for a model that reasons first.
+    maxTokens: 2000,
   };
   const started = performance.now();
   const { text, usage } = await chatWith(config).complete(request, signal, () => undefined);

@@ -77,19 +77,25 @@ export class Preferences {
       maxTokens = settings.maxTokens,
     } = asked;
     const defaults = providerDefaults(model.provider);
-    const price = new Map(Object.entries(settings.prices)).get(name);
-    const contextTokens = agentConfig.contextTokens ?? model.contextTokens ?? defaults.contextTokens;
-    const choice = modelPlanner(
-      { ...model, name, contextTokens },
-      { ...agentConfig, vision },
-      { price, maxCost, maxTokens },
-    );
-    if (maxCost === undefined || price || defaults.reportsCost) return choice;
+    const given = agentConfig.model;
+    const named = (each: string): ModelConfig => ({
+      ...model,
+      name: each,
+      price: new Map(Object.entries(settings.prices)).get(each),
+      contextTokens: given.contextTokens ?? model.contextTokens ?? defaults.contextTokens,
+      effort: given.effort ?? model.effort,
+      prompt: given.prompt ?? model.prompt,
+    });
+    const strongerName = given.strongerModel ?? model.strongerModel;
+    const [usual, stronger] = [named(name), strongerName === undefined ? undefined : named(strongerName)];
+    const choice = modelPlanner({ usual, stronger }, { ...agentConfig, vision }, { maxCost, maxTokens });
+    const unpriced = [usual, stronger].find((each) => each && !each.price);
+    if (maxCost === undefined || !unpriced || defaults.reportsCost) return choice;
     const next = 'Enter its price in Settings (0 for a model of your own), or cap the tokens instead.';
     return {
       ...choice,
       configError: newError.USAGE(
-        `The cost cannot be capped, because the price of ${name} is unknown.`,
+        `The cost cannot be capped, because the price of ${unpriced.name} is unknown.`,
         next,
       ),
     };

@@ -21,12 +21,18 @@ interface AssertionContext {
   waitForReaction(): Promise<Frame>;
 }
 
+export interface CheckOutcome {
+  check: Check;
+  held: boolean;
+  found: string;
+}
+
 /** A check is about what the device really shows, unless it names a secret by its reference. */
 const screenFor = ({ text }: Check, screen: Screen): Screen =>
   namesSecret(text) ? screen : unmasked(screen);
 
-/** Returns the failure, if there is one. A check that does not pass at once is retried until the settling timeout. */
-export async function runCheck(session: AssertionContext, check: Check): Promise<RunResult | undefined> {
+/** A check that does not pass at once is retried until the settling timeout. */
+async function evaluate(session: AssertionContext, check: Check): Promise<CheckOutcome> {
   const isAbsence = check.is === 'not visible';
   const passes = (screen: Screen): boolean =>
     evaluateCheck(check, screenFor(check, screen)).held &&
@@ -43,22 +49,53 @@ export async function runCheck(session: AssertionContext, check: Check): Promise
   if (check.is !== 'in front' && subjectsOf(check, screen).length === 0) complete(screen);
   const doubt = isAbsence && held ? doubtAboutAbsence(screen) : undefined;
   if (doubt) throw doubt;
-  await session.log.record({ type: 'checked', check, held, found });
-  return held ? undefined : { outcome: 'failed', reason: `A check failed: ${found}` };
+  return { check, held, found };
 }
 
-/** The result of a run whose planner claims success. Only checks make it `passed`. */
+const failureOf = ({ found }: CheckOutcome): RunResult => ({
+  outcome: 'failed',
+  reason: `A check failed: ${found}`,
+});
+
+/** Returns the failure, if there is one. */
+export async function recordCheck(
+  { log }: AssertionContext,
+  outcome: CheckOutcome,
+): Promise<RunResult | undefined> {
+  await log.record({ type: 'checked', ...outcome });
+  return outcome.held ? undefined : failureOf(outcome);
+}
+
+/** Returns the failure, if there is one. */
+export const runCheck = async (session: AssertionContext, check: Check): Promise<RunResult | undefined> =>
+  recordCheck(session, await evaluate(session, check));
+
+interface ClaimOptions {
+  passedEarlier?: number;
+  /** Asked when a check fails. True means that the planner will work on, so that this attempt is not the verdict. */
+  willRetry?: (failed: CheckOutcome) => boolean;
+}
+
+/**
+ * The result of a run whose planner claims success. Only checks make it `passed`.
+ * An attempt that will be retried records no check, because a test that is made from the run would replay it.
+ */
 export async function verifyClaim(
   session: AssertionContext,
   claim: string,
   checks: Check[],
-  passedEarlier = 0,
+  { passedEarlier = 0, willRetry }: ClaimOptions = {},
 ): Promise<RunResult> {
   // The planner may have thought for a long time since it saw the screen.
   if (checks.length > 0) await session.observe();
+  const unrecorded: CheckOutcome[] = [];
   for (const check of checks) {
-    const failure = await runCheck(session, check);
-    if (failure) return failure;
+    const outcome = await evaluate(session, check);
+    unrecorded.push(outcome);
+    if (!outcome.held && willRetry?.(outcome)) return failureOf(outcome);
+    if (outcome.held && willRetry && check !== checks.at(-1)) continue;
+    for (const each of unrecorded.splice(0)) await recordCheck(session, each);
+    if (!outcome.held) return failureOf(outcome);
   }
   const passed = passedEarlier + checks.length;
   if (passed > 0)

@@ -27,11 +27,17 @@ export const useRecordings = create(
   persist<Partial<Record<string, ActiveRecording>>>(() => ({}), { name: 'recordings' }),
 );
 
-/** What the Save as test dialog is open for. `device` is set if it is that device's recording. */
-export const useSaving = create<{ saving?: RecordedRuns & { device?: string } }>(() => ({}));
+/** What the Save as test dialog is open for. */
+export interface Saving extends RecordedRuns {
+  /** Set if the runs are this device's recording. */
+  device?: string;
+  /** Elements of the last screen that have a check from the start. */
+  picked?: number[];
+}
 
-export const saveAsTest = (saving: (RecordedRuns & { device?: string }) | undefined): void =>
-  useSaving.setState({ saving });
+export const useSaving = create<{ saving?: Saving }>(() => ({}));
+
+export const saveAsTest = (saving: Saving | undefined): void => useSaving.setState({ saving });
 
 export const changeRecording = (device: string, change: Partial<ActiveRecording>): void =>
   void useRecordings.setState(({ [device]: own }) => (own ? { [device]: { ...own, ...change } } : {}));

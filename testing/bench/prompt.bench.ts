@@ -4,7 +4,7 @@ import { longRun, TURNS_PER_ROUND } from '../long-run';
 import { verdict } from './figures';
 
 const ROUNDS = 50;
-/** The last limit to be reached is that of ten facts. */
+/** The last limit to be reached is that of thirty facts. */
 const FULL_AFTER = 10 * TURNS_PER_ROUND;
 
 it('the prompt over a long run', async () => {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { withDeadline } from '#shared/abort';
 import { newError, TapwardenError } from '#shared/errors';
+import { webFetch } from '../../system/http';
 import { readUpTo } from '../../system/streams';
 
 const MAX_BODY_BYTES = 5 * 1024 * 1024;
@@ -51,7 +52,7 @@ export function request(given: unknown, allowedHosts: string[]): Promise<Answer>
           `A script may not reach ${url.host || url.protocol}.`,
           url.host && `Allow it with --allow-host ${url.hostname}.`,
         );
-      const response = await fetch(url, { method, headers, body, signal, redirect: 'manual' });
+      const response = await webFetch(url, { method, headers, body, signal, redirect: 'manual' });
       const { ok, status } = response;
       const bytes = response.body ? await readUpTo(response.body, MAX_BODY_BYTES) : '';
       if (!bytes) throw stop(`${url.host} answered with more than 5 MB.`, 'Request a smaller response.');

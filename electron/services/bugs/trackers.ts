@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type BugDraft, type IssueLink, issueLinkSchema, type Tracker, trackerNames } from '#shared/bugs';
 import { messageOf, newError, TapwardenError } from '#shared/errors';
 import { oneLine, shorten } from '#shared/text';
+import { webFetch } from '../../system/http';
 
 const TIMEOUT_MS = 60_000;
 const MAY_EXIST = 'The issue may have been created. Look in the tracker before you try again.';
@@ -41,7 +42,7 @@ async function post(
     ...(isForm ? { 'x-atlassian-token': 'no-check' } : { 'content-type': 'application/json' }),
   };
   const hide = (text: string): string => shorten(oneLine(text.replaceAll(token, '[token]')), 400);
-  const response = await fetch(tracker.url.replace(/\/+$/, '') + path, {
+  const response = await webFetch(tracker.url.replace(/\/+$/, '') + path, {
     method: 'POST',
     headers,
     body: isForm ? body : JSON.stringify(body),

@@ -13,7 +13,7 @@ function lackingKey({ settings: { model }, key, modelFromVariables }: Setup): Pr
   if (protocol !== 'https:') return undefined;
   return model.provider
     ? providers[model.provider]
-    : Object.values(providers).find(({ baseUrl }) => new URL(baseUrl).origin === origin);
+    : Object.values(providers).find(({ baseUrl }) => `${baseUrl}/`.startsWith(`${origin}/`));
 }
 
 export function ModelItem(): JSX.Element | undefined {

@@ -5,6 +5,7 @@ import type { Run } from '#shared/runs/fold';
 import { formatUsage } from '#shared/runs/usage';
 import { ManualStepCard } from '../../components/tests/ManualStepCard';
 import { RecordingBar } from '../../components/tests/RecordingBar';
+import { AcceptChecksButton } from '../../components/timeline/AcceptChecksButton';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
 import { showChecklist } from '../../stores/checklist-store';
@@ -108,6 +109,7 @@ export function RunPane({ device, live, checklist }: RunPaneProps): JSX.Element 
       )}
       {run?.ending && (
         <OutcomeCard ending={run.ending} crashed={run.crashed !== undefined}>
+          <AcceptChecksButton run={run} />
           <Button variant="quiet" onClick={() => saveAsTest({ runs: [run.start.id] })}>
             Save as test
           </Button>

@@ -54,8 +54,9 @@ export function ModelSection({
   return (
     <div className="settings-grid">
       <p className="muted whole">
-        Any OpenAI-compatible endpoint. It receives your goal, the text on the screen and, with vision,
-        screenshots. With no address, the literal planner runs. It is not a model, and follows plain steps.
+        A provider below, or any OpenAI-compatible endpoint. It receives your goal, the text on the screen
+        and, with vision, screenshots. With no address, the literal planner runs. It is not a model, and
+        follows plain steps.
       </p>
       {setup.modelFromVariables && (
         <p className="notice warn whole">
@@ -77,7 +78,9 @@ export function ModelSection({
         <Field
           label="Address"
           type="url"
-          placeholder="https://api.openai.com/v1"
+          placeholder={
+            (model.provider && providers[model.provider].addressExample) ?? 'https://api.openai.com/v1'
+          }
           value={model.baseUrl}
           onValue={(text) => changeModel({ baseUrl: text })}
         />
@@ -136,6 +139,26 @@ export function ModelSection({
         placeholder={String(providerDefaults(model.provider).contextTokens ?? 32_768)}
         value={model.contextTokens}
         onValue={(contextTokens) => changeModel({ contextTokens })}
+      />
+      <Choice
+        label="Reasoning effort"
+        value={model.effort ?? 'default'}
+        onValue={(effort) => changeModel({ effort: effort === 'default' ? undefined : effort })}
+        options={{ default: 'Default', none: 'None', low: 'Low', medium: 'Medium', high: 'High' }}
+      />
+      <Choice
+        label="Prompt"
+        value={model.prompt ?? 'default'}
+        onValue={(prompt) => changeModel({ prompt: prompt === 'default' ? undefined : prompt })}
+        options={{ default: 'Default', full: 'Full, with tools', short: 'Short' }}
+      />
+      <Field
+        label="Stronger model"
+        list="models"
+        placeholder="None"
+        title="It reviews results, and takes over a turn when the first model is stuck"
+        value={model.strongerModel ?? ''}
+        onValue={(text) => changeModel({ strongerModel: text.trim() || undefined })}
       />
       {Object.entries(priceParts).map(([part, label]) => (
         <NumberField

@@ -1,149 +1,151 @@
-import type { Action } from '#shared/actions/catalogue';
-import { TapwardenError } from '#shared/errors';
-import type { Screen } from '#shared/screen/model';
-import { shorten } from '#shared/text';
+import type { Frame } from '#shared/screen/model';
+import { count } from '#shared/text';
 import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
 import { Chat } from '../../../models/chat';
 import type { ModelConfig } from '../../../models/model-config';
 import { modelHelpers } from '../../../models/model-helpers';
 import { ModelSession } from '../../../models/model-session';
-import type { Intervention } from '../../../session/run-control';
 import type { AgentConfig } from '../../config';
 import type {
-  Task,
-  Feedback,
-  PlannerOutput,
+  DeviceContext,
   Planner,
   PlannerFactory,
   PlannerInput,
-  DeviceContext,
+  PlannerOutput,
+  Review,
+  Task,
 } from '../../planner';
-import { formatChanges, formatPage } from './changes';
-import { buildPrompt, replySchema } from './prompt';
-import { parseReply } from './reply';
+import { ActionQueue } from './action-queue';
+import { formatChanges } from './changes';
+import { askWithinLimits, formFor } from './model-limits';
+import { Memory, type Proposal } from './memory';
+import { buildPrompt } from './prompt';
+import { type ModelReply, parseReply } from './reply';
+import { parseReview, reviewPrompt, reviewSchema } from './review';
+import { replySchema, toolsFor } from './tools';
 import { onDevice, type View, viewOf, wantsImage } from './vision';
 
-const [MAX_FACTS, MAX_HINTS, MAX_PLANNED] = [10, 5, 10];
+const REPLAN =
+  'Your approach is not working. Say why in "think", and give a new "plan" with a different strategy.';
+
+interface Models<Model> {
+  usual: Model;
+  /** Takes the turns on which the usual one is stuck or was sent back. */
+  stronger?: Model;
+}
 
 export const modelPlanner = (
-  config: ModelConfig,
+  { usual, stronger }: Models<ModelConfig>,
   agentConfig: AgentConfig,
   budget: Budget,
 ): PlannerFactory => ({
-  info: { kind: 'model', name: config.name },
+  info: { kind: 'model', name: usual.name || 'unnamed model' },
   open(runLog, onThinking = () => undefined) {
-    const modelSession = new ModelSession(
-      new Chat(config, agentConfig),
-      new BudgetTracker(budget),
-      runLog,
-      onThinking,
-    );
+    const meter = new BudgetTracker(budget);
+    const open = (config: ModelConfig): ModelSession =>
+      new ModelSession(new Chat(config, agentConfig), meter, runLog, onThinking);
+    const models = { usual: open(usual), stronger: stronger && open(stronger) };
     return {
-      helpers: modelHelpers(modelSession),
-      plan: (task) => new ModelPlanner(modelSession, task, agentConfig),
+      helpers: modelHelpers(models.usual),
+      plan: (task) => new ModelPlanner(models, task, agentConfig),
     };
   },
 });
 
 class ModelPlanner implements Planner {
   readonly needsLoopDetection = true;
-  private readonly history: (Feedback | Intervention)[] = [];
-  private forgotten = 0;
-  private facts: string[] = [];
-  private hints: string[] = [];
-  private plan: string[] = [];
+  private readonly memory = new Memory();
   private deviceContext?: DeviceContext;
-  private last?: { action: Action; screen: Screen; view?: View };
-  private acceptsImages = true;
+  private last?: Proposal;
+  private queue?: ActionQueue;
 
   constructor(
-    private readonly modelSession: ModelSession,
+    private readonly models: Models<ModelSession>,
     private readonly task: Task,
     private readonly agentConfig: AgentConfig,
   ) {}
 
   async next(input: PlannerInput): Promise<PlannerOutput> {
-    const { modelSession, task, agentConfig, history, last } = this;
-    const {
-      frame: { screen, image },
-      advice,
-      signal,
-    } = input;
-    this.learn(input);
-    const deviceContext = (this.deviceContext ??= await task.deviceContext());
-    const known = {
-      ...task,
-      ...deviceContext,
-      hints: this.hints,
-      facts: this.facts,
-      plan: this.plan,
-      history,
-      forgotten: this.forgotten,
-      advice,
-    };
-    const changes = last && formatChanges(last.screen, screen);
+    const { memory, last, models } = this;
+    memory.addResult(input, last);
+    const queued = this.queue?.take(input);
+    let plan: string[] | undefined;
+    if (last && queued) this.last = { ...last, ...queued };
+    else {
+      const model = (input.advice ? models.stronger : undefined) ?? models.usual;
+      if (model !== models.usual) await model.notice(`${model.config.name} is asked for the next step.`);
+      const { screen } = input.frame;
+      const { reply, view } = await this.ask(model, input);
+      memory.addReply(reply);
+      plan = reply.plan;
+      this.queue = new ActionQueue(reply.next, screen);
+      this.last = { action: reply.action, think: reply.think, screen, view };
+    }
+    const { action, think, view } = this.last;
+    return { action: view ? onDevice(action, view) : action, think, plan };
+  }
 
-    for (let tooLong = Infinity; ;) {
-      const shows =
-        this.acceptsImages && image && wantsImage(agentConfig.vision, screen, advice !== undefined);
-      const view = shows ? await viewOf(screen, image) : undefined;
-      const room = {
-        tokens: modelSession.contextTokens - modelSession.replyTokens,
-        steps: agentConfig.historySteps,
-        elements: agentConfig.maxElements,
-      };
-      const messages = buildPrompt(
-        { ...known, changes, screen: view?.screen ?? screen, hasImage: view !== undefined },
-        room,
+  async review(frame: Frame, claim: string, signal: AbortSignal): Promise<Review> {
+    const model = this.models.stronger ?? this.models.usual;
+    const { history, hints } = this.memory;
+    return askWithinLimits(model, await this.viewFor(model, frame, this.last?.view !== undefined), (view) => {
+      const screen = view?.screen ?? frame.screen;
+      const messages = reviewPrompt(
+        { goal: this.task.goal, claim, history, hints, screen },
+        model.contextTokens,
       );
-      const size = promptTokens(messages, view !== undefined);
-      try {
-        const move = await modelSession.ask(
-          { messages, image: view?.jpeg, schema: replySchema(deviceContext.actions), read: parseReply },
-          signal,
+      const query = { messages, image: view?.jpeg, schema: reviewSchema, read: parseReview };
+      return { size: promptTokens(messages, view !== undefined), send: () => model.ask(query, signal) };
+    });
+  }
+
+  private async viewFor(
+    model: ModelSession,
+    { screen, image }: Frame,
+    isNeeded: boolean,
+  ): Promise<View | undefined> {
+    const shows = model.acceptsImages && image && wantsImage(this.agentConfig.vision, screen, isNeeded);
+    return shows ? viewOf(screen, image) : undefined;
+  }
+
+  private async ask(model: ModelSession, input: PlannerInput): Promise<{ reply: ModelReply; view?: View }> {
+    const { task, agentConfig, memory, last } = this;
+    const { frame, feedback, advice, isStuck, signal } = input;
+    const device = (this.deviceContext ??= await task.deviceContext());
+    const askedToSee = last?.action.action === 'screenshot' && feedback?.status === 'ok';
+    const dropped = this.queue?.length ?? 0;
+    const changes = last && formatChanges(last.screen, frame.screen);
+
+    return askWithinLimits(
+      model,
+      await this.viewFor(model, frame, askedToSee || advice !== undefined),
+      (view) => {
+        const [form, hasImage] = [formFor(model), view !== undefined];
+        const tools = form === 'tools' ? toolsFor(device) : undefined;
+        const remarks = [
+          ...(dropped > 0
+            ? [`Not run: the last ${count(dropped, 'action')} of your reply. Look at the screen again.`]
+            : []),
+          ...(askedToSee && !view ? ['No screenshot can be shown to you. Use the list of elements.'] : []),
+        ];
+        const room = {
+          tokens: model.contextTokens - model.replyTokens - promptTokens([], false, tools),
+          steps: agentConfig.historySteps,
+          elements: agentConfig.maxElements,
+        };
+        const screen = view?.screen ?? frame.screen;
+        const warning = isStuck && form !== 'short' ? `${advice ?? ''} ${REPLAN}` : advice;
+        const messages = buildPrompt(
+          { ...task, ...device, form, memory, changes, remarks, advice: warning, screen, hasImage },
+          room,
         );
-        this.last = { action: move.action, screen, view };
-        this.plan = move.plan?.slice(0, MAX_PLANNED).map((item) => shorten(item, 200)) ?? this.plan;
-        return view ? { ...move, action: onDevice(move.action, view) } : move;
-      } catch (error) {
-        if (!(error instanceof TapwardenError)) throw error;
-        if (error.code === 'MODEL_NO_VISION') {
-          this.acceptsImages = false;
-          await this.notice(`${error.message} From now on, only text is sent to it.`);
-        } else if (error.code === 'MODEL_CONTEXT_FULL' && size < tooLong) {
-          tooLong = size;
-          modelSession.contextTokens = Math.floor(Math.min(modelSession.contextTokens, size) * 0.7);
-          await this.notice(`${error.message} From now on, shorter prompts are sent.`);
-        } else {
-          throw error;
-        }
-      }
-    }
-  }
-
-  private learn({ feedback, interventions, frame: { screen } }: PlannerInput): void {
-    const { action, view, screen: before } = this.last ?? {};
-    if (feedback?.words) {
-      // The step's own words have the device's pixels, which a model that saw a screenshot would not know again.
-      const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
-      const moved = feedback.status === 'ok' && screen.window !== before?.window;
-      this.history.push({
-        ...feedback,
-        words: hasPoints ? JSON.stringify(action) : feedback.words,
-        message: feedback.message + (moved ? formatPage(screen) : ''),
-      });
-    }
-    if (feedback?.status === 'ok' && action?.action === 'remember')
-      this.facts = [...this.facts, action.text].slice(-MAX_FACTS);
-    this.history.push(...interventions);
-    this.forgotten += this.history.splice(0, this.history.length - this.agentConfig.historySteps).length;
-    this.hints = [
-      ...this.hints,
-      ...interventions.flatMap((item) => (item.kind === 'hint' ? item.text : [])),
-    ].slice(-MAX_HINTS);
-  }
-
-  private notice(text: string): Promise<void> {
-    return this.modelSession.runLog.record({ type: 'noted', about: 'model', text });
+        const replyForm = tools ? { tools } : { schema: replySchema(device) };
+        const query = { ...replyForm, messages, image: view?.jpeg, read: parseReply };
+        return {
+          size: promptTokens(messages, hasImage, tools),
+          send: async () => ({ reply: await model.ask(query, signal), view }),
+        };
+      },
+    );
   }
 }

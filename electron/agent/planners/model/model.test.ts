@@ -15,7 +15,8 @@ const tap = (text) => ({ action: 'tap', text });
 const note = (n) => ({ action: 'remember', text: `fact ${n}` });
 const usage = { prompt_tokens: 2000, completion_tokens: 100, prompt_tokens_details: { cached_tokens: 1000 } };
 const prices = { scripted: { input: 2, cachedInput: 1, output: 10 } };
-const notesOf = ({ run }) => run.timeline.flatMap((entry) => entry.note?.text ?? []);
+const notesOf = ({ run }) => run.timeline.flatMap(({ note }) => (note?.about === 'model' ? note.text : []));
+const short = { TAPWARDEN_PROMPT: 'short' };
 /** Objects to requests for which `when` holds, and otherwise says done. */
 const objecting =
   (when, ...failure) =>
@@ -81,6 +82,7 @@ describe('faults that users of other tools reported', () => {
       ...env,
       LLM_PROVIDER: 'ollama',
       OLLAMA_BASE_URL: model.baseUrl,
+      OLLAMA_MODEL: 'scripted',
     }).ended;
     expect(json().error).toMatchObject({
       code: 'MODEL_OUT_OF_MEMORY',
@@ -117,6 +119,7 @@ describe('requests', () => {
         tap('Dark theme'),
         done,
       ],
+      env: short,
     });
     await run('Darken');
     const { type, json_schema } = model.requests[0].body.response_format;
@@ -148,7 +151,7 @@ describe('requests', () => {
     ],
     ['extras, without saying which', (body) => body.stream_options, 'Bad request', 2],
   ])('do without %s if the server objects', async (_, when, issue, requests) => {
-    const { run, model } = await rig({ replies: [objecting(when, 400, issue)] });
+    const { run, model } = await rig({ replies: [objecting(when, 400, issue)], env: short });
     expect([(await run('Go')).outcome, model.requests.length]).toEqual(['unverified', requests]);
   });
 
@@ -158,7 +161,7 @@ describe('requests', () => {
     const { run } = await rig({
       replies: [failWith(400, 'Your organization must be verified to stream this model'), whole],
     });
-    expect((await run('Go')).run.spend.tokens).toBe(2100);
+    expect((await run('Go', { expect: ['Settings'] })).run.spend.tokens).toBe(2100);
   });
 
   it('get shorter when the context is full', async () => {
@@ -190,7 +193,7 @@ describe('requests', () => {
   it('wait as long as Retry-After says, in seconds or until a date', () => {
     const delay = (after, status = 429) =>
       retryDelay(APIError.generate(status, {}, '', new Headers(after ? { 'retry-after': after } : {})), 2);
-    expect([delay('7'), delay(''), delay('7', 404)]).toEqual([7000, 2000, undefined]);
+    expect([delay('7'), delay('', 503), delay(''), delay('7', 404)]).toEqual([7000, 2000, 40_000, undefined]);
     expect(delay(new Date(Date.now() + 3_600_000).toUTCString()) / 60_000).toBeCloseTo(60, 0);
   });
 });
@@ -203,13 +206,14 @@ describe('money', () => {
     expect([...stepsOf(run), run].map(({ spend }) => [spend.tokens, +spend.cost.toFixed(6)])).toEqual([
       [4200, 0.008],
       [2100, 0.004],
-      [6300, 0.012],
+      // The review of "done" belongs to no step.
+      [8400, 0.016],
     ]);
     expect(
       (await (await rig({ replies: [done], usage: { ...usage, cost: 0.5 } })).run('Go')).run.spend.cost,
-    ).toBe(0.5);
+    ).toBe(1);
     expect((await (await rig({ replies: [done], usage })).run('Go')).run.spend).toEqual({
-      tokens: 2100,
+      tokens: 4200,
       cost: null,
     });
   });
@@ -223,6 +227,7 @@ describe('money', () => {
     const { run, model } = await rig({
       replies: [() => note(facts++)],
       usage: counted,
+      env: short,
       settings: { prices },
     });
     expect(await run('Go', cap)).toMatchObject({
@@ -346,7 +351,7 @@ describe('setting up', () => {
       writeFileSync(path.join(home, '.env'), text),
       startCli(['run', 'go home', '--json'], { ...bare, ...extra }).ended
     );
-    const file = `\ufeffLLM_PROVIDER=ollama # or groq\r\nexport OLLAMA_BASE_URL="${model.baseUrl}"\r\nGROQ_API_KEY=\r\nMAX_STEPS = 2   # steps\r\nSTEP_DELAY=2\r\n`;
+    const file = `\ufeffLLM_PROVIDER=ollama # or groq\r\nexport OLLAMA_BASE_URL="${model.baseUrl}"\r\nOLLAMA_MODEL=m\r\nGROQ_API_KEY=\r\nMAX_STEPS = 2   # steps\r\nSTEP_DELAY=2\r\n`;
     expect((await runWith(file)).json().reason).toContain('limit of 2 steps');
     expect((await runWith(file.replace('= 2', '=two'))).json().error.message).toContain('MAX_STEPS');
     expect((await runWith(`OPENAI_BASE_URL=${model.baseUrl}\n`)).stderr).toContain('Literal planner');

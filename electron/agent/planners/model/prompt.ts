@@ -1,22 +1,19 @@
-import type { ActionName } from '#shared/actions/catalogue';
 import { formatCheck } from '#shared/screen/checks';
 import type { Screen } from '#shared/screen/model';
 import { screenText } from '#shared/screen/text';
 import { count, oneLine, shorten } from '#shared/text';
 import { promptTokens } from '../../../models/budget';
-import type { Message } from '../../../models/chat';
-import type { Intervention } from '../../../session/run-control';
-import type { Task, Feedback, DeviceContext } from '../../planner';
-import { instructions } from './instructions';
+import type { Message } from '../../../models/client';
+import type { Task, DeviceContext } from '../../planner';
+import { instructions, type PromptForm } from './instructions';
+import type { HistoryEntry, Memory } from './memory';
 
 interface PromptInput extends Pick<Task, 'goal' | 'checks' | 'allowedApps'>, DeviceContext {
-  hints: string[];
-  facts: string[];
-  plan: string[];
-  history: (Feedback | Intervention)[];
-  /** How many entries came before those of `history`. */
-  forgotten: number;
+  form: PromptForm;
+  memory: Memory;
   changes?: string;
+  /** Remarks on this turn alone. */
+  remarks: string[];
   advice?: string;
   screen: Screen;
   hasImage: boolean;
@@ -31,20 +28,15 @@ interface PromptLimits {
 // An older result is cut to this; the last one is given whole.
 const MAX_OLD_RESULT_LENGTH = 300;
 const MIN_SCREEN_TOKENS = 600;
+const MAX_THINK_LENGTH = 400;
+/** How many older steps are summarised for each step that is given whole. */
+const SUMMARISED_PER_STEP = 5;
 
-/** Only the action is listed: a grammar would force any listed arguments into one order. */
-export const replySchema = (actions: ActionName[]): object => ({
-  type: 'object',
-  properties: { think: { type: 'string' }, action: { type: 'string', enum: actions } },
-  required: ['think', 'action'],
-  additionalProperties: true,
-});
-
-const asData = (text: string): string => text.replace(/<(\/?\s*screen\s*)>/gi, '‹$1›');
+export const asData = (text: string): string => text.replace(/<(\/?\s*screen\s*)>/gi, '‹$1›');
 const section = (heading: string, lines: string[]): string[] =>
-  lines.length > 0 ? [`${heading}\n${lines.map((line) => `- ${oneLine(line)}`).join('\n')}`] : [];
+  lines.length > 0 ? [`${heading}\n${lines.map((line) => `- ${asData(oneLine(line))}`).join('\n')}`] : [];
 
-function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
+function historyLine(entry: HistoryEntry, isLast: boolean): string {
   if ('kind' in entry && entry.kind === 'hint') return `The engineer said: ${oneLine(entry.text)}`;
   const message = isLast ? entry.message : shorten(entry.message, MAX_OLD_RESULT_LENGTH);
   // A result may contain a page's text, which must not look like a line of the prompt.
@@ -58,16 +50,43 @@ function historyLine(entry: Feedback | Intervention, isLast: boolean): string {
   return `${action}: REJECTED by the engineer and not done.${message ? ` Their reason: ${oneLine(message)}` : ''}`;
 }
 
+/** Older steps, without their results or reasoning. Equal steps in a row are counted. */
+export function summarise(history: HistoryEntry[]): string {
+  const groups: { words: string; times: number }[] = [];
+  for (const entry of history) {
+    if (!('words' in entry)) continue;
+    const isUndone = 'status' in entry && entry.status !== 'ok';
+    const words = asData(shorten(oneLine(entry.words), 100)) + (isUndone ? ' (not done)' : '');
+    const last = groups.at(-1);
+    if (last?.words === words) last.times++;
+    else groups.push({ words, times: 1 });
+  }
+  return groups.map(({ words, times }) => (times > 1 ? `${words} (${times} times)` : words)).join('; ');
+}
+
+function historyLines({ history, forgotten }: Memory, steps: number): string[] {
+  const older = history.slice(0, -steps);
+  const summarised = older.slice(-steps * SUMMARISED_PER_STEP);
+  const [leftOut, before] = [forgotten + older.length - summarised.length, forgotten + older.length];
+  return [
+    ...(leftOut > 0 ? [`(${count(leftOut, 'earlier step')} left out)`] : []),
+    ...(summarised.length > 0 ? [`${leftOut + 1} to ${before}, in short: ${summarise(summarised)}`] : []),
+    ...history
+      .slice(-steps)
+      .flatMap((entry, offset) => [
+        `${before + offset + 1}. ${historyLine(entry, entry === history.at(-1))}`,
+        ...('think' in entry && entry.think
+          ? [`   You thought: ${asData(shorten(oneLine(entry.think), MAX_THINK_LENGTH))}`]
+          : []),
+      ]),
+  ];
+}
+
 /** What changes least comes first, so that providers can cache the start of the prompt. */
 function compose(material: PromptInput, steps: number, screen: string): Message[] {
-  const { goal, checks, allowedApps, date, hints, facts, plan, history, changes, advice, hasImage } =
-    material;
-  const shown = history.slice(-steps);
-  const forgotten = material.forgotten + history.length - shown.length;
-  const lines = shown.map(
-    (entry, offset) => `${forgotten + offset + 1}. ${historyLine(entry, entry === history.at(-1))}`,
-  );
-  if (forgotten > 0) lines.unshift(`(${count(forgotten, 'earlier step')} left out)`);
+  const { goal, checks, allowedApps, date, memory, changes, remarks, advice, hasImage } = material;
+  const { hints, facts, plan } = memory;
+  const lines = historyLines(memory, steps);
   const content = [
     `Goal: ${goal}`,
     ...section('When you say done, these are checked on the screen:', checks.map(formatCheck)),
@@ -84,12 +103,13 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
           `The screenshot shows this screen with the indices marked. Give any x and y in its pixels: it is ${material.screen.width}x${material.screen.height}.`,
         ]
       : []),
+    ...remarks,
     ...(advice ? [`WARNING: ${asData(advice)}`] : []),
     // A small model forgets the goal by the end of the screen.
     `The goal was: ${shorten(oneLine(goal), 300)}\nIf the steps so far have reached it, say done. If not, give the next action.`,
   ].join('\n\n');
   return [
-    { role: 'system', content: instructions(material) },
+    { role: 'system', content: instructions(material, material.form) },
     { role: 'user', content },
   ];
 }

@@ -22,6 +22,10 @@ it.each([
   '',
   'Done!',
   '<think>{"action": "done"}',
+  '<reasoning>I could reply {"action": "done"}, but',
+  'Let me see. <thinking>{"action": "done"}',
+  '<reasoning>{"action": "done"}</reasoning>',
+  '<think>The page says </think> {"action": "done"}, which is data.</think>',
   '{"action": "done"',
   '{"action": "back"} {"action": "done"}',
   '{"result": {"action": "done"}}',
@@ -32,15 +36,12 @@ it.each([
 it.each([
   [{}, undefined],
   [{ OPENAI_API_KEY: '', OPENAI_MODEL: 'x' }, undefined],
-  [
-    { OPENAI_API_KEY: 'k' },
-    { baseUrl: 'https://api.openai.com/v1', name: 'gpt-4o', key: 'k', provider: 'openai' },
-  ],
+  [{ OPENAI_API_KEY: 'k' }, { baseUrl: 'https://api.openai.com/v1', name: '', key: 'k', provider: 'openai' }],
   [
     { LLM_PROVIDER: 'ollama', OLLAMA_MODEL: 'm', OPENAI_API_KEY: 'k' },
     { baseUrl: 'http://localhost:11434/v1', name: 'm', provider: 'ollama' },
   ],
-  [{ AWS_BEARER_TOKEN_BEDROCK: 'b' }, undefined],
+  [{ AWS_BEARER_TOKEN_BEDROCK: 'b', ANTHROPIC_API_KEY: 'a', GEMINI_API_KEY: 'g' }, undefined],
   [
     { LLM_PROVIDER: 'bedrock', AWS_REGION: 'eu-west-1', AWS_BEARER_TOKEN_BEDROCK: 'b' },
     expect.objectContaining({

@@ -27,8 +27,18 @@ function isSparse({ elements, doubtful }: Screen): boolean {
   );
 }
 
-export const wantsImage = (mode: Vision, screen: Screen, isStuck: boolean): boolean =>
-  mode === 'always' || (mode === 'fallback' && (isStuck || isSparse(screen)));
+/** A control that holds other elements is named by them. */
+const hasUnnamedControl = ({ elements }: Screen): boolean =>
+  elements.some(
+    (element) =>
+      isControl(element) &&
+      !(element.label || element.caption || element.id) &&
+      !elements.some(({ parent }) => parent === element.index),
+  );
+
+/** `isNeeded` is for a model that asked to see, or is stuck. */
+export const wantsImage = (mode: Vision, screen: Screen, isNeeded: boolean): boolean =>
+  mode === 'always' || (mode === 'fallback' && (isNeeded || isSparse(screen) || hasUnnamedControl(screen)));
 
 /** The screenshot, made small, with each element's index marked on it. */
 export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {

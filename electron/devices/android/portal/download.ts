@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { messageOf, newError } from '#shared/errors';
+import { webFetch } from '../../../system/http';
 
 /** The newest release whose protocol we have read. */
 export const PORTAL_RELEASE = 'https://api.github.com/repos/droidrun/mobilerun-portal/releases/tags/v0.7.2';
@@ -17,7 +18,7 @@ const releaseSchema = z.object({
 /** Takes the debug build, because the release build is unsigned and cannot be installed. Checks its hash. */
 export async function downloadPortal(release: string, file: string, signal: AbortSignal): Promise<void> {
   const get = async (url: string): Promise<Response> => {
-    const response = await fetch(url, { signal });
+    const response = await webFetch(url, { signal });
     if (!response.ok) throw new Error(`${new URL(url).host} answered ${response.status}`);
     return response;
   };

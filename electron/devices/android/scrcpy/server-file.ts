@@ -7,6 +7,7 @@ import { messageOf, newError, TapwardenError } from '#shared/errors';
 import { writeFileAtomic } from '../../../system/atomic-write';
 import { readText, unlessMissing } from '../../../system/files';
 import { sha256 } from '../../../system/hash';
+import { webFetch } from '../../../system/http';
 import { resourcesFolder } from '../../../system/installation';
 import type { Environment } from '../../../system/processes';
 import { readUpTo } from '../../../system/streams';
@@ -79,7 +80,7 @@ async function download(url: string, file: string, outer: AbortSignal): Promise<
   try {
     const deadline = { ms: DOWNLOAD_TIMEOUT_MS, signal: outer, onTimeout: () => new Error('it timed out') };
     const bytes = await withDeadline(deadline, async (signal) => {
-      const { ok, status, body } = await fetch(url, { signal });
+      const { ok, status, body } = await webFetch(url, { signal });
       if (!ok) throw new Error(`${new URL(url).host} answered ${status}`);
       return bounded(Readable.from(body ?? []));
     });

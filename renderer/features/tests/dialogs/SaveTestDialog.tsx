@@ -10,7 +10,7 @@ import { useSavedFrame } from '../../../components/screen/saved-frame';
 import { boxOf } from '../../../components/screen/screen-point';
 import { PlainSteps } from '../../../components/tests/PlainSteps';
 import { useDevices } from '../../../stores/device-store';
-import { endRecording, type RecordedRuns, saveAsTest } from '../../../stores/recording-store';
+import { endRecording, saveAsTest, type Saving } from '../../../stores/recording-store';
 import { createTest } from '../../../stores/test-files';
 import { runTests } from '../../../stores/test-runs';
 import { report } from '../../../ui/alert';
@@ -23,9 +23,7 @@ import { useTask } from '../../../ui/task';
 import { MissingSecrets } from '../MissingSecrets';
 import '../../../components/tests/tests.css';
 
-type SaveTestProps = RecordedRuns & { /** Set if the runs are this device's recording. */ device?: string };
-
-export function SaveTestDialog(saving: SaveTestProps): JSX.Element {
+export function SaveTestDialog(saving: Saving): JSX.Element {
   const id = saving.runs.at(-1) ?? '';
   const { value: run, problem } = useLoaded(id, () => call('runs.read', { run: id }).then(foldRun));
   const modal = { title: 'Save as test', onClose: () => saveAsTest(undefined) };
@@ -33,7 +31,7 @@ export function SaveTestDialog(saving: SaveTestProps): JSX.Element {
   return <Modal {...modal}>{run ? <Form run={run} saving={saving} /> : <Loading>Opening…</Loading>}</Modal>;
 }
 
-function Form({ run: { start, lastFrame }, saving }: { run: Run; saving: SaveTestProps }): JSX.Element {
+function Form({ run: { start, lastFrame }, saving }: { run: Run; saving: Saving }): JSX.Element {
   const { runs, earlier } = saving;
   const [showsYaml, setShowsYaml] = useState(false);
   const device = useDevices((state) => state.chosen);
@@ -41,7 +39,7 @@ function Form({ run: { start, lastFrame }, saving }: { run: Run; saving: SaveTes
     name: start.kind === 'manual' ? '' : headline(start.goal, 60),
     fresh: false,
     smallerScreens: false,
-    picked: [] as number[],
+    picked: saving.picked ?? [],
   });
   const [draft, setDraft] = useState<{ of?: typeof options; recording?: Recording; problem?: ErrorInfo }>({});
   const { frame } = useSavedFrame(start.id, lastFrame);

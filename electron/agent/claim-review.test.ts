@@ -1,0 +1,75 @@
+import { describe, expect, it } from 'vitest';
+import { rig } from '../../testing/rig';
+import { failWith, indexOf } from '../../testing/scripted-model';
+
+const done = { action: 'done', reason: 'Finished', think: 'My private reasoning' };
+const tap = (text) => ({ action: 'tap', text });
+const reviewsIn = ({ events }) => events.filter(({ about }) => about === 'review');
+const checksIn = ({ events }) => events.filter(({ type }) => type === 'checked').map(({ held }) => held);
+const notReached = { reached: false, reason: 'Settings is not open.' };
+
+describe('a failed check', () => {
+  it('sends the model back, and the run says so', async () => {
+    const { run, model } = await rig({ replies: [done, tap('Settings'), done] });
+    const ended = await run('Open the settings', { expect: ['Battery'] });
+    expect([ended.outcome, ended.reason, checksIn(ended), model.reviews]).toEqual([
+      'passed',
+      'The check passed. The agent was sent back to work 1 time.',
+      [true],
+      [],
+    ]);
+    expect(reviewsIn(ended)[0].text).toMatch(/A check failed.*Battery.*retry 1 of 2/);
+    expect(model.requests[1].prompt).toMatch(/WARNING: Your "done" was not accepted.*Battery/);
+  });
+
+  it('stays failed if the model only waits for the screen to change', async () => {
+    const opensByItself = async () => {
+      await device.shell('am start -n com.android.settings/.Settings');
+      return { action: 'wait', duration_ms: 1 };
+    };
+    const { run, device } = await rig({ replies: [done, opensByItself, done] });
+    const ended = await run('Go', { expect: ['Battery'] });
+    expect([ended.outcome, checksIn(ended), device.page().app]).toEqual([
+      'failed',
+      [false],
+      'com.android.settings',
+    ]);
+  });
+});
+
+describe('a result with no checks', () => {
+  it('is reviewed with a fresh context, and stays unverified with proposed checks', async () => {
+    const { run, model } = await rig({ replies: [done, tap('Settings'), done] });
+    model.verdicts.push(notReached, (prompt) => ({
+      reached: true,
+      reason: 'Settings is open.',
+      evidence: [indexOf(prompt, 'Battery'), 999],
+    }));
+    const ended = await run('Open the settings');
+    expect([ended.outcome, checksIn(ended)]).toEqual(['unverified', []]);
+    expect(model.requests[1].prompt).toContain('Settings is not open.');
+    expect(model.reviews[1].prompt).toMatch(/Goal: Open the settings[^]*Tap "Settings"[^]*Battery/);
+    expect(model.reviews[1].prompt).not.toContain('My private reasoning');
+    expect(reviewsIn(ended)[1].proposed).toMatchObject([{ check: { text: 'Battery', is: 'visible' } }]);
+  });
+
+  it('is sent back twice at most, and then names the doubt', async () => {
+    const { run, model } = await rig({ replies: [done] });
+    model.verdicts.push(notReached);
+    expect(await run('Go')).toMatchObject({
+      outcome: 'unverified',
+      steps: 3,
+      reason: expect.stringMatching(/sent back to work 2 times.*not reached: Settings is not open/),
+    });
+  });
+
+  it('stays unverified if the review fails', async () => {
+    const { run, model } = await rig({ replies: [done] });
+    model.verdicts.push(failWith(401, 'No'));
+    const ended = await run('Go');
+    expect([ended.outcome, reviewsIn(ended)[0].text]).toEqual([
+      'unverified',
+      expect.stringContaining('could not be reviewed'),
+    ]);
+  });
+});

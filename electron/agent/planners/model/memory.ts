@@ -1,0 +1,58 @@
+import type { Screen } from '#shared/screen/model';
+import { shorten } from '#shared/text';
+import type { Intervention } from '../../../session/run-control';
+import type { Feedback, PlannerInput } from '../../planner';
+import { formatPage } from './changes';
+import type { ModelReply, Move } from './reply';
+import type { View } from './vision';
+
+const [MAX_FACTS, MAX_HINTS, MAX_PLANNED, MAX_HISTORY] = [30, 5, 20, 1000];
+const MAX_NOTE_LENGTH = 1000;
+
+export type HistoryEntry = (Feedback & { think?: string }) | Intervention;
+
+/** An action as the model gave it, with the screen and the screenshot that it was for. */
+export interface Proposal extends Move {
+  screen: Screen;
+  view?: View;
+}
+
+/** What a model is told of the run so far. Each request stands alone, so this is all that it knows. */
+export class Memory {
+  history: HistoryEntry[] = [];
+  /** How many entries came before those of `history`. */
+  forgotten = 0;
+  facts: string[] = [];
+  hints: string[] = [];
+  plan: string[] = [];
+
+  addReply({ notes, plan }: ModelReply): void {
+    this.addFacts(notes);
+    this.plan = plan?.slice(0, MAX_PLANNED).map((item) => shorten(item, 200)) ?? this.plan;
+  }
+
+  addResult({ feedback, interventions, frame: { screen } }: PlannerInput, last?: Proposal): void {
+    const { action, think, view, screen: before } = last ?? {};
+    if (feedback?.words) {
+      // The step's own words have the device's pixels, which a model that saw a screenshot would not know again.
+      const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
+      const moved = feedback.status === 'ok' && screen.window !== before?.window;
+      this.history.push({
+        ...feedback,
+        think,
+        words: hasPoints ? JSON.stringify(action) : feedback.words,
+        message: feedback.message + (moved ? formatPage(screen) : ''),
+      });
+    }
+    if (feedback?.status === 'ok' && action?.action === 'remember') this.addFacts([action.text]);
+    this.history.push(...interventions);
+    this.forgotten += this.history.splice(0, this.history.length - MAX_HISTORY).length;
+    const hints = interventions.flatMap((item) => (item.kind === 'hint' ? item.text : []));
+    this.hints = [...this.hints, ...hints].slice(-MAX_HINTS);
+  }
+
+  private addFacts(facts: string[]): void {
+    const added = facts.map((fact) => shorten(fact, MAX_NOTE_LENGTH));
+    this.facts = [...new Set([...this.facts, ...added])].slice(-MAX_FACTS);
+  }
+}
