@@ -17,7 +17,7 @@ test('a device that is shared with the window appears in the picker, and takes a
   await openSettings();
   await settings.getByLabel('Port').fill('0');
   await settings.getByLabel('Accept shared devices').check();
-  await settings.getByLabel("Device's name").fill('anna');
+  await settings.getByLabel("Device's name").fill('lab');
   await button('Create a token').click();
   const [url, token] = [
     (await shown("The lender's command")).split(' ').at(-1),
@@ -33,13 +33,13 @@ test('a device that is shared with the window appears in the picker, and takes a
     await expect(settings.getByRole('list', { name: 'Tokens' })).toContainText('(shared), connected');
     await button('Close').click();
     await page.getByRole('button', { name: /Choose a device/ }).click();
-    await page.getByRole('menuitemradio', { name: /shared:anna/ }).click();
+    await page.getByRole('menuitemradio', { name: /shared:lab/ }).click();
     await runGoal(page, 'open Settings');
     await approve(page, 'Open Settings');
     await expect.poll(() => app.device.page().app).toBe('com.android.settings');
 
     await openSettings();
-    await button('Revoke shared:anna').click();
+    await button('Revoke shared:lab').click();
     expect(await lender.ended).toMatchObject({ code: 3, stdout: expect.stringContaining('In use by') });
   } finally {
     await lender.stop();

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MAX_IDLE_SECONDS, webDriverPlatforms } from './webdriver';
 
-/** A token's name follows, as in `shared:anna`. */
+/** A token's name follows, as in `shared:lab`. */
 export const SHARED_PREFIX = 'shared:';
 export const SHARING_PORT = 7656;
 export const TOKEN_VARIABLE = 'TAPWARDEN_SHARE_TOKEN';

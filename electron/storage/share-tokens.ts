@@ -49,7 +49,7 @@ export class ShareTokens {
 
   async issue(name: string): Promise<string> {
     const { error } = shareNameSchema.safeParse(name);
-    if (error) throw newError.USAGE(`The name ${issuesOf(error)}.`, 'Give one such as anna-pixel.');
+    if (error) throw newError.USAGE(`The name ${issuesOf(error)}.`, 'Give one such as lab-pixel.');
     const { token, stored } = newToken('tapwarden_share');
     await mkdir(sharingFolder(this.home), { recursive: true, mode: 0o700 });
     await this.file.update(({ tokens }) => {

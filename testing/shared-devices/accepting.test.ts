@@ -26,7 +26,7 @@ const ANDROID = { protocol: 'adb', platform: 'android' };
 test('the window accepts devices only once that is switched on, and until it is switched off', async () => {
   const [{ services }, lender] = [await rig(), await rig()];
   const call = apiOf(services);
-  const { token } = await call('sharing.issue', { name: 'anna' });
+  const { token } = await call('sharing.issue', { name: 'lab' });
   expect((await call('sharing.read')).url).toBeUndefined();
   const save = async (sharing) => {
     await call('setup.save', { settings: { ...(await call('setup.read')).settings, sharing } });
@@ -54,17 +54,17 @@ test("a token is for one device and one lender, and is not an MCP client's", asy
   const second = startLending(lender.services, { url, token });
   await expect.poll(() => second.events[0]?.text).toContain('Another "tapwarden share"');
   expect(lending.states()).toEqual(['connected']);
-  await expect(services.shareTokens.issue('anna')).rejects.toThrow('already');
-  await expect(services.shareTokens.issue('../anna')).rejects.toThrow('letters');
+  await expect(services.shareTokens.issue('lab')).rejects.toThrow('already');
+  await expect(services.shareTokens.issue('../lab')).rejects.toThrow('letters');
   await expect(startLending(services, { url, token, device: SHARED }).ended).rejects.toThrow('is borrowed');
 });
 
 test("a run's device is not replaced by one whose token has the same name", async () => {
   const { borrower } = await lentDevice();
   const [device, other, { shareTokens }] = [await borrower.open(), await rig(), borrower.services];
-  await shareTokens.revoke(shareTokens.named('anna').id);
+  await shareTokens.revoke(shareTokens.named('lab').id);
   await borrower.acceptor.dropRevoked();
-  startLending(other.services, { url: borrower.acceptor.url, token: await shareTokens.issue('anna') });
+  startLending(other.services, { url: borrower.acceptor.url, token: await shareTokens.issue('lab') });
   await borrower.until('device');
   await expect(device.commands.run('input tap 1 1', { signal: never })).rejects.toMatchObject({
     kind: 'disconnected',
@@ -158,7 +158,7 @@ test.skipIf(lacks('sharing over TLS', 'openssl'))(
   'the command line lends the practice phone over TLS, to other processes, until its token is revoked',
   async () => {
     const [borrower, lender, { certificate, key }] = [await rig(), await rig(), makeCertificate()];
-    const token = (await borrower.cli('share-tokens', 'issue', 'anna')).stdout.trim();
+    const token = (await borrower.cli('share-tokens', 'issue', 'lab')).stdout.trim();
     const accepting = startCli(
       ['accept', '--json', '--port', '0', '--certificate', certificate, '--key', key],
       borrower.env,
@@ -175,8 +175,8 @@ test.skipIf(lacks('sharing over TLS', 'openssl'))(
     expect(await sharing.firstLine()).toContain('practice is shared with');
 
     expect(await borrower.cli('-d', SHARED, 'launch', 'com.android.settings')).toMatchObject({ code: 0 });
-    expect((await borrower.cli('share-tokens', 'list')).stdout).toMatch(/shared:anna +connected/);
-    await borrower.cli('share-tokens', 'revoke', 'anna');
+    expect((await borrower.cli('share-tokens', 'list')).stdout).toMatch(/shared:lab +connected/);
+    await borrower.cli('share-tokens', 'revoke', 'lab');
     const { code, stdout, stderr } = await sharing.ended;
     expect([code, stdout, stderr]).toEqual([
       3,

@@ -13,7 +13,7 @@ import { flowRig } from '../flows';
 import { rig, tempFolder } from '../rig';
 import { SERIAL } from '../test-phone';
 
-export const SHARED = 'shared:anna';
+export const SHARED = 'shared:lab';
 export const SHOP = 'com.example.shop';
 export const { signal: never } = new AbortController();
 
@@ -54,12 +54,12 @@ async function startWire(port: number) {
   };
 }
 
-/** A Tapwarden that accepts devices on loopback, and has a token for `shared:anna`. */
+/** A Tapwarden that accepts devices on loopback, and has a token for `shared:lab`. */
 export async function startBorrower(tls = {}) {
   const borrower = await flowRig();
   const acceptor = await Acceptor.start(borrower.services, { address: '127.0.0.1', port: 0, ...tls });
   onTestFinished(() => borrower.services.devices.close().then(() => acceptor.close()));
-  const token = await borrower.services.shareTokens.issue('anna');
+  const token = await borrower.services.shareTokens.issue('lab');
   const listed = async () =>
     (await borrower.services.devices.list(never)).devices.find(({ id }) => id === SHARED);
   const relay = new RelayClient(borrower.home, borrower.services.locks);
@@ -72,7 +72,7 @@ export async function startBorrower(tls = {}) {
     until: (state: string) => expect.poll(async () => (await listed())?.state).toBe(state),
     open: () => borrower.services.devices.open(SHARED, never),
     /** Sends what Tapwarden's own drivers never would. */
-    send: (request) => relay.senderFor(borrower.services.shareTokens.named('anna'))(request, never),
+    send: (request) => relay.senderFor(borrower.services.shareTokens.named('lab'))(request, never),
   };
 }
 

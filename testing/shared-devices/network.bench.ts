@@ -28,7 +28,7 @@ async function timed(label: string, work) {
 /** `accept` and `share` run in namespaces of their own. The test is another process of the borrower's data folder. */
 async function share(network, device: string, env) {
   const [borrower, { certificate, key }] = [await flowRig(), makeCertificate(BORROWER_ADDRESS)];
-  const token = await borrower.services.shareTokens.issue('anna');
+  const token = await borrower.services.shareTokens.issue('lab');
   const flags = ['--json', '--address', BORROWER_ADDRESS, '--certificate', certificate, '--key', key];
   const { url } = JSON.parse(await network.borrower.cli(['accept', ...flags], borrower.env).firstLine());
   const lender = network.lender.cli(['share', '-d', device, '--to', url, '--ca', certificate], {

@@ -16,7 +16,7 @@ const SECRET_CAPS = { 'appium:xcodeSigningId': 'lenders-own-value' };
 
 async function lentIphone(options = {}) {
   const env = { TAPWARDEN_SECRET_KEY: 'lenders-own-key' };
-  const lender = await iphoneRig({ caps: SECRET_CAPS, env, device: { user: 'anna', key: '${secret.KEY}' } });
+  const lender = await iphoneRig({ caps: SECRET_CAPS, env, device: { user: 'lab', key: '${secret.KEY}' } });
   return { ...(await lentDevice(lender, { device: lender.id, ...options })), hub: lender.server };
 }
 
@@ -36,7 +36,7 @@ test("a flow runs on a shared iPhone, in a session that has the lender's capabil
   expect(hub.phone.state.front).toBe(SHOP);
   const [{ body, headers }, ...others] = hub.sent('POST session');
   expect(body.capabilities.alwaysMatch).toMatchObject(SECRET_CAPS);
-  expect([atob(headers.authorization.slice(6)), others]).toEqual(['anna:lenders-own-key', []]);
+  expect([atob(headers.authorization.slice(6)), others]).toEqual(['lab:lenders-own-key', []]);
   await expect.poll(hub.open).toBe(0);
   expect(lending.states()).toEqual(['connected', 'in use']);
   expect(everythingIn(borrower.home)).not.toContain('lenders-own');

@@ -130,7 +130,7 @@ export function SharingSection({ draft, change, task, onSaved }: SharingSectionP
       <Form className="inline" onSubmit={() => task.start('Creating a token…', issue)}>
         <Field
           label="Device's name"
-          placeholder="anna-pixel"
+          placeholder="lab-pixel"
           required
           maxLength={40}
           value={name}
