@@ -158,3 +158,19 @@ test('quitting during a run ends it as stopped', async ({ app }) => {
   await expect(outcome(page)).toContainText('Tapwarden was closed during the run');
   await expect(page.getByRole('listbox', { name: 'Action log' })).toContainText('Not sent to the device');
 });
+
+test('the checks that a review proposes are accepted into a test', async ({ app }) => {
+  const model = await app.model([{ action: 'launch', package: 'com.android.settings' }, { action: 'done' }]);
+  model.verdicts.push((prompt) => ({
+    reached: true,
+    reason: 'Settings is open.',
+    evidence: [indexOf(prompt, '"Battery')],
+  }));
+  const page = await app.start(model.env);
+  await chooseTestPhone(page);
+  await runGoal(page, 'Open the settings');
+  await approve(page, 'Open com.android.settings');
+  await expect(outcome(page)).toContainText('Unverified');
+  await page.getByRole('button', { name: 'Accept 1 check' }).click();
+  await expect(page.getByRole('dialog', { name: 'Save as test' })).toContainText('Battery');
+});

@@ -9,7 +9,7 @@ export const cleanEnv = () =>
   Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) =>
-        !/^(OPENAI|GROQ|OPENROUTER|OLLAMA|LLAMACPP|BEDROCK|LLM|MAX|VISION|STUCK|STREAMING|ADB|ANDROID|SCRCPY|TAPWARDEN)_|^ELECTRON_RUN/.test(
+        !/^(OPENAI|ANTHROPIC|GEMINI|AZURE|GROQ|OPENROUTER|OLLAMA|LLAMACPP|BEDROCK|LLM|MAX|VISION|STUCK|STREAMING|ADB|ANDROID|SCRCPY|TAPWARDEN)_|^ELECTRON_RUN/.test(
           name,
         ),
     ),

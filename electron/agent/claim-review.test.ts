@@ -63,6 +63,14 @@ describe('a result with no checks', () => {
     });
   });
 
+  it('has the answer to a question in the JSON of the command', async () => {
+    const { cli } = await rig({ replies: [{ action: 'done', reason: '3' }] });
+    expect((await cli('run', 'How many alarms are there?', '--json')).json()).toMatchObject({
+      outcome: 'unverified',
+      answer: '3',
+    });
+  });
+
   it('stays unverified if the review fails', async () => {
     const { run, model } = await rig({ replies: [done] });
     model.verdicts.push(failWith(401, 'No'));

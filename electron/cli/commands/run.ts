@@ -81,11 +81,13 @@ export function addRunCommand(program: Command, session: CliContext): void {
         );
       }
       let spend: TotalUsage | undefined;
+      let claim: string | undefined;
       const runs = new RunManager(session.services, {
         signal: session.signal,
         approver: terminalApprover(session),
         onEvent: (_run, _position, event) => {
           if (event.type === 'model_replied') spend = addUsage(spend, event);
+          if (event.type === 'proposed' && event.action.action === 'done') claim = event.action.reason;
           const line = progressLine(event);
           if (line) session.note(line);
         },
@@ -97,7 +99,8 @@ export function addRunCommand(program: Command, session: CliContext): void {
       const { outcome, reason, steps, problem, crash } = await ended;
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
       if (spend) session.note(formatUsage(spend));
-      session.print({ id, outcome, reason, steps, folder, spend, crash, error: problem }, text);
+      const answer = (['passed', 'unverified'].includes(outcome) && claim) || undefined;
+      session.print({ id, outcome, reason, answer, steps, folder, spend, crash, error: problem }, text);
       session.exitCode = outcomeCodes[outcome];
     });
 }
