@@ -5,21 +5,25 @@ import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { enablePortal } from '../../testing/portals';
 import { startCli } from '../../testing/processes';
+import { lacks } from '../../testing/requirements';
 import { rig } from '../../testing/rig';
 
 const dial = (port) => connect(port, '127.0.0.1');
 const isRefused = (port) => expect(once(dial(port), 'connect')).rejects.toThrow('ECONNREFUSED');
 
-it("the command line forwards a port to the phone's own server until it is interrupted", async () => {
-  const { device, env } = await rig();
-  enablePortal(device);
-  device.phone.state.settings['portal/server'] = '1';
-  const tunnel = startCli(['tunnel', '8080', '--json'], env);
-  const port = JSON.parse(await tunnel.firstLine()).local_port;
-  expect(await (await fetch(`http://127.0.0.1:${port}/ping`)).json()).toMatchObject({ result: 'pong' });
-  expect((await tunnel.stop('SIGINT')).code).toBe(0);
-  await isRefused(port);
-});
+it.skipIf(lacks('interrupting a tunnel', 'POSIX signals'))(
+  "the command line forwards a port to the phone's own server until it is interrupted",
+  async () => {
+    const { device, env } = await rig();
+    enablePortal(device);
+    device.phone.state.settings['portal/server'] = '1';
+    const tunnel = startCli(['tunnel', '8080', '--json'], env);
+    const port = JSON.parse(await tunnel.firstLine()).local_port;
+    expect(await (await fetch(`http://127.0.0.1:${port}/ping`)).json()).toMatchObject({ result: 'pong' });
+    expect((await tunnel.stop('SIGINT')).code).toBe(0);
+    await isRefused(port);
+  },
+);
 
 it("reaches another host through the phone's nc, byte for byte, once a person has approved", async () => {
   const replies = [{ action: 'tunnel', host: 'db.internal', port: 5432 }, { action: 'done' }];

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { abortable } from '#shared/abort';
 import { type ActionOf, definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { inDevicePixels } from '#shared/actions/coordinates';
 import { explain, stopped, TapwardenError } from '#shared/errors';
 import type { Frame } from '#shared/screen/model';
 import type { HostIo } from '../actions/executor';
@@ -11,7 +12,6 @@ import { resultOfError } from '../session/outcome';
 import type { Decision, Intervention } from '../session/run-control';
 import type { FinalResult, RunSession } from '../session/run-session';
 import type { StepResult } from '../session/step';
-import { inDevicePixels } from './points';
 
 const NOBODY_TO_ASK =
   'Only a person can approve it, and no Tapwarden window is open. Ask the user to open Tapwarden, and call again.';
@@ -66,7 +66,7 @@ export class AgentRun {
         return { frame: await session.observe() };
       const seen = this.shown && !namesByWords(action) ? this.shown : await session.observe();
       call.throwIfAborted();
-      const onDevice = imageWidth ? inDevicePixels(action, imageWidth, seen.screen) : action;
+      const onDevice = imageWidth ? inDevicePixels(action, imageWidth / seen.screen.width) : action;
       const step = await session.act({ action: onDevice, by: 'planner', seen, host });
       if (step.status !== 'withdrawn') await session.control.stepTaken();
       return { step, frame: step.frame };

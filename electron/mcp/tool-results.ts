@@ -1,12 +1,12 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { explain, type ErrorInfo } from '#shared/errors';
+import type { Screen } from '#shared/screen/model';
 import { screenText } from '#shared/screen/text';
 import { shorten } from '#shared/text';
 import { imageWorker } from '../images/image-worker';
 import type { Intervention } from '../session/run-control';
 import type { StepResult } from '../session/step';
 import type { CallResult } from './agent-run';
-import { scaleNote } from './points';
 
 const MAX_OUTPUT_LENGTH = 50_000;
 
@@ -24,6 +24,12 @@ const imageOf = ({ jpeg }: { jpeg: Uint8Array }): Content => ({
   mimeType: 'image/jpeg',
   data: Buffer.from(jpeg).toString('base64'),
 });
+
+/** What an agent must know to point at something on an image that has not the screen's size. */
+function scaleNote(image: { width: number; height: number }, screen: Screen): string | undefined {
+  if (image.width === screen.width) return undefined;
+  return `The image is ${image.width}x${image.height}, and the screen ${screen.width}x${screen.height}. With x and y from the image, also give "image_width": ${image.width}. Points in text are in the screen's pixels, and need none.`;
+}
 
 const formatIntervention = (interventions: Intervention): string =>
   interventions.kind === 'hint'

@@ -1,11 +1,11 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { type ActionName, definitionOf } from '#shared/actions/catalogue';
+import { isCoordinate } from '#shared/actions/coordinates';
 import { argumentsFor, commandActionsFor, descriptionFor, supports } from '#shared/actions/support';
 import type { DeviceInfo } from '#shared/devices';
 import type { Policy } from '../session/policy/policy';
 import { annotationsOf, LOCAL_READ } from './annotations';
-import { isCoordinate } from './points';
 
 export const LIST_DEVICES = 'list_devices';
 

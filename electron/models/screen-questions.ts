@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { issuesOf, newError } from '#shared/errors';
 import { oneLine, shorten } from '#shared/text';
 import type { ModelHelpers } from '../actions/prepare';
-import type { Message } from './chat';
+import type { Message } from './client';
 import { objectWith } from './json-reply';
 import type { ModelSession } from './model-session';
 

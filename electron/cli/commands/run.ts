@@ -81,7 +81,7 @@ export function addRunCommand(program: Command, session: CliContext): void {
         );
       }
       let spend: TotalUsage | undefined;
-      let claim: string | undefined;
+      let claim: unknown;
       const runs = new RunManager(session.services, {
         signal: session.signal,
         approver: terminalApprover(session),

@@ -80,7 +80,7 @@ const noteMarks: Record<NoteEntry['note']['about'], [LucideIcon, tone: string]> 
   guard: [LifeBuoy, 'warn'],
   model: [Info, 'warn'],
   flow: [Info, 'neutral'],
-  review: [ScanSearch, 'warn'],
+  review: [ScanSearch, 'neutral'],
 };
 
 const commandMarks: Record<CommandEntry['result']['status'], [LucideIcon, tone: string]> = {

@@ -5,7 +5,6 @@ import type { Run } from '#shared/runs/fold';
 import { formatUsage } from '#shared/runs/usage';
 import { ManualStepCard } from '../../components/tests/ManualStepCard';
 import { RecordingBar } from '../../components/tests/RecordingBar';
-import { AcceptChecksButton } from '../../components/timeline/AcceptChecksButton';
 import { OutcomeCard } from '../../components/timeline/Outcome';
 import { Timeline } from '../../components/timeline/Timeline';
 import { showChecklist } from '../../stores/checklist-store';
@@ -108,8 +107,7 @@ export function RunPane({ device, live, checklist }: RunPaneProps): JSX.Element 
         </Button>
       )}
       {run?.ending && (
-        <OutcomeCard ending={run.ending} crashed={run.crashed !== undefined}>
-          <AcceptChecksButton run={run} />
+        <OutcomeCard ending={run.ending} run={run}>
           <Button variant="quiet" onClick={() => saveAsTest({ runs: [run.start.id] })}>
             Save as test
           </Button>

@@ -1,3 +1,4 @@
+import { isCoordinate } from '#shared/actions/coordinates';
 import { findCurrent, fingerprint } from '#shared/screen/current';
 import type { Screen } from '#shared/screen/model';
 import { elementName } from '#shared/screen/text';
@@ -48,7 +49,7 @@ export class ActionQueue {
       const element = seen.elements[value - 1];
       return (element && findCurrent(element, seen, now)?.index) ?? null;
     }
-    const isPosition = /^[xy]\d?$/.test(name) || Array.isArray(value);
+    const isPosition = isCoordinate(name) || Array.isArray(value);
     return isPosition && fingerprint(now) !== fingerprint(seen) ? null : value;
   }
 }

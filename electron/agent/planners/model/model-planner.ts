@@ -1,3 +1,4 @@
+import { inDevicePixels } from '#shared/actions/coordinates';
 import type { Frame } from '#shared/screen/model';
 import { count } from '#shared/text';
 import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
@@ -23,7 +24,7 @@ import { buildPrompt } from './prompt';
 import { type ModelReply, parseReply } from './reply';
 import { parseReview, reviewPrompt, reviewSchema } from './review';
 import { replySchema, toolsFor } from './tools';
-import { onDevice, type View, viewOf, wantsImage } from './vision';
+import { type View, viewOf, wantsImage } from './vision';
 
 const REPLAN =
   'Your approach is not working. Say why in "think", and give a new "plan" with a different strategy.';
@@ -82,7 +83,7 @@ class ModelPlanner implements Planner {
       this.last = { action: reply.action, think: reply.think, screen, view };
     }
     const { action, think, view } = this.last;
-    return { action: view ? onDevice(action, view) : action, think, plan };
+    return { action: view ? inDevicePixels(action, view.scale) : action, think, plan };
   }
 
   async review(frame: Frame, claim: string, signal: AbortSignal): Promise<Review> {

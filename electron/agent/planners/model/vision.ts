@@ -1,4 +1,3 @@
-import type { Action } from '#shared/actions/catalogue';
 import type { Bounds } from '#shared/geometry';
 import { isControl, type Screen } from '#shared/screen/model';
 import type { Vision } from '#shared/settings';
@@ -6,7 +5,6 @@ import { imageWorker } from '../../../images/image-worker';
 
 const MAX_SIDE = 1024;
 const MIN_LABELS = 3;
-const POINT_ARGUMENTS = ['x', 'y', 'x1', 'y1', 'x2', 'y2'];
 
 /** A screen as the model is shown it. Its list and its screenshot share one set of coordinates. */
 export interface View {
@@ -52,13 +50,4 @@ export async function viewOf(screen: Screen, png: Uint8Array): Promise<View> {
     jpeg: await imageWorker.call('numbered', png, { width, height }, marks),
     scale,
   };
-}
-
-/** An action whose points are in the screenshot's pixels, with them in the device's. */
-export function onDevice(action: Action, { scale }: View): Action {
-  const mapped = Object.entries(action).map(([name, value]: [string, unknown]) => [
-    name,
-    POINT_ARGUMENTS.includes(name) && typeof value === 'number' ? Math.round(value / scale) : value,
-  ]);
-  return Object.fromEntries(mapped) as Action;
 }

@@ -150,7 +150,7 @@ describe('the clipboard', () => {
     });
   });
 
-  it.each([
+  it.skipIf(lacks('restoring the clipboard after a signal', 'POSIX signals')).each([
     ['Stop', 'SIGINT', undefined, 'mine'],
     ['a crash of ours', 'SIGKILL', undefined, 'mine'],
     ['a crash of ours, unless the person has copied something since', 'SIGKILL', 'newer', 'newer'],

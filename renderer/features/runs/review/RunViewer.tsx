@@ -3,7 +3,6 @@ import { Panel } from 'react-resizable-panels';
 import type { Run } from '#shared/runs/fold';
 import { count } from '#shared/text';
 import { RepairCard } from '../../../components/tests/RepairCard';
-import { AcceptChecksButton } from '../../../components/timeline/AcceptChecksButton';
 import { OutcomeCard } from '../../../components/timeline/Outcome';
 import { Timeline } from '../../../components/timeline/Timeline';
 import { useKey } from '../../../ui/keys';
@@ -92,11 +91,7 @@ export function RunViewer({ id, run, damagedLines = 0 }: RunViewerProps): JSX.El
               </p>
             )}
             <Timeline run={run} selected={entry && position} onSelect={go} notes={notes.all} />
-            {ending && (
-              <OutcomeCard ending={ending} crashed={run.crashed !== undefined}>
-                <AcceptChecksButton run={run} />
-              </OutcomeCard>
-            )}
+            {ending && <OutcomeCard ending={ending} run={run} />}
             {repair && notes.all && !notes.isImported && <RepairCard run={id} repair={repair} />}
           </section>
         </Panel>
