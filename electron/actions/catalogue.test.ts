@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { stepsOf } from '#shared/runs/fold';
 import { enablePortal } from '../../testing/portals';
 import { startCli } from '../../testing/processes';
 import { rig } from '../../testing/rig';
@@ -230,7 +231,7 @@ describe('files', () => {
     const { run, device, home } = await rig({ replies });
     device.phone.files.write('/sdcard/a', Buffer.from('text'));
     const { run: saved } = await run('Copy');
-    expect(saved.timeline.map(({ result }) => result.code)).toEqual([
+    expect(stepsOf(saved).map(({ result }) => result.code)).toEqual([
       'PATH_NOT_ALLOWED',
       'PATH_NOT_ALLOWED',
       undefined,

@@ -170,13 +170,17 @@ for (const [kind, arrange] of Object.entries(kinds)) {
       });
 
       const { capabilities } = setup.services.devices.describe(bench.id);
-      const system = setup.model.requests[0].body.messages[0].content;
+      const [{ body }] = setup.model.requests;
+      const system = body.messages[0].content;
       expect(system).toContain(`You operate ${/^an (Android|iPhone)/.exec(kind)?.[0] ?? 'a '}`);
       for (const name of actionNames.filter(
         (each) => commandActions.includes(each) && definitionOf(each).notOffered !== true,
       ))
-        expect(system.includes(`\n- ${name}(`), name).toBe(supports(name, capabilities));
-      expect(/\bindex\b/.test(system)).toBe(capabilities.includes('tree'));
+        expect(
+          body.tools.some((tool) => tool.function.name === name),
+          name,
+        ).toBe(supports(name, capabilities));
+      expect(/\bindex\b/.test(system + JSON.stringify(body.tools))).toBe(capabilities.includes('tree'));
     });
 
     it('plays a composite, and lets go of its pointer at Stop', async () => {

@@ -8,7 +8,9 @@ const tap = (text) => ({ action: 'tap', text });
 const never = () => new Promise(() => undefined);
 const signal = new AbortController().signal;
 const story = ({ timeline }) =>
-  timeline.map((entry) => entry.note?.about ?? `${entry.proposal.by}: ${entry.proposal.words}`);
+  timeline
+    .filter(({ note }) => note?.about !== 'review')
+    .map((entry) => entry.note?.about ?? `${entry.proposal.by}: ${entry.proposal.words}`);
 
 /** A reply that is held back until the test lets it go. */
 function held(reply) {

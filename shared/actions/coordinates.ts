@@ -1,6 +1,6 @@
 import type { Action } from './catalogue';
 
-export const isCoordinate = (argument: string): boolean => /^[xy][12]?$/.test(argument);
+export const isCoordinate = (argument: string): boolean => /^(to_)?[xy][12]?$/.test(argument);
 
 /** An action whose points were measured on a scaled image, with them in the device's pixels. `scale` is the image's. */
 export function inDevicePixels<Given extends Action>(action: Given, scale: number): Given {

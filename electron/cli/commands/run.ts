@@ -99,7 +99,7 @@ export function addRunCommand(program: Command, session: CliContext): void {
       const { outcome, reason, steps, problem, crash } = await ended;
       const text = `${outcome}: ${problem ? `${problem.code}: ` : ''}${reason}\nRun ${id} is saved in ${folder}`;
       if (spend) session.note(formatUsage(spend));
-      const answer = (['passed', 'unverified'].includes(outcome) && claim) || undefined;
+      const answer = (spend && ['passed', 'unverified'].includes(outcome) && claim) || undefined;
       session.print({ id, outcome, reason, answer, steps, folder, spend, crash, error: problem }, text);
       session.exitCode = outcomeCodes[outcome];
     });

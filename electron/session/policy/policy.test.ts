@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { parseAction } from '#shared/actions/parse';
+import { stepsOf } from '#shared/runs/fold';
 import { rig } from '../../../testing/rig';
 import { button, dumpOf, label, node, screenOf } from '../../../testing/screens';
 import { resolveTarget } from '../../actions/target';
@@ -158,7 +159,7 @@ describe("the user's rules", () => {
       replies,
       settings: { rules, builtInRules: { shell: 'deny' } },
     });
-    expect((await run('Shop')).run.timeline.map(({ result }) => result.code)).toEqual([
+    expect(stepsOf((await run('Shop')).run).map(({ result }) => result.code)).toEqual([
       'DENIED',
       'DENIED',
       undefined,
@@ -168,7 +169,7 @@ describe("the user's rules", () => {
       stderr: expect.stringContaining('deny any action in com.example.shop'),
     });
     expect([device.inputs(), device.touches]).toEqual([[], []]);
-    const offered = model.requests[0].body.messages[0].content.match(/(?<=^- )\w+(?=\()/gm);
+    const offered = model.requests[0].body.tools.map((tool) => tool.function.name);
     expect(offered).toContain('tap');
     expect(offered.filter((name) => /^(shell|open_url|clipboard_.et|ask_user)$/.test(name))).toEqual([]);
   });
