@@ -289,12 +289,12 @@ describe('skills', () => {
     );
   });
 
-  it('a model is reminded of the last ten facts that it noted', async () => {
+  it('a model is reminded of the facts that it noted', async () => {
     const notes = Array.from({ length: 11 }, (_, n) => ({ action: 'remember', text: `fact ${n}` }));
     const { run, model } = await rig({ replies: [...notes, { action: 'ping' }, { action: 'done' }] });
     await run('Take notes');
     expect(model.requests.at(-1).prompt).toMatch(
-      /You noted:\n- fact 1\n[^]*- fact 10\n\n[^]*answers. Tree: snapshot helper/,
+      /You noted:\n- fact 0\n[^]*- fact 10\n\n[^]*answers. Tree: snapshot helper/,
     );
   });
 
