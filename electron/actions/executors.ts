@@ -17,8 +17,10 @@ import {
 } from './executor';
 import { gestureExecutors } from './gestures';
 import { hideKeyboard, pressKey } from './navigation';
+import { pageFileExecutors } from './page-files';
 import type { ConcreteAction } from './prepare';
 import { skillExecutors } from './skills';
+import { setSlider } from './sliders';
 import { clear, type } from './typing';
 
 type Name = ConcreteAction['action'];
@@ -32,6 +34,8 @@ const executors: Pick<Executors, Name> = {
   ...appExecutors,
   ...deviceExecutors,
   ...deviceSettingExecutors,
+  ...pageFileExecutors,
+  set_slider: setSlider,
   composite,
   type,
   clear,

@@ -1,10 +1,11 @@
 import { sleep } from '#shared/abort';
+import { modifiersOf } from '#shared/actions/keys';
 import { newError } from '#shared/errors';
 import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '#shared/geometry';
 import { fingerprint } from '#shared/screen/current';
-import { type Element, isToggle, type Screen, screenBounds } from '#shared/screen/model';
+import { type Element, isToggle, keyboardCovers, type Screen, screenBounds } from '#shared/screen/model';
 import { touchPoint } from '#shared/screen/touch-point';
-import { requireFeature } from '../devices/device';
+import { type Device, requireFeature } from '../devices/device';
 import type { Executors, ResolvedTarget } from './executor';
 
 type Direction = 'up' | 'down' | 'left' | 'right';
@@ -12,6 +13,9 @@ type Direction = 'up' | 'down' | 'left' | 'right';
 const opposite = { up: 'down', down: 'up', left: 'right', right: 'left' } as const;
 // Slow enough not to fling, which would skip rows.
 export const SCROLL_MS = 700;
+const DRAG_MS = 1500;
+/** How far from an element's centre its edge is dropped on, as a share of its size. */
+const TOWARD_EDGE = 0.35;
 
 export function placeOf({ screen, target: { point, element } }: ResolvedTarget): Point {
   return point ?? (element ? touchPoint(element, screen) : centreOf(screenBounds(screen)));
@@ -32,13 +36,37 @@ export function scrollPath(screen: Screen, list: Element | undefined, direction:
   return stroke(intersect(list?.bounds ?? screenBounds(screen), screenBounds(screen)), opposite[direction]);
 }
 
+async function dropPoint(
+  { screen, target: { destination = {} } }: ResolvedTarget,
+  edge: 'top' | 'bottom' | 'left' | 'right' | undefined,
+  device: Device,
+  signal: AbortSignal,
+): Promise<Point> {
+  const { element, point } = destination;
+  const node = screen.nodes[element?.node ?? -1];
+  if (point || !node) return placeOf({ screen, target: destination });
+  const [{ x, y }, toward] = [
+    centreOf(node.bounds),
+    (side: string): number => (edge === side ? TOWARD_EDGE : 0),
+  ];
+  const wanted = {
+    x: Math.round(x + widthOf(node.bounds) * (toward('right') - toward('left'))),
+    y: Math.round(y + heightOf(node.bounds) * (toward('bottom') - toward('top'))),
+  };
+  if (keyboardCovers(screen, wanted))
+    throw newError.TARGET_COVERED('The keyboard covers the place to drop it.', 'Hide the keyboard first.');
+  return device.reach?.(node, wanted, signal) ?? wanted;
+}
+
 export const gestureExecutors = {
-  tap: async ({ times = 1, delay_ms = 100 }, { device, signal, uncover }) => {
+  tap: async ({ times = 1, delay_ms = 100, modifiers }, { device, signal, uncover }) => {
     const scene = await uncover(placeOf);
     const point = placeOf(scene);
-    await device.input.tap(point, signal);
-    for (let taps = 1; taps < times; taps++)
-      await sleep(delay_ms, signal).then(() => device.input.tap(point, signal));
+    const held = modifiers === undefined ? undefined : modifiersOf(modifiers);
+    const tap = (): Promise<void> =>
+      held ? requireFeature(device, 'hover').clickWith(point, held, signal) : device.input.tap(point, signal);
+    await tap();
+    for (let taps = 1; taps < times; taps++) await sleep(delay_ms, signal).then(tap);
     const { element } = scene.target;
     if (!element || times > 1 || !isToggle(element) || element.role === 'radio') return { path: [point] };
     // A switch such as Wi-Fi may move only once its setting has been applied.
@@ -57,6 +85,19 @@ export const gestureExecutors = {
     return { path: [point] };
   },
 
+  hover: async (_, { device, signal, uncover }) => {
+    const point = placeOf(await uncover(placeOf));
+    await requireFeature(device, 'hover').moveTo(point, signal);
+    return { path: [point] };
+  },
+
+  drag_and_drop: async ({ edge }, { device, signal, uncover }) => {
+    const scene = await uncover(placeOf);
+    const path: [Point, Point] = [placeOf(scene), await dropPoint(scene, edge, device, signal)];
+    await device.input.drag(...path, DRAG_MS, signal);
+    return { path };
+  },
+
   select_option: async ({ option }, { device, screen, target: { element }, signal }) => {
     const node = screen.nodes[element?.node ?? -1];
     if (!node) throw newError.TARGET_NOT_FOUND('No list is there.', 'Name it by its index.');
@@ -64,7 +105,7 @@ export const gestureExecutors = {
     return {};
   },
 
-  drag: async ({ x2, y2, duration_ms = 1500 }, { device, signal, uncover }) => {
+  drag: async ({ x2, y2, duration_ms = DRAG_MS }, { device, signal, uncover }) => {
     const path: [Point, Point] = [placeOf(await uncover(placeOf)), { x: x2, y: y2 }];
     await device.input.drag(...path, duration_ms, signal);
     return { path };

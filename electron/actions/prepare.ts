@@ -1,4 +1,5 @@
 import type { ActionOf, DeviceAction } from '#shared/actions/catalogue';
+import { keyOn } from '#shared/actions/keys';
 import { requireSupport } from '#shared/actions/support';
 import { newError } from '#shared/errors';
 import type { Screen } from '#shared/screen/model';
@@ -68,8 +69,18 @@ export async function prepare(action: DeviceAction, screen: Screen, means: Prepa
       throw newError.APP_NOT_FOUND(`No installed package matches ${quoted(name)}.`, next);
     }
     default:
-      return { action, target: resolveTarget(action, screen) };
+      return { action: withKeysOf(means.device, action), target: resolveTarget(action, screen) };
   }
+}
+
+/** Names each key in a way that means the same on any device, and so in the log and in a recorded test. */
+function withKeysOf({ platform }: Device, action: ConcreteAction): ConcreteAction {
+  if (action.action === 'press') return { ...action, key: keyOn(platform, action.key) };
+  if (action.action !== 'composite') return action;
+  const steps = action.steps.map((part) =>
+    part.action === 'press' ? { ...part, key: keyOn(platform, part.key) } : part,
+  );
+  return { ...action, steps };
 }
 
 async function named(name: string, { device, signal }: PrepareDeps): Promise<string | undefined> {

@@ -3,11 +3,12 @@ import { centreOf } from '#shared/geometry';
 import { poll } from '#shared/poll';
 import { fingerprint } from '#shared/screen/current';
 import { findByText } from '#shared/screen/find';
-import { complete, readable, type Screen } from '#shared/screen/model';
+import { complete, type Element, readable, type Screen } from '#shared/screen/model';
 import { containsPhrase, oneLine, quoted } from '#shared/text';
 import { requireFeature } from '../devices/device';
 import { type ExecutionContext, type Executors, resultOutput } from './executor';
 import { placeOf, SCROLL_MS, scrollPath } from './gestures';
+import { scrolledIn } from './scrolled-in';
 import { formatTarget, mainList, resolveTarget } from './target';
 
 const MAX_SCROLLS = 20;
@@ -34,16 +35,20 @@ async function* scrolled(
 
 const textsOf = ({ elements }: Screen): string[] => elements.flatMap(({ label }) => oneLine(label) || []);
 
+/** A field's value keeps its spaces and line ends. */
+const wholeTextsOf = (elements: Element[]): string[] =>
+  elements.flatMap(({ label, value }) => (value ? label : oneLine(label)) || []);
+
 export const skillExecutors = {
   read_screen: async (_, context) => {
     const first = await clearView(context);
-    let previous = textsOf(first);
-    const texts = [...previous];
+    let previous = first;
+    const texts = wholeTextsOf(first.elements);
     let scrolls = 0;
     for await (const screen of scrolled(first, 'down', context)) {
-      const overlap = new Set(previous);
-      previous = textsOf(screen);
-      texts.push(...previous.filter((text) => !overlap.has(text)));
+      const [from, to] = scrollPath(previous, mainList(previous), 'down');
+      texts.push(...wholeTextsOf(scrolledIn(previous, screen, from.y - to.y)));
+      previous = screen;
       scrolls++;
     }
     const cut = scrolls === MAX_SCROLLS;

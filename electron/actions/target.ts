@@ -1,4 +1,5 @@
 import { definitionOf, type DeviceAction } from '#shared/actions/catalogue';
+import { destinationOf } from '#shared/actions/control-actions';
 import { newError, TapwardenError } from '#shared/errors';
 import { areaOf, holds, type Point } from '#shared/geometry';
 import { findCurrent } from '#shared/screen/current';
@@ -21,6 +22,8 @@ import { containsPhrase, quoted } from '#shared/text';
 export interface Target {
   element?: Element;
   point?: Point;
+  /** Where a dragged element is dropped. */
+  destination?: Target;
   /** The package that an action on an app means. */
   app?: string;
 }
@@ -44,12 +47,17 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
     case 'double_tap':
     case 'right_click':
     case 'select_option':
-    case 'long_press': {
-      const element = named(action, screen);
-      return element
-        ? { element: usable(element, screen) }
-        : atPoint({ x: action.x ?? 0, y: action.y ?? 0 }, screen);
-    }
+    case 'long_press':
+    case 'hover':
+    case 'set_slider':
+    case 'upload':
+    case 'download':
+      return pointedAt(action, action, screen);
+    case 'drag_and_drop':
+      return {
+        ...pointedAt(action, action, screen),
+        destination: pointedAt(action, destinationOf(action), screen),
+      };
     case 'drag':
     case 'swipe':
       if (action.x1 === undefined) return {};
@@ -72,8 +80,24 @@ export function resolveTarget(action: DeviceAction, screen: Screen): Target {
   }
 }
 
+function pointedAt(action: DeviceAction, naming: Naming, screen: Screen): Target {
+  const element = named(naming, screen);
+  return element
+    ? { element: reachable(action, element, screen) }
+    : atPoint({ x: naming.x ?? 0, y: naming.y ?? 0 }, screen);
+}
+
 /** The same target on a newer screen. Refuses if it is no longer current. */
 export function refreshTarget(action: DeviceAction, target: Target, seen: Screen, now: Screen): Target {
+  if (action.action === 'drag_and_drop') {
+    // Each end is checked as a tap on it would be.
+    const refreshed = (naming: Naming, end: Target): Target =>
+      refreshTarget({ ...naming, action: 'tap' }, end, seen, now);
+    return {
+      ...refreshed(action, target),
+      destination: refreshed(destinationOf(action), target.destination ?? {}),
+    };
+  }
   const { element, point } = target;
   const sameWindow = seen.window === now.window && seen.rotation === now.rotation;
   if (!element || (action.action === 'scroll' && (action.index ?? action.id) === undefined)) {
@@ -89,16 +113,24 @@ export function refreshTarget(action: DeviceAction, target: Target, seen: Screen
     throw stale(`The screen has changed, and ${elementName(element)} is not the same any more`);
   }
   return {
-    element: point || definitionOf(action.action).targetKind !== 'pointer' ? current : usable(current, now),
+    element:
+      point || definitionOf(action.action).targetKind !== 'pointer'
+        ? current
+        : reachable(action, current, now),
     point,
   };
 }
 
-export function formatTarget({ element, point }: Target, screen: Screen): string {
+export function formatTarget({ element, point, destination }: Target, screen: Screen): string {
+  if (destination)
+    return `${formatTarget({ element, point }, screen)} onto ${formatTarget(destination, screen)}`;
   if (!element) return point ? `${point.x},${point.y}` : 'the focused field';
   const name = elementName(element);
   const hasTwin = screen.elements.some((other) => other !== element && elementName(other) === name);
-  const row = hasTwin && element.label && element.caption ? ` next to ${quoted(element.caption)}` : '';
+  const row =
+    hasTwin && (element.label || element.icon) && element.caption
+      ? ` next to ${quoted(element.caption)}`
+      : '';
   return `${point ? `${point.x},${point.y} on ` : ''}${name}${row}`;
 }
 
@@ -141,6 +173,10 @@ function named({ index, id, text }: Naming, screen: Screen): Element | undefined
   }
   return matches[0];
 }
+
+/** A disabled control may have a tooltip that says why. */
+const reachable = ({ action }: DeviceAction, element: Element, screen: Screen): Element =>
+  action === 'hover' ? element : usable(element, screen);
 
 function usable(element: Element, screen: Screen): Element {
   const cover = coverOf(element, screen);

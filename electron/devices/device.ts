@@ -1,6 +1,6 @@
 import type { Duplex, Readable } from 'node:stream';
 import type { Extras, SettingsPage } from '#shared/actions/app-actions';
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import { type Capability, notSupported } from '#shared/capabilities';
 import type { DeviceInfo, Finding, RootMode, Backends, VideoPacket } from '#shared/devices';
 import type { TapwardenError } from '#shared/errors';
@@ -212,6 +212,35 @@ export interface Mouse {
   rightClick(point: Point, signal: AbortSignal): Promise<void>;
 }
 
+export interface Hover {
+  moveTo(point: Point, signal: AbortSignal): Promise<void>;
+  /** The keys are released again, after Stop too. */
+  clickWith(point: Point, held: Modifier[], signal: AbortSignal): Promise<void>;
+}
+
+export interface PageFile {
+  name: string;
+  content: Buffer;
+}
+
+export interface Uploads {
+  /** Clicks, and gives the file when the page asks for one. Throws if it does not ask. */
+  upload(point: Point, file: PageFile, signal: AbortSignal): Promise<void>;
+}
+
+export interface Downloaded {
+  /** As the site suggests it. */
+  name: string;
+  content: Readable;
+  /** Deletes the browser's own copy. Never rejects. */
+  discard(): Promise<void>;
+}
+
+export interface Downloads {
+  /** Clicks, and waits for the whole file. Throws if no download starts. */
+  download(point: Point, signal: AbortSignal): Promise<Downloaded>;
+}
+
 export interface Links {
   open(url: string, options: { app?: string; fresh?: boolean }, signal: AbortSignal): Promise<void>;
 }
@@ -313,6 +342,9 @@ export interface Diagnostics {
 interface Features {
   touch: TouchScreen;
   mouse: Mouse;
+  hover: Hover;
+  uploads: Uploads;
+  downloads: Downloads;
   display: Display;
   deviceSettings: DeviceSettings;
   apps: AppControl;
@@ -331,6 +363,9 @@ interface Features {
 export const capabilityOfFeature: Record<keyof Features, Capability> = {
   touch: 'touch',
   mouse: 'mouse',
+  hover: 'hover',
+  uploads: 'uploads',
+  downloads: 'downloads',
   display: 'system',
   deviceSettings: 'system',
   apps: 'apps',

@@ -16,6 +16,8 @@ export function actionKey({ action, target }: Pick<Prepared, 'action' | 'target'
     element.role === 'field' ? '' : element.label,
     element.caption,
   ];
+  // An index alone would be another place to drop it on another screen.
+  const { label, id, caption } = target.destination?.element ?? {};
   // An OK means whatever its page asks, so it is the same only on the same page.
   const page =
     element && (!isNamed || confirms(element.label)) ? [pageKey(screen), element.bounds] : undefined;
@@ -26,6 +28,7 @@ export function actionKey({ action, target }: Pick<Prepared, 'action' | 'target'
   return JSON.stringify([
     { ...action, index: undefined, ...naming },
     control,
+    [label, id, caption],
     page,
     appActedOn(action, target, screen),
   ]);

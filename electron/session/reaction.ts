@@ -13,13 +13,21 @@ const REQUESTS: DeviceAction['action'][] = [
   'right_click',
   'long_press',
   'select_option',
+  'upload',
   'press',
   'enter',
   'submit_message',
   'find_and_tap',
   'composite',
 ];
-const GESTURES: DeviceAction['action'][] = ['swipe', 'drag', 'back', 'open_url'];
+const GESTURES: DeviceAction['action'][] = [
+  'swipe',
+  'drag',
+  'drag_and_drop',
+  'set_slider',
+  'back',
+  'open_url',
+];
 
 /** In a browser, buttons and their icons come and go as the pointer moves. Other devices give no `ref`. */
 function withoutHover(screen: Screen, other: Screen): Screen {

@@ -15,6 +15,7 @@ export const commonNames: Record<string, string> = {
 /** Everyday names of keys, as Android spells them. */
 const everydayNames: Record<string, string> = {
   ...Object.fromEntries(Object.entries(commonNames).map(([android, common]) => [common, android])),
+  ...Object.fromEntries(Array.from({ length: 10 }, (_, digit) => [`DIGIT_${digit}`, String(digit)])),
   DELETE: 'DEL',
   RETURN: 'ENTER',
   ESC: 'ESCAPE',
@@ -53,7 +54,9 @@ const MAX_KEY_CODE = 400;
 /** The number of a key given as `back`, `volume up`, `KEYCODE_BACK` or `4`. */
 export function keyCodeOf(key: string | number): number | undefined {
   const spelled = String(key).trim().toUpperCase().replace(/[ -]/g, '_');
-  if (/^\d+$/.test(spelled)) return +spelled > 0 && +spelled <= MAX_KEY_CODE ? +spelled : undefined;
+  // No key has the code 0, so that can only be the digit.
+  if (/^\d+$/.test(spelled) && spelled !== '0')
+    return +spelled > 0 && +spelled <= MAX_KEY_CODE ? +spelled : undefined;
   const name = spelled.replace(/^KEYCODE_/, '');
   return keyCodes.get(everydayNames[name] ?? name);
 }

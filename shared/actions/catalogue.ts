@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { appActions } from './app-actions';
 import { composite } from './composite';
 import { conditionActions } from './condition-actions';
+import { controlActions } from './control-actions';
 import type { ActionDefinition } from './definition';
 import { deviceActions } from './device-actions';
 import { displayActions } from './display-actions';
@@ -15,6 +16,7 @@ import { textActions } from './text-actions';
  */
 export const catalogue = {
   ...screenActions,
+  ...controlActions,
   composite,
   ...textActions,
   ...appActions,

@@ -46,7 +46,8 @@ function normalised(action: ActionName, input: Record<string, unknown>): Record<
     if (type === 'array' && args.has(name)) args.set(name, listOf(value));
     if (type === 'boolean' && (value === 'true' || value === 'false')) args.set(name, value === 'true');
     if (name === 'extras' && typeof value === 'object') args.set(name, JSON.stringify(value));
-    if (type === 'string' && Number.isSafeInteger(value)) args.set(name, String(value));
+    const isFraction = name === 'value' && Number.isFinite(value);
+    if (type === 'string' && (Number.isSafeInteger(value) || isFraction)) args.set(name, String(value));
   }
   return Object.fromEntries([...args].filter(([, value]) => value !== undefined));
 }

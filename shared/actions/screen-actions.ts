@@ -1,40 +1,14 @@
 import { z } from 'zod';
 import { quoted } from '../text';
-import {
-  type ActionDefinition,
-  define,
-  duration,
-  id,
-  index,
-  key,
-  name,
-  noArgs,
-  pixel,
-  point,
-} from './definition';
+import { type ActionDefinition, define, duration, id, index, key, name, noArgs, pixel } from './definition';
+import { modifiersOf, nameOfKey } from './keys';
+import { namesTarget, onTarget, pointer, TARGET_RULE } from './pointer';
 
 const direction = z.enum(['up', 'down', 'left', 'right']);
 
 const times = z.int().min(1).max(1000).optional().describe('how often; default: once');
 const formatTimes = (args: { times?: number }): string =>
   (args.times ?? 1) > 1 ? ` ${args.times ?? 1} times` : '';
-
-const pointer = z.object({
-  index,
-  text: name.optional().describe('label of the element'),
-  id,
-  ...point,
-});
-const namesTarget = (args: z.infer<typeof pointer>): boolean =>
-  (args.x === undefined) === (args.y === undefined) &&
-  (args.index ?? args.text ?? args.id ?? args.x) !== undefined;
-const TARGET_RULE = 'name the target by index, text, id, or both x and y';
-
-const onTarget = {
-  targetKind: 'pointer',
-  risk: 'target',
-  positional: [['x', 'y']],
-} satisfies Partial<ActionDefinition>;
 
 const stroke = z.object({
   x1: pixel.describe('start, from the left'),
@@ -59,13 +33,22 @@ export const screenActions = {
     description: 'Tap an element, named by one of index, text, id, or x and y',
     descriptionWithoutTree: 'Click at x and y',
     args: pointer
-      .extend({ times, delay_ms: duration.optional().describe('between the taps; default: 100') })
+      .extend({
+        times,
+        delay_ms: duration.optional().describe('between the taps; default: 100'),
+        modifiers: name
+          .refine((given) => modifiersOf(given) !== undefined, 'use ctrl, shift, alt or meta, joined by +')
+          .optional()
+          .describe('keys to hold, such as ctrl or ctrl+shift'),
+      })
       .refine(namesTarget, TARGET_RULE),
     notOffered: ['times', 'delay_ms'],
+    argsRequire: { modifiers: 'hover' },
     ...onTarget,
     aliases: ['click', 'tap_by_index', 'tap_by_coordinates', 'smart_tap', 'ui_tap_by'],
 
-    format: (args, target) => `Tap ${target}${formatTimes(args)}`,
+    format: (args, target) =>
+      `Tap ${target}${formatTimes(args)}${args.modifiers ? ` with ${args.modifiers} held` : ''}`,
   }),
   double_tap: define({
     description: 'Tap an element twice, named as for tap',
@@ -164,7 +147,7 @@ export const screenActions = {
     format: () => 'Press Enter',
   }),
   press: define({
-    description: 'Press a key, such as tab, delete, volume_up or KEYCODE_MENU',
+    description: 'Press a key, such as tab, delete, volume_up, digit_9 or KEYCODE_MENU',
     args: z.object({
       key,
       times,
@@ -175,7 +158,7 @@ export const screenActions = {
     aliases: ['keyevent', 'press_key', 'press_keys'],
     argAliases: { keys: 'key', code: 'key', keycode: 'key', button: 'key' },
     positional: [['key']],
-    format: (args) => `Press the ${args.key} key${formatTimes(args)}`,
+    format: (args) => `Press the ${nameOfKey(args.key)} key${formatTimes(args)}`,
   }),
   hide_keyboard: define({
     description: 'Hide the soft keyboard',

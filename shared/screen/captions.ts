@@ -2,7 +2,7 @@ import { type Bounds, heightOf, overlaps } from '../geometry';
 import type { UiNode } from './model';
 import { has, isButton, isInteractive } from './node-traits';
 
-const MAX_ROW_SHARE = 0.25;
+export const MAX_ROW_SHARE = 0.25;
 
 /**
  * Finds the text that says what a control is for: the heading next to a field or toggle, else the first plain text of
@@ -26,9 +26,16 @@ export function captionFinder(
     subtreeEnd[node.parent] = Math.max(subtreeEnd[node.parent] ?? 0, subtreeEnd[position] ?? 0);
   }
 
-  function heading(position: number, { bounds: [left, top, right, bottom] }: UiNode): string | undefined {
+  const ofFields = new Set(nodes.filter((node) => has(node, 'editable')).map(({ rowLabel }) => rowLabel));
+
+  function heading(
+    position: number,
+    { bounds: [left, top, right, bottom], rowLabel }: UiNode,
+  ): string | undefined {
     const before = nodes[position - 1];
     if (!before || isInteractive(before) || !isLabel(before, position - 1)) return undefined;
+    // A form may have its labels under the fields.
+    if (rowLabel !== undefined && rowLabel !== position - 1 && ofFields.has(position - 1)) return undefined;
     const above: Bounds = [left, top - (bottom - top), right, top];
     return overlaps(before.bounds, above) ? texts[position - 1]?.[0] : undefined;
   }
@@ -56,8 +63,10 @@ export function captionFinder(
 
   return (position) => {
     const node = nodes[position] as UiNode;
-    if (has(node, 'editable')) return heading(position, node) ?? beside(position, node) ?? rowTexts[position];
-    const inRow = rowTexts[position] ?? beside(position, node);
+    // A page's nodes leave out its rows, so the browser device has looked for the text.
+    const rowText = node.ref === undefined ? rowTexts[position] : texts[node.rowLabel ?? -1]?.[0];
+    if (has(node, 'editable')) return heading(position, node) ?? beside(position, node) ?? rowText;
+    const inRow = rowText ?? beside(position, node);
     return inRow ?? (has(node, 'checkable') ? heading(position, node) : undefined);
   };
 }

@@ -3,8 +3,8 @@ import { ancestorsOf, type Element, type Screen } from './model';
 const TIME = /\d+(:\d\d)+(\.\d+)?/g;
 
 /** Focus is left out: it moves by itself, and does not change what a touch does. */
-function signatureOf({ role, id, label, state }: Element): string {
-  return JSON.stringify([role, id, label, state.filter((flag) => flag !== 'focused')]);
+function signatureOf({ role, id, label, icon, state }: Element): string {
+  return JSON.stringify([role, id, label, icon, state.filter((flag) => flag !== 'focused')]);
 }
 
 /**

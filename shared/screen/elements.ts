@@ -50,7 +50,9 @@ export function buildElements(nodes: UiNode[], screen: Bounds): Element[] {
       parent,
       node: position,
     };
-    if (has(node, 'editable')) element.value = valueOf(node);
+    if (has(node, 'editable') || node.range) element.value = valueOf(node);
+    if (node.range) element.range = node.range;
+    if (node.icon !== undefined) element.icon = node.icon;
     const caption = isControl(element) ? captionOf(position) : undefined;
     if (caption !== undefined && !all.includes(caption)) element.caption = caption;
     elements.push(element);

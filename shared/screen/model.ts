@@ -18,6 +18,18 @@ export const nodeFlags = [
 ] as const;
 export type NodeFlag = (typeof nodeFlags)[number];
 
+/** What only some kinds of device report. */
+const nodeStateSchema = z.enum(['expanded', 'collapsed', 'has-popup', 'read-only', 'current']);
+export type NodeState = z.infer<typeof nodeStateSchema>;
+
+/** The limits of a slider or of a field for numbers, and a slider's value. */
+const rangeSchema = z.object({
+  min: z.number().optional(),
+  max: z.number().optional(),
+  now: z.number().optional(),
+});
+export type Range = z.infer<typeof rangeSchema>;
+
 const roleSchema = z.enum([
   'button',
   'field',
@@ -47,6 +59,14 @@ const nodeSchema = z.object({
   hint: z.string(),
   bounds: boundsSchema,
   flags: z.array(z.enum(nodeFlags)),
+  states: z.array(nodeStateSchema).optional(),
+  range: rangeSchema.optional(),
+  /** What a page's code calls a control that has no text. It is not drawn, so no selector matches it. */
+  icon: z.string().optional(),
+  /** Its place in a table. `row` only tells the rows apart. */
+  cell: z.object({ row: z.number(), column: z.number() }).optional(),
+  /** In a browser, the position of the node whose text names this control's row. */
+  rowLabel: z.number().optional(),
   /** Among siblings, the higher is drawn on top. Older devices do not report it. */
   layer: z.number().optional(),
   /** A browser's own id for it, valid while the page lasts. */
@@ -67,7 +87,15 @@ export const plainNode = (given: Pick<UiNode, 'className' | 'app' | 'bounds'> & 
   ...given,
 });
 
-const stateSchema = z.enum(['on', 'off', 'disabled', 'focused', 'selected', 'password']);
+const stateSchema = z.enum([
+  'on',
+  'off',
+  'disabled',
+  'focused',
+  'selected',
+  'password',
+  ...nodeStateSchema.options,
+]);
 export type ElementState = z.infer<typeof stateSchema>;
 
 const elementSchema = z.object({
@@ -78,10 +106,12 @@ const elementSchema = z.object({
   label: z.string(),
   /** Its own text and description, then the texts folded into it. */
   texts: z.array(z.string()),
-  /** A field's value. */
+  /** A field's value, or that of a slider with a range. */
   value: z.string().optional(),
   /** A text beside a control that says what it is for: a switch's row, a field's heading. */
   caption: z.string().optional(),
+  icon: z.string().optional(),
+  range: rangeSchema.optional(),
   id: z.string(),
   state: z.array(stateSchema),
   bounds: boundsSchema,

@@ -45,6 +45,6 @@ export function roleOf(node: UiNode): Role {
 const STATES = ['disabled', 'focused', 'selected', 'password'] as const;
 
 export function stateOf(node: UiNode): ElementState[] {
-  const others = STATES.filter((flag) => has(node, flag));
+  const others = [...STATES.filter((flag) => has(node, flag)), ...(node.states ?? [])];
   return has(node, 'checkable') ? [has(node, 'checked') ? 'on' : 'off', ...others] : others;
 }

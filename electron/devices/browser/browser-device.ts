@@ -20,9 +20,10 @@ import type {
 import { browserDiagnostics, siteOf } from './browser-diagnostics';
 import { BrowserInput } from './browser-input';
 import { CHOOSE_OPTION, requireChosen } from './choose-option';
-import { callOn, FIND_POINT, reachablePoint } from './hit-test';
+import { PageFiles } from './file-transfer';
+import type { NodeAddress } from './frames';
+import { callOn, findPoint, reachablePoint } from './hit-test';
 import { covered, nodesOfPopup } from './native-popups';
-import { readPageTree } from './page-tree';
 import { checkedResult, scriptExpression } from './scripts';
 import type { SiteLimit } from './site-limit';
 import { requireWebAddress } from './sites';
@@ -34,7 +35,18 @@ export const BROWSER: Omit<DeviceInfo, 'state'> = {
   name: 'Browser tab',
   simulated: false,
   platform: 'web',
-  capabilities: ['tree', 'mouse', 'history', 'links', 'sites', 'scripts', 'options'],
+  capabilities: [
+    'tree',
+    'mouse',
+    'hover',
+    'history',
+    'links',
+    'sites',
+    'scripts',
+    'options',
+    'uploads',
+    'downloads',
+  ],
 };
 
 const READ_ATTEMPTS = 3;
@@ -55,6 +67,9 @@ export class BrowserDevice implements Device {
   };
   readonly input: BrowserInput;
   readonly mouse: BrowserInput;
+  readonly hover: BrowserInput;
+  readonly uploads: PageFiles;
+  readonly downloads: PageFiles;
   readonly diagnostics: Diagnostics;
   private css: string[] = [];
 
@@ -89,7 +104,12 @@ export class BrowserDevice implements Device {
 
   readonly choices: Options = {
     choose: async ({ ref }, option, signal) =>
-      requireChosen(ref === undefined ? {} : await this.callOn(ref, CHOOSE_OPTION, option, signal), option),
+      requireChosen(
+        ref === undefined
+          ? {}
+          : await this.onNode(ref, signal, (node) => callOn(node, CHOOSE_OPTION, option)),
+        option,
+      ),
   };
 
   constructor(
@@ -97,7 +117,8 @@ export class BrowserDevice implements Device {
     private readonly tabs: Tabs,
     private readonly siteLimit: SiteLimit,
   ) {
-    this.input = this.mouse = new BrowserInput(tabs);
+    this.input = this.mouse = this.hover = new BrowserInput(tabs);
+    this.uploads = this.downloads = new PageFiles(tabs);
     this.diagnostics = browserDiagnostics(version, tabs);
   }
 
@@ -138,7 +159,7 @@ export class BrowserDevice implements Device {
 
   async reach({ ref }: UiNode, wanted: Point, signal: AbortSignal): Promise<Point> {
     if (ref === undefined) return wanted;
-    return reachablePoint(() => this.callOn(ref, FIND_POINT, wanted, signal), signal);
+    return reachablePoint(() => this.onNode(ref, signal, (node) => findPoint(node, wanted, callOn)), signal);
   }
 
   async read(signal: AbortSignal): Promise<ScreenRead> {
@@ -158,17 +179,23 @@ export class BrowserDevice implements Device {
   }
 
   /** Gives nothing while a dialog is open. */
-  private callOn(ref: number, declaration: string, value: unknown, signal: AbortSignal): Promise<unknown> {
-    return this.tabs.use(signal, async (tab) =>
-      tab.popup ? undefined : tab.unlessDialog(callOn(tab.cdp, ref, declaration, value)),
-    );
+  private onNode(
+    ref: number,
+    signal: AbortSignal,
+    work: (node: NodeAddress) => Promise<unknown>,
+  ): Promise<unknown> {
+    return this.tabs.use(signal, async (tab) => {
+      const node = tab.frames.addressOf(ref);
+      if (tab.popup) return undefined;
+      return node ? tab.unlessDialog(work(node)) : { isGone: true };
+    });
   }
 }
 
 async function readTab(tab: Tab, css: string[]): Promise<ScreenRead> {
   await tab.loaded();
   const [app, bounds] = [siteOf(tab.page), screenBounds(VIEWPORT)];
-  const ofPage = tab.popup ? undefined : await tab.unlessDialog(readPageTree(tab.cdp, app, bounds, css));
+  const ofPage = tab.popup ? undefined : await tab.unlessDialog(tab.frames.read(app, bounds, css));
   const nodes = tab.popup ? nodesOfPopup(tab.popup, app, bounds) : (ofPage ?? []);
   const screen = {
     app,

@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import type { Point } from '#shared/geometry';
 import { screenBounds } from '#shared/screen/model';
-import type { Input, Mouse, Pointers } from '../device';
+import type { Hover, Input, Mouse, Pointers } from '../device';
 import { keyIn, MouseInput } from '../mouse';
 import { DATE_TYPES, isIsoDate } from './dates';
 import { choiceAt, covered, listPopup, pressOnPopup } from './native-popups';
@@ -39,7 +39,7 @@ const KEYS = {
 const MODIFIERS = { ctrl: 'ControlOrMeta', shift: 'Shift', alt: 'Alt', meta: 'Meta' };
 
 /** The browser's own mouse and keyboard events, which look like a person's to the page. */
-export class BrowserInput extends MouseInput implements Input, Mouse {
+export class BrowserInput extends MouseInput implements Input, Mouse, Hover {
   protected readonly button: Pointers = {
     most: 1,
     send: (event, _, { x, y }, signal) =>
@@ -77,6 +77,22 @@ export class BrowserInput extends MouseInput implements Input, Mouse {
 
   rightClick({ x, y }: Point, signal: AbortSignal): Promise<void> {
     return this.onPage(signal, ({ mouse }) => mouse.click(x, y, { button: 'right' }));
+  }
+
+  moveTo(point: Point, signal: AbortSignal): Promise<void> {
+    return this.button.send('move', 0, point, signal);
+  }
+
+  clickWith({ x, y }: Point, held: Modifier[], signal: AbortSignal): Promise<void> {
+    return this.onPage(signal, async ({ mouse, keyboard }) => {
+      const keys = held.map((name) => MODIFIERS[name]);
+      try {
+        for (const key of keys) await keyboard.down(key);
+        await mouse.click(x, y);
+      } finally {
+        for (const key of keys) await keyboard.up(key);
+      }
+    });
   }
 
   scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {

@@ -1,21 +1,21 @@
-import type { CDPSession } from 'playwright-core';
 import { z } from 'zod';
 import { newError } from '#shared/errors';
 import { type Point, pointSchema } from '#shared/geometry';
 import { poll } from '#shared/poll';
 import { quoted } from '#shared/text';
+import type { NodeAddress } from './frames';
 import { covered } from './native-popups';
 
 /** A dialog's backdrop may still be fading out, which no tree shows. */
 const UNCOVER_TIMEOUT_MS = 1500;
 
-// Runs in the page, on the target. Points are the tab's, and the target may be in a frame.
-export const FIND_POINT = `function (wanted) {
+// Runs in the page, on the target. Points are the tab's, or with `isLocal` those of the target's own frame.
+export const FIND_POINT = `function ({ isLocal, ...wanted }) {
   if (!this.isConnected) return { isGone: true };
   const CONTROL = 'a[href], button, input, select, textarea, summary, [role=button], [onclick]';
   const target = this.nodeType === Node.ELEMENT_NODE ? this : this.parentElement ?? this.documentElement ?? this.getRootNode().host;
   const frames = [];
-  for (let view = target.ownerDocument.defaultView; view.frameElement; view = view.parent) frames.push(view.frameElement);
+  for (let view = target.ownerDocument.defaultView; !isLocal && view.frameElement; view = view.parent) frames.push(view.frameElement);
   const cornerOf = (holders) => holders.reduce((sum, frame) => {
     const { left, top } = frame.getBoundingClientRect();
     return { x: sum.x + left + frame.clientLeft, y: sum.y + top + frame.clientTop };
@@ -55,8 +55,7 @@ const hitSchema = z.object({
 
 /** Calls a function of the page with a node as `this`. */
 export async function callOn(
-  cdp: CDPSession,
-  backendNodeId: number,
+  { cdp, id: backendNodeId }: NodeAddress,
   functionDeclaration: string,
   value: unknown,
 ): Promise<unknown> {
@@ -68,6 +67,28 @@ export async function callOn(
     returnByValue: true,
   });
   return result.value ?? {};
+}
+
+const COVER_OF_FRAME = `function ({ x, y }) {
+  const hit = this.getRootNode().elementFromPoint(x, y);
+  return hit === this ? {} : { cover: hit ? hit.localName + (hit.classList[0] ? '.' + hit.classList[0] : '') : 'the edge of the page' };
+}`;
+
+/** Runs FIND_POINT in the node's frame. A frame of another origin cannot see what covers it, so each page around it is asked. */
+export async function findPoint<Address extends { corner: Point; holder?: Address }>(
+  node: Address,
+  wanted: Point,
+  call: (on: Address, declaration: string, value: unknown) => Promise<unknown>,
+): Promise<unknown> {
+  const within = ({ corner }: Address, { x, y }: Point): Point => ({ x: x - corner.x, y: y - corner.y });
+  const hit = hitSchema.parse(await call(node, FIND_POINT, { ...within(node, wanted), isLocal: true }));
+  if (!hit.point) return hit;
+  const point = { x: hit.point.x + node.corner.x, y: hit.point.y + node.corner.y };
+  for (let { holder } = node; holder; holder = holder.holder) {
+    const { cover } = hitSchema.parse(await call(holder, COVER_OF_FRAME, within(holder, point)));
+    if (cover !== '') return { cover };
+  }
+  return { point };
 }
 
 /** A point where a click reaches a node. `attempt` runs FIND_POINT, and gives nothing while a dialog is open. */

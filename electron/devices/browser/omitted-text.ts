@@ -10,8 +10,27 @@ export interface FramePlace {
   shown: Bounds;
 }
 
+export const ORIGIN: Bounds = [0, 0, 0, 0];
+
 export const onScreen = (inFrame: Bounds, { corner }: FramePlace): Bounds =>
   inFrame.map((side, which) => side + corner[which % 2 === 0 ? 0 : 1]) as Bounds;
+
+/** Finds the part of a box that is on the screen, through all the frames around it. */
+export function shownPartFinder(boxes: Map<number, Box>, screen: Bounds): (box: Box) => Bounds | undefined {
+  const holders = new Map([...boxes.values()].flatMap((box) => (box.frameId ? [[box.frameId, box]] : [])));
+  const placeOf = ({ ownFrameId }: Box): FramePlace | undefined => {
+    const holder = holders.get(ownFrameId);
+    if (!holder) return { corner: ORIGIN, shown: screen };
+    const [outer, shown] = [placeOf(holder), shownPart(holder)];
+    return outer && shown && { corner: onScreen(holder.content, outer), shown };
+  };
+  const shownPart = (box: Box): Bounds | undefined => {
+    const place = placeOf(box);
+    const bounds = place && box.shown && intersect(onScreen(box.shown, place), place.shown);
+    return bounds && areaOf(bounds) > 0 ? bounds : undefined;
+  };
+  return shownPart;
+}
 
 /** Adds drawn text that the accessibility tree leaves out: under `aria-hidden` or `inert`, or behind a modal dialog. */
 export function addOmittedText(
@@ -24,18 +43,7 @@ export function addOmittedText(
   );
   const isInControl = (box: Box | undefined): boolean =>
     box !== undefined && (controls.has(box) || isInControl(box.parent));
-  const holders = new Map([...boxes.values()].flatMap((box) => (box.frameId ? [[box.frameId, box]] : [])));
-  const placeOf = ({ ownFrameId }: Box): FramePlace | undefined => {
-    const holder = holders.get(ownFrameId);
-    if (!holder) return { corner: screen, shown: screen };
-    const [outer, shown] = [placeOf(holder), shownPart(holder)];
-    return outer && shown && { corner: onScreen(holder.bounds, outer), shown };
-  };
-  const shownPart = (box: Box): Bounds | undefined => {
-    const place = placeOf(box);
-    const bounds = place && box.shown && intersect(onScreen(box.shown, place), place.shown);
-    return bounds && areaOf(bounds) > 0 ? bounds : undefined;
-  };
+  const shownPart = shownPartFinder(boxes, screen);
 
   const runs = new TextRuns();
   for (const [ref, box] of boxes) {

@@ -1,18 +1,20 @@
 import type { CDPSession } from 'playwright-core';
 import { type Bounds, heightOf, intersect, widthOf } from '#shared/geometry';
+import { COLLECTION_TAGS } from './false-controls';
+import type { DomNode } from './markup';
 
 /** What the accessibility tree does not say of a node. */
-export interface Box {
+export interface Box extends DomNode {
+  id: number;
   /** From the corner of its frame, as that is now scrolled. */
   bounds: Bounds;
+  /** The part inside its border. */
+  content: Bounds;
   /** The part that nothing clips. Missing if a person cannot see the node. */
   shown?: Bounds;
-  attributes: Map<string, string>;
-  /** An input's value, as it was typed. */
-  value?: string;
   /** Set on a text node. */
   text?: string;
-  /** It has a click handler or a pointer cursor. */
+  /** It has a click handler or a cursor for pointing or dragging. */
   invitesClicks: boolean;
   scrolls: boolean;
   /** The id of the block whose lines contain it, or its own. */
@@ -52,6 +54,7 @@ interface Inherited {
   label?: Box;
 }
 
+export const HAND_CURSORS = /^(pointer|move|grab)$/;
 const EVERYWHERE: Bounds = [-1e9, -1e9, 1e9, 1e9];
 const OUTERMOST: Inherited = {
   clip: EVERYWHERE,
@@ -123,15 +126,24 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
       // A page draws its own check box, and lays the real one over it with no opacity.
       const isToggle = name === 'INPUT' && /^(checkbox|radio)$/i.test(attributes.get('type') ?? '');
       const isHidden = outer.isHidden || hides(isToggle ? { ...style, opacity: '1' } : style);
-      const showsHand = given.cursor === 'pointer';
+      const showsHand = HAND_CURSORS.test(given.cursor ?? '') && !COLLECTION_TAGS.test(name);
+      // A link with no address is a control if it was given a place in the order of the focus.
+      const isMarked = attributes.get('draggable') === 'true' || (name === 'A' && attributes.has('tabindex'));
       const frame = documents[held.get(node) ?? -1];
+      const [borderLeft = 0, borderTop = 0, innerWidth = width, innerHeight = height] = inner;
+      const [innerLeft, innerTop] = [bounds[0] + borderLeft, bounds[1] + borderTop];
       const box: Box = {
+        id,
+        tag: name.toUpperCase(),
+        children: [],
         bounds,
+        content: [innerLeft, innerTop, innerLeft + innerWidth, innerTop + innerHeight],
         shown: isHidden || given.visibility === 'hidden' ? undefined : ifVisible(intersect(bounds, clip)),
         attributes,
         value: values.has(node) ? text(values.get(node)) : undefined,
         text: name === '#text' ? text(layout.text[at]) : undefined,
-        invitesClicks: !/^(#|LABEL$)/.test(name) && (clickable.has(node) || (showsHand && !outer.showsHand)),
+        invitesClicks:
+          !/^(#|LABEL$)/.test(name) && (clickable.has(node) || isMarked || (showsHand && !outer.showsHand)),
         scrolls: isDocument
           ? contentHeight > height + 1 || contentWidth > width + 1
           : overflow.some((value = '', axis) => /auto|scroll/.test(value) && hasMore(axis)),
@@ -142,6 +154,7 @@ export async function readLayout(cdp: CDPSession): Promise<Map<number, Box>> {
         frameId: frame && text(frame.frameId),
       };
       boxes.set(id, box);
+      outer.box?.children.push(box);
       if (name === 'LABEL' && attributes.has('for') && box.shown) labels.set(attributes.get('for'), box);
       if (isToggle) toggles.push({ box, label: outer.label });
       const own = EVERYWHERE.map((side, which) =>

@@ -1,10 +1,21 @@
 import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '#shared/geometry';
 import { links } from '#shared/screen/links';
-import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, type Role, type UiNode } from '#shared/screen/model';
+import {
+  FRAGMENT_CLASS,
+  type NodeFlag,
+  nodeFlags,
+  plainNode,
+  type Role,
+  type UiNode,
+} from '#shared/screen/model';
 import { markCss, queryCss } from './css-matches';
-import { addOmittedText, type FramePlace, onScreen } from './omitted-text';
+import { CONTROL_ROLES, unmarkFalseControls } from './false-controls';
+import { addMarkup } from './markup';
+import { addOmittedIcons } from './omitted-icons';
+import { addOmittedText, type FramePlace, onScreen, ORIGIN } from './omitted-text';
 import { type Box, readLayout } from './page-layout';
+import { addRowLabels } from './row-labels';
 import { TextRuns } from './text-runs';
 
 const axTreeOf = async (cdp: CDPSession, frameId?: string): Promise<AxNode[]> =>
@@ -25,12 +36,11 @@ interface AxNode {
   backendDOMNodeId?: number;
 }
 
-const CONTROLS =
-  /^(button|link|tab|option|treeitem|menuitem\w*|checkbox|radio|switch|combobox|slider|DisclosureTriangle|Date|DateTime|InputTime|ColorWell)$/;
 /** Their names are made of the texts inside them, which come by themselves. */
 const NAMED_BY_CONTENT =
   /^(heading|cell|gridcell|row|columnheader|rowheader|LayoutTable\w*|treeitem|tooltip)$/;
 const NOT_CONTENT = /^(InlineTextBox|LineBreak|ListMarker|MenuListPopup)$/;
+const FIELDS = /^(textbox|searchbox)$/;
 const DATES = /^(Date|DateTime|InputTime)$/;
 const WIDGETS: Partial<Record<string, Role>> = {
   button: 'button',
@@ -56,15 +66,23 @@ const textOf = (given: AxValue | undefined): string =>
   typeof given?.value === 'string' || typeof given?.value === 'number' ? String(given.value) : '';
 const byId = (nodes: AxNode[] = []): Map<string, AxNode> => new Map(nodes.map((node) => [node.nodeId, node]));
 
+export interface PageTree {
+  nodes: UiNode[];
+  boxes: Map<number, Box>;
+  /** By a frame's id, the id of the element that contains it. */
+  holders: Map<string, number>;
+}
+
 /** The visible part of the page's accessibility tree, as nodes like any device's. */
 export async function readPageTree(
   cdp: CDPSession,
   app: string,
   screen: Bounds,
   css: string[],
-): Promise<UiNode[]> {
+): Promise<PageTree> {
   const [boxes, main, matches] = await Promise.all([readLayout(cdp), axTreeOf(cdp), queryCss(cdp, css)]);
-  const frameIds = [...boxes.values()].flatMap(({ frameId }) => frameId ?? []).slice(0, MAX_FRAMES);
+  const holders = new Map([...boxes].flatMap(([id, { frameId }]) => (frameId ? [[frameId, id]] : [])));
+  const frameIds = [...holders.keys()].slice(0, MAX_FRAMES);
   // A frame may go while it is read.
   const inner = await Promise.all(
     frameIds.map(async (id) => [id, await axTreeOf(cdp, id).catch(() => [])] as const),
@@ -75,10 +93,14 @@ export async function readPageTree(
       .filter(({ ignoredReasons = [] }) => !ignoredReasons.some(({ name }) => OMITS_DRAWN_TEXT.test(name)))
       .map(({ backendDOMNodeId }) => backendDOMNodeId),
   );
+  addOmittedIcons(nodes, boxes, { app, screen });
   addOmittedText(nodes, boxes, { app, screen, inTree });
+  const domOf = ({ ref = -1 }: UiNode): Box | undefined => boxes.get(ref);
+  addMarkup(nodes, domOf);
+  addRowLabels(nodes, domOf, screen);
   markCss(nodes, matches, boxes, { app, screen });
   markLinks(nodes, main);
-  return nodes;
+  return { nodes, boxes, holders };
 }
 
 function markLinks(nodes: UiNode[], tree: AxNode[]): void {
@@ -99,8 +121,10 @@ function flattened(
 ): UiNode[] {
   const nodes: UiNode[] = [];
   const runs = new TextRuns();
+  const known = new Set([main, ...frames.values()].flat().map(({ backendDOMNodeId }) => backendDOMNodeId));
+  const added = new Map<Box | undefined, number>();
   const waiting: Place[] = [
-    { tree: byId(main), node: main[0], parent: null, frame: { corner: screen, shown: screen } },
+    { tree: byId(main), node: main[0], parent: null, frame: { corner: ORIGIN, shown: screen } },
   ];
   for (let place; (place = waiting.pop());) {
     const { node, tree, frame, controlName } = place;
@@ -123,10 +147,24 @@ function flattened(
       descend({ parent: place.parent, controlName });
       continue;
     }
-    const position = own && nodes.push({ ...own, app, parent: place.parent, ref: node.backendDOMNodeId }) - 1;
+    const inline = own && role === 'StaticText' ? omittedControlAround(box, known) : undefined;
+    if (inline?.shown && !added.has(inline)) {
+      const shown = intersect(onScreen(inline.shown, frame), frame.shown);
+      const control = {
+        className: 'Generic',
+        role: 'text',
+        app,
+        parent: place.parent,
+        ref: inline.id,
+      } as const;
+      added.set(inline, nodes.push(plainNode({ ...control, bounds: shown, flags: ['clickable'] })) - 1);
+    }
+    const position =
+      own &&
+      nodes.push({ ...own, app, parent: added.get(inline) ?? place.parent, ref: node.backendDOMNodeId }) - 1;
     const parent = position ?? place.parent;
 
-    const isLeaf = own && (own.flags.includes('editable') || (CONTROLS.test(role) && own.text !== ''));
+    const isLeaf = own && (own.flags.includes('editable') || (CONTROL_ROLES.test(role) && own.text !== ''));
     const name = textOf(node.name);
     if (box && (role === 'StaticText' ? own || name.trim() === '' : role === 'link' && isLeaf))
       runs.add(box.block, { text: name, position });
@@ -138,14 +176,22 @@ function flattened(
         tree: byId(inside),
         node: inside[0],
         parent,
-        frame: { corner: onScreen(box.bounds, frame), shown: bounds },
+        frame: { corner: onScreen(box.content, frame), shown: bounds },
       });
     if (!isLeaf) descend({ parent });
     else if (!own.flags.includes('editable') && role !== 'combobox')
       descend({ parent, controlName: own.text });
   }
+  unmarkFalseControls(nodes, ({ ref = -1 }) => boxes.get(ref));
   runs.join(nodes);
   return nodes;
+}
+
+/** The accessibility tree leaves out a plain inline element, also if it has a pointer cursor. */
+function omittedControlAround(text: Box | undefined, known: Set<number | undefined>): Box | undefined {
+  for (let box = text?.parent; box && box.id !== box.block && !known.has(box.id); box = box.parent)
+    if (box.invitesClicks) return box;
+  return undefined;
 }
 
 /** In a date's field the focus is on the day, the month or the year. */
@@ -171,10 +217,13 @@ function describe(
   const properties = new Map(node.properties?.map((property) => [property.name, property.value.value]));
   const checked = properties.get('checked') ?? properties.get('pressed');
   const editable =
-    isDate || (properties.has('editable') && role !== 'StaticText' && properties.get('focusable') === true);
+    // A disabled field cannot have the focus.
+    isDate ||
+    (FIELDS.test(role) && properties.get('disabled') === true) ||
+    (properties.has('editable') && role !== 'StaticText' && properties.get('focusable') === true);
   const has: Partial<Record<NodeFlag, boolean>> = {
     // Frameworks listen for every click on one node around the whole page.
-    clickable: CONTROLS.test(role) || (box.invitesClicks && areaOf(bounds) < areaOf(screen) / 2),
+    clickable: CONTROL_ROLES.test(role) || (box.invitesClicks && areaOf(bounds) < areaOf(screen) / 2),
     checkable: checked !== undefined,
     checked: checked === 'true',
     scrollable: box.scrolls && !editable,
@@ -189,7 +238,7 @@ function describe(
   const isFrame = role.startsWith('Iframe');
   if (name === '' && flags.length === 0 && !isPage && !isFrame) return undefined;
   const holdsValue = editable || value !== '';
-  const isDrawn = role === 'StaticText' || CONTROLS.test(role);
+  const isDrawn = role === 'StaticText' || CONTROL_ROLES.test(role);
   return {
     className: isFrame ? 'WebView' : role.replace(/^./, (first) => first.toUpperCase()),
     role: isFrame ? 'web' : (WIDGETS[role] ?? 'text'),

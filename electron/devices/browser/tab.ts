@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { CDPSession, Page } from 'playwright-core';
+import { Frames } from './frames';
 import { dialogPopup, type NativePopup } from './native-popups';
 
 const LOADING_COUNTS_FOR_MS = 10_000;
@@ -13,6 +14,7 @@ export class Tab {
   private lastImage?: Uint8Array;
   private readonly interventions = new EventEmitter<{ dialog: []; loaded: [] }>();
   cdp!: CDPSession;
+  frames!: Frames;
 
   private constructor(
     readonly page: Page,
@@ -28,6 +30,7 @@ export class Tab {
     // With a listener, the browser opens no dialog of its own for choosing one of this computer's files.
     page.on('filechooser', () => undefined);
     tab.cdp = await page.context().newCDPSession(page);
+    tab.frames = new Frames(page, tab.cdp);
     await tab.unlessDialog(tab.followLoading());
     return tab;
   }

@@ -78,7 +78,8 @@ export class Tabs extends EventEmitter<{ page: [Page] }> {
   private async newContext(): Promise<BrowserContext> {
     const context = await this.browser.newContext({
       viewport: VIEWPORT,
-      acceptDownloads: false,
+      // `PageFiles` cancels each download that no action has asked for.
+      acceptDownloads: true,
       offline: this.condition?.offline,
     });
     return context.on('page', (page) => void this.adopt(page).catch(() => undefined));

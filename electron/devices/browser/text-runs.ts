@@ -13,6 +13,13 @@ const unionOf = (all: Bounds[]): Bounds =>
     pick(...all.map((each) => each[side] ?? 0)),
   ) as Bounds;
 
+function controlsAround({ parent }: UiNode, nodes: UiNode[]): UiNode[] {
+  const controls: UiNode[] = [];
+  for (let above = nodes[parent ?? -1]; above; above = nodes[above.parent ?? -1])
+    if (above.flags.includes('clickable')) controls.push(above);
+  return controls;
+}
+
 /** Joins the texts that inline tags have split, because a person reads them as one sentence. */
 export class TextRuns {
   private readonly runs: { block: number; pieces: Piece[] }[] = [];
@@ -33,9 +40,11 @@ export class TextRuns {
   join(nodes: UiNode[]): void {
     for (const { block, pieces } of this.runs) {
       const parts = pieces.flatMap(({ position }) => nodes[position ?? -1] ?? []);
+      // A control within the sentence keeps its own text. One around the whole sentence gets the whole.
+      const [around = [], ...others] = parts.map((part) => controlsAround(part, nodes));
+      const shared = around.filter((control) => others.every((each) => each.includes(control))).length;
       const plain = parts.filter(
-        ({ className, parent }) =>
-          className === 'StaticText' && !nodes[parent ?? -1]?.flags.includes('clickable'),
+        (part) => part.className === 'StaticText' && controlsAround(part, nodes).length === shared,
       );
       const [first] = plain;
       if (!first || parts.length < 2) continue;

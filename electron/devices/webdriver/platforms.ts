@@ -22,7 +22,7 @@ export const platforms: Record<WebDriverPlatform, Platform> = {
   mac: { capabilities: ['tree', 'mouse', 'apps', 'links'], Device: MacDevice },
   windows: { capabilities: ['tree', 'mouse'], Device: WindowsDevice },
   web: {
-    capabilities: ['tree', 'mouse', 'history', 'links', 'sites', 'scripts', 'options'],
+    capabilities: ['tree', 'mouse', 'hover', 'history', 'links', 'sites', 'scripts', 'options', 'uploads'],
     Device: WebDevice,
   },
   other: { capabilities: ['tree', 'touch'], Device: OtherDevice },

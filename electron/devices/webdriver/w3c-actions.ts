@@ -1,4 +1,4 @@
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import { newError } from '#shared/errors';
 import type { Point } from '#shared/geometry';
 import { keyIn } from '../mouse';
@@ -18,7 +18,10 @@ export const up = (button = 0): InputStep => ({ type: 'pointerUp', button });
 export const pause = (duration: number): InputStep => ({ type: 'pause', duration: Math.round(duration) });
 
 /** The body of a request in which each list of steps is one pointer. */
-export const pointerActions = (pointerType: 'touch' | 'mouse', ...pointers: InputStep[][]): object => ({
+export const pointerActions = (
+  pointerType: 'touch' | 'mouse',
+  ...pointers: InputStep[][]
+): { actions: object[] } => ({
   actions: pointers.map((actions, at) => ({
     type: 'pointer',
     id: `${pointerType}${at}`,
@@ -71,6 +74,19 @@ export const chordActions = ({ held, key }: Chord): object =>
     [keyValue(key)],
     held.map((name) => MODIFIERS[name]),
   );
+
+/** A click while keys are down. The keyboard and the mouse take their steps together, so each waits for the other. */
+export function clickActions(point: Point, held: Modifier[]): object {
+  const keys = (type: string): InputStep[] => held.map((name) => ({ type, value: MODIFIERS[name] }));
+  const click = [move(point), down(), up()];
+  const waitFor = (steps: unknown[]): InputStep[] => steps.map(() => pause(0));
+  return {
+    actions: [
+      { type: 'key', id: 'keyboard', actions: [...keys('keyDown'), ...waitFor(click), ...keys('keyUp')] },
+      ...pointerActions('mouse', [...waitFor(held), ...click]).actions,
+    ],
+  };
+}
 
 /** The protocol reads these characters as keys, and one of them could send a form. */
 export function requirePlainText(text: string): void {

@@ -20,7 +20,7 @@ export const desktopInfo = (display: string): Omit<DeviceInfo, 'state'> => ({
   name: `Linux desktop ${display}`,
   simulated: false,
   platform: 'linux',
-  capabilities: ['mouse', 'clipboard'],
+  capabilities: ['mouse', 'hover', 'clipboard'],
 });
 
 export class DesktopDevice implements Device {
@@ -38,6 +38,7 @@ export class DesktopDevice implements Device {
   };
   readonly input: DesktopInput;
   readonly mouse: DesktopInput;
+  readonly hover: DesktopInput;
   private last?: { png: Uint8Array; since: number };
 
   readonly capture: Capture = {
@@ -71,7 +72,7 @@ export class DesktopDevice implements Device {
     this.name = name;
     this.platform = platform;
     this.capabilities = capabilities;
-    this.input = this.mouse = new DesktopInput(programs);
+    this.input = this.mouse = this.hover = new DesktopInput(programs);
   }
 
   async connect(signal: AbortSignal): Promise<Backends> {

@@ -1,8 +1,8 @@
 import { abortable } from '#shared/abort';
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import type { Point } from '#shared/geometry';
 import { slices } from '#shared/streams';
-import type { Input, Mouse, Pointers } from '../device';
+import type { Hover, Input, Mouse, Pointers } from '../device';
 import { keyIn, MouseInput } from '../mouse';
 import type { Programs } from './programs';
 
@@ -51,7 +51,7 @@ function foreignKey(character: string): string {
 }
 
 /** The mouse and the keyboard, through xdotool and so the XTEST extension. */
-export class DesktopInput extends MouseInput implements Input, Mouse {
+export class DesktopInput extends MouseInput implements Input, Mouse, Hover {
   /** When input last arrived, by `performance.now()`. */
   sentAt = 0;
   /** The command that was last given, which Stop does not wait for. */
@@ -81,6 +81,15 @@ export class DesktopInput extends MouseInput implements Input, Mouse {
 
   rightClick(point: Point, signal: AbortSignal): Promise<void> {
     return this.at(point, ['click', '--delay', 0, RIGHT], signal);
+  }
+
+  moveTo(point: Point, signal: AbortSignal): Promise<void> {
+    return this.at(point, [], signal);
+  }
+
+  clickWith(point: Point, held: Modifier[], signal: AbortSignal): Promise<void> {
+    const keys = (command: string): string[] => held.flatMap((name) => [command, MODIFIERS[name]]);
+    return this.at(point, [...keys('keydown'), 'click', '--delay', 0, LEFT, ...keys('keyup')], signal);
   }
 
   scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {

@@ -78,6 +78,10 @@ describe.skipIf(lacks('the desktop device', 'Xvfb, xev, xterm, xdotool, maim and
         ...['ButtonPress 5 400,100', 'ButtonRelease 5 400,100'],
       ]);
       const [SHIFT, CONTROL] = [1, 4];
+      await act({ action: 'tap', x: 210, y: 110, modifiers: 'ctrl' });
+      expect(events()).toContainEqual(
+        expect.objectContaining({ kind: 'ButtonPress', x: 210, state: CONTROL }),
+      );
       expect(events()).toContainEqual(
         expect.objectContaining({ kind: 'KeyPress', key: 'T', state: SHIFT | CONTROL }),
       );

@@ -1,7 +1,6 @@
 import type { DeviceAction } from '#shared/actions/catalogue';
 import type { Line } from '#shared/flows/yaml-writer';
-import { centreOf } from '#shared/geometry';
-import type { Element, Screen } from '#shared/screen/model';
+import type { Screen } from '#shared/screen/model';
 import { asLiteral } from '#shared/selectors/literals';
 import { escapeRegExp } from '#shared/text';
 import { PASSWORD_DOTS } from '../../session/step-text';
@@ -49,17 +48,4 @@ export function lineOf(action: DeviceAction, after: Screen): Line {
     value: entries.length > 0 ? Object.fromEntries(entries) : undefined,
     comment: command === 'drag' ? 'FRAGILE: by pixels' : undefined,
   };
-}
-
-/** The list's own text is its value, which may be another when the test runs. */
-export function optionLine(chosen: string, element: Element | undefined, { nodes }: Screen): Line {
-  const [option, name] = [asLiteral(chosen), nodes[element?.node ?? -1]?.description];
-  const named = element?.id ? { id: asLiteral(element.id) } : name && { text: asLiteral(name) };
-  return named
-    ? { command: 'select_option', value: { ...named, option } }
-    : {
-        command: 'select_option',
-        value: { ...centreOf(element?.bounds ?? [0, 0, 0, 0]), option },
-        comment: 'FRAGILE: by pixels',
-      };
 }

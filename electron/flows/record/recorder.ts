@@ -14,16 +14,17 @@ import { elementAt, focusedField } from '#shared/screen/find';
 import { type Element, isOnlyPixels, keyboardCovers, type Screen } from '#shared/screen/model';
 import { isContainer } from '#shared/screen/node-traits';
 import { secretNameFor } from '#shared/secret-references';
-import { asLiteral, asPattern } from '#shared/selectors/literals';
+import { asPattern } from '#shared/selectors/literals';
 import { nodesAbove } from '#shared/selectors/match';
 import { pointOf, selectorFor, sharesOf } from '#shared/selectors/selector-generator';
 import { escapeRegExp, quoted } from '#shared/text';
 import type { GoalInstruction } from '../../agent/planners/literal/instructions';
 import { PASSWORD_DOTS } from '../../session/step-text';
 import { PendingScrolls } from './pending-scrolls';
-import { lineOf, optionLine } from './recorded-actions';
+import { lineOf } from './recorded-actions';
 import type { CheckLine } from './recorded-checks';
 import { isInnerPage, nameOfPage } from './start-page';
+import { type TargetedAction, targetedLine } from './targeted-actions';
 import { TypedText } from './typed-text';
 
 /** A smaller screen may not show what is further down than this. */
@@ -37,6 +38,7 @@ const touches = {
   long_press: 'longPressOn',
 };
 
+const USES_POSITION = 'A step uses a position, and may miss on another screen size. It is marked FRAGILE.';
 const STAYS_SIGNED_IN =
   "It signs in. If the app stays signed in, the test finds no such page unless it begins by erasing the app's data.";
 
@@ -92,6 +94,8 @@ export class Recorder {
     )
       this.beginIn(screen);
 
+    // Maestro's tapOn cannot hold a key.
+    if (action.action === 'tap' && action.modifiers !== undefined) return this.onTarget(action, screen);
     switch (action.action) {
       case 'tap':
       case 'double_tap':
@@ -146,15 +150,13 @@ export class Recorder {
       case 'open_url':
         return this.add(lineOf(this.isFreshStart(after) ? { ...action, fresh: true } : action, after));
       case 'right_click':
-        // Its index would mean nothing on another day.
-        return this.add(
-          ...this.scrolls.take(screen),
-          element?.label && index !== undefined
-            ? { command: 'right_click', value: { text: asLiteral(element.texts[0] ?? '') } }
-            : { command: 'right_click', value: aimedAt, comment: BY_POINT },
-        );
+      case 'hover':
       case 'select_option':
-        return this.add(...this.scrolls.take(screen), optionLine(action.option, element, screen));
+      case 'set_slider':
+      case 'drag_and_drop':
+      case 'upload':
+      case 'download':
+        return this.onTarget(action, screen);
       case 'enter':
       case 'home':
         return this.press(action.action);
@@ -271,7 +273,7 @@ export class Recorder {
     this.tappedField = element && fieldKey(element);
     if (place && keyboardCovers(screen, place)) this.add({ command: 'hideKeyboard' });
     if (!element || !selector) {
-      this.warnings.add('A step uses a position, and may miss on another screen size. It is marked FRAGILE.');
+      this.warnings.add(USES_POSITION);
       return this.add(...this.scrolls.take(screen), {
         command,
         value: { point: point ? sharesOf(point, screen) : element && pointOf(element, screen), repeat },
@@ -280,6 +282,19 @@ export class Recorder {
     }
     this.reveal({ ...selector, optional }, element, screen);
     this.add(touchLine(command, { ...selector, repeat, optional }, element, screen));
+  }
+
+  private onTarget(action: TargetedAction, screen: Screen): void {
+    const { line, selector, element } = targetedLine(action, screen);
+    if (selector) this.reveal(selector, element, screen);
+    else this.add(...this.scrolls.take(screen));
+    if (line.comment !== undefined) this.warnings.add(USES_POSITION);
+    if (action.action === 'upload')
+      this.warnings.add(
+        `The test uploads ${action.local}. Keep that file in its suite, at that path from the test.`,
+      );
+    this.tappedField = undefined;
+    this.add(line);
   }
 
   /** Several commands that run only if the element is there. */

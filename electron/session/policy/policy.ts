@@ -27,7 +27,9 @@ interface RunScope {
 const standIns: Partial<Record<ActionName, ActionName[]>> = {
   launch: ['switch_app'],
   stop_app: ['kill_app'],
-  push: ['add_media'],
+  push: ['add_media', 'upload'],
+  pull: ['download'],
+  drag: ['drag_and_drop'],
   type: ['paste', 'edit_text'],
   clipboard_set: ['copy_visible_text'],
   screenshot: ['record_screen', 'frames'],

@@ -38,11 +38,12 @@ export function mayPressControl(action: DeviceAction): boolean {
     // A shortcut may press any button.
     return SUBMITTING_KEYS.includes(key) || held.some((name) => name !== 'shift');
   }
-  return risk === 'target' || risk === 'submit' || targetKind === 'pointer';
+  return risk === 'target' || risk === 'submit' || (targetKind === 'pointer' && action.action !== 'hover');
 }
 
 /** The elements whose words say what the action would do. */
-function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): Element[] {
+function subjectsOf(action: DeviceAction, { element, destination }: Target, screen: Screen): Element[] {
+  if (destination) return [{ element }, destination].flatMap((end) => subjectsOf(action, end, screen));
   if (!mayPressControl(action))
     return element && definitionOf(action.action).targetKind === 'field' ? [element] : [];
   // Which button a key presses is the app's choice. A Flutter page marks none of them as a control.
@@ -56,8 +57,8 @@ function subjectsOf(action: DeviceAction, { element }: Target, screen: Screen): 
   return [element, ...(element.touchable ? [] : ancestorsOf(element, screen).filter(isControl).slice(0, 1))];
 }
 
-function riskOf({ role, id, label, caption = '' }: Element, app: string): RiskMatch {
-  const idWords = shortId(id).replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
+function riskOf({ role, id, label, icon = '', caption = '' }: Element, app: string): RiskMatch {
+  const idWords = `${shortId(id)} ${icon}`.trim().replace(/_|(?<=[a-z])(?=[A-Z])/g, ' ');
   const name = label || `${idWords} ${role === 'button' ? '' : caption}`;
   const found =
     role === 'field' || deniesPermission(id) ? [] : risksIn(grantsPermission(id) ? 'allow' : name);

@@ -18,11 +18,12 @@ export function NodeFacts({ node, element, screen }: NodeFactsProps): JSX.Elemen
     Desc: node.description,
     Hint: node.hint,
     Near: element?.caption,
+    Icon: node.icon,
     Id: node.id,
     Class: node.className,
     Package: node.app,
     Bounds: node.bounds.join(', '),
-    Flags: node.flags.join(', '),
+    Flags: [...node.flags, ...(node.states ?? [])].join(', '),
   };
   return (
     <>

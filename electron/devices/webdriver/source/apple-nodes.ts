@@ -47,7 +47,10 @@ export interface Surroundings {
   isInWebView?: boolean;
 }
 
-export type Described = Pick<UiNode, 'className' | 'role' | 'id' | 'text' | 'description' | 'hint' | 'flags'>;
+export type Described = Pick<
+  UiNode,
+  'className' | 'role' | 'id' | 'text' | 'description' | 'hint' | 'flags' | 'states'
+>;
 
 /** WebKit labels a link that has a picture and a caption with both, which are often equal. */
 function withoutRepeat(label: string, element: XmlElement): string {
@@ -76,7 +79,7 @@ function textsOf(element: XmlElement, isControl: boolean): Pick<Described, 'text
   // A row with a switch has only what the switch and its title say again.
   if (type === 'Cell' && !isControl) return { text: '', description: '' };
   if (['PickerWheel', 'PopUpButton', 'Slider'].includes(type)) return { text: value, description: label };
-  const isState = isToggle(element) || (type === 'Button' && value === '1');
+  const isState = isToggle(element) || type === 'DisclosureTriangle' || (type === 'Button' && value === '1');
   return { text: withoutRepeat(label, element), description: isState || value === label ? '' : value };
 }
 
@@ -139,6 +142,9 @@ export function describe(element: XmlElement, around: Surroundings): Described {
     // Without an identifier, the name only repeats the label.
     id: identifier ?? ([label, placeholderValue, texts.text].includes(name) ? '' : name),
     ...texts,
+    ...(type === 'DisclosureTriangle' &&
+      value !== undefined && { states: [/^(1|true)$/.test(value) ? 'expanded' : 'collapsed'] }),
+    ...(type === 'MenuButton' && { states: ['has-popup'] }),
     flags: nodeFlags.filter((flag) => has[flag]),
   };
 }

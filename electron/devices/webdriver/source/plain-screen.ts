@@ -2,6 +2,7 @@ import { areaOf, type Bounds, intersect } from '#shared/geometry';
 import { buildElements } from '#shared/screen/elements';
 import {
   type NodeFlag,
+  type NodeState,
   nodeFlags,
   type Role,
   type Screen,
@@ -24,6 +25,11 @@ const WIDGETS: Partial<Record<string, Role>> = {
   ComboBox: 'dropdown',
   Image: 'image',
 };
+const EXPANSIONS: Partial<Record<string, NodeState>> = {
+  Expanded: 'expanded',
+  PartiallyExpanded: 'expanded',
+  Collapsed: 'collapsed',
+};
 
 function describe({ tag, attributes, text: content }: XmlElement): Omit<UiNode, 'parent' | 'app' | 'bounds'> {
   const is = (name: string): boolean => attributes[name]?.toLowerCase() === 'true';
@@ -42,7 +48,13 @@ function describe({ tag, attributes, text: content }: XmlElement): Omit<UiNode, 
     selected: !isToggle && (is('IsSelected') || is('selected')),
     password: is('IsPassword') || is('password'),
   };
+  const expansion = EXPANSIONS[attributes.ExpandCollapseState ?? ''];
+  const states = [
+    ...(expansion ? [expansion] : []),
+    ...(isField && is('IsReadOnly') ? (['read-only'] as const) : []),
+  ];
   return {
+    ...(states.length > 0 && { states }),
     className: tag,
     role: WIDGETS[tag] ?? 'text',
     id: attributes.AutomationId ?? attributes.id ?? '',

@@ -1,8 +1,11 @@
 import { z } from 'zod';
-import { boundsSchema } from '#shared/geometry';
+import { boundsSchema, pointSchema } from '#shared/geometry';
 import { links } from '#shared/screen/links';
 import { FRAGMENT_CLASS, nodeFlags, plainNode, type Role, type UiNode } from '#shared/screen/model';
 import { oneLine } from '#shared/text';
+import { CONTROL_ROLES, unmarkFalseControls } from '../../browser/false-controls';
+import { addMarkup, type DomNode } from '../../browser/markup';
+import { addRowLabels } from '../../browser/row-labels';
 import { TextRuns } from '../../browser/text-runs';
 import { scaled } from '../source/xml';
 
@@ -14,6 +17,10 @@ const itemSchema = z.object({
   parent: z.number().nullable().default(null),
   block: z.number().default(0),
   ref: z.number().optional(),
+  /** Its element's position in `dom`. */
+  dom: z.number().optional(),
+  /** Where the content of a frame begins, if the script could not enter it. */
+  corner: pointSchema.optional(),
   flags: z.array(z.enum(nodeFlags)).default([]),
   css: z.array(z.string()).default([]),
   id: text,
@@ -24,6 +31,14 @@ const itemSchema = z.object({
   isMultiline: z.boolean().optional(),
 });
 
+const domSchema = z.object({
+  tag: z.string(),
+  parent: z.number().optional(),
+  attributes: z.array(z.tuple([z.string(), z.string()])),
+  bounds: boundsSchema,
+  value: z.string().optional(),
+});
+
 export const pageSchema = z.object({
   url: z.string(),
   width: z.number(),
@@ -31,6 +46,7 @@ export const pageSchema = z.object({
   scale: z.number().positive(),
   isLoading: z.boolean(),
   nodes: z.array(itemSchema),
+  dom: z.array(domSchema).default([]),
 });
 export type Page = z.infer<typeof pageSchema>;
 
@@ -51,8 +67,21 @@ const CLASSES: Partial<Record<string, string>> = {
   match: FRAGMENT_CLASS,
 };
 
+function documentOf({ dom }: Page): DomNode[] {
+  const all: DomNode[] = [];
+  for (const { parent = -1, attributes, ...rest } of dom) {
+    const element = { ...rest, attributes: new Map(attributes), parent: all[parent], children: [] };
+    element.parent?.children.push(element);
+    all.push(element);
+  }
+  return all;
+}
+
 /** What the page's script found, as the nodes that the built-in browser would give. */
-export function nodesOfPage({ nodes: items, scale }: Page, app: string): UiNode[] {
+export function nodesOfPage(page: Page, app: string): UiNode[] {
+  const { nodes: items, scale, width, height } = page;
+  const [elements, sources] = [documentOf(page), new Map<UiNode, DomNode | undefined>()];
+  const domOf = (node: UiNode): DomNode | undefined => sources.get(node);
   const [nodes, runs] = [[] as UiNode[], new TextRuns()];
   const positions: (number | undefined)[] = [];
   for (const [at, item] of items.entries()) {
@@ -72,14 +101,18 @@ export function nodesOfPage({ nodes: items, scale }: Page, app: string): UiNode[
       bounds: scaled(item.bounds, scale),
       text: isNameDrawn ? name : shown,
       description:
-        isNameDrawn || (name === shown && !holdsValue) ? '' : name || (kind === 'frame' ? 'Frame' : ''),
+        kind === 'frame' ? name || 'Frame' : isNameDrawn || (name === shown && !holdsValue) ? '' : name,
       css: css.length > 0 ? css : undefined,
     });
     const position = (positions[at] = nodes.push(node) - 1);
+    sources.set(node, elements[item.dom ?? -1]);
     if (href !== '') links.set(node, href);
     if (kind === 'text' || kind === 'link') runs.add(block, { text: item.text, position });
-    else if (flags.includes('clickable') || flags.includes('editable')) runs.end();
+    else if (CONTROL_ROLES.test(kind) || flags.includes('editable')) runs.end();
   }
+  unmarkFalseControls(nodes, domOf);
   runs.join(nodes);
+  addMarkup(nodes, domOf);
+  addRowLabels(nodes, domOf, [0, 0, width, height]);
   return nodes;
 }

@@ -1,3 +1,7 @@
+import { COLLECTION_TAGS } from '../../browser/false-controls';
+import { MARKUP_ATTRIBUTES } from '../../browser/markup';
+import { HAND_CURSORS } from '../../browser/page-layout';
+
 /** What the scripts of this folder keep in a page: the number of each node that was read, and the node of each number. */
 export const STORE = `(window[Symbol.for('tapwarden.nodes')] ??= { refs: new WeakMap(), nodes: new Map(), next: 1 })`;
 
@@ -5,10 +9,10 @@ export const MAX_NODES = 5000;
 
 /**
  * Runs in the page, and returns what a person sees of it. WebDriver has no accessibility tree, so roles and names come
- * from the markup. Its argument is the CSS selectors to mark.
+ * from the markup. Its arguments are the CSS selectors to mark and, in a frame, where that is in the tab.
  */
 export const READ_PAGE = String.raw`
-const [selectors] = arguments;
+const [selectors, within] = arguments;
 const store = ${STORE};
 store.nodes.clear();
 const refOf = (node) => {
@@ -54,6 +58,19 @@ const hides = (style) => Number(style.opacity) === 0 || /^(inset\((50|100)%\)|ci
   (/absolute|fixed/.test(style.position) && /^rect\((?:[01]px,? ?){4}\)$/.test(style.clip));
 const nodes = [];
 const add = (node) => nodes.push(node) - 1;
+const [dom, places] = [[], new Map()];
+// Only the elements that nodes come from are sent, with their ancestors and the other cells of their rows.
+function domOf(element) {
+  if (!element || places.has(element)) return places.get(element);
+  const parent = domOf(element.assignedSlot ?? element.parentElement ?? element.getRootNode().host);
+  if (places.has(element)) return places.get(element);
+  const attributes = ${JSON.stringify(MARKUP_ATTRIBUTES)}.filter((name) => element.hasAttribute(name))
+    .map((name) => [name, element.getAttribute(name).slice(0, 200)]);
+  places.set(element, dom.push({ tag: element.localName.toUpperCase(), parent, attributes, bounds: boxOf(element, { x: 0, y: 0 }),
+    value: element.type === 'range' ? element.value : undefined }) - 1);
+  if (element.matches('tr, [role=row]')) for (const cell of element.children) if (cell.getClientRects().length > 0) domOf(cell);
+  return places.get(element);
+}
 
 function visitText(node, place) {
   if (!place.isVisible) return;
@@ -64,7 +81,8 @@ function visitText(node, place) {
   if (!isSeen(bounds)) return;
   const piece = node.data.replace(/\s+/g, ' ');
   place.control?.push(piece);
-  add({ kind: place.control ? 'part' : 'text', text: piece, bounds, parent: place.parent, block: place.block, ref: refOf(node) });
+  add({ kind: place.control ? 'part' : 'text', text: piece, bounds, parent: place.parent, block: place.block, ref: refOf(node),
+    dom: domOf(node.parentElement ?? node.getRootNode().host) });
 }
 
 function visitDocument(page, place) {
@@ -93,15 +111,19 @@ function visit(element, outer) {
   const overflow = isRoot || /^(inline|contents)$/.test(style.display) ? [] : [style.overflowX, style.overflowY];
   const inner = cut(clip, box.map((side, which) => (overflow[which % 2] ?? 'visible') === 'visible' ? clip[which] : side));
   const isBlock = !/^(inline|contents)$/.test(style.display);
-  const place = { ...outer, clip: inner, isVisible: style.visibility === 'visible', showsHand: style.cursor === 'pointer',
+  const place = { ...outer, clip: inner, isVisible: style.visibility === 'visible', 
+    showsHand: ${String(HAND_CURSORS)}.test(style.cursor) && !${String(COLLECTION_TAGS)}.test(element.localName),
     placedClip: style.position === 'static' && style.transform === 'none' ? outer.placedClip : inner,
     block: isBlock ? refOf(element) : outer.block };
   const node = place.isVisible && isSeen(bounds) ? describe(element, role, bounds, overflow, outer, place) : undefined;
   if (node) place.parent = add(node);
-  if (node && role === 'frame' && element.contentDocument)
-    visitDocument(element.contentDocument, { ...place, x: box[0] + element.clientLeft, y: box[1] + element.clientTop, clip: bounds });
+  if (node && role === 'frame') {
+    const corner = { x: box[0] + element.clientLeft, y: box[1] + element.clientTop };
+    if (element.contentDocument) visitDocument(element.contentDocument, { ...place, ...corner, clip: bounds });
+    else if (element.ownerDocument === document) node.corner = corner;
+  }
   if (/^(textbox|frame)$/.test(role) || style.contentVisibility === 'hidden' || (role === 'combobox' && element.options)) return;
-  const own = node && CONTROL.test(role) && !node.text ? [] : undefined;
+  const own = node && CONTROL.test(role) && role !== 'slider' && !node.text ? [] : undefined;
   if (own) place.control = own;
   if (isBlock) place.control?.push(' ');
   for (const child of childrenOf(element)) visit(child, place);
@@ -115,7 +137,7 @@ function describe(element, role, bounds, overflow, outer, place) {
   const isField = /^(textbox|searchbox)$/.test(role);
   const checked = 'checked' in element && /^(checkbox|radio)$/.test(element.type) ? String(element.checked) : aria('checked') ?? aria('pressed');
   const invitesClicks = !outer.control && !/^(html|body|label)$/.test(element.localName) &&
-    (element.onclick || (place.showsHand && !outer.showsHand)) &&
+    (element.onclick || element.matches('[draggable=true], a[tabindex]') || (place.showsHand && !outer.showsHand)) &&
     (bounds[2] - bounds[0]) * (bounds[3] - bounds[1]) < (innerWidth * innerHeight) / 2;
   const hasMore = [element.scrollWidth > element.clientWidth + 1, element.scrollHeight > element.clientHeight + 1];
   const has = {
@@ -132,16 +154,17 @@ function describe(element, role, bounds, overflow, outer, place) {
   const value = element.options ? element.selectedOptions[0]?.label
     : has.password ? '•'.repeat(element.value.length)
     : element.localName === 'input' && /^(checkbox|radio|image|file)$/.test(element.type) ? ''
-    : /^(input|textarea)$/.test(element.localName) ? element.value : isField ? element.innerText : '';
+    : /^(input|textarea)$/.test(element.localName) ? element.value : isField ? element.innerText : aria('valuetext') ?? '';
+  if (has.clickable && !oneLine(element.textContent)) for (const part of [...element.querySelectorAll('*')].slice(0, 5)) domOf(part);
   return { kind: flags.length > 0 || isNamed ? role || 'group' : 'match', bounds, flags, css, parent: outer.parent,
-    block: outer.block, ref: refOf(element), id: element.getAttribute('data-testid') ?? element.getAttribute('id') ?? '',
+    block: outer.block, ref: refOf(element), dom: domOf(element), id: element.getAttribute('data-testid') ?? element.getAttribute('id') ?? '',
     text: flags.length > 0 || isNamed ? value ?? '' : oneLine(element.innerText).slice(0, 1000), name: nameOf(element),
     hint: element.getAttribute('placeholder') ?? '', href: typeof element.href === 'string' ? element.href : '',
     isMultiline: element.localName !== 'input' && isField };
 }
 
 const screen = [0, 0, innerWidth, innerHeight];
-visitDocument(document, { x: 0, y: 0, clip: screen, parent: null, block: 0 });
-return JSON.stringify({ url: location.href, width: innerWidth, height: innerHeight, scale: devicePixelRatio, nodes,
+visitDocument(document, { x: 0, y: 0, clip: screen, ...within, parent: null, block: 0 });
+return JSON.stringify({ url: location.href, width: innerWidth, height: innerHeight, scale: devicePixelRatio, nodes, dom,
   isLoading: document.readyState === 'loading' });
 `;

@@ -6,7 +6,7 @@ import { buildElements } from '#shared/screen/elements';
 import { type Screen, screenBounds, type UiNode } from '#shared/screen/model';
 import { quoted, shorten } from '#shared/text';
 import { CHOOSE_OPTION, requireChosen } from '../../browser/choose-option';
-import { FIND_POINT, reachablePoint } from '../../browser/hit-test';
+import { FIND_POINT, findPoint, reachablePoint } from '../../browser/hit-test';
 import { dialogPopup, nodesOfPopup } from '../../browser/native-popups';
 import { checkedResult, scriptExpression } from '../../browser/scripts';
 import { hostOf, requireWebAddress } from '../../browser/sites';
@@ -14,11 +14,13 @@ import type { DeviceRunOptions, Diagnostics, Links, Options, Scripts } from '../
 import { requireOneLine } from '../w3c-actions';
 import { shaped, unless, WebDriverError } from '../client';
 import { WebDriverDevice, type WebDriverOptions } from '../webdriver-device';
+import { OtherFrames } from './other-frames';
 import { PageEvents } from './page-events';
-import { nodesOfPage, type Page, pageSchema } from './page-nodes';
-import { MAX_NODES, READ_PAGE, STORE } from './page-script';
+import { type Page, pageSchema } from './page-nodes';
+import { MAX_NODES, READ_PAGE } from './page-script';
 import { GUARD_SITE } from './site-guard';
 import { type PageState, WebInput } from './web-input';
+import { webUploads } from './web-uploads';
 
 const LOAD_TIMEOUT_MS = 10_000;
 /** What a driver answers while the page is being replaced. */
@@ -34,10 +36,13 @@ const BETWEEN_PAGES = [
 /** Any browser that has a WebDriver server: Chrome, Firefox, Edge or Safari, here, on a grid or in a cloud. */
 export class WebDevice extends WebDriverDevice {
   readonly description = 'a tab of a web browser';
-  private readonly state: PageState = { scale: 1, bounds: [0, 0, 0, 0] };
+  private readonly frames = new OtherFrames(this.session);
+  private readonly state: PageState = { scale: 1, bounds: [0, 0, 0, 0], frames: this.frames };
   private readonly events = new PageEvents(this.session);
   readonly input = new WebInput(this.session, this.state);
   readonly mouse = this.input;
+  readonly hover = this.input;
+  readonly uploads = webUploads(this.session, this.input);
   private css: string[] = [];
   private tabs: string[] = [];
   private page?: Page;
@@ -72,6 +77,7 @@ export class WebDevice extends WebDriverDevice {
   readonly scripts: Scripts = {
     run: async (script, signal) => {
       const body = `const done = arguments[0]; ${scriptExpression(script)}.then((json) => done({ json }), (error) => done({ thrown: String(error) }));`;
+      await this.frames.left;
       const answer = await this.session
         .input('execute/async', { script: body, args: [] }, signal)
         .catch((error: unknown) => {
@@ -89,8 +95,11 @@ export class WebDevice extends WebDriverDevice {
   };
 
   readonly choices: Options = {
-    choose: async (node, option, signal) =>
-      requireChosen(await this.callOn(node, CHOOSE_OPTION, option, signal), option),
+    choose: async ({ ref = 0 }, option, signal) =>
+      requireChosen(
+        await this.frames.callOn(this.frames.addressOf(ref), CHOOSE_OPTION, option, signal),
+        option,
+      ),
   };
 
   constructor(options: WebDriverOptions) {
@@ -141,7 +150,11 @@ export class WebDevice extends WebDriverDevice {
     if (node.ref === undefined) return wanted;
     const times = ({ x, y }: Point, factor: number): Point => ({ x: x * factor, y: y * factor });
     const { scale } = this.state;
-    const attempt = (): Promise<unknown> => this.callOn(node, FIND_POINT, times(wanted, 1 / scale), signal);
+    const [address, point] = [this.frames.addressOf(node.ref), times(wanted, 1 / scale)];
+    const attempt = (): Promise<unknown> =>
+      address.holder
+        ? findPoint(address, point, (...call) => this.frames.callOn(...call, signal))
+        : this.frames.callOn(address, FIND_POINT, point, signal);
     return times(await reachablePoint(attempt, signal), scale);
   }
 
@@ -158,7 +171,7 @@ export class WebDevice extends WebDriverDevice {
     const nodes = state.popup
       ? nodesOfPopup(state.popup, app, state.bounds)
       : this.page
-        ? nodesOfPage(this.page, app)
+        ? await this.frames.nodesOf(this.page, app, signal)
         : [];
     return {
       ...{ app, url, ...size, scale, rotation: 0, keyboard: [], statusBar: [0, 0, 0, 0], nodes },
@@ -210,6 +223,7 @@ export class WebDevice extends WebDriverDevice {
     const tabs = [...new Set([...this.tabs.filter((tab) => open.includes(tab)), ...open])];
     if (tabs.at(-1) !== this.tabs.at(-1)) await session.post('window', { handle: tabs.at(-1) }, signal);
     this.tabs = tabs;
+    await this.frames.left;
     const json = await session.post('execute/sync', { script: READ_PAGE, args: [this.css] }, signal);
     // A dialog that opens meanwhile ends the script with no result.
     if (json === null) return this.readDialog(signal);
@@ -222,6 +236,7 @@ export class WebDevice extends WebDriverDevice {
   private async guardSite(signal: AbortSignal): Promise<void> {
     const { limit, page, state } = this;
     if (!limit || state.popup) return;
+    await this.frames.left;
     const blocked = await this.session.post(
       'execute/sync',
       { script: GUARD_SITE, args: [limit.host] },
@@ -249,16 +264,5 @@ export class WebDevice extends WebDriverDevice {
       },
       dismiss: () => answer('alert/dismiss'),
     });
-  }
-
-  /** Calls a function of the page with the node as `this`. */
-  private callOn(
-    { ref }: UiNode,
-    declaration: string,
-    argument: unknown,
-    signal: AbortSignal,
-  ): Promise<unknown> {
-    const script = `const node = ${STORE}.nodes.get(arguments[0]); return node ? (${declaration}).call(node, arguments[1]) : { isGone: true };`;
-    return this.session.post('execute/sync', { script, args: [ref ?? 0, argument] }, signal);
   }
 }

@@ -1,11 +1,12 @@
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import type { Bounds, Point } from '#shared/geometry';
 import { choiceAt, covered, listPopup, type NativePopup, pressOnPopup } from '../../browser/native-popups';
 import { DATE_TYPES, isIsoDate } from '../../browser/dates';
-import type { Input, Mouse, Pointers } from '../../device';
-import { MouseInput } from '../../mouse';
+import type { Hover, Input, Mouse, Pointers } from '../../device';
+import { MouseInput, pointAlong } from '../../mouse';
 import {
   chordActions,
+  clickActions,
   down,
   type InputStep,
   keyActions,
@@ -17,7 +18,9 @@ import {
 import { unless } from '../client';
 import { textCapOf } from '../server';
 import type { Session } from '../remote-session';
+import type { OtherFrames } from './other-frames';
 
+const DRAG_STEPS = 12;
 const RELEASE_TIMEOUT_MS = 3000;
 /** Returns whether a field for dates has the focus. The keys that it takes depend on the browser's language. */
 const SET_DATE = `const field = document.activeElement;
@@ -31,10 +34,11 @@ export interface PageState {
   popup?: NativePopup;
   scale: number;
   bounds: Bounds;
+  frames: Pick<OtherFrames, 'left'>;
 }
 
 /** A mouse and a keyboard, as W3C actions. */
-export class WebInput extends MouseInput implements Input, Mouse {
+export class WebInput extends MouseInput implements Input, Mouse, Hover {
   protected readonly button: Pointers = {
     most: 1,
     send: (event, _, point, signal) =>
@@ -64,6 +68,7 @@ export class WebInput extends MouseInput implements Input, Mouse {
     }
     const evaluate = (expression: string): Promise<unknown> =>
       this.session.input('execute/sync', { script: `return ${expression}`, args: [] }, signal);
+    await page.frames.left;
     page.popup = await listPopup(evaluate, this.inCssPixels(point));
     if (!page.popup) await this.point(point, [down(), up()], signal);
   }
@@ -74,6 +79,22 @@ export class WebInput extends MouseInput implements Input, Mouse {
 
   rightClick(point: Point, signal: AbortSignal): Promise<void> {
     return this.point(point, [down(2), up(2)], signal);
+  }
+
+  moveTo(point: Point, signal: AbortSignal): Promise<void> {
+    return this.point(point, [], signal);
+  }
+
+  clickWith(point: Point, held: Modifier[], signal: AbortSignal): Promise<void> {
+    return this.perform(clickActions(this.inCssPixels(point), this.onThisSystem(held)), signal);
+  }
+
+  /** A driver ends the browser's own drag and drop with its request, so the whole drag is sent as one. */
+  override async drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
+    const moves = Array.from({ length: DRAG_STEPS }, (_, step) =>
+      move(this.inCssPixels(pointAlong(from, to, (step + 1) / DRAG_STEPS)), durationMs / DRAG_STEPS),
+    );
+    await this.point(from, [down(), ...moves, up()], signal);
   }
 
   scroll(from: Point, to: Point, _: number, signal: AbortSignal): Promise<void> {
@@ -100,12 +121,8 @@ export class WebInput extends MouseInput implements Input, Mouse {
     } else await this.perform(keyActions(keys.map(keyValue)), signal);
   }
 
-  /** Flows are shared between systems, so ctrl is the key that shortcuts use on the browser's own. */
   pressChord({ held, key }: Chord, signal: AbortSignal): Promise<void> {
-    return this.perform(
-      chordActions({ held: held.map((name) => (name === 'ctrl' && this.isMac ? 'meta' : name)), key }),
-      signal,
-    );
+    return this.perform(chordActions({ held: this.onThisSystem(held), key }), signal);
   }
 
   async typeKeys(text: string, signal: AbortSignal): Promise<void> {
@@ -128,6 +145,11 @@ export class WebInput extends MouseInput implements Input, Mouse {
     return /mac|os x/i.test(textCapOf(this.session.caps, 'platformName') ?? '');
   }
 
+  /** Flows are shared between systems, so ctrl is the key that shortcuts use on the browser's own. */
+  private onThisSystem(held: Modifier[]): Modifier[] {
+    return held.map((name) => (name === 'ctrl' && this.isMac ? 'meta' : name));
+  }
+
   private inCssPixels({ x, y }: Point): Point {
     return { x: Math.floor(x / this.page.scale), y: Math.floor(y / this.page.scale) };
   }
@@ -138,6 +160,7 @@ export class WebInput extends MouseInput implements Input, Mouse {
 
   private async perform(actions: object, signal: AbortSignal): Promise<void> {
     if (this.page.popup) throw covered();
+    await this.page.frames.left;
     // The action itself may open a dialog, or close its tab.
     await this.session
       .input('actions', actions, signal)
