@@ -41,6 +41,6 @@ export function dispatcherFor(url: URL): Promise<Dispatcher> {
 export async function webFetch(address: string | URL, options?: RequestInit): Promise<Response> {
   const url = new URL(address);
   const [{ fetch }, dispatcher] = await Promise.all([import('undici'), dispatcherFor(url)]);
-  // Node's own `fetch` may be another version of this library, with the same interface under other types.
-  return (await fetch(url, { ...(options as object), dispatcher })) as unknown as Response;
+  // Node's own `fetch` may be another version of this library, which need not accept its dispatcher.
+  return fetch(url, { ...(options as object), dispatcher });
 }

@@ -51,6 +51,21 @@ describe('several actions in a turn', () => {
       response,
     );
 
+  it('fill a form in one request, although the keyboard opens', async () => {
+    const fills = (prompt, response) =>
+      calling(
+        { action: 'type', index: indexOf(prompt, '"Name"'), text: 'Test' },
+        { action: 'type', index: indexOf(prompt, '"Company"'), text: 'Entry' },
+      )(prompt, response);
+    const { run, model, device } = await rig({ replies: [tap('Create contact'), fills, done] });
+    device.open('com.android.contacts');
+    await run('Go');
+    expect([Object.values(device.page().fields), model.requests.length]).toEqual([
+      expect.arrayContaining(['Test', 'Entry']),
+      3,
+    ]);
+  });
+
   it('follow their elements to new indices, and done waits for a new look', async () => {
     const { run, model, device } = await form([both('Apple', 'Pear'), done], (touches) => [
       ...(touches === 0 ? [button('Apple', 100)] : []),
