@@ -199,12 +199,14 @@ test('a lender cannot make the borrower connect to an address, and can open no s
 test.skipIf(lacks('a shared browser', 'Chromium', 'ChromeDriver'))(
   'a browser is lent only to a trusted borrower',
   async () => {
-    const site = await startSite({ '/': '<button onclick="tell(\'pressed\')">Press</button>' });
+    const site = await startSite({
+      '/': '<button onclick="tell(\'pressed\')">Press</button><iframe sandbox="allow-scripts" srcdoc="Other origin"></iframe>',
+    });
     const lender = await webDriverRig(await startChromeDriver(), chromeCaps());
     await expect(lentDevice(lender, { device: lender.id })).rejects.toThrow('is not a phone');
     const { borrower } = await lentDevice(lender, { device: lender.id, isTrusted: true });
     const flow = writeFiles(borrower.home, {
-      'flow.yaml': `url: ${site.url}\n---\n- launchApp\n- tapOn: Press\n- assertVisible: Press\n`,
+      'flow.yaml': `url: ${site.url}\n---\n- launchApp\n- tapOn: Press\n- assertVisible: Other origin\n`,
     });
     expect(await borrower.playFile(flow, { device: SHARED })).toMatchObject({ outcome: 'passed' });
     expect(site.heard).toEqual(['pressed']);

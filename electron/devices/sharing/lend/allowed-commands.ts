@@ -125,7 +125,10 @@ const androidCommands: Allowed = {
 };
 
 /** JavaScript for the page. A driver's or a cloud's own command begins with its name, as `mobile:` does. */
-const pageScript = only({ script: text.regex(/^\s*(return|const) (?!\s*[:=])/), args: z.array(z.unknown()) });
+const pageScript = only({
+  script: text.regex(/^\s*((return|const) (?!\s*[:=])|window\[)/),
+  args: z.array(z.unknown()),
+});
 
 const allowed: Record<WebDriverPlatform, Allowed> = {
   ios: { ...phone, ...extensions(prefixed('mobile', iosCommands)) },
@@ -155,6 +158,7 @@ const allowed: Record<WebDriverPlatform, Allowed> = {
     ...each('POST execute/sync, POST execute/async', pageScript),
     'POST url': only({ url: page }),
     'POST window': only({ handle: text }),
+    'POST frame': only({ id: z.record(text, text).nullable() }),
     'POST alert/text': only({ text }),
   },
   other: nativeDriver,
