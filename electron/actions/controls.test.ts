@@ -96,6 +96,18 @@ describe('the policy', () => {
   });
 });
 
+it('an element is dropped on the centre of another, also if it covers that centre itself', async () => {
+  const screen = screenOf(
+    label('Tray', 0),
+    node('Button', [250, 0, 330, 60], { text: 'Chip', clickable: true }),
+  );
+  const action = parseAction({ action: 'drag_and_drop', text: 'Chip', to_text: 'Tray' });
+  const scene = { screen, target: resolveTarget(action, screen) };
+  const device = { input: { drag: vi.fn() }, reach: async () => ({ x: 50, y: 5 }) };
+  const { path } = await execute(action, { ...scene, device, uncover: async () => scene });
+  expect(path).toEqual([290, 270].map((x) => ({ x, y: 30 })));
+});
+
 it("a phone's slider is set to a percentage: by a tap, or by its thumb if it reports where that is", async () => {
   async function set(screen, value) {
     const action = parseAction({ action: 'set_slider', index: 1, value });

@@ -1,7 +1,7 @@
 import { sleep } from '#shared/abort';
 import { modifiersOf } from '#shared/actions/keys';
 import { newError } from '#shared/errors';
-import { type Bounds, centreOf, heightOf, intersect, type Point, widthOf } from '#shared/geometry';
+import { type Bounds, centreOf, heightOf, holds, intersect, type Point, widthOf } from '#shared/geometry';
 import { fingerprint } from '#shared/screen/current';
 import { type Element, isToggle, keyboardCovers, type Screen, screenBounds } from '#shared/screen/model';
 import { touchPoint } from '#shared/screen/touch-point';
@@ -37,7 +37,7 @@ export function scrollPath(screen: Screen, list: Element | undefined, direction:
 }
 
 async function dropPoint(
-  { screen, target: { destination = {} } }: ResolvedTarget,
+  { screen, target: { element: dragged, destination = {} } }: ResolvedTarget,
   edge: 'top' | 'bottom' | 'left' | 'right' | undefined,
   device: Device,
   signal: AbortSignal,
@@ -55,6 +55,8 @@ async function dropPoint(
   };
   if (keyboardCovers(screen, wanted))
     throw newError.TARGET_COVERED('The keyboard covers the place to drop it.', 'Hide the keyboard first.');
+  // The dragged element moves away, so it does not count as covering that point.
+  if (dragged && holds(dragged.bounds, wanted)) return wanted;
   return device.reach?.(node, wanted, signal) ?? wanted;
 }
 
