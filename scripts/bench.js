@@ -21,6 +21,7 @@ const runners = {
   trees: vitest,
   transfer: vitest,
   suites: vitest,
+  miniwob: vitest,
   'explore-phones': vitest,
   'explore-django': vitest,
   'explore-scale': vitest,

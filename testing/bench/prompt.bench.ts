@@ -9,7 +9,7 @@ const FULL_AFTER = 10 * TURNS_PER_ROUND;
 
 it('the prompt over a long run', async () => {
   const sizes = (await longRun(ROUNDS)).map(({ body }) =>
-    countTokens(body.messages.map(({ content }) => content).join('\n')),
+    countTokens([JSON.stringify(body.tools), ...body.messages.map(({ content }) => content)].join('\n')),
   );
   const whenFull = Math.max(...sizes.slice(0, FULL_AFTER + TURNS_PER_ROUND));
   const later = Math.max(...sizes.slice(FULL_AFTER + TURNS_PER_ROUND));

@@ -64,7 +64,7 @@ export function summarise(history: HistoryEntry[]): string {
   return groups.map(({ words, times }) => (times > 1 ? `${words} (${times} times)` : words)).join('; ');
 }
 
-function historyLines({ history, forgotten }: Memory, steps: number): string[] {
+function historyLines({ history, forgotten }: Memory, steps: number, hasReasoning: boolean): string[] {
   const older = history.slice(0, -steps);
   const summarised = older.slice(-steps * SUMMARISED_PER_STEP);
   const [leftOut, before] = [forgotten + older.length - summarised.length, forgotten + older.length];
@@ -75,7 +75,7 @@ function historyLines({ history, forgotten }: Memory, steps: number): string[] {
       .slice(-steps)
       .flatMap((entry, offset) => [
         `${before + offset + 1}. ${historyLine(entry, entry === history.at(-1))}`,
-        ...('think' in entry && entry.think
+        ...(hasReasoning && 'think' in entry && entry.think
           ? [`   You thought: ${asData(shorten(oneLine(entry.think), MAX_THINK_LENGTH))}`]
           : []),
       ]),
@@ -86,7 +86,8 @@ function historyLines({ history, forgotten }: Memory, steps: number): string[] {
 function compose(material: PromptInput, steps: number, screen: string): Message[] {
   const { goal, checks, allowedApps, date, memory, changes, remarks, advice, hasImage } = material;
   const { hints, facts, plan } = memory;
-  const lines = historyLines(memory, steps);
+  // A small model copied its earlier reasoning word for word, and its context is short.
+  const lines = historyLines(memory, steps, material.form !== 'short');
   const content = [
     `Goal: ${goal}`,
     ...section('When you say done, these are checked on the screen:', checks.map(formatCheck)),
