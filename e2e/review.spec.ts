@@ -28,9 +28,11 @@ test('a live run is reviewed while it goes on, and keeps its notes', async ({ ap
   await page.getByRole('button', { name: 'Review the run so far' }).click();
   await expect(selected).toContainText('Dark theme');
   finish({ action: 'done', success: true, reason: 'It is dark' });
-  await expect(selected).toContainText('Finish');
+  await expect(selected).toContainText("In a model's opinion");
   await expect(outcome(page)).toContainText('Unverified');
 
+  await page.keyboard.press('ArrowLeft');
+  await expect(selected).toContainText('Finish');
   await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('ArrowLeft');
   await expect(selected).toContainText('Tap "Display"');

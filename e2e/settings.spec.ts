@@ -27,6 +27,8 @@ test('a model is listed, tested and priced in Settings, and a refused key is exp
   await expect(page.getByRole('button', { name: 'other' })).toBeVisible();
 
   await runGoal(page, 'Anything');
+  await expect(outcome(page)).toContainText('Unverified');
+  await page.getByRole('option', { name: /Finish/ }).click();
   await expect(page.getByRole('listbox', { name: 'Action log' })).toContainText('1100 tokens · $0.0035');
   await runGoal(page, 'Anything');
   await expect(outcome(page)).toContainText('needs an API key');

@@ -34,7 +34,7 @@ describe('unlock', () => {
       env: { TAPWARDEN_SECRET_PIN: '904512' },
     });
     const { timeline } = (await run('Unlock')).run;
-    expect(timeline.map(({ result }) => result.message)).toEqual([
+    expect(timeline.flatMap(({ result }) => result?.message ?? [])).toEqual([
       'The screen is unlocked.',
       'The screen was not locked.',
       '',

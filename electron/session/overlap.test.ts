@@ -48,7 +48,8 @@ describe('on a bare phone', () => {
   it('a target is confirmed by its pixels, so a step costs one dump', async () => {
     const { device, problems, expectFinalPictures } = await tourOnSlowPhone(phone, 2);
     expect(problems).toEqual([]);
-    expect(count(device, /^uiautomator/)).toBe(3);
+    // The first screen, one for each step, and the screen that is reviewed.
+    expect(count(device, /^uiautomator/)).toBe(4);
     await expectFinalPictures();
   });
 

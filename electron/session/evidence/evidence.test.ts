@@ -26,7 +26,8 @@ const linesOf = (folder, { logs }) =>
     folder,
     logs.map(({ file }) => file),
   );
-const notesOf = ({ timeline }) => timeline.flatMap(({ note }) => note?.text ?? []);
+const notesOf = ({ timeline }) =>
+  timeline.flatMap(({ note }) => (note && note.about !== 'review' ? note.text : []));
 const filesIn = (folder, extension) => readdirSync(folder).filter((name) => name.endsWith(extension));
 
 /** Does something on the phone once it has carried out the next such command. */

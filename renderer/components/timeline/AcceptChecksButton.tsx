@@ -8,8 +8,7 @@ import { Button } from '../../ui/Button';
 
 /** Saves a run as a test, with the checks that the review of its result proposed. */
 export function AcceptChecksButton({ run }: { run: Run }): JSX.Element | undefined {
-  const last = run.timeline.at(-1);
-  const proposed = (last?.kind === 'note' && last.note.proposed) || [];
+  const proposed = run.timeline.flatMap((entry) => (entry.kind === 'note' && entry.note.proposed) || []);
   if (proposed.length === 0) return undefined;
   return (
     <Button
