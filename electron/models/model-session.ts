@@ -2,7 +2,7 @@ import { explain, newError, TapwardenError } from '#shared/errors';
 import { quoted, shorten } from '#shared/text';
 import type { RunLog } from '../runs/store/run-log';
 import { type BudgetTracker, promptTokens } from './budget';
-import type { Chat } from './chat';
+import { type Chat, ToolsRefused } from './chat';
 import { declined } from './chat-errors';
 import { type Message, type ReplyForm, replyText, type ToolCall } from './client';
 import type { ModelConfig } from './model-config';
@@ -14,6 +14,8 @@ type Query<Answer> = ReplyForm & {
   read: (reply: string, calls: ToolCall[]) => Answer;
 };
 
+/** A server that cannot parse its model's tool calls returns them as text. */
+const UNPARSED_CALL = /<tool_call>|"arguments"\s*:/;
 const ASKED_AGAIN = 3;
 // Room for a model that reasons before it answers.
 const [MIN_REPLY_TOKENS, MAX_REPLY_TOKENS] = [512, 8192];
@@ -90,6 +92,8 @@ export class ModelSession {
         const fault = TapwardenError.from(thrown);
         if (cutAt !== undefined) wanted *= 2;
         await runLog.record({ ...exchange, fault: fault.message });
+        if (form.tools && calls.length === 0 && UNPARSED_CALL.test(text))
+          throw new ToolsRefused(`The server returned a tool call of ${name || 'its model'} as text.`);
         if (again === ASKED_AGAIN) throw gaveUp(fault, reply, cutAt !== undefined);
         messages = [
           ...first,

@@ -41,6 +41,13 @@ async function preset(provider, replies, env = {}) {
 }
 
 describe('tools', () => {
+  it('give way to JSON when the server returns a call as text, which is not run', async () => {
+    const unparsed = '<tool_call>{"name": "tap", "arguments": {"index": 4}}</tool_call>';
+    const { run, model, device } = await rig({ replies: [unparsed, done] });
+    expect([(await run('Go')).outcome, device.touches]).toEqual(['unverified', []]);
+    expect(model.requests.map(({ body }) => 'tools' in body)).toEqual([true, false]);
+  });
+
   it('declare every argument, in keywords that all providers accept', async () => {
     const { run, model, device } = await rig({ replies: [calling(tapSettings), calling(done)] });
     expect([(await run('Go')).outcome, device.page().app]).toEqual(['unverified', 'com.android.settings']);
