@@ -17,8 +17,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     ...(mode === 'bench' ? benchmarks : tests),
     globalSetup: 'testing/build-threads.ts',
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
     // The tests mostly wait for screens to settle, so more of them can run at once than there are cores.
     maxWorkers: 5,
     expect: { poll: { timeout: 20_000, interval: 20 } },

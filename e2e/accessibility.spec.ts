@@ -8,7 +8,6 @@ import { auditorOf } from './audit';
 test('no view or dialog has a serious axe finding, light or dark, or a clipped control at 1000×640', async ({
   app,
 }) => {
-  test.setTimeout(180_000);
   cpSync(path.join(root, 'testing/fixtures/format-1/runs'), path.join(app.env.TAPWARDEN_HOME, 'runs'), {
     recursive: true,
   });

@@ -9,7 +9,6 @@ const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 test("the SDK's client orders from the shop over both transports, and the person approves the payment", async ({
   app,
 }) => {
-  test.slow();
   const page = await app.start();
   const settings = page.getByRole('dialog', { name: 'Settings' });
   const pasted = async (name) =>

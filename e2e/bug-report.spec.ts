@@ -12,7 +12,6 @@ test("the shop's crash is found, compared with a good run, exported, and opened 
   app,
 }) => {
   test.skip(lacks('the HTML report in a browser', 'Chromium'));
-  test.slow();
   const openShop = () => {
     app.device.phone.state.appData['com.example.shop'] = { signedIn: true, cart: ['Desk Lamp'], orders: [] };
     app.device.open('com.example.shop');

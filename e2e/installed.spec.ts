@@ -49,7 +49,6 @@ test('the packed app runs a goal in its window and one through its command line'
       'the official scrcpy server in SCRCPY_SERVER_PATH',
     ),
   );
-  test.setTimeout(300_000);
   const cwd = awkwardFolder();
   cleanUps.push(() => rmSync(cwd, { recursive: true, force: true, maxRetries: 5 }));
   const app = await pack(cwd);

@@ -13,7 +13,6 @@ for (const name of RECORDED_APPS) {
     app,
   }) => {
     test.skip(lacks('recorded apps behind the real adb server', 'adb', '../shared'));
-    test.setTimeout(240_000);
     const phone = await startRecordedApp(name);
     const listener = await startAdbd(phone.services);
     const [serial, port, home] = [`127.0.0.1:${listener.port}`, await freePort(), app.env.TAPWARDEN_HOME];

@@ -19,7 +19,6 @@ C2;Café colours;Look at the logo;It is purple
 test('cases are imported, run by hand, automated, run on the next build, filed and signed off', async ({
   app,
 }) => {
-  test.setTimeout(240_000);
   const page = await app.start({}, [], { asNew: true });
   const { audit, faults } = await auditorOf(app, page);
   const dialog = page.getByRole('dialog');

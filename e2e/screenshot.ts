@@ -2,7 +2,6 @@ import { expect } from '@playwright/test';
 import { approve, awaitProposal, outcome, test } from './app';
 
 test("takes the manual's pictures from the real window, through the README's first day", async ({ app }) => {
-  test.slow();
   app.device.setState(undefined);
   const page = await app.start({}, [], { asNew: true });
   const click = (name) => page.getByRole('button', { name, exact: true }).click();

@@ -23,7 +23,6 @@ import {
 test('a test is built by clicking the device, recorded into, edited as a list, and run in parts', async ({
   app,
 }) => {
-  test.slow();
   const page = await app.start({}, [], { asNew: true });
   await chooseTestPhone(page);
   await button(page, 'Tests').click();
@@ -118,7 +117,6 @@ test('a test is built by clicking the device, recorded into, edited as a list, a
 });
 
 test('a test is recorded by hand, proved, broken by a new name, repaired and edited', async ({ app }) => {
-  test.slow();
   const page = await app.start();
   await chooseTestPhone(page);
   await button(page, 'Record').click();
