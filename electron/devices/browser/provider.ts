@@ -7,6 +7,7 @@ import type { Device } from '../device';
 import type { DeviceProvider, ProviderContext } from '../provider';
 import { BROWSER, BrowserDevice } from './browser-device';
 import { findChrome } from './chrome-location';
+import { DISABLE_FEATURES } from './disabled-features';
 import { SiteLimit } from './site-limit';
 import { Tabs } from './tabs';
 
@@ -44,6 +45,7 @@ export class BrowserProvider implements DeviceProvider {
     const browser = await chromium
       .launch({
         executablePath,
+        args: [DISABLE_FEATURES],
         timeout: START_TIMEOUT_MS,
         // Playwright turns the sandbox off unless told, and Chromium will not have it as root.
         chromiumSandbox: process.getuid?.() !== 0,
