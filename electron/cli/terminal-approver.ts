@@ -5,9 +5,10 @@ import { explain, newError, stopped, TapwardenError } from '#shared/errors';
 import type { TesterAnswer } from '#shared/runs/events';
 import type { ApprovalRequest, Approver, Decision } from '../session/run-control';
 import type { CliContext } from './context';
+import { terminalInput } from './terminal-input';
 
 export async function answerTo(question: string): Promise<string> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const terminal = createInterface({ input: terminalInput() ?? process.stdin, output: process.stderr });
   // Ctrl+C and Ctrl+D close the prompt, and leave its question unanswered.
   const closed = new Promise<undefined>((resolve) => terminal.once('close', () => resolve(undefined)));
   const answer = await Promise.race([terminal.question(`   ${question} `).catch(() => undefined), closed]);
@@ -65,7 +66,7 @@ function nobody({ words, risk, rule }: ApprovalRequest): Promise<Decision> {
 
 /** Whoever is at the terminal, if there is one. Runs side by side cannot share a prompt. */
 export const terminalApprover = (session: CliContext, { mayAsk = true } = {}): Approver =>
-  mayAsk && process.stdin.isTTY
+  mayAsk && terminalInput()
     ? {
         decide: (question) => decide(question, session),
         judge: (step) => judge(step, session),

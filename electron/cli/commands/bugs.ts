@@ -5,6 +5,7 @@ import { draftBug, fileBug, readTracker, saveTracker, TOKEN_VARIABLE } from '../
 import { readInput } from '../../system/input-file';
 import type { CliContext } from '../context';
 import { answerTo } from '../terminal-approver';
+import { terminalInput } from '../terminal-input';
 
 function draftText({ tracker, title, body, attachments }: BugDraft, run: string): string {
   const files = attachments.map(({ name, type, bytes }) =>
@@ -74,7 +75,7 @@ export function addBugCommands(program: Command, session: CliContext): void {
         if (options.dryRun)
           return session.print({ ...draft, attachments, digest: undefined }, draftText(draft, run));
         session.note(draftText(draft, run));
-        if (!options.yes && !process.stdin.isTTY)
+        if (!options.yes && !terminalInput())
           throw newError.STOPPED(
             'Nothing was sent, because there is nobody to confirm it.',
             'Add --yes to send it.',
