@@ -22,19 +22,32 @@ describe('a failed check', () => {
     expect(model.requests[1].prompt).toMatch(/WARNING: Your "done" was not accepted.*Battery/);
   });
 
-  it('stays failed if the model only waits for the screen to change', async () => {
-    const opensByItself = async () => {
-      await device.shell('am start -n com.android.settings/.Settings');
-      return { action: 'wait', duration_ms: 1 };
-    };
-    const { run, device } = await rig({ replies: [done, opensByItself, done] });
-    const ended = await run('Go', { expect: ['Battery'] });
-    expect([ended.outcome, checksIn(ended), device.page().app]).toEqual([
-      'failed',
-      [false],
+  it('about an unwanted text is not passed by leaving its page', async () => {
+    const { run, device } = await rig({ replies: [tap('Settings'), done, tap('Display'), done] });
+    const ended = await run('Go', { checks: [{ text: 'Battery', is: 'not visible' }] });
+    expect([ended.outcome, ended.reason, device.page().app]).toEqual([
+      'unverified',
+      expect.stringMatching(/"Battery" was on the screen.*sent back/),
       'com.android.settings',
     ]);
   });
+
+  it.each([{ action: 'wait', duration_ms: 1 }, { action: 'read_screen' }])(
+    'stays failed after only $action',
+    async (action) => {
+      const opensByItself = async () => {
+        await device.shell('am start -n com.android.settings/.Settings');
+        return action;
+      };
+      const { run, device } = await rig({ replies: [done, opensByItself, done] });
+      const ended = await run('Go', { expect: ['Battery'] });
+      expect([ended.outcome, checksIn(ended), device.page().app]).toEqual([
+        'failed',
+        [false],
+        'com.android.settings',
+      ]);
+    },
+  );
 });
 
 describe('a result with no checks', () => {

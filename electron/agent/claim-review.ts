@@ -1,31 +1,29 @@
-import type { ActionName } from '#shared/actions/catalogue';
+import { type ActionName, definitionOf } from '#shared/actions/catalogue';
 import { TapwardenError } from '#shared/errors';
 import type { RunResult } from '#shared/runs/events';
 import { type Check, checkOf, evaluateCheck, formatCheck } from '#shared/screen/checks';
 import type { Screen } from '#shared/screen/model';
-import { count } from '#shared/text';
-import { type CheckOutcome, recordCheck, verifyClaim } from '../session/assertions';
+import { count, quoted } from '#shared/text';
+import {
+  type CheckOutcome,
+  evaluateChecks,
+  failureOf,
+  recordCheck,
+  recordClaim,
+} from '../session/assertions';
 import type { RunSession } from '../session/run-session';
 import { isToast } from '../session/screen/toasts';
 import type { Planner, Review } from './planner';
 
 const MAX_RETRIES = 2;
-const ONLY_READ_OR_WAIT: ActionName[] = [
-  'wait',
-  'wait_for_content',
-  'screenshot',
-  'remember',
-  'date',
-  'ping',
-  'list_apps',
-  'clipboard_get',
-];
 
 /** Decides what a planner's claim of success is worth. A model's opinion can ask for more work, and never gives `passed`. */
 export class ClaimReview {
   private retries = 0;
   /** The check that failed, until the device is used again. */
   private failed?: CheckOutcome;
+  /** The text of a `not visible` check that has failed once. */
+  private unwanted?: string;
   /** Why the last claim was not accepted. */
   objection?: string;
 
@@ -37,7 +35,7 @@ export class ClaimReview {
 
   /** Without `action`, a person has used the device. */
   deviceUsed(action?: ActionName): void {
-    if (!action || !ONLY_READ_OR_WAIT.includes(action)) this.failed = undefined;
+    if (!action || !definitionOf(action).onlyReads) this.failed = undefined;
   }
 
   /** Undefined if the planner must go back to work. */
@@ -48,16 +46,17 @@ export class ClaimReview {
     if (unchanged) return unchanged;
 
     const mayRetry = planner.review !== undefined && hasStepsLeft && retries < MAX_RETRIES;
-    const willRetry = (outcome: CheckOutcome): boolean => {
-      const isAboutToast = outcome.check.is === 'not visible' && session.frame.screen.nodes.some(isToast);
-      if (!isAboutToast) this.failed = outcome;
-      return !isAboutToast;
-    };
-    const result = await verifyClaim(session, claim, checks, {
-      passedEarlier,
-      ...(mayRetry && { willRetry }),
-    });
-    if (this.failed) return this.sendBack(result.reason);
+    const outcomes = await evaluateChecks(session, checks);
+    const failure = outcomes.find(({ held }) => !held);
+    const isAbsence = failure?.check.is === 'not visible';
+    // An attempt that is retried records no check, because a test that is made from the run would replay it.
+    if (failure && mayRetry && !(isAbsence && session.frame.screen.nodes.some(isToast))) {
+      this.failed = failure;
+      if (isAbsence) this.unwanted = failure.check.text;
+      return this.sendBack(failureOf(failure).reason);
+    }
+    const result = await recordClaim(session, claim, outcomes, passedEarlier);
+    if (result.outcome === 'passed' && this.unwanted !== undefined) return removedLater(this.unwanted);
 
     const review = result.outcome === 'unverified' ? await this.review(claim) : undefined;
     const remarks = retries > 0 ? [`The agent was sent back to work ${count(retries, 'time')}.`] : [];
@@ -103,6 +102,12 @@ export class ClaimReview {
     return this.session.log.record({ type: 'noted', about: 'review', text });
   }
 }
+
+/** Closing an error message, or leaving its page, makes the check pass just as finishing the work does. */
+const removedLater = (text: string): RunResult => ({
+  outcome: 'unverified',
+  reason: `${quoted(text)} was on the screen when the agent said it was done, and went away only after the agent was sent back to work. Review those steps.`,
+});
 
 function assertionsOn(indices: number[], screen: Screen): { check: Check; index: number }[] {
   return indices

@@ -7,7 +7,7 @@ import type { Frame } from '#shared/screen/model';
 import type { HostIo } from '../actions/executor';
 import { namingOf } from '../actions/target';
 import type { RunManager } from '../runner/run-manager';
-import { verifyClaim } from '../session/assertions';
+import { evaluateChecks, recordClaim } from '../session/assertions';
 import { resultOfError } from '../session/outcome';
 import type { Decision, Intervention } from '../session/run-control';
 import type { FinalResult, RunSession } from '../session/run-session';
@@ -84,7 +84,10 @@ export class AgentRun {
     if (!success)
       return session.end({ outcome: 'failed', reason: reason || 'The agent gave up, and gave no reason.' });
     const checks = expect.map((text) => ({ text: session.secrets.mask(text), is: 'visible' as const }));
-    return session.end(await verifyClaim(session, reason, checks).catch(resultOfError));
+    const verified = evaluateChecks(session, checks).then((outcomes) =>
+      recordClaim(session, reason, outcomes),
+    );
+    return session.end(await verified.catch(resultOfError));
   }
 
   /** An action that is in progress is stopped. */

@@ -2,15 +2,6 @@ import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { type ActionName, definitionOf } from '#shared/actions/catalogue';
 
 // An action without a risk may still lose something, as `clear` does. So one that is not listed counts as destructive.
-const ONLY_READS: ActionName[] = [
-  'screenshot',
-  'wait',
-  'wait_for_content',
-  'clipboard_get',
-  'list_apps',
-  'date',
-  'ping',
-];
 const LOSES_NOTHING: ActionName[] = [
   'scroll',
   'read_screen',
@@ -34,9 +25,10 @@ export const LOCAL_READ: ToolAnnotations = {
 
 /** Clients decide by these whether to ask their user, so they describe the most that a call can do. */
 export function annotationsOf(name: ActionName, { hasFolder }: { hasFolder: boolean }): ToolAnnotations {
-  const { risk, args } = definitionOf(name);
+  const { risk, args, onlyReads = false, targetKind } = definitionOf(name);
   const mayHarm = risk !== 'none' || (hasFolder && 'out' in args.shape);
-  const readOnlyHint = !mayHarm && ONLY_READS.includes(name);
+  // Reading a window may scroll it, or replace the clipboard.
+  const readOnlyHint = !mayHarm && onlyReads && targetKind !== 'window';
   return {
     readOnlyHint,
     destructiveHint: !readOnlyHint && (mayHarm || !LOSES_NOTHING.includes(name)),

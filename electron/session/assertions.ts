@@ -52,7 +52,7 @@ async function evaluate(session: AssertionContext, check: Check): Promise<CheckO
   return { check, held, found };
 }
 
-const failureOf = ({ found }: CheckOutcome): RunResult => ({
+export const failureOf = ({ found }: CheckOutcome): RunResult => ({
   outcome: 'failed',
   reason: `A check failed: ${found}`,
 });
@@ -70,34 +70,31 @@ export async function recordCheck(
 export const runCheck = async (session: AssertionContext, check: Check): Promise<RunResult | undefined> =>
   recordCheck(session, await evaluate(session, check));
 
-interface ClaimOptions {
-  passedEarlier?: number;
-  /** Asked when a check fails. True means that the planner will work on, so that this attempt is not the verdict. */
-  willRetry?: (failed: CheckOutcome) => boolean;
-}
-
-/**
- * The result of a run whose planner claims success. Only checks make it `passed`.
- * An attempt that will be retried records no check, because a test that is made from the run would replay it.
- */
-export async function verifyClaim(
-  session: AssertionContext,
-  claim: string,
-  checks: Check[],
-  { passedEarlier = 0, willRetry }: ClaimOptions = {},
-): Promise<RunResult> {
+/** Stops at the first check that fails, and records nothing. */
+export async function evaluateChecks(session: AssertionContext, checks: Check[]): Promise<CheckOutcome[]> {
   // The planner may have thought for a long time since it saw the screen.
   if (checks.length > 0) await session.observe();
-  const unrecorded: CheckOutcome[] = [];
+  const outcomes: CheckOutcome[] = [];
   for (const check of checks) {
     const outcome = await evaluate(session, check);
-    unrecorded.push(outcome);
-    if (!outcome.held && willRetry?.(outcome)) return failureOf(outcome);
-    if (outcome.held && willRetry && check !== checks.at(-1)) continue;
-    for (const each of unrecorded.splice(0)) await recordCheck(session, each);
-    if (!outcome.held) return failureOf(outcome);
+    outcomes.push(outcome);
+    if (!outcome.held) break;
   }
-  const passed = passedEarlier + checks.length;
+  return outcomes;
+}
+
+/** The result of a run whose planner claims success. Only checks make it `passed`. */
+export async function recordClaim(
+  session: AssertionContext,
+  claim: string,
+  outcomes: CheckOutcome[],
+  passedEarlier = 0,
+): Promise<RunResult> {
+  for (const outcome of outcomes) {
+    const failure = await recordCheck(session, outcome);
+    if (failure) return failure;
+  }
+  const passed = passedEarlier + outcomes.length;
   if (passed > 0)
     return { outcome: 'passed', reason: passed === 1 ? 'The check passed.' : `All ${passed} checks passed.` };
   return {

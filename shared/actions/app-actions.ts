@@ -142,6 +142,7 @@ export const appActions = {
     args: z.object({ system: z.boolean().optional().describe('include system packages') }),
     requires: ['apps'],
     targetKind: 'device',
+    onlyReads: true,
     risk: 'none',
     aliases: ['list_packages', 'get_apps'],
     format: () => 'List the apps',

@@ -18,6 +18,8 @@ export interface ActionDefinition<Args extends z.ZodObject = z.ZodObject> {
   descriptionWithoutTree?: string;
   args: Args;
   targetKind: TargetKind;
+  /** It reads or waits, and changes nothing in an app. */
+  onlyReads?: true;
   risk: Risk;
   /** What the device must have for it, and for single arguments. */
   requires?: Capability[];
