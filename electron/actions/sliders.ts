@@ -44,7 +44,12 @@ export const setSlider: Executor<'set_slider'> = async ({ value }, context) => {
   if (min !== undefined && max !== undefined && now !== undefined) {
     const wanted = share === undefined ? Number(value) : min + share * (max - min);
     if (wanted >= min && wanted <= max)
-      return setByKeys(slider, wanted, (wanted - min) / (max - min || 1), context);
+      return (context.device.mouse ? setByKeys : setByTaps)(
+        slider,
+        wanted,
+        (wanted - min) / (max - min || 1),
+        context,
+      );
     throw newError.SETTING_FAILED(`The slider goes from ${min} to ${max}.`, 'Give a value in that range.');
   }
   if (share !== undefined && share <= 1) return setByTouch(slider, share, context);
@@ -78,20 +83,41 @@ async function setByKeys(
     settled = await settle();
     step ??= Math.abs(valueNow() - before);
   }
-  return {
-    path: [point],
-    settled,
-    confirm: () => {
-      const now = valueNow();
-      if (Number.isNaN(now)) return 'Sent. The slider could not be read back.';
-      if (Math.abs(now - wanted) <= (step ?? 0) / 2 + 1e-9)
-        return `The slider is now at ${now}${now === wanted ? '' : ', which is its nearest step'}.`;
-      throw newError.SETTING_FAILED(
-        `The slider is at ${now}, and not at ${wanted}.`,
-        'It may be read-only, or another slider may limit it. Try to drag it.',
-      );
-    },
-  };
+  return { path: [point], settled, confirm: () => confirmValue(valueNow(), wanted, (step ?? 0) / 2) };
+}
+
+/** A tap gives a phone's slider no focus, so each further tap corrects the last by its error. */
+async function setByTaps(
+  slider: Element,
+  wanted: number,
+  share: number,
+  { device, screen, signal, settle, uncover }: ExecutionContext,
+): Promise<ActionResult> {
+  const shown = (await uncover(() => pointAt(slider, share))).target.element ?? slider;
+  const { min = 0, max = 0 } = slider.range ?? {};
+  const path: Point[] = [];
+  let [aim, now, settled] = [share, NaN, screen];
+  while (path.length <= MAX_CORRECTIONS && now !== wanted && !Number.isNaN(aim)) {
+    const point = pointAt(shown, aim);
+    path.push(point);
+    await device.input.tap(point, signal);
+    settled = await settle();
+    now = sameSlider(slider, screen, settled)?.range?.now ?? NaN;
+    aim = Math.min(1, Math.max(0, aim + (wanted - now) / (max - min)));
+  }
+  const perPixel = (max - min) / Math.max(widthOf(shown.bounds), heightOf(shown.bounds));
+  const tolerance = Math.max(perPixel, Number.isInteger(now) && max - min > 1 ? 0.5 : 0);
+  return { path, settled, confirm: () => confirmValue(now, wanted, tolerance) };
+}
+
+function confirmValue(now: number, wanted: number, tolerance: number): string {
+  if (Number.isNaN(now)) return 'Sent. The slider could not be read back.';
+  if (Math.abs(now - wanted) <= tolerance + 1e-9)
+    return `The slider is now at ${now}${now === wanted ? '' : ', which is its nearest step'}.`;
+  throw newError.SETTING_FAILED(
+    `The slider is at ${now}, and not at ${wanted}.`,
+    'It may be read-only, or another slider may limit it. Try to drag it.',
+  );
 }
 
 /** A slider of iOS moves only by its thumb, and reports where that is. One of Android moves to a tap. */

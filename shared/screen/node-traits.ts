@@ -29,7 +29,8 @@ export function textsOf(node: UiNode): string[] {
 }
 
 /** Android reports the hint as the text of an empty field. */
-export const valueOf = (node: UiNode): string => (node.text === node.hint ? '' : node.text);
+export const valueOf = (node: UiNode): string =>
+  node.text === node.hint ? String(node.range?.now ?? '') : node.text;
 
 export function roleOf(node: UiNode): Role {
   const widget = widgetOf(node);

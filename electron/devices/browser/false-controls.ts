@@ -1,10 +1,9 @@
 import { areaOf } from '#shared/geometry';
 import type { UiNode } from '#shared/screen/model';
 import { has, isTouchable, textsOf } from '#shared/screen/node-traits';
+import { CONTROL_ROLES } from './aria-roles';
 import { type DomOf, roleIn } from './markup';
 
-export const CONTROL_ROLES =
-  /^(button|link|tab|option|treeitem|menuitem\w*|checkbox|radio|switch|combobox|slider|DisclosureTriangle|Date|DateTime|InputTime|ColorWell)$/i;
 /** A click handler or a pointer cursor on one of these is meant for what it contains. */
 export const COLLECTION_TAGS = /^(HTML|BODY|UL|OL|DL|TABLE|THEAD|TBODY|FORM)$/i;
 const COLLECTION_ROLES =

@@ -1,16 +1,10 @@
 import type { CDPSession } from 'playwright-core';
 import { areaOf, type Bounds, intersect } from '#shared/geometry';
 import { links } from '#shared/screen/links';
-import {
-  FRAGMENT_CLASS,
-  type NodeFlag,
-  nodeFlags,
-  plainNode,
-  type Role,
-  type UiNode,
-} from '#shared/screen/model';
+import { FRAGMENT_CLASS, type NodeFlag, nodeFlags, plainNode, type UiNode } from '#shared/screen/model';
+import { CONTROL_ROLES, WIDGETS } from './aria-roles';
 import { markCss, queryCss } from './css-matches';
-import { CONTROL_ROLES, unmarkFalseControls } from './false-controls';
+import { unmarkFalseControls } from './false-controls';
 import { addMarkup } from './markup';
 import { addOmittedIcons } from './omitted-icons';
 import { addOmittedText, type FramePlace, onScreen, ORIGIN } from './omitted-text';
@@ -42,14 +36,6 @@ const NAMED_BY_CONTENT =
 const NOT_CONTENT = /^(InlineTextBox|LineBreak|ListMarker|MenuListPopup)$/;
 const FIELDS = /^(textbox|searchbox)$/;
 const DATES = /^(Date|DateTime|InputTime)$/;
-const WIDGETS: Partial<Record<string, Role>> = {
-  button: 'button',
-  switch: 'switch',
-  radio: 'radio',
-  slider: 'slider',
-  combobox: 'dropdown',
-  image: 'image',
-};
 const OMITS_DRAWN_TEXT = /^(ariaHidden|inert|active(Aria)?Modal)/;
 const MAX_FRAMES = 20;
 

@@ -1,9 +1,11 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { screenText } from '#shared/screen/text';
 import { SHOP } from '../../../testing/flows';
 import { webDriverRig } from '../../../testing/webdriver';
 import { failure, startWebDriverServer } from '../../../testing/webdriver-servers';
 import { Phone } from '../../practice/phone';
+import { isAllowed } from '../sharing/lend/allowed-commands';
+import { platformOf } from './platforms';
 
 /** It is 1080 × 2400. */
 const png = (await new Phone().screenshot()).toString('base64');
@@ -20,6 +22,14 @@ async function driverRig(caps, values) {
     return typeof value === 'function' ? value(body) : { value };
   });
   const world = await webDriverRig(server, caps);
+  // A device that is shared passes on only the commands of a list, which must not fall behind the drivers.
+  onTestFinished(() => {
+    const refused = server.requests.filter(({ route, body }) => {
+      const [method, path = ''] = route.split(' ');
+      return !/^(session|status|)$/.test(path) && !isAllowed(platformOf(caps), method, path, body ?? {});
+    });
+    expect(refused.map(({ route, body }) => [route, body])).toEqual([]);
+  });
   const sent = (pattern) =>
     server.requests.flatMap(({ body }) =>
       pattern.test(body?.script ?? '') ? [[body.script, body.args[0]]] : [],
@@ -54,9 +64,13 @@ it('a Mac is clicked in points, and its shortcuts use Command', async () => {
     '[3] field "Name" = "Draft"',
   ]);
   await act({ action: 'right_click', id: 'save' });
+  await act({ action: 'hover', id: 'save' });
+  await act({ action: 'tap', id: 'save', modifiers: 'ctrl+shift' });
   await act({ action: 'press', key: 'ctrl+shift+s' });
   expect(sent(/^macos/)).toEqual([
     ['macos: rightClick', { x: 70, y: 110 }],
+    ['macos: hover', { x: 70, y: 110 }],
+    ['macos: click', { x: 70, y: 110, keyModifierFlags: 18 }],
     ['macos: keys', { keys: [{ key: 's', modifierFlags: 18 }] }],
   ]);
   expect(server.sent('POST session')[0].body.capabilities.alwaysMatch).toMatchObject({
@@ -84,10 +98,14 @@ it("Windows is clicked from the screen's corner, and has no element that is off 
     '[3] button "Print" disabled',
   ]);
   await act({ action: 'tap', text: 'OK' });
+  await act({ action: 'hover', text: 'OK' });
+  await act({ action: 'tap', text: 'OK', modifiers: 'ctrl+meta' });
   await act({ action: 'type', text: 'Zoë' });
   await act({ action: 'press', key: 'alt+f4' });
   expect(sent(/^windows/)).toEqual([
     ['windows: click', { x: 360, y: 260 }],
+    ['windows: hover', { startX: 360, startY: 260, endX: 360, endY: 260, durationMs: 0 }],
+    ['windows: click', { x: 360, y: 260, modifierKeys: ['ctrl', 'win'] }],
     ['windows: keys', { actions: [{ text: 'Zoë' }] }],
     [
       'windows: keys',

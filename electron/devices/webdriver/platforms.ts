@@ -19,8 +19,8 @@ const PHONE: Capability[] = ['tree', 'touch', 'system', 'apps', 'links', 'video'
 export const platforms: Record<WebDriverPlatform, Platform> = {
   ios: { capabilities: [...PHONE, 'options', 'keychain'], Device: IosDevice },
   android: { capabilities: [...PHONE, 'history'], Device: AppiumAndroidDevice },
-  mac: { capabilities: ['tree', 'mouse', 'apps', 'links'], Device: MacDevice },
-  windows: { capabilities: ['tree', 'mouse'], Device: WindowsDevice },
+  mac: { capabilities: ['tree', 'mouse', 'hover', 'apps', 'links'], Device: MacDevice },
+  windows: { capabilities: ['tree', 'mouse', 'hover'], Device: WindowsDevice },
   web: {
     capabilities: ['tree', 'mouse', 'hover', 'history', 'links', 'sites', 'scripts', 'options', 'uploads'],
     Device: WebDevice,

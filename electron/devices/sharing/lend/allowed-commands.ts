@@ -27,8 +27,10 @@ const pointing = z.partialRecord(
     'durationMs',
     'times',
     'button',
+    'keyModifierFlags',
+    'modifierKeys',
   ]),
-  z.union([number, z.literal('right')]),
+  z.union([number, z.literal('right'), z.array(z.enum(['shift', 'ctrl', 'alt', 'win']))]),
 );
 
 const each = (names: string, schema: z.ZodType): Allowed =>
@@ -138,7 +140,7 @@ const allowed: Record<WebDriverPlatform, Allowed> = {
     ...extensions(
       prefixed('macos', {
         ...appleCommands,
-        ...each('click, doubleClick, rightClick, clickAndDrag, scroll', pointing),
+        ...each('click, doubleClick, rightClick, hover, clickAndDrag, scroll', pointing),
         keys: only({ keys: z.array(only({ key: text, modifierFlags: number })) }),
       }),
     ),
@@ -147,7 +149,7 @@ const allowed: Record<WebDriverPlatform, Allowed> = {
     ...nativeDriver,
     ...extensions(
       prefixed('windows', {
-        ...each('click, clickAndDrag, scroll', pointing),
+        ...each('click, hover, clickAndDrag, scroll', pointing),
         keys: only({ actions: z.array(only({ virtualKeyCode: number, down: flag, text }).partial()) }),
       }),
     ),

@@ -1,9 +1,18 @@
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import type { Point } from '#shared/geometry';
 import type { Screen } from '#shared/screen/model';
 import { MAC_SETTINGS } from '#shared/screen/system-apps';
 import { quoted } from '#shared/text';
-import type { AppListing, Input, LaunchOptions, Links, Mouse, Permissions, Pointers } from '../../device';
+import type {
+  AppListing,
+  Hover,
+  Input,
+  LaunchOptions,
+  Links,
+  Mouse,
+  Permissions,
+  Pointers,
+} from '../../device';
 import { keyIn } from '../../mouse';
 import { AppiumApps, failsAs, lacks } from '../appium-apps';
 import { activeField, activeRect } from '../elements';
@@ -33,13 +42,15 @@ const MODIFIERS = { shift: 1 << 1, alt: 1 << 3, ctrl: COMMAND, meta: COMMAND };
 /** End and Home only scroll on a Mac. */
 const LINE_ENDS: Partial<Record<Key, Key>> = { END: 'RIGHT', LINE_START: 'LEFT' };
 
+const flagsOf = (held: Modifier[]): number => held.reduce((all, name) => all | MODIFIERS[name], 0);
+
 function keyOf({ held, key }: Chord): object {
   const arrow = LINE_ENDS[key];
-  const modifierFlags = held.reduce((all, name) => all | MODIFIERS[name], arrow === undefined ? 0 : COMMAND);
+  const modifierFlags = flagsOf(held) | (arrow === undefined ? 0 : COMMAND);
   return { key: keyIn(KEYS, arrow ?? key), modifierFlags };
 }
 
-class MacInput implements Input, Mouse {
+class MacInput implements Input, Mouse, Hover {
   constructor(
     private readonly session: Session,
     private readonly inPoints: (point: Point, signal: AbortSignal) => Promise<Point>,
@@ -55,6 +66,18 @@ class MacInput implements Input, Mouse {
 
   async rightClick(point: Point, signal: AbortSignal): Promise<void> {
     await this.send('rightClick', await this.inPoints(point, signal), signal);
+  }
+
+  async moveTo(point: Point, signal: AbortSignal): Promise<void> {
+    await this.send('hover', await this.inPoints(point, signal), signal);
+  }
+
+  async clickWith(point: Point, held: Modifier[], signal: AbortSignal): Promise<void> {
+    await this.send(
+      'click',
+      { ...(await this.inPoints(point, signal)), keyModifierFlags: flagsOf(held) },
+      signal,
+    );
   }
 
   async drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
@@ -150,6 +173,7 @@ export class MacDevice extends WebDriverDevice {
     return { x: Math.floor(x / scale), y: Math.floor(y / scale) };
   });
   readonly mouse = this.input;
+  readonly hover = this.input;
   readonly apps = new MacApps(this.session, 'macos', 'bundleId');
   readonly permissions: Permissions = {
     of: () => Promise.resolve(new Map<string, boolean>()),

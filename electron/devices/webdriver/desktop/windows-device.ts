@@ -1,9 +1,9 @@
 import path from 'node:path';
-import type { Chord, Key } from '#shared/actions/keys';
+import type { Chord, Key, Modifier } from '#shared/actions/keys';
 import { newError } from '#shared/errors';
 import { heightOf, type Point, widthOf } from '#shared/geometry';
 import type { Screen } from '#shared/screen/model';
-import type { Input, Mouse, Pointers } from '../../device';
+import type { Hover, Input, Mouse, Pointers } from '../../device';
 import { keyIn } from '../../mouse';
 import { activeText, rectOf } from '../elements';
 import { textCapOf } from '../server';
@@ -50,7 +50,7 @@ function codeOf(key: Key): number {
 }
 
 /** WinAppDriver's W3C actions have no mouse, so this uses the driver's own commands, which count from the screen's corner. */
-class WindowsInput implements Input, Mouse {
+class WindowsInput implements Input, Mouse, Hover {
   constructor(private readonly session: Session) {}
 
   async tap(point: Point, signal: AbortSignal): Promise<void> {
@@ -63,6 +63,16 @@ class WindowsInput implements Input, Mouse {
 
   async rightClick(point: Point, signal: AbortSignal): Promise<void> {
     await this.send('click', { ...(await this.onScreen(point, signal)), button: 'right' }, signal);
+  }
+
+  async moveTo(point: Point, signal: AbortSignal): Promise<void> {
+    const { x, y } = await this.onScreen(point, signal);
+    await this.send('hover', { startX: x, startY: y, endX: x, endY: y, durationMs: 0 }, signal);
+  }
+
+  async clickWith(point: Point, held: Modifier[], signal: AbortSignal): Promise<void> {
+    const modifierKeys = held.map((name) => (name === 'meta' ? 'win' : name));
+    await this.send('click', { ...(await this.onScreen(point, signal)), modifierKeys }, signal);
   }
 
   async drag(from: Point, to: Point, durationMs: number, signal: AbortSignal): Promise<void> {
@@ -123,6 +133,7 @@ export class WindowsDevice extends WebDriverDevice {
   readonly readsSlowly = true;
   readonly input = new WindowsInput(this.session);
   readonly mouse = this.input;
+  readonly hover = this.input;
 
   protected async readScreen(signal: AbortSignal): Promise<Screen> {
     const root = await this.source(signal);

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { boundsSchema, pointSchema } from '#shared/geometry';
 import { links } from '#shared/screen/links';
-import { FRAGMENT_CLASS, nodeFlags, plainNode, type Role, type UiNode } from '#shared/screen/model';
+import { FRAGMENT_CLASS, nodeFlags, plainNode, type UiNode } from '#shared/screen/model';
 import { oneLine } from '#shared/text';
-import { CONTROL_ROLES, unmarkFalseControls } from '../../browser/false-controls';
+import { CONTROL_ROLES, WIDGETS } from '../../browser/aria-roles';
+import { unmarkFalseControls } from '../../browser/false-controls';
 import { addMarkup, type DomNode } from '../../browser/markup';
 import { addRowLabels } from '../../browser/row-labels';
 import { TextRuns } from '../../browser/text-runs';
@@ -50,15 +51,6 @@ export const pageSchema = z.object({
 });
 export type Page = z.infer<typeof pageSchema>;
 
-const WIDGETS: Partial<Record<string, Role>> = {
-  button: 'button',
-  switch: 'switch',
-  radio: 'radio',
-  slider: 'slider',
-  combobox: 'dropdown',
-  image: 'image',
-  frame: 'web',
-};
 const CLASSES: Partial<Record<string, string>> = {
   page: 'RootWebArea',
   frame: 'WebView',
@@ -97,7 +89,7 @@ export function nodesOfPage(page: Page, app: string): UiNode[] {
     const node = plainNode({
       ...{ app, parent, ref, flags, id, hint },
       className: CLASSES[kind] ?? kind.replace(/^./, (first) => first.toUpperCase()),
-      role: WIDGETS[kind] ?? 'text',
+      role: kind === 'frame' ? 'web' : (WIDGETS[kind] ?? 'text'),
       bounds: scaled(item.bounds, scale),
       text: isNameDrawn ? name : shown,
       description:
