@@ -54,6 +54,8 @@ export function outlineOf(target: Target | undefined): { index?: number; bounds:
   return element && { index: element.index, bounds: element.bounds };
 }
 
+export const SCREEN_CHANGED = 'The screen changed.';
+
 export function formatChange(before: Screen, after: Screen): string {
   if (after.doubtful)
     return `The screenshot changed${after.elements.length > 0 ? ', but the elements did not' : ''}.`;
@@ -61,7 +63,5 @@ export function formatChange(before: Screen, after: Screen): string {
   if (before.unreadable || after.unreadable) return 'Sent. The screen could not be read to see its effect.';
   if (after.app !== before.app)
     return `${[SYSTEM_APP, IOS_SYSTEM_ALERT].includes(after.app) ? 'A system dialog' : after.app} is now in front.`;
-  return fingerprint(before) === fingerprint(after)
-    ? 'Nothing on the screen changed.'
-    : 'The screen changed.';
+  return fingerprint(before) === fingerprint(after) ? 'Nothing on the screen changed.' : SCREEN_CHANGED;
 }

@@ -3,6 +3,7 @@ import { descriptionFor } from '#shared/actions/support';
 import type { Capability } from '#shared/capabilities';
 import type { DeviceContext } from '../../planner';
 import { MAX_ACTIONS_PER_TURN } from './reply';
+import { turnExamples } from './short/turn-examples';
 import { offeredArguments } from './tools';
 
 /** `short` is for small models. `full` is `tools` for a server that accepts no tools. */
@@ -11,48 +12,18 @@ export type PromptForm = 'tools' | 'full' | 'short';
 /** A line is left out for a device that lacks its capability. */
 type Line = [text: string, needs?: Capability];
 
-const examples: Line[] = [
-  [
-    '{"think": "The home screen is shown, not Clock. Not reached.", "action": "launch", "package": "Clock"}',
-    'apps',
-  ],
-  [
-    '{"think": "The page is blank. Not reached.", "action": "open_url", "url": "https://example.com/clock"}',
-    'sites',
-  ],
-  ['{"think": "Clock is shown, and Alarms is element 7. Not reached.", "action": "tap", "index": 7}', 'tree'],
-  [
-    '{"think": "The Label field is empty. Not reached.", "action": "type", "index": 2, "text": "Gym", "clear": true}',
-    'tree',
-  ],
-  [
-    '{"think": "The list does not show Zurich yet. Not reached.", "action": "find_and_tap", "query": "Zurich"}',
-    'tree',
-  ],
-  [
-    '{"think": "The screenshot shows Save at the top. Not reached.", "action": "tap", "x": 610, "y": 44}',
-    'mouse',
-  ],
-  ['{"think": "The Label field holds old text. Not reached.", "action": "press", "key": "ctrl+a"}', 'mouse'],
-  [
-    '{"think": "The alarm Gym is listed and on. Reached.", "action": "done", "success": true, "reason": "The alarm is listed"}',
-  ],
-  [
-    '{"think": "The search finds no such city. It cannot be reached.", "action": "done", "success": false, "reason": "No such city"}',
-  ],
-];
+/** The short prompt describes these, and only names the others. */
+const COMMON: ActionName[] = ['tap', 'type', 'find_and_tap', 'scroll', 'back', 'launch', 'open_url', 'done'];
 
 const rules: Line[] = [
   [
     "- If the goal needs an app that is not in front, launch it. The phone's own options are in the Settings app.",
     'apps',
   ],
-  ['- An index is valid only for the screen shown in this turn.', 'tree'],
   [
     '- A step that worked is finished: do not take it again, and do not undo it. A form counts only once it is saved.',
   ],
-  ['- A switch says whether it is on or off, and a tap changes that.', 'tree'],
-  ['- Do only what the goal asks. As soon as it is reached, say done, and stay on that screen.'],
+  ['- Do only what the goal asks. When nothing is left, say done, and stay on that screen.'],
   ['- When the engineer rejects an action, follow their reason and do not propose it again.'],
 ];
 
@@ -96,40 +67,49 @@ const fullRules: Line[] = [
   ['- When the engineer rejects an action, follow their reason and do not propose it again.'],
 ];
 
-function actionLine(name: ActionName, has: Capability[]): string {
-  const args = offeredArguments(name, has).map(
-    (arg) => `${arg.name}${arg.required ? '' : '?'}${arg.choices ? `: ${arg.choices.join('|')}` : ''}`,
-  );
-  return `- ${name}(${args.join(', ')}): ${descriptionFor(name, has)}`;
+function signature(name: ActionName, has: Capability[], onlyRequired = false): string {
+  const args = offeredArguments(name, has)
+    .filter(({ required }) => required || !onlyRequired)
+    .map((arg) => `${arg.name}${arg.required ? '' : '?'}${arg.choices ? `: ${arg.choices.join('|')}` : ''}`);
+  return `${name}(${args.join(', ')})`;
 }
 
+const actionLines = (names: ActionName[], has: Capability[]): string =>
+  names.map((name) => `- ${signature(name, has)}: ${descriptionFor(name, has)}`).join('\n');
+
 /** The system prompt, which describes only what the device can do. */
-export function instructions({ device, capabilities, actions }: DeviceContext, form: PromptForm): string {
+export function instructions(
+  { device, capabilities, actions }: DeviceContext,
+  form: PromptForm,
+  fewExamples = false,
+): string {
   const fitting = (lines: Line[]): string =>
     lines.flatMap(([text, needs]) => (!needs || capabilities.includes(needs) ? text : [])).join('\n');
   const given = `Each turn you get the goal, the steps so far and the screen as a ${capabilities.includes('tree') ? 'list of numbered elements' : 'screenshot'}.`;
-  const json = `Actions (? marks an optional argument):
-${actions.map((name) => actionLine(name, capabilities)).join('\n')}
+  const json = (listed: string): string => `Actions (? marks an optional argument):
+${listed}
 
 Reply with one flat JSON object and nothing else: "think", "action", and the action's arguments.`;
 
-  if (form === 'short')
+  if (form === 'short') {
+    const common = actions.filter((name) => COMMON.includes(name));
+    const others = actions.filter((name) => !COMMON.includes(name));
     return `You operate ${device} for a QA engineer, one action at a time.
 ${given}
 
-${json}
-In "think", say briefly what the screen shows and whether that reaches the goal.
-You may add "plan", a list of the steps that remain, which is shown to you again.
-Most goals need only these:
-${fitting(examples)}
+${json(`${actionLines(common, capabilities)}\nRarely needed: ${others.map((name) => signature(name, capabilities, true)).join(', ')}`)}
+In "think", say what the steps so far have finished, what is left of the goal, and which element is next.
 
 Rules:
-${fitting([...rules, ...sharedRules])}`;
+${fitting([...rules, ...sharedRules])}
+
+${turnExamples(capabilities, fewExamples)}`;
+  }
 
   return `You operate ${device} for a QA engineer.
 ${given}
 
-${form === 'tools' ? 'Act by calling a tool. Every reply must call at least one.' : json}
+${form === 'tools' ? 'Act by calling a tool. Every reply must call at least one.' : json(actionLines(actions, capabilities))}
 You do not see earlier screens again. These arguments of any action are shown to you in later turns:
 - "think": what the screen shows, and why you take this action, in one or two sentences.
 - "note": a fact that you will need later, such as a value that you have read.

@@ -1,13 +1,17 @@
+import type { Action } from '#shared/actions/catalogue';
+import { fingerprint } from '#shared/screen/current';
 import type { Screen } from '#shared/screen/model';
 import { shorten } from '#shared/text';
 import type { Intervention } from '../../../session/run-control';
+import { SCREEN_CHANGED } from '../../../session/step-text';
 import type { Feedback, PlannerInput } from '../../planner';
-import { formatPage } from './changes';
+import { formatEffect, isSamePage } from './changes';
 import type { ModelReply, Move } from './reply';
 import type { View } from './vision';
 
 const [MAX_FACTS, MAX_HINTS, MAX_PLANNED, MAX_HISTORY] = [30, 5, 20, 1000];
 const MAX_NOTE_LENGTH = 1000;
+const MAX_PAGES = 8;
 
 export type HistoryEntry = (Feedback & { think?: string }) | Intervention;
 
@@ -25,6 +29,10 @@ export class Memory {
   facts: string[] = [];
   hints: string[] = [];
   plan: string[] = [];
+  /** The actions that have left the present screen as it was. */
+  withoutEffect: Action[] = [];
+  /** How each of the latest pages looked when it was last shown. */
+  private pages: Screen[] = [];
 
   addReply({ notes, plan }: ModelReply): void {
     this.addFacts(notes);
@@ -36,14 +44,23 @@ export class Memory {
     if (feedback?.words) {
       // The step's own words have the device's pixels, which a model that saw a screenshot would not know again.
       const hasPoints = view && action && !feedback.edited && ('x' in action || 'x1' in action);
-      const moved = feedback.status === 'ok' && screen.window !== before?.window;
+      const earlier = this.pages.find((page) => isSamePage(page, screen));
+      const effect = feedback.status === 'ok' && before ? formatEffect(before, screen, earlier) : '';
       this.history.push({
         ...feedback,
         think,
         words: hasPoints ? JSON.stringify(action) : feedback.words,
-        message: feedback.message + (moved ? formatPage(screen) : ''),
+        message:
+          effect && feedback.message === SCREEN_CHANGED ? effect : `${feedback.message} ${effect}`.trim(),
       });
     }
+    this.pages = [...this.pages.filter((page) => !isSamePage(page, screen)), screen].slice(-MAX_PAGES);
+    const isSame = before !== undefined && fingerprint(before) === fingerprint(screen);
+    if (!isSame) this.withoutEffect = [];
+    // A search that fails has scrolled, so the screen differs. An index would then mean another element.
+    const wasInVain = feedback?.status === 'refused' ? isSame || action?.action !== 'tap' : isSame;
+    if (action && wasInVain && (feedback?.status === 'ok' || feedback?.status === 'refused'))
+      this.withoutEffect.push(action);
     if (feedback?.status === 'ok' && action?.action === 'remember') this.addFacts([action.text]);
     this.history.push(...interventions);
     this.forgotten += this.history.splice(0, this.history.length - MAX_HISTORY).length;

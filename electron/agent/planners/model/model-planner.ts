@@ -3,6 +3,7 @@ import type { Frame } from '#shared/screen/model';
 import { count } from '#shared/text';
 import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
 import { Chat } from '../../../models/chat';
+import type { Tool } from '../../../models/client';
 import type { ModelConfig } from '../../../models/model-config';
 import { modelHelpers } from '../../../models/model-helpers';
 import { ModelSession } from '../../../models/model-session';
@@ -23,11 +24,14 @@ import { Memory, type Proposal } from './memory';
 import { buildPrompt } from './prompt';
 import { type ModelReply, parseReply } from './reply';
 import { parseReview, reviewPrompt, reviewSchema } from './review';
+import { allowedReplies } from './short/allowed-replies';
 import { replySchema, toolsFor } from './tools';
 import { type View, viewOf, wantsImage } from './vision';
 
 const REPLAN =
   'Your approach is not working. Say why in "think", and give a new "plan" with a different strategy.';
+const UNSEEN =
+  'You cannot see this screen. If it is not loading, and the goal needs it, say done with success false.';
 
 interface Models<Model> {
   usual: Model;
@@ -57,6 +61,7 @@ class ModelPlanner implements Planner {
   readonly needsLoopDetection = true;
   private readonly memory = new Memory();
   private deviceContext?: DeviceContext;
+  private tools?: Tool[];
   private last?: Proposal;
   private queue?: ActionQueue;
 
@@ -88,11 +93,10 @@ class ModelPlanner implements Planner {
 
   async review(frame: Frame, claim: string, signal: AbortSignal): Promise<Review> {
     const model = this.models.stronger ?? this.models.usual;
-    const { history, hints } = this.memory;
     return askWithinLimits(model, await this.viewFor(model, frame, this.last?.view !== undefined), (view) => {
       const screen = view?.screen ?? frame.screen;
       const messages = reviewPrompt(
-        { goal: this.task.goal, claim, history, hints, screen },
+        { goal: this.task.goal, claim, memory: this.memory, screen, form: formFor(model) },
         model.contextTokens,
       );
       const query = { messages, image: view?.jpeg, schema: reviewSchema, read: parseReview };
@@ -122,12 +126,13 @@ class ModelPlanner implements Planner {
       await this.viewFor(model, frame, askedToSee || advice !== undefined),
       (view) => {
         const [form, hasImage] = [formFor(model), view !== undefined];
-        const tools = form === 'tools' ? toolsFor(device) : undefined;
+        const tools = form === 'tools' ? (this.tools ??= toolsFor(device)) : undefined;
         const remarks = [
           ...(dropped > 0
             ? [`Not run: the last ${count(dropped, 'action')} of your reply. Look at the screen again.`]
             : []),
           ...(askedToSee && !view ? ['No screenshot can be shown to you. Use the list of elements.'] : []),
+          ...(!view && frame.screen.elements.length === 0 && frame.screen.url === undefined ? [UNSEEN] : []),
         ];
         const room = {
           tokens: model.contextTokens - model.replyTokens - promptTokens([], false, tools),
@@ -140,7 +145,12 @@ class ModelPlanner implements Planner {
           { ...task, ...device, form, memory, changes, remarks, advice: warning, screen, hasImage },
           room,
         );
-        const replyForm = tools ? { tools } : { schema: replySchema(device) };
+        // With a screenshot, a model may aim at a point.
+        const schema =
+          form === 'short' && !hasImage
+            ? allowedReplies(screen, device.actions, memory.withoutEffect)
+            : replySchema(device.actions);
+        const replyForm = tools ? { tools } : { schema };
         const query = { ...replyForm, messages, image: view?.jpeg, read: parseReply };
         return {
           size: promptTokens(messages, hasImage, tools),

@@ -111,7 +111,7 @@ describe('faults that users of other tools reported', () => {
 });
 
 describe('requests', () => {
-  it('ask for structured output that is not a strict union, and start the same on every turn', async () => {
+  it('ask for structured output that is not strict, and start the same on every turn', async () => {
     const { run, model } = await rig({
       replies: [
         { ...tap('Settings'), plan: ['Find Display', 'Turn it on'] },
@@ -130,7 +130,7 @@ describe('requests', () => {
       ).size,
     ).toBe(1);
     expect(model.requests[3].prompt).toMatch(
-      /date.*\d\d:\d\d:\d\d UTC[^]*Your plan:\n- Find Display[^]*What changed on the screen: Now the "Dark theme" switch is on\./,
+      /date.*\d\d:\d\d:\d\d UTC[^]*3\. Tap.*: Now the "Dark theme" switch is on\.[^]*Your plan:\n- Find Display/,
     );
   });
 
@@ -221,7 +221,7 @@ describe('money', () => {
   it.each([
     [{ maxCost: 0.02 }, usage, 'cost cap of $0.0200'],
     [{ maxCost: 0.02 }, undefined, 'cost cap'],
-    [{ maxTokens: 9000 }, usage, 'cap of 9000 tokens'],
+    [{ maxTokens: 9800 }, usage, 'cap of 9800 tokens'],
   ])('stays under the cap %j, whether or not the server counts', async (cap, counted, reason) => {
     let facts = 0;
     const { run, model } = await rig({

@@ -64,7 +64,7 @@ export function summarise(history: HistoryEntry[]): string {
   return groups.map(({ words, times }) => (times > 1 ? `${words} (${times} times)` : words)).join('; ');
 }
 
-function historyLines({ history, forgotten }: Memory, steps: number, hasReasoning: boolean): string[] {
+export function historyLines({ history, forgotten }: Memory, steps: number, hasReasoning: boolean): string[] {
   const older = history.slice(0, -steps);
   const summarised = older.slice(-steps * SUMMARISED_PER_STEP);
   const [leftOut, before] = [forgotten + older.length - summarised.length, forgotten + older.length];
@@ -83,7 +83,7 @@ function historyLines({ history, forgotten }: Memory, steps: number, hasReasonin
 }
 
 /** What changes least comes first, so that providers can cache the start of the prompt. */
-function compose(material: PromptInput, steps: number, screen: string): Message[] {
+function compose(material: PromptInput, steps: number, screen: string, fewExamples: boolean): Message[] {
   const { goal, checks, allowedApps, date, memory, changes, remarks, advice, hasImage } = material;
   const { hints, facts, plan } = memory;
   // A small model copied its earlier reasoning word for word, and its context is short.
@@ -97,7 +97,7 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
     ...section('You noted:', facts),
     `Steps so far:\n${lines.join('\n') || 'None.'}`,
     ...section('Your plan:', plan),
-    ...(changes ? [`What changed on the screen: ${asData(changes)}`] : []),
+    ...(changes && material.form !== 'short' ? [`What changed on the screen: ${asData(changes)}`] : []),
     `<screen>\n${asData(screen)}\n</screen>`,
     ...(hasImage
       ? [
@@ -110,22 +110,23 @@ function compose(material: PromptInput, steps: number, screen: string): Message[
     `The goal was: ${shorten(oneLine(goal), 300)}\nIf the steps so far have reached it, say done. If not, give the next action.`,
   ].join('\n\n');
   return [
-    { role: 'system', content: instructions(material, material.form) },
+    { role: 'system', content: instructions(material, material.form, fewExamples) },
     { role: 'user', content },
   ];
 }
 
-/** If the context is short, old steps are dropped first, and then the screen's plain text. */
+/** If the context is short, old steps are dropped first, then examples, and then the screen's plain text. */
 export function buildPrompt(material: PromptInput, room: PromptLimits): Message[] {
   let [steps, screen] = [room.steps, screenText(material.screen, { elements: room.elements })];
-  for (let characters = screen.length; ;) {
-    const messages = compose(material, steps, screen);
+  for (let [characters, fewExamples] = [screen.length, false]; ;) {
+    const messages = compose(material, steps, screen, fewExamples);
     if (
       promptTokens(messages, material.hasImage) <= room.tokens ||
-      (steps <= 3 && characters < MIN_SCREEN_TOKENS)
+      (fewExamples && characters < MIN_SCREEN_TOKENS)
     )
       return messages;
     if (steps > 3) steps = Math.ceil(steps / 2);
+    else if (!fewExamples) fewExamples = true;
     else screen = screenText(material.screen, { characters: (characters *= 0.8), elements: room.elements });
   }
 }

@@ -43,7 +43,7 @@ export const toolsFor = ({ actions, capabilities }: DeviceContext): Tool[] =>
   actions.map((name) => toolFor(name, capabilities));
 
 /** For a reply in JSON. Only the action is listed: a grammar would force any listed arguments into one order. */
-export const replySchema = ({ actions }: DeviceContext): object => ({
+export const replySchema = (actions: ActionName[]): object => ({
   type: 'object',
   properties: { think: { type: 'string' }, action: { type: 'string', enum: actions } },
   required: ['think', 'action'],
