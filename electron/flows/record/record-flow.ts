@@ -108,7 +108,7 @@ export async function recordFlow(
   earlier?: RecordedRun,
 ): Promise<Recording> {
   let recorder = await record(runs, options);
-  const { startPage } = recorder;
+  const { startPage } = recorder.starts;
   const start = startPage && earlier && (await leadIn(earlier, startPage));
   if (start) {
     recorder = await record([start, ...runs], options);
@@ -116,7 +116,7 @@ export async function recordFlow(
       'The recording began inside the app, so the test begins with the steps that led there.',
     );
   }
-  const { lines, warnings, appId } = recorder;
+  const { lines, warnings, starts } = recorder;
   if (options.into) return { text: stepsText(lines), warnings: [...warnings] };
   if (lines.length === 0)
     throw newError.USAGE('No step of this run did anything on the device.', 'Choose another run.');
@@ -125,5 +125,5 @@ export async function recordFlow(
   else if (!recorder.hasCheck)
     warnings.add('The test has no assertion, so it fails only if a step fails. Add an assertVisible.');
   const name = options.name?.trim() || headline(runs[0]?.run.start.goal ?? '', 80);
-  return { text: flowText({ appId, name }, lines), warnings: [...warnings] };
+  return { text: flowText({ appId: starts.appId, name }, lines), warnings: [...warnings] };
 }

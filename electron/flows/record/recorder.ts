@@ -20,10 +20,10 @@ import { pointOf, selectorFor, sharesOf } from '#shared/selectors/selector-gener
 import { escapeRegExp, quoted } from '#shared/text';
 import type { GoalInstruction } from '../../agent/planners/literal/instructions';
 import { PASSWORD_DOTS } from '../../session/step-text';
+import { AppStarts, type StartOptions } from './app-starts';
 import { PendingScrolls } from './pending-scrolls';
 import { lineOf } from './recorded-actions';
 import type { CheckLine } from './recorded-checks';
-import { isInnerPage, nameOfPage } from './start-page';
 import { type TargetedAction, targetedLine } from './targeted-actions';
 import { TypedText } from './typed-text';
 
@@ -42,13 +42,9 @@ const USES_POSITION = 'A step uses a position, and may miss on another screen si
 const STAYS_SIGNED_IN =
   "It signs in. If the app stays signed in, the test finds no such page unless it begins by erasing the app's data.";
 
-export interface RecorderOptions {
-  /** Erase each app's data before it is first opened. */
-  fresh?: boolean;
+export interface RecorderOptions extends StartOptions {
   /** Also scroll to elements that a smaller screen may not show. */
   smallerScreens?: boolean;
-  /** Set if the steps go into an existing test. `hasSteps` says whether some come before them. */
-  into?: { appId?: string; hasSteps: boolean };
 }
 
 /** Turns a run's steps and checks into a flow's commands. */
@@ -56,9 +52,7 @@ export class Recorder {
   readonly lines: Line[] = [];
   readonly warnings = new Set<string>();
   hasCheck = false;
-  /** Set if the recording began on a page of an app that starting the app may not lead to. */
-  startPage?: Screen;
-  private readonly opened = new Set<string>();
+  readonly starts: AppStarts;
   private readonly scrolls = new PendingScrolls();
   /** The text of the last line, while more typing can join it. */
   private typing?: TypedText;
@@ -66,13 +60,8 @@ export class Recorder {
   private tappedField?: string;
 
   constructor(private readonly options: RecorderOptions) {
-    const { appId, hasSteps } = options.into ?? {};
-    if (appId !== undefined && hasSteps) this.opened.add(appId);
-  }
-
-  /** The app of the flow's header. */
-  get appId(): string | undefined {
-    return this.options.into ? this.options.into.appId : [...this.opened][0];
+    const { lines, warnings, scrolls } = this;
+    this.starts = new AppStarts({ lines, warnings, scrolls, add: (line) => this.add(line) }, options);
   }
 
   step(step: Step, screen: Screen, after: Screen, isOptional: boolean): void {
@@ -87,12 +76,12 @@ export class Recorder {
     const isOnHomeScreen = isHomeScreen(screen.app) && screen.url === undefined && !isOnlyPixels(screen);
     const isIconTap = action.action === 'tap' && isOnHomeScreen && after.app !== screen.app;
     if (isIconTap || action.action === 'launch' || action.action === 'switch_app')
-      return this.launch(action, after);
+      return this.starts.launch(action, after);
     if (
       ['pointer', 'field', 'list', 'window'].includes(definitionOf(action.action).targetKind) ||
       KEYS.includes(action.action)
     )
-      this.beginIn(screen);
+      this.starts.beginIn(screen);
 
     // Maestro's tapOn cannot hold a key.
     if (action.action === 'tap' && action.modifiers !== undefined) return this.onTarget(action, screen);
@@ -148,7 +137,7 @@ export class Recorder {
           ? this.add(lineOf(action, after))
           : this.press(action.key, action.times);
       case 'open_url':
-        return this.add(lineOf(this.isFreshStart(after) ? { ...action, fresh: true } : action, after));
+        return this.starts.openUrl(action, after);
       case 'right_click':
       case 'hover':
       case 'select_option':
@@ -169,7 +158,7 @@ export class Recorder {
   }
 
   check({ subject, selector, ...line }: CheckLine, screen: Screen, held: boolean): void {
-    this.beginIn(screen);
+    this.starts.beginIn(screen);
     if (isDeepStrictEqual(line, this.lines.at(-1))) return;
     if (selector && held) this.reveal(selector, subject, screen);
     else if (line.command !== 'assertInFront') this.add(...this.scrolls.take(screen));
@@ -188,7 +177,7 @@ export class Recorder {
         );
         continue;
       }
-      this.beginIn(screen);
+      this.starts.beginIn(screen);
       this.add({
         command: kind === 'tap' ? 'tapOn' : 'longPressOn',
         value: { text: asPattern(target.label), optional: true },
@@ -206,53 +195,6 @@ export class Recorder {
     if (lines.length === 0) return;
     this.lines.push(...lines);
     this.typing = undefined;
-  }
-
-  private launch(action: DeviceAction, after: Screen): void {
-    if (action.action === 'launch' && (action.activity ?? action.extras) !== undefined)
-      return this.add(lineOf(action, after));
-    const app = 'package' in action && action.package?.includes('.') ? action.package : after.app;
-    while (this.lines.at(-1)?.value === 'Home') this.lines.pop();
-    const restarts = action.action === 'launch' && action.fresh === true;
-    // An app that was in the background continues where it was left.
-    if (!restarts && !this.opened.has(app) && isInnerPage(after)) this.warnOfStart(after);
-    this.open(app, restarts);
-  }
-
-  private open(app: string, restarts = false): void {
-    const isNew = !this.opened.has(app);
-    this.opened.add(app);
-    if (isNew || restarts) this.scrolls.clear();
-    const options = {
-      ...(app !== this.appId && { appId: app }),
-      ...(isNew ? this.options.fresh && { clearState: true } : !restarts && { stopApp: false }),
-    };
-    this.add({ command: 'launchApp', value: Object.keys(options).length > 0 ? options : undefined });
-  }
-
-  private isFreshStart({ url }: Screen): boolean {
-    return this.options.fresh === true && url !== undefined && this.lines.length === 0;
-  }
-
-  private beginIn(screen: Screen): void {
-    const { app, url } = screen;
-    const { into, fresh } = this.options;
-    if (this.lines.length > 0 || into?.hasSteps || app === '' || isOnlyPixels(screen)) return;
-    if (url !== undefined)
-      return this.add(lineOf({ action: 'open_url', url, ...(fresh && { fresh }) }, screen));
-    if (isHomeScreen(app)) return;
-    this.warnOfStart(screen);
-    this.open(app);
-  }
-
-  private warnOfStart(page: Screen): void {
-    if (this.lines.length === 0) this.startPage = page;
-    const name = nameOfPage(page);
-    this.warnings.add(
-      isInnerPage(page)
-        ? `The recording began on ${name}, but the test starts ${page.app} on its first page. It lacks the steps that lead to ${name}. Add them, or record again from the start of the app.`
-        : `The recording began on ${name}, and the test starts ${page.app} again. If the app starts on another page, add the steps that lead to ${name}.`,
-    );
   }
 
   private reveal(selector: Selector, element: Element | undefined, screen: Screen): void {
