@@ -193,7 +193,7 @@ describe('trouble ends in a clear message and a run that opens', () => {
   it.each([
     ['an unknown model', failWith(404, 'No such model'), 'MODEL_REFUSED', /No such model/],
     ['a failing server', failWith(500, 'Worker died'), 'MODEL_REFUSED', /Worker died/],
-    ['prose', 'I am done!', 'MODEL_BAD_REPLY', /4 tries.*I am done!/],
+    ['prose', 'I am done!', 'MODEL_BAD_REPLY', /4 tries.*called no tool.*I am done!/],
     ['half an object', '{"action": "tap", "index": 4', 'MODEL_BAD_REPLY', /no complete JSON/],
     [
       'a web page',

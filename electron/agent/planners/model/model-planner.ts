@@ -22,7 +22,7 @@ import { formatChanges } from './changes';
 import { askWithinLimits, formFor } from './model-limits';
 import { Memory, type Proposal } from './memory';
 import { buildPrompt } from './prompt';
-import { type ModelReply, parseReply } from './reply';
+import { type ModelReply, parseReply, parseToolReply } from './reply';
 import { parseReview, reviewPrompt, reviewSchema } from './review';
 import { allowedReplies } from './short/allowed-replies';
 import { replySchema, toolsFor } from './tools';
@@ -150,8 +150,8 @@ class ModelPlanner implements Planner {
           form === 'short' && !hasImage
             ? allowedReplies(screen, device.actions, memory.withoutEffect)
             : replySchema(device.actions);
-        const replyForm = tools ? { tools } : { schema };
-        const query = { ...replyForm, messages, image: view?.jpeg, read: parseReply };
+        const replyForm = tools ? { tools, read: parseToolReply } : { schema, read: parseReply };
+        const query = { ...replyForm, messages, image: view?.jpeg };
         return {
           size: promptTokens(messages, hasImage, tools),
           send: async () => ({ reply: await model.ask(query, signal), view }),

@@ -44,6 +44,13 @@ export function parseReply(text: string, calls: ToolCall[] = []): ModelReply {
   };
 }
 
+/** For a model that was offered tools. An action that it writes as JSON is accepted too. */
+export function parseToolReply(text: string, calls: ToolCall[]): ModelReply {
+  if (calls.length === 0 && !withoutReasoning(text).includes('"action"'))
+    throw newError.INVALID_ACTION('The reply called no tool.', 'Call at least one. To finish, call done.');
+  return parseReply(text, calls);
+}
+
 function moveOf(object: Record<string, unknown>): Move {
   const action = parseAction(object);
   return { action, think: [object.think, action.action === 'done' ? undefined : object.reason].find(isText) };
