@@ -145,11 +145,12 @@ describe.skipIf(lacks('the browser device', 'Chromium', 'ChromeDriver'))('contro
 
     for (let times = 0; times < 2; times++)
       await act({ action: 'download', text: 'Export', local: 'saved/' });
-    await manual.end('browser');
-    const saved = path.join(home, 'saved');
-    expect(
-      readdirSync(saved).map((name) => [name[0] === '.', readFileSync(path.join(saved, name), 'utf8')]),
-    ).toEqual(Array(2).fill([false, 'figures']));
+    const downloads = await flowOfRun(services, await manual.end('browser'), {});
+    await playFile(writeFiles(home, { 'replay/flow.yaml': downloads.text }), { device: 'browser' });
+    for (const saved of ['saved', 'replay/saved'].map((folder) => path.join(home, folder)))
+      expect(
+        readdirSync(saved).map((name) => [name[0] === '.', readFileSync(path.join(saved, name), 'utf8')]),
+      ).toEqual(Array(2).fill([false, 'figures']));
 
     site.heard.length = 0;
     const other = await saveDevice(services, driver.address, chromeCaps());

@@ -356,3 +356,17 @@ it('runs every goal of a workflow, and fails if one did', async () => {
   expect(device.page()).toMatchObject({ app: SETTINGS, subject: expect.anything() });
   expect(model.requests).toHaveLength(3);
 });
+
+it('drags on a phone, and names the end of a drag that is missing', async () => {
+  const { play, device } = await flowRig();
+  const ran = await play(
+    SETTINGS,
+    `
+- drag_and_drop: {text: Display, to_text: Battery}
+- drag_and_drop: {text: Battery, to_text: Nowhere}`,
+  );
+  expect(ran).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('Looked for "Nowhere"') });
+  expect(device.commands.filter((command) => command.startsWith('input'))).toEqual([
+    'input draganddrop 540 1400 540 1000 1500',
+  ]);
+});
