@@ -1,7 +1,7 @@
 import { messageOf, newError, TapwardenError } from '#shared/errors';
 import { oneLine, shorten } from '#shared/text';
 import type { ModelClient } from './client';
-import type { ModelConfig } from './model-config';
+import { labelOf, type ModelConfig } from './model-config';
 
 /** What went wrong with a request, in any protocol. */
 export interface Failure {
@@ -57,9 +57,10 @@ export function retryDelay({ status, code, headers }: Failure, retriesSoFar: num
 /** Servers word the same error differently, and some give it a 404 or a 500, so their words decide. */
 export function translate(
   { kind, message: cause, status, code }: Failure,
-  { baseUrl, name, key }: ModelConfig,
+  config: ModelConfig,
   sentImage = false,
 ): TapwardenError {
+  const [{ baseUrl, key }, name] = [config, labelOf(config)];
   const { origin, pathname } = new URL(baseUrl);
   const address = origin + pathname;
   // Servers quote the key that they refuse.

@@ -4,7 +4,7 @@ import { providerDefaults } from '#shared/providers';
 import { shorten } from '#shared/text';
 import { excessOf, type Failure, failureOf, retryDelay, translate } from './chat-errors';
 import { type Completion, type ModelClient, replyText, type Request } from './client';
-import type { ModelConfig } from './model-config';
+import { labelOf, type ModelConfig } from './model-config';
 
 // A local model on a CPU can take minutes over a prompt before its first word.
 export const SILENCE_SECONDS = 300;
@@ -102,7 +102,7 @@ export class Chat {
     outer: AbortSignal,
     onText: (text: string) => void,
   ): Promise<Completion> {
-    const { name } = this.config;
+    const name = labelOf(this.config);
     const { silenceSeconds } = this.options;
     const onTimeout = (): Error =>
       newError.MODEL_TIMEOUT(

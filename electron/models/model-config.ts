@@ -23,6 +23,9 @@ export interface ModelConfig {
   price?: Price;
 }
 
+/** For messages. llama.cpp needs no name. */
+export const labelOf = ({ name }: ModelConfig): string => name || "llama.cpp's model";
+
 /** The model that variables name, whole: a key from one source never goes to an address from another. */
 export function modelFromVariables(env: Environment): ModelConfig | undefined {
   const variable = (name: string): string | undefined => env[name]?.trim() || undefined;

@@ -5,7 +5,7 @@ import { type BudgetTracker, promptTokens } from './budget';
 import { type Chat, ToolsRefused } from './chat';
 import { declined } from './chat-errors';
 import { type Message, type ReplyForm, replyText, type ToolCall } from './client';
-import type { ModelConfig } from './model-config';
+import { labelOf, type ModelConfig } from './model-config';
 
 type Query<Answer> = ReplyForm & {
   messages: Message[];
@@ -55,7 +55,7 @@ export class ModelSession {
     signal: AbortSignal,
   ): Promise<Answer> {
     const { chat, meter, runLog } = this;
-    const { name, price } = chat.config;
+    const [name, { price }] = [labelOf(chat.config), chat.config];
     let messages = first;
     let wanted = Math.min(MAX_REPLY_TOKENS, Math.floor(this.contextTokens / 4));
     for (let again = 0; ; again++) {
@@ -93,7 +93,7 @@ export class ModelSession {
         if (cutAt !== undefined) wanted *= 2;
         await runLog.record({ ...exchange, fault: fault.message });
         if (form.tools && calls.length === 0 && UNPARSED_CALL.test(text))
-          throw new ToolsRefused(`The server returned a tool call of ${name || 'its model'} as text.`);
+          throw new ToolsRefused(`The server returned a tool call of ${name} as text.`);
         if (again === ASKED_AGAIN) throw gaveUp(fault, reply, cutAt !== undefined);
         messages = [
           ...first,

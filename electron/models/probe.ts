@@ -2,7 +2,7 @@ import { newError } from '#shared/errors';
 import { count } from '#shared/text';
 import { Chat, SILENCE_SECONDS } from './chat';
 import { objectWith } from './json-reply';
-import type { ModelConfig } from './model-config';
+import { labelOf, type ModelConfig } from './model-config';
 
 const chatWith = (config: ModelConfig): Chat =>
   new Chat(config, { retries: 0, streams: true, silenceSeconds: SILENCE_SECONDS });
@@ -20,7 +20,7 @@ export async function testConnection(config: ModelConfig, signal: AbortSignal): 
   };
   const started = performance.now();
   const { text, usage } = await chatWith(config).complete(request, signal, () => undefined);
-  const answered = `${config.name} answered in ${((performance.now() - started) / 1000).toFixed(1)} s`;
+  const answered = `${labelOf(config)} answered in ${((performance.now() - started) / 1000).toFixed(1)} s`;
   try {
     objectWith('ok', text);
   } catch {

@@ -258,6 +258,13 @@ it("with no model named, the server's models are listed and none is guessed", as
   expect(requests).toEqual([]);
 });
 
+it('llama.cpp needs no name, and a message still says which model it means', async () => {
+  const { baseUrl } = await serving(failWith(400, 'request exceeds the available context size'));
+  await expect(ask({ baseUrl, provider: 'llamacpp', name: '' })).rejects.toThrow(
+    "the context of llama.cpp's model",
+  );
+});
+
 describe('the network', () => {
   async function listening(server) {
     await once(server.listen(0, '127.0.0.1'), 'listening');

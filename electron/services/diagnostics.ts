@@ -1,6 +1,7 @@
 import os from 'node:os';
 import { version } from '../../package.json';
 import { count } from '#shared/text';
+import { labelOf } from '../models/model-config';
 import { redact } from '../storage/redaction';
 import type { Services } from './services';
 
@@ -34,7 +35,7 @@ async function describeSetup({ preferences, secrets }: Services): Promise<string
   const limits = { maxSteps, maxCost, maxTokens, reconnectSeconds, keepDays };
   return [
     model
-      ? `Planner: ${model.name} at ${new URL(model.baseUrl).origin}, ${model.key ? 'with' : 'without'} a key, from the ${modelFromVariables ? 'variables' : 'settings'}`
+      ? `Planner: ${labelOf(model)} at ${new URL(model.baseUrl).origin}, ${model.key ? 'with' : 'without'} a key, from the ${modelFromVariables ? 'variables' : 'settings'}`
       : `Planner: ${planner.name}`,
     `Settings: ${problem ? `${problem.code} ` : ''}${JSON.stringify({ theme, vision, recording, video, ...limits, builtInRules })}`,
     `Your own: ${count(settings.rules.length, 'rule')}, ${count((await secrets.list()).length, 'secret')}`,

@@ -4,7 +4,7 @@ import { count } from '#shared/text';
 import { type Budget, BudgetTracker, promptTokens } from '../../../models/budget';
 import { Chat } from '../../../models/chat';
 import type { Tool } from '../../../models/client';
-import type { ModelConfig } from '../../../models/model-config';
+import { labelOf, type ModelConfig } from '../../../models/model-config';
 import { modelHelpers } from '../../../models/model-helpers';
 import { ModelSession } from '../../../models/model-session';
 import type { AgentConfig } from '../../config';
@@ -44,7 +44,7 @@ export const modelPlanner = (
   agentConfig: AgentConfig,
   budget: Budget,
 ): PlannerFactory => ({
-  info: { kind: 'model', name: usual.name || 'unnamed model' },
+  info: { kind: 'model', name: labelOf(usual) },
   open(runLog, onThinking = () => undefined) {
     const meter = new BudgetTracker(budget);
     const open = (config: ModelConfig): ModelSession =>
