@@ -35,14 +35,16 @@ it('says of each tool the most that it can do', () => {
   const hinted = (hint, tools = everyTool()) =>
     tools.filter(({ annotations }) => annotations[hint]).map(({ name }) => name);
   expect(hinted('readOnlyHint').sort().join(' ')).toBe(
-    'clipboard_get date list_apps list_devices ping screenshot wait wait_for_content',
+    'clipboard_get date frames list_apps list_devices ping record_screen screenshot wait wait_for_content',
   );
   const risky = commandActions.filter((name) => definitionOf(name).risk !== 'none');
   expect(hinted('destructiveHint')).toEqual(
     expect.arrayContaining([...risky, 'clear', 'launch', 'find_and_tap']),
   );
   expect(hinted('destructiveHint')).not.toContain('scroll');
-  expect(hinted('readOnlyHint', everyTool(true))).not.toContain('screenshot');
+  expect(hinted('destructiveHint', everyTool(true))).toEqual(
+    expect.arrayContaining(['screenshot', 'frames', 'record_screen']),
+  );
 });
 
 it("scales screenshots, and takes a point in the device's pixels or in the image's", async () => {
