@@ -66,6 +66,25 @@ describe('a result with no checks', () => {
     expect(reviewsIn(ended)[1].proposed).toMatchObject([{ check: { text: 'Battery', is: 'visible' } }]);
   });
 
+  it('tells a small model when the last change was only typed', async () => {
+    const type = (prompt) => ({ action: 'type', index: indexOf(prompt, '"Name"'), text: 'Tile Shop' });
+    const { run, model } = await rig({
+      replies: [
+        tap('Contacts'),
+        tap('Create contact'),
+        type,
+        { action: 'read_screen' },
+        done,
+        tap('Save'),
+        done,
+      ],
+      env: { TAPWARDEN_PROMPT: 'short' },
+    });
+    model.verdicts.push(notReached, { reached: true, reason: 'It is saved.' });
+    await run('Add the contact Tile Shop');
+    expect(model.reviews.map(({ prompt }) => prompt.includes('No button was tapped'))).toEqual([true, false]);
+  });
+
   it('is sent back twice at most, and then names the doubt', async () => {
     const { run, model } = await rig({ replies: [done] });
     model.verdicts.push(notReached);

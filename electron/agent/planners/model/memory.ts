@@ -1,4 +1,4 @@
-import type { Action } from '#shared/actions/catalogue';
+import { definitionOf, type Action } from '#shared/actions/catalogue';
 import { fingerprint } from '#shared/screen/current';
 import type { Screen } from '#shared/screen/model';
 import { shorten } from '#shared/text';
@@ -21,6 +21,10 @@ export interface Proposal extends Move {
   view?: View;
 }
 
+// A line break may press Enter.
+const isTyping = (action: Action): boolean =>
+  action.action === 'type' ? !action.text.includes('\n') : ['paste', 'edit_text'].includes(action.action);
+
 /** What a model is told of the run so far. Each request stands alone, so this is all that it knows. */
 export class Memory {
   history: HistoryEntry[] = [];
@@ -31,6 +35,8 @@ export class Memory {
   plan: string[] = [];
   /** The actions that have left the present screen as it was. */
   withoutEffect: Action[] = [];
+  /** Whether the last action that changed the device was an edit of a field. */
+  endsWithTyping = false;
   /** How each of the latest pages looked when it was last shown. */
   private pages: Screen[] = [];
 
@@ -62,10 +68,19 @@ export class Memory {
     if (action && wasInVain && (feedback?.status === 'ok' || feedback?.status === 'refused'))
       this.withoutEffect.push(action);
     if (feedback?.status === 'ok' && action?.action === 'remember') this.addFacts([action.text]);
+    this.trackTyping(feedback, action);
+    if (interventions.some(({ kind }) => kind === 'manual')) this.endsWithTyping = false;
     this.history.push(...interventions);
     this.forgotten += this.history.splice(0, this.history.length - MAX_HISTORY).length;
     const hints = interventions.flatMap((item) => (item.kind === 'hint' ? item.text : []));
     this.hints = [...this.hints, ...hints].slice(-MAX_HINTS);
+  }
+
+  private trackTyping(feedback?: Feedback, action?: Action): void {
+    if (feedback?.status !== 'ok' || !action || action.action === 'done') return;
+    // What the person changed the action to is not known here.
+    if (feedback.edited) this.endsWithTyping = false;
+    else if (!definitionOf(action.action).onlyReads) this.endsWithTyping = isTyping(action);
   }
 
   private addFacts(facts: string[]): void {

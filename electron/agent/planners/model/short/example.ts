@@ -5,6 +5,8 @@ export interface Example {
   /** The made-up app Music, unless this names another. */
   app?: string;
   screen: string[];
+  /** A line after the screen. */
+  remark?: string;
   reply: object;
 }
 
@@ -20,12 +22,13 @@ const jsonOf = (reply: object): string =>
     .join(', ')}}`;
 
 export function formatExamples(examples: Example[]): string {
-  const texts = examples.map(({ goal, steps, app = 'com.example.music', screen, reply }) =>
+  const texts = examples.map(({ goal, steps, app = 'com.example.music', screen, remark, reply }) =>
     [
       `Goal: ${goal}`,
       'Steps so far:',
       steps.map((step, position) => `${position + 1}. ${step}`).join('\n') || 'None.',
       `<screen>\nApp: ${app}\n${screen.join('\n')}\n</screen>`,
+      ...(remark ? [remark] : []),
       jsonOf(reply),
     ].join('\n'),
   );
