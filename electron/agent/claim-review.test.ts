@@ -62,7 +62,7 @@ describe('a result with no checks', () => {
     expect([ended.outcome, checksIn(ended)]).toEqual(['unverified', []]);
     expect(model.requests[1].prompt).toContain('Settings is not open.');
     expect(model.reviews[1].prompt).toMatch(/Goal: Open the settings[^]*Tap "Settings"[^]*Battery/);
-    expect(model.reviews[1].prompt).not.toContain('My private reasoning');
+    expect(model.reviews[1].prompt).not.toMatch(/My private reasoning|Settings is not open/);
     expect(reviewsIn(ended)[1].proposed).toMatchObject([{ check: { text: 'Battery', is: 'visible' } }]);
   });
 

@@ -13,7 +13,7 @@ const [MAX_FACTS, MAX_HINTS, MAX_PLANNED, MAX_HISTORY] = [30, 5, 20, 1000];
 const MAX_NOTE_LENGTH = 1000;
 const MAX_PAGES = 8;
 
-export type HistoryEntry = (Feedback & { think?: string }) | Intervention;
+export type HistoryEntry = (Feedback & { think?: string; isClaim?: boolean }) | Intervention;
 
 /** An action as the model gave it, with the screen and the screenshot that it was for. */
 export interface Proposal extends Move {
@@ -55,6 +55,7 @@ export class Memory {
       this.history.push({
         ...feedback,
         think,
+        isClaim: action?.action === 'done',
         words: hasPoints ? JSON.stringify(action) : feedback.words,
         message:
           effect && feedback.message === SCREEN_CHANGED ? effect : `${feedback.message} ${effect}`.trim(),

@@ -64,7 +64,11 @@ export function summarise(history: HistoryEntry[]): string {
   return groups.map(({ words, times }) => (times > 1 ? `${words} (${times} times)` : words)).join('; ');
 }
 
-export function historyLines({ history, forgotten }: Memory, steps: number, hasReasoning: boolean): string[] {
+export function historyLines(
+  { history, forgotten }: Pick<Memory, 'history' | 'forgotten'>,
+  steps: number,
+  hasReasoning: boolean,
+): string[] {
   const older = history.slice(0, -steps);
   const summarised = older.slice(-steps * SUMMARISED_PER_STEP);
   const [leftOut, before] = [forgotten + older.length - summarised.length, forgotten + older.length];

@@ -63,10 +63,13 @@ export function reviewPrompt(
   characters: number,
 ): Message[] {
   const isShort = form === 'short';
+  // An earlier claim has the objection to it, which a review would repeat.
+  const history = memory.history.filter((entry) => 'kind' in entry || !entry.isClaim);
+  const steps = historyLines({ history, forgotten: memory.forgotten }, WHOLE_STEPS, false);
   const content = [
     `Goal: ${goal}`,
     ...memory.hints.map((hint) => `The engineer added: ${oneLine(hint)}`),
-    `Steps so far:\n${historyLines(memory, WHOLE_STEPS, false).join('\n') || 'None.'}`,
+    `Steps so far:\n${steps.join('\n') || 'None.'}`,
     // A small model would only repeat it.
     ...(isShort ? [] : [`The agent's claim: ${asData(JSON.stringify(shorten(claim, 1000)))}`]),
     `<screen>\n${asData(screenText(screen, { characters }))}\n</screen>`,

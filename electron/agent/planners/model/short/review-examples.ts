@@ -22,8 +22,8 @@ export const reviewExamples = formatExamples([
   {
     goal: 'Turn off Autoplay',
     steps: [OPENED, 'Tap "Autoplay": Now the "Autoplay" switch is off.'],
-    screen: ['[1] "Music"', '[2] switch "Autoplay" off'],
-    reply: yes('The goal asks to turn Autoplay off, and it is off.', 2),
+    screen: ['[1] "Music"', '[2] button "Autoplay"', ' [3] switch near "Autoplay" off'],
+    reply: yes('The goal asks to turn Autoplay off, and it is off.', 3),
   },
   {
     goal: PLAYLIST,
@@ -62,5 +62,15 @@ export const reviewExamples = formatExamples([
     steps: [OPENED, NOT_FOUND],
     screen: ['[1] "Music"', '[2] button "Angie"'],
     reply: no('The goal asks to play Yesterday, but the step failed.'),
+  },
+  {
+    goal: 'Make songs fade out after 10 seconds',
+    steps: [
+      OPENED,
+      'Tap "Fade": The page is now "Fade".',
+      'Tap "10 seconds": Now the "Never" radio is off, the "10 seconds" radio is on.',
+    ],
+    screen: ['[1] "Fade"', '[2] radio "Never" off', '[3] radio "10 seconds" on'],
+    reply: yes('The goal asks for 10 seconds, and "10 seconds" is on.', 3),
   },
 ]);
