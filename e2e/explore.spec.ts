@@ -13,6 +13,8 @@ test('an app is explored, steered and stopped, and its map gives a test and a re
   await button('Explore').click();
   await button('Explore an app…').click();
   await dialog.getByLabel('App under test').selectOption('com.example.trips');
+  // A component's style overrides the base style of a row.
+  await expect(dialog.locator('.app-under-test')).toHaveCSS('align-items', 'end');
   await dialog.getByLabel('Seed').fill('4');
   await dialog.getByLabel('Limit').fill('all night');
   await button('Explore', dialog).click();

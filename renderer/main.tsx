@@ -1,4 +1,7 @@
 import './api/without-eval';
+// Before the components, so that their styles override these.
+import './ui/base.css';
+import './ui/panes.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App';
@@ -10,8 +13,6 @@ import { Failure } from './ui/messages';
 import '@fontsource/inter/latin-400.css';
 import '@fontsource/inter/latin-500.css';
 import '@fontsource/inter/latin-600.css';
-import './ui/base.css';
-import './ui/panes.css';
 
 followHistory();
 void connect();
