@@ -94,12 +94,12 @@ class ModelPlanner implements Planner {
   async review(frame: Frame, claim: string, signal: AbortSignal): Promise<Review> {
     const model = this.models.stronger ?? this.models.usual;
     return askWithinLimits(model, await this.viewFor(model, frame, this.last?.view !== undefined), (view) => {
-      const screen = view?.screen ?? frame.screen;
+      const [screen, form] = [view?.screen ?? frame.screen, formFor(model)];
       const messages = reviewPrompt(
-        { goal: this.task.goal, claim, memory: this.memory, screen, form: formFor(model) },
+        { goal: this.task.goal, claim, memory: this.memory, screen, form },
         model.contextTokens,
       );
-      const query = { messages, image: view?.jpeg, schema: reviewSchema, read: parseReview };
+      const query = { messages, image: view?.jpeg, schema: reviewSchema(form), read: parseReview };
       return { size: promptTokens(messages, view !== undefined), send: () => model.ask(query, signal) };
     });
   }
@@ -149,7 +149,7 @@ class ModelPlanner implements Planner {
         const schema =
           form === 'short' && !hasImage
             ? allowedReplies(screen, device.actions, memory.withoutEffect)
-            : replySchema(device.actions);
+            : replySchema(device.actions, form);
         const replyForm = tools ? { tools, read: parseToolReply } : { schema, read: parseReply };
         const query = { ...replyForm, messages, image: view?.jpeg };
         return {

@@ -10,6 +10,7 @@ import type { PromptForm } from './instructions';
 import type { Memory } from './memory';
 import { asData, historyLines } from './prompt';
 import { NOT_SUBMITTED, reviewExamples } from './short/review-examples';
+import { explanationSchema } from './tools';
 
 /** Older ones are summarised. */
 const WHOLE_STEPS = 12;
@@ -38,16 +39,20 @@ const answerSchema = z.object({
   evidence: z.array(z.number()).catch([]),
 });
 
-export const reviewSchema = {
+export const reviewSchema = (form: PromptForm): object => ({
   type: 'object',
   properties: {
-    reason: { type: 'string' },
+    reason: explanationSchema(form),
     reached: { type: 'boolean' },
-    evidence: { type: 'array', items: { type: 'integer' } },
+    evidence: {
+      type: 'array',
+      items: { type: 'integer' },
+      ...(form === 'short' && { maxItems: MAX_EVIDENCE }),
+    },
   },
   required: ['reason', 'reached', 'evidence'],
   additionalProperties: false,
-};
+});
 
 interface ReviewInput {
   goal: string;

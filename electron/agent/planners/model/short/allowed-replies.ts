@@ -1,12 +1,12 @@
 import type { Action, ActionName } from '#shared/actions/catalogue';
 import type { Screen } from '#shared/screen/model';
-import { replySchema } from '../tools';
+import { explanationSchema, replySchema } from '../tools';
 
 /** A small model repeats these after they have failed, whatever it is told. */
 const BY_NAME: ActionName[] = ['launch', 'open_url', 'find_and_tap'];
 
 function replyWith(action: ActionName, args: Record<string, object>): object {
-  const properties = { think: { type: 'string' }, action: { const: action }, ...args };
+  const properties = { think: explanationSchema('short'), action: { const: action }, ...args };
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
@@ -41,6 +41,6 @@ export function allowedReplies(
   const others = offered.filter((name) => !forms.has(name) && !isImpossible(name));
   return {
     type: 'object',
-    anyOf: [...offered.flatMap((name) => forms.get(name) ?? []), replySchema(others)],
+    anyOf: [...offered.flatMap((name) => forms.get(name) ?? []), replySchema(others, 'short')],
   };
 }

@@ -46,6 +46,12 @@ export const reviewExamples = formatExamples([
     reply: yes('The goal asks only to type the name, and it is typed.', 2),
   },
   {
+    goal: 'Open Music, type "Road Trip" into Name, tap Create',
+    steps: [OPENED, TYPED, 'Tap "Create": The page is now "Road Trip".'],
+    screen: ['[1] "Road Trip"', '[2] button "Edit"'],
+    reply: yes('The goal ends with tapping Create, and step 3 tapped "Create".', 1),
+  },
+  {
     goal: 'Remove the song Angie',
     steps: REMOVAL,
     screen: ['[1] "Remove this song?"', '[2] button "No"', '[3] button "Remove"'],

@@ -27,6 +27,14 @@ describe('the replies that a small model may give', () => {
     ]);
   });
 
+  it('limit the length of every explanation, also in the review', async () => {
+    const { run, model } = await rig({ replies: [tap('Contacts'), done], env });
+    await run('Go');
+    const { reason } = model.reviews[0].body.response_format.json_schema.schema.properties;
+    const texts = [...formsIn(model.requests[1]).map(({ think }) => think), reason];
+    expect(texts.map(({ maxLength }) => maxLength)).toEqual([300, 300, 300, 300]);
+  });
+
   it('leave out typing with no field, and a search that has just failed', async () => {
     const { run, model } = await rig({
       replies: [tap('Contacts'), { action: 'find_and_tap', query: 'Nobody at all' }, done],
