@@ -23,9 +23,10 @@ import { askWithinLimits, formFor } from './model-limits';
 import { Memory, type Proposal } from './memory';
 import { buildPrompt } from './prompt';
 import { type ModelReply, parseReply, parseToolReply } from './reply';
+import { replySchema } from './reply-schema';
 import { parseReview, reviewPrompt, reviewSchema } from './review';
 import { allowedReplies } from './short/allowed-replies';
-import { replySchema, toolsFor } from './tools';
+import { toolsFor } from './tools';
 import { type View, viewOf, wantsImage } from './vision';
 
 const REPLAN =

@@ -9,8 +9,8 @@ import type { Review } from '../../planner';
 import type { PromptForm } from './instructions';
 import type { Memory } from './memory';
 import { asData, historyLines } from './prompt';
+import { explanationSchema } from './reply-schema';
 import { NOT_SUBMITTED, reviewExamples } from './short/review-examples';
-import { explanationSchema } from './tools';
 
 /** Older ones are summarised. */
 const WHOLE_STEPS = 12;

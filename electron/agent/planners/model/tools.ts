@@ -5,7 +5,6 @@ import { argumentsFor, descriptionFor } from '#shared/actions/support';
 import type { Capability } from '#shared/capabilities';
 import type { Tool } from '../../../models/client';
 import type { DeviceContext } from '../../planner';
-import type { PromptForm } from './instructions';
 
 /** Providers differ in which other keywords they accept. The arguments are validated here anyway. */
 const KEYWORDS = ['type', 'description', 'enum', 'items', 'properties', 'required'];
@@ -42,15 +41,3 @@ function toolFor(name: ActionName, has: Capability[]): Tool {
 
 export const toolsFor = ({ actions, capabilities }: DeviceContext): Tool[] =>
   actions.map((name) => toolFor(name, capabilities));
-
-/** A small model can repeat a few words until the reply's limit, which takes minutes on a CPU. */
-export const explanationSchema = (form: PromptForm): object =>
-  form === 'short' ? { type: 'string', maxLength: 300 } : { type: 'string' };
-
-/** For a reply in JSON. Only the action is listed: a grammar would force any listed arguments into one order. */
-export const replySchema = (actions: ActionName[], form: PromptForm): object => ({
-  type: 'object',
-  properties: { think: explanationSchema(form), action: { type: 'string', enum: actions } },
-  required: ['think', 'action'],
-  additionalProperties: true,
-});

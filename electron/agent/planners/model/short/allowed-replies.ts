@@ -1,6 +1,6 @@
 import type { Action, ActionName } from '#shared/actions/catalogue';
 import type { Screen } from '#shared/screen/model';
-import { explanationSchema, replySchema } from '../tools';
+import { explanationSchema, replySchema } from '../reply-schema';
 
 /** A small model repeats these after they have failed, whatever it is told. */
 const BY_NAME: ActionName[] = ['launch', 'open_url', 'find_and_tap'];
