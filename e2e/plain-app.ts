@@ -95,11 +95,11 @@ export async function longestBlock({ inMain }, work) {
   await inMain(async ({ require }) => {
     (globalThis.delays = require('node:perf_hooks').monitorEventLoopDelay({ resolution: 2 })).enable();
     // The monitor sees a block only between two of its ticks.
-    await new Promise((selectedIds) => setTimeout(selectedIds, 10));
+    await new Promise((resolve) => setTimeout(resolve, 10));
   });
   await work();
   return inMain(async () => {
-    await new Promise((selectedIds) => setTimeout(selectedIds, 10));
+    await new Promise((resolve) => setTimeout(resolve, 10));
     globalThis.delays.disable();
     return globalThis.delays.max / 1e6;
   });

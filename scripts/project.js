@@ -1,6 +1,5 @@
 // Runs before anything is installed, so it uses only what Node brings.
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,16 +9,6 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 /** Runs a program in the project's folder, and gives its exit code. */
 export function run(program, args, options = {}) {
   return spawnSync(program, args, { cwd: root, stdio: 'inherit', ...options }).status ?? 1;
-}
-
-/** Runs a command without blocking, and gives its exit code. Its output comes in one piece at its end, so two can run at once. */
-export async function runBuffered([program, ...args], options = {}) {
-  const child = spawn(program, args, { cwd: root, ...options });
-  const output = [];
-  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (data) => output.push(data));
-  const [status] = await once(child, 'close');
-  process.stdout.write(Buffer.concat(output));
-  return status ?? 1;
 }
 
 /** Installs what a folder's lock file names, even when a global install is what called us. */
