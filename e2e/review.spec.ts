@@ -60,9 +60,9 @@ test('a live run is reviewed while it goes on, and keeps its notes', async ({ ap
 
   await steps.first().click();
   await page.keyboard.press('Space');
-  await expect(selected).toContainText('Finish');
+  await expect(selected).toContainText("In a model's opinion");
   await page.reload();
-  await expect(selected).toContainText('Finish');
+  await expect(selected).toContainText("In a model's opinion");
   await expect(steps.nth(1)).toContainText('The row is hard to find');
 });
 

@@ -82,6 +82,7 @@ test('the agent asks for help, the person takes over and hands back, and the age
   await expect(page.getByRole('treeitem', { name: /Edit/ })).toBeVisible();
   await button(page, 'Hand back').click();
   await approve(page, 'Tap "Edit"');
+  await expect(outcome(page)).toContainText('Unverified');
   await expect(log(page)).toHaveText([
     /Ask for help/,
     /Which contact/,
@@ -90,6 +91,7 @@ test('the agent asks for help, the person takes over and hands back, and the age
     /You handed back/,
     /Tap "Edit"/,
     /Finish/,
+    /In a model's opinion/,
   ]);
   expect(app.device.page()).toMatchObject({ page: 'form', subject: 'Bank' });
   expect(model.requests[1].prompt).toMatch(
