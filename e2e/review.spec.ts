@@ -94,7 +94,10 @@ test('a failed assertion takes a note, which outlives a reload and is merged wit
     await window.tapwarden.request({ method: 'runs.annotate', params: { run: result[0].id, change } });
   });
   await note.press('End');
-  await note.pressSequentially(' too');
-  await expect(note).toHaveValue(/^Mine.*\nTheirs/);
-  expect((await note.inputValue()).replace('\nTheirs', '')).toBe('Mine too');
+  // Slowly and then fast, so that saves are answered both between the keys and during them.
+  await note.pressSequentially(' too', { delay: 200 });
+  await note.pressSequentially(', and more');
+  await expect(note).toHaveValue('Mine too, and more');
+  await note.blur();
+  await expect(note).toHaveValue('Mine too, and more\nTheirs');
 });

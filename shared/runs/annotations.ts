@@ -37,7 +37,9 @@ export type AnnotationChange = z.infer<typeof annotationChangeSchema>;
 /** A stored note after `before` was edited into `after`. What was added to it elsewhere stays. */
 export function mergeNote(stored: string, before: string, after: string): string {
   if (stored === before || stored === '') return after;
-  const at = before.trim() === '' ? -1 : stored.lastIndexOf(before);
+  // Whole lines come first, because a short note may also be a part of what was added.
+  const asLines = `\n${stored}\n`.lastIndexOf(`\n${before}\n`);
+  const at = before.trim() === '' ? -1 : asLines >= 0 ? asLines : stored.lastIndexOf(before);
   if (at >= 0) return stored.slice(0, at) + after + stored.slice(at + before.length);
   return after.trim() === '' ? stored : `${stored}\n${after}`;
 }

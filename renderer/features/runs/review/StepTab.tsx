@@ -35,6 +35,7 @@ export function StepTab({ run, entry, notes, onNoting }: StepTabProps): JSX.Elem
             value={notes.all[key] ?? ''}
             onChange={({ target }) => notes.save(key, target.value)}
             onFocus={onNoting}
+            onBlur={() => void notes.leave(key)}
             onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.blur()}
           />
         </label>

@@ -11,36 +11,47 @@ export interface Notes {
   all?: Texts;
   isImported: boolean;
   save: (key: string, note: string) => void;
+  /** Shows the stored note, with what others have added, once the typed one is saved. */
+  leave: (key: string) => Promise<void>;
 }
 
 /** Each change is saved at once, with the text that it began from, so that it is merged with another tab's. */
 export function useNotes(run: string): Notes {
   const [stored, setStored] = useState<Partial<Annotations>>();
-  // What is typed stays on the screen until it has been saved, and for good if that fails.
+  // What is typed stays on the screen until it is saved and its field is left, so that merged text never moves the caret.
   const [typed, setTyped] = useState<Texts>({});
-  const sent = useRef<Partial<Texts>>({});
+  // For each note: whether its last change was saved, and the text that a failed change began from.
+  const lastSave = useRef<Partial<Record<string, Promise<boolean>>>>({});
+  const beforeFailure = useRef<Partial<Texts>>({});
   useReloadOnFocus(
     () => call('runs.annotations', { run }).then(setStored, () => setStored((earlier) => earlier ?? {})),
     run,
   );
+  const all = stored && { ...stored.notes, ...typed };
 
   const save = (key: string, note: string): void => {
-    const before = sent.current[key] ?? stored?.notes?.[key] ?? '';
-    sent.current[key] = note;
+    const before = beforeFailure.current[key] ?? all?.[key] ?? '';
+    beforeFailure.current[key] = undefined;
     setTyped((earlier) => ({ ...earlier, [key]: note }));
-    call('runs.annotate', { run, change: { notes: { [key]: note }, notesBefore: { [key]: before } } }).then(
+    const change = { notes: { [key]: note }, notesBefore: { [key]: before } };
+    const saving: Promise<boolean> = call('runs.annotate', { run, change }).then(
       (annotations) => {
-        // A blank note is not stored, but its spaces are still being typed.
-        if (sent.current[key] !== note || note.trim() === '') return;
-        sent.current[key] = undefined;
         setStored(annotations);
-        setTyped((earlier) => Object.fromEntries(Object.entries(earlier).filter(([each]) => each !== key)));
+        return true;
       },
       (error: unknown) => {
-        if (sent.current[key] === note) sent.current[key] = before;
+        if (lastSave.current[key] === saving) beforeFailure.current[key] = before;
         report(error);
+        return false;
       },
     );
+    lastSave.current[key] = saving;
   };
-  return { all: stored && { ...stored.notes, ...typed }, isImported: stored?.importedAt !== undefined, save };
+
+  const leave = async (key: string): Promise<void> => {
+    const saving = lastSave.current[key];
+    if (!(await saving) || lastSave.current[key] !== saving) return;
+    setTyped((earlier) => Object.fromEntries(Object.entries(earlier).filter(([each]) => each !== key)));
+  };
+  return { all, isImported: stored?.importedAt !== undefined, save, leave };
 }
