@@ -1,14 +1,13 @@
 import { _electron, test as base, chromium, expect } from '@playwright/test';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { cleanEnv, startCli } from '../testing/processes';
 import { find, lacks, root } from '../testing/requirements';
 import { startScriptedModel } from '../testing/scripted-model';
 import { startTestPhone } from '../testing/test-phone';
+import { printQuit, watchExit } from './electron-exit';
 
-const CLOSE_TIMEOUT_MS = 20_000;
 const SIZE = { width: 1280, height: 720 };
 
 export const electronArgs = [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), root];
@@ -29,30 +28,19 @@ async function openElectron(env, args) {
     env: { ...cleanEnv(), ...env },
     timeout: 30_000,
   });
-  const child = electron.process();
+  const exited = watchExit(electron.process());
   const page = await electron.firstWindow();
+  await electron.evaluate(printQuit);
   await electron.evaluate(
     ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0].setContentSize(width, height),
     SIZE,
   );
   const close = async () => {
     // "Stop and quit", unless the test has ended the app itself.
-    const closing = answerDialogs(electron, 0)
-      .catch(() => undefined)
-      .then(() => electron.close());
-    const isLate = await Promise.race([
-      closing.then(() => false),
-      sleep(CLOSE_TIMEOUT_MS, true, { ref: false }),
-    ]);
-    if (!isLate) return;
-    // Rarely, and for no known cause, Electron 25 under Playwright does not end. The app must have done its part.
-    child.kill('SIGKILL');
-    const logs = path.join(env.TAPWARDEN_HOME, 'logs');
-    const log = readFileSync(path.join(logs, readdirSync(logs).sort().at(-1)), 'utf8');
-    expect(log.trimEnd(), 'the app has closed its window and its runs').toMatch(/The window is closed$/);
-    console.warn('Electron did not end after the app had closed, and was killed.');
+    await answerDialogs(electron, 0).catch(() => undefined);
+    await Promise.all([electron.close(), exited]);
   };
-  return { page, electron, close };
+  return { page, electron, exited, close };
 }
 
 async function openBrowser(env) {
@@ -88,6 +76,10 @@ export const test = base.extend({
       complaints,
       get electron() {
         return opened.electron;
+      },
+      /** Gives `[code, signal]` when the Electron that runs now has ended. */
+      get exited() {
+        return opened.exited;
       },
       model: async (replies, usage?) => (model = await startScriptedModel(replies, usage)),
       async close() {

@@ -1,5 +1,4 @@
 import { expect } from '@playwright/test';
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { enablePortal } from '../testing/portals';
@@ -15,7 +14,6 @@ const chooseInMenu = (app, id: string) =>
   app.electron.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id);
 const asked = (app) => app.electron.evaluate(() => globalThis.asked);
 const logOf = (app) => readFileSync(path.join(app.env.TAPWARDEN_HOME, 'logs', 'tapwarden-1.log'), 'utf8');
-const exitOf = (app) => once(app.electron.process(), 'exit');
 
 /** Playwright lets go of a page that has crashed, so the one that comes back is reached through the main process. */
 const inPage = (app, script: string) =>
@@ -81,9 +79,8 @@ test('a run outlives crashes of the page, and closing asks and then restores the
   expect(phone.state.settings['secure/default_input_method']).not.toBe(before['secure/default_input_method']);
   expect(phone.state.settings['portal/overlay']).toBe('0');
 
-  const exited = exitOf(app);
   await onWindow(app, 'close');
-  expect(await exited).toEqual([0, null]);
+  expect(await app.exited).toEqual([0, null]);
   expect(phone.state.settings).toMatchObject(before);
   expect(phone.state.settings).not.toHaveProperty(['secure/tapwarden_borrowed_keyboard']);
   expect((await device.shell('ls /data/local/tmp')).stdout).toBe('');
@@ -126,19 +123,17 @@ test('there is one window, which keeps its place, and ends tidily on a signal or
   await expect.poll(() => app.electron.evaluate(() => globalThis.badge)).toBe('!');
   await onWindow(app, 'setPosition', 60, 40);
   await answerDialogs(app.electron);
-  let exited = exitOf(app);
   // Windows has no signals, and `kill` ends a process at once.
   if (process.platform === 'win32') await app.electron.evaluate(() => void process.emit('SIGTERM'));
   else app.electron.process().kill('SIGTERM');
-  expect(await exited).toEqual([0, null]);
+  expect(await app.exited).toEqual([0, null]);
   expect(logOf(app)).toContain('ended: stopped');
 
   await app.start();
   expect(await onWindow(app, 'getPosition')).toEqual([60, 40]);
   await answerDialogs(app.electron, 0);
-  exited = exitOf(app);
   await app.electron.evaluate(() => void setTimeout(() => Promise.reject(new RangeError('Out of range'))));
-  expect(await exited).toEqual([1, null]);
+  expect(await app.exited).toEqual([1, null]);
   const { stdout } = await startCli(['diagnostics'], app.env).ended;
   expect(stdout).toMatch(/Uncaught: RangeError: Out of range\n +at [^]*window is closed/);
 });

@@ -1,12 +1,12 @@
 import { test as base, chromium, expect } from '@playwright/test';
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { cleanEnv } from '../testing/processes';
 import { find, lacks, root } from '../testing/requirements';
 import { electronArgs } from './app';
+import { printQuit, watchExit } from './electron-exit';
 
 function launch(env, { driven = true } = {}) {
   const flags = [
@@ -16,9 +16,9 @@ function launch(env, { driven = true } = {}) {
   ];
   const child = spawn(find["Electron's binary"](), [...flags, ...electronArgs], {
     env: { ...cleanEnv(), ...env },
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
   });
-  const ended = once(child, 'exit');
+  const ended = watchExit(child);
   const waiting = [];
   child.on('message', (answer) => waiting[answer.id](answer));
 
@@ -50,7 +50,11 @@ function launch(env, { driven = true } = {}) {
       await expect(page.locator('.box').first()).toBeVisible();
       return page;
     },
-    close: () => (child.kill(), ended),
+    async close() {
+      if (child.connected) await inMain(printQuit);
+      child.kill();
+      await ended;
+    },
   };
 }
 
