@@ -7,6 +7,15 @@ export interface Listener {
   close: () => Promise<void>;
 }
 
+const CLOSE_TIMEOUT_MS = 10_000;
+
+/** Closing with unread input would reset the connection, and the client could lose output. adb also reads to the end. */
+async function discardInput(socket: Socket, chunks: AsyncIterator<Buffer>): Promise<void> {
+  socket.setTimeout(CLOSE_TIMEOUT_MS, () => socket.destroy());
+  while (!(await chunks.next().catch(() => ({ done: true }))).done);
+  socket.destroy();
+}
+
 /** Serves each connection to a loopback port as a channel. A client that breaks the protocol is disconnected. */
 export async function listen(port: number, serve: (channel: Channel) => Promise<void>): Promise<Listener> {
   const sockets = new Set<Socket>();
@@ -18,9 +27,10 @@ export async function listen(port: number, serve: (channel: Channel) => Promise<
       sockets.delete(socket);
       hangUp.abort();
     });
-    const input = new ByteReader((socket as AsyncIterable<Buffer>)[Symbol.asyncIterator]());
+    const chunks = (socket as AsyncIterable<Buffer>)[Symbol.asyncIterator]();
+    const input = new ByteReader(chunks);
     serve({ input, write: (data) => socket.write(data), hangUp: hangUp.signal }).then(
-      () => socket.end(() => socket.destroy()),
+      () => socket.end(() => void discardInput(socket, chunks)),
       () => socket.destroy(),
     );
   });
