@@ -53,6 +53,24 @@ it("reaches another host through the phone's nc, byte for byte, once a person ha
   await isRefused(localPort);
 });
 
+it('delivers an answer that ends while the client is still sending', async () => {
+  const { device, services, hand } = await rig();
+  device.answer(/^which nc$/, '/system/bin/nc\n');
+  device.intercept(
+    /^nc api 80 /,
+    () =>
+      async ({ write }) =>
+        write(Buffer.from('Too large')),
+  );
+  await (await hand()).act({ action: 'tunnel', host: 'api', port: 80 });
+  const [{ localPort }] = services.devices.tunnels.list;
+  const client = connect({ port: localPort, host: '127.0.0.1', allowHalfOpen: true });
+  client.on('error', () => undefined);
+  // More than the system's buffers hold, so the write ends only if the other side reads.
+  expect(await new Promise((resolve) => client.write(Buffer.alloc(64_000_000), resolve))).toBeFalsy();
+  expect(String(await buffer(client))).toBe('Too large');
+});
+
 it('refuses a host where there is no nc, and one that is no name', async () => {
   const { act } = await (await rig()).hand();
   expect((await act({ action: 'tunnel', host: 'db', port: 1 })).message).toContain('has no nc');

@@ -9,6 +9,8 @@ import { type Device, requireFeature } from './device';
 const MAX_TUNNELS = 32;
 const MAX_CONNECTIONS = 64;
 const SILENCE_AFTER_END_MS = 5000;
+/** A client that never stops sending must still learn that the other side has closed. */
+const CLOSE_TIMEOUT_MS = 5000;
 
 interface Open {
   tunnel: Tunnel;
@@ -77,7 +79,11 @@ async function relay(
   near.on('close', () => far.destroy());
   // A client that has gone looks like one that has only finished speaking, until the silence lasts.
   near.on('end', () => near.setTimeout(SILENCE_AFTER_END_MS, hangUp));
-  far.on('error', hangUp).on('end', () => near.destroySoon());
+  far.on('error', hangUp).on('end', () => {
+    // Closing with unread input would reset the connection, and the client could lose the answer.
+    near.unpipe(far).resume();
+    near.end(() => setTimeout(hangUp, CLOSE_TIMEOUT_MS).unref());
+  });
   near.pipe(far, { end: false });
   far.pipe(near, { end: false });
 }
