@@ -11,8 +11,11 @@ export class Fingers {
 
   feel(event: FingerEvent, pointer: number, point: Point): void {
     const { down, alone } = this;
-    if (event === 'down')
+    if (event === 'down') {
+      // A sender that was killed leaves its pointer down, and the next one begins a new gesture.
+      if (down.has(pointer)) down.clear();
       this.alone = down.size === 0 ? { from: point, since: performance.now() } : undefined;
+    }
     if (event === 'down' || (event === 'move' && down.has(pointer))) return void down.set(pointer, point);
     if (event === 'cancel') down.clear();
     const wasDown = down.delete(pointer);

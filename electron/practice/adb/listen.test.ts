@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
@@ -12,4 +13,17 @@ test('a service that ends before it has read its input does not reset the connec
   const failure = await new Promise((resolve) => socket.write(Buffer.alloc(32_000_000), resolve));
   expect(failure).toBeFalsy();
   expect(await text(socket)).toBe('early');
+});
+
+test('a service that has ended gets no more input, also for a read that it had begun', async () => {
+  let read;
+  const listener = await listen(
+    0,
+    async ({ input }) => void (read = input.take(4).then(String, () => 'nothing')),
+  );
+  onTestFinished(listener.close);
+  const socket = connect({ port: listener.port, host: '127.0.0.1', allowHalfOpen: true });
+  await once(socket.resume(), 'end');
+  socket.end('late');
+  expect(await read).toBe('nothing');
 });

@@ -28,9 +28,19 @@ export async function listen(port: number, serve: (channel: Channel) => Promise<
       hangUp.abort();
     });
     const chunks = (socket as AsyncIterable<Buffer>)[Symbol.asyncIterator]();
-    const input = new ByteReader(chunks);
-    serve({ input, write: (data) => socket.write(data), hangUp: hangUp.signal }).then(
-      () => socket.end(() => void discardInput(socket, chunks)),
+    // A service that has ended may have left a read or a write behind. Neither may have an effect.
+    let hasEnded = false;
+    const input = new ByteReader({
+      next: () => chunks.next().then((next) => (hasEnded ? { done: true, value: undefined } : next)),
+    });
+    const write = (data: Buffer): void => {
+      if (!hasEnded) socket.write(data);
+    };
+    serve({ input, write, hangUp: hangUp.signal }).then(
+      () => {
+        hasEnded = true;
+        socket.end(() => void discardInput(socket, chunks));
+      },
       () => socket.destroy(),
     );
   });

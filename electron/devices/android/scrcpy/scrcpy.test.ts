@@ -102,6 +102,7 @@ describe('input', () => {
     const servers = serversOf(device);
     const { input } = await android.connect(signal);
     const hold = android.input.swipe({ x: 500, y: 1100 }, { x: 500, y: 1100 }, 30_000, signal);
+    await expect.poll(() => device.fingers).not.toEqual([]);
     servers[0].kill();
     await expect(hold).rejects.toMatchObject({ code: 'ACTION_INTERRUPTED' });
     await act({ action: 'tap', text: 'Bank' });
