@@ -40,7 +40,8 @@ for (const name of RECORDED_APPS) {
     }
 
     try {
-      await adb('connect', serial);
+      // Another test may take the free port for a moment. Without a connection, the next command would wait without end.
+      await expect.poll(async () => (await adb('connect', serial)).stdout).toContain('connected to');
       await adb('-s', serial, 'wait-for-device');
       for (const [helper, other] of [
         ['on', 'off'],
