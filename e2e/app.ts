@@ -1,5 +1,5 @@
 import { _electron, test as base, chromium, expect } from '@playwright/test';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { cleanEnv, startCli } from '../testing/processes';
@@ -28,7 +28,8 @@ async function openElectron(env, args) {
     env: { ...cleanEnv(), ...env },
     timeout: 30_000,
   });
-  const exited = watchExit(electron.process());
+  const child = electron.process();
+  const exited = watchExit(child);
   const page = await electron.firstWindow();
   await electron.evaluate(printQuit);
   await electron.evaluate(
@@ -39,6 +40,11 @@ async function openElectron(env, args) {
     // "Stop and quit", unless the test has ended the app itself.
     await answerDialogs(electron, 0).catch(() => undefined);
     await Promise.all([electron.close(), exited]);
+    if (child.signalCode !== 'SIGKILL') return;
+    // Electron had to be killed, but the app must have done its part.
+    const logs = path.join(env.TAPWARDEN_HOME, 'logs');
+    const log = readFileSync(path.join(logs, readdirSync(logs).sort().at(-1)), 'utf8');
+    expect(log.trimEnd(), 'the app has closed its window and its runs').toMatch(/The window is closed$/);
   };
   return { page, electron, exited, close };
 }
